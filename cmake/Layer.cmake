@@ -1,0 +1,13 @@
+# The include root and the warnings that all of Raysum's own code is compiled with.
+add_library(raysum_settings INTERFACE)
+target_include_directories(raysum_settings INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_options(raysum_settings INTERFACE
+    $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-Wall -Wextra -Wpedantic -Wno-missing-field-initializers>)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${RAYSUM_WERROR})
+
+# Makes the static library raysum_NAME from every C++ file in the current folder and below it.
+function(raysum_add_layer name)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+    add_library(raysum_${name} STATIC ${sources})
+    target_link_libraries(raysum_${name} PUBLIC raysum_settings)
+endfunction()

@@ -1,0 +1,8 @@
+#pragma once
+
+// Marks arithmetic that the CPU projector and the CUDA kernels share.
+#ifdef __CUDACC__
+#define RAYSUM_HOST_DEVICE __host__ __device__
+#else
+#define RAYSUM_HOST_DEVICE
+#endif

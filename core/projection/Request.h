@@ -1,0 +1,70 @@
+#pragma once
+
+#include "core/volume/Volume.h"
+
+#include <variant>
+
+namespace raysum {
+
+enum class Mode : std::uint8_t { Sum, Integral };
+
+/// How the values along a ray become one.
+struct Reduction {
+    Mode mode = Mode::Sum;
+    std::optional<double> background; ///< Sums and integrals then use max(value - background, 0).
+
+    bool operator==(const Reduction&) const = default;
+};
+
+/// Bin b lies at t = (b - (binCount - 1) / 2 - centreBins) * pitchMm.
+struct Detector {
+    std::int64_t binCount = 0;
+    double pitchMm = 1;
+    double centreBins = 0;
+
+    [[nodiscard]] double positionMm(double bin) const { return (bin - axisBin()) * pitchMm; }
+    [[nodiscard]] double binAt(double positionMm) const { return positionMm / pitchMm + axisBin(); }
+    [[nodiscard]] double axisBin() const { return static_cast<double>(binCount - 1) / 2 + centreBins; }
+    bool operator==(const Detector&) const = default;
+};
+
+/// Gives [v, u] of the plane across `axis`.
+struct AxisRequest {
+    Axis axis = Axis::Z;
+    IndexRange slab;
+    Reduction reduction;
+
+    bool operator==(const AxisRequest&) const = default;
+};
+
+/// Gives [slice, bin].
+struct ViewRequest {
+    Axis about = Axis::Z;
+    double angleDeg = 0;
+    Detector detector;
+    Reduction reduction;
+
+    bool operator==(const ViewRequest&) const = default;
+};
+
+/// Gives [angle, bin] of the summed `slices`, or [slice, angle, bin] with `eachSlice`.
+struct SinogramRequest {
+    Axis about = Axis::Z;
+    IndexRange slices;
+    bool eachSlice = false;
+    std::vector<double> anglesDeg;
+    Detector detector;
+    Reduction reduction;
+
+    bool operator==(const SinogramRequest&) const = default;
+};
+
+/// A projector trusts its request: ranges are not empty and lie in the volume, and counts are positive.
+using Request = std::variant<AxisRequest, ViewRequest, SinogramRequest>;
+
+Shape resultShape(const Volume& volume, const Request& request);
+
+/// Along an axis Int64 where a sum is one of whole numbers, and otherwise Float64. At an angle Float32.
+ValueType resultType(const Volume& volume, const Request& request);
+
+} // namespace raysum

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/volume/Array.h"
+#include "core/volume/Space.h"
+
+#include <optional>
+#include <string>
+
+namespace raysum {
+
+/// real value = slope * stored value + intercept. Kept beside the voxels, so that 16-bit data stays 16-bit.
+struct Rescale {
+    double slope = 1;
+    double intercept = 0;
+
+    bool operator==(const Rescale&) const = default;
+};
+
+/// The unit vector of each storage axis in DICOM's patient space: x to the left, y to the back, z to the head.
+using Orientation = PerAxis<Vec3>;
+
+/// One frame of a scan, with what its file says about it.
+struct Volume {
+    Array voxels; ///< [z, y, x]
+    Rescale rescale;
+    PerAxis<std::optional<double>> statedSpacingMm;
+    std::optional<Orientation> orientation; ///< Only where the file relates the axes to a patient.
+    bool hounsfield = false;
+    bool shownInverted = false; ///< DICOM's MONOCHROME1: low values are white.
+    int frameCount = 1;
+    std::string name; ///< The file's or folder's name, without its parent folders.
+    std::vector<std::string> warnings;
+
+    [[nodiscard]] Size3 size() const { return {voxels.shape().at(2), voxels.shape().at(1), voxels.shape().at(0)}; }
+
+    /// An unknown spacing counts as 1.
+    [[nodiscard]] Vec3 spacingMm() const {
+        return {statedSpacingMm.x.value_or(1), statedSpacingMm.y.value_or(1), statedSpacingMm.z.value_or(1)};
+    }
+
+    /// How many voxels apart the neighbours along each axis are stored.
+    [[nodiscard]] Size3 strides() const { return {1, size().x, size().x * size().y}; }
+};
+
+} // namespace raysum

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/volume/Volume.h"
+
+namespace raysum {
+
+/// Figures of the real values, with NaN and infinite voxels left out.
+struct VolumeSummary {
+    std::optional<Interval> range; ///< None when no voxel is finite.
+    double sum = 0;
+    std::int64_t nanCount = 0;
+};
+
+VolumeSummary summarise(const Volume& volume);
+
+} // namespace raysum

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <exception>
+#include <functional>
+
+namespace raysum {
+
+/// Thrown by a Progress to end the job that called it.
+class Cancelled : public std::exception {
+public:
+    [[nodiscard]] const char* what() const noexcept override { return "cancelled"; }
+};
+
+/// Long work calls this between chunks with the fraction done, always on the thread that started the work.
+/// It may throw Cancelled, and it may run more urgent jobs before it returns.
+using Progress = std::function<void(double fractionDone)>;
+
+inline void ignoreProgress(double /*fractionDone*/) {}
+
+} // namespace raysum

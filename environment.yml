@@ -1,0 +1,26 @@
+name: raysum
+channels:
+  - conda-forge
+dependencies:
+  # Compilers and build tools
+  - gxx_linux-64=14.4
+  - cuda-version=12.9
+  - cuda-nvcc=12.9
+  - cuda-cudart-dev=12.9
+  - cmake=4.4
+  - ninja=1.13
+  - ccache=4.14
+  # Libraries
+  - qt6-main=6.11
+  - vtk=9.7
+  - libitk-devel=5.4
+  - tbb-devel=2023.1
+  - libhwy=1.4
+  - zlib=1.3
+  # Asked for by the CMake packages of Qt, VTK and ITK
+  - eigen=5.0
+  - expat=2.8
+  - libboost-headers=1.90
+  - libgl-devel=1.7
+  - liblzma-devel=5.8
+  - libopengl-devel=1.7

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+class QIODevice;
+
+namespace raysum {
+
+/// Throws Error, naming the cause, if `path` cannot be written. Call it before long work.
+void requireWritable(const std::string& path);
+
+/// Gives `write` a temporary file, and renames it to `path` once it is whole. Throws Error if any write failed.
+void writeAtomically(const std::string& path, const std::function<void(QIODevice&)>& write);
+
+} // namespace raysum

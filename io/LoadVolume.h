@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/options/SourceOptions.h"
+#include "core/volume/Volume.h"
+#include "core/work/Progress.h"
+
+namespace raysum {
+
+/// Opens a file, a folder or a phantom. Throws Error with a message that names the source and the cause.
+Volume loadVolume(const SourceOptions& source, const Progress& progress);
+
+/// Patterns such as "*.nii.gz", for a file dialog.
+std::vector<std::string> volumeFilePatterns();
+
+} // namespace raysum
