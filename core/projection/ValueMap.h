@@ -1,0 +1,66 @@
+#pragma once
+
+#include "core/HostDevice.h"
+#include "core/volume/Volume.h"
+
+#include <cmath>
+#include <limits>
+
+namespace raysum {
+
+/// Turns a stored voxel into the value that is summed: its real value, or max(real value - background, 0),
+/// and 0 for NaN and infinities. `Number` is the type of the arithmetic:
+/// - std::int64_t is exact, for requests whose resultType() is Int64;
+/// - double serves every voxel type;
+/// - float serves the voxel types that it holds exactly (see SampleMap).
+template <typename Number>
+struct ValueMap {
+    Number slope = 1;
+    Number pivot = 0; ///< Float only: the stored value that maps to about 0. Taking it off first keeps the last digits.
+    Number offset = 0;
+    bool clamps = false; ///< Whether negative values become 0.
+
+    ValueMap() = default;
+
+    ValueMap(const Rescale& rescale, std::optional<double> background)
+        : slope(static_cast<Number>(rescale.slope)), clamps(background.has_value()) {
+        if constexpr (std::is_same_v<Number, float>) {
+            const double shift = rescale.intercept - background.value_or(0);
+            const double root = -shift / rescale.slope;
+            pivot = std::abs(root) < 1e30 ? static_cast<float>(root) : 0;
+            offset = static_cast<float>(rescale.slope * pivot + shift);
+        } else {
+            offset = static_cast<Number>(rescale.intercept) - static_cast<Number>(background.value_or(0));
+        }
+    }
+
+    /// Whether finite voxels are summed as they are stored.
+    [[nodiscard]] RAYSUM_HOST_DEVICE bool isIdentity() const {
+        return slope == 1 && pivot == 0 && offset == 0 && !clamps;
+    }
+
+    template <typename Voxel>
+    [[nodiscard]] RAYSUM_HOST_DEVICE Number operator()(Voxel stored) const {
+        auto value = static_cast<Number>(stored); // NOLINT(bugprone-signed-char-misuse): int8 voxels are numbers
+        if constexpr (std::is_same_v<Number, float>) {
+            value -= pivot;
+        }
+        value = slope * value + offset;
+        return isFiniteVoxel(stored) && !(clamps && value < 0) ? value : 0;
+    }
+
+    template <typename Voxel>
+    [[nodiscard]] RAYSUM_HOST_DEVICE static bool isFiniteVoxel([[maybe_unused]] Voxel stored) {
+        if constexpr (std::is_floating_point_v<Voxel>) {
+            return std::abs(stored) <= std::numeric_limits<Voxel>::max();
+        } else {
+            return true;
+        }
+    }
+};
+
+/// The cheapest map that is accurate enough for rays at an angle, whose samples are floats.
+template <typename Voxel>
+using SampleMap = ValueMap<std::conditional_t<sizeof(Voxel) <= 2 || std::is_same_v<Voxel, float>, float, double>>;
+
+} // namespace raysum
