@@ -3,6 +3,10 @@ add_library(raysum_settings INTERFACE)
 target_include_directories(raysum_settings INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(raysum_settings INTERFACE
     $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-Wall -Wextra -Wpedantic -Wno-missing-field-initializers>)
+# Nothing reads errno or the floating-point flags, and keeping them exact stops loops from being vectorised.
+# No result changes.
+target_compile_options(raysum_settings INTERFACE
+    $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-fno-math-errno -fno-trapping-math>)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${RAYSUM_WERROR})
 
 # Makes the static library raysum_NAME from every C++ file in the current folder and below it.

@@ -1,0 +1,83 @@
+#include "core/phantoms/Phantoms.h"
+
+#include "core/Error.h"
+#include "core/phantoms/Ellipsoids.h"
+#include "core/phantoms/head/Head.h"
+
+#include <algorithm>
+#include <charconv>
+#include <format>
+
+namespace raysum {
+namespace {
+
+constexpr std::string_view prefix = "phantom:";
+constexpr std::int64_t defaultSize = 256;
+constexpr std::int64_t leastSize = 8;
+constexpr std::int64_t greatestSize = 4096;
+
+struct Recipe {
+    PhantomInfo info;
+    Array (*makeVoxels)(std::int64_t size, const Progress& progress);
+    bool isPatient = false;
+};
+
+constexpr std::array recipes{
+    Recipe{{"head", "Head"}, phantom::head, true},
+    Recipe{{"shepp-logan", "Shepp-Logan"}, phantom::sheppLogan},
+    Recipe{{"bead", "Bead"}, phantom::bead},
+};
+
+const Recipe& findRecipe(std::string_view source, std::string_view name) {
+    std::string known;
+    for (const Recipe& recipe : recipes) {
+        if (recipe.info.name == name) {
+            return recipe;
+        }
+        known += std::format("{}{}", known.empty() ? "" : ", ", recipe.info.name);
+    }
+    throw UsageError(std::format("{}: no such phantom; the phantoms are {}", source, known));
+}
+
+std::int64_t parseSize(std::string_view source, std::string_view text) {
+    std::int64_t size = 0;
+    const char* const end = std::to_address(text.end());
+    if (std::from_chars(std::to_address(text.begin()), end, size).ptr != end || size < leastSize ||
+        size > greatestSize) {
+        throw UsageError(
+            std::format("{}: the size must be a whole number from {} to {}", source, leastSize, greatestSize));
+    }
+    return size;
+}
+
+} // namespace
+
+std::vector<PhantomInfo> phantoms() {
+    std::vector<PhantomInfo> infos(recipes.size());
+    std::ranges::transform(recipes, infos.begin(), &Recipe::info);
+    return infos;
+}
+
+bool isPhantom(std::string_view source) {
+    return source.starts_with(prefix);
+}
+
+Volume makePhantom(std::string_view source, const Progress& progress) {
+    const std::string_view rest = isPhantom(source) ? source.substr(prefix.size()) : std::string_view();
+    const std::size_t colon = rest.find(':');
+    const Recipe& recipe = findRecipe(source, rest.substr(0, colon));
+    const std::int64_t size = colon == std::string_view::npos ? defaultSize : parseSize(source, rest.substr(colon + 1));
+    const double voxelMm = recipe.isPatient ? phantom::headFieldMm / static_cast<double>(size) : 1;
+
+    Volume volume;
+    volume.voxels = recipe.makeVoxels(size, progress);
+    volume.statedSpacingMm = {voxelMm, voxelMm, voxelMm};
+    volume.name = source;
+    if (recipe.isPatient) {
+        volume.hounsfield = true;
+        volume.orientation = {unitVector(Axis::X), unitVector(Axis::Y), unitVector(Axis::Z)};
+    }
+    return volume;
+}
+
+} // namespace raysum

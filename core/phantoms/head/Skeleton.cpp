@@ -1,0 +1,114 @@
+#include "core/phantoms/head/Anatomy.h"
+
+namespace raysum::phantom {
+namespace {
+
+Solid brainLobes() {
+    return join({ellipsoid({0, 12, 35}, {64, 76, 64}), ellipsoid({0, -36, 42}, {49, 47, 46}),
+                 ellipsoid({0, 42, -5}, {48, 39, 31}), bothSides(ellipsoid({32, -12, 4}, {24, 32, 22}))},
+                14);
+}
+
+/// The bones that frame the left eye and carry the cheek.
+Solid orbitalRim() {
+    const Solid brow = tube({{{0, -86, 21}, 6}, {{20, -86, 24}, 6}, {{42, -78, 22}, 5}, {{52, -67, 11}, 4}});
+    const Solid side = tube({{{52, -67, 11}, 4}, {{51, -66, -2}, 4}, {{52, -66, -19}, 6.5}});
+    const Solid sill = tube({{{52, -66, -19}, 6}, {{38, -76, -22}, 5}, {{20, -80, -18}, 4}, {{9, -84, -4}, 3.5}});
+    return join({brow, side, sill}, 3);
+}
+
+Solid cheekbone() {
+    const Solid arch = tube({{{53, -62, -22}, 5.5}, {{64, -44, -21}, 3.2}, {{65, -26, -18}, 2.8}, {{55, -6, -13}, 4}});
+    const Solid buttress = tube({{{49, -65, -25}, 7}, {{32, -64, -33}, 7}, {{25, -60, -50}, 5}});
+    return join({arch, buttress}, 5);
+}
+
+Solid upperJaw() {
+    const Solid body = ellipsoid({19, -61, -27}, {20, 21, 23});
+    const Solid gum = tube({{{0, -85, -51}, 6}, {{15, -83, -51}, 6}, {{25, -64, -51}, 7}, {{27, -41, -50}, 6.5}});
+    const Solid palate = plate({0, -84, -45}, {24, -44, -45}, {-10, -42, -45}, 4);
+    const Solid nose = tube({{{0, -90, -43}, 2}, {{14, -83, -38}, 3}, {{12, -86, -20}, 3}, {{4, -85, 6}, 4}});
+    const Solid nasalBone = plate({0, -87, 10}, {0, -98, -11}, {10, -86, -14}, 3.5);
+    const Solid pterygoid = rod({{17, -32, -14}, 6}, {{22, -36, -46}, 3});
+    return join({body, gum, palate, nose, nasalBone, pterygoid}, 6);
+}
+
+Solid skullBase() {
+    const Solid midline = rod({{0, -72, 0}, 13}, {{0, -30, -6}, 15});
+    const Solid clivus = rod({{0, -22, -10}, 10}, {{0, -2, -35}, 5});
+    const Solid petrous = rod({{14, -10, -20}, 6}, {{52, 12, -18}, 12});
+    const Solid mastoid = rod({{52, 15, -20}, 11}, {{52, 10, -40}, 5});
+    const Solid condyle = ellipsoid({15, 10, -39}, {6, 10, 5});
+    const Solid styloid = rod({{41, 2, -28}, 2.2}, {{36, -6, -52}, 1});
+    return bothSides(join({midline, clivus, petrous, mastoid, condyle, styloid}, 6));
+}
+
+/// The arch behind a vertebra's body, with its joints and side wings.
+Solid vertebralArch(Point body, float spineLengthMm) {
+    const auto at = [body](float x, float y, float z) { return body + Point{x, y, z}; };
+    return join({tube({{at(8, 3, 1), 3}, {at(17, 13, 0), 3.5}, {at(9, 24, -2), 3.5}, {at(0, 27, -3), 3.5}}),
+                 rod({at(0, 27, -3), 4}, {at(0, 27 + spineLengthMm, -9), 3}),
+                 rod({at(18, 11, 4), 5}, {at(18, 15, -4), 5}), rod({at(9, -1, 2), 2.5}, {at(26, 2, -1), 2.5})},
+                3);
+}
+
+Solid vertebra(Point centre, float spineLengthMm) {
+    const Solid column = ellipsoid(centre, {12, 9, 16});
+    const Solid slab = overlap(halfSpace(centre + Point{0, 0, 6.5}, {0, -0.15, 1}),
+                               halfSpace(centre - Point{0, 0, 6.5}, {0, 0.15, -1}));
+    return join({overlap(column, slab, 2), vertebralArch(centre, spineLengthMm)}, 2);
+}
+
+Solid atlas() {
+    const Solid ring =
+        tube({{{0, -7, -49}, 3.5}, {{14, -4, -49}, 4}, {{21, 12, -50}, 4}, {{13, 30, -50}, 3}, {{0, 33, -50}, 3.8}});
+    return join({ring, ellipsoid({17, 7, -50}, {7, 9, 6}), rod({{20, 7, -50}, 4}, {{36, 7, -52}, 3})}, 3);
+}
+
+} // namespace
+
+Solid vault() {
+    return grown(brainLobes(), 6);
+}
+
+Solid cranialCavity() {
+    return cut(brainLobes(), join({grown(orbits(), 2.5), skullBase(), ellipsoid({0, -64, -10}, {46, 26, 26})}), 5);
+}
+
+Solid orbits() {
+    return bothSides(join({ellipsoid({31, -76, 0}, {18.5, 22, 16.5}), rod({{30, -66, 0}, 16}, {{16, -36, 1}, 4})}, 3));
+}
+
+Solid skull() {
+    const Solid face = bothSides(join({orbitalRim(), cheekbone(), upperJaw()}, 5));
+    const Solid orbitWalls = overlap(grown(orbits(), 2.5), halfSpace({30, -72, 0}, {0, -1, 0}));
+    const Solid whole = join({vault(), face, skullBase(), cut(orbitWalls, bothSides(ball({56, -84, 0}, 16)))}, 6);
+    const Solid nasalCavity = bothSides(
+        join({rod({{4, -94, -33}, 8}, {{5, -34, -33}, 9}), plate({1, -96, -20}, {3, -40, -14}, {4, -90, -33}, 10)}, 6));
+    const Solid septum = plate({0, -84, -44}, {0, -84, 0}, {0, -34, -28}, 1.8);
+    const Solid holes = join({cranialCavity(), orbits(), nasalCavity, spinalCanal(), grown(sinuses(), 0.5)});
+    return join({cut(whole, holes, 2), septum});
+}
+
+Solid jaw() {
+    const Point angle{45, -16, -82};
+    const Point notch{47, -28, -42};
+    const Point heel{33, -44, -76};
+    const Solid gum = tube({{{0, -82, -86}, 5}, {{14, -80, -86}, 5}, {{24, -62, -85}, 6}, {{31, -40, -80}, 6}});
+    const Solid edge = tube({{{0, -82, -104}, 6.5}, {{16, -79, -104}, 6}, {{32, -50, -96}, 5.5}, {angle, 4}});
+    const Solid body = tube({{{0, -80, -95}, 5}, {{14, -78, -95}, 5}, {{28, -56, -90}, 5.5}, {{38, -32, -82}, 5}});
+    const Solid ramus = join({plate(angle, heel, notch, 6), plate(angle, notch, {49, -13, -36}, 5.5),
+                              plate(heel, notch, {45, -44, -29}, 4), rod({{49, -14, -40}, 3.5}, {{50, -12, -30}, 4}),
+                              ellipsoid({50, -12, -29}, {9, 5, 4.5})});
+    return bothSides(join({gum, edge, body, ramus}, 5));
+}
+
+Solid spine() {
+    const Solid dens = rod({{0, 2, -64}, 6}, {{0, 2, -47}, 4.5});
+    const Solid hyoid = tube({{{0, -44, -108}, 3}, {{12, -41, -107}, 2.5}, {{19, -22, -102}, 1.5}});
+    return bothSides(
+        join({atlas(), dens, vertebra({0, 2, -68}, 16), vertebra({0, 0, -85}, 10), vertebra({0, -1, -102}, 11),
+              vertebra({0, 0, -119}, 15), vertebra({0, 3, -136}, 21), hyoid}));
+}
+
+} // namespace raysum::phantom

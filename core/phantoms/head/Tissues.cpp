@@ -1,0 +1,97 @@
+#include "core/phantoms/head/Tissues.h"
+
+#include <numbers>
+#include <numeric>
+
+namespace raysum::phantom {
+namespace {
+
+/// Waves of one length that run in all directions. Their sum is zero along a maze of evenly spaced walls.
+class Maze {
+public:
+    explicit Maze(float wavelengthMm) : m_wavelengthMm(wavelengthMm) {
+        constexpr float goldenAngle = 2 * std::numbers::pi / (std::numbers::phi * std::numbers::phi);
+        for (int i = 0; i < waveCount; ++i) {
+            const auto turn = static_cast<float>(i);
+            const float height = (turn + 0.5F) / waveCount;
+            const float across = std::sqrt(1 - height * height);
+            m_x[i] = across * std::cos(goldenAngle * turn) / wavelengthMm;
+            m_y[i] = across * std::sin(goldenAngle * turn) / wavelengthMm;
+            m_z[i] = height / wavelengthMm;
+            m_phase[i] = phaseFloor + std::sqrt(7 * turn * turn * turn + 2);
+        }
+    }
+
+    /// Roughly the signed distance to the nearest wall.
+    [[nodiscard]] float distanceMm(Point point) const {
+        std::array<float, waveCount> waves{};
+        for (int i = 0; i < waveCount; ++i) {
+            const float cycles = m_x[i] * point.x + m_y[i] * point.y + m_z[i] * point.z + m_phase[i];
+            // Two parabolas are as good as a sine here, and far cheaper.
+            const float t = 2 * (cycles - static_cast<float>(static_cast<int>(cycles))) - 1;
+            waves[i] = t * (1 - std::abs(t));
+        }
+        return std::reduce(waves.begin(), waves.end()) * m_wavelengthMm / waveCount * 3.4F;
+    }
+
+private:
+    static constexpr int waveCount = 16;
+    static constexpr float phaseFloor = 256; ///< Keeps the count of cycles positive.
+
+    float m_wavelengthMm;
+    std::array<float, waveCount> m_x{};
+    std::array<float, waveCount> m_y{};
+    std::array<float, waveCount> m_z{};
+    std::array<float, waveCount> m_phase{};
+};
+
+float mix(float from, float to, float fraction) {
+    return from + fraction * (to - from);
+}
+
+/// The distance to the nearest furrow of the brain's surface, or to the cleft between its halves.
+float furrowDistanceMm(const Spot& spot) {
+    static const Maze folds(24);
+    constexpr Point centre{0, 6, 30};
+    constexpr float furrowDepthMm = 15;
+    // Sampled nearer the surface above the spot, so that the furrows run inwards.
+    const Point outwards = spot.point - centre;
+    const Point above = spot.point + (0.6F * spot.depthMm / (length(outwards) + 1)) * outwards;
+    const float aside = std::abs(folds.distanceMm(above));
+    const float cleft = length({spot.point.x, std::max(42 - length(outwards), 0.0F), 0});
+    const float below = std::max(spot.depthMm - furrowDepthMm, 0.0F);
+    return std::min(length({aside, below, 0}) + 0.05F * spot.depthMm, cleft);
+}
+
+} // namespace
+
+Material uniform(float value) {
+    return [value](const Spot&) { return value; };
+}
+
+Material coated(float coat, float thicknessMm, float core) {
+    return [=](const Spot& spot) { return spot.layered(coat, thicknessMm, core); };
+}
+
+float flesh(const Spot& spot) {
+    const float fatMm = std::clamp(4.5F - spot.point.z / 12, 4.0F, 8.0F);
+    return spot.layered(hu::muscle, 1.8, spot.layered(hu::fat, fatMm, hu::muscle));
+}
+
+float bone(const Spot& spot) {
+    static const Maze struts(4.5);
+    return spot.layered(hu::compactBone, 1.7, hu::marrow + 110 * struts.distanceMm(spot.point));
+}
+
+float airCells(const Spot& spot) {
+    static const Maze walls(8);
+    return mix(hu::compactBone, hu::air, spot.step(std::abs(walls.distanceMm(spot.point)) - 0.5F));
+}
+
+float brain(const Spot& spot) {
+    const float belowFluidMm = std::min(spot.depthMm - 1.5F, furrowDistanceMm(spot) - 0.6F);
+    return mix(hu::fluid, mix(hu::greyMatter, hu::whiteMatter, spot.step(belowFluidMm - 2.8F)),
+               spot.step(belowFluidMm));
+}
+
+} // namespace raysum::phantom

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/phantoms/Painter.h"
+
+/// What the head's parts are made of, in Hounsfield units.
+namespace raysum::phantom {
+
+namespace hu {
+inline constexpr float air = -1000;
+inline constexpr float fat = -95;
+inline constexpr float fluid = 6;
+inline constexpr float whiteMatter = 26;
+inline constexpr float greyMatter = 44;
+inline constexpr float muscle = 55;
+inline constexpr float lens = 110;
+inline constexpr float bloodWithContrast = 230;
+inline constexpr float marrow = 480;
+inline constexpr float compactBone = 1350;
+inline constexpr float dentine = 1600;
+inline constexpr float enamel = 2400;
+inline constexpr float metal = 8000;
+} // namespace hu
+
+Material uniform(float value);
+Material coated(float coat, float thicknessMm, float core);
+
+/// Skin over fat over muscle.
+float flesh(const Spot& spot);
+
+/// A compact shell round spongy marrow, which in the vault is the diploe.
+float bone(const Spot& spot);
+
+float airCells(const Spot& spot);
+
+/// Folded grey matter over white, in a film of fluid.
+float brain(const Spot& spot);
+
+} // namespace raysum::phantom
