@@ -1,0 +1,181 @@
+// Projections along a storage axis. They read each voxel once, so memory bandwidth bounds them,
+// and each thread keeps several packets in flight to use all of it.
+
+#include "gpu/kernels/AxisProjection.h"
+
+#include "core/projection/ValueMap.h"
+#include "gpu/kernels/Packet.cuh"
+#include "gpu/kernels/Reducers.cuh"
+
+namespace raysum::gpu {
+namespace {
+
+constexpr int blockSize = 128;
+
+/// Stands in for a ValueMap that changes nothing, and saves its 64-bit arithmetic.
+template <typename Number>
+struct AsStored {
+    template <typename Voxel>
+    __device__ Number operator()(Voxel stored) const {
+        return static_cast<Number>(ValueMap<Number>::isFiniteVoxel(stored) ? stored : Voxel{});
+    }
+};
+
+/// Rays along y or z, as [v, u] with u along x.
+struct RaysAcrossRows {
+    std::int64_t nu;
+    std::int64_t nv;
+    std::int64_t vStride;
+    std::int64_t stepStride;
+    int stepCount;
+};
+
+/// One thread takes the neighbouring rays that cross one packet.
+template <Reducer R, typename Voxel, typename Map>
+__global__ void __launch_bounds__(blockSize, 8)
+    reduceAcrossRows(const Voxel* voxels, RaysAcrossRows rays, Map map, double weight, typename R::Value* result) {
+    constexpr int width = voxelsPerPacket<Voxel>;
+    constexpr int inFlight = sizeof(Voxel) == 1 ? 4 : 8; // Sixteen totals leave fewer registers.
+    const std::int64_t packetsPerRow = ceilDivide(rays.nu, width);
+    const std::int64_t v = threadInGrid() / packetsPerRow;
+    const std::int64_t u = threadInGrid() % packetsPerRow * width;
+    if (v >= rays.nv) {
+        return;
+    }
+
+    R reducers[width];
+    const auto add = [&](const Packet<Voxel>& packet) {
+#pragma unroll
+        for (int k = 0; k < width; ++k) {
+            reducers[k].add(map(packet[k]));
+        }
+    };
+    const Voxel* next = voxels + v * rays.vStride + u;
+    int step = 0;
+    for (; step + inFlight <= rays.stepCount; step += inFlight) {
+        Packet<Voxel> packets[inFlight];
+#pragma unroll
+        for (auto& packet : packets) {
+            packet = Packet<Voxel>::load(next);
+            next += rays.stepStride;
+        }
+#pragma unroll
+        for (const auto& packet : packets) {
+            add(packet);
+        }
+    }
+#pragma unroll 1
+    for (; step < rays.stepCount; ++step, next += rays.stepStride) {
+        add(Packet<Voxel>::load(next));
+    }
+
+#pragma unroll
+    for (int k = 0; k < width; ++k) {
+        if (u + k < rays.nu) {
+            result[v * rays.nu + u + k] = reducers[k].result(weight);
+        }
+    }
+}
+
+/// Rays along x, from voxel `begin` up to `end` of each row.
+struct RaysAlongRows {
+    std::int64_t rowCount;
+    std::int64_t rowStride;
+    int begin;
+    int end;
+};
+
+/// One warp takes one ray, and each lane every 32nd packet of it.
+template <Reducer R, typename Voxel, typename Map>
+__global__ void __launch_bounds__(blockSize)
+    reduceAlongRows(const Voxel* voxels, RaysAlongRows rays, Map map, double weight, typename R::Value* result) {
+    constexpr int width = voxelsPerPacket<Voxel>;
+    constexpr int inFlight = 4;
+    constexpr int warpWidth = lanesPerWarp * width;
+    const std::int64_t row = threadInGrid() / lanesPerWarp;
+    const int lane = static_cast<int>(threadIdx.x % lanesPerWarp);
+    if (row >= rays.rowCount) {
+        return;
+    }
+
+    const Voxel* ray = voxels + row * rays.rowStride;
+    const int packetsBegin = min((rays.begin + width - 1) / width * width, rays.end);
+    const int packetsEnd = max(rays.end / width * width, packetsBegin);
+    R reducer;
+    for (int x = packetsBegin + lane * width; x < packetsEnd; x += inFlight * warpWidth) {
+        Packet<Voxel> packets[inFlight];
+#pragma unroll
+        for (int i = 0; i < inFlight; ++i) {
+            if (x + i * warpWidth < packetsEnd) {
+                packets[i] = Packet<Voxel>::load(ray + x + i * warpWidth);
+            }
+        }
+#pragma unroll
+        for (int i = 0; i < inFlight; ++i) {
+            if (x + i * warpWidth < packetsEnd) {
+#pragma unroll
+                for (int k = 0; k < width; ++k) {
+                    reducer.add(map(packets[i][k]));
+                }
+            }
+        }
+    }
+    // Less than a packet is left at either end.
+    if (rays.begin + lane < packetsBegin) {
+        reducer.add(map(ray[rays.begin + lane]));
+    }
+    if (packetsEnd + lane < rays.end) {
+        reducer.add(map(ray[packetsEnd + lane]));
+    }
+
+    reducer = mergeWarp(reducer);
+    if (lane == 0) {
+        result[row] = reducer.result(weight);
+    }
+}
+
+template <Reducer R, typename Voxel, typename Map>
+void launchReduction(const AxisJob& job, const Map& map, cudaStream_t stream) {
+    const auto [axis, slab, reduction] = job.request;
+    const SliceStack stack = sliceStack(job.voxels, axis, slab);
+    auto* result = static_cast<typename R::Value*>(job.result);
+    if (axis == Axis::X) {
+        const RaysAlongRows rays{stack.nu * stack.nv, stack.uStride, static_cast<int>(slab.begin),
+                                 static_cast<int>(slab.end)};
+        const Grid grid{ceilDivide(rays.rowCount * lanesPerWarp, blockSize), blockSize, stream};
+        launch(reduceAlongRows<R, Voxel, Map>, grid, reinterpret_cast<const Voxel*>(job.voxels.bytes), rays, map,
+               job.weight, result);
+    } else {
+        const RaysAcrossRows rays{stack.nu, stack.nv, stack.vStride, stack.sliceStride, static_cast<int>(slab.count())};
+        const Grid grid{ceilDivide(rays.nv * ceilDivide(rays.nu, voxelsPerPacket<Voxel>), blockSize), blockSize,
+                        stream};
+        launch(reduceAcrossRows<R, Voxel, Map>, grid, reinterpret_cast<const Voxel*>(stack.bytes), rays, map,
+               job.weight, result);
+    }
+}
+
+template <typename Number, typename Voxel>
+void launchSum(const AxisJob& job, cudaStream_t stream) {
+    const ValueMap<Number> map(job.rescale, job.request.reduction.background);
+    if (map.isIdentity()) {
+        launchReduction<Sum<Number>, Voxel>(job, AsStored<Number>{}, stream);
+    } else {
+        launchReduction<Sum<Number>, Voxel>(job, map, stream);
+    }
+}
+
+} // namespace
+
+void launchAxisProjection(const AxisJob& job, cudaStream_t stream) {
+    visitVoxelType(job.voxels.type, [&]<typename Voxel>(Voxel) {
+        if constexpr (std::is_integral_v<Voxel>) {
+            if (job.resultType == ValueType::Int64) {
+                launchSum<std::int64_t, Voxel>(job, stream);
+                return;
+            }
+        }
+        launchSum<double, Voxel>(job, stream);
+    });
+}
+
+} // namespace raysum::gpu

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/Error.h"
+#include "gpu/runtime/Check.h"
+
+#include <cstdint>
+#include <limits>
+
+namespace raysum::gpu {
+
+inline constexpr int lanesPerWarp = 32;
+inline constexpr unsigned allLanes = 0xffffffffU;
+
+/// Grids have one dimension, since the other two stop at 65,535 blocks.
+struct Grid {
+    std::int64_t blockCount;
+    int blockSize;
+    cudaStream_t stream;
+};
+
+template <typename... Parameters, typename... Arguments>
+void launch(void (*kernel)(Parameters...), const Grid& grid, const Arguments&... arguments) {
+    if (grid.blockCount > std::numeric_limits<int>::max()) {
+        throw DeviceError("The result is too large for the GPU. Ask for less, or use --backend cpu.");
+    }
+    kernel<<<static_cast<unsigned>(grid.blockCount), grid.blockSize, 0, grid.stream>>>(arguments...);
+    check(cudaGetLastError(), "starting a kernel");
+}
+
+__device__ inline std::int64_t threadInGrid() {
+    return std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+}
+
+/// Removes the fastest-running coordinate, one of `count`, from a block's number and returns it.
+__device__ inline unsigned takeCoordinate(unsigned& block, std::int64_t count) {
+    const unsigned coordinate = block % static_cast<unsigned>(count);
+    block /= static_cast<unsigned>(count);
+    return coordinate;
+}
+
+} // namespace raysum::gpu

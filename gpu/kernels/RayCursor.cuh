@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/projection/Rays.h"
+
+namespace raysum::gpu {
+
+/// A ray's samples are reduced in float for at most this many steps, and those runs in double.
+/// So a long ray is as accurate as a short one, and GPUs with slow double arithmetic do little of it.
+inline constexpr int stepsPerRun = 128;
+
+struct StepRange {
+    int begin = 0;
+    int end = 0;
+};
+
+/// The steps at which a ray from `firstBin` to `lastBin` comes within one voxel of the slice.
+__device__ inline StepRange stepsInSlice(const ParallelRays& rays, double firstBin, double lastBin) {
+    const double toNearSide = -1 - fmax(rays.across(firstBin, 0), rays.across(lastBin, 0));
+    const double toFarSide = rays.acrossCount - fmin(rays.across(firstBin, 0), rays.across(lastBin, 0));
+    const double stepCount = rays.stepCount;
+    if (rays.perStep == 0) {
+        return {0, toNearSide < 0 && toFarSide > 0 ? static_cast<int>(stepCount) : 0};
+    }
+    const double nearStep = toNearSide / rays.perStep;
+    const double farStep = toFarSide / rays.perStep;
+    const double begin = fmax(ceil(fmin(nearStep, farStep)), 0.0);
+    const double end = fmin(floor(fmax(nearStep, farStep)) + 1, stepCount);
+    return begin < end ? StepRange{static_cast<int>(begin), static_cast<int>(end)} : StepRange{};
+}
+
+/// Follows a ray for one run in fixed point, with 32 bits of fraction. A float would keep only 8 at voxel 65,536.
+class RayCursor {
+public:
+    /// Each step also adds `rowStride` to the index, so that it can address a whole image.
+    __device__ RayCursor(double across, double perStep, int rowStride = 0)
+        : m_position(fixedPoint(across)), m_step(fixedPoint(perStep) + (std::uint64_t(rowStride) << 32U)) {}
+
+    /// The voxel at or before the ray. A negative one wraps round, so one comparison checks both sides of a slice.
+    [[nodiscard]] __device__ unsigned index() const { return static_cast<unsigned>(m_position >> 32U); }
+
+    /// The share of the voxel after it.
+    [[nodiscard]] __device__ float fraction() const {
+        // Shifted in under the exponent of 1, since converting an integer runs at a fraction of this speed.
+        return __uint_as_float(__funnelshift_r(static_cast<unsigned>(m_position), 0x7fU, 9)) - 1;
+    }
+
+    __device__ void advance() { m_position += m_step; }
+
+private:
+    __device__ static std::uint64_t fixedPoint(double value) { return __double2ll_rn(value * 0x1p32); }
+
+    std::uint64_t m_position;
+    std::uint64_t m_step;
+};
+
+} // namespace raysum::gpu

@@ -1,0 +1,100 @@
+// One thread follows one ray, and loads one pair for each sample. The L1 cache's bandwidth bounds the speed.
+// So warps and blocks take a few bins of several angles: those rays run close together and share cache lines.
+
+#include "gpu/kernels/Sinogram.h"
+
+#include "gpu/kernels/RayCursor.cuh"
+#include "gpu/kernels/Reducers.cuh"
+
+namespace raysum::gpu {
+namespace {
+
+#ifndef SG_WARP
+#define SG_WARP 8
+#endif
+#ifndef SG_BINS
+#define SG_BINS 32
+#endif
+#ifndef SG_ANGLES
+#define SG_ANGLES 16
+#endif
+#ifndef SG_UNROLL
+#define SG_UNROLL 8
+#endif
+constexpr int binsPerWarp = SG_WARP;
+constexpr int binsPerBlock = SG_BINS;
+constexpr int anglesPerBlock = SG_ANGLES;
+constexpr int blockSize = binsPerBlock * anglesPerBlock;
+constexpr int stepsInFlight = SG_UNROLL;
+
+__device__ int warpMaximum(int value) {
+#pragma unroll
+    for (int distance = lanesPerWarp / 2; distance > 0; distance /= 2) {
+        value = max(value, __shfl_xor_sync(allLanes, value, distance));
+    }
+    return value;
+}
+
+/// One ray in the image whose lines it steps through.
+struct Ray {
+    const float2* lines;
+    int lineStride;
+    double origin; ///< Where it crosses line 0, margin included.
+    double perStep;
+};
+
+template <template <typename> typename R>
+    requires Reducer<R<float>>
+__device__ void follow(const Ray& ray, StepRange steps, R<double>& total) {
+    for (int step = steps.begin; step < steps.end; step += stepsPerRun) {
+        const float2* pairs = ray.lines + std::int64_t{step} * ray.lineStride;
+        RayCursor cursor(ray.origin + step * ray.perStep, ray.perStep, ray.lineStride);
+        R<float> run;
+        const int stepCount = min(stepsPerRun, steps.end - step);
+#pragma unroll stepsInFlight
+        for (int i = 0; i < stepCount; ++i, cursor.advance()) {
+            const float2 pair = __ldg(pairs + cursor.index());
+            run.add(fmaf(cursor.fraction(), pair.y, pair.x));
+        }
+        total.merge(run);
+    }
+}
+
+template <template <typename> typename R>
+__global__ void __launch_bounds__(blockSize) sinogram(SinogramJob job) {
+    unsigned slice = blockIdx.x;
+    const std::int64_t binGroup = takeCoordinate(slice, ceilDivide(job.binCount, binsPerBlock));
+    const std::int64_t angleGroup = takeCoordinate(slice, ceilDivide(job.angleCount, anglesPerBlock));
+    unsigned thread = threadIdx.x;
+    const unsigned binInWarp = takeCoordinate(thread, binsPerWarp);
+    const std::int64_t angle = angleGroup * anglesPerBlock + takeCoordinate(thread, anglesPerBlock);
+    const std::int64_t bin = binGroup * binsPerBlock + thread * binsPerWarp + binInWarp;
+    const bool hasRay = angle < job.angleCount && bin < job.binCount;
+
+    const ParallelRays rays = job.rays[hasRay ? angle : 0];
+    const Ray ray{job.images.line(slice, rays.stepsThroughRows, 0),
+                  static_cast<int>(job.images.lineStride(rays.stepsThroughRows)),
+                  rays.across(bin, 0) + SlopeImages::marginBefore, rays.perStep};
+    const StepRange steps = hasRay ? stepsInSlice(rays, bin, bin) : StepRange{};
+
+    // Rays enter the slice at different steps. Each first catches up with the last, and then all read the same line.
+    const int together = min(warpMaximum(steps.begin), steps.end);
+    R<double> total;
+    follow<R>(ray, {steps.begin, together}, total);
+    __syncwarp();
+    follow<R>(ray, {together, steps.end}, total);
+    if (hasRay) {
+        job.result[slice * job.resultSliceStride + angle * job.binCount + bin] =
+            static_cast<float>(total.result(rays.weight));
+    }
+}
+
+} // namespace
+
+void launchSinogram(const SinogramJob& job, cudaStream_t stream) {
+    const std::int64_t blocksPerSlice =
+        ceilDivide(job.angleCount, anglesPerBlock) * ceilDivide(job.binCount, binsPerBlock);
+    launch(sinogram<Sum>, {job.sliceCount * blocksPerSlice, blockSize, stream}, job);
+}
+
+} // namespace raysum::gpu

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/projection/Request.h"
+#include "gpu/kernels/VoxelGrid.h"
+
+#include <cuda_runtime_api.h>
+
+namespace raysum::gpu {
+
+/// Slices made ready for many angles. Each voxel is a pair (value, next value - value), so that a sample is one load
+/// and one multiply-add. A slice is held twice, by rows and then by columns, and each line has a margin of zeros.
+struct SlopeImages {
+    static constexpr int marginBefore = 2;
+    static constexpr int margins = marginBefore + 1;
+
+    float2* pairs = nullptr;
+    std::int64_t nu = 0;
+    std::int64_t nv = 0;
+
+    [[nodiscard]] constexpr std::int64_t pairsPerSlice() const {
+        return nv * lineStride(true) + nu * lineStride(false);
+    }
+
+    [[nodiscard]] constexpr std::int64_t lineStride(bool byRows) const { return (byRows ? nu : nv) + margins; }
+
+    /// The start of a row or column, at its margin.
+    [[nodiscard]] constexpr float2* line(std::int64_t slice, bool byRows, std::int64_t index) const {
+        return pairs + slice * pairsPerSlice() + (byRows ? 0 : nv * lineStride(true)) + index * lineStride(byRows);
+    }
+};
+
+/// Fills `images` from the mapped values of `slices`.
+void launchSlopeImages(const SliceStack& slices, const Rescale& rescale, std::optional<double> background,
+                       const SlopeImages& images, cudaStream_t stream);
+
+} // namespace raysum::gpu

@@ -1,0 +1,59 @@
+#include "gpu/runtime/Buffer.h"
+
+#include "core/Error.h"
+#include "gpu/runtime/Check.h"
+
+#include <algorithm>
+#include <format>
+#include <functional>
+#include <numeric>
+
+namespace raysum::gpu {
+namespace {
+
+std::size_t mebibytes(std::size_t byteCount) {
+    return static_cast<std::size_t>(ceilDivide(static_cast<std::int64_t>(byteCount), 1 << 20));
+}
+
+std::string shortageMessage(Memory memory, std::size_t byteCount, std::string_view purpose) {
+    if (memory == Memory::Host) {
+        return std::format("The system refused {} MiB of pinned memory for {}. Close other programs, or use "
+                           "--backend cpu.",
+                           mebibytes(byteCount), purpose);
+    }
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&free, &total), std::format("making room for {}", purpose));
+    return std::format("The GPU has too little memory for {}: it needs {} MiB, and {} of {} MiB are free. Close other "
+                       "programs that use the GPU, ask for less, or use --backend cpu.",
+                       purpose, mebibytes(byteCount), mebibytes(free), mebibytes(total));
+}
+
+std::byte* allocate(Memory memory, std::size_t byteCount, std::string_view purpose) {
+    void* bytes = nullptr;
+    const cudaError_t status =
+        memory == Memory::Device ? cudaMalloc(&bytes, byteCount) : cudaMallocHost(&bytes, byteCount);
+    if (status == cudaErrorMemoryAllocation) {
+        ignoreFailure(status);
+        throw OutOfDeviceMemory(shortageMessage(memory, byteCount, purpose));
+    }
+    check(status, std::format("making room for {}", purpose));
+    return static_cast<std::byte*>(bytes);
+}
+
+} // namespace
+
+Buffer::Buffer(Memory memory, std::size_t byteCount, std::string_view purpose)
+    : m_bytes(allocate(memory, byteCount, purpose), Release{memory}), m_byteCount(byteCount) {}
+
+void Buffer::Release::operator()(std::byte* bytes) const noexcept {
+    ignoreFailure(memory == Memory::Device ? cudaFree(bytes) : cudaFreeHost(bytes));
+}
+
+std::size_t byteCountOf(const Shape& shape, std::size_t bytesPerElement) {
+    const double bytes =
+        std::accumulate(shape.begin(), shape.end(), static_cast<double>(bytesPerElement), std::multiplies<>());
+    return static_cast<std::size_t>(std::min(bytes, 0x1p53));
+}
+
+} // namespace raysum::gpu

@@ -1,0 +1,28 @@
+#include "gpu/runtime/Check.h"
+
+#include "core/Error.h"
+
+#include <format>
+
+namespace raysum::gpu {
+
+void check(cudaError_t status, std::string_view doing) {
+    if (succeeded(status)) {
+        return;
+    }
+    if (status == cudaErrorMemoryAllocation) {
+        throw OutOfDeviceMemory(std::format(
+            "The GPU ran out of memory while {}. Close other programs that use it, or use --backend cpu.", doing));
+    }
+    throw DeviceError(std::format("The GPU failed while {}: {}. Start Raysum again, or use --backend cpu.", doing,
+                                  cudaGetErrorString(status)));
+}
+
+bool succeeded(cudaError_t status) noexcept {
+    if (status != cudaSuccess) {
+        cudaGetLastError();
+    }
+    return status == cudaSuccess;
+}
+
+} // namespace raysum::gpu

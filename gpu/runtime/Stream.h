@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstdint>
+#include <string_view>
+
+namespace raysum::gpu {
+
+/// Owns a queue of GPU work that never waits for another one.
+class Stream {
+public:
+    /// Urgent work starts ahead of the waiting blocks of a running kernel.
+    enum class Priority : std::uint8_t { Normal, Urgent };
+
+    explicit Stream(Priority priority = Priority::Normal);
+    /// Waits for the queued work, so declare a stream after the buffers that it uses.
+    ~Stream();
+    Stream(const Stream&) = delete;
+    Stream& operator=(const Stream&) = delete;
+
+    [[nodiscard]] cudaStream_t get() const { return m_stream; }
+
+    /// Waits for the queued work, and reports its failure as check() does.
+    void finish(std::string_view doing) const;
+
+private:
+    cudaStream_t m_stream = nullptr;
+};
+
+} // namespace raysum::gpu
