@@ -1,0 +1,116 @@
+#include "app/bench/Accuracy.h"
+
+#include "core/cpu/CpuProjector.h"
+
+#include <cmath>
+#include <limits>
+#include <numbers>
+#include <random>
+
+namespace raysum {
+namespace {
+
+class Comparison {
+public:
+    void add(double value, double expected) {
+        const double difference = std::abs(value - expected);
+        m_largest = std::isnan(difference) ? std::numeric_limits<double>::infinity() : std::max(m_largest, difference);
+        m_peak = std::max(m_peak, std::abs(expected));
+    }
+
+    [[nodiscard]] double error() const { return m_peak > 0 ? m_largest / m_peak : m_largest; }
+
+private:
+    double m_largest = 0;
+    double m_peak = 0;
+};
+
+/// One slice across an axis, with 0 outside.
+class Slice {
+public:
+    Slice(const Volume& volume, Axis across, std::int64_t index)
+        : m_voxels(volume.voxels), m_size(volume.size()), m_strides(volume.strides()), m_axes(planeAxes(across)),
+          m_first(index * m_strides[across]) {}
+
+    /// Joseph's method, for the ray on which U cos - V sin = t.
+    [[nodiscard]] double raySum(double angleDeg, double t) const {
+        const double cos = std::cos(angleDeg * std::numbers::pi / 180);
+        const double sin = std::sin(angleDeg * std::numbers::pi / 180);
+        return std::abs(cos) >= std::abs(sin) ? sumSteps(m_axes.v, -sin, m_axes.u, cos, t)
+                                              : sumSteps(m_axes.u, cos, m_axes.v, -sin, t);
+    }
+
+private:
+    [[nodiscard]] double sumSteps(Axis along, double tPerStep, Axis across, double tPerAcross, double t) const {
+        const auto centre = [&](Axis axis) { return static_cast<double>(m_size[axis] - 1) / 2; };
+        double sum = 0;
+        for (std::int64_t step = 0; step < m_size[along]; ++step) {
+            const double position =
+                (t - (static_cast<double>(step) - centre(along)) * tPerStep) / tPerAcross + centre(across);
+            const auto before = static_cast<std::int64_t>(std::floor(position));
+            for (const std::int64_t index : {before, before + 1}) {
+                if (index >= 0 && index < m_size[across]) {
+                    const double share = 1 - std::abs(position - static_cast<double>(index));
+                    sum += share * m_voxels.valueAt(m_first + step * m_strides[along] + index * m_strides[across]);
+                }
+            }
+        }
+        return sum / std::abs(tPerAcross);
+    }
+
+    Array m_voxels;
+    Size3 m_size;
+    Size3 m_strides;
+    PlaneAxes m_axes;
+    std::int64_t m_first;
+};
+
+double expectedValue(const Volume& volume, const AxisRequest& request, std::int64_t index) {
+    const auto [u, v] = planeAxes(request.axis);
+    const Size3 strides = volume.strides();
+    const std::int64_t first = index % volume.size()[u] * strides[u] + index / volume.size()[u] * strides[v];
+    double sum = 0;
+    for (std::int64_t step = request.slab.begin; step < request.slab.end; ++step) {
+        sum += volume.voxels.valueAt(first + step * strides[request.axis]);
+    }
+    return sum;
+}
+
+double expectedValue(const Volume& volume, const ViewRequest& request, std::int64_t index) {
+    const auto [slice, bin] = std::div(index, request.detector.binCount);
+    return Slice(volume, request.about, slice)
+        .raySum(request.angleDeg, request.detector.positionMm(static_cast<double>(bin)));
+}
+
+double expectedValue(const Volume& volume, const SinogramRequest& request, std::int64_t index) {
+    const auto [row, bin] = std::div(index, request.detector.binCount);
+    const auto [slice, angle] = std::div(row, std::int64_t{std::ssize(request.anglesDeg)});
+    return Slice(volume, request.about, request.slices.begin + slice)
+        .raySum(request.anglesDeg.at(angle), request.detector.positionMm(static_cast<double>(bin)));
+}
+
+} // namespace
+
+double errorOfSampledRays(const Volume& volume, const Request& request, const Array& values) {
+    constexpr int rayCount = 4096;
+    std::mt19937_64 random;
+    std::uniform_int_distribution<std::int64_t> anyIndex(0, values.count() - 1);
+    Comparison comparison;
+    for (int ray = 0; ray < rayCount; ++ray) {
+        const std::int64_t index = anyIndex(random);
+        comparison.add(values.valueAt(index),
+                       std::visit([&](const auto& kind) { return expectedValue(volume, kind, index); }, request));
+    }
+    return comparison.error();
+}
+
+double errorAgainstCpu(const Volume& volume, const Request& request, const Array& values) {
+    const Array expected = makeCpuProjector(volume)->project(request, ignoreProgress)->values();
+    Comparison comparison;
+    for (std::int64_t index = 0, count = expected.count(); index < count; ++index) {
+        comparison.add(values.valueAt(index), expected.valueAt(index));
+    }
+    return comparison.error();
+}
+
+} // namespace raysum

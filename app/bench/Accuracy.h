@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/projection/Request.h"
+
+namespace raysum {
+
+// Both give the largest difference as a fraction of the right answer's peak, and infinity for a NaN.
+
+/// Compares some thousands of rays with plain sums in double precision, which share no code with either projector.
+/// For a workload's request: voxels of 1 mm with no rescale, the mode Sum and no background.
+double errorOfSampledRays(const Volume& volume, const Request& request, const Array& values);
+
+/// Compares every value with the CPU projector's.
+double errorAgainstCpu(const Volume& volume, const Request& request, const Array& values);
+
+} // namespace raysum

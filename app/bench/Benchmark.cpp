@@ -1,0 +1,111 @@
+#include "app/bench/Benchmark.h"
+
+#include "app/bench/Accuracy.h"
+#include "app/bench/Workloads.h"
+#include "core/Error.h"
+
+#include <algorithm>
+#include <chrono>
+#include <format>
+
+namespace raysum {
+namespace {
+
+/// The median of the calls after the first. A call that takes seconds needs no warming up, and is made once.
+double medianMs(const std::function<void()>& call) {
+    using Clock = std::chrono::steady_clock;
+    constexpr std::size_t maxCalls = 16;
+    const auto deadline = Clock::now() + std::chrono::seconds(3);
+    std::vector<double> times;
+    while (times.empty() || (times.size() < maxCalls && Clock::now() < deadline)) {
+        const auto start = Clock::now();
+        call();
+        times.push_back(std::chrono::duration<double, std::milli>(Clock::now() - start).count());
+    }
+    if (times.size() > 1) {
+        times.erase(times.begin());
+    }
+    std::ranges::sort(times);
+    return times[times.size() / 2];
+}
+
+double allowedError(const Workload& workload) {
+    if (!std::holds_alternative<AxisRequest>(workload.requests.front())) {
+        return 1e-4;
+    }
+    return isInteger(workload.volume.type) ? 0 : 1e-12;
+}
+
+/// One volume with its projector, for all the workloads that use it.
+class Rig {
+public:
+    Rig(const NoiseVolume& noise, const ProjectorFactory& makeProjector)
+        : m_noise(noise), m_volume(noise.make()), m_projector(makeProjector(m_volume)),
+          m_readMs(medianMs([this] { m_projector->readAllVoxels(); })) {}
+
+    [[nodiscard]] const NoiseVolume& noise() const { return m_noise; }
+    [[nodiscard]] const Projector& projector() const { return *m_projector; }
+
+    BenchRow run(const Workload& workload) {
+        if (workload.requests.empty()) {
+            const double gigabytes = static_cast<double>(m_volume.voxels.byteCount()) / 1e9;
+            return {workload.name, m_readMs, std::nullopt, std::format("{:.1f} GB/s", gigabytes / m_readMs * 1e3)};
+        }
+        BenchRow row{.name = workload.name, .error = 0};
+        for (const Request& request : workload.requests) {
+            std::shared_ptr<const Result> result;
+            row.ms = std::max(row.ms, medianMs([&] {
+                                  result.reset();
+                                  result = m_projector->project(request, ignoreProgress);
+                              }));
+            row.error = std::max(*row.error, errorOf(request, result->values()));
+        }
+        row.note = speedNote(workload.requests.front(), row.ms);
+        return row;
+    }
+
+private:
+    [[nodiscard]] double errorOf(const Request& request, const Array& values) const {
+        const double sampled = errorOfSampledRays(m_volume, request, values);
+        // A whole stack of sinograms can keep the CPU busy for minutes.
+        const bool comparesAll = m_projector->backend() != Backend::Cpu && values.shape().size() == 2;
+        return comparesAll ? std::max(sampled, errorAgainstCpu(m_volume, request, values)) : sampled;
+    }
+
+    [[nodiscard]] std::string speedNote(const Request& request, double ms) const {
+        if (const auto* sinogram = std::get_if<SinogramRequest>(&request)) {
+            const auto updates = static_cast<double>(m_volume.voxels.count() * std::ssize(sinogram->anglesDeg));
+            return std::format("{:.1f} billion voxel-angles/s", updates / ms / 1e6);
+        }
+        return std::format("{:.0f}% of read", 100 * m_readMs / ms);
+    }
+
+    NoiseVolume m_noise;
+    Volume m_volume;
+    std::unique_ptr<Projector> m_projector;
+    double m_readMs;
+};
+
+} // namespace
+
+BenchReport runBenchmark(const BenchOptions& options, const ProjectorFactory& makeProjector,
+                         const std::function<void(const BenchRow&)>& onRow) {
+    BenchReport report;
+    std::optional<Rig> rig;
+    for (const Workload& workload : selectWorkloads(options.only, options.size)) {
+        if (!rig || rig->noise() != workload.volume) {
+            rig.emplace(workload.volume, makeProjector);
+        }
+        const BenchRow& row = report.rows.emplace_back(rig->run(workload));
+        report.backend = rig->projector().backend();
+        report.device = rig->projector().deviceName();
+        onRow(row);
+        if (row.error && *row.error > allowedError(workload)) {
+            throw Error(std::format("{} is wrong on {}: off by {:.2g} of its peak, where {:.2g} is allowed", row.name,
+                                    report.device, *row.error, allowedError(workload)));
+        }
+    }
+    return report;
+}
+
+} // namespace raysum

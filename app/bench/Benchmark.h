@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/projection/Projector.h"
+
+namespace raysum {
+
+struct BenchOptions {
+    std::string only;          ///< A workload's name, or the start of some, such as "axis". Empty for all.
+    std::optional<Size3> size; ///< Replaces each workload's own size. A single slice takes its x and y.
+};
+
+struct BenchRow {
+    std::string name;
+    double ms = 0;
+    std::optional<double> error; ///< The largest, as a fraction of the result's peak. None where nothing is computed.
+    std::string note;            ///< Such as "97% of read".
+};
+
+struct BenchReport {
+    Backend backend = Backend::Cpu;
+    std::string device;
+    std::vector<BenchRow> rows;
+};
+
+using ProjectorFactory = std::function<std::unique_ptr<Projector>(const Volume&)>;
+
+/// Times Projector::project on volumes of noise, and calls `onRow` as each workload ends.
+/// Throws UsageError for an unknown name, and Error, after its row, for a result that is wrong.
+BenchReport runBenchmark(const BenchOptions& options, const ProjectorFactory& makeProjector,
+                         const std::function<void(const BenchRow&)>& onRow);
+
+} // namespace raysum

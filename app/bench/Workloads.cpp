@@ -1,0 +1,101 @@
+#include "app/bench/Workloads.h"
+
+#include "core/Error.h"
+
+#include <tbb/parallel_for.h>
+
+#include <cmath>
+#include <format>
+#include <numbers>
+#include <random>
+
+namespace raysum {
+namespace {
+
+template <typename Voxel, typename FromBits>
+void fillWithNoise(std::span<Voxel> voxels, const FromBits& fromBits) {
+    constexpr std::int64_t voxelsPerSeed = 1 << 20;
+    tbb::parallel_for(std::int64_t{0}, ceilDivide(std::ssize(voxels), voxelsPerSeed), [&](std::int64_t seed) {
+        std::mt19937 bits(static_cast<std::uint32_t>(seed));
+        const std::int64_t first = seed * voxelsPerSeed;
+        for (Voxel& voxel : voxels.subspan(first, std::min(voxelsPerSeed, std::ssize(voxels) - first))) {
+            voxel = fromBits(bits());
+        }
+    });
+}
+
+Detector diagonalDetector(const Size3& size, Axis about) {
+    const auto [u, v] = planeAxes(about);
+    return {.binCount = static_cast<std::int64_t>(std::ceil(std::hypot(size[u], size[v])))};
+}
+
+void addReadAndAxes(std::vector<Workload>& workloads, std::string_view suffix, const NoiseVolume& volume) {
+    workloads.push_back({std::format("read-{}", suffix), volume, {}});
+    for (const Axis axis : allAxes) {
+        workloads.push_back({std::format("axis-{}-{}", axisLetter(axis), suffix),
+                             volume,
+                             {AxisRequest{.axis = axis, .slab = {0, volume.size[axis]}}}});
+    }
+}
+
+// At one angle the rays step through rows, and at the other through columns.
+Workload view(Axis about, const NoiseVolume& volume) {
+    const auto at = [&](double radians) {
+        return ViewRequest{about, radians * 180 / std::numbers::pi, diagonalDetector(volume.size, about)};
+    };
+    return {std::format("view-{}", axisLetter(about)), volume, {at(0.5), at(1.2)}};
+}
+
+Workload sinograms(std::string name, const Size3& size, int angleCount) {
+    SinogramRequest request{.slices = {0, size.z}, .eachSlice = size.z > 1};
+    request.detector = diagonalDetector(size, request.about);
+    for (int angle = 0; angle < angleCount; ++angle) {
+        request.anglesDeg.push_back(180.0 * angle / angleCount);
+    }
+    return {std::move(name), {size}, {request}};
+}
+
+std::vector<Workload> allWorkloads(const std::optional<Size3>& size) {
+    const auto cube = [&](std::int64_t side) { return size.value_or(Size3{side, side, side}); };
+    const auto slice = [&](std::int64_t side) { return Size3{cube(side).x, cube(side).y, 1}; };
+
+    std::vector<Workload> workloads;
+    addReadAndAxes(workloads, "u16", {cube(1024), ValueType::UInt16});
+    addReadAndAxes(workloads, "f32", {cube(1024)});
+    for (const Axis about : allAxes) {
+        workloads.push_back(view(about, {cube(1024)}));
+    }
+    workloads.push_back(sinograms("sinogram-512", slice(512), 720));
+    workloads.push_back(sinograms("sinogram-2048", slice(2048), 1800));
+    workloads.push_back(sinograms("sweep-512", cube(512), 720));
+    return workloads;
+}
+
+} // namespace
+
+Volume NoiseVolume::make() const {
+    Volume volume{.voxels = Array({size.z, size.y, size.x}, type)};
+    if (type == ValueType::UInt16) {
+        fillWithNoise(volume.voxels.as<std::uint16_t>(), [](auto bits) { return static_cast<std::uint16_t>(bits); });
+    } else {
+        fillWithNoise(volume.voxels.as<float>(), [](auto bits) { return static_cast<float>(bits >> 8U) * 0x1p-24F; });
+    }
+    return volume;
+}
+
+std::vector<Workload> selectWorkloads(std::string_view only, const std::optional<Size3>& size) {
+    std::vector<Workload> selected;
+    std::string names;
+    for (Workload& workload : allWorkloads(size)) {
+        names += (names.empty() ? "" : ", ") + workload.name;
+        if (workload.name.starts_with(only)) {
+            selected.push_back(std::move(workload));
+        }
+    }
+    if (selected.empty()) {
+        throw UsageError(std::format("--only: no workload's name starts with \"{}\". The names are {}", only, names));
+    }
+    return selected;
+}
+
+} // namespace raysum

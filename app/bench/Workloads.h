@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/projection/Request.h"
+
+namespace raysum {
+
+/// Uniform noise, the same on every run. Real data would time the same, and zeros would hide wrong indices.
+struct NoiseVolume {
+    Size3 size;
+    ValueType type = ValueType::Float32; ///< Or UInt16.
+
+    [[nodiscard]] Volume make() const;
+    bool operator==(const NoiseVolume&) const = default;
+};
+
+struct Workload {
+    std::string name;
+    NoiseVolume volume;
+    std::vector<Request> requests; ///< The slowest one counts. With none, the volume is only read.
+};
+
+/// Those whose name starts with `only`, with workloads on one volume side by side. Throws UsageError for none.
+std::vector<Workload> selectWorkloads(std::string_view only, const std::optional<Size3>& size);
+
+} // namespace raysum
