@@ -1,0 +1,42 @@
+# shellcheck shell=bash
+# Runs the formatter's check and the linters, each to its end, so that one call shows every finding.
+
+find_sources() {
+    find app core gpu io ui tests -type f -regextype posix-extended -regex ".*\.($1)" -print0
+}
+
+check_format() {
+    find_sources 'cpp|h|cu|cuh' | xargs -0 clang-format --dry-run --Werror
+}
+
+check_scripts() {
+    grep -rlZE '^#(!.*\<(ba)?sh| shellcheck shell=)' run .ci scripts tests | xargs -0 shellcheck --external-sources
+}
+
+check_code() {
+    find_sources 'cpp|cu' | xargs -0 -n 1 -P "$(job_count)" scripts/tidy-file "${environment:?}"
+}
+
+# Sources include what moc writes.
+run_moc() {
+    local targets
+    run_ninja build.ninja
+    mapfile -t targets < <(ninja -C build -t targets all | sed -n 's/^\([^/:]*_autogen\): .*/\1/p')
+    run_ninja build.ninja "${targets[@]}"
+}
+
+lint() (
+    prepare_build
+    provide_environment environment-lint.yml "${tools:?}/lint"
+    run_moc
+    PATH=$tools/lint/bin:$PATH
+    status=0
+    say "checking the format"
+    check_format || status=1
+    say "checking the scripts"
+    check_scripts || status=1
+    say "running clang-tidy"
+    check_code || status=1
+    ((status == 0)) || fail "lint failed"
+    say "lint passed"
+)
