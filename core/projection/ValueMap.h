@@ -4,6 +4,7 @@
 #include "core/volume/Volume.h"
 
 #include <cmath>
+#include <concepts>
 #include <limits>
 
 namespace raysum {
@@ -33,6 +34,11 @@ struct ValueMap {
             offset = static_cast<Number>(rescale.intercept) - static_cast<Number>(background.value_or(0));
         }
     }
+
+    /// Narrows an exact map. The caller has checked that its values fit.
+    template <std::integral Wider>
+    explicit ValueMap(const ValueMap<Wider>& wider)
+        : slope(static_cast<Number>(wider.slope)), offset(static_cast<Number>(wider.offset)), clamps(wider.clamps) {}
 
     /// Whether finite voxels are summed as they are stored.
     [[nodiscard]] RAYSUM_HOST_DEVICE bool isIdentity() const {

@@ -1,0 +1,42 @@
+#include "core/cpu/AxisProjection.h"
+
+#include "core/cpu/Chunks.h"
+#include "core/cpu/simd/AxisRays.h"
+
+namespace raysum {
+
+Array projectAlongAxis(const Volume& volume, const AxisRequest& request, ValueType type, const Progress& progress) {
+    Array result(resultShape(volume, request), type);
+    const Size3 strides = volume.strides();
+    const PlaneAxes plane = planeAxes(request.axis);
+
+    // A run is a series of evenly spaced rays. Along y, each row of the result is one.
+    const std::int64_t runLength = request.axis == Axis::Y ? volume.size().x : result.count();
+    // The totals of a task stay in the first-level cache.
+    const std::int64_t raysPerTask = std::min<std::int64_t>(runLength, request.axis == Axis::X ? 256 : 2048);
+    const std::int64_t tasksPerRun = ceilDivide(runLength, raysPerTask);
+
+    const auto runTask = [&](std::int64_t task) {
+        const std::int64_t run = task / tasksPerRun;
+        const IndexRange block = blockOf({0, runLength}, raysPerTask, task % tasksPerRun);
+        const AxisRays rays{.firstVoxel = run * strides[plane.v] + block.begin * strides[plane.u] +
+                                          request.slab.begin * strides[request.axis],
+                            .rayCount = block.count(),
+                            .rayStride = strides[plane.u],
+                            .stepCount = request.slab.count(),
+                            .stepStride = strides[request.axis]};
+        const std::int64_t first = run * runLength + block.begin;
+        sumAxisRays(volume, request.reduction.background, rays, result, first);
+        if (request.reduction.mode == Mode::Integral) {
+            const double stepMm = volume.spacingMm()[request.axis];
+            for (double& sum : result.as<double>().subspan(first, block.count())) {
+                sum *= stepMm;
+            }
+        }
+    };
+    runInChunks(result.count() / runLength * tasksPerRun, static_cast<double>(raysPerTask * request.slab.count()),
+                progress, runTask);
+    return result;
+}
+
+} // namespace raysum

@@ -1,0 +1,101 @@
+#include "core/cpu/CpuProjector.h"
+
+#include "core/cpu/AngleProjection.h"
+#include "core/cpu/AxisProjection.h"
+#include "core/projection/HostResult.h"
+
+#include <tbb/blocked_range.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <atomic>
+#include <numeric>
+
+namespace raysum {
+namespace {
+
+/// The part of a job that runs from `span.low` to `span.high` of its progress.
+Progress partOf(const Progress& progress, Interval span) {
+    return [&progress, span](double fraction) { progress(span.low + fraction * span.width()); };
+}
+
+/// Keeps nothing between requests, which is what lets project() be called again from its own progress.
+class CpuProjector final : public Projector {
+public:
+    explicit CpuProjector(Volume volume) : m_volume(std::move(volume)) {}
+
+    std::shared_ptr<const Result> project(const Request& request, const Progress& progress) override {
+        return std::make_shared<HostResult>(
+            std::visit([&](const auto& kind) { return compute(kind, progress); }, request));
+    }
+
+    void readAllVoxels() override {
+        const auto* bytes = reinterpret_cast<const std::uint8_t*>(m_volume.voxels.bytes());
+        tbb::parallel_for(tbb::blocked_range(bytes, bytes + m_volume.voxels.byteCount()), [this](const auto& range) {
+            m_checksum ^= std::accumulate(range.begin(), range.end(), std::uint8_t{}, std::bit_xor<std::uint8_t>());
+        });
+    }
+
+    [[nodiscard]] Backend backend() const override { return Backend::Cpu; }
+
+    [[nodiscard]] std::string deviceName() const override {
+        const int threads = tbb::this_task_arena::max_concurrency();
+        return std::to_string(threads) + (threads == 1 ? " thread" : " threads");
+    }
+
+private:
+    [[nodiscard]] Array compute(const AxisRequest& request, const Progress& progress) const {
+        return projectAlongAxis(m_volume, request, resultType(m_volume, request), progress);
+    }
+
+    [[nodiscard]] Array compute(const ViewRequest& view, const Progress& progress) const {
+        const SinogramRequest oneAngle{.about = view.about,
+                                       .slices = {0, m_volume.size()[view.about]},
+                                       .eachSlice = true,
+                                       .anglesDeg = {view.angleDeg},
+                                       .detector = view.detector,
+                                       .reduction = view.reduction};
+        Array result(resultShape(m_volume, view), ValueType::Float32);
+        projectAtAngles(m_volume, oneAngle, result, progress);
+        return result;
+    }
+
+    [[nodiscard]] Array compute(const SinogramRequest& request, const Progress& progress) const {
+        Array result(resultShape(m_volume, request), ValueType::Float32);
+        if (request.eachSlice) {
+            projectAtAngles(m_volume, request, result, progress);
+            return result;
+        }
+        // Sums are linear, so the slices are added once and not at every angle.
+        const auto sliceCount = static_cast<double>(request.slices.count());
+        const double summing = sliceCount / (sliceCount + static_cast<double>(request.anglesDeg.size()));
+        const Volume slice = summedSlices(request, partOf(progress, {0, summing}));
+        const SinogramRequest ofSlice{.about = Axis::Z,
+                                      .slices = {0, 1},
+                                      .anglesDeg = request.anglesDeg,
+                                      .detector = request.detector,
+                                      .reduction = {.mode = request.reduction.mode}};
+        projectAtAngles(slice, ofSlice, result, partOf(progress, {summing, 1}));
+        return result;
+    }
+
+    /// A volume of one slice across z.
+    [[nodiscard]] Volume summedSlices(const SinogramRequest& request, const Progress& progress) const {
+        const AxisRequest slab{request.about, request.slices, {Mode::Sum, request.reduction.background}};
+        const auto sums = std::make_shared<Array>(projectAlongAxis(m_volume, slab, ValueType::Float64, progress));
+        const auto [u, v] = planeAxes(request.about);
+        return {.voxels = Array({1, sums->shape()[0], sums->shape()[1]}, sums->type(), {sums, sums->bytes()}),
+                .statedSpacingMm = {m_volume.statedSpacingMm[u], m_volume.statedSpacingMm[v]}};
+    }
+
+    Volume m_volume;
+    std::atomic<std::uint8_t> m_checksum = 0; ///< Keeps the compiler from dropping the reads of readAllVoxels().
+};
+
+} // namespace
+
+std::unique_ptr<Projector> makeCpuProjector(const Volume& volume) {
+    return std::make_unique<CpuProjector>(volume);
+}
+
+} // namespace raysum

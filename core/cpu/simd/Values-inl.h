@@ -1,0 +1,59 @@
+// ValueMap for a vector of voxels. Compiled once for each instruction set, hence Highway's kind of include guard.
+#if defined(RAYSUM_SIMD_VALUES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef RAYSUM_SIMD_VALUES_INL_H
+#undef RAYSUM_SIMD_VALUES_INL_H
+#else
+#define RAYSUM_SIMD_VALUES_INL_H
+#endif
+
+#include "core/cpu/simd/Targets.h"
+#include "core/projection/ValueMap.h"
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace raysum::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <class D>
+inline constexpr auto laneCount = static_cast<std::int64_t>(hn::MaxLanes(D()));
+
+/// Converts each lane to the type of `d`, which holds its value exactly.
+template <class D, class V>
+HWY_INLINE hn::Vec<D> widened(D d, V values) {
+    using From = hn::TFromV<V>;
+    using To = hn::TFromD<D>;
+    if constexpr (std::is_same_v<From, To>) {
+        return values;
+    } else if constexpr (sizeof(From) < 4 && !std::is_same_v<To, std::int32_t>) {
+        return widened(d, hn::PromoteTo(hn::Rebind<std::int32_t, D>(), values));
+    } else if constexpr (sizeof(From) == sizeof(To)) {
+        return hn::ConvertTo(d, values);
+    } else {
+        return hn::PromoteTo(d, values);
+    }
+}
+
+/// What `map` gives for each of the voxels that start at `voxels`.
+template <class D, typename Voxel>
+HWY_INLINE hn::Vec<D> loadMapped(D d, const ValueMap<hn::TFromD<D>>& map, const Voxel* voxels) {
+    const auto stored = widened(d, hn::LoadU(hn::Rebind<Voxel, D>(), voxels));
+    auto values = stored;
+    if (!map.isIdentity()) {
+        if constexpr (std::is_same_v<hn::TFromD<D>, float>) {
+            values = hn::Sub(values, hn::Set(d, map.pivot));
+        }
+        values = hn::MulAdd(hn::Set(d, map.slope), values, hn::Set(d, map.offset));
+        values = map.clamps ? hn::Max(values, hn::Zero(d)) : values;
+    }
+    if constexpr (std::is_floating_point_v<Voxel>) {
+        values = hn::IfThenElseZero(hn::IsFinite(stored), values);
+    }
+    return values;
+}
+
+} // namespace raysum::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
