@@ -18,6 +18,7 @@ function(raysum_add_tests)
     endforeach()
 endfunction()
 
+add_subdirectory(support)
 add_subdirectory(core)
 add_subdirectory(gpu)
 add_subdirectory(io)

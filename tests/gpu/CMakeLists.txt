@@ -1,0 +1,1 @@
+raysum_add_tests(LIBRARIES raysum_gpu raysum_test_support)

@@ -1,0 +1,350 @@
+// What every projector must do. The functions whose names start with "large" are too slow for compute-sanitizer.
+
+#include "core/Error.h"
+#include "core/cpu/CpuProjector.h"
+#include "gpu/CudaProjector.h"
+#include "tests/support/Reference.h"
+#include "tests/support/Requests.h"
+#include "tests/support/Volumes.h"
+
+// Before Qt, whose "emit" macro breaks it.
+#include <tbb/task_arena.h>
+
+#include <QTest>
+
+#include <numbers>
+#include <numeric>
+#include <thread>
+
+using namespace raysum;
+using namespace raysum::test;
+using Values = std::vector<double>;
+
+namespace {
+
+constexpr double rayTolerance = 1e-4;
+constexpr Size3 oddSize{37, 19, 11};
+
+std::unique_ptr<Projector> makeProjector(const Volume& volume) {
+    QFETCH_GLOBAL(const Backend, backend);
+    return backend == Backend::Cuda ? makeCudaProjector(volume, ignoreProgress) : makeCpuProjector(volume);
+}
+
+Values project(Projector& projector, const Request& request, const Progress& progress = ignoreProgress) {
+    return asDoubles(projector.project(request, progress)->values());
+}
+
+Values project(const Volume& volume, const Request& request) {
+    return project(*makeProjector(volume), request);
+}
+
+void verifyAgainstReference(const Volume& volume, const std::vector<Request>& requests) {
+    const auto projector = makeProjector(volume);
+    for (const Request& request : requests) {
+        const auto result = projector->project(request, ignoreProgress);
+        QCOMPARE(result->shape(), resultShape(volume, request));
+        QCOMPARE(result->values().shape(), result->shape());
+        QCOMPARE(result->type(), resultType(volume, request));
+        const double inDouble = result->type() == ValueType::Int64 ? 0 : 1e-12;
+        const double tolerance = result->type() == ValueType::Float32 ? rayTolerance : inDouble;
+        const double error = errorOfPeak(asDoubles(result->values()), referenceValues(volume, request));
+        QVERIFY2(error <= tolerance, qPrintable(QString::asprintf("%s: off by %g", describe(request).c_str(), error)));
+    }
+}
+
+/// A sweep that is long enough for this projector to report progress.
+SinogramRequest longSweep(Projector& projector, const Volume& volume) {
+    SinogramRequest sweep = wholeSinogram(volume, Axis::Z, {});
+    sweep.eachSlice = true;
+    bool reported = false;
+    for (int count = 16; !reported && count <= 4096; count *= 2) {
+        sweep.anglesDeg = evenAngles(count, 180);
+        std::ignore = projector.project(sweep, [&](double done) { reported = reported || (done > 0 && done < 1); });
+    }
+    return sweep;
+}
+
+} // namespace
+
+class ProjectorTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase_data() {
+        QTest::addColumn<Backend>("backend");
+        QTest::newRow("cpu") << Backend::Cpu;
+        QTest::newRow("cuda") << Backend::Cuda;
+    }
+
+    void init() {
+        QFETCH_GLOBAL(const Backend, backend);
+        if (const auto reason = backend == Backend::Cuda ? whyNoCuda() : std::nullopt) {
+            QSKIP(reason->c_str());
+        }
+    }
+
+    void namesItsBackendAndDevice() {
+        QFETCH_GLOBAL(const Backend, backend);
+        const auto projector = makeProjector(noiseVolume(oddSize, ValueType::UInt8));
+        projector->readAllVoxels();
+        QCOMPARE(projector->backend(), backend);
+        QVERIFY(!projector->deviceName().empty());
+    }
+
+    void givesKnownAnswers_data() {
+        QTest::addColumn<Volume>("volume");
+        QTest::addColumn<Request>("request");
+        QTest::addColumn<Values>("expected");
+        const auto row = [](const char* name, const Volume& volume, const Request& request, const Values& expected) {
+            QTest::newRow(name) << volume << request << expected;
+        };
+
+        const Volume ones = withSpacing(constantVolume({10, 10, 1}, ValueType::UInt8, 1), {2, 2, 2});
+        row("ten ones give ten", ones, ViewRequest{Axis::Z, 90, {10, 2}}, Values(10, 10));
+        row("an integral is in mm", ones, wholeAxis(ones, Axis::X, {Mode::Integral}), Values(10, 20));
+        row("the diagonal", ones, ViewRequest{Axis::Z, 45, {1, 2}, {Mode::Integral}}, {20 * std::numbers::sqrt2});
+        row("rays that miss give 0", ones, ViewRequest{Axis::Z, 30, {40, 2, 1e12}}, Values(40, 0));
+        row("a pitch far wider than the volume", ones, ViewRequest{Axis::Z, 0, {3, 1e9}, {Mode::Integral}}, {0, 20, 0});
+
+        const Volume ramp = makeVolume({4, 3, 1}, ValueType::Int16, [](const Size3& at) { return 10 * at.y + at.x; });
+        row("0 degrees", ramp, ViewRequest{Axis::Z, 0, {4}}, {30, 33, 36, 39});
+        row("just beside 0", ramp, ViewRequest{Axis::Z, 1e-7, {4}}, {30, 33, 36, 39});
+        row("180 mirrors an even size", ramp, ViewRequest{Axis::Z, 180, {4}}, {39, 36, 33, 30});
+        row("90 degrees", ramp, ViewRequest{Axis::Z, 90, {3}}, {86, 46, 6});
+        row("just beside 90", ramp, ViewRequest{Axis::Z, 90 - 1e-7, {3}}, {86, 46, 6});
+        row("270 mirrors an odd size", ramp, ViewRequest{Axis::Z, 270, {3}}, {6, 46, 86});
+        row("the centre shifts the picture", ramp, ViewRequest{Axis::Z, 0, {4, 1, 1}}, {0, 30, 33, 36});
+        row("edges fade to 0", ramp, ViewRequest{Axis::Z, 0, {5}}, {15, 31.5, 34.5, 37.5, 19.5});
+
+        const Values units{-3024, -2000, -1000, 0, 1000};
+        const Volume ct = makeVolume({5, 2, 1}, ValueType::Int16, [&](const Size3& at) { return units[at.x]; });
+        row("padding is air along an axis", ct, wholeAxis(ct, Axis::Y, {Mode::Sum, -1000}), {0, 0, 0, 2000, 4000});
+        row("padding is air at an angle", ct, ViewRequest{Axis::Z, 0, {5}, {Mode::Sum, -1000}}, {0, 0, 0, 2000, 4000});
+    }
+
+    void givesKnownAnswers() {
+        QFETCH(const Volume, volume);
+        QFETCH(const Request, request);
+        QFETCH(const Values, expected);
+        QCOMPARE_LE(errorOfPeak(project(volume, request), expected), 1e-6);
+    }
+
+    void sumsExactlyPast32Bits() {
+        for (const Axis axis : allAxes) {
+            Size3 size{3, 3, 3};
+            size[axis] = 70'000;
+            const Volume volume = constantVolume(size, ValueType::UInt16, 65535);
+            QCOMPARE(project(volume, wholeAxis(volume, axis)), Values(9, 70'000.0 * 65535));
+        }
+    }
+
+    void sumsExactlyPast53Bits() {
+        const Volume volume = withRescale(constantVolume({1, 1, 4097}, ValueType::UInt32, 0xffff'ffff), {4097, 0});
+        const Array sums = makeProjector(volume)->project(wholeAxis(volume, Axis::Z), ignoreProgress)->values();
+        QCOMPARE(sums.as<std::int64_t>()[0], std::int64_t{0xffff'ffff} * 4097 * 4097);
+    }
+
+    void drawsTheSineCurveOfABlobAt2100Angles() {
+        const auto bell = [](double distance) { return std::exp(-distance * distance / (2 * 16)); };
+        const Volume blob = makeVolume({61, 56, 1}, ValueType::Float32, [&](const Size3& at) {
+            return bell(std::hypot(static_cast<double>(at.x) - 30 - 9, static_cast<double>(at.y) - 27.5 + 6));
+        });
+        const SinogramRequest sweep{Axis::Z, {0, 1}, false, evenAngles(2100, 360), {51}};
+        Values expected;
+        for (const double angleDeg : sweep.anglesDeg) {
+            const double radians = angleDeg * std::numbers::pi / 180;
+            for (int t = -25; t <= 25; ++t) {
+                const double distance = t - (9 * std::cos(radians) + 6 * std::sin(radians));
+                expected.push_back(4 * std::sqrt(2 * std::numbers::pi) * bell(distance));
+            }
+        }
+        QCOMPARE_LE(errorOfPeak(project(blob, sweep), expected), 0.01);
+    }
+
+    void keepsTheTotalWithUnequalSpacing() {
+        const Volume volume = withSpacing(constantVolume({12, 90, 1}, ValueType::UInt8, 1), {10, 1, 1});
+        for (const double angleDeg : evenAngles(12, 180)) {
+            const Values view = project(volume, wholeView(volume, Axis::Z, angleDeg));
+            QCOMPARE_LE(std::abs(std::reduce(view.begin(), view.end()) / (12 * 90) - 1), 2e-3);
+        }
+    }
+
+    void showsNoStepsOnARamp() {
+        const Volume ramp = makeVolume({2, 1, 1}, ValueType::Float32, [](const Size3& at) { return at.x; });
+        Values expected;
+        for (int bin = -450; bin <= 450; ++bin) {
+            expected.push_back((0.5 + bin * 0.001 / std::cos(0.01)) / std::cos(0.01));
+        }
+        const ViewRequest view{Axis::Z, 0.01 * 180 / std::numbers::pi, {901, 0.001}, {Mode::Integral}};
+        QCOMPARE_LE(errorOfPeak(project(ramp, view), expected), rayTolerance);
+    }
+
+    void mapsValues_data() {
+        QTest::addColumn<Volume>("volume");
+        QTest::addColumn<Reduction>("reduction");
+        for (const ValueType type : allVoxelTypes) {
+            const Volume noise = noiseVolume(oddSize, type);
+            const QByteArray name = QByteArrayView(typeName(type)).toByteArray();
+            QTest::newRow(name) << noise << Reduction{};
+            QTest::newRow(name + ", whole rescale") << withRescale(noise, {-3, 900}) << Reduction{Mode::Sum, 600};
+            QTest::newRow(name + ", fractional rescale")
+                << withRescale(noise, {0.3, -7.5}) << Reduction{Mode::Integral};
+        }
+        const Volume noise = noiseVolume(oddSize, ValueType::UInt16);
+        QTest::newRow("a steep slope") << withRescale(noise, {70'000, 1}) << Reduction{};
+        QTest::newRow("a fractional background") << noise << Reduction{Mode::Sum, 30'000.5};
+
+        const auto above = [](double base, ValueType type) {
+            return makeVolume(oddSize, type, [base](const Size3& at) { return base + static_cast<double>(at.x % 3); });
+        };
+        QTest::newRow("faint over 16 bits")
+            << withRescale(above(65'000, ValueType::UInt16), {0.1, 0}) << Reduction{Mode::Sum, 6499.8};
+        QTest::newRow("faint over 32 bits") << above(2e9, ValueType::Int32) << Reduction{Mode::Sum, 2e9};
+        QTest::newRow("faint over a double") << above(1e12, ValueType::Float64) << Reduction{Mode::Sum, 1e12};
+
+        const Values holes{1, NAN, 2, HUGE_VAL, 3, -HUGE_VAL, 4};
+        const auto holed = [&](const Size3& at) { return holes[(at.x + 2 * at.y + 3 * at.z) % 7]; };
+        QTest::newRow("non-finite floats") << makeVolume(oddSize, ValueType::Float32, holed) << Reduction{};
+        QTest::newRow("non-finite doubles under a background")
+            << makeVolume(oddSize, ValueType::Float64, holed) << Reduction{Mode::Sum, -1000};
+    }
+
+    void mapsValues() {
+        QFETCH(const Volume, volume);
+        QFETCH(const Reduction, reduction);
+        verifyAgainstReference(volume, everyKindOfRequest(volume, reduction));
+    }
+
+    void followsTheGeometry_data() {
+        QTest::addColumn<Size3>("size");
+        QTest::addColumn<Vec3>("spacingMm");
+        QTest::addColumn<double>("pitchFactor");
+        QTest::addColumn<double>("centreBins");
+        const Vec3 cubic{1, 1, 1};
+        QTest::newRow("one voxel") << Size3{1, 1, 1} << cubic << 1.0 << 0.0;
+        QTest::newRow("a row") << Size3{131, 1, 1} << cubic << 1.0 << 0.0;
+        QTest::newRow("a column") << Size3{1, 131, 1} << cubic << 1.0 << 0.0;
+        QTest::newRow("a pillar") << Size3{1, 1, 131} << cubic << 1.0 << 0.0;
+        QTest::newRow("whole vectors and tiles") << Size3{64, 32, 32} << cubic << 1.0 << 0.0;
+        QTest::newRow("one more than tiles") << Size3{33, 65, 33} << cubic << 1.0 << 0.0;
+        QTest::newRow("one less than tiles") << Size3{63, 31, 15} << cubic << 1.0 << 0.0;
+        QTest::newRow("wider than a block of bins") << Size3{801, 6, 3} << cubic << 1.0 << 0.0;
+        QTest::newRow("unequal spacing") << oddSize << Vec3{0.7, 0.9, 2.5} << 1.0 << 0.0;
+        QTest::newRow("very unequal spacing") << oddSize << Vec3{0.01, 0.2, 0.001} << 9.0 << 0.0;
+        QTest::newRow("a fine pitch") << oddSize << cubic << 0.04 << 0.0;
+        QTest::newRow("a pitch of two voxels") << Size3{70, 41, 3} << cubic << 2.0 << 0.0;
+        QTest::newRow("a coarse pitch") << Size3{300, 41, 3} << cubic << 7.3 << 0.0;
+        QTest::newRow("off centre") << oddSize << cubic << 1.0 << -5.25;
+    }
+
+    void followsTheGeometry() {
+        QFETCH(const Size3, size);
+        QFETCH(const Vec3, spacingMm);
+        QFETCH(const double, pitchFactor);
+        QFETCH(const double, centreBins);
+        for (const auto& [type, mode] :
+             {std::pair{ValueType::UInt16, Mode::Sum}, {ValueType::Float32, Mode::Integral}}) {
+            const Volume volume = withSpacing(noiseVolume(size, type), spacingMm);
+            verifyAgainstReference(volume, everyKindOfRequest(volume, {mode}, pitchFactor, centreBins));
+        }
+    }
+
+    void repeatsToTheBitWithAnyNumberOfThreads() {
+        const Volume volume = noiseVolume({70, 45, 37}, ValueType::Float32);
+        const auto projector = makeProjector(volume);
+        for (const Request& request : everyKindOfRequest(volume, {})) {
+            const Values alone = tbb::task_arena(1).execute([&] { return project(*projector, request); });
+            QVERIFY2(project(*projector, request) == alone, describe(request).c_str());
+        }
+    }
+
+    void resultsShowTheirValues_data() {
+        QTest::addColumn<Request>("request");
+        QTest::addColumn<int>("maxSide");
+        QTest::addColumn<Values>("shown");
+        const Values all{0, 1, 2, 3, 4, 5, 10, 11, 12, 13, 14, 15, 20, 21, 22, 23, 24, 25};
+        QTest::newRow("integers") << Request{AxisRequest{Axis::Y, {0, 1}}} << 6 << all;
+        QTest::newRow("doubles") << Request{AxisRequest{Axis::Y, {0, 1}, {Mode::Integral}}} << 99 << all;
+        QTest::newRow("floats") << Request{ViewRequest{Axis::Z, 0, {6}}} << 99 << all;
+        QTest::newRow("thinned") << Request{ViewRequest{Axis::Z, 0, {6}}} << 2 << Values{1, 4, 21, 24};
+    }
+
+    void resultsShowTheirValues() {
+        QFETCH(const Request, request);
+        QFETCH(const int, maxSide);
+        QFETCH(const Values, shown);
+        const Volume volume = makeVolume({6, 1, 3}, ValueType::UInt8, [](const Size3& at) { return 10 * at.z + at.x; });
+        auto result = makeProjector(volume)->project(request, ignoreProgress);
+        QCOMPARE(result->valueAt(17), 25.0);
+
+        const Pixels pixels = result->pixels(Memory::Host, maxSide);
+        result.reset();
+        QCOMPARE(pixels.memory, Memory::Host);
+        QCOMPARE(pixels.width, std::min(6, maxSide));
+        QCOMPARE(pixels.height, std::min(3, maxSide));
+        QCOMPARE(Values(pixels.data.get(), pixels.data.get() + shown.size()), shown);
+    }
+
+    void largeSweepsYieldAndCanBeCancelled() {
+        const Volume volume = noiseVolume({2048, 2048, 4}, ValueType::UInt8);
+        const auto projector = makeProjector(volume);
+        const SinogramRequest sweep = longSweep(*projector, volume);
+        const SinogramRequest urgent = wholeSinogram(volume, Axis::Y, {20, 100});
+        const Values sweepAlone = project(*projector, sweep);
+        const Values urgentAlone = project(*projector, urgent);
+
+        QVERIFY_THROWS_EXCEPTION(Cancelled, project(*projector, sweep, [](double /*done*/) { throw Cancelled(); }));
+
+        Values reports;
+        const Values interrupted = project(*projector, sweep, [&, caller = std::this_thread::get_id()](double done) {
+            QVERIFY(std::this_thread::get_id() == caller);
+            QVERIFY(project(*projector, urgent) == urgentAlone);
+            reports.push_back(done);
+        });
+        QVERIFY(interrupted == sweepAlone);
+        QVERIFY(!reports.empty() && std::ranges::is_sorted(reports) && reports.front() >= 0 && reports.back() <= 1);
+    }
+
+    void largeRaysStayAccurate() {
+        const auto stripes = [](const Size3& at) { return 1.1 + static_cast<double>((at.x + at.y + at.z) % 2); };
+        for (const Axis along : allAxes) {
+            Size3 size{2, 2, 2};
+            size[along] = 300'000;
+            const Volume volume = makeVolume(size, ValueType::Float32, stripes);
+            const Axis about = along == Axis::Z ? Axis::X : Axis::Z;
+            const double lengthwise = planeAxes(about).u == along ? 90 : 0;
+            verifyAgainstReference(volume, {ViewRequest{about, lengthwise + 1e-4, {3}},
+                                            SinogramRequest{about, {0, 1}, false, {lengthwise}, {3}},
+                                            ViewRequest{about, lengthwise + 63, {40, 1, 130'000}}});
+        }
+    }
+
+    void largeVolumesPassTwoToThe32Voxels() {
+        // Pages that are never written all map to one page of zeros, so this needs next to no memory.
+        const Size3 size{2048, 2048, 1025};
+        const auto count = static_cast<std::size_t>(size.x * size.y * size.z);
+        const std::shared_ptr<std::byte> zeros(static_cast<std::byte*>(std::calloc(count, 1)), std::free); // NOLINT
+        if (!zeros) {
+            QSKIP("4 GiB of address space are not to be had");
+        }
+        Volume volume{.voxels = Array({size.z, size.y, size.x}, ValueType::UInt8, zeros)};
+        volume.voxels.as<std::uint8_t>().back() = 7;
+        std::unique_ptr<Projector> projector;
+        try {
+            projector = makeProjector(volume);
+        } catch (const OutOfDeviceMemory& error) {
+            QSKIP(error.what());
+        }
+        for (const Axis axis : allAxes) {
+            const auto [u, v] = planeAxes(axis);
+            const IndexRange last{size[axis] - 2, size[axis]};
+            QCOMPARE(project(*projector, AxisRequest{axis, last}).back(), 7.0);
+            QCOMPARE(project(*projector, SinogramRequest{axis, last, true, {0}, {size[u]}}).back(), 7.0);
+            QCOMPARE(project(*projector, SinogramRequest{axis, last, false, {270}, {size[v]}}).back(), 7.0);
+        }
+        QCOMPARE(project(*projector, ViewRequest{Axis::Z, 0, {size.x}}).back(), 7.0);
+    }
+};
+
+QTEST_APPLESS_MAIN(ProjectorTest)
+#include "ProjectorTest.moc"

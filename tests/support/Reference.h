@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/projection/Request.h"
+
+namespace raysum::test {
+
+/// The values of a request, straight from their definition, in double precision.
+/// It shares no arithmetic with the projectors.
+std::vector<double> referenceValues(const Volume& volume, const Request& request);
+
+std::vector<double> asDoubles(const Array& values);
+
+/// The largest difference, as a part of the largest expected magnitude. Infinite for a NaN or for unequal counts.
+double errorOfPeak(std::span<const double> actual, std::span<const double> expected);
+
+} // namespace raysum::test

@@ -1,0 +1,68 @@
+#include "tests/support/Requests.h"
+
+#include "core/projection/Rays.h"
+
+#include <format>
+
+namespace raysum::test {
+
+Detector spanningDetector(const Volume& volume, Axis about, double pitchFactor) {
+    const SlicePlane plane = slicePlane(volume, about);
+    const double pitchMm = std::min(plane.suMm, plane.svMm) * pitchFactor;
+    return {spanningBinCount(plane, pitchMm), pitchMm};
+}
+
+std::vector<double> evenAngles(int count, double endDeg) {
+    std::vector<double> angles(count);
+    for (int index = 0; index < count; ++index) {
+        angles[index] = index * endDeg / count;
+    }
+    return angles;
+}
+
+AxisRequest wholeAxis(const Volume& volume, Axis axis, const Reduction& reduction) {
+    return {axis, {0, volume.size()[axis]}, reduction};
+}
+
+ViewRequest wholeView(const Volume& volume, Axis about, double angleDeg, const Reduction& reduction) {
+    return {about, angleDeg, spanningDetector(volume, about), reduction};
+}
+
+SinogramRequest wholeSinogram(const Volume& volume, Axis about, std::vector<double> anglesDeg,
+                              const Reduction& reduction) {
+    return {about, {0, volume.size()[about]}, false, std::move(anglesDeg), spanningDetector(volume, about), reduction};
+}
+
+std::vector<Request> everyKindOfRequest(const Volume& volume, const Reduction& reduction, double pitchFactor,
+                                        double centreBins) {
+    const std::vector<double> angles{0, 44.9, 90, 131, 200, -85};
+    std::vector<Request> requests;
+    for (const Axis axis : allAxes) {
+        const std::int64_t count = volume.size()[axis];
+        const IndexRange slab{count / 3, count - count / 4};
+        const IndexRange last{count - 1, count};
+        Detector detector = spanningDetector(volume, axis, pitchFactor);
+        detector.centreBins = centreBins;
+        requests.insert(requests.end(),
+                        {wholeAxis(volume, axis, reduction), AxisRequest{axis, slab, reduction},
+                         ViewRequest{axis, 11, detector, reduction}, ViewRequest{axis, 257, detector, reduction},
+                         SinogramRequest{axis, last, false, angles, detector, reduction},
+                         SinogramRequest{axis, slab, false, angles, detector, reduction},
+                         SinogramRequest{axis, slab, true, {150, 70}, detector, reduction}});
+    }
+    return requests;
+}
+
+std::string describe(const Request& request) {
+    if (const auto* axis = std::get_if<AxisRequest>(&request)) {
+        return std::format("slices {}:{} along {}", axis->slab.begin, axis->slab.end, axisLetter(axis->axis));
+    }
+    if (const auto* view = std::get_if<ViewRequest>(&request)) {
+        return std::format("view about {} at {} degrees", axisLetter(view->about), view->angleDeg);
+    }
+    const auto& sinogram = std::get<SinogramRequest>(request);
+    return std::format("sinogram about {} of {} {}:{}", axisLetter(sinogram.about),
+                       sinogram.eachSlice ? "each slice in" : "the slab", sinogram.slices.begin, sinogram.slices.end);
+}
+
+} // namespace raysum::test

@@ -1,0 +1,48 @@
+#include "tests/support/Volumes.h"
+
+#include <algorithm>
+#include <limits>
+#include <random>
+
+namespace raysum::test {
+
+Volume makeVolume(const Size3& size, ValueType type, const std::function<double(const Size3& voxel)>& valueAt) {
+    Volume volume{.voxels = Array({size.z, size.y, size.x}, type)};
+    visitVoxelType(type, [&]<typename T>(T) {
+        std::int64_t index = 0;
+        for (T& voxel : volume.voxels.as<T>()) {
+            voxel = static_cast<T>(valueAt({index % size.x, index / size.x % size.y, index / size.x / size.y}));
+            ++index;
+        }
+    });
+    return volume;
+}
+
+Volume constantVolume(const Size3& size, ValueType type, double value) {
+    Volume volume{.voxels = Array({size.z, size.y, size.x}, type)};
+    visitVoxelType(type, [&]<typename T>(T) { std::ranges::fill(volume.voxels.as<T>(), static_cast<T>(value)); });
+    return volume;
+}
+
+Volume noiseVolume(const Size3& size, ValueType type) {
+    const Interval range = visitVoxelType(type, []<typename T>(T) {
+        using Limits = std::numeric_limits<T>;
+        return Limits::is_integer ? Interval{static_cast<double>(Limits::min()), static_cast<double>(Limits::max())}
+                                  : Interval{-1000, 3000};
+    });
+    std::mt19937_64 random(size.x); // NOLINT(cert-msc51-cpp): a failure has to repeat
+    std::uniform_real_distribution<double> noise(range.low, range.high);
+    return makeVolume(size, type, [&](const Size3& /*voxel*/) { return noise(random); });
+}
+
+Volume withSpacing(Volume volume, const Vec3& spacingMm) {
+    volume.statedSpacingMm = {spacingMm.x, spacingMm.y, spacingMm.z};
+    return volume;
+}
+
+Volume withRescale(Volume volume, const Rescale& rescale) {
+    volume.rescale = rescale;
+    return volume;
+}
+
+} // namespace raysum::test
