@@ -1,0 +1,107 @@
+#include "core/display/Distribution.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace raysum {
+namespace {
+
+constexpr double darkFraction = 0.005;
+constexpr double brightFraction = 0.997;
+constexpr int sampleSide = 256;
+constexpr int thoroughSampleSide = 4096;
+constexpr std::int64_t volumeSampleSide = 64;
+
+/// Reorders the values.
+double percentile(std::span<float> values, double fraction) {
+    const auto nth = values.begin() + std::lround(fraction * static_cast<double>(values.size() - 1));
+    std::ranges::nth_element(values, nth);
+    return *nth;
+}
+
+/// Puts a single value at the dark end if it is 0, and otherwise in the middle.
+Interval intervalAround(double value) {
+    return value == 0 ? Interval{0, 1} : Interval{value - std::abs(value) / 2, value + std::abs(value) / 2};
+}
+
+void appendSample(std::vector<float>& values, const Result& result, int side) {
+    const Pixels pixels = result.pixels(Memory::Host, side);
+    values.insert(values.end(), pixels.data.get(), pixels.data.get() + std::int64_t{pixels.width} * pixels.height);
+}
+
+} // namespace
+
+Distribution::Distribution(std::vector<float> values) : m_values(std::move(values)) {
+    std::erase_if(m_values, [](float value) { return !std::isfinite(value); });
+    const auto [least, greatest] =
+        m_values.empty() ? std::ranges::minmax_result<float>() : std::ranges::minmax(m_values);
+    m_flat = least == greatest;
+    m_range = m_flat ? intervalAround(least) : Interval{least, greatest};
+    m_window = m_range;
+    if (m_flat) {
+        return;
+    }
+    // The bright end looks only at what stands out from the background, or a small object would be burnt out.
+    const double low = percentile(m_values, darkFraction);
+    const auto brighter = std::ranges::partition(m_values, [low](float value) { return value <= low; });
+    if (!brighter.empty()) {
+        m_window = {low, percentile({brighter.begin(), brighter.end()}, brightFraction)};
+    }
+}
+
+std::vector<int> Distribution::histogram(const Interval& range, int binCount) const {
+    std::vector<int> counts(binCount);
+    for (const float value : m_values) {
+        if (value >= range.low && value <= range.high) {
+            ++counts[std::min(binCount - 1, static_cast<int>((value - range.low) / range.width() * binCount))];
+        }
+    }
+    return counts;
+}
+
+Distribution distributionOf(const Volume& volume) {
+    const Size3 size = volume.size();
+    const auto indices = [&](Axis axis) {
+        const std::int64_t count = std::min(size[axis], volumeSampleSide);
+        std::vector<std::int64_t> offsets(count);
+        for (std::int64_t index = 0; index < count; ++index) {
+            offsets[index] = indexOfPixel(index, count, size[axis]) * volume.strides()[axis];
+        }
+        return offsets;
+    };
+    const PerAxis<std::vector<std::int64_t>> offsets{indices(Axis::X), indices(Axis::Y), indices(Axis::Z)};
+    std::vector<float> values;
+    visitVoxelType(volume.voxels.type(), [&]<typename T>(T) {
+        const auto voxels = volume.voxels.as<T>();
+        for (const std::int64_t z : offsets.z) {
+            for (const std::int64_t y : offsets.y) {
+                for (const std::int64_t x : offsets.x) {
+                    values.push_back(
+                        static_cast<float>(volume.rescale.slope * voxels[z + y + x] + volume.rescale.intercept));
+                }
+            }
+        }
+    });
+    return Distribution(std::move(values));
+}
+
+Distribution distributionOf(const Result& result, const Request& request, Projector& projector,
+                            const Progress& progress) {
+    std::vector<float> values;
+    appendSample(values, result, sampleSide);
+    if (const auto* view = std::get_if<ViewRequest>(&request)) {
+        ViewRequest turned = *view;
+        turned.angleDeg += 90;
+        appendSample(values, *projector.project(turned, progress), sampleSide);
+    }
+    Distribution distribution(std::move(values));
+    if (!distribution.isFlat()) {
+        return distribution;
+    }
+    // A sparse sample can miss the only object in the picture.
+    std::vector<float> more;
+    appendSample(more, result, thoroughSampleSide);
+    return Distribution(std::move(more));
+}
+
+} // namespace raysum

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/volume/Space.h"
+
+#include <optional>
+
+namespace raysum {
+
+enum class ColourMap : std::uint8_t { Gray, Viridis, Magma, Bone, Diverging };
+
+/// How values between the ends of the window become colours.
+struct Shading {
+    ColourMap colourMap = ColourMap::Gray;
+    bool inverted = false;
+    double gamma = 1;
+    bool logarithmic = false;
+
+    bool operator==(const Shading&) const = default;
+};
+
+/// A magnification of the fitted picture about a point of it, given in fractions of its shown width and height.
+struct Zoom {
+    double factor = 1;
+    double centreX = 0.5;
+    double centreY = 0.5;
+
+    static constexpr Interval limits{0.01, 1000};
+    bool operator==(const Zoom&) const = default;
+};
+
+/// How one view shows its values. Changing it computes nothing again.
+struct Look {
+    std::optional<Interval> window; ///< Automatic without one.
+    Shading shading;
+    bool nearest = false;
+    Zoom zoom;
+
+    bool operator==(const Look&) const = default;
+};
+
+enum class VolumePreset : std::uint8_t { Bone, SoftTissue, General };
+
+/// The 3D view's camera, which circles the volume.
+struct Camera {
+    double azimuthDeg = 48;
+    double elevationDeg = 16;
+    double zoom = 1;
+
+    bool operator==(const Camera&) const = default;
+};
+
+enum class Theme : std::uint8_t { Dark, Light };
+
+} // namespace raysum

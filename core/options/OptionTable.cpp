@@ -1,0 +1,239 @@
+#include "core/options/OptionTable.h"
+
+#include "core/Error.h"
+#include "core/options/Codecs.h"
+
+#include <algorithm>
+#include <format>
+
+namespace raysum {
+namespace {
+
+using enum Command;
+using Commands = std::vector<Command>;
+
+constexpr std::int64_t mostAngles = 1'000'000;
+constexpr std::int64_t mostBins = 1 << 24;
+constexpr std::int64_t largestIndex = (std::int64_t{1} << 31U) - 1;
+
+template <typename T>
+const T& valueIn(const T& field) {
+    return field;
+}
+
+template <typename T>
+const T& valueIn(const std::optional<T>& field) {
+    return field.value(); // NOLINT(bugprone-unchecked-optional-access): it differs from the empty default
+}
+
+/// Collects options that the same commands take. A field is a member of Options, or a function that finds one.
+struct Group {
+    std::vector<OptionSpec>& table;
+    Commands commands;
+
+    template <typename Field, typename T>
+    void add(const std::string& name, Field field, const Codec<T>& codec, std::string help) const {
+        const auto parse = [=](Options& options, std::string_view text) {
+            const std::optional<T> value = codec.parse(text);
+            if (!value) {
+                throw UsageError(std::format("--{} takes {}, not '{:.60}'", name, codec.expected, text));
+            }
+            auto& target = std::invoke(field, options);
+            target = static_cast<std::remove_cvref_t<decltype(valueIn(target))>>(*value);
+        };
+        const auto format = [=](const Options& options) {
+            const Options defaults;
+            const auto& value = std::invoke(field, options);
+            return value == std::invoke(field, defaults) ? std::nullopt : std::optional(codec.format(valueIn(value)));
+        };
+        table.push_back({name, codec.placeholder, std::move(help), commands, parse, format});
+    }
+};
+
+template <typename T>
+auto ofSource(T SourceOptions::* member) {
+    return [member](auto& options) -> auto& { return options.source.*member; };
+}
+
+void addSourceOptions(std::vector<OptionSpec>& table) {
+    const Group reading{table, {Viewer, Info, Project, Sinogram, Screenshot}};
+    reading.add("frame", ofSource(&SourceOptions::frame), codec::integer("N", 0, largestIndex),
+                "Time point or channel, from 0");
+    reading.add("series", ofSource(&SourceOptions::series), codec::integer("N", 0, largestIndex),
+                "Series of a DICOM folder, from 0, largest first");
+    reading.add("spacing", ofSource(&SourceOptions::spacingMm), codec::spacing(),
+                "Voxel size in mm, in place of the file's");
+    reading.add("as-stored", ofSource(&SourceOptions::asStored), codec::flag(),
+                "Do not resample tilted or unevenly spaced slices");
+}
+
+void addGeometryOptions(std::vector<OptionSpec>& table) {
+    const auto axis = codec::choice<Axis>({"x", "y", "z"});
+
+    const Group projection{table, {Viewer, Project, Screenshot}};
+    projection.add("axis", &Options::axis, axis, "Project along this axis");
+    projection.add("angle", &Options::angleDeg, codec::number("DEG"), "Project at this angle");
+    projection.add("from", &Options::from,
+                   codec::choice<Side>({"anterior", "posterior", "left", "right", "superior", "inferior"}),
+                   "Look from this side of the patient");
+
+    const Group rays{table, {Viewer, Project, Sinogram, Screenshot}};
+    rays.add("about", &Options::about, axis, "The axis that the rays turn about (default z)");
+    rays.add("slab", &Options::slab, codec::indexRange(), "Only the slices from A up to, but without, B");
+    rays.add("mode", &Options::mode, codec::choice<Mode>({"sum", "integral"}),
+             "How a ray's values become one (default sum)");
+    rays.add("background", &Options::background, codec::background(),
+             "Sums and integrals use max(value - V, 0); or none");
+    rays.add("bins", &Options::binCount, codec::integer("N", 1, mostBins),
+             "Detector bins (default: the slice's diagonal)");
+    rays.add("pitch", &Options::pitchMm, codec::positive("MM"), "Bin width (default: the slice's finer spacing)");
+    rays.add("centre", &Options::centreBins, codec::number("BINS"), "How far the axis lies from the middle bin");
+
+    const Group sweep{table, {Viewer, Sinogram, Screenshot}};
+    sweep.add("slice", &Options::slice, codec::integer("K", 0, largestIndex),
+              "The sinogram's slice (default: the middle one)");
+    sweep.add("sum-slices", &Options::summedSlices, codec::integer("N", 1, largestIndex),
+              "Add up N slices around that one for the sinogram");
+    sweep.add("angles", &Options::angleCount, codec::integer("N", 1, mostAngles), "Number of angles (default 180)");
+    sweep.add("range", &Options::rangeDeg, codec::angleRange(), "The angles run from A up to B (default 0:180)");
+    sweep.add("angle-file", &Options::angleFile, codec::text("FILE"), "A file of angles in degrees, one a line");
+    sweep.add("angle-list", &Options::listedAnglesDeg, codec::numberList("A,B,..."), "The angles in degrees");
+    Group{table, {Sinogram}}.add("all", &Options::allSlices, codec::flag(), "A sinogram for every slice");
+}
+
+/// Without a `view`, the options go to the one that is being exported.
+void addLookOptions(std::vector<OptionSpec>& table, const std::string& prefix, std::optional<ViewName> view) {
+    const auto of = [view](auto member) {
+        return [=](auto& options) -> auto& { return options.look(view.value_or(options.view)).*member; };
+    };
+    const auto ofShading = [shading = of(&Look::shading)](auto member) {
+        return [=](auto& options) -> auto& { return shading(options).*member; };
+    };
+    const auto help = [&](const char* text) { return view ? std::string() : std::string(text); };
+
+    const Group onScreen{table, {Viewer, Screenshot}};
+    const Group colours = view ? onScreen : Group{table, {Viewer, Project, Sinogram, Screenshot}};
+    colours.add(prefix + "window", of(&Look::window), codec::risingInterval("LO:HI"),
+                help("The values at the ends of the colour map (default: automatic)"));
+    colours.add(prefix + "colormap", ofShading(&Shading::colourMap),
+                codec::choice<ColourMap>({"gray", "viridis", "magma", "bone", "diverging"}), help("The colour map"));
+    colours.add(prefix + "invert", ofShading(&Shading::inverted), codec::flag(), help("Reverse the colour map"));
+    colours.add(prefix + "gamma", ofShading(&Shading::gamma), codec::positive("G"),
+                help("Below 1 brightens the dark values"));
+    colours.add(prefix + "log", ofShading(&Shading::logarithmic), codec::flag(),
+                help("Spread the colours over three decades of the window"));
+    onScreen.add(prefix + "nearest", of(&Look::nearest), codec::flag(), help("Show pixels as squares"));
+    onScreen.add(prefix + "zoom", of(&Look::zoom), codec::zoom(),
+                 help("Magnify by F about a point, in fractions of the picture"));
+}
+
+void addDisplayOptions(std::vector<OptionSpec>& table) {
+    const Group screenshot{table, {Screenshot}};
+    screenshot.add("view", &Options::view,
+                   codec::choice<ViewName>({"projection", "sinogram", "slice", "volume", "window"}),
+                   "What to draw (default window)");
+    screenshot.add("size", &Options::size, codec::pixelSize(), "The picture's size in pixels");
+    screenshot.add("plain", &Options::plain, codec::flag(), "The image alone, with no annotation");
+
+    addLookOptions(table, "", std::nullopt);
+    addLookOptions(table, "slice-", ViewName::Slice);
+    addLookOptions(table, "sinogram-", ViewName::Sinogram);
+
+    const Group onScreen{table, {Viewer, Screenshot}};
+    onScreen.add("preset", &Options::preset, codec::choice<VolumePreset>({"bone", "soft-tissue", "general"}),
+                 "What the 3D view shows");
+    onScreen.add("camera", &Options::camera, codec::camera(), "The 3D view's azimuth, elevation and zoom");
+    onScreen.add("theme", &Options::theme, codec::choice<Theme>({"dark", "light"}), "The window's colours");
+}
+
+void addRunOptions(std::vector<OptionSpec>& table) {
+    const Group bench{table, {Bench}};
+    bench.add("only", &Options::benchOnly, codec::text("NAME"), "Only the workloads whose names start with this");
+    bench.add("size", &Options::benchSize, codec::volumeSize(), "Another size for the workloads' volumes");
+
+    Group{table, {Viewer, Info, Project, Sinogram, Screenshot, Bench}}.add(
+        "backend", &Options::backend, codec::choice<Backend>({"auto", "cuda", "cpu"}),
+        "Where to compute; cuda never falls back to the CPU");
+    Group{table, {Info, Project, Sinogram, Screenshot, Bench}}.add("json", &Options::json, codec::flag(),
+                                                                   "Print one JSON object");
+    Group{table, {Project, Sinogram, Screenshot}}.add("output", &Options::output, codec::text("OUT"),
+                                                      "The file to write; its extension picks the format");
+}
+
+constexpr std::array<CommandSpec, 6> commandSpecs{{
+    {Viewer, "", "[SOURCE]", "Open the viewer"},
+    {Info, "info", "SOURCE", "Describe a volume as it is stored"},
+    {Project, "project", "SOURCE (--axis A | --angle DEG | --from SIDE) -o OUT", "Project a volume in one direction"},
+    {Sinogram, "sinogram", "SOURCE -o OUT", "Make the sinogram of a slice, a slab or all slices"},
+    {Screenshot, "screenshot", "SOURCE -o OUT", "Draw the window, or one of its views, into a picture"},
+    {Bench, "bench", "", "Time the projector and check its results"},
+}};
+
+} // namespace
+
+bool OptionSpec::appliesTo(Command command) const {
+    return std::ranges::find(commands, command) != commands.end();
+}
+
+const std::vector<OptionSpec>& optionTable() {
+    static const std::vector<OptionSpec> table = [] {
+        std::vector<OptionSpec> specs;
+        addSourceOptions(specs);
+        addGeometryOptions(specs);
+        addDisplayOptions(specs);
+        addRunOptions(specs);
+        return specs;
+    }();
+    return table;
+}
+
+std::span<const CommandSpec> commandTable() {
+    return commandSpecs;
+}
+
+const CommandSpec& commandSpec(Command command) {
+    return *std::ranges::find(commandSpecs, command, &CommandSpec::command);
+}
+
+Options defaultOptions(Command command) {
+    Options options;
+    if (command == Sinogram) {
+        options.view = ViewName::Sinogram;
+    }
+    return options;
+}
+
+Options parseOptions(Command command, const std::vector<OptionText>& given) {
+    for (const OptionText& option : given) {
+        const auto named = [&](const OptionSpec& spec) { return spec.name == option.name && spec.appliesTo(command); };
+        if (std::ranges::none_of(optionTable(), named)) {
+            const std::string_view name = command == Viewer ? "the viewer" : commandSpec(command).name;
+            throw UsageError(std::format("{} has no option --{:.60}", name, option.name));
+        }
+    }
+    Options options = defaultOptions(command);
+    for (const OptionSpec& spec : optionTable()) {
+        for (const OptionText& option : given) {
+            if (option.name == spec.name && spec.appliesTo(command)) {
+                spec.parse(options, option.value);
+            }
+        }
+    }
+    return options;
+}
+
+std::vector<OptionText> formatOptions(Command command, const Options& options) {
+    std::vector<OptionText> texts;
+    Options said = defaultOptions(command);
+    for (const OptionSpec& spec : optionTable()) {
+        const auto text = spec.appliesTo(command) ? spec.format(options) : std::nullopt;
+        // Two options can reach the same field, as --window and --slice-window do.
+        if (text && spec.format(said) != text) {
+            spec.parse(said, *text);
+            texts.push_back({spec.name, *text});
+        }
+    }
+    return texts;
+}
+
+} // namespace raysum

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "core/display/Look.h"
+#include "core/options/SourceOptions.h"
+#include "core/projection/Projector.h"
+#include "core/volume/Anatomy.h"
+
+namespace raysum {
+
+enum class Command : std::uint8_t { Viewer, Info, Project, Sinogram, Screenshot, Bench };
+
+enum class ViewName : std::uint8_t { Projection, Sinogram, Slice, Volume, Window };
+
+struct Background {
+    std::optional<double> level; ///< None leaves the values as they are.
+
+    bool operator==(const Background&) const = default;
+};
+
+struct PixelSize {
+    int width = 0;
+    int height = 0;
+
+    static constexpr int longestSide = 16384;
+    bool operator==(const PixelSize&) const = default;
+};
+
+/// Everything that a command line can say, and also the whole state of the window. What is unset depends on the volume.
+struct Options {
+    SourceOptions source;
+    Backend backend = Backend::Auto;
+
+    // The projection looks from a side, or else along an axis, or else at the angle.
+    std::optional<Side> from;
+    std::optional<Axis> axis;
+    std::optional<double> angleDeg;
+    std::optional<Axis> about;
+    std::optional<IndexRange> slab;
+    Mode mode = Mode::Sum;
+    std::optional<Background> background;
+
+    std::optional<std::int64_t> slice;
+    std::int64_t summedSlices = 1;
+    bool allSlices = false;
+    std::int64_t angleCount = 180;
+    Interval rangeDeg{0, 180};
+    std::string angleFile;
+    std::vector<double> listedAnglesDeg;
+    std::optional<std::int64_t> binCount;
+    std::optional<double> pitchMm;
+    double centreBins = 0;
+
+    Look projectionLook;
+    Look sinogramLook;
+    Look sliceLook;
+    std::optional<VolumePreset> preset;
+    Camera camera;
+    Theme theme = Theme::Dark;
+
+    ViewName view = ViewName::Window;
+    std::optional<PixelSize> size;
+    bool plain = false;
+    std::string output;
+    bool json = false;
+    std::string benchOnly;
+    std::optional<Size3> benchSize;
+
+    /// The 3D view's detector, and the window as a whole, go by the projection's look.
+    [[nodiscard]] Look& look(ViewName name) { return this->*lookMember(name); }
+    [[nodiscard]] const Look& look(ViewName name) const { return this->*lookMember(name); }
+
+    bool operator==(const Options&) const = default;
+
+private:
+    static Look Options::* lookMember(ViewName name) {
+        if (name == ViewName::Slice) {
+            return &Options::sliceLook;
+        }
+        return name == ViewName::Sinogram ? &Options::sinogramLook : &Options::projectionLook;
+    }
+};
+
+} // namespace raysum

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/options/Options.h"
+#include "core/projection/Rays.h"
+
+namespace raysum {
+
+/// What options mean for one volume, with every default filled in. The window and the commands both get their
+/// requests from here.
+struct Setup {
+    std::optional<Axis> axis; ///< The projection's; none at an angle.
+    std::optional<Side> side; ///< Where a projection along an axis looks from, if the volume has an orientation.
+    Axis about = Axis::Z;
+    double angleDeg = 0;
+    IndexRange slab; ///< Along `axis`.
+    std::int64_t slice = 0;
+    IndexRange sinogramSlices;
+    bool eachSlice = false;
+    std::vector<double> anglesDeg;
+    SlicePlane plane;
+    Detector detector;
+    Reduction reduction;
+    Vec3 rayDirection; ///< The projection's, in storage axes.
+
+    [[nodiscard]] Request projectionRequest() const;
+    [[nodiscard]] Request sinogramRequest() const;
+    [[nodiscard]] Request sliceRequest() const;
+
+    /// The sinogram's one row at `angleDeg`.
+    [[nodiscard]] Request profileRequest() const;
+};
+
+/// Throws UsageError for an option that does not fit the volume.
+Setup resolve(const Options& options, const Volume& volume);
+
+/// Fills in what the viewer starts with: a direction, the background of a CT, and so on.
+Options withViewerDefaults(Options options, const Volume& volume);
+
+/// The unit vectors, in storage axes, of the detector position t and of the depth d at an angle.
+Vec3 detectorDirection(Axis about, double angleDeg);
+Vec3 depthDirection(Axis about, double angleDeg);
+
+/// The angle from 0 up to 360 whose rays run in a direction that lies in the plane across `about`.
+double angleAlong(Axis about, const Vec3& direction);
+
+/// The same angle, from 0 up to 360.
+double wrappedDeg(double angleDeg);
+
+/// `count` indices around `middle`, moved or cut so that they lie within 0:`limit`.
+IndexRange rangeAround(std::int64_t middle, std::int64_t count, std::int64_t limit);
+
+} // namespace raysum
