@@ -243,6 +243,17 @@ Solid halfSpace(Point onPlane, Point outwards) {
     return primitive([onPlane, normal = normalised(outwards)](Point point) { return dot(point - onPlane, normal); });
 }
 
+Solid seam(Point onPlane, Point across) {
+    return primitive([onPlane, normal = normalised(across)](Point point) {
+        const auto zigzag = [](float mm, float periodMm) {
+            const float cycles = std::abs(mm) / periodMm;
+            return periodMm * (std::abs(cycles - static_cast<float>(static_cast<int>(cycles)) - 0.5F) - 0.25F);
+        };
+        const float aside = zigzag(point.x + point.y - point.z, 8) + zigzag(point.x - point.y - point.z, 21);
+        return 0.65F * std::abs(dot(point - onPlane, normal) + 0.15F * aside) - 0.3F;
+    });
+}
+
 Solid join(std::vector<Solid> solids, float filletMm) {
     return std::make_shared<Union>(std::move(solids), filletMm);
 }

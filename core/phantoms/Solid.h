@@ -81,6 +81,9 @@ Solid plate(Point a, Point b, Point c, float thicknessMm);
 /// Everything behind a plane.
 Solid halfSpace(Point onPlane, Point outwards);
 
+/// A thin sheet that zigzags about a plane.
+Solid seam(Point onPlane, Point across);
+
 /// The union, with the creases filled over about `filletMm`.
 Solid join(std::vector<Solid> solids, float filletMm = 0);
 Solid cut(const Solid& solid, const Solid& hole, float filletMm = 0);

@@ -23,11 +23,13 @@ Solid skin();
 Solid airways();
 Solid sinuses();
 Solid mastoids();
+Solid ethmoids();
 Solid eyeballs();
 Solid lenses();
 Solid eyeMuscles(); ///< With the optic nerves.
 Solid spinalCanal();
-Solid brainstem();  ///< With the spinal cord.
+Solid brainstem(); ///< With the spinal cord.
+Solid deepNuclei();
 Solid ventricles(); ///< With the cisterns and fissures, which hold the same fluid.
 Solid vessels();
 

@@ -4,22 +4,22 @@ namespace raysum::phantom {
 namespace {
 
 Solid brainLobes() {
-    return join({ellipsoid({0, 12, 35}, {64, 76, 64}), ellipsoid({0, -36, 42}, {49, 47, 46}),
-                 ellipsoid({0, 42, -5}, {48, 39, 31}), bothSides(ellipsoid({32, -12, 4}, {24, 32, 22}))},
-                14);
+    const Solid cerebrum = join({ellipsoid({0, 12, 35}, {65, 76, 64}), ellipsoid({0, -33, 44}, {50, 49, 48})}, 12);
+    const Solid temporal = bothSides(ellipsoid({32, -12, 4}, {25, 33, 22}));
+    return join({join({cerebrum, ellipsoid({0, 40, -3}, {47, 39, 32})}, 16), temporal}, 16);
 }
 
 /// The bones that frame the left eye and carry the cheek.
 Solid orbitalRim() {
-    const Solid brow = tube({{{0, -86, 21}, 6}, {{20, -86, 24}, 6}, {{42, -78, 22}, 5}, {{52, -67, 11}, 4}});
-    const Solid side = tube({{{52, -67, 11}, 4}, {{51, -66, -2}, 4}, {{52, -66, -19}, 6.5}});
-    const Solid sill = tube({{{52, -66, -19}, 6}, {{38, -76, -22}, 5}, {{20, -80, -18}, 4}, {{9, -84, -4}, 3.5}});
+    const Solid brow = tube({{{0, -83, 19}, 6}, {{18, -83, 23}, 6}, {{41, -76, 21}, 4.5}, {{51, -67, 10}, 3.6}});
+    const Solid side = tube({{{51, -67, 10}, 3.6}, {{51, -66, -2}, 3.6}, {{50, -65, -19}, 6}});
+    const Solid sill = tube({{{50, -65, -19}, 6}, {{38, -76, -22}, 5}, {{20, -80, -18}, 4}, {{9, -84, -4}, 3.5}});
     return join({brow, side, sill}, 3);
 }
 
 Solid cheekbone() {
-    const Solid arch = tube({{{53, -62, -22}, 5.5}, {{64, -44, -21}, 3.2}, {{65, -26, -18}, 2.8}, {{55, -6, -13}, 4}});
-    const Solid buttress = tube({{{49, -65, -25}, 7}, {{32, -64, -33}, 7}, {{25, -60, -50}, 5}});
+    const Solid arch = tube({{{52, -61, -22}, 5}, {{62, -44, -21}, 3.2}, {{63, -26, -18}, 2.8}, {{55, -6, -13}, 4}});
+    const Solid buttress = tube({{{47, -65, -25}, 7}, {{32, -64, -33}, 7}, {{25, -60, -50}, 5}});
     return join({arch, buttress}, 5);
 }
 
@@ -35,12 +35,21 @@ Solid upperJaw() {
 
 Solid skullBase() {
     const Solid midline = rod({{0, -72, 0}, 13}, {{0, -30, -6}, 15});
-    const Solid clivus = rod({{0, -22, -10}, 10}, {{0, -2, -35}, 5});
+    const Solid clivus = rod({{0, -22, -10}, 10}, {{0, -2, -35}, 4.5});
     const Solid petrous = rod({{14, -10, -20}, 6}, {{52, 12, -18}, 12});
     const Solid mastoid = rod({{52, 15, -20}, 11}, {{52, 10, -40}, 5});
     const Solid condyle = ellipsoid({15, 10, -39}, {6, 10, 5});
     const Solid styloid = rod({{41, 2, -28}, 2.2}, {{36, -6, -52}, 1});
     return bothSides(join({midline, clivus, petrous, mastoid, condyle, styloid}, 6));
+}
+
+/// The seams between the plates of the vault, as shallow grooves.
+Solid sutures() {
+    const Solid coronal = overlap(seam({0, -24, 20}, {0, 1, 0.06}), halfSpace({0, 0, 18}, {0, 0, -1}));
+    const Solid sagittal =
+        cut(seam({}, {1, 0, 0}), join({halfSpace({0, -28, 0}, {0, 1, 0}), halfSpace({0, 0, 52}, {0, 0, 1})}));
+    const Solid lambdoid = overlap(seam({0, 32, -8}, {0, 1, -0.95}), halfSpace({0, 0, -8}, {0, 0, -1}));
+    return cut(join({coronal, sagittal, lambdoid}), grown(vault(), -0.8));
 }
 
 /// The arch behind a vertebra's body, with its joints and side wings.
@@ -68,7 +77,8 @@ Solid atlas() {
 } // namespace
 
 Solid vault() {
-    return grown(brainLobes(), 6);
+    // The bone is thinnest at the temples.
+    return cut(grown(brainLobes(), 5.8), bothSides(halfSpace({67.5, -10, 30}, {-1, 0.2, 0.15})), 8);
 }
 
 Solid cranialCavity() {
@@ -86,21 +96,22 @@ Solid skull() {
     const Solid nasalCavity = bothSides(
         join({rod({{4, -94, -33}, 8}, {{5, -34, -33}, 9}), plate({1, -96, -20}, {3, -40, -14}, {4, -90, -33}, 10)}, 6));
     const Solid septum = plate({0, -84, -44}, {0, -84, 0}, {0, -34, -28}, 1.8);
-    const Solid holes = join({cranialCavity(), orbits(), nasalCavity, spinalCanal(), grown(sinuses(), 0.5)});
+    const Solid holes = join({cranialCavity(), orbits(), nasalCavity, spinalCanal(), grown(sinuses(), 0.5), sutures()});
     return join({cut(whole, holes, 2), septum});
 }
 
 Solid jaw() {
-    const Point angle{45, -16, -82};
-    const Point notch{47, -28, -42};
-    const Point heel{33, -44, -76};
-    const Solid gum = tube({{{0, -82, -86}, 5}, {{14, -80, -86}, 5}, {{24, -62, -85}, 6}, {{31, -40, -80}, 6}});
-    const Solid edge = tube({{{0, -82, -104}, 6.5}, {{16, -79, -104}, 6}, {{32, -50, -96}, 5.5}, {angle, 4}});
-    const Solid body = tube({{{0, -80, -95}, 5}, {{14, -78, -95}, 5}, {{28, -56, -90}, 5.5}, {{38, -32, -82}, 5}});
-    const Solid ramus = join({plate(angle, heel, notch, 6), plate(angle, notch, {49, -13, -36}, 5.5),
-                              plate(heel, notch, {45, -44, -29}, 4), rod({{49, -14, -40}, 3.5}, {{50, -12, -30}, 4}),
-                              ellipsoid({50, -12, -29}, {9, 5, 4.5})});
-    return bothSides(join({gum, edge, body, ramus}, 5));
+    const Point angle{44, -18, -82};
+    const Solid gum = tube({{{0, -82, -85}, 5}, {{14, -80, -85}, 5}, {{24, -62, -84}, 6}, {{31, -40, -80}, 6}});
+    const Solid edge = tube({{{0, -81, -103}, 6.5}, {{15, -78, -103}, 6}, {{32, -50, -95}, 5}, {angle, 4}});
+    const Solid body = tube({{{0, -79, -94}, 5}, {{14, -77, -94}, 5}, {{28, -56, -89}, 5.5}, {{38, -32, -82}, 5}});
+    const Solid front = tube({{{31, -54, -84}, 4}, {{38, -38, -66}, 4}, {{43, -41, -46}, 3}, {{45, -44, -31}, 1.5}});
+    const Solid back = tube({{angle, 4}, {{46, -15, -62}, 3.5}, {{48, -15, -44}, 3.5}, {{50, -12, -30}, 4}});
+    const Solid blade = cut(join({plate(angle, {35, -42, -78}, {44.5, -42, -34}, 4.5),
+                                  plate(angle, {44.5, -42, -34}, {49, -14, -34}, 4.5)}),
+                            ball({47, -28, -33}, 12), 2);
+    const Solid ramus = join({front, back, blade, ellipsoid({50, -12, -29}, {9, 5, 4.5})}, 5);
+    return bothSides(join({join({join({gum, body}, 4), edge}, 5), ramus}, 4));
 }
 
 Solid spine() {

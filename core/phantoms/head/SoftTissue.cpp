@@ -17,14 +17,16 @@ Solid lips() {
 }
 
 Solid ear() {
-    const Solid rim = tube({{{70, -2, -6}, 3},
-                            {{76, 1, 13}, 3},
-                            {{84, 19, 16}, 3},
-                            {{87, 28, -4}, 3},
-                            {{81, 19, -28}, 3},
-                            {{73, 5, -41}, 4.5}});
-    const Solid shell = join({plate({72, 2, 5}, {83, 20, 9}, {70, 8, -30}, 4),
-                              plate({83, 20, 9}, {84, 23, -12}, {72, 6, -36}, 4), ball({68, 9, -14}, 9)});
+    const Solid rim = tube({{{69, -2, -6}, 3},
+                            {{73, 1, 12}, 3},
+                            {{78, 18, 15}, 3},
+                            {{79, 27, -4}, 3},
+                            {{75, 18, -27}, 3},
+                            {{69, 6, -38}, 4.5}});
+    const Solid shell =
+        join({plate({69, 2, 5}, {76, 19, 9}, {67, 8, -30}, 5), plate({76, 19, 9}, {76, 22, -12}, {68, 6, -34}, 5),
+              rod({{66, 8, -18}, 9}, {{68, 9, 0}, 6})},
+             3);
     return join({rim, shell}, 3);
 }
 
@@ -55,26 +57,29 @@ Solid brainArteries() {
 
 Solid veins() {
     const Solid jugular = tube({{{39, -3, -135}, 5.5}, {{39, -1, -80}, 5}, {{33, 8, -36}, 4}});
-    const Solid sagittal = tube({{{0, -66, 70}, 1.5},
-                                 {{0, -32, 92}, 2.5},
+    const Solid sagittal = tube({{{0, -68, 76}, 1.5},
+                                 {{0, -32, 95}, 2.5},
                                  {{0, 16, 100}, 3},
                                  {{0, 62, 84}, 3.5},
                                  {{0, 88, 44}, 3.8},
-                                 {{0, 78, 2}, 4}});
-    const Solid transverse = tube({{{0, 78, 2}, 3.5}, {{30, 70, -4}, 3.5}, {{47, 42, -6}, 3.5}, {{38, 26, -22}, 3.5}});
+                                 {{0, 80, 10}, 4}});
+    const Solid transverse = tube({{{0, 80, 10}, 3.5}, {{34, 74, 9}, 3.5}, {{53, 42, 4}, 3.5}, {{38, 26, -22}, 3.5}});
     return join({jugular, overlap(join({sagittal, transverse}), cranialCavity())});
 }
 
 } // namespace
 
 Solid skin() {
-    const Solid face = bothSides(join({ellipsoid({0, -42, -42}, {59, 50, 60}), ellipsoid({38, -58, -20}, {26, 28, 28}),
-                                       rod({{0, -77, -100}, 17}, {{40, -18, -76}, 16}),
-                                       rod({{0, -82, 20}, 14}, {{42, -70, 16}, 14}), ball({0, -72, -62}, 26)},
-                                      12));
-    const Solid neck = rod({{0, 10, -40}, 56}, {{0, 6, -170}, 55});
-    const Solid bulk = join({grown(vault(), 5.5), face, neck}, 12);
-    const Solid hollowed = cut(bulk, bothSides(ellipsoid({30, -99, 1}, {20, 15, 13})), 9);
+    const Solid cheek =
+        join({ellipsoid({35, -56, -20}, {26, 29, 28}), rod({{48, -48, -18}, 17}, {{53, -8, -18}, 17})}, 8);
+    const Solid jawLine = rod({{0, -74, -98}, 18}, {{36, -20, -76}, 19});
+    const Solid lowerFace =
+        join({ellipsoid({0, -42, -46}, {58, 49, 62}), rod({{0, -72, -58}, 25}, {{0, -72, -84}, 21})}, 10);
+    const Solid face = bothSides(join({join({lowerFace, jawLine}, 14), cheek}, 14));
+    const Solid brow = bothSides(rod({{0, -80, 20}, 14}, {{40, -66, 16}, 17}));
+    const Solid neck = rod({{0, 10, -40}, 56}, {{0, 6, -170}, 54});
+    const Solid bulk = join({join({join({grown(vault(), 5.5), brow}, 10), face}, 14), neck}, 14);
+    const Solid hollowed = cut(bulk, bothSides(ellipsoid({29, -100, 1}, {19, 15, 13})), 9);
     return join({hollowed, bothSides(join({nose(), lips(), ear(), ball(eyeCentre, 14.5)}))}, 4);
 }
 
@@ -93,17 +98,18 @@ Solid airways() {
 
 Solid sinuses() {
     const Solid maxillary = join({ellipsoid({25, -61, -30}, {10, 15, 12}), ball({34, -64, -26}, 6)}, 5);
-    const Solid frontal = join({ellipsoid({6.5, -85, 24}, {5.5, 3.5, 8}), ellipsoid({16, -83.5, 25}, {7, 3, 5})}, 2);
-    const Solid sphenoid = ellipsoid({7, -32, -9}, {6.5, 10, 8});
-    std::vector<Solid> cavities{maxillary, frontal, sphenoid};
-    for (const Point cell : {Point{5.5, -76, 0}, {6, -67.5, 2}, {6, -59, -1}, {6, -50.5, 1}, {6, -43, -1}}) {
-        cavities.push_back(ellipsoid(cell, {4.2, 3.7, 7}));
-    }
-    return bothSides(join(std::move(cavities)));
+    const Solid frontal = join({ellipsoid({5.5, -82, 21}, {4.8, 3.5, 7}), ellipsoid({14, -81, 24}, {7, 3, 4.5})}, 2);
+    const Solid sphenoid = ellipsoid({6.5, -35, -6}, {6, 9, 10});
+    return bothSides(join({maxillary, frontal, sphenoid}));
 }
 
 Solid mastoids() {
-    return bothSides(rod({{50, 14, -16}, 8}, {{52, 11, -35}, 4}));
+    return bothSides(rod({{50, 14, -16}, 7.5}, {{52, 11, -33}, 3.5}));
+}
+
+Solid ethmoids() {
+    return cut(bothSides(rod({{6, -73, -2}, 6}, {{6.5, -50, -1}, 7})),
+               join({grown(orbits(), 1.5), plate({0, -90, -15}, {0, -90, 25}, {0, -10, 0}, 1.5)}));
 }
 
 Solid eyeballs() {
@@ -132,10 +138,15 @@ Solid brainstem() {
     return join({cord, bothSides(rod({{4, 8, -12}, 10}, {{8, 5, 14}, 8.5}))}, 4);
 }
 
+Solid deepNuclei() {
+    return bothSides(join(
+        {ellipsoid({11, 6, 24}, {9, 15, 10}), rod({{21, -24, 22}, 6}, {{29, 0, 22}, 4.5}), ball({14, -29, 31}, 7)}));
+}
+
 Solid ventricles() {
     const Solid lateral = tube({{{11, -38, 28}, 4},
-                                {{6, -22, 40}, 5.5},
-                                {{12, 10, 43}, 5.5},
+                                {{5, -22, 38}, 6},
+                                {{10, 10, 40}, 6.5},
                                 {{27, 34, 26}, 6},
                                 {{33, 14, 4}, 2.5},
                                 {{31, -10, -1}, 2}});

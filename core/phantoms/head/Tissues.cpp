@@ -31,7 +31,7 @@ public:
             const float t = 2 * (cycles - static_cast<float>(static_cast<int>(cycles))) - 1;
             waves[i] = t * (1 - std::abs(t));
         }
-        return std::reduce(waves.begin(), waves.end()) * m_wavelengthMm / waveCount * 3.4F;
+        return std::reduce(waves.begin(), waves.end()) * m_wavelengthMm / waveCount * 4.4F;
     }
 
 private:
@@ -51,16 +51,16 @@ float mix(float from, float to, float fraction) {
 
 /// The distance to the nearest furrow of the brain's surface, or to the cleft between its halves.
 float furrowDistanceMm(const Spot& spot) {
-    static const Maze folds(24);
+    static const Maze folds(21);
     constexpr Point centre{0, 6, 30};
-    constexpr float furrowDepthMm = 15;
+    constexpr float furrowDepthMm = 16;
     // Sampled nearer the surface above the spot, so that the furrows run inwards.
     const Point outwards = spot.point - centre;
-    const Point above = spot.point + (0.6F * spot.depthMm / (length(outwards) + 1)) * outwards;
+    const Point above = spot.point + (0.72F * spot.depthMm / (length(outwards) + 1)) * outwards;
     const float aside = std::abs(folds.distanceMm(above));
     const float cleft = length({spot.point.x, std::max(42 - length(outwards), 0.0F), 0});
     const float below = std::max(spot.depthMm - furrowDepthMm, 0.0F);
-    return std::min(length({aside, below, 0}) + 0.05F * spot.depthMm, cleft);
+    return std::min(length({aside, below, 0}) + 0.03F * spot.depthMm, cleft);
 }
 
 } // namespace
@@ -80,17 +80,17 @@ float flesh(const Spot& spot) {
 
 float bone(const Spot& spot) {
     static const Maze struts(4.5);
-    return spot.layered(hu::compactBone, 1.7, hu::marrow + 110 * struts.distanceMm(spot.point));
+    return spot.layered(hu::compactBone, 1.7, hu::marrow + 70 * struts.distanceMm(spot.point));
 }
 
 float airCells(const Spot& spot) {
-    static const Maze walls(8);
-    return mix(hu::compactBone, hu::air, spot.step(std::abs(walls.distanceMm(spot.point)) - 0.5F));
+    static const Maze walls(13);
+    return mix(hu::marrow, hu::air, spot.step(std::abs(walls.distanceMm(spot.point)) - 0.8F));
 }
 
 float brain(const Spot& spot) {
-    const float belowFluidMm = std::min(spot.depthMm - 1.5F, furrowDistanceMm(spot) - 0.6F);
-    return mix(hu::fluid, mix(hu::greyMatter, hu::whiteMatter, spot.step(belowFluidMm - 2.8F)),
+    const float belowFluidMm = std::min(spot.depthMm - 1.5F, furrowDistanceMm(spot) - 0.9F);
+    return mix(hu::fluid, mix(hu::greyMatter, hu::whiteMatter, spot.step(belowFluidMm - 2.4F)),
                spot.step(belowFluidMm));
 }
 

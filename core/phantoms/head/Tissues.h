@@ -10,14 +10,14 @@ inline constexpr float air = -1000;
 inline constexpr float fat = -95;
 inline constexpr float fluid = 6;
 inline constexpr float whiteMatter = 26;
-inline constexpr float greyMatter = 44;
+inline constexpr float greyMatter = 50;
 inline constexpr float muscle = 55;
 inline constexpr float lens = 110;
-inline constexpr float bloodWithContrast = 230;
-inline constexpr float marrow = 480;
-inline constexpr float compactBone = 1350;
-inline constexpr float dentine = 1600;
-inline constexpr float enamel = 2400;
+inline constexpr float bloodWithContrast = 300;
+inline constexpr float marrow = 700;
+inline constexpr float compactBone = 1700;
+inline constexpr float dentine = 1900;
+inline constexpr float enamel = 2900;
 inline constexpr float metal = 8000;
 } // namespace hu
 
