@@ -17,6 +17,7 @@ dependencies:
   - tbb-devel=2023.1
   - libhwy=1.4
   - zlib=1.3
+  - bzip2=1.0
   # Asked for by the CMake packages of Qt, VTK and ITK
   - eigen=5.0
   - expat=2.8

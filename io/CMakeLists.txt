@@ -1,2 +1,13 @@
+find_package(ITK 5.4 REQUIRED COMPONENTS ITKGDCM ITKNIFTI)
+find_package(BZip2 REQUIRED)
+find_package(ZLIB REQUIRED)
+
+# What io's sources and its tests need of ITK. ITK's own use-file would register every image factory at start-up.
+add_library(raysum_itk INTERFACE)
+target_include_directories(raysum_itk SYSTEM INTERFACE ${ITK_INCLUDE_DIRS})
+target_link_libraries(raysum_itk INTERFACE ${ITK_LIBRARIES})
+
 raysum_add_layer(io)
-target_link_libraries(raysum_io PUBLIC raysum_core Qt6::Core)
+target_link_libraries(raysum_io PUBLIC raysum_core Qt6::Core PRIVATE raysum_itk BZip2::BZip2 ZLIB::ZLIB)
+# TBB has a function named emit.
+target_compile_definitions(raysum_io PRIVATE QT_NO_EMIT)

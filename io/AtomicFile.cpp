@@ -1,0 +1,52 @@
+#include "io/AtomicFile.h"
+
+#include "core/Error.h"
+
+#include <QDir>
+#include <QFileInfo>
+#include <QSaveFile>
+
+#include <format>
+
+namespace raysum {
+namespace {
+
+[[noreturn]] void refuse(const QSaveFile& file, const QString& cause) {
+    throw Error(std::format("cannot write {}: {}", file.fileName().toStdString(), cause.toStdString()));
+}
+
+void open(QSaveFile& file) {
+    const QFileInfo target(file.fileName());
+    if (target.isDir()) {
+        refuse(file, "it is a folder");
+    }
+    if (!target.dir().exists()) {
+        refuse(file, "there is no folder " + target.path());
+    }
+    // The rename would replace a device or a pipe with a plain file.
+    if (target.exists() && !target.isFile()) {
+        refuse(file, "it is not a regular file");
+    }
+    if (!file.open(QIODevice::WriteOnly)) {
+        refuse(file, file.errorString());
+    }
+}
+
+} // namespace
+
+void requireWritable(const std::string& path) {
+    QSaveFile trial(QString::fromStdString(path));
+    open(trial);
+}
+
+void writeAtomically(const std::string& path, const std::function<void(QIODevice&)>& write) {
+    QSaveFile file(QString::fromStdString(path));
+    open(file);
+    write(file);
+    // commit() alone overlooks a failure to write the last buffered bytes in some versions of Qt.
+    if (!file.flush() || !file.commit()) {
+        refuse(file, file.errorString());
+    }
+}
+
+} // namespace raysum

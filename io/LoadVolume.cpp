@@ -1,0 +1,114 @@
+#include "io/LoadVolume.h"
+
+#include "core/Error.h"
+#include "core/phantoms/Phantoms.h"
+#include "io/formats/Format.h"
+#include "io/reading/Hounsfield.h"
+#include "io/reading/Regrid.h"
+#include "io/reading/Wording.h"
+
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <format>
+
+namespace raysum {
+namespace {
+
+/// Progress for a step that takes up `share` of a job.
+Progress partOf(const Progress& whole, Interval share) {
+    return [&whole, share](double fraction) { whole(share.low + fraction * share.width()); };
+}
+
+Volume emptyVolume(const VolumeHeader& header) {
+    return {.voxels = Array({header.size.z, header.size.y, header.size.x}, header.type),
+            .rescale = header.rescale,
+            .statedSpacingMm = header.spacingMm,
+            .orientation = header.orientation,
+            .shownInverted = header.shownInverted,
+            .frameCount = header.frameCount,
+            .warnings = header.warnings};
+}
+
+void readVoxels(VolumeReader& reader, int frame, Array& voxels, const Progress& progress) {
+    // Small enough to cancel promptly, with a slice for every core that may decode one.
+    constexpr std::int64_t chunkBytes = 16 << 20;
+    const std::int64_t sliceBytes = reader.header().bytesPerSlice();
+    const std::int64_t sliceCount = reader.header().size.z;
+    const std::int64_t step = std::max<std::int64_t>(chunkBytes / sliceBytes, tbb::this_task_arena::max_concurrency());
+    for (std::int64_t z = 0; z < sliceCount; z += step) {
+        progress(static_cast<double>(z) / static_cast<double>(sliceCount));
+        reader.readSlices(frame, {z, std::min(z + step, sliceCount)}, voxels.bytes() + z * sliceBytes);
+    }
+}
+
+SlicePositionsMm slicePositions(const VolumeHeader& header) {
+    SlicePositionsMm positions;
+    for (std::int64_t z = 0; header.slicePositionMm && z < header.size.z; ++z) {
+        positions.push_back(header.slicePositionMm(z));
+    }
+    return positions;
+}
+
+Volume readVolume(const SourceOptions& source, const Progress& progress) {
+    constexpr double opened = 0.1;
+    const auto reader = openReader(source, partOf(progress, {0, opened}));
+    const VolumeHeader& header = reader->header();
+    if (source.frame < 0 || source.frame >= header.frameCount) {
+        throw UsageError(std::format("there is no --frame {}: it has {}, counted from 0", source.frame,
+                                     counted(header.frameCount, "frame")));
+    }
+    Volume volume = emptyVolume(header);
+    volume.name = nameOf(pathFromUtf8(source.path));
+
+    const SlicePositionsMm positions = slicePositions(header);
+    const std::optional<std::string> irregularity = describeIrregularity(positions, volume.spacingMm());
+    const bool resample = irregularity && !source.asStored;
+    const double read = resample ? 0.6 : 1;
+    readVoxels(*reader, source.frame, volume.voxels, partOf(progress, {opened, read}));
+    volume.hounsfield = header.hounsfield ? *header.hounsfield : looksLikeHounsfield(volume);
+    if (resample) {
+        volume = regrid(volume, positions, partOf(progress, {read, 1}));
+    }
+    if (irregularity) {
+        volume.warnings.push_back(*irregularity + (resample ? "; they were resampled onto a regular grid"
+                                                            : "; as stored, they do not show true shapes"));
+    }
+    return volume;
+}
+
+Volume readVolumeNamingErrors(const SourceOptions& source, const Progress& progress) {
+    const auto named = [&](std::string_view cause) { return std::format("cannot open {}: {}", source.path, cause); };
+    try {
+        return readVolume(source, progress);
+    } catch (const UsageError& error) {
+        throw UsageError(named(error.what()));
+    } catch (const Error& error) {
+        throw Error(named(error.what()));
+    } catch (const std::filesystem::filesystem_error& error) {
+        throw Error(named(error.code().message()));
+    } catch (const std::bad_alloc&) {
+        throw Error(named("it does not fit in this computer's memory"));
+    }
+}
+
+} // namespace
+
+Volume loadVolume(const SourceOptions& source, const Progress& progress) {
+    Volume volume =
+        isPhantom(source.path) ? makePhantom(source.path, progress) : readVolumeNamingErrors(source, progress);
+    if (source.spacingMm) {
+        volume.statedSpacingMm = {source.spacingMm->x, source.spacingMm->y, source.spacingMm->z};
+    }
+    return volume;
+}
+
+std::vector<std::string> volumeFilePatterns() {
+    std::vector<std::string> patterns;
+    for (const Format& format : volumeFormats()) {
+        patterns.insert(patterns.end(), format.filePatterns.begin(), format.filePatterns.end());
+    }
+    return patterns;
+}
+
+} // namespace raysum

@@ -1,0 +1,49 @@
+#include "io/formats/Format.h"
+
+#include "core/Error.h"
+
+#include <format>
+
+namespace raysum {
+namespace {
+
+std::unique_ptr<VolumeReader> openFolder(const Path& folder, const SourceOptions& options, const Progress& progress) {
+    for (const Format& format : volumeFormats()) {
+        if (auto reader = format.openFolder != nullptr ? format.openFolder(folder, options, progress) : nullptr) {
+            return reader;
+        }
+    }
+    throw Error("the folder holds no DICOM images; for another format, open the file itself");
+}
+
+std::unique_ptr<VolumeReader> openFile(const Path& file, const SourceOptions& options, const Progress& progress) {
+    const FileStart start = readFileStart(file, 1U << 14U);
+    if (start.bytes.empty()) {
+        throw Error(start.gzipped ? "it is truncated, or was empty before it was compressed" : "the file is empty");
+    }
+    std::string names;
+    for (const Format& format : volumeFormats()) {
+        if (format.recognises(start)) {
+            if (format.openFolder == nullptr && options.series.value_or(0) != 0) {
+                throw UsageError(std::format("--series is for DICOM, and this is a {} file", format.name));
+            }
+            return format.open(file, options, progress);
+        }
+        names += std::format("{}{}", names.empty() ? "" : ", ", format.name);
+    }
+    throw Error(std::format("it is not a volume in a format that Raysum reads ({})", names));
+}
+
+} // namespace
+
+std::vector<Format> volumeFormats() {
+    return {nrrdFormat(), niftiFormat(), metaImageFormat()};
+}
+
+std::unique_ptr<VolumeReader> openReader(const SourceOptions& options, const Progress& progress) {
+    const Path path = pathFromUtf8(options.path);
+    std::error_code error;
+    return is_directory(path, error) ? openFolder(path, options, progress) : openFile(path, options, progress);
+}
+
+} // namespace raysum

@@ -1,0 +1,192 @@
+// MetaImage. ITK's MetaIO prints its complaints to standard error, reports a missing spacing as 1, and cannot read a
+// compressed file in steps, so the header is parsed here.
+
+#include "core/Error.h"
+#include "io/formats/Format.h"
+#include "io/reading/Axes.h"
+#include "io/reading/DenseReader.h"
+#include "io/reading/TextHeader.h"
+#include "io/reading/Wording.h"
+
+#include <QRegularExpression>
+
+#include <array>
+#include <cmath>
+#include <format>
+
+namespace raysum {
+namespace {
+
+HeaderFields readFields(HeaderLines& lines) {
+    static const QRegularExpression assignment(R"(^(\w+)\s*[=:](.*)$)");
+    HeaderFields fields;
+    while (const auto line = lines.next()) {
+        const QRegularExpressionMatch match = assignment.match(*line);
+        if (!match.hasMatch() || match.captured(1) == "Comment") {
+            continue;
+        }
+        fields.add(match.captured(1), match.captured(2));
+        // Voxels or file names follow these two. Any other data file may have further fields typed below it.
+        const QString data = fields.textOr("ElementDataFile", {}).toUpper();
+        if (data == "LOCAL" || data.section(' ', 0, 0) == "LIST") {
+            break;
+        }
+    }
+    return fields;
+}
+
+/// The first of several synonyms that the header uses; failing that, the last.
+QString nameAmong(const HeaderFields& fields, const QStringList& names) {
+    return *std::find_if(names.begin(), names.end() - 1, [&](const QString& name) { return fields.has(name); });
+}
+
+bool flag(const HeaderFields& fields, const QString& name, bool fallback) {
+    const QString value = fields.textOr(name, fallback ? "true" : "false").toLower();
+    if (!QStringList{"true", "t", "1", "false", "f", "0"}.contains(value)) {
+        fields.refuse(name, "True or False");
+    }
+    return value.startsWith('t') || value == "1";
+}
+
+SampleType sampleType(const HeaderFields& fields) {
+    using enum SampleType::Kind;
+    // MET_LONG has 32 bits on every platform.
+    constexpr std::array<std::pair<const char*, SampleType>, 12> types{{
+        {"MET_UCHAR", {Unsigned, 1}},
+        {"MET_CHAR", {Signed, 1}},
+        {"MET_USHORT", {Unsigned, 2}},
+        {"MET_SHORT", {Signed, 2}},
+        {"MET_UINT", {Unsigned, 4}},
+        {"MET_INT", {Signed, 4}},
+        {"MET_ULONG", {Unsigned, 4}},
+        {"MET_LONG", {Signed, 4}},
+        {"MET_ULONG_LONG", {Unsigned, 8}},
+        {"MET_LONG_LONG", {Signed, 8}},
+        {"MET_FLOAT", {Float, 4}},
+        {"MET_DOUBLE", {Float, 8}},
+    }};
+    const QString stated = fields.text("ElementType").toUpper().remove("_ARRAY");
+    for (const auto& [name, type] : types) {
+        if (stated == name) {
+            return type;
+        }
+    }
+    fields.refuse("ElementType", "a type such as MET_SHORT or MET_FLOAT");
+}
+
+/// Each letter names the side that an axis comes from, so RAI is DICOM's own space.
+std::optional<PerAxis<Vec3>> anatomicalDirections(const HeaderFields& fields) {
+    const QString letters = fields.textOr("AnatomicalOrientation", {}).toUpper().leftJustified(3);
+    PerAxis<Vec3> directions;
+    for (const Axis axis : allAxes) {
+        const qsizetype side = QString("RAILPS").indexOf(letters[static_cast<int>(axis)]);
+        if (side < 0) {
+            return std::nullopt;
+        }
+        directions[axis] = (side < 3 ? 1 : -1) * unitVector(allAxes.at(side % 3));
+    }
+    return directions;
+}
+
+void readDirections(const HeaderFields& fields, std::int64_t rank, VolumeHeader& header) {
+    const std::optional<PerAxis<Vec3>> anatomical = anatomicalDirections(fields);
+    const QString name = nameAmong(fields, {"TransformMatrix", "Rotation", "Orientation"});
+    if (fields.has(name)) {
+        const std::vector<double> matrix = fields.numbers(name, rank * rank);
+        const auto row = [&](std::int64_t index) {
+            return Vec3{matrix[index * rank], matrix[index * rank + 1], matrix[index * rank + 2]};
+        };
+        const PerAxis<Vec3> directions{row(0), row(1), row(2)};
+        // Writers put an identity matrix into every file, so it says nothing about a patient.
+        if (directions != PerAxis<Vec3>{unitVector(Axis::X), unitVector(Axis::Y), unitVector(Axis::Z)}) {
+            setAxisDirections(header, directions, true);
+            return;
+        }
+    }
+    if (anatomical) {
+        setAxisDirections(header, *anatomical, true);
+    }
+}
+
+VolumeHeader describe(const HeaderFields& fields, const std::vector<std::int64_t>& sizes) {
+    const std::int64_t rank = std::ssize(sizes);
+    VolumeHeader header{.size = {sizes[0], sizes[1], rank > 2 ? sizes[2] : 1}};
+    if (const QString name = nameAmong(fields, {"ElementSpacing", "ElementSize"}); fields.has(name)) {
+        const std::vector<double> spacings = fields.numbers(name, rank);
+        const double unitMm = millimetresPer(fields.textOr("DistanceUnits", {})).value_or(1);
+        for (std::int64_t index = 0; index < std::min<std::int64_t>(rank, 3); ++index) {
+            header.spacingMm[allAxes.at(index)] = knownSpacing(unitMm * spacings[index]);
+        }
+    }
+    if (rank > 2) {
+        readDirections(fields, rank, header);
+    }
+    const auto numberOr = [&](const QString& name, double fallback) {
+        const double value = fields.has(name) ? fields.numbers(name, 1).front() : fallback;
+        return std::isnormal(value) ? value : fallback;
+    };
+    header.rescale = {numberOr("ElementToIntensityFunctionSlope", 1), numberOr("ElementToIntensityFunctionOffset", 0)};
+    return header;
+}
+
+std::vector<DataFile> locateData(const Path& path, const HeaderFields& fields, HeaderLines& lines,
+                                 std::int64_t sliceCount) {
+    const std::int64_t headerSize = fields.integerOr("HeaderSize", 0);
+    if (headerSize < DataFile::atEnd) {
+        fields.refuse("HeaderSize", "-1 or more");
+    }
+    const QString name = fields.text("ElementDataFile");
+    if (name.toUpper() == "LOCAL") {
+        return {{path, headerSize == 0 ? lines.offset() : headerSize}};
+    }
+    const bool listed = name.section(' ', 0, 0).toUpper() == "LIST";
+    std::vector<DataFile> files = dataFilesBeside(path, listed ? lines.rest() : dataFileNames(name, sliceCount));
+    for (DataFile& file : files) {
+        file.offset = headerSize;
+    }
+    return files;
+}
+
+bool recognises(const FileStart& start) {
+    static const QRegularExpression typical(R"(^(NDims|DimSize|ElementType|ElementDataFile)\s*[=:])",
+                                            QRegularExpression::CaseInsensitiveOption);
+    return HeaderLines(start).rest().filter(typical).size() > 0;
+}
+
+std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& /*options*/, const Progress& /*progress*/) {
+    HeaderLines lines(readHeaderText(path));
+    const HeaderFields fields = readFields(lines);
+    if (const QString object = fields.textOr("ObjectType", "Image"); object.toLower() != "image") {
+        throw Error(std::format("it is not a volume, but an object of type {}", quoted(object)));
+    }
+    const std::vector<std::int64_t> sizes = fields.integers("DimSize", fields.integers("NDims", 1).front());
+    if (sizes.size() < 2) {
+        throw Error("it is not a volume: it has fewer than two dimensions");
+    }
+
+    DenseLayout layout{.sample = sampleType(fields), .components = fields.integerOr("ElementNumberOfChannels", 1)};
+    // The format has no word for colour, and ITK stores it like this.
+    layout.colour = layout.sample == SampleType{SampleType::Kind::Unsigned, 1} &&
+                    (layout.components == 3 || layout.components == 4);
+    if (flag(fields, nameAmong(fields, {"BinaryDataByteOrderMSB", "ElementByteOrderMSB"}), false)) {
+        layout.order = std::endian::big;
+    }
+    if (flag(fields, "CompressedData", false)) {
+        layout.encoding = Encoding::Deflate;
+    } else if (!flag(fields, "BinaryData", true)) {
+        layout.encoding = Encoding::Text;
+    }
+    for (std::size_t index = 3; index < sizes.size(); ++index) {
+        layout.outerFrames = sizeProduct(layout.outerFrames, sizes[index]);
+    }
+    layout.files = locateData(path, fields, lines, sizes.back());
+    return openDense(describe(fields, sizes), std::move(layout));
+}
+
+} // namespace
+
+Format metaImageFormat() {
+    return {"MetaImage", {"*.mha", "*.mhd"}, recognises, open};
+}
+
+} // namespace raysum

@@ -1,0 +1,295 @@
+// NRRD, as teem.sourceforge.net/nrrd/format.html defines it. ITK's NrrdIO lacks bzip2, parses numbers in the user's
+// locale and cannot read a part of a file, so the header is parsed here.
+
+#include "core/Error.h"
+#include "io/formats/Format.h"
+#include "io/reading/Axes.h"
+#include "io/reading/DenseReader.h"
+#include "io/reading/TextHeader.h"
+#include "io/reading/Wording.h"
+
+#include <QRegularExpression>
+
+#include <algorithm>
+#include <array>
+#include <format>
+#include <limits>
+
+namespace raysum {
+namespace {
+
+struct NrrdAxis {
+    std::int64_t size = 1;
+    QString kind;
+    double spacing = 0;
+    QString unit;
+    std::optional<Vec3> direction;
+};
+
+bool matches(const QString& text, const char* pattern) {
+    return QRegularExpression(QRegularExpression::anchoredPattern(pattern), QRegularExpression::CaseInsensitiveOption)
+        .match(text.simplified())
+        .hasMatch();
+}
+
+QStringList allMatches(const QString& text, const char* pattern) {
+    QStringList found;
+    for (const QRegularExpressionMatch& match : QRegularExpression(pattern).globalMatch(text)) {
+        found << match.captured().remove('"');
+    }
+    return found;
+}
+
+QStringList words(const HeaderFields& fields, const QString& name) {
+    return allMatches(fields.textOr(name, {}), R"("[^"]*"|\S+)");
+}
+
+bool listsFiles(const HeaderFields& fields) {
+    return matches(fields.textOr("data file", {}), R"(LIST( \d+)?)");
+}
+
+/// A blank line ends the header, unless fields follow it, as they may in one that was typed by hand.
+bool fieldFollows(HeaderLines lines) {
+    std::optional<QString> line = lines.next();
+    while (line && line->isEmpty()) {
+        line = lines.next();
+    }
+    return line && matches(*line, "(type|dimension|sizes|encoding|endian|spacings|kinds|units|space[a-z ]*|data "
+                                  "?file|(byte|line) ?skip) ?:.*|# [ -~]{8,}");
+}
+
+HeaderFields readFields(HeaderLines& lines) {
+    HeaderFields fields;
+    while (const auto line = listsFiles(fields) ? std::nullopt : lines.next()) {
+        if (line->isEmpty() && fields.has("encoding") && !fieldFollows(lines)) {
+            break;
+        }
+        const qsizetype colon = line->indexOf(':');
+        const bool isFreePair = line->mid(colon, 2) == ":=";
+        if (colon > 0 && !isFreePair && !line->startsWith('#')) {
+            fields.add(line->left(colon), line->mid(colon + 1));
+        }
+    }
+    return fields;
+}
+
+SampleType sampleType(const HeaderFields& fields) {
+    using enum SampleType::Kind;
+    constexpr std::array<std::pair<const char*, SampleType>, 10> types{{
+        {"uchar|unsigned char|uint8(_t)?", {Unsigned, 1}},
+        {"(signed )?char|int8(_t)?", {Signed, 1}},
+        {"ushort|unsigned short( int)?|uint16(_t)?", {Unsigned, 2}},
+        {"(signed )?short( int)?|int16(_t)?", {Signed, 2}},
+        {"uint|unsigned int|uint32(_t)?", {Unsigned, 4}},
+        {"(signed )?int|int32(_t)?", {Signed, 4}},
+        {"ulonglong|unsigned long long( int)?|uint64(_t)?", {Unsigned, 8}},
+        {"longlong|(signed )?long long( int)?|int64(_t)?", {Signed, 8}},
+        {"float(32)?", {Float, 4}},
+        {"double|float64", {Float, 8}},
+    }};
+    for (const auto& [names, type] : types) {
+        if (matches(fields.text("type"), names)) {
+            return type;
+        }
+    }
+    fields.refuse("type", "an integer or floating-point type");
+}
+
+Encoding encodingOf(const HeaderFields& fields) {
+    constexpr std::array encodings{std::pair{"raw", Encoding::Raw}, std::pair{"gz(ip)?", Encoding::Deflate},
+                                   std::pair{"bz(ip)?2", Encoding::Bzip2}, std::pair{"te?xt|ascii", Encoding::Text}};
+    for (const auto& [names, encoding] : encodings) {
+        if (matches(fields.text("encoding"), names)) {
+            return encoding;
+        }
+    }
+    fields.refuse("encoding", "raw, gzip, bzip2 or ascii");
+}
+
+std::endian byteOrder(const HeaderFields& fields) {
+    if (!matches(fields.text("endian"), "little|big")) {
+        fields.refuse("endian", "little or big");
+    }
+    return matches(fields.text("endian"), "big") ? std::endian::big : std::endian::little;
+}
+
+std::vector<std::optional<Vec3>> spaceDirections(const HeaderFields& fields, std::int64_t rank) {
+    std::vector<std::optional<Vec3>> directions;
+    for (const QString& entry : allMatches(fields.text("space directions"), R"(\([^)]*\)|[^\s(,]+)")) {
+        std::array<double, 4> vector{};
+        const QStringList parts = matches(entry, "none") ? QStringList() : allMatches(entry, R"([^\s(),]+)");
+        for (qsizetype index = 0; index < parts.size(); ++index) {
+            const std::optional<double> value = parseNumber(parts[index].toStdString());
+            if (!value || parts.size() < 2 ||
+                parts.size() > std::max<std::int64_t>(3, std::min<std::int64_t>(rank, 4))) {
+                fields.refuse("space directions", "vectors such as (0.5,0,0)");
+            }
+            vector.at(index) = *value;
+        }
+        const Vec3 direction{vector[0], vector[1], vector[2]};
+        directions.push_back(knownSpacing(length(direction)) ? std::optional(direction) : std::nullopt);
+    }
+    if (std::ssize(directions) != rank) {
+        fields.refuse("space directions", counted(rank, "vector"));
+    }
+    return directions;
+}
+
+std::vector<NrrdAxis> readAxes(const HeaderFields& fields) {
+    const std::int64_t rank = fields.integers("dimension", 1).front();
+    const std::vector<std::int64_t> sizes = fields.integers("sizes", rank);
+    const auto spacings = fields.has("spacings") ? fields.numbers("spacings", rank) : std::vector<double>(rank);
+    const auto directions =
+        fields.has("space directions") ? spaceDirections(fields, rank) : std::vector<std::optional<Vec3>>(rank);
+    const QStringList kinds = words(fields, "kinds");
+    const QStringList units = words(fields, "units");
+    const QString spaceUnit = words(fields, "space units").value(0);
+
+    std::vector<NrrdAxis> axes;
+    for (std::int64_t index = 0; index < rank; ++index) {
+        const std::optional<Vec3>& direction = directions[index];
+        const bool ownUnit = spaceUnit.isEmpty() || (!direction && !units.value(index).isEmpty());
+        axes.push_back({sizes[index], kinds.value(index), direction ? length(*direction) : spacings[index],
+                        ownUnit ? units.value(index) : spaceUnit, direction});
+    }
+    return axes;
+}
+
+/// The indices of the first three axes that run through space.
+std::vector<std::size_t> spatialAxes(const std::vector<NrrdAxis>& axes) {
+    const auto countOf = [&](const auto& property) { return std::ranges::count_if(axes, property); };
+    const bool byDirection = countOf([](const NrrdAxis& axis) { return axis.direction.has_value(); }) >= 2;
+    const bool bySpacing =
+        axes.size() > 3 && countOf([](const NrrdAxis& axis) { return knownSpacing(axis.spacing).has_value(); }) == 3;
+    std::vector<std::size_t> spatial;
+    for (std::size_t index = 0; index < axes.size() && spatial.size() < 3; ++index) {
+        const NrrdAxis& axis = axes[index];
+        const bool placed = byDirection ? axis.direction.has_value() : !bySpacing || knownSpacing(axis.spacing);
+        if (placed && matches(axis.kind, R"(|domain|space|none|\?\?\?)")) {
+            spatial.push_back(index);
+        }
+    }
+    if (spatial.size() < 2) {
+        throw Error("it is not a volume: it has fewer than two axes in space");
+    }
+    return spatial;
+}
+
+void layOutFrames(const std::vector<NrrdAxis>& axes, const std::vector<std::size_t>& spatial, DenseLayout& layout) {
+    for (std::size_t index = 0; index < axes.size(); ++index) {
+        const std::int64_t size = axes[index].size;
+        if (std::ranges::count(spatial, index) > 0 || size == 1) {
+            continue;
+        }
+        if (index < spatial[0]) {
+            layout.components = sizeProduct(layout.components, size);
+            layout.colour =
+                layout.components == size && (size == 3 || size == 4) && matches(axes[index].kind, "(RGBA?|3|4)-color");
+        } else if (index < spatial[1]) {
+            throw Error("it has an axis of frames between x and y, which Raysum does not read");
+        } else {
+            std::int64_t& frames = index < spatial.back() ? layout.innerFrames : layout.outerFrames;
+            frames = sizeProduct(frames, size);
+        }
+    }
+}
+
+/// The signs that turn an anatomical space into DICOM's; none for other spaces.
+std::optional<Vec3> patientSigns(const HeaderFields& fields) {
+    constexpr std::array spaces{std::pair{"(LPS|left.posterior.superior)(T|.time)?", Vec3{1, 1, 1}},
+                                std::pair{"(RAS|right.anterior.superior)(T|.time)?", Vec3{-1, -1, 1}},
+                                std::pair{"(LAS|left.anterior.superior)(T|.time)?", Vec3{1, -1, 1}}};
+    for (const auto& [names, signs] : spaces) {
+        if (matches(fields.textOr("space", {}), names)) {
+            return signs;
+        }
+    }
+    return std::nullopt;
+}
+
+VolumeHeader describe(const HeaderFields& fields, const std::vector<NrrdAxis>& axes,
+                      const std::vector<std::size_t>& spatial) {
+    VolumeHeader header{.size = {1, 1, 1}};
+    const std::optional<Vec3> patient = patientSigns(fields);
+    const Vec3 signs = patient.value_or(Vec3{1, 1, 1});
+    PerAxis<Vec3> directions;
+    for (std::size_t index = 0; index < spatial.size(); ++index) {
+        const Axis axis = allAxes.at(index);
+        const NrrdAxis& stored = axes[spatial[index]];
+        header.size[axis] = stored.size;
+        if (const std::optional<double> unitMm = millimetresPer(stored.unit)) {
+            header.spacingMm[axis] = knownSpacing(*unitMm * stored.spacing);
+        } else {
+            header.warnings.push_back(std::format("its spacing along {} is unknown, since {} is not a unit of length",
+                                                  axisLetter(axis), quoted(stored.unit)));
+        }
+        const Vec3 direction = stored.direction.value_or(Vec3{});
+        directions[axis] = {signs.x * direction.x, signs.y * direction.y, signs.z * direction.z};
+    }
+    setAxisDirections(header, directions, patient.has_value());
+    return header;
+}
+
+std::int64_t offsetAfterLines(const DataFile& file, std::int64_t lineCount) {
+    std::ifstream stream = openForReading(file.path);
+    stream.seekg(file.offset);
+    for (std::int64_t line = 0; line < lineCount; ++line) {
+        if (!stream.ignore(std::numeric_limits<std::streamsize>::max(), '\n').good()) {
+            throw Error("it is truncated: the data have fewer lines than the header skips");
+        }
+    }
+    return stream.tellg();
+}
+
+void locateData(const Path& path, const HeaderFields& fields, HeaderLines& lines, std::int64_t sliceCount,
+                DenseLayout& layout) {
+    if (!fields.has("data file")) {
+        layout.files = {{path, lines.offset()}};
+    } else {
+        layout.files = dataFilesBeside(path, listsFiles(fields) ? lines.rest()
+                                                                : dataFileNames(fields.text("data file"), sliceCount));
+    }
+    const std::int64_t lineSkip = fields.integerOr("line skip", 0);
+    const std::int64_t byteSkip = fields.integerOr("byte skip", 0);
+    const bool compressed = layout.encoding == Encoding::Deflate || layout.encoding == Encoding::Bzip2;
+    if (byteSkip < DataFile::atEnd) {
+        fields.refuse("byte skip", "-1 or more");
+    }
+    layout.decodedOffset = compressed ? byteSkip : 0;
+    for (DataFile& file : layout.files) {
+        file.offset = lineSkip > 0 ? offsetAfterLines(file, lineSkip) : file.offset;
+        file.offset = byteSkip == DataFile::atEnd ? DataFile::atEnd : file.offset + byteSkip - layout.decodedOffset;
+    }
+}
+
+bool recognises(const FileStart& start) {
+    HeaderLines lines(start);
+    std::optional<QString> first = lines.next();
+    while (first && first->isEmpty()) {
+        first = lines.next();
+    }
+    return first && first->startsWith("NRRD0", Qt::CaseInsensitive);
+}
+
+std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& /*options*/, const Progress& /*progress*/) {
+    HeaderLines lines(readHeaderText(path));
+    const HeaderFields fields = readFields(lines);
+    const std::vector<NrrdAxis> axes = readAxes(fields);
+    const std::vector<std::size_t> spatial = spatialAxes(axes);
+
+    DenseLayout layout{.sample = sampleType(fields), .encoding = encodingOf(fields)};
+    if (layout.sample.bytes > 1 && layout.encoding != Encoding::Text) {
+        layout.order = byteOrder(fields);
+    }
+    layOutFrames(axes, spatial, layout);
+    locateData(path, fields, lines, axes.back().size, layout);
+    return openDense(describe(fields, axes, spatial), std::move(layout));
+}
+
+} // namespace
+
+Format nrrdFormat() {
+    return {"NRRD", {"*.nrrd", "*.nhdr"}, recognises, open};
+}
+
+} // namespace raysum

@@ -1,0 +1,51 @@
+#include "io/reading/DataFiles.h"
+
+#include "core/Error.h"
+#include "io/reading/Wording.h"
+
+#include <QRegularExpression>
+
+#include <format>
+
+namespace raysum {
+
+QStringList dataFileNames(const QString& text, std::int64_t defaultCount) {
+    constexpr std::int64_t mostFiles = 1'000'000;
+    static const QRegularExpression pattern(
+        R"(^(?<before>[^%]*)%(?<pad>0|\.|0\.)?(?<width>\d{0,2})[diu](?<after>[^%]*?))"
+        R"((?:\s+(?<first>-?\d{1,9})\s+(?<last>-?\d{1,9})(?:\s+(?<step>-?\d{1,9})(?:\s+\d)?)?)?$)");
+    const QRegularExpressionMatch match = pattern.match(text);
+    if (!match.hasMatch()) {
+        return {text};
+    }
+    const auto numberOr = [&](const char* name, std::int64_t fallback) -> std::int64_t {
+        return match.hasCaptured(name) ? match.captured(name).toLongLong() : fallback;
+    };
+    const std::int64_t first = numberOr("first", 1);
+    const std::int64_t step = numberOr("step", 1);
+    const std::int64_t count = step == 0 ? 0 : (numberOr("last", defaultCount) - first) / step + 1;
+    if (count < 1 || count > mostFiles) {
+        throw Error(std::format("its header numbers the data files in an impossible way: {}", quoted(text)));
+    }
+    const QChar pad = match.hasCaptured("pad") ? '0' : ' ';
+    QStringList names;
+    for (std::int64_t index = 0; index < count; ++index) {
+        const QString number = QString("%1").arg(first + index * step, match.captured("width").toInt(), 10, pad);
+        names << match.captured("before") + number + match.captured("after");
+    }
+    return names;
+}
+
+std::vector<DataFile> dataFilesBeside(const Path& header, const QStringList& names) {
+    std::vector<DataFile> files;
+    for (const QString& name : names) {
+        const std::optional<Path> path = findBeside(header, name);
+        if (!path) {
+            throw Error(std::format("its data file {} is missing", quoted(name)));
+        }
+        files.push_back({*path});
+    }
+    return files;
+}
+
+} // namespace raysum

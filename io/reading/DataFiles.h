@@ -1,0 +1,27 @@
+#pragma once
+
+#include "io/reading/Files.h"
+
+#include <QStringList>
+
+#include <vector>
+
+namespace raysum {
+
+/// A file that holds samples.
+struct DataFile {
+    /// As an offset: the samples are the file's last bytes.
+    static constexpr std::int64_t atEnd = -1;
+
+    Path path;
+    std::int64_t offset = 0; ///< Where the encoded samples start; in a gzip file, once it is unpacked.
+};
+
+/// The one name that `text` is, or those that a pattern such as "slice%03d.raw 1 40 1" stands for.
+/// A pattern without numbers counts from 1 to `defaultCount`.
+QStringList dataFileNames(const QString& text, std::int64_t defaultCount);
+
+/// Finds each file as findBeside() does. Throws Error if one is missing.
+std::vector<DataFile> dataFilesBeside(const Path& header, const QStringList& names);
+
+} // namespace raysum

@@ -1,0 +1,128 @@
+#include "io/reading/Decompression.h"
+
+#include "core/Error.h"
+
+#include <bzlib.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <new>
+#include <vector>
+
+namespace raysum {
+namespace {
+
+enum class Step : std::uint8_t { More, MemberEnded, Damaged };
+
+struct Zlib {
+    using State = z_stream;
+    static constexpr int gzipOrZlib = MAX_WBITS + 32;
+
+    static bool begin(State& state) { return inflateInit2(&state, gzipOrZlib) == Z_OK; }
+    static void end(State& state) { inflateEnd(&state); }
+    static bool startsMember(std::byte first) { return first == std::byte{0x1f}; }
+    static Step step(State& state) {
+        const int status = inflate(&state, Z_NO_FLUSH);
+        if (status == Z_STREAM_END) {
+            return Step::MemberEnded;
+        }
+        return status == Z_OK || status == Z_BUF_ERROR ? Step::More : Step::Damaged;
+    }
+};
+
+struct Bzip2 {
+    using State = bz_stream;
+
+    static bool begin(State& state) { return BZ2_bzDecompressInit(&state, 0, 0) == BZ_OK; }
+    static void end(State& state) { BZ2_bzDecompressEnd(&state); }
+    static bool startsMember(std::byte first) { return first == std::byte{'B'}; }
+    static Step step(State& state) {
+        const int status = BZ2_bzDecompress(&state);
+        if (status == BZ_STREAM_END) {
+            return Step::MemberEnded;
+        }
+        return status == BZ_OK ? Step::More : Step::Damaged;
+    }
+};
+
+template <typename Codec>
+class Decompressor final : public ByteStream {
+public:
+    explicit Decompressor(std::unique_ptr<ByteStream> packed) : m_packed(std::move(packed)) { beginMember(); }
+    ~Decompressor() override { Codec::end(m_state); }
+
+    std::size_t readUpTo(std::span<std::byte> bytes) override {
+        std::size_t done = 0;
+        while (done < bytes.size()) {
+            if (m_input.empty()) {
+                m_input = std::span(m_buffer).first(m_packed->readUpTo(m_buffer));
+            }
+            if (m_memberEnded) {
+                if (m_input.empty() || !Codec::startsMember(m_input.front())) {
+                    break;
+                }
+                Codec::end(m_state);
+                beginMember();
+            }
+            const bool starved = m_input.empty();
+            const std::size_t count = unpack(bytes.subspan(done));
+            if (starved && count == 0) {
+                break;
+            }
+            done += count;
+        }
+        return done;
+    }
+
+    void finish() override {
+        std::vector<std::byte> surplus(1U << 12U);
+        while (!m_memberEnded && readUpTo(surplus) > 0) {
+        }
+        if (!m_memberEnded) {
+            throw Error("it is truncated: the compressed data have no end");
+        }
+    }
+
+private:
+    void beginMember() {
+        m_state = {};
+        m_memberEnded = false;
+        if (!Codec::begin(m_state)) {
+            throw std::bad_alloc();
+        }
+    }
+
+    std::size_t unpack(std::span<std::byte> bytes) {
+        // Both libraries count in 32 bits.
+        const auto room = static_cast<unsigned>(std::min<std::size_t>(bytes.size(), 1U << 30U));
+        m_state.next_in = reinterpret_cast<decltype(m_state.next_in)>(m_input.data());
+        m_state.avail_in = static_cast<unsigned>(m_input.size());
+        m_state.next_out = reinterpret_cast<decltype(m_state.next_out)>(bytes.data());
+        m_state.avail_out = room;
+        const Step step = Codec::step(m_state);
+        if (step == Step::Damaged) {
+            throw Error("its compressed data are damaged");
+        }
+        m_memberEnded = step == Step::MemberEnded;
+        m_input = m_input.last(m_state.avail_in);
+        return room - m_state.avail_out;
+    }
+
+    std::unique_ptr<ByteStream> m_packed;
+    std::vector<std::byte> m_buffer = std::vector<std::byte>(1U << 17U);
+    std::span<std::byte> m_input; ///< The part of the buffer that is still packed.
+    Codec::State m_state{};
+    bool m_memberEnded = false;
+};
+
+} // namespace
+
+std::unique_ptr<ByteStream> inflated(std::unique_ptr<ByteStream> packed) {
+    return std::make_unique<Decompressor<Zlib>>(std::move(packed));
+}
+
+std::unique_ptr<ByteStream> bunzipped(std::unique_ptr<ByteStream> packed) {
+    return std::make_unique<Decompressor<Bzip2>>(std::move(packed));
+}
+
+} // namespace raysum

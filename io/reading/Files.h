@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QString>
+
+#include <filesystem>
+#include <fstream>
+#include <optional>
+#include <string>
+
+namespace raysum {
+
+using Path = std::filesystem::path;
+
+Path pathFromUtf8(std::string_view text);
+
+/// The last part of a path, in UTF-8. A folder given as "." or "scan/" has its real name.
+std::string nameOf(const Path& path);
+
+/// Opens a regular file for binary reading. Throws Error with the cause.
+std::ifstream openForReading(const Path& path);
+
+/// The file that a header names, beside that header. Allows for what Windows allows or leaves behind: another
+/// letter case, backslashes, quotes, and the folder of another computer. It may have been gzipped since.
+std::optional<Path> findBeside(const Path& header, const QString& name);
+
+} // namespace raysum

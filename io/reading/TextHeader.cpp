@@ -1,0 +1,138 @@
+#include "io/reading/TextHeader.h"
+
+#include "core/Error.h"
+#include "io/reading/Wording.h"
+
+#include <QRegularExpression>
+#include <QStringDecoder>
+
+#include <charconv>
+#include <cmath>
+#include <format>
+
+namespace raysum {
+namespace {
+
+QString keyOf(const QString& name) {
+    return name.simplified().remove(' ').toLower();
+}
+
+QStringList numberWords(const QString& text) {
+    static const QRegularExpression separator(R"(,?\s+|;)");
+    QStringList words;
+    for (QString word : text.split(separator, Qt::SkipEmptyParts)) {
+        const bool decimalComma = word.count(',') == 1 && !word.contains('.');
+        words << (decimalComma ? QStringList{word.replace(',', '.')} : word.split(',', Qt::SkipEmptyParts));
+    }
+    return words;
+}
+
+} // namespace
+
+std::optional<double> parseNumber(std::string_view text) {
+    if (text.starts_with('+')) {
+        text.remove_prefix(1);
+    }
+    double value = 0;
+    const auto [end, error] = std::from_chars(std::to_address(text.begin()), std::to_address(text.end()), value);
+    return error == std::errc() && end == std::to_address(text.end()) ? std::optional(value) : std::nullopt;
+}
+
+HeaderLines::HeaderLines(const FileStart& start) : m_text(start.bytes) {
+    const auto marked = QStringConverter::encodingForData(m_text);
+    if (marked == QStringConverter::Utf8) {
+        m_offset = 3;
+    } else if (marked) {
+        m_text = QString(QStringDecoder(*marked).decode(m_text)).toStdString();
+    }
+    // The first line decides, since binary data that follow a header may start with either byte.
+    const std::size_t firstEnd = m_text.find_first_of("\r\n");
+    const std::size_t afterReturns = m_text.find_first_not_of('\r', firstEnd);
+    if (afterReturns != std::string::npos && m_text[afterReturns] != '\n') {
+        m_lineEnd = '\r';
+    }
+}
+
+std::optional<QString> HeaderLines::next() {
+    if (m_offset >= m_text.size()) {
+        return std::nullopt;
+    }
+    const std::size_t end = std::min(m_text.find(m_lineEnd, m_offset), m_text.size());
+    const QByteArrayView bytes(std::string_view(m_text).substr(m_offset, end - m_offset));
+    m_offset = std::min(end + 1, m_text.size());
+    return (bytes.isValidUtf8() ? QString::fromUtf8(bytes) : QString::fromLatin1(bytes)).trimmed();
+}
+
+QStringList HeaderLines::rest() {
+    QStringList lines;
+    while (const auto line = next()) {
+        if (!line->isEmpty()) {
+            lines << *line;
+        }
+    }
+    return lines;
+}
+
+FileStart readHeaderText(const Path& path) {
+    return readFileStart(path, std::size_t{4} << 20U);
+}
+
+void HeaderFields::add(const QString& name, const QString& value) {
+    if (has(name) && text(name) != value.trimmed()) {
+        throw Error(std::format("its header gives two values for {}", quoted(name.trimmed())));
+    }
+    m_values.insert(keyOf(name), value.trimmed());
+}
+
+bool HeaderFields::has(const QString& name) const {
+    return m_values.contains(keyOf(name));
+}
+
+QString HeaderFields::text(const QString& name) const {
+    if (!has(name)) {
+        throw Error(std::format("its header is incomplete: it has no {}", quoted(name)));
+    }
+    return m_values.value(keyOf(name));
+}
+
+QString HeaderFields::textOr(const QString& name, const QString& fallback) const {
+    return m_values.value(keyOf(name), fallback);
+}
+
+std::vector<double> HeaderFields::numbers(const QString& name, std::int64_t count) const {
+    const QStringList words = numberWords(text(name));
+    std::vector<double> values;
+    for (const QString& word : words) {
+        const std::optional<double> value = parseNumber(word.toStdString());
+        if (value) {
+            values.push_back(*value);
+        }
+    }
+    if (words.size() != count || std::ssize(values) != count) {
+        refuse(name, counted(count, "number"));
+    }
+    return values;
+}
+
+std::vector<std::int64_t> HeaderFields::integers(const QString& name, std::int64_t count) const {
+    constexpr double largest = 1e15;
+    std::vector<std::int64_t> values;
+    for (const double value : numbers(name, count)) {
+        if (value != std::trunc(value) || std::abs(value) > largest) {
+            refuse(name, counted(count, "whole number"));
+        }
+        values.push_back(static_cast<std::int64_t>(value));
+    }
+    return values;
+}
+
+std::int64_t HeaderFields::integerOr(const QString& name, std::int64_t fallback) const {
+    return has(name) ? integers(name, 1).front() : fallback;
+}
+
+void HeaderFields::refuse(const QString& name, std::string_view expected) const {
+    throw Error(
+        std::format("its header gives {} as {}, but that must be {}", quoted(name), quoted(text(name)), expected));
+}
+
+} // namespace raysum

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/volume/Volume.h"
+
+#include <functional>
+
+namespace raysum {
+
+/// What a source says about its volume, known before any voxel is read.
+struct VolumeHeader {
+    Size3 size;
+    ValueType type = ValueType::UInt8; ///< Of the voxels that the reader delivers.
+    int frameCount = 1;
+    Rescale rescale;
+    PerAxis<std::optional<double>> spacingMm; ///< For z, the mean gap along the slices' normal.
+    std::optional<Orientation> orientation;
+
+    /// Where a slice lies: along its rows, along its columns, and along its normal, which rises with the index.
+    /// Empty where the format cannot express anything but a regular grid.
+    std::function<Vec3(std::int64_t slice)> slicePositionMm;
+
+    std::optional<bool> hounsfield; ///< None where the file does not tell.
+    bool shownInverted = false;
+    std::vector<std::string> warnings;
+
+    [[nodiscard]] std::int64_t bytesPerSlice() const {
+        return size.x * size.y * static_cast<std::int64_t>(bytesPerValue(type));
+    }
+};
+
+/// An opened source. Its errors name the cause only: loadVolume() adds the source's name.
+class VolumeReader {
+public:
+    explicit VolumeReader(VolumeHeader header) : m_header(std::move(header)) {}
+    virtual ~VolumeReader() = default;
+    VolumeReader(const VolumeReader&) = delete;
+    VolumeReader& operator=(const VolumeReader&) = delete;
+
+    [[nodiscard]] const VolumeHeader& header() const { return m_header; }
+
+    /// Fills `voxels` with whole slices, in this machine's byte order. Compressed files are fastest in rising order.
+    virtual void readSlices(int frame, IndexRange slices, std::byte* voxels) = 0;
+
+private:
+    VolumeHeader m_header;
+};
+
+} // namespace raysum

@@ -1,0 +1,26 @@
+#include "io/reading/Wording.h"
+
+#include <QLocale>
+
+#include <algorithm>
+#include <format>
+
+namespace raysum {
+
+std::string quoted(const QString& text) {
+    constexpr qsizetype longest = 80;
+    QString shown = text.size() > longest ? text.left(longest) + "..." : text;
+    std::ranges::replace_if(shown, [](QChar letter) { return !letter.isPrint() && !letter.isSurrogate(); }, QChar('?'));
+    return '"' + shown.toStdString() + '"';
+}
+
+std::string counted(std::int64_t count, std::string_view noun) {
+    return std::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string byteSize(double bytes) {
+    constexpr double largest = 9e18;
+    return QLocale::c().formattedDataSize(static_cast<qint64>(std::clamp(bytes, 0.0, largest)), 1).toStdString();
+}
+
+} // namespace raysum
