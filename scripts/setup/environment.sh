@@ -83,12 +83,12 @@ provide_environment() {
     [[ $(uname -sm) == "Linux x86_64" ]] || fail "the pinned tools are for Linux on x86-64: see docs/building.md"
     [[ $prefix =~ $plain_path ]] || fail "the tools cannot work in $prefix: set XDG_CACHE_HOME to a path without spaces"
     find_manager
-    say "installing the packages of $file in $prefix"
+    say "installing the packages of $file in $prefix, which can take some minutes"
     : >"$record"
     rm -rf "$prefix"
     # Hiding the NVIDIA driver gives every machine the same packages.
-    CONDA_OVERRIDE_CUDA='' "${manager[@]}" create --yes --prefix "$prefix" --override-channels --channel conda-forge \
-        "${pins[@]}" >&2 </dev/null || fail "the packages of $file could not be installed"
+    CONDA_OVERRIDE_CUDA='' "${manager[@]}" create --quiet --yes --prefix "$prefix" --override-channels \
+        --channel conda-forge "${pins[@]}" >&2 </dev/null || fail "the packages of $file could not be installed"
     echo "$prefix" >"$record"
 }
 
