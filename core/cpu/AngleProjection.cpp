@@ -14,7 +14,6 @@ namespace raysum {
 namespace {
 
 constexpr std::int64_t binsPerTask = 768;
-constexpr std::int64_t anglesPerTask = 16;
 
 /// Neighbouring angles whose rays step along the same axis, and so can share tiles.
 struct AngleGroup {
@@ -40,11 +39,11 @@ struct Workspace {
     std::vector<double> totals;
 };
 
-std::vector<AngleGroup> groupAngles(const SlicePlane& plane, const SinogramRequest& request) {
+std::vector<AngleGroup> groupAngles(const SlicePlane& plane, const SinogramRequest& request, std::int64_t groupSize) {
     std::vector<AngleGroup> groups;
     for (std::int64_t angle = 0; angle < std::ssize(request.anglesDeg); ++angle) {
         const auto rays = parallelRays(plane, request.detector, request.anglesDeg[angle], request.reduction.mode);
-        if (groups.empty() || std::ssize(groups.back().rays) == anglesPerTask ||
+        if (groups.empty() || std::ssize(groups.back().rays) == groupSize ||
             groups.back().rays.front().stepsThroughRows != rays.stepsThroughRows) {
             groups.push_back({.firstAngle = angle});
         }
@@ -135,11 +134,13 @@ void storeTask(const SinogramRequest& request, const Task& task, std::span<const
 
 void projectAtAngles(const Volume& volume, const SinogramRequest& request, Array& result, const Progress& progress) {
     const SlicePlane plane = slicePlane(volume, request.about);
-    const std::vector<AngleGroup> groups = groupAngles(plane, request);
     const IndexRange bins{0, request.detector.binCount};
 
-    // Slices across x are interleaved in memory, so they are read together.
-    const std::int64_t slicesPerTask = std::min(request.about == Axis::X ? Tile::maxSlices : 1, request.slices.count());
+    // Slices across x are interleaved in memory, so a task takes a cache line of them, and fewer angles in return.
+    const bool interleaved = request.about == Axis::X;
+    const std::int64_t slicesPerCacheLine = bytesPerValue(volume.voxels.type()) <= 2 ? 32 : 16;
+    const std::int64_t slicesPerTask = interleaved ? slicesPerCacheLine : 1;
+    const std::vector<AngleGroup> groups = groupAngles(plane, request, interleaved ? 4 : 16);
     const std::int64_t binBlocks = ceilDivide(bins.count(), binsPerTask);
     const std::int64_t tasksPerSlices = binBlocks * std::ssize(groups);
     const std::int64_t taskCount = ceilDivide(request.slices.count(), slicesPerTask) * tasksPerSlices;

@@ -5,10 +5,9 @@
 #include "core/projection/HostResult.h"
 
 #include <tbb/blocked_range.h>
-#include <tbb/parallel_for.h>
+#include <tbb/parallel_reduce.h>
 #include <tbb/task_arena.h>
 
-#include <atomic>
 #include <numeric>
 
 namespace raysum {
@@ -17,6 +16,20 @@ namespace {
 /// The part of a job that runs from `span.low` to `span.high` of its progress.
 Progress partOf(const Progress& progress, Interval span) {
     return [&progress, span](double fraction) { progress(span.low + fraction * span.width()); };
+}
+
+/// Each thread reads four streams side by side, as the axis sums do: one alone does not reach the memory's rate.
+std::uint8_t checksum(std::span<const std::uint8_t> bytes) {
+    const auto ofRange = [bytes](const tbb::blocked_range<std::size_t>& range, std::uint8_t sum) {
+        const auto part = bytes.subspan(range.begin(), range.size());
+        const std::size_t quarter = part.size() / 4;
+        for (std::size_t at = 0; at < quarter; ++at) {
+            sum ^= part[at] ^ part[at + quarter] ^ part[at + 2 * quarter] ^ part[at + 3 * quarter];
+        }
+        return std::accumulate(part.begin() + 4 * quarter, part.end(), sum, std::bit_xor<>());
+    };
+    return tbb::parallel_reduce(tbb::blocked_range<std::size_t>(0, bytes.size()), std::uint8_t{}, ofRange,
+                                std::bit_xor<>());
 }
 
 /// Keeps nothing between requests, which is what lets project() be called again from its own progress.
@@ -30,10 +43,8 @@ public:
     }
 
     void readAllVoxels() override {
-        const auto* bytes = reinterpret_cast<const std::uint8_t*>(m_volume.voxels.bytes());
-        tbb::parallel_for(tbb::blocked_range(bytes, bytes + m_volume.voxels.byteCount()), [this](const auto& range) {
-            m_checksum ^= std::accumulate(range.begin(), range.end(), std::uint8_t{}, std::bit_xor<std::uint8_t>());
-        });
+        m_checksum =
+            checksum({reinterpret_cast<const std::uint8_t*>(m_volume.voxels.bytes()), m_volume.voxels.byteCount()});
     }
 
     [[nodiscard]] Backend backend() const override { return Backend::Cpu; }
@@ -89,7 +100,7 @@ private:
     }
 
     Volume m_volume;
-    std::atomic<std::uint8_t> m_checksum = 0; ///< Keeps the compiler from dropping the reads of readAllVoxels().
+    std::uint8_t m_checksum = 0; ///< Keeps the compiler from dropping the reads of readAllVoxels().
 };
 
 } // namespace

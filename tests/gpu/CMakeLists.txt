@@ -1,1 +1,3 @@
-raysum_add_tests(LIBRARIES raysum_gpu raysum_test_support)
+find_package(hwy REQUIRED)
+
+raysum_add_tests(LIBRARIES raysum_gpu raysum_test_support hwy::hwy)

@@ -2,6 +2,7 @@
 
 #include "core/Error.h"
 #include "core/cpu/CpuProjector.h"
+#include "core/cpu/simd/Targets.h"
 #include "gpu/CudaProjector.h"
 #include "tests/support/Reference.h"
 #include "tests/support/Requests.h"
@@ -10,7 +11,9 @@
 // Before Qt, whose "emit" macro breaks it.
 #include <tbb/task_arena.h>
 
+#include <QScopeGuard>
 #include <QTest>
+#include <hwy/targets.h>
 
 #include <numbers>
 #include <numeric>
@@ -255,6 +258,22 @@ private slots:
         for (const Request& request : everyKindOfRequest(volume, {})) {
             const Values alone = tbb::task_arena(1).execute([&] { return project(*projector, request); });
             QVERIFY2(project(*projector, request) == alone, describe(request).c_str());
+        }
+    }
+
+    void agreesOnEveryInstructionSet() {
+        QFETCH_GLOBAL(const Backend, backend);
+        if (backend != Backend::Cpu) {
+            QSKIP("only the CPU projector chooses an instruction set");
+        }
+        const auto restore = qScopeGuard([] { hwy::SetSupportedTargetsForTest(0); });
+        for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+            qInfo("%s", hwy::TargetName(target));
+            hwy::SetSupportedTargetsForTest(target);
+            for (const ValueType type : allVoxelTypes) {
+                const Volume volume = withRescale(noiseVolume(oddSize, type), {-3, 900});
+                verifyAgainstReference(volume, everyKindOfRequest(volume, {Mode::Sum, 600}));
+            }
         }
     }
 

@@ -10,8 +10,6 @@
 
 #include "core/cpu/simd/Reducers-inl.h"
 
-#include <hwy/cache_control.h>
-
 HWY_BEFORE_NAMESPACE();
 namespace raysum::HWY_NAMESPACE {
 namespace {
@@ -46,19 +44,23 @@ void reduceAlongRows(const Map map, const Voxel* voxels, const AxisRays rays, ty
     }
 }
 
-// Each ray takes one voxel of every row.
+// Each ray takes one voxel of every row. Rows that are read together lie far apart, so that each is part of
+// a long stream that the processor can fetch ahead.
 template <Reducer Many, Reducer One, typename Map, typename Voxel>
 void reduceAcrossRows(const Map map, const Voxel* voxels, const AxisRays rays, typename Many::Total* totals) {
     constexpr std::int64_t lanes = laneCount<typename Many::Tag>;
-    for (std::int64_t step = 0; step < rays.stepCount; step += rowsAtOnce) {
+    // Odd, since streams that lie a large power of two apart compete for the same banks of memory.
+    const std::int64_t stepsApart = ceilDivide(rays.stepCount, rowsAtOnce) / 2 * 2 + 1;
+    const std::int64_t stride = stepsApart * rays.stepStride;
+    for (std::int64_t step = 0; step < stepsApart; ++step) {
         const Voxel* rows = voxels + step * rays.stepStride;
-        const std::int64_t rowCount = std::min(rowsAtOnce, rays.stepCount - step);
+        const std::int64_t rowCount = ceilDivide(rays.stepCount - step, stepsApart);
         std::int64_t ray = 0;
         for (; ray + lanes <= rays.rayCount; ray += lanes) {
-            gather<Many>(map, rows + ray, rowCount, rays.stepStride).mergeEachLane(totals + ray);
+            gather<Many>(map, rows + ray, rowCount, stride).mergeEachLane(totals + ray);
         }
         for (; ray < rays.rayCount; ++ray) {
-            gather<One>(map, rows + ray, rowCount, rays.stepStride).mergeEachLane(totals + ray);
+            gather<One>(map, rows + ray, rowCount, stride).mergeEachLane(totals + ray);
         }
     }
 }
@@ -67,7 +69,7 @@ template <template <class> class Reducing, typename Number, typename Voxel>
 void reduce(const ValueMap<Number>& map, const Voxel* voxels, const AxisRays& rays, Array& result, std::int64_t first) {
     using Many = Reducing<hn::ScalableTag<Number>>;
     using One = Reducing<OneLane<Number>>;
-    using Total = typename Many::Total;
+    using Total = Many::Total;
     Total* totals = result.as<Total>().data() + first;
     std::fill_n(totals, rays.rayCount, Total{});
     if (rays.stepStride == 1) {

@@ -14,7 +14,7 @@ namespace raysum::HWY_NAMESPACE {
 /// A traversal gathers a short stretch of values in the lanes of a vector, where arithmetic is narrow and fast,
 /// and then merges that into totals which are wide enough for a ray of any length.
 template <class R>
-concept Reducer = requires(R reducer, hn::Vec<typename R::Tag> values, typename R::Total total) {
+concept Reducer = requires(R reducer, hn::Vec<typename R::Tag> values, R::Total total) {
     reducer.add(values);
     reducer.mergeEachLane(&total);
     reducer.mergeAllLanes(total);

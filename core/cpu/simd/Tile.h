@@ -17,9 +17,8 @@ struct TileSource {
 /// With it one kernel serves every voxel type and every direction, and reads only from the cache.
 class Tile {
 public:
-    /// Rays gather a tile's samples in float, which bounds the steps. The slices of a tile span a cache line.
+    /// Rays gather a tile's samples in float, which bounds the steps.
     static constexpr std::int64_t maxSteps = 32;
-    static constexpr std::int64_t maxSlices = 32;
 
     /// How many floats past the end of a line may be read, though not used.
     static constexpr std::int64_t slack = 64;

@@ -39,7 +39,7 @@ HWY_INLINE hn::Vec<D> interpolate(D d, const float* window, Places places) {
 
 template <Reducer R>
 void trace(const Tile& tile, std::int64_t slice, const ParallelRays rays, IndexRange bins, typename R::Total* totals) {
-    using Tag = typename R::Tag;
+    using Tag = R::Tag;
     constexpr std::int64_t lanes = laneCount<Tag>;
     const hn::RebindToSigned<Tag> integers;
 
