@@ -1,0 +1,6 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+add_executable(raysum ${sources})
+target_compile_definitions(raysum PRIVATE RAYSUM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(raysum PRIVATE raysum_core raysum_gpu raysum_io raysum_ui)
+raysum_use_precompiled(raysum Widgets)
+raysum_optimise_lightly(raysum)

@@ -15,3 +15,20 @@ function(raysum_add_layer name)
     add_library(raysum_${name} STATIC ${sources})
     target_link_libraries(raysum_${name} PUBLIC raysum_settings)
 endfunction()
+
+# Lets a target reuse the headers precompiled for one Qt module, Core or Widgets.
+function(raysum_use_precompiled target module)
+    set(owner raysum_precompiled_${module})
+    if(NOT TARGET ${owner})
+        file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
+        add_library(${owner} OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
+        target_link_libraries(${owner} PRIVATE raysum_settings Qt6::${module})
+        target_precompile_headers(${owner} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/Precompiled.h)
+    endif()
+    target_precompile_headers(${target} REUSE_FROM ${owner})
+endfunction()
+
+# For code with no inner loops, where more optimisation only costs build time.
+function(raysum_optimise_lightly target)
+    target_compile_options(${target} PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang>>:-Og>)
+endfunction()

@@ -165,7 +165,7 @@ constexpr std::array<CommandSpec, 6> commandSpecs{{
     {Info, "info", "SOURCE", "Describe a volume as it is stored"},
     {Project, "project", "SOURCE (--axis A | --angle DEG | --from SIDE) -o OUT", "Project a volume in one direction"},
     {Sinogram, "sinogram", "SOURCE -o OUT", "Make the sinogram of a slice, a slab or all slices"},
-    {Screenshot, "screenshot", "SOURCE -o OUT", "Draw the window, or one of its views, into a picture"},
+    {Screenshot, "screenshot", "[SOURCE] -o OUT", "Draw the window, or one of its views, into a picture"},
     {Bench, "bench", "", "Time the projector and check its results"},
 }};
 

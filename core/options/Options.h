@@ -11,6 +11,9 @@ enum class Command : std::uint8_t { Viewer, Info, Project, Sinogram, Screenshot,
 
 enum class ViewName : std::uint8_t { Projection, Sinogram, Slice, Volume, Window };
 
+/// What opens when no source is named.
+inline constexpr std::string_view defaultSource = "phantom:head";
+
 struct Background {
     std::optional<double> level; ///< None leaves the values as they are.
 

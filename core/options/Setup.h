@@ -36,6 +36,10 @@ Setup resolve(const Options& options, const Volume& volume);
 /// Fills in what the viewer starts with: a direction, the background of a CT, and so on.
 Options withViewerDefaults(Options options, const Volume& volume);
 
+inline const Reduction& reductionOf(const Request& request) {
+    return std::visit([](const auto& each) -> const Reduction& { return each.reduction; }, request);
+}
+
 /// The unit vectors, in storage axes, of the detector position t and of the depth d at an angle.
 Vec3 detectorDirection(Axis about, double angleDeg);
 Vec3 depthDirection(Axis about, double angleDeg);

@@ -38,6 +38,7 @@ prepare_build() {
     provide_environment environment.yml "${storage:?}/.env"
     environment=$(environment_prefix)
     export PATH=$environment/bin:$PATH CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
+    export CCACHE_SLOPPINESS=pch_defines,time_macros # Without these, ccache skips files that use a precompiled header.
     # An active conda environment sets these for its own compilers and libraries.
     unset CFLAGS CPPFLAGS CXXFLAGS LDFLAGS NVCC_PREPEND_FLAGS CMAKE_PREFIX_PATH CONDA_PREFIX
     configure

@@ -1,0 +1,161 @@
+#include "app/CommandLine.h"
+
+#include "core/Error.h"
+#include "io/AngleFile.h"
+
+#include <algorithm>
+#include <format>
+#include <utility>
+
+namespace raysum {
+namespace {
+
+using Words = std::span<const std::string>;
+
+/// Takes the option at the front of `words`, and its value.
+OptionText takeOption(Words& words) {
+    const std::string word = words.front() == "-o" ? "--output" : words.front();
+    words = words.subspan(1);
+    if (!word.starts_with("--")) {
+        throw UsageError(std::format("there is no option {:.60}", word));
+    }
+    if (const auto equals = word.find('='); equals != std::string::npos) {
+        return {word.substr(2, equals - 2), word.substr(equals + 1)};
+    }
+    OptionText option{word.substr(2), ""};
+    const auto spec = std::ranges::find(optionTable(), option.name, &OptionSpec::name);
+    if (spec == optionTable().end()) {
+        throw UsageError(std::format("there is no option {:.60}", word));
+    }
+    if (!spec->placeholder.empty()) {
+        if (words.empty() || words.front().starts_with("--") || words.front() == "-o") {
+            throw UsageError(std::format("{} needs a value: {}", word, spec->placeholder));
+        }
+        option.value = words.front();
+        words = words.subspan(1);
+    }
+    return option;
+}
+
+bool isGiven(const Invocation& invocation, std::string_view name) {
+    return std::ranges::find(invocation.options, name, &OptionText::name) != invocation.options.end();
+}
+
+void refuseTogether(const Invocation& invocation, std::string_view name,
+                    std::initializer_list<std::string_view> others) {
+    for (const std::string_view other : others) {
+        if (isGiven(invocation, name) && isGiven(invocation, other)) {
+            throw UsageError(std::format("--{} and --{} cannot be given together", name, other));
+        }
+    }
+}
+
+void checkCombination(const Invocation& invocation) {
+    const Command command = invocation.command;
+    const std::string_view name = commandSpec(command).name;
+    if (command == Command::Bench && !invocation.source.empty()) {
+        throw UsageError(std::format("bench makes its own volumes, and does not take '{}'", invocation.source));
+    }
+    if (command != Command::Viewer && command != Command::Bench && command != Command::Screenshot &&
+        invocation.source.empty()) {
+        throw UsageError(std::format("{} needs a SOURCE: a file, a folder or phantom:NAME", name));
+    }
+    if (commandSpec(command).operands.ends_with("-o OUT") && !isGiven(invocation, "output")) {
+        throw UsageError(std::format("{} needs a file to write: -o OUT", name));
+    }
+    refuseTogether(invocation, "from", {"axis"});
+    refuseTogether(invocation, "angle-file", {"angle-list", "angles", "range"});
+    refuseTogether(invocation, "angle-list", {"angles", "range"});
+    if (command == Command::Sinogram) {
+        refuseTogether(invocation, "slice", {"slab", "all"});
+        refuseTogether(invocation, "sum-slices", {"slab", "all"});
+    }
+    if (command == Command::Project) {
+        refuseTogether(invocation, "angle", {"slab"});
+        refuseTogether(invocation, "axis", {"angle", "about", "bins", "pitch", "centre"});
+        refuseTogether(invocation, "from", {"angle", "about", "bins", "pitch", "centre"});
+        if (!isGiven(invocation, "axis") && !isGiven(invocation, "angle") && !isGiven(invocation, "from")) {
+            throw UsageError("project needs a direction: --axis, --angle or --from");
+        }
+    }
+}
+
+std::string helpRow(const std::string& term, std::string_view meaning) {
+    constexpr std::size_t column = 24;
+    return term.size() < column ? std::format("  {:{}}{}\n", term, column, meaning)
+                                : std::format("  {}\n  {:{}}{}\n", term, "", column, meaning);
+}
+
+} // namespace
+
+Invocation splitArguments(std::span<const std::string> arguments) {
+    Invocation invocation;
+    if (!arguments.empty() && !arguments.front().empty()) {
+        const auto spec = std::ranges::find(commandTable(), arguments.front(), &CommandSpec::name);
+        if (spec != commandTable().end()) {
+            invocation.command = spec->command;
+            arguments = arguments.subspan(1);
+        }
+    }
+    bool optionsEnded = false;
+    while (!arguments.empty()) {
+        const std::string& word = arguments.front();
+        if (optionsEnded || !word.starts_with('-')) {
+            if (!invocation.source.empty()) {
+                throw UsageError(
+                    std::format("'{}' is not a command, or '{}' is one source too many", invocation.source, word));
+            }
+            invocation.source = word;
+        } else if (word == "--") {
+            optionsEnded = true;
+        } else if (word == "--help" || word == "-h") {
+            invocation.wantsHelp = true;
+        } else if (word == "--version") {
+            invocation.wantsVersion = true;
+        } else {
+            invocation.options.push_back(takeOption(arguments));
+            continue;
+        }
+        arguments = arguments.subspan(1);
+    }
+    return invocation;
+}
+
+Options optionsOf(const Invocation& invocation) {
+    Options options = parseOptions(invocation.command, invocation.options);
+    checkCombination(invocation);
+    options.source.path = invocation.source.empty() ? std::string(defaultSource) : invocation.source;
+    if (!options.angleFile.empty()) {
+        options.listedAnglesDeg = readAngleFile(std::exchange(options.angleFile, {}));
+    }
+    return options;
+}
+
+std::string helpText(Command command) {
+    const CommandSpec& spec = commandSpec(command);
+    std::string text = std::format("usage: raysum {}{}{} [OPTION...]\n\n{}.\n", spec.name,
+                                   spec.name.empty() || spec.operands.empty() ? "" : " ", spec.operands, spec.summary);
+    if (command != Command::Bench) {
+        text += "SOURCE is a volume file, a folder of slices, or phantom:NAME[:SIZE] (head, shepp-logan, bead).\n";
+    }
+    if (command == Command::Viewer) {
+        text += "\nCommands (see raysum COMMAND --help):\n";
+        for (const CommandSpec& each : commandTable().subspan(1)) {
+            text += helpRow(std::string(each.name), each.summary);
+        }
+    }
+    text += "\nOptions:\n";
+    for (const OptionSpec& option : optionTable()) {
+        if (option.appliesTo(command) && !option.help.empty()) {
+            const std::string name = option.name == "output" ? "-o, --output" : "--" + option.name;
+            text += helpRow(name + " " + option.placeholder, option.help);
+        }
+    }
+    if (command == Command::Viewer || command == Command::Screenshot) {
+        text += "\nThe options from --window to --zoom also exist for the two lower views, as --slice-window,\n"
+                "--sinogram-colormap and so on.\n";
+    }
+    return text;
+}
+
+} // namespace raysum

@@ -1,0 +1,35 @@
+#include "app/Console.h"
+
+#include <QJsonDocument>
+
+#include <iostream>
+
+namespace raysum {
+
+std::string printable(std::string_view text) {
+    QString safe = QString::fromUtf8(text);
+    for (QChar& character : safe) {
+        if (character.category() == QChar::Other_Control) {
+            character = '?';
+        }
+    }
+    return safe.toStdString();
+}
+
+void printLine(std::string_view text) {
+    std::cout << printable(text) << '\n' << std::flush;
+}
+
+void printJson(const QJsonObject& object) {
+    std::cout << QJsonDocument(object).toJson(QJsonDocument::Compact).toStdString() << '\n';
+}
+
+void printWarning(std::string_view message) {
+    std::cerr << "warning: " << printable(message) << '\n';
+}
+
+void printError(std::string_view message) {
+    std::cerr << "raysum: " << printable(message) << '\n';
+}
+
+} // namespace raysum

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <QJsonObject>
+
+#include <string_view>
+
+namespace raysum {
+
+/// Control characters, which a file's name or header may hold, become '?' so that they cannot drive the terminal.
+std::string printable(std::string_view text);
+
+void printLine(std::string_view text);
+void printJson(const QJsonObject& object);
+void printWarning(std::string_view message);
+void printError(std::string_view message);
+
+} // namespace raysum

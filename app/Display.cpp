@@ -1,0 +1,43 @@
+#include "app/Display.h"
+
+#include "app/Console.h"
+#include "core/Error.h"
+#include "ui/canvas/Canvas.h"
+
+#include <clocale>
+#include <cstdlib>
+
+namespace raysum {
+namespace {
+
+// Where it cannot connect, Qt prints a page about plugins and aborts.
+void reportFailedConnection(QtMsgType type, const QMessageLogContext& /*context*/, const QString& /*message*/) {
+    if (type == QtFatalMsg) {
+        printError("cannot open a window: there is no display to connect to (try ./run, or xvfb-run)");
+        std::_Exit(1);
+    }
+}
+
+} // namespace
+
+std::unique_ptr<QApplication> startGui() {
+    // Qt keeps both for as long as it runs. It sees none of the real arguments, since it would claim some of them.
+    static int argumentCount = 1;
+    static std::array<char, 7> name{"raysum"};
+    static std::array<char*, 2> arguments{name.data(), nullptr};
+
+    prepareOpenGl();
+    const QtMessageHandler usual = qInstallMessageHandler(reportFailedConnection);
+    auto application = std::make_unique<QApplication>(argumentCount, arguments.data());
+    qInstallMessageHandler(usual);
+
+    // Qt has just taken the user's locale, in which libraries would read 0.5 as 0.
+    (void)std::setlocale(LC_NUMERIC, "C"); // NOLINT(concurrency-mt-unsafe): no other thread has started
+    QApplication::setOrganizationName("Raysum");
+    QApplication::setApplicationName("Raysum");
+    QApplication::setApplicationVersion(RAYSUM_VERSION);
+    requireOpenGl();
+    return application;
+}
+
+} // namespace raysum

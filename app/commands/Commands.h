@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/options/Options.h"
+
+namespace raysum {
+
+// Each throws Error when its job cannot be done.
+
+void runViewer(const Options& options);
+void runInfo(const Options& options);
+void runProject(const Options& options);
+void runSinogram(const Options& options);
+void runScreenshot(const Options& options);
+void runBench(const Options& options);
+
+} // namespace raysum

@@ -1,0 +1,73 @@
+#include "app/Console.h"
+#include "app/commands/Commands.h"
+#include "app/commands/Output.h"
+#include "core/options/Codecs.h"
+#include "core/volume/VolumeSummary.h"
+#include "io/LoadVolume.h"
+
+#include <format>
+
+namespace raysum {
+namespace {
+
+/// Where each storage axis points, such as "LPS".
+std::string axisCodes(const Orientation& orientation) {
+    const Orientation axes = snapped(orientation);
+    return directionLetters(axes.x) + directionLetters(axes.y) + directionLetters(axes.z);
+}
+
+void printAsJson(const Volume& volume, const VolumeSummary& summary) {
+    QJsonArray size;
+    QJsonArray spacing;
+    for (const Axis axis : allAxes) {
+        size.append(static_cast<qint64>(volume.size()[axis]));
+        const auto& stated = volume.statedSpacingMm[axis];
+        spacing.append(stated ? QJsonValue(*stated) : QJsonValue());
+    }
+    printJson({{"size", size},
+               {"frames", volume.frameCount},
+               {"spacing_mm", spacing},
+               {"type", QString::fromUtf8(typeName(volume.voxels.type()))},
+               {"min", summary.range ? QJsonValue(summary.range->low) : QJsonValue()},
+               {"max", summary.range ? QJsonValue(summary.range->high) : QJsonValue()},
+               {"sum", summary.sum},
+               {"nan_count", static_cast<qint64>(summary.nanCount)},
+               {"orientation", volume.orientation ? QJsonValue(axisCodes(*volume.orientation).c_str()) : QJsonValue()},
+               {"hounsfield", volume.hounsfield},
+               {"warnings", jsonStrings(volume.warnings)}});
+}
+
+void printAsText(const Volume& volume, const VolumeSummary& summary) {
+    const auto row = [](std::string_view name, const std::string& text) {
+        printLine(std::format("{:13}{}", name, text));
+    };
+    const auto spacing = [&](Axis axis) {
+        const auto& stated = volume.statedSpacingMm[axis];
+        return stated ? std::format("{:.7g}", *stated) : "unknown";
+    };
+    row("name", volume.name);
+    row("size", std::format("{} x {} x {}", volume.size().x, volume.size().y, volume.size().z));
+    row("frames", std::to_string(volume.frameCount));
+    row("spacing (mm)", std::format("{} x {} x {}", spacing(Axis::X), spacing(Axis::Y), spacing(Axis::Z)));
+    row("orientation", volume.orientation ? axisCodes(*volume.orientation) : "none");
+    row("type", std::string(typeName(volume.voxels.type())));
+    row("values", summary.range ? std::format("{:.10g} to {:.10g}{}", summary.range->low, summary.range->high,
+                                              volume.hounsfield ? " HU" : "")
+                                : "none is finite");
+    row("sum", formatNumber(summary.sum));
+    row("NaN voxels", std::to_string(summary.nanCount));
+}
+
+} // namespace
+
+void runInfo(const Options& options) {
+    SourceOptions source = options.source;
+    source.asStored = true;
+    const Volume volume = loadVolume(source, ignoreProgress);
+    for (const std::string& warning : volume.warnings) {
+        printWarning(warning);
+    }
+    (options.json ? printAsJson : printAsText)(volume, summarise(volume));
+}
+
+} // namespace raysum

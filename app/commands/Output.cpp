@@ -1,0 +1,36 @@
+#include "app/commands/Output.h"
+
+#include "core/Error.h"
+#include "core/options/Codecs.h"
+#include "io/AtomicFile.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <format>
+
+namespace raysum {
+
+bool hasExtension(const std::string& path, const std::string& extension) {
+    return QString::fromStdString(path).endsWith(QString::fromStdString(extension), Qt::CaseInsensitive);
+}
+
+void requireOutput(const Options& options, const std::vector<std::string>& extensions) {
+    if (std::ranges::none_of(extensions, [&](const auto& each) { return hasExtension(options.output, each); })) {
+        throw UsageError(
+            std::format("-o takes a name that ends in {}, not '{}'", listOfAlternatives(extensions), options.output));
+    }
+    if (std::error_code missing; std::filesystem::equivalent(options.source.path, options.output, missing)) {
+        throw Error(std::format("{} is the source, and would be overwritten; choose another name", options.output));
+    }
+    requireWritable(options.output);
+}
+
+QJsonArray jsonStrings(const std::vector<std::string>& strings) {
+    QJsonArray array;
+    for (const std::string& string : strings) {
+        array.append(QString::fromStdString(string));
+    }
+    return array;
+}
+
+} // namespace raysum

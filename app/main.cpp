@@ -1,0 +1,54 @@
+#include "app/CommandLine.h"
+#include "app/Console.h"
+#include "app/commands/Commands.h"
+#include "core/Error.h"
+
+#include <iostream>
+
+namespace raysum {
+namespace {
+
+void run(const Invocation& invocation) {
+    if (invocation.wantsHelp) {
+        std::cout << helpText(invocation.command);
+        return;
+    }
+    if (invocation.wantsVersion) {
+        printLine("raysum " RAYSUM_VERSION);
+        return;
+    }
+    const Options options = optionsOf(invocation);
+    switch (invocation.command) {
+    case Command::Viewer:
+        return runViewer(options);
+    case Command::Info:
+        return runInfo(options);
+    case Command::Project:
+        return runProject(options);
+    case Command::Sinogram:
+        return runSinogram(options);
+    case Command::Screenshot:
+        return runScreenshot(options);
+    case Command::Bench:
+        return runBench(options);
+    }
+}
+
+} // namespace
+} // namespace raysum
+
+int main(int argc, char** argv) {
+    using namespace raysum;
+    try {
+        run(splitArguments(std::vector<std::string>(argv + 1, argv + argc)));
+        return 0;
+    } catch (const UsageError& error) {
+        printError(error.what());
+        return 2;
+    } catch (const std::bad_alloc&) {
+        printError("this needs more memory than is free");
+    } catch (const std::exception& error) {
+        printError(error.what());
+    }
+    return 1;
+}

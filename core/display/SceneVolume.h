@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/volume/Volume.h"
+#include "core/work/Progress.h"
+
+namespace raysum {
+
+/// The copy of a volume that the 3D view renders: small enough for any graphics card, and in 16 bits.
+struct SceneVolume {
+    Array levels;   ///< UInt16 [z, y, x], at least two along each axis.
+    Interval range; ///< The values of the lowest and the highest level.
+    Vec3 extentMm;
+    bool hounsfield = false;
+};
+
+SceneVolume makeSceneVolume(const Volume& volume, const Progress& progress);
+
+} // namespace raysum

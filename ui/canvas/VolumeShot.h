@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/display/Look.h"
+#include "core/display/SceneVolume.h"
+
+#include <QSize>
+
+class vtkRenderer;
+
+namespace raysum {
+
+/// One volume rendering, in parallel projection and centred on the volume. Directions are in storage axes.
+struct VolumeShot {
+    std::shared_ptr<const SceneVolume> volume;
+    VolumePreset preset = VolumePreset::General;
+    Vec3 forward;
+    Vec3 up;
+    double heightMm = 0;
+    QSize size;
+
+    bool operator==(const VolumeShot&) const = default;
+};
+
+/// Fills a renderer with the shot's volume, transfer function and camera. What `previous` already set up is kept.
+void setUpVolumeShot(vtkRenderer& renderer, const VolumeShot& shot, const VolumeShot& previous);
+
+} // namespace raysum

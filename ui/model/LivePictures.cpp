@@ -1,0 +1,95 @@
+#include "ui/model/LivePictures.h"
+
+namespace raysum {
+namespace {
+
+// The other channels are the kinds of picture.
+constexpr int uploadChannel = -1;
+
+} // namespace
+
+LivePictures::LivePictures(BackendChoice backend) : m_backend(std::move(backend)) {
+    connect(&m_jobs, &Jobs::failed, this, [this](int channel) {
+        // An older picture would now pass for that of the controls.
+        if (channel != uploadChannel) {
+            m_pictures.erase(static_cast<PictureKind>(channel));
+            emit changed(static_cast<PictureKind>(channel));
+        }
+    });
+}
+
+void LivePictures::setVolume(const Volume& volume) {
+    cancel();
+    m_pictures.clear();
+    m_setup.reset();
+
+    const auto warn = [this](const std::string& message) {
+        QMetaObject::invokeMethod(this, [this, message] { emit warned(QString::fromStdString(message)); });
+    };
+    auto previous = std::exchange(m_maker, std::make_shared<PictureMaker>(Engine(volume, m_backend, warn)));
+    // A job of its own, or each move of a slider would cancel a long upload and start it again.
+    m_jobs.submit(uploadChannel, Urgency::Interactive, tr("Preparing the volume"),
+                  [previous = std::move(previous), maker = m_maker](const Progress& progress) {
+                      if (previous) {
+                          previous->engine().release();
+                      }
+                      maker->engine().use(progress, [](Projector&) {});
+                      return [] {};
+                  });
+}
+
+void LivePictures::follow(const Setup& setup) {
+    m_setup = setup;
+    request({PictureKind::Projection, setup.projectionRequest(), setup.side, m_memory});
+    request({PictureKind::Slice, setup.sliceRequest(), std::nullopt, m_memory});
+    request({PictureKind::Profile, setup.profileRequest(), std::nullopt, Memory::Host});
+    request({PictureKind::Sinogram, setup.sinogramRequest(), std::nullopt, m_memory});
+}
+
+void LivePictures::request(const PictureOrder& order) {
+    if (const auto last = m_orders.find(order.kind); last != m_orders.end() && last->second == order) {
+        return;
+    }
+    m_orders[order.kind] = order;
+    const bool sinogram = order.kind == PictureKind::Sinogram;
+    m_jobs.submit(static_cast<int>(order.kind), sinogram ? Urgency::Background : Urgency::Interactive,
+                  sinogram ? tr("Computing the sinogram") : tr("Projecting"),
+                  [this, order, maker = m_maker](const Progress& progress) {
+                      return [this, kind = order.kind, picture = maker->make(order, progress)] {
+                          m_pictures[kind] = picture;
+                          emit changed(kind);
+                      };
+                  });
+}
+
+void LivePictures::giveUpInterop() {
+    m_memory = Memory::Host;
+    if (m_setup) {
+        follow(*m_setup);
+    }
+}
+
+void LivePictures::cancel() {
+    for (const PictureKind kind : allPictureKinds) {
+        if (isPending(kind) && m_pictures.erase(kind) > 0) {
+            emit changed(kind);
+        }
+    }
+    m_jobs.cancelAll();
+    m_orders.clear();
+}
+
+const Picture* LivePictures::picture(PictureKind kind) const {
+    const auto found = m_pictures.find(kind);
+    return found == m_pictures.end() ? nullptr : &found->second;
+}
+
+QString LivePictures::displayPath() const {
+    const Picture* shown = picture(PictureKind::Projection);
+    if (shown == nullptr || shown->backend == Backend::Cpu) {
+        return "cpu";
+    }
+    return shown->pixels.memory == Memory::Device ? "interop" : "copy";
+}
+
+} // namespace raysum

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/options/Setup.h"
+#include "ui/model/Jobs.h"
+#include "ui/model/PictureMaker.h"
+
+namespace raysum {
+
+/// Keeps the window's pictures up with the controls, computing on its own thread only those that a change affects.
+class LivePictures : public QObject {
+    Q_OBJECT
+
+public:
+    explicit LivePictures(BackendChoice backend);
+
+    /// Forgets the pictures of the volume before.
+    void setVolume(const Volume& volume);
+    void follow(const Setup& setup);
+
+    /// For a texture that CUDA cannot fill: from now on the pixels come through host memory.
+    void giveUpInterop();
+
+    /// Stops the work in hand. The next change of the controls asks for it again.
+    void cancel();
+
+    /// Null until the first one is ready.
+    [[nodiscard]] const Picture* picture(PictureKind kind) const;
+    [[nodiscard]] bool isPending(PictureKind kind) const { return m_jobs.isPending(static_cast<int>(kind)); }
+    [[nodiscard]] const Jobs& jobs() const { return m_jobs; }
+
+    /// "interop", "copy" or "cpu": how the projection reaches the screen.
+    [[nodiscard]] QString displayPath() const;
+
+signals:
+    void changed(PictureKind kind);
+    void warned(const QString& message);
+
+private:
+    void request(const PictureOrder& order);
+
+    BackendChoice m_backend;
+    Memory m_memory = Memory::Device;
+    std::optional<Setup> m_setup;
+    std::shared_ptr<PictureMaker> m_maker;
+    std::map<PictureKind, PictureOrder> m_orders;
+    std::map<PictureKind, Picture> m_pictures;
+    Jobs m_jobs; // Last, so that its thread ends before the rest goes.
+};
+
+} // namespace raysum

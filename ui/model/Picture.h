@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/display/Distribution.h"
+#include "core/display/PictureLayout.h"
+
+namespace raysum {
+
+/// A finished result, with all that a view needs to show it.
+struct Picture {
+    Request request;
+    PictureLayout layout;
+    std::shared_ptr<const Result> result;
+    Pixels pixels;
+    std::shared_ptr<const Distribution> distribution;
+    Backend backend = Backend::Cpu;
+    std::string deviceName;
+    double projectionMs = 0;
+};
+
+} // namespace raysum

@@ -1,0 +1,60 @@
+#include "ui/model/SweepPlayer.h"
+
+#include "ui/model/Edits.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace raysum {
+namespace {
+
+constexpr double sweepDurationMs = 6000;
+constexpr int tickMs = 8;
+
+} // namespace
+
+SweepRow sweepRow(const std::vector<double>& anglesDeg, double angleDeg) {
+    const auto [least, greatest] = std::ranges::minmax(anglesDeg);
+    const double stepDeg = (greatest - least) / std::max(1.0, static_cast<double>(anglesDeg.size()) - 1);
+    const auto nearestTo = [&](double target, bool opposite) {
+        const auto gap = [target](double each) { return std::abs(std::remainder(each - target, 360)); };
+        const auto exact = std::ranges::find(anglesDeg, target); // A sweep may go round more than once.
+        const auto row = exact != anglesDeg.end() ? exact : std::ranges::min_element(anglesDeg, {}, gap);
+        return SweepRow{row - anglesDeg.begin(), opposite, gap(*row) <= stepDeg * 0.75 + 1e-9};
+    };
+    const SweepRow direct = nearestTo(angleDeg, false);
+    const SweepRow opposite = nearestTo(angleDeg + 180, true);
+    return direct.covered || !opposite.covered ? direct : opposite;
+}
+
+SweepPlayer::SweepPlayer(Session& session) : m_session(session) {
+    m_timer.setInterval(tickMs);
+    m_timer.setTimerType(Qt::PreciseTimer);
+    connect(&m_timer, &QTimer::timeout, this, &SweepPlayer::step);
+    connect(&session, &Session::changed, this, &SweepPlayer::followSession);
+}
+
+void SweepPlayer::followSession() {
+    if (!m_session.isPlaying()) {
+        m_timer.stop();
+    } else if (!m_timer.isActive()) {
+        const Setup& setup = m_session.setup();
+        const SweepRow row = sweepRow(setup.anglesDeg, setup.angleDeg);
+        const bool resumes = !setup.axis && row.covered && !row.opposite;
+        m_startFraction = resumes ? static_cast<double>(row.index) / static_cast<double>(setup.anglesDeg.size()) : 0;
+        m_clock.start();
+        m_timer.start();
+    }
+}
+
+void SweepPlayer::step() {
+    if (m_session.pictures().isPending(PictureKind::Projection)) {
+        return;
+    }
+    const std::vector<double>& anglesDeg = m_session.setup().anglesDeg;
+    const double fraction = m_startFraction + static_cast<double>(m_clock.elapsed()) / sweepDurationMs;
+    const auto index = static_cast<std::size_t>(fraction * static_cast<double>(anglesDeg.size())) % anglesDeg.size();
+    edit::turnTo(m_session, anglesDeg[index]);
+}
+
+} // namespace raysum

@@ -1,0 +1,46 @@
+#include "ui/model/Edits.h"
+#include "ui/panels/Sections.h"
+#include "ui/picture/Wording.h"
+
+namespace raysum {
+namespace {
+
+QString axisWithPlane(const Volume& volume, Axis axis) {
+    return volume.orientation ? QString("%1 (%2)").arg(axisText(axis), planeName(*volume.orientation, axis).data())
+                              : axisText(axis);
+}
+
+} // namespace
+
+DirectionSection::DirectionSection(Session& session) : Section(tr("Direction")) {
+    PerAxis<QToolButton*> along;
+    for (const Axis axis : allAxes) {
+        const char* id = PerAxis<const char*>{"alongX", "alongY", "alongZ"}[axis];
+        along[axis] = makeStateButton({id, tr("Project along %1").arg(axisText(axis))}, axisText(axis),
+                                      [&session, axis] { edit::lookAlong(session, axis); });
+    }
+    auto* atAngle =
+        makeStateButton({"atAngle", tr("Project at an angle"), tr("Project at the angle set below the views")},
+                        tr("Angle"), [&session] { edit::turnTo(session, session.setup().angleDeg); });
+    auto* about =
+        makeChoice({"about", tr("Rotation axis"), tr("The rays turn about this axis, and slices lie across it")},
+                   {"X", "Y", "Z"}, [&session](int index) { edit::turnAbout(session, allAxes.at(index)); });
+    form().addRow(rowOf({along.x, along.y, along.z, atAngle}));
+    form().addRow(tr("Turn about"), about);
+
+    observe(session, this, [=, &session] {
+        const Setup& setup = session.setup();
+        for (const Axis axis : allAxes) {
+            const QString name = axisWithPlane(session.volume(), axis);
+            along[axis]->setChecked(setup.axis == axis);
+            along[axis]->setToolTip(tr("Project along %1").arg(name));
+            if (about->itemText(static_cast<int>(axis)) != name) {
+                about->setItemText(static_cast<int>(axis), name);
+            }
+        }
+        atAngle->setChecked(!setup.axis);
+        about->setCurrentIndex(static_cast<int>(setup.about));
+    });
+}
+
+} // namespace raysum

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "ui/panels/Controls.h"
+
+namespace raysum {
+
+/// Along which axis, or about which one, the rays run.
+class DirectionSection : public Section {
+    Q_OBJECT
+
+public:
+    explicit DirectionSection(Session& session);
+};
+
+/// How the values along a ray become one.
+class ModeSection : public Section {
+    Q_OBJECT
+
+public:
+    explicit ModeSection(Session& session);
+};
+
+/// The sinogram's angles and slices.
+class SweepSection : public Section {
+    Q_OBJECT
+
+public:
+    explicit SweepSection(Session& session);
+};
+
+} // namespace raysum

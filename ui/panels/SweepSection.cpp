@@ -1,0 +1,44 @@
+#include "ui/panels/Sections.h"
+
+namespace raysum {
+
+SweepSection::SweepSection(Session& session) : Section(tr("Sweep and sinogram")) {
+    const auto changeSweep = [&session](const Session::Edit& edit) {
+        session.change([&](Options& options) {
+            const Interval before = options.rangeDeg;
+            edit(options);
+            if (options.rangeDeg.width() == 0) {
+                options.rangeDeg = before;
+            }
+            options.listedAnglesDeg.clear();
+        });
+    };
+    auto* first =
+        new NumberBox({"firstAngle", tr("First angle"), tr("The sweep's first angle")}, 1, "°",
+                      [=](double deg) { changeSweep([=](Options& options) { options.rangeDeg.low = deg; }); });
+    auto* last =
+        new NumberBox({"endAngle", tr("End angle"), tr("The sweep stops one step before this angle")}, 1, "°",
+                      [=](double deg) { changeSweep([=](Options& options) { options.rangeDeg.high = deg; }); });
+    auto* count = new NumberBox(
+        {"angleCount", tr("Number of angles"), tr("One row of the sinogram for each")}, 0, {},
+        [=](double value) { changeSweep([=](Options& options) { options.angleCount = qRound64(value); }); });
+    auto* summed = new NumberBox(
+        {"summedSlices", tr("Slices in the sinogram"), tr("How many slices around the current one are added up")}, 0,
+        {}, [&session](double value) {
+            session.change([=](Options& options) { options.summedSlices = qRound64(value); });
+        });
+    form().addRow(tr("Range"), rowOf({first, last}));
+    form().addRow(tr("Angles"), rowOf({count, makePlainLabel(tr("Slices")), summed}));
+
+    observe(session, this, [=, &session] {
+        const Setup& setup = session.setup();
+        first->showValue(session.options().rangeDeg.low, {-720, 720});
+        last->showValue(session.options().rangeDeg.high, {-720, 720});
+        count->showValue(static_cast<double>(setup.anglesDeg.size()), {1, 20000});
+        summed->showValue(static_cast<double>(setup.sinogramSlices.count()),
+                          {1, static_cast<double>(session.volume().size()[setup.about])});
+        summed->setEnabled(!session.options().slab || setup.axis != setup.about);
+    });
+}
+
+} // namespace raysum

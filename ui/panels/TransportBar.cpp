@@ -1,0 +1,83 @@
+#include "ui/panels/TransportBar.h"
+
+#include "ui/model/Edits.h"
+#include "ui/panels/Controls.h"
+#include "ui/window/Appearance.h"
+
+#include <QPushButton>
+#include <QSlider>
+
+namespace raysum {
+namespace {
+
+constexpr int stepsPerDegree = 10;
+
+/// A slider with its number beside it.
+struct Scrubber {
+    QSlider* slider;
+    NumberBox* number;
+    double stepsPerUnit;
+
+    void show(double value, double most) const {
+        const QSignalBlocker blocker(slider);
+        slider->setMaximum(qRound(most * stepsPerUnit));
+        slider->setValue(qRound(value * stepsPerUnit));
+        number->showValue(value, {0, most});
+    }
+};
+
+Scrubber addScrubber(QHBoxLayout& row, int stretch, const Naming& naming, int stepsPerUnit, const QString& suffix,
+                     const std::function<void(double)>& moved) {
+    const Scrubber scrubber{new QSlider(Qt::Horizontal), new NumberBox(naming, stepsPerUnit > 1 ? 1 : 0, suffix, moved),
+                            static_cast<double>(stepsPerUnit)};
+    applyNaming(*scrubber.slider, naming);
+    scrubber.slider->setSingleStep(stepsPerUnit);
+    scrubber.slider->setPageStep(10 * stepsPerUnit);
+    scrubber.number->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    QObject::connect(scrubber.slider, &QSlider::valueChanged, scrubber.slider,
+                     [=](int steps) { moved(steps / scrubber.stepsPerUnit); });
+    row.addSpacing(10);
+    row.addWidget(makePlainLabel(naming.name));
+    row.addWidget(scrubber.slider, stretch);
+    row.addWidget(scrubber.number);
+    return scrubber;
+}
+
+} // namespace
+
+TransportBar::TransportBar(Session& session) {
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(12, 6, 12, 2);
+
+    auto* play = new QPushButton;
+    applyNaming(*play, {"play", tr("Play"), tr("Play or pause the sweep (Space)")});
+    play->setMinimumWidth(fontMetrics().horizontalAdvance(tr("Pause")) + 50);
+    connect(play, &QPushButton::clicked, this, [&session] { session.setPlaying(!session.isPlaying()); });
+    row->addWidget(play);
+
+    const Scrubber angle = addScrubber(*row, 3, {"angle", tr("Angle"), tr("The rays' angle (Left, Right)")},
+                                       stepsPerDegree, "°", [&session](double angleDeg) {
+                                           session.setPlaying(false);
+                                           edit::turnTo(session, angleDeg);
+                                       });
+    const Scrubber slice = addScrubber(*row, 2, {"slice", tr("Slice"), tr("The slice, counted from 0 (Up, Down)")}, 1,
+                                       {}, [&session](double index) { edit::goToSlice(session, qRound64(index)); });
+    angle.slider->setProperty("mark", "ray");
+    slice.slider->setProperty("mark", "slice");
+
+    const auto showPlaying = [=, &session] {
+        if (const QString text = session.isPlaying() ? tr("Pause") : tr("Play"); play->text() != text) {
+            play->setText(text);
+            play->setIcon(themedIcon(session.isPlaying() ? "pause" : "play"));
+        }
+    };
+    showPlaying();
+    observe(session, this, [=, &session] {
+        const Setup& setup = session.setup();
+        showPlaying();
+        angle.show(setup.angleDeg == 360 ? 360 : wrappedDeg(setup.angleDeg), 360);
+        slice.show(static_cast<double>(setup.slice), static_cast<double>(session.volume().size()[setup.about] - 1));
+    });
+}
+
+} // namespace raysum

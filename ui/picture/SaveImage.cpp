@@ -1,0 +1,32 @@
+#include "ui/picture/SaveImage.h"
+
+#include "core/Error.h"
+#include "io/AtomicFile.h"
+
+#include <QFileInfo>
+#include <QImageWriter>
+
+#include <format>
+
+namespace raysum {
+
+std::vector<std::string> imageFileExtensions() {
+    return {".png", ".tif", ".tiff", ".jpg", ".jpeg"};
+}
+
+void saveImage(const std::string& path, const QImage& image) {
+    const QByteArray format = QFileInfo(QString::fromStdString(path)).suffix().toLower().toUtf8();
+    writeAtomically(path, [&](QIODevice& file) {
+        QImageWriter writer(&file, format);
+        if (format.startsWith("jp")) {
+            writer.setQuality(95);
+        } else if (format.startsWith("tif")) {
+            writer.setCompression(1); // LZW, which loses nothing.
+        }
+        if (!writer.write(image)) {
+            throw Error(std::format("cannot write {}: {}", path, writer.errorString().toStdString()));
+        }
+    });
+}
+
+} // namespace raysum

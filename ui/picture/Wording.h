@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/options/Setup.h"
+
+#include <QString>
+
+namespace raysum {
+
+/// The smallest of 1, 2 or 5 times a power of ten that is at least `least`.
+double roundStep(double least);
+
+/// The multiples of a round step that lie in `range`: `mostCount` of them, or fewer.
+std::vector<double> roundValues(const Interval& range, int mostCount);
+
+/// Short, for a scale whose marks are `step` apart: 250, 1.5k, 0.02.
+QString tickText(double value, double step);
+
+/// With all the digits that its type holds: 48,210 or 0.1234567.
+QString valueText(double value, ValueType type);
+
+struct LengthUnit {
+    double mm = 1;
+    QString name;
+};
+
+/// A fitting unit from nm to m; voxels where the spacing is not known.
+LengthUnit lengthUnit(double lengthMm, bool calibrated);
+QString lengthText(double lengthMm, bool calibrated);
+
+QString angleText(double angleDeg);
+QString axisText(Axis axis);
+QString modeText(Mode mode);
+
+/// What a reduction's values are, with their unit: the colour bar's label.
+QString quantityText(const Volume& volume, const Reduction& reduction);
+
+/// Where a projection looks from.
+QString directionText(const Volume& volume, const Request& request);
+
+/// Such as "Z 56", or "Z 50–59".
+QString slicesText(Axis axis, const IndexRange& slices);
+
+} // namespace raysum

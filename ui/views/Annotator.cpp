@@ -1,0 +1,143 @@
+#include "ui/views/Annotator.h"
+
+#include "ui/picture/Wording.h"
+
+#include <QPainterStateGuard>
+
+#include <algorithm>
+#include <cmath>
+
+namespace raysum {
+namespace {
+
+constexpr int textPixels = 12;
+
+} // namespace
+
+Annotator::Annotator(QPainter& painter, const Ink& ink) : m_painter(painter), m_ink(ink) {
+    QFont font;
+    font.setPixelSize(textPixels);
+    // Hinted widths would change with the scale of an export, and coloured fringes do not belong in a figure.
+    font.setHintingPreference(QFont::PreferVerticalHinting);
+    font.setStyleStrategy(QFont::NoSubpixelAntialias);
+    painter.setFont(font);
+    painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
+}
+
+QRectF Annotator::textRect(const QPointF& anchor, Qt::Alignment alignment, const QString& text) const {
+    const QFontMetricsF metrics(m_painter.font());
+    const QSizeF size(metrics.horizontalAdvance(text), metrics.height());
+    const auto share = [alignment](Qt::AlignmentFlag first, Qt::AlignmentFlag last) {
+        return 0.5 - (alignment.testFlag(first) ? 0.5 : 0) + (alignment.testFlag(last) ? 0.5 : 0);
+    };
+    return {anchor - QPointF(share(Qt::AlignLeft, Qt::AlignRight) * size.width(),
+                             share(Qt::AlignTop, Qt::AlignBottom) * size.height()),
+            size};
+}
+
+void Annotator::text(const QPointF& anchor, Qt::Alignment alignment, const QString& text, const QColor& colour) const {
+    m_painter.setPen(colour);
+    m_painter.drawText(textRect(anchor, alignment, text).topLeft() + QPointF(0, m_painter.fontMetrics().ascent()),
+                       text);
+}
+
+void Annotator::label(const QPointF& anchor, Qt::Alignment alignment, const QString& text, const QColor& colour) const {
+    m_painter.setPen(Qt::NoPen);
+    m_painter.setBrush(faded(m_ink.canvas, 0.78F));
+    m_painter.drawRoundedRect(textRect(anchor, alignment, text).adjusted(-4, -1, 4, 1), 3, 3);
+    this->text(anchor, alignment, text, colour);
+}
+
+void Annotator::line(const QLineF& line, const QColor& colour, double width, Qt::PenStyle style) const {
+    m_painter.setPen(QPen(colour, width, style, Qt::FlatCap));
+    m_painter.drawLine(line);
+}
+
+void Annotator::arrow(const QLineF& line, const QColor& colour, double width) const {
+    const double headLength = 4 + 3 * width;
+    if (line.length() <= headLength) {
+        return;
+    }
+    const QPointF along = (line.p2() - line.p1()) / line.length() * headLength;
+    const QPointF across = QPointF(-along.y(), along.x()) * 0.42;
+    const QPointF neck = line.p2() - along;
+    this->line({line.p1(), neck}, colour, width);
+    polygon(QPolygonF({line.p2(), neck + across, neck - across}), Qt::transparent, colour);
+}
+
+void Annotator::polygon(const QPolygonF& corners, const QColor& outline, const QColor& fill) const {
+    m_painter.setPen(outline.alpha() == 0 ? QPen(Qt::NoPen) : QPen(outline, 1));
+    m_painter.setBrush(fill.alpha() == 0 ? QBrush() : QBrush(fill));
+    m_painter.drawPolygon(corners);
+}
+
+void Annotator::ring(const QPointF& centre, const QColor& colour) const {
+    m_painter.setBrush(Qt::NoBrush);
+    for (const QPen& pen : {QPen(faded(Qt::black, 0.5F), 3.5), QPen(colour, 1.8)}) {
+        m_painter.setPen(pen);
+        m_painter.drawEllipse(centre, 5, 5);
+    }
+}
+
+void Annotator::heading(const QRectF& view, const QString& title, const QString& detail) const {
+    const QFont regular = m_painter.font();
+    QFont bold = regular;
+    bold.setWeight(QFont::DemiBold);
+    const QPointF start = view.topLeft() + QPointF(12, 15);
+    m_painter.setFont(bold);
+    text(start, Qt::AlignLeft, title, m_ink.text);
+    const double indent = QFontMetricsF(bold).horizontalAdvance(title) + 10;
+    m_painter.setFont(regular);
+    text(start + QPointF(indent, 0), Qt::AlignLeft,
+         QFontMetricsF(regular).elidedText(detail, Qt::ElideRight, view.width() - indent - 20), m_ink.faint);
+}
+
+void Annotator::colourBar(const QRectF& bar, const ColourTable& colours, const Interval& window,
+                          const QString& title) const {
+    QImage strip(1, 256, QImage::Format_RGB32);
+    for (int row = 0; row < strip.height(); ++row) {
+        strip.setPixel(0, row, colours.at(1 - row / (strip.height() - 1.0)));
+    }
+    m_painter.drawImage(bar, strip);
+    polygon(bar, faded(m_ink.faint, 0.5F));
+
+    const int mostTicks = std::clamp(static_cast<int>(bar.height() / 36), 2, 8);
+    for (const double value : roundValues(window, mostTicks)) {
+        const double y = bar.bottom() - (value - window.low) / window.width() * bar.height();
+        line({bar.right(), y, bar.right() + 3, y}, m_ink.faint);
+        text({bar.right() + 6, y}, Qt::AlignLeft, tickText(value, roundStep(window.width() / mostTicks)), m_ink.faint);
+    }
+
+    const QPainterStateGuard guard(&m_painter);
+    m_painter.translate(bar.left() - 3, bar.center().y());
+    m_painter.rotate(-90);
+    text({}, Qt::AlignBottom, QFontMetricsF(m_painter.font()).elidedText(title, Qt::ElideRight, bar.height() + 40),
+         m_ink.faint);
+}
+
+void Annotator::scaleBar(const Viewport& viewport) const {
+    const QRectF area = viewport.area();
+    const double lengthMm = roundStep(std::min(60.0, area.width() / 5) / viewport.pixelsPerMm());
+    const QPointF start(area.left(), area.bottom() + 14);
+    const QPointF end = start + QPointF(lengthMm * viewport.pixelsPerMm(), 0);
+    line({start, end}, m_ink.text, 3);
+    text(end + QPointF(7, 0), Qt::AlignLeft, lengthText(lengthMm, viewport.layout().horizontal().calibrated),
+         m_ink.text);
+}
+
+void Annotator::orientationLetters(const Viewport& viewport) const {
+    // Beside the picture where there is room, and otherwise on it.
+    const QRectF frame = viewport.pictureRect().adjusted(-14, -12, 14, 12) & viewport.area().adjusted(13, 11, -13, -11);
+    const QPointF middle = frame.center();
+    const std::array<QPointF, 4> places{{{frame.left(), middle.y()},
+                                         {frame.right(), middle.y()},
+                                         {middle.x(), frame.top()},
+                                         {middle.x(), frame.bottom()}}};
+    for (std::size_t edge = 0; edge < places.size(); ++edge) {
+        if (const std::string& letters = viewport.layout().letters.at(edge); !letters.empty()) {
+            label(places.at(edge), Qt::AlignCenter, QString::fromStdString(letters), m_ink.text);
+        }
+    }
+}
+
+} // namespace raysum

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/display/PictureLayout.h"
+#include "core/options/Setup.h"
+
+#include <QPolygonF>
+#include <QTransform>
+
+namespace raysum {
+
+/// The 3D view's geometry, in parallel projection. Positions are in mm from the volume's centre, in storage axes.
+class Scene {
+public:
+    Scene(const Volume& volume, Axis about, const Camera& camera, const QRectF& area);
+
+    [[nodiscard]] QPointF project(const Vec3& positionMm) const;
+
+    /// The rectangle that reaches from `centre` by `a` and `b` to either side.
+    [[nodiscard]] QPolygonF rectangle(const Vec3& centre, const Vec3& a, const Vec3& b) const;
+
+    /// From fractions of a projection's columns and rows to the screen, on the detector behind the volume.
+    [[nodiscard]] QTransform detectorToScreen(const PictureLayout& layout, const Vec3& rayDirection) const;
+
+    /// From the volume's centre to the detector, and to where the rays' arrows end.
+    [[nodiscard]] double clearanceMm(const Vec3& rayDirection) const;
+
+    [[nodiscard]] const Vec3& halfExtentMm() const { return m_halfExtentMm; }
+    [[nodiscard]] const Vec3& forward() const { return m_forward; }
+    [[nodiscard]] const Vec3& up() const { return m_up; }
+    [[nodiscard]] double pixelsPerMm() const { return m_pixelsPerMm; }
+
+    /// True where the file's axes are left-handed in the patient, so that a plain rendering is a mirror image.
+    [[nodiscard]] bool isMirrored() const { return dot(cross(m_forward, m_up), m_right) < 0; }
+
+private:
+    void aim(const Volume& volume, const Camera& camera);
+    [[nodiscard]] QSizeF reachOfDetectorMm() const;
+
+    Axis m_about;
+    Vec3 m_halfExtentMm;
+    Vec3 m_right;
+    Vec3 m_up;
+    Vec3 m_forward;
+    QPointF m_centre;
+    double m_pixelsPerMm = 1;
+};
+
+} // namespace raysum

@@ -1,0 +1,99 @@
+#include "ui/views/SceneMarks.h"
+
+#include "ui/picture/Wording.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace raysum {
+namespace {
+
+constexpr std::array bothWays{-1.0, 1.0};
+
+} // namespace
+
+void SceneMarks::drawLayer(bool front) const {
+    drawBox(front);
+    drawSlice(front);
+    if (m_ray != Vec3() && (dot(m_ray, m_scene.forward()) >= 0) == front) {
+        drawRays();
+    }
+}
+
+void SceneMarks::drawEdge(const Vec3& from, const Vec3& to, std::initializer_list<Vec3> normals, bool front,
+                          const QColor& colour, double width) const {
+    if (std::ranges::any_of(normals, [&](const Vec3& normal) { return dot(normal, m_scene.forward()) < 0; }) == front) {
+        m_annotator.line({m_scene.project(from), m_scene.project(to)}, colour, width);
+    }
+}
+
+void SceneMarks::drawBox(bool front) const {
+    const Vec3& half = m_scene.halfExtentMm();
+    for (const Axis axis : allAxes) {
+        const auto [u, v] = planeAxes(axis);
+        const Vec3 along = half[axis] * unitVector(axis);
+        for (const double uSign : bothWays) {
+            for (const double vSign : bothWays) {
+                const Vec3 toU = uSign * half[u] * unitVector(u);
+                const Vec3 toV = vSign * half[v] * unitVector(v);
+                drawEdge(toU + toV - along, toU + toV + along, {toU, toV}, front, faded(m_annotator.ink().faint, 0.3F),
+                         1);
+            }
+        }
+    }
+}
+
+void SceneMarks::drawSlice(bool front) const {
+    const Setup& setup = m_session.setup();
+    const PictureAxis slices = voxelAxis(m_session.volume(), setup.about);
+    const Vec3 level = slices.mmAt(static_cast<double>(setup.slice)) * slices.direction;
+    const auto [u, v] = planeAxes(setup.about);
+    const Vec3 toU = m_scene.halfExtentMm()[u] * unitVector(u);
+    const Vec3 toV = m_scene.halfExtentMm()[v] * unitVector(v);
+    const QColor& colour = m_annotator.ink().slice;
+    if (!front) {
+        m_annotator.polygon(m_scene.rectangle(level, toU, toV), Qt::transparent, faded(colour, 0.12F));
+    }
+    for (const double sign : bothWays) {
+        drawEdge(level + sign * toU - toV, level + sign * toU + toV, {sign * toU}, front, colour, 1.2);
+        drawEdge(level + sign * toV - toU, level + sign * toV + toU, {sign * toV}, front, colour, 1.2);
+    }
+}
+
+void SceneMarks::drawRays() const {
+    const Axis about = m_session.setup().about;
+    const Vec3 first = unitVector(m_ray[about] != 0 ? planeAxes(about).u : about);
+    const Vec3 second = cross(m_ray, first);
+    const auto spread = [&](const Vec3& direction) {
+        const Vec3& half = m_scene.halfExtentMm();
+        return 0.6 * std::hypot(direction.x * half.x, direction.y * half.y, direction.z * half.z) * direction;
+    };
+    const double clearanceMm = m_scene.clearanceMm(m_ray);
+    const double lengthMm = 0.25 * std::sqrt(dot(m_scene.halfExtentMm(), m_scene.halfExtentMm()));
+    for (const double row : {-1, 0, 1}) {
+        for (const double column : {-1, 0, 1}) {
+            const Vec3 tip = row * spread(first) + column * spread(second) - 0.85 * clearanceMm * m_ray;
+            m_annotator.arrow({m_scene.project(tip - lengthMm * m_ray), m_scene.project(tip)},
+                              faded(m_annotator.ink().ray, 0.9F), 1.3);
+        }
+    }
+}
+
+void SceneMarks::drawAxes(const QPointF& origin) const {
+    const auto& orientation = m_session.volume().orientation;
+    for (const Axis axis : allAxes) {
+        const QPointF step = (m_scene.project(unitVector(axis)) - m_scene.project({})) / m_scene.pixelsPerMm();
+        const double length = std::hypot(step.x(), step.y());
+        if (length < 0.25) {
+            continue;
+        }
+        QString name = axisText(axis);
+        if (orientation) {
+            name += "·" + QString::fromStdString(directionLetters(snapped(*orientation)[axis]));
+        }
+        m_annotator.line({origin, origin + step * 18}, m_annotator.ink().faint, 1.2);
+        m_annotator.text(origin + step * (18 + 12 / length), Qt::AlignCenter, name, m_annotator.ink().faint);
+    }
+}
+
+} // namespace raysum

@@ -1,0 +1,105 @@
+#include "ui/views/SinogramView.h"
+
+#include "ui/model/SweepPlayer.h"
+#include "ui/picture/Wording.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace raysum {
+namespace {
+
+struct AngleTick {
+    double row;
+    double angleDeg;
+};
+
+bool isEvenlySpaced(const std::vector<double>& anglesDeg) {
+    const double stepDeg = anglesDeg.size() > 1 ? anglesDeg[1] - anglesDeg[0] : 0;
+    const auto uneven = [&](double a, double b) { return std::abs(b - a - stepDeg) > std::abs(stepDeg) * 1e-3; };
+    return stepDeg != 0 && std::ranges::adjacent_find(anglesDeg, uneven) == anglesDeg.end();
+}
+
+/// Round angles for an even sweep, and otherwise the angles of some of the rows.
+std::vector<AngleTick> angleTicks(const std::vector<double>& anglesDeg, const Interval& rows, int mostCount) {
+    std::vector<AngleTick> ticks;
+    if (!isEvenlySpaced(anglesDeg)) {
+        for (const double row : roundValues(rows, mostCount)) {
+            if (row >= 0 && row == std::floor(row) && row < static_cast<double>(anglesDeg.size())) {
+                ticks.push_back({row, anglesDeg[static_cast<std::size_t>(row)]});
+            }
+        }
+        return ticks;
+    }
+    const double perRow = anglesDeg[1] - anglesDeg[0];
+    const auto [low, high] = std::minmax({anglesDeg[0] + rows.low * perRow, anglesDeg[0] + rows.high * perRow});
+    const double least = (high - low) / mostCount;
+    constexpr std::array partsOfATurn{15.0, 30.0, 45.0, 90.0, 180.0, 360.0};
+    const auto* part = std::ranges::lower_bound(partsOfATurn, least);
+    const double stepDeg = least > 10 && part != partsOfATurn.end() ? *part : roundStep(least);
+    for (int index = 0; index <= mostCount; ++index) {
+        if (const double angleDeg = (std::ceil(low / stepDeg) + index) * stepDeg; angleDeg <= high) {
+            ticks.push_back({(angleDeg - anglesDeg[0]) / perRow, angleDeg});
+        }
+    }
+    return ticks;
+}
+
+} // namespace
+
+QString SinogramView::detailText() const {
+    return tr("%1, %2 angles").arg(slicesText(request().about, request().slices)).arg(request().anglesDeg.size());
+}
+
+QString SinogramView::quantityTitle() const {
+    return quantityText(session().volume(), request().reduction);
+}
+
+void SinogramView::drawMarks(const Annotator& annotator, const Viewport& viewport) const {
+    const SweepRow row = sweepRow(request().anglesDeg, session().setup().angleDeg);
+    if (!row.covered) {
+        return;
+    }
+    QRectF rest = viewport.pictureRect();
+    if (session().isPlaying()) {
+        rest.setTop(viewport.toScreen({0, static_cast<double>(row.index) + 0.5}).y());
+        annotator.painter().fillRect(rest, faded(annotator.ink().canvas, 0.93F));
+    }
+    const double y = viewport.toScreen({0, static_cast<double>(row.index)}).y();
+    annotator.line({rest.left(), y, rest.right(), y}, annotator.ink().ray, 1.3,
+                   row.opposite ? Qt::DashLine : Qt::SolidLine);
+}
+
+void SinogramView::drawScales(const Annotator& annotator, const Viewport& viewport) const {
+    drawAngleTicks(annotator, viewport);
+    drawDetectorTicks(annotator, viewport);
+}
+
+void SinogramView::drawAngleTicks(const Annotator& annotator, const Viewport& viewport) const {
+    const QRectF frame = viewport.visibleRect();
+    const Interval rows{viewport.toData(frame.topLeft()).y(), viewport.toData(frame.bottomLeft()).y()};
+    const int mostCount = std::max(2, static_cast<int>(frame.height() / 38));
+    for (const auto& [row, angleDeg] : angleTicks(request().anglesDeg, rows, mostCount)) {
+        const double y = viewport.toScreen({0, row}).y();
+        annotator.line({frame.left() - 4, y, frame.left(), y}, annotator.ink().faint);
+        annotator.text({frame.left() - 7, y}, Qt::AlignRight, tickText(std::round(angleDeg * 100) / 100, 0) + "°",
+                       annotator.ink().faint);
+    }
+}
+
+void SinogramView::drawDetectorTicks(const Annotator& annotator, const Viewport& viewport) const {
+    const QRectF frame = viewport.visibleRect();
+    const PictureAxis& bins = viewport.layout().columns;
+    const Interval spanMm{bins.mmAt(viewport.toData(frame.topLeft()).x()),
+                          bins.mmAt(viewport.toData(frame.topRight()).x())};
+    const LengthUnit unit = lengthUnit(std::max(-spanMm.low, spanMm.high) / 2, bins.calibrated);
+    const int mostCount = std::max(2, static_cast<int>(frame.width() / 52));
+    for (const double tMm : roundValues(spanMm, mostCount)) {
+        const double x = viewport.toScreen({bins.indexAt(tMm), 0}).x();
+        annotator.line({x, frame.bottom(), x, frame.bottom() + 4}, annotator.ink().faint);
+        annotator.text({x, frame.bottom() + 14}, Qt::AlignCenter, tickText(tMm / unit.mm, 0), annotator.ink().faint);
+    }
+    annotator.text({frame.right() + 24, frame.bottom() + 14}, Qt::AlignLeft, "t, " + unit.name, annotator.ink().faint);
+}
+
+} // namespace raysum

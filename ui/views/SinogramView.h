@@ -1,0 +1,27 @@
+#pragma once
+
+#include "ui/views/PictureView.h"
+
+namespace raysum {
+
+/// The current slice's sinogram, angle down and detector across, with a line at the current angle.
+class SinogramView : public PictureView {
+    Q_OBJECT
+
+public:
+    explicit SinogramView(Session& session) : PictureView(session, ViewName::Sinogram) {}
+
+protected:
+    [[nodiscard]] QString detailText() const override;
+    [[nodiscard]] QString quantityTitle() const override;
+    void drawMarks(const Annotator& annotator, const Viewport& viewport) const override;
+    void drawScales(const Annotator& annotator, const Viewport& viewport) const override;
+    [[nodiscard]] double leftMargin() const override { return 50; }
+
+private:
+    [[nodiscard]] const SinogramRequest& request() const { return std::get<SinogramRequest>(picture()->request); }
+    void drawAngleTicks(const Annotator& annotator, const Viewport& viewport) const;
+    void drawDetectorTicks(const Annotator& annotator, const Viewport& viewport) const;
+};
+
+} // namespace raysum

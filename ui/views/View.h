@@ -1,0 +1,69 @@
+#pragma once
+
+#include "ui/canvas/Canvas.h"
+#include "ui/model/Session.h"
+#include "ui/views/Annotator.h"
+
+namespace raysum {
+
+/// What a view is drawn on: the screen, or an exported picture.
+struct Surface {
+    QSizeF size; ///< In logical pixels.
+    double scale = 1;
+    bool exported = false;
+    bool plain = false;
+
+    [[nodiscard]] QRectF rect() const { return {{}, size}; }
+    [[nodiscard]] QSize pixelSize() const { return (size * scale).toSize().expandedTo({1, 1}); }
+};
+
+/// A picture drawn by OpenGL, under annotations drawn by QPainter. The two are separate layers, so moving a mark
+/// does not draw the picture again.
+class View : public QWidget {
+    Q_OBJECT
+
+public:
+    View(Session& session, ViewName name);
+
+    [[nodiscard]] ViewName name() const { return m_name; }
+
+    /// Draws the view at exactly that size, with `scale` pixels for each logical one. Throws Error.
+    [[nodiscard]] QImage renderImage(QSize pixels, double scale, bool plain);
+
+    /// Whether everything that the view has been given is on the screen.
+    [[nodiscard]] virtual bool isUpToDate() const { return true; }
+
+protected:
+    [[nodiscard]] virtual Stage stage(const Surface& surface) const = 0;
+    virtual void annotate(const Annotator& annotator, const Surface& surface) = 0;
+
+    /// Called for every change of the session.
+    virtual void refresh();
+
+    /// A stage with no picture.
+    [[nodiscard]] Stage emptyStage(const Surface& surface) const;
+
+    /// A stage that shows a picture with this view's look. `textureToScreen` gives logical pixels.
+    [[nodiscard]] Stage pictureStage(const Surface& surface, const Picture& picture,
+                                     const QTransform& textureToScreen) const;
+
+    [[nodiscard]] Session& session() const { return m_session; }
+    [[nodiscard]] Canvas& canvas() const { return *m_canvas; }
+    [[nodiscard]] Surface screenSurface() const { return {size(), devicePixelRatio()}; }
+    [[nodiscard]] const Look& look() const { return m_session.options().look(m_name); }
+    [[nodiscard]] Ink ink() const { return inkOf(m_session.options().theme); }
+
+    void resizeEvent(QResizeEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    Session& m_session;
+    ViewName m_name;
+    Canvas* m_canvas;
+    QWidget* m_overlay;
+};
+
+/// "Projection", "Slice" and so on.
+QString viewTitle(ViewName name);
+
+} // namespace raysum

@@ -1,0 +1,190 @@
+#include "ui/views/VolumeView.h"
+
+#include "core/Error.h"
+#include "ui/picture/Wording.h"
+#include "ui/views/SceneMarks.h"
+
+#include <QMouseEvent>
+#include <QPainterPath>
+#include <QPainterStateGuard>
+
+#include <cmath>
+
+namespace raysum {
+namespace {
+
+constexpr int slowRenderingMs = 50;
+constexpr int settlingMs = 150;
+constexpr double degreesPerPixel = 0.45;
+
+/// The direction of a picture's own rays, which may be a step behind the controls.
+Vec3 rayDirectionOf(const Picture& picture, const Setup& setup) {
+    if (const auto* view = std::get_if<ViewRequest>(&picture.request)) {
+        return depthDirection(view->about, view->angleDeg);
+    }
+    const Axis axis = std::get<AxisRequest>(picture.request).axis;
+    return setup.axis == axis ? setup.rayDirection : unitVector(axis);
+}
+
+} // namespace
+
+VolumeView::VolumeView(Session& session) : View(session, ViewName::Volume) {
+    m_renderTimer.setSingleShot(true);
+    connect(&m_renderTimer, &QTimer::timeout, this, &VolumeView::renderForScreen);
+    connect(&session, &Session::sceneVolumeChanged, this, [this] { refresh(); });
+    connect(&session, &Session::volumeChanged, this, [this] { m_rendering = {}; });
+}
+
+Scene VolumeView::scene(const Surface& surface) const {
+    const QRectF area = surface.plain ? surface.rect() : surface.rect().adjusted(4, 24, -4, -4);
+    return {session().volume(), session().setup().about, session().options().camera, area};
+}
+
+VolumeShot VolumeView::shot(const Surface& surface) const {
+    const Scene scene = this->scene(surface);
+    const VolumePreset preset =
+        session().options().preset.value_or(session().volume().hounsfield ? VolumePreset::Bone : VolumePreset::General);
+    return {session().sceneVolume(), preset, scene.forward(), scene.up(), surface.size.height() / scene.pixelsPerMm(),
+            surface.pixelSize()};
+}
+
+VolumeShot VolumeView::screenShot() const {
+    Surface surface = screenSurface();
+    if (m_orbitFrom && m_rendersSlowly) {
+        surface.scale = 0.4;
+    }
+    return shot(surface);
+}
+
+VolumeView::Rendering VolumeView::render(const VolumeShot& shot) const {
+    return {shot, shot.volume ? canvas().capture(shot) : QImage()};
+}
+
+void VolumeView::refresh() {
+    View::refresh();
+    // A screenshot's window is never on the screen, and its volume is rendered once, at the picture's own size.
+    const bool onScreen = isVisible() && !window()->testAttribute(Qt::WA_DontShowOnScreen);
+    if (!onScreen || !session().sceneVolume() || screenShot() == m_rendering.shot) {
+        return;
+    }
+    if (!m_orbitFrom && m_rendersSlowly) {
+        m_renderTimer.start(settlingMs); // The old image, scaled, serves until a resize or a zoom ends.
+    } else if (!m_renderTimer.isActive()) {
+        m_renderTimer.start(0);
+    }
+}
+
+void VolumeView::renderForScreen() {
+    QElapsedTimer timer;
+    timer.start();
+    try {
+        m_rendering = render(screenShot());
+    } catch (const Error& error) {
+        m_rendering = {screenShot(), {}};
+        session().report(Severity::Error, QString::fromUtf8(error.what()));
+    }
+    if (!m_orbitFrom) {
+        m_rendersSlowly = timer.elapsed() > slowRenderingMs;
+    }
+    View::refresh();
+    emit volumeRendered();
+}
+
+Stage VolumeView::stage(const Surface& surface) const {
+    const Picture* projection = session().pictures().picture(PictureKind::Projection);
+    if (projection == nullptr || surface.plain) {
+        return emptyStage(surface);
+    }
+    const Vec3 ray = rayDirectionOf(*projection, session().setup());
+    return pictureStage(surface, *projection, scene(surface).detectorToScreen(projection->layout, ray));
+}
+
+void VolumeView::annotate(const Annotator& annotator, const Surface& surface) {
+    if (!session().hasVolume()) {
+        annotator.heading(surface.rect(), viewTitle(name()), {});
+        return;
+    }
+    const Scene scene = this->scene(surface);
+    const Rendering rendering = surface.exported ? render(shot(surface)) : m_rendering;
+    if (surface.plain) {
+        drawVolume(annotator, scene, rendering, {});
+        return;
+    }
+
+    const Picture* projection = session().pictures().picture(PictureKind::Projection);
+    const Vec3 ray = projection != nullptr ? rayDirectionOf(*projection, session().setup()) : Vec3();
+    QPolygonF detector;
+    if (projection != nullptr) {
+        detector = scene.detectorToScreen(projection->layout, ray).map(QPolygonF(QRectF(0, 0, 1, 1)));
+        annotator.polygon(detector, faded(annotator.ink().ray, 0.7F));
+    }
+    const SceneMarks marks(annotator, scene, session(), ray);
+    marks.drawBehindVolume();
+    drawVolume(annotator, scene, rendering, dot(ray, scene.forward()) < 0 ? detector : QPolygonF());
+    marks.drawBeforeVolume();
+    marks.drawAxes(surface.rect().bottomLeft() + QPointF(42, -40));
+
+    const Size3 size = session().volume().size();
+    annotator.heading(surface.rect(), viewTitle(name()), QString("%1 × %2 × %3").arg(size.x).arg(size.y).arg(size.z));
+}
+
+void VolumeView::drawVolume(const Annotator& annotator, const Scene& scene, const Rendering& rendering,
+                            const QPolygonF& inFront) const {
+    if (rendering.image.isNull()) {
+        return;
+    }
+    QPainter& painter = annotator.painter();
+    const auto draw = [&](const QPainterPath& clip, double opacity) {
+        const QPainterStateGuard guard(&painter);
+        if (!clip.isEmpty()) {
+            painter.setClipPath(clip);
+        }
+        painter.setOpacity(opacity);
+        const double scale = rendering.shot.heightMm * scene.pixelsPerMm() / rendering.image.height();
+        painter.translate(scene.project({}));
+        painter.scale(scene.isMirrored() ? -scale : scale, scale);
+        painter.drawImage(-QRectF(rendering.image.rect()).center(), rendering.image);
+    };
+    if (inFront.isEmpty()) {
+        draw({}, 1);
+        return;
+    }
+    // A detector in front of the volume lets it show through.
+    QPainterPath covered;
+    covered.addPolygon(inFront);
+    QPainterPath open = covered;
+    open.addRect(painter.transform().inverted().mapRect(QRectF(painter.window())));
+    draw(open, 1);
+    draw(covered, 0.3);
+}
+
+void VolumeView::mousePressEvent(QMouseEvent* event) {
+    if (event->button() == Qt::LeftButton) {
+        m_orbitFrom = event->position();
+    }
+}
+
+void VolumeView::mouseMoveEvent(QMouseEvent* event) {
+    if (!m_orbitFrom) {
+        return;
+    }
+    const QPointF turnDeg = (event->position() - *m_orbitFrom) * degreesPerPixel;
+    m_orbitFrom = event->position();
+    session().change([&](Options& options) {
+        options.camera.azimuthDeg = wrappedDeg(options.camera.azimuthDeg - turnDeg.x());
+        options.camera.elevationDeg = std::clamp(options.camera.elevationDeg + turnDeg.y(), -90.0, 90.0);
+    });
+}
+
+void VolumeView::mouseReleaseEvent(QMouseEvent* /*event*/) {
+    m_orbitFrom.reset();
+    refresh();
+}
+
+void VolumeView::wheelEvent(QWheelEvent* event) {
+    session().change([&](Options& options) {
+        options.camera.zoom = std::clamp(options.camera.zoom * std::pow(1.0015, event->angleDelta().y()), 0.3, 20.0);
+    });
+}
+
+} // namespace raysum

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "ui/views/Scene.h"
+#include "ui/views/View.h"
+
+#include <QTimer>
+
+namespace raysum {
+
+/// The rendered volume, the rays, the current slice, and the live projection on a detector behind them.
+/// Rendering a volume is slow, so it is kept as an image for as long as only the rays change.
+class VolumeView : public View {
+    Q_OBJECT
+
+public:
+    explicit VolumeView(Session& session);
+
+    [[nodiscard]] bool isUpToDate() const override { return !m_renderTimer.isActive(); }
+
+    /// Where things lie on the screen. There must be a volume.
+    [[nodiscard]] Scene scene() const { return scene(screenSurface()); }
+
+signals:
+    void volumeRendered();
+
+protected:
+    [[nodiscard]] Stage stage(const Surface& surface) const override;
+    void annotate(const Annotator& annotator, const Surface& surface) override;
+    void refresh() override;
+
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+
+private:
+    struct Rendering {
+        VolumeShot shot;
+        QImage image;
+    };
+
+    [[nodiscard]] Scene scene(const Surface& surface) const;
+    [[nodiscard]] VolumeShot shot(const Surface& surface) const;
+    [[nodiscard]] VolumeShot screenShot() const;
+    [[nodiscard]] Rendering render(const VolumeShot& shot) const;
+    void renderForScreen();
+    void drawVolume(const Annotator& annotator, const Scene& scene, const Rendering& rendering,
+                    const QPolygonF& inFront) const;
+
+    Rendering m_rendering;
+    QTimer m_renderTimer;
+    bool m_rendersSlowly = false;
+    std::optional<QPointF> m_orbitFrom;
+};
+
+} // namespace raysum

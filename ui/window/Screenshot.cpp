@@ -1,0 +1,67 @@
+#include "ui/window/Screenshot.h"
+
+#include "core/Error.h"
+
+#include <QLayout>
+#include <QPainter>
+
+#include <cmath>
+
+namespace raysum {
+namespace {
+
+/// Pixels for each logical one: 1 from the smallest layout up to the roomy one, and in proportion beyond them.
+double scaleFor(QSize pixels, QSize smallest, QSize roomy) {
+    const auto fit = [&](QSize logical) {
+        return std::min(static_cast<double>(pixels.width()) / logical.width(),
+                        static_cast<double>(pixels.height()) / logical.height());
+    };
+    return std::clamp(1.0, fit(roomy), std::max(fit(roomy), fit(smallest)));
+}
+
+} // namespace
+
+QImage renderView(View& view, QSize pixels, bool plain) {
+    return view.renderImage(pixels, scaleFor(pixels, view.minimumSize(), {640, 520}), plain);
+}
+
+QImage renderWindow(MainWindow& window, QSize pixels) {
+    QImage image(pixels, QImage::Format_RGB32);
+    if (image.isNull()) {
+        throw Error("a picture of that size does not fit in memory");
+    }
+    image.fill(window.palette().color(QPalette::Window));
+
+    // Only the layout takes the picture's shape; a window manager need not grant the window itself that size.
+    const bool asOnScreen = pixels == window.size() * window.devicePixelRatio();
+    const double scale = asOnScreen ? window.devicePixelRatio() : scaleFor(pixels, {1100, 700}, {1600, 1080});
+    const auto layOut = [&window](QSize size) {
+        window.layout()->activate();
+        window.layout()->setGeometry({{}, size});
+    };
+    const auto restore = qScopeGuard([&] { layOut(window.size()); });
+    layOut((QSizeF(pixels) / scale).toSize());
+
+    image.setDevicePixelRatio(scale);
+    QPainter painter(&image);
+    for (QWidget* part : window.findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
+        if (part->isVisible() && !part->isWindow()) {
+            part->render(&painter, part->pos(), {}, QWidget::DrawChildren);
+        }
+    }
+    painter.end();
+
+    image.setDevicePixelRatio(1);
+    painter.begin(&image);
+    for (View* view : window.findChildren<View*>()) {
+        if (view->isVisible()) {
+            const QRect place =
+                QRectF(QPointF(view->mapTo(&window, QPoint())) * scale, QSizeF(view->size()) * scale).toAlignedRect();
+            painter.drawImage(place.topLeft(), view->renderImage(place.size(), scale, false));
+        }
+    }
+    painter.end();
+    return image;
+}
+
+} // namespace raysum
