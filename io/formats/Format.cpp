@@ -37,7 +37,7 @@ std::unique_ptr<VolumeReader> openFile(const Path& file, const SourceOptions& op
 } // namespace
 
 std::vector<Format> volumeFormats() {
-    return {nrrdFormat(), niftiFormat(), metaImageFormat()};
+    return {nrrdFormat(), niftiFormat(), dicomFormat(), metaImageFormat()};
 }
 
 std::unique_ptr<VolumeReader> openReader(const SourceOptions& options, const Progress& progress) {

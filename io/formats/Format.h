@@ -19,6 +19,7 @@ struct Format {
                                                 const Progress& progress) = nullptr;
 };
 
+Format dicomFormat();
 Format metaImageFormat();
 Format niftiFormat();
 Format nrrdFormat();

@@ -150,7 +150,7 @@ std::vector<DataFile> locateData(const Path& path, const HeaderFields& fields, H
 bool recognises(const FileStart& start) {
     static const QRegularExpression typical(R"(^(NDims|DimSize|ElementType|ElementDataFile)\s*[=:])",
                                             QRegularExpression::CaseInsensitiveOption);
-    return HeaderLines(start).rest().filter(typical).size() > 0;
+    return !HeaderLines(start).rest().filter(typical).isEmpty();
 }
 
 std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& /*options*/, const Progress& /*progress*/) {

@@ -4,6 +4,7 @@
 
 #include <QStringList>
 
+#include <algorithm>
 #include <cerrno>
 
 namespace raysum {
@@ -35,6 +36,20 @@ std::optional<Path> fileInAnyCase(const Path& folder, const QString& name) {
     return path && is_regular_file(*path, error) ? path : std::nullopt;
 }
 
+/// The path with every run of digits padded to one width.
+std::u8string naturalKey(const Path& path) {
+    constexpr std::size_t width = 24;
+    const std::u8string text = path.u8string();
+    std::u8string key;
+    for (std::size_t at = 0; at < text.size();) {
+        const std::size_t digits = std::min(text.find_first_not_of(u8"0123456789", at), text.size()) - at;
+        const std::size_t length = std::max<std::size_t>(digits, 1);
+        key.append(digits > 0 && digits < width ? width - digits : 0, u8'0').append(text, at, length);
+        at += length;
+    }
+    return key;
+}
+
 } // namespace
 
 Path pathFromUtf8(std::string_view text) {
@@ -46,6 +61,16 @@ std::string nameOf(const Path& path) {
     const Path whole = absolute(path, error).lexically_normal();
     const std::u8string name = (whole.has_filename() ? whole : whole.parent_path()).filename().u8string();
     return {name.begin(), name.end()};
+}
+
+void sortNaturally(std::vector<Path>& paths) {
+    std::vector<std::pair<std::u8string, Path>> keyed;
+    keyed.reserve(paths.size());
+    for (const Path& path : paths) {
+        keyed.emplace_back(naturalKey(path), path);
+    }
+    std::ranges::sort(keyed);
+    std::ranges::transform(keyed, paths.begin(), [](const auto& entry) { return entry.second; });
 }
 
 std::ifstream openForReading(const Path& path) {

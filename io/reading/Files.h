@@ -6,6 +6,7 @@
 #include <fstream>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace raysum {
 
@@ -15,6 +16,9 @@ Path pathFromUtf8(std::string_view text);
 
 /// The last part of a path, in UTF-8. A folder given as "." or "scan/" has its real name.
 std::string nameOf(const Path& path);
+
+/// Sorts "slice2" before "slice10", in any locale.
+void sortNaturally(std::vector<Path>& paths);
 
 /// Opens a regular file for binary reading. Throws Error with the cause.
 std::ifstream openForReading(const Path& path);

@@ -38,6 +38,10 @@ std::optional<double> parseNumber(std::string_view text) {
     return error == std::errc() && end == std::to_address(text.end()) ? std::optional(value) : std::nullopt;
 }
 
+QString decodeText(std::string_view bytes) {
+    return QByteArrayView(bytes).isValidUtf8() ? QString::fromUtf8(bytes) : QString::fromLatin1(bytes);
+}
+
 HeaderLines::HeaderLines(const FileStart& start) : m_text(start.bytes) {
     const auto marked = QStringConverter::encodingForData(m_text);
     if (marked == QStringConverter::Utf8) {
@@ -58,9 +62,9 @@ std::optional<QString> HeaderLines::next() {
         return std::nullopt;
     }
     const std::size_t end = std::min(m_text.find(m_lineEnd, m_offset), m_text.size());
-    const QByteArrayView bytes(std::string_view(m_text).substr(m_offset, end - m_offset));
+    const std::string_view bytes = std::string_view(m_text).substr(m_offset, end - m_offset);
     m_offset = std::min(end + 1, m_text.size());
-    return (bytes.isValidUtf8() ? QString::fromUtf8(bytes) : QString::fromLatin1(bytes)).trimmed();
+    return decodeText(bytes).trimmed();
 }
 
 QStringList HeaderLines::rest() {

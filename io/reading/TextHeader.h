@@ -12,6 +12,9 @@ namespace raysum {
 /// A number with a decimal point, whatever the locale.
 std::optional<double> parseNumber(std::string_view text);
 
+/// As UTF-8 where it is valid, otherwise as Latin-1.
+QString decodeText(std::string_view bytes);
+
 /// The lines at the start of a file, with any line ending, in UTF-8, UTF-16 or Latin-1.
 class HeaderLines {
 public:

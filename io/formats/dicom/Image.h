@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/volume/Volume.h"
+#include "io/formats/dicom/Attributes.h"
+
+#include <array>
+
+namespace raysum::dicom {
+
+/// One two-dimensional image: that of a plain file, or one of the many in a multi-frame file.
+struct Image {
+    std::optional<Orientation> axes;          ///< Along a row, down a column, and their cross product.
+    std::optional<Vec3> positionMm;           ///< Of the first pixel. Only together with the axes.
+    PerAxis<std::optional<double>> spacingMm; ///< z is what the file states, for want of positions.
+    Rescale rescale;
+    bool statesHounsfield = false;
+    std::array<double, 4> acquisitionOrder{}; ///< Orders the images that lie at one position, or at none.
+};
+
+/// The file's `count` images, in its own order.
+std::vector<Image> describeImages(const Attributes& file, std::int64_t count);
+
+} // namespace raysum::dicom

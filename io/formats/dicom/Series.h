@@ -1,0 +1,37 @@
+#pragma once
+
+#include "io/formats/dicom/Folder.h"
+
+namespace raysum::dicom {
+
+/// An image, and the file that holds it.
+struct Slice {
+    SharedFile file;
+    std::size_t index = 0;
+
+    [[nodiscard]] const Image& image() const { return file->images[index]; }
+};
+
+/// Images that can form one volume: of one DICOM series, and alike in size, pixel spacing and orientation.
+/// A multi-frame file is never joined with other files.
+using Series = std::vector<Slice>;
+
+bool belongTogether(const Slice& a, const Slice& b);
+
+/// The series with the most images comes first. Copies of a file count once.
+std::vector<Series> groupIntoSeries(const std::vector<SharedFile>& files);
+
+/// Such as: "CT Head 2.5 mm" (512×512×40).
+std::string describeSeries(const Series& series);
+
+/// A series laid out as a volume.
+struct Stack {
+    std::vector<std::vector<Slice>> slices; ///< For each z, the image of each frame.
+    std::vector<Vec3> positionsMm;          ///< For each z, along the images' own axes. Empty if unknown.
+    std::vector<std::string> warnings;
+};
+
+/// Orders images along their normal. Those that share a position become frames.
+Stack stackSeries(Series series);
+
+} // namespace raysum::dicom

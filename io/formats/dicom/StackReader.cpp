@@ -1,0 +1,133 @@
+#include "io/formats/dicom/StackReader.h"
+
+#include "core/Error.h"
+
+#include <QStringList>
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <format>
+
+namespace raysum::dicom {
+namespace {
+
+ValueType storedType(const Slice& slice) {
+    return slice.file->pixels.format.sample.voxelType();
+}
+
+bool sharesOneScale(const Series& series) {
+    return std::ranges::all_of(series, [&](const Slice& slice) {
+        return slice.image().rescale == series.front().image().rescale &&
+               storedType(slice) == storedType(series.front());
+    });
+}
+
+/// The narrowest type that holds the real values of slices with different scales.
+ValueType realType(const Series& series) {
+    const bool wide = std::ranges::any_of(series, [](const Slice& slice) {
+        return storedType(slice) != ValueType::Float32 && bytesPerValue(storedType(slice)) > 2;
+    });
+    return wide ? ValueType::Float64 : ValueType::Float32;
+}
+
+template <typename Real>
+void applyRescale(const Array& stored, Rescale rescale, std::byte* voxels) {
+    visitVoxelType(stored.type(), [&]<typename T>(T) {
+        std::ranges::transform(stored.as<T>(), reinterpret_cast<Real*>(voxels), [rescale](T value) {
+            return static_cast<Real>(rescale.slope * value + rescale.intercept);
+        });
+    });
+}
+
+std::optional<bool> statedHounsfield(const Slice& slice) {
+    if (slice.image().statesHounsfield) {
+        return true;
+    }
+    const bool mayBeCt = QStringList{"CT", "OT", "SC", ""}.contains(slice.file->modality);
+    return mayBeCt ? std::nullopt : std::optional(false);
+}
+
+VolumeHeader describeStack(const Stack& stack, std::vector<std::string> warnings) {
+    const Slice& first = stack.slices.front().front();
+    const PixelFormat& format = first.file->pixels.format;
+    VolumeHeader header{.size = {format.columns, format.rows, std::ssize(stack.slices)},
+                        .type = storedType(first),
+                        .frameCount = static_cast<int>(stack.slices.front().size()),
+                        .rescale = first.image().rescale,
+                        .spacingMm = first.image().spacingMm,
+                        .hounsfield = statedHounsfield(first),
+                        .shownInverted = format.photometric == "MONOCHROME1",
+                        .warnings = std::move(warnings)};
+    // Without positions, nothing tells which way the stack runs through the patient.
+    if (const std::vector<Vec3>& positions = stack.positionsMm; !positions.empty()) {
+        header.orientation = first.image().axes;
+        if (positions.size() > 1) {
+            header.spacingMm.z = (positions.back().z - positions.front().z) / static_cast<double>(positions.size() - 1);
+            header.slicePositionMm = [positions](std::int64_t slice) { return positions[slice]; };
+        }
+    }
+    header.warnings.insert(header.warnings.end(), stack.warnings.begin(), stack.warnings.end());
+    header.warnings.insert(header.warnings.end(), first.file->warnings.begin(), first.file->warnings.end());
+    if (format.samplesPerPixel > 1) {
+        header.warnings.emplace_back(luminanceNote);
+    }
+    return header;
+}
+
+[[noreturn]] void blame(const Slice& slice, std::string_view cause) {
+    throw Error(std::format("in {}, {}", nameOf(slice.file->pixels.path), cause));
+}
+
+class StackReader final : public VolumeReader {
+public:
+    StackReader(VolumeHeader header, Stack stack, bool rescaleEach)
+        : VolumeReader(std::move(header)), m_stack(std::move(stack)), m_rescaleEach(rescaleEach) {}
+
+    void readSlices(int frame, IndexRange slices, std::byte* voxels) override {
+        const std::int64_t sliceBytes = header().bytesPerSlice();
+        tbb::parallel_for(slices.begin, slices.end, [&](std::int64_t z) {
+            const Slice& slice = m_stack.slices[z][frame];
+            try {
+                readSlice(slice, std::span(voxels + (z - slices.begin) * sliceBytes, sliceBytes));
+            } catch (const Error& error) {
+                blame(slice, error.what());
+            }
+        });
+    }
+
+private:
+    void readSlice(const Slice& slice, std::span<std::byte> voxels) const {
+        if (!m_rescaleEach) {
+            decodeImage(slice.file->pixels, slice.index, voxels);
+            return;
+        }
+        Array stored({header().size.y, header().size.x}, storedType(slice));
+        decodeImage(slice.file->pixels, slice.index, {stored.bytes(), stored.byteCount()});
+        const auto apply = header().type == ValueType::Float64 ? applyRescale<double> : applyRescale<float>;
+        apply(stored, slice.image().rescale, voxels.data());
+    }
+
+    Stack m_stack;
+    bool m_rescaleEach;
+};
+
+} // namespace
+
+std::unique_ptr<VolumeReader> openSeries(const Series& series, std::vector<std::string> warnings) {
+    for (const Slice& slice : series) {
+        if (slice.file->fault) {
+            blame(slice, *slice.file->fault);
+        }
+    }
+    Stack stack = stackSeries(series);
+    VolumeHeader header = describeStack(stack, std::move(warnings));
+    const bool rescaleEach = !sharesOneScale(series);
+    if (rescaleEach) {
+        header.type = realType(series);
+        header.rescale = {};
+    }
+    return std::make_unique<StackReader>(std::move(header), std::move(stack), rescaleEach);
+}
+
+} // namespace raysum::dicom

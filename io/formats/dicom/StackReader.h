@@ -1,0 +1,11 @@
+#pragma once
+
+#include "io/formats/dicom/Series.h"
+#include "io/reading/VolumeReader.h"
+
+namespace raysum::dicom {
+
+/// A reader that decodes the slices in parallel. Throws Error if a file of the series has a fault.
+std::unique_ptr<VolumeReader> openSeries(const Series& series, std::vector<std::string> warnings);
+
+} // namespace raysum::dicom
