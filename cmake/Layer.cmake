@@ -16,19 +16,17 @@ function(raysum_add_layer name)
     target_link_libraries(raysum_${name} PUBLIC raysum_settings)
 endfunction()
 
-# Lets a target reuse the headers precompiled for one Qt module, Core or Widgets.
-function(raysum_use_precompiled target module)
+# For targets with no inner loops: little optimisation, and the headers precompiled for one Qt module, Core or Widgets.
+function(raysum_build_quickly target module)
+    set(light $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang>>:-Og>)
     set(owner raysum_precompiled_${module})
     if(NOT TARGET ${owner})
         file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
         add_library(${owner} OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
         target_link_libraries(${owner} PRIVATE raysum_settings Qt6::${module})
+        target_compile_options(${owner} PRIVATE ${light})
         target_precompile_headers(${owner} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/Precompiled.h)
     endif()
+    target_compile_options(${target} PRIVATE ${light})
     target_precompile_headers(${target} REUSE_FROM ${owner})
-endfunction()
-
-# For code with no inner loops, where more optimisation only costs build time.
-function(raysum_optimise_lightly target)
-    target_compile_options(${target} PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang>>:-Og>)
 endfunction()

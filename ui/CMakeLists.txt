@@ -2,8 +2,7 @@ find_package(VTK 9.4 REQUIRED COMPONENTS CommonCore GUISupportQt RenderingOpenGL
 
 raysum_add_layer(ui)
 set_target_properties(raysum_ui PROPERTIES AUTOMOC ON)
-raysum_use_precompiled(raysum_ui Widgets)
-raysum_optimise_lightly(raysum_ui)
+raysum_build_quickly(raysum_ui Widgets)
 target_link_libraries(raysum_ui
     PUBLIC raysum_core raysum_io Qt6::Widgets
     PRIVATE raysum_gpu Qt6::OpenGLWidgets Qt6::Svg ${VTK_LIBRARIES})

@@ -14,6 +14,7 @@ check_scripts() {
 }
 
 check_code() {
+    scripts/tidy-commands
     find_sources 'cpp|cu' | xargs -0 -n 1 -P "$(job_count)" scripts/tidy-file "${environment:?}"
 }
 

@@ -1,1 +1,1 @@
-raysum_add_tests(LIBRARIES raysum_core)
+raysum_add_tests(LIBRARIES raysum_core raysum_test_support)

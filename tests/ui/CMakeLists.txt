@@ -1,0 +1,2 @@
+add_subdirectory(support)
+raysum_add_tests(WITH_DISPLAY LIBRARIES raysum_test_rig)

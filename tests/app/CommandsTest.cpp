@@ -1,0 +1,114 @@
+#include "gpu/CudaProjector.h"
+#include "tests/support/Volumes.h"
+#include "tests/ui/support/Program.h"
+#include "tests/ui/support/Rig.h"
+
+#include <QJsonArray>
+
+using namespace raysum;
+
+class CommandsTest : public QObject {
+    Q_OBJECT
+
+    QTemporaryDir m_folder;
+
+    [[nodiscard]] test::Outcome run(const QString& line) const { return test::runLine(m_folder, line); }
+
+    /// The last values of a .npy file.
+    template <typename T>
+    [[nodiscard]] std::vector<T> tailOf(const QString& name, std::size_t count) const {
+        const QByteArray bytes = test::contentsOf(m_folder.filePath(name)).right(count * sizeof(T));
+        std::vector<T> values(count);
+        std::memcpy(values.data(), bytes.constData(), bytes.size());
+        return values;
+    }
+
+private slots:
+    void initTestCase() {
+        // 4 x 2 x 3 voxels of x + 10 y, with y twice as wide as x.
+        const Volume ramp = test::makeVolume({4, 2, 3}, ValueType::Int16,
+                                             [](const Size3& at) { return static_cast<double>(at.x + 10 * at.y); });
+        test::writeVolume(m_folder, "ramp.nrrd", test::withSpacing(ramp, {0.5, 1, 2}));
+    }
+
+    void infoDescribesTheVolume() {
+        const QJsonObject info = run("raysum info ramp.nrrd --json").json();
+        QCOMPARE(info["size"].toArray(), (QJsonArray{4, 2, 3}));
+        QCOMPARE(info["spacing_mm"].toArray(), (QJsonArray{0.5, 1, 2}));
+        QCOMPARE(info["type"].toString(), "int16");
+        QCOMPARE(info["max"].toDouble(), 13);
+        QCOMPARE(info["sum"].toDouble(), 156);
+    }
+
+    void projectNeedsNoDisplay() {
+        const test::Outcome done = run("DISPLAY= raysum project ramp.nrrd --axis y --background -1 -o y.npy --json");
+        QCOMPARE(done.json()["backend"].toString(), whyNoCuda() ? "cpu" : "cuda");
+        QCOMPARE(tailOf<std::int64_t>("y.npy", 4), (std::vector<std::int64_t>{12, 14, 16, 18}));
+    }
+
+    void sinogramReadsAnAngleFile_data() {
+        QTest::addColumn<QByteArray>("text");
+        QTest::newRow("plain") << QByteArray("0\n180\n");
+        QTest::newRow("saved on Windows") << QByteArray("\xef\xbb\xbf 0,0\r\n\r\n+180,0 # back\r\n");
+    }
+
+    void sinogramReadsAnAngleFile() {
+        QFETCH(QByteArray, text);
+        test::writeFile(m_folder.filePath("angles.txt"), text);
+        QCOMPARE(run("raysum sinogram ramp.nrrd --angle-file angles.txt --bins 4 -o s.npy").status, 0);
+        QCOMPARE(tailOf<float>("s.npy", 8), (std::vector<float>{10, 12, 14, 16, 16, 14, 12, 10}));
+    }
+
+    void pngHasTheTrueAspect() {
+        QCOMPARE(run("DISPLAY= raysum project ramp.nrrd --axis z --window 0:51 -o z.png").status, 0);
+        const QImage image(m_folder.filePath("z.png"));
+        QCOMPARE(image.size(), QSize(4, 4));
+        QCOMPARE(qGray(image.pixel(3, 0)), 3 * 3 * 5);
+        QCOMPARE(qGray(image.pixel(3, 3)), 13 * 3 * 5);
+    }
+
+    void screenshotHasItsSizeAndValues() {
+        const test::Outcome done =
+            run("QT_SCALE_FACTOR=1.5 raysum screenshot ramp.nrrd --view projection --axis z --plain "
+                "--nearest --window 0:51 --size 101x101 -o shot.png --json");
+        QVERIFY2(done.json().contains("display"), qPrintable(done.errors));
+        const QImage image(m_folder.filePath("shot.png"));
+        QCOMPARE(image.size(), QSize(101, 101));
+        QCOMPARE(qGray(image.pixel(90, 10)), 3 * 3 * 5);
+        QCOMPARE(qGray(image.pixel(10, 90)), 10 * 3 * 5);
+    }
+
+    void errorsNameTheirCause_data() {
+        QTest::addColumn<QString>("line");
+        QTest::addColumn<int>("status");
+        QTest::addColumn<QString>("cause");
+        QTest::newRow("missing source") << "raysum project gone.nii --axis z -o out.npy" << 1 << "gone.nii";
+        QTest::newRow("missing folder") << "raysum project ramp.nrrd --axis z -o no/out.npy" << 1 << "no/";
+        QTest::newRow("no direction") << "raysum project ramp.nrrd -o out.npy" << 2 << "--axis";
+        QTest::newRow("two directions") << "raysum project ramp.nrrd --axis z --angle 3 -o out.npy" << 2 << "--angle";
+        QTest::newRow("no output") << "raysum sinogram ramp.nrrd" << 2 << "-o";
+        QTest::newRow("unknown format") << "raysum sinogram ramp.nrrd -o out.doc" << 2 << ".npy";
+        QTest::newRow("unknown option") << "raysum info ramp.nrrd --fast" << 2 << "--fast";
+        QTest::newRow("value left out") << "raysum sinogram ramp.nrrd --slice -o out.npy" << 2 << "--slice";
+        QTest::newRow("slice outside") << "raysum screenshot ramp.nrrd --slice 3 -o out.png" << 2 << "--slice 3";
+        QTest::newRow("bad angle file") << "raysum sinogram ramp.nrrd --angle-file ramp.nrrd -o out.npy" << 1
+                                        << "line 1";
+        QTest::newRow("no display") << "DISPLAY= WAYLAND_DISPLAY= XDG_SESSION_TYPE= raysum" << 1 << "display";
+        QTest::newRow("no device") << "CUDA_VISIBLE_DEVICES= raysum sinogram ramp.nrrd --backend cuda -o out.npy" << 1
+                                   << "--backend cuda";
+        QTest::newRow("terminal codes in a name") << "raysum info 'a\033[2J.nii'" << 1 << "a?[2J.nii";
+    }
+
+    void errorsNameTheirCause() {
+        QFETCH(QString, line);
+        QFETCH(int, status);
+        QFETCH(QString, cause);
+        const test::Outcome done = run(line);
+        QVERIFY2(done.errors.contains(cause) && done.errors.count('\n') == 1, qPrintable(done.errors));
+        QCOMPARE(done.status, status);
+        QCOMPARE(QDir(m_folder.path()).entryList({"out*"}), QStringList());
+    }
+};
+
+QTEST_GUILESS_MAIN(CommandsTest)
+#include "CommandsTest.moc"

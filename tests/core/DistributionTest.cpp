@@ -1,0 +1,50 @@
+#include "core/display/Distribution.h"
+
+#include <QTest>
+
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+using namespace raysum;
+
+class DistributionTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void wildValuesDoNotWidenTheWindow() {
+        std::vector<float> values(10000);
+        std::iota(values.begin(), values.end(), 0.0F);
+        values.insert(values.end(), {1e30F, -1e30F, std::nanf(""), std::numeric_limits<float>::infinity()});
+        const Interval window = Distribution(values).autoWindow();
+        QVERIFY(window.low >= 0 && window.low < 100);
+        QVERIFY(window.high > 9900 && window.high < 10000);
+    }
+
+    void smallObjectIsNotBurntOut() {
+        std::vector<float> values(100000, -5);
+        std::iota(values.begin(), values.begin() + 20, 1.0F);
+        QVERIFY(Distribution(values).autoWindow() == Interval(-5, 20));
+    }
+
+    void windowIsNeverEmpty_data() {
+        QTest::addColumn<float>("value");
+        QTest::newRow("zeros") << 0.0F;
+        QTest::newRow("one negative value") << -7.0F;
+        QTest::newRow("nothing finite") << std::nanf("");
+    }
+
+    void windowIsNeverEmpty() {
+        QFETCH(float, value);
+        const Distribution distribution(std::vector(50, value));
+        QVERIFY(distribution.isFlat());
+        QVERIFY(distribution.autoWindow().width() > 0);
+    }
+
+    void histogramIncludesItsUpperEdge() {
+        QCOMPARE(Distribution({-1, 0, 0.9F, 1, 3, 4, 5}).histogram({0, 4}, 4), (std::vector{2, 1, 0, 2}));
+    }
+};
+
+QTEST_APPLESS_MAIN(DistributionTest)
+#include "DistributionTest.moc"

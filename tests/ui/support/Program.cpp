@@ -1,0 +1,38 @@
+#include "tests/ui/support/Program.h"
+
+#include <QFile>
+#include <QFileInfo>
+#include <QJsonDocument>
+#include <QProcess>
+
+namespace raysum::test {
+
+QJsonObject Outcome::json() const {
+    return QJsonDocument::fromJson(output.toUtf8()).object();
+}
+
+Outcome runLine(const QTemporaryDir& folder, const QString& line) {
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.insert("PATH", QFileInfo(RAYSUM_PROGRAM).path() + ':' + environment.value("PATH"));
+    QProcess shell;
+    shell.setProcessEnvironment(environment);
+    shell.setWorkingDirectory(folder.path());
+    shell.start("sh", {"-c", line});
+    const bool exited = shell.waitForFinished(120000) && shell.exitStatus() == QProcess::NormalExit;
+    return {exited ? shell.exitCode() : -1, QString::fromUtf8(shell.readAllStandardOutput()),
+            QString::fromUtf8(shell.readAllStandardError())};
+}
+
+QByteArray contentsOf(const QString& path) {
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+void writeFile(const QString& path, const QByteArray& contents) {
+    QFile file(path);
+    if (!file.open(QIODevice::WriteOnly) || file.write(contents) != contents.size()) {
+        throw std::runtime_error("cannot write " + path.toStdString());
+    }
+}
+
+} // namespace raysum::test

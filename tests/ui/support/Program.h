@@ -1,0 +1,22 @@
+#pragma once
+
+#include <QJsonObject>
+#include <QTemporaryDir>
+
+namespace raysum::test {
+
+struct Outcome {
+    int status = -1; ///< -1 after a crash.
+    QString output;
+    QString errors;
+
+    [[nodiscard]] QJsonObject json() const;
+};
+
+/// Runs a shell line in a folder, with the built program first on the PATH.
+Outcome runLine(const QTemporaryDir& folder, const QString& line);
+
+QByteArray contentsOf(const QString& path);
+void writeFile(const QString& path, const QByteArray& contents);
+
+} // namespace raysum::test

@@ -1,0 +1,200 @@
+#include "tests/ui/support/Rig.h"
+
+#include "core/cpu/CpuProjector.h"
+#include "gpu/CudaProjector.h"
+
+#include <QAbstractItemView>
+#include <QApplication>
+#include <QComboBox>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QScreen>
+#include <QScrollArea>
+#include <QSpinBox>
+#include <QStandardPaths>
+#include <QTimer>
+
+namespace raysum::test {
+namespace {
+
+constexpr int patienceMs = 60000;
+
+void require(bool condition, const char* otherwise) {
+    if (!condition) {
+        throw std::runtime_error(otherwise);
+    }
+}
+
+QPoint inWindow(QWidget& widget, const QPointF& at) {
+    return widget.mapTo(widget.window(), at).toPoint();
+}
+
+} // namespace
+
+BackendChoice bestBackend() {
+    return {[](const Volume& volume, const Progress& progress) {
+                return whyNoCuda() ? makeCpuProjector(volume) : makeCudaProjector(volume, progress);
+            },
+            false};
+}
+
+void Rig::prepare() {
+    QLocale::setDefault(QLocale::c());
+    QStandardPaths::setTestModeEnabled(true);
+    QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+    prepareOpenGl();
+}
+
+Rig::Rig(const QString& source, BackendChoice backend)
+    : Rig(Options{.source = {.path = source.toStdString()}}, std::move(backend)) {}
+
+Rig::Rig(const Options& options, BackendChoice backend) : session(std::move(backend)) {
+    session.open(options);
+    window.resize(1300, 850);
+    window.show();
+    require(QTest::qWaitForWindowExposed(&window, patienceMs), "the window did not appear");
+    window.activateWindow();
+    require(QTest::qWaitForWindowActive(&window, patienceMs), "the window did not get the keyboard");
+    settle();
+}
+
+void Rig::settle() {
+    const auto settled = [this] { return session.isSettled() && window.views().view(ViewName::Volume).isUpToDate(); };
+    do {
+        require(QTest::qWaitFor(settled, patienceMs), "the window did not settle");
+        QCoreApplication::processEvents();
+    } while (!settled());
+}
+
+PictureView& Rig::view(ViewName name) const {
+    return dynamic_cast<PictureView&>(window.views().view(name));
+}
+
+const Picture& Rig::picture(PictureKind kind) const {
+    const Picture* picture = session.pictures().picture(kind);
+    require(picture != nullptr, "there is no picture");
+    return *picture;
+}
+
+void Rig::click(const QString& id) const {
+    QWidget& widget = find(id);
+    if (auto* panel = window.findChild<QScrollArea*>(); panel->isAncestorOf(&widget)) {
+        panel->ensureWidgetVisible(&widget);
+    }
+    click(widget, QPointF(std::min(widget.width() / 2, 10), widget.height() / 2.0));
+}
+
+void Rig::click(QWidget& widget, const QPointF& at, Qt::MouseButton button) const {
+    QTest::mouseClick(window.windowHandle(), button, {}, inWindow(widget, at));
+}
+
+void Rig::hover(QWidget& widget, const QPointF& at) const {
+    QTest::mouseMove(window.windowHandle(), inWindow(widget, at));
+}
+
+void Rig::drag(QWidget& widget, const QPointF& from, const QPointF& to, Qt::MouseButton button,
+               Qt::KeyboardModifiers modifiers) const {
+    constexpr int steps = 4;
+    QTest::mousePress(window.windowHandle(), button, modifiers, inWindow(widget, from));
+    for (int step = 1; step <= steps; ++step) {
+        hover(widget, from + (to - from) * step / steps);
+    }
+    QTest::mouseRelease(window.windowHandle(), button, modifiers, inWindow(widget, to));
+}
+
+void Rig::wheel(QWidget& widget, const QPointF& at, int notches) const {
+    QTest::wheelEvent(window.windowHandle(), inWindow(widget, at), {0, 120 * notches});
+}
+
+void Rig::press(const QKeySequence& keys) const {
+    window.windowHandle()->requestActivate(); // With no window manager, nothing gives the focus back after a dialog.
+    require(QTest::qWaitForWindowActive(window.windowHandle(), patienceMs), "the window did not get the keyboard");
+    QTest::keySequence(window.windowHandle(), keys);
+}
+
+void Rig::type(const QString& id, const QString& text) const {
+    auto& box = find<QAbstractSpinBox>(id);
+    box.setFocus();
+    box.selectAll();
+    QTest::keyClicks(&box, text);
+    QTest::keyClick(&box, Qt::Key_Return);
+}
+
+void Rig::choose(const QString& id, int index) const {
+    auto& box = find<QComboBox>(id);
+    box.showPopup();
+
+    box.view()->setCurrentIndex(box.model()->index(index, 0));
+    QTest::keyClick(box.view(), Qt::Key_Return);
+}
+
+void Rig::enterPath(const QKeySequence& keys, const QString& path) const {
+    answerFileDialog(path);
+    press(keys);
+}
+
+QImage Rig::onScreen(QWidget& widget) const {
+    QTest::qWait(100); // For the swap to reach the server.
+    const QPoint corner = widget.mapToGlobal(QPoint());
+    return window.screen()->grabWindow(0, corner.x(), corner.y(), widget.width(), widget.height()).toImage();
+}
+
+void onNextDialog(std::function<void(QDialog&)> action) {
+    QTimer::singleShot(20, [before = QApplication::activeModalWidget(), action = std::move(action)] {
+        auto* dialog = qobject_cast<QDialog*>(QApplication::activeModalWidget());
+        if (dialog != nullptr && dialog != before) {
+            action(*dialog);
+        } else {
+            onNextDialog(action);
+        }
+    });
+}
+
+void answerFileDialog(const QString& path) {
+    onNextDialog([path](QDialog& dialog) {
+        auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
+        name->setText(path);
+        QTest::keyClick(name, Qt::Key_Return);
+    });
+}
+
+QString writeVolume(const QTemporaryDir& folder, const QString& name, const Volume& volume) {
+    QString type = QString::fromUtf8(typeName(volume.voxels.type()));
+    type.replace("float32", "float").replace("float64", "double");
+    QString header = QString("NRRD0004\ntype: %1\ndimension: 3\nsizes: %2 %3 %4\nendian: little\nencoding: raw\n")
+                         .arg(type)
+                         .arg(volume.size().x)
+                         .arg(volume.size().y)
+                         .arg(volume.size().z);
+    if (volume.orientation) {
+        header += "space: left-posterior-superior\nspace directions:";
+        for (const Axis axis : allAxes) {
+            const Vec3 step = volume.spacingMm()[axis] * (*volume.orientation)[axis];
+            header += QString(" (%1,%2,%3)").arg(step.x).arg(step.y).arg(step.z);
+        }
+        header += '\n';
+    } else if (volume.statedSpacingMm.x) {
+        const Vec3 spacing = volume.spacingMm();
+        header += QString("spacings: %1 %2 %3\n").arg(spacing.x).arg(spacing.y).arg(spacing.z);
+    }
+    QFile file(folder.filePath(name));
+    require(file.open(QIODevice::WriteOnly), "cannot write a volume");
+    file.write(header.toLatin1() + '\n');
+    file.write(reinterpret_cast<const char*>(volume.voxels.bytes()), static_cast<qint64>(volume.voxels.byteCount()));
+    return file.fileName();
+}
+
+double meanDifference(const QImage& a, const QImage& b) {
+    if (a.size() != b.size() || a.isNull()) {
+        return std::numeric_limits<double>::infinity();
+    }
+    double total = 0;
+    for (int y = 0; y < a.height(); ++y) {
+        for (int x = 0; x < a.width(); ++x) {
+            total += std::abs(qGray(a.pixel(x, y)) - qGray(b.pixel(x, y)));
+        }
+    }
+    return total / a.width() / a.height();
+}
+
+} // namespace raysum::test
