@@ -1,6 +1,7 @@
 #include "io/formats/dicom/File.h"
 
 #include "core/Error.h"
+#include "io/formats/dicom/ElementLengths.h"
 #include "io/reading/Wording.h"
 
 #include <QStringList>
@@ -129,6 +130,9 @@ std::vector<std::string> warningsAbout(const Attributes& attributes) {
 }
 
 File describeFile(const Path& path) {
+    if (hasImpossibleLength(path)) {
+        throw Error("its DICOM header is damaged: it announces more data than the file holds");
+    }
     const Header header = readHeader(path, false);
     const Attributes& attributes = header.attributes;
     File file{.pixels = {.path = path},
