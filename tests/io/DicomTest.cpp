@@ -1,0 +1,275 @@
+#include "tests/io/DicomWriter.h"
+#include "tests/io/Scratch.h"
+
+#include <QTest>
+
+#include <algorithm>
+
+using namespace raysum;
+using namespace raysum::test;
+
+namespace {
+
+// Spelled out again, so that a wrong tag in the reader shows.
+constexpr std::uint32_t sopClass = 0x0008'0016;
+constexpr std::uint32_t instanceUid = 0x0008'0018;
+constexpr std::uint32_t modality = 0x0008'0060;
+constexpr std::uint32_t sliceSpacing = 0x0018'0088;
+constexpr std::uint32_t seriesUid = 0x0020'000e;
+constexpr std::uint32_t instanceNumber = 0x0020'0013;
+constexpr std::uint32_t position = 0x0020'0032;
+constexpr std::uint32_t orientation = 0x0020'0037;
+constexpr std::uint32_t samplesPerPixel = 0x0028'0002;
+constexpr std::uint32_t photometric = 0x0028'0004;
+constexpr std::uint32_t planar = 0x0028'0006;
+constexpr std::uint32_t frameCount = 0x0028'0008;
+constexpr std::uint32_t rows = 0x0028'0010;
+constexpr std::uint32_t columns = 0x0028'0011;
+constexpr std::uint32_t pixelSpacing = 0x0028'0030;
+constexpr std::uint32_t bitsAllocated = 0x0028'0100;
+constexpr std::uint32_t bitsStored = 0x0028'0101;
+constexpr std::uint32_t highBit = 0x0028'0102;
+constexpr std::uint32_t isSigned = 0x0028'0103;
+constexpr std::uint32_t intercept = 0x0028'1052;
+constexpr std::uint32_t slope = 0x0028'1053;
+constexpr std::uint32_t pixels = 0x7fe0'0010;
+
+QByteArray word(quint16 value) {
+    return bytesOf<quint16>({value});
+}
+
+/// An axial image of the two pixels `value` and `-value`.
+Elements slice(double z, qint16 value, const Elements& changes = {}) {
+    return with({{sopClass, "1.2.840.10008.5.1.4.1.1.2"},
+                 {instanceUid, "1.2." + QByteArray::number(value)},
+                 {modality, "CT"},
+                 {seriesUid, "1.1"},
+                 {position, R"(0\0\)" + QByteArray::number(z)},
+                 {orientation, R"(1\0\0\0\1\0)"},
+                 {samplesPerPixel, word(1)},
+                 {photometric, "MONOCHROME2 "},
+                 {rows, word(1)},
+                 {columns, word(2)},
+                 {pixelSpacing, R"(0.75\0.5)"},
+                 {bitsAllocated, word(16)},
+                 {bitsStored, word(16)},
+                 {highBit, word(15)},
+                 {isSigned, word(1)},
+                 {pixels, bytesOf<qint16>({value, static_cast<qint16>(-value)})}},
+                changes);
+}
+
+Files numbered(const QList<Elements>& images) {
+    Files files;
+    for (const Elements& image : images) {
+        files.append({QString("IM%1").arg(files.size()), dicomFile(image)});
+    }
+    return files;
+}
+
+Files pair(const Elements& changes) {
+    return numbered({slice(0, 1, changes), slice(2, 2, changes)});
+}
+
+Files colourImage(const char* model, quint16 inPlanes, const char* hex) {
+    return numbered({slice(0, 1,
+                           {{samplesPerPixel, word(3)},
+                            {photometric, model},
+                            {planar, word(inPlanes)},
+                            {bitsAllocated, word(8)},
+                            {bitsStored, word(8)},
+                            {isSigned, word(0)},
+                            {pixels, QByteArray::fromHex(hex)}})});
+}
+
+Elements enhancedImage() {
+    const auto frame = [](const char* where, const char* factor) {
+        return Elements{{0x0020'9113, sequence({{{position, where}}})}, {0x0028'9145, sequence({{{slope, factor}}})}};
+    };
+    const Elements shared{{0x0020'9116, sequence({{{orientation, R"(1\0\0\0\1\0)"}}})},
+                          {0x0028'9110, sequence({{{pixelSpacing, R"(3\4)"}}})}};
+    return slice(0, 1,
+                 {{position, {}},
+                  {orientation, {}},
+                  {pixelSpacing, {}},
+                  {frameCount, "2"},
+                  {0x5200'9229, sequence({shared})},
+                  {0x5200'9230, sequence({frame(R"(0\0\5)", "10"), frame(R"(0\0\0)", "1")})},
+                  {pixels, bytesOf<qint16>({1, 2, 3, 4})}});
+}
+
+const QString plain = "2x1x2 int16, 0.5 0.75 2 mm: 1 -1 2 -2";
+
+struct Opening {
+    QString name; ///< Empty for the folder.
+    SourceOptions options;
+};
+
+void addRow(const char* name, const Files& files, const QString& expected = plain, const QString& warning = {},
+            const Opening& opening = {}) {
+    QTest::newRow(name) << files << expected << warning << opening;
+}
+
+void addGeometryRows() {
+    const Files gap = numbered({slice(0, 10), slice(2, 20), slice(4, 30), slice(8, 70)});
+    const QByteArray sagittal = R"(0\1\0\0\0\-1)";
+    addRow("positions beat names, numbers and the stated spacing",
+           numbered({slice(2, 2, {{instanceNumber, "1"}, {sliceSpacing, "-5"}}),
+                     slice(0, 1, {{instanceNumber, "2"}, {sliceSpacing, "-5"}})}));
+    addRow("order follows the normal", numbered({slice(0, 2, {{orientation, sagittal}}),
+                                                 slice(0, 1, {{orientation, sagittal}, {position, R"(2\0\0)"}})}));
+    addRow("a missing slice", gap, "2x1x5 float32, 0.5 0.75 2 mm: 10 -10 20 -20 30 -30 50 -50 70 -70", "resampled");
+    addRow("a missing slice as stored", gap, "2x1x4 int16, 0.5 0.75 2.6667 mm: 10 -10 20 -20 30 -30 70 -70", "unevenly",
+           {.options = {.asStored = true}});
+    addRow("rounded positions", numbered({slice(0, 1), slice(0.62, 2), slice(1.25, 3)}),
+           "2x1x3 int16, 0.5 0.75 0.625 mm: 1 -1 2 -2 3 -3");
+    addRow("a tilt of half a pixel", numbered({slice(0, 2), slice(0, 4, {{position, R"(0.25\0\2)"}})}),
+           "3x1x2 float32, 0.5 0.75 2 mm: 2 -2 -4 0 0 -4", "tilted by 7.1°");
+    addRow("no positions",
+           numbered({slice(0, 2, {{position, {}}, {instanceNumber, "10"}, {sliceSpacing, "2"}}),
+                     slice(0, 1, {{position, {}}, {instanceNumber, "9"}, {sliceSpacing, "2"}})}),
+           plain, "no positions");
+    addRow("no pixel spacing", pair({{pixelSpacing, {}}}), "2x1x2 int16, ? ? 2 mm: 1 -1 2 -2");
+    addRow("decimal commas", pair({{pixelSpacing, R"(0,75\0,5)"}}));
+    addRow("the spacing option", pair({}), "2x1x2 int16, 1 2 3 mm: 1 -1 2 -2", {},
+           {.options = {.spacingMm = Vec3{1, 2, 3}}});
+    addRow("time points",
+           numbered({slice(0, 1, {{instanceNumber, "3"}}), slice(2, 2, {{instanceNumber, "4"}}),
+                     slice(0, 7, {{instanceNumber, "1"}}), slice(2, 8, {{instanceNumber, "2"}})}),
+           plain, {}, {.options = {.frame = 1}});
+    addRow("enhanced multi-frame", numbered({enhancedImage()}), "2x1x2 float32, 4 3 5 mm: 3 4 10 20");
+    addRow("a dose grid",
+           numbered({slice(0, 1,
+                           {{frameCount, "2"},
+                            {0x3004'000c, R"(0\-4)"},
+                            {0x3004'000e, "0.5"},
+                            {pixels, bytesOf<qint16>({1, 2, 3, 4})}})}),
+           "2x1x2 int16, 0.5 0.75 4 mm: 1.5 2 0.5 1");
+}
+
+void addValueRows() {
+    const QString grey = "2x1x1 uint8, 0.5 0.75 ? mm: 30 59";
+    addRow("one scale keeps the type", pair({{slope, "2"}, {intercept, "-1024"}}),
+           "2x1x2 int16, 0.5 0.75 2 mm: -1022 -1026 -1020 -1028");
+    addRow("each slice has its own slope", numbered({slice(0, 1, {{slope, "0.5"}}), slice(2, 2, {{slope, "3"}})}),
+           "2x1x2 float32, 0.5 0.75 2 mm: 0.5 -0.5 6 -6");
+    addRow("slope 0", pair({{slope, "0"}}));
+    addRow("12 signed bits among others",
+           numbered({slice(
+               0, 1, {{bitsStored, word(12)}, {highBit, word(11)}, {pixels, bytesOf<quint16>({0x0fff, 0x8005})}})}),
+           "2x1x1 int16, 0.5 0.75 ? mm: -1 5");
+    addRow(
+        "float pixels",
+        numbered({slice(0, 1, {{bitsAllocated, word(32)}, {pixels, {}}, {0x7fe0'0008, bytesOf<float>({0.25, -3})}})}),
+        "2x1x1 float32, 0.5 0.75 ? mm: 0.25 -3");
+    addRow("RGB", colourImage("RGB", 0, "640000006400"), grey, "luminance");
+    addRow("RGB in planes", colourImage("RGB", 1, "640000640000"), grey, "luminance");
+    addRow("YBR with shared colour", colourImage("YBR_FULL_422", 0, "1e3b8080"), grey, "luminance");
+}
+
+void addFolderRows() {
+    const Files two = numbered({slice(1, 9, {{seriesUid, "1.2"}}), slice(0, 1), slice(2, 2)});
+    const QString other = "2x1x1 int16, 0.5 0.75 ? mm: 9 -9";
+    addRow("the largest series", two, plain, "largest of 2 series");
+    addRow("a chosen series", two, other, {}, {.options = {.series = 1}});
+    addRow("a file opens its series", two, plain, {}, {"IM2"});
+    addRow("a file opens its smaller series", two, other, {}, {"IM0"});
+    addRow("a localiser in the same series",
+           numbered({slice(0, 9, {{orientation, R"(1\0\0\0\0\-1)"}}), slice(0, 1), slice(2, 2)}), plain, "2 series");
+    addRow("a copy of a file", numbered({slice(0, 1), slice(2, 2), slice(2, 2)}));
+    addRow("stray files", pair({}) + Files{{"notes.txt", "hello"}}, plain, "notes.txt");
+    addRow("nested folders",
+           {{"Ärzte/頭/a", dicomFile(slice(0, 1))}, {"b/b.DCM", dicomFile(slice(2, 2))}, {"DICOMDIR", "x"}});
+    addRow("no preamble", {{"a", dataSet(slice(0, 1))}, {"b", dataSet(slice(2, 2))}});
+}
+
+} // namespace
+
+class DicomTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void reads_data() {
+        QTest::addColumn<Files>("files");
+        QTest::addColumn<QString>("expected");
+        QTest::addColumn<QString>("warning");
+        QTest::addColumn<Opening>("opening");
+        addGeometryRows();
+        addValueRows();
+        addFolderRows();
+    }
+
+    void reads() {
+        QFETCH(const Files, files);
+        QFETCH(const QString, warning);
+        QFETCH(const Opening, opening);
+        const Volume volume = Scratch(files).load(opening.name, opening.options);
+        QTEST(describe(volume), "expected");
+        QVERIFY(warnsOf(volume, warning));
+    }
+
+    void decodes_data() {
+        QTest::addColumn<QByteArray>("syntax");
+        QTest::newRow("explicit") << QByteArray("1.2.840.10008.1.2.1");
+        QTest::newRow("deflated") << QByteArray("1.2.840.10008.1.2.1.99");
+        QTest::newRow("big-endian") << QByteArray("1.2.840.10008.1.2.2");
+        QTest::newRow("RLE") << QByteArray("1.2.840.10008.1.2.5");
+        QTest::newRow("lossless JPEG") << QByteArray("1.2.840.10008.1.2.4.70");
+        QTest::newRow("JPEG-LS") << QByteArray("1.2.840.10008.1.2.4.80");
+        QTest::newRow("JPEG 2000") << QByteArray("1.2.840.10008.1.2.4.90");
+    }
+
+    void decodes() {
+        QFETCH(const QByteArray, syntax);
+        std::vector<qint16> ramp(std::size_t{64} * 48 * 3);
+        std::ranges::generate(ramp, [value = qint16{-1000}]() mutable { return value++; });
+        const QByteArray file =
+            transcoded(dicomFile(slice(
+                           0, 1, {{columns, word(64)}, {rows, word(48)}, {frameCount, "3 "}, {pixels, bytesOf(ramp)}})),
+                       syntax);
+        const Scratch scratch({{"whole", file}, {"cut", file.chopped(60)}});
+        const Volume volume = scratch.load("whole");
+        QCOMPARE(volume.size(), (Size3{64, 48, 3}));
+        QVERIFY(std::ranges::equal(volume.voxels.as<qint16>(), ramp));
+        QVERIFY(scratch.refusal("cut").contains("truncated"));
+    }
+
+    void describesThePatientAndTheValues() {
+        const Volume ct = Scratch(pair({{intercept, "-1024"}})).load({});
+        QCOMPARE(orientationLetters(ct), "LPS");
+        QVERIFY(ct.hounsfield && !ct.shownInverted);
+        QVERIFY(!Scratch(pair({})).load({}).hounsfield);
+        QVERIFY(!Scratch(pair({{intercept, "-1024"}, {modality, "MR"}})).load({}).hounsfield);
+        const Volume inverted = Scratch(pair({{photometric, "MONOCHROME1"}})).load({});
+        QVERIFY(inverted.shownInverted);
+        QCOMPARE(describe(inverted), plain);
+    }
+
+    void refusesASeriesWithATruncatedSlice() {
+        Files files = pair({});
+        files[1].bytes.chop(1);
+        QVERIFY(Scratch(files).refusal({}).contains("in IM1, it is truncated"));
+    }
+
+    void refusesWhatIsNotThere() {
+        QVERIFY(Scratch(pair({})).refusal({}, {.series = 1}).contains("no --series 1"));
+        QVERIFY(Scratch({{"notes.txt", "hello"}}).refusal({}).contains("no DICOM images"));
+        QVERIFY(Scratch(numbered({slice(0, 1, {{frameCount, "2000000000"}})})).refusal("IM0").contains("truncated"));
+    }
+
+    void refusesAnImpossibleLengthBeforeAllocating() {
+        QByteArray file = dicomFile(slice(0, 1));
+        file.replace(file.indexOf("MONOCHROME2") - 4, 4, bytesOf<quint32>({4'000'000'000}));
+        QVERIFY(Scratch({{"a", file}}).refusal("a").contains("announces more data"));
+    }
+
+    void refusesEveryTruncation() {
+        const QByteArray whole = dicomFile(enhancedImage());
+        for (qsizetype size = 0; size < whole.size(); ++size) {
+            QVERIFY(Scratch({{"cut.dcm", whole.first(size)}}).refusal("cut.dcm").contains("cut.dcm"));
+        }
+    }
+};
+
+QTEST_GUILESS_MAIN(DicomTest)
+#include "DicomTest.moc"
