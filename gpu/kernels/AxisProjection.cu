@@ -11,6 +11,7 @@ namespace raysum::gpu {
 namespace {
 
 constexpr int blockSize = 128;
+constexpr int inFlight = 4; // Eight are slower along z.
 
 /// Stands in for a ValueMap that changes nothing, and saves its 64-bit arithmetic.
 template <typename Number>
@@ -32,10 +33,9 @@ struct RaysAcrossRows {
 
 /// One thread takes the neighbouring rays that cross one packet.
 template <Reducer R, typename Voxel, typename Map>
-__global__ void __launch_bounds__(blockSize, 8)
+__global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
     reduceAcrossRows(const Voxel* voxels, RaysAcrossRows rays, Map map, double weight, typename R::Value* result) {
     constexpr int width = voxelsPerPacket<Voxel>;
-    constexpr int inFlight = sizeof(Voxel) == 1 ? 4 : 8; // Sixteen totals leave fewer registers.
     const std::int64_t packetsPerRow = ceilDivide(rays.nu, width);
     const std::int64_t v = threadInGrid() / packetsPerRow;
     const std::int64_t u = threadInGrid() % packetsPerRow * width;
@@ -90,7 +90,6 @@ template <Reducer R, typename Voxel, typename Map>
 __global__ void __launch_bounds__(blockSize)
     reduceAlongRows(const Voxel* voxels, RaysAlongRows rays, Map map, double weight, typename R::Value* result) {
     constexpr int width = voxelsPerPacket<Voxel>;
-    constexpr int inFlight = 4;
     constexpr int warpWidth = lanesPerWarp * width;
     const std::int64_t row = threadInGrid() / lanesPerWarp;
     const int lane = static_cast<int>(threadIdx.x % lanesPerWarp);

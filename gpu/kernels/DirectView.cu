@@ -10,21 +10,9 @@
 namespace raysum::gpu {
 namespace {
 
-#ifndef DV_THREADS
-#define DV_THREADS 1024
-#endif
-#ifndef DV_BLOCK
-#define DV_BLOCK 256
-#endif
-#ifndef DV_SLICES
-#define DV_SLICES 2
-#endif
-#ifndef DV_UNROLL
-#define DV_UNROLL 4
-#endif
-constexpr int blockSize = DV_BLOCK;
-constexpr int slicesPerThread = DV_SLICES;
-constexpr int stepsInFlight = DV_UNROLL;
+constexpr int blockSize = 256;
+constexpr int slicesPerThread = 2;
+constexpr int stepsInFlight = 4;
 
 /// How a block's threads divide into slices, which run fastest, and bins.
 struct BlockShape {
@@ -34,23 +22,56 @@ struct BlockShape {
     [[nodiscard]] constexpr int slices() const { return sliceLanes * slicesPerThread; }
 };
 
-/// The two voxels beside a ray. One outside the slice is replaced by one inside with no weight, which saves a branch.
-struct Neighbours {
-    __device__ Neighbours(const RayCursor& cursor, unsigned count)
-        : before(min(cursor.index(), count - 1)), after(min(cursor.index() + 1, count - 1)),
-          beforeWeight(before == cursor.index() ? 1 - cursor.fraction() : 0),
-          afterWeight(after == cursor.index() + 1 ? cursor.fraction() : 0) {}
-
-    unsigned before;
-    unsigned after;
-    float beforeWeight;
-    float afterWeight;
+/// The rows or columns that a thread's rays step through. Strides are in bytes.
+struct Lines {
+    const std::byte* firstSlice;
+    std::int64_t sliceOffsets[slicesPerThread];
+    std::int64_t stepStride;
+    std::int64_t acrossStride;
+    unsigned acrossCount;
 };
 
+/// A voxel outside the slice is replaced by one inside that has no weight, which saves a branch.
+template <typename Voxel, Reducer R>
+__device__ void followRun(const Lines& lines, const SampleMap<Voxel>& map, RayCursor cursor, StepRange steps,
+                          R (&runs)[slicesPerThread]) {
+    const std::byte* line = lines.firstSlice + steps.begin * lines.stepStride;
+    Voxel loaded[stepsInFlight][2][slicesPerThread];
+    float weights[stepsInFlight][2];
+    const auto load = [&](int count) {
+#pragma unroll
+        for (int i = 0; i < stepsInFlight; ++i, cursor.advance(), line = heldInRegisters(line + lines.stepStride)) {
+            const float shares[]{1 - cursor.fraction(), cursor.fraction()};
+#pragma unroll
+            for (unsigned side = 0; side < 2; ++side) {
+                const unsigned index = min(cursor.index() + side, lines.acrossCount - 1);
+                const std::byte* voxel = heldInRegisters(line + index * lines.acrossStride);
+                weights[i][side] = index == cursor.index() + side ? shares[side] : 0;
+#pragma unroll
+                for (int k = 0; k < slicesPerThread; ++k) {
+                    loaded[i][side][k] =
+                        i < count ? __ldg(reinterpret_cast<const Voxel*>(voxel + lines.sliceOffsets[k])) : Voxel{};
+                }
+            }
+        }
+    };
+    const auto use = [&](int count) {
+#pragma unroll
+        for (int i = 0; i < stepsInFlight && i < count; ++i) {
+#pragma unroll
+            for (int k = 0; k < slicesPerThread; ++k) {
+                runs[k].add(weights[i][0] * static_cast<float>(map(loaded[i][0][k])) +
+                            weights[i][1] * static_cast<float>(map(loaded[i][1][k])));
+            }
+        }
+    };
+    inBatches<stepsInFlight>(steps.end - steps.begin, load, use);
+}
+
 template <template <typename> typename R, typename Voxel>
-    requires Reducer<R<float>>
-__global__ void __launch_bounds__(blockSize) directView(SliceStack stack, SampleMap<Voxel> map, ParallelRays rays,
-                                                        BlockShape shape, std::int64_t binCount, float* result) {
+__global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
+    directView(SliceStack stack, SampleMap<Voxel> map, ParallelRays rays, BlockShape shape, std::int64_t binCount,
+               float* result) {
     // Blocks that are neighbours in memory run side by side.
     unsigned block = blockIdx.x;
     const bool slicesFirst = shape.sliceLanes > 1;
@@ -64,33 +85,24 @@ __global__ void __launch_bounds__(blockSize) directView(SliceStack stack, Sample
         return;
     }
 
-    const Voxel* slices[slicesPerThread];
+    constexpr std::int64_t voxelBytes = sizeof(Voxel);
+    Lines lines{.firstSlice = stack.bytes + voxelBytes * firstSlice * stack.sliceStride,
+                .stepStride = voxelBytes * (rays.stepsThroughRows ? stack.vStride : stack.uStride),
+                .acrossStride = voxelBytes * (rays.stepsThroughRows ? stack.uStride : stack.vStride),
+                .acrossCount = static_cast<unsigned>(rays.acrossCount)};
 #pragma unroll
     for (int k = 0; k < slicesPerThread; ++k) {
         const std::int64_t slice = min(firstSlice + k * shape.sliceLanes, stack.sliceCount - 1);
-        slices[k] = reinterpret_cast<const Voxel*>(stack.bytes) + slice * stack.sliceStride;
+        lines.sliceOffsets[k] = k == 0 ? 0 : voxelBytes * (slice - firstSlice) * stack.sliceStride;
     }
-    const std::int64_t stepStride = rays.stepsThroughRows ? stack.vStride : stack.uStride;
-    const std::int64_t acrossStride = rays.stepsThroughRows ? stack.uStride : stack.vStride;
 
     // The whole block takes the same steps, so that a cache line that two warps share is fetched once.
     const StepRange steps = stepsInSlice(rays, firstBin, min(firstBin + shape.bins(), binCount) - 1);
     R<double> totals[slicesPerThread];
     for (int step = steps.begin; step < steps.end; step += stepsPerRun) {
-        RayCursor cursor(rays.across(bin, step), rays.perStep);
         R<float> runs[slicesPerThread];
-        std::int64_t line = step * stepStride;
-        const int stepCount = min(stepsPerRun, steps.end - step);
-#pragma unroll stepsInFlight
-        for (int i = 0; i < stepCount; ++i, line += stepStride, cursor.advance()) {
-            const Neighbours near(cursor, static_cast<unsigned>(rays.acrossCount));
-#pragma unroll
-            for (int k = 0; k < slicesPerThread; ++k) {
-                const auto before = static_cast<float>(map(__ldg(slices[k] + (line + near.before * acrossStride))));
-                const auto after = static_cast<float>(map(__ldg(slices[k] + (line + near.after * acrossStride))));
-                runs[k].add(near.beforeWeight * before + near.afterWeight * after);
-            }
-        }
+        followRun<Voxel>(lines, map, RayCursor(rays.across(bin, step), rays.perStep),
+                         {step, min(step + stepsPerRun, steps.end)}, runs);
 #pragma unroll
         for (int k = 0; k < slicesPerThread; ++k) {
             totals[k].merge(runs[k]);

@@ -11,6 +11,11 @@ namespace raysum::gpu {
 inline constexpr int lanesPerWarp = 32;
 inline constexpr unsigned allLanes = 0xffffffffU;
 
+/// For __launch_bounds__. With fewer registers, a thread cannot keep its loads in flight.
+constexpr int blocksFor64Registers(int blockSize) {
+    return 1024 / blockSize;
+}
+
 /// Grids have one dimension, since the other two stop at 65,535 blocks.
 struct Grid {
     std::int64_t blockCount;
@@ -29,6 +34,13 @@ void launch(void (*kernel)(Parameters...), const Grid& grid, const Arguments&...
 
 __device__ inline std::int64_t threadInGrid() {
     return std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+}
+
+/// Hides where a pointer came from. The compiler would otherwise add up its parts again for every load.
+template <typename T>
+__device__ const T* heldInRegisters(const T* pointer) {
+    asm("" : "+l"(pointer));
+    return pointer;
 }
 
 /// Removes the fastest-running coordinate, one of `count`, from a block's number and returns it.

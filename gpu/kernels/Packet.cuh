@@ -12,7 +12,7 @@ inline constexpr int voxelsPerPacket = packetBytes / sizeof(Voxel);
 /// The voxels that one load brings. They stay packed in four registers until they are used.
 template <typename Voxel>
 struct Packet {
-    uint4 bits{};
+    uint4 bits;
 
     __device__ static Packet load(const Voxel* first) { return {__ldg(reinterpret_cast<const uint4*>(first))}; }
 

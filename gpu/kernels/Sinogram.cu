@@ -1,5 +1,5 @@
-// One thread follows one ray, and loads one pair for each sample. The L1 cache's bandwidth bounds the speed.
-// So warps and blocks take a few bins of several angles: those rays run close together and share cache lines.
+// One thread follows one ray, and loads one pair for each sample. The L1 cache and nine instructions a sample bound
+// the speed. Warps and blocks take a few bins of several angles: those rays run close together and share cache lines.
 
 #include "gpu/kernels/Sinogram.h"
 
@@ -9,23 +9,11 @@
 namespace raysum::gpu {
 namespace {
 
-#ifndef SG_WARP
-#define SG_WARP 8
-#endif
-#ifndef SG_BINS
-#define SG_BINS 32
-#endif
-#ifndef SG_ANGLES
-#define SG_ANGLES 16
-#endif
-#ifndef SG_UNROLL
-#define SG_UNROLL 8
-#endif
-constexpr int binsPerWarp = SG_WARP;
-constexpr int binsPerBlock = SG_BINS;
-constexpr int anglesPerBlock = SG_ANGLES;
+constexpr int binsPerWarp = 8;
+constexpr int binsPerBlock = 32;
+constexpr int anglesPerBlock = 16;
 constexpr int blockSize = binsPerBlock * anglesPerBlock;
-constexpr int stepsInFlight = SG_UNROLL;
+constexpr int stepsInFlight = 8;
 
 __device__ int warpMaximum(int value) {
 #pragma unroll
@@ -43,25 +31,41 @@ struct Ray {
     double perStep;
 };
 
+template <Reducer R>
+__device__ R followRun(const Ray& ray, int firstStep, int stepCount) {
+    const float2* pairs = heldInRegisters(ray.lines + std::int64_t{firstStep} * ray.lineStride);
+    RayCursor cursor(ray.origin + firstStep * ray.perStep, ray.perStep, ray.lineStride);
+    float fractions[stepsInFlight];
+    float2 loaded[stepsInFlight];
+    R run;
+    const auto load = [&](int count) {
+#pragma unroll
+        for (int i = 0; i < stepsInFlight; ++i, cursor.advance()) {
+            loaded[i] = i < count ? __ldg(pairs + cursor.index()) : float2{};
+            fractions[i] = cursor.fraction();
+        }
+    };
+    const auto use = [&](int count) {
+#pragma unroll
+        for (int i = 0; i < stepsInFlight; ++i) {
+            if (i < count) {
+                run.add(fmaf(fractions[i], loaded[i].y, loaded[i].x));
+            }
+        }
+    };
+    inBatches<stepsInFlight>(stepCount, load, use);
+    return run;
+}
+
 template <template <typename> typename R>
-    requires Reducer<R<float>>
 __device__ void follow(const Ray& ray, StepRange steps, R<double>& total) {
     for (int step = steps.begin; step < steps.end; step += stepsPerRun) {
-        const float2* pairs = ray.lines + std::int64_t{step} * ray.lineStride;
-        RayCursor cursor(ray.origin + step * ray.perStep, ray.perStep, ray.lineStride);
-        R<float> run;
-        const int stepCount = min(stepsPerRun, steps.end - step);
-#pragma unroll stepsInFlight
-        for (int i = 0; i < stepCount; ++i, cursor.advance()) {
-            const float2 pair = __ldg(pairs + cursor.index());
-            run.add(fmaf(cursor.fraction(), pair.y, pair.x));
-        }
-        total.merge(run);
+        total.merge(followRun<R<float>>(ray, step, min(stepsPerRun, steps.end - step)));
     }
 }
 
 template <template <typename> typename R>
-__global__ void __launch_bounds__(blockSize) sinogram(SinogramJob job) {
+__global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize)) sinogram(SinogramJob job) {
     unsigned slice = blockIdx.x;
     const std::int64_t binGroup = takeCoordinate(slice, ceilDivide(job.binCount, binsPerBlock));
     const std::int64_t angleGroup = takeCoordinate(slice, ceilDivide(job.angleCount, anglesPerBlock));

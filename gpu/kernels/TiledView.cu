@@ -14,18 +14,10 @@
 namespace raysum::gpu {
 namespace {
 
-#ifndef TV_BLOCKS
-#define TV_BLOCKS 4
-#endif
-#ifndef TV_COLUMNS
-#define TV_COLUMNS 32
-#endif
-#ifndef TV_ROWS
-#define TV_ROWS 320
-#endif
 constexpr int blockSize = 256;
-constexpr int tileColumns = TV_COLUMNS;
-constexpr int tileRows = TV_ROWS;
+constexpr int tileColumns = 32;
+constexpr int tileRows = 320;
+constexpr int maxInFlight = 10; // Packets, of four registers each.
 
 // One row for the voxel after a ray, one for the fraction of a row at which the first ray starts, two for rounding.
 constexpr int spareRows = 4;
@@ -45,6 +37,26 @@ Bundle widestBundle(const ParallelRays& rays) {
     return {static_cast<int>(gaps) + 1, static_cast<int>(gaps * std::abs(rays.perBin) + drift) + spareRows};
 }
 
+/// Stores the first `voxelCount` voxels, and 0 for the rest.
+template <typename Voxel>
+__device__ void storePacket(float* cells, const Packet<Voxel>& packet, int voxelCount, const SampleMap<Voxel>& map) {
+    constexpr int width = voxelsPerPacket<Voxel>;
+    if (voxelCount > 0) {
+#pragma unroll
+        for (int k = 0; k < width; ++k) {
+            cells[k] = static_cast<float>(map(packet[k]));
+        }
+    }
+    if (voxelCount < width) {
+#pragma unroll
+        for (int k = 0; k < width; ++k) {
+            if (k >= voxelCount) {
+                cells[k] = 0;
+            }
+        }
+    }
+}
+
 /// Fills `rowCount` rows of the tile with mapped values, and with 0 outside the slice.
 template <typename Voxel>
 __device__ void loadTile(Tile& tile, const Voxel* slice, const SliceStack& stack, const SampleMap<Voxel>& map,
@@ -52,31 +64,29 @@ __device__ void loadTile(Tile& tile, const Voxel* slice, const SliceStack& stack
     constexpr int width = voxelsPerPacket<Voxel>;
     constexpr int packetsPerRow = tileColumns / width;
     constexpr int rowsPerPass = blockSize / packetsPerRow;
-    constexpr int inFlight = std::min<int>(ceilDivide(tileRows, rowsPerPass), 10);
+    constexpr int inFlight = std::min<int>(ceilDivide(tileRows, rowsPerPass), maxInFlight);
     const int column = static_cast<int>(threadIdx.x % packetsPerRow) * width;
     const int columnsLeft = static_cast<int>(stack.nu) - firstColumn - column;
+    const int rowsAbove = max(-firstRow, 0);
+    const unsigned rowsInSlice =
+        columnsLeft > 0 ? max(min(rowCount, static_cast<int>(stack.nv) - firstRow) - rowsAbove, 0) : 0;
+    const auto isInSlice = [&](int row) { return static_cast<unsigned>(row - rowsAbove) < rowsInSlice; };
 
+    int top = static_cast<int>(threadIdx.x / packetsPerRow);
+    const Voxel* next = slice + (firstRow + top) * stack.vStride + firstColumn + column;
 #pragma unroll 1
-    for (int top = static_cast<int>(threadIdx.x / packetsPerRow); top < rowCount; top += inFlight * rowsPerPass) {
-        const auto isInSlice = [&](int row) {
-            return row < rowCount && columnsLeft > 0 &&
-                   static_cast<unsigned>(firstRow + row) < static_cast<unsigned>(stack.nv);
-        };
+    for (; top < rowCount; top += inFlight * rowsPerPass) {
         Packet<Voxel> packets[inFlight];
 #pragma unroll
-        for (int i = 0; i < inFlight; ++i) {
-            if (const int row = top + i * rowsPerPass; isInSlice(row)) {
-                packets[i] = Packet<Voxel>::load(slice + (firstRow + row) * stack.vStride + firstColumn + column);
+        for (int i = 0; i < inFlight; ++i, next = heldInRegisters(next + rowsPerPass * stack.vStride)) {
+            if (isInSlice(top + i * rowsPerPass)) {
+                packets[i] = Packet<Voxel>::load(next);
             }
         }
 #pragma unroll
         for (int i = 0; i < inFlight; ++i) {
             if (const int row = top + i * rowsPerPass; row < rowCount) {
-                const int voxelCount = isInSlice(row) ? columnsLeft : 0;
-#pragma unroll
-                for (int k = 0; k < width; ++k) {
-                    tile[row][column + k] = k < voxelCount ? static_cast<float>(map(packets[i][k])) : 0;
-                }
+                storePacket(&tile[row][column], packets[i], isInSlice(row) ? columnsLeft : 0, map);
             }
         }
     }
@@ -85,7 +95,7 @@ __device__ void loadTile(Tile& tile, const Voxel* slice, const SliceStack& stack
 template <Reducer R>
 __device__ R crossTile(const Tile& tile, RayCursor cursor) {
     R run;
-#pragma unroll 8
+#pragma unroll
     for (int column = 0; column < tileColumns; ++column, cursor.advance()) {
         const float before = tile[cursor.index()][column];
         const float after = tile[cursor.index() + 1][column];
@@ -95,7 +105,7 @@ __device__ R crossTile(const Tile& tile, RayCursor cursor) {
 }
 
 template <template <typename> typename R, typename Voxel>
-__global__ void __launch_bounds__(blockSize, TV_BLOCKS)
+__global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
     tiledView(SliceStack stack, SampleMap<Voxel> map, ParallelRays rays, Bundle bundle, std::int64_t binCount,
               float* result) {
     __shared__ Tile tile;

@@ -1,0 +1,118 @@
+#include "core/Error.h"
+#include "gpu/CudaProjector.h"
+
+#include <QTest>
+
+#include <algorithm>
+#include <future>
+
+using namespace raysum;
+
+namespace {
+
+constexpr Size3 size{37, 21, 10};
+const AxisRequest alongZ{.axis = Axis::Z, .slab = {0, size.z}};
+
+Volume filledWith(std::uint16_t value) {
+    Volume volume{.voxels = Array({size.z, size.y, size.x}, ValueType::UInt16)};
+    std::ranges::fill(volume.voxels.as<std::uint16_t>(), value);
+    return volume;
+}
+
+std::unique_ptr<Projector> projectorOfThrees() {
+    return makeCudaProjector(filledWith(3), ignoreProgress);
+}
+
+template <typename Job>
+QString shortageReportedBy(const Job& job) {
+    try {
+        job();
+    } catch (const OutOfDeviceMemory& error) {
+        return error.what();
+    }
+    return {};
+}
+
+} // namespace
+
+class DeviceMemoryTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void init() {
+        if (const auto reason = whyNoCuda()) {
+            QSKIP(reason->c_str());
+        }
+    }
+
+    void tooLargeVolumeIsReported() {
+        // The allocation fails before a voxel is read, so this terabyte needs no storage.
+        const Volume huge{.voxels = Array({16384, 8192, 8192}, ValueType::UInt8, nullptr)};
+        const QString message = shortageReportedBy([&] { return makeCudaProjector(huge, ignoreProgress); });
+        QVERIFY2(message.contains("the volume: it needs 1048576 MiB"), qPrintable(message));
+        QCOMPARE(projectorOfThrees()->project(alongZ, ignoreProgress)->valueAt(0), 30.0);
+    }
+
+    void tooLargeResultIsReported_data() {
+        QTest::addColumn<qint64>("binCount");
+        QTest::newRow("terabytes") << (qint64{1} << 36U);
+        QTest::newRow("a size that overflows 64 bits") << (qint64{1} << 62U);
+    }
+
+    void tooLargeResultIsReported() {
+        QFETCH(qint64, binCount);
+        const auto projector = projectorOfThrees();
+        const ViewRequest view{.detector = {.binCount = binCount}};
+        const QString message = shortageReportedBy([&] { return projector->project(view, ignoreProgress); });
+        QVERIFY2(message.contains("the result") && message.contains("--backend cpu"), qPrintable(message));
+        QCOMPARE(projector->project(alongZ, ignoreProgress)->valueAt(0), 30.0);
+    }
+
+    void cancelledUploadLeavesTheDeviceUsable() {
+        QVERIFY_THROWS_EXCEPTION(Cancelled, makeCudaProjector(filledWith(1), [](double) { throw Cancelled(); }));
+        QCOMPARE(projectorOfThrees()->project(alongZ, ignoreProgress)->valueAt(0), 30.0);
+    }
+
+    void resultOutlivesItsProjectorOnAnotherThread() {
+        auto result = projectorOfThrees()->project(alongZ, ignoreProgress);
+        const auto readAndRelease = [&result] {
+            const auto last = std::move(result);
+            return std::pair(last->valueAt(size.x * size.y - 1), last->pixels(Memory::Host, 100));
+        };
+        const auto [value, pixels] = std::async(std::launch::async, readAndRelease).get();
+        QCOMPARE(value, 30.0);
+        QCOMPARE(std::count(pixels.data.get(), pixels.data.get() + size.x * size.y, 30.0F), size.x * size.y);
+    }
+
+    void heldResultIsNotOverwritten() {
+        const auto projector = projectorOfThrees();
+        const auto held = projector->project(alongZ, ignoreProgress);
+        const auto next = projector->project(AxisRequest{.axis = Axis::Z, .slab = {0, 1}}, ignoreProgress);
+        QCOMPARE(held->valueAt(0), 30.0);
+        QCOMPARE(next->valueAt(0), 3.0);
+    }
+
+    void framesReuseTheirMemory_data() {
+        QTest::addColumn<Memory>("memory");
+        QTest::newRow("on the device") << Memory::Device;
+        QTest::newRow("pinned") << Memory::Host;
+    }
+
+    void framesReuseTheirMemory() {
+        QFETCH(Memory, memory);
+        const auto projector = projectorOfThrees();
+        const auto frame = [&](Projector& source) {
+            return source.project(ViewRequest{.detector = {.binCount = 50}}, ignoreProgress)->pixels(memory, 100);
+        };
+        const float* first = frame(*projector).data.get();
+        // Had that buffer been freed, the driver would hand it to this other projector.
+        const auto other = projectorOfThrees();
+        const Pixels others = frame(*other);
+        const Pixels second = frame(*projector);
+        QCOMPARE(second.memory, memory);
+        QCOMPARE(second.data.get(), first);
+    }
+};
+
+QTEST_GUILESS_MAIN(DeviceMemoryTest)
+#include "DeviceMemoryTest.moc"
