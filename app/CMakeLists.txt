@@ -1,5 +1,7 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+add_subdirectory(bench)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h commands/*.cpp commands/*.h)
 add_executable(raysum ${sources})
-target_compile_definitions(raysum PRIVATE RAYSUM_VERSION="${PROJECT_VERSION}")
-target_link_libraries(raysum PRIVATE raysum_core raysum_gpu raysum_io raysum_ui)
 raysum_build_quickly(raysum Widgets)
+target_compile_definitions(raysum PRIVATE RAYSUM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(raysum PRIVATE raysum_bench raysum_core raysum_gpu raysum_io raysum_ui)

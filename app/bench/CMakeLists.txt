@@ -1,0 +1,2 @@
+raysum_add_layer(bench)
+target_link_libraries(raysum_bench PUBLIC raysum_core)
