@@ -1,7 +1,7 @@
 #include "io/AngleFile.h"
 
 #include "core/Error.h"
-#include "core/options/Codecs.h"
+#include "core/NumberText.h"
 
 #include <QFile>
 #include <QRegularExpression>
@@ -28,7 +28,7 @@ std::vector<double> readAngleFile(const std::string& path) {
         if (text.isEmpty()) {
             continue;
         }
-        const auto angleDeg = parseNumber(QString(text).replace(',', '.').replace(u'−', '-').toStdString());
+        const auto angleDeg = parseFiniteNumber(QString(text).replace(',', '.').replace(u'−', '-').toStdString());
         if (!angleDeg) {
             throw Error(std::format("{}, line {}: '{}' is not an angle; give one number of degrees on each line", path,
                                     index + 1, text.left(40).toStdString()));

@@ -1,7 +1,7 @@
 #include "app/Console.h"
 #include "app/commands/Commands.h"
 #include "app/commands/Output.h"
-#include "core/options/Codecs.h"
+#include "core/NumberText.h"
 #include "core/volume/VolumeSummary.h"
 #include "io/LoadVolume.h"
 

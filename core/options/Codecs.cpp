@@ -1,7 +1,7 @@
 #include "core/options/Codecs.h"
 
+#include "core/NumberText.h"
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <format>
 #include <ranges>
@@ -35,7 +35,7 @@ double real(std::int64_t value) {
 std::optional<Numbers> parseNumbers(std::string_view text, char separator) {
     Numbers numbers;
     for (const auto part : std::views::split(text, separator)) {
-        const auto number = parseNumber(std::string_view(part.begin(), part.end()));
+        const auto number = parseFiniteNumber(std::string_view(part.begin(), part.end()));
         if (!number) {
             return std::nullopt;
         }
@@ -100,20 +100,6 @@ bool isZoomFactor(double factor) {
 }
 
 } // namespace
-
-std::optional<double> parseNumber(std::string_view text) {
-    if (text.starts_with('+') && !text.starts_with("+-")) {
-        text.remove_prefix(1);
-    }
-    double value = 0;
-    const char* const last = std::to_address(text.end());
-    const auto [end, error] = std::from_chars(std::to_address(text.begin()), last, value);
-    return error == std::errc() && end == last && std::isfinite(value) ? std::optional(value) : std::nullopt;
-}
-
-std::string formatNumber(double value) {
-    return isWhole(value) ? std::to_string(whole(value)) : std::format("{}", value);
-}
 
 std::string listOfAlternatives(const std::vector<std::string>& words) {
     std::string list;
@@ -205,7 +191,7 @@ Codec<PixelSize> pixelSize() {
 Codec<Background> background() {
     return {"V", "a number, or none",
             [](std::string_view text) {
-                const auto level = parseNumber(text);
+                const auto level = parseFiniteNumber(text);
                 return level || text == "none" ? std::optional(Background{level}) : std::nullopt;
             },
             [](const Background& value) { return value.level ? formatNumber(*value.level) : "none"; }};

@@ -13,12 +13,6 @@ struct Codec {
     std::function<std::string(const T&)> format;
 };
 
-/// A finite number, with nothing before or after it.
-std::optional<double> parseNumber(std::string_view text);
-
-/// The shortest text that parses to the same number.
-std::string formatNumber(double value);
-
 /// "a, b or c"
 std::string listOfAlternatives(const std::vector<std::string>& words);
 

@@ -2,6 +2,7 @@
 // locale and cannot read a part of a file, so the header is parsed here.
 
 #include "core/Error.h"
+#include "core/NumberText.h"
 #include "io/formats/Format.h"
 #include "io/reading/Axes.h"
 #include "io/reading/DenseReader.h"

@@ -1,12 +1,12 @@
 #include "io/reading/TextHeader.h"
 
 #include "core/Error.h"
+#include "core/NumberText.h"
 #include "io/reading/Wording.h"
 
 #include <QRegularExpression>
 #include <QStringDecoder>
 
-#include <charconv>
 #include <cmath>
 #include <format>
 
@@ -28,15 +28,6 @@ QStringList numberWords(const QString& text) {
 }
 
 } // namespace
-
-std::optional<double> parseNumber(std::string_view text) {
-    if (text.starts_with('+')) {
-        text.remove_prefix(1);
-    }
-    double value = 0;
-    const auto [end, error] = std::from_chars(std::to_address(text.begin()), std::to_address(text.end()), value);
-    return error == std::errc() && end == std::to_address(text.end()) ? std::optional(value) : std::nullopt;
-}
 
 QString decodeText(std::string_view bytes) {
     return QByteArrayView(bytes).isValidUtf8() ? QString::fromUtf8(bytes) : QString::fromLatin1(bytes);

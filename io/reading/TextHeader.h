@@ -9,9 +9,6 @@
 
 namespace raysum {
 
-/// A number with a decimal point, whatever the locale.
-std::optional<double> parseNumber(std::string_view text);
-
 /// As UTF-8 where it is valid, otherwise as Latin-1.
 QString decodeText(std::string_view bytes);
 

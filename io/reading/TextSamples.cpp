@@ -1,6 +1,7 @@
 #include "io/reading/TextSamples.h"
 
 #include "core/Error.h"
+#include "core/NumberText.h"
 #include "io/reading/TextHeader.h"
 #include "io/reading/Wording.h"
 

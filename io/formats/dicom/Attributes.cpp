@@ -1,5 +1,6 @@
 #include "io/formats/dicom/Attributes.h"
 
+#include "core/NumberText.h"
 #include "io/reading/TextHeader.h"
 
 #include <QtEndian>

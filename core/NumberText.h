@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace raysum {
+
+// Numbers as files and command lines hold them: with a decimal point, whatever the locale.
+
+/// Nothing may stand before or after the number. "nan" and "inf" count as numbers.
+std::optional<double> parseNumber(std::string_view text);
+std::optional<double> parseFiniteNumber(std::string_view text);
+
+/// The shortest text that parses to the same number; whole numbers have no exponent.
+std::string formatNumber(double value);
+
+} // namespace raysum
