@@ -93,7 +93,7 @@ double expectedValue(const Volume& volume, const SinogramRequest& request, std::
 
 double errorOfSampledRays(const Volume& volume, const Request& request, const Array& values) {
     constexpr int rayCount = 4096;
-    std::mt19937_64 random;
+    std::mt19937_64 random(values.count()); // The same rays on every run.
     std::uniform_int_distribution<std::int64_t> anyIndex(0, values.count() - 1);
     Comparison comparison;
     for (int ray = 0; ray < rayCount; ++ray) {

@@ -137,7 +137,7 @@ template <Reducer R, typename Voxel, typename Map>
 void launchReduction(const AxisJob& job, const Map& map, cudaStream_t stream) {
     const auto [axis, slab, reduction] = job.request;
     const SliceStack stack = sliceStack(job.voxels, axis, slab);
-    auto* result = static_cast<typename R::Value*>(job.result);
+    auto* result = static_cast<R::Value*>(job.result);
     if (axis == Axis::X) {
         const RaysAlongRows rays{stack.nu * stack.nv, stack.uStride, static_cast<int>(slab.begin),
                                  static_cast<int>(slab.end)};

@@ -92,7 +92,7 @@ __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
                 .acrossCount = static_cast<unsigned>(rays.acrossCount)};
 #pragma unroll
     for (int k = 0; k < slicesPerThread; ++k) {
-        const std::int64_t slice = min(firstSlice + k * shape.sliceLanes, stack.sliceCount - 1);
+        const std::int64_t slice = min(firstSlice + std::int64_t{k} * shape.sliceLanes, stack.sliceCount - 1);
         lines.sliceOffsets[k] = k == 0 ? 0 : voxelBytes * (slice - firstSlice) * stack.sliceStride;
     }
 
@@ -111,7 +111,7 @@ __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
 
 #pragma unroll
     for (int k = 0; k < slicesPerThread; ++k) {
-        if (const std::int64_t slice = firstSlice + k * shape.sliceLanes; slice < stack.sliceCount) {
+        if (const std::int64_t slice = firstSlice + std::int64_t{k} * shape.sliceLanes; slice < stack.sliceCount) {
             result[slice * binCount + bin] = static_cast<float>(totals[k].result(rays.weight));
         }
     }

@@ -15,7 +15,7 @@ __global__ void __launch_bounds__(blockSize) readAll(const uint4* packets, std::
     unsigned digest = 0;
 #pragma unroll
     for (int i = 0; i < inFlight; ++i) {
-        const uint4 bits = __ldg(packets + min(first + i * blockSize, count - 1));
+        const uint4 bits = __ldg(packets + min(first + std::int64_t{i} * blockSize, count - 1));
         digest ^= bits.x ^ bits.y ^ bits.z ^ bits.w;
     }
     constexpr unsigned unlikely = 0x9e3779b9U;
@@ -29,7 +29,7 @@ __global__ void __launch_bounds__(blockSize) readAll(const uint4* packets, std::
 void launchReadAll(const VoxelGrid& voxels, unsigned* sink, cudaStream_t stream) {
     const std::int64_t count =
         voxels.size.z * voxels.strides.z * static_cast<std::int64_t>(bytesPerValue(voxels.type)) / packetBytes;
-    launch(readAll, {ceilDivide(count, blockSize * inFlight), blockSize, stream},
+    launch(readAll, {ceilDivide(count, std::int64_t{blockSize} * inFlight), blockSize, stream},
            reinterpret_cast<const uint4*>(voxels.bytes), count, sink);
 }
 

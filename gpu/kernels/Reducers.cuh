@@ -4,13 +4,14 @@
 
 #include <array>
 #include <bit>
+#include <concepts>
 
 namespace raysum::gpu {
 
 /// Turns the values along a ray into one. It starts empty, and takes in values or another part of the same ray.
 /// The kernels are templates over it, so a mode adds a reducer and no traversal.
 template <typename R>
-concept Reducer = std::is_trivially_copyable_v<R> && requires(R reducer, typename R::Value value) {
+concept Reducer = std::is_trivially_copyable_v<R> && requires(R reducer, R::Value value) {
     reducer.add(value);
     reducer.merge(reducer);
     { reducer.result(1.0) } -> std::same_as<typename R::Value>;
@@ -22,15 +23,15 @@ struct Sum {
 
     Number total = 0;
 
-    __device__ void add(Number value) { total += value; }
+    constexpr void add(Number value) { total += value; }
 
     template <typename Narrower>
-    __device__ void merge(const Sum<Narrower>& part) {
+    constexpr void merge(const Sum<Narrower>& part) {
         total += part.total;
     }
 
     /// `weight` is what one value counts for. An exact sum has none.
-    __device__ Number result([[maybe_unused]] double weight) const {
+    constexpr Number result([[maybe_unused]] double weight) const {
         if constexpr (std::is_integral_v<Number>) {
             return total;
         } else {

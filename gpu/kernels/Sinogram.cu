@@ -72,7 +72,7 @@ __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize)) si
     unsigned thread = threadIdx.x;
     const unsigned binInWarp = takeCoordinate(thread, binsPerWarp);
     const std::int64_t angle = angleGroup * anglesPerBlock + takeCoordinate(thread, anglesPerBlock);
-    const std::int64_t bin = binGroup * binsPerBlock + thread * binsPerWarp + binInWarp;
+    const std::int64_t bin = binGroup * binsPerBlock + std::int64_t{thread} * binsPerWarp + binInWarp;
     const bool hasRay = angle < job.angleCount && bin < job.binCount;
 
     const ParallelRays rays = job.rays[hasRay ? angle : 0];

@@ -29,8 +29,10 @@ template <typename Voxel>
 __global__ void __launch_bounds__(blockSize) slopeImages(SliceStack stack, SampleMap<Voxel> map, SlopeImages images) {
     __shared__ float square[side + 1][side + 1];
     unsigned slice = blockIdx.x;
-    const int firstU = static_cast<int>(takeCoordinate(slice, squaresAlong(stack.nu))) * side - images.marginBefore;
-    const int firstV = static_cast<int>(takeCoordinate(slice, squaresAlong(stack.nv))) * side - images.marginBefore;
+    const int firstU =
+        static_cast<int>(takeCoordinate(slice, squaresAlong(stack.nu))) * side - SlopeImages::marginBefore;
+    const int firstV =
+        static_cast<int>(takeCoordinate(slice, squaresAlong(stack.nv))) * side - SlopeImages::marginBefore;
     const Voxel* voxels = reinterpret_cast<const Voxel*>(stack.bytes) + slice * stack.sliceStride;
 
     for (int cell = threadIdx.x; cell < (side + 1) * (side + 1); cell += blockSize) {
