@@ -4,16 +4,28 @@
 #include "core/Error.h"
 #include "ui/canvas/Canvas.h"
 
+#include <algorithm>
 #include <clocale>
 #include <cstdlib>
 
 namespace raysum {
 namespace {
 
+constexpr const char* noDisplay = "cannot open a window: there is no display to connect to (try ./run, or xvfb-run)";
+
+bool namesNoDisplay() {
+#ifdef __linux__
+    return std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                               qEnvironmentVariableIsEmpty);
+#else
+    return false;
+#endif
+}
+
 // Where it cannot connect, Qt prints a page about plugins and aborts.
 void reportFailedConnection(QtMsgType type, const QMessageLogContext& /*context*/, const QString& /*message*/) {
     if (type == QtFatalMsg) {
-        printError("cannot open a window: there is no display to connect to (try ./run, or xvfb-run)");
+        printError(noDisplay);
         std::_Exit(1);
     }
 }
@@ -26,6 +38,9 @@ std::unique_ptr<QApplication> startGui() {
     static std::array<char, 7> name{"raysum"};
     static std::array<char*, 2> arguments{name.data(), nullptr};
 
+    if (namesNoDisplay()) {
+        throw Error(noDisplay);
+    }
     prepareOpenGl();
     const QtMessageHandler usual = qInstallMessageHandler(reportFailedConnection);
     auto application = std::make_unique<QApplication>(argumentCount, arguments.data());

@@ -1,1 +1,1 @@
-raysum_add_tests(WITH_DISPLAY LIBRARIES raysum_test_rig)
+raysum_add_tests(WITH_DISPLAY LIBRARIES raysum_bench raysum_test_rig)

@@ -93,7 +93,7 @@ private slots:
         QTest::newRow("slice outside") << "raysum screenshot ramp.nrrd --slice 3 -o out.png" << 2 << "--slice 3";
         QTest::newRow("bad angle file") << "raysum sinogram ramp.nrrd --angle-file ramp.nrrd -o out.npy" << 1
                                         << "line 1";
-        QTest::newRow("no display") << "DISPLAY= WAYLAND_DISPLAY= XDG_SESSION_TYPE= raysum" << 1 << "display";
+        QTest::newRow("no display") << "DISPLAY= WAYLAND_DISPLAY= raysum" << 1 << "display";
         QTest::newRow("no device") << "CUDA_VISIBLE_DEVICES= raysum sinogram ramp.nrrd --backend cuda -o out.npy" << 1
                                    << "--backend cuda";
         QTest::newRow("terminal codes in a name") << "raysum info 'a\033[2J.nii'" << 1 << "a?[2J.nii";

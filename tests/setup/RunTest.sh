@@ -14,7 +14,7 @@ set_up() {
     mkdir -p "$sandbox"/{bin,home,work} "$checkout"/{app,core,gpu,io,ui,tests,.ci}
     cp -r "$here"/../../{run,scripts,environment.yml,environment-lint.yml,.clang-tidy} "$checkout"
     for tool in bash env true basename dirname realpath cat cp mv rm mkdir touch chmod cut sed grep find xargs nproc \
-        sha256sum flock; do
+        sha256sum flock sort cut; do
         ln -s "$(type -P "$tool")" "$sandbox/bin"
     done
     stub id uname
@@ -242,11 +242,9 @@ test_lint_fails_with_any_of_its_tools() {
 
 test_lint_repeats_only_what_has_changed() {
     stub micromamba
-    touch "$checkout"/core/{A.cpp,A.h,B.cpp}
+    touch "$checkout"/core/{A.h,B.cpp}
+    echo '#include "core/A.h"' >"$checkout/core/A.cpp"
     run 0 -- build
-    mkdir -p "$checkout/build/tidy/core"
-    echo "A.o: $checkout/core/A.cpp $checkout/core/A.h" >"$checkout/build/tidy/core/A.cpp.d"
-    echo "B.o: $checkout/core/B.cpp" >"$checkout/build/tidy/core/B.cpp.d"
     run 0 -- lint
     echo "int a;" >"$checkout/core/A.h"
     run 0 -- lint

@@ -27,10 +27,11 @@ void Jobs::submit(int channel, Urgency urgency, const QString& title, Work work)
         } catch (const std::exception& error) {
             delivery = failure(QString::fromUtf8(error.what()));
         }
-        post(channel, number, [number, delivery = std::move(delivery)](Channel& state) {
+        post(channel, number, [this, number, delivery = std::move(delivery)](Channel& state) {
             state.settled = number;
             state.started.reset();
             delivery();
+            emit finished();
         });
     });
     emit submitted();

@@ -40,6 +40,7 @@ public:
 
 signals:
     void submitted();
+    void finished();
     void failed(int channel, const QString& message, const std::exception_ptr& cause);
 
 private:

@@ -15,15 +15,17 @@ constexpr int sceneChannel = -2;
 } // namespace
 
 Session::Session(BackendChoice backend) : m_pictures(std::move(backend)) {
-    connect(&m_files, &Jobs::submitted, this, &Session::workStarted);
-    connect(&m_pictures.jobs(), &Jobs::submitted, this, &Session::workStarted);
+
     const auto fail = [this](int /*channel*/, const QString& message, const std::exception_ptr& cause) {
         m_failure = cause;
         setPlaying(false);
         report(Severity::Error, message);
     };
-    connect(&m_files, &Jobs::failed, this, fail);
-    connect(&m_pictures.jobs(), &Jobs::failed, this, fail);
+    for (const Jobs* jobs : {&std::as_const(m_files), &m_pictures.jobs()}) {
+        connect(jobs, &Jobs::submitted, this, &Session::workChanged);
+        connect(jobs, &Jobs::finished, this, &Session::workChanged);
+        connect(jobs, &Jobs::failed, this, fail);
+    }
     connect(&m_files, &Jobs::failed, this, [this](int channel, const QString& message) {
         if (channel == loadChannel) {
             emit openFailed(message);

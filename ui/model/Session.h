@@ -58,7 +58,9 @@ signals:
     void volumeChanged();
     void sceneVolumeChanged();
     void openFailed(const QString& message);
-    void workStarted();
+
+    /// A job was given, or has ended.
+    void workChanged();
     void reported(Severity severity, const QString& message);
 
 private:

@@ -30,6 +30,7 @@ StatusBar::StatusBar(Session& session)
     m_progress->setTextVisible(false);
     m_activity->setLayout(rowOf({m_activityTitle, m_progress, cancel}));
     m_activity->layout()->setContentsMargins({});
+    m_activity->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     addPermanentWidget(m_activity);
     addPermanentWidget(m_device);
     setFixedHeight(sizeHint().height()); // Or the views would be resized whenever Cancel appears.
@@ -38,11 +39,7 @@ StatusBar::StatusBar(Session& session)
     m_poll.setInterval(pollMs);
     connect(&m_poll, &QTimer::timeout, this, &StatusBar::showActivity);
     connect(cancel, &QToolButton::clicked, &session, &Session::cancel);
-    connect(&session, &Session::workStarted, this, [this] {
-        if (!m_poll.isActive()) {
-            m_poll.start();
-        }
-    });
+    connect(&session, &Session::workChanged, this, &StatusBar::showActivity);
     connect(&session.pictures(), &LivePictures::changed, this, &StatusBar::showDevice);
     connect(&session, &Session::reported, this, [this](Severity severity, const QString& message) {
         if (severity == Severity::Note) {
@@ -74,6 +71,8 @@ void StatusBar::showActivity() {
     }
     if (m_session.isSettled()) {
         m_poll.stop();
+    } else if (!m_poll.isActive()) {
+        m_poll.start();
     }
 }
 

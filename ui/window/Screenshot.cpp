@@ -3,6 +3,7 @@
 #include "core/Error.h"
 
 #include <QLayout>
+#include <QMenuBar>
 #include <QPainter>
 
 #include <cmath>
@@ -37,7 +38,9 @@ QImage renderWindow(MainWindow& window, QSize pixels) {
     const double scale = asOnScreen ? window.devicePixelRatio() : scaleFor(pixels, {1100, 700}, {1600, 1080});
     const auto layOut = [&window](QSize size) {
         window.layout()->activate();
-        window.layout()->setGeometry({{}, size});
+        const int menuHeight = window.menuBar()->height();
+        window.menuBar()->resize(size.width(), menuHeight);
+        window.layout()->setGeometry(QRect({}, size).adjusted(0, menuHeight, 0, 0));
     };
     const auto restore = qScopeGuard([&] { layOut(window.size()); });
     layOut((QSizeF(pixels) / scale).toSize());

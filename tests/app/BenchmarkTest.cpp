@@ -1,0 +1,44 @@
+#include "app/bench/Benchmark.h"
+
+#include "core/Error.h"
+#include "core/cpu/CpuProjector.h"
+
+#include <QTest>
+
+#include <algorithm>
+
+using namespace raysum;
+
+class BenchmarkTest : public QObject {
+    Q_OBJECT
+
+    static constexpr Size3 size{33, 20, 9};
+
+private slots:
+    void checksEachWorkload() {
+        const BenchReport report = runBenchmark({"view", size}, makeCpuProjector, [](const BenchRow&) {});
+        QCOMPARE(std::ranges::count_if(report.rows, [](const BenchRow& row) { return row.error.has_value(); }), 3);
+    }
+
+    void failsOnAWrongAnswer_data() {
+        QTest::addColumn<QString>("workload");
+        for (const char* name : {"axis-x-u16", "axis-z-f32", "view-y", "sinogram-512", "sweep-512"}) {
+            QTest::newRow(name) << name;
+        }
+    }
+
+    void failsOnAWrongAnswer() {
+        QFETCH(QString, workload);
+        const auto slightlyOff = [](Volume volume) {
+            volume.rescale.slope = 1.001;
+            return makeCpuProjector(volume);
+        };
+        int rowCount = 0;
+        QVERIFY_THROWS_EXCEPTION(
+            Error, runBenchmark({workload.toStdString(), size}, slightlyOff, [&](const BenchRow&) { ++rowCount; }));
+        QVERIFY(rowCount > 0);
+    }
+};
+
+QTEST_GUILESS_MAIN(BenchmarkTest)
+#include "BenchmarkTest.moc"
