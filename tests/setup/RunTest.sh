@@ -14,7 +14,7 @@ set_up() {
     mkdir -p "$sandbox"/{bin,home,work} "$checkout"/{app,core,gpu,io,ui,tests,.ci}
     cp -r "$here"/../../{run,scripts,environment.yml,environment-lint.yml,.clang-tidy} "$checkout"
     for tool in bash env true basename dirname realpath cat cp mv rm mkdir touch chmod cut sed grep find xargs nproc \
-        sha256sum flock sort cut; do
+        sha256sum flock sort; do
         ln -s "$(type -P "$tool")" "$sandbox/bin"
     done
     stub id uname
