@@ -6,7 +6,12 @@
 
 namespace raysum {
 
-enum class Mode : std::uint8_t { Sum, Integral };
+enum class Mode : std::uint8_t { Sum, Integral, Mean, Max, Min, Std, Median };
+
+/// Whether a mode adds its values up, and so has a background.
+constexpr bool isAdditive(Mode mode) {
+    return mode == Mode::Sum || mode == Mode::Integral;
+}
 
 /// How the values along a ray become one.
 struct Reduction {
@@ -43,6 +48,7 @@ struct ViewRequest {
     double angleDeg = 0;
     Detector detector;
     Reduction reduction;
+    std::optional<Interval> depthMm; ///< Only the samples whose depth d lies in it, ends included.
 
     bool operator==(const ViewRequest&) const = default;
 };
@@ -59,7 +65,8 @@ struct SinogramRequest {
     bool operator==(const SinogramRequest&) const = default;
 };
 
-/// A projector trusts its request: ranges are not empty and lie in the volume, and counts are positive.
+/// A projector trusts its request: ranges are not empty and lie in the volume, counts are positive,
+/// and only an AxisRequest has the mode Median.
 using Request = std::variant<AxisRequest, ViewRequest, SinogramRequest>;
 
 Shape resultShape(const Volume& volume, const Request& request);
