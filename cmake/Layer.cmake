@@ -16,6 +16,11 @@ function(raysum_add_layer name)
     target_link_libraries(raysum_${name} PUBLIC raysum_settings)
 endfunction()
 
+# The header is named without the checkout's path, so that checkouts can share ccache's results.
+function(raysum_precompile_headers target)
+    target_precompile_headers(${target} PRIVATE <cmake/Precompiled.h>)
+endfunction()
+
 # For targets with no inner loops: little optimisation, and the headers precompiled for one Qt module, Core or Widgets.
 function(raysum_build_quickly target module)
     set(light $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang>>:-Og>)
@@ -25,7 +30,7 @@ function(raysum_build_quickly target module)
         add_library(${owner} OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
         target_link_libraries(${owner} PRIVATE raysum_settings Qt6::${module})
         target_compile_options(${owner} PRIVATE ${light})
-        target_precompile_headers(${owner} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/Precompiled.h)
+        raysum_precompile_headers(${owner})
     endif()
     target_compile_options(${target} PRIVATE ${light})
     target_precompile_headers(${target} REUSE_FROM ${owner})

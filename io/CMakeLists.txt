@@ -8,6 +8,7 @@ target_include_directories(raysum_itk SYSTEM INTERFACE ${ITK_INCLUDE_DIRS})
 target_link_libraries(raysum_itk INTERFACE ${ITK_LIBRARIES})
 
 raysum_add_layer(io)
+raysum_precompile_headers(raysum_io)
 target_link_libraries(raysum_io PUBLIC raysum_core Qt6::Core PRIVATE raysum_itk BZip2::BZip2 ZLIB::ZLIB)
 # TBB has a function named emit.
 target_compile_definitions(raysum_io PRIVATE QT_NO_EMIT)
