@@ -14,8 +14,8 @@ check_scripts() {
 }
 
 check_code() {
-    scripts/tidy-commands
-    find_sources 'cpp|cu' | xargs -0 -n 1 -P "$(job_count)" scripts/tidy-file "${environment:?}"
+    scripts/tidy-commands "${environment:?}" || return
+    find_sources 'cpp|cu' | xargs -0 -n 1 -P "$(job_count)" scripts/tidy-file "$environment"
 }
 
 # Sources include what moc writes.

@@ -12,7 +12,7 @@ checkout=$sandbox/raysum
 set_up() {
     local tool
     mkdir -p "$sandbox"/{bin,home,work} "$checkout"/{app,core,gpu,io,ui,tests,.ci}
-    cp -r "$here"/../../{run,scripts,environment.yml,environment-lint.yml,.clang-tidy} "$checkout"
+    cp -r "$here"/../../{run,cmake,scripts,environment.yml,environment-lint.yml,.clang-tidy} "$checkout"
     for tool in bash env true basename dirname realpath cat cp mv rm mkdir touch chmod cut sed grep find xargs nproc \
         sha256sum flock sort; do
         ln -s "$(type -P "$tool")" "$sandbox/bin"
@@ -253,6 +253,27 @@ test_lint_repeats_only_what_has_changed() {
     echo "# another check" >>"$checkout/.clang-tidy"
     run 0 -- lint
     check called "clang-tidy .*core/B.cpp"
+}
+
+test_lint_precompiles_what_the_build_does() {
+    local header=$checkout/build/core/cmake_pch.hxx
+    stub micromamba
+    touch "$checkout/core/A.cpp"
+    run 0 -- build
+    printf '  "command": "g++ -DA=\\\\\\"a\\\\\\" -Winvalid-pch %s",\n' \
+        "-x c++-header -include $header -o core/cmake_pch.hxx.gch -c $header.cxx" \
+        "-include $header -o A.o -c $checkout/core/A.cpp" >"$checkout/build/compile_commands.json"
+    mkdir "$checkout/build/core"
+    run 0 -- lint
+    check called "clang\+\+-22 .* -DA=\"a\" .* -o core/cmake_pch.hxx.clang "
+    check grep -qF -- "-include-pch $header.clang -o A.o" "$checkout/build/tidy/compile_commands.json"
+    run 0 -- lint
+    check not called "clang(\+\+|-tidy)"
+    echo "#include <set>" >>"$checkout/cmake/Precompiled.h"
+    run 1 FAILING=clang++-22 -- lint
+    run 0 -- lint
+    check called "clang\+\+-22"
+    check called "clang-tidy .*core/A.cpp"
 }
 
 set_up
