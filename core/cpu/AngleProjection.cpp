@@ -5,6 +5,7 @@
 
 #include "core/cpu/Chunks.h"
 #include "core/cpu/simd/TileRays.h"
+#include "core/projection/RayLimits.h"
 
 #include <tbb/enumerable_thread_specific.h>
 
@@ -19,6 +20,7 @@ constexpr std::int64_t binsPerTask = 768;
 struct AngleGroup {
     std::int64_t firstAngle = 0;
     std::vector<ParallelRays> rays;
+    std::vector<RayLimits> limits; ///< Empty for whole sums, where the zeros outside do the same for less.
 };
 
 struct Task {
@@ -32,24 +34,64 @@ struct Task {
     [[nodiscard]] std::int64_t rowStart(std::int64_t slice, std::int64_t angle) const {
         return (slice * angleCount() + angle) * (bins.count() + widestRayGroup);
     }
+
+    /// The place of a ray within one slice's totals.
+    [[nodiscard]] std::int64_t ray(std::int64_t angle, std::int64_t bin) const {
+        return rowStart(0, angle) + bin - bins.begin;
+    }
+
+    [[nodiscard]] bool isLimited() const { return !angles->limits.empty(); }
 };
 
+/// What a thread keeps from task to task. The arrays of steps are laid out like the totals of one slice.
 struct Workspace {
     Tile tile;
-    std::vector<double> totals;
+    std::vector<std::int64_t> firstSteps;
+    std::vector<std::int64_t> endSteps;
+    std::vector<IndexRange> binsInTile; ///< For each angle.
+    std::tuple<std::vector<Sum<double>>, std::vector<Mean<double>>, std::vector<Max<double>>, std::vector<Spread>>
+        totals;
 };
 
-std::vector<AngleGroup> groupAngles(const SlicePlane& plane, const SinogramRequest& request, std::int64_t groupSize) {
+std::vector<AngleGroup> groupAngles(const SlicePlane& plane, const AngleJob& job, std::int64_t groupSize) {
+    const SinogramRequest& request = job.request;
     std::vector<AngleGroup> groups;
     for (std::int64_t angle = 0; angle < std::ssize(request.anglesDeg); ++angle) {
-        const auto rays = parallelRays(plane, request.detector, request.anglesDeg[angle], request.reduction.mode);
+        const ViewRequest view{request.about, request.anglesDeg[angle], request.detector, request.reduction,
+                               job.depthMm};
+        const auto rays = parallelRays(plane, view.detector, view.angleDeg, view.reduction.mode);
         if (groups.empty() || std::ssize(groups.back().rays) == groupSize ||
             groups.back().rays.front().stepsThroughRows != rays.stepsThroughRows) {
             groups.push_back({.firstAngle = angle});
         }
         groups.back().rays.push_back(rays);
+        if (job.depthMm || !isAdditive(view.reduction.mode)) {
+            groups.back().limits.push_back(rayLimits(plane, rays, view));
+        }
     }
     return groups;
+}
+
+/// Notes the steps that count for each of the task's rays, and returns a range that holds them all.
+IndexRange limitSteps(const Task& task, Workspace& workspace) {
+    const std::int64_t stepCount = task.angles->rays.front().stepCount;
+    if (!task.isLimited()) {
+        return {0, stepCount};
+    }
+    workspace.firstSteps.assign(task.rowStart(1, 0), 0);
+    workspace.endSteps.assign(task.rowStart(1, 0), 0);
+    IndexRange all{stepCount, 0};
+    for (std::int64_t angle = 0; angle < task.angleCount(); ++angle) {
+        for (std::int64_t bin = task.bins.begin; bin < task.bins.end; ++bin) {
+            if (const IndexRange steps = task.angles->limits[angle].steps(static_cast<double>(bin));
+                steps.count() > 0) {
+                workspace.firstSteps[task.ray(angle, bin)] = steps.begin;
+                workspace.endSteps[task.ray(angle, bin)] = steps.end;
+                all = {std::min(all.begin, steps.begin), std::max(all.end, steps.end)};
+            }
+        }
+    }
+    return all.count() > 0 ? all : IndexRange{};
 }
 
 /// The positions across the lines that a ray passes in the course of `steps`.
@@ -71,11 +113,32 @@ IndexRange binsThatHit(const ParallelRays& rays, IndexRange bins, IndexRange ste
     return {clamped(std::ceil(std::min(entering, leaving))), clamped(std::floor(std::max(entering, leaving)) + 1)};
 }
 
-/// The part of each line that the task's rays read in the course of `steps`, if any.
-std::optional<IndexRange> reach(const Task& task, IndexRange steps) {
+/// Notes the bins of each angle that have samples to take in the course of `steps`.
+void findBinsInTile(const Task& task, IndexRange steps, Workspace& workspace) {
+    workspace.binsInTile.clear();
+    for (std::int64_t angle = 0; angle < task.angleCount(); ++angle) {
+        IndexRange bins = binsThatHit(task.angles->rays[angle], task.bins, steps);
+        const auto isIdle = [&](std::int64_t bin) {
+            const std::int64_t ray = task.ray(angle, bin);
+            return task.isLimited() &&
+                   (workspace.firstSteps[ray] >= steps.end || workspace.endSteps[ray] <= steps.begin);
+        };
+        while (bins.count() > 0 && isIdle(bins.begin)) {
+            ++bins.begin;
+        }
+        while (bins.count() > 0 && isIdle(bins.end - 1)) {
+            --bins.end;
+        }
+        workspace.binsInTile.push_back(bins);
+    }
+}
+
+/// The part of each line that the rays of those bins read in the course of `steps`, if any.
+std::optional<IndexRange> reach(const Task& task, std::span<const IndexRange> binsInTile, IndexRange steps) {
     Interval passed{HUGE_VAL, -HUGE_VAL};
-    for (const ParallelRays& rays : task.angles->rays) {
-        if (const IndexRange bins = binsThatHit(rays, task.bins, steps); bins.count() > 0) {
+    for (std::int64_t angle = 0; angle < task.angleCount(); ++angle) {
+        const ParallelRays& rays = task.angles->rays[angle];
+        if (const IndexRange bins = binsInTile[angle]; bins.count() > 0) {
             const Interval first = passage(rays, bins.begin, steps);
             const Interval last = passage(rays, bins.end - 1, steps);
             passed = {std::min({passed.low, first.low, last.low}), std::max({passed.high, first.high, last.high})};
@@ -87,36 +150,45 @@ std::optional<IndexRange> reach(const Task& task, IndexRange steps) {
     return IndexRange{std::llround(passed.low) - tileMargin, std::llround(passed.high) + tileMargin + 1};
 }
 
-void traceTile(const Task& task, Workspace& workspace) {
+template <Reducer Total>
+void traceTile(const Task& task, const Workspace& workspace, std::span<Total> totals) {
     for (std::int64_t angle = 0; angle < task.angleCount(); ++angle) {
-        const ParallelRays& rays = task.angles->rays[angle];
-        const IndexRange bins = binsThatHit(rays, task.bins, workspace.tile.steps());
+        TileRays bundle{.rays = task.angles->rays[angle], .bins = workspace.binsInTile[angle]};
+        const std::int64_t firstRay = task.ray(angle, bundle.bins.begin);
+        if (task.isLimited()) {
+            bundle.firstSteps = &workspace.firstSteps[firstRay];
+            bundle.endSteps = &workspace.endSteps[firstRay];
+        }
         for (std::int64_t slice = 0; slice < task.slices.count(); ++slice) {
-            double* totals = &workspace.totals[task.rowStart(slice, angle) + bins.begin - task.bins.begin];
-            sumTileRays(workspace.tile, slice, rays, bins, totals);
+            bundle.totals = &totals[task.rowStart(slice, 0) + firstRay];
+            reduceTileRays(workspace.tile, slice, bundle);
         }
     }
 }
 
-void traceTask(const Volume& volume, const SinogramRequest& request, const Task& task, Workspace& workspace) {
+template <Reducer Total>
+void traceTask(const AngleJob& job, const Task& task, Workspace& workspace, std::span<Total> totals) {
+    const SinogramRequest& request = job.request;
     const ParallelRays& rays = task.angles->rays.front();
     const auto [u, v] = planeAxes(request.about);
-    const TileSource source{.volume = &volume,
-                            .background = request.reduction.background,
+    const TileSource source{.volume = job.volume,
+                            .rule = job.rule,
                             .sliceAxis = request.about,
                             .stepAxis = rays.stepsThroughRows ? v : u,
                             .acrossAxis = rays.stepsThroughRows ? u : v};
-    workspace.totals.assign(task.rowStart(task.slices.count(), 0), 0);
-    for (std::int64_t block = 0; block < ceilDivide(rays.stepCount, Tile::maxSteps); ++block) {
-        const IndexRange steps = blockOf({0, rays.stepCount}, Tile::maxSteps, block);
-        if (const auto across = reach(task, steps)) {
+    const IndexRange allSteps = limitSteps(task, workspace);
+    for (std::int64_t block = 0; block < ceilDivide(allSteps.count(), Tile::maxSteps); ++block) {
+        const IndexRange steps = blockOf(allSteps, Tile::maxSteps, block);
+        findBinsInTile(task, steps, workspace);
+        if (const auto across = reach(task, workspace.binsInTile, steps)) {
             workspace.tile.load(source, task.slices, steps, *across);
-            traceTile(task, workspace);
+            traceTile(task, workspace, totals);
         }
     }
 }
 
-void storeTask(const SinogramRequest& request, const Task& task, std::span<const double> totals, float* result) {
+template <Reducer Total>
+void storeTask(const SinogramRequest& request, const Task& task, std::span<const Total> totals, float* result) {
     for (std::int64_t slice = 0; slice < task.slices.count(); ++slice) {
         for (std::int64_t angle = 0; angle < task.angleCount(); ++angle) {
             const std::int64_t row =
@@ -125,14 +197,16 @@ void storeTask(const SinogramRequest& request, const Task& task, std::span<const
             const double weight = task.angles->rays[angle].weight;
             std::ranges::transform(totals.subspan(task.rowStart(slice, angle), task.bins.count()),
                                    result + row * request.detector.binCount + task.bins.begin,
-                                   [weight](double total) { return static_cast<float>(total * weight); });
+                                   [weight](const Total& total) { return static_cast<float>(total.result(weight)); });
         }
     }
 }
 
 } // namespace
 
-void projectAtAngles(const Volume& volume, const SinogramRequest& request, Array& result, const Progress& progress) {
+void projectAtAngles(const AngleJob& job, Array& result, const Progress& progress) {
+    const Volume& volume = *job.volume;
+    const SinogramRequest& request = job.request;
     const SlicePlane plane = slicePlane(volume, request.about);
     const IndexRange bins{0, request.detector.binCount};
 
@@ -140,7 +214,7 @@ void projectAtAngles(const Volume& volume, const SinogramRequest& request, Array
     const bool interleaved = request.about == Axis::X;
     const std::int64_t slicesPerCacheLine = bytesPerValue(volume.voxels.type()) <= 2 ? 32 : 16;
     const std::int64_t slicesPerTask = interleaved ? slicesPerCacheLine : 1;
-    const std::vector<AngleGroup> groups = groupAngles(plane, request, interleaved ? 4 : 16);
+    const std::vector<AngleGroup> groups = groupAngles(plane, job, interleaved ? 4 : 16);
     const std::int64_t binBlocks = ceilDivide(bins.count(), binsPerTask);
     const std::int64_t tasksPerSlices = binBlocks * std::ssize(groups);
     const std::int64_t taskCount = ceilDivide(request.slices.count(), slicesPerTask) * tasksPerSlices;
@@ -152,8 +226,12 @@ void projectAtAngles(const Volume& volume, const SinogramRequest& request, Array
                         .angles = &groups[index % tasksPerSlices / binBlocks],
                         .bins = blockOf(bins, binsPerTask, index % binBlocks)};
         Workspace& workspace = workspaces.local();
-        traceTask(volume, request, task, workspace);
-        storeTask(request, task, workspace.totals, result.as<float>().data());
+        visitReducer(request.reduction.mode, [&]<Reducer Total>(Total empty) {
+            auto& totals = std::get<std::vector<Total>>(workspace.totals);
+            totals.assign(task.rowStart(task.slices.count(), 0), empty);
+            traceTask<Total>(job, task, workspace, totals);
+            storeTask<Total>(request, task, totals, result.as<float>().data());
+        });
     });
 }
 

@@ -1,11 +1,18 @@
 #pragma once
 
-#include "core/projection/Request.h"
+#include "core/projection/ValueRule.h"
 #include "core/work/Progress.h"
 
 namespace raysum {
 
+struct AngleJob {
+    const Volume* volume = nullptr;
+    ValueRule rule; ///< Stands in for the volume's rescale and the request's background.
+    SinogramRequest request;
+    std::optional<Interval> depthMm;
+};
+
 /// Fills `result`, of Float32, with [slice, angle, bin] for each of the request's slices alone.
-void projectAtAngles(const Volume& volume, const SinogramRequest& request, Array& result, const Progress& progress);
+void projectAtAngles(const AngleJob& job, Array& result, const Progress& progress);
 
 } // namespace raysum

@@ -1,7 +1,9 @@
 #include "core/cpu/AxisProjection.h"
 
+#include "core/cpu/AxisMedian.h"
 #include "core/cpu/Chunks.h"
 #include "core/cpu/simd/AxisRays.h"
+#include "core/projection/Reducers.h"
 
 namespace raysum {
 
@@ -10,10 +12,14 @@ Array projectAlongAxis(const Volume& volume, const AxisRequest& request, ValueTy
     const Size3 strides = volume.strides();
     const PlaneAxes plane = planeAxes(request.axis);
 
+    const Mode mode = request.reduction.mode;
+    const double weight = mode == Mode::Integral ? volume.spacingMm()[request.axis] : signOf(mode);
+
     // A run is a series of evenly spaced rays. Along y, each row of the result is one.
     const std::int64_t runLength = request.axis == Axis::Y ? volume.size().x : result.count();
     // The totals of a task stay in the first-level cache.
-    const std::int64_t raysPerTask = std::min<std::int64_t>(runLength, request.axis == Axis::X ? 256 : 2048);
+    const bool fewRays = request.axis == Axis::X || mode == Mode::Median;
+    const std::int64_t raysPerTask = std::min<std::int64_t>(runLength, fewRays ? 256 : 2048);
     const std::int64_t tasksPerRun = ceilDivide(runLength, raysPerTask);
 
     const auto runTask = [&](std::int64_t task) {
@@ -26,16 +32,15 @@ Array projectAlongAxis(const Volume& volume, const AxisRequest& request, ValueTy
                             .stepCount = request.slab.count(),
                             .stepStride = strides[request.axis]};
         const std::int64_t first = run * runLength + block.begin;
-        sumAxisRays(volume, request.reduction.background, rays, result, first);
-        if (request.reduction.mode == Mode::Integral) {
-            const double stepMm = volume.spacingMm()[request.axis];
-            for (double& sum : result.as<double>().subspan(first, block.count())) {
-                sum *= stepMm;
-            }
+        if (mode == Mode::Median) {
+            selectAxisMedians(volume, rays, result.as<double>().subspan(first, block.count()));
+        } else {
+            reduceAxisRays(volume, request.reduction, rays, weight, result, first);
         }
     };
-    runInChunks(result.count() / runLength * tasksPerRun, static_cast<double>(raysPerTask * request.slab.count()),
-                progress, runTask);
+    const std::int64_t samplesPerVoxel = mode == Mode::Median ? 30 : 1; // What selecting costs, in additions.
+    runInChunks(result.count() / runLength * tasksPerRun,
+                static_cast<double>(raysPerTask * request.slab.count() * samplesPerVoxel), progress, runTask);
     return result;
 }
 

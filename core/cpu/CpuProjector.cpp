@@ -8,6 +8,8 @@
 #include <tbb/parallel_reduce.h>
 #include <tbb/task_arena.h>
 
+#include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace raysum {
@@ -67,17 +69,17 @@ private:
                                        .detector = view.detector,
                                        .reduction = view.reduction};
         Array result(resultShape(m_volume, view), ValueType::Float32);
-        projectAtAngles(m_volume, oneAngle, result, progress);
+        projectAtAngles({&m_volume, sampleRule(m_volume, view.reduction), oneAngle, view.depthMm}, result, progress);
         return result;
     }
 
     [[nodiscard]] Array compute(const SinogramRequest& request, const Progress& progress) const {
         Array result(resultShape(m_volume, request), ValueType::Float32);
         if (request.eachSlice) {
-            projectAtAngles(m_volume, request, result, progress);
+            projectAtAngles({&m_volume, sampleRule(m_volume, request.reduction), request}, result, progress);
             return result;
         }
-        // Sums are linear, so the slices are added once and not at every angle.
+        // The slices are added once, and not at every angle.
         const auto sliceCount = static_cast<double>(request.slices.count());
         const double summing = sliceCount / (sliceCount + static_cast<double>(request.anglesDeg.size()));
         const Volume slice = summedSlices(request, partOf(progress, {0, summing}));
@@ -86,14 +88,22 @@ private:
                                       .anglesDeg = request.anglesDeg,
                                       .detector = request.detector,
                                       .reduction = {.mode = request.reduction.mode}};
-        projectAtAngles(slice, ofSlice, result, partOf(progress, {summing, 1}));
+        projectAtAngles({&slice, slabSumRule(m_volume, request), ofSlice}, result, partOf(progress, {summing, 1}));
         return result;
     }
 
     /// A volume of one slice across z.
     [[nodiscard]] Volume summedSlices(const SinogramRequest& request, const Progress& progress) const {
-        const AxisRequest slab{request.about, request.slices, {Mode::Sum, request.reduction.background}};
-        const auto sums = std::make_shared<Array>(projectAlongAxis(m_volume, slab, ValueType::Float64, progress));
+        const bool keepsHoles = !isAdditive(request.reduction.mode) && !isInteger(m_volume.voxels.type());
+        const double summing = keepsHoles ? 0.5 : 1;
+        const auto sums = std::make_shared<Array>(
+            projectAlongAxis(m_volume, slabSumRequest(request), ValueType::Float64, partOf(progress, {0, summing})));
+        if (keepsHoles) {
+            const Array maxima = projectAlongAxis(m_volume, {request.about, request.slices, {Mode::Max}},
+                                                  ValueType::Float64, partOf(progress, {summing, 1}));
+            std::ranges::transform(sums->as<double>(), maxima.as<double>(), sums->as<double>().begin(),
+                                   [](double sum, double largest) { return std::isnan(largest) ? largest : sum; });
+        }
         const auto [u, v] = planeAxes(request.about);
         return {.voxels = Array({1, sums->shape()[0], sums->shape()[1]}, sums->type(), {sums, sums->bytes()}),
                 .statedSpacingMm = {m_volume.statedSpacingMm[u], m_volume.statedSpacingMm[v]}};

@@ -1,5 +1,7 @@
 #include "core/projection/Rays.h"
 
+#include "core/projection/Reducers.h"
+
 #include <cmath>
 #include <numbers>
 
@@ -45,7 +47,8 @@ ParallelRays parallelRays(const SlicePlane& plane, const Detector& detector, dou
                   static_cast<double>(rays.stepCount - 1) / 2 * rays.perStep;
 
     const double stepMm = rows ? plane.svMm / std::abs(cos) : plane.suMm / std::abs(sin);
-    rays.weight = mode == Mode::Integral ? stepMm : stepMm * detector.pitchMm / (plane.suMm * plane.svMm);
+    const double share = mode == Mode::Integral ? stepMm : stepMm * detector.pitchMm / (plane.suMm * plane.svMm);
+    rays.weight = isAdditive(mode) ? share : signOf(mode);
     return rays;
 }
 

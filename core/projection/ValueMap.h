@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/HostDevice.h"
-#include "core/volume/Volume.h"
+#include "core/projection/ValueRule.h"
 
 #include <cmath>
 #include <concepts>
@@ -9,8 +9,8 @@
 
 namespace raysum {
 
-/// Turns a stored voxel into the value that is summed: its real value, or max(real value - background, 0),
-/// and 0 for NaN and infinities. `Number` is the type of the arithmetic:
+/// Turns a stored voxel into the value that is reduced: its real value, or max(real value - background, 0),
+/// and `missing` for NaN and infinities. `Number` is the type of the arithmetic:
 /// - std::int64_t is exact, for requests whose resultType() is Int64;
 /// - double serves every voxel type;
 /// - float serves the voxel types that it holds exactly (see SampleMap).
@@ -19,19 +19,23 @@ struct ValueMap {
     Number slope = 1;
     Number pivot = 0; ///< Float only: the stored value that maps to about 0. Taking it off first keeps the last digits.
     Number offset = 0;
+    Number missing = 0;  ///< 0, or NaN where the rule keeps holes.
     bool clamps = false; ///< Whether negative values become 0.
 
     ValueMap() = default;
 
-    ValueMap(const Rescale& rescale, std::optional<double> background)
-        : slope(static_cast<Number>(rescale.slope)), clamps(background.has_value()) {
+    explicit ValueMap(const ValueRule& rule)
+        : slope(static_cast<Number>(rule.rescale.slope)),
+          missing(rule.keepsHoles ? std::numeric_limits<Number>::quiet_NaN() : 0), clamps(rule.background.has_value()) {
+        const Rescale& rescale = rule.rescale;
+        const double background = rule.background.value_or(0);
         if constexpr (std::is_same_v<Number, float>) {
-            const double shift = rescale.intercept - background.value_or(0);
+            const double shift = rescale.intercept - background;
             const double root = -shift / rescale.slope;
             pivot = std::abs(root) < 1e30 ? static_cast<float>(root) : 0;
             offset = static_cast<float>(rescale.slope * pivot + shift);
         } else {
-            offset = static_cast<Number>(rescale.intercept) - static_cast<Number>(background.value_or(0));
+            offset = static_cast<Number>(rescale.intercept) - static_cast<Number>(background);
         }
     }
 
@@ -40,7 +44,7 @@ struct ValueMap {
     explicit ValueMap(const ValueMap<Wider>& wider)
         : slope(static_cast<Number>(wider.slope)), offset(static_cast<Number>(wider.offset)), clamps(wider.clamps) {}
 
-    /// Whether finite voxels are summed as they are stored.
+    /// Whether finite voxels are taken as they are stored.
     [[nodiscard]] RAYSUM_HOST_DEVICE bool isIdentity() const {
         return slope == 1 && pivot == 0 && offset == 0 && !clamps;
     }
@@ -52,7 +56,7 @@ struct ValueMap {
             value -= pivot;
         }
         value = slope * value + offset;
-        return isFiniteVoxel(stored) && !(clamps && value < 0) ? value : 0;
+        return isFiniteVoxel(stored) && !(clamps && value < 0) ? value : missing;
     }
 
     template <typename Voxel>

@@ -155,7 +155,7 @@ void launchReduction(const AxisJob& job, const Map& map, cudaStream_t stream) {
 
 template <typename Number, typename Voxel>
 void launchSum(const AxisJob& job, cudaStream_t stream) {
-    const ValueMap<Number> map(job.rescale, job.request.reduction.background);
+    const ValueMap<Number> map(ValueRule{job.rescale, job.request.reduction.background});
     if (map.isIdentity()) {
         launchReduction<Sum<Number>, Voxel>(job, AsStored<Number>{}, stream);
     } else {

@@ -124,7 +124,7 @@ void launchDirectView(const ViewJob& job, cudaStream_t stream) {
     const Grid grid{ceilDivide(job.slices.sliceCount, shape.slices()) * ceilDivide(job.binCount, shape.bins()),
                     blockSize, stream};
     visitVoxelType(job.slices.type, [&]<typename Voxel>(Voxel) {
-        const SampleMap<Voxel> map(job.rescale, job.reduction.background);
+        const SampleMap<Voxel> map(ValueRule{job.rescale, job.reduction.background});
         launch(directView<Sum, Voxel>, grid, job.slices, map, job.rays, shape, job.binCount, job.result);
     });
 }

@@ -58,7 +58,7 @@ void launchSlopeImages(const SliceStack& slices, const Rescale& rescale, std::op
                        const SlopeImages& images, cudaStream_t stream) {
     const Grid grid{slices.sliceCount * squaresAlong(slices.nu) * squaresAlong(slices.nv), blockSize, stream};
     visitVoxelType(slices.type, [&]<typename Voxel>(Voxel) {
-        launch(slopeImages<Voxel>, grid, slices, SampleMap<Voxel>(rescale, background), images);
+        launch(slopeImages<Voxel>, grid, slices, SampleMap<Voxel>(ValueRule{rescale, background}), images);
     });
 }
 

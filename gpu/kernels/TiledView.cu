@@ -146,7 +146,7 @@ void launchTiledView(const ViewJob& job, cudaStream_t stream) {
     const Bundle bundle = widestBundle(job.rays);
     const Grid grid{job.slices.sliceCount * ceilDivide(job.binCount, bundle.binCount), blockSize, stream};
     visitVoxelType(job.slices.type, [&]<typename Voxel>(Voxel) {
-        const SampleMap<Voxel> map(job.rescale, job.reduction.background);
+        const SampleMap<Voxel> map(ValueRule{job.rescale, job.reduction.background});
         launch(tiledView<Sum, Voxel>, grid, job.slices, map, job.rays, bundle, job.binCount, job.result);
     });
 }

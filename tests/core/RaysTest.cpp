@@ -1,4 +1,4 @@
-#include "core/projection/Rays.h"
+#include "core/projection/RayLimits.h"
 
 #include <QTest>
 
@@ -79,6 +79,26 @@ private slots:
         QCOMPARE(u1 * std::cos(radians) - v1 * std::sin(radians), tMm);
         QCOMPARE(rays.weight, std::hypot(u1 - u0, v1 - v0));
         QCOMPARE(parallelRays(plane, detector, angleDeg, Mode::Sum).weight, rays.weight * 0.5 / (1.5 * 3));
+    }
+
+    void limitsKeepTheSamplesInsideAndInDepth_data() {
+        QTest::addColumn<Mode>("mode");
+        QTest::addColumn<Interval>("depthMm");
+        QTest::addColumn<IndexRange>("steps");
+        // The ray crosses row v at u = v / 2 - 1.25, and at the depth (v - 4.5) * 1.118.
+        const Interval any{-99, 99};
+        QTest::newRow("a sum reaches a voxel out") << Mode::Sum << any << IndexRange{1, 9};
+        QTest::newRow("a maximum reaches half a voxel out") << Mode::Max << any << IndexRange{2, 8};
+        QTest::newRow("the far half") << Mode::Max << Interval{0, 99} << IndexRange{5, 8};
+        QTest::newRow("a thin slab") << Mode::Sum << Interval{-1.7, -1.6} << IndexRange{3, 4};
+    }
+
+    void limitsKeepTheSamplesInsideAndInDepth() {
+        QFETCH(const Mode, mode);
+        QFETCH(const Interval, depthMm);
+        const SlicePlane plane{3, 10};
+        const ViewRequest view{Axis::Z, std::atan(0.5) * 180 / std::numbers::pi, {1}, {mode}, depthMm};
+        QTEST(rayLimits(plane, parallelRays(plane, view.detector, view.angleDeg, mode), view).steps(0), "steps");
     }
 };
 

@@ -1,15 +1,11 @@
 // What every projector must do. The functions whose names start with "large" are too slow for compute-sanitizer.
 
-#include "core/Error.h"
-#include "core/cpu/CpuProjector.h"
-#include "core/cpu/simd/Targets.h"
-#include "gpu/CudaProjector.h"
-#include "tests/support/Reference.h"
-#include "tests/support/Requests.h"
-#include "tests/support/Volumes.h"
-
 // Before Qt, whose "emit" macro breaks it.
 #include <tbb/task_arena.h>
+
+#include "core/Error.h"
+#include "core/cpu/simd/Targets.h"
+#include "tests/gpu/ProjectorSuite.h"
 
 #include <QScopeGuard>
 #include <QTest>
@@ -21,39 +17,8 @@
 
 using namespace raysum;
 using namespace raysum::test;
-using Values = std::vector<double>;
 
 namespace {
-
-constexpr double rayTolerance = 1e-4;
-constexpr Size3 oddSize{37, 19, 11};
-
-std::unique_ptr<Projector> makeProjector(const Volume& volume) {
-    QFETCH_GLOBAL(const Backend, backend);
-    return backend == Backend::Cuda ? makeCudaProjector(volume, ignoreProgress) : makeCpuProjector(volume);
-}
-
-Values project(Projector& projector, const Request& request, const Progress& progress = ignoreProgress) {
-    return asDoubles(projector.project(request, progress)->values());
-}
-
-Values project(const Volume& volume, const Request& request) {
-    return project(*makeProjector(volume), request);
-}
-
-void verifyAgainstReference(const Volume& volume, const std::vector<Request>& requests) {
-    const auto projector = makeProjector(volume);
-    for (const Request& request : requests) {
-        const auto result = projector->project(request, ignoreProgress);
-        QCOMPARE(result->shape(), resultShape(volume, request));
-        QCOMPARE(result->values().shape(), result->shape());
-        QCOMPARE(result->type(), resultType(volume, request));
-        const double inDouble = result->type() == ValueType::Int64 ? 0 : 1e-12;
-        const double tolerance = result->type() == ValueType::Float32 ? rayTolerance : inDouble;
-        const double error = errorOfPeak(asDoubles(result->values()), referenceValues(volume, request));
-        QVERIFY2(error <= tolerance, qPrintable(QString::asprintf("%s: off by %g", describe(request).c_str(), error)));
-    }
-}
 
 /// A sweep that is long enough for this projector to report progress.
 SinogramRequest longSweep(Projector& projector, const Volume& volume) {
@@ -73,18 +38,8 @@ class ProjectorTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase_data() {
-        QTest::addColumn<Backend>("backend");
-        QTest::newRow("cpu") << Backend::Cpu;
-        QTest::newRow("cuda") << Backend::Cuda;
-    }
-
-    void init() {
-        QFETCH_GLOBAL(const Backend, backend);
-        if (const auto reason = backend == Backend::Cuda ? whyNoCuda() : std::nullopt) {
-            QSKIP(reason->c_str());
-        }
-    }
+    void initTestCase_data() { addBackendRows(); }
+    void init() { skipWithoutBackend(); }
 
     void namesItsBackendAndDevice() {
         QFETCH_GLOBAL(const Backend, backend);
@@ -95,13 +50,7 @@ private slots:
     }
 
     void givesKnownAnswers_data() {
-        QTest::addColumn<Volume>("volume");
-        QTest::addColumn<Request>("request");
-        QTest::addColumn<Values>("expected");
-        const auto row = [](const char* name, const Volume& volume, const Request& request, const Values& expected) {
-            QTest::newRow(name) << volume << request << expected;
-        };
-
+        const auto row = addKnownAnswerColumns();
         const Volume ones = withSpacing(constantVolume({10, 10, 1}, ValueType::UInt8, 1), {2, 2, 2});
         row("ten ones give ten", ones, ViewRequest{Axis::Z, 90, {10, 2}}, Values(10, 10));
         row("an integral is in mm", ones, wholeAxis(ones, Axis::X, {Mode::Integral}), Values(10, 20));
@@ -125,12 +74,7 @@ private slots:
         row("padding is air at an angle", ct, ViewRequest{Axis::Z, 0, {5}, {Mode::Sum, -1000}}, {0, 0, 0, 2000, 4000});
     }
 
-    void givesKnownAnswers() {
-        QFETCH(const Volume, volume);
-        QFETCH(const Request, request);
-        QFETCH(const Values, expected);
-        QCOMPARE_LE(errorOfPeak(project(volume, request), expected), 1e-6);
-    }
+    void givesKnownAnswers() { verifyKnownAnswer(); }
 
     void sumsExactlyPast32Bits() {
         for (const Axis axis : allAxes) {
@@ -245,8 +189,9 @@ private slots:
         QFETCH(const Vec3, spacingMm);
         QFETCH(const double, pitchFactor);
         QFETCH(const double, centreBins);
-        for (const auto& [type, mode] :
-             {std::pair{ValueType::UInt16, Mode::Sum}, {ValueType::Float32, Mode::Integral}}) {
+        for (const auto& [type, mode] : {std::pair{ValueType::UInt16, Mode::Sum},
+                                         {ValueType::Float32, Mode::Integral},
+                                         {ValueType::Int16, Mode::Mean}}) {
             const Volume volume = withSpacing(noiseVolume(size, type), spacingMm);
             verifyAgainstReference(volume, everyKindOfRequest(volume, {mode}, pitchFactor, centreBins));
         }
@@ -255,9 +200,15 @@ private slots:
     void repeatsToTheBitWithAnyNumberOfThreads() {
         const Volume volume = noiseVolume({70, 45, 37}, ValueType::Float32);
         const auto projector = makeProjector(volume);
-        for (const Request& request : everyKindOfRequest(volume, {})) {
-            const Values alone = tbb::task_arena(1).execute([&] { return project(*projector, request); });
-            QVERIFY2(project(*projector, request) == alone, describe(request).c_str());
+        const auto bits = [&](const Request& request) {
+            const Array values = projector->project(request, ignoreProgress)->values();
+            return std::vector(values.bytes(), values.bytes() + values.byteCount());
+        };
+        for (const Mode mode : allModes) {
+            for (const Request& request : everyKindOfRequest(volume, {mode})) {
+                QVERIFY2(bits(request) == tbb::task_arena(1).execute([&] { return bits(request); }),
+                         describe(request).c_str());
+            }
         }
     }
 
@@ -273,6 +224,10 @@ private slots:
             for (const ValueType type : allVoxelTypes) {
                 const Volume volume = withRescale(noiseVolume(oddSize, type), {-3, 900});
                 verifyAgainstReference(volume, everyKindOfRequest(volume, {Mode::Sum, 600}));
+            }
+            const Volume holed = withHoles(noiseVolume(oddSize, ValueType::Float32));
+            for (const Mode mode : {Mode::Mean, Mode::Min, Mode::Std}) {
+                verifyAgainstReference(holed, everyKindOfRequest(holed, {mode}));
             }
         }
     }

@@ -2,12 +2,20 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numbers>
+#include <numeric>
 
 namespace raysum::test {
 namespace {
 
-/// The summed values of some slices, as [v, u].
+/// With more digits than any result has.
+using Values = std::vector<long double>;
+
+/// Rounding must not decide about a sample on the very edge.
+constexpr double tie = 1e-9;
+
+/// One value for each ray along an axis, as [v, u].
 struct Image {
     std::int64_t nu = 0;
     std::int64_t nv = 0;
@@ -17,89 +25,147 @@ struct Image {
 
     [[nodiscard]] double at(double u, double v) const {
         const bool inside = u >= 0 && v >= 0 && u < static_cast<double>(nu) && v < static_cast<double>(nv);
-        return inside ? values[std::llround(v) * nu + std::llround(u)] : 0;
+        return inside ? values[std::llround(v) * nu + std::llround(u)] : NAN;
     }
 };
 
-double summedValue(const Volume& volume, const Size3& voxel, std::optional<double> background) {
-    const Size3 size = volume.size();
-    const double stored = volume.voxels.valueAt((voxel.z * size.y + voxel.y) * size.x + voxel.x);
-    if (!std::isfinite(stored)) {
-        return 0;
-    }
-    const double value = volume.rescale.slope * stored + volume.rescale.intercept;
-    return background ? std::max(value - *background, 0.0) : value;
+long double sumOf(const Values& values) {
+    return std::accumulate(values.begin(), values.end(), 0.0L);
 }
 
-Image sumSlices(const Volume& volume, Axis axis, IndexRange slices, std::optional<double> background) {
-    const auto [u, v] = planeAxes(axis);
+long double reduced(Values values, Mode mode) {
+    if (isAdditive(mode)) {
+        return sumOf(values);
+    }
+    if (values.size() < (mode == Mode::Std ? 2 : 1)) {
+        return NAN;
+    }
+    std::ranges::sort(values);
+    const auto count = static_cast<long double>(values.size());
+    const long double mean = sumOf(values) / count;
+    switch (mode) {
+    case Mode::Max:
+        return values.back();
+    case Mode::Min:
+        return values.front();
+    case Mode::Median:
+        return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+    case Mode::Std:
+        std::ranges::transform(values, values.begin(), [mean](auto value) { return (value - mean) * (value - mean); });
+        return std::sqrt(sumOf(values) / (count - 1));
+    default:
+        return mean;
+    }
+}
+
+/// The real values of the finite voxels in `slab`, on the ray through `voxel`.
+Values valuesAlong(const Volume& volume, Size3 voxel, const AxisRequest& request) {
+    const Size3 size = volume.size();
+    const auto [mode, background] = request.reduction;
+    Values values;
+    for (voxel[request.axis] = request.slab.begin; voxel[request.axis] < request.slab.end; ++voxel[request.axis]) {
+        const long double stored = volume.voxels.valueAt((voxel.z * size.y + voxel.y) * size.x + voxel.x);
+        if (std::isfinite(stored)) {
+            const long double value = volume.rescale.slope * stored + volume.rescale.intercept;
+            values.push_back(background && isAdditive(mode) ? std::max(value - *background, 0.0L) : value);
+        }
+    }
+    return values;
+}
+
+Image imageOf(const Volume& volume, const AxisRequest& request, const std::function<long double(Values)>& reduce) {
+    const auto [u, v] = planeAxes(request.axis);
     Image image{volume.size()[u], volume.size()[v], volume.spacingMm()[u], volume.spacingMm()[v]};
     Size3 voxel;
     for (voxel[v] = 0; voxel[v] < image.nv; ++voxel[v]) {
         for (voxel[u] = 0; voxel[u] < image.nu; ++voxel[u]) {
-            double& sum = image.values.emplace_back();
-            for (voxel[axis] = slices.begin; voxel[axis] < slices.end; ++voxel[axis]) {
-                sum += summedValue(volume, voxel, background);
-            }
+            image.values.push_back(static_cast<double>(reduce(valuesAlong(volume, voxel, request))));
         }
     }
     return image;
 }
 
-/// Joseph's method for the ray U cos - V sin = t.
-double lineIntegral(const Image& image, double cos, double sin, double tMm) {
-    const double middleU = static_cast<double>(image.nu - 1) / 2;
-    const double middleV = static_cast<double>(image.nv - 1) / 2;
-    double sum = 0;
-    if (std::abs(cos) / image.svMm >= std::abs(sin) / image.suMm) {
-        for (std::int64_t row = 0; row < image.nv; ++row) {
-            const auto v = static_cast<double>(row);
-            const double u = (tMm + (v - middleV) * image.svMm * sin) / cos / image.suMm + middleU;
-            sum += std::lerp(image.at(std::floor(u), v), image.at(std::floor(u) + 1, v), u - std::floor(u));
-        }
-        return sum * image.svMm / std::abs(cos);
-    }
-    for (std::int64_t column = 0; column < image.nu; ++column) {
-        const auto u = static_cast<double>(column);
-        const double v = ((u - middleU) * image.suMm * cos - tMm) / sin / image.svMm + middleV;
-        sum += std::lerp(image.at(u, std::floor(v)), image.at(u, std::floor(v) + 1), v - std::floor(v));
-    }
-    return sum * image.suMm / std::abs(sin);
+/// NaN where no slice has a value.
+Image sumSlices(const Volume& volume, const AxisRequest& slab) {
+    return imageOf(volume, slab, [](const Values& values) { return values.empty() ? NAN : sumOf(values); });
 }
 
-void appendSinogram(const Image& image, const SinogramRequest& request, std::vector<double>& values) {
-    const auto [binCount, pitchMm, centreBins] = request.detector;
-    const double scale = request.reduction.mode == Mode::Sum ? pitchMm / (image.suMm * image.svMm) : 1;
-    for (const double angleDeg : request.anglesDeg) {
-        const double radians = angleDeg * std::numbers::pi / 180;
-        for (std::int64_t bin = 0; bin < binCount; ++bin) {
-            const double tMm = (static_cast<double>(2 * bin - binCount + 1) / 2 - centreBins) * pitchMm;
-            values.push_back(scale * lineIntegral(image, std::cos(radians), std::sin(radians), tMm));
+/// NaN stands for a voxel that is not there, and for a sample that does not count.
+double interpolated(double before, double after, double fraction, Mode mode) {
+    if (isAdditive(mode)) {
+        return std::lerp(std::isnan(before) ? 0 : before, std::isnan(after) ? 0 : after, fraction);
+    }
+    if (std::isnan(before)) {
+        return fraction >= 0.001 ? after : NAN;
+    }
+    if (std::isnan(after)) {
+        return fraction <= 0.999 ? before : NAN;
+    }
+    return std::lerp(before, after, fraction);
+}
+
+/// Joseph's method for the ray U cos - V sin = t.
+double rayValue(const Image& image, const ViewRequest& view, double tMm) {
+    const double cos = std::cos(view.angleDeg * std::numbers::pi / 180);
+    const double sin = std::sin(view.angleDeg * std::numbers::pi / 180);
+    const double middleU = static_cast<double>(image.nu - 1) / 2;
+    const double middleV = static_cast<double>(image.nv - 1) / 2;
+    const bool rows = std::abs(cos) / image.svMm >= std::abs(sin) / image.suMm;
+    const Mode mode = view.reduction.mode;
+    const Interval depthMm = view.depthMm.value_or(Interval{-HUGE_VAL, HUGE_VAL});
+
+    Values samples;
+    for (std::int64_t index = 0; index < (rows ? image.nv : image.nu); ++index) {
+        const auto step = static_cast<double>(index);
+        const double u = rows ? (tMm + (step - middleV) * image.svMm * sin) / cos / image.suMm + middleU : step;
+        const double v = rows ? step : ((step - middleU) * image.suMm * cos - tMm) / sin / image.svMm + middleV;
+        const double sample =
+            rows ? interpolated(image.at(std::floor(u), v), image.at(std::floor(u) + 1, v), u - std::floor(u), mode)
+                 : interpolated(image.at(u, std::floor(v)), image.at(u, std::floor(v) + 1), v - std::floor(v), mode);
+        const bool inside = std::max(std::abs(u - middleU) - middleU, std::abs(v - middleV) - middleV) <= 0.5 + tie;
+        const double depth = (u - middleU) * image.suMm * sin + (v - middleV) * image.svMm * cos;
+        if (!std::isnan(sample) && (inside || isAdditive(mode)) && depth >= depthMm.low - tie &&
+            depth <= depthMm.high + tie) {
+            samples.push_back(sample);
         }
+    }
+    const double stepMm = rows ? image.svMm / std::abs(cos) : image.suMm / std::abs(sin);
+    const double scale = mode == Mode::Sum ? view.detector.pitchMm / (image.suMm * image.svMm) : 1;
+    return static_cast<double>(reduced(samples, mode)) * (isAdditive(mode) ? stepMm * scale : 1);
+}
+
+void appendView(const Image& image, const ViewRequest& view, std::vector<double>& values) {
+    const auto [binCount, pitchMm, centreBins] = view.detector;
+    for (std::int64_t bin = 0; bin < binCount; ++bin) {
+        values.push_back(
+            rayValue(image, view, (static_cast<double>(2 * bin - binCount + 1) / 2 - centreBins) * pitchMm));
     }
 }
 
 std::vector<double> valuesOf(const Volume& volume, const AxisRequest& request) {
-    std::vector<double> values = sumSlices(volume, request.axis, request.slab, request.reduction.background).values;
-    for (double& value : values) {
-        value *= request.reduction.mode == Mode::Integral ? volume.spacingMm()[request.axis] : 1;
-    }
-    return values;
+    const Mode mode = request.reduction.mode;
+    const double stepMm = mode == Mode::Integral ? volume.spacingMm()[request.axis] : 1;
+    return imageOf(volume, request, [&](const Values& values) { return reduced(values, mode) * stepMm; }).values;
 }
 
 std::vector<double> valuesOf(const Volume& volume, const SinogramRequest& request) {
     const std::int64_t thickness = request.eachSlice ? 1 : request.slices.count();
     std::vector<double> values;
     for (std::int64_t slice = request.slices.begin; slice < request.slices.end; slice += thickness) {
-        appendSinogram(sumSlices(volume, request.about, {slice, slice + thickness}, request.reduction.background),
-                       request, values);
+        const Image image = sumSlices(volume, {request.about, {slice, slice + thickness}, request.reduction});
+        for (const double angleDeg : request.anglesDeg) {
+            appendView(image, {request.about, angleDeg, request.detector, request.reduction}, values);
+        }
     }
     return values;
 }
 
 std::vector<double> valuesOf(const Volume& volume, const ViewRequest& view) {
-    const IndexRange slices{0, volume.size()[view.about]};
-    return valuesOf(volume, SinogramRequest{view.about, slices, true, {view.angleDeg}, view.detector, view.reduction});
+    std::vector<double> values;
+    for (std::int64_t slice = 0; slice < volume.size()[view.about]; ++slice) {
+        appendView(sumSlices(volume, {view.about, {slice, slice + 1}, view.reduction}), view, values);
+    }
+    return values;
 }
 
 } // namespace
@@ -115,15 +181,15 @@ std::vector<double> asDoubles(const Array& values) {
 }
 
 double errorOfPeak(std::span<const double> actual, std::span<const double> expected) {
-    if (actual.size() != expected.size() ||
-        std::ranges::any_of(actual, [](double value) { return std::isnan(value); })) {
+    const auto bothOrNeitherNan = [](double a, double b) { return std::isnan(a) == std::isnan(b); };
+    if (!std::ranges::equal(actual, expected, bothOrNeitherNan)) {
         return HUGE_VAL;
     }
     double error = 0;
     double peak = 0;
     for (std::size_t index = 0; index < actual.size(); ++index) {
-        error = std::max(error, std::abs(actual[index] - expected[index]));
-        peak = std::max(peak, std::abs(expected[index]));
+        error = std::fmax(error, std::abs(actual[index] - expected[index]));
+        peak = std::fmax(peak, std::abs(expected[index]));
     }
     return error == 0 ? 0 : error / peak;
 }

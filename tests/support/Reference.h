@@ -10,7 +10,8 @@ std::vector<double> referenceValues(const Volume& volume, const Request& request
 
 std::vector<double> asDoubles(const Array& values);
 
-/// The largest difference, as a part of the largest expected magnitude. Infinite for a NaN or for unequal counts.
+/// The largest difference, as a part of the largest expected magnitude. Infinite for unequal counts,
+/// and for a NaN on one side only.
 double errorOfPeak(std::span<const double> actual, std::span<const double> expected);
 
 } // namespace raysum::test

@@ -43,8 +43,16 @@ std::vector<Request> everyKindOfRequest(const Volume& volume, const Reduction& r
         const IndexRange last{count - 1, count};
         Detector detector = spanningDetector(volume, axis, pitchFactor);
         detector.centreBins = centreBins;
+        requests.insert(requests.end(), {wholeAxis(volume, axis, reduction), AxisRequest{axis, slab, reduction},
+                                         AxisRequest{axis, last, reduction}});
+        if (reduction.mode == Mode::Median) {
+            continue;
+        }
+        const double spanMm = static_cast<double>(detector.binCount) * detector.pitchMm;
+        const Interval depthMm{-0.213 * spanMm, 0.087 * spanMm};
         requests.insert(requests.end(),
-                        {wholeAxis(volume, axis, reduction), AxisRequest{axis, slab, reduction},
+                        {ViewRequest{axis, 152, detector, reduction, depthMm},
+                         ViewRequest{axis, 68, detector, reduction, depthMm},
                          ViewRequest{axis, 11, detector, reduction}, ViewRequest{axis, 257, detector, reduction},
                          SinogramRequest{axis, last, false, angles, detector, reduction},
                          SinogramRequest{axis, slab, false, angles, detector, reduction},
@@ -58,7 +66,8 @@ std::string describe(const Request& request) {
         return std::format("slices {}:{} along {}", axis->slab.begin, axis->slab.end, axisLetter(axis->axis));
     }
     if (const auto* view = std::get_if<ViewRequest>(&request)) {
-        return std::format("view about {} at {} degrees", axisLetter(view->about), view->angleDeg);
+        const auto depth = view->depthMm ? std::format(", depth {}:{}", view->depthMm->low, view->depthMm->high) : "";
+        return std::format("view about {} at {} degrees{}", axisLetter(view->about), view->angleDeg, depth);
     }
     const auto& sinogram = std::get<SinogramRequest>(request);
     return std::format("sinogram about {} of {} {}:{}", axisLetter(sinogram.about),

@@ -4,6 +4,9 @@
 
 namespace raysum::test {
 
+inline constexpr std::array allModes{Mode::Sum, Mode::Integral, Mode::Mean,  Mode::Max,
+                                     Mode::Min, Mode::Std,      Mode::Median};
+
 /// The command line's default: the finer spacing as the pitch, over the slice's diagonal.
 Detector spanningDetector(const Volume& volume, Axis about, double pitchFactor = 1);
 
@@ -18,6 +21,7 @@ SinogramRequest wholeSinogram(const Volume& volume, Axis about, std::vector<doub
                               const Reduction& reduction = {});
 
 /// Requests of every kind for each axis, whole and in part, at angles that step through rows and through columns.
+/// The median has only those along an axis.
 std::vector<Request> everyKindOfRequest(const Volume& volume, const Reduction& reduction, double pitchFactor = 1,
                                         double centreBins = 0);
 

@@ -1,6 +1,7 @@
 #include "tests/support/Volumes.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <random>
 
@@ -33,6 +34,16 @@ Volume noiseVolume(const Size3& size, ValueType type) {
     std::mt19937_64 random(size.x); // NOLINT(cert-msc51-cpp): a failure has to repeat
     std::uniform_real_distribution<double> noise(range.low, range.high);
     return makeVolume(size, type, [&](const Size3& /*voxel*/) { return noise(random); });
+}
+
+Volume withHoles(const Volume& volume) {
+    const std::array<double, 3> holes{NAN, HUGE_VAL, -HUGE_VAL};
+    const Size3 strides = volume.strides();
+    return makeVolume(volume.size(), volume.voxels.type(), [&](const Size3& at) {
+        const std::int64_t index = at.x + at.y * strides.y + at.z * strides.z;
+        const bool onFirstLine = at.x + at.y == 0 || at.x + at.z == 0 || at.y + at.z == 0;
+        return onFirstLine || index * index % 11 < 2 ? holes.at(index % 3) : volume.voxels.valueAt(index);
+    });
 }
 
 Volume withSpacing(Volume volume, const Vec3& spacingMm) {

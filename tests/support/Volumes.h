@@ -17,6 +17,9 @@ Volume constantVolume(const Size3& size, ValueType type, double value);
 /// The same uniform noise on every call: over the whole range of an integer type, or else from -1000 to 3000.
 Volume noiseVolume(const Size3& size, ValueType type);
 
+/// A copy of a float volume with NaN and infinities strewn in, and with nothing else on its first line along each axis.
+Volume withHoles(const Volume& volume);
+
 Volume withSpacing(Volume volume, const Vec3& spacingMm);
 Volume withRescale(Volume volume, const Rescale& rescale);
 

@@ -10,6 +10,8 @@
 
 #include "core/cpu/simd/Reducers-inl.h"
 
+#include <hwy/aligned_allocator.h>
+
 HWY_BEFORE_NAMESPACE();
 namespace raysum::HWY_NAMESPACE {
 namespace {
@@ -20,7 +22,7 @@ constexpr std::int64_t longestStretch = 2048;
 // Rows read side by side. More would evict each other where their distance is a power of two.
 constexpr std::int64_t rowsAtOnce = 4;
 
-template <Reducer R, typename Map, typename Voxel>
+template <LaneReducer R, typename Map, typename Voxel>
 HWY_INLINE R gather(const Map& map, const Voxel* voxels, std::int64_t count, std::int64_t stride) {
     R reducer;
     for (std::int64_t index = 0; index < count; ++index) {
@@ -30,7 +32,7 @@ HWY_INLINE R gather(const Map& map, const Voxel* voxels, std::int64_t count, std
 }
 
 // Each ray is a row of memory.
-template <Reducer Many, Reducer One, typename Map, typename Voxel>
+template <LaneReducer Many, LaneReducer One, typename Map, typename Voxel>
 void reduceAlongRows(const Map map, const Voxel* voxels, const AxisRays rays, typename Many::Total* totals) {
     constexpr std::int64_t lanes = laneCount<typename Many::Tag>;
     const std::int64_t whole = rays.stepCount / lanes * lanes;
@@ -46,7 +48,7 @@ void reduceAlongRows(const Map map, const Voxel* voxels, const AxisRays rays, ty
 
 // Each ray takes one voxel of every row. Rows that are read together lie far apart, so that each is part of
 // a long stream that the processor can fetch ahead.
-template <Reducer Many, Reducer One, typename Map, typename Voxel>
+template <LaneReducer Many, LaneReducer One, typename Map, typename Voxel>
 void reduceAcrossRows(const Map map, const Voxel* voxels, const AxisRays rays, typename Many::Total* totals) {
     constexpr std::int64_t lanes = laneCount<typename Many::Tag>;
     // Odd, since streams that lie a large power of two apart compete for the same banks of memory.
@@ -65,17 +67,26 @@ void reduceAcrossRows(const Map map, const Voxel* voxels, const AxisRays rays, t
     }
 }
 
-template <template <class> class Reducing, typename Number, typename Voxel>
-void reduce(const ValueMap<Number>& map, const Voxel* voxels, const AxisRays& rays, Array& result, std::int64_t first) {
-    using Many = Reducing<hn::ScalableTag<Number>>;
-    using One = Reducing<OneLane<Number>>;
-    using Total = Many::Total;
-    Total* totals = result.as<Total>().data() + first;
-    std::fill_n(totals, rays.rayCount, Total{});
+struct Output {
+    double weight;
+    Array* result;
+    std::int64_t first;
+};
+
+template <Reducer Total, typename Number, typename Voxel>
+HWY_NOINLINE void reduce(const ValueMap<Number>& map, const Voxel* voxels, const AxisRays& rays, const Output& output) {
+    using Many = InLanes<Total, hn::ScalableTag<Number>>;
+    using One = InLanes<Total, OneLane<Number>>;
+    hwy::AlignedVector<Total> totals(rays.rayCount);
     if (rays.stepStride == 1) {
-        reduceAlongRows<Many, One>(map, voxels, rays, totals);
+        reduceAlongRows<Many, One>(map, voxels, rays, totals.data());
     } else {
-        reduceAcrossRows<Many, One>(map, voxels, rays, totals);
+        reduceAcrossRows<Many, One>(map, voxels, rays, totals.data());
+    }
+    const double weight = output.weight;
+    auto* next = output.result->as<decltype(Total().result(weight))>().data() + output.first;
+    for (const Total& total : totals) {
+        *next++ = total.result(weight);
     }
 }
 
@@ -84,28 +95,31 @@ bool stretchOf16BitsFitsInt32(const ValueMap<std::int64_t>& map) {
     return largestTerm <= std::numeric_limits<std::int32_t>::max() / longestStretch;
 }
 
-template <typename Voxel>
-void sumVoxels(const Volume& volume, std::optional<double> background, const AxisRays& rays, Array& sums,
-               std::int64_t firstSum) {
-    const Voxel* voxels = volume.voxels.as<Voxel>().data() + rays.firstVoxel;
-    if (sums.type() == ValueType::Float64) {
-        reduce<Summing>(ValueMap<double>(volume.rescale, background), voxels, rays, sums, firstSum);
-    } else if constexpr (std::is_integral_v<Voxel>) {
-        const ValueMap<std::int64_t> exact(volume.rescale, background);
-        if constexpr (sizeof(Voxel) <= 2) {
-            if (stretchOf16BitsFitsInt32(exact)) {
-                reduce<Summing>(ValueMap<std::int32_t>(exact), voxels, rays, sums, firstSum);
-                return;
-            }
+template <std::integral Voxel>
+void sumExactly(const ValueRule& rule, const Voxel* voxels, const AxisRays& rays, const Output& output) {
+    const ValueMap<std::int64_t> exact(rule);
+    if constexpr (sizeof(Voxel) <= 2) {
+        if (stretchOf16BitsFitsInt32(exact)) {
+            reduce<Sum<std::int64_t>>(ValueMap<std::int32_t>(exact), voxels, rays, output);
+            return;
         }
-        reduce<Summing>(exact, voxels, rays, sums, firstSum);
     }
+    reduce<Sum<std::int64_t>>(exact, voxels, rays, output);
 }
 
-void sumAnyVoxels(const Volume& volume, std::optional<double> background, const AxisRays& rays, Array& sums,
-                  std::int64_t firstSum) {
-    visitVoxelType(volume.voxels.type(),
-                   [&]<typename Voxel>(Voxel) { sumVoxels<Voxel>(volume, background, rays, sums, firstSum); });
+void reduceAnyVoxels(const Volume& volume, const Reduction& reduction, const AxisRays& rays, double weight,
+                     Array& result, std::int64_t first) {
+    const ValueRule rule = voxelRule(volume.rescale, reduction);
+    const Output output{weight, &result, first};
+    visitVoxelType(volume.voxels.type(), [&]<typename Voxel>(Voxel) {
+        const Voxel* voxels = volume.voxels.as<Voxel>().data() + rays.firstVoxel;
+        if (result.type() == ValueType::Float64) {
+            visitReducer(reduction.mode,
+                         [&]<Reducer Total>(Total) { reduce<Total>(ValueMap<double>(rule), voxels, rays, output); });
+        } else if constexpr (std::is_integral_v<Voxel>) {
+            sumExactly(rule, voxels, rays, output);
+        }
+    });
 }
 
 } // namespace
@@ -115,11 +129,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace raysum {
 
-HWY_EXPORT(sumAnyVoxels);
+HWY_EXPORT(reduceAnyVoxels);
 
-void sumAxisRays(const Volume& volume, std::optional<double> background, const AxisRays& rays, Array& sums,
-                 std::int64_t firstSum) {
-    HWY_DYNAMIC_DISPATCH(sumAnyVoxels)(volume, background, rays, sums, firstSum);
+void reduceAxisRays(const Volume& volume, const Reduction& reduction, const AxisRays& rays, double weight,
+                    Array& result, std::int64_t first) {
+    HWY_DYNAMIC_DISPATCH(reduceAnyVoxels)(volume, reduction, rays, weight, result, first);
 }
 
 } // namespace raysum

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/volume/Volume.h"
+#include "core/projection/Request.h"
 
 namespace raysum {
 
@@ -13,8 +13,9 @@ struct AxisRays {
     std::int64_t stepStride = 1;
 };
 
-/// Writes the sum along each ray to `sums`, which is of Int64 or Float64, from `firstSum` on.
-void sumAxisRays(const Volume& volume, std::optional<double> background, const AxisRays& rays, Array& sums,
-                 std::int64_t firstSum);
+/// Writes the reduced values of each ray, times `weight`, to `result` from `first` on. That is of Float64, or of Int64
+/// for an exact sum. Not for the median.
+void reduceAxisRays(const Volume& volume, const Reduction& reduction, const AxisRays& rays, double weight,
+                    Array& result, std::int64_t first);
 
 } // namespace raysum

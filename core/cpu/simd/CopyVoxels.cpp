@@ -101,8 +101,8 @@ void mapRowsToColumns(const ValueMap<Number>& map, Rows<const Voxel> from, Rows<
 }
 
 template <typename Voxel>
-void copyBox(const Volume& volume, std::optional<double> background, const VoxelBox& box, float* copy) {
-    const SampleMap<Voxel> map(volume.rescale, background);
+void copyBox(const Volume& volume, const ValueRule& rule, const VoxelBox& box, float* copy) {
+    const SampleMap<Voxel> map(rule);
     const Size3 strides = volume.strides();
     const auto& [x, y, z] = box.range;
     const Voxel* corner = volume.voxels.as<Voxel>().data() + x.begin + y.begin * strides.y + z.begin * strides.z;
@@ -119,8 +119,8 @@ void copyBox(const Volume& volume, std::optional<double> background, const Voxel
     }
 }
 
-void copyAnyVoxels(const Volume& volume, std::optional<double> background, const VoxelBox& box, float* copy) {
-    visitVoxelType(volume.voxels.type(), [&]<typename Voxel>(Voxel) { copyBox<Voxel>(volume, background, box, copy); });
+void copyAnyVoxels(const Volume& volume, const ValueRule& rule, const VoxelBox& box, float* copy) {
+    visitVoxelType(volume.voxels.type(), [&]<typename Voxel>(Voxel) { copyBox<Voxel>(volume, rule, box, copy); });
 }
 
 } // namespace
@@ -132,8 +132,8 @@ namespace raysum {
 
 HWY_EXPORT(copyAnyVoxels);
 
-void copyVoxels(const Volume& volume, std::optional<double> background, const VoxelBox& box, float* copy) {
-    HWY_DYNAMIC_DISPATCH(copyAnyVoxels)(volume, background, box, copy);
+void copyVoxels(const Volume& volume, const ValueRule& rule, const VoxelBox& box, float* copy) {
+    HWY_DYNAMIC_DISPATCH(copyAnyVoxels)(volume, rule, box, copy);
 }
 
 } // namespace raysum

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/volume/Volume.h"
+#include "core/projection/ValueRule.h"
 
 namespace raysum {
 
@@ -10,7 +10,7 @@ struct VoxelBox {
     Size3 copyStrides;
 };
 
-/// Copies the values that are summed (see ValueMap) as floats.
-void copyVoxels(const Volume& volume, std::optional<double> background, const VoxelBox& box, float* copy);
+/// Copies the values that are reduced (see ValueMap) as floats.
+void copyVoxels(const Volume& volume, const ValueRule& rule, const VoxelBox& box, float* copy);
 
 } // namespace raysum

@@ -7,24 +7,27 @@
 #endif
 
 #include "core/cpu/simd/Values-inl.h"
+#include "core/projection/Reducers.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace raysum::HWY_NAMESPACE {
 
 /// A traversal gathers a short stretch of values in the lanes of a vector, where arithmetic is narrow and fast,
-/// and then merges that into totals which are wide enough for a ray of any length.
+/// and then merges that into totals, which are plain reducers and wide enough for a ray of any length.
 template <class R>
-concept Reducer = requires(R reducer, hn::Vec<typename R::Tag> values, R::Total total) {
-    reducer.add(values);
-    reducer.mergeEachLane(&total);
-    reducer.mergeAllLanes(total);
-};
+concept LaneReducer =
+    Reducer<typename R::Total> && requires(R reducer, hn::Vec<typename R::Tag> values, R::Total total) {
+        reducer.add(values);
+        reducer.mergeEachLane(&total);
+        reducer.mergeAllLanes(total);
+    };
 
 template <class D>
 class Summing {
 public:
     using Tag = D;
-    using Total = std::conditional_t<std::is_integral_v<hn::TFromD<D>>, std::int64_t, double>;
+    using Number = std::conditional_t<std::is_integral_v<hn::TFromD<D>>, std::int64_t, double>;
+    using Total = Sum<Number>;
 
     HWY_INLINE Summing() : m_sums(hn::Zero(D())) {}
 
@@ -32,26 +35,171 @@ public:
 
     /// Where each lane is a ray of its own.
     HWY_INLINE void mergeEachLane(Total* totals) const {
-        if constexpr (sizeof(Total) == sizeof(hn::TFromD<D>) || laneCount<D> == 1) {
-            addTo(hn::Rebind<Total, D>(), m_sums, totals);
+        static_assert(sizeof(Total) == sizeof(Number));
+        Number* sums = &totals->total;
+        if constexpr (sizeof(Number) == sizeof(hn::TFromD<D>) || laneCount<D> == 1) {
+            addTo(hn::Rebind<Number, D>(), m_sums, sums);
         } else {
-            const hn::Repartition<Total, D> wide;
-            addTo(wide, hn::PromoteLowerTo(wide, m_sums), totals);
-            addTo(wide, hn::PromoteUpperTo(wide, m_sums), totals + hn::Lanes(wide));
+            const hn::Repartition<Number, D> wide;
+            addTo(wide, hn::PromoteLowerTo(wide, m_sums), sums);
+            addTo(wide, hn::PromoteUpperTo(wide, m_sums), sums + hn::Lanes(wide));
         }
     }
 
     /// Where all lanes lie on one ray.
-    HWY_INLINE void mergeAllLanes(Total& total) const { total += hn::ReduceSum(D(), m_sums); }
+    HWY_INLINE void mergeAllLanes(Total& total) const { total.add(hn::ReduceSum(D(), m_sums)); }
 
 private:
     template <class Wide, class V>
-    HWY_INLINE static void addTo(Wide wide, V sums, Total* totals) {
+    HWY_INLINE static void addTo(Wide wide, V sums, Number* totals) {
         hn::StoreU(hn::Add(hn::LoadU(wide, totals), widened(wide, sums)), wide, totals);
     }
 
     hn::Vec<D> m_sums;
 };
+
+template <class D>
+HWY_INLINE std::array<hn::TFromD<D>, laneCount<D>> lanesOf(D d, hn::Vec<D> values) {
+    std::array<hn::TFromD<D>, laneCount<D>> lanes; // NOLINT(*-member-init): written before it is read
+    hn::StoreU(values, d, lanes.data());
+    return lanes;
+}
+
+/// Merges for a reducer whose parts() are what its lanes have gathered, as plain reducers.
+template <class Derived, Reducer Plain>
+class MergingParts {
+public:
+    using Total = Plain;
+
+    HWY_INLINE void mergeEachLane(Total* totals) const {
+        for (const auto& part : static_cast<const Derived*>(this)->parts()) {
+            (totals++)->merge(part);
+        }
+    }
+
+    HWY_INLINE void mergeAllLanes(Total& total) const {
+        for (const auto& part : static_cast<const Derived*>(this)->parts()) {
+            total.merge(part);
+        }
+    }
+
+private:
+    friend Derived;
+    MergingParts() = default;
+};
+
+template <class D>
+class Averaging : public MergingParts<Averaging<D>, Mean<double>> {
+public:
+    using Tag = D;
+
+    HWY_INLINE Averaging() : m_sums(hn::Zero(D())), m_counts(hn::Zero(D())) {}
+
+    HWY_INLINE void add(hn::Vec<D> values) {
+        const auto holes = hn::IsNaN(values);
+        m_sums = hn::Add(m_sums, hn::IfThenZeroElse(holes, values));
+        m_counts = hn::Add(m_counts, hn::IfThenZeroElse(holes, hn::Set(D(), 1)));
+    }
+
+    [[nodiscard]] HWY_INLINE auto parts() const {
+        const auto sums = lanesOf(D(), m_sums);
+        const auto counts = lanesOf(D(), m_counts);
+        std::array<Mean<hn::TFromD<D>>, laneCount<D>> means;
+        for (std::size_t lane = 0; lane < means.size(); ++lane) {
+            means[lane] = {sums[lane], counts[lane]};
+        }
+        return means;
+    }
+
+private:
+    hn::Vec<D> m_sums;
+    hn::Vec<D> m_counts;
+};
+
+template <class D>
+class Maximising {
+public:
+    using Tag = D;
+    using Total = Max<double>;
+
+    HWY_INLINE Maximising() : m_largest(hn::Neg(hn::Inf(D()))) {}
+
+    /// Max() itself treats NaN differently on each instruction set.
+    HWY_INLINE void add(hn::Vec<D> values) { m_largest = hn::IfThenElse(hn::Gt(values, m_largest), values, m_largest); }
+
+    HWY_INLINE void mergeEachLane(Total* totals) const {
+        static_assert(sizeof(Total) == sizeof(double));
+        const WideTag<D> wide;
+        const auto lanes = lanesOf(D(), m_largest);
+        for (std::int64_t lane = 0; lane < laneCount<D>; lane += laneCount<WideTag<D>>) {
+            double* largest = &totals[lane].largest;
+            hn::StoreU(hn::Max(hn::LoadU(wide, largest), loadWidened(wide, &lanes[lane])), wide, largest);
+        }
+    }
+
+    HWY_INLINE void mergeAllLanes(Total& total) const { total.add(hn::ReduceMax(D(), m_largest)); }
+
+private:
+    hn::Vec<D> m_largest;
+};
+
+/// Spread in each lane. Squares of floats need the range and the digits of doubles, which fill two vectors.
+template <class D>
+class Spreading : public MergingParts<Spreading<D>, Spread> {
+public:
+    using Tag = D;
+
+    HWY_INLINE Spreading() {
+        const auto zero = hn::Zero(Wide());
+        for (Sums& sums : m_sums) {
+            sums = {zero, zero, zero, zero};
+        }
+    }
+
+    HWY_INLINE void add(hn::Vec<D> narrow) {
+        const auto lanes = lanesOf(D(), narrow);
+        for (std::size_t vector = 0; vector < m_sums.size(); ++vector) {
+            Sums& sums = m_sums[vector];
+            const auto values = loadWidened(Wide(), &lanes[vector * laneCount<Wide>]);
+            const auto holes = hn::IsNaN(values);
+            sums.first = hn::IfThenElse(hn::Eq(sums.count, hn::Zero(Wide())), values, sums.first);
+            const auto distance = hn::IfThenZeroElse(holes, hn::Sub(values, sums.first));
+            sums.count = hn::Add(sums.count, hn::IfThenZeroElse(holes, hn::Set(Wide(), 1)));
+            sums.distances = hn::Add(sums.distances, distance);
+            sums.squares = hn::MulAdd(distance, distance, sums.squares);
+        }
+    }
+
+    [[nodiscard]] HWY_INLINE auto parts() const {
+        static_assert(sizeof(Spread) == 4 * sizeof(double));
+        std::array<Spread, laneCount<D>> spreads;
+        for (std::size_t vector = 0; vector < m_sums.size(); ++vector) {
+            const Sums& sums = m_sums[vector];
+            hn::StoreInterleaved4(sums.first, sums.count, sums.distances, sums.squares, Wide(),
+                                  reinterpret_cast<double*>(&spreads[vector * laneCount<Wide>]));
+        }
+        return spreads;
+    }
+
+private:
+    using Wide = WideTag<D>;
+
+    struct Sums {
+        hn::Vec<Wide> first;
+        hn::Vec<Wide> count;
+        hn::Vec<Wide> distances;
+        hn::Vec<Wide> squares;
+    };
+
+    std::array<Sums, laneCount<D> / laneCount<Wide>> m_sums;
+};
+
+/// The reducer for lanes of `D` whose totals are `Plain`.
+template <Reducer Plain, class D>
+using InLanes = std::conditional_t<
+    !Plain::skipsHoles, Summing<D>,
+    std::conditional_t<std::is_same_v<Plain, Mean<double>>, Averaging<D>,
+                       std::conditional_t<std::is_same_v<Plain, Max<double>>, Maximising<D>, Spreading<D>>>>;
 
 /// The tag of a single lane, for what is left over after whole vectors.
 template <typename Number>

@@ -1,6 +1,7 @@
 #include "core/cpu/simd/Tile.h"
 
 #include "core/cpu/simd/CopyVoxels.h"
+#include "core/projection/Reducers.h"
 
 #include <algorithm>
 
@@ -27,12 +28,13 @@ void Tile::load(const TileSource& source, IndexRange slices, IndexRange steps, I
     const Volume& volume = *source.volume;
     const IndexRange inside{std::max<std::int64_t>(across.begin, 0),
                             std::min(across.end, volume.size()[source.acrossAxis])};
+    const float outside = source.rule.keepsHoles ? hole<float> : 0;
     float* values = m_values.as<float>().data();
     for (std::int64_t slice = 0; slice < slices.count(); ++slice) {
         for (std::int64_t step = 0; step < steps.count(); ++step) {
             float* line = values + slice * m_sliceStride + step * m_lineStride;
-            std::fill_n(line, inside.begin - across.begin, 0.0F);
-            std::fill_n(line + (inside.end - across.begin), across.end - inside.end, 0.0F);
+            std::fill_n(line, inside.begin - across.begin, outside);
+            std::fill_n(line + (inside.end - across.begin), across.end - inside.end, outside);
         }
     }
 
@@ -43,7 +45,7 @@ void Tile::load(const TileSource& source, IndexRange slices, IndexRange steps, I
     box.copyStrides[source.sliceAxis] = m_sliceStride;
     box.copyStrides[source.stepAxis] = m_lineStride;
     box.copyStrides[source.acrossAxis] = 1;
-    copyVoxels(volume, source.background, box, values + (inside.begin - across.begin));
+    copyVoxels(volume, source.rule, box, values + (inside.begin - across.begin));
 }
 
 } // namespace raysum

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "core/volume/Volume.h"
+#include "core/projection/ValueRule.h"
 
 namespace raysum {
 
 /// A volume as rays at an angle meet it: in slices, each a series of lines, one for each step of the rays.
 struct TileSource {
     const Volume* volume = nullptr;
-    std::optional<double> background;
+    ValueRule rule;
     Axis sliceAxis = Axis::Z;
     Axis stepAxis = Axis::Y;
     Axis acrossAxis = Axis::X;
@@ -23,7 +23,7 @@ public:
     /// How many floats past the end of a line may be read, though not used.
     static constexpr std::int64_t slack = 64;
 
-    /// `across` may reach beyond the volume, where the values are 0.
+    /// `across` may reach beyond the volume, where the values are 0 or holes, as the rule says.
     void load(const TileSource& source, IndexRange slices, IndexRange steps, IndexRange across);
 
     [[nodiscard]] IndexRange steps() const { return m_steps; }

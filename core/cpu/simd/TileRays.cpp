@@ -25,8 +25,17 @@ HWY_INLINE std::int64_t toFixed(double position) {
     return static_cast<std::int64_t>(position * oneVoxel);
 }
 
+template <class D>
+HWY_INLINE hn::Vec<D> withoutHoles(D d, hn::Vec<D> mixed, hn::Vec<D> left, hn::Vec<D> right, hn::Vec<D> rightShare) {
+    const auto leftIsHole = hn::IsNaN(left);
+    const auto share = hn::IfThenElse(leftIsHole, rightShare, hn::Sub(hn::Set(d, 1), rightShare));
+    const auto alone = hn::IfThenElse(hn::Lt(share, hn::Set(d, leastShare)), hn::Set(d, hole<float>),
+                                      hn::IfThenElse(leftIsHole, right, left));
+    return hn::IfThenElse(hn::IsNaN(mixed), alone, mixed);
+}
+
 // Each lane's place in the window lies below twice the number of lanes.
-template <class D, class Places>
+template <bool hasHoles, class D, class Places>
 HWY_INLINE hn::Vec<D> interpolate(D d, const float* window, Places places) {
     const hn::RebindToSigned<D> integers;
     const auto indices = hn::IndicesFromVec(d, hn::ShiftRight<fractionBits>(places));
@@ -34,11 +43,29 @@ HWY_INLINE hn::Vec<D> interpolate(D d, const float* window, Places places) {
     const auto left = hn::TwoTablesLookupLanes(d, hn::LoadU(d, window), hn::LoadU(d, upper), indices);
     const auto right = hn::TwoTablesLookupLanes(d, hn::LoadU(d, window + 1), hn::LoadU(d, upper + 1), indices);
     const auto fraction = hn::ConvertTo(d, hn::And(places, hn::Set(integers, oneVoxel - 1)));
-    return hn::MulAdd(hn::Mul(fraction, hn::Set(d, 1.0F / oneVoxel)), hn::Sub(right, left), left);
+    const auto rightShare = hn::Mul(fraction, hn::Set(d, 1.0F / oneVoxel));
+    const auto mixed = hn::MulAdd(rightShare, hn::Sub(right, left), left);
+    return hasHoles ? withoutHoles(d, mixed, left, right, rightShare) : mixed;
 }
 
-template <Reducer R>
-void trace(const Tile& tile, std::int64_t slice, const ParallelRays rays, IndexRange bins, typename R::Total* totals) {
+// Counts steps from the tile's first, so that they fit a lane.
+template <class D>
+HWY_INLINE hn::Vec<D> stepsInTile(D d, const std::int64_t* steps, IndexRange tile) {
+    const hn::CappedTag<std::int64_t, laneCount<D>> wide;
+    const hn::Rebind<std::int32_t, decltype(wide)> narrow;
+    std::array<std::int32_t, laneCount<D>> lanes; // NOLINT(*-member-init): written before it is read
+    for (std::int64_t lane = 0; lane < laneCount<D>; lane += laneCount<decltype(wide)>) {
+        const auto fromFirst = hn::Sub(hn::LoadU(wide, steps + lane), hn::Set(wide, tile.begin));
+        hn::StoreU(hn::DemoteTo(narrow, fromFirst), narrow, &lanes[lane]);
+    }
+    return hn::LoadU(d, lanes.data());
+}
+
+template <LaneReducer R, bool limited>
+HWY_NOINLINE void trace(const Tile& tile, std::int64_t slice, const TileRays& bundle, typename R::Total* totals) {
+    constexpr bool hasHoles = R::Total::skipsHoles;
+    const ParallelRays rays = bundle.rays;
+    const IndexRange bins = bundle.bins;
     using Tag = R::Tag;
     constexpr std::int64_t lanes = laneCount<Tag>;
     const hn::RebindToSigned<Tag> integers;
@@ -58,22 +85,40 @@ void trace(const Tile& tile, std::int64_t slice, const ParallelRays rays, IndexR
         std::int64_t window =
             toFixed(rays.across(static_cast<double>(bin + lowestLane), static_cast<double>(steps.begin))) - tileStart;
         auto phase = hn::Set(integers, static_cast<std::int32_t>(window % oneVoxel));
+        const std::int64_t ray = bin - bins.begin;
+        const auto first = limited ? stepsInTile(integers, bundle.firstSteps + ray, steps) : hn::Zero(integers);
+        const auto end = limited ? stepsInTile(integers, bundle.endSteps + ray, steps) : hn::Zero(integers);
         R reducer;
         for (std::int64_t step = steps.begin; step < steps.end; ++step) {
             const auto places = hn::Add(hn::And(phase, hn::Set(integers, oneVoxel - 1)), laneOffsets);
-            reducer.add(interpolate(Tag(), lines + (window >> fractionBits), places));
+            auto samples = interpolate<hasHoles>(Tag(), lines + (window >> fractionBits), places);
+            if constexpr (limited) {
+                const auto now = hn::Set(integers, static_cast<std::int32_t>(step - steps.begin));
+                const auto counts = hn::RebindMask(Tag(), hn::AndNot(hn::Lt(now, first), hn::Lt(now, end)));
+                samples = hn::IfThenElse(counts, samples, hn::Set(Tag(), hasHoles ? hole<float> : 0));
+            }
+            reducer.add(samples);
             phase = hn::Add(phase, hn::Set(integers, perStep));
             window += toNextWindow;
         }
-        reducer.mergeEachLane(totals + (bin - bins.begin));
+        reducer.mergeEachLane(totals + ray);
     }
 }
 
-void sumRays(const Tile& tile, std::int64_t slice, const ParallelRays& rays, IndexRange bins, double* sums) {
-    if (std::abs(rays.perBin) <= widestRayGap) {
-        trace<Summing<hn::CappedTag<float, widestRayGroup>>>(tile, slice, rays, bins, sums);
+template <bool limited, Reducer Total>
+void traceInGroups(const Tile& tile, std::int64_t slice, const TileRays& bundle, Total* totals) {
+    if (std::abs(bundle.rays.perBin) <= widestRayGap) {
+        trace<InLanes<Total, hn::CappedTag<float, widestRayGroup>>, limited>(tile, slice, bundle, totals);
     } else {
-        trace<Summing<OneLane<float>>>(tile, slice, rays, bins, sums);
+        trace<InLanes<Total, OneLane<float>>, limited>(tile, slice, bundle, totals);
+    }
+}
+
+void reduceRays(const Tile& tile, std::int64_t slice, const TileRays& bundle) {
+    if (bundle.firstSteps == nullptr) {
+        traceInGroups<false>(tile, slice, bundle, std::get<Sum<double>*>(bundle.totals));
+    } else {
+        std::visit([&](auto* totals) { traceInGroups<true>(tile, slice, bundle, totals); }, bundle.totals);
     }
 }
 
@@ -84,10 +129,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace raysum {
 
-HWY_EXPORT(sumRays);
+HWY_EXPORT(reduceRays);
 
-void sumTileRays(const Tile& tile, std::int64_t slice, const ParallelRays& rays, IndexRange bins, double* sums) {
-    HWY_DYNAMIC_DISPATCH(sumRays)(tile, slice, rays, bins, sums);
+void reduceTileRays(const Tile& tile, std::int64_t slice, const TileRays& bundle) {
+    HWY_DYNAMIC_DISPATCH(reduceRays)(tile, slice, bundle);
 }
 
 } // namespace raysum

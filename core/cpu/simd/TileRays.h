@@ -2,6 +2,7 @@
 
 #include "core/cpu/simd/Tile.h"
 #include "core/projection/Rays.h"
+#include "core/projection/Reducers.h"
 
 namespace raysum {
 
@@ -14,8 +15,16 @@ inline constexpr std::int64_t widestRayGap = 2;
 /// How far a tile has to reach beyond the rays that are traced through it.
 inline constexpr std::int64_t tileMargin = widestRayGroup * widestRayGap + 1;
 
-/// Adds the samples that the rays of `bins` take in one slice of `tile` to `sums`,
-/// which starts at the first of these bins and has room for a group more.
-void sumTileRays(const Tile& tile, std::int64_t slice, const ParallelRays& rays, IndexRange bins, double* sums);
+/// Neighbouring rays of one angle. Each array starts at the first of `bins`, and has room for a group more.
+struct TileRays {
+    ParallelRays rays;
+    IndexRange bins;
+    const std::int64_t* firstSteps = nullptr; ///< Null where all samples count, which only a sum allows.
+    const std::int64_t* endSteps = nullptr;
+    std::variant<Sum<double>*, Mean<double>*, Max<double>*, Spread*> totals;
+};
+
+/// Adds the samples that the rays take in one slice of `tile` to their totals.
+void reduceTileRays(const Tile& tile, std::int64_t slice, const TileRays& bundle);
 
 } // namespace raysum

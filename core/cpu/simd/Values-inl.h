@@ -35,10 +35,19 @@ HWY_INLINE hn::Vec<D> widened(D d, V values) {
     }
 }
 
+template <class D, typename T>
+HWY_INLINE hn::Vec<D> loadWidened(D d, const T* values) {
+    return widened(d, hn::LoadU(hn::Rebind<T, D>(), values));
+}
+
+/// Doubles in as many of the lanes of `D` as fit a vector.
+template <class D>
+using WideTag = hn::CappedTag<double, laneCount<D>>;
+
 /// What `map` gives for each of the voxels that start at `voxels`.
 template <class D, typename Voxel>
 HWY_INLINE hn::Vec<D> loadMapped(D d, const ValueMap<hn::TFromD<D>>& map, const Voxel* voxels) {
-    const auto stored = widened(d, hn::LoadU(hn::Rebind<Voxel, D>(), voxels));
+    const auto stored = loadWidened(d, voxels);
     auto values = stored;
     if (!map.isIdentity()) {
         if constexpr (std::is_same_v<hn::TFromD<D>, float>) {
@@ -48,7 +57,7 @@ HWY_INLINE hn::Vec<D> loadMapped(D d, const ValueMap<hn::TFromD<D>>& map, const 
         values = map.clamps ? hn::Max(values, hn::Zero(d)) : values;
     }
     if constexpr (std::is_floating_point_v<Voxel>) {
-        values = hn::IfThenElseZero(hn::IsFinite(stored), values);
+        values = hn::IfThenElse(hn::IsFinite(stored), values, hn::Set(d, map.missing));
     }
     return values;
 }

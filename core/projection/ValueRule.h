@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/projection/Request.h"
+
+namespace raysum {
+
+/// How stored voxels become the values that a reducer takes. ValueMap carries it out.
+struct ValueRule {
+    Rescale rescale;
+    std::optional<double> background;
+    bool keepsHoles = false; ///< Whether NaN, infinities and the outside become holes, and not 0.
+};
+
+/// For rays along an axis.
+ValueRule voxelRule(const Rescale& rescale, const Reduction& reduction);
+
+/// For rays at an angle.
+ValueRule sampleRule(const Volume& volume, const Reduction& reduction);
+
+/// How the slices of a sinogram are added up. A mode that is not additive keeps a hole where every slice has one.
+AxisRequest slabSumRequest(const SinogramRequest& request);
+
+/// For rays at an angle through that sum.
+ValueRule slabSumRule(const Volume& volume, const SinogramRequest& request);
+
+/// A sample leaves a neighbour out that is a hole, and is the other one. If that has less than this share,
+/// the sample lies on the hole, and is one itself.
+inline constexpr float leastShare = 1e-3F;
+
+} // namespace raysum
