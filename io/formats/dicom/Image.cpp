@@ -11,7 +11,7 @@ namespace {
 /// Where an image's attributes are: among its own functional groups, the shared ones, or those of the file.
 class Scope {
 public:
-    Scope(const Attributes& file, std::vector<Attributes> groups) : m_file(file), m_groups(std::move(groups)) {}
+    Scope(Attributes file, std::vector<Attributes> groups) : m_file(std::move(file)), m_groups(std::move(groups)) {}
 
     [[nodiscard]] const Attributes& file() const { return m_file; }
 
