@@ -4,6 +4,7 @@
 #include "gpu/Device.h"
 #include "gpu/DeviceResult.h"
 #include "gpu/DeviceVolume.h"
+#include "gpu/kernels/AxisMedian.h"
 #include "gpu/kernels/AxisProjection.h"
 #include "gpu/kernels/ReadAll.h"
 #include "gpu/kernels/Sinogram.h"
@@ -33,8 +34,7 @@ struct SinogramSource {
     VoxelGrid voxels;
     Axis about;
     IndexRange slices;
-    Rescale rescale;
-    std::optional<double> background;
+    ValueRule rule;
     std::shared_ptr<double> slabSum; ///< Holds the voxels, where they are not the volume's own.
 };
 
@@ -64,22 +64,25 @@ public:
 private:
     void compute(const AxisRequest& request, DeviceResult& result, const Progress& /*progress*/) const {
         const double weight = request.reduction.mode == Mode::Integral ? m_volume.spacingMm()[request.axis] : 1;
-        launchAxisProjection({m_voxels.grid(), m_volume.rescale, request, weight, result.type(), result.data()},
-                             m_stream.get());
+        const AxisJob job{m_voxels.grid(), m_volume.rescale, request, weight, result.type(), result.data()};
+        (request.reduction.mode == Mode::Median ? launchAxisMedian : launchAxisProjection)(job, m_stream.get());
     }
 
     void compute(const ViewRequest& request, DeviceResult& result, const Progress& progress) const {
-        const ParallelRays rays = parallelRays(slicePlane(m_volume, request.about), request.detector, request.angleDeg,
-                                               request.reduction.mode);
+        const SlicePlane plane = slicePlane(m_volume, request.about);
+        const ParallelRays rays = parallelRays(plane, request.detector, request.angleDeg, request.reduction.mode);
+        const ValueRule rule = sampleRule(m_volume, request.reduction);
         const std::int64_t binCount = request.detector.binCount;
         const std::int64_t sliceCount = m_volume.size()[request.about];
         const std::int64_t chunk = itemsWithin(samplesPerChunk, binCount * rays.stepCount, sliceCount);
         for (std::int64_t slice = 0; slice < sliceCount; slice += chunk) {
             const IndexRange slices{slice, std::min(slice + chunk, sliceCount)};
             const ViewJob job{.slices = sliceStack(m_voxels.grid(), request.about, slices),
-                              .rescale = m_volume.rescale,
-                              .reduction = request.reduction,
+                              .rule = rule,
+                              .mode = request.reduction.mode,
                               .rays = rays,
+                              .limits = rayLimits(plane, rays, request),
+                              .hasDepthRange = request.depthMm.has_value(),
                               .binCount = binCount,
                               .result = static_cast<float*>(result.data()) + slice * binCount};
             (suitsTiledView(job) ? launchTiledView : launchDirectView)(job, m_stream.get());
@@ -106,12 +109,13 @@ private:
         for (std::int64_t slice = 0; slice < sliceCount; slice += sliceChunk) {
             const std::int64_t slices = std::min(sliceChunk, sliceCount - slice);
             const std::int64_t first = source.slices.begin + slice;
-            launchSlopeImages(sliceStack(source.voxels, source.about, {first, first + slices}), source.rescale,
-                              source.background, images, m_stream.get());
+            launchSlopeImages(sliceStack(source.voxels, source.about, {first, first + slices}), source.rule, images,
+                              m_stream.get());
             for (std::int64_t angle = 0; angle < angleCount; angle += angleChunk) {
                 const std::int64_t angles = std::min(angleChunk, angleCount - angle);
                 float* rows = static_cast<float*>(result.data()) + (slice * angleCount + angle) * binCount;
-                launchSinogram({images, slices, rays.get() + angle, angles, binCount, rows, angleCount * binCount},
+                launchSinogram({images, slices, rays.get() + angle, angles, binCount, rows, angleCount * binCount,
+                                request.reduction.mode},
                                m_stream.get());
                 finishChunk(slice * angleCount + slices * (angle + angles), sliceCount * angleCount, progress);
             }
@@ -132,21 +136,22 @@ private:
         return onDevice;
     }
 
-    // Sums are linear, so a slab is summed into one slice first.
+    // A slab is summed into one slice first.
     [[nodiscard]] SinogramSource sinogramSource(const SinogramRequest& request) const {
         if (request.eachSlice || request.slices.count() == 1) {
-            return {m_voxels.grid(), request.about, request.slices, m_volume.rescale, request.reduction.background};
+            return {m_voxels.grid(), request.about, request.slices, sampleRule(m_volume, request.reduction)};
         }
         const SlicePlane plane = slicePlane(m_volume, request.about);
         auto sum = m_pools.device.lend<double>({plane.nv, plane.nu}, "a slab's sum");
-        const AxisRequest slab{request.about, request.slices, request.reduction};
-        launchAxisProjection({m_voxels.grid(), m_volume.rescale, slab, 1, ValueType::Float64, sum.get()},
+        const ValueRule rule = slabSumRule(m_volume, request);
+        launchAxisProjection({m_voxels.grid(), m_volume.rescale, slabSumRequest(request), 1, ValueType::Float64,
+                              sum.get(), rule.keepsHoles},
                              m_stream.get());
         const VoxelGrid grid{.bytes = reinterpret_cast<const std::byte*>(sum.get()),
                              .type = ValueType::Float64,
                              .size = {plane.nu, plane.nv, 1},
                              .strides = {1, plane.nu, plane.nu * plane.nv}};
-        return {grid, Axis::Z, {0, 1}, Rescale{}, std::nullopt, std::move(sum)};
+        return {grid, Axis::Z, {0, 1}, rule, std::move(sum)};
     }
 
     void finishChunk(std::int64_t done, std::int64_t total, const Progress& progress) const {

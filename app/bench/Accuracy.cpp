@@ -2,9 +2,11 @@
 
 #include "core/cpu/CpuProjector.h"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <numeric>
 #include <random>
 
 namespace raysum {
@@ -69,11 +71,21 @@ double expectedValue(const Volume& volume, const AxisRequest& request, std::int6
     const auto [u, v] = planeAxes(request.axis);
     const Size3 strides = volume.strides();
     const std::int64_t first = index % volume.size()[u] * strides[u] + index / volume.size()[u] * strides[v];
-    double sum = 0;
+    std::vector<double> values;
     for (std::int64_t step = request.slab.begin; step < request.slab.end; ++step) {
-        sum += volume.voxels.valueAt(first + step * strides[request.axis]);
+        values.push_back(volume.voxels.valueAt(first + step * strides[request.axis]));
     }
-    return sum;
+    const double sum = std::accumulate(values.begin(), values.end(), 0.0);
+    switch (request.reduction.mode) {
+    case Mode::Max:
+        return std::ranges::max(values);
+    case Mode::Min:
+        return std::ranges::min(values);
+    case Mode::Mean:
+        return sum / static_cast<double>(values.size());
+    default:
+        return sum;
+    }
 }
 
 double expectedValue(const Volume& volume, const ViewRequest& request, std::int64_t index) {

@@ -31,10 +31,14 @@ Detector diagonalDetector(const Size3& size, Axis about) {
 
 void addReadAndAxes(std::vector<Workload>& workloads, std::string_view suffix, const NoiseVolume& volume) {
     workloads.push_back({std::format("read-{}", suffix), volume, {}});
-    for (const Axis axis : allAxes) {
-        workloads.push_back({std::format("axis-{}-{}", axisLetter(axis), suffix),
-                             volume,
-                             {AxisRequest{.axis = axis, .slab = {0, volume.size[axis]}}}});
+    const std::array<std::pair<Mode, std::string_view>, 4> modes{
+        {{Mode::Sum, ""}, {Mode::Max, "-max"}, {Mode::Min, "-min"}, {Mode::Mean, "-mean"}}};
+    for (const auto& [mode, ending] : modes) {
+        for (const Axis axis : allAxes) {
+            workloads.push_back({std::format("axis-{}-{}{}", axisLetter(axis), suffix, ending),
+                                 volume,
+                                 {AxisRequest{axis, {0, volume.size[axis]}, {mode}}}});
+        }
     }
 }
 

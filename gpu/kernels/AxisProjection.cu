@@ -3,9 +3,10 @@
 
 #include "gpu/kernels/AxisProjection.h"
 
+#include "core/projection/Reducers.h"
 #include "core/projection/ValueMap.h"
 #include "gpu/kernels/Packet.cuh"
-#include "gpu/kernels/Reducers.cuh"
+#include "gpu/kernels/Warp.cuh"
 
 namespace raysum::gpu {
 namespace {
@@ -22,6 +23,35 @@ struct AsStored {
     }
 };
 
+/// Stored values or their negatives, with holes, in the cheapest type that holds them. Statistics are taken of these,
+/// and only their result is rescaled.
+template <typename Voxel>
+struct Signed {
+    using Number =
+        std::conditional_t<sizeof(Voxel) <= 2, int, std::conditional_t<std::is_same_v<Voxel, float>, float, double>>;
+    Number sign = 1;
+
+    __device__ Number operator()(Voxel stored) const {
+        return ValueMap<double>::isFiniteVoxel(stored) ? sign * stored : hole<Number>;
+    }
+};
+
+struct SumOrHole : Mean<double> {
+    [[nodiscard]] __device__ double result(double weight) const { return count > 0 ? total * weight : hole<double>; }
+};
+
+template <Reducer R>
+using ResultOf = decltype(std::declval<R>().result(1.0));
+
+template <Reducer R>
+__device__ ResultOf<R> scaledResult(const R& reducer, const Rescale& scale) {
+    return reducer.result(scale.slope) + static_cast<ResultOf<R>>(scale.intercept);
+}
+
+/// A thread's reducers get more registers where they would not leave enough for its packets.
+template <Reducer R, typename Voxel>
+constexpr int blocksAcrossRows = sizeof(R) * voxelsPerPacket<Voxel> <= 128 ? blocksFor64Registers(blockSize) : 1;
+
 /// Rays along y or z, as [v, u] with u along x.
 struct RaysAcrossRows {
     std::int64_t nu;
@@ -33,8 +63,8 @@ struct RaysAcrossRows {
 
 /// One thread takes the neighbouring rays that cross one packet.
 template <Reducer R, typename Voxel, typename Map>
-__global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
-    reduceAcrossRows(const Voxel* voxels, RaysAcrossRows rays, Map map, double weight, typename R::Value* result) {
+__global__ void __launch_bounds__(blockSize, (blocksAcrossRows<R, Voxel>))
+    reduceAcrossRows(const Voxel* voxels, RaysAcrossRows rays, Map map, Rescale scale, ResultOf<R>* result) {
     constexpr int width = voxelsPerPacket<Voxel>;
     const std::int64_t packetsPerRow = ceilDivide(rays.nu, width);
     const std::int64_t v = threadInGrid() / packetsPerRow;
@@ -72,7 +102,7 @@ __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
 #pragma unroll
     for (int k = 0; k < width; ++k) {
         if (u + k < rays.nu) {
-            result[v * rays.nu + u + k] = reducers[k].result(weight);
+            result[v * rays.nu + u + k] = scaledResult(reducers[k], scale);
         }
     }
 }
@@ -88,7 +118,7 @@ struct RaysAlongRows {
 /// One warp takes one ray, and each lane every 32nd packet of it.
 template <Reducer R, typename Voxel, typename Map>
 __global__ void __launch_bounds__(blockSize)
-    reduceAlongRows(const Voxel* voxels, RaysAlongRows rays, Map map, double weight, typename R::Value* result) {
+    reduceAlongRows(const Voxel* voxels, RaysAlongRows rays, Map map, Rescale scale, ResultOf<R>* result) {
     constexpr int width = voxelsPerPacket<Voxel>;
     constexpr int warpWidth = lanesPerWarp * width;
     const std::int64_t row = threadInGrid() / lanesPerWarp;
@@ -129,37 +159,69 @@ __global__ void __launch_bounds__(blockSize)
 
     reducer = mergeWarp(reducer);
     if (lane == 0) {
-        result[row] = reducer.result(weight);
+        result[row] = scaledResult(reducer, scale);
     }
 }
 
 template <Reducer R, typename Voxel, typename Map>
-void launchReduction(const AxisJob& job, const Map& map, cudaStream_t stream) {
+void launchReduction(const AxisJob& job, const Map& map, const Rescale& scale, cudaStream_t stream) {
     const auto [axis, slab, reduction] = job.request;
     const SliceStack stack = sliceStack(job.voxels, axis, slab);
-    auto* result = static_cast<R::Value*>(job.result);
+    auto* result = static_cast<ResultOf<R>*>(job.result);
     if (axis == Axis::X) {
         const RaysAlongRows rays{stack.nu * stack.nv, stack.uStride, static_cast<int>(slab.begin),
                                  static_cast<int>(slab.end)};
         const Grid grid{ceilDivide(rays.rowCount * lanesPerWarp, blockSize), blockSize, stream};
-        launch(reduceAlongRows<R, Voxel, Map>, grid, reinterpret_cast<const Voxel*>(job.voxels.bytes), rays, map,
-               job.weight, result);
+        launch(reduceAlongRows<R, Voxel, Map>, grid, reinterpret_cast<const Voxel*>(job.voxels.bytes), rays, map, scale,
+               result);
     } else {
         const RaysAcrossRows rays{stack.nu, stack.nv, stack.vStride, stack.sliceStride, static_cast<int>(slab.count())};
         const Grid grid{ceilDivide(rays.nv * ceilDivide(rays.nu, voxelsPerPacket<Voxel>), blockSize), blockSize,
                         stream};
-        launch(reduceAcrossRows<R, Voxel, Map>, grid, reinterpret_cast<const Voxel*>(stack.bytes), rays, map,
-               job.weight, result);
+        launch(reduceAcrossRows<R, Voxel, Map>, grid, reinterpret_cast<const Voxel*>(stack.bytes), rays, map, scale,
+               result);
     }
 }
 
 template <typename Number, typename Voxel>
 void launchSum(const AxisJob& job, cudaStream_t stream) {
-    const ValueMap<Number> map(ValueRule{job.rescale, job.request.reduction.background});
+    const ValueMap<Number> map(voxelRule(job.rescale, job.request.reduction));
     if (map.isIdentity()) {
-        launchReduction<Sum<Number>, Voxel>(job, AsStored<Number>{}, stream);
+        launchReduction<Sum<Number>, Voxel>(job, AsStored<Number>{}, {job.weight}, stream);
     } else {
-        launchReduction<Sum<Number>, Voxel>(job, map, stream);
+        launchReduction<Sum<Number>, Voxel>(job, map, {job.weight}, stream);
+    }
+}
+
+template <typename Voxel>
+void launchAnySum(const AxisJob& job, cudaStream_t stream) {
+    if constexpr (std::is_integral_v<Voxel>) {
+        if (job.resultType == ValueType::Int64) {
+            launchSum<std::int64_t, Voxel>(job, stream);
+            return;
+        }
+    } else if (job.sumKeepsHoles) {
+        const ValueMap<double> map(ValueRule{job.rescale, job.request.reduction.background, true});
+        launchReduction<SumOrHole, Voxel>(job, map, {job.weight}, stream);
+        return;
+    }
+    launchSum<double, Voxel>(job, stream);
+}
+
+template <typename Voxel>
+void launchStatistic(const AxisJob& job, cudaStream_t stream) {
+    using Number = Signed<Voxel>::Number;
+    const Mode mode = job.request.reduction.mode;
+    const auto [slope, intercept] = job.rescale;
+    if (mode == Mode::Mean) {
+        using Total = std::conditional_t<std::is_integral_v<Number>, std::int64_t, double>;
+        launchReduction<Mean<Total>, Voxel>(job, Signed<Voxel>{}, job.rescale, stream);
+    } else if (mode == Mode::Std) {
+        launchReduction<Spread, Voxel>(job, Signed<Voxel>{}, {std::abs(slope)}, stream);
+    } else {
+        const double sign = slope < 0 ? -signOf(mode) : signOf(mode);
+        launchReduction<Max<Number>, Voxel>(job, Signed<Voxel>{static_cast<Number>(sign)}, {sign * slope, intercept},
+                                            stream);
     }
 }
 
@@ -167,13 +229,7 @@ void launchSum(const AxisJob& job, cudaStream_t stream) {
 
 void launchAxisProjection(const AxisJob& job, cudaStream_t stream) {
     visitVoxelType(job.voxels.type, [&]<typename Voxel>(Voxel) {
-        if constexpr (std::is_integral_v<Voxel>) {
-            if (job.resultType == ValueType::Int64) {
-                launchSum<std::int64_t, Voxel>(job, stream);
-                return;
-            }
-        }
-        launchSum<double, Voxel>(job, stream);
+        (isAdditive(job.request.reduction.mode) ? launchAnySum<Voxel> : launchStatistic<Voxel>)(job, stream);
     });
 }
 

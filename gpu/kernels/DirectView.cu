@@ -4,8 +4,8 @@
 #include "gpu/kernels/View.h"
 
 #include "core/projection/ValueMap.h"
+#include "gpu/kernels/Launch.cuh"
 #include "gpu/kernels/RayCursor.cuh"
-#include "gpu/kernels/Reducers.cuh"
 
 namespace raysum::gpu {
 namespace {
@@ -31,22 +31,36 @@ struct Lines {
     unsigned acrossCount;
 };
 
-/// A voxel outside the slice is replaced by one inside that has no weight, which saves a branch.
-template <typename Voxel, Reducer R>
+/// A voxel that does not count has the weight noSample.
+template <Reducer R>
+__device__ float weighted(const float (&weights)[2], float before, float after) {
+    if constexpr (R::skipsHoles) {
+        const float fraction = isHole(weights[1]) ? 1 - weights[0] : weights[1];
+        return interpolate<R>(isHole(weights[0]) ? hole<float> : before, isHole(weights[1]) ? hole<float> : after,
+                              fraction);
+    } else {
+        return weights[0] * before + weights[1] * after;
+    }
+}
+
+/// A voxel outside the slice is replaced by one inside that does not count, which saves a branch.
+template <typename Voxel, bool limited, Reducer R>
 __device__ void followRun(const Lines& lines, const SampleMap<Voxel>& map, RayCursor cursor, StepRange steps,
-                          R (&runs)[slicesPerThread]) {
+                          StepRange kept, R (&runs)[slicesPerThread]) {
     const std::byte* line = lines.firstSlice + steps.begin * lines.stepStride;
     Voxel loaded[stepsInFlight][2][slicesPerThread];
     float weights[stepsInFlight][2];
+    int step = steps.begin;
     const auto load = [&](int count) {
 #pragma unroll
         for (int i = 0; i < stepsInFlight; ++i, cursor.advance(), line = heldInRegisters(line + lines.stepStride)) {
             const float shares[]{1 - cursor.fraction(), cursor.fraction()};
+            const bool counts = !limited || kept.contains(step++);
 #pragma unroll
             for (unsigned side = 0; side < 2; ++side) {
                 const unsigned index = min(cursor.index() + side, lines.acrossCount - 1);
                 const std::byte* voxel = heldInRegisters(line + index * lines.acrossStride);
-                weights[i][side] = index == cursor.index() + side ? shares[side] : 0;
+                weights[i][side] = counts && index == cursor.index() + side ? shares[side] : noSample<R>;
 #pragma unroll
                 for (int k = 0; k < slicesPerThread; ++k) {
                     loaded[i][side][k] =
@@ -60,18 +74,18 @@ __device__ void followRun(const Lines& lines, const SampleMap<Voxel>& map, RayCu
         for (int i = 0; i < stepsInFlight && i < count; ++i) {
 #pragma unroll
             for (int k = 0; k < slicesPerThread; ++k) {
-                runs[k].add(weights[i][0] * static_cast<float>(map(loaded[i][0][k])) +
-                            weights[i][1] * static_cast<float>(map(loaded[i][1][k])));
+                runs[k].add(weighted<R>(weights[i], static_cast<float>(map(loaded[i][0][k])),
+                                        static_cast<float>(map(loaded[i][1][k]))));
             }
         }
     };
     inBatches<stepsInFlight>(steps.end - steps.begin, load, use);
 }
 
-template <template <typename> typename R, typename Voxel>
+template <typename Voxel, Reducer R, bool limited>
 __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
-    directView(SliceStack stack, SampleMap<Voxel> map, ParallelRays rays, BlockShape shape, std::int64_t binCount,
-               float* result) {
+    directView(SliceStack stack, SampleMap<Voxel> map, ParallelRays rays, RayLimits limits, BlockShape shape,
+               std::int64_t binCount, float* result) {
     // Blocks that are neighbours in memory run side by side.
     unsigned block = blockIdx.x;
     const bool slicesFirst = shape.sliceLanes > 1;
@@ -97,12 +111,13 @@ __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
     }
 
     // The whole block takes the same steps, so that a cache line that two warps share is fetched once.
-    const StepRange steps = stepsInSlice(rays, firstBin, min(firstBin + shape.bins(), binCount) - 1);
-    R<double> totals[slicesPerThread];
+    const auto steps = StepRange::of(limits.steps(firstBin, min(firstBin + shape.bins(), binCount) - 1));
+    const auto kept = StepRange::of(limits.steps(bin));
+    R totals[slicesPerThread];
     for (int step = steps.begin; step < steps.end; step += stepsPerRun) {
-        R<float> runs[slicesPerThread];
-        followRun<Voxel>(lines, map, RayCursor(rays.across(bin, step), rays.perStep),
-                         {step, min(step + stepsPerRun, steps.end)}, runs);
+        typename R::Run runs[slicesPerThread];
+        followRun<Voxel, limited>(lines, map, RayCursor(rays.across(bin, step), rays.perStep),
+                                  {step, min(step + stepsPerRun, steps.end)}, kept, runs);
 #pragma unroll
         for (int k = 0; k < slicesPerThread; ++k) {
             totals[k].merge(runs[k]);
@@ -123,9 +138,9 @@ void launchDirectView(const ViewJob& job, cudaStream_t stream) {
     const BlockShape shape{job.slices.sliceStride == 1 ? lanesPerWarp : 1};
     const Grid grid{ceilDivide(job.slices.sliceCount, shape.slices()) * ceilDivide(job.binCount, shape.bins()),
                     blockSize, stream};
-    visitVoxelType(job.slices.type, [&]<typename Voxel>(Voxel) {
-        const SampleMap<Voxel> map(ValueRule{job.rescale, job.reduction.background});
-        launch(directView<Sum, Voxel>, grid, job.slices, map, job.rays, shape, job.binCount, job.result);
+    visitViewKernel(job, [&]<typename Voxel, Reducer R, bool limited>() {
+        launch(directView<Voxel, R, limited>, grid, job.slices, SampleMap<Voxel>(job.rule), job.rays, job.limits, shape,
+               job.binCount, job.result);
     });
 }
 

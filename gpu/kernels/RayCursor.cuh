@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/projection/Rays.h"
+#include "core/projection/RayLimits.h"
+#include "core/projection/Reducers.h"
+#include "core/projection/ValueRule.h"
 
 namespace raysum::gpu {
 
@@ -8,24 +10,34 @@ namespace raysum::gpu {
 /// So a long ray is as accurate as a short one, and GPUs with slow double arithmetic do little of it.
 inline constexpr int stepsPerRun = 128;
 
+/// Steps in 32 bits.
 struct StepRange {
     int begin = 0;
     int end = 0;
+
+    [[nodiscard]] __device__ static StepRange of(IndexRange steps) {
+        return {static_cast<int>(steps.begin), static_cast<int>(steps.end)};
+    }
+
+    [[nodiscard]] __device__ StepRange countedFrom(int step) const { return {begin - step, end - step}; }
+    [[nodiscard]] __device__ bool contains(int step) const { return step >= begin && step < end; }
 };
 
-/// The steps at which a ray from `firstBin` to `lastBin` comes within one voxel of the slice.
-__device__ inline StepRange stepsInSlice(const ParallelRays& rays, double firstBin, double lastBin) {
-    const double toNearSide = -1 - fmax(rays.across(firstBin, 0), rays.across(lastBin, 0));
-    const double toFarSide = rays.acrossCount - fmin(rays.across(firstBin, 0), rays.across(lastBin, 0));
-    const double stepCount = rays.stepCount;
-    if (rays.perStep == 0) {
-        return {0, toNearSide < 0 && toFarSide > 0 ? static_cast<int>(stepCount) : 0};
+/// What adds nothing to a reducer.
+template <Reducer R>
+inline constexpr float noSample = R::skipsHoles ? hole<float> : 0;
+
+/// The sample that lies `fraction` of the way from one value to the next.
+template <Reducer R>
+__device__ float interpolate(float before, float after, float fraction) {
+    const float mixed = fmaf(fraction, after - before, before);
+    if constexpr (R::skipsHoles) {
+        const float share = isHole(before) ? fraction : 1 - fraction;
+        const float alone = isHole(before) ? after : before;
+        return isHole(mixed) && share >= leastShare ? alone : mixed;
+    } else {
+        return mixed;
     }
-    const double nearStep = toNearSide / rays.perStep;
-    const double farStep = toFarSide / rays.perStep;
-    const double begin = fmax(ceil(fmin(nearStep, farStep)), 0.0);
-    const double end = fmin(floor(fmax(nearStep, farStep)) + 1, stepCount);
-    return begin < end ? StepRange{static_cast<int>(begin), static_cast<int>(end)} : StepRange{};
 }
 
 /// Follows a ray for one run in fixed point, with 32 bits of fraction. A float would keep only 8 at voxel 65,536.

@@ -4,7 +4,7 @@
 #include "gpu/kernels/Sinogram.h"
 
 #include "gpu/kernels/RayCursor.cuh"
-#include "gpu/kernels/Reducers.cuh"
+#include "gpu/kernels/Warp.cuh"
 
 namespace raysum::gpu {
 namespace {
@@ -14,14 +14,6 @@ constexpr int binsPerBlock = 32;
 constexpr int anglesPerBlock = 16;
 constexpr int blockSize = binsPerBlock * anglesPerBlock;
 constexpr int stepsInFlight = 8;
-
-__device__ int warpMaximum(int value) {
-#pragma unroll
-    for (int distance = lanesPerWarp / 2; distance > 0; distance /= 2) {
-        value = max(value, __shfl_xor_sync(allLanes, value, distance));
-    }
-    return value;
-}
 
 /// One ray in the image whose lines it steps through.
 struct Ray {
@@ -49,7 +41,8 @@ __device__ R followRun(const Ray& ray, int firstStep, int stepCount) {
 #pragma unroll
         for (int i = 0; i < stepsInFlight; ++i) {
             if (i < count) {
-                run.add(fmaf(fractions[i], loaded[i].y, loaded[i].x));
+                const auto [x, y] = loaded[i];
+                run.add(R::skipsHoles ? interpolate<R>(x, y, fractions[i]) : fmaf(fractions[i], y, x));
             }
         }
     };
@@ -57,14 +50,14 @@ __device__ R followRun(const Ray& ray, int firstStep, int stepCount) {
     return run;
 }
 
-template <template <typename> typename R>
-__device__ void follow(const Ray& ray, StepRange steps, R<double>& total) {
+template <Reducer R>
+__device__ void follow(const Ray& ray, StepRange steps, R& total) {
     for (int step = steps.begin; step < steps.end; step += stepsPerRun) {
-        total.merge(followRun<R<float>>(ray, step, min(stepsPerRun, steps.end - step)));
+        total.merge(followRun<typename R::Run>(ray, step, min(stepsPerRun, steps.end - step)));
     }
 }
 
-template <template <typename> typename R>
+template <Reducer R>
 __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize)) sinogram(SinogramJob job) {
     unsigned slice = blockIdx.x;
     const std::int64_t binGroup = takeCoordinate(slice, ceilDivide(job.binCount, binsPerBlock));
@@ -79,14 +72,14 @@ __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize)) si
     const Ray ray{job.images.line(slice, rays.stepsThroughRows, 0),
                   static_cast<int>(job.images.lineStride(rays.stepsThroughRows)),
                   rays.across(bin, 0) + SlopeImages::marginBefore, rays.perStep};
-    const StepRange steps = hasRay ? stepsInSlice(rays, bin, bin) : StepRange{};
+    const StepRange steps = hasRay ? StepRange::of(RayLimits(rays, R::skipsHoles).steps(bin)) : StepRange{};
 
     // Rays enter the slice at different steps. Each first catches up with the last, and then all read the same line.
-    const int together = min(warpMaximum(steps.begin), steps.end);
-    R<double> total;
-    follow<R>(ray, {steps.begin, together}, total);
+    const int together = min(mergeWarp(Max<int>{steps.begin}).largest, steps.end);
+    R total;
+    follow(ray, {steps.begin, together}, total);
     __syncwarp();
-    follow<R>(ray, {together, steps.end}, total);
+    follow(ray, {together, steps.end}, total);
     if (hasRay) {
         job.result[slice * job.resultSliceStride + angle * job.binCount + bin] =
             static_cast<float>(total.result(rays.weight));
@@ -98,7 +91,8 @@ __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize)) si
 void launchSinogram(const SinogramJob& job, cudaStream_t stream) {
     const std::int64_t blocksPerSlice =
         ceilDivide(job.angleCount, anglesPerBlock) * ceilDivide(job.binCount, binsPerBlock);
-    launch(sinogram<Sum>, {job.sliceCount * blocksPerSlice, blockSize, stream}, job);
+    const Grid grid{job.sliceCount * blocksPerSlice, blockSize, stream};
+    visitReducer(job.mode, [&]<Reducer R>(R) { launch(sinogram<R>, grid, job); });
 }
 
 } // namespace raysum::gpu

@@ -14,6 +14,7 @@ struct SinogramJob {
     std::int64_t binCount = 0;
     float* result = nullptr; ///< [slice, angle, bin]
     std::int64_t resultSliceStride = 0;
+    Mode mode = Mode::Sum;
 };
 
 void launchSinogram(const SinogramJob& job, cudaStream_t stream);

@@ -17,11 +17,10 @@ constexpr std::int64_t squaresAlong(std::int64_t voxelCount) {
 }
 
 /// Writes the pair of voxel `position` in row or column `line`, if the images have one.
-__device__ void writePair(const SlopeImages& images, unsigned slice, bool byRows, int line, int position, float value,
-                          float next) {
+__device__ void writePair(const SlopeImages& images, unsigned slice, bool byRows, int line, int position, float2 pair) {
     const int place = position + SlopeImages::marginBefore;
     if (line >= 0 && line < (byRows ? images.nv : images.nu) && place < images.lineStride(byRows)) {
-        images.line(slice, byRows, line)[place] = {value, next - value};
+        images.line(slice, byRows, line)[place] = pair;
     }
 }
 
@@ -41,24 +40,27 @@ __global__ void __launch_bounds__(blockSize) slopeImages(SliceStack stack, Sampl
         const int u = firstU + column;
         const int v = firstV + row;
         const bool inside = u >= 0 && u < stack.nu && v >= 0 && v < stack.nv;
-        square[row][column] = inside ? static_cast<float>(map(voxels[v * stack.vStride + u * stack.uStride])) : 0;
+        square[row][column] =
+            static_cast<float>(inside ? map(voxels[v * stack.vStride + u * stack.uStride]) : map.missing);
     }
     __syncthreads();
+    const bool keepsHoles = std::isnan(map.missing);
+    const auto pair = [keepsHoles](float value, float next) { return float2{value, keepsHoles ? next : next - value}; };
     for (int cell = threadIdx.x; cell < side * side; cell += blockSize) {
         const int line = cell / side;
         const int at = cell % side;
-        writePair(images, slice, true, firstV + line, firstU + at, square[line][at], square[line][at + 1]);
-        writePair(images, slice, false, firstU + line, firstV + at, square[at][line], square[at + 1][line]);
+        writePair(images, slice, true, firstV + line, firstU + at, pair(square[line][at], square[line][at + 1]));
+        writePair(images, slice, false, firstU + line, firstV + at, pair(square[at][line], square[at + 1][line]));
     }
 }
 
 } // namespace
 
-void launchSlopeImages(const SliceStack& slices, const Rescale& rescale, std::optional<double> background,
-                       const SlopeImages& images, cudaStream_t stream) {
+void launchSlopeImages(const SliceStack& slices, const ValueRule& rule, const SlopeImages& images,
+                       cudaStream_t stream) {
     const Grid grid{slices.sliceCount * squaresAlong(slices.nu) * squaresAlong(slices.nv), blockSize, stream};
     visitVoxelType(slices.type, [&]<typename Voxel>(Voxel) {
-        launch(slopeImages<Voxel>, grid, slices, SampleMap<Voxel>(ValueRule{rescale, background}), images);
+        launch(slopeImages<Voxel>, grid, slices, SampleMap<Voxel>(rule), images);
     });
 }
 

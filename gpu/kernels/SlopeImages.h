@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/projection/Request.h"
+#include "core/projection/ValueRule.h"
 #include "gpu/kernels/VoxelGrid.h"
 
 #include <cuda_runtime_api.h>
@@ -9,6 +9,7 @@ namespace raysum::gpu {
 
 /// Slices made ready for many angles. Each voxel is a pair (value, next value - value), so that a sample is one load
 /// and one multiply-add. A slice is held twice, by rows and then by columns, and each line has a margin of zeros.
+/// Under a rule that keeps holes, the pair is (value, next value) and the margin is of holes.
 struct SlopeImages {
     static constexpr int marginBefore = 2;
     static constexpr int margins = marginBefore + 1;
@@ -30,7 +31,6 @@ struct SlopeImages {
 };
 
 /// Fills `images` from the mapped values of `slices`.
-void launchSlopeImages(const SliceStack& slices, const Rescale& rescale, std::optional<double> background,
-                       const SlopeImages& images, cudaStream_t stream);
+void launchSlopeImages(const SliceStack& slices, const ValueRule& rule, const SlopeImages& images, cudaStream_t stream);
 
 } // namespace raysum::gpu

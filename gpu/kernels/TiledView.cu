@@ -5,9 +5,9 @@
 #include "gpu/kernels/View.h"
 
 #include "core/projection/ValueMap.h"
+#include "gpu/kernels/Launch.cuh"
 #include "gpu/kernels/Packet.cuh"
 #include "gpu/kernels/RayCursor.cuh"
-#include "gpu/kernels/Reducers.cuh"
 
 #include <algorithm>
 
@@ -37,7 +37,7 @@ Bundle widestBundle(const ParallelRays& rays) {
     return {static_cast<int>(gaps) + 1, static_cast<int>(gaps * std::abs(rays.perBin) + drift) + spareRows};
 }
 
-/// Stores the first `voxelCount` voxels, and 0 for the rest.
+/// Stores the first `voxelCount` voxels, and missing ones for the rest.
 template <typename Voxel>
 __device__ void storePacket(float* cells, const Packet<Voxel>& packet, int voxelCount, const SampleMap<Voxel>& map) {
     constexpr int width = voxelsPerPacket<Voxel>;
@@ -51,13 +51,13 @@ __device__ void storePacket(float* cells, const Packet<Voxel>& packet, int voxel
 #pragma unroll
         for (int k = 0; k < width; ++k) {
             if (k >= voxelCount) {
-                cells[k] = 0;
+                cells[k] = static_cast<float>(map.missing);
             }
         }
     }
 }
 
-/// Fills `rowCount` rows of the tile with mapped values, and with 0 outside the slice.
+/// Fills `rowCount` rows of the tile with mapped values, and with missing ones outside the slice.
 template <typename Voxel>
 __device__ void loadTile(Tile& tile, const Voxel* slice, const SliceStack& stack, const SampleMap<Voxel>& map,
                          int firstColumn, int firstRow, int rowCount) {
@@ -92,22 +92,23 @@ __device__ void loadTile(Tile& tile, const Voxel* slice, const SliceStack& stack
     }
 }
 
-template <Reducer R>
-__device__ R crossTile(const Tile& tile, RayCursor cursor) {
+template <Reducer R, bool limited>
+__device__ R crossTile(const Tile& tile, RayCursor cursor, StepRange keptColumns) {
     R run;
-#pragma unroll
+#pragma unroll(limited ? 8 : tileColumns)
     for (int column = 0; column < tileColumns; ++column, cursor.advance()) {
         const float before = tile[cursor.index()][column];
         const float after = tile[cursor.index() + 1][column];
-        run.add(fmaf(cursor.fraction(), after - before, before));
+        const float sample = interpolate<R>(before, after, cursor.fraction());
+        run.add(!limited || keptColumns.contains(column) ? sample : noSample<R>);
     }
     return run;
 }
 
-template <template <typename> typename R, typename Voxel>
+template <typename Voxel, Reducer R, bool limited>
 __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
-    tiledView(SliceStack stack, SampleMap<Voxel> map, ParallelRays rays, Bundle bundle, std::int64_t binCount,
-              float* result) {
+    tiledView(SliceStack stack, SampleMap<Voxel> map, ParallelRays rays, RayLimits limits, Bundle bundle,
+              std::int64_t binCount, float* result) {
     __shared__ Tile tile;
     unsigned slice = blockIdx.x;
     const std::int64_t firstBin =
@@ -118,14 +119,16 @@ __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
 
     const double lowestBin = rays.perBin > 0 ? firstBin : lastBin;
     const int lowestColumn = rays.perStep > 0 ? 0 : tileColumns - 1;
-    const StepRange steps = stepsInSlice(rays, firstBin, lastBin);
-    R<double> total;
+    const auto steps = StepRange::of(limits.steps(firstBin, lastBin));
+    const auto kept = StepRange::of(limits.steps(bin));
+    R total;
     for (int step = steps.begin / tileColumns * tileColumns; step < steps.end; step += tileColumns) {
         const int firstRow = __double2int_rd(rays.across(lowestBin, step + lowestColumn) - 0.5);
         loadTile(tile, voxels, stack, map, step, firstRow, bundle.rowCount);
         __syncthreads();
         if (bin <= lastBin) {
-            total.merge(crossTile<R<float>>(tile, RayCursor(rays.across(bin, step) - firstRow, rays.perStep)));
+            const RayCursor cursor(rays.across(bin, step) - firstRow, rays.perStep);
+            total.merge(crossTile<typename R::Run, limited>(tile, cursor, kept.countedFrom(step)));
         }
         __syncthreads();
     }
@@ -145,9 +148,9 @@ bool suitsTiledView(const ViewJob& job) {
 void launchTiledView(const ViewJob& job, cudaStream_t stream) {
     const Bundle bundle = widestBundle(job.rays);
     const Grid grid{job.slices.sliceCount * ceilDivide(job.binCount, bundle.binCount), blockSize, stream};
-    visitVoxelType(job.slices.type, [&]<typename Voxel>(Voxel) {
-        const SampleMap<Voxel> map(ValueRule{job.rescale, job.reduction.background});
-        launch(tiledView<Sum, Voxel>, grid, job.slices, map, job.rays, bundle, job.binCount, job.result);
+    visitViewKernel(job, [&]<typename Voxel, Reducer R, bool limited>() {
+        launch(tiledView<Voxel, R, limited>, grid, job.slices, SampleMap<Voxel>(job.rule), job.rays, job.limits, bundle,
+               job.binCount, job.result);
     });
 }
 

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "gpu/kernels/Launch.cuh"
+
+#include <array>
+#include <bit>
+
+namespace raysum::gpu {
+
+/// Merges the parts of all lanes in a fixed order, and gives each lane the whole.
+template <typename Part>
+__device__ Part mergeWarp(Part part) {
+#pragma unroll
+    for (int distance = lanesPerWarp / 2; distance > 0; distance /= 2) {
+        auto words = std::bit_cast<std::array<unsigned, sizeof(Part) / sizeof(unsigned)>>(part);
+        for (unsigned& word : words) {
+            word = __shfl_xor_sync(allLanes, word, distance);
+        }
+        part.merge(std::bit_cast<Part>(words));
+    }
+    return part;
+}
+
+} // namespace raysum::gpu
