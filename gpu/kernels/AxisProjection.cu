@@ -9,6 +9,22 @@
 #include "gpu/kernels/Warp.cuh"
 
 namespace raysum::gpu {
+
+/// A sum that is a hole for a ray without a value.
+struct SumOrHole {
+    using Run = SumOrHole;
+    static constexpr bool skipsHoles = true;
+
+    Mean<double> values;
+
+    RAYSUM_HOST_DEVICE void add(double value) { values.add(value); }
+    RAYSUM_HOST_DEVICE void merge(const SumOrHole& part) { values.merge(part.values); }
+
+    [[nodiscard]] RAYSUM_HOST_DEVICE double result(double weight) const {
+        return values.count > 0 ? values.total * weight : hole<double>;
+    }
+};
+
 namespace {
 
 constexpr int blockSize = 128;
@@ -36,12 +52,8 @@ struct Signed {
     }
 };
 
-struct SumOrHole : Mean<double> {
-    [[nodiscard]] __device__ double result(double weight) const { return count > 0 ? total * weight : hole<double>; }
-};
-
 template <Reducer R>
-using ResultOf = decltype(std::declval<R>().result(1.0));
+using ResultOf = decltype(R{}.result(1.0));
 
 template <Reducer R>
 __device__ ResultOf<R> scaledResult(const R& reducer, const Rescale& scale) {

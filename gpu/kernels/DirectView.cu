@@ -55,7 +55,7 @@ __device__ void followRun(const Lines& lines, const SampleMap<Voxel>& map, RayCu
 #pragma unroll
         for (int i = 0; i < stepsInFlight; ++i, cursor.advance(), line = heldInRegisters(line + lines.stepStride)) {
             const float shares[]{1 - cursor.fraction(), cursor.fraction()};
-            const bool counts = !limited || kept.contains(step++);
+            const bool counts = countsStep<limited>(kept, step++);
 #pragma unroll
             for (unsigned side = 0; side < 2; ++side) {
                 const unsigned index = min(cursor.index() + side, lines.acrossCount - 1);

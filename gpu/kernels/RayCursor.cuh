@@ -20,8 +20,13 @@ struct StepRange {
     }
 
     [[nodiscard]] __device__ StepRange countedFrom(int step) const { return {begin - step, end - step}; }
-    [[nodiscard]] __device__ bool contains(int step) const { return step >= begin && step < end; }
 };
+
+/// Every step counts for a kernel that is not `limited`.
+template <bool limited>
+__device__ bool countsStep(StepRange kept, int step) {
+    return !limited || (step >= kept.begin && step < kept.end);
+}
 
 /// What adds nothing to a reducer.
 template <Reducer R>

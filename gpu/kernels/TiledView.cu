@@ -100,7 +100,7 @@ __device__ R crossTile(const Tile& tile, RayCursor cursor, StepRange keptColumns
         const float before = tile[cursor.index()][column];
         const float after = tile[cursor.index() + 1][column];
         const float sample = interpolate<R>(before, after, cursor.fraction());
-        run.add(!limited || keptColumns.contains(column) ? sample : noSample<R>);
+        run.add(countsStep<limited>(keptColumns, column) ? sample : noSample<R>);
     }
     return run;
 }
