@@ -10,8 +10,9 @@
 #include <format>
 
 namespace raysum {
+namespace {
 
-std::vector<double> readAngleFile(const std::string& path) {
+QStringList readLines(const std::string& path) {
     constexpr qint64 largestFile = 64 << 20;
     QFile file(QString::fromStdString(path));
     if (!file.open(QIODevice::ReadOnly)) {
@@ -21,22 +22,54 @@ std::vector<double> readAngleFile(const std::string& path) {
         throw Error(std::format("{} is too large to be a list of angles", path));
     }
     // QTextStream reads byte-order marks, and with them the UTF-16 that Windows tools save.
-    const QStringList lines = QTextStream(&file).read(largestFile).split(QRegularExpression("\r\n|\r|\n"));
+    return QTextStream(&file).read(largestFile).split(QRegularExpression("\r\n|\r|\n"));
+}
+
+/// Without a comment, quotes or empty columns. A spreadsheet's error, such as #DIV/0!, is no comment.
+QString cellOf(const QString& line) {
+    static const QRegularExpression spreadsheetError(R"(^\s*"?#(N/A|[A-Z/0]+[!?])[\s",;]*$)");
+    static const QRegularExpression padding(R"(^[\s";]+|[\s",;]+$)");
+    return line.contains(spreadsheetError) ? line : line.section('#', 0, 0).remove(padding);
+}
+
+/// Whether lines such as "0,0", "1,30" and "2,60" are as likely two columns as numbers with a decimal comma.
+bool mayBeColumns(const QStringList& cells) {
+    const int first = cells.first().section(',', 0, 0).toInt();
+    for (int index = 0; index < cells.size(); ++index) {
+        if (!cells[index].startsWith(QString::number(first + index) + ',')) {
+            return false;
+        }
+    }
+    const auto differs = [&](const QString& cell) { return cell.section(',', 1) != cells.first().section(',', 1); };
+    return cells.size() == 1 || ((first == 0 || first == 1) && std::ranges::any_of(cells, differs));
+}
+
+} // namespace
+
+std::vector<double> readAngleFile(const std::string& path) {
+    const QStringList lines = readLines(path);
+    QStringList cells;
     std::vector<double> anglesDeg;
     for (qsizetype index = 0; index < lines.size(); ++index) {
-        const QString text = lines[index].section('#', 0, 0).trimmed();
-        if (text.isEmpty()) {
+        const QString cell = cellOf(lines[index]);
+        if (cell.isEmpty()) {
             continue;
         }
-        const auto angleDeg = parseFiniteNumber(QString(text).replace(',', '.').replace(u'−', '-').toStdString());
+        const auto angleDeg = parseFiniteNumber(QString(cell).replace(',', '.').replace(u'−', '-').toStdString());
         if (!angleDeg) {
             throw Error(std::format("{}, line {}: '{}' is not an angle; give one number of degrees on each line", path,
-                                    index + 1, text.left(40).toStdString()));
+                                    index + 1, cell.left(40).toStdString()));
         }
+        cells << cell;
         anglesDeg.push_back(*angleDeg);
     }
     if (anglesDeg.empty()) {
         throw Error(std::format("{} holds no angles", path));
+    }
+    if (mayBeColumns(cells)) {
+        throw Error(std::format(
+            "{}: '{}' could be two columns or one angle; give one number on each line, with a decimal point", path,
+            cells.last().toStdString()));
     }
     return anglesDeg;
 }
