@@ -2,6 +2,7 @@
 
 #include "core/Error.h"
 #include "io/AngleFile.h"
+#include "io/SavedView.h"
 
 #include <algorithm>
 #include <format>
@@ -64,6 +65,7 @@ void checkCombination(const Invocation& invocation) {
         throw UsageError(std::format("{} needs a file to write: -o OUT", name));
     }
     refuseTogether(invocation, "from", {"axis"});
+    refuseTogether(invocation, "depth", {"axis", "from"});
     refuseTogether(invocation, "angle-file", {"angle-list", "angles", "range"});
     refuseTogether(invocation, "angle-list", {"angles", "range"});
     if (command == Command::Sinogram) {
@@ -78,6 +80,37 @@ void checkCombination(const Invocation& invocation) {
             throw UsageError("project needs a direction: --axis, --angle or --from");
         }
     }
+}
+
+/// A saved view's options, without those that would override what the command line says.
+Options savedOptions(const Invocation& invocation) {
+    Options options = loadView(invocation.source);
+    const auto givesAny = [&](std::initializer_list<std::string_view> names) {
+        return std::ranges::any_of(names, [&](std::string_view name) { return isGiven(invocation, name); });
+    };
+    if (givesAny({"axis", "from"}) || (givesAny({"angle", "depth"}) && (options.axis || options.from))) {
+        options.axis.reset();
+        options.from.reset();
+        options.slab.reset();
+        options.depthMm.reset();
+    }
+    if (givesAny({"angles", "range"})) {
+        options.listedAnglesDeg.clear();
+    }
+    if (givesAny({"about"})) {
+        options.slice.reset();
+    }
+    return options;
+}
+
+Options startingOptions(const Invocation& invocation) {
+    const bool showsViews = invocation.command == Command::Viewer || invocation.command == Command::Screenshot;
+    if (showsViews && isSavedView(invocation.source)) {
+        return savedOptions(invocation);
+    }
+    Options options = defaultOptions(invocation.command);
+    options.source.path = invocation.source.empty() ? std::string(defaultSource) : invocation.source;
+    return options;
 }
 
 std::string helpRow(const std::string& term, std::string_view meaning) {
@@ -101,6 +134,10 @@ Invocation splitArguments(std::span<const std::string> arguments) {
     while (!arguments.empty()) {
         const std::string& word = arguments.front();
         if (optionsEnded || !word.starts_with('-')) {
+            if (std::ranges::count(commandTable(), invocation.source, &CommandSpec::name) > 0 &&
+                !invocation.source.empty()) {
+                throw UsageError(std::format("the command comes first: raysum {} ...", invocation.source));
+            }
             if (!invocation.source.empty()) {
                 throw UsageError(
                     std::format("'{}' is not a command, or '{}' is one source too many", invocation.source, word));
@@ -122,9 +159,8 @@ Invocation splitArguments(std::span<const std::string> arguments) {
 }
 
 Options optionsOf(const Invocation& invocation) {
-    Options options = parseOptions(invocation.command, invocation.options);
+    Options options = parseOptions(invocation.command, invocation.options, startingOptions(invocation));
     checkCombination(invocation);
-    options.source.path = invocation.source.empty() ? std::string(defaultSource) : invocation.source;
     if (!options.angleFile.empty()) {
         options.listedAnglesDeg = readAngleFile(std::exchange(options.angleFile, {}));
     }
@@ -137,6 +173,9 @@ std::string helpText(Command command) {
                                    spec.name.empty() || spec.operands.empty() ? "" : " ", spec.operands, spec.summary);
     if (command != Command::Bench) {
         text += "SOURCE is a volume file, a folder of slices, or phantom:NAME[:SIZE] (head, shepp-logan, bead).\n";
+    }
+    if (command == Command::Viewer || command == Command::Screenshot) {
+        text += "It may also be a saved view, VIEW.json.\n";
     }
     if (command == Command::Viewer) {
         text += "\nCommands (see raysum COMMAND --help):\n";

@@ -13,15 +13,6 @@ namespace {
 
 constexpr const char* noDisplay = "cannot open a window: there is no display to connect to (try ./run, or xvfb-run)";
 
-bool namesNoDisplay() {
-#ifdef __linux__
-    return std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
-                               qEnvironmentVariableIsEmpty);
-#else
-    return false;
-#endif
-}
-
 // Where it cannot connect, Qt prints a page about plugins and aborts.
 void reportFailedConnection(QtMsgType type, const QMessageLogContext& /*context*/, const QString& /*message*/) {
     if (type == QtFatalMsg) {
@@ -32,13 +23,22 @@ void reportFailedConnection(QtMsgType type, const QMessageLogContext& /*context*
 
 } // namespace
 
+bool namesDisplay() {
+#ifdef __linux__
+    return !std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                                qEnvironmentVariableIsEmpty);
+#else
+    return true;
+#endif
+}
+
 std::unique_ptr<QApplication> startGui() {
     // Qt keeps both for as long as it runs. It sees none of the real arguments, since it would claim some of them.
     static int argumentCount = 1;
     static std::array<char, 7> name{"raysum"};
     static std::array<char*, 2> arguments{name.data(), nullptr};
 
-    if (namesNoDisplay()) {
+    if (!namesDisplay()) {
         throw Error(noDisplay);
     }
     prepareOpenGl();

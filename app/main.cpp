@@ -2,13 +2,14 @@
 #include "app/Console.h"
 #include "app/commands/Commands.h"
 #include "core/Error.h"
+#include "ui/window/Preferences.h"
 
 #include <iostream>
 
 namespace raysum {
 namespace {
 
-void run(const Invocation& invocation) {
+void run(Invocation invocation) {
     if (invocation.wantsHelp) {
         std::cout << helpText(invocation.command);
         return;
@@ -16,6 +17,9 @@ void run(const Invocation& invocation) {
     if (invocation.wantsVersion) {
         printLine("raysum " RAYSUM_VERSION);
         return;
+    }
+    if (invocation.command == Command::Viewer && loadPreferences().theme == Theme::Light) {
+        invocation.options.insert(invocation.options.begin(), {"theme", "light"});
     }
     const Options options = optionsOf(invocation);
     switch (invocation.command) {
@@ -41,6 +45,9 @@ int main(int argc, char** argv) {
     using namespace raysum;
     try {
         run(splitArguments(std::vector<std::string>(argv + 1, argv + argc)));
+        if (!std::cout.flush()) {
+            throw Error("cannot write to standard output");
+        }
         return 0;
     } catch (const UsageError& error) {
         printError(error.what());

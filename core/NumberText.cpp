@@ -30,4 +30,10 @@ std::string formatNumber(double value) {
     return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
 }
 
+double roundedFor(double value, double scale) {
+    const double decimals = 3 - std::floor(std::log10(scale));
+    const double power = std::pow(10.0, std::abs(decimals));
+    return decimals > 0 ? std::round(value * power) / power : std::round(value / power) * power;
+}
+
 } // namespace raysum

@@ -14,4 +14,7 @@ std::optional<double> parseFiniteNumber(std::string_view text);
 /// The shortest text that parses to the same number; whole numbers have no exponent.
 std::string formatNumber(double value);
 
+/// Rounds to a thousandth of `scale` or finer, so that a number from the mouse is short when it is written out.
+double roundedFor(double value, double scale);
+
 } // namespace raysum

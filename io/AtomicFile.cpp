@@ -6,6 +6,7 @@
 #include <QFileInfo>
 #include <QSaveFile>
 
+#include <filesystem>
 #include <format>
 
 namespace raysum {
@@ -37,6 +38,12 @@ void open(QSaveFile& file) {
 void requireWritable(const std::string& path) {
     QSaveFile trial(QString::fromStdString(path));
     open(trial);
+}
+
+void requireOtherThan(const std::string& source, const std::string& path) {
+    if (std::error_code missing; std::filesystem::equivalent(source, path, missing)) {
+        throw Error(std::format("{} is the source, and would be overwritten; choose another name", path));
+    }
 }
 
 void writeAtomically(const std::string& path, const std::function<void(QIODevice&)>& write) {

@@ -10,6 +10,9 @@ namespace raysum {
 /// Throws Error, naming the cause, if `path` cannot be written. Call it before long work.
 void requireWritable(const std::string& path);
 
+/// Throws Error if writing `path` would replace the file `source`.
+void requireOtherThan(const std::string& source, const std::string& path);
+
 /// Gives `write` a temporary file, and renames it to `path` once it is whole. Throws Error if any write failed.
 void writeAtomically(const std::string& path, const std::function<void(QIODevice&)>& write);
 

@@ -12,8 +12,9 @@ struct BenchOptions {
 struct BenchRow {
     std::string name;
     double ms = 0;
-    std::optional<double> error; ///< The largest, as a fraction of the result's peak. None where nothing is computed.
-    std::string note;            ///< Such as "97% of read".
+    std::optional<double> error;   ///< The largest, as a fraction of the result's peak. None where nothing is computed.
+    std::string note;              ///< Such as "97% of read".
+    std::optional<double> stallMs; ///< In the window: the longest time for which it handled no event.
 };
 
 struct BenchReport {

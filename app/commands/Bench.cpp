@@ -1,6 +1,7 @@
 #include "app/Backends.h"
 #include "app/Console.h"
-#include "app/bench/Benchmark.h"
+#include "app/Display.h"
+#include "app/DragBench.h"
 #include "app/commands/Commands.h"
 
 #include <format>
@@ -17,15 +18,23 @@ void runBench(const Options& options) {
             printLine(std::format("{:16}{:11.3f} ms  {:15}{}", row.name, row.ms, error, row.note));
         }
     };
-    const BenchReport report = runBenchmark({options.benchOnly, options.benchSize}, makeProjector, printRow);
+    const BenchOptions selection{options.benchOnly, options.benchSize};
+    const bool onlyDrags = selectsOnlyDrags(selection.only);
+    BenchReport report = onlyDrags ? BenchReport() : runBenchmark(selection, makeProjector, printRow);
+    if (onlyDrags || (selection.only.empty() && namesDisplay())) {
+        runDragBench(selection, choice, report, printRow);
+    }
     if (!options.json) {
         printLine(std::format("on {} ({})", backendName(report.backend), report.device));
         return;
     }
     QJsonObject results;
     for (const BenchRow& row : report.rows) {
-        results.insert(QString::fromStdString(row.name),
-                       QJsonObject{{"ms", row.ms}, {"error", row.error ? QJsonValue(*row.error) : QJsonValue()}});
+        QJsonObject result{{"ms", row.ms}, {"error", row.error ? QJsonValue(*row.error) : QJsonValue()}};
+        if (row.stallMs) {
+            result["longest_stall_ms"] = *row.stallMs;
+        }
+        results.insert(QString::fromStdString(row.name), result);
     }
     printJson({{"backend", backendName(report.backend)},
                {"device", QString::fromStdString(report.device)},

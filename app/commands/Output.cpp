@@ -5,7 +5,7 @@
 #include "io/AtomicFile.h"
 
 #include <algorithm>
-#include <filesystem>
+
 #include <format>
 
 namespace raysum {
@@ -19,9 +19,7 @@ void requireOutput(const Options& options, const std::vector<std::string>& exten
         throw UsageError(
             std::format("-o takes a name that ends in {}, not '{}'", listOfAlternatives(extensions), options.output));
     }
-    if (std::error_code missing; std::filesystem::equivalent(options.source.path, options.output, missing)) {
-        throw Error(std::format("{} is the source, and would be overwritten; choose another name", options.output));
-    }
+    requireOtherThan(options.source.path, options.output);
     requireWritable(options.output);
 }
 

@@ -19,7 +19,8 @@ Backend savePicture(Engine engine, const PictureOrder& order, const Options& opt
     PictureMaker maker(std::move(engine));
     const Picture picture = maker.make(order, ignoreProgress);
     const Colouring colouring = colouringOf(options.look(options.view), picture, maker.engine().volume());
-    saveImage(options.output, plainImage(picture, colouring));
+    saveImage(options.output, plainImage(picture, colouring),
+              {order.kind == PictureKind::Sinogram ? Command::Sinogram : Command::Project, options});
     return picture.backend;
 }
 

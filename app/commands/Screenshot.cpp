@@ -1,4 +1,4 @@
-#include "ui/window/Screenshot.h"
+#include "ui/files/Screenshot.h"
 
 #include "app/Backends.h"
 #include "app/Console.h"
@@ -28,9 +28,7 @@ void settle(Session& session) {
 void runScreenshot(const Options& options) {
     requireOutput(options, imageFileExtensions());
     const bool wholeWindow = options.view == ViewName::Window;
-    if (wholeWindow && options.plain) {
-        throw UsageError("--plain needs one view: add --view projection, sinogram, slice or volume");
-    }
+
     const PixelSize wanted = options.size.value_or(wholeWindow ? defaultWindowSize : defaultViewSize);
     const QSize size(wanted.width, wanted.height);
     BackendChoice choice = chooseBackend(options.backend);
@@ -55,9 +53,9 @@ void runScreenshot(const Options& options) {
     QImage image;
     do {
         settle(session);
-        image = wholeWindow ? renderWindow(*window, size) : renderView(*view, size, options.plain);
+        image = wholeWindow ? renderWindow(*window, size, options.plain) : renderView(*view, size, options.plain);
     } while (!session.isSettled());
-    saveImage(options.output, image);
+    saveImage(options.output, image, {Command::Screenshot, options});
 
     if (options.json) {
         printJson({{"backend", backendName(session.pictures().picture(PictureKind::Projection)->backend)},

@@ -3,11 +3,10 @@
 #include "app/Display.h"
 #include "app/commands/Commands.h"
 #include "core/Error.h"
-#include "core/phantoms/Phantoms.h"
+
 #include "ui/window/MainWindow.h"
 
-#include <QFileInfo>
-#include <QScreen>
+#include <QTimer>
 
 #include <format>
 
@@ -15,16 +14,24 @@ namespace raysum {
 namespace {
 
 /// The window opens on a picture: if the first source fails, the phantom takes its place, under the error.
-void fallBackToPhantom(Session& session) {
+/// A wrong call ends the program instead.
+void handleFirstFailure(Session& session, std::exception_ptr& wrongCall) {
     QObject::connect(
         &session, &Session::openFailed, &session,
-        [&session](const QString& message) {
+        [&](const QString& message, const std::exception_ptr& cause) {
             if (session.hasVolume()) {
                 return;
             }
-            const auto repeat = [&session, message] { session.report(Severity::Error, message); };
-            QObject::connect(&session, &Session::volumeChanged, &session, repeat, Qt::SingleShotConnection);
-            session.open(QString::fromUtf8(defaultSource));
+            try {
+                std::rethrow_exception(cause);
+            } catch (const UsageError&) {
+                wrongCall = cause;
+                QApplication::quit();
+            } catch (const std::exception&) {
+                const auto repeat = [&session, message] { session.report(Severity::Error, message); };
+                QObject::connect(&session, &Session::volumeChanged, &session, repeat, Qt::SingleShotConnection);
+                session.open(QString::fromUtf8(defaultSource));
+            }
         },
         Qt::SingleShotConnection);
 }
@@ -32,7 +39,8 @@ void fallBackToPhantom(Session& session) {
 } // namespace
 
 void runViewer(const Options& options) {
-    if (!isPhantom(options.source.path) && !QFileInfo::exists(QString::fromStdString(options.source.path))) {
+    const bool exists = sourceExists(options.source.path);
+    if (!exists && options.savedView.empty()) {
         throw Error(std::format("{} is not a file, a folder or a command (see raysum --help)", options.source.path));
     }
     BackendChoice choice = chooseBackend(options.backend);
@@ -40,17 +48,28 @@ void runViewer(const Options& options) {
     Session session(std::move(choice));
     QString lastPrinted;
     QObject::connect(&session, &Session::reported, [&](Severity severity, const QString& message) {
-        if (severity != Severity::Note && std::exchange(lastPrinted, message) != message) {
+        // An error before the first volume is printed when it is known what comes of it.
+        if (severity != Severity::Note && session.hasVolume() && std::exchange(lastPrinted, message) != message) {
             (severity == Severity::Error ? printError : printWarning)(message.toStdString());
         }
     });
-    fallBackToPhantom(session);
-    session.open(options);
+    std::exception_ptr wrongCall;
+    handleFirstFailure(session, wrongCall);
+    session.open(exists ? options
+                        : Options{.source = {.path = std::string(defaultSource)},
+                                  .backend = options.backend,
+                                  .theme = options.theme});
 
-    MainWindow window(session);
-    window.resize(QSize(1400, 900).boundedTo(window.screen()->availableSize() * 0.95));
+    MainWindow window(session, loadPreferences());
     window.show();
+    if (!exists) {
+        QTimer::singleShot(0, &window, [&] { window.opener().openSavedView(options); });
+    }
     QApplication::exec();
+    if (wrongCall) {
+        std::rethrow_exception(wrongCall);
+    }
+    savePreferences(window.preferences());
 }
 
 } // namespace raysum

@@ -8,6 +8,8 @@ namespace {
 
 constexpr double darkFraction = 0.005;
 constexpr double brightFraction = 0.997;
+// With air in the window, all soft tissue would be one gray.
+constexpr double belowFatHounsfield = -300;
 constexpr int sampleSide = 256;
 constexpr int thoroughSampleSide = 4096;
 constexpr std::int64_t volumeSampleSide = 64;
@@ -31,7 +33,8 @@ void appendSample(std::vector<float>& values, const Result& result, int side) {
 
 } // namespace
 
-Distribution::Distribution(std::vector<float> values) : m_values(std::move(values)) {
+Distribution::Distribution(std::vector<float> values, std::optional<double> unimportantBelow)
+    : m_values(std::move(values)) {
     std::erase_if(m_values, [](float value) { return !std::isfinite(value); });
     const auto [least, greatest] =
         m_values.empty() ? std::ranges::minmax_result<float>() : std::ranges::minmax(m_values);
@@ -42,7 +45,10 @@ Distribution::Distribution(std::vector<float> values) : m_values(std::move(value
         return;
     }
     // The bright end looks only at what stands out from the background, or a small object would be burnt out.
-    const double low = percentile(m_values, darkFraction);
+    double low = percentile(m_values, darkFraction);
+    if (unimportantBelow && *unimportantBelow < greatest) {
+        low = std::max(low, *unimportantBelow);
+    }
     const auto brighter = std::ranges::partition(m_values, [low](float value) { return value <= low; });
     if (!brighter.empty()) {
         m_window = {low, percentile({brighter.begin(), brighter.end()}, brightFraction)};
@@ -82,17 +88,21 @@ Distribution distributionOf(const Volume& volume) {
             }
         }
     });
-    return Distribution(std::move(values));
+    return Distribution(std::move(values), volume.hounsfield ? std::optional(belowFatHounsfield) : std::nullopt);
 }
 
 Distribution distributionOf(const Result& result, const Request& request, Projector& projector,
                             const Progress& progress) {
     std::vector<float> values;
-    appendSample(values, result, sampleSide);
     if (const auto* view = std::get_if<ViewRequest>(&request)) {
-        ViewRequest turned = *view;
-        turned.angleDeg += 90;
-        appendSample(values, *projector.project(turned, progress), sampleSide);
+        // Fixed angles give the same contrast wherever a sweep starts. A slab holds other things at other angles.
+        for (const int turnDeg : view->depthMm ? std::vector{0, 90} : std::vector{0, 45, 90, 135}) {
+            ViewRequest turned = *view;
+            turned.angleDeg = turnDeg + (view->depthMm ? view->angleDeg : 0);
+            appendSample(values, turned == *view ? result : *projector.project(turned, progress), sampleSide);
+        }
+    } else {
+        appendSample(values, result, sampleSide);
     }
     Distribution distribution(std::move(values));
     if (!distribution.isFlat()) {

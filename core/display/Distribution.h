@@ -7,7 +7,8 @@ namespace raysum {
 /// An even sample of some values, from which contrast and histograms come. NaN and infinities are left out.
 class Distribution {
 public:
-    explicit Distribution(std::vector<float> values);
+    /// Values below `unimportantBelow` count for the contrast only where there are no others.
+    explicit Distribution(std::vector<float> values, std::optional<double> unimportantBelow = std::nullopt);
 
     /// From percentiles, so that a few wild values do not flatten the picture. Never empty.
     [[nodiscard]] Interval autoWindow() const { return m_window; }
@@ -30,7 +31,7 @@ private:
 
 Distribution distributionOf(const Volume& volume);
 
-/// For a view at an angle it also covers the view at right angles to it, so that one contrast can serve a whole sweep.
+/// For a view at an angle it covers several angles, so that one contrast can serve a whole sweep.
 Distribution distributionOf(const Result& result, const Request& request, Projector& projector,
                             const Progress& progress);
 

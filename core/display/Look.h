@@ -28,12 +28,24 @@ struct Zoom {
     bool operator==(const Zoom&) const = default;
 };
 
+/// A line on a result, from one (column, row) to another.
+struct Segment {
+    double fromColumn = 0;
+    double fromRow = 0;
+    double toColumn = 0;
+    double toRow = 0;
+
+    bool operator==(const Segment&) const = default;
+};
+
 /// How one view shows its values. Changing it computes nothing again.
 struct Look {
     std::optional<Interval> window; ///< Automatic without one.
+    bool locked = false;            ///< Keeps the window even when the values become another quantity.
     Shading shading;
     bool nearest = false;
     Zoom zoom;
+    std::optional<Segment> line; ///< The values along it are plotted.
 
     bool operator==(const Look&) const = default;
 };

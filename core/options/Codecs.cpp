@@ -1,6 +1,7 @@
 #include "core/options/Codecs.h"
 
 #include "core/NumberText.h"
+
 #include <algorithm>
 #include <cmath>
 #include <format>
@@ -17,6 +18,10 @@ bool isWhole(double value) {
 
 bool isCount(double value) {
     return isWhole(value) && value >= 1;
+}
+
+bool isIndex(double value) {
+    return std::abs(value) < 0x1p31;
 }
 
 // Nanometres to kilometres: beyond these, products of lengths leave the range of float.
@@ -169,8 +174,7 @@ Codec<Vec3> spacing() {
 }
 
 Codec<Vec3> point() {
-    return vector({"X,Y,Z", "three voxel indices X,Y,Z", ',', 3},
-                  each([](double index) { return std::abs(index) < 0x1p31; }));
+    return vector({"X,Y,Z", "three voxel indices X,Y,Z", ',', 3}, each(isIndex));
 }
 
 Codec<Size3> volumeSize() {
@@ -203,6 +207,13 @@ Codec<Zoom> zoom() {
         [](const Numbers& n) { return isZoomFactor(n[0]) && n[1] >= 0 && n[1] <= 1 && n[2] >= 0 && n[2] <= 1; },
         [](const Numbers& n) { return Zoom{n[0], n[1], n[2]}; },
         [](const Zoom& zoom) { return Numbers{zoom.factor, zoom.centreX, zoom.centreY}; });
+}
+
+Codec<Segment> segment() {
+    return numbers<Segment>(
+        {"C,R,C,R", "the column and the row of each end", ',', 4}, each(isIndex),
+        [](const Numbers& n) { return Segment{n[0], n[1], n[2], n[3]}; },
+        [](const Segment& line) { return Numbers{line.fromColumn, line.fromRow, line.toColumn, line.toRow}; });
 }
 
 Codec<Camera> camera() {

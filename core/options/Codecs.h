@@ -33,6 +33,7 @@ Codec<Size3> volumeSize();
 Codec<PixelSize> pixelSize();
 Codec<Background> background();
 Codec<Zoom> zoom();
+Codec<Segment> segment();
 Codec<Camera> camera();
 
 /// The position of a word in `names`.

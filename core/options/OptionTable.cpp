@@ -17,13 +17,13 @@ constexpr std::int64_t mostBins = 1 << 24;
 constexpr std::int64_t largestIndex = (std::int64_t{1} << 31U) - 1;
 
 template <typename T>
-const T& valueIn(const T& field) {
+T valueIn(const T& field) {
     return field;
 }
 
 template <typename T>
-const T& valueIn(const std::optional<T>& field) {
-    return field.value(); // NOLINT(bugprone-unchecked-optional-access): it differs from the empty default
+T valueIn(const std::optional<T>& field) {
+    return field.value();
 }
 
 /// Collects options that the same commands take. A field is a member of Options, or a function that finds one.
@@ -77,10 +77,13 @@ void addGeometryOptions(std::vector<OptionSpec>& table) {
                    codec::choice<Side>({"anterior", "posterior", "left", "right", "superior", "inferior"}),
                    "Look from this side of the patient");
 
+    projection.add("depth", &Options::depthMm, codec::risingInterval("A:B"),
+                   "At an angle, only the samples from depth A to B, in mm from the centre");
+
     const Group rays{table, {Viewer, Project, Sinogram, Screenshot}};
     rays.add("about", &Options::about, axis, "The axis that the rays turn about (default z)");
     rays.add("slab", &Options::slab, codec::indexRange(), "Only the slices from A up to, but without, B");
-    rays.add("mode", &Options::mode, codec::choice<Mode>({"sum", "integral"}),
+    rays.add("mode", &Options::mode, codec::choice<Mode>({"sum", "integral", "mean", "max", "min", "std", "median"}),
              "How a ray's values become one (default sum)");
     rays.add("background", &Options::background, codec::background(),
              "Sums and integrals use max(value - V, 0); or none");
@@ -123,6 +126,8 @@ void addLookOptions(std::vector<OptionSpec>& table, const std::string& prefix, s
     colours.add(prefix + "log", ofShading(&Shading::logarithmic), codec::flag(),
                 help("Spread the colours over three decades of the window"));
     onScreen.add(prefix + "nearest", of(&Look::nearest), codec::flag(), help("Show pixels as squares"));
+    onScreen.add(prefix + "lock", of(&Look::locked), codec::flag(), help("Keep the window when the mode changes"));
+    onScreen.add(prefix + "line", of(&Look::line), codec::segment(), help("Plot the values along this line"));
     onScreen.add(prefix + "zoom", of(&Look::zoom), codec::zoom(),
                  help("Magnify by F about a point, in fractions of the picture"));
 }
@@ -140,6 +145,10 @@ void addDisplayOptions(std::vector<OptionSpec>& table) {
     addLookOptions(table, "sinogram-", ViewName::Sinogram);
 
     const Group onScreen{table, {Viewer, Screenshot}};
+    onScreen.add("point", &Options::point, codec::point(), "Mark this voxel in every view");
+    onScreen.add("ray", &Options::rayMm, codec::number("MM"), "Mark the ray at this detector position");
+    onScreen.add("maximise", &Options::maximised,
+                 codec::choice<ViewName>({"projection", "sinogram", "slice", "volume"}), "Give one view all the room");
     onScreen.add("preset", &Options::preset, codec::choice<VolumePreset>({"bone", "soft-tissue", "general"}),
                  "What the 3D view shows");
     onScreen.add("camera", &Options::camera, codec::camera(), "The 3D view's azimuth, elevation and zoom");
@@ -204,6 +213,10 @@ Options defaultOptions(Command command) {
 }
 
 Options parseOptions(Command command, const std::vector<OptionText>& given) {
+    return parseOptions(command, given, defaultOptions(command));
+}
+
+Options parseOptions(Command command, const std::vector<OptionText>& given, Options options) {
     for (const OptionText& option : given) {
         const auto named = [&](const OptionSpec& spec) { return spec.name == option.name && spec.appliesTo(command); };
         if (std::ranges::none_of(optionTable(), named)) {
@@ -211,7 +224,6 @@ Options parseOptions(Command command, const std::vector<OptionText>& given) {
             throw UsageError(std::format("{} has no option --{:.60}", name, option.name));
         }
     }
-    Options options = defaultOptions(command);
     for (const OptionSpec& spec : optionTable()) {
         for (const OptionText& option : given) {
             if (option.name == spec.name && spec.appliesTo(command)) {

@@ -43,6 +43,9 @@ struct OptionText {
 /// counts.
 Options parseOptions(Command command, const std::vector<OptionText>& given);
 
+/// The same, on top of other options than the defaults.
+Options parseOptions(Command command, const std::vector<OptionText>& given, Options options);
+
 /// The command's options that differ from their defaults. The source's path is not an option.
 std::vector<OptionText> formatOptions(Command command, const Options& options);
 

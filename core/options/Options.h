@@ -11,6 +11,9 @@ enum class Command : std::uint8_t { Viewer, Info, Project, Sinogram, Screenshot,
 
 enum class ViewName : std::uint8_t { Projection, Sinogram, Slice, Volume, Window };
 
+/// The views that show one result each.
+inline constexpr std::array pictureViews{ViewName::Projection, ViewName::Slice, ViewName::Sinogram};
+
 /// What opens when no source is named.
 inline constexpr std::string_view defaultSource = "phantom:head";
 
@@ -31,6 +34,7 @@ struct PixelSize {
 /// Everything that a command line can say, and also the whole state of the window. What is unset depends on the volume.
 struct Options {
     SourceOptions source;
+    std::string savedView; ///< The file that these options came from, if any.
     Backend backend = Backend::Auto;
 
     // The projection looks from a side, or else along an axis, or else at the angle.
@@ -39,6 +43,7 @@ struct Options {
     std::optional<double> angleDeg;
     std::optional<Axis> about;
     std::optional<IndexRange> slab;
+    std::optional<Interval> depthMm;
     Mode mode = Mode::Sum;
     std::optional<Background> background;
 
@@ -53,12 +58,16 @@ struct Options {
     std::optional<double> pitchMm;
     double centreBins = 0;
 
+    std::optional<Vec3> point;   ///< The marked one, in voxel indices.
+    std::optional<double> rayMm; ///< The detector position of the marked ray.
+
     Look projectionLook;
     Look sinogramLook;
     Look sliceLook;
     std::optional<VolumePreset> preset;
     Camera camera;
     Theme theme = Theme::Dark;
+    std::optional<ViewName> maximised;
 
     ViewName view = ViewName::Window;
     std::optional<PixelSize> size;

@@ -59,6 +59,20 @@ void resolveSlices(Setup& setup, const Options& options, const Volume& volume) {
     setup.eachSlice = options.allSlices;
 }
 
+void resolveReduction(Setup& setup, const Options& options) {
+    if (options.mode == Mode::Median && !setup.axis) {
+        throw UsageError("--mode median works along an axis only, not at an angle or in a sinogram");
+    }
+    if (options.depthMm && setup.axis) {
+        throw UsageError("--depth works at an angle only; along an axis, use --slab");
+    }
+    setup.depthMm = options.depthMm;
+    setup.reduction.mode = options.mode;
+    if (options.background && isAdditive(options.mode)) {
+        setup.reduction.background = options.background->level;
+    }
+}
+
 Detector resolveDetector(const Options& options, const SlicePlane& plane) {
     const double pitchMm = options.pitchMm.value_or(std::min(plane.suMm, plane.svMm));
     return {options.binCount.value_or(spanningBinCount(plane, pitchMm)), pitchMm, options.centreBins};
@@ -83,19 +97,32 @@ Request Setup::projectionRequest() const {
     if (axis) {
         return AxisRequest{.axis = *axis, .slab = slab, .reduction = reduction};
     }
-    return ViewRequest{.about = about, .angleDeg = angleDeg, .detector = detector, .reduction = reduction};
+    return ViewRequest{
+        .about = about, .angleDeg = angleDeg, .detector = detector, .reduction = reduction, .depthMm = depthMm};
 }
 
 Request Setup::sinogramRequest() const {
-    return SinogramRequest{about, sinogramSlices, eachSlice, anglesDeg, detector, reduction};
+    return SinogramRequest{about, sinogramSlices, eachSlice, anglesDeg, detector, sinogramReduction()};
 }
 
 Request Setup::sliceRequest() const {
-    return AxisRequest{.axis = about, .slab = {slice, slice + 1}};
+    // A sum would turn a missing value into 0.
+    return AxisRequest{.axis = about, .slab = {slice, slice + 1}, .reduction = {Mode::Max}};
+}
+
+Request Setup::request(ViewName view) const {
+    if (view == ViewName::Slice) {
+        return sliceRequest();
+    }
+    return view == ViewName::Sinogram ? sinogramRequest() : projectionRequest();
 }
 
 Request Setup::profileRequest() const {
-    return SinogramRequest{about, sinogramSlices, false, {angleDeg}, detector, reduction};
+    return SinogramRequest{about, sinogramSlices, false, {angleDeg}, detector, sinogramReduction()};
+}
+
+Reduction Setup::sinogramReduction() const {
+    return reduction.mode == Mode::Median ? Reduction{Mode::Mean} : reduction;
 }
 
 Setup resolve(const Options& options, const Volume& volume) {
@@ -105,7 +132,7 @@ Setup resolve(const Options& options, const Volume& volume) {
     setup.anglesDeg = resolveAngles(options);
     setup.plane = slicePlane(volume, setup.about);
     setup.detector = resolveDetector(options, setup.plane);
-    setup.reduction = {options.mode, options.background.value_or(Background()).level};
+    resolveReduction(setup, options);
     return setup;
 }
 
@@ -122,7 +149,7 @@ Options withViewerDefaults(Options options, const Volume& volume) {
         options.summedSlices = options.slab->count();
         options.slab.reset();
     }
-    if (!alongAxis && !options.angleDeg) {
+    if (!alongAxis && !options.angleDeg && !options.depthMm) {
         options.axis = upright ? axisFacing(*volume.orientation, Side::Anterior) : Axis::Z;
     }
     if (!options.background && volume.hounsfield) {

@@ -13,6 +13,7 @@ struct Setup {
     Axis about = Axis::Z;
     double angleDeg = 0;
     IndexRange slab; ///< Along `axis`.
+    std::optional<Interval> depthMm;
     std::int64_t slice = 0;
     IndexRange sinogramSlices;
     bool eachSlice = false;
@@ -26,8 +27,14 @@ struct Setup {
     [[nodiscard]] Request sinogramRequest() const;
     [[nodiscard]] Request sliceRequest() const;
 
+    /// The 3D view's detector, and the window as a whole, show the projection.
+    [[nodiscard]] Request request(ViewName view) const;
+
     /// The sinogram's one row at `angleDeg`.
     [[nodiscard]] Request profileRequest() const;
+
+    /// There is no median at an angle, so the sinogram beside a median along an axis shows the mean.
+    [[nodiscard]] Reduction sinogramReduction() const;
 };
 
 /// Throws UsageError for an option that does not fit the volume.
@@ -35,6 +42,10 @@ Setup resolve(const Options& options, const Volume& volume);
 
 /// Fills in what the viewer starts with: a direction, the background of a CT, and so on.
 Options withViewerDefaults(Options options, const Volume& volume);
+
+inline VolumePreset presetOf(const Options& options, const Volume& volume) {
+    return options.preset.value_or(volume.hounsfield ? VolumePreset::Bone : VolumePreset::General);
+}
 
 inline const Reduction& reductionOf(const Request& request) {
     return std::visit([](const auto& each) -> const Reduction& { return each.reduction; }, request);

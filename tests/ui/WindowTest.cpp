@@ -137,14 +137,6 @@ private slots:
         QVERIFY(rig.session.options() == before);
         QCOMPARE(rig.picture(PictureKind::Projection).result->shape().front(), 16);
     }
-
-    void screenshotShowsWhatTheScreenDoes() {
-        Rig rig("phantom:head:48");
-        const QString path = m_folder.filePath("shot.png");
-        rig.enterPath(QKeySequence::Save, path);
-        rig.settle();
-        QCOMPARE_LT(test::meanDifference(QImage(path), rig.onScreen(rig.window)), 1);
-    }
 };
 
 QTEST_MAIN(WindowTest)

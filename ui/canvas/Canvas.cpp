@@ -84,6 +84,7 @@ Canvas::Canvas(QWidget* parent) : QWidget(parent), m_vtk(std::make_unique<Vtk>()
 
     m_vtk->widget = std::make_unique<QVTKOpenGLNativeWidget>(m_vtk->window.Get(), this);
     m_vtk->widget->setFocusPolicy(Qt::NoFocus);
+    connect(m_vtk->widget.get(), &QOpenGLWidget::frameSwapped, this, &Canvas::frameSwapped);
     setAttribute(Qt::WA_TransparentForMouseEvents);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});

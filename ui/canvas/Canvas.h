@@ -32,6 +32,7 @@ public:
 
 signals:
     void interopFailed();
+    void frameSwapped();
 
 private:
     struct Vtk;

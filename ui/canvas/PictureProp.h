@@ -4,7 +4,7 @@
 
 #include <functional>
 
-class vtkRenderer;
+class vtkRenderer; // NOLINT(cppcoreguidelines-virtual-class-destructor): VTK counts references
 
 namespace raysum {
 

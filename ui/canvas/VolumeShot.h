@@ -5,7 +5,7 @@
 
 #include <QSize>
 
-class vtkRenderer;
+class vtkRenderer; // NOLINT(cppcoreguidelines-virtual-class-destructor): VTK counts references
 
 namespace raysum {
 

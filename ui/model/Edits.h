@@ -5,12 +5,31 @@
 /// Changes of the view state that more than one control makes, and that touch more than one option.
 namespace raysum::edit {
 
+// A slab keeps its thickness when the direction changes.
 void lookAlong(Session& session, Axis axis);
 void lookFrom(Session& session, Side side);
 void turnTo(Session& session, double angleDeg);
 void turnAbout(Session& session, Axis about);
 
-/// Clamps the index to the volume.
+/// Stops the sweep, and turns to the same angle between 0 and 360.
+void turnByHand(Session& session, double angleDeg);
+
+/// A median turns the rays to the nearest axis.
+void setMode(Session& session, Mode mode);
+
+/// Clamps the index to the volume. A slab along the slices' own axis moves with it.
 void goToSlice(Session& session, std::int64_t slice);
+
+/// In mm from the volume's centre, as in slabOf().
+void setSlab(Session& session, const std::optional<Interval>& mm);
+
+/// Marks a point, kept inside the volume, and goes to its slice.
+void pickPoint(Session& session, const Vec3& positionMm);
+void pickRay(Session& session, double angleDeg, double detectorMm);
+void clearMarks(Session& session);
+
+void zoomCamera(Session& session, double factor);
+void changeLook(Session& session, ViewName view, const std::function<void(Look&)>& change);
+void setWindow(Session& session, ViewName view, const Interval& window);
 
 } // namespace raysum::edit

@@ -19,8 +19,8 @@ LivePictures::LivePictures(BackendChoice backend) : m_backend(std::move(backend)
 }
 
 void LivePictures::setVolume(const Volume& volume) {
-    cancel();
-    m_pictures.clear();
+    m_jobs.cancelAll();
+    m_orders.clear();
     m_setup.reset();
 
     const auto warn = [this](const std::string& message) {

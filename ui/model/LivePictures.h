@@ -13,8 +13,9 @@ class LivePictures : public QObject {
 public:
     explicit LivePictures(BackendChoice backend);
 
-    /// Forgets the pictures of the volume before.
+    /// The pictures of the volume before stay until they are replaced, or cleared.
     void setVolume(const Volume& volume);
+    void clear() { m_pictures.clear(); }
     void follow(const Setup& setup);
 
     /// For a texture that CUDA cannot fill: from now on the pixels come through host memory.

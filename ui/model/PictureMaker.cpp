@@ -43,7 +43,7 @@ std::shared_ptr<const Distribution> PictureMaker::distribution(const PictureOrde
     if (const auto* view = std::get_if<ViewRequest>(&order.request)) {
         ViewRequest atAnyAngle = *view;
         atAnyAngle.angleDeg = 0;
-        if (m_turningView != atAnyAngle) {
+        if (m_turningView != atAnyAngle || (view->depthMm && m_ofTurningView->isFlat())) {
             m_ofTurningView = measure();
             m_turningView = atAnyAngle;
         }

@@ -2,6 +2,7 @@
 
 #include "core/Error.h"
 #include "io/LoadVolume.h"
+#include "ui/model/StaleLooks.h"
 
 #include <QFileInfo>
 
@@ -18,31 +19,39 @@ Session::Session(BackendChoice backend) : m_pictures(std::move(backend)) {
 
     const auto fail = [this](int /*channel*/, const QString& message, const std::exception_ptr& cause) {
         m_failure = cause;
+        m_waitingActions.clear();
         setPlaying(false);
         report(Severity::Error, message);
     };
     for (const Jobs* jobs : {&std::as_const(m_files), &m_pictures.jobs()}) {
         connect(jobs, &Jobs::submitted, this, &Session::workChanged);
         connect(jobs, &Jobs::finished, this, &Session::workChanged);
+        connect(jobs, &Jobs::finished, this, &Session::runWaitingActions);
         connect(jobs, &Jobs::failed, this, fail);
     }
-    connect(&m_files, &Jobs::failed, this, [this](int channel, const QString& message) {
-        if (channel == loadChannel) {
-            emit openFailed(message);
-        }
-    });
+    connect(&m_files, &Jobs::failed, this,
+            [this](int channel, const QString& message, const std::exception_ptr& cause) {
+                if (channel == loadChannel) {
+                    restoreSource();
+                    emit openFailed(message, cause);
+                }
+            });
     connect(&m_pictures, &LivePictures::warned, this, [this](const QString& text) { report(Severity::Warning, text); });
 }
 
 void Session::open(const Options& options) {
+    if (!hasVolume()) {
+        m_options.backend = options.backend;
+        m_options.theme = options.theme;
+    }
     m_files.cancel(loadChannel);
     const QString name = QFileInfo(QString::fromStdString(options.source.path)).fileName();
     m_files.submit(loadChannel, Urgency::Interactive, tr("Opening %1").arg(name),
                    [this, options](const Progress& progress) {
                        const Volume volume = loadVolume(options.source, progress);
-                       const Options starting = withViewerDefaults(options, volume);
-                       (void)resolve(starting, volume); // Options that do not fit fail here, before anything changes.
-                       return [this, volume, starting] { adopt(volume, starting); };
+                       // Options that do not fit fail here, before anything changes.
+                       (void)resolve(withViewerDefaults(options, volume), volume);
+                       return [this, volume, options] { adopt(volume, options); };
                    });
 }
 
@@ -51,26 +60,61 @@ void Session::open(const QString& path) {
 }
 
 void Session::adopt(const Volume& volume, const Options& options) {
+    const Options starting = withViewerDefaults(options, volume);
+    m_setup = resolve(starting, volume);
+    const Options before = std::exchange(m_options, starting);
+    m_options.backend = before.backend;
+    m_options.theme = before.theme;
     m_playing = false;
-    m_volume = std::make_shared<const Volume>(volume);
-    m_options = options;
-    m_setup = resolve(options, volume);
+    m_waitingActions.clear();
     m_sceneVolume.reset();
+    m_pictures.clear();
+    useVolume(volume, options.source);
+    emit volumeChanged();
+    emit changed();
+    for (const std::string& warning : volume.warnings) {
+        report(Severity::Warning, QString::fromStdString(warning));
+    }
+}
+
+void Session::useVolume(const Volume& volume, const SourceOptions& source) {
+    m_volume = std::make_shared<const Volume>(volume);
+    m_source = source;
     m_pictures.setVolume(volume);
     m_pictures.follow(m_setup);
+    prepareScene();
+}
 
+void Session::prepareScene() {
+    m_sceneCancelled = false;
     m_files.cancel(sceneChannel);
     m_files.submit(sceneChannel, Urgency::Background, tr("Preparing the 3D view"),
-                   [this, volume](const Progress& progress) {
+                   [this, volume = volume()](const Progress& progress) {
                        return [this, scene = std::make_shared<const SceneVolume>(makeSceneVolume(volume, progress))] {
                            m_sceneVolume = scene;
                            emit sceneVolumeChanged();
                        };
                    });
-    emit volumeChanged();
-    emit changed();
-    for (const std::string& warning : volume.warnings) {
-        report(Severity::Warning, QString::fromStdString(warning));
+}
+
+void Session::reread(const SourceOptions& source) {
+    m_files.submit(loadChannel, Urgency::Interactive, tr("Reading %1").arg(QString::fromStdString(volume().name)),
+                   [this, source, size = volume().size()](const Progress& progress) {
+                       const Volume volume = loadVolume(source, progress);
+                       if (volume.size() != size) {
+                           throw Error(source.path + " has changed since it was opened; open it again");
+                       }
+                       return [this, volume, source] {
+                           m_setup = resolve(m_options, volume);
+                           useVolume(volume, source);
+                           emit changed();
+                       };
+                   });
+}
+
+void Session::restoreSource() {
+    if (hasVolume() && std::exchange(m_options.source, m_source) != m_source) {
+        emit changed();
     }
 }
 
@@ -82,8 +126,12 @@ void Session::change(const Edit& edit) {
     }
     try {
         if (hasVolume()) {
-            m_setup = resolve(options, volume());
-            m_pictures.follow(m_setup);
+            const Setup before = std::exchange(m_setup, resolve(options, volume()));
+            dropStaleLooks(options, before, m_setup);
+            catchUp();
+            if (options.source != m_options.source) {
+                reread(options.source);
+            }
         }
         m_options = std::move(options);
     } catch (const Error& error) {
@@ -92,18 +140,57 @@ void Session::change(const Edit& edit) {
     emit changed();
 }
 
+void Session::catchUp() {
+    m_pictures.follow(m_setup);
+    if (m_sceneCancelled) {
+        prepareScene();
+    }
+}
+
+void Session::whenCurrent(std::function<void()> action) {
+    setPlaying(false);
+    catchUp();
+    m_waitingActions.push_back(std::move(action));
+    runWaitingActions();
+}
+
+void Session::runWaitingActions() {
+    if (m_pictures.jobs().isIdle() && !m_files.isPending(loadChannel) && !m_files.isPending(sceneChannel)) {
+        for (const auto& action : std::exchange(m_waitingActions, {})) {
+            action();
+        }
+    }
+}
+
 void Session::runFileJob(const QString& title, Jobs::Work work) {
     m_files.submit(++m_fileJobCount, Urgency::Interactive, title, std::move(work));
 }
 
 void Session::cancel() {
     setPlaying(false);
+    m_waitingActions.clear();
+    m_sceneCancelled = m_sceneCancelled || m_files.isPending(sceneChannel);
     m_files.cancelAll();
     m_pictures.cancel();
+    restoreSource();
+    emit changed();
+    emit workChanged();
 }
 
 void Session::setPlaying(bool playing) {
     if (std::exchange(m_playing, playing && hasVolume()) != playing) {
+        emit changed();
+    }
+}
+
+void Session::setActiveView(ViewName view) {
+    if (std::exchange(m_activeView, view) != view) {
+        emit changed();
+    }
+}
+
+void Session::setTool(Tool tool) {
+    if (std::exchange(m_tool, tool) != tool) {
         emit changed();
     }
 }

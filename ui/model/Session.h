@@ -7,6 +7,9 @@ namespace raysum {
 
 enum class Severity : std::uint8_t { Note, Warning, Error };
 
+/// What a drag with the left button does in a picture.
+enum class Tool : std::uint8_t { Pick, Line };
+
 /// The open volume and the state of the view. Widgets observe it and change it; they never call each other.
 class Session : public QObject {
     Q_OBJECT
@@ -17,21 +20,31 @@ public:
     explicit Session(BackendChoice backend);
 
     /// Reads the source in the background, and then takes on the options. After a failure nothing has changed.
+    /// The back end and the theme are taken from the first source only.
     void open(const Options& options);
 
     /// Opens another source with a fresh view.
     void open(const QString& path);
 
-    /// An edit that does not fit the volume is reported and dropped.
+    /// Takes on a volume that is in memory already. Throws UsageError for options that do not fit it.
+    void adopt(const Volume& volume, const Options& options);
+
+    /// An edit that does not fit the volume is reported and dropped. Another frame or spacing is read in the
+    /// background.
     void change(const Edit& edit);
 
     /// Runs work that reads or writes files on the file thread, after any that was given before.
     void runFileJob(const QString& title, Jobs::Work work);
 
+    /// Stops the sweep, and runs `action` as soon as the pictures are those of the options, unless that is cancelled.
+    void whenCurrent(std::function<void()> action);
+
     /// Stops all loading and computing.
     void cancel();
 
     void setPlaying(bool playing);
+    void setActiveView(ViewName view);
+    void setTool(Tool tool);
     void report(Severity severity, const QString& message) { emit reported(severity, message); }
 
     [[nodiscard]] bool hasVolume() const { return m_volume != nullptr; }
@@ -39,6 +52,10 @@ public:
     [[nodiscard]] const Options& options() const { return m_options; }
     [[nodiscard]] const Setup& setup() const { return m_setup; }
     [[nodiscard]] bool isPlaying() const { return m_playing; }
+    [[nodiscard]] Tool tool() const { return m_tool; }
+
+    /// The view that was last touched, which the contrast controls and the View menu act on.
+    [[nodiscard]] ViewName activeView() const { return m_activeView; }
     [[nodiscard]] LivePictures& pictures() { return m_pictures; }
     [[nodiscard]] const LivePictures& pictures() const { return m_pictures; }
 
@@ -47,30 +64,46 @@ public:
 
     /// Whether the pictures are those of the options, with nothing left to load or compute.
     [[nodiscard]] bool isSettled() const { return m_files.isIdle() && m_pictures.jobs().isIdle(); }
+    [[nodiscard]] bool isExporting() const { return !m_waitingActions.empty() || m_files.isPending(m_fileJobCount); }
     [[nodiscard]] std::optional<Jobs::Activity> activity() const;
 
     /// Throws what the last job that failed has thrown, if any has. For commands, which end at a failure.
     void rethrowFailure() const;
 
 signals:
-    /// The volume, the options or the playing state.
+    /// The volume, the options, the playing state, the tool or the active view.
     void changed();
     void volumeChanged();
     void sceneVolumeChanged();
-    void openFailed(const QString& message);
+    void openFailed(const QString& message, const std::exception_ptr& cause);
 
     /// A job was given, or has ended.
     void workChanged();
     void reported(Severity severity, const QString& message);
 
+    /// The place and the value under the cursor, or nothing.
+    void pointedAt(const QString& readout);
+
 private:
-    void adopt(const Volume& volume, const Options& options);
+    void reread(const SourceOptions& source);
+    void restoreSource();
+    void useVolume(const Volume& volume, const SourceOptions& source);
+    void prepareScene();
+
+    /// Asks for what the setup needs, and again for what was cancelled.
+    void catchUp();
+    void runWaitingActions();
 
     std::shared_ptr<const Volume> m_volume;
     std::shared_ptr<const SceneVolume> m_sceneVolume;
+    SourceOptions m_source; ///< That of m_volume, which is behind the options while a frame is read.
     Options m_options;
     Setup m_setup;
+    bool m_sceneCancelled = false;
     bool m_playing = false;
+    Tool m_tool = Tool::Pick;
+    ViewName m_activeView = ViewName::Projection;
+    std::vector<std::function<void()>> m_waitingActions;
     int m_fileJobCount = 0;
     std::exception_ptr m_failure;
     LivePictures m_pictures;

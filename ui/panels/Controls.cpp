@@ -1,9 +1,17 @@
 #include "ui/panels/Controls.h"
 
+#include "core/NumberText.h"
+
 #include <QHBoxLayout>
+#include <QWheelEvent>
 
 namespace raysum {
 namespace {
+
+class Choice : public QComboBox {
+protected:
+    void wheelEvent(QWheelEvent* event) override { event->ignore(); }
+};
 
 class StateButton : public QToolButton {
 protected:
@@ -33,9 +41,12 @@ NumberBox::NumberBox(const Naming& naming, int decimals, const QString& suffix, 
     applyNaming(*this, naming);
     setDecimals(decimals);
     setSuffix(suffix);
+    if (decimals == significant) {
+        setStepType(AdaptiveDecimalStepType);
+    }
     setKeyboardTracking(false);
     setAccelerated(true);
-    setCorrectionMode(CorrectToNearestValue);
+
     setFocusPolicy(Qt::StrongFocus);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     connect(this, &QDoubleSpinBox::valueChanged, this, std::move(edited));
@@ -52,13 +63,49 @@ void NumberBox::showValue(double value, const Interval& limits) {
     }
 }
 
+QString NumberBox::textFromValue(double value) const {
+    if (decimals() != significant) {
+        return QDoubleSpinBox::textFromValue(value);
+    }
+    QLocale plain = locale();
+    plain.setNumberOptions(QLocale::OmitGroupSeparator);
+    return plain.toString(value, 'g', std::abs(value) < 1e6 ? 6 : 9);
+}
+
+std::optional<double> NumberBox::parse(QString text) const {
+    // Either sign is the decimal point, so that no locale reads 0.5 as 5.
+    return parseFiniteNumber(
+        text.remove(suffix().trimmed()).trimmed().replace(',', '.').replace(u'−', '-').toStdString());
+}
+
+double NumberBox::valueFromText(const QString& text) const {
+    // Unchanged text keeps the digits that it does not show.
+    const std::optional<double> typed = parse(text);
+    return typed && typed != parse(textFromValue(value())) ? std::clamp(*typed, minimum(), maximum()) : value();
+}
+
+QValidator::State NumberBox::validate(QString& text, int& /*position*/) const {
+    return parse(text) || text == specialValueText() ? QValidator::Acceptable : QValidator::Intermediate;
+}
+
+void NumberBox::wheelEvent(QWheelEvent* event) {
+    // Scrolling the panel must not change the numbers that pass under the cursor.
+    if (hasFocus()) {
+        QDoubleSpinBox::wheelEvent(event);
+    } else {
+        event->ignore();
+    }
+}
+
 QSize NumberBox::sizeHint() const {
     // Qt's own hint makes room for the widest number allowed.
     return {fontMetrics().horizontalAdvance("0000.00") + 28, QDoubleSpinBox::sizeHint().height()};
 }
 
 QComboBox* makeChoice(const Naming& naming, const QStringList& items, std::function<void(int)> chosen) {
-    auto* box = new QComboBox;
+    // The mouse gives no control the focus, so that Space and the arrows go on working the views.
+    auto* box = new Choice;
+    box->setFocusPolicy(Qt::TabFocus);
     applyNaming(*box, naming);
     box->addItems(items);
     box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -70,6 +117,7 @@ QComboBox* makeChoice(const Naming& naming, const QStringList& items, std::funct
 
 QCheckBox* makeCheckBox(const Naming& naming, std::function<void(bool)> clicked) {
     auto* box = new QCheckBox(naming.name);
+    box->setFocusPolicy(Qt::TabFocus);
     applyNaming(*box, naming);
     QObject::connect(box, &QCheckBox::clicked, box, std::move(clicked));
     return box;
@@ -81,7 +129,8 @@ QToolButton* makeStateButton(const Naming& naming, const QString& text, std::fun
     button->setText(text);
     button->setCheckable(true);
     button->setProperty("segment", true);
-    button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    button->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    button->setMinimumWidth(button->fontMetrics().horizontalAdvance(text) + 6);
     QObject::connect(button, &QToolButton::clicked, button, std::move(clicked));
     return button;
 }
@@ -104,12 +153,15 @@ QHBoxLayout* rowOf(const std::vector<QWidget*>& widgets) {
 
 Section::Section(const QString& title) : m_form(new QFormLayout(this)) {
     m_form->setContentsMargins({});
-    m_form->setVerticalSpacing(5);
+    m_form->setVerticalSpacing(4);
     m_form->setHorizontalSpacing(8);
     m_form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
-    QLabel* heading = makePlainLabel(title);
-    heading->setProperty("heading", true);
-    m_form->addRow(heading);
+    if (!title.isEmpty()) {
+        QLabel* heading = makePlainLabel(title);
+        heading->setProperty("heading", true);
+        m_form->setContentsMargins(0, 7, 0, 0);
+        m_form->addRow(heading);
+    }
 }
 
 } // namespace raysum

@@ -27,13 +27,25 @@ void applyNaming(QWidget& widget, const Naming& naming);
 /// Reports a number when typing ends, or at each step.
 class NumberBox : public QDoubleSpinBox {
 public:
+    /// For `decimals`: six significant digits, at any magnitude.
+    static constexpr int significant = 30;
+
     NumberBox(const Naming& naming, int decimals, const QString& suffix, std::function<void(double)> edited);
 
     /// Leaves the text alone if nothing changed, since the user may be typing.
     void showValue(double value, const Interval& limits);
 
+    [[nodiscard]] QString textFromValue(double value) const override;
+    [[nodiscard]] double valueFromText(const QString& text) const override;
+    [[nodiscard]] QValidator::State validate(QString& text, int& position) const override;
     [[nodiscard]] QSize sizeHint() const override;
-    [[nodiscard]] QSize minimumSizeHint() const override { return sizeHint(); }
+    [[nodiscard]] QSize minimumSizeHint() const override { return {40, sizeHint().height()}; }
+
+protected:
+    void wheelEvent(QWheelEvent* event) override;
+
+private:
+    [[nodiscard]] std::optional<double> parse(QString text) const;
 };
 
 QComboBox* makeChoice(const Naming& naming, const QStringList& items, std::function<void(int)> chosen);
@@ -50,10 +62,18 @@ QHBoxLayout* rowOf(const std::vector<QWidget*>& widgets);
 /// A titled group of controls in the side panel.
 class Section : public QWidget {
 public:
-    explicit Section(const QString& title);
+    /// Without a title it continues the section above it.
+    explicit Section(const QString& title = {});
 
 protected:
     [[nodiscard]] QFormLayout& form() const { return *m_form; }
+
+    /// `part` is a widget or a layout of the row. Lays nothing out again if the row is as wanted.
+    void showRow(auto* part, bool visible) const {
+        if (m_form->isRowVisible(part) != visible) {
+            m_form->setRowVisible(part, visible);
+        }
+    }
 
 private:
     QFormLayout* m_form;

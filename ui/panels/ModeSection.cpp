@@ -1,26 +1,27 @@
+#include "ui/model/Edits.h"
 #include "ui/panels/Sections.h"
 #include "ui/picture/Wording.h"
 
 namespace raysum {
 
 ModeSection::ModeSection(Session& session) : Section(tr("Projection")) {
-    auto* mode = makeChoice({"mode", tr("Mode"), tr("How the values along a ray become one")},
-                            {modeText(Mode::Sum), modeText(Mode::Integral)}, [&session](int index) {
-                                session.change([&](Options& options) { options.mode = static_cast<Mode>(index); });
-                            });
+    auto* mode = makeChoice({"mode", tr("Mode"), tr("How the values along a ray become one")}, modeNames(),
+                            [&session](int index) { edit::setMode(session, static_cast<Mode>(index)); });
     const auto setBackground = [&session](std::optional<double> level) {
         session.change([&](Options& options) { options.background = Background{level}; });
     };
     const QString tip = tr("Sums and integrals count only what lies above this value, so that air adds nothing");
-    auto* level = new NumberBox({"backgroundLevel", tr("Background level"), tip}, 1, {}, setBackground);
+    auto* level =
+        new NumberBox({"backgroundLevel", tr("Background level"), tip}, NumberBox::significant, {}, setBackground);
     auto* subtract = makeCheckBox({"background", tr("Background"), tip},
                                   [=](bool on) { setBackground(on ? std::optional(level->value()) : std::nullopt); });
     form().addRow(tr("Mode"), mode);
     form().addRow(subtract, level);
 
-    observe(session, this, [=, &session] {
+    observe(session, this, [=, this, &session] {
         const Reduction& reduction = session.setup().reduction;
         mode->setCurrentIndex(static_cast<int>(reduction.mode));
+        showRow(level, isAdditive(reduction.mode));
         subtract->setChecked(reduction.background.has_value());
         level->setEnabled(reduction.background.has_value());
         level->showValue(reduction.background.value_or(level->value()), {-1e12, 1e12});

@@ -20,6 +20,22 @@ public:
     explicit ModeSection(Session& session);
 };
 
+/// The part of each ray that counts.
+class SlabSection : public Section {
+    Q_OBJECT
+
+public:
+    explicit SlabSection(Session& session);
+};
+
+/// The voxel size, and what the 3D view shows.
+class VolumeSection : public Section {
+    Q_OBJECT
+
+public:
+    explicit VolumeSection(Session& session);
+};
+
 /// The sinogram's angles and slices.
 class SweepSection : public Section {
     Q_OBJECT

@@ -31,6 +31,16 @@ StatusBar::StatusBar(Session& session)
     m_activity->setLayout(rowOf({m_activityTitle, m_progress, cancel}));
     m_activity->layout()->setContentsMargins({});
     m_activity->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    QLabel* readout = makePlainLabel();
+    applyNaming(*readout, {"readout", tr("Value under the cursor")});
+    readout->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    addWidget(readout, 1);
+    connect(&session, &Session::pointedAt, readout, [this, readout](const QString& text) {
+        if (!text.isEmpty() && readout->text() != text) {
+            clearMessage();
+        }
+        readout->setText(text);
+    });
     addPermanentWidget(m_activity);
     addPermanentWidget(m_device);
     setFixedHeight(sizeHint().height()); // Or the views would be resized whenever Cancel appears.

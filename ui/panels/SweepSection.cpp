@@ -28,12 +28,14 @@ SweepSection::SweepSection(Session& session) : Section(tr("Sweep and sinogram"))
             session.change([=](Options& options) { options.summedSlices = qRound64(value); });
         });
     form().addRow(tr("Range"), rowOf({first, last}));
-    form().addRow(tr("Angles"), rowOf({count, makePlainLabel(tr("Slices")), summed}));
+    form().addRow(tr("Angles, slices"), rowOf({count, summed}));
 
     observe(session, this, [=, &session] {
         const Setup& setup = session.setup();
-        first->showValue(session.options().rangeDeg.low, {-720, 720});
-        last->showValue(session.options().rangeDeg.high, {-720, 720});
+        const std::vector<double>& listed = session.options().listedAnglesDeg;
+        const Interval range = listed.empty() ? session.options().rangeDeg : Interval{listed.front(), listed.back()};
+        first->showValue(range.low, {-720, 720});
+        last->showValue(range.high, {-720, 720});
         count->showValue(static_cast<double>(setup.anglesDeg.size()), {1, 20000});
         summed->showValue(static_cast<double>(setup.sinogramSlices.count()),
                           {1, static_cast<double>(session.volume().size()[setup.about])});

@@ -14,9 +14,16 @@ constexpr int stepsPerDegree = 10;
 
 /// A slider with its number beside it.
 struct Scrubber {
+    QLabel* label;
     QSlider* slider;
     NumberBox* number;
     double stepsPerUnit;
+
+    void setVisible(bool visible) const {
+        for (QWidget* part : std::initializer_list<QWidget*>{label, slider, number}) {
+            part->setVisible(visible);
+        }
+    }
 
     void show(double value, double most) const {
         const QSignalBlocker blocker(slider);
@@ -28,7 +35,8 @@ struct Scrubber {
 
 Scrubber addScrubber(QHBoxLayout& row, int stretch, const Naming& naming, int stepsPerUnit, const QString& suffix,
                      const std::function<void(double)>& moved) {
-    const Scrubber scrubber{new QSlider(Qt::Horizontal), new NumberBox(naming, stepsPerUnit > 1 ? 1 : 0, suffix, moved),
+    const Scrubber scrubber{makePlainLabel(naming.name), new QSlider(Qt::Horizontal),
+                            new NumberBox(naming, stepsPerUnit > 1 ? 1 : 0, suffix, moved),
                             static_cast<double>(stepsPerUnit)};
     applyNaming(*scrubber.slider, naming);
     scrubber.slider->setSingleStep(stepsPerUnit);
@@ -36,8 +44,9 @@ Scrubber addScrubber(QHBoxLayout& row, int stretch, const Naming& naming, int st
     scrubber.number->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     QObject::connect(scrubber.slider, &QSlider::valueChanged, scrubber.slider,
                      [=](int steps) { moved(steps / scrubber.stepsPerUnit); });
-    row.addSpacing(10);
-    row.addWidget(makePlainLabel(naming.name));
+    scrubber.slider->setFocusPolicy(Qt::TabFocus);
+    scrubber.label->setIndent(10);
+    row.addWidget(scrubber.label);
     row.addWidget(scrubber.slider, stretch);
     row.addWidget(scrubber.number);
     return scrubber;
@@ -53,6 +62,7 @@ TransportBar::TransportBar(Session& session) {
     applyNaming(*play, {"play", tr("Play"), tr("Play or pause the sweep (Space)")});
     play->setMinimumWidth(fontMetrics().horizontalAdvance(tr("Pause")) + 50);
     connect(play, &QPushButton::clicked, this, [&session] { session.setPlaying(!session.isPlaying()); });
+    play->setFocusPolicy(Qt::TabFocus);
     row->addWidget(play);
 
     const Scrubber angle = addScrubber(*row, 3, {"angle", tr("Angle"), tr("The rays' angle (Left, Right)")},
@@ -62,6 +72,10 @@ TransportBar::TransportBar(Session& session) {
                                        });
     const Scrubber slice = addScrubber(*row, 2, {"slice", tr("Slice"), tr("The slice, counted from 0 (Up, Down)")}, 1,
                                        {}, [&session](double index) { edit::goToSlice(session, qRound64(index)); });
+    const Scrubber frame = addScrubber(
+        *row, 1, {"frame", tr("Frame"), tr("The time point or channel, counted from 0")}, 1, {},
+        [&session](double index) { session.change([=](Options& options) { options.source.frame = qRound(index); }); });
+    frame.setVisible(false);
     angle.slider->setProperty("mark", "ray");
     slice.slider->setProperty("mark", "slice");
 
@@ -75,6 +89,8 @@ TransportBar::TransportBar(Session& session) {
     observe(session, this, [=, &session] {
         const Setup& setup = session.setup();
         showPlaying();
+        frame.setVisible(session.volume().frameCount > 1);
+        frame.show(session.options().source.frame, session.volume().frameCount - 1);
         angle.show(setup.angleDeg == 360 ? 360 : wrappedDeg(setup.angleDeg), 360);
         slice.show(static_cast<double>(setup.slice), static_cast<double>(session.volume().size()[setup.about] - 1));
     });

@@ -15,13 +15,14 @@ struct Ink {
     QColor slice;
     QColor point;
     QColor slab;
+    QColor measure;
 };
 
 inline Ink inkOf(Theme theme) {
     if (theme == Theme::Light) {
-        return {0xfbfcfd, 0x1d242c, 0x5f6b79, 0xe07b00, 0x0a90c4, 0xe0245e, 0x1f9d55};
+        return {0xfbfcfd, 0x1d242c, 0x5f6b79, 0xe07b00, 0x0a90c4, 0xe0245e, 0x1f9d55, 0x9a5bf0};
     }
-    return {0x0c0f13, 0xdfe5ec, 0x8e99a8, 0xffb340, 0x4cc9f0, 0xff5c8d, 0x6fdc8c};
+    return {0x0c0f13, 0xdfe5ec, 0x8e99a8, 0xffb340, 0x4cc9f0, 0xff5c8d, 0x6fdc8c, 0xc9a6ff};
 }
 
 inline QColor faded(QColor colour, float opacity) {

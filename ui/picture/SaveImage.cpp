@@ -14,10 +14,14 @@ std::vector<std::string> imageFileExtensions() {
     return {".png", ".tif", ".tiff", ".jpg", ".jpeg"};
 }
 
-void saveImage(const std::string& path, const QImage& image) {
+void saveImage(const std::string& path, QImage image, const Call& madeBy) {
+    image.setText("Software", "Raysum");
+    image.setText("raysum-format", "1");
+    image.setText("raysum-command", QString::fromStdString(sharedCommandText(madeBy)));
     const QByteArray format = QFileInfo(QString::fromStdString(path)).suffix().toLower().toUtf8();
     writeAtomically(path, [&](QIODevice& file) {
         QImageWriter writer(&file, format);
+
         if (format.startsWith("jp")) {
             writer.setQuality(95);
         } else if (format.startsWith("tif")) {

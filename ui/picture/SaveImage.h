@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/options/CommandText.h"
+
 #include <QImage>
 
 namespace raysum {
@@ -8,6 +10,7 @@ namespace raysum {
 std::vector<std::string> imageFileExtensions();
 
 /// Writes the format that the extension names. Throws Error, and then leaves the path as it was.
-void saveImage(const std::string& path, const QImage& image);
+/// The file notes the command that makes the same picture.
+void saveImage(const std::string& path, QImage image, const Call& madeBy);
 
 } // namespace raysum

@@ -1,5 +1,7 @@
 #include "ui/picture/Viewport.h"
 
+#include "core/NumberText.h"
+
 #include <algorithm>
 
 namespace raysum {
@@ -47,8 +49,11 @@ Vec3 Viewport::positionMm(const QPointF& screen) const {
 Zoom Viewport::zoomed(double factor, const QPointF& from, const QPointF& to) const {
     const double total = std::clamp(m_zoom.factor * factor, Zoom::limits.low, Zoom::limits.high);
     const QPointF centre = from - m_pictureRect.topLeft() + (m_area.center() - to) * (m_zoom.factor / total);
-    return {total, std::clamp(centre.x() / m_pictureRect.width(), 0.0, 1.0),
-            std::clamp(centre.y() / m_pictureRect.height(), 0.0, 1.0)};
+    const auto fraction = [&](double part, double whole) {
+        return roundedFor(std::clamp(part / whole, 0.0, 1.0), 0.1 / total);
+    };
+    return {roundedFor(total, total / 100), fraction(centre.x(), m_pictureRect.width()),
+            fraction(centre.y(), m_pictureRect.height())};
 }
 
 } // namespace raysum

@@ -58,6 +58,11 @@ QString valueText(double value, ValueType type) {
                                : grouped.toString(value, 'g', type == ValueType::Float32 ? 7 : 10));
 }
 
+QString roughText(double value) {
+    return std::abs(value) >= 1e4 && std::abs(value) < 1e12 ? valueText(std::round(value), ValueType::Int64)
+                                                            : shortNumber(value, 4);
+}
+
 LengthUnit lengthUnit(double lengthMm, bool calibrated) {
     if (!calibrated) {
         return {1, QObject::tr("voxels")};
@@ -71,8 +76,12 @@ LengthUnit lengthUnit(double lengthMm, bool calibrated) {
 }
 
 QString lengthText(double lengthMm, bool calibrated) {
-    const LengthUnit unit = lengthUnit(lengthMm, calibrated);
-    return shortNumber(lengthMm / unit.mm, 4) + ' ' + unit.name;
+    return lengthText(lengthMm, calibrated, lengthMm);
+}
+
+QString lengthText(double lengthMm, bool calibrated, double typicalMm) {
+    const LengthUnit unit = lengthUnit(typicalMm, calibrated);
+    return roughText(lengthMm / unit.mm) + ' ' + unit.name;
 }
 
 QString angleText(double angleDeg) {
@@ -83,9 +92,18 @@ QString axisText(Axis axis) {
     return QChar(axisLetter(axis)).toUpper();
 }
 
+QStringList modeNames() {
+    return {QObject::tr("Sum"),     QObject::tr("Integral"),           QObject::tr("Mean"),  QObject::tr("Maximum"),
+            QObject::tr("Minimum"), QObject::tr("Standard deviation"), QObject::tr("Median")};
+}
+
 QString modeText(Mode mode) {
-    const std::array names{QObject::tr("Sum"), QObject::tr("Integral")};
-    return names.at(static_cast<std::size_t>(mode));
+    return modeNames().at(static_cast<int>(mode));
+}
+
+QStringList sideNames() {
+    return {QObject::tr("Front"), QObject::tr("Back"), QObject::tr("Left"),
+            QObject::tr("Right"), QObject::tr("Top"),  QObject::tr("Bottom")};
 }
 
 QString quantityText(const Volume& volume, const Reduction& reduction) {
@@ -101,7 +119,11 @@ QString quantityText(const Volume& volume, const Reduction& reduction) {
 
 QString directionText(const Volume& volume, const Request& request) {
     if (const auto* view = std::get_if<ViewRequest>(&request)) {
-        return QObject::tr("%1 about %2").arg(angleText(view->angleDeg), axisText(view->about));
+        const QString turn = QObject::tr("%1 about %2").arg(angleText(view->angleDeg), axisText(view->about));
+        const auto [u, v] = planeAxes(view->about);
+        const bool calibrated = volume.statedSpacingMm[u] && volume.statedSpacingMm[v];
+        return view->depthMm ? QObject::tr("%1, slab of %2").arg(turn, lengthText(view->depthMm->width(), calibrated))
+                             : turn;
     }
     const auto& along = std::get<AxisRequest>(request);
     QString text = along.slab.count() == volume.size()[along.axis] ? QObject::tr("along %1").arg(axisText(along.axis))

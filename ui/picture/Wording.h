@@ -2,7 +2,7 @@
 
 #include "core/options/Setup.h"
 
-#include <QString>
+#include <QStringList>
 
 namespace raysum {
 
@@ -18,6 +18,9 @@ QString tickText(double value, double step);
 /// With all the digits that its type holds: 48,210 or 0.1234567.
 QString valueText(double value, ValueType type);
 
+/// With four digits, or all that stand before the point.
+QString roughText(double value);
+
 struct LengthUnit {
     double mm = 1;
     QString name;
@@ -27,9 +30,18 @@ struct LengthUnit {
 LengthUnit lengthUnit(double lengthMm, bool calibrated);
 QString lengthText(double lengthMm, bool calibrated);
 
+/// In the unit that fits another length.
+QString lengthText(double lengthMm, bool calibrated, double typicalMm);
+
 QString angleText(double angleDeg);
 QString axisText(Axis axis);
+
+/// In the order of Mode.
+QStringList modeNames();
 QString modeText(Mode mode);
+
+/// In the order of Side.
+QStringList sideNames();
 
 /// What a reduction's values are, with their unit: the colour bar's label.
 QString quantityText(const Volume& volume, const Reduction& reduction);

@@ -71,6 +71,16 @@ void Annotator::polygon(const QPolygonF& corners, const QColor& outline, const Q
     m_painter.drawPolygon(corners);
 }
 
+void Annotator::curve(const QPolygonF& points, const QColor& colour, double width) const {
+    // Qt strokes separate lines many times faster than one long path.
+    m_painter.setPen(QPen(colour, width, Qt::SolidLine, Qt::SquareCap));
+    for (qsizetype index = 1; index < points.size(); ++index) {
+        if (const QLineF piece(points[index - 1], points[index]); !std::isnan(piece.length())) {
+            m_painter.drawLine(piece);
+        }
+    }
+}
+
 void Annotator::ring(const QPointF& centre, const QColor& colour) const {
     m_painter.setBrush(Qt::NoBrush);
     for (const QPen& pen : {QPen(faded(Qt::black, 0.5F), 3.5), QPen(colour, 1.8)}) {

@@ -25,6 +25,9 @@ public:
     void line(const QLineF& line, const QColor& colour, double width = 1, Qt::PenStyle style = Qt::SolidLine) const;
     void arrow(const QLineF& line, const QColor& colour, double width = 1) const;
     void polygon(const QPolygonF& corners, const QColor& outline, const QColor& fill = Qt::transparent) const;
+
+    /// Has a gap wherever a point is NaN.
+    void curve(const QPolygonF& points, const QColor& colour, double width) const;
     void ring(const QPointF& centre, const QColor& colour) const;
 
     void heading(const QRectF& view, const QString& title, const QString& detail) const;

@@ -1,6 +1,13 @@
 #include "ui/views/PictureView.h"
 
+#include "ui/model/Edits.h"
+#include "ui/picture/Readout.h"
+#include "ui/views/Gestures.h"
+
+#include <QMouseEvent>
 #include <QPainterStateGuard>
+
+#include <cmath>
 
 namespace raysum {
 namespace {
@@ -41,6 +48,10 @@ void PictureView::annotate(const Annotator& annotator, const Surface& surface) {
     }
     annotator.heading(surface.rect(), viewTitle(name()), picture() != nullptr ? detailText() : QString());
     if (picture() == nullptr) {
+        if (session().hasVolume() && !session().pictures().isPending(pictureKindOf(name()))) {
+            annotator.text(surface.rect().center(), Qt::AlignCenter, tr("Stopped. Any change starts it again."),
+                           annotator.ink().faint);
+        }
         return;
     }
     const Viewport port = viewport(surface);
@@ -50,6 +61,7 @@ void PictureView::annotate(const Annotator& annotator, const Surface& surface) {
         drawMarks(annotator, port);
     }
     drawScales(annotator, port);
+    drawLineProfile(annotator, port);
 
     const Colouring colouring = colouringOf(look(), *picture(), session().volume());
     const QRectF area = port.area();
@@ -60,6 +72,88 @@ void PictureView::annotate(const Annotator& annotator, const Surface& surface) {
 void PictureView::drawScales(const Annotator& annotator, const Viewport& viewport) const {
     annotator.scaleBar(viewport);
     annotator.orientationLetters(viewport);
+}
+
+void PictureView::drawLineProfile(const Annotator& annotator, const Viewport& viewport) {
+    if (!look().line) {
+        m_lineProfile.reset();
+        return;
+    }
+    if (!m_lineProfile || !m_lineProfile->isOf(*picture(), *look().line)) {
+        m_lineProfile.emplace(*picture(), *look().line);
+    }
+    const QPainterStateGuard guard(&annotator.painter());
+    annotator.painter().setClipRect(viewport.area());
+    m_lineProfile->draw(annotator, viewport);
+}
+
+Drag PictureView::dragFor(const QMouseEvent& press) {
+    const QPointF from = press.position();
+    if (picture() == nullptr || !viewport().area().contains(from)) {
+        return {};
+    }
+    if (press.button() == Qt::RightButton) {
+        return gesture::windowAndLevel(session(), *this, from);
+    }
+    if (press.button() != Qt::LeftButton || press.modifiers().testFlag(Qt::ControlModifier)) {
+        return gesture::pan(session(), *this, from);
+    }
+    if (press.modifiers().testFlag(Qt::ShiftModifier) || session().tool() == Tool::Line) {
+        return gesture::drawLine(session(), *this, from);
+    }
+    return pick(from);
+}
+
+void PictureView::refresh() {
+    View::refresh();
+    reportReadout();
+}
+
+void PictureView::reportReadout() const {
+    if (m_cursor) {
+        const bool inside = picture() != nullptr && viewport().area().contains(*m_cursor);
+        emit session().pointedAt(inside ? readoutText(session().volume(), *picture(), viewport().toData(*m_cursor))
+                                        : QString());
+    }
+}
+
+void PictureView::mouseMoveEvent(QMouseEvent* event) {
+    m_cursor = event->position();
+    View::mouseMoveEvent(event);
+    reportReadout();
+    if (!isDragging() && picture() != nullptr) {
+        setCursor(viewport().area().contains(*m_cursor) ? cursorAt(*m_cursor) : Qt::ArrowCursor);
+    }
+}
+
+void PictureView::leaveEvent(QEvent* /*event*/) {
+    m_cursor.reset();
+    emit session().pointedAt({});
+}
+
+void PictureView::wheelEvent(QWheelEvent* event) {
+    if (picture() == nullptr) {
+        return;
+    }
+    if (!event->modifiers().testFlag(Qt::ShiftModifier)) {
+        zoomBy(std::pow(1.0015, event->angleDelta().y()), event->position());
+        return;
+    }
+    // A touchpad sends parts of a notch.
+    const auto [notches, rest] = std::div(m_wheelRest + event->angleDelta().y(), QWheelEvent::DefaultDeltasPerStep);
+    m_wheelRest = rest;
+    edit::goToSlice(session(), session().setup().slice + notches);
+}
+
+void PictureView::zoomBy(double factor, const QPointF& about) {
+    edit::changeLook(session(), name(), [&](Look& look) { look.zoom = viewport().zoomed(factor, about, about); });
+}
+
+void PictureView::zoomToActualSize() {
+    const Viewport port = viewport();
+    const PictureLayout& layout = port.layout();
+    const double finerMm = layout.spatial ? std::min(layout.columns.stepMm, layout.rows.stepMm) : layout.columns.stepMm;
+    zoomBy(1 / (finerMm * port.pixelsPerMm() * devicePixelRatio()), port.area().center());
 }
 
 const ColourTable& PictureView::colourTable(const Shading& shading) {

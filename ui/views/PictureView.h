@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/views/LineProfile.h"
 #include "ui/views/View.h"
 
 namespace raysum {
@@ -17,7 +18,21 @@ public:
     /// Where the picture lies on the screen. There must be one.
     [[nodiscard]] Viewport viewport() const { return viewport(screenSurface()); }
 
+    /// The values along the view's line, as they were last drawn.
+    [[nodiscard]] const std::optional<LineProfile>& lineProfile() const { return m_lineProfile; }
+
+    void zoomBy(double factor, const QPointF& about);
+
+    /// A pixel of the screen for each value along the picture's finer axis.
+    void zoomToActualSize();
+
 protected:
+    /// What the left button does, on a picture that is there.
+    [[nodiscard]] virtual Drag pick(const QPointF& from) = 0;
+
+    /// The cursor that tells what pick() would do there.
+    [[nodiscard]] virtual Qt::CursorShape cursorAt(const QPointF& /*position*/) const { return Qt::CrossCursor; }
+
     [[nodiscard]] virtual QString detailText() const = 0;
     [[nodiscard]] virtual QString quantityTitle() const = 0;
 
@@ -34,12 +49,23 @@ protected:
 
     [[nodiscard]] Stage stage(const Surface& surface) const override;
     void annotate(const Annotator& annotator, const Surface& surface) override;
+    [[nodiscard]] Drag dragFor(const QMouseEvent& press) override;
+    void refresh() override;
+
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void leaveEvent(QEvent* event) override;
 
 private:
     [[nodiscard]] Viewport viewport(const Surface& surface) const;
     const ColourTable& colourTable(const Shading& shading);
+    void drawLineProfile(const Annotator& annotator, const Viewport& viewport);
+    void reportReadout() const;
 
     std::optional<std::pair<Shading, ColourTable>> m_colours;
+    std::optional<LineProfile> m_lineProfile;
+    std::optional<QPointF> m_cursor;
+    int m_wheelRest = 0;
 };
 
 } // namespace raysum

@@ -1,8 +1,62 @@
 #include "ui/views/ProjectionView.h"
 
+#include "core/display/Slab.h"
+#include "ui/model/Edits.h"
 #include "ui/picture/Wording.h"
 
+#include <cmath>
+
 namespace raysum {
+
+namespace {
+
+constexpr double degreesPerPixel = 0.4;
+
+/// The voxel of a ray along an axis that stands out most in the projection: the least for a minimum, else the greatest.
+Vec3 mostTellingVoxel(const Volume& volume, const AxisRequest& request, Vec3 voxel) {
+    std::int64_t start = 0;
+    for (const Axis axis : {planeAxes(request.axis).u, planeAxes(request.axis).v}) {
+        start +=
+            std::clamp<std::int64_t>(std::llround(voxel[axis]), 0, volume.size()[axis] - 1) * volume.strides()[axis];
+    }
+    const double sign = (request.reduction.mode == Mode::Min ? -1 : 1) * volume.rescale.slope;
+    double best = -HUGE_VAL;
+    for (std::int64_t index = request.slab.begin; index < request.slab.end; ++index) {
+        const double value = sign * volume.voxels.valueAt(start + index * volume.strides()[request.axis]);
+        if (std::isfinite(value) && value > best) {
+            best = value;
+            voxel[request.axis] = static_cast<double>(index);
+        }
+    }
+    return voxel;
+}
+
+} // namespace
+
+Drag ProjectionView::pick(const QPointF& from) {
+    const Setup& setup = session().setup();
+    // A growing angle moves the near side towards higher bins, which should be the way the hand goes.
+    const PictureLayout turning = pictureLayout(session().volume(), ViewRequest{setup.about, 0, setup.detector});
+    const QPointF towardsHigherBins =
+        turning.transposed ? QPointF(1, turning.flippedY ? -1 : 1) : QPointF(turning.flippedX ? -1 : 1, 0);
+    const auto turn = [=, this, startDeg = setup.angleDeg](const QPointF& to) {
+        edit::turnByHand(session(), startDeg + degreesPerPixel * QPointF::dotProduct(to - from, towardsHigherBins));
+    };
+    return {turn, [this, clickedMm = viewport().positionMm(from)] { pickSlice(clickedMm); }};
+}
+
+void ProjectionView::pickSlice(const Vec3& clickedMm) const {
+    if (picture() == nullptr) {
+        return;
+    }
+    const Volume& volume = session().volume();
+    const Vec3 voxel = voxelAt(volume, clickedMm);
+    if (showsSlicesEdgeOn()) {
+        edit::goToSlice(session(), std::llround(voxel[session().setup().about]));
+    } else if (const auto* along = std::get_if<AxisRequest>(&picture()->request)) {
+        edit::pickPoint(session(), positionMm(volume, mostTellingVoxel(volume, *along, voxel)));
+    }
+}
 
 QString ProjectionView::detailText() const {
     return directionText(session().volume(), picture()->request);
@@ -18,9 +72,21 @@ bool ProjectionView::showsSlicesEdgeOn() const {
 }
 
 void ProjectionView::drawMarks(const Annotator& annotator, const Viewport& viewport) const {
-    if (!showsSlicesEdgeOn()) {
-        return;
+    const Options& options = session().options();
+    const Setup& setup = session().setup();
+    if (showsSlicesEdgeOn()) {
+        drawSlice(annotator, viewport);
     }
+    if (const auto* view = std::get_if<ViewRequest>(&picture()->request); view != nullptr && options.rayMm) {
+        annotator.ring(viewport.toScreen({view->detector.binAt(*options.rayMm), static_cast<double>(setup.slice)}),
+                       annotator.ink().ray);
+    }
+    if (options.point) {
+        annotator.ring(viewport.project(positionMm(session().volume(), *options.point)), annotator.ink().point);
+    }
+}
+
+void ProjectionView::drawSlice(const Annotator& annotator, const Viewport& viewport) const {
     const Setup& setup = session().setup();
     const PictureLayout& layout = viewport.layout();
     const PictureAxis slices = voxelAxis(session().volume(), setup.about);

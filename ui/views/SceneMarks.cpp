@@ -1,5 +1,6 @@
 #include "ui/views/SceneMarks.h"
 
+#include "core/display/Slab.h"
 #include "ui/picture/Wording.h"
 
 #include <algorithm>
@@ -15,6 +16,9 @@ constexpr std::array bothWays{-1.0, 1.0};
 void SceneMarks::drawLayer(bool front) const {
     drawBox(front);
     drawSlice(front);
+    if (hasSlab(m_session.options())) {
+        drawSlab(front);
+    }
     if (m_ray != Vec3() && (dot(m_ray, m_scene.forward()) >= 0) == front) {
         drawRays();
     }
@@ -45,8 +49,7 @@ void SceneMarks::drawBox(bool front) const {
 
 void SceneMarks::drawSlice(bool front) const {
     const Setup& setup = m_session.setup();
-    const PictureAxis slices = voxelAxis(m_session.volume(), setup.about);
-    const Vec3 level = slices.mmAt(static_cast<double>(setup.slice)) * slices.direction;
+    const Vec3 level = sliceCentreMm(setup, m_session.volume());
     const auto [u, v] = planeAxes(setup.about);
     const Vec3 toU = m_scene.halfExtentMm()[u] * unitVector(u);
     const Vec3 toV = m_scene.halfExtentMm()[v] * unitVector(v);
@@ -57,6 +60,45 @@ void SceneMarks::drawSlice(bool front) const {
     for (const double sign : bothWays) {
         drawEdge(level + sign * toU - toV, level + sign * toU + toV, {sign * toU}, front, colour, 1.2);
         drawEdge(level + sign * toV - toU, level + sign * toV + toU, {sign * toV}, front, colour, 1.2);
+    }
+}
+
+void SceneMarks::drawSlab(bool front) const {
+    const Setup& setup = m_session.setup();
+    const Slab slab = slabOf(setup, m_session.volume());
+    const Axis upright = setup.axis == setup.about ? planeAxes(setup.about).u : setup.about;
+    const Vec3 across = cross(slab.along.direction, unitVector(upright));
+    const QColor& colour = m_annotator.ink().slab;
+    for (const double depthMm : {slab.mm.low, slab.mm.high}) {
+        const Vec3 middle = depthMm * slab.along.direction;
+        if (const auto chord = chordMm(m_session.volume(), middle, across)) {
+            const QPolygonF face = m_scene.rectangle(middle + chord->middle() * across, chord->width() / 2 * across,
+                                                     m_scene.halfExtentMm()[upright] * unitVector(upright));
+            m_annotator.polygon(face, faded(colour, front ? 0.45F : 0.8F), faded(colour, front ? 0 : 0.09F));
+        }
+    }
+}
+
+void SceneMarks::drawPicks() const {
+    const Options& options = m_session.options();
+    const Setup& setup = m_session.setup();
+    const auto onDetector = [&](const Vec3& through, const Vec3& ray) {
+        return m_scene.project(through + (m_scene.clearanceMm(ray) - dot(through, ray)) * ray);
+    };
+    if (options.rayMm) {
+        const Vec3 ray = depthDirection(setup.about, setup.angleDeg);
+        const Vec3 through =
+            sliceCentreMm(setup, m_session.volume()) + *options.rayMm * detectorDirection(setup.about, setup.angleDeg);
+        m_annotator.arrow({m_scene.project(through - m_scene.clearanceMm(ray) * ray), onDetector(through, ray)},
+                          m_annotator.ink().ray, 2);
+    }
+    if (options.point) {
+        const Vec3 pointMm = positionMm(m_session.volume(), *options.point);
+        if (m_ray != Vec3()) {
+            m_annotator.line({m_scene.project(pointMm), onDetector(pointMm, m_ray)},
+                             faded(m_annotator.ink().point, 0.8F), 1, Qt::DashLine);
+        }
+        m_annotator.ring(m_scene.project(pointMm), m_annotator.ink().point);
     }
 }
 

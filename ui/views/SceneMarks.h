@@ -14,7 +14,10 @@ public:
         : m_annotator(annotator), m_scene(scene), m_session(session), m_ray(rayDirection) {}
 
     void drawBehindVolume() const { drawLayer(false); }
-    void drawBeforeVolume() const { drawLayer(true); }
+    void drawBeforeVolume() const {
+        drawLayer(true);
+        drawPicks();
+    }
 
     /// Three short lines that name the axes.
     void drawAxes(const QPointF& origin) const;
@@ -24,6 +27,8 @@ private:
     void drawBox(bool front) const;
     void drawSlice(bool front) const;
     void drawRays() const;
+    void drawSlab(bool front) const;
+    void drawPicks() const;
 
     /// Draws an edge of the volume's box, or a line on it, in the layer where a face with one of `normals` is seen.
     void drawEdge(const Vec3& from, const Vec3& to, std::initializer_list<Vec3> normals, bool front,

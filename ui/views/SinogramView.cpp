@@ -1,5 +1,7 @@
 #include "ui/views/SinogramView.h"
 
+#include "core/display/Slab.h"
+#include "ui/model/Edits.h"
 #include "ui/model/SweepPlayer.h"
 #include "ui/picture/Wording.h"
 
@@ -47,8 +49,19 @@ std::vector<AngleTick> angleTicks(const std::vector<double>& anglesDeg, const In
 
 } // namespace
 
+Drag SinogramView::pick(const QPointF& /*from*/) {
+    return {[this, viewport = viewport(), sinogram = request()](const QPointF& to) {
+        const QPointF data = viewport.toData(to);
+        const auto row = std::clamp<std::int64_t>(std::llround(data.y()), 0, std::ssize(sinogram.anglesDeg) - 1);
+        const double bin = std::clamp(data.x(), 0.0, static_cast<double>(sinogram.detector.binCount - 1));
+        edit::pickRay(session(), sinogram.anglesDeg[row], sinogram.detector.positionMm(bin));
+    }};
+}
+
 QString SinogramView::detailText() const {
-    return tr("%1, %2 angles").arg(slicesText(request().about, request().slices)).arg(request().anglesDeg.size());
+    const std::size_t count = request().anglesDeg.size();
+    return slicesText(request().about, request().slices) +
+           (count == 1 ? tr(", 1 angle") : tr(", %1 angles").arg(count));
 }
 
 QString SinogramView::quantityTitle() const {
@@ -56,6 +69,31 @@ QString SinogramView::quantityTitle() const {
 }
 
 void SinogramView::drawMarks(const Annotator& annotator, const Viewport& viewport) const {
+    drawAngle(annotator, viewport);
+    if (session().options().point) {
+        drawPointCurve(annotator, viewport);
+    }
+}
+
+void SinogramView::drawPointCurve(const Annotator& annotator, const Viewport& viewport) const {
+    const Vec3 pointMm = positionMm(session().volume(), *session().options().point);
+    const std::vector<double>& anglesDeg = request().anglesDeg;
+    const auto atRow = [&](std::int64_t row) {
+        const double tMm = dot(pointMm, detectorDirection(request().about, anglesDeg[row]));
+        return viewport.toScreen({request().detector.binAt(tMm), static_cast<double>(row)});
+    };
+    const auto stride = std::max<std::int64_t>(1, std::ssize(anglesDeg) / qCeil(viewport.pictureRect().height()));
+    QPolygonF curve;
+    for (std::int64_t row = 0; row < std::ssize(anglesDeg); row += stride) {
+        curve << atRow(row);
+    }
+    annotator.curve(curve, annotator.ink().point, 1.6);
+    if (const SweepRow row = sweepRow(anglesDeg, session().setup().angleDeg); row.covered) {
+        annotator.ring(atRow(row.index), annotator.ink().point);
+    }
+}
+
+void SinogramView::drawAngle(const Annotator& annotator, const Viewport& viewport) const {
     const SweepRow row = sweepRow(request().anglesDeg, session().setup().angleDeg);
     if (!row.covered) {
         return;
@@ -68,6 +106,10 @@ void SinogramView::drawMarks(const Annotator& annotator, const Viewport& viewpor
     const double y = viewport.toScreen({0, static_cast<double>(row.index)}).y();
     annotator.line({rest.left(), y, rest.right(), y}, annotator.ink().ray, 1.3,
                    row.opposite ? Qt::DashLine : Qt::SolidLine);
+    if (const auto& rayMm = session().options().rayMm) {
+        const double bin = request().detector.binAt(row.opposite ? -*rayMm : *rayMm);
+        annotator.ring({viewport.toScreen({bin, 0}).x(), y}, annotator.ink().ray);
+    }
 }
 
 void SinogramView::drawScales(const Annotator& annotator, const Viewport& viewport) const {

@@ -4,7 +4,8 @@
 
 namespace raysum {
 
-/// The current slice's sinogram, angle down and detector across, with a line at the current angle.
+/// The current slice's sinogram, angle down and detector across, with a line at the current angle
+/// and the curve of the marked point. A drag picks a ray.
 class SinogramView : public PictureView {
     Q_OBJECT
 
@@ -12,6 +13,7 @@ public:
     explicit SinogramView(Session& session) : PictureView(session, ViewName::Sinogram) {}
 
 protected:
+    [[nodiscard]] Drag pick(const QPointF& from) override;
     [[nodiscard]] QString detailText() const override;
     [[nodiscard]] QString quantityTitle() const override;
     void drawMarks(const Annotator& annotator, const Viewport& viewport) const override;
@@ -20,6 +22,8 @@ protected:
 
 private:
     [[nodiscard]] const SinogramRequest& request() const { return std::get<SinogramRequest>(picture()->request); }
+    void drawAngle(const Annotator& annotator, const Viewport& viewport) const;
+    void drawPointCurve(const Annotator& annotator, const Viewport& viewport) const;
     void drawAngleTicks(const Annotator& annotator, const Viewport& viewport) const;
     void drawDetectorTicks(const Annotator& annotator, const Viewport& viewport) const;
 };

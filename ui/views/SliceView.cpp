@@ -1,6 +1,9 @@
 #include "ui/views/SliceView.h"
 
+#include "ui/model/Edits.h"
 #include "ui/picture/Wording.h"
+
+#include <QPainterStateGuard>
 
 #include <algorithm>
 #include <cmath>
@@ -9,6 +12,7 @@ namespace raysum {
 namespace {
 
 constexpr int rayCount = 9;
+constexpr double gripPixels = 6;
 
 /// How far the ellipse that just fits the slice reaches in a direction.
 double reachMm(const PictureLayout& layout, const Vec3& direction) {
@@ -23,6 +27,48 @@ double marginMm(const Viewport& viewport, double fill) {
 }
 
 } // namespace
+
+std::optional<Slab> SliceView::visibleSlab() const {
+    const Setup& setup = session().setup();
+    return hasSlab(session().options()) && setup.axis != setup.about ? std::optional(slabOf(setup, session().volume()))
+                                                                     : std::nullopt;
+}
+
+double Interval::* SliceView::slabEdgeAt(const QPointF& position) const {
+    const std::optional<Slab> slab = visibleSlab();
+    if (!slab) {
+        return nullptr;
+    }
+    const double depthMm = dot(viewport().positionMm(position), slab->along.direction);
+    double Interval::* edge = depthMm < slab->mm.middle() ? &Interval::low : &Interval::high;
+    return std::abs(slab->mm.*edge - depthMm) * viewport().pixelsPerMm() <= gripPixels ? edge : nullptr;
+}
+
+Qt::CursorShape SliceView::cursorAt(const QPointF& position) const {
+    if (slabEdgeAt(position) == nullptr) {
+        return Qt::CrossCursor;
+    }
+    const QLineF depth(viewport().project({}), viewport().project(visibleSlab()->along.direction));
+    constexpr std::array cursors{Qt::SizeHorCursor, Qt::SizeBDiagCursor, Qt::SizeVerCursor, Qt::SizeFDiagCursor};
+    return cursors.at(qRound(depth.angle() / 45) % cursors.size());
+}
+
+Drag SliceView::pick(const QPointF& from) {
+    if (double Interval::* edge = slabEdgeAt(from)) {
+        const Slab slab = *visibleSlab();
+        const double heldMm = edge == &Interval::low ? slab.mm.high : slab.mm.low;
+        const auto move = [this, slab, heldMm, viewport = viewport()](const QPointF& to) {
+            const Interval limits = slab.limitsMm();
+            const double movedMm =
+                std::clamp(dot(viewport.positionMm(to), slab.along.direction), limits.low, limits.high);
+            edit::setSlab(session(), Interval{std::min(heldMm, movedMm), std::max(heldMm, movedMm)});
+        };
+        return {move, [] {}};
+    }
+    return {[this, viewport = viewport()](const QPointF& to) {
+        edit::pickPoint(session(), viewport.positionMm(to) + sliceCentreMm(session().setup(), session().volume()));
+    }};
+}
 
 QString SliceView::detailText() const {
     return directionText(session().volume(), picture()->request);
@@ -44,6 +90,51 @@ void SliceView::drawMarks(const Annotator& annotator, const Viewport& viewport) 
     annotator.polygon(viewport.pictureRect(), faded(annotator.ink().slice, 0.45F));
     drawRays(annotator, viewport);
     drawProfile(annotator, viewport);
+    drawSlab(annotator, viewport);
+    drawPicks(annotator, viewport);
+}
+
+void SliceView::drawSlab(const Annotator& annotator, const Viewport& viewport) const {
+    const std::optional<Slab> slab = visibleSlab();
+    if (!slab) {
+        return;
+    }
+    const Vec3& depth = slab->along.direction;
+    const Vec3 reach = std::hypot(viewport.layout().columns.lengthMm(), viewport.layout().rows.lengthMm()) *
+                       cross(depth, unitVector(session().setup().about));
+    const auto edgeAt = [&](double mm) {
+        return QLineF(viewport.project(mm * depth - reach), viewport.project(mm * depth + reach));
+    };
+    const QLineF near = edgeAt(slab->mm.low);
+    const QLineF far = edgeAt(slab->mm.high);
+    const QPainterStateGuard guard(&annotator.painter());
+    annotator.painter().setClipRect(viewport.visibleRect().adjusted(-2, -2, 2, 2), Qt::IntersectClip);
+    annotator.polygon(QPolygonF({near.p1(), near.p2(), far.p2(), far.p1()}), Qt::transparent,
+                      faded(annotator.ink().slab, 0.13F));
+    for (const QLineF& edge : {near, far}) {
+        const QPointF halfGrip = (edge.p2() - edge.p1()) / edge.length() * 12;
+        annotator.line(edge, annotator.ink().slab, 1.2);
+        annotator.line({edge.center() - halfGrip, edge.center() + halfGrip}, annotator.ink().slab, 4);
+    }
+}
+
+void SliceView::drawPicks(const Annotator& annotator, const Viewport& viewport) const {
+    const Options& options = session().options();
+    const Setup& setup = session().setup();
+    const double edgeMm = reachMm(viewport.layout(), depthDirection(setup.about, setup.angleDeg));
+    const double endMm = edgeMm + marginMm(viewport, fill());
+    if (options.rayMm) {
+        annotator.arrow({rayPoint(viewport, setup.angleDeg, *options.rayMm, -endMm),
+                         rayPoint(viewport, setup.angleDeg, *options.rayMm, endMm)},
+                        annotator.ink().ray, 2);
+    }
+    if (options.point) {
+        const Vec3 pointMm = positionMm(session().volume(), *options.point);
+        const double tMm = dot(pointMm, detectorDirection(setup.about, setup.angleDeg));
+        annotator.line({viewport.project(pointMm), rayPoint(viewport, setup.angleDeg, tMm, endMm)},
+                       faded(annotator.ink().point, 0.8F), 1, Qt::DashLine);
+        annotator.ring(viewport.project(pointMm), annotator.ink().point);
+    }
 }
 
 void SliceView::drawRays(const Annotator& annotator, const Viewport& viewport) const {
@@ -51,11 +142,14 @@ void SliceView::drawRays(const Annotator& annotator, const Viewport& viewport) c
     const double halfWidthMm = reachMm(viewport.layout(), detectorDirection(setup.about, setup.angleDeg));
     const double edgeMm = reachMm(viewport.layout(), depthDirection(setup.about, setup.angleDeg));
     const double arrowMm = marginMm(viewport, fill());
+    const double slant = std::abs(rotation(2 * setup.angleDeg).sin);
     for (int ray = 0; ray < rayCount; ++ray) {
-        const double tMm = ((ray + 0.5) / rayCount * 2 - 1) * halfWidthMm;
-        const auto at = [&](double dMm) { return rayPoint(viewport, setup.angleDeg, tMm, dMm); };
-        annotator.arrow({at(-edgeMm - 0.85 * arrowMm), at(-edgeMm - 0.1 * arrowMm)}, annotator.ink().ray);
-        annotator.line({at(-edgeMm), at(edgeMm)}, faded(annotator.ink().ray, 0.2F));
+        const double fraction = (ray + 0.5) / rayCount * 2 - 1;
+        const auto at = [&](double dMm) { return rayPoint(viewport, setup.angleDeg, fraction * halfWidthMm, dMm); };
+        // In a straight row, the outer arrows would leave the view at a slant.
+        const double startMm = -edgeMm * std::sqrt(1 - std::pow(fraction * slant, 2));
+        annotator.arrow({at(startMm - 0.85 * arrowMm), at(startMm - 0.1 * arrowMm)}, annotator.ink().ray);
+        annotator.line({at(startMm), at(edgeMm)}, faded(annotator.ink().ray, 0.2F));
     }
 }
 
@@ -78,13 +172,26 @@ void SliceView::drawProfile(const Annotator& annotator, const Viewport& viewport
         const auto bin = static_cast<double>(indexOfPixel(index, count, request.detector.binCount));
         return rayPoint(viewport, angleDeg, request.detector.positionMm(bin), baseMm + fraction * heightMm);
     };
-    QPolygonF curve({pointAt(0, 0)});
-    for (int index = 0; index < count; index += stride) {
+    const auto heightAt = [&](int index) {
         const double fraction = (profile->pixels.data.get()[index] - range.low) / range.width();
-        curve << pointAt(index, fraction > 0 ? std::min(fraction, 1.05) : 0);
+        return fraction > 0 ? std::min(fraction, 1.05) : 0;
+    };
+    // The detector spans the diagonal, so its empty ends would reach out of the view.
+    int first = 0;
+    int last = count - 1;
+    while (first < last && heightAt(first + 1) < 0.005) {
+        ++first;
     }
-    curve << pointAt(count - 1, 0);
-    annotator.polygon(curve, annotator.ink().ray, faded(annotator.ink().ray, 0.35F));
+    while (last > first && heightAt(last - 1) < 0.005) {
+        --last;
+    }
+    QPolygonF curve({pointAt(first, 0)});
+    for (int index = first; index <= last; index += stride) {
+        curve << pointAt(index, heightAt(index));
+    }
+    curve << pointAt(last, 0);
+    annotator.polygon(curve, Qt::transparent, faded(annotator.ink().ray, 0.35F));
+    annotator.curve(curve, annotator.ink().ray, 1);
 }
 
 } // namespace raysum

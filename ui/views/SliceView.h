@@ -1,10 +1,12 @@
 #pragma once
 
+#include "core/display/Slab.h"
 #include "ui/views/PictureView.h"
 
 namespace raysum {
 
 /// The current slice, the rays that cross it, and the profile that they cast.
+/// A drag moves the marked point, or an edge of the slab.
 class SliceView : public PictureView {
     Q_OBJECT
 
@@ -12,6 +14,8 @@ public:
     explicit SliceView(Session& session) : PictureView(session, ViewName::Slice) {}
 
 protected:
+    [[nodiscard]] Drag pick(const QPointF& from) override;
+    [[nodiscard]] Qt::CursorShape cursorAt(const QPointF& position) const override;
     [[nodiscard]] QString detailText() const override;
     [[nodiscard]] QString quantityTitle() const override;
     void drawMarks(const Annotator& annotator, const Viewport& viewport) const override;
@@ -22,6 +26,14 @@ protected:
 private:
     /// The screen position of detector position t and depth d at an angle.
     [[nodiscard]] QPointF rayPoint(const Viewport& viewport, double angleDeg, double tMm, double dMm) const;
+
+    /// None where there is no slab, or it lies flat in the slice.
+    [[nodiscard]] std::optional<Slab> visibleSlab() const;
+
+    /// The end of the slab's interval whose edge lies under a screen position, or null.
+    [[nodiscard]] double Interval::* slabEdgeAt(const QPointF& position) const;
+    void drawSlab(const Annotator& annotator, const Viewport& viewport) const;
+    void drawPicks(const Annotator& annotator, const Viewport& viewport) const;
     void drawRays(const Annotator& annotator, const Viewport& viewport) const;
     void drawProfile(const Annotator& annotator, const Viewport& viewport) const;
 };

@@ -1,6 +1,6 @@
 #include "ui/views/View.h"
 
-#include <QEvent>
+#include <QMouseEvent>
 
 namespace raysum {
 
@@ -8,12 +8,16 @@ View::View(Session& session, ViewName name)
     : m_session(session), m_name(name), m_canvas(new Canvas(this)), m_overlay(new QWidget(this)) {
     setAccessibleName(viewTitle(name));
     setMinimumSize(240, 180);
+    setFocusPolicy(Qt::StrongFocus);
+    setMouseTracking(true);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     m_overlay->setAttribute(Qt::WA_TransparentForMouseEvents);
     m_overlay->installEventFilter(this);
 
     connect(&session, &Session::changed, this, [this] { refresh(); });
     connect(&session.pictures(), &LivePictures::changed, this, [this] { refresh(); });
+    connect(&session, &Session::volumeChanged, this, [this] { m_drag = {}; });
+    connect(m_canvas, &Canvas::frameSwapped, this, &View::frameSwapped);
     connect(m_canvas, &Canvas::interopFailed, &session.pictures(), &LivePictures::giveUpInterop);
 }
 
@@ -28,6 +32,54 @@ void View::resizeEvent(QResizeEvent* /*event*/) {
     m_canvas->setGeometry(rect());
     m_overlay->setGeometry(rect());
     refresh();
+}
+
+void View::mousePressEvent(QMouseEvent* event) {
+    m_session.setActiveView(m_name);
+    m_drag = m_session.hasVolume() ? dragFor(*event) : Drag();
+    m_beforePress = m_session.options();
+    m_pressedAt = event->position();
+    if (m_drag.move && !m_drag.click) {
+        m_drag.move(m_pressedAt);
+    }
+}
+
+void View::mouseMoveEvent(QMouseEvent* event) {
+    constexpr double trembling = 3;
+    if ((event->position() - m_pressedAt).manhattanLength() > trembling) {
+        m_drag.click = nullptr;
+    }
+    if (m_drag.move && !m_drag.click) {
+        m_drag.move(event->position());
+    }
+}
+
+void View::mouseReleaseEvent(QMouseEvent* /*event*/) {
+    if (const Drag drag = std::exchange(m_drag, {}); drag.click) {
+        drag.click();
+    }
+    refresh();
+}
+
+void View::mouseDoubleClickEvent(QMouseEvent* event) {
+    if (event->button() != Qt::LeftButton) {
+        mousePressEvent(event);
+        return;
+    }
+    m_drag = {};
+    // The first click has picked something, which the user did not mean.
+    m_session.change([this](Options& options) {
+        if (m_beforePress && m_beforePress->source == options.source) {
+            options = *m_beforePress;
+        }
+        options.maximised = options.maximised ? std::nullopt : std::optional(m_name);
+    });
+}
+
+void View::focusInEvent(QFocusEvent* event) {
+    if (event->reason() == Qt::TabFocusReason || event->reason() == Qt::BacktabFocusReason) {
+        m_session.setActiveView(m_name);
+    }
 }
 
 bool View::eventFilter(QObject* watched, QEvent* event) {

@@ -17,6 +17,12 @@ struct Surface {
     [[nodiscard]] QSize pixelSize() const { return (size * scale).toSize().expandedTo({1, 1}); }
 };
 
+/// What a pressed mouse button does until it is released.
+struct Drag {
+    std::function<void(const QPointF&)> move;
+    std::function<void()> click; ///< With one, `move` waits until the mouse has really left its place.
+};
+
 /// A picture drawn by OpenGL, under annotations drawn by QPainter. The two are separate layers, so moving a mark
 /// does not draw the picture again.
 class View : public QWidget {
@@ -33,9 +39,17 @@ public:
     /// Whether everything that the view has been given is on the screen.
     [[nodiscard]] virtual bool isUpToDate() const { return true; }
 
+signals:
+    /// The window has gone to the screen, with what this view was last given.
+    void frameSwapped();
+
 protected:
     [[nodiscard]] virtual Stage stage(const Surface& surface) const = 0;
     virtual void annotate(const Annotator& annotator, const Surface& surface) = 0;
+
+    /// Called only while there is a volume. An empty drag does nothing.
+    [[nodiscard]] virtual Drag dragFor(const QMouseEvent& press) = 0;
+    [[nodiscard]] bool isDragging() const { return m_drag.move != nullptr; }
 
     /// Called for every change of the session.
     virtual void refresh();
@@ -54,6 +68,11 @@ protected:
     [[nodiscard]] Ink ink() const { return inkOf(m_session.options().theme); }
 
     void resizeEvent(QResizeEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void focusInEvent(QFocusEvent* event) override;
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
@@ -61,6 +80,9 @@ private:
     ViewName m_name;
     Canvas* m_canvas;
     QWidget* m_overlay;
+    Drag m_drag;
+    QPointF m_pressedAt;
+    std::optional<Options> m_beforePress;
 };
 
 /// "Projection", "Slice" and so on.

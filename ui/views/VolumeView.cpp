@@ -1,6 +1,7 @@
 #include "ui/views/VolumeView.h"
 
 #include "core/Error.h"
+#include "ui/model/Edits.h"
 #include "ui/picture/Wording.h"
 #include "ui/views/SceneMarks.h"
 
@@ -42,15 +43,14 @@ Scene VolumeView::scene(const Surface& surface) const {
 
 VolumeShot VolumeView::shot(const Surface& surface) const {
     const Scene scene = this->scene(surface);
-    const VolumePreset preset =
-        session().options().preset.value_or(session().volume().hounsfield ? VolumePreset::Bone : VolumePreset::General);
+    const VolumePreset preset = presetOf(session().options(), session().volume());
     return {session().sceneVolume(), preset, scene.forward(), scene.up(), surface.size.height() / scene.pixelsPerMm(),
             surface.pixelSize()};
 }
 
 VolumeShot VolumeView::screenShot() const {
     Surface surface = screenSurface();
-    if (m_orbitFrom && m_rendersSlowly) {
+    if (m_orbiting && m_rendersSlowly) {
         surface.scale = 0.4;
     }
     return shot(surface);
@@ -61,13 +61,14 @@ VolumeView::Rendering VolumeView::render(const VolumeShot& shot) const {
 }
 
 void VolumeView::refresh() {
+    m_orbiting = m_orbiting && isDragging();
     View::refresh();
     // A screenshot's window is never on the screen, and its volume is rendered once, at the picture's own size.
     const bool onScreen = isVisible() && !window()->testAttribute(Qt::WA_DontShowOnScreen);
     if (!onScreen || !session().sceneVolume() || screenShot() == m_rendering.shot) {
         return;
     }
-    if (!m_orbitFrom && m_rendersSlowly) {
+    if (!m_orbiting && m_rendersSlowly) {
         m_renderTimer.start(settlingMs); // The old image, scaled, serves until a resize or a zoom ends.
     } else if (!m_renderTimer.isActive()) {
         m_renderTimer.start(0);
@@ -83,7 +84,7 @@ void VolumeView::renderForScreen() {
         m_rendering = {screenShot(), {}};
         session().report(Severity::Error, QString::fromUtf8(error.what()));
     }
-    if (!m_orbitFrom) {
+    if (!m_orbiting) {
         m_rendersSlowly = timer.elapsed() > slowRenderingMs;
     }
     View::refresh();
@@ -158,33 +159,20 @@ void VolumeView::drawVolume(const Annotator& annotator, const Scene& scene, cons
     draw(covered, 0.3);
 }
 
-void VolumeView::mousePressEvent(QMouseEvent* event) {
-    if (event->button() == Qt::LeftButton) {
-        m_orbitFrom = event->position();
-    }
-}
-
-void VolumeView::mouseMoveEvent(QMouseEvent* event) {
-    if (!m_orbitFrom) {
-        return;
-    }
-    const QPointF turnDeg = (event->position() - *m_orbitFrom) * degreesPerPixel;
-    m_orbitFrom = event->position();
-    session().change([&](Options& options) {
-        options.camera.azimuthDeg = wrappedDeg(options.camera.azimuthDeg - turnDeg.x());
-        options.camera.elevationDeg = std::clamp(options.camera.elevationDeg + turnDeg.y(), -90.0, 90.0);
-    });
-}
-
-void VolumeView::mouseReleaseEvent(QMouseEvent* /*event*/) {
-    m_orbitFrom.reset();
-    refresh();
+Drag VolumeView::dragFor(const QMouseEvent& press) {
+    const auto orbit = [this, from = press.position(), start = session().options().camera](const QPointF& to) {
+        const QPoint turnDeg = ((to - from) * degreesPerPixel).toPoint();
+        m_orbiting = true;
+        session().change([&](Options& options) {
+            options.camera.azimuthDeg = wrappedDeg(start.azimuthDeg - turnDeg.x());
+            options.camera.elevationDeg = std::clamp(start.elevationDeg + turnDeg.y(), -90.0, 90.0);
+        });
+    };
+    return {orbit, [] {}};
 }
 
 void VolumeView::wheelEvent(QWheelEvent* event) {
-    session().change([&](Options& options) {
-        options.camera.zoom = std::clamp(options.camera.zoom * std::pow(1.0015, event->angleDelta().y()), 0.3, 20.0);
-    });
+    edit::zoomCamera(session(), std::pow(1.0015, event->angleDelta().y()));
 }
 
 } // namespace raysum

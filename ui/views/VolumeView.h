@@ -28,9 +28,7 @@ protected:
     void annotate(const Annotator& annotator, const Surface& surface) override;
     void refresh() override;
 
-    void mousePressEvent(QMouseEvent* event) override;
-    void mouseMoveEvent(QMouseEvent* event) override;
-    void mouseReleaseEvent(QMouseEvent* event) override;
+    [[nodiscard]] Drag dragFor(const QMouseEvent& press) override;
     void wheelEvent(QWheelEvent* event) override;
 
 private:
@@ -50,7 +48,7 @@ private:
     Rendering m_rendering;
     QTimer m_renderTimer;
     bool m_rendersSlowly = false;
-    std::optional<QPointF> m_orbitFrom;
+    bool m_orbiting = false;
 };
 
 } // namespace raysum

@@ -6,8 +6,10 @@
 #include <QFile>
 #include <QIconEngine>
 #include <QPainter>
+#include <QPainterStateGuard>
 #include <QPalette>
 #include <QProxyStyle>
+#include <QStyleOption>
 #include <QSvgRenderer>
 
 namespace raysum {
@@ -42,15 +44,29 @@ private:
     QByteArray m_svg;
 };
 
-/// Fusion, but a click on a slider's groove moves the handle there.
+/// Fusion, but a click on a slider's groove moves the handle there, and check boxes can be seen in the dark.
 class Style : public QProxyStyle {
 public:
     Style() : QProxyStyle("Fusion") {}
 
     int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
                   QStyleHintReturn* returnData) const override {
+        if (hint == SH_DialogButtonBox_ButtonsHaveIcons) {
+            return 0;
+        }
         return hint == SH_Slider_AbsoluteSetButtons ? static_cast<int>(Qt::LeftButton)
                                                     : QProxyStyle::styleHint(hint, option, widget, returnData);
+    }
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        if (element == PE_IndicatorCheckBox && !option->state.testFlag(State_HasFocus)) {
+            const QPainterStateGuard guard(painter);
+            painter->setPen(faded(option->palette.color(QPalette::PlaceholderText), 0.7F));
+            painter->setBrush(Qt::NoBrush);
+            painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+        }
     }
 };
 

@@ -1,15 +1,16 @@
 #include "ui/window/MainWindow.h"
 
+#include "ui/menus/Menus.h"
 #include "ui/panels/MessageBar.h"
 #include "ui/panels/SidePanel.h"
 #include "ui/panels/StatusBar.h"
 #include "ui/panels/TransportBar.h"
 #include "ui/window/Appearance.h"
-#include "ui/window/Menus.h"
 
 #include <QDropEvent>
 #include <QGridLayout>
 #include <QMimeData>
+#include <QScreen>
 
 namespace raysum {
 namespace {
@@ -20,7 +21,9 @@ QString droppedPath(const QMimeData& data) {
 
 } // namespace
 
-MainWindow::MainWindow(Session& session) : m_session(session), m_player(session) {
+MainWindow::MainWindow(Session& session, Preferences preferences)
+    : m_session(session), m_preferences(std::move(preferences)), m_opener(*this, session, m_preferences),
+      m_player(session) {
     followTheme();
     setWindowTitle("Raysum");
     setWindowIcon(QIcon(":/icons/raysum.svg"));
@@ -38,7 +41,14 @@ MainWindow::MainWindow(Session& session) : m_session(session), m_player(session)
     grid->setRowStretch(1, 1);
     setCentralWidget(centre);
     setStatusBar(new StatusBar(session));
-    addMenus(*this, session);
+    for (const auto addMenu : {addFileMenu, addViewMenu, addProjectionMenu, addToolsMenu, addHelpMenu}) {
+        addMenu(*this);
+    }
+    m_views->restoreLayout(m_preferences);
+    if (!restoreGeometry(m_preferences.geometry)) {
+        resize(QSize(1400, 900).boundedTo(screen()->availableSize() * 0.95));
+    }
+    m_views->view(ViewName::Projection).setFocus();
 
     connect(&session, &Session::changed, this, &MainWindow::followTheme);
     connect(&session, &Session::volumeChanged, this, [this] {
@@ -49,6 +59,9 @@ MainWindow::MainWindow(Session& session) : m_session(session), m_player(session)
 
 void MainWindow::followTheme() {
     if (m_theme != m_session.options().theme) {
+        if (m_theme) { // One from the command line is for this run only.
+            m_preferences.theme = m_session.options().theme;
+        }
         m_theme = m_session.options().theme;
         applyTheme(*m_theme);
     }
@@ -61,12 +74,26 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-    m_session.open(droppedPath(*event->mimeData()));
+    m_opener.open(droppedPath(*event->mimeData()));
     event->acceptProposedAction();
 }
 
+void MainWindow::keyPressEvent(QKeyEvent* event) {
+    const QKeyCombination keys(event->modifiers() & ~Qt::KeypadModifier, static_cast<Qt::Key>(event->key()));
+    event->setAccepted(useSpareKey(*menuBar(), keys));
+}
+
 void MainWindow::closeEvent(QCloseEvent* event) {
+    if (m_session.isExporting()) {
+        m_session.report(Severity::Note, tr("The window closes when the export is done"));
+        connect(&m_session, &Session::workChanged, this, &QWidget::close,
+                static_cast<Qt::ConnectionType>(Qt::QueuedConnection | Qt::SingleShotConnection));
+        event->ignore();
+        return;
+    }
     m_session.cancel();
+    m_preferences.geometry = saveGeometry();
+    m_views->saveLayout(m_preferences);
     event->accept();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/files/Opener.h"
 #include "ui/model/SweepPlayer.h"
 #include "ui/window/ViewGrid.h"
 
@@ -12,19 +13,27 @@ class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    explicit MainWindow(Session& session);
+    explicit MainWindow(Session& session, Preferences preferences = {});
 
+    [[nodiscard]] Session& session() const { return m_session; }
     [[nodiscard]] ViewGrid& views() const { return *m_views; }
+    [[nodiscard]] Opener& opener() { return m_opener; }
+
+    /// The layout in it is brought up to date when the window closes.
+    [[nodiscard]] Preferences& preferences() { return m_preferences; }
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
 
 private:
     void followTheme();
 
     Session& m_session;
+    Preferences m_preferences;
+    Opener m_opener;
     SweepPlayer m_player;
     std::optional<Theme> m_theme;
     ViewGrid* m_views = nullptr;

@@ -6,15 +6,6 @@
 #include "ui/views/VolumeView.h"
 
 namespace raysum {
-namespace {
-
-void shareEvenly(QSplitter& splitter) {
-    splitter.setChildrenCollapsible(false);
-    splitter.setHandleWidth(3);
-    splitter.setSizes({10000, 10000});
-}
-
-} // namespace
 
 std::unique_ptr<View> makeView(Session& session, ViewName name) {
     switch (name) {
@@ -29,21 +20,52 @@ std::unique_ptr<View> makeView(Session& session, ViewName name) {
     }
 }
 
-ViewGrid::ViewGrid(Session& session) : QSplitter(Qt::Vertical) {
-    const auto addRow = [&](ViewName left, ViewName right) {
-        auto* row = new QSplitter(this);
-        for (const ViewName name : {left, right}) {
-            m_views[name] = makeView(session, name).release();
-            row->addWidget(m_views[name]);
-        }
-        shareEvenly(*row);
-        return row;
-    };
-    QSplitter* top = addRow(ViewName::Volume, ViewName::Projection);
-    QSplitter* bottom = addRow(ViewName::Slice, ViewName::Sinogram);
-    shareEvenly(*this);
+ViewGrid::ViewGrid(Session& session) : QSplitter(Qt::Vertical), m_session(session) {
+    auto* top = new QSplitter(this);
+    auto* bottom = new QSplitter(this);
+    for (const ViewName name : order) {
+        m_views[name] = makeView(session, name).release();
+        (top->count() < 2 ? top : bottom)->addWidget(m_views[name]);
+    }
+    for (QSplitter* splitter : {top, bottom, static_cast<QSplitter*>(this)}) {
+        splitter->setChildrenCollapsible(false);
+        splitter->setHandleWidth(3);
+        splitter->setSizes({10000, 10000});
+    }
     connect(top, &QSplitter::splitterMoved, this, [=] { bottom->setSizes(top->sizes()); });
     connect(bottom, &QSplitter::splitterMoved, this, [=] { top->setSizes(bottom->sizes()); });
+    connect(&session, &Session::changed, this, &ViewGrid::showMaximised);
+    showMaximised();
+}
+
+void ViewGrid::showMaximised() {
+    if (std::exchange(m_maximised, m_session.options().maximised) == m_session.options().maximised) {
+        return;
+    }
+    for (const auto& [name, view] : m_views) {
+        view->setVisible(m_maximised.value_or(name) == name);
+    }
+    for (const int index : {0, 1}) {
+        row(index).setVisible(!m_maximised || row(index).isAncestorOf(&view(*m_maximised)));
+    }
+}
+
+void ViewGrid::resetLayout() {
+    m_session.change([](Options& options) { options.maximised.reset(); });
+    for (QSplitter* splitter : {&row(0), &row(1), static_cast<QSplitter*>(this)}) {
+        splitter->setSizes({10000, 10000});
+    }
+}
+
+void ViewGrid::restoreLayout(const Preferences& preferences) {
+    restoreState(preferences.rows);
+    row(0).restoreState(preferences.columns);
+    row(1).restoreState(preferences.columns);
+}
+
+void ViewGrid::saveLayout(Preferences& preferences) const {
+    preferences.rows = saveState();
+    preferences.columns = row(0).saveState();
 }
 
 } // namespace raysum

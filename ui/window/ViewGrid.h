@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/views/View.h"
+#include "ui/window/Preferences.h"
 
 #include <QSplitter>
 
@@ -9,17 +10,29 @@ namespace raysum {
 /// `name` is one of the four views.
 std::unique_ptr<View> makeView(Session& session, ViewName name);
 
-/// The four views, two by two, with dividers to drag.
+/// The four views, two by two, with dividers to drag; or the maximised one alone.
 class ViewGrid : public QSplitter {
     Q_OBJECT
 
 public:
+    /// Row by row.
+    static constexpr std::array order{ViewName::Volume, ViewName::Projection, ViewName::Slice, ViewName::Sinogram};
+
     explicit ViewGrid(Session& session);
+
+    void resetLayout();
+    void restoreLayout(const Preferences& preferences);
+    void saveLayout(Preferences& preferences) const;
 
     [[nodiscard]] View& view(ViewName name) const { return *m_views.at(name); }
 
 private:
+    [[nodiscard]] QSplitter& row(int index) const { return *static_cast<QSplitter*>(widget(index)); }
+    void showMaximised();
+
+    Session& m_session;
     std::map<ViewName, View*> m_views;
+    std::optional<ViewName> m_maximised;
 };
 
 } // namespace raysum

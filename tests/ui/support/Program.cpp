@@ -4,6 +4,7 @@
 #include <QFileInfo>
 #include <QJsonDocument>
 #include <QProcess>
+#include <QtEndian>
 
 namespace raysum::test {
 
@@ -26,6 +27,17 @@ Outcome runLine(const QTemporaryDir& folder, const QString& line) {
 QByteArray contentsOf(const QString& path) {
     QFile file(path);
     return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+QString pngText(const QString& path, const QByteArray& key) {
+    const QByteArray png = contentsOf(path);
+    const qsizetype chunk = png.indexOf("zTXt" + key + '\0');
+    if (chunk < 0) {
+        return {};
+    }
+    const qsizetype start = chunk + 4 + key.size() + 2;
+    const qsizetype end = chunk + 4 + qFromBigEndian<quint32>(png.constData() + chunk - 4);
+    return QString::fromLatin1(qUncompress(QByteArray("\0\0\1\0", 4) + png.sliced(start, end - start)));
 }
 
 void writeFile(const QString& path, const QByteArray& contents) {

@@ -17,6 +17,9 @@ struct Outcome {
 Outcome runLine(const QTemporaryDir& folder, const QString& line);
 
 QByteArray contentsOf(const QString& path);
+
+/// A text chunk of a PNG, to the letter: Qt's reader would run its spaces together.
+QString pngText(const QString& path, const QByteArray& key);
 void writeFile(const QString& path, const QByteArray& contents);
 
 } // namespace raysum::test

@@ -36,6 +36,12 @@ public:
         return *child;
     }
 
+    /// For a class without Q_OBJECT.
+    template <typename T>
+    [[nodiscard]] T& findAs(const QString& id) const {
+        return dynamic_cast<T&>(find(id));
+    }
+
     [[nodiscard]] PictureView& view(ViewName name) const;
     [[nodiscard]] const Picture& picture(PictureKind kind) const;
 

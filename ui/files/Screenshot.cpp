@@ -1,4 +1,4 @@
-#include "ui/window/Screenshot.h"
+#include "ui/files/Screenshot.h"
 
 #include "core/Error.h"
 
@@ -20,18 +20,38 @@ double scaleFor(QSize pixels, QSize smallest, QSize roomy) {
     return std::clamp(1.0, fit(roomy), std::max(fit(roomy), fit(smallest)));
 }
 
+void drawPlainViews(MainWindow& window, QImage& image) {
+    QPainter painter(&image);
+    const auto& maximised = window.session().options().maximised;
+    if (maximised) {
+        painter.drawImage(0, 0, renderView(window.views().view(*maximised), image.size(), true));
+        return;
+    }
+    const QSize cell((image.width() + 1) / 2, (image.height() + 1) / 2);
+    for (int index = 0; const ViewName name : ViewGrid::order) {
+        painter.drawImage(index % 2 * cell.width(), index / 2 * cell.height(),
+                          renderView(window.views().view(name), cell, true));
+        ++index;
+    }
+}
+
 } // namespace
 
 QImage renderView(View& view, QSize pixels, bool plain) {
     return view.renderImage(pixels, scaleFor(pixels, view.minimumSize(), {640, 520}), plain);
 }
 
-QImage renderWindow(MainWindow& window, QSize pixels) {
+QImage renderWindow(MainWindow& window, QSize pixels, bool plain) {
     QImage image(pixels, QImage::Format_RGB32);
     if (image.isNull()) {
         throw Error("a picture of that size does not fit in memory");
     }
     image.fill(window.palette().color(QPalette::Window));
+
+    if (plain) {
+        drawPlainViews(window, image);
+        return image;
+    }
 
     // Only the layout takes the picture's shape; a window manager need not grant the window itself that size.
     const bool asOnScreen = pixels == window.size() * window.devicePixelRatio();

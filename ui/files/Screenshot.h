@@ -7,6 +7,8 @@ namespace raysum {
 // Both draw at exactly that size, whatever the screen's scale, with text and lines in proportion. They throw Error.
 
 QImage renderView(View& view, QSize pixels, bool plain);
-QImage renderWindow(MainWindow& window, QSize pixels);
+
+/// A plain window is the four plain views, two by two.
+QImage renderWindow(MainWindow& window, QSize pixels, bool plain);
 
 } // namespace raysum

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "app/bench/Benchmark.h"
+#include "core/work/Engine.h"
+
+namespace raysum {
+
+/// Drags sideways in the projection of the real window, and counts the pictures that reach the screen.
+/// Runs those of the workloads `drag-256` and `drag-1024` that `options` select; each needs a display.
+void runDragBench(const BenchOptions& options, const BackendChoice& backend, BenchReport& report,
+                  const std::function<void(const BenchRow&)>& onRow);
+
+/// Whether `only` selects some of these workloads and no others.
+bool selectsOnlyDrags(std::string_view only);
+
+} // namespace raysum

@@ -1,0 +1,69 @@
+#include "core/display/Slab.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace raysum {
+
+Slab slabOf(const Setup& setup, const Volume& volume) {
+    if (setup.axis) {
+        const PictureAxis along = voxelAxis(volume, *setup.axis);
+        return {along,
+                {along.mmAt(static_cast<double>(setup.slab.begin) - 0.5),
+                 along.mmAt(static_cast<double>(setup.slab.end) - 0.5)}};
+    }
+    const auto [u, v] = planeAxes(setup.about);
+    const double stepMm = std::min(setup.plane.suMm, setup.plane.svMm);
+    const std::int64_t count = spanningBinCount(setup.plane, stepMm);
+    Slab slab{{count, setup.rayDirection, stepMm, static_cast<double>(count - 1) / 2,
+               volume.statedSpacingMm[u] && volume.statedSpacingMm[v]}};
+    slab.mm = setup.depthMm.value_or(slab.limitsMm());
+    return slab;
+}
+
+IndexRange slicesIn(const PictureAxis& along, const Interval& mm) {
+    const auto limit = static_cast<double>(along.count);
+    const double count = std::clamp(std::round(mm.width() / along.stepMm), 1.0, limit);
+    // Ties go one way for odd counts and the other way for even ones, so a slab that grows by single slices stays put.
+    const double tieBreak = std::fmod(count, 2) == 0 ? -1e-6 : 1e-6;
+    const double begin =
+        std::clamp(std::round(along.indexAt(mm.middle()) + 0.5 - count / 2 + tieBreak), 0.0, limit - count);
+    return {static_cast<std::int64_t>(begin), static_cast<std::int64_t>(begin + count)};
+}
+
+Vec3 positionMm(const Volume& volume, const Vec3& voxel) {
+    Vec3 position;
+    for (const Axis axis : allAxes) {
+        position[axis] = voxelAxis(volume, axis).mmAt(voxel[axis]);
+    }
+    return position;
+}
+
+Vec3 voxelAt(const Volume& volume, const Vec3& positionMm) {
+    Vec3 voxel;
+    for (const Axis axis : allAxes) {
+        voxel[axis] = voxelAxis(volume, axis).indexAt(positionMm[axis]);
+    }
+    return voxel;
+}
+
+Vec3 sliceCentreMm(const Setup& setup, const Volume& volume) {
+    return voxelAxis(volume, setup.about).mmAt(static_cast<double>(setup.slice)) * unitVector(setup.about);
+}
+
+std::optional<Interval> chordMm(const Volume& volume, const Vec3& throughMm, const Vec3& direction) {
+    Interval chord{-HUGE_VAL, HUGE_VAL};
+    for (const Axis axis : allAxes) {
+        const double halfMm = voxelAxis(volume, axis).lengthMm() / 2 * (1 + 1e-9);
+        if (direction[axis] != 0) {
+            const auto [enters, leaves] = std::minmax(
+                {(-halfMm - throughMm[axis]) / direction[axis], (halfMm - throughMm[axis]) / direction[axis]});
+            chord = {std::max(chord.low, enters), std::min(chord.high, leaves)};
+        } else if (std::abs(throughMm[axis]) > halfMm) {
+            return std::nullopt;
+        }
+    }
+    return chord.width() > 0 ? std::optional(chord) : std::nullopt;
+}
+
+} // namespace raysum

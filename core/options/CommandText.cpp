@@ -1,0 +1,103 @@
+#include "core/options/CommandText.h"
+
+#include "core/options/OptionTable.h"
+#include "core/phantoms/Phantoms.h"
+
+#include <filesystem>
+
+namespace raysum {
+namespace {
+
+std::string shellWord(const std::string& word) {
+    constexpr std::string_view harmless = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./:,+@%-";
+    if (!word.empty() && word.find_first_not_of(harmless) == std::string::npos) {
+        return word;
+    }
+    std::string quoted = "'";
+    for (const char letter : word) {
+        quoted += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
+    }
+    return quoted + "'";
+}
+
+std::filesystem::path absolutePath(const std::string& path) {
+    const std::filesystem::path whole = std::filesystem::absolute(path);
+    return whole.has_filename() ? whole : whole.parent_path();
+}
+
+/// A bare name that would read as an option or a phantom gets "./".
+std::string nameOnly(const std::string& path) {
+    const std::filesystem::path normal = absolutePath(path).lexically_normal();
+    const std::string name = (normal.has_filename() ? normal : normal.parent_path()).filename().string();
+    return name.starts_with('-') || isPhantom(name) ? "./" + name : name;
+}
+
+std::string lineOf(const Call& call) {
+    const std::string_view command = commandSpec(call.command).name;
+    std::string line = "raysum " + std::string(command) + (command.empty() ? "" : " ");
+    line += shellWord(call.options.source.path);
+    for (const auto& [name, value] : formatOptions(call.command, call.options)) {
+        if (name != "json") {
+            line += (name == "output" ? " -o" : " --" + name) + (value.empty() ? "" : " " + shellWord(value));
+        }
+    }
+    return line;
+}
+
+} // namespace
+
+Call valuesCall(const Options& state, const Setup& setup, ViewName view) {
+    Call call{view == ViewName::Sinogram ? Command::Sinogram : Command::Project};
+    Options& options = call.options;
+    options = defaultOptions(call.command);
+    options.source = state.source;
+    options.backend = state.backend;
+
+    const Request request = setup.request(view);
+    options.mode = reductionOf(request).mode;
+    if (const auto level = reductionOf(request).background) {
+        options.background = Background{level};
+    }
+    if (const auto* along = std::get_if<AxisRequest>(&request)) {
+        options.axis = along->axis;
+        options.slab = view == ViewName::Slice ? along->slab : state.slab;
+        return call;
+    }
+    options.about = setup.about;
+    options.binCount = state.binCount;
+    options.pitchMm = state.pitchMm;
+    options.centreBins = state.centreBins;
+    if (view != ViewName::Sinogram) {
+        options.angleDeg = setup.angleDeg;
+        options.depthMm = setup.depthMm;
+        return call;
+    }
+    if (setup.sinogramSlices.count() == 1) {
+        options.slice = setup.sinogramSlices.begin;
+    } else {
+        options.slab = setup.sinogramSlices;
+    }
+    options.angleCount = state.angleCount;
+    options.rangeDeg = state.rangeDeg;
+    options.listedAnglesDeg = state.listedAnglesDeg;
+    return call;
+}
+
+std::string commandText(Call call) {
+    if (std::string& path = call.options.source.path; !isPhantom(path)) {
+        path = absolutePath(path).string();
+    }
+    return lineOf(call);
+}
+
+std::string sharedCommandText(Call call) {
+    if (std::string& path = call.options.source.path; !isPhantom(path)) {
+        path = nameOnly(path);
+    }
+    if (!call.options.output.empty()) {
+        call.options.output = nameOnly(call.options.output);
+    }
+    return lineOf(call);
+}
+
+} // namespace raysum

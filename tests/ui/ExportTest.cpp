@@ -1,0 +1,160 @@
+#include "tests/support/Volumes.h"
+#include "tests/ui/support/Program.h"
+#include "tests/ui/support/Rig.h"
+
+#include <QCheckBox>
+#include <QClipboard>
+#include <QDoubleSpinBox>
+#include <QMessageBox>
+#include <QPushButton>
+
+using namespace raysum;
+using test::Rig;
+
+namespace {
+
+Volume noise() {
+    return test::withSpacing(test::noiseVolume({31, 24, 17}, ValueType::Int16), {0.7, 1.1, 2});
+}
+
+/// Fills in the screenshot dialog, and presses one of its buttons. A path goes into the file dialog that follows.
+void takeScreenshot(Rig& rig, ViewName view, QSize size, bool annotated, const QString& button,
+                    const QString& path = {}) {
+    test::onNextDialog([=, &rig](QDialog& dialog) {
+        rig.choose("shotView", static_cast<int>(view));
+        dialog.findChild<QDoubleSpinBox*>("shotWidth")->setValue(size.width());
+        dialog.findChild<QDoubleSpinBox*>("shotHeight")->setValue(size.height());
+        dialog.findChild<QCheckBox*>("shotAnnotated")->setChecked(annotated);
+        if (!path.isEmpty()) {
+            test::answerFileDialog(path);
+        }
+        QTest::mouseClick(dialog.findChild<QPushButton*>(button), Qt::LeftButton);
+    });
+    rig.press(QKeySequence::Save);
+    rig.settle();
+}
+
+void setUpBusyView(Rig& rig) {
+    rig.choose("mode", static_cast<int>(Mode::Max));
+    rig.type("angle", "37.3");
+    rig.click("slab");
+    rig.type("angle", "52");
+    rig.type("summedSlices", "4");
+    rig.type("angleCount", "33");
+    rig.choose("colourMap", static_cast<int>(ColourMap::Magma));
+    rig.settle();
+    PictureView& slice = rig.view(ViewName::Slice);
+    rig.click(slice, slice.viewport().toScreen({2, 3}));
+    rig.wheel(slice, slice.viewport().toScreen({9, 9}), 2);
+    rig.settle();
+}
+
+} // namespace
+
+class ExportTest : public QObject {
+    Q_OBJECT
+
+public:
+    static void initMain() { Rig::prepare(); }
+
+private slots:
+    void copiedCommandGivesTheExportedValues() {
+        const QTemporaryDir folder;
+        Rig rig(test::writeVolume(folder, "it's $a \"scan\".nrrd", noise()));
+        const auto check = [&](const QString& target) {
+            const QTemporaryDir elsewhere;
+            rig.click(target);
+            rig.window.views().setFocus();
+            rig.enterPath(QKeySequence("Ctrl+E"), elsewhere.filePath("exported"));
+            rig.press(QKeySequence("Ctrl+Shift+C"));
+            rig.settle();
+            const QString line = QApplication::clipboard()->text();
+            const test::Outcome outcome = test::runLine(elsewhere, line + " -o again.npy");
+            QVERIFY2(outcome.status == 0, qPrintable(line + '\n' + outcome.errors));
+            const QByteArray exported = test::contentsOf(elsewhere.filePath("exported.npy"));
+            QVERIFY2(exported.size() > 1000 && exported == test::contentsOf(elsewhere.filePath("again.npy")),
+                     qPrintable(line));
+        };
+        rig.click("background");
+        rig.click("slab");
+        for (int round = 0; round < 2; ++round) {
+            for (const char* target : {"ofProjection", "ofSinogram", "ofSlice"}) {
+                check(target);
+            }
+            rig.click("slab");
+            setUpBusyView(rig);
+        }
+    }
+
+    void pictureCarriesTheCommandThatMakesItAgain_data() {
+        QTest::addColumn<int>("view");
+        QTest::newRow("projection") << static_cast<int>(ViewName::Projection);
+        QTest::newRow("slice") << static_cast<int>(ViewName::Slice);
+    }
+
+    void pictureCarriesTheCommandThatMakesItAgain() {
+        QFETCH(int, view);
+        const QTemporaryDir folder;
+        Rig rig(test::writeVolume(folder, "two  spaces.nrrd", noise()));
+        setUpBusyView(rig);
+        takeScreenshot(rig, static_cast<ViewName>(view), {701, 433}, true, "shotSave", folder.filePath("my.figure"));
+        const QImage saved(folder.filePath("my.figure.png"));
+        QCOMPARE(saved.size(), QSize(701, 433));
+
+        const QString line = test::pngText(folder.filePath("my.figure.png"), "raysum-command");
+        QVERIFY2(line.startsWith("raysum screenshot 'two  spaces.nrrd' ") && !line.contains('/'), qPrintable(line));
+        QCOMPARE(test::runLine(folder, line + " -o again.png").status, 0);
+        QCOMPARE(test::meanDifference(saved, QImage(folder.filePath("again.png"))), 0);
+    }
+
+    void screenshotGoesToEachFormatAndTheClipboard() {
+        const QTemporaryDir folder;
+        Rig rig("phantom:head:32");
+        takeScreenshot(rig, ViewName::Window, {269, 101}, false, "shotCopy");
+        const QImage copied = QApplication::clipboard()->image();
+        QCOMPARE(copied.size(), QSize(269, 101));
+        for (const auto& [name, start, tolerance] :
+             {std::tuple("a.TIF", "II", 0.0), std::tuple("a.jpg", "\xff\xd8", 3.0)}) {
+            takeScreenshot(rig, ViewName::Window, {269, 101}, false, "shotSave", folder.filePath(name));
+            QVERIFY(test::contentsOf(folder.filePath(name)).startsWith(start));
+            QCOMPARE_LE(test::meanDifference(copied, QImage(folder.filePath(name))), tolerance);
+        }
+    }
+
+    void screenshotShowsWhatTheScreenDoes() {
+        Rig rig("phantom:head:48");
+        takeScreenshot(rig, ViewName::Window, rig.window.size(), true, "shotCopy");
+        QCOMPARE_LT(test::meanDifference(QApplication::clipboard()->image(), rig.onScreen(rig.window)), 1);
+    }
+
+    void savedViewComesBackAndAsksForAMovedSource() {
+        const QTemporaryDir folder;
+        const QString source = test::writeVolume(folder, "<b>scan.nrrd", noise());
+        Rig rig(source);
+        setUpBusyView(rig);
+        Options saved = rig.session.options();
+        const QString path = folder.filePath("view.json");
+        saved.savedView = path.toStdString();
+        rig.enterPath(QKeySequence("Ctrl+Shift+S"), path);
+        rig.session.open("phantom:bead:16");
+        rig.settle();
+        rig.enterPath(QKeySequence::Open, path);
+        rig.settle();
+        QVERIFY(rig.session.options() == saved);
+
+        const QString moved = folder.filePath("moved.nrrd");
+        QVERIFY(QFile::rename(source, moved));
+        test::onNextDialog([&](QDialog& dialog) {
+            auto& question = dynamic_cast<QMessageBox&>(dialog);
+            QVERIFY(question.text().contains("<b>scan.nrrd") && question.textFormat() == Qt::PlainText);
+            test::answerFileDialog(moved);
+            QTest::mouseClick(question.defaultButton(), Qt::LeftButton);
+        });
+        rig.window.opener().open(path);
+        saved.source.path = moved.toStdString();
+        QTRY_VERIFY(rig.session.options() == saved);
+    }
+};
+
+QTEST_MAIN(ExportTest)
+#include "ExportTest.moc"

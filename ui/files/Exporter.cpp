@@ -1,0 +1,161 @@
+#include "ui/files/Exporter.h"
+
+#include "core/Error.h"
+#include "gpu/CudaProjector.h"
+#include "io/AtomicFile.h"
+#include "io/SaveValues.h"
+#include "io/SavedView.h"
+#include "ui/files/SaveDialog.h"
+#include "ui/files/ScreenshotDialog.h"
+#include "ui/picture/SaveImage.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QDir>
+
+namespace raysum {
+
+Exporter::Exporter(MainWindow& window) : QObject(&window), m_window(window), m_session(window.session()) {}
+
+void Exporter::askForScreenshot() {
+    m_session.setPlaying(false);
+    ScreenshotDialog dialog(m_window);
+    if (dialog.exec() != QDialog::Accepted) {
+        return;
+    }
+    Options choice;
+    dialog.applyTo(choice);
+    const QString ending = choice.view == ViewName::Window ? "window" : viewTitle(choice.view).toLower();
+    switch (dialog.destination()) {
+    case ScreenshotDialog::Destination::Command:
+        choice.output = (suggestedName(ending) + ".png").toStdString();
+        m_session.whenCurrent([this, choice] { copyCommand(screenshotCall(choice)); });
+        break;
+    case ScreenshotDialog::Destination::Clipboard:
+        takeScreenshot(choice);
+        break;
+    case ScreenshotDialog::Destination::File:
+        choice.output = askForPath(tr("Save Screenshot"), ending, imageFileExtensions());
+        if (!choice.output.empty()) {
+            takeScreenshot(choice);
+        }
+    }
+}
+
+void Exporter::copyPicture() {
+    const View& view = m_window.views().view(m_session.activeView());
+    const QSize size = view.size() * view.devicePixelRatio();
+    takeScreenshot({.view = view.name(), .size = PixelSize{size.width(), size.height()}});
+}
+
+Call Exporter::screenshotCall(const Options& choice) const {
+    Options options = m_session.options();
+    options.view = choice.view;
+    options.size = choice.size;
+    options.plain = choice.plain;
+    options.output = choice.output;
+    const Picture* projection = m_session.pictures().picture(PictureKind::Projection);
+    if (options.depthMm && !options.projectionLook.window && projection != nullptr) {
+        // A slab's automatic contrast comes from the angle at which it was set.
+        options.projectionLook.window = projection->distribution->autoWindow();
+    }
+    return withBackendInUse({Command::Screenshot, options});
+}
+
+Call Exporter::withBackendInUse(Call call) const {
+    // The back ends differ in their last digits, and the CPU may have taken over from a GPU.
+    const Picture* projection = m_session.pictures().picture(PictureKind::Projection);
+    if (call.options.backend == Backend::Auto && projection != nullptr && projection->backend == Backend::Cpu &&
+        !whyNoCuda()) {
+        call.options.backend = Backend::Cpu;
+    }
+    return call;
+}
+
+void Exporter::takeScreenshot(const Options& choice) {
+    m_session.whenCurrent([this, choice] {
+        QApplication::setOverrideCursor(Qt::WaitCursor);
+        const auto restore = qScopeGuard(&QApplication::restoreOverrideCursor);
+        try {
+            const QSize size(choice.size->width, choice.size->height);
+            const QImage image = choice.view == ViewName::Window
+                                     ? renderWindow(m_window, size, choice.plain)
+                                     : renderView(m_window.views().view(choice.view), size, choice.plain);
+            if (choice.output.empty()) {
+                QApplication::clipboard()->setImage(image);
+                m_session.report(Severity::Note, tr("Copied the picture"));
+            } else {
+                save(choice.output,
+                     [image, call = screenshotCall(choice)] { saveImage(call.options.output, image, call); });
+            }
+        } catch (const Error& error) {
+            m_session.report(Severity::Error, QString::fromUtf8(error.what()));
+        }
+    });
+}
+
+void Exporter::askToExportValues(ViewName view) {
+    m_session.setPlaying(false);
+    const std::string path = askForPath(tr("Export Values"), viewTitle(view).toLower(), valueFileExtensions());
+    if (path.empty()) {
+        return;
+    }
+    m_session.whenCurrent([this, view, path] {
+        const Picture* picture = m_session.pictures().picture(pictureKindOf(view));
+        if (picture == nullptr) {
+            m_session.report(Severity::Error, tr("Nothing was exported, because this picture could not be computed"));
+            return;
+        }
+        save(path, [path, result = picture->result, spacingMm = resultSpacingMm(m_session.volume(), picture->request)] {
+            saveValues(path, result->values(), spacingMm);
+        });
+    });
+}
+
+void Exporter::copyValuesCommand(ViewName view) {
+    Call call = withBackendInUse(valuesCall(m_session.options(), m_session.setup(), view));
+    call.options.output = suggestedName(viewTitle(view).toLower()).toStdString() + valueFileExtensions().front();
+    copyCommand(call);
+}
+
+void Exporter::copyCommand(const Call& call) {
+    const QString text = QString::fromStdString(commandText(call));
+    QApplication::clipboard()->setText(text);
+    m_session.report(Severity::Note, tr("Copied: %1").arg(text));
+}
+
+void Exporter::askToSaveView() {
+    m_session.setPlaying(false);
+    if (const std::string path = askForPath(tr("Save View"), "view", {".json"}); !path.empty()) {
+        save(path, [path, options = m_session.options()] { saveView(path, options); });
+        m_window.preferences().addRecentFile(QString::fromStdString(path));
+    }
+}
+
+QString Exporter::suggestedName(const QString& ending) const {
+    const QString stem = QString::fromStdString(m_session.volume().name).remove("phantom:").section('.', 0, 0);
+    return QString("%1-%2").arg(stem.isEmpty() || stem.startsWith('-') ? "raysum" : stem, ending).replace(':', '-');
+}
+
+std::string Exporter::askForPath(const QString& title, const QString& ending,
+                                 const std::vector<std::string>& extensions) {
+    QString& folder = m_window.preferences().folder;
+    const QString path = askWhereToSave(m_window, title, QDir(folder).filePath(suggestedName(ending)), extensions);
+    if (!path.isEmpty()) {
+        folder = QFileInfo(path).absolutePath();
+    }
+    return path.toStdString();
+}
+
+void Exporter::save(const std::string& path, std::function<void()> write) {
+    const QString name = QString::fromStdString(path);
+    m_session.runFileJob(
+        tr("Saving %1").arg(QFileInfo(name).fileName()),
+        [=, &session = m_session, source = m_session.options().source.path, write = std::move(write)](const Progress&) {
+            requireOtherThan(source, path);
+            write();
+            return [&session, name] { session.report(Severity::Note, tr("Saved %1").arg(name)); };
+        });
+}
+
+} // namespace raysum

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/options/CommandText.h"
+#include "ui/window/MainWindow.h"
+
+namespace raysum {
+
+/// Everything that leaves the window: pictures, values, commands and saved views.
+class Exporter : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Exporter(MainWindow& window);
+
+    void askForScreenshot();
+
+    /// The active view, at its size on the screen.
+    void copyPicture();
+    void askToExportValues(ViewName view);
+    void copyValuesCommand(ViewName view);
+    void askToSaveView();
+
+private:
+    /// `choice` has the view, the size, the plainness and the output; the rest is the window's.
+    [[nodiscard]] Call screenshotCall(const Options& choice) const;
+    [[nodiscard]] Call withBackendInUse(Call call) const;
+    void takeScreenshot(const Options& choice);
+    void copyCommand(const Call& call);
+    [[nodiscard]] QString suggestedName(const QString& ending) const;
+    [[nodiscard]] std::string askForPath(const QString& title, const QString& ending,
+                                         const std::vector<std::string>& extensions);
+    void save(const std::string& path, std::function<void()> write);
+
+    MainWindow& m_window;
+    Session& m_session;
+};
+
+} // namespace raysum

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "ui/model/Session.h"
+#include "ui/window/Preferences.h"
+
+#include <QWidget>
+
+namespace raysum {
+
+/// Opens volumes and saved views, and asks the user what it needs to know for that.
+class Opener : public QObject {
+    Q_OBJECT
+
+public:
+    Opener(QWidget& window, Session& session, Preferences& preferences);
+
+    /// A volume, a folder, a phantom or a saved view.
+    void open(const QString& path);
+
+    /// Asks where the source is, if it has moved.
+    void openSavedView(Options options);
+
+    void askForFile();
+    void askForFolder();
+
+private:
+    [[nodiscard]] QString pickFile(const QString& title) const;
+    [[nodiscard]] QString askWhereItIs(const QString& source) const;
+
+    QWidget& m_window;
+    Session& m_session;
+    Preferences& m_preferences;
+};
+
+/// Whether a source is a phantom, or something on the disk.
+bool sourceExists(const std::string& source);
+
+} // namespace raysum

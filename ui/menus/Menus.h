@@ -1,0 +1,37 @@
+#pragma once
+
+#include "ui/window/MainWindow.h"
+
+#include <QMenu>
+
+namespace raysum {
+
+// Each adds one menu to the window's bar.
+
+/// Also the buttons in the bar's corner.
+void addFileMenu(MainWindow& window);
+void addViewMenu(MainWindow& window);
+void addProjectionMenu(MainWindow& window);
+void addToolsMenu(MainWindow& window);
+void addHelpMenu(MainWindow& window);
+
+/// Adds the entries of one menu, which work only while the session has a volume.
+struct MenuBuilder {
+    QMenu* menu;
+    Session& session;
+
+    [[nodiscard]] MenuBuilder submenu(const QString& text) const { return {menu->addMenu(text), session}; }
+    QAction* add(const QString& text, const QKeySequence& keys, std::function<void()> run) const;
+
+    /// An entry with a tick.
+    QAction* add(const QString& text, const QKeySequence& keys, std::function<void()> run,
+                 std::function<bool()> isTicked) const;
+
+    /// An entry whose key works only if the control with the focus has no use for it.
+    void addWithSpareKey(const QString& text, const QKeySequence& keys, std::function<void()> run) const;
+};
+
+/// Runs the entry that has a key as its spare one. Returns whether there is one.
+bool useSpareKey(const QMenuBar& bar, const QKeySequence& keys);
+
+} // namespace raysum

@@ -1,0 +1,160 @@
+#include "ui/panels/ContrastSection.h"
+
+#include "core/NumberText.h"
+#include "ui/model/Edits.h"
+#include "ui/picture/Readout.h"
+#include "ui/views/View.h"
+
+namespace raysum {
+namespace {
+
+constexpr int histogramBins = 96;
+
+Interval windowOf(double level, double width) {
+    return {level - width / 2, level + width / 2};
+}
+
+/// Somewhat more than the automatic window, since a few wild values would squeeze the rest into one bin.
+Interval histogramLimits(const Distribution& distribution, const Interval& window) {
+    const Interval usual = windowOf(distribution.autoWindow().middle(), 2.2 * distribution.autoWindow().width());
+    return {std::min(window.low, std::max(usual.low, distribution.range().low)),
+            std::max(window.high, std::min(usual.high, distribution.range().high))};
+}
+
+} // namespace
+
+ContrastSection::ContrastSection(Session& session) : Section(tr("Contrast")), m_session(session) {
+    addTargets();
+    addWindow();
+    addAutomatics();
+    addShading();
+    observe(session, this, [this] { showWindow(); });
+    connect(&session.pictures(), &LivePictures::changed, this, &ContrastSection::showWindow);
+}
+
+ViewName ContrastSection::target() const {
+    return m_session.activeView() == ViewName::Volume ? ViewName::Projection : m_session.activeView();
+}
+
+Interval ContrastSection::shownWindow() const {
+    return look().window.value_or(picture() != nullptr ? picture()->distribution->autoWindow() : Interval{0, 1});
+}
+
+void ContrastSection::addTargets() {
+    std::vector<QWidget*> buttons;
+    for (const ViewName view : pictureViews) {
+        constexpr std::array ids{"ofProjection", "ofSlice", "ofSinogram"};
+        const QString name = tr("Contrast of the %1").arg(viewTitle(view).toLower());
+        auto* button = makeStateButton({ids.at(buttons.size()), name, name}, viewTitle(view),
+                                       [this, view] { m_session.setActiveView(view); });
+        observe(m_session, button, [=, this] { button->setChecked(target() == view); });
+        buttons.push_back(button);
+    }
+    form().addRow(rowOf(buttons));
+}
+
+void ContrastSection::addWindow() {
+    const auto setWindow = [this](const Interval& window) {
+        if (window.width() > 0) {
+            edit::changeLook(m_session, target(), [&](Look& look) { look.window = window; });
+        }
+    };
+    m_histogram = new RangeBar({"histogram", tr("Histogram"), tr("Drag an end of the window, or all of it")}, 48,
+                               [this](const Interval& window) { edit::setWindow(m_session, target(), window); });
+    m_level = new NumberBox(
+        {"level", tr("Level"), tr("The value in the middle of the colours (right-drag up or down)")},
+        NumberBox::significant, {}, [=, this](double level) { setWindow(windowOf(level, m_width->value())); });
+    m_width = new NumberBox(
+        {"window", tr("Window"), tr("The span of values that the colours cover (right-drag sideways)")},
+        NumberBox::significant, {}, [=, this](double width) { setWindow(windowOf(m_level->value(), width)); });
+    m_level->setButtonSymbols(NumberBox::NoButtons);
+    m_width->setButtonSymbols(NumberBox::NoButtons);
+    form().addRow(m_histogram);
+    form().addRow(tr("Window, level"), rowOf({m_width, m_level}));
+}
+
+void ContrastSection::showWindow() {
+    const Interval window = shownWindow();
+    m_level->showValue(roundedFor(window.middle(), window.width() / 10), {-1e30, 1e30});
+    m_width->showValue(roundedFor(window.width(), window.width() / 10), {0, 1e30});
+    if (picture() == nullptr) {
+        return;
+    }
+    const auto& distribution = picture()->distribution;
+    m_histogram->showRange(window, histogramLimits(*distribution, window), palette().color(QPalette::Highlight));
+    if (const std::pair counted(distribution, m_histogram->limits()); counted != m_counted) {
+        m_counted = counted;
+        m_histogram->showCounts(distribution->histogram(m_histogram->limits(), histogramBins));
+    }
+}
+
+void ContrastSection::applyCtPreset(const Interval& window) {
+    // A sum is not in Hounsfield units, but the slice always is.
+    if (!showsVoxelValues(m_session.setup().request(target()))) {
+        m_session.setActiveView(ViewName::Slice);
+    }
+    edit::setWindow(m_session, target(), window);
+}
+
+void ContrastSection::addAutomatics() {
+    auto* automatic =
+        makeStateButton({"auto", tr("Automatic contrast"), tr("Fit the window to each picture")}, tr("Auto"), [this] {
+            edit::changeLook(m_session, target(), [](Look& look) {
+                look.window.reset();
+                look.locked = false;
+            });
+        });
+    auto* lock = makeStateButton({"lock", tr("Lock the contrast"), tr("Keep this window, whatever else changes")},
+                                 tr("Lock"), [this] {
+                                     edit::changeLook(m_session, target(), [this](Look& look) {
+                                         look.window = shownWindow();
+                                         look.locked = !look.locked;
+                                     });
+                                 });
+    std::vector<QWidget*> buttons{automatic, lock};
+    for (const auto& [id, name, window] :
+         {std::tuple("lung", tr("Lung"), windowOf(-600, 1500)), std::tuple("softTissue", tr("Soft"), windowOf(40, 400)),
+          std::tuple("bone", tr("Bone"), windowOf(400, 1800))}) {
+        const QString tip = tr("CT preset: window %1, level %2 HU").arg(window.width()).arg(window.middle());
+        auto* preset = makeStateButton({id, name, tip}, name, [this, window] { applyCtPreset(window); });
+        observe(m_session, preset, [=, this] {
+            preset->setVisible(m_session.volume().hounsfield);
+            preset->setChecked(look().window == window);
+        });
+        buttons.push_back(preset);
+    }
+    form().addRow(rowOf(buttons));
+    observe(m_session, this, [=, this] {
+        automatic->setChecked(!look().window);
+        lock->setChecked(look().locked);
+    });
+}
+
+void ContrastSection::addShading() {
+    const auto setter = [this]<typename T>(T Shading::* member) {
+        return [this, member](auto value) {
+            edit::changeLook(m_session, target(), [&](Look& look) { look.shading.*member = static_cast<T>(value); });
+        };
+    };
+    auto* map =
+        makeChoice({"colourMap", tr("Colour map"), tr("The colour map")},
+                   {tr("Gray"), tr("Viridis"), tr("Magma"), tr("Bone"), tr("Diverging")}, setter(&Shading::colourMap));
+    auto* gamma = new NumberBox({"gamma", tr("Gamma"), tr("Gamma: below 1 brightens the dark values")}, 2, {},
+                                setter(&Shading::gamma));
+    gamma->setSingleStep(0.1);
+    auto* invert = makeCheckBox({"invert", tr("Invert"), tr("Reverse the colour map")}, setter(&Shading::inverted));
+    auto* log = makeCheckBox({"log", tr("Log"), tr("Spread the colours over three decades of the window")},
+                             setter(&Shading::logarithmic));
+    form().addRow(tr("Colours"), rowOf({map, invert}));
+    form().addRow(tr("Gamma"), rowOf({gamma, log}));
+    log->setMinimumWidth(invert->sizeHint().width());
+    observe(m_session, this, [=, this] {
+        const Shading& shading = look().shading;
+        map->setCurrentIndex(static_cast<int>(shading.colourMap));
+        gamma->showValue(shading.gamma, {0.1, 10});
+        invert->setChecked(shading.inverted);
+        log->setChecked(shading.logarithmic);
+    });
+}
+
+} // namespace raysum

@@ -1,0 +1,57 @@
+#include "ui/panels/Sections.h"
+#include "ui/picture/Wording.h"
+
+namespace raysum {
+namespace {
+
+/// Axes that are still unknown take the same size, in plain sight, since a scale needs all three.
+void setSpacing(Session& session, Axis typedAxis, double typedMm) {
+    Vec3 spacingMm;
+    for (const Axis axis : allAxes) {
+        spacingMm[axis] = session.volume().statedSpacingMm[axis].value_or(typedMm);
+    }
+    session.change([&](Options& options) {
+        options.source.spacingMm = options.source.spacingMm.value_or(spacingMm);
+        (*options.source.spacingMm)[typedAxis] = typedMm;
+        // They were measured with the old ruler.
+        options.depthMm.reset();
+        options.rayMm.reset();
+    });
+}
+
+} // namespace
+
+VolumeSection::VolumeSection(Session& session) : Section(tr("Volume")) {
+    PerAxis<NumberBox*> spacing;
+    for (const Axis axis : allAxes) {
+        const QString name = tr("Voxel size along %1, in mm").arg(axisText(axis));
+        spacing[axis] = new NumberBox({PerAxis<const char*>{"spacingX", "spacingY", "spacingZ"}[axis], name, name},
+                                      NumberBox::significant, {}, [&session, axis](double mm) {
+                                          if (mm >= 1e-12) {
+                                              setSpacing(session, axis, mm);
+                                          } else {
+                                              emit session.changed(); // Shows the old size again.
+                                          }
+                                      });
+        spacing[axis]->setSpecialValueText("?");
+        spacing[axis]->setButtonSymbols(NumberBox::NoButtons);
+    }
+    auto* preset =
+        makeChoice({"preset", tr("3D preset"), tr("What the 3D view shows")},
+                   {tr("Bone"), tr("Soft tissue"), tr("General")}, [&session](int index) {
+                       session.change([=](Options& options) { options.preset = static_cast<VolumePreset>(index); });
+                   });
+    form().addRow(tr("Voxel, mm"), rowOf({spacing.x, spacing.y, spacing.z}));
+    form().addRow(tr("3D view"), preset);
+
+    observe(session, this, [=, &session] {
+        const auto& typedMm = session.options().source.spacingMm;
+        for (const Axis axis : allAxes) {
+            spacing[axis]->showValue(typedMm ? (*typedMm)[axis] : session.volume().statedSpacingMm[axis].value_or(0),
+                                     {0, 1e12});
+        }
+        preset->setCurrentIndex(static_cast<int>(presetOf(session.options(), session.volume())));
+    });
+}
+
+} // namespace raysum

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "ui/model/Picture.h"
+
+#include <QPointF>
+#include <QString>
+
+namespace raysum {
+
+/// The result's own value in the pixel that holds a (column, row). None outside the picture.
+std::optional<double> valueAt(const Picture& picture, const QPointF& data);
+
+/// Where that pixel is, and its value. Empty outside the picture.
+QString readoutText(const Volume& volume, const Picture& picture, const QPointF& data);
+
+/// How far apart two places of a picture are.
+QString distanceText(const Picture& picture, const QPointF& from, const QPointF& to);
+
+/// Whether a picture's values are on the voxels' own scale.
+bool showsVoxelValues(const Request& request);
+
+} // namespace raysum

@@ -1,0 +1,47 @@
+#include "ui/views/Gestures.h"
+
+#include "ui/model/Edits.h"
+
+#include <cmath>
+
+namespace raysum::gesture {
+namespace {
+
+constexpr double pixelsPerWindow = 250;
+
+QPointF toTenths(const QPointF& data) {
+    return QPointF(std::round(data.x() * 10), std::round(data.y() * 10)) / 10;
+}
+
+} // namespace
+
+Drag pan(Session& session, const PictureView& view, const QPointF& from) {
+    return {[&session, name = view.name(), start = view.viewport(), from](const QPointF& to) {
+        edit::changeLook(session, name, [&](Look& look) { look.zoom = start.zoomed(1, from, to); });
+    }};
+}
+
+Drag windowAndLevel(Session& session, const PictureView& view, const QPointF& from) {
+    const Interval start = colouringOf(session.options().look(view.name()), *view.picture(), session.volume()).window;
+    const auto move = [&session, name = view.name(), start, from](const QPointF& to) {
+        const QPointF moved = (to - from) / pixelsPerWindow;
+        const double halfWidth = start.width() * std::exp(1.5 * moved.x()) / 2;
+        const double level = start.middle() - moved.y() * start.width();
+        edit::setWindow(session, name, {level - halfWidth, level + halfWidth});
+    };
+    return {move, [] {}};
+}
+
+Drag drawLine(Session& session, const PictureView& view, const QPointF& from) {
+    const auto setLine = [&session, name = view.name()](const std::optional<Segment>& line) {
+        edit::changeLook(session, name, [&](Look& look) { look.line = line; });
+    };
+    const auto move = [=, viewport = view.viewport()](const QPointF& to) {
+        const QPointF start = toTenths(viewport.toData(from));
+        const QPointF end = toTenths(viewport.toData(to));
+        setLine(Segment{start.x(), start.y(), end.x(), end.y()});
+    };
+    return {move, [=] { setLine(std::nullopt); }};
+}
+
+} // namespace raysum::gesture

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "ui/views/PictureView.h"
+
+/// What the mouse does in every view of a picture. `from` is where the button went down.
+namespace raysum::gesture {
+
+Drag pan(Session& session, const PictureView& view, const QPointF& from);
+
+/// Right widens the window, and up raises its level.
+Drag windowAndLevel(Session& session, const PictureView& view, const QPointF& from);
+
+Drag drawLine(Session& session, const PictureView& view, const QPointF& from);
+
+} // namespace raysum::gesture

@@ -1,0 +1,75 @@
+#include "ui/views/LineProfile.h"
+
+#include "ui/picture/Readout.h"
+#include "ui/picture/Wording.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace raysum {
+namespace {
+
+constexpr double mostSteps = 1024;
+
+QLineF endsOf(const Segment& line) {
+    return {line.fromColumn, line.fromRow, line.toColumn, line.toRow};
+}
+
+} // namespace
+
+LineProfile::LineProfile(const Picture& picture, const Segment& line) : m_result(picture.result), m_line(line) {
+    const QLineF ends = endsOf(line);
+    const int steps = qRound(std::clamp(ends.length(), 1.0, mostSteps));
+    for (int step = 0; step <= steps; ++step) {
+        m_values.push_back(valueAt(picture, ends.pointAt(static_cast<double>(step) / steps)).value_or(NAN));
+    }
+    m_length = distanceText(picture, ends.p1(), ends.p2());
+}
+
+bool LineProfile::isOf(const Picture& picture, const Segment& line) const {
+    return m_result.lock() == picture.result && m_line == line;
+}
+
+void LineProfile::draw(const Annotator& annotator, const Viewport& viewport) const {
+    const QLineF line(viewport.toScreen(endsOf(m_line).p1()), viewport.toScreen(endsOf(m_line).p2()));
+    annotator.line(line, faded(Qt::black, 0.5F), 3);
+    annotator.arrow(line, annotator.ink().measure, 1.4);
+
+    // In the corner that lies farthest from the line.
+    const QRectF area = viewport.area().adjusted(2, 2, -2, -2);
+    QRectF box(area.topLeft(), QSizeF(std::min(230.0, area.width() * 0.55), std::min(110.0, area.height() * 0.42)));
+    if (line.center().x() < area.center().x()) {
+        box.moveRight(area.right());
+    }
+    if (line.center().y() < area.center().y()) {
+        box.moveBottom(area.bottom());
+    }
+    drawPlot(annotator, box);
+}
+
+void LineProfile::drawPlot(const Annotator& annotator, const QRectF& box) const {
+    const Ink& ink = annotator.ink();
+    annotator.polygon(box, faded(ink.faint, 0.5F), faded(ink.canvas, 0.92F));
+    annotator.text(box.bottomRight() - QPointF(6, 10), Qt::AlignRight, m_length, ink.measure);
+
+    Interval range{HUGE_VAL, -HUGE_VAL};
+    for (const double value : m_values) {
+        range = {std::fmin(range.low, value), std::fmax(range.high, value)};
+    }
+    if (range.width() < 0) {
+        return;
+    }
+    annotator.text(box.topLeft() + QPointF(6, 10), Qt::AlignLeft, roughText(range.high), ink.faint);
+    annotator.text(box.bottomLeft() + QPointF(6, -10), Qt::AlignLeft, roughText(range.low), ink.faint);
+    const QRectF plot = box.adjusted(6, 20, -6, -20);
+    QPolygonF curve;
+    for (std::size_t index = 0; index < m_values.size(); ++index) {
+        const double height = range.width() > 0 ? (m_values[index] - range.low) / range.width() : m_values[index] * 0;
+        curve << QPointF(plot.left() +
+                             plot.width() * static_cast<double>(index) / static_cast<double>(m_values.size() - 1),
+                         plot.bottom() - height * plot.height());
+    }
+    annotator.curve(curve, ink.measure, 1.2);
+}
+
+} // namespace raysum

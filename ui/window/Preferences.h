@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/display/Look.h"
+
+#include <QStringList>
+
+namespace raysum {
+
+/// What the viewer remembers from one run to the next.
+struct Preferences {
+    Theme theme = Theme::Dark;
+    QStringList recentFiles; ///< The newest first.
+    QString folder;          ///< Where file dialogs start.
+    QByteArray geometry;
+    QByteArray rows;
+    QByteArray columns;
+
+    void addRecentFile(const QString& path);
+    bool operator==(const Preferences&) const = default;
+};
+
+/// What cannot be read keeps its default.
+Preferences loadPreferences();
+void savePreferences(const Preferences& preferences);
+
+} // namespace raysum
