@@ -1,11 +1,11 @@
 #include "app/CommandLine.h"
 
 #include "core/Error.h"
+#include "core/Formatted.h"
 #include "io/AngleFile.h"
 #include "io/SavedView.h"
 
 #include <algorithm>
-#include <format>
 #include <utility>
 
 namespace raysum {
@@ -18,7 +18,7 @@ OptionText takeOption(Words& words) {
     const std::string word = words.front() == "-o" ? "--output" : words.front();
     words = words.subspan(1);
     if (!word.starts_with("--")) {
-        throw UsageError(std::format("there is no option {:.60}", word));
+        throw UsageError(formatted("there is no option {:.60}", word));
     }
     if (const auto equals = word.find('='); equals != std::string::npos) {
         return {word.substr(2, equals - 2), word.substr(equals + 1)};
@@ -26,11 +26,11 @@ OptionText takeOption(Words& words) {
     OptionText option{word.substr(2), ""};
     const auto spec = std::ranges::find(optionTable(), option.name, &OptionSpec::name);
     if (spec == optionTable().end()) {
-        throw UsageError(std::format("there is no option {:.60}", word));
+        throw UsageError(formatted("there is no option {:.60}", word));
     }
     if (!spec->placeholder.empty()) {
         if (words.empty() || words.front().starts_with("--") || words.front() == "-o") {
-            throw UsageError(std::format("{} needs a value: {}", word, spec->placeholder));
+            throw UsageError(formatted("{} needs a value: {}", word, spec->placeholder));
         }
         option.value = words.front();
         words = words.subspan(1);
@@ -46,7 +46,7 @@ void refuseTogether(const Invocation& invocation, std::string_view name,
                     std::initializer_list<std::string_view> others) {
     for (const std::string_view other : others) {
         if (isGiven(invocation, name) && isGiven(invocation, other)) {
-            throw UsageError(std::format("--{} and --{} cannot be given together", name, other));
+            throw UsageError(formatted("--{} and --{} cannot be given together", name, other));
         }
     }
 }
@@ -55,14 +55,14 @@ void checkCombination(const Invocation& invocation) {
     const Command command = invocation.command;
     const std::string_view name = commandSpec(command).name;
     if (command == Command::Bench && !invocation.source.empty()) {
-        throw UsageError(std::format("bench makes its own volumes, and does not take '{}'", invocation.source));
+        throw UsageError(formatted("bench makes its own volumes, and does not take '{}'", invocation.source));
     }
     if (command != Command::Viewer && command != Command::Bench && command != Command::Screenshot &&
         invocation.source.empty()) {
-        throw UsageError(std::format("{} needs a SOURCE: a file, a folder or phantom:NAME", name));
+        throw UsageError(formatted("{} needs a SOURCE: a file, a folder or phantom:NAME", name));
     }
     if (commandSpec(command).operands.ends_with("-o OUT") && !isGiven(invocation, "output")) {
-        throw UsageError(std::format("{} needs a file to write: -o OUT", name));
+        throw UsageError(formatted("{} needs a file to write: -o OUT", name));
     }
     refuseTogether(invocation, "from", {"axis"});
     refuseTogether(invocation, "depth", {"axis", "from"});
@@ -115,8 +115,8 @@ Options startingOptions(const Invocation& invocation) {
 
 std::string helpRow(const std::string& term, std::string_view meaning) {
     constexpr std::size_t column = 24;
-    return term.size() < column ? std::format("  {:{}}{}\n", term, column, meaning)
-                                : std::format("  {}\n  {:{}}{}\n", term, "", column, meaning);
+    return term.size() < column ? formatted("  {:{}}{}\n", term, column, meaning)
+                                : formatted("  {}\n  {:{}}{}\n", term, "", column, meaning);
 }
 
 } // namespace
@@ -136,11 +136,11 @@ Invocation splitArguments(std::span<const std::string> arguments) {
         if (optionsEnded || !word.starts_with('-')) {
             if (std::ranges::count(commandTable(), invocation.source, &CommandSpec::name) > 0 &&
                 !invocation.source.empty()) {
-                throw UsageError(std::format("the command comes first: raysum {} ...", invocation.source));
+                throw UsageError(formatted("the command comes first: raysum {} ...", invocation.source));
             }
             if (!invocation.source.empty()) {
                 throw UsageError(
-                    std::format("'{}' is not a command, or '{}' is one source too many", invocation.source, word));
+                    formatted("'{}' is not a command, or '{}' is one source too many", invocation.source, word));
             }
             invocation.source = word;
         } else if (word == "--") {
@@ -169,8 +169,8 @@ Options optionsOf(const Invocation& invocation) {
 
 std::string helpText(Command command) {
     const CommandSpec& spec = commandSpec(command);
-    std::string text = std::format("usage: raysum {}{}{} [OPTION...]\n\n{}.\n", spec.name,
-                                   spec.name.empty() || spec.operands.empty() ? "" : " ", spec.operands, spec.summary);
+    std::string text = formatted("usage: raysum {}{}{} [OPTION...]\n\n{}.\n", spec.name,
+                                 spec.name.empty() || spec.operands.empty() ? "" : " ", spec.operands, spec.summary);
     if (command != Command::Bench) {
         text += "SOURCE is a volume file, a folder of slices, or phantom:NAME[:SIZE] (head, shepp-logan, bead).\n";
     }

@@ -3,13 +3,12 @@
 #include "app/Display.h"
 #include "app/bench/Workloads.h"
 #include "core/Error.h"
+#include "core/Formatted.h"
 #include "ui/window/MainWindow.h"
 
 #include <QMouseEvent>
 #include <QTimer>
 #include <QWindow>
-
-#include <format>
 
 namespace raysum {
 namespace {
@@ -21,7 +20,7 @@ constexpr int measuredMs = 4000;
 constexpr int mouseIntervalMs = 4;
 
 std::string nameOf(int side) {
-    return std::format("drag-{}", side);
+    return formatted("drag-{}", side);
 }
 
 void sendMouse(QWidget& view, QEvent::Type type, const QPointF& at) {
@@ -74,8 +73,8 @@ BenchRow measureDrag(MainWindow& window) {
         throw Error("the window showed no picture during the drag");
     }
     return {.ms = spanMs / pictureCount,
-            .note = std::format("{:.1f} pictures/s, longest stall {:.0f} ms, {}", 1e3 * pictureCount / spanMs, stallMs,
-                                session.pictures().displayPath().toStdString()),
+            .note = formatted("{:.1f} pictures/s, longest stall {:.0f} ms, {}", 1e3 * pictureCount / spanMs, stallMs,
+                              session.pictures().displayPath().toStdString()),
             .stallMs = stallMs};
 }
 

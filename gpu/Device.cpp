@@ -1,16 +1,15 @@
 #include "gpu/Device.h"
 
+#include "core/Formatted.h"
 #include "gpu/CudaProjector.h"
 #include "gpu/kernels/DisplayPixels.h"
 #include "gpu/runtime/Check.h"
-
-#include <format>
 
 namespace raysum {
 namespace {
 
 std::string versionText(int version) {
-    return std::format("{}.{}", version / 1000, version % 1000 / 10);
+    return formatted("{}.{}", version / 1000, version % 1000 / 10);
 }
 
 std::string reasonFor(cudaError_t status) {
@@ -21,15 +20,15 @@ std::string reasonFor(cudaError_t status) {
     switch (status) {
     case cudaErrorInsufficientDriver:
     case cudaErrorUnsupportedPtxVersion:
-        return std::format("the NVIDIA driver is too old: it offers CUDA {}, and Raysum was built with {}",
-                           versionText(driver), versionText(CUDART_VERSION));
+        return formatted("the NVIDIA driver is too old: it offers CUDA {}, and Raysum was built with {}",
+                         versionText(driver), versionText(CUDART_VERSION));
     case cudaErrorNoDevice:
         return "the NVIDIA driver finds no GPU";
     case cudaErrorNoKernelImageForDevice:
     case cudaErrorInvalidDeviceFunction:
         return "this copy of Raysum has no kernels for this GPU: build it with -DCMAKE_CUDA_ARCHITECTURES=native";
     default:
-        return std::format("the GPU did not start: {}", cudaGetErrorString(status));
+        return formatted("the GPU did not start: {}", cudaGetErrorString(status));
     }
 }
 

@@ -1,6 +1,7 @@
 #include "gpu/DeviceVolume.h"
 
 #include "core/Error.h"
+#include "core/Formatted.h"
 #include "gpu/runtime/Check.h"
 #include "gpu/runtime/Stream.h"
 
@@ -8,7 +9,6 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
-#include <format>
 
 namespace raysum::gpu {
 namespace {
@@ -27,7 +27,7 @@ struct RowLayout {
 RowLayout rowLayout(const Volume& volume) {
     const Size3 size = volume.size();
     if (std::max({size.x, size.y, size.z}) > maxSide) {
-        throw DeviceError(std::format("The GPU takes at most {} voxels along an axis. Use --backend cpu.", maxSide));
+        throw DeviceError(formatted("The GPU takes at most {} voxels along an axis. Use --backend cpu.", maxSide));
     }
     const std::int64_t bytes = size.x * static_cast<std::int64_t>(bytesPerValue(volume.voxels.type()));
     // Rows start on a cache line where that wastes less than an eighth of the memory.

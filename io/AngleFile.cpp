@@ -1,13 +1,12 @@
 #include "io/AngleFile.h"
 
 #include "core/Error.h"
+#include "core/Formatted.h"
 #include "core/NumberText.h"
 
 #include <QFile>
 #include <QRegularExpression>
 #include <QTextStream>
-
-#include <format>
 
 namespace raysum {
 namespace {
@@ -16,10 +15,10 @@ QStringList readLines(const std::string& path) {
     constexpr qint64 largestFile = 64 << 20;
     QFile file(QString::fromStdString(path));
     if (!file.open(QIODevice::ReadOnly)) {
-        throw Error(std::format("cannot read the angles in {}: {}", path, file.errorString().toStdString()));
+        throw Error(formatted("cannot read the angles in {}: {}", path, file.errorString().toStdString()));
     }
     if (file.size() > largestFile) {
-        throw Error(std::format("{} is too large to be a list of angles", path));
+        throw Error(formatted("{} is too large to be a list of angles", path));
     }
     // QTextStream reads byte-order marks, and with them the UTF-16 that Windows tools save.
     return QTextStream(&file).read(largestFile).split(QRegularExpression("\r\n|\r|\n"));
@@ -57,19 +56,19 @@ std::vector<double> readAngleFile(const std::string& path) {
         }
         const auto angleDeg = parseFiniteNumber(QString(cell).replace(',', '.').replace(u'−', '-').toStdString());
         if (!angleDeg) {
-            throw Error(std::format("{}, line {}: '{}' is not an angle; give one number of degrees on each line", path,
-                                    index + 1, cell.left(40).toStdString()));
+            throw Error(formatted("{}, line {}: '{}' is not an angle; give one number of degrees on each line", path,
+                                  index + 1, cell.left(40).toStdString()));
         }
         cells << cell;
         anglesDeg.push_back(*angleDeg);
     }
     if (anglesDeg.empty()) {
-        throw Error(std::format("{} holds no angles", path));
+        throw Error(formatted("{} holds no angles", path));
     }
     if (mayBeColumns(cells)) {
-        throw Error(std::format(
-            "{}: '{}' could be two columns or one angle; give one number on each line, with a decimal point", path,
-            cells.last().toStdString()));
+        throw Error(
+            formatted("{}: '{}' could be two columns or one angle; give one number on each line, with a decimal point",
+                      path, cells.last().toStdString()));
     }
     return anglesDeg;
 }

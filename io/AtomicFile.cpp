@@ -1,19 +1,19 @@
 #include "io/AtomicFile.h"
 
 #include "core/Error.h"
+#include "core/Formatted.h"
 
 #include <QDir>
 #include <QFileInfo>
 #include <QSaveFile>
 
 #include <filesystem>
-#include <format>
 
 namespace raysum {
 namespace {
 
 [[noreturn]] void refuse(const QSaveFile& file, const QString& cause) {
-    throw Error(std::format("cannot write {}: {}", file.fileName().toStdString(), cause.toStdString()));
+    throw Error(formatted("cannot write {}: {}", file.fileName().toStdString(), cause.toStdString()));
 }
 
 void open(QSaveFile& file) {
@@ -42,7 +42,7 @@ void requireWritable(const std::string& path) {
 
 void requireOtherThan(const std::string& source, const std::string& path) {
     if (std::error_code missing; std::filesystem::equivalent(source, path, missing)) {
-        throw Error(std::format("{} is the source, and would be overwritten; choose another name", path));
+        throw Error(formatted("{} is the source, and would be overwritten; choose another name", path));
     }
 }
 

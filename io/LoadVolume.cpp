@@ -1,6 +1,7 @@
 #include "io/LoadVolume.h"
 
 #include "core/Error.h"
+#include "core/Formatted.h"
 #include "core/phantoms/Phantoms.h"
 #include "io/formats/Format.h"
 #include "io/reading/Hounsfield.h"
@@ -10,15 +11,9 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
-#include <format>
 
 namespace raysum {
 namespace {
-
-/// Progress for a step that takes up `share` of a job.
-Progress partOf(const Progress& whole, Interval share) {
-    return [&whole, share](double fraction) { whole(share.low + fraction * share.width()); };
-}
 
 Volume emptyVolume(const VolumeHeader& header) {
     return {.voxels = Array({header.size.z, header.size.y, header.size.x}, header.type),
@@ -55,8 +50,8 @@ Volume readVolume(const SourceOptions& source, const Progress& progress) {
     const auto reader = openReader(source, partOf(progress, {0, opened}));
     const VolumeHeader& header = reader->header();
     if (source.frame < 0 || source.frame >= header.frameCount) {
-        throw UsageError(std::format("there is no --frame {}: it has {}, counted from 0", source.frame,
-                                     counted(header.frameCount, "frame")));
+        throw UsageError(formatted("there is no --frame {}: it has {}, counted from 0", source.frame,
+                                   counted(header.frameCount, "frame")));
     }
     Volume volume = emptyVolume(header);
     volume.name = nameOf(pathFromUtf8(source.path));
@@ -78,7 +73,7 @@ Volume readVolume(const SourceOptions& source, const Progress& progress) {
 }
 
 Volume readVolumeNamingErrors(const SourceOptions& source, const Progress& progress) {
-    const auto named = [&](std::string_view cause) { return std::format("cannot open {}: {}", source.path, cause); };
+    const auto named = [&](std::string_view cause) { return formatted("cannot open {}: {}", source.path, cause); };
     try {
         return readVolume(source, progress);
     } catch (const UsageError& error) {
@@ -95,6 +90,9 @@ Volume readVolumeNamingErrors(const SourceOptions& source, const Progress& progr
 } // namespace
 
 Volume loadVolume(const SourceOptions& source, const Progress& progress) {
+    if (isPhantom(source.path) && (source.frame != 0 || source.series.value_or(0) != 0)) {
+        throw UsageError(formatted("{} has no other --frame or --series than 0", source.path));
+    }
     Volume volume =
         isPhantom(source.path) ? makePhantom(source.path, progress) : readVolumeNamingErrors(source, progress);
     if (source.spacingMm) {

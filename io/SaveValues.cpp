@@ -1,13 +1,13 @@
 #include "io/SaveValues.h"
 
 #include "core/Error.h"
+#include "core/Formatted.h"
 #include "io/AtomicFile.h"
 #include "io/formats/Npy.h"
 
 #include <QStringList>
 
 #include <array>
-#include <format>
 
 namespace raysum {
 namespace {
@@ -39,7 +39,7 @@ void saveValues(const std::string& path, const Array& values, const ArraySpacing
         }
         offered << format.extension;
     }
-    throw UsageError(std::format("cannot write {}: values are saved as {}", path, offered.join(", ").toStdString()));
+    throw UsageError(formatted("cannot write {}: values are saved as {}", path, offered.join(", ").toStdString()));
 }
 
 } // namespace raysum

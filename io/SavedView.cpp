@@ -1,6 +1,7 @@
 #include "io/SavedView.h"
 
 #include "core/Error.h"
+#include "core/Formatted.h"
 #include "core/options/OptionTable.h"
 #include "core/phantoms/Phantoms.h"
 #include "io/AtomicFile.h"
@@ -9,8 +10,6 @@
 #include <QFileInfo>
 #include <QJsonDocument>
 #include <QJsonObject>
-
-#include <format>
 
 namespace raysum {
 namespace {
@@ -27,15 +26,14 @@ QJsonObject readObject(const QString& path) {
     QJsonParseError error;
     const QJsonDocument document = QJsonDocument::fromJson(file.read(largestFile), &error);
     if (error.error != QJsonParseError::NoError) {
-        throw Error(
-            std::format("it is not valid JSON: {} at byte {}", error.errorString().toStdString(), error.offset));
+        throw Error(formatted("it is not valid JSON: {} at byte {}", error.errorString().toStdString(), error.offset));
     }
     const QJsonObject view = document.object();
     if (view["format"] != formatName) {
         throw Error("it is JSON, but not a view that Raysum saved");
     }
     if (view["version"].toInt() > formatVersion) {
-        throw Error(std::format("a newer Raysum saved it, in format {}", view["version"].toInt()));
+        throw Error(formatted("a newer Raysum saved it, in format {}", view["version"].toInt()));
     }
     if (view["version"].toInt() < 1 || view["source"].toString().isEmpty() || !view["options"].isObject()) {
         throw Error("its version, its source or its options are missing");
@@ -101,7 +99,7 @@ Options loadView(const std::string& path) {
         options.savedView = path;
         return options;
     } catch (const Error& error) {
-        throw Error(std::format("cannot open {}: {}", path, error.what()));
+        throw Error(formatted("cannot open {}: {}", path, error.what()));
     }
 }
 

@@ -3,10 +3,10 @@
 #include "app/bench/Accuracy.h"
 #include "app/bench/Workloads.h"
 #include "core/Error.h"
+#include "core/Formatted.h"
 
 #include <algorithm>
 #include <chrono>
-#include <format>
 
 namespace raysum {
 namespace {
@@ -49,7 +49,7 @@ public:
     BenchRow run(const Workload& workload) {
         if (workload.requests.empty()) {
             const double gigabytes = static_cast<double>(m_volume.voxels.byteCount()) / 1e9;
-            return {workload.name, m_readMs, std::nullopt, std::format("{:.1f} GB/s", gigabytes / m_readMs * 1e3)};
+            return {workload.name, m_readMs, std::nullopt, formatted("{:.1f} GB/s", gigabytes / m_readMs * 1e3)};
         }
         BenchRow row{.name = workload.name, .error = 0};
         for (const Request& request : workload.requests) {
@@ -75,9 +75,9 @@ private:
     [[nodiscard]] std::string speedNote(const Request& request, double ms) const {
         if (const auto* sinogram = std::get_if<SinogramRequest>(&request)) {
             const auto updates = static_cast<double>(m_volume.voxels.count() * std::ssize(sinogram->anglesDeg));
-            return std::format("{:.1f} billion voxel-angles/s", updates / ms / 1e6);
+            return formatted("{:.1f} billion voxel-angles/s", updates / ms / 1e6);
         }
-        return std::format("{:.0f}% of read", 100 * m_readMs / ms);
+        return formatted("{:.0f}% of read", 100 * m_readMs / ms);
     }
 
     NoiseVolume m_noise;
@@ -101,8 +101,8 @@ BenchReport runBenchmark(const BenchOptions& options, const ProjectorFactory& ma
         report.device = rig->projector().deviceName();
         onRow(row);
         if (row.error && *row.error > allowedError(workload)) {
-            throw Error(std::format("{} is wrong on {}: off by {:.2g} of its peak, where {:.2g} is allowed", row.name,
-                                    report.device, *row.error, allowedError(workload)));
+            throw Error(formatted("{} is wrong on {}: off by {:.2g} of its peak, where {:.2g} is allowed", row.name,
+                                  report.device, *row.error, allowedError(workload)));
         }
     }
     return report;

@@ -1,11 +1,11 @@
 #include "app/bench/Workloads.h"
 
 #include "core/Error.h"
+#include "core/Formatted.h"
 
 #include <tbb/parallel_for.h>
 
 #include <cmath>
-#include <format>
 #include <numbers>
 #include <random>
 
@@ -30,12 +30,12 @@ Detector diagonalDetector(const Size3& size, Axis about) {
 }
 
 void addReadAndAxes(std::vector<Workload>& workloads, std::string_view suffix, const NoiseVolume& volume) {
-    workloads.push_back({std::format("read-{}", suffix), volume, {}});
+    workloads.push_back({formatted("read-{}", suffix), volume, {}});
     const std::array<std::pair<Mode, std::string_view>, 4> modes{
         {{Mode::Sum, ""}, {Mode::Max, "-max"}, {Mode::Min, "-min"}, {Mode::Mean, "-mean"}}};
     for (const auto& [mode, ending] : modes) {
         for (const Axis axis : allAxes) {
-            workloads.push_back({std::format("axis-{}-{}{}", axisLetter(axis), suffix, ending),
+            workloads.push_back({formatted("axis-{}-{}{}", axisLetter(axis), suffix, ending),
                                  volume,
                                  {AxisRequest{axis, {0, volume.size[axis]}, {mode}}}});
         }
@@ -47,7 +47,7 @@ Workload view(Axis about, const NoiseVolume& volume) {
     const auto at = [&](double radians) {
         return ViewRequest{about, radians * 180 / std::numbers::pi, diagonalDetector(volume.size, about)};
     };
-    return {std::format("view-{}", axisLetter(about)), volume, {at(0.5), at(1.2)}};
+    return {formatted("view-{}", axisLetter(about)), volume, {at(0.5), at(1.2)}};
 }
 
 Workload sinograms(std::string name, const Size3& size, int angleCount) {
@@ -97,7 +97,7 @@ std::vector<Workload> selectWorkloads(std::string_view only, const std::optional
         }
     }
     if (selected.empty()) {
-        throw UsageError(std::format("--only: no workload's name starts with \"{}\". The names are {}", only, names));
+        throw UsageError(formatted("--only: no workload's name starts with \"{}\". The names are {}", only, names));
     }
     return selected;
 }

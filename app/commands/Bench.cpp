@@ -3,8 +3,7 @@
 #include "app/Display.h"
 #include "app/DragBench.h"
 #include "app/commands/Commands.h"
-
-#include <format>
+#include "core/Formatted.h"
 
 namespace raysum {
 
@@ -14,8 +13,8 @@ void runBench(const Options& options) {
     const auto makeProjector = [&](const Volume& volume) { return choice.makeProjector(volume, ignoreProgress); };
     const auto printRow = [&](const BenchRow& row) {
         if (!options.json) {
-            const std::string error = row.error ? std::format("error {:.1e}", *row.error) : "";
-            printLine(std::format("{:16}{:11.3f} ms  {:15}{}", row.name, row.ms, error, row.note));
+            const std::string error = row.error ? formatted("error {:.1e}", *row.error) : "";
+            printLine(formatted("{:16}{:11.3f} ms  {:15}{}", row.name, row.ms, error, row.note));
         }
     };
     const BenchOptions selection{options.benchOnly, options.benchSize};
@@ -25,7 +24,7 @@ void runBench(const Options& options) {
         runDragBench(selection, choice, report, printRow);
     }
     if (!options.json) {
-        printLine(std::format("on {} ({})", backendName(report.backend), report.device));
+        printLine(formatted("on {} ({})", backendName(report.backend), report.device));
         return;
     }
     QJsonObject results;

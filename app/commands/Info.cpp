@@ -1,11 +1,10 @@
 #include "app/Console.h"
 #include "app/commands/Commands.h"
 #include "app/commands/Output.h"
+#include "core/Formatted.h"
 #include "core/NumberText.h"
 #include "core/volume/VolumeSummary.h"
 #include "io/LoadVolume.h"
-
-#include <format>
 
 namespace raysum {
 namespace {
@@ -39,20 +38,20 @@ void printAsJson(const Volume& volume, const VolumeSummary& summary) {
 
 void printAsText(const Volume& volume, const VolumeSummary& summary) {
     const auto row = [](std::string_view name, const std::string& text) {
-        printLine(std::format("{:13}{}", name, text));
+        printLine(formatted("{:13}{}", name, text));
     };
     const auto spacing = [&](Axis axis) {
         const auto& stated = volume.statedSpacingMm[axis];
-        return stated ? std::format("{:.7g}", *stated) : "unknown";
+        return stated ? formatted("{:.7g}", *stated) : "unknown";
     };
     row("name", volume.name);
-    row("size", std::format("{} x {} x {}", volume.size().x, volume.size().y, volume.size().z));
+    row("size", formatted("{} x {} x {}", volume.size().x, volume.size().y, volume.size().z));
     row("frames", std::to_string(volume.frameCount));
-    row("spacing (mm)", std::format("{} x {} x {}", spacing(Axis::X), spacing(Axis::Y), spacing(Axis::Z)));
+    row("spacing (mm)", formatted("{} x {} x {}", spacing(Axis::X), spacing(Axis::Y), spacing(Axis::Z)));
     row("orientation", volume.orientation ? axisCodes(*volume.orientation) : "none");
     row("type", std::string(typeName(volume.voxels.type())));
-    row("values", summary.range ? std::format("{:.10g} to {:.10g}{}", summary.range->low, summary.range->high,
-                                              volume.hounsfield ? " HU" : "")
+    row("values", summary.range ? formatted("{:.10g} to {:.10g}{}", summary.range->low, summary.range->high,
+                                            volume.hounsfield ? " HU" : "")
                                 : "none is finite");
     row("sum", formatNumber(summary.sum));
     row("NaN voxels", std::to_string(summary.nanCount));

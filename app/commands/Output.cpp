@@ -1,12 +1,11 @@
 #include "app/commands/Output.h"
 
 #include "core/Error.h"
+#include "core/Formatted.h"
 #include "core/options/Codecs.h"
 #include "io/AtomicFile.h"
 
 #include <algorithm>
-
-#include <format>
 
 namespace raysum {
 
@@ -17,7 +16,7 @@ bool hasExtension(const std::string& path, const std::string& extension) {
 void requireOutput(const Options& options, const std::vector<std::string>& extensions) {
     if (std::ranges::none_of(extensions, [&](const auto& each) { return hasExtension(options.output, each); })) {
         throw UsageError(
-            std::format("-o takes a name that ends in {}, not '{}'", listOfAlternatives(extensions), options.output));
+            formatted("-o takes a name that ends in {}, not '{}'", listOfAlternatives(extensions), options.output));
     }
     requireOtherThan(options.source.path, options.output);
     requireWritable(options.output);

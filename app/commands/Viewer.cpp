@@ -3,12 +3,11 @@
 #include "app/Display.h"
 #include "app/commands/Commands.h"
 #include "core/Error.h"
+#include "core/Formatted.h"
 
 #include "ui/window/MainWindow.h"
 
 #include <QTimer>
-
-#include <format>
 
 namespace raysum {
 namespace {
@@ -41,7 +40,7 @@ void handleFirstFailure(Session& session, std::exception_ptr& wrongCall) {
 void runViewer(const Options& options) {
     const bool exists = sourceExists(options.source.path);
     if (!exists && options.savedView.empty()) {
-        throw Error(std::format("{} is not a file, a folder or a command (see raysum --help)", options.source.path));
+        throw Error(formatted("{} is not a file, a folder or a command (see raysum --help)", options.source.path));
     }
     BackendChoice choice = chooseBackend(options.backend);
     const auto application = startGui();

@@ -15,11 +15,6 @@
 namespace raysum {
 namespace {
 
-/// The part of a job that runs from `span.low` to `span.high` of its progress.
-Progress partOf(const Progress& progress, Interval span) {
-    return [&progress, span](double fraction) { progress(span.low + fraction * span.width()); };
-}
-
 /// Each thread reads four streams side by side, as the axis sums do: one alone does not reach the memory's rate.
 std::uint8_t checksum(std::span<const std::uint8_t> bytes) {
     const auto ofRange = [bytes](const tbb::blocked_range<std::size_t>& range, std::uint8_t sum) {

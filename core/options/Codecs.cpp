@@ -1,10 +1,10 @@
 #include "core/options/Codecs.h"
 
+#include "core/Formatted.h"
 #include "core/NumberText.h"
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <ranges>
 
 namespace raysum {
@@ -132,7 +132,7 @@ Codec<std::string> text(std::string placeholder) {
 
 Codec<std::int64_t> integer(std::string placeholder, std::int64_t least, std::int64_t most) {
     return numbers<std::int64_t>(
-        {std::move(placeholder), std::format("a whole number from {} to {}", least, most)},
+        {std::move(placeholder), formatted("a whole number from {} to {}", least, most)},
         [=](const Numbers& n) { return isWhole(n[0]) && n[0] >= real(least) && n[0] <= real(most); },
         [](const Numbers& n) { return whole(n[0]); }, [](std::int64_t value) { return Numbers{real(value)}; });
 }
@@ -159,7 +159,7 @@ Codec<IndexRange> indexRange() {
 }
 
 Codec<Interval> risingInterval(std::string placeholder) {
-    std::string expected = std::format("two numbers {}, the first below the second", placeholder);
+    std::string expected = formatted("two numbers {}, the first below the second", placeholder);
     return interval({std::move(placeholder), std::move(expected), ':', 2},
                     [](const Numbers& n) { return n[0] < n[1] && std::isfinite(n[1] - n[0]); });
 }
@@ -186,7 +186,7 @@ Codec<Size3> volumeSize() {
 
 Codec<PixelSize> pixelSize() {
     return numbers<PixelSize>(
-        {"WxH", std::format("a size such as 1400x900, each side at most {}", PixelSize::longestSide), 'x', 2},
+        {"WxH", formatted("a size such as 1400x900, each side at most {}", PixelSize::longestSide), 'x', 2},
         each([](double side) { return isCount(side) && side <= PixelSize::longestSide; }),
         [](const Numbers& n) { return PixelSize{static_cast<int>(n[0]), static_cast<int>(n[1])}; },
         [](const PixelSize& size) { return Numbers{real(size.width), real(size.height)}; });

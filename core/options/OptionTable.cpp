@@ -1,10 +1,10 @@
 #include "core/options/OptionTable.h"
 
 #include "core/Error.h"
+#include "core/Formatted.h"
 #include "core/options/Codecs.h"
 
 #include <algorithm>
-#include <format>
 
 namespace raysum {
 namespace {
@@ -36,7 +36,7 @@ struct Group {
         const auto parse = [=](Options& options, std::string_view text) {
             const std::optional<T> value = codec.parse(text);
             if (!value) {
-                throw UsageError(std::format("--{} takes {}, not '{:.60}'", name, codec.expected, text));
+                throw UsageError(formatted("--{} takes {}, not '{:.60}'", name, codec.expected, text));
             }
             auto& target = std::invoke(field, options);
             target = static_cast<std::remove_cvref_t<decltype(valueIn(target))>>(*value);
@@ -221,7 +221,7 @@ Options parseOptions(Command command, const std::vector<OptionText>& given, Opti
         const auto named = [&](const OptionSpec& spec) { return spec.name == option.name && spec.appliesTo(command); };
         if (std::ranges::none_of(optionTable(), named)) {
             const std::string_view name = command == Viewer ? "the viewer" : commandSpec(command).name;
-            throw UsageError(std::format("{} has no option --{:.60}", name, option.name));
+            throw UsageError(formatted("{} has no option --{:.60}", name, option.name));
         }
     }
     for (const OptionSpec& spec : optionTable()) {

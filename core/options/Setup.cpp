@@ -1,10 +1,10 @@
 #include "core/options/Setup.h"
 
 #include "core/Error.h"
+#include "core/Formatted.h"
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <numbers>
 
 namespace raysum {
@@ -14,8 +14,8 @@ constexpr double airHounsfield = -1000;
 
 void requireInside(std::string_view option, const IndexRange& range, const Volume& volume, Axis axis) {
     if (range.end > volume.size()[axis]) {
-        throw UsageError(std::format("{} lies outside {}, which has {} slices along {} (counted from 0)", option,
-                                     volume.name, volume.size()[axis], axisLetter(axis)));
+        throw UsageError(formatted("{} lies outside {}, which has {} slices along {} (counted from 0)", option,
+                                   volume.name, volume.size()[axis], axisLetter(axis)));
     }
 }
 
@@ -26,7 +26,7 @@ void resolveDirection(Setup& setup, const Options& options, const Volume& volume
     if (options.from) {
         if (!volume.orientation) {
             throw Error(
-                std::format("--from needs a patient orientation, and {} has none; use --axis or --angle", volume.name));
+                formatted("--from needs a patient orientation, and {} has none; use --axis or --angle", volume.name));
         }
         setup.axis = axisFacing(*volume.orientation, *options.from);
     }
@@ -47,12 +47,12 @@ void resolveDirection(Setup& setup, const Options& options, const Volume& volume
 void resolveSlices(Setup& setup, const Options& options, const Volume& volume) {
     const std::int64_t sliceCount = volume.size()[setup.about];
     setup.slice = options.slice.value_or(sliceCount / 2);
-    requireInside(std::format("--slice {}", setup.slice), {setup.slice, setup.slice + 1}, volume, setup.about);
+    requireInside(formatted("--slice {}", setup.slice), {setup.slice, setup.slice + 1}, volume, setup.about);
     setup.sinogramSlices = rangeAround(setup.slice, options.summedSlices, sliceCount);
 
     const Axis slabAxis = setup.axis.value_or(setup.about);
     setup.slab = options.slab.value_or(IndexRange{0, volume.size()[slabAxis]});
-    requireInside(std::format("--slab {}:{}", setup.slab.begin, setup.slab.end), setup.slab, volume, slabAxis);
+    requireInside(formatted("--slab {}:{}", setup.slab.begin, setup.slab.end), setup.slab, volume, slabAxis);
     if (slabAxis == setup.about && (options.slab || options.allSlices)) {
         setup.sinogramSlices = setup.slab;
     }

@@ -1,12 +1,12 @@
 #include "core/phantoms/Phantoms.h"
 
 #include "core/Error.h"
+#include "core/Formatted.h"
 #include "core/phantoms/Ellipsoids.h"
 #include "core/phantoms/head/Head.h"
 
 #include <algorithm>
 #include <charconv>
-#include <format>
 
 namespace raysum {
 namespace {
@@ -34,9 +34,9 @@ const Recipe& findRecipe(std::string_view source, std::string_view name) {
         if (recipe.info.name == name) {
             return recipe;
         }
-        known += std::format("{}{}", known.empty() ? "" : ", ", recipe.info.name);
+        known += formatted("{}{}", known.empty() ? "" : ", ", recipe.info.name);
     }
-    throw UsageError(std::format("{}: no such phantom; the phantoms are {}", source, known));
+    throw UsageError(formatted("{}: no such phantom; the phantoms are {}", source, known));
 }
 
 std::int64_t parseSize(std::string_view source, std::string_view text) {
@@ -45,7 +45,7 @@ std::int64_t parseSize(std::string_view source, std::string_view text) {
     if (std::from_chars(std::to_address(text.begin()), end, size).ptr != end || size < leastSize ||
         size > greatestSize) {
         throw UsageError(
-            std::format("{}: the size must be a whole number from {} to {}", source, leastSize, greatestSize));
+            formatted("{}: the size must be a whole number from {} to {}", source, leastSize, greatestSize));
     }
     return size;
 }

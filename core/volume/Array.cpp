@@ -1,8 +1,8 @@
 #include "core/volume/Array.h"
 
 #include "core/Error.h"
+#include "core/Formatted.h"
 
-#include <format>
 #include <functional>
 #include <limits>
 #include <new>
@@ -38,7 +38,7 @@ std::shared_ptr<std::byte> allocate(const Shape& shape, ValueType type) {
                        ? ::operator new(static_cast<std::size_t>(wanted), alignment, std::nothrow)
                        : nullptr;
     if (memory == nullptr) {
-        throw Error(std::format("{:.1f} GiB of values do not fit in this computer's memory", wanted / (1U << 30U)));
+        throw Error(formatted("{:.1f} GiB of values do not fit in this computer's memory", wanted / (1U << 30U)));
     }
 #ifdef __linux__
     if (large) {
@@ -67,7 +67,7 @@ double Array::valueAt(std::int64_t index) const {
 
 void Array::requireType(ValueType type) const {
     if (type != m_type) {
-        throw std::logic_error(std::format("an array of {} was read as {}", typeName(m_type), typeName(type)));
+        throw std::logic_error(formatted("an array of {} was read as {}", typeName(m_type), typeName(type)));
     }
 }
 

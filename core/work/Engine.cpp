@@ -1,9 +1,8 @@
 #include "core/work/Engine.h"
 
 #include "core/Error.h"
+#include "core/Formatted.h"
 #include "core/cpu/CpuProjector.h"
-
-#include <format>
 
 namespace raysum {
 
@@ -23,7 +22,7 @@ void Engine::use(const Progress& progress, const std::function<void(Projector&)>
             throw;
         }
         if (!m_projector || m_projector->backend() != Backend::Cpu) {
-            m_warn(std::format("going on with the CPU: {}", error.what()));
+            m_warn(formatted("going on with the CPU: {}", error.what()));
             m_projector = makeCpuProjector(m_volume);
         }
         work(*m_projector);

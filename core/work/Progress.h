@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/volume/Space.h"
+
 #include <exception>
 #include <functional>
 
@@ -16,5 +18,10 @@ public:
 using Progress = std::function<void(double fractionDone)>;
 
 inline void ignoreProgress(double /*fractionDone*/) {}
+
+/// Progress for a step that takes up `share` of a job.
+inline Progress partOf(Progress whole, Interval share) {
+    return [whole = std::move(whole), share](double fraction) { whole(share.low + fraction * share.width()); };
+}
 
 } // namespace raysum

@@ -1,10 +1,10 @@
 #include "gpu/runtime/Buffer.h"
 
 #include "core/Error.h"
+#include "core/Formatted.h"
 #include "gpu/runtime/Check.h"
 
 #include <algorithm>
-#include <format>
 #include <functional>
 #include <numeric>
 
@@ -17,16 +17,16 @@ std::size_t mebibytes(std::size_t byteCount) {
 
 std::string shortageMessage(Memory memory, std::size_t byteCount, std::string_view purpose) {
     if (memory == Memory::Host) {
-        return std::format("The system refused {} MiB of pinned memory for {}. Close other programs, or use "
-                           "--backend cpu.",
-                           mebibytes(byteCount), purpose);
+        return formatted("The system refused {} MiB of pinned memory for {}. Close other programs, or use "
+                         "--backend cpu.",
+                         mebibytes(byteCount), purpose);
     }
     std::size_t free = 0;
     std::size_t total = 0;
-    check(cudaMemGetInfo(&free, &total), std::format("making room for {}", purpose));
-    return std::format("The GPU has too little memory for {}: it needs {} MiB, and {} of {} MiB are free. Close other "
-                       "programs that use the GPU, ask for less, or use --backend cpu.",
-                       purpose, mebibytes(byteCount), mebibytes(free), mebibytes(total));
+    check(cudaMemGetInfo(&free, &total), formatted("making room for {}", purpose));
+    return formatted("The GPU has too little memory for {}: it needs {} MiB, and {} of {} MiB are free. Close other "
+                     "programs that use the GPU, ask for less, or use --backend cpu.",
+                     purpose, mebibytes(byteCount), mebibytes(free), mebibytes(total));
 }
 
 std::byte* allocate(Memory memory, std::size_t byteCount, std::string_view purpose) {
@@ -37,7 +37,7 @@ std::byte* allocate(Memory memory, std::size_t byteCount, std::string_view purpo
         ignoreFailure(status);
         throw OutOfDeviceMemory(shortageMessage(memory, byteCount, purpose));
     }
-    check(status, std::format("making room for {}", purpose));
+    check(status, formatted("making room for {}", purpose));
     return static_cast<std::byte*>(bytes);
 }
 

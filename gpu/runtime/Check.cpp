@@ -1,8 +1,7 @@
 #include "gpu/runtime/Check.h"
 
 #include "core/Error.h"
-
-#include <format>
+#include "core/Formatted.h"
 
 namespace raysum::gpu {
 
@@ -11,11 +10,11 @@ void check(cudaError_t status, std::string_view doing) {
         return;
     }
     if (status == cudaErrorMemoryAllocation) {
-        throw OutOfDeviceMemory(std::format(
+        throw OutOfDeviceMemory(formatted(
             "The GPU ran out of memory while {}. Close other programs that use it, or use --backend cpu.", doing));
     }
-    throw DeviceError(std::format("The GPU failed while {}: {}. Start Raysum again, or use --backend cpu.", doing,
-                                  cudaGetErrorString(status)));
+    throw DeviceError(formatted("The GPU failed while {}: {}. Start Raysum again, or use --backend cpu.", doing,
+                                cudaGetErrorString(status)));
 }
 
 bool succeeded(cudaError_t status) noexcept {

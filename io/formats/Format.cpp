@@ -1,8 +1,7 @@
 #include "io/formats/Format.h"
 
 #include "core/Error.h"
-
-#include <format>
+#include "core/Formatted.h"
 
 namespace raysum {
 namespace {
@@ -25,13 +24,13 @@ std::unique_ptr<VolumeReader> openFile(const Path& file, const SourceOptions& op
     for (const Format& format : volumeFormats()) {
         if (format.recognises(start)) {
             if (format.openFolder == nullptr && options.series.value_or(0) != 0) {
-                throw UsageError(std::format("--series is for DICOM, and this is a {} file", format.name));
+                throw UsageError(formatted("--series is for DICOM, and this is a {} file", format.name));
             }
             return format.open(file, options, progress);
         }
-        names += std::format("{}{}", names.empty() ? "" : ", ", format.name);
+        names += formatted("{}{}", names.empty() ? "" : ", ", format.name);
     }
-    throw Error(std::format("it is not a volume in a format that Raysum reads ({})", names));
+    throw Error(formatted("it is not a volume in a format that Raysum reads ({})", names));
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 // compressed file in steps, so the header is parsed here.
 
 #include "core/Error.h"
+#include "core/Formatted.h"
 #include "io/formats/Format.h"
 #include "io/reading/Axes.h"
 #include "io/reading/DenseReader.h"
@@ -12,7 +13,6 @@
 
 #include <array>
 #include <cmath>
-#include <format>
 
 namespace raysum {
 namespace {
@@ -157,7 +157,7 @@ std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& /*opti
     HeaderLines lines(readHeaderText(path));
     const HeaderFields fields = readFields(lines);
     if (const QString object = fields.textOr("ObjectType", "Image"); object.toLower() != "image") {
-        throw Error(std::format("it is not a volume, but an object of type {}", quoted(object)));
+        throw Error(formatted("it is not a volume, but an object of type {}", quoted(object)));
     }
     const std::vector<std::int64_t> sizes = fields.integers("DimSize", fields.integers("NDims", 1).front());
     if (sizes.size() < 2) {

@@ -2,6 +2,7 @@
 // into 0, so only the constants and the quaternion arithmetic come from its nifti_clib.
 
 #include "core/Error.h"
+#include "core/Formatted.h"
 #include "io/formats/Format.h"
 #include "io/reading/Axes.h"
 #include "io/reading/DenseReader.h"
@@ -12,7 +13,6 @@
 #include <nifti1_io.h>
 
 #include <cmath>
-#include <format>
 
 namespace raysum {
 namespace {
@@ -124,8 +124,8 @@ DenseLayout layoutOf(int datatype) {
     case DT_RGBA32:
         return {.sample = {Unsigned, 1}, .components = bytes, .colour = true};
     default:
-        throw Error(std::format("its voxels are of type {} ({}), which Raysum does not read", datatype,
-                                nifti_datatype_string(datatype)));
+        throw Error(formatted("its voxels are of type {} ({}), which Raysum does not read", datatype,
+                              nifti_datatype_string(datatype)));
     }
 }
 
@@ -204,7 +204,7 @@ std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& /*opti
     }
     const std::int64_t rank = fields->dim(0);
     if (rank < 2 || rank > 7) {
-        throw Error(std::format("it is not a volume: its header gives the number of dimensions as {}", rank));
+        throw Error(formatted("it is not a volume: its header gives the number of dimensions as {}", rank));
     }
 
     VolumeHeader header{.size = {fields->dim(1), fields->dim(2), rank > 2 ? fields->dim(3) : 1}};

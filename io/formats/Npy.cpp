@@ -1,9 +1,10 @@
 #include "io/formats/Npy.h"
 
+#include "core/Formatted.h"
+
 #include <QIODevice>
 
 #include <bit>
-#include <format>
 
 namespace raysum {
 namespace {
@@ -13,11 +14,10 @@ std::string dictionaryOf(const Array& values) {
     const char kind = typeName(values.type()).front();
     std::string shape;
     for (const std::int64_t size : values.shape()) {
-        shape += std::format("{}, ", size);
+        shape += formatted("{}, ", size);
     }
-    return std::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}), }}",
-                       std::endian::native == std::endian::little ? '<' : '>', kind, bytesPerValue(values.type()),
-                       shape);
+    return formatted("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}), }}",
+                     std::endian::native == std::endian::little ? '<' : '>', kind, bytesPerValue(values.type()), shape);
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 // locale and cannot read a part of a file, so the header is parsed here.
 
 #include "core/Error.h"
+#include "core/Formatted.h"
 #include "core/NumberText.h"
 #include "io/formats/Format.h"
 #include "io/reading/Axes.h"
@@ -13,7 +14,6 @@
 
 #include <algorithm>
 #include <array>
-#include <format>
 #include <limits>
 
 namespace raysum {
@@ -221,8 +221,8 @@ VolumeHeader describe(const HeaderFields& fields, const std::vector<NrrdAxis>& a
         if (const std::optional<double> unitMm = millimetresPer(stored.unit)) {
             header.spacingMm[axis] = knownSpacing(*unitMm * stored.spacing);
         } else {
-            header.warnings.push_back(std::format("its spacing along {} is unknown, since {} is not a unit of length",
-                                                  axisLetter(axis), quoted(stored.unit)));
+            header.warnings.push_back(formatted("its spacing along {} is unknown, since {} is not a unit of length",
+                                                axisLetter(axis), quoted(stored.unit)));
         }
         const Vec3 direction = stored.direction.value_or(Vec3{});
         directions[axis] = {signs.x * direction.x, signs.y * direction.y, signs.z * direction.z};

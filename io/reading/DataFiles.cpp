@@ -1,11 +1,10 @@
 #include "io/reading/DataFiles.h"
 
 #include "core/Error.h"
+#include "core/Formatted.h"
 #include "io/reading/Wording.h"
 
 #include <QRegularExpression>
-
-#include <format>
 
 namespace raysum {
 
@@ -25,7 +24,7 @@ QStringList dataFileNames(const QString& text, std::int64_t defaultCount) {
     const std::int64_t step = numberOr("step", 1);
     const std::int64_t count = step == 0 ? 0 : (numberOr("last", defaultCount) - first) / step + 1;
     if (count < 1 || count > mostFiles) {
-        throw Error(std::format("its header numbers the data files in an impossible way: {}", quoted(text)));
+        throw Error(formatted("its header numbers the data files in an impossible way: {}", quoted(text)));
     }
     const QChar pad = match.hasCaptured("pad") ? '0' : ' ';
     QStringList names;
@@ -41,7 +40,7 @@ std::vector<DataFile> dataFilesBeside(const Path& header, const QStringList& nam
     for (const QString& name : names) {
         const std::optional<Path> path = findBeside(header, name);
         if (!path) {
-            throw Error(std::format("its data file {} is missing", quoted(name)));
+            throw Error(formatted("its data file {} is missing", quoted(name)));
         }
         files.push_back({*path});
     }

@@ -1,12 +1,12 @@
 #include "io/reading/DenseReader.h"
 
 #include "core/Error.h"
+#include "core/Formatted.h"
 #include "io/reading/Decompression.h"
 #include "io/reading/TextSamples.h"
 #include "io/reading/Wording.h"
 
 #include <algorithm>
-#include <format>
 #include <limits>
 #include <utility>
 
@@ -52,9 +52,9 @@ Part checkedPart(const DataFile& file, const DenseLayout& layout, std::int64_t b
         capacity(static_cast<double>(fileSize), gzipped ? Encoding::Deflate : Encoding::Raw, layout.sample);
     if (capacity(stored - static_cast<double>(offset), layout.encoding, layout.sample) <
         static_cast<double>(byteCount)) {
-        throw Error(std::format(
-            "it is truncated, or its header is wrong: {} of voxels are announced, but {} has only {}",
-            byteSize(static_cast<double>(byteCount)), nameOf(file.path), byteSize(static_cast<double>(fileSize))));
+        throw Error(formatted("it is truncated, or its header is wrong: {} of voxels are announced, but {} has only {}",
+                              byteSize(static_cast<double>(byteCount)), nameOf(file.path),
+                              byteSize(static_cast<double>(fileSize))));
     }
     return {file.path, offset, gzipped};
 }
@@ -146,7 +146,7 @@ private:
 std::int64_t sizeProduct(std::int64_t a, std::int64_t b) {
     constexpr std::int64_t largest = std::int64_t{1} << 60U;
     if (a < 1 || b < 1) {
-        throw Error(std::format("its header gives a size of {}", std::min(a, b)));
+        throw Error(formatted("its header gives a size of {}", std::min(a, b)));
     }
     if (a > largest / b) {
         throw Error("its header announces more voxels than any file holds");
@@ -160,7 +160,7 @@ std::unique_ptr<VolumeReader> openDense(VolumeHeader header, DenseLayout layout)
     const std::int64_t samples = sizeProduct(sizeProduct(voxels, layout.components), planes);
     const std::int64_t frames = layout.colour ? planes : planes * layout.components;
     if (layout.files.empty() || samples % std::ssize(layout.files) != 0) {
-        throw Error(std::format("its voxels do not divide among {}", counted(std::ssize(layout.files), "data file")));
+        throw Error(formatted("its voxels do not divide among {}", counted(std::ssize(layout.files), "data file")));
     }
     const std::int64_t bytesPerPart = sizeProduct(samples, layout.sample.bytes) / std::ssize(layout.files);
     std::vector<Part> parts;

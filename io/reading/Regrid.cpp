@@ -1,13 +1,13 @@
 #include "io/reading/Regrid.h"
 
 #include "core/Error.h"
+#include "core/Formatted.h"
 #include "core/volume/VolumeSummary.h"
 
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <numbers>
 #include <utility>
 
@@ -141,12 +141,12 @@ std::optional<std::string> describeIrregularity(const SlicePositionsMm& position
     if (isShifted(Axis::X) || isShifted(Axis::Y)) {
         const Vec3 span = positions.back() - positions.front();
         const double tiltDeg = std::atan2(std::hypot(span.x, span.y), span.z) * 180 / std::numbers::pi;
-        faults = tiltDeg < 0.05 ? "shifted against each other" : std::format("tilted by {:.1f}°", tiltDeg);
+        faults = tiltDeg < 0.05 ? "shifted against each other" : formatted("tilted by {:.1f}°", tiltDeg);
     }
     if (isUneven(positions)) {
         const std::vector<double> gaps = sortedGapsMm(positions);
-        faults += std::format("{}unevenly spaced, or some are missing (gaps from {:.4g} to {:.4g} mm)",
-                              faults.empty() ? "" : " and ", gaps.front(), gaps.back());
+        faults += formatted("{}unevenly spaced, or some are missing (gaps from {:.4g} to {:.4g} mm)",
+                            faults.empty() ? "" : " and ", gaps.front(), gaps.back());
     }
     return faults.empty() ? std::nullopt : std::optional("the slices are " + faults);
 }

@@ -1,6 +1,7 @@
 #include "io/reading/TextHeader.h"
 
 #include "core/Error.h"
+#include "core/Formatted.h"
 #include "core/NumberText.h"
 #include "io/reading/Wording.h"
 
@@ -8,7 +9,6 @@
 #include <QStringDecoder>
 
 #include <cmath>
-#include <format>
 
 namespace raysum {
 namespace {
@@ -74,7 +74,7 @@ FileStart readHeaderText(const Path& path) {
 
 void HeaderFields::add(const QString& name, const QString& value) {
     if (has(name) && text(name) != value.trimmed()) {
-        throw Error(std::format("its header gives two values for {}", quoted(name.trimmed())));
+        throw Error(formatted("its header gives two values for {}", quoted(name.trimmed())));
     }
     m_values.insert(keyOf(name), value.trimmed());
 }
@@ -85,7 +85,7 @@ bool HeaderFields::has(const QString& name) const {
 
 QString HeaderFields::text(const QString& name) const {
     if (!has(name)) {
-        throw Error(std::format("its header is incomplete: it has no {}", quoted(name)));
+        throw Error(formatted("its header is incomplete: it has no {}", quoted(name)));
     }
     return m_values.value(keyOf(name));
 }
@@ -127,7 +127,7 @@ std::int64_t HeaderFields::integerOr(const QString& name, std::int64_t fallback)
 
 void HeaderFields::refuse(const QString& name, std::string_view expected) const {
     throw Error(
-        std::format("its header gives {} as {}, but that must be {}", quoted(name), quoted(text(name)), expected));
+        formatted("its header gives {} as {}, but that must be {}", quoted(name), quoted(text(name)), expected));
 }
 
 } // namespace raysum

@@ -1,6 +1,7 @@
 #include "io/reading/TextSamples.h"
 
 #include "core/Error.h"
+#include "core/Formatted.h"
 #include "core/NumberText.h"
 #include "io/reading/TextHeader.h"
 #include "io/reading/Wording.h"
@@ -8,7 +9,6 @@
 #include <QtEndian>
 
 #include <cmath>
-#include <format>
 #include <limits>
 
 namespace raysum {
@@ -23,8 +23,8 @@ void store(const std::string& word, std::byte* sample) {
                *value < std::ldexp(1.0, std::numeric_limits<T>::digits);
     }
     if (!value || !fits) {
-        throw Error(std::format("its data hold {}, which is not a value of the stated type",
-                                quoted(QString::fromStdString(word))));
+        throw Error(formatted("its data hold {}, which is not a value of the stated type",
+                              quoted(QString::fromStdString(word))));
     }
     qToUnaligned(static_cast<T>(*value), sample);
 }

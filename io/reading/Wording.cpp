@@ -1,9 +1,10 @@
 #include "io/reading/Wording.h"
 
+#include "core/Formatted.h"
+
 #include <QLocale>
 
 #include <algorithm>
-#include <format>
 
 namespace raysum {
 
@@ -15,7 +16,7 @@ std::string quoted(const QString& text) {
 }
 
 std::string counted(std::int64_t count, std::string_view noun) {
-    return std::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+    return formatted("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 std::string byteSize(double bytes) {

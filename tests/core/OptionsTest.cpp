@@ -42,9 +42,9 @@ private slots:
     void formattedOptionsParseToTheSame() {
         QFETCH(QString, text);
         const Options options = parse(Command::Screenshot, text);
-        const std::vector<OptionText> formatted = formatOptions(Command::Screenshot, options);
-        QCOMPARE(std::ssize(formatted), text.split(' ', Qt::SkipEmptyParts).size());
-        QVERIFY(parseOptions(Command::Screenshot, formatted) == options);
+        const std::vector<OptionText> texts = formatOptions(Command::Screenshot, options);
+        QCOMPARE(std::ssize(texts), text.split(' ', Qt::SkipEmptyParts).size());
+        QVERIFY(parseOptions(Command::Screenshot, texts) == options);
     }
 
     void windowGoesToTheExportedView() {

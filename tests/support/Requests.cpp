@@ -1,8 +1,7 @@
 #include "tests/support/Requests.h"
 
+#include "core/Formatted.h"
 #include "core/projection/Rays.h"
-
-#include <format>
 
 namespace raysum::test {
 
@@ -63,15 +62,15 @@ std::vector<Request> everyKindOfRequest(const Volume& volume, const Reduction& r
 
 std::string describe(const Request& request) {
     if (const auto* axis = std::get_if<AxisRequest>(&request)) {
-        return std::format("slices {}:{} along {}", axis->slab.begin, axis->slab.end, axisLetter(axis->axis));
+        return formatted("slices {}:{} along {}", axis->slab.begin, axis->slab.end, axisLetter(axis->axis));
     }
     if (const auto* view = std::get_if<ViewRequest>(&request)) {
-        const auto depth = view->depthMm ? std::format(", depth {}:{}", view->depthMm->low, view->depthMm->high) : "";
-        return std::format("view about {} at {} degrees{}", axisLetter(view->about), view->angleDeg, depth);
+        const auto depth = view->depthMm ? formatted(", depth {}:{}", view->depthMm->low, view->depthMm->high) : "";
+        return formatted("view about {} at {} degrees{}", axisLetter(view->about), view->angleDeg, depth);
     }
     const auto& sinogram = std::get<SinogramRequest>(request);
-    return std::format("sinogram about {} of {} {}:{}", axisLetter(sinogram.about),
-                       sinogram.eachSlice ? "each slice in" : "the slab", sinogram.slices.begin, sinogram.slices.end);
+    return formatted("sinogram about {} of {} {}:{}", axisLetter(sinogram.about),
+                     sinogram.eachSlice ? "each slice in" : "the slab", sinogram.slices.begin, sinogram.slices.end);
 }
 
 } // namespace raysum::test

@@ -1,6 +1,7 @@
 #include "ui/canvas/Canvas.h"
 
 #include "core/Error.h"
+#include "core/Formatted.h"
 #include "ui/canvas/PictureProp.h"
 
 #include <QVTKOpenGLNativeWidget.h>
@@ -12,8 +13,6 @@
 #include <QApplication>
 #include <QOpenGLContext>
 #include <QVBoxLayout>
-
-#include <format>
 
 namespace raysum {
 
@@ -46,7 +45,7 @@ struct Canvas::Vtk {
         window->MakeCurrent();
         if (const int limit = vtkTextureObject::GetMaximumTextureSize(window);
             std::max(size.width(), size.height()) > limit) {
-            throw Error(std::format("this graphics card draws at most {} pixels along a side", limit));
+            throw Error(formatted("this graphics card draws at most {} pixels along a side", limit));
         }
         const QSize onScreen(window->GetSize()[0], window->GetSize()[1]);
         picture->DrawOff();
@@ -67,7 +66,7 @@ struct Canvas::Vtk {
         volume->DrawOff();
         picture->DrawOn();
         if (image.isNull()) {
-            throw Error(std::format("a picture of {}x{} does not fit in memory", size.width(), size.height()));
+            throw Error(formatted("a picture of {}x{} does not fit in memory", size.width(), size.height()));
         }
         return std::move(image).flipped();
     }

@@ -1,12 +1,11 @@
 #include "ui/picture/SaveImage.h"
 
 #include "core/Error.h"
+#include "core/Formatted.h"
 #include "io/AtomicFile.h"
 
 #include <QFileInfo>
 #include <QImageWriter>
-
-#include <format>
 
 namespace raysum {
 
@@ -28,7 +27,7 @@ void saveImage(const std::string& path, QImage image, const Call& madeBy) {
             writer.setCompression(1); // LZW, which loses nothing.
         }
         if (!writer.write(image)) {
-            throw Error(std::format("cannot write {}: {}", path, writer.errorString().toStdString()));
+            throw Error(formatted("cannot write {}: {}", path, writer.errorString().toStdString()));
         }
     });
 }

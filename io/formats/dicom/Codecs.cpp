@@ -1,6 +1,7 @@
 #include "io/formats/dicom/Codecs.h"
 
 #include "core/Error.h"
+#include "core/Formatted.h"
 #include "io/reading/Wording.h"
 
 #include <gdcmImage.h>
@@ -10,7 +11,6 @@
 #include <gdcmRLECodec.h>
 #include <gdcmSequenceOfFragments.h>
 
-#include <format>
 #include <sstream>
 
 namespace raysum::dicom {
@@ -79,8 +79,8 @@ bool tryToDecompress(const std::string& packed, const PixelFormat& format, std::
 
 void decompress(const std::string& packed, const PixelFormat& format, std::span<std::byte> samples) {
     if (!hasCodec(gdcm::TransferSyntax::GetTSType(format.transferSyntax.c_str()))) {
-        throw Error(std::format("it is compressed in a way that Raysum does not read (transfer syntax {})",
-                                quoted(QString::fromStdString(format.transferSyntax))));
+        throw Error(formatted("it is compressed in a way that Raysum does not read (transfer syntax {})",
+                              quoted(QString::fromStdString(format.transferSyntax))));
     }
     if (!tryToDecompress(packed, format, samples)) {
         throw Error("its compressed pixel data are damaged, or do not fit its header");

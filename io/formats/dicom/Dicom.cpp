@@ -2,12 +2,12 @@
 // multi-frame files, so GDCM only parses and decompresses, and the volume is assembled here.
 
 #include "core/Error.h"
+#include "core/Formatted.h"
 #include "io/formats/Format.h"
 #include "io/formats/dicom/StackReader.h"
 #include "io/reading/Wording.h"
 
 #include <algorithm>
-#include <format>
 
 namespace raysum {
 namespace dicom {
@@ -15,9 +15,9 @@ namespace {
 
 void warnOfLeftOut(const std::vector<Path>& paths, std::string_view why, std::vector<std::string>& warnings) {
     if (!paths.empty()) {
-        warnings.push_back(std::format("left out {} {}: {}{}", counted(std::ssize(paths), "file"), why,
-                                       quoted(QString::fromStdString(nameOf(paths.front()))),
-                                       paths.size() > 1 ? " and more" : ""));
+        warnings.push_back(formatted("left out {} {}: {}{}", counted(std::ssize(paths), "file"), why,
+                                     quoted(QString::fromStdString(nameOf(paths.front()))),
+                                     paths.size() > 1 ? " and more" : ""));
     }
 }
 
@@ -25,7 +25,7 @@ std::string listSeries(const std::vector<Series>& all) {
     constexpr std::size_t mostListed = 20;
     std::string list;
     for (std::size_t index = 0; index < std::min(all.size(), mostListed); ++index) {
-        list += std::format("{}{}: {}", index == 0 ? "" : "; ", index, describeSeries(all[index]));
+        list += formatted("{}{}: {}", index == 0 ? "" : "; ", index, describeSeries(all[index]));
     }
     return all.size() > mostListed ? list + "; ..." : list;
 }
@@ -34,11 +34,11 @@ std::unique_ptr<VolumeReader> openChosen(const std::vector<Series>& all, std::op
                                          std::vector<std::string> warnings) {
     const int index = choice.value_or(0);
     if (index < 0 || index >= std::ssize(all)) {
-        throw UsageError(std::format("there is no --series {}: it has {} series, counted from 0", index, all.size()));
+        throw UsageError(formatted("there is no --series {}: it has {} series, counted from 0", index, all.size()));
     }
     if (!choice && all.size() > 1) {
         warnings.push_back(
-            std::format("opened the largest of {} series; --series picks another. {}", all.size(), listSeries(all)));
+            formatted("opened the largest of {} series; --series picks another. {}", all.size(), listSeries(all)));
     }
     return openSeries(all[index], std::move(warnings));
 }

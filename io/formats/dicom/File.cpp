@@ -1,6 +1,7 @@
 #include "io/formats/dicom/File.h"
 
 #include "core/Error.h"
+#include "core/Formatted.h"
 #include "io/formats/dicom/ElementLengths.h"
 #include "io/reading/Wording.h"
 
@@ -11,7 +12,6 @@
 #include <gdcmTrace.h>
 
 #include <algorithm>
-#include <format>
 #include <mutex>
 
 namespace raysum::dicom {
@@ -59,7 +59,7 @@ SampleType sampleType(const Attributes& attributes) {
     }
     const std::uint32_t bits = attributes.unsignedValue(Tag::BitsAllocated).value_or(0);
     if (bits != 8 && bits != 16 && bits != 32 && bits != 64) {
-        throw Error(std::format("its pixels take {} each, which Raysum does not read", counted(bits, "bit")));
+        throw Error(formatted("its pixels take {} each, which Raysum does not read", counted(bits, "bit")));
     }
     return {attributes.unsignedValue(Tag::PixelRepresentation) == 1U ? Signed : Unsigned, static_cast<int>(bits / 8)};
 }
@@ -81,8 +81,8 @@ void readSampleFormat(const Header& header, PixelFormat& format) {
     format.transferSyntax = header.syntax.IsValid() ? header.syntax.GetString() : "unknown";
     format.order = header.syntax == gdcm::TransferSyntax::ExplicitVRBigEndian ? std::endian::big : std::endian::little;
     if ((format.samplesPerPixel != 1 && format.samplesPerPixel != 3) || format.photometric == "PALETTE COLOR") {
-        throw Error(std::format("its colours are stored as {}, which Raysum does not read",
-                                quoted(QString::fromStdString(format.photometric))));
+        throw Error(formatted("its colours are stored as {}, which Raysum does not read",
+                              quoted(QString::fromStdString(format.photometric))));
     }
 }
 

@@ -1,6 +1,7 @@
 #include "io/formats/dicom/Pixels.h"
 
 #include "core/Error.h"
+#include "core/Formatted.h"
 #include "core/volume/Array.h"
 #include "io/formats/dicom/Codecs.h"
 #include "io/reading/ByteStream.h"
@@ -11,7 +12,6 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <format>
 
 namespace raysum::dicom {
 namespace {
@@ -125,8 +125,8 @@ void locateCompressedImages(PixelData& pixels, std::int64_t offset, std::int64_t
         throw Error(cutOff);
     }
     if (std::ssize(pixels.fragments) != imageCount) {
-        throw Error(std::format("its header announces {}, but it holds {}", counted(imageCount, "image"),
-                                pixels.fragments.size()));
+        throw Error(formatted("its header announces {}, but it holds {}", counted(imageCount, "image"),
+                              pixels.fragments.size()));
     }
 }
 

@@ -1,11 +1,11 @@
 #include "io/formats/dicom/Series.h"
 
+#include "core/Formatted.h"
 #include "io/reading/Axes.h"
 #include "io/reading/Wording.h"
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <set>
 #include <tuple>
 
@@ -74,8 +74,8 @@ void keepWholeFrames(Stack& stack, std::size_t imageCount) {
     }
     if (const std::size_t surplus = imageCount - frameCount * stack.slices.size(); surplus > 0) {
         stack.warnings.push_back(
-            std::format("some positions have more images than others, so a frame may mix acquisitions; left out: {}",
-                        counted(static_cast<std::int64_t>(surplus), "image")));
+            formatted("some positions have more images than others, so a frame may mix acquisitions; left out: {}",
+                      counted(static_cast<std::int64_t>(surplus), "image")));
     }
 }
 
@@ -117,8 +117,8 @@ std::vector<Series> groupIntoSeries(const std::vector<SharedFile>& files) {
 std::string describeSeries(const Series& series) {
     const File& file = *series.front().file;
     const QString title = (file.modality + ' ' + file.description).trimmed();
-    return std::format("{} ({}×{}×{})", quoted(title), file.pixels.format.columns, file.pixels.format.rows,
-                       series.size());
+    return formatted("{} ({}×{}×{})", quoted(title), file.pixels.format.columns, file.pixels.format.rows,
+                     series.size());
 }
 
 Stack stackSeries(Series series) {

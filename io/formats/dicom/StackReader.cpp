@@ -1,13 +1,13 @@
 #include "io/formats/dicom/StackReader.h"
 
 #include "core/Error.h"
+#include "core/Formatted.h"
 
 #include <QStringList>
 
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
-#include <format>
 
 namespace raysum::dicom {
 namespace {
@@ -76,7 +76,7 @@ VolumeHeader describeStack(const Stack& stack, std::vector<std::string> warnings
 }
 
 [[noreturn]] void blame(const Slice& slice, std::string_view cause) {
-    throw Error(std::format("in {}, {}", nameOf(slice.file->pixels.path), cause));
+    throw Error(formatted("in {}, {}", nameOf(slice.file->pixels.path), cause));
 }
 
 class StackReader final : public VolumeReader {
