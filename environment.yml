@@ -18,6 +18,9 @@ dependencies:
   - libhwy=1.4
   - zlib=1.3
   - bzip2=1.0
+  - libtiff=4.7
+  - libpng=1.6
+  - libjpeg-turbo=3.2
   # Asked for by the CMake packages of Qt, VTK and ITK
   - eigen=5.0
   - expat=2.8

@@ -1,6 +1,9 @@
 find_package(ITK 5.4 REQUIRED COMPONENTS ITKGDCM ITKNIFTI)
 find_package(BZip2 REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(TIFF 4.5 REQUIRED)
+find_package(PNG REQUIRED)
+find_package(libjpeg-turbo 3 REQUIRED)
 
 # What io's sources and its tests need of ITK. ITK's own use-file would register every image factory at start-up.
 add_library(raysum_itk INTERFACE)
@@ -10,5 +13,6 @@ target_link_libraries(raysum_itk INTERFACE ${ITK_LIBRARIES})
 raysum_add_layer(io)
 raysum_precompile_headers(raysum_io)
 target_link_libraries(raysum_io PUBLIC raysum_core Qt6::Core PRIVATE raysum_itk BZip2::BZip2 ZLIB::ZLIB)
+target_link_libraries(raysum_io PRIVATE TIFF::TIFF PNG::PNG libjpeg-turbo::turbojpeg Qt6::Gui)
 # TBB has a function named emit.
 target_compile_definitions(raysum_io PRIVATE QT_NO_EMIT)

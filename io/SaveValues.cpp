@@ -4,6 +4,7 @@
 #include "core/Formatted.h"
 #include "io/AtomicFile.h"
 #include "io/formats/Npy.h"
+#include "io/formats/tiff/Writer.h"
 
 #include <QStringList>
 
@@ -17,7 +18,8 @@ struct ValueFormat {
     void (*write)(QIODevice& file, const Array& values, const ArraySpacingMm& spacingMm);
 };
 
-constexpr std::array valueFormats{ValueFormat{".npy", writeNpy}};
+constexpr std::array valueFormats{ValueFormat{".npy", writeNpy}, ValueFormat{".tif", writeTiff},
+                                  ValueFormat{".tiff", writeTiff}};
 
 } // namespace
 

@@ -12,7 +12,8 @@ std::unique_ptr<VolumeReader> openFolder(const Path& folder, const SourceOptions
             return reader;
         }
     }
-    throw Error("the folder holds no DICOM images; for another format, open the file itself");
+    throw Error("the folder holds no DICOM images and no TIFF, PNG, JPEG or BMP slices; for another format, open the "
+                "file itself");
 }
 
 std::unique_ptr<VolumeReader> openFile(const Path& file, const SourceOptions& options, const Progress& progress) {
@@ -24,7 +25,7 @@ std::unique_ptr<VolumeReader> openFile(const Path& file, const SourceOptions& op
     for (const Format& format : volumeFormats()) {
         if (format.recognises(start)) {
             if (format.openFolder == nullptr && options.series.value_or(0) != 0) {
-                throw UsageError(formatted("--series is for DICOM, and this is a {} file", format.name));
+                throw UsageError(formatted("--series does not apply to {} files", format.name));
             }
             return format.open(file, options, progress);
         }
@@ -36,7 +37,7 @@ std::unique_ptr<VolumeReader> openFile(const Path& file, const SourceOptions& op
 } // namespace
 
 std::vector<Format> volumeFormats() {
-    return {nrrdFormat(), niftiFormat(), dicomFormat(), metaImageFormat()};
+    return {nrrdFormat(), niftiFormat(), dicomFormat(), tiffFormat(), pictureFormat(), metaImageFormat()};
 }
 
 std::unique_ptr<VolumeReader> openReader(const SourceOptions& options, const Progress& progress) {

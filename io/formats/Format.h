@@ -23,6 +23,8 @@ Format dicomFormat();
 Format metaImageFormat();
 Format niftiFormat();
 Format nrrdFormat();
+Format pictureFormat();
+Format tiffFormat();
 
 /// In the order in which they are tried.
 std::vector<Format> volumeFormats();

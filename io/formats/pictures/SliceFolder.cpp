@@ -1,0 +1,191 @@
+#include "io/formats/pictures/SliceFolder.h"
+
+#include "core/Error.h"
+#include "core/Formatted.h"
+#include "io/formats/pictures/ScannerLog.h"
+#include "io/formats/pictures/Survey.h"
+#include "io/formats/tiff/Tiff.h"
+#include "io/reading/Wording.h"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace raysum::pictures {
+namespace {
+
+std::string quotedName(const Path& path) {
+    return quoted(QString::fromStdString(nameOf(path)));
+}
+
+[[noreturn]] void refuse(const Path& slice, std::string_view cause) {
+    throw Error(formatted("in {}, {}", nameOf(slice), cause));
+}
+
+/// Keeps only the names of its slices, and opens each for as long as it reads it.
+class FolderReader final : public VolumeReader {
+public:
+    FolderReader(VolumeHeader header, const std::vector<Entry>& slices)
+        : VolumeReader(std::move(header)), m_kind(*slices.front().kind), m_paths(slices.size()) {
+        std::ranges::transform(slices, m_paths.begin(), &Entry::path);
+    }
+
+    void readSlices(int frame, IndexRange slices, std::byte* voxels) override {
+        tbb::parallel_for(slices.begin, slices.end, [&](std::int64_t z) {
+            try {
+                openSlice(m_paths[z])
+                    ->readSlices(frame, {0, 1}, voxels + (z - slices.begin) * header().bytesPerSlice());
+            } catch (const Error& error) {
+                refuse(m_paths[z], error.what());
+            }
+        });
+    }
+
+private:
+    [[nodiscard]] std::unique_ptr<VolumeReader> openSlice(const Path& path) const {
+        auto slice = openPicture(path, m_kind.tiff);
+        if (kindOf(slice->header(), m_kind.tiff) != m_kind) {
+            throw Error("it has changed since it was opened");
+        }
+        if (slice->header().rescale != header().rescale) {
+            throw Error("the values are calibrated otherwise than in the first slice");
+        }
+        return slice;
+    }
+
+    SliceKind m_kind;
+    std::vector<Path> m_paths;
+};
+
+/// A file that is named like the slices but cannot be read would leave a hole.
+void refuseDamaged(const std::vector<Entry>& entries, const std::vector<Entry>& slices) {
+    const bool numbered =
+        !slices.empty() && std::ranges::count(slices, slices.front().pattern, &Entry::pattern) == std::ssize(slices);
+    for (const Entry& entry : entries) {
+        if (!entry.kind && (numbered ? entry.pattern == slices.front().pattern : hasPictureName(entry.path))) {
+            refuse(entry.path, entry.fault);
+        }
+    }
+}
+
+void warnOfLeftOut(const std::vector<Entry>& entries, const std::vector<Entry>& slices, VolumeHeader& header) {
+    std::set<Path> taken;
+    for (const Entry& slice : slices) {
+        taken.insert(slice.path);
+    }
+    std::map<std::string_view, std::vector<Path>> byReason;
+    for (const Entry& entry : entries) {
+        if (!taken.contains(entry.path)) {
+            byReason[entry.kind ? "of another size, type or name" : "without a readable picture"].push_back(entry.path);
+        }
+    }
+    for (const auto& [reason, paths] : byReason) {
+        header.warnings.push_back(formatted("left out {} {}: {}{}", counted(std::ssize(paths), "file"), reason,
+                                            quotedName(paths.front()), paths.size() > 1 ? " and more" : ""));
+    }
+    if (const std::optional<Path> gap = findGap(slices)) {
+        header.warnings.push_back(formatted("slices may be missing: the numbers jump before {}", quotedName(*gap)));
+    }
+}
+
+/// The subfolders that hold more than `least` files named like pictures.
+std::vector<Path> richerSubfolders(const Path& folder, std::int64_t least, const Progress& progress) {
+    namespace fs = std::filesystem;
+    constexpr int deepest = 4;
+    std::map<Path, std::int64_t> counts;
+    for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied);
+         entry != fs::end(entry); ++entry) {
+        if (std::error_code error; entry->is_directory(error)) {
+            progress(0);
+            if (entry.depth() >= deepest || nameOf(entry->path()).starts_with('.')) {
+                entry.disable_recursion_pending();
+            }
+        } else if (entry.depth() > 0 && hasPictureName(entry->path())) {
+            ++counts[entry->path().parent_path()];
+        }
+    }
+    std::vector<Path> found;
+    for (const auto& [path, count] : counts) {
+        if (count > least) {
+            found.push_back(path);
+        }
+    }
+    return found;
+}
+
+/// The folder itself, unless it has just a few pictures, as previews are, and a subfolder has more.
+Path folderWithSlices(const Path& folder, const Progress& progress) {
+    constexpr std::int64_t mostPreviews = 9;
+    const std::int64_t own = std::ranges::count_if(visibleFiles(folder), hasPictureName);
+    const std::vector<Path> others =
+        own > mostPreviews ? std::vector<Path>() : richerSubfolders(folder, std::max<std::int64_t>(own, 1), progress);
+    if (others.size() > 1 && own < 2) {
+        throw Error(formatted("it has pictures in {} folders, such as {} and {}; open one of them", others.size(),
+                              quotedName(others[0]), quotedName(others[1])));
+    }
+    return others.size() == 1 ? others.front() : folder;
+}
+
+/// One file of an OME-TIFF image that is split over the folder's files.
+std::optional<Path> findSet(const std::vector<Path>& files) {
+    const auto first = std::ranges::find_if(files, [](const Path& path) {
+        return hasPictureName(path) && QString::fromStdString(nameOf(path)).contains(".tif", Qt::CaseInsensitive);
+    });
+    try {
+        return first != files.end() && tiff::isPartOfSet(*first) ? std::optional(*first) : std::nullopt;
+    } catch (const Error&) {
+        return std::nullopt; // The survey finds out whether that matters.
+    }
+}
+
+void refuseStacks(const std::vector<Entry>& entries, std::int64_t sliceCount) {
+    for (const Entry& entry : entries) {
+        if (entry.kind && entry.kind->size.z > 1 && sliceCount < 2) {
+            throw Error(formatted("it holds whole stacks, such as {}; open the file itself", quotedName(entry.path)));
+        }
+    }
+}
+
+} // namespace
+
+std::unique_ptr<VolumeReader> openSliceFolder(const Path& folder, const SourceOptions& options,
+                                              const Progress& progress) {
+    const Path source = folderWithSlices(folder, progress);
+    const std::vector<Path> files = visibleFiles(source);
+    if (const std::optional<Path> part = findSet(files)) {
+        return tiff::open(*part, options, progress);
+    }
+    const std::vector<Entry> entries = survey(files, progress);
+    const std::vector<std::vector<Entry>> series = findSeries(entries);
+    refuseStacks(entries, series.empty() ? 0 : std::ssize(series.front()));
+    if (series.empty()) {
+        refuseDamaged(entries, {});
+        return nullptr;
+    }
+    tiff::requireSeries(options.series, std::ssize(series));
+    const std::vector<Entry>& slices = series[options.series.value_or(0)];
+    refuseDamaged(entries, slices);
+    // A lone picture among other files is a preview of something else.
+    if (!options.series && slices.size() == 1 &&
+        std::ranges::any_of(entries, [](const Entry& entry) { return !entry.kind; })) {
+        return nullptr;
+    }
+
+    VolumeHeader header = openPicture(slices.front().path, slices.front().kind->tiff)->header();
+    header.size.z = std::ssize(slices);
+    if (source != folder) {
+        header.warnings.push_back("opened the slices in the subfolder " + quotedName(source));
+    }
+    if (!options.series && series.size() > 1 && series[1].size() > 1) {
+        header.warnings.push_back(formatted("opened the largest set of slices; --series 1 opens {} from {} on",
+                                            counted(std::ssize(series[1]), "other"),
+                                            quotedName(series[1].front().path)));
+    }
+    applyScannerLog(files, slices.front().path, header);
+    warnOfLeftOut(entries, slices, header);
+    return std::make_unique<FolderReader>(std::move(header), slices);
+}
+
+} // namespace raysum::pictures

@@ -1,0 +1,144 @@
+#include "io/formats/pictures/Survey.h"
+
+#include "core/Error.h"
+#include "io/formats/tiff/Tiff.h"
+#include "io/reading/Samples.h"
+
+#include <QRegularExpression>
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <map>
+
+namespace raysum::pictures {
+namespace {
+
+QString lowerName(const Path& path) {
+    return QString::fromStdString(nameOf(path)).toLower();
+}
+
+QString patternOf(const Path& path) {
+    static const QRegularExpression digits("[0-9]+");
+    return lowerName(path).replace(digits, "/").replace(".tiff", ".tif").replace(".jpeg", ".jpg");
+}
+
+Entry inspect(const Path& path) {
+    constexpr std::size_t signatureBytes = 32;
+    Entry entry{.path = path, .pattern = patternOf(path)};
+    try {
+        const FileStart start = readFileStart(path, signatureBytes);
+        const bool isTiff = tiff::startsAsTiff(start);
+        if (isTiff || pictureFormat().recognises(start)) {
+            entry.kind = kindOf(openPicture(path, isTiff)->header(), isTiff);
+        } else {
+            entry.fault = start.bytes.empty() ? "the file is empty" : "the content is not a picture";
+        }
+    } catch (const Error& error) {
+        entry.fault = error.what();
+    }
+    return entry;
+}
+
+/// Adds pictures of one kind as one series, or as several if their names tell them apart.
+void addByName(const std::vector<Entry>& alike, std::vector<std::vector<Entry>>& series) {
+    std::map<QString, std::vector<Entry>> byPattern;
+    for (const Entry& entry : alike) {
+        byPattern[entry.pattern].push_back(entry);
+    }
+    std::size_t numbered = 0;
+    for (const auto& [pattern, entries] : byPattern) {
+        numbered += entries.size() > 1 ? entries.size() : 0;
+    }
+    if (2 * numbered < alike.size()) {
+        series.push_back(alike);
+        return;
+    }
+    for (auto& [pattern, entries] : byPattern) {
+        series.push_back(std::move(entries));
+    }
+}
+
+} // namespace
+
+SliceKind kindOf(const VolumeHeader& header, bool tiff) {
+    return {.tiff = tiff,
+            .size = header.size,
+            .type = header.type,
+            .frameCount = header.frameCount,
+            .colour = std::ranges::count(header.warnings, luminanceNote) > 0};
+}
+
+std::unique_ptr<VolumeReader> openPicture(const Path& path, bool tiff) {
+    return (tiff ? tiffFormat() : pictureFormat()).open(path, {}, ignoreProgress);
+}
+
+std::vector<Path> visibleFiles(const Path& folder) {
+    std::vector<Path> paths;
+    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+        std::error_code error;
+        if (!entry.is_directory(error) && !lowerName(entry.path()).startsWith('.')) {
+            paths.push_back(entry.path());
+        }
+    }
+    sortNaturally(paths);
+    return paths;
+}
+
+bool hasPictureName(const Path& path) {
+    static const QRegularExpression extension(R"(^[^.].*\.(tiff?|btf|tf8|png|jpe?g|bmp)$)");
+    return lowerName(path).contains(extension);
+}
+
+std::vector<Entry> survey(const std::vector<Path>& paths, const Progress& progress) {
+    constexpr std::int64_t filesPerStep = 64;
+    const std::int64_t count = std::ssize(paths);
+    std::vector<Entry> entries(paths.size());
+    for (std::int64_t done = 0; done < count; done += filesPerStep) {
+        progress(static_cast<double>(done) / static_cast<double>(count));
+        tbb::parallel_for(done, std::min(done + filesPerStep, count),
+                          [&](std::int64_t index) { entries[index] = inspect(paths[index]); });
+    }
+    return entries;
+}
+
+std::vector<std::vector<Entry>> findSeries(const std::vector<Entry>& entries) {
+    std::vector<std::vector<Entry>> byKind;
+    for (const Entry& entry : entries) {
+        if (entry.kind && entry.kind->size.z == 1) {
+            const auto alike = std::ranges::find(byKind, entry.kind, [](const auto& all) { return all.front().kind; });
+            (alike != byKind.end() ? *alike : byKind.emplace_back()).push_back(entry);
+        }
+    }
+    std::vector<std::vector<Entry>> series;
+    for (const std::vector<Entry>& alike : byKind) {
+        addByName(alike, series);
+    }
+    // Of as many slices and previews, the slices are the larger.
+    std::ranges::stable_sort(series, std::greater(), [](const std::vector<Entry>& slices) {
+        const SliceKind& kind = *slices.front().kind;
+        return std::tuple(slices.size(), kind.size.x * kind.size.y, bytesPerValue(kind.type), kind.tiff);
+    });
+    return series;
+}
+
+std::optional<Path> findGap(const std::vector<Entry>& slices) {
+    static const QRegularExpression lastNumber("^(.*?)([0-9]{1,15})[^0-9]*$");
+    std::vector<std::int64_t> steps;
+    QRegularExpressionMatch previous;
+    for (const Entry& slice : slices) {
+        const QRegularExpressionMatch match = lastNumber.match(lowerName(slice.path));
+        if (!match.hasMatch() || (previous.hasMatch() && match.captured(1) != previous.captured(1))) {
+            return std::nullopt;
+        }
+        if (previous.hasMatch()) {
+            steps.push_back(match.captured(2).toLongLong() - previous.captured(2).toLongLong());
+        }
+        previous = match;
+    }
+    const std::int64_t usual = steps.empty() ? 0 : std::ranges::min(steps);
+    const auto gap = std::ranges::find_if(steps, [usual](std::int64_t step) { return step != usual; });
+    return gap == steps.end() ? std::nullopt : std::optional(slices[gap - steps.begin() + 1].path);
+}
+
+} // namespace raysum::pictures

@@ -1,0 +1,105 @@
+#include "core/Error.h"
+#include "core/Formatted.h"
+#include "io/formats/tiff/Descriptions.h"
+#include "io/reading/DenseReader.h"
+#include "io/reading/TextHeader.h"
+#include "io/reading/Wording.h"
+
+#include <QRegularExpression>
+
+#include <cmath>
+
+namespace raysum::tiff {
+namespace {
+
+/// ImageJ writes a letter outside ASCII as \u and four hex digits.
+QString unescaped(QString text) {
+    static const QRegularExpression escape(R"(\\u([0-9A-Fa-f]{4}))");
+    for (auto match = escape.match(text); match.hasMatch(); match = escape.match(text, match.capturedStart() + 1)) {
+        text.replace(match.capturedStart(), match.capturedLength(), QChar(match.captured(1).toUShort(nullptr, 16)));
+    }
+    return text;
+}
+
+/// Where a name comes twice the last value counts, as it does in ImageJ.
+HeaderFields readFields(const QString& description) {
+    const QStringList lines = description.split('\n');
+    HeaderFields fields;
+    for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
+        if (const QString name = line->section('=', 0, 0); line->contains('=') && !fields.has(name)) {
+            fields.add(name, line->section('=', 1));
+        }
+    }
+    return fields;
+}
+
+double numberOr(const HeaderFields& fields, const QString& name, double fallback) {
+    return fields.has(name) ? fields.numbers(name, 1).front() : fallback;
+}
+
+void arrangePlanes(const HeaderFields& fields, Stack& stack) {
+    const std::int64_t channels = fields.integerOr("channels", 1);
+    const std::int64_t times = fields.integerOr("frames", 1);
+    const std::int64_t frames = sizeProduct(channels, times);
+    const std::int64_t announced = sizeProduct(frames, fields.integerOr("slices", 1));
+    requirePlanes(stack, fields.integerOr("images", announced));
+    const std::int64_t count = std::ssize(stack.planes);
+    stack.slices = count;
+
+    // ImageJ shows no more as a composite. tifffile calls the first axis of a plain 3D array channels.
+    constexpr std::int64_t mostChannels = 7;
+    if (channels == count && channels > mostChannels) {
+        stack.header.warnings.push_back(formatted("its {} channels of one slice each were taken as slices", channels));
+    } else if (count == announced || (!fields.has("slices") && count % frames == 0)) {
+        stack.slices = count / frames;
+        stack.innerFrames = channels;
+    } else if (frames > 1) {
+        stack.header.warnings.push_back(
+            formatted("its description accounts for {} but it has {}, so all were taken as slices",
+                      counted(announced, "image"), count));
+    }
+}
+
+void applyUnits(const HeaderFields& fields, const Tags& tags, Stack& stack) {
+    if (!fields.has("unit")) {
+        applyResolution(tags, stack);
+        return;
+    }
+    const auto unit = [&](const char* name) { return unescaped(fields.textOr(name, fields.text("unit"))); };
+    setSpacing(stack, Axis::X, 1 / tags.resolution.x, unit("unit"));
+    setSpacing(stack, Axis::Y, 1 / tags.resolution.y, unit("yunit"));
+    setSpacing(stack, Axis::Z, numberOr(fields, "spacing", 0), unit("zunit"));
+}
+
+/// ImageJ holds signed 16-bit values as unsigned ones, with a straight line that takes 32768 off.
+void applyCalibration(const HeaderFields& fields, Stack& stack) {
+    constexpr std::int64_t straightLine = 0;
+    constexpr std::int64_t none = 20;
+    const std::int64_t function = fields.integerOr("cf", none);
+    const SampleType sample = stack.layout().sampleType();
+    if (function == none || sample.kind != SampleType::Kind::Unsigned || sample.bytes > 2) {
+        return;
+    }
+    const Rescale line{.slope = numberOr(fields, "c1", 0), .intercept = numberOr(fields, "c0", 0)};
+    if (function == straightLine && std::isnormal(line.slope) && std::isfinite(line.intercept)) {
+        stack.header.rescale = line;
+    } else {
+        stack.header.warnings.emplace_back("its calibration is not a straight line, so the values are as stored");
+    }
+}
+
+} // namespace
+
+bool isImageJ(const QString& description) {
+    return description.startsWith("ImageJ=") || description.startsWith("SCIFIO=");
+}
+
+void applyImageJ(const Tags& tags, Stack& stack) {
+    const HeaderFields fields = readFields(tags.description);
+    arrangePlanes(fields, stack);
+    applyUnits(fields, tags, stack);
+    applyCalibration(fields, stack);
+    stack.paletteIsForDisplay = true;
+}
+
+} // namespace raysum::tiff

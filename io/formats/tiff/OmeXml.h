@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/volume/Space.h"
+
+#include <QString>
+
+#include <optional>
+#include <vector>
+
+namespace raysum::tiff {
+
+/// A place or a size along the axes that run across pages.
+struct OmeIndex {
+    std::int64_t z = 0;
+    std::int64_t channel = 0;
+    std::int64_t time = 0;
+};
+
+/// A TiffData element: pages that hold consecutive planes.
+struct OmeRun {
+    OmeIndex first;
+    std::int64_t firstPage = 0;
+    std::optional<std::int64_t> count; ///< None for all pages of the file.
+    QString fileName;
+    QString fileId;
+};
+
+struct OmeImage {
+    QString name;
+    QString order; ///< Such as "XYZCT".
+    std::int64_t width = 0;
+    std::int64_t height = 0;
+    OmeIndex size;
+    PerAxis<double> step;
+    PerAxis<QString> unit;
+    std::vector<OmeRun> runs;
+};
+
+struct OmeDocument {
+    QString fileId;
+    QString metadataFile; ///< Where the images are described, if not here.
+    std::vector<OmeImage> images;
+};
+
+/// Throws Error for XML that is damaged, and for sizes that make no sense.
+OmeDocument parseOme(const QString& xml);
+
+} // namespace raysum::tiff

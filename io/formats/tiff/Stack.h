@@ -1,0 +1,42 @@
+#pragma once
+
+#include "io/formats/tiff/Pages.h"
+#include "io/reading/VolumeReader.h"
+
+namespace raysum::tiff {
+
+struct Plane {
+    Page page;
+    std::size_t file = 0;
+};
+
+/// How pages of one layout make up a volume.
+/// From fastest to slowest the planes run through inner frames, slices and outer frames.
+struct Stack {
+    std::vector<Path> files;
+    std::vector<Plane> planes;
+    std::int64_t slices = 1;
+    std::int64_t innerFrames = 1;
+    bool samplesAreSlices = false;
+    bool paletteIsForDisplay = false;
+    VolumeHeader header; ///< Only its spacing, scale and warnings.
+
+    [[nodiscard]] const Layout& layout() const { return planes.front().page.layout; }
+};
+
+/// A slice for each page of the layout that holds the most pixels.
+Stack plainStack(const Path& path, const std::vector<Page>& pages);
+
+/// Makes sure that a stack has at least the planes that its description announces, and throws Error otherwise.
+/// A lone page stands for all of them if their samples follow its own.
+void requirePlanes(Stack& stack, std::int64_t count);
+
+/// The spacing that the resolution tags give, unless they are a default for screens or printers.
+void applyResolution(const Tags& tags, Stack& stack);
+
+/// Sets one axis to `step` times a unit such as "um". Warns of a unit that is not a known length.
+void setSpacing(Stack& stack, Axis axis, double step, const QString& unit);
+
+std::unique_ptr<VolumeReader> openStack(Stack stack);
+
+} // namespace raysum::tiff

@@ -1,0 +1,59 @@
+// TIFF, through libtiff, which finds and decodes pages. What the pages mean is put together here.
+
+#include "io/formats/tiff/Tiff.h"
+
+#include "core/Error.h"
+#include "core/Formatted.h"
+#include "io/formats/pictures/SliceFolder.h"
+#include "io/formats/tiff/Descriptions.h"
+
+namespace raysum {
+namespace tiff {
+
+bool startsAsTiff(const FileStart& start) {
+    using namespace std::string_view_literals;
+    const std::string_view mark = std::string_view(start.bytes).substr(0, 4);
+    return mark == "II*\0"sv || mark == "MM\0*"sv || mark == "II+\0"sv || mark == "MM\0+"sv;
+}
+
+std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& options, const Progress& progress) {
+    if (isGzipFile(path)) {
+        throw Error("it is a gzipped TIFF file; unpack it first");
+    }
+    Tags tags = readTags(path);
+    if (isOme(tags.description)) {
+        return openStack(omeStack(path, tags.description, options.series, progress));
+    }
+    requireSeries(options.series, 1);
+    const std::vector<Page> pages = scanPages(path, progress);
+    Stack stack = plainStack(path, pages);
+    if (const std::uint64_t first = stack.planes.front().page.directory; first != pages.front().directory) {
+        tags = readTags(path, first);
+    }
+    if (isImageJ(tags.description)) {
+        applyImageJ(tags, stack);
+    } else {
+        applyShape(tags.description, stack);
+        applyResolution(tags, stack);
+    }
+    return openStack(std::move(stack));
+}
+
+bool isPartOfSet(const Path& path) {
+    const QString description = readTags(path).description;
+    return isOme(description) && omeSpansFiles(description);
+}
+
+void requireSeries(std::optional<int> series, std::int64_t count) {
+    if (series && (*series < 0 || *series >= count)) {
+        throw UsageError(formatted("there is no --series {}: it has {} series, counted from 0", *series, count));
+    }
+}
+
+} // namespace tiff
+
+Format tiffFormat() {
+    return {"TIFF", {"*.tif", "*.tiff", "*.btf", "*.tf8"}, tiff::startsAsTiff, tiff::open, pictures::openSliceFolder};
+}
+
+} // namespace raysum

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "io/formats/Format.h"
+
+namespace raysum::tiff {
+
+bool startsAsTiff(const FileStart& start);
+
+std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& options, const Progress& progress);
+
+/// Whether the file is one of several that make up an OME-TIFF image. Opening any of them opens the whole.
+bool isPartOfSet(const Path& path);
+
+/// Throws UsageError if the choice is not one of `count` series.
+void requireSeries(std::optional<int> series, std::int64_t count);
+
+} // namespace raysum::tiff
