@@ -68,6 +68,9 @@ void checkCombination(const Invocation& invocation) {
     refuseTogether(invocation, "depth", {"axis", "from"});
     refuseTogether(invocation, "angle-file", {"angle-list", "angles", "range"});
     refuseTogether(invocation, "angle-list", {"angles", "range"});
+    if (!isGiven(invocation, "axis") && !isGiven(invocation, "from") && isGiven(invocation, "angle")) {
+        refuseTogether(invocation, "slice", {"slab"});
+    }
     if (command == Command::Sinogram) {
         refuseTogether(invocation, "slice", {"slab", "all"});
         refuseTogether(invocation, "sum-slices", {"slab", "all"});
@@ -94,10 +97,21 @@ Options savedOptions(const Invocation& invocation) {
         options.slab.reset();
         options.depthMm.reset();
     }
+    if (givesAny({"angle", "depth"}) && options.mode == Mode::Median) {
+        options.mode = Mode::Mean;
+    }
+    for (Look* look : {&options.projectionLook, &options.sinogramLook}) {
+        if (!look->locked && givesAny({"mode", "background", "slab", "depth", "sum-slices"})) {
+            look->window.reset();
+        }
+    }
+    if (givesAny({"slice"}) && options.axis == options.about) {
+        options.slab.reset();
+    }
     if (givesAny({"angles", "range"})) {
         options.listedAnglesDeg.clear();
     }
-    if (givesAny({"about"})) {
+    if (givesAny({"about", "point"}) || (givesAny({"slab"}) && options.axis == options.about)) {
         options.slice.reset();
     }
     return options;

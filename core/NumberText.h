@@ -17,4 +17,8 @@ std::string formatNumber(double value);
 /// Rounds to a thousandth of `scale` or finer, so that a number from the mouse is short when it is written out.
 double roundedFor(double value, double scale);
 
+inline double toTenths(double value) {
+    return roundedFor(value, 100);
+}
+
 } // namespace raysum

@@ -1,5 +1,7 @@
 #include "core/display/Distribution.h"
 
+#include "core/options/Setup.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -91,7 +93,7 @@ Distribution distributionOf(const Volume& volume) {
     return Distribution(std::move(values), volume.hounsfield ? std::optional(belowFatHounsfield) : std::nullopt);
 }
 
-Distribution distributionOf(const Result& result, const Request& request, Projector& projector,
+Distribution distributionOf(const Result& result, const Volume& volume, const Request& request, Projector& projector,
                             const Progress& progress) {
     std::vector<float> values;
     if (const auto* view = std::get_if<ViewRequest>(&request)) {
@@ -104,7 +106,8 @@ Distribution distributionOf(const Result& result, const Request& request, Projec
     } else {
         appendSample(values, result, sampleSide);
     }
-    Distribution distribution(std::move(values));
+    const bool ofTissue = volume.hounsfield && reductionOf(request).mode == Mode::Max && showsVoxelValues(request);
+    Distribution distribution(std::move(values), ofTissue ? std::optional(belowFatHounsfield) : std::nullopt);
     if (!distribution.isFlat()) {
         return distribution;
     }

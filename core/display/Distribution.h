@@ -32,7 +32,7 @@ private:
 Distribution distributionOf(const Volume& volume);
 
 /// For a view at an angle it covers several angles, so that one contrast can serve a whole sweep.
-Distribution distributionOf(const Result& result, const Request& request, Projector& projector,
+Distribution distributionOf(const Result& result, const Volume& volume, const Request& request, Projector& projector,
                             const Progress& progress);
 
 } // namespace raysum

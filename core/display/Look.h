@@ -18,6 +18,10 @@ struct Shading {
     bool operator==(const Shading&) const = default;
 };
 
+constexpr Interval centredOn(double middle, double width) {
+    return {middle - width / 2, middle + width / 2};
+}
+
 /// A magnification of the fitted picture about a point of it, given in fractions of its shown width and height.
 struct Zoom {
     double factor = 1;

@@ -37,10 +37,18 @@ double real(std::int64_t value) {
     return static_cast<double>(value);
 }
 
+std::vector<std::string_view> split(std::string_view text, char separator) {
+    std::vector<std::string_view> parts;
+    for (const auto part : std::views::split(text, separator)) {
+        parts.emplace_back(part.begin(), part.end());
+    }
+    return parts;
+}
+
 std::optional<Numbers> parseNumbers(std::string_view text, char separator) {
     Numbers numbers;
-    for (const auto part : std::views::split(text, separator)) {
-        const auto number = parseFiniteNumber(std::string_view(part.begin(), part.end()));
+    for (const std::string_view part : split(text, separator)) {
+        const auto number = parseFiniteNumber(part);
         if (!number) {
             return std::nullopt;
         }
@@ -100,6 +108,14 @@ Codec<Vec3> vector(const Form& form, std::function<bool(const Numbers&)> valid) 
         [](const Vec3& value) { return Numbers{value.x, value.y, value.z}; });
 }
 
+Codec<Size3> counts(char separator) {
+    return numbers<Size3>(
+        {"X,Y,Z", "three voxel counts X,Y,Z", separator, 3},
+        each([](double count) { return isCount(count) && isIndex(count); }),
+        [](const Numbers& n) { return Size3{whole(n[0]), whole(n[1]), whole(n[2])}; },
+        [](const Size3& size) { return Numbers{real(size.x), real(size.y), real(size.z)}; });
+}
+
 bool isZoomFactor(double factor) {
     return factor >= Zoom::limits.low && factor <= Zoom::limits.high;
 }
@@ -120,7 +136,10 @@ std::string listOfAlternatives(const std::vector<std::string>& words) {
 namespace codec {
 
 Codec<bool> flag() {
-    return {"", "no value", [](std::string_view text) { return text.empty() ? std::optional(true) : std::nullopt; },
+    return {"", "no value, or =off",
+            [](std::string_view text) {
+                return text.empty() || text == "off" ? std::optional(text.empty()) : std::nullopt;
+            },
             [](bool) { return std::string(); }};
 }
 
@@ -178,10 +197,7 @@ Codec<Vec3> point() {
 }
 
 Codec<Size3> volumeSize() {
-    return numbers<Size3>(
-        {"X,Y,Z", "three voxel counts X,Y,Z", ',', 3}, each(isCount),
-        [](const Numbers& n) { return Size3{whole(n[0]), whole(n[1]), whole(n[2])}; },
-        [](const Size3& size) { return Numbers{real(size.x), real(size.y), real(size.z)}; });
+    return counts(',');
 }
 
 Codec<PixelSize> pixelSize() {
@@ -199,6 +215,52 @@ Codec<Background> background() {
                 return level || text == "none" ? std::optional(Background{level}) : std::nullopt;
             },
             [](const Background& value) { return value.level ? formatNumber(*value.level) : "none"; }};
+}
+
+Codec<Box> box() {
+    const auto parse = [](std::string_view text) -> std::optional<Box> {
+        const std::vector<std::string_view> parts = split(text, ',');
+        Box box;
+        for (const Axis axis : allAxes) {
+            const auto range = parts.size() == 3 ? indexRange().parse(parts[static_cast<int>(axis)]) : std::nullopt;
+            if (!range) {
+                return std::nullopt;
+            }
+            box[axis] = *range;
+        }
+        return box;
+    };
+    return {"A:B,A:B,A:B", "index ranges A:B,A:B,A:B for x, y and z, each with A below B", parse, [](const Box& box) {
+                const auto format = indexRange().format;
+                return format(box.x) + ',' + format(box.y) + ',' + format(box.z);
+            }};
+}
+
+Codec<RawLayout> rawLayout() {
+    std::vector<std::string> names;
+    for (int type = 0; type <= static_cast<int>(ValueType::Float64); ++type) {
+        names.emplace_back(typeName(static_cast<ValueType>(type)));
+    }
+    const auto parse = [types = choice<ValueType>(names)](std::string_view text) -> std::optional<RawLayout> {
+        std::vector<std::string_view> parts = split(text, ':');
+        const bool bigEndian = parts.size() > 2 && parts.back() == "be";
+        if (bigEndian || (parts.size() > 2 && parts.back() == "le")) {
+            parts.pop_back();
+        }
+        if (parts.size() < 2 || parts.size() > 3) {
+            return std::nullopt;
+        }
+        const auto size = counts('x').parse(parts[0]);
+        const auto type = types.parse(parts[1]);
+        const auto offset = integer("", 0, std::int64_t{1} << 52U).parse(parts.size() == 3 ? parts[2] : "0");
+        return size && type && offset ? std::optional(RawLayout{*size, *type, *offset, bigEndian}) : std::nullopt;
+    };
+    return {
+        "XxYxZ:TYPE[:OFFSET][:be]", "a size and a type such as 256x256x100:uint16, with " + listOfAlternatives(names),
+        parse, [](const RawLayout& raw) {
+            return formatted("{}:{}{}{}", counts('x').format(raw.size), typeName(raw.type),
+                             raw.offsetBytes > 0 ? formatted(":{}", raw.offsetBytes) : "", raw.bigEndian ? ":be" : "");
+        }};
 }
 
 Codec<Zoom> zoom() {

@@ -32,6 +32,8 @@ Codec<Vec3> point();
 Codec<Size3> volumeSize();
 Codec<PixelSize> pixelSize();
 Codec<Background> background();
+Codec<Box> box();
+Codec<RawLayout> rawLayout();
 Codec<Zoom> zoom();
 Codec<Segment> segment();
 Codec<Camera> camera();

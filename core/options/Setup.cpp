@@ -13,7 +13,7 @@ namespace {
 constexpr double airHounsfield = -1000;
 
 void requireInside(std::string_view option, const IndexRange& range, const Volume& volume, Axis axis) {
-    if (range.end > volume.size()[axis]) {
+    if (range.begin < 0 || range.end > volume.size()[axis]) {
         throw UsageError(formatted("{} lies outside {}, which has {} slices along {} (counted from 0)", option,
                                    volume.name, volume.size()[axis], axisLetter(axis)));
     }
@@ -70,6 +70,24 @@ void resolveReduction(Setup& setup, const Options& options) {
     setup.reduction.mode = options.mode;
     if (options.background && isAdditive(options.mode)) {
         setup.reduction.background = options.background->level;
+    }
+}
+
+/// The slice goes through the marked point, or else through a slab that lies flat in it.
+void alignSlice(Options& options, const Volume& volume) {
+    const Axis about = *options.about;
+    if (options.point) {
+        for (const Axis axis : allAxes) {
+            const std::int64_t index = std::llround((*options.point)[axis]);
+            requireInside("--point", {index, index + 1}, volume, axis);
+        }
+        options.slice = options.slice.value_or(std::llround((*options.point)[about]));
+        if (options.slice != std::llround((*options.point)[about])) {
+            (*options.point)[about] = static_cast<double>(*options.slice);
+        }
+    }
+    if (!options.slice && options.slab && options.axis == about && options.slab->end <= volume.size()[about]) {
+        options.slice = options.slab->begin + options.slab->count() / 2;
     }
 }
 
@@ -152,10 +170,17 @@ Options withViewerDefaults(Options options, const Volume& volume) {
     if (!alongAxis && !options.angleDeg && !options.depthMm) {
         options.axis = upright ? axisFacing(*volume.orientation, Side::Anterior) : Axis::Z;
     }
+    alignSlice(options, volume);
     if (!options.background && volume.hounsfield) {
         options.background = Background{airHounsfield};
     }
     return options;
+}
+
+bool showsVoxelValues(const Request& request) {
+    const Mode mode = reductionOf(request).mode;
+    const auto* sinogram = std::get_if<SinogramRequest>(&request);
+    return !isAdditive(mode) && mode != Mode::Std && (sinogram == nullptr || sinogram->slices.count() == 1);
 }
 
 Vec3 detectorDirection(Axis about, double angleDeg) {

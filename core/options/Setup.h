@@ -51,6 +51,9 @@ inline const Reduction& reductionOf(const Request& request) {
     return std::visit([](const auto& each) -> const Reduction& { return each.reduction; }, request);
 }
 
+/// Whether a result's values are on the voxels' own scale.
+bool showsVoxelValues(const Request& request);
+
 /// The unit vectors, in storage axes, of the detector position t and of the depth d at an angle.
 Vec3 detectorDirection(Axis about, double angleDeg);
 Vec3 depthDirection(Axis about, double angleDeg);

@@ -1,19 +1,36 @@
 #pragma once
 
 #include "core/volume/Space.h"
+#include "core/volume/ValueType.h"
 
 #include <optional>
 #include <string>
 
 namespace raysum {
 
+/// How a file without a header holds its voxels.
+struct RawLayout {
+    Size3 size;
+    ValueType type = ValueType::UInt8;
+    std::int64_t offsetBytes = 0;
+    bool bigEndian = false;
+
+    bool operator==(const RawLayout&) const = default;
+};
+
+using Box = PerAxis<IndexRange>;
+
 /// What to open, and how to read it.
 struct SourceOptions {
     std::string path; ///< A file, a folder, or phantom:NAME[:SIZE]; in UTF-8.
     int frame = 0;
     std::optional<int> series;
-    std::optional<Vec3> spacingMm;
+    std::optional<Vec3> spacingMm; ///< Of the file's voxels, before any downsampling.
     bool asStored = false;
+    std::string dataset; ///< Its path in an HDF5 file; empty for the largest.
+    std::optional<RawLayout> raw;
+    std::optional<Box> crop;
+    int downsample = 1;
 
     bool operator==(const SourceOptions&) const = default;
 };

@@ -1,10 +1,12 @@
 #include "ui/files/Screenshot.h"
 
 #include "core/Error.h"
+#include "ui/panels/MessageBar.h"
 
 #include <QLayout>
 #include <QMenuBar>
 #include <QPainter>
+#include <QStatusBar>
 
 #include <cmath>
 
@@ -62,7 +64,15 @@ QImage renderWindow(MainWindow& window, QSize pixels, bool plain) {
         window.menuBar()->resize(size.width(), menuHeight);
         window.layout()->setGeometry(QRect({}, size).adjusted(0, menuHeight, 0, 0));
     };
-    const auto restore = qScopeGuard([&] { layOut(window.size()); });
+    // Messages are no part of a figure, and name the user's folders.
+    window.statusBar()->clearMessage();
+    auto* messages = window.findChild<MessageBar*>();
+    const auto restore = qScopeGuard([&, hadMessages = messages->isVisible()] {
+        messages->setVisible(hadMessages);
+        layOut(window.size());
+    });
+    messages->hide();
+    window.centralWidget()->layout()->activate();
     layOut((QSizeF(pixels) / scale).toSize());
 
     image.setDevicePixelRatio(scale);

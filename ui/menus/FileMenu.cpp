@@ -51,9 +51,7 @@ QMenu* addForEachPicture(const MenuBuilder& file, const QString& title, const QS
                          const std::function<void(ViewName)>& run) {
     const MenuBuilder each = file.submenu(title);
     Session& session = file.session;
-    each.add(QObject::tr("Active View") + ending, keys, [&session, run] {
-        run(session.activeView() == ViewName::Volume ? ViewName::Projection : session.activeView());
-    });
+    each.add(QObject::tr("Active View") + ending, keys, [&session, run] { run(session.activePicture()); });
     each.menu->addSeparator();
     for (const ViewName view : pictureViews) {
         each.add(viewTitle(view) + ending, {}, [=] { run(view); });

@@ -58,12 +58,7 @@ void addViewMenu(MainWindow& window) {
     addZooming(view, window);
     view.menu->addSeparator();
     view.add(
-        QObject::tr("&Maximise Active View"), Qt::Key_M,
-        [&session] {
-            session.change([&](Options& options) {
-                options.maximised = options.maximised ? std::nullopt : std::optional(session.activeView());
-            });
-        },
+        QObject::tr("&Maximise Active View"), Qt::Key_M, [&session] { edit::toggleMaximised(session); },
         [&session] { return session.options().maximised.has_value(); });
     view.add(
         QObject::tr("Full &Screen"), Qt::Key_F11,

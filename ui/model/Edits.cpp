@@ -9,10 +9,6 @@
 namespace raysum::edit {
 namespace {
 
-double toTenths(double value) {
-    return std::round(value * 10) / 10;
-}
-
 void putSlice(Options& options, const Volume& volume, Axis about, std::optional<Axis> axis, std::int64_t slice) {
     const std::int64_t count = volume.size()[about];
     options.slice = std::clamp<std::int64_t>(slice, 0, count - 1);
@@ -50,11 +46,12 @@ void carrySlab(Options& options, const Session& session, std::optional<Axis> axi
     if (axis == session.setup().about) {
         centreMm = voxelAxis(session.volume(), *axis).mmAt(static_cast<double>(session.setup().slice));
     }
-    putSlab(options, session, axis, Interval{centreMm - slab.mm.width() / 2, centreMm + slab.mm.width() / 2});
+    putSlab(options, session, axis, centredOn(centreMm, slab.mm.width()));
 }
 
 void putAxis(Options& options, const Session& session, Axis axis, std::optional<Side> side) {
     carrySlab(options, session, axis, unitVector(axis));
+    options.rayMm.reset();
     options.angleDeg = session.setup().angleDeg;
     options.from = side;
     options.axis = side ? std::nullopt : std::optional(axis);
@@ -170,6 +167,12 @@ void clearMarks(Session& session) {
         for (const ViewName view : pictureViews) {
             options.look(view).line.reset();
         }
+    });
+}
+
+void toggleMaximised(Session& session) {
+    session.change([&](Options& options) {
+        options.maximised = options.maximised ? std::nullopt : std::optional(session.activeView());
     });
 }
 

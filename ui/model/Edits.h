@@ -28,6 +28,7 @@ void pickPoint(Session& session, const Vec3& positionMm);
 void pickRay(Session& session, double angleDeg, double detectorMm);
 void clearMarks(Session& session);
 
+void toggleMaximised(Session& session);
 void zoomCamera(Session& session, double factor);
 void changeLook(Session& session, ViewName view, const std::function<void(Look&)>& change);
 void setWindow(Session& session, ViewName view, const Interval& window);

@@ -28,7 +28,8 @@ Picture PictureMaker::make(const PictureOrder& order, const Progress& progress) 
 std::shared_ptr<const Distribution> PictureMaker::distribution(const PictureOrder& order, const Result& result,
                                                                Projector& projector, const Progress& progress) {
     const auto measure = [&] {
-        return std::make_shared<const Distribution>(distributionOf(result, order.request, projector, progress));
+        return std::make_shared<const Distribution>(
+            distributionOf(result, m_engine.volume(), order.request, projector, progress));
     };
     if (order.kind == PictureKind::Profile) {
         return nullptr;

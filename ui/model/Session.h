@@ -56,6 +56,11 @@ public:
 
     /// The view that was last touched, which the contrast controls and the View menu act on.
     [[nodiscard]] ViewName activeView() const { return m_activeView; }
+
+    /// The same, with the projection for the 3D view, whose detector shows it.
+    [[nodiscard]] ViewName activePicture() const {
+        return m_activeView == ViewName::Volume ? ViewName::Projection : m_activeView;
+    }
     [[nodiscard]] LivePictures& pictures() { return m_pictures; }
     [[nodiscard]] const LivePictures& pictures() const { return m_pictures; }
 

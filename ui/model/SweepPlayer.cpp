@@ -40,7 +40,8 @@ void SweepPlayer::followSession() {
     } else if (!m_timer.isActive()) {
         const Setup& setup = m_session.setup();
         const SweepRow row = sweepRow(setup.anglesDeg, setup.angleDeg);
-        const bool resumes = !setup.axis && row.covered && !row.opposite;
+        const bool resumes = setup.axis != setup.about && row.covered;
+        m_offsetDeg = resumes && row.opposite ? 180 : 0;
         m_startFraction = resumes ? static_cast<double>(row.index) / static_cast<double>(setup.anglesDeg.size()) : 0;
         m_clock.start();
         m_timer.start();
@@ -54,7 +55,7 @@ void SweepPlayer::step() {
     const std::vector<double>& anglesDeg = m_session.setup().anglesDeg;
     const double fraction = m_startFraction + static_cast<double>(m_clock.elapsed()) / sweepDurationMs;
     const auto index = static_cast<std::size_t>(fraction * static_cast<double>(anglesDeg.size())) % anglesDeg.size();
-    edit::turnTo(m_session, anglesDeg[index]);
+    edit::turnTo(m_session, anglesDeg[index] + m_offsetDeg);
 }
 
 } // namespace raysum

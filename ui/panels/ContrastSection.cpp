@@ -2,7 +2,6 @@
 
 #include "core/NumberText.h"
 #include "ui/model/Edits.h"
-#include "ui/picture/Readout.h"
 #include "ui/views/View.h"
 
 namespace raysum {
@@ -10,13 +9,9 @@ namespace {
 
 constexpr int histogramBins = 96;
 
-Interval windowOf(double level, double width) {
-    return {level - width / 2, level + width / 2};
-}
-
 /// Somewhat more than the automatic window, since a few wild values would squeeze the rest into one bin.
 Interval histogramLimits(const Distribution& distribution, const Interval& window) {
-    const Interval usual = windowOf(distribution.autoWindow().middle(), 2.2 * distribution.autoWindow().width());
+    const Interval usual = centredOn(distribution.autoWindow().middle(), 2.2 * distribution.autoWindow().width());
     return {std::min(window.low, std::max(usual.low, distribution.range().low)),
             std::max(window.high, std::min(usual.high, distribution.range().high))};
 }
@@ -30,10 +25,6 @@ ContrastSection::ContrastSection(Session& session) : Section(tr("Contrast")), m_
     addShading();
     observe(session, this, [this] { showWindow(); });
     connect(&session.pictures(), &LivePictures::changed, this, &ContrastSection::showWindow);
-}
-
-ViewName ContrastSection::target() const {
-    return m_session.activeView() == ViewName::Volume ? ViewName::Projection : m_session.activeView();
 }
 
 Interval ContrastSection::shownWindow() const {
@@ -63,10 +54,10 @@ void ContrastSection::addWindow() {
                                [this](const Interval& window) { edit::setWindow(m_session, target(), window); });
     m_level = new NumberBox(
         {"level", tr("Level"), tr("The value in the middle of the colours (right-drag up or down)")},
-        NumberBox::significant, {}, [=, this](double level) { setWindow(windowOf(level, m_width->value())); });
+        NumberBox::significant, {}, [=, this](double level) { setWindow(centredOn(level, m_width->value())); });
     m_width = new NumberBox(
         {"window", tr("Window"), tr("The span of values that the colours cover (right-drag sideways)")},
-        NumberBox::significant, {}, [=, this](double width) { setWindow(windowOf(m_level->value(), width)); });
+        NumberBox::significant, {}, [=, this](double width) { setWindow(centredOn(m_level->value(), width)); });
     m_level->setButtonSymbols(NumberBox::NoButtons);
     m_width->setButtonSymbols(NumberBox::NoButtons);
     form().addRow(m_histogram);
@@ -112,9 +103,9 @@ void ContrastSection::addAutomatics() {
                                      });
                                  });
     std::vector<QWidget*> buttons{automatic, lock};
-    for (const auto& [id, name, window] :
-         {std::tuple("lung", tr("Lung"), windowOf(-600, 1500)), std::tuple("softTissue", tr("Soft"), windowOf(40, 400)),
-          std::tuple("bone", tr("Bone"), windowOf(400, 1800))}) {
+    for (const auto& [id, name, window] : {std::tuple("lung", tr("Lung"), centredOn(-600, 1500)),
+                                           std::tuple("softTissue", tr("Soft"), centredOn(40, 400)),
+                                           std::tuple("bone", tr("Bone"), centredOn(400, 1800))}) {
         const QString tip = tr("CT preset: window %1, level %2 HU").arg(window.width()).arg(window.middle());
         auto* preset = makeStateButton({id, name, tip}, name, [this, window] { applyCtPreset(window); });
         observe(m_session, preset, [=, this] {

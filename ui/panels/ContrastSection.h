@@ -19,8 +19,7 @@ private:
     void showWindow();
     void applyCtPreset(const Interval& window);
 
-    /// The 3D view's detector shows the projection.
-    [[nodiscard]] ViewName target() const;
+    [[nodiscard]] ViewName target() const { return m_session.activePicture(); }
     [[nodiscard]] const Look& look() const { return m_session.options().look(target()); }
     [[nodiscard]] const Picture* picture() const { return m_session.pictures().picture(pictureKindOf(target())); }
     [[nodiscard]] Interval shownWindow() const;

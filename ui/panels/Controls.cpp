@@ -88,6 +88,19 @@ QValidator::State NumberBox::validate(QString& text, int& /*position*/) const {
     return parse(text) || text == specialValueText() ? QValidator::Acceptable : QValidator::Intermediate;
 }
 
+void NumberBox::focusInEvent(QFocusEvent* event) {
+    m_reachedByMouse = event->reason() == Qt::MouseFocusReason;
+    QDoubleSpinBox::focusInEvent(event);
+}
+
+void NumberBox::keyPressEvent(QKeyEvent* event) {
+    QDoubleSpinBox::keyPressEvent(event);
+    // The keys go back to the views, but someone who tabs through the controls keeps their place.
+    if (m_reachedByMouse && (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)) {
+        clearFocus();
+    }
+}
+
 void NumberBox::wheelEvent(QWheelEvent* event) {
     // Scrolling the panel must not change the numbers that pass under the cursor.
     if (hasFocus()) {

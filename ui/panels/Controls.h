@@ -42,10 +42,14 @@ public:
     [[nodiscard]] QSize minimumSizeHint() const override { return {40, sizeHint().height()}; }
 
 protected:
+    void focusInEvent(QFocusEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
 
 private:
     [[nodiscard]] std::optional<double> parse(QString text) const;
+
+    bool m_reachedByMouse = false;
 };
 
 QComboBox* makeChoice(const Naming& naming, const QStringList& items, std::function<void(int)> chosen);

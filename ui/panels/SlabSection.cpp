@@ -12,18 +12,14 @@ Slab currentSlab(const Session& session) {
     return slabOf(session.setup(), session.volume());
 }
 
-Interval around(double centre, double thickness) {
-    return {centre - thickness / 2, centre + thickness / 2};
-}
-
 /// A thin one, around the marked point or the slice.
 Interval startingSlabMm(const Session& session) {
     const PictureAxis along = currentSlab(session).along;
     const auto& point = session.options().point;
     const Vec3 centreMm =
         point ? positionMm(session.volume(), *point) : sliceCentreMm(session.setup(), session.volume());
-    return around(along.mmAt(std::round(along.indexAt(dot(centreMm, along.direction)) * 2) / 2),
-                  std::max(along.stepMm, roundStep(along.lengthMm() / 16)));
+    return centredOn(along.mmAt(std::round(along.indexAt(dot(centreMm, along.direction)) * 2) / 2),
+                     std::max(along.stepMm, roundStep(along.lengthMm() / 16)));
 }
 
 /// Lengths from the volume's centre, or slices from its first, as the number boxes have them.
@@ -51,17 +47,19 @@ SlabSection::SlabSection(Session& session) {
     auto* centre = new NumberBox({"slabCentre", tr("Slab centre"), tr("Where the middle of the slab lies")},
                                  NumberBox::significant, {}, [=, &session](double value) {
                                      const double centreMm = scale().zeroMm + value * scale().unitMm;
-                                     edit::setSlab(session, around(centreMm, currentSlab(session).mm.width()));
+                                     edit::setSlab(session, centredOn(centreMm, currentSlab(session).mm.width()));
                                  });
     auto* thickness =
         new NumberBox({"slabThickness", tr("Slab thickness"), tr("How thick the slab is")}, NumberBox::significant, {},
                       [=, &session](double value) {
-                          edit::setSlab(session, around(currentSlab(session).mm.middle(), value * scale().unitMm));
+                          edit::setSlab(session, centredOn(currentSlab(session).mm.middle(), value * scale().unitMm));
                       });
     QHBoxLayout* thicknessRow = rowOf({thickness, unit});
+    QLabel* centreUnit = makePlainLabel();
+    QHBoxLayout* centreRow = rowOf({centre, centreUnit});
     form().addRow(limited, bar);
     form().addRow(tr("Thickness"), thicknessRow);
-    form().addRow(tr("Centre"), centre);
+    form().addRow(tr("Centre"), centreRow);
 
     const auto show = [=, this, &session] {
         const Slab slab = currentSlab(session);
@@ -70,7 +68,7 @@ SlabSection::SlabSection(Session& session) {
         limited->setChecked(on);
         bar->showRange(slab.mm, slab.limitsMm(), on ? ink.slab : ink.faint);
         showRow(thicknessRow, on);
-        showRow(centre, on);
+        showRow(centreRow, on);
         unit->setEnabled(slab.along.calibrated);
         if (!slab.along.calibrated) {
             unit->setCurrentIndex(1);
@@ -78,6 +76,7 @@ SlabSection::SlabSection(Session& session) {
         if (const QString name = lengthUnit(scaleOf(slab.along, false).unitMm, true).name; unit->itemText(0) != name) {
             unit->setItemText(0, name);
         }
+        centreUnit->setText(unit->currentIndex() == 0 ? tr("%1 from middle").arg(unit->currentText()) : tr("slice"));
         const auto [unitMm, zeroMm] = scale();
         const Interval limitsMm = slab.limitsMm();
         centre->showValue((slab.mm.middle() - zeroMm) / unitMm,

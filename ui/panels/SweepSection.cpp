@@ -28,7 +28,8 @@ SweepSection::SweepSection(Session& session) : Section(tr("Sweep and sinogram"))
             session.change([=](Options& options) { options.summedSlices = qRound64(value); });
         });
     form().addRow(tr("Range"), rowOf({first, last}));
-    form().addRow(tr("Angles, slices"), rowOf({count, summed}));
+    form().addRow(tr("Angles"), count);
+    form().addRow(tr("Slices to add"), summed);
 
     observe(session, this, [=, &session] {
         const Setup& setup = session.setup();

@@ -77,10 +77,4 @@ QString distanceText(const Picture& picture, const QPointF& from, const QPointF&
     return lengthText(std::hypot(steps.x() * layout.columns.stepMm, steps.y() * layout.rows.stepMm), true);
 }
 
-bool showsVoxelValues(const Request& request) {
-    const Mode mode = reductionOf(request).mode;
-    const auto* sinogram = std::get_if<SinogramRequest>(&request);
-    return !isAdditive(mode) && mode != Mode::Std && (sinogram == nullptr || sinogram->slices.count() == 1);
-}
-
 } // namespace raysum

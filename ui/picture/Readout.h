@@ -16,7 +16,4 @@ QString readoutText(const Volume& volume, const Picture& picture, const QPointF&
 /// How far apart two places of a picture are.
 QString distanceText(const Picture& picture, const QPointF& from, const QPointF& to);
 
-/// Whether a picture's values are on the voxels' own scale.
-bool showsVoxelValues(const Request& request);
-
 } // namespace raysum

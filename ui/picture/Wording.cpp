@@ -106,7 +106,12 @@ QStringList sideNames() {
             QObject::tr("Right"), QObject::tr("Top"),  QObject::tr("Bottom")};
 }
 
-QString quantityText(const Volume& volume, const Reduction& reduction) {
+QString quantityText(const Volume& volume, const Request& request) {
+    const Reduction& reduction = reductionOf(request);
+    const auto* sinogram = std::get_if<SinogramRequest>(&request);
+    if (sinogram != nullptr && sinogram->slices.count() > 1 && !isAdditive(reduction.mode)) {
+        return QObject::tr("%1 of %2 summed slices").arg(modeText(reduction.mode)).arg(sinogram->slices.count());
+    }
     QString unit = volume.hounsfield ? QString("HU") : QObject::tr("value");
     if (reduction.mode == Mode::Integral) {
         unit += "·mm";

@@ -43,8 +43,8 @@ QString modeText(Mode mode);
 /// In the order of Side.
 QStringList sideNames();
 
-/// What a reduction's values are, with their unit: the colour bar's label.
-QString quantityText(const Volume& volume, const Reduction& reduction);
+/// What a result's values are, with their unit: the colour bar's label.
+QString quantityText(const Volume& volume, const Request& request);
 
 /// Where a projection looks from.
 QString directionText(const Volume& volume, const Request& request);

@@ -112,16 +112,23 @@ void Annotator::colourBar(const QRectF& bar, const ColourTable& colours, const I
     polygon(bar, faded(m_ink.faint, 0.5F));
 
     const int mostTicks = std::clamp(static_cast<int>(bar.height() / 36), 2, 8);
-    for (const double value : roundValues(window, mostTicks)) {
+    const std::vector<double> ticks = roundValues(window, mostTicks);
+    // A narrow window far from 0 would need more digits than there is room for.
+    const double offset = !ticks.empty() && std::abs(window.middle()) > 500 * window.width() ? ticks.front() : 0;
+    const double step = roundStep(window.width() / mostTicks);
+    for (const double value : ticks) {
         const double y = bar.bottom() - (value - window.low) / window.width() * bar.height();
         line({bar.right(), y, bar.right() + 3, y}, m_ink.faint);
-        text({bar.right() + 6, y}, Qt::AlignLeft, tickText(value, roundStep(window.width() / mostTicks)), m_ink.faint);
+        text({bar.right() + 6, y}, Qt::AlignLeft,
+             (offset == 0 ? "" : "+") + tickText(std::round((value - offset) / step) * step, step), m_ink.faint);
     }
+    const QString fullTitle =
+        offset == 0 ? title : QObject::tr("%1, from %2").arg(title, valueText(offset, ValueType::Float64));
 
     const QPainterStateGuard guard(&m_painter);
     m_painter.translate(bar.left() - 3, bar.center().y());
     m_painter.rotate(-90);
-    text({}, Qt::AlignBottom, QFontMetricsF(m_painter.font()).elidedText(title, Qt::ElideRight, bar.height() + 40),
+    text({}, Qt::AlignBottom, QFontMetricsF(m_painter.font()).elidedText(fullTitle, Qt::ElideRight, bar.height() + 40),
          m_ink.faint);
 }
 

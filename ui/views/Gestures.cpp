@@ -1,5 +1,6 @@
 #include "ui/views/Gestures.h"
 
+#include "core/NumberText.h"
 #include "ui/model/Edits.h"
 
 #include <cmath>
@@ -8,10 +9,6 @@ namespace raysum::gesture {
 namespace {
 
 constexpr double pixelsPerWindow = 250;
-
-QPointF toTenths(const QPointF& data) {
-    return QPointF(std::round(data.x() * 10), std::round(data.y() * 10)) / 10;
-}
 
 } // namespace
 
@@ -25,9 +22,9 @@ Drag windowAndLevel(Session& session, const PictureView& view, const QPointF& fr
     const Interval start = colouringOf(session.options().look(view.name()), *view.picture(), session.volume()).window;
     const auto move = [&session, name = view.name(), start, from](const QPointF& to) {
         const QPointF moved = (to - from) / pixelsPerWindow;
-        const double halfWidth = start.width() * std::exp(1.5 * moved.x()) / 2;
-        const double level = start.middle() - moved.y() * start.width();
-        edit::setWindow(session, name, {level - halfWidth, level + halfWidth});
+        edit::setWindow(
+            session, name,
+            centredOn(start.middle() - moved.y() * start.width(), start.width() * std::exp(1.5 * moved.x())));
     };
     return {move, [] {}};
 }
@@ -37,9 +34,9 @@ Drag drawLine(Session& session, const PictureView& view, const QPointF& from) {
         edit::changeLook(session, name, [&](Look& look) { look.line = line; });
     };
     const auto move = [=, viewport = view.viewport()](const QPointF& to) {
-        const QPointF start = toTenths(viewport.toData(from));
-        const QPointF end = toTenths(viewport.toData(to));
-        setLine(Segment{start.x(), start.y(), end.x(), end.y()});
+        const QPointF start = viewport.toData(from);
+        const QPointF end = viewport.toData(to);
+        setLine(Segment{toTenths(start.x()), toTenths(start.y()), toTenths(end.x()), toTenths(end.y())});
     };
     return {move, [=] { setLine(std::nullopt); }};
 }

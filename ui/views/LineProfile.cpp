@@ -37,13 +37,15 @@ void LineProfile::draw(const Annotator& annotator, const Viewport& viewport) con
 
     // In the corner that lies farthest from the line.
     const QRectF area = viewport.area().adjusted(2, 2, -2, -2);
-    QRectF box(area.topLeft(), QSizeF(std::min(230.0, area.width() * 0.55), std::min(110.0, area.height() * 0.42)));
-    if (line.center().x() < area.center().x()) {
-        box.moveRight(area.right());
-    }
-    if (line.center().y() < area.center().y()) {
-        box.moveBottom(area.bottom());
-    }
+    QRectF box({}, QSizeF(std::min(200.0, area.width() * 0.45), std::min(90.0, area.height() * 0.36)));
+    const QRectF centres = area.adjusted(box.width() / 2, box.height() / 2, -box.width() / 2, -box.height() / 2);
+    const auto clearance = [&](const QPointF& centre) {
+        const double along =
+            QPointF::dotProduct(centre - line.p1(), line.p2() - line.p1()) / std::max(1.0, std::pow(line.length(), 2));
+        return QLineF(centre, line.pointAt(std::clamp(along, 0.0, 1.0))).length();
+    };
+    box.moveCenter(std::ranges::max(
+        {centres.topLeft(), centres.topRight(), centres.bottomLeft(), centres.bottomRight()}, {}, clearance));
     drawPlot(annotator, box);
 }
 

@@ -14,7 +14,7 @@ namespace {
 
 constexpr double headingHeight = 30;
 constexpr double footHeight = 28;
-constexpr double colourBarRoom = 88;
+constexpr double colourBarRoom = 94;
 
 } // namespace
 
@@ -46,7 +46,7 @@ void PictureView::annotate(const Annotator& annotator, const Surface& surface) {
     if (surface.plain) {
         return;
     }
-    annotator.heading(surface.rect(), viewTitle(name()), picture() != nullptr ? detailText() : QString());
+    drawHeading(annotator, surface, picture() != nullptr ? detailText() : QString());
     if (picture() == nullptr) {
         if (session().hasVolume() && !session().pictures().isPending(pictureKindOf(name()))) {
             annotator.text(surface.rect().center(), Qt::AlignCenter, tr("Stopped. Any change starts it again."),
@@ -57,7 +57,10 @@ void PictureView::annotate(const Annotator& annotator, const Surface& surface) {
     const Viewport port = viewport(surface);
     {
         const QPainterStateGuard guard(&annotator.painter());
-        annotator.painter().setClipRect(port.area());
+        // Marks around a whole picture may use the margins.
+        annotator.painter().setClipRect(port.area().contains(port.pictureRect()) && fill() < 1
+                                            ? port.area().adjusted(-12, -14, 0, 22)
+                                            : port.area());
         drawMarks(annotator, port);
     }
     drawScales(annotator, port);
@@ -124,6 +127,11 @@ void PictureView::mouseMoveEvent(QMouseEvent* event) {
     if (!isDragging() && picture() != nullptr) {
         setCursor(viewport().area().contains(*m_cursor) ? cursorAt(*m_cursor) : Qt::ArrowCursor);
     }
+}
+
+void PictureView::resizeEvent(QResizeEvent* event) {
+    leaveEvent(event); // The cursor is no longer where it was in the picture.
+    View::resizeEvent(event);
 }
 
 void PictureView::leaveEvent(QEvent* /*event*/) {

@@ -63,7 +63,7 @@ QString ProjectionView::detailText() const {
 }
 
 QString ProjectionView::quantityTitle() const {
-    return quantityText(session().volume(), reductionOf(picture()->request));
+    return quantityText(session().volume(), picture()->request);
 }
 
 bool ProjectionView::showsSlicesEdgeOn() const {
@@ -97,10 +97,10 @@ void ProjectionView::drawSlice(const Annotator& annotator, const Viewport& viewp
                       viewport.project(level + along.mmAt(static_cast<double>(along.count) - 0.5) * along.direction));
     };
     if (setup.sinogramSlices.count() > 1) {
-        const QLineF first = lineAt(static_cast<double>(setup.sinogramSlices.begin) - 0.5);
-        const QLineF last = lineAt(static_cast<double>(setup.sinogramSlices.end) - 0.5);
-        annotator.polygon(QPolygonF({first.p1(), first.p2(), last.p2(), last.p1()}), Qt::transparent,
-                          faded(annotator.ink().slice, 0.22F));
+        for (const std::int64_t edge : {setup.sinogramSlices.begin, setup.sinogramSlices.end}) {
+            annotator.line(lineAt(static_cast<double>(edge) - 0.5), faded(annotator.ink().slice, 0.85F), 1,
+                           Qt::DashLine);
+        }
     }
     annotator.line(lineAt(static_cast<double>(setup.slice)), faded(annotator.ink().slice, 0.85F));
 }

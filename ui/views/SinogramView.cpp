@@ -65,7 +65,7 @@ QString SinogramView::detailText() const {
 }
 
 QString SinogramView::quantityTitle() const {
-    return quantityText(session().volume(), request().reduction);
+    return quantityText(session().volume(), picture()->request);
 }
 
 void SinogramView::drawMarks(const Annotator& annotator, const Viewport& viewport) const {

@@ -21,7 +21,7 @@ protected:
     void drawMarks(const Annotator& annotator, const Viewport& viewport) const override;
 
     /// The rest is for the rays' arrows and their profile.
-    [[nodiscard]] double fill() const override { return 0.8; }
+    [[nodiscard]] double fill() const override { return 0.78; }
 
 private:
     /// The screen position of detector position t and depth d at an angle.

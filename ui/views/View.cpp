@@ -1,5 +1,7 @@
 #include "ui/views/View.h"
 
+#include "ui/model/Edits.h"
+
 #include <QMouseEvent>
 
 namespace raysum {
@@ -68,12 +70,10 @@ void View::mouseDoubleClickEvent(QMouseEvent* event) {
     }
     m_drag = {};
     // The first click has picked something, which the user did not mean.
-    m_session.change([this](Options& options) {
-        if (m_beforePress && m_beforePress->source == options.source) {
-            options = *m_beforePress;
-        }
-        options.maximised = options.maximised ? std::nullopt : std::optional(m_name);
-    });
+    if (m_beforePress && m_beforePress->source == m_session.options().source) {
+        m_session.change([this](Options& options) { options = *m_beforePress; });
+    }
+    edit::toggleMaximised(m_session);
 }
 
 void View::focusInEvent(QFocusEvent* event) {
@@ -101,6 +101,13 @@ QImage View::renderImage(QSize pixels, double scale, bool plain) {
     annotate(Annotator(painter, ink()), surface);
     painter.end();
     return image;
+}
+
+void View::drawHeading(const Annotator& annotator, const Surface& surface, const QString& detail) const {
+    annotator.heading(surface.rect(), viewTitle(m_name), detail);
+    if (!surface.exported && m_session.activeView() == m_name) {
+        annotator.painter().fillRect(QRectF(0, 8, 3, 14), palette().highlight());
+    }
 }
 
 Stage View::emptyStage(const Surface& surface) const {

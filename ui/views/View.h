@@ -54,6 +54,9 @@ protected:
     /// Called for every change of the session.
     virtual void refresh();
 
+    /// On the screen it also marks the active view.
+    void drawHeading(const Annotator& annotator, const Surface& surface, const QString& detail) const;
+
     /// A stage with no picture.
     [[nodiscard]] Stage emptyStage(const Surface& surface) const;
 

@@ -57,7 +57,8 @@ VolumeShot VolumeView::screenShot() const {
 }
 
 VolumeView::Rendering VolumeView::render(const VolumeShot& shot) const {
-    return {shot, shot.volume ? canvas().capture(shot) : QImage()};
+    const QImage image = shot.volume ? canvas().capture(shot) : QImage();
+    return {shot, scene().isMirrored() ? image.flipped(Qt::Horizontal) : image};
 }
 
 void VolumeView::refresh() {
@@ -102,7 +103,7 @@ Stage VolumeView::stage(const Surface& surface) const {
 
 void VolumeView::annotate(const Annotator& annotator, const Surface& surface) {
     if (!session().hasVolume()) {
-        annotator.heading(surface.rect(), viewTitle(name()), {});
+        drawHeading(annotator, surface, {});
         return;
     }
     const Scene scene = this->scene(surface);
@@ -126,7 +127,7 @@ void VolumeView::annotate(const Annotator& annotator, const Surface& surface) {
     marks.drawAxes(surface.rect().bottomLeft() + QPointF(42, -40));
 
     const Size3 size = session().volume().size();
-    annotator.heading(surface.rect(), viewTitle(name()), QString("%1 × %2 × %3").arg(size.x).arg(size.y).arg(size.z));
+    drawHeading(annotator, surface, QString("%1 × %2 × %3").arg(size.x).arg(size.y).arg(size.z));
 }
 
 void VolumeView::drawVolume(const Annotator& annotator, const Scene& scene, const Rendering& rendering,
@@ -143,8 +144,15 @@ void VolumeView::drawVolume(const Annotator& annotator, const Scene& scene, cons
         painter.setOpacity(opacity);
         const double scale = rendering.shot.heightMm * scene.pixelsPerMm() / rendering.image.height();
         painter.translate(scene.project({}));
-        painter.scale(scene.isMirrored() ? -scale : scale, scale);
-        painter.drawImage(-QRectF(rendering.image.rect()).center(), rendering.image);
+        painter.scale(scale, scale);
+        painter.translate(-QRectF(rendering.image.rect()).center());
+        // At its own size and on whole pixels, an image is drawn several times faster.
+        if (const QTransform toDevice = painter.deviceTransform(); std::abs(toDevice.m11() - 1) < 1e-6) {
+            const QTransform snapped = QTransform::fromTranslate(std::round(toDevice.dx()), std::round(toDevice.dy()));
+            painter.setTransform(snapped * toDevice.inverted(), true);
+            painter.setRenderHint(QPainter::SmoothPixmapTransform, false);
+        }
+        painter.drawImage(0, 0, rendering.image);
     };
     if (inFront.isEmpty()) {
         draw({}, 1);
