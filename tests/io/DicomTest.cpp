@@ -1,4 +1,5 @@
 #include "tests/io/DicomWriter.h"
+#include "tests/io/PictureFiles.h"
 #include "tests/io/Scratch.h"
 
 #include <QTest>
@@ -268,6 +269,12 @@ private slots:
         for (qsizetype size = 0; size < whole.size(); ++size) {
             QVERIFY(Scratch({{"cut.dcm", whole.first(size)}}).refusal("cut.dcm").contains("cut.dcm"));
         }
+    }
+
+    void comesBeforePicturesInAFolder() {
+        const QByteArray picture = pngFile(1, {"x"});
+        const Scratch scratch(Files{{"1.png", picture}, {"2.png", picture}, {"scan", dicomFile(slice(0, 7))}});
+        QVERIFY(describe(scratch.load({})).endsWith("mm: 7 -7"));
     }
 };
 

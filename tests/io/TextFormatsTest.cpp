@@ -1,11 +1,8 @@
+#include "tests/io/GermanLocale.h"
 #include "tests/io/Scratch.h"
 
-#include <QProcess>
-#include <QScopeGuard>
 #include <QStringEncoder>
 #include <QTest>
-
-#include <clocale>
 
 using namespace raysum;
 using namespace raysum::test;
@@ -203,11 +200,8 @@ private slots:
     }
 
     void readsPointsInAGermanLocale() {
-        const QTemporaryDir locales;
-        QProcess::execute("localedef", {"-i", "de_DE", "-f", "ISO-8859-1", locales.filePath("de_DE")});
-        qputenv("LOCPATH", locales.path().toUtf8());
-        const auto restore = qScopeGuard([] { std::setlocale(LC_NUMERIC, "C"); });
-        if (std::setlocale(LC_NUMERIC, "de_DE") == nullptr) {
+        const GermanLocale locale;
+        if (!locale.isInForce()) {
             QSKIP("localedef or the sources of the German locale are not installed");
         }
         QCOMPARE(describe(Scratch(nrrdFile(spacedNrrd)).load("a.nrrd")), plain);

@@ -59,6 +59,9 @@ void takeSamplesAsSlices(const QJsonObject& json, Stack& stack) {
 
 void applyShape(const QString& description, Stack& stack) {
     const QJsonObject json = QJsonDocument::fromJson(description.toUtf8()).object();
+    if (json.isEmpty() && description.startsWith(R"({"shape")")) {
+        stack.header.warnings.emplace_back("its description is damaged, so each page was taken as a slice");
+    }
     const std::optional<std::vector<Dimension>> dimensions = leadingDimensions(json, stack.layout());
     if (!dimensions) {
         return;
