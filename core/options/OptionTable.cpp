@@ -63,6 +63,12 @@ void addSourceOptions(std::vector<OptionSpec>& table) {
                 "Series of a DICOM folder, from 0, largest first");
     reading.add("spacing", ofSource(&SourceOptions::spacingMm), codec::spacing(),
                 "Voxel size in mm, in place of the file's");
+    reading.add("dataset", ofSource(&SourceOptions::dataset), codec::text("PATH"),
+                "Dataset of an HDF5 file (default: the largest)");
+    reading.add("raw", ofSource(&SourceOptions::raw), codec::rawLayout(), "Read a file that has no header");
+    reading.add("crop", ofSource(&SourceOptions::crop), codec::box(), "Read only this box of x, y and z");
+    reading.add("downsample", ofSource(&SourceOptions::downsample), codec::integer("N", 1, 4096),
+                "Read the means of blocks of N x N x N voxels, after any crop");
     reading.add("as-stored", ofSource(&SourceOptions::asStored), codec::flag(),
                 "Do not resample tilted or unevenly spaced slices");
 }

@@ -28,7 +28,8 @@ struct Volume {
     bool hounsfield = false;
     bool shownInverted = false; ///< DICOM's MONOCHROME1: low values are white.
     int frameCount = 1;
-    std::string name; ///< The file's or folder's name, without its parent folders.
+    int partCount = 1; ///< How many series or datasets its source holds.
+    std::string name;  ///< The file's or folder's name, without its parent folders.
     std::vector<std::string> warnings;
 
     [[nodiscard]] Size3 size() const { return {voxels.shape().at(2), voxels.shape().at(1), voxels.shape().at(0)}; }

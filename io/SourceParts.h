@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/options/SourceOptions.h"
+#include "core/volume/Volume.h"
+#include "core/work/Progress.h"
+
+namespace raysum {
+
+/// One of the series of a DICOM folder, or one of the datasets of an HDF5 file.
+struct SourcePart {
+    SourceOptions source; ///< Opens this part.
+    std::string description;
+    Size3 size;
+    std::optional<Volume> thumbnail; ///< Its middle slice, at most 256 voxels wide and high. None if it cannot be read.
+};
+
+/// Largest first. Throws Error.
+std::vector<SourcePart> listParts(const SourceOptions& source, const Progress& progress);
+
+} // namespace raysum
