@@ -103,6 +103,10 @@ private slots:
         }
     }
 
+    void refusesABmpWithTooLongAPalette() {
+        QVERIFY(Scratch({{"a", bmpFile(2, 1, {hex("80")}, 1, QByteArray(12, '\0'))}}).refusal("a").contains("palette"));
+    }
+
     void readsAFolder_data() {
         QTest::addColumn<Files>("files");
         QTest::addColumn<QString>("expected");

@@ -37,7 +37,11 @@ bool paletteHasColour(std::string_view file, std::int64_t bits) {
     const std::int64_t headerBytes = field<quint32>(file, fileHeaderBytes);
     const bool old = headerBytes == oldHeaderBytes;
     const std::int64_t used = old ? 0 : field<quint32>(file, 46);
-    const std::int64_t entries = used > 0 ? std::min<std::int64_t>(used, 256) : std::int64_t{1} << bits;
+    const std::int64_t most = std::int64_t{1} << bits;
+    if (used > most) {
+        throw Error("it is damaged: its palette has more colours than its pixels can name");
+    }
+    const std::int64_t entries = used > 0 ? used : most;
     for (std::int64_t index = 0; index < entries; ++index) {
         const std::size_t at = fileHeaderBytes + headerBytes + index * (old ? 3 : 4);
         if (field<quint8>(file, at + 2) != field<quint8>(file, at) || file[at + 1] != file[at]) {
@@ -67,7 +71,8 @@ PictureInfo inspect(std::string_view file) {
 std::array<std::byte, 256> luminanceOf(const QList<QRgb>& palette) {
     std::array<std::array<std::uint8_t, 3>, 256> colours{};
     std::ranges::transform(palette.first(std::min<qsizetype>(palette.size(), 256)), colours.begin(), [](QRgb entry) {
-        return std::array{std::uint8_t(qRed(entry)), std::uint8_t(qGreen(entry)), std::uint8_t(qBlue(entry))};
+        return std::array{static_cast<std::uint8_t>(qRed(entry)), static_cast<std::uint8_t>(qGreen(entry)),
+                          static_cast<std::uint8_t>(qBlue(entry))};
     });
     std::array<std::byte, 256> greys{};
     copyLuminance(std::as_bytes(std::span(colours)).data(), ValueType::UInt8, {.pixelStep = 3}, greys);

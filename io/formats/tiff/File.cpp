@@ -23,7 +23,7 @@ toff_t seek(thandle_t handle, toff_t offset, int whence) {
     const auto relative = whence == SEEK_CUR ? std::ios::cur : std::ios::end;
     stream.clear();
     stream.seekg(static_cast<std::streamoff>(offset), whence == SEEK_SET ? std::ios::beg : relative);
-    return static_cast<toff_t>(std::streamoff(stream.tellg()));
+    return static_cast<toff_t>(static_cast<std::streamoff>(stream.tellg()));
 }
 
 int noteError(TIFF* /*file*/, void* handle, const char* /*module*/, const char* format, va_list arguments) {

@@ -7,6 +7,7 @@
 
 #include <QRegularExpression>
 
+#include <algorithm>
 #include <cmath>
 
 namespace raysum::tiff {
@@ -23,11 +24,12 @@ QString unescaped(QString text) {
 
 /// Where a name comes twice the last value counts, as it does in ImageJ.
 HeaderFields readFields(const QString& description) {
-    const QStringList lines = description.split('\n');
+    QStringList lines = description.split('\n');
+    std::ranges::reverse(lines);
     HeaderFields fields;
-    for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
-        if (const QString name = line->section('=', 0, 0); line->contains('=') && !fields.has(name)) {
-            fields.add(name, line->section('=', 1));
+    for (const QString& line : lines) {
+        if (const QString name = line.section('=', 0, 0); line.contains('=') && !fields.has(name)) {
+            fields.add(name, line.section('=', 1));
         }
     }
     return fields;

@@ -24,7 +24,7 @@ std::uint64_t chunkBytes(const File& file, const Layout& layout, std::uint32_t c
 
 Page readPage(const File& file) {
     TIFF* handle = file.handle();
-    const std::uint32_t role = file.tagOr<std::uint32_t>(TIFFTAG_SUBFILETYPE, 0);
+    const auto role = file.tagOr<std::uint32_t>(TIFFTAG_SUBFILETYPE, 0);
     Page page{.layout = layoutOf(file),
               .directory = TIFFCurrentDirOffset(handle),
               .auxiliary = (role & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0,
