@@ -5,6 +5,7 @@
 #include "core/phantoms/Phantoms.h"
 #include "io/formats/Format.h"
 #include "io/reading/Hounsfield.h"
+#include "io/reading/NamedErrors.h"
 #include "io/reading/Regrid.h"
 #include "io/reading/Wording.h"
 
@@ -14,16 +15,6 @@
 
 namespace raysum {
 namespace {
-
-Volume emptyVolume(const VolumeHeader& header) {
-    return {.voxels = Array({header.size.z, header.size.y, header.size.x}, header.type),
-            .rescale = header.rescale,
-            .statedSpacingMm = header.spacingMm,
-            .orientation = header.orientation,
-            .shownInverted = header.shownInverted,
-            .frameCount = header.frameCount,
-            .warnings = header.warnings};
-}
 
 void readVoxels(VolumeReader& reader, int frame, Array& voxels, const Progress& progress) {
     // Small enough to cancel promptly, with a slice for every core that may decode one.
@@ -53,7 +44,7 @@ Volume readVolume(const SourceOptions& source, const Progress& progress) {
         throw UsageError(formatted("there is no --frame {}: it has {}, counted from 0", source.frame,
                                    counted(header.frameCount, "frame")));
     }
-    Volume volume = emptyVolume(header);
+    Volume volume = emptyVolume(header, header.size);
     volume.name = nameOf(pathFromUtf8(source.path));
 
     const SlicePositionsMm positions = slicePositions(header);
@@ -73,17 +64,10 @@ Volume readVolume(const SourceOptions& source, const Progress& progress) {
 }
 
 Volume readVolumeNamingErrors(const SourceOptions& source, const Progress& progress) {
-    const auto named = [&](std::string_view cause) { return formatted("cannot open {}: {}", source.path, cause); };
     try {
         return readVolume(source, progress);
-    } catch (const UsageError& error) {
-        throw UsageError(named(error.what()));
-    } catch (const Error& error) {
-        throw Error(named(error.what()));
-    } catch (const std::filesystem::filesystem_error& error) {
-        throw Error(named(error.code().message()));
-    } catch (const std::bad_alloc&) {
-        throw Error(named("it does not fit in this computer's memory"));
+    } catch (...) {
+        rethrowNaming(source.path);
     }
 }
 

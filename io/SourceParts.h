@@ -14,7 +14,7 @@ struct SourcePart {
     std::optional<Volume> thumbnail; ///< Its middle slice, at most 256 voxels wide and high. None if it cannot be read.
 };
 
-/// Largest first. Throws Error.
+/// Largest first; none for a phantom. Throws Error.
 std::vector<SourcePart> listParts(const SourceOptions& source, const Progress& progress);
 
 } // namespace raysum

@@ -34,6 +34,23 @@ std::unique_ptr<VolumeReader> openFile(const Path& file, const SourceOptions& op
     throw Error(formatted("it is not a volume in a format that Raysum reads ({})", names));
 }
 
+std::vector<ListedPart> partsListedByFormat(const SourceOptions& options, const Progress& progress) {
+    const Path path = pathFromUtf8(options.path);
+    std::error_code error;
+    const std::optional<FileStart> start =
+        is_directory(path, error) ? std::nullopt : std::optional(readFileStart(path, 1U << 14U));
+    for (const Format& format : volumeFormats()) {
+        if (start ? format.recognises(*start) : format.openFolder != nullptr) {
+            auto parts =
+                format.listParts != nullptr ? format.listParts(path, options, progress) : std::vector<ListedPart>();
+            if (start || !parts.empty()) {
+                return parts;
+            }
+        }
+    }
+    return {};
+}
+
 } // namespace
 
 std::vector<Format> volumeFormats() {
@@ -44,6 +61,19 @@ std::unique_ptr<VolumeReader> openReader(const SourceOptions& options, const Pro
     const Path path = pathFromUtf8(options.path);
     std::error_code error;
     return is_directory(path, error) ? openFolder(path, options, progress) : openFile(path, options, progress);
+}
+
+std::vector<ListedPart> findParts(const SourceOptions& options, const Progress& progress) {
+    std::vector<ListedPart> parts = options.raw ? std::vector<ListedPart>() : partsListedByFormat(options, progress);
+    for (int index = 0, count = parts.empty() ? 1 : 0; index < count; ++index) {
+        SourceOptions source = options;
+        source.series = index;
+        const VolumeHeader header = openReader(source, progress)->header();
+        count = header.partCount;
+        parts.push_back({source, formatted("Series {}", index), header.size,
+                         [source] { return openReader(source, ignoreProgress); }});
+    }
+    return parts;
 }
 
 } // namespace raysum

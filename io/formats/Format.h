@@ -7,6 +7,14 @@
 
 namespace raysum {
 
+/// A series or a dataset, as its format finds it.
+struct ListedPart {
+    SourceOptions source; ///< Opens this part.
+    std::string description;
+    Size3 size;
+    std::function<std::unique_ptr<VolumeReader>()> open; ///< Without a second search. May throw Error.
+};
+
 /// A kind of volume file. A new one needs a file that defines it, a line below, and a place in volumeFormats().
 struct Format {
     std::string_view name;
@@ -17,6 +25,11 @@ struct Format {
     /// For formats that keep slices in files of their own. Returns null for a folder that has none of them.
     std::unique_ptr<VolumeReader> (*openFolder)(const Path& folder, const SourceOptions& options,
                                                 const Progress& progress) = nullptr;
+
+    /// The parts of a file that it recognises, largest first. A format with openFolder() is asked about folders too.
+    /// Without it, findParts() opens each --series in turn.
+    std::vector<ListedPart> (*listParts)(const Path& path, const SourceOptions& options,
+                                         const Progress& progress) = nullptr;
 };
 
 Format dicomFormat();
@@ -31,5 +44,8 @@ std::vector<Format> volumeFormats();
 
 /// Opens a file or a folder as the format that its content shows. Throws Error with the cause.
 std::unique_ptr<VolumeReader> openReader(const SourceOptions& options, const Progress& progress);
+
+/// At least one part. Throws Error with the cause.
+std::vector<ListedPart> findParts(const SourceOptions& options, const Progress& progress);
 
 } // namespace raysum

@@ -11,6 +11,7 @@ struct VolumeHeader {
     Size3 size;
     ValueType type = ValueType::UInt8; ///< Of the voxels that the reader delivers.
     int frameCount = 1;
+    int partCount = 1; ///< How many series or datasets the source holds.
     Rescale rescale;
     PerAxis<std::optional<double>> spacingMm; ///< For z, the mean gap along the slices' normal.
     std::optional<Orientation> orientation;
@@ -27,6 +28,9 @@ struct VolumeHeader {
         return size.x * size.y * static_cast<std::int64_t>(bytesPerValue(type));
     }
 };
+
+/// What the header says, with room for `size` voxels, whose values are undefined.
+Volume emptyVolume(const VolumeHeader& header, const Size3& size);
 
 /// An opened source. Its errors name the cause only: loadVolume() adds the source's name.
 class VolumeReader {

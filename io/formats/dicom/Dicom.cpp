@@ -30,36 +30,27 @@ std::string listSeries(const std::vector<Series>& all) {
     return all.size() > mostListed ? list + "; ..." : list;
 }
 
-std::unique_ptr<VolumeReader> openChosen(const std::vector<Series>& all, std::optional<int> choice,
-                                         std::vector<std::string> warnings) {
-    const int index = choice.value_or(0);
-    if (index < 0 || index >= std::ssize(all)) {
-        throw UsageError(formatted("there is no --series {}: it has {} series, counted from 0", index, all.size()));
-    }
-    if (!choice && all.size() > 1) {
-        warnings.push_back(
-            formatted("opened the largest of {} series; --series picks another. {}", all.size(), listSeries(all)));
-    }
-    return openSeries(all[index], std::move(warnings));
-}
-
-std::vector<std::string> warningsAbout(const Folder& folder) {
+/// The series that a file or a folder gives access to.
+struct Contents {
+    std::vector<Series> series;
+    std::optional<int> own; ///< The series of the file that was named.
     std::vector<std::string> warnings;
-    warnOfLeftOut(folder.unreadable, "without a readable DICOM image", warnings);
-    return warnings;
+};
+
+Contents contentsOf(const Folder& folder) {
+    Contents contents{.series = groupIntoSeries(folder.images)};
+    warnOfLeftOut(folder.unreadable, "without a readable DICOM image", contents.warnings);
+    return contents;
 }
 
-std::unique_ptr<VolumeReader> openFolder(const Path& path, const SourceOptions& options, const Progress& progress) {
+Contents contentsOfFolder(const Path& path, const Progress& progress) {
     const Folder folder = scanFolder(path, Depth::WithSubfolders, progress);
-    if (folder.images.empty()) {
-        return nullptr;
-    }
-    std::vector<std::string> warnings = warningsAbout(folder);
-    warnOfLeftOut(folder.strays, "of another kind", warnings);
-    return openChosen(groupIntoSeries(folder.images), options.series, std::move(warnings));
+    Contents contents = contentsOf(folder);
+    warnOfLeftOut(folder.strays, "of another kind", contents.warnings);
+    return contents;
 }
 
-std::unique_ptr<VolumeReader> openFile(const Path& path, const SourceOptions& options, const Progress& progress) {
+Contents contentsAroundFile(const Path& path, const Progress& progress) {
     if (isGzipFile(path)) {
         throw Error("it is a gzipped DICOM file; unpack it first");
     }
@@ -68,17 +59,55 @@ std::unique_ptr<VolumeReader> openFile(const Path& path, const SourceOptions& op
         throw Error(*file->fault);
     }
     if (file->images.size() > 1) {
-        return openChosen(groupIntoSeries({file}), options.series, {});
+        return {.series = groupIntoSeries({file})};
     }
     Folder folder = scanFolder(absolute(path).parent_path(), Depth::ThisFolder, progress);
     if (std::ranges::none_of(
             folder.images, [&](const SharedFile& other) { return other->pixels.path.filename() == path.filename(); })) {
         folder.images.push_back(file); // A scan passes over hidden files.
     }
-    const std::vector<Series> all = groupIntoSeries(folder.images);
-    const auto own =
-        std::ranges::find_if(all, [&](const Series& series) { return belongTogether(series.front(), {file}); });
-    return openChosen(all, options.series.value_or(static_cast<int>(own - all.begin())), warningsAbout(folder));
+    Contents contents = contentsOf(folder);
+    const auto own = std::ranges::find_if(contents.series,
+                                          [&](const Series& series) { return belongTogether(series.front(), {file}); });
+    contents.own = static_cast<int>(own - contents.series.begin());
+    return contents;
+}
+
+Contents findContents(const Path& path, const Progress& progress) {
+    return is_directory(path) ? contentsOfFolder(path, progress) : contentsAroundFile(path, progress);
+}
+
+std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& options, const Progress& progress) {
+    auto [all, own, warnings] = findContents(path, progress);
+    if (all.empty()) {
+        return nullptr;
+    }
+    const std::optional<int> choice = options.series ? options.series : own;
+    const int index = choice.value_or(0);
+    if (index < 0 || index >= std::ssize(all)) {
+        throw UsageError(formatted("there is no --series {}: it has {} series, counted from 0", index, all.size()));
+    }
+    if (!choice && all.size() > 1) {
+        warnings.push_back(
+            formatted("opened the largest of {} series; --series picks another. {}", all.size(), listSeries(all)));
+    }
+    return openSeries(all[index], static_cast<int>(all.size()), std::move(warnings));
+}
+
+std::vector<ListedPart> listParts(const Path& path, const SourceOptions& options, const Progress& progress) {
+    const Contents contents = findContents(path, progress);
+    std::vector<ListedPart> parts;
+    for (const Series& series : contents.series) {
+        SourceOptions source = options;
+        source.series = static_cast<int>(parts.size());
+        const PixelFormat& format = series.front().file->pixels.format;
+        parts.push_back(
+            {source,
+             titleOf(series).toStdString(),
+             {format.columns, format.rows, std::ssize(stackSeries(series).slices)},
+             [series, count = static_cast<int>(contents.series.size())] { return openSeries(series, count, {}); }});
+    }
+    return parts;
 }
 
 bool recognises(const FileStart& start) {
@@ -89,7 +118,7 @@ bool recognises(const FileStart& start) {
 } // namespace dicom
 
 Format dicomFormat() {
-    return {"DICOM", {"*.dcm", "*.dicom", "*.ima"}, dicom::recognises, dicom::openFile, dicom::openFolder};
+    return {"DICOM", {"*.dcm", "*.dicom", "*.ima"}, dicom::recognises, dicom::open, dicom::open, dicom::listParts};
 }
 
 } // namespace raysum

@@ -114,10 +114,18 @@ std::vector<Series> groupIntoSeries(const std::vector<SharedFile>& files) {
     return found;
 }
 
+QString titleOf(const Series& series) {
+    const File& file = *series.front().file;
+    QString title = file.modality.isEmpty() ? "DICOM" : file.modality;
+    if (file.seriesNumber != 0) {
+        title += QString(", series %1").arg(file.seriesNumber, 0, 'f', 0);
+    }
+    return (file.description.isEmpty() ? title : title + ": " + file.description).simplified();
+}
+
 std::string describeSeries(const Series& series) {
     const File& file = *series.front().file;
-    const QString title = (file.modality + ' ' + file.description).trimmed();
-    return formatted("{} ({}×{}×{})", quoted(title), file.pixels.format.columns, file.pixels.format.rows,
+    return formatted("{} ({}×{}×{})", quoted(titleOf(series)), file.pixels.format.columns, file.pixels.format.rows,
                      series.size());
 }
 

@@ -21,7 +21,10 @@ bool belongTogether(const Slice& a, const Slice& b);
 /// The series with the most images comes first. Copies of a file count once.
 std::vector<Series> groupIntoSeries(const std::vector<SharedFile>& files);
 
-/// Such as: "CT Head 2.5 mm" (512×512×40).
+/// Such as: CT, series 3: Head 2.5 mm. It never names the patient.
+QString titleOf(const Series& series);
+
+/// Such as: "CT, series 3: Head 2.5 mm" (512×512×40).
 std::string describeSeries(const Series& series);
 
 /// A series laid out as a volume.

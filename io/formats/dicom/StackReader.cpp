@@ -114,7 +114,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<VolumeReader> openSeries(const Series& series, std::vector<std::string> warnings) {
+std::unique_ptr<VolumeReader> openSeries(const Series& series, int seriesCount, std::vector<std::string> warnings) {
     for (const Slice& slice : series) {
         if (slice.file->fault) {
             blame(slice, *slice.file->fault);
@@ -122,6 +122,7 @@ std::unique_ptr<VolumeReader> openSeries(const Series& series, std::vector<std::
     }
     Stack stack = stackSeries(series);
     VolumeHeader header = describeStack(stack, std::move(warnings));
+    header.partCount = seriesCount;
     const bool rescaleEach = !sharesOneScale(series);
     if (rescaleEach) {
         header.type = realType(series);

@@ -6,6 +6,6 @@
 namespace raysum::dicom {
 
 /// A reader that decodes the slices in parallel. Throws Error if a file of the series has a fault.
-std::unique_ptr<VolumeReader> openSeries(const Series& series, std::vector<std::string> warnings);
+std::unique_ptr<VolumeReader> openSeries(const Series& series, int seriesCount, std::vector<std::string> warnings);
 
 } // namespace raysum::dicom
