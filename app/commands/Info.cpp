@@ -9,12 +9,6 @@
 namespace raysum {
 namespace {
 
-/// Where each storage axis points, such as "LPS".
-std::string axisCodes(const Orientation& orientation) {
-    const Orientation axes = snapped(orientation);
-    return directionLetters(axes.x) + directionLetters(axes.y) + directionLetters(axes.z);
-}
-
 void printAsJson(const Volume& volume, const VolumeSummary& summary) {
     QJsonArray size;
     QJsonArray spacing;

@@ -47,6 +47,14 @@ Vec3 voxelAt(const Volume& volume, const Vec3& positionMm) {
     return voxel;
 }
 
+std::pair<Vec3, Vec3> cornersMm(const Volume& volume, const Box& box) {
+    const auto corner = [&](std::int64_t IndexRange::* end) {
+        const auto before = [end](const IndexRange& range) { return static_cast<double>(range.*end) - 0.5; };
+        return positionMm(volume, {before(box.x), before(box.y), before(box.z)});
+    };
+    return {corner(&IndexRange::begin), corner(&IndexRange::end)};
+}
+
 Vec3 sliceCentreMm(const Setup& setup, const Volume& volume) {
     return voxelAxis(volume, setup.about).mmAt(static_cast<double>(setup.slice)) * unitVector(setup.about);
 }

@@ -27,6 +27,8 @@ IndexRange slicesIn(const PictureAxis& along, const Interval& mm);
 Vec3 positionMm(const Volume& volume, const Vec3& voxel);
 Vec3 voxelAt(const Volume& volume, const Vec3& positionMm);
 
+/// The outer corners of a box's first and last voxel.
+std::pair<Vec3, Vec3> cornersMm(const Volume& volume, const Box& box);
 Vec3 sliceCentreMm(const Setup& setup, const Volume& volume);
 
 /// How far along `direction` a line through `throughMm` enters and leaves the volume. None if it misses.

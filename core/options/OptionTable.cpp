@@ -152,6 +152,7 @@ void addDisplayOptions(std::vector<OptionSpec>& table) {
 
     const Group onScreen{table, {Viewer, Screenshot}};
     onScreen.add("point", &Options::point, codec::point(), "Mark this voxel in every view");
+    onScreen.add("box", &Options::box, codec::box(), "Draw this box");
     onScreen.add("ray", &Options::rayMm, codec::number("MM"), "Mark the ray at this detector position");
     onScreen.add("maximise", &Options::maximised,
                  codec::choice<ViewName>({"projection", "sinogram", "slice", "volume"}), "Give one view all the room");

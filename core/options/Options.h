@@ -59,6 +59,7 @@ struct Options {
     double centreBins = 0;
 
     std::optional<Vec3> point;   ///< The marked one, in voxel indices.
+    std::optional<Box> box;      ///< The one drawn in the slice.
     std::optional<double> rayMm; ///< The detector position of the marked ray.
 
     Look projectionLook;

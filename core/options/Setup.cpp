@@ -57,6 +57,9 @@ void resolveSlices(Setup& setup, const Options& options, const Volume& volume) {
         setup.sinogramSlices = setup.slab;
     }
     setup.eachSlice = options.allSlices;
+    for (const Axis axis : allAxes) {
+        requireInside("--box", options.box.value_or(Box())[axis], volume, axis);
+    }
 }
 
 void resolveReduction(Setup& setup, const Options& options) {

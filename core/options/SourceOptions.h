@@ -18,8 +18,6 @@ struct RawLayout {
     bool operator==(const RawLayout&) const = default;
 };
 
-using Box = PerAxis<IndexRange>;
-
 /// What to open, and how to read it.
 struct SourceOptions {
     std::string path; ///< A file, a folder, or phantom:NAME[:SIZE]; in UTF-8.

@@ -71,4 +71,9 @@ std::string directionLetters(const Vec3& patient) {
     return letters;
 }
 
+std::string axisCodes(const Orientation& orientation) {
+    const Orientation axes = snapped(orientation);
+    return directionLetters(axes.x) + directionLetters(axes.y) + directionLetters(axes.z);
+}
+
 } // namespace raysum

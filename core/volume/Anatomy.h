@@ -32,4 +32,7 @@ std::string_view planeName(const Orientation& orientation, Axis across);
 /// Such as "L", or "LP" for an oblique direction in patient space.
 std::string directionLetters(const Vec3& patient);
 
+/// Where each storage axis points, such as "LPS".
+std::string axisCodes(const Orientation& orientation);
+
 } // namespace raysum

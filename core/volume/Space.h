@@ -75,6 +75,12 @@ struct IndexRange {
     bool operator==(const IndexRange&) const = default;
 };
 
+using Box = PerAxis<IndexRange>;
+
+constexpr Box wholeBox(const Size3& size) {
+    return {{0, size.x}, {0, size.y}, {0, size.z}};
+}
+
 struct Interval {
     double low = 0;
     double high = 0;

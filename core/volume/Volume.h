@@ -26,7 +26,8 @@ struct Volume {
     PerAxis<std::optional<double>> statedSpacingMm;
     std::optional<Orientation> orientation; ///< Only where the file relates the axes to a patient.
     bool hounsfield = false;
-    bool shownInverted = false; ///< DICOM's MONOCHROME1: low values are white.
+    bool shownInverted = false;     ///< DICOM's MONOCHROME1: low values are white.
+    std::optional<Size3> wholeSize; ///< Before a crop or a downsampling.
     int frameCount = 1;
     int partCount = 1; ///< How many series or datasets its source holds.
     std::string name;  ///< The file's or folder's name, without its parent folders.
