@@ -2,6 +2,8 @@
 
 #include "core/Error.h"
 #include "core/Formatted.h"
+#include "io/LoadErrors.h"
+#include "io/formats/Raw.h"
 
 namespace raysum {
 namespace {
@@ -16,12 +18,12 @@ std::unique_ptr<VolumeReader> openFolder(const Path& folder, const SourceOptions
                 "file itself");
 }
 
-std::unique_ptr<VolumeReader> openFile(const Path& file, const SourceOptions& options, const Progress& progress) {
+/// Null if no format recognises the file.
+std::unique_ptr<VolumeReader> openRecognised(const Path& file, const SourceOptions& options, const Progress& progress) {
     const FileStart start = readFileStart(file, 1U << 14U);
     if (start.bytes.empty()) {
         throw Error(start.gzipped ? "it is truncated, or was empty before it was compressed" : "the file is empty");
     }
-    std::string names;
     for (const Format& format : volumeFormats()) {
         if (format.recognises(start)) {
             if (format.openFolder == nullptr && options.series.value_or(0) != 0) {
@@ -29,9 +31,22 @@ std::unique_ptr<VolumeReader> openFile(const Path& file, const SourceOptions& op
             }
             return format.open(file, options, progress);
         }
-        names += formatted("{}{}", names.empty() ? "" : ", ", format.name);
     }
-    throw Error(formatted("it is not a volume in a format that Raysum reads ({})", names));
+    return nullptr;
+}
+
+std::unique_ptr<VolumeReader> openFile(const Path& file, const SourceOptions& options, const Progress& progress) {
+    if (auto reader = openRecognised(file, options, progress)) {
+        return reader;
+    }
+    const std::optional<Path> header = headerNaming(file);
+    if (auto reader = header ? openRecognised(*header, options, progress) : nullptr) {
+        return reader;
+    }
+    const std::optional<Path> description = descriptionBeside(file);
+    throw UnknownFormat(formatted("it is not a volume in a format that Raysum reads; if it holds bare voxels, give "
+                                  "their layout, as in --raw 256x256x100:uint16{}",
+                                  description ? formatted(" ({} may state it)", nameOf(*description)) : ""));
 }
 
 std::vector<ListedPart> partsListedByFormat(const SourceOptions& options, const Progress& progress) {
@@ -60,6 +75,12 @@ std::vector<Format> volumeFormats() {
 std::unique_ptr<VolumeReader> openReader(const SourceOptions& options, const Progress& progress) {
     const Path path = pathFromUtf8(options.path);
     std::error_code error;
+    if (options.raw) {
+        if (is_directory(path, error)) {
+            throw UsageError("--raw describes one file, not a folder");
+        }
+        return openRaw(path, *options.raw);
+    }
     return is_directory(path, error) ? openFolder(path, options, progress) : openFile(path, options, progress);
 }
 
