@@ -1,0 +1,58 @@
+#include "core/projection/Parts.h"
+
+#include <algorithm>
+
+namespace raysum {
+namespace {
+
+/// The axis of the volume along which the first dimension of the result runs.
+std::optional<Axis> rowAxis(const Request& request) {
+    if (const auto* along = std::get_if<AxisRequest>(&request)) {
+        return planeAxes(along->axis).v;
+    }
+    if (const auto* view = std::get_if<ViewRequest>(&request)) {
+        return view->about;
+    }
+    const auto& sinogram = std::get<SinogramRequest>(request);
+    return sinogram.eachSlice ? std::optional(sinogram.about) : std::nullopt;
+}
+
+} // namespace
+
+Part wholePart(const Size3& size, const Request& request) {
+    Part part{wholeBox(size), request};
+    if (auto* along = std::get_if<AxisRequest>(&part.request)) {
+        part.box[along->axis] = along->slab;
+        along->slab = {0, along->slab.count()};
+    } else if (auto* sinogram = std::get_if<SinogramRequest>(&part.request)) {
+        part.box[sinogram->about] = sinogram->slices;
+        part.rows = {0, std::ssize(sinogram->anglesDeg)};
+        sinogram->slices = {0, sinogram->slices.count()};
+    }
+    if (const auto axis = rowAxis(request)) {
+        part.rows = {0, part.box[*axis].count()};
+    }
+    return part;
+}
+
+std::vector<Part> splitRequest(const Size3& size, const Request& request, std::int64_t mostVoxels, std::int64_t mostRows) {
+    const Part whole = wholePart(size, request);
+    const std::optional<Axis> axis = rowAxis(request);
+    if (!axis) {
+        return {whole};
+    }
+    const auto [u, v] = planeAxes(*axis);
+    const std::int64_t step = std::max<std::int64_t>(1, std::min(mostRows, mostVoxels / (whole.box[u].count() * whole.box[v].count())));
+    std::vector<Part> parts;
+    for (std::int64_t row = 0; row < whole.rows.end; row += step) {
+        Part& part = parts.emplace_back(whole);
+        part.rows = {row, std::min(row + step, whole.rows.end)};
+        part.box[*axis] = {whole.box[*axis].begin + row, whole.box[*axis].begin + part.rows.end};
+        if (auto* sinogram = std::get_if<SinogramRequest>(&part.request)) {
+            sinogram->slices = {0, part.rows.count()};
+        }
+    }
+    return parts;
+}
+
+} // namespace raysum
