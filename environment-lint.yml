@@ -6,3 +6,5 @@ dependencies:
   # For Clang's own headers, which clang-tidy needs
   - clang-22=22.1
   - shellcheck=0.11
+  - ruff=0.16
+  - mypy=2.3

@@ -13,6 +13,14 @@ check_scripts() {
     grep -rlZE '^#(!.*\<(ba)?sh| shellcheck shell=)' run .ci scripts tests | xargs -0 shellcheck --external-sources
 }
 
+check_python() {
+    local status=0
+    find_sources py | xargs -0 ruff format --quiet --diff || status=1
+    find_sources py | xargs -0 ruff check --quiet || status=1
+    find_sources py | xargs -0 mypy --strict --no-error-summary --cache-dir build/mypy || status=1
+    return "$status"
+}
+
 check_code() {
     scripts/tidy-commands "${environment:?}" || return
     find_sources 'cpp|cu' | xargs -0 -n 1 -P "$(job_count)" scripts/tidy-file "$environment"
@@ -36,6 +44,7 @@ lint() (
     check_format || status=1
     say "checking the scripts"
     check_scripts || status=1
+    check_python || status=1
     say "running clang-tidy"
     check_code || status=1
     ((status == 0)) || fail "lint failed"

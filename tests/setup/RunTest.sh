@@ -234,7 +234,7 @@ test_lint_fails_with_any_of_its_tools() {
     local tool
     stub micromamba
     touch "$checkout/core/A.cpp"
-    for tool in clang-tidy clang-format shellcheck; do
+    for tool in clang-tidy clang-format shellcheck ruff mypy; do
         run 1 FAILING="$tool" -- lint
     done
     run 0 -- lint

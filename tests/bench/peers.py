@@ -1,0 +1,117 @@
+"""How other libraries do each workload. A new comparison is a function here and a row of PEERS."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from importlib import import_module
+from importlib.util import find_spec
+
+from workloads import Array, Workload
+
+# A peer puts its input in place, yields each call that is to be timed, and then tidies up.
+Calls = Iterator[Callable[[], object]]
+
+
+@dataclass(frozen=True)
+class Peer:
+    name: str
+    module: str
+    backend: str
+    workloads: str  # A regular expression for the start of their names.
+    calls: Callable[[Workload], Calls]
+
+
+def to_gpu(array: Array) -> Array:
+    if find_spec("cupy"):
+        return import_module("cupy").asarray(array)
+    return import_module("torch").from_numpy(array).cuda()
+
+
+def wait_for_gpu() -> None:
+    if find_spec("cupy"):
+        import_module("cupy").cuda.runtime.deviceSynchronize()
+    else:
+        import_module("torch").cuda.synchronize()
+
+
+def numpy_axis(work: Workload) -> Calls:
+    yield partial(getattr(work.voxels(), work.mode), axis=2 - work.axis)
+
+
+def cupy_axis(work: Workload) -> Calls:
+    voxels = import_module("cupy").asarray(work.voxels())
+    yield partial(getattr(voxels, work.mode), axis=2 - work.axis)
+
+
+def torch_axis(device: str, work: Workload) -> Calls:
+    torch = import_module("torch")
+    host = work.voxels()
+    # PyTorch does not reduce uint16, and takes a mean only in floating point.
+    voxels = torch.from_numpy(host.view("int16") if host.dtype == "uint16" else host).to(device)
+    mean = partial(torch.mean, dtype=torch.float32)
+    reduce = {"sum": torch.sum, "max": torch.amax, "min": torch.amin, "mean": mean}[work.mode]
+    yield partial(reduce, voxels, dim=2 - work.axis)
+
+
+def skimage_sinogram(work: Workload) -> Calls:
+    degrees = [math.degrees(angle) for angle in work.angle_sets[0]]
+    yield partial(import_module("skimage.transform").radon, work.voxels()[0], degrees, circle=False)
+
+
+def require_whole_projection(voxels: Array, result: Array, angle_count: int) -> None:
+    """Each angle keeps the total. A wrong geometry, whose rays miss, would be timed as a fast one."""
+    share = float(result.sum()) / (float(voxels.sum()) * angle_count)
+    if not math.isclose(share, 1, rel_tol=0.02):
+        raise RuntimeError(f"its projections hold {share:.3g} of the volume's total")
+
+
+def astra_sinogram(kind: str, work: Workload) -> Calls:
+    astra, numpy = import_module("astra"), import_module("numpy")
+    place = to_gpu if kind == "cuda" else numpy.asarray
+    angles = numpy.array(work.angle_sets[0])
+    image = place(work.voxels()[0])
+    result = place(numpy.zeros((len(angles), work.bin_count), "float32"))
+    rays = astra.create_proj_geom("parallel", 1.0, work.bin_count, angles)
+    projector = astra.create_projector(kind, rays, astra.create_vol_geom(*image.shape))
+    yield partial(astra.projector.direct_FP, projector, image, out=result)
+    astra.projector.delete(projector)
+    require_whole_projection(image, result, len(angles))
+
+
+def astra_vectors(work: Workload, radians: float) -> list[float]:
+    """The rays' direction, the detector's centre, and its steps from bin to bin and from slice to slice."""
+    ray, centre, per_bin, per_slice = ([0.0] * 3 for _ in range(4))
+    u, v = work.plane_axes
+    ray[u], ray[v] = math.sin(radians), math.cos(radians)
+    per_bin[u], per_bin[v] = math.cos(radians), -math.sin(radians)
+    per_slice[work.axis] = 1
+    return ray + centre + per_bin + per_slice
+
+
+def astra_volume(work: Workload) -> Calls:
+    astra, numpy = import_module("astra"), import_module("numpy")
+    x, y, z = work.size
+    slice_count = work.size[work.axis]
+    voxels = to_gpu(work.voxels())
+    for angles in work.angle_sets:
+        result = to_gpu(numpy.zeros((slice_count, len(angles), work.bin_count), "float32"))
+        vectors = numpy.array([astra_vectors(work, angle) for angle in angles])
+        rays = astra.create_proj_geom("parallel3d_vec", slice_count, work.bin_count, vectors)
+        projector = astra.create_projector("cuda3d", rays, astra.create_vol_geom(y, x, z))
+        yield partial(astra.projector3d.direct_FP, projector, voxels, out=result)
+        astra.projector3d.delete(projector)
+        require_whole_projection(voxels, result, len(angles))
+
+
+PEERS = [
+    Peer("ASTRA", "astra", "cpu", "sinogram-", partial(astra_sinogram, "linear")),
+    Peer("ASTRA", "astra", "cuda", "sinogram-", partial(astra_sinogram, "cuda")),
+    Peer("ASTRA", "astra", "cuda", "view-|sweep-", astra_volume),
+    Peer("CuPy", "cupy", "cuda", "axis-", cupy_axis),
+    Peer("NumPy", "numpy", "cpu", "axis-", numpy_axis),
+    Peer("PyTorch", "torch", "cpu", "axis-", partial(torch_axis, "cpu")),
+    Peer("PyTorch", "torch", "cuda", "axis-", partial(torch_axis, "cuda")),
+    # The larger sinogram would take it many minutes.
+    Peer("scikit-image", "skimage", "cpu", "sinogram-512", skimage_sinogram),
+]
