@@ -58,8 +58,8 @@ private slots:
             visited << QApplication::focusWidget()->objectName();
         } while (QApplication::focusWidget() != &rig.view(ViewName::Projection) && visited.size() < 200);
         qsizetype last = -1;
-        for (const char* id :
-             {"play", "angle", "slice", "open", "alongX", "fromBottom", "mode", "slab", "level", "gamma", "preset"}) {
+        for (const char* id : {"play", "angle", "slice", "open", "alongX", "fromBottom", "mode", "slab", "level",
+                               "gamma", "angleCount"}) {
             QVERIFY2(visited.indexOf(id) > last, qPrintable(id + (" in " + visited.join(' '))));
             last = visited.indexOf(id);
         }
@@ -70,8 +70,10 @@ private slots:
         rig.window.resize(1366, 700);
         rig.settle();
         QCOMPARE(rig.window.size(), QSize(1366, 700));
-        const auto* panel = rig.window.findChild<QScrollArea*>();
-        QCOMPARE_LE(panel->widget()->minimumSizeHint().width(), panel->viewport()->width());
+        for (const QScrollArea* page : rig.window.findChildren<QScrollArea*>()) {
+            rig.reveal(*page->widget());
+            QCOMPARE_LE(page->widget()->minimumSizeHint().width(), page->viewport()->width());
+        }
     }
 
     void shortcutListComesFromTheMenus() {

@@ -128,7 +128,7 @@ private slots:
         rig.type("angle", "33");
         const Options before = rig.session.options();
         QFile file(m_folder.filePath("<b>notes.nii"));
-        QVERIFY(file.open(QIODevice::WriteOnly) && file.write("not a scan") > 0 && file.flush());
+        QVERIFY(file.open(QIODevice::WriteOnly) && file.write("NRRD0004\nnot a scan") > 0 && file.flush());
         drop(rig, file.fileName());
 
         const auto& message = rig.find<QLabel>("message");

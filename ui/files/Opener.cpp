@@ -2,13 +2,26 @@
 
 #include "core/phantoms/Phantoms.h"
 #include "io/LoadVolume.h"
+#include "io/RawGuess.h"
 #include "io/SavedView.h"
+#include "ui/files/OpenDialogs.h"
+#include "ui/model/Cropping.h"
 
 #include <QFileDialog>
 #include <QMessageBox>
 #include <QPushButton>
+#include <QTimer>
 
 namespace raysum {
+
+namespace {
+
+/// The window of a screenshot has no user to ask.
+bool isOnScreen(const QWidget& window) {
+    return !window.testAttribute(Qt::WA_DontShowOnScreen);
+}
+
+} // namespace
 
 bool sourceExists(const std::string& source) {
     return isPhantom(source) || QFileInfo::exists(QString::fromStdString(source));
@@ -22,10 +35,60 @@ Opener::Opener(QWidget& window, Session& session, Preferences& preferences)
             !isPhantom(path)) {
             m_preferences.addRecentFile(QString::fromStdString(path));
         }
+        const SourceOptions& source = options.source;
+        const bool chosen = source.series || !source.dataset.empty() || !options.savedView.empty();
+        if (std::exchange(m_askedAbout, source.path) != source.path && !chosen && m_session.volume().partCount > 1 &&
+            isOnScreen(m_window)) {
+            askForPart();
+        }
     });
+    connect(&session, &Session::openFailed, this,
+            [this](const QString&, const std::exception_ptr& cause, const Options& tried) {
+                if (isOnScreen(m_window)) {
+                    // Later, so that the error is shown before a dialog waits for the user.
+                    QTimer::singleShot(0, this, [=, this] { offerRemedy(cause, tried); });
+                }
+            });
+}
+
+void Opener::offerRemedy(const std::exception_ptr& cause, const Options& tried) {
+    const auto retry = [this, tried](const std::optional<SourceOptions>& source) {
+        if (source) {
+            m_session.open(edit::withSource(tried, *source));
+        }
+    };
+    try {
+        std::rethrow_exception(cause);
+    } catch (const VolumeTooLarge& error) {
+        retry(askForReduction(m_window, tried.source, error.figures()));
+    } catch (const UnknownFormat&) {
+        m_session.runFileJob(tr("Guessing the layout"), [=, this](const Progress&) {
+            return [=, this, guesses = guessRawLayouts(tried.source.path)] {
+                retry(askForRawLayout(m_window, tried.source, guesses));
+            };
+        });
+    } catch (const std::exception&) {
+        return; // No other options would help, and the message has been shown.
+    }
+}
+
+void Opener::askForPart() {
+    m_session.runFileJob(
+        tr("Listing what there is to open"), [this, current = m_session.options().source](const Progress& progress) {
+            return [this, current, parts = listParts({.path = current.path}, progress)] {
+                const auto source = raysum::askForPart(m_window, parts, current);
+                const bool isOpen = source && (source == parts.front().source
+                                                   ? current.series.value_or(0) == 0 && current.dataset.empty()
+                                                   : source == current);
+                if (source && !isOpen) {
+                    m_session.open(Options{.source = *source});
+                }
+            };
+        });
 }
 
 void Opener::open(const QString& path) {
+    m_askedAbout.clear();
     if (!isSavedView(path.toStdString())) {
         m_session.open(path);
         return;

@@ -23,13 +23,18 @@ public:
     void askForFile();
     void askForFolder();
 
+    /// Offers the series or datasets of the open source.
+    void askForPart();
+
 private:
+    void offerRemedy(const std::exception_ptr& cause, const Options& tried);
     [[nodiscard]] QString pickFile(const QString& title) const;
     [[nodiscard]] QString askWhereItIs(const QString& source) const;
 
     QWidget& m_window;
     Session& m_session;
     Preferences& m_preferences;
+    std::string m_askedAbout; ///< The source whose parts were offered last.
 };
 
 /// Whether a source is a phantom, or something on the disk.

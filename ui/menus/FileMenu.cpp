@@ -75,6 +75,10 @@ void addFileMenu(MainWindow& window) {
     const MenuBuilder file{window.menuBar()->addMenu(QObject::tr("&File")), window.session()};
     auto* exporter = new Exporter(window);
     QAction* open = addOpening(*file.menu, window);
+    QAction* parts =
+        file.add(QObject::tr("Choose Series or &Dataset…"), {}, [&window] { window.opener().askForPart(); });
+    QObject::connect(&file.session, &Session::volumeChanged, parts,
+                     [=] { parts->setEnabled(file.session.volume().partCount > 1); });
     file.add(QObject::tr("Save &View…"), QKeySequence("Ctrl+Shift+S"), [=] { exporter->askToSaveView(); });
     file.menu->addSeparator();
     QAction* screenshot =

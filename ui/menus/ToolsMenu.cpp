@@ -1,4 +1,5 @@
 #include "ui/menus/Menus.h"
+#include "ui/model/Cropping.h"
 #include "ui/model/Edits.h"
 
 #include <QMenuBar>
@@ -23,16 +24,23 @@ void escape(MainWindow& window) {
 void addToolsMenu(MainWindow& window) {
     Session& session = window.session();
     const MenuBuilder tools{window.menuBar()->addMenu(QObject::tr("&Tools")), session};
-    tools.add(
-        QObject::tr("&Line Profile"), Qt::Key_L,
-        [&session] {
-            session.setTool(session.tool() == Tool::Line ? Tool::Pick : Tool::Line);
-            session.report(Severity::Note, session.tool() == Tool::Line
-                                               ? QObject::tr("Drag in a picture to draw a line. Esc ends this.")
-                                               : QString());
-        },
-        [&session] { return session.tool() == Tool::Line; });
+    const auto addTool = [&](const QString& text, const QKeySequence& keys, Tool tool, const QString& hint) {
+        const auto toggle = [&session, tool, hint] {
+            session.setTool(session.tool() == tool ? Tool::Pick : tool);
+            session.report(Severity::Note, session.tool() == tool ? hint : QString());
+        };
+        tools.add(text, keys, toggle, [&session, tool] { return session.tool() == tool; });
+    };
+    addTool(QObject::tr("&Line Profile"), Qt::Key_L, Tool::Line,
+            QObject::tr("Drag in a picture to draw a line. Esc ends this."));
+    addTool(QObject::tr("&Box"), Qt::Key_B, Tool::Box,
+            QObject::tr("Drag a box in the slice. Tools > Crop to Box reads only that part. Esc ends this."));
     tools.addWithSpareKey(QObject::tr("&Clear Marks"), Qt::Key_Escape, [&window] { escape(window); });
+    tools.menu->addSeparator();
+    tools.add(QObject::tr("C&rop to Box"), QKeySequence("Ctrl+Shift+X"), [&session] { edit::cropToBox(session); });
+    QAction* whole = tools.add(QObject::tr("Open the &Whole Volume"), {}, [&session] { edit::openWhole(session); });
+    QObject::connect(&session, &Session::volumeChanged, whole,
+                     [whole, &session] { whole->setEnabled(session.volume().wholeSize.has_value()); });
 }
 
 } // namespace raysum

@@ -164,6 +164,7 @@ void clearMarks(Session& session) {
     session.change([](Options& options) {
         options.point.reset();
         options.rayMm.reset();
+        options.box.reset();
         for (const ViewName view : pictureViews) {
             options.look(view).line.reset();
         }

@@ -33,7 +33,7 @@ Session::Session(BackendChoice backend) : m_pictures(std::move(backend)) {
             [this](int channel, const QString& message, const std::exception_ptr& cause) {
                 if (channel == loadChannel) {
                     restoreSource();
-                    emit openFailed(message, cause);
+                    emit openFailed(message, cause, m_opening);
                 }
             });
     connect(&m_pictures, &LivePictures::warned, this, [this](const QString& text) { report(Severity::Warning, text); });
@@ -44,6 +44,7 @@ void Session::open(const Options& options) {
         m_options.backend = options.backend;
         m_options.theme = options.theme;
     }
+    m_opening = options;
     m_files.cancel(loadChannel);
     const QString name = QFileInfo(QString::fromStdString(options.source.path)).fileName();
     m_files.submit(loadChannel, Urgency::Interactive, tr("Opening %1").arg(name),
@@ -130,6 +131,7 @@ void Session::change(const Edit& edit) {
             dropStaleLooks(options, before, m_setup);
             catchUp();
             if (options.source != m_options.source) {
+                m_opening = options;
                 reread(options.source);
             }
         }

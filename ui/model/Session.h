@@ -8,7 +8,7 @@ namespace raysum {
 enum class Severity : std::uint8_t { Note, Warning, Error };
 
 /// What a drag with the left button does in a picture.
-enum class Tool : std::uint8_t { Pick, Line };
+enum class Tool : std::uint8_t { Pick, Line, Box };
 
 /// The open volume and the state of the view. Widgets observe it and change it; they never call each other.
 class Session : public QObject {
@@ -49,6 +49,7 @@ public:
 
     [[nodiscard]] bool hasVolume() const { return m_volume != nullptr; }
     [[nodiscard]] const Volume& volume() const { return *m_volume; }
+    [[nodiscard]] const std::shared_ptr<const Volume>& sharedVolume() const { return m_volume; }
     [[nodiscard]] const Options& options() const { return m_options; }
     [[nodiscard]] const Setup& setup() const { return m_setup; }
     [[nodiscard]] bool isPlaying() const { return m_playing; }
@@ -80,7 +81,7 @@ signals:
     void changed();
     void volumeChanged();
     void sceneVolumeChanged();
-    void openFailed(const QString& message, const std::exception_ptr& cause);
+    void openFailed(const QString& message, const std::exception_ptr& cause, const Options& tried);
 
     /// A job was given, or has ended.
     void workChanged();
@@ -102,6 +103,7 @@ private:
     std::shared_ptr<const Volume> m_volume;
     std::shared_ptr<const SceneVolume> m_sceneVolume;
     SourceOptions m_source; ///< That of m_volume, which is behind the options while a frame is read.
+    Options m_opening;
     Options m_options;
     Setup m_setup;
     bool m_sceneCancelled = false;

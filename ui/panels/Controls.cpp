@@ -3,6 +3,7 @@
 #include "core/NumberText.h"
 
 #include <QHBoxLayout>
+#include <QLineEdit>
 #include <QWheelEvent>
 
 namespace raysum {
@@ -94,7 +95,11 @@ void NumberBox::focusInEvent(QFocusEvent* event) {
 }
 
 void NumberBox::keyPressEvent(QKeyEvent* event) {
+    const bool wasEdited = lineEdit()->isModified();
     QDoubleSpinBox::keyPressEvent(event);
+    if (wasEdited && (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)) {
+        event->accept(); // It ends the typing, not the dialog.
+    }
     // The keys go back to the views, but someone who tabs through the controls keeps their place.
     if (m_reachedByMouse && (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)) {
         clearFocus();
@@ -153,6 +158,13 @@ QLabel* makePlainLabel(const QString& text) {
     label->setTextFormat(Qt::PlainText);
     label->setText(text);
     return label;
+}
+
+QDialogButtonBox* makeOpenButtons(QDialog& dialog) {
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Open | QDialogButtonBox::Cancel);
+    QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+    return buttons;
 }
 
 QHBoxLayout* rowOf(const std::vector<QWidget*>& widgets) {

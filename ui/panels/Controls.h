@@ -4,6 +4,8 @@
 
 #include <QCheckBox>
 #include <QComboBox>
+#include <QDialog>
+#include <QDialogButtonBox>
 #include <QDoubleSpinBox>
 #include <QFormLayout>
 #include <QLabel>
@@ -60,6 +62,9 @@ QToolButton* makeStateButton(const Naming& naming, const QString& text, std::fun
 
 /// A label that never reads its text as markup, as text from a file may look like.
 QLabel* makePlainLabel(const QString& text = {});
+
+/// Open and Cancel, which end the dialog.
+QDialogButtonBox* makeOpenButtons(QDialog& dialog);
 
 QHBoxLayout* rowOf(const std::vector<QWidget*>& widgets);
 

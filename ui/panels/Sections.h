@@ -28,6 +28,25 @@ public:
     explicit SlabSection(Session& session);
 };
 
+/// What is known about the open volume.
+class DetailsSection : public Section {
+    Q_OBJECT
+
+public:
+    explicit DetailsSection(Session& session);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    void measureRange();
+
+    Session& m_session;
+    QLabel* m_range = nullptr;
+    std::weak_ptr<const Volume> m_measured;
+    Jobs m_jobs;
+};
+
 /// The voxel size, and what the 3D view shows.
 class VolumeSection : public Section {
     Q_OBJECT

@@ -3,6 +3,8 @@
 #include "ui/panels/ContrastSection.h"
 #include "ui/panels/Sections.h"
 
+#include <QScrollArea>
+#include <QTabBar>
 #include <QVBoxLayout>
 
 namespace raysum {
@@ -29,25 +31,34 @@ void alignLabels(const QWidget& content) {
 } // namespace
 
 SidePanel::SidePanel(Session& session) {
+    setDocumentMode(true);
+    setFixedWidth(fontMetrics().horizontalAdvance('0') * 40);
+    applyNaming(*tabBar(), {"pages", tr("Pages of controls")});
+    tabBar()->setDrawBase(false);
+    tabBar()->setExpanding(true);
+    addPage(tr("View"), {new DirectionSection(session), new ModeSection(session), new SlabSection(session),
+                         new ContrastSection(session), new SweepSection(session)});
+    addPage(tr("Volume"), {new DetailsSection(session), new VolumeSection(session)});
+}
+
+void SidePanel::addPage(const QString& title, const std::vector<QWidget*>& sections) {
     auto* content = new QWidget;
     auto* column = new QVBoxLayout(content);
     column->setContentsMargins(12, 0, 12, 4);
     column->setSpacing(4);
-    column->addWidget(new DirectionSection(session));
-    column->addWidget(new ModeSection(session));
-    column->addWidget(new SlabSection(session));
-    column->addWidget(new ContrastSection(session));
-    column->addWidget(new SweepSection(session));
-    column->addWidget(new VolumeSection(session));
+    for (QWidget* section : sections) {
+        column->addWidget(section);
+    }
     column->addStretch();
-
     alignLabels(*content);
-    setWidget(content);
-    setWidgetResizable(true);
-    setFrameShape(NoFrame);
-    setFocusPolicy(Qt::NoFocus);
-    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    setFixedWidth(fontMetrics().horizontalAdvance('0') * 40);
+
+    auto* page = new QScrollArea;
+    page->setWidget(content);
+    page->setWidgetResizable(true);
+    page->setFrameShape(QFrame::NoFrame);
+    page->setFocusPolicy(Qt::NoFocus);
+    page->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    addTab(page, title);
 }
 
 } // namespace raysum

@@ -2,14 +2,19 @@
 
 #include "ui/model/Session.h"
 
-#include <QScrollArea>
+#include <QTabWidget>
 
 namespace raysum {
 
-/// The column of controls beside the views.
-class SidePanel : public QScrollArea {
+/// The pages of controls beside the views.
+class SidePanel : public QTabWidget {
+    Q_OBJECT
+
 public:
     explicit SidePanel(Session& session);
+
+private:
+    void addPage(const QString& title, const std::vector<QWidget*>& sections);
 };
 
 } // namespace raysum

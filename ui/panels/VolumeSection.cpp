@@ -4,14 +4,24 @@
 namespace raysum {
 namespace {
 
+/// Of the file's own voxels, before any downsampling.
+std::optional<double> fileSpacingMm(const Session& session, Axis axis) {
+    const SourceOptions& source = session.options().source;
+    if (source.spacingMm) {
+        return (*source.spacingMm)[axis];
+    }
+    const auto& statedMm = session.volume().statedSpacingMm[axis];
+    return statedMm ? std::optional(*statedMm / source.downsample) : std::nullopt;
+}
+
 /// Axes that are still unknown take the same size, in plain sight, since a scale needs all three.
 void setSpacing(Session& session, Axis typedAxis, double typedMm) {
     Vec3 spacingMm;
     for (const Axis axis : allAxes) {
-        spacingMm[axis] = session.volume().statedSpacingMm[axis].value_or(typedMm);
+        spacingMm[axis] = fileSpacingMm(session, axis).value_or(typedMm);
     }
     session.change([&](Options& options) {
-        options.source.spacingMm = options.source.spacingMm.value_or(spacingMm);
+        options.source.spacingMm = spacingMm;
         (*options.source.spacingMm)[typedAxis] = typedMm;
         // They were measured with the old ruler.
         options.depthMm.reset();
@@ -21,7 +31,7 @@ void setSpacing(Session& session, Axis typedAxis, double typedMm) {
 
 } // namespace
 
-VolumeSection::VolumeSection(Session& session) : Section(tr("Volume")) {
+VolumeSection::VolumeSection(Session& session) : Section(tr("Settings")) {
     PerAxis<NumberBox*> spacing;
     for (const Axis axis : allAxes) {
         const QString name = tr("Voxel size along %1, in mm").arg(axisText(axis));
@@ -45,10 +55,8 @@ VolumeSection::VolumeSection(Session& session) : Section(tr("Volume")) {
     form().addRow(tr("3D view"), preset);
 
     observe(session, this, [=, &session] {
-        const auto& typedMm = session.options().source.spacingMm;
         for (const Axis axis : allAxes) {
-            spacing[axis]->showValue(typedMm ? (*typedMm)[axis] : session.volume().statedSpacingMm[axis].value_or(0),
-                                     {0, 1e12});
+            spacing[axis]->showValue(fileSpacingMm(session, axis).value_or(0), {0, 1e12});
         }
         preset->setCurrentIndex(static_cast<int>(presetOf(session.options(), session.volume())));
     });

@@ -84,6 +84,14 @@ QString lengthText(double lengthMm, bool calibrated, double typicalMm) {
     return roughText(lengthMm / unit.mm) + ' ' + unit.name;
 }
 
+QString sizeText(const Size3& size) {
+    return QString("%1 × %2 × %3").arg(size.x).arg(size.y).arg(size.z);
+}
+
+QString bytesText(double bytes) {
+    return QLocale(QLocale::English).formattedDataSize(static_cast<qint64>(std::min(bytes, 1e18)), 1);
+}
+
 QString angleText(double angleDeg) {
     return withMinusSign(QString::number(angleDeg, 'f', 1)) + "°";
 }

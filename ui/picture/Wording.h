@@ -33,6 +33,8 @@ QString lengthText(double lengthMm, bool calibrated);
 /// In the unit that fits another length.
 QString lengthText(double lengthMm, bool calibrated, double typicalMm);
 
+QString sizeText(const Size3& size);
+QString bytesText(double bytes);
 QString angleText(double angleDeg);
 QString axisText(Axis axis);
 

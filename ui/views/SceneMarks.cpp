@@ -14,7 +14,10 @@ constexpr std::array bothWays{-1.0, 1.0};
 } // namespace
 
 void SceneMarks::drawLayer(bool front) const {
-    drawBox(front);
+    drawBox(wholeBox(m_session.volume().size()), front, faded(m_annotator.ink().faint, 0.3F));
+    if (const auto& box = m_session.options().box) {
+        drawBox(*box, front, m_annotator.ink().measure);
+    }
     drawSlice(front);
     if (hasSlab(m_session.options())) {
         drawSlab(front);
@@ -31,8 +34,9 @@ void SceneMarks::drawEdge(const Vec3& from, const Vec3& to, std::initializer_lis
     }
 }
 
-void SceneMarks::drawBox(bool front) const {
-    const Vec3& half = m_scene.halfExtentMm();
+void SceneMarks::drawBox(const Box& box, bool front, const QColor& colour) const {
+    const auto [least, greatest] = cornersMm(m_session.volume(), box);
+    const Vec3 half = 0.5 * (greatest - least);
     for (const Axis axis : allAxes) {
         const auto [u, v] = planeAxes(axis);
         const Vec3 along = half[axis] * unitVector(axis);
@@ -40,8 +44,8 @@ void SceneMarks::drawBox(bool front) const {
             for (const double vSign : bothWays) {
                 const Vec3 toU = uSign * half[u] * unitVector(u);
                 const Vec3 toV = vSign * half[v] * unitVector(v);
-                drawEdge(toU + toV - along, toU + toV + along, {toU, toV}, front, faded(m_annotator.ink().faint, 0.3F),
-                         1);
+                const Vec3 middle = least + half + toU + toV;
+                drawEdge(middle - along, middle + along, {toU, toV}, front, colour, 1);
             }
         }
     }

@@ -24,7 +24,7 @@ public:
 
 private:
     void drawLayer(bool front) const;
-    void drawBox(bool front) const;
+    void drawBox(const Box& box, bool front, const QColor& colour) const;
     void drawSlice(bool front) const;
     void drawRays() const;
     void drawSlab(bool front) const;

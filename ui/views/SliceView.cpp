@@ -1,5 +1,6 @@
 #include "ui/views/SliceView.h"
 
+#include "ui/model/Cropping.h"
 #include "ui/model/Edits.h"
 #include "ui/picture/Wording.h"
 
@@ -54,6 +55,12 @@ Qt::CursorShape SliceView::cursorAt(const QPointF& position) const {
 }
 
 Drag SliceView::pick(const QPointF& from) {
+    if (session().tool() == Tool::Box) {
+        return {[this, from, viewport = viewport()](const QPointF& to) {
+                    edit::drawBox(session(), viewport.positionMm(from), viewport.positionMm(to));
+                },
+                [this] { session().change([](Options& options) { options.box.reset(); }); }};
+    }
     if (double Interval::* edge = slabEdgeAt(from)) {
         const Slab slab = *visibleSlab();
         const double heldMm = edge == &Interval::low ? slab.mm.high : slab.mm.low;
@@ -92,6 +99,14 @@ void SliceView::drawMarks(const Annotator& annotator, const Viewport& viewport) 
     drawProfile(annotator, viewport);
     drawSlab(annotator, viewport);
     drawPicks(annotator, viewport);
+    if (const auto& box = session().options().box) {
+        const auto [least, greatest] = cornersMm(session().volume(), *box);
+        const QRectF outline = QRectF(viewport.project(least), viewport.project(greatest)).normalized();
+        const auto [u, v] = planeAxes(session().setup().about);
+        annotator.polygon(outline, annotator.ink().measure);
+        annotator.label(outline.topLeft() + QPointF(6, 4), Qt::AlignLeft | Qt::AlignTop,
+                        QString("%1 × %2").arg((*box)[u].count()).arg((*box)[v].count()), annotator.ink().measure);
+    }
 }
 
 void SliceView::drawSlab(const Annotator& annotator, const Viewport& viewport) const {

@@ -12,6 +12,7 @@
 #include <QScrollArea>
 #include <QSpinBox>
 #include <QStandardPaths>
+#include <QTabWidget>
 #include <QTimer>
 
 namespace raysum::test {
@@ -76,11 +77,19 @@ const Picture& Rig::picture(PictureKind kind) const {
     return *picture;
 }
 
+void Rig::reveal(QWidget& widget) const {
+    for (QScrollArea* page : window.findChildren<QScrollArea*>()) {
+        if (page->isAncestorOf(&widget)) {
+            window.findChild<QTabWidget*>()->setCurrentWidget(page);
+            QCoreApplication::processEvents();
+            page->ensureWidgetVisible(&widget);
+        }
+    }
+}
+
 void Rig::click(const QString& id) const {
     QWidget& widget = find(id);
-    if (auto* panel = window.findChild<QScrollArea*>(); panel->isAncestorOf(&widget)) {
-        panel->ensureWidgetVisible(&widget);
-    }
+    reveal(widget);
     click(widget, QPointF(std::min(widget.width() / 2, 10), widget.height() / 2.0));
 }
 
@@ -114,6 +123,7 @@ void Rig::press(const QKeySequence& keys) const {
 
 void Rig::type(const QString& id, const QString& text) const {
     auto& box = find<QAbstractSpinBox>(id);
+    reveal(box);
     box.setFocus();
     box.selectAll();
     QTest::keyClicks(&box, text);
@@ -122,6 +132,7 @@ void Rig::type(const QString& id, const QString& text) const {
 
 void Rig::choose(const QString& id, int index) const {
     auto& box = find<QComboBox>(id);
+    reveal(box);
     box.showPopup();
 
     box.view()->setCurrentIndex(box.model()->index(index, 0));

@@ -45,6 +45,8 @@ public:
     [[nodiscard]] PictureView& view(ViewName name) const;
     [[nodiscard]] const Picture& picture(PictureKind kind) const;
 
+    /// Turns to the page of the side panel that has a control, if any has.
+    void reveal(QWidget& widget) const;
     void click(const QString& id) const;
     void click(QWidget& widget, const QPointF& at, Qt::MouseButton button = Qt::LeftButton) const;
     void hover(QWidget& widget, const QPointF& at) const;

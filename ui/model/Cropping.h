@@ -1,0 +1,18 @@
+#pragma once
+
+#include "ui/model/Session.h"
+
+/// The box that the user draws in the slice, and reading only that part of the source.
+namespace raysum::edit {
+
+/// Spans two points of the slice. Across the slices the box stays as it was, or takes them all.
+void drawBox(Session& session, const Vec3& fromMm, const Vec3& toMm);
+
+/// Reads what the box holds, at the file's full resolution.
+void cropToBox(Session& session);
+void openWhole(Session& session);
+
+/// The options for another part or grid of a source: without what counts the old one's voxels.
+Options withSource(Options options, const SourceOptions& source);
+
+} // namespace raysum::edit
