@@ -42,7 +42,7 @@ SceneVolume makeSceneVolume(const Volume& volume, const Progress& progress) {
             }
         }
     }
-    return {levels, range, extentMm, volume.hounsfield};
+    return {levels, range, extentMm, volume.hounsfield, from == volume.size() ? std::nullopt : std::optional(means)};
 }
 
 } // namespace raysum

@@ -11,6 +11,7 @@ struct SceneVolume {
     Interval range; ///< The values of the lowest and the highest level.
     Vec3 extentMm;
     bool hounsfield = false;
+    std::optional<Volume> means; ///< The real values of the levels, where the volume had to be reduced.
 };
 
 SceneVolume makeSceneVolume(const Volume& volume, const Progress& progress);

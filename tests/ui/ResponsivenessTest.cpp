@@ -1,4 +1,5 @@
 #include "core/cpu/CpuProjector.h"
+#include "tests/support/Volumes.h"
 #include "tests/ui/support/Rig.h"
 
 #include <QSlider>
@@ -84,7 +85,7 @@ private slots:
 
         gate.closed = false;
         rig.settle();
-        QCOMPARE_LE(gate.viewCount.load(), 4); // The first and the last, and for each the view that sets the contrast.
+        QCOMPARE_LE(gate.viewCount.load(), 10); // The first and the last, and four views for the contrast.
         QVERIFY(!gate.ranOnGuiThread);
         QCOMPARE(shownAngle(rig), 200);
 
@@ -95,6 +96,29 @@ private slots:
                                  .viewport()
                                  .toScreen({picture.layout.columns.indexAt(12 * turn.cos - 6 * turn.sin), 22.5});
         QCOMPARE_GT(qGray(rig.onScreen(rig.view(ViewName::Projection)).pixel(bead.toPoint())), 128);
+    }
+
+    void slowProjectorGivesAMarkedPreviewAndExportsWait() {
+        Gate gate;
+        gate.heedsCancel = true;
+        const QTemporaryDir folder;
+        Rig rig(test::writeVolume(folder, "wide.nrrd", test::constantVolume({600, 20, 6}, ValueType::UInt8, 3)),
+                gated(gate));
+        const auto reopen = qScopeGuard([&] { gate.closed = false; });
+        gate.closed = true;
+        rig.click("alongY");
+        QTRY_VERIFY(gate.holding);
+        QTest::qWait(300); // Long enough to count as slow.
+        rig.click("alongX");
+        QTRY_VERIFY(rig.session.pictures().picture(PictureKind::Projection)->preview);
+        QCOMPARE(rig.picture(PictureKind::Projection).result->valueAt(0), 1800);
+
+        std::optional<bool> exportedAPreview;
+        rig.session.whenCurrent([&] { exportedAPreview = rig.picture(PictureKind::Projection).preview; });
+        QTRY_VERIFY(gate.holding); // The refinement.
+        QVERIFY(!exportedAPreview);
+        gate.closed = false;
+        QTRY_VERIFY(exportedAPreview == false);
     }
 
     void cancelStopsLongWork() {

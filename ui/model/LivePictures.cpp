@@ -6,9 +6,14 @@ namespace {
 // The other channels are the kinds of picture.
 constexpr int uploadChannel = -1;
 
+constexpr double slowMs = 70;
+constexpr int restMs = 200;
+
 } // namespace
 
 LivePictures::LivePictures(BackendChoice backend) : m_backend(std::move(backend)) {
+    m_rest.setSingleShot(true);
+    connect(&m_rest, &QTimer::timeout, this, &LivePictures::refine);
     connect(&m_jobs, &Jobs::failed, this, [this](int channel) {
         // An older picture would now pass for that of the controls.
         if (channel != uploadChannel) {
@@ -22,6 +27,8 @@ void LivePictures::setVolume(const Volume& volume) {
     m_jobs.cancelAll();
     m_orders.clear();
     m_setup.reset();
+    m_means.reset();
+    m_previewed.clear();
 
     const auto warn = [this](const std::string& message) {
         QMetaObject::invokeMethod(this, [this, message] { emit warned(QString::fromStdString(message)); });
@@ -51,11 +58,30 @@ void LivePictures::request(const PictureOrder& order) {
         return;
     }
     m_orders[order.kind] = order;
+    const bool preview = m_means && order.kind != PictureKind::Slice && m_maker->effortMs(order.kind) > slowMs;
+    if (!preview) {
+        m_previewed.erase(order.kind);
+    } else if (m_previewed.insert(order.kind).second) {
+        m_jobs.cancel(static_cast<int>(order.kind)); // A true picture on its way would hold the preview up.
+    }
+    m_rest.start(restMs);
+    submit(order, preview);
+}
+
+void LivePictures::refine() {
+    for (const PictureKind kind : std::exchange(m_previewed, {})) {
+        submit(m_orders.at(kind), false);
+    }
+}
+
+void LivePictures::submit(const PictureOrder& order, bool preview) {
     const bool sinogram = order.kind == PictureKind::Sinogram;
     m_jobs.submit(static_cast<int>(order.kind), sinogram ? Urgency::Background : Urgency::Interactive,
                   sinogram ? tr("Computing the sinogram") : tr("Projecting"),
-                  [this, order, maker = m_maker](const Progress& progress) {
-                      return [this, kind = order.kind, picture = maker->make(order, progress)] {
+                  [this, order, maker = m_maker, means = preview ? m_means : std::nullopt](const Progress& progress) {
+                      return [this, kind = order.kind,
+                              picture =
+                                  means ? maker->makePreview(order, *means, progress) : maker->make(order, progress)] {
                           m_pictures[kind] = picture;
                           emit changed(kind);
                       };
@@ -71,12 +97,13 @@ void LivePictures::giveUpInterop() {
 
 void LivePictures::cancel() {
     for (const PictureKind kind : allPictureKinds) {
-        if (isPending(kind) && m_pictures.erase(kind) > 0) {
+        if ((isPending(kind) || m_previewed.contains(kind)) && m_pictures.erase(kind) > 0) {
             emit changed(kind);
         }
     }
     m_jobs.cancelAll();
     m_orders.clear();
+    m_previewed.clear();
 }
 
 const Picture* LivePictures::picture(PictureKind kind) const {

@@ -4,6 +4,10 @@
 #include "ui/model/Jobs.h"
 #include "ui/model/PictureMaker.h"
 
+#include <QTimer>
+
+#include <set>
+
 namespace raysum {
 
 /// Keeps the window's pictures up with the controls, computing on its own thread only those that a change affects.
@@ -15,6 +19,9 @@ public:
 
     /// The pictures of the volume before stay until they are replaced, or cleared.
     void setVolume(const Volume& volume);
+
+    /// Where pictures are slow, a change now shows one from this downsampled copy, until the controls come to rest.
+    void setPreviewVolume(std::optional<Volume> means) { m_means = std::move(means); }
     void clear() { m_pictures.clear(); }
     void follow(const Setup& setup);
 
@@ -27,6 +34,9 @@ public:
     /// Null until the first one is ready.
     [[nodiscard]] const Picture* picture(PictureKind kind) const;
     [[nodiscard]] bool isPending(PictureKind kind) const { return m_jobs.isPending(static_cast<int>(kind)); }
+
+    /// Whether nothing is left to compute or to refine.
+    [[nodiscard]] bool isCurrent() const { return m_jobs.isIdle() && m_previewed.empty(); }
     [[nodiscard]] const Jobs& jobs() const { return m_jobs; }
 
     /// "interop", "copy" or "cpu": how the projection reaches the screen.
@@ -38,6 +48,8 @@ signals:
 
 private:
     void request(const PictureOrder& order);
+    void submit(const PictureOrder& order, bool preview);
+    void refine();
 
     BackendChoice m_backend;
     Memory m_memory = Memory::Device;
@@ -45,6 +57,9 @@ private:
     std::shared_ptr<PictureMaker> m_maker;
     std::map<PictureKind, PictureOrder> m_orders;
     std::map<PictureKind, Picture> m_pictures;
+    std::optional<Volume> m_means;
+    std::set<PictureKind> m_previewed;
+    QTimer m_rest;
     Jobs m_jobs; // Last, so that its thread ends before the rest goes.
 };
 

@@ -15,6 +15,7 @@ struct Picture {
     Backend backend = Backend::Cpu;
     std::string deviceName;
     double projectionMs = 0;
+    bool preview = false; ///< From a reduced copy of the volume.
 };
 
 } // namespace raysum

@@ -1,5 +1,7 @@
 #include "ui/model/PictureMaker.h"
 
+#include "core/display/Preview.h"
+
 #include <QElapsedTimer>
 
 namespace raysum {
@@ -11,42 +13,63 @@ constexpr int longestTextureSide = 8192;
 } // namespace
 
 Picture PictureMaker::make(const PictureOrder& order, const Progress& progress) {
-    Picture picture{order.request, pictureLayout(m_engine.volume(), order.request, order.side)};
-    m_engine.use(progress, [&](Projector& projector) {
-        QElapsedTimer timer;
-        timer.start();
-        picture.result = projector.project(order.request, progress);
-        picture.projectionMs = static_cast<double>(timer.nsecsElapsed()) / 1e6;
-        picture.pixels = picture.result->pixels(order.memory, longestTextureSide);
-        picture.distribution = distribution(order, *picture.result, projector, progress);
-        picture.backend = projector.backend();
-        picture.deviceName = projector.deviceName();
-    });
+    Picture picture;
+    m_engine.use(progress, [&](Projector& projector) { fill(picture, order, projector, progress); });
     return picture;
 }
 
-std::shared_ptr<const Distribution> PictureMaker::distribution(const PictureOrder& order, const Result& result,
+Picture PictureMaker::makePreview(const PictureOrder& order, const Volume& means, const Progress& progress) {
+    Picture picture{.preview = true};
+    fill(picture, order, *makePreviewProjector(m_engine.volume(), means), progress);
+    return picture;
+}
+
+void PictureMaker::fill(Picture& picture, const PictureOrder& order, Projector& projector, const Progress& progress) {
+    std::atomic<double>& effortMs = m_effortMs.at(static_cast<std::size_t>(order.kind));
+    QElapsedTimer timer;
+    timer.start();
+    picture.result = projector.project(order.request, [&](double fractionDone) {
+        if (!picture.preview) {
+            effortMs = std::max<double>(effortMs, static_cast<double>(timer.elapsed()));
+        }
+        progress(fractionDone);
+    });
+    picture.projectionMs = static_cast<double>(timer.nsecsElapsed()) / 1e6;
+    if (!picture.preview) {
+        effortMs = picture.projectionMs;
+    }
+    picture.request = order.request;
+    picture.layout = pictureLayout(m_engine.volume(), order.request, order.side);
+    picture.pixels = picture.result->pixels(order.memory, longestTextureSide);
+    picture.distribution = distribution(order.kind, picture, projector, progress);
+    picture.backend = projector.backend();
+    picture.deviceName = projector.deviceName();
+}
+
+std::shared_ptr<const Distribution> PictureMaker::distribution(PictureKind kind, const Picture& picture,
                                                                Projector& projector, const Progress& progress) {
     const auto measure = [&] {
         return std::make_shared<const Distribution>(
-            distributionOf(result, m_engine.volume(), order.request, projector, progress));
+            distributionOf(*picture.result, m_engine.volume(), picture.request, projector, progress));
     };
-    if (order.kind == PictureKind::Profile) {
+    if (kind == PictureKind::Profile) {
         return nullptr;
     }
-    if (order.kind == PictureKind::Slice) {
+    if (kind == PictureKind::Slice) {
         // One contrast for all slices, so that a gray means the same while the user scrolls.
         if (!m_ofVolume) {
             m_ofVolume = std::make_shared<const Distribution>(distributionOf(m_engine.volume()));
         }
         return m_ofVolume->isFlat() ? measure() : m_ofVolume;
     }
-    if (const auto* view = std::get_if<ViewRequest>(&order.request)) {
+    if (const auto* view = std::get_if<ViewRequest>(&picture.request)) {
         ViewRequest atAnyAngle = *view;
         atAnyAngle.angleDeg = 0;
-        if (m_turningView != atAnyAngle || (view->depthMm && m_ofTurningView->isFlat())) {
+        if (m_turningView != atAnyAngle || (m_turningViewIsPreview && !picture.preview) ||
+            (view->depthMm && m_ofTurningView->isFlat())) {
             m_ofTurningView = measure();
             m_turningView = atAnyAngle;
+            m_turningViewIsPreview = picture.preview;
         }
         return m_ofTurningView;
     }

@@ -4,6 +4,8 @@
 #include "core/work/Engine.h"
 #include "ui/model/Picture.h"
 
+#include <atomic>
+
 namespace raysum {
 
 enum class PictureKind : std::uint8_t { Projection, Sinogram, Slice, Profile };
@@ -36,14 +38,23 @@ public:
     [[nodiscard]] Engine& engine() { return m_engine; }
     [[nodiscard]] Picture make(const PictureOrder& order, const Progress& progress);
 
+    /// `means` is the volume downsampled.
+    [[nodiscard]] Picture makePreview(const PictureOrder& order, const Volume& means, const Progress& progress);
+
+    /// How long the last true picture of a kind took, or has taken so far. Any thread may ask.
+    [[nodiscard]] double effortMs(PictureKind kind) const { return m_effortMs.at(static_cast<std::size_t>(kind)); }
+
 private:
-    std::shared_ptr<const Distribution> distribution(const PictureOrder& order, const Result& result,
-                                                     Projector& projector, const Progress& progress);
+    void fill(Picture& picture, const PictureOrder& order, Projector& projector, const Progress& progress);
+    std::shared_ptr<const Distribution> distribution(PictureKind kind, const Picture& picture, Projector& projector,
+                                                     const Progress& progress);
 
     Engine m_engine;
+    std::array<std::atomic<double>, allPictureKinds.size()> m_effortMs{};
     std::shared_ptr<const Distribution> m_ofVolume;
     std::optional<ViewRequest> m_turningView; ///< With its angle set to 0.
     std::shared_ptr<const Distribution> m_ofTurningView;
+    bool m_turningViewIsPreview = false;
 };
 
 } // namespace raysum

@@ -93,6 +93,7 @@ void Session::prepareScene() {
                    [this, volume = volume()](const Progress& progress) {
                        return [this, scene = std::make_shared<const SceneVolume>(makeSceneVolume(volume, progress))] {
                            m_sceneVolume = scene;
+                           m_pictures.setPreviewVolume(scene->means);
                            emit sceneVolumeChanged();
                        };
                    });
@@ -157,7 +158,7 @@ void Session::whenCurrent(std::function<void()> action) {
 }
 
 void Session::runWaitingActions() {
-    if (m_pictures.jobs().isIdle() && !m_files.isPending(loadChannel) && !m_files.isPending(sceneChannel)) {
+    if (m_pictures.isCurrent() && !m_files.isPending(loadChannel) && !m_files.isPending(sceneChannel)) {
         for (const auto& action : std::exchange(m_waitingActions, {})) {
             action();
         }

@@ -69,7 +69,7 @@ public:
     [[nodiscard]] const std::shared_ptr<const SceneVolume>& sceneVolume() const { return m_sceneVolume; }
 
     /// Whether the pictures are those of the options, with nothing left to load or compute.
-    [[nodiscard]] bool isSettled() const { return m_files.isIdle() && m_pictures.jobs().isIdle(); }
+    [[nodiscard]] bool isSettled() const { return m_files.isIdle() && m_pictures.isCurrent(); }
     [[nodiscard]] bool isExporting() const { return !m_waitingActions.empty() || m_files.isPending(m_fileJobCount); }
     [[nodiscard]] std::optional<Jobs::Activity> activity() const;
 

@@ -53,7 +53,7 @@ std::optional<double> valueAt(const Picture& picture, const QPointF& data) {
 
 QString readoutText(const Volume& volume, const Picture& picture, const QPointF& data) {
     const std::optional<double> value = valueAt(picture, data);
-    if (!value) {
+    if (!value || picture.preview) {
         return {};
     }
     const bool asStored = showsVoxelValues(picture.request) && volume.voxels.type() == ValueType::Float32;

@@ -10,7 +10,7 @@ namespace raysum {
 /// The result's own value in the pixel that holds a (column, row). None outside the picture.
 std::optional<double> valueAt(const Picture& picture, const QPointF& data);
 
-/// Where that pixel is, and its value. Empty outside the picture.
+/// Where that pixel is, and its value. Empty outside the picture, and for a preview.
 QString readoutText(const Volume& volume, const Picture& picture, const QPointF& data);
 
 /// How far apart two places of a picture are.

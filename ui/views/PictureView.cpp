@@ -65,6 +65,10 @@ void PictureView::annotate(const Annotator& annotator, const Surface& surface) {
     }
     drawScales(annotator, port);
     drawLineProfile(annotator, port);
+    if (picture()->preview) {
+        annotator.label(port.area().topLeft() + QPointF(6, 4), Qt::AlignLeft | Qt::AlignTop, tr("Preview"),
+                        annotator.ink().ray);
+    }
 
     const Colouring colouring = colouringOf(look(), *picture(), session().volume());
     const QRectF area = port.area();

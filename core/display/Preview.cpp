@@ -1,0 +1,114 @@
+#include "core/display/Preview.h"
+
+#include "core/cpu/CpuProjector.h"
+#include "core/projection/HostResult.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace raysum {
+namespace {
+
+/// Few values that stand for many.
+class CoarseResult final : public Result {
+public:
+    CoarseResult(Shape shape, Array coarse) : Result(std::move(shape), coarse.type()), m_coarse(std::move(coarse)) {}
+
+    [[nodiscard]] Array values() const override { throw std::logic_error("a preview has no values to export"); }
+
+    [[nodiscard]] double valueAt(std::int64_t index) const override {
+        const Shape& coarse = m_coarse.shape();
+        return m_coarse.valueAt(indexOfPixel(index / shape()[1], shape()[0], coarse[0]) * coarse[1] +
+                                indexOfPixel(index % shape()[1], shape()[1], coarse[1]));
+    }
+
+    [[nodiscard]] Pixels pixels(Memory preferred, int maxSide) const override {
+        return m_coarse.pixels(preferred, maxSide);
+    }
+
+private:
+    HostResult m_coarse;
+};
+
+class PreviewProjector final : public Projector {
+public:
+    PreviewProjector(const Volume& full, Volume means) : m_full(full), m_means(std::move(means)) {
+        // Partial blocks would make the copy a little larger than the volume.
+        for (const Axis axis : allAxes) {
+            m_means.statedSpacingMm[axis] = full.spacingMm()[axis] * shrinkage(axis);
+        }
+        m_projector = makeCpuProjector(m_means);
+    }
+
+    std::shared_ptr<const Result> project(const Request& request, const Progress& progress) override {
+        Request coarse = request;
+        const double scale = std::visit([this](auto& kind) { return coarsen(kind); }, coarse);
+        const Array unscaled = m_projector->project(coarse, progress)->values();
+        Array values(unscaled.shape(), ValueType::Float32);
+        visitValueType(unscaled.type(), [&]<typename T>(T) {
+            std::ranges::transform(unscaled.as<T>(), values.as<float>().begin(),
+                                   [scale](T value) { return static_cast<float>(scale * static_cast<double>(value)); });
+        });
+        return std::make_shared<CoarseResult>(resultShape(m_full, request), values);
+    }
+
+    void readAllVoxels() override { m_projector->readAllVoxels(); }
+    [[nodiscard]] Backend backend() const override { return m_projector->backend(); }
+    [[nodiscard]] std::string deviceName() const override { return m_projector->deviceName(); }
+
+private:
+    [[nodiscard]] double shrinkage(Axis axis) const {
+        return static_cast<double>(m_full.size()[axis]) / static_cast<double>(m_means.size()[axis]);
+    }
+
+    // Each coarsen() fits its argument to the copy, and returns the factor that makes up for that.
+
+    double coarsen(IndexRange& range, Axis axis) const {
+        const auto count = static_cast<double>(range.count());
+        const auto scaled = [&](std::int64_t index) {
+            return std::llround(static_cast<double>(index) / shrinkage(axis));
+        };
+        range.begin = std::min<std::int64_t>(scaled(range.begin), m_means.size()[axis] - 1);
+        range.end = std::max<std::int64_t>(scaled(range.end), range.begin + 1);
+        return count / static_cast<double>(range.count());
+    }
+
+    double coarsen(Detector& detector, Axis about, Mode mode) const {
+        const auto [u, v] = planeAxes(about);
+        const auto binCount = static_cast<double>(detector.binCount);
+        const double coarseCount = std::ceil(binCount / std::min(shrinkage(u), shrinkage(v)));
+        const double widening = binCount / coarseCount;
+        detector = {static_cast<std::int64_t>(coarseCount), detector.pitchMm * widening,
+                    detector.centreBins / widening};
+        return mode == Mode::Sum ? shrinkage(u) * shrinkage(v) / widening : 1;
+    }
+
+    double coarsen(AxisRequest& request) const {
+        const double fewer = coarsen(request.slab, request.axis);
+        if (request.reduction.mode == Mode::Integral) {
+            return fewer / shrinkage(request.axis);
+        }
+        return request.reduction.mode == Mode::Sum ? fewer : 1;
+    }
+
+    double coarsen(ViewRequest& request) const {
+        return coarsen(request.detector, request.about, request.reduction.mode);
+    }
+
+    double coarsen(SinogramRequest& request) const {
+        return coarsen(request.slices, request.about) *
+               coarsen(request.detector, request.about, request.reduction.mode);
+    }
+
+    Volume m_full;
+    Volume m_means;
+    std::unique_ptr<Projector> m_projector;
+};
+
+} // namespace
+
+std::unique_ptr<Projector> makePreviewProjector(const Volume& full, Volume means) {
+    return std::make_unique<PreviewProjector>(full, std::move(means));
+}
+
+} // namespace raysum
