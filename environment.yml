@@ -17,6 +17,8 @@ dependencies:
   - tbb-devel=2023.1
   - libhwy=1.4
   - zlib=1.3
+  - isa-l=2.32
+  - openjpeg=2.5
   - bzip2=1.0
   - libtiff=4.7
   - libpng=1.6

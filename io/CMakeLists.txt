@@ -4,6 +4,8 @@ find_package(ZLIB REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
 find_package(PNG REQUIRED)
 find_package(libjpeg-turbo 3 REQUIRED)
+find_package(OpenJPEG 2.5 REQUIRED CONFIG)
+find_library(ISAL_LIBRARY isal REQUIRED)
 
 # What io's sources and its tests need of ITK. ITK's own use-file would register every image factory at start-up.
 add_library(raysum_itk INTERFACE)
@@ -14,5 +16,6 @@ raysum_add_layer(io)
 raysum_precompile_headers(raysum_io)
 target_link_libraries(raysum_io PUBLIC raysum_core Qt6::Core PRIVATE raysum_itk BZip2::BZip2 ZLIB::ZLIB)
 target_link_libraries(raysum_io PRIVATE TIFF::TIFF PNG::PNG libjpeg-turbo::turbojpeg Qt6::Gui)
+target_link_libraries(raysum_io PRIVATE libjpeg-turbo::jpeg openjp2 ${ISAL_LIBRARY})
 # TBB has a function named emit.
 target_compile_definitions(raysum_io PRIVATE QT_NO_EMIT)

@@ -6,7 +6,7 @@
 
 namespace raysum {
 
-/// Opens a file, a folder or a phantom. Throws Error with a message that names the source and the cause.
+/// Reads the whole of a VolumeSource. Throws Error with a message that names the source and the cause.
 Volume loadVolume(const SourceOptions& source, const Progress& progress);
 
 /// Patterns such as "*.nii.gz", for a file dialog.

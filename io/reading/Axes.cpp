@@ -54,15 +54,22 @@ Vec3 inFrame(const Orientation& frame, const Vec3& point) {
     return {dot(point, frame.x), dot(point, frame.y), dot(point, frame.z)};
 }
 
+void setRowShear(VolumeHeader& header, double cosine) {
+    constexpr double rounding = 1e-3;
+    std::optional<double>& spacingMm = header.spacingMm.y;
+    if (spacingMm && std::abs(cosine) > rounding && std::abs(cosine) < 1) {
+        header.rowShiftMm = *spacingMm * cosine;
+        *spacingMm *= std::sqrt(1 - cosine * cosine);
+    }
+}
+
 void setAxisDirections(VolumeHeader& header, const PerAxis<Vec3>& directions, bool patient) {
     constexpr double rounding = 1e-3;
     std::optional<Orientation> frame = sliceFrame(directions.x, directions.y);
     if (!frame) {
         return;
     }
-    if (std::abs(dot(frame->x, directions.y)) > rounding * length(directions.y)) {
-        header.warnings.emplace_back("its rows and columns are not at right angles, but are shown as if they were");
-    }
+    setRowShear(header, dot(frame->x, directions.y) / length(directions.y));
     const Vec3 stack = normalised(directions.z).value_or(frame->z);
     if (dot(stack, frame->z) < 0) {
         frame->z = -1 * frame->z;

@@ -21,6 +21,9 @@ std::optional<Orientation> sliceFrame(const Vec3& row, const Vec3& column);
 /// A point's coordinates along the axes of `frame`.
 Vec3 inFrame(const Orientation& frame, const Vec3& point);
 
+/// Records the cosine of the angle between rows and columns, once `header` has the spacing along each.
+void setRowShear(VolumeHeader& header, double cosine);
+
 /// Records the directions, of any length, in which a file's axes run, once `header` has their spacing.
 /// If `patient` is set they are in DICOM's patient space.
 void setAxisDirections(VolumeHeader& header, const PerAxis<Vec3>& directions, bool patient);

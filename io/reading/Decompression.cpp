@@ -3,7 +3,7 @@
 #include "core/Error.h"
 
 #include <bzlib.h>
-#include <zlib.h>
+#include <isa-l/igzip_lib.h>
 
 #include <algorithm>
 #include <new>
@@ -14,26 +14,29 @@ namespace {
 
 enum class Step : std::uint8_t { More, MemberEnded, Damaged };
 
-struct Zlib {
-    using State = z_stream;
-    static constexpr int gzipOrZlib = MAX_WBITS + 32;
+// ISA-L inflates two to three times as fast as zlib does.
+struct Deflate {
+    using State = inflate_state;
 
-    static bool begin(State& state) { return inflateInit2(&state, gzipOrZlib) == Z_OK; }
-    static void end(State& state) { inflateEnd(&state); }
+    static bool begin(State& state, std::byte first) {
+        isal_inflate_init(&state);
+        state.crc_flag = startsMember(first) ? ISAL_GZIP : ISAL_ZLIB;
+        return true;
+    }
+    static void end(State& /*state*/) {}
     static bool startsMember(std::byte first) { return first == std::byte{0x1f}; }
     static Step step(State& state) {
-        const int status = inflate(&state, Z_NO_FLUSH);
-        if (status == Z_STREAM_END) {
-            return Step::MemberEnded;
+        if (isal_inflate(&state) != ISAL_DECOMP_OK) {
+            return Step::Damaged;
         }
-        return status == Z_OK || status == Z_BUF_ERROR ? Step::More : Step::Damaged;
+        return state.block_state == ISAL_BLOCK_FINISH ? Step::MemberEnded : Step::More;
     }
 };
 
 struct Bzip2 {
     using State = bz_stream;
 
-    static bool begin(State& state) { return BZ2_bzDecompressInit(&state, 0, 0) == BZ_OK; }
+    static bool begin(State& state, std::byte /*first*/) { return BZ2_bzDecompressInit(&state, 0, 0) == BZ_OK; }
     static void end(State& state) { BZ2_bzDecompressEnd(&state); }
     static bool startsMember(std::byte first) { return first == std::byte{'B'}; }
     static Step step(State& state) {
@@ -48,14 +51,19 @@ struct Bzip2 {
 template <typename Codec>
 class Decompressor final : public ByteStream {
 public:
-    explicit Decompressor(std::unique_ptr<ByteStream> packed) : m_packed(std::move(packed)) { beginMember(); }
+    explicit Decompressor(std::unique_ptr<ByteStream> packed) : m_packed(std::move(packed)) {
+        refill();
+        beginMember();
+    }
     ~Decompressor() override { Codec::end(m_state); }
 
     std::size_t readUpTo(std::span<std::byte> bytes) override {
         std::size_t done = 0;
         while (done < bytes.size()) {
-            if (m_input.empty()) {
-                m_input = std::span(m_buffer).first(m_packed->readUpTo(m_buffer));
+            // ISA-L forgets parts of a gzip header that comes in pieces.
+            constexpr std::size_t headerBytes = 1U << 12U;
+            if (m_input.size() < (m_memberEnded ? headerBytes : 1)) {
+                refill();
             }
             if (m_memberEnded) {
                 if (m_input.empty() || !Codec::startsMember(m_input.front())) {
@@ -84,10 +92,16 @@ public:
     }
 
 private:
+    void refill() {
+        const std::size_t kept = m_input.size();
+        std::ranges::copy(std::vector(m_input.begin(), m_input.end()), m_buffer.begin());
+        m_input = std::span(m_buffer).first(kept + m_packed->readUpTo(std::span(m_buffer).subspan(kept)));
+    }
+
     void beginMember() {
         m_state = {};
         m_memberEnded = false;
-        if (!Codec::begin(m_state)) {
+        if (!Codec::begin(m_state, m_input.empty() ? std::byte{} : m_input.front())) {
             throw std::bad_alloc();
         }
     }
@@ -118,7 +132,7 @@ private:
 } // namespace
 
 std::unique_ptr<ByteStream> inflated(std::unique_ptr<ByteStream> packed) {
-    return std::make_unique<Decompressor<Zlib>>(std::move(packed));
+    return std::make_unique<Decompressor<Deflate>>(std::move(packed));
 }
 
 std::unique_ptr<ByteStream> bunzipped(std::unique_ptr<ByteStream> packed) {

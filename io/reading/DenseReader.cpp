@@ -84,6 +84,11 @@ public:
         const std::int64_t inner = frame / componentFrames % m_layout.innerFrames;
         const std::int64_t outer = frame / componentFrames / m_layout.innerFrames;
         const std::int64_t sliceBytes = header().bytesPerSlice();
+        if (m_layout.components == 1 && m_layout.innerFrames == 1) {
+            readSamples((outer * header().size.z + slices.begin) * sliceBytes,
+                        std::span(voxels, slices.count() * sliceBytes));
+            return;
+        }
         for (std::int64_t z = slices.begin; z < slices.end; ++z) {
             const std::int64_t plane = (outer * header().size.z + z) * m_layout.innerFrames + inner;
             readPlane(plane, frame % componentFrames, std::span(voxels + (z - slices.begin) * sliceBytes, sliceBytes));

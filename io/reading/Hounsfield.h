@@ -4,7 +4,21 @@
 
 namespace raysum {
 
-/// Whether the values have the signature of a CT: a peak of air or lung near -1000, and some matter above it.
-bool looksLikeHounsfield(const Volume& volume);
+/// Counts samples of a volume, which may come in slabs, in the bands of values that tell a CT.
+class HounsfieldEvidence {
+public:
+    /// `share` is the part of the volume that the slab is.
+    void add(const Volume& slab, double share);
+
+    /// Whether there is a peak of air or lung near -1000, and some matter above it.
+    [[nodiscard]] bool suggestsCt() const;
+
+private:
+    std::int64_t m_all = 0;
+    std::int64_t m_belowAir = 0;
+    std::int64_t m_air = 0;
+    std::int64_t m_aboveAir = 0;
+    std::int64_t m_matter = 0;
+};
 
 } // namespace raysum

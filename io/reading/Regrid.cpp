@@ -8,11 +8,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numbers>
 #include <utility>
 
 namespace raysum {
 namespace {
+
+/// Where each slice lies, in the sense of VolumeHeader::slicePositionMm.
+using SlicePositionsMm = std::vector<Vec3>;
 
 // Files round their positions, some to a tenth of a mm.
 constexpr double gapTolerance = 0.1;
@@ -72,107 +76,233 @@ double interpolate(Between at, std::int64_t offset, const Function& valueAt) {
     return at.fraction == 0 ? first : first + at.fraction * (valueAt(at.first + offset + 1) - first);
 }
 
+/// Calls `visit` with the index and the weight of each neighbour that has any.
+template <typename Function>
+void forNeighbours(Between at, const Function& visit) {
+    visit(at.first, 1 - at.fraction);
+    if (at.fraction > 0) {
+        visit(at.first + 1, at.fraction);
+    }
+}
+
+/// How a file's voxels lie.
+struct Layout {
+    SlicePositionsMm positions; ///< Empty where the slices are regular.
+    Vec3 spacingMm;
+    double rowShift = 0; ///< From each row to the next, in voxels.
+};
+
+Layout layoutOf(const VolumeHeader& header) {
+    const auto& [x, y, z] = header.spacingMm;
+    Layout layout{.spacingMm = {x.value_or(1), y.value_or(1), z.value_or(1)}};
+    for (std::int64_t slice = 0; header.slicePositionMm && header.size.z > 1 && slice < header.size.z; ++slice) {
+        layout.positions.push_back(header.slicePositionMm(slice));
+    }
+    const double rowShift = header.rowShiftMm / layout.spacingMm.x;
+    if (std::abs(rowShift) * static_cast<double>(header.size.y - 1) > shiftToleranceVoxels) {
+        layout.rowShift = rowShift;
+    }
+    return layout;
+}
+
+/// In words; empty for a regular grid.
+std::string describeIrregularity(const Layout& layout) {
+    constexpr double degrees = 180 / std::numbers::pi;
+    std::string faults;
+    const auto add = [&](const std::string& fault) { faults += (faults.empty() ? "" : " and ") + fault; };
+    if (layout.rowShift != 0) {
+        add(formatted("sheared by {:.1f}° within their plane",
+                      std::atan2(std::abs(layout.rowShift) * layout.spacingMm.x, layout.spacingMm.y) * degrees));
+    }
+    const SlicePositionsMm& positions = layout.positions;
+    if (positions.empty()) {
+        return faults;
+    }
+    const auto isShifted = [&](Axis axis) {
+        return std::ranges::max(shiftsAlong(axis, positions, layout.spacingMm)) > 0;
+    };
+    if (isShifted(Axis::X) || isShifted(Axis::Y)) {
+        const Vec3 span = positions.back() - positions.front();
+        const double tiltDeg = std::atan2(std::hypot(span.x, span.y), span.z) * degrees;
+        add(tiltDeg < 0.05 ? "shifted against each other" : formatted("tilted by {:.1f}°", tiltDeg));
+    }
+    if (isUneven(positions)) {
+        const std::vector<double> gaps = sortedGapsMm(positions);
+        add(formatted("unevenly spaced, or some are missing (gaps from {:.4g} to {:.4g} mm)", gaps.front(),
+                      gaps.back()));
+    }
+    return faults;
+}
+
 struct Plan {
     Size3 size;
-    double gapMm = 0;
-    std::vector<Between> columnOffsets; ///< For each stored slice, where the new column 0 lies in it.
-    std::vector<Between> rowOffsets;
-    double storedFill = 0;
+    Layout layout;
+    std::optional<double> gapMm;         ///< None where the slices stay where they are.
+    PerAxis<std::vector<double>> shifts; ///< For each stored slice, where its first voxel lies in a new one.
 };
 
 std::int64_t checkedCount(double count) {
-    constexpr double largest = 1e9;
+    constexpr double largest = 1e7;
     if (std::isnan(count) || count > largest) {
         throw Error("its slices lie too far apart to be resampled; --as-stored opens them as they are");
     }
     return static_cast<std::int64_t>(count);
 }
 
-Plan makePlan(const Volume& volume, const SlicePositionsMm& positions) {
-    Plan plan;
+Plan makePlan(const Size3& size, const Layout& layout) {
+    const SlicePositionsMm& positions = layout.positions;
+    Plan plan{.size = size, .layout = layout};
     for (const Axis axis : {Axis::X, Axis::Y}) {
-        const std::vector<double> shifts = shiftsAlong(axis, positions, volume.spacingMm());
-        plan.size[axis] = volume.size()[axis] + checkedCount(std::ceil(std::ranges::max(shifts) - 0.01));
-        for (const double shift : shifts) {
-            (axis == Axis::X ? plan.columnOffsets : plan.rowOffsets).push_back(between(-shift));
-        }
+        std::vector<double>& shifts = plan.shifts[axis];
+        shifts = positions.empty() ? std::vector<double>(size.z) : shiftsAlong(axis, positions, layout.spacingMm);
+        const double shear = axis == Axis::X ? layout.rowShift * static_cast<double>(size.y - 1) : 0;
+        plan.size[axis] += checkedCount(std::ceil(std::ranges::max(shifts) + std::abs(shear) - 0.01));
+        std::ranges::for_each(shifts, [=](double& shift) { shift -= std::min(shear, 0.0); });
     }
-    const std::vector<double> gaps = sortedGapsMm(positions);
-    const double median = (gaps[(gaps.size() - 1) / 2] + gaps[gaps.size() / 2]) / 2;
-    plan.gapMm = isUneven(positions) ? median : meanGapMm(positions);
-    plan.size.z = checkedCount((positions.back().z - positions.front().z) / plan.gapMm + gapTolerance) + 1;
-    const double lowest = summarise(volume).range.value_or(Interval{}).low;
-    plan.storedFill = (lowest - volume.rescale.intercept) / volume.rescale.slope;
+    if (!positions.empty()) {
+        const std::vector<double> gaps = sortedGapsMm(positions);
+        const double median = (gaps[(gaps.size() - 1) / 2] + gaps[gaps.size() / 2]) / 2;
+        plan.gapMm = isUneven(positions) ? median : meanGapMm(positions);
+        plan.size.z = checkedCount((positions.back().z - positions.front().z) / *plan.gapMm + gapTolerance) + 1;
+    }
     return plan;
 }
 
-Between slicesAround(double depthMm, const SlicePositionsMm& positions) {
+Between slicesAround(std::int64_t z, const Plan& plan) {
+    if (!plan.gapMm) {
+        return {z};
+    }
+    const SlicePositionsMm& positions = plan.layout.positions;
+    const double depthMm = positions.front().z + static_cast<double>(z) * *plan.gapMm;
     const auto above = std::ranges::upper_bound(positions.begin() + 1, positions.end() - 1, depthMm, {}, &Vec3::z);
     const auto below = above - 1;
     const double fraction = std::min(1.0, (depthMm - below->z) / (above->z - below->z));
     return between(static_cast<double>(below - positions.begin()) + fraction);
 }
 
-template <typename T>
-void resampleRow(const Volume& volume, const Plan& plan, Between slices, std::int64_t y, std::span<double> row) {
-    const Size3 size = volume.size();
-    const std::span<const T> voxels = volume.voxels.as<T>();
-    for (std::int64_t x = 0; x < plan.size.x; ++x) {
-        const double stored = interpolate(slices, 0, [&](std::int64_t k) {
-            return interpolate(plan.rowOffsets[k], y, [&](std::int64_t j) {
-                return interpolate(plan.columnOffsets[k], x, [&](std::int64_t i) -> double {
-                    const bool inside = i >= 0 && i < size.x && j >= 0 && j < size.y;
-                    return inside ? static_cast<double>(voxels[(k * size.y + j) * size.x + i]) : plan.storedFill;
-                });
-            });
-        });
-        row[x] = volume.rescale.slope * stored + volume.rescale.intercept;
+VolumeHeader resampledHeader(VolumeHeader header, const Plan& plan) {
+    header.size = plan.size;
+    header.type = header.type == ValueType::Float64 ? ValueType::Float64 : ValueType::Float32;
+    header.rescale = {};
+    header.slicePositionMm = {};
+    header.rowShiftMm = 0;
+    if (plan.gapMm) {
+        header.spacingMm.z = plan.gapMm;
     }
+    return header;
 }
 
-} // namespace
+class RegridReader final : public VolumeReader {
+public:
+    RegridReader(std::unique_ptr<VolumeReader> stored, Plan plan)
+        : VolumeReader(resampledHeader(stored->header(), plan)), m_stored(std::move(stored)), m_plan(std::move(plan)) {}
 
-std::optional<std::string> describeIrregularity(const SlicePositionsMm& positions, const Vec3& spacingMm) {
-    if (positions.size() < 2) {
-        return std::nullopt;
-    }
-    std::string faults;
-    const auto isShifted = [&](Axis axis) { return std::ranges::max(shiftsAlong(axis, positions, spacingMm)) > 0; };
-    if (isShifted(Axis::X) || isShifted(Axis::Y)) {
-        const Vec3 span = positions.back() - positions.front();
-        const double tiltDeg = std::atan2(std::hypot(span.x, span.y), span.z) * 180 / std::numbers::pi;
-        faults = tiltDeg < 0.05 ? "shifted against each other" : formatted("tilted by {:.1f}°", tiltDeg);
-    }
-    if (isUneven(positions)) {
-        const std::vector<double> gaps = sortedGapsMm(positions);
-        faults += formatted("{}unevenly spaced, or some are missing (gaps from {:.4g} to {:.4g} mm)",
-                            faults.empty() ? "" : " and ", gaps.front(), gaps.back());
-    }
-    return faults.empty() ? std::nullopt : std::optional("the slices are " + faults);
-}
-
-Volume regrid(const Volume& volume, const SlicePositionsMm& positions, const Progress& progress) {
-    const Plan plan = makePlan(volume, positions);
-    Volume result = volume;
-    const bool wide = volume.voxels.type() == ValueType::Float64;
-    result.voxels = Array({plan.size.z, plan.size.y, plan.size.x}, wide ? ValueType::Float64 : ValueType::Float32);
-    result.rescale = {};
-    result.statedSpacingMm.z = plan.gapMm;
-    for (std::int64_t z = 0; z < plan.size.z; ++z) {
-        progress(static_cast<double>(z) / static_cast<double>(plan.size.z));
-        const Between slices = slicesAround(positions.front().z + static_cast<double>(z) * plan.gapMm, positions);
-        tbb::parallel_for(std::int64_t{0}, plan.size.y, [&](std::int64_t y) {
-            std::vector<double> row(plan.size.x);
-            visitVoxelType(volume.voxels.type(), [&]<typename T>(T) { resampleRow<T>(volume, plan, slices, y, row); });
-            const std::int64_t start = (z * plan.size.y + y) * plan.size.x;
-            if (wide) {
-                std::ranges::copy(row, result.voxels.as<double>().begin() + start);
+    void readSlices(int frame, IndexRange slices, std::byte* voxels) override {
+        if (m_frame != frame) {
+            start(frame);
+        }
+        const Between last = slicesAround(slices.end - 1, m_plan);
+        hold(frame, {slicesAround(slices.begin, m_plan).first, last.first + (last.fraction > 0 ? 2 : 1)});
+        const Size3 size = m_plan.size;
+        tbb::parallel_for(std::int64_t{0}, slices.count() * size.y, [&](std::int64_t index) {
+            const std::vector<double> row = resampleRow(index % size.y, slices.begin + index / size.y);
+            if (header().type == ValueType::Float64) {
+                std::ranges::copy(row, reinterpret_cast<double*>(voxels) + index * size.x);
             } else {
-                std::ranges::copy(row, result.voxels.as<float>().begin() + start);
+                std::ranges::copy(row, reinterpret_cast<float*>(voxels) + index * size.x);
             }
         });
     }
-    return result;
+
+private:
+    void start(int frame) {
+        m_heldSlices = {};
+        // Not from all slices, since a crop must not need them, and must agree with the whole.
+        const Size3 size = m_stored->header().size;
+        if (size.x != m_plan.size.x || size.y != m_plan.size.y) {
+            double lowest = std::numeric_limits<double>::infinity();
+            for (const std::int64_t z : {std::int64_t{0}, size.z / 2, size.z - 1}) {
+                hold(frame, {z, z + 1});
+                if (const std::optional<Interval> range = summarise(m_held).range) {
+                    lowest = std::min(lowest, range->low);
+                }
+            }
+            m_storedFill = ((std::isinf(lowest) ? 0 : lowest) - m_held.rescale.intercept) / m_held.rescale.slope;
+        }
+        m_frame = frame;
+    }
+
+    /// Keeps the slices that it has already, so that a compressed file is never read backwards.
+    void hold(int frame, IndexRange slices) {
+        const VolumeHeader& stored = m_stored->header();
+        const std::int64_t bytes = stored.bytesPerSlice();
+        Volume held = emptyVolume(stored, {stored.size.x, stored.size.y, slices.count()});
+        std::int64_t kept = 0;
+        if (slices.begin >= m_heldSlices.begin && slices.begin < m_heldSlices.end) {
+            kept = std::min(slices.end, m_heldSlices.end) - slices.begin;
+            std::copy_n(m_held.voxels.bytes() + (slices.begin - m_heldSlices.begin) * bytes, kept * bytes,
+                        held.voxels.bytes());
+        }
+        if (kept < slices.count()) {
+            m_stored->readSlices(frame, {slices.begin + kept, slices.end}, held.voxels.bytes() + kept * bytes);
+        }
+        m_held = std::move(held);
+        m_heldSlices = slices;
+    }
+
+    /// Adds `weight` times the stored row `j` of slice `k`, moved to its place.
+    void addRow(std::int64_t j, std::int64_t k, double weight, std::span<double> row) const {
+        const Size3 size = m_stored->header().size;
+        const bool exists = j >= 0 && j < size.y;
+        const Between column = between(-m_plan.shifts.x[k] - static_cast<double>(j) * m_plan.layout.rowShift);
+        visitVoxelType(m_held.voxels.type(), [&]<typename T>(T) {
+            const std::span<const T> stored =
+                exists ? m_held.voxels.as<T>().subspan(((k - m_heldSlices.begin) * size.y + j) * size.x, size.x)
+                       : std::span<const T>();
+            for (std::int64_t x = 0; x < std::ssize(row); ++x) {
+                row[x] += weight * interpolate(column, x, [&](std::int64_t i) {
+                              return i >= 0 && i < std::ssize(stored) ? static_cast<double>(stored[i]) : m_storedFill;
+                          });
+            }
+        });
+    }
+
+    [[nodiscard]] std::vector<double> resampleRow(std::int64_t y, std::int64_t z) const {
+        std::vector<double> row(m_plan.size.x);
+        forNeighbours(slicesAround(z, m_plan), [&](std::int64_t k, double sliceWeight) {
+            forNeighbours(between(static_cast<double>(y) - m_plan.shifts.y[k]),
+                          [&](std::int64_t j, double rowWeight) { addRow(j, k, sliceWeight * rowWeight, row); });
+        });
+        std::ranges::transform(row, row.begin(), [rescale = m_held.rescale](double stored) {
+            return rescale.slope * stored + rescale.intercept;
+        });
+        return row;
+    }
+
+    std::unique_ptr<VolumeReader> m_stored;
+    Plan m_plan;
+    std::optional<int> m_frame; ///< That the members below are of.
+    double m_storedFill = 0;
+    Volume m_held;
+    IndexRange m_heldSlices;
+};
+
+} // namespace
+
+std::unique_ptr<VolumeReader> onRegularGrid(std::unique_ptr<VolumeReader> stored, bool asStored) {
+    const Layout layout = layoutOf(stored->header());
+    const std::string faults = describeIrregularity(layout);
+    if (faults.empty()) {
+        return stored;
+    }
+    stored->warn(
+        formatted("the slices are {}; {}", faults,
+                  asStored ? "as stored, they do not show true shapes" : "they were resampled onto a regular grid"));
+    if (asStored) {
+        return stored;
+    }
+    Plan plan = makePlan(stored->header().size, layout);
+    return std::make_unique<RegridReader>(std::move(stored), std::move(plan));
 }
 
 } // namespace raysum

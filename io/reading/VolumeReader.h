@@ -19,6 +19,7 @@ struct VolumeHeader {
     /// Where a slice lies: along its rows, along its columns, and along its normal, which rises with the index.
     /// Empty where the format cannot express anything but a regular grid.
     std::function<Vec3(std::int64_t slice)> slicePositionMm;
+    double rowShiftMm = 0; ///< In sheared slices: how much further along x each row starts than the one before.
 
     std::optional<bool> hounsfield; ///< None where the file does not tell.
     bool shownInverted = false;
@@ -41,6 +42,8 @@ public:
     VolumeReader& operator=(const VolumeReader&) = delete;
 
     [[nodiscard]] const VolumeHeader& header() const { return m_header; }
+
+    void warn(std::string warning) { m_header.warnings.push_back(std::move(warning)); }
 
     /// Fills `voxels` with whole slices, in this machine's byte order. Compressed files are fastest in rising order.
     virtual void readSlices(int frame, IndexRange slices, std::byte* voxels) = 0;

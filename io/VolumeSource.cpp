@@ -1,0 +1,257 @@
+#include "io/VolumeSource.h"
+
+#include "core/Formatted.h"
+#include "core/phantoms/Phantoms.h"
+#include "core/volume/Downsample.h"
+#include "io/LoadErrors.h"
+#include "io/formats/Format.h"
+#include "io/reading/FreeMemory.h"
+#include "io/reading/NamedErrors.h"
+#include "io/reading/Regrid.h"
+#include "io/reading/Wording.h"
+
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <cstring>
+
+namespace raysum {
+namespace {
+
+Box wholeOf(const Size3& size) {
+    return {{0, size.x}, {0, size.y}, {0, size.z}};
+}
+
+Size3 sizeOf(const Box& box, std::int64_t block = 1) {
+    return {ceilDivide(box.x.count(), block), ceilDivide(box.y.count(), block), ceilDivide(box.z.count(), block)};
+}
+
+std::string sizeText(const Size3& size) {
+    return formatted("{}×{}×{}", size.x, size.y, size.z);
+}
+
+bool liesWithin(IndexRange range, std::int64_t size) {
+    return range.begin >= 0 && range.begin < range.end && range.end <= size;
+}
+
+Box checkedCrop(const SourceOptions& options, const Size3& size) {
+    if (options.downsample < 1) {
+        throw UsageError(formatted("--downsample must be at least 1, not {}", options.downsample));
+    }
+    const Box crop = options.crop.value_or(wholeOf(size));
+    for (const Axis axis : allAxes) {
+        if (!liesWithin(crop[axis], size[axis])) {
+            throw UsageError(formatted("--crop {}:{} along {} is empty or leaves the volume, which has {} voxels",
+                                       crop[axis].begin, crop[axis].end, std::string(1, axisLetter(axis)),
+                                       sizeText(size)));
+        }
+    }
+    return crop;
+}
+
+/// Few enough to cancel promptly, with one for every core that may decode it, unless they are huge.
+std::int64_t slicesPerSlab(const VolumeHeader& header) {
+    constexpr std::int64_t usualBytes = 16 << 20;
+    constexpr std::int64_t mostBytes = 192 << 20;
+    const std::int64_t forCores =
+        std::min<std::int64_t>(tbb::this_task_arena::max_concurrency(), mostBytes / header.bytesPerSlice());
+    return std::max<std::int64_t>({usualBytes / header.bytesPerSlice(), forCores, 1});
+}
+
+void forEachSlab(IndexRange slices, std::int64_t step, const Progress& progress,
+                 const std::function<void(IndexRange)>& use) {
+    for (std::int64_t z = slices.begin; z < slices.end; z += step) {
+        progress(static_cast<double>(z - slices.begin) / static_cast<double>(slices.count()));
+        use({z, std::min(z + step, slices.end)});
+    }
+}
+
+/// Copies the box's rows and columns of every slice of `slab`, and returns where they end.
+std::byte* copyRows(const Volume& slab, const Box& box, std::byte* voxels) {
+    const Size3 strides = slab.strides();
+    const std::size_t bytes = bytesPerValue(slab.voxels.type());
+    for (std::int64_t z = 0; z < slab.size().z; ++z) {
+        for (std::int64_t y = box.y.begin; y < box.y.end; ++y) {
+            voxels = std::copy_n(slab.voxels.bytes() + (z * strides.z + y * strides.y + box.x.begin) * bytes,
+                                 box.x.count() * bytes, voxels);
+        }
+    }
+    return voxels;
+}
+
+class MemoryReader final : public VolumeReader {
+public:
+    explicit MemoryReader(const Volume& volume)
+        : VolumeReader({.size = volume.size(),
+                        .type = volume.voxels.type(),
+                        .rescale = volume.rescale,
+                        .spacingMm = volume.statedSpacingMm,
+                        .orientation = volume.orientation,
+                        .hounsfield = volume.hounsfield}),
+          m_voxels(volume.voxels) {}
+
+    void readSlices(int /*frame*/, IndexRange slices, std::byte* voxels) override {
+        const std::int64_t sliceBytes = header().bytesPerSlice();
+        std::memcpy(voxels, m_voxels.bytes() + slices.begin * sliceBytes, slices.count() * sliceBytes);
+    }
+
+private:
+    Array m_voxels;
+};
+
+} // namespace
+
+VolumeSource::VolumeSource(SourceOptions options, const Progress& progress) : m_options(std::move(options)) {
+    if (isPhantom(m_options.path)) {
+        openPhantom(progress); // Its errors name it already.
+    }
+    try {
+        if (!m_phantom) {
+            openFile(progress);
+        }
+        m_crop = checkedCrop(m_options, m_reader->header().size);
+    } catch (...) {
+        rethrowNaming(m_options.path);
+    }
+}
+
+Size3 VolumeSource::size() const {
+    return sizeOf(m_crop, m_options.downsample);
+}
+
+ValueType VolumeSource::type() const {
+    return m_options.downsample > 1 ? ValueType::Float32 : m_reader->header().type;
+}
+
+Volume VolumeSource::read(IndexRange slices, const Progress& progress) {
+    if (!liesWithin(slices, size().z)) {
+        throw std::out_of_range("a slab lies outside its volume");
+    }
+    Box box = m_crop;
+    box.z = {m_crop.z.begin + slices.begin * m_options.downsample,
+             std::min(m_crop.z.begin + slices.end * m_options.downsample, m_crop.z.end)};
+    try {
+        const bool isAtHand = m_phantom && box == wholeOf(m_phantom->size()) && m_options.downsample == 1;
+        Volume volume = isAtHand ? *m_phantom : readBox(box, progress);
+        applyOptions(volume);
+        return volume;
+    } catch (...) {
+        rethrowNaming(m_options.path);
+    }
+}
+
+void VolumeSource::openFile(const Progress& progress) {
+    m_reader = onRegularGrid(openReader(m_options, progress), m_options.asStored);
+    m_name = nameOf(pathFromUtf8(m_options.path));
+    if (const int count = m_reader->header().frameCount; m_options.frame < 0 || m_options.frame >= count) {
+        throw UsageError(
+            formatted("there is no --frame {}: it has {}, counted from 0", m_options.frame, counted(count, "frame")));
+    }
+}
+
+void VolumeSource::openPhantom(const Progress& progress) {
+    if (m_options.frame != 0 || m_options.series.value_or(0) != 0) {
+        throw UsageError(formatted("{} has no other --frame or --series than 0", m_options.path));
+    }
+    m_phantom = makePhantom(m_options.path, progress);
+    m_reader = std::make_unique<MemoryReader>(*m_phantom);
+    m_name = m_phantom->name;
+}
+
+void VolumeSource::requireMemory(const Box& box) const {
+    const VolumeHeader& header = m_reader->header();
+    const auto voxelBytes = static_cast<int>(bytesPerValue(header.type));
+    // In floating point, since the size of a regular grid has no file to bound it.
+    const auto resultBytes = [&](std::int64_t block) {
+        const Size3 size = sizeOf(box, block);
+        return static_cast<double>(size.x) * static_cast<double>(size.y) * static_cast<double>(size.z) *
+               (block > 1 ? static_cast<int>(sizeof(float)) : voxelBytes);
+    };
+    // A slab, and as much again for its decoder.
+    const double workingBytes =
+        2.0 * static_cast<double>(std::min(slicesPerSlab(header), box.z.count()) * header.bytesPerSlice());
+    const std::int64_t available = freeMemoryBytes();
+    const double room = static_cast<double>(available) - workingBytes;
+    if (resultBytes(m_options.downsample) <= room) {
+        return;
+    }
+    if (room <= 0) {
+        throw Error(formatted("reading its slices takes {} of memory, but only {} are free", byteSize(workingBytes),
+                              byteSize(static_cast<double>(available))));
+    }
+    // Half of the room is left for what is done with the volume.
+    int block = m_options.downsample + 1;
+    while (resultBytes(block) > std::max(room / 2, double{sizeof(float)})) {
+        ++block;
+    }
+    throw VolumeTooLarge(formatted("its {} voxels take {} of memory, but only {} are free; read a part of it with "
+                                   "--crop, or a smaller version with --downsample {}",
+                                   sizeText(sizeOf(box, m_options.downsample)),
+                                   byteSize(resultBytes(m_options.downsample)), byteSize(room), block),
+                         {.size = header.size,
+                          .bytesPerVoxel = voxelBytes,
+                          .availableBytes = static_cast<std::int64_t>(room),
+                          .fittingDownsample = block});
+}
+
+Volume VolumeSource::readBox(const Box& box, const Progress& progress) {
+    requireMemory(box);
+    const VolumeHeader& header = m_reader->header();
+    if (const std::int64_t block = m_options.downsample; block > 1) {
+        BlockMeans means(sizeOf(box), {block, block, block});
+        readSlabs(box.z, progress, [&](const Volume& slab) { means.add(slab, {box.x, box.y, {0, slab.size().z}}); });
+        Volume volume = emptyVolume(header, {});
+        volume.voxels = means.values();
+        volume.rescale = {};
+        return volume;
+    }
+    if (box.x.count() == header.size.x && box.y.count() == header.size.y) {
+        return readInPlace(box.z, progress);
+    }
+    Volume volume = emptyVolume(header, sizeOf(box));
+    std::byte* next = volume.voxels.bytes();
+    readSlabs(box.z, progress, [&](const Volume& slab) { next = copyRows(slab, box, next); });
+    return volume;
+}
+
+Volume VolumeSource::readInPlace(IndexRange slices, const Progress& progress) {
+    const VolumeHeader& header = m_reader->header();
+    Volume volume = emptyVolume(header, {header.size.x, header.size.y, slices.count()});
+    forEachSlab(slices, slicesPerSlab(header), progress, [&](IndexRange slab) {
+        m_reader->readSlices(m_options.frame, slab,
+                             volume.voxels.bytes() + (slab.begin - slices.begin) * header.bytesPerSlice());
+    });
+    m_evidence.add(volume, 1);
+    return volume;
+}
+
+void VolumeSource::readSlabs(IndexRange slices, const Progress& progress,
+                             const std::function<void(const Volume&)>& use) {
+    const VolumeHeader& header = m_reader->header();
+    Volume buffer = emptyVolume(header, {});
+    forEachSlab(slices, slicesPerSlab(header), progress, [&](IndexRange slab) {
+        if (buffer.size().z != slab.count()) {
+            buffer.voxels = {};
+            buffer.voxels = Array({slab.count(), header.size.y, header.size.x}, header.type);
+        }
+        m_reader->readSlices(m_options.frame, slab, buffer.voxels.bytes());
+        m_evidence.add(buffer, static_cast<double>(slab.count()) / static_cast<double>(slices.count()));
+        use(buffer);
+    });
+}
+
+void VolumeSource::applyOptions(Volume& volume) const {
+    volume.name = m_name;
+    volume.hounsfield = m_reader->header().hounsfield.value_or(m_evidence.suggestsCt());
+    for (const Axis axis : allAxes) {
+        std::optional<double>& spacingMm = volume.statedSpacingMm[axis];
+        if (m_options.spacingMm) {
+            spacingMm = (*m_options.spacingMm)[axis];
+        }
+        if (spacingMm) {
+            *spacingMm *= m_options.downsample;
+        }
+    }
+}
+
+} // namespace raysum

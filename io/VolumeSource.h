@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/options/SourceOptions.h"
+#include "core/work/Progress.h"
+#include "io/reading/Hounsfield.h"
+#include "io/reading/VolumeReader.h"
+
+namespace raysum {
+
+/// One frame of a file, a folder or a phantom, opened once and then read in slabs along z. Sizes and slabs are those
+/// after resampling, the crop and downsampling. Every Error names the source and the cause. For one thread at a time.
+class VolumeSource {
+public:
+    /// Reads headers only, except that a phantom is made whole.
+    VolumeSource(SourceOptions options, const Progress& progress);
+
+    [[nodiscard]] Size3 size() const;
+    [[nodiscard]] ValueType type() const;
+
+    /// Compressed files are fastest in rising order. Throws VolumeTooLarge if the slab does not fit in free memory.
+    /// Where the file does not tell, `hounsfield` is judged from all slices read so far, without the crop.
+    Volume read(IndexRange slices, const Progress& progress);
+
+private:
+    void openFile(const Progress& progress);
+    void openPhantom(const Progress& progress);
+    void requireMemory(const Box& box) const;
+    Volume readBox(const Box& box, const Progress& progress);
+    Volume readInPlace(IndexRange slices, const Progress& progress);
+    void readSlabs(IndexRange slices, const Progress& progress, const std::function<void(const Volume&)>& use);
+    void applyOptions(Volume& volume) const;
+
+    SourceOptions m_options;
+    std::string m_name;
+    std::optional<Volume> m_phantom;
+    std::unique_ptr<VolumeReader> m_reader;
+    Box m_crop;
+    HounsfieldEvidence m_evidence;
+};
+
+} // namespace raysum
