@@ -84,4 +84,14 @@ QByteArray transcoded(const QByteArray& file, const QByteArray& transferSyntax) 
     return QByteArray::fromStdString(output.str());
 }
 
+QByteArray withCompressedImage(const Elements& elements, const QByteArray& transferSyntax, const QByteArray& image) {
+    const QByteArray rle = "1.2.840.10008.1.2.5";
+    QByteArray file = transcoded(dicomFile(elements), rle);
+    // GDCM reads the first group up to its end, whatever length that states.
+    const QByteArray uid = transferSyntax + QByteArray(transferSyntax.size() % 2, '\0');
+    file.replace(file.indexOf(rle) - 2, rle.size() + 3, bytesOf<quint16>({static_cast<quint16>(uid.size())}) + uid);
+    file.truncate(file.indexOf(QByteArray::fromHex("e07f1000")) + 12);
+    return file + element(0xfffe'e000, {}) + element(0xfffe'e000, image) + element(0xfffe'e0dd, {});
+}
+
 } // namespace raysum::test

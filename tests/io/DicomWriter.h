@@ -22,4 +22,7 @@ QByteArray dicomFile(const Elements& elements);
 /// A file encoded again by GDCM, in the transfer syntax of that UID.
 QByteArray transcoded(const QByteArray& file, const QByteArray& transferSyntax);
 
+/// A file whose one image is already compressed, in the transfer syntax of that UID.
+QByteArray withCompressedImage(const Elements& elements, const QByteArray& transferSyntax, const QByteArray& image);
+
 } // namespace raysum::test

@@ -15,6 +15,7 @@ namespace raysum::dicom {
 /// Group and element, as in DICOM's data dictionary.
 enum class Tag : std::uint32_t {
     ImageType = 0x0008'0008,
+    SopClassUid = 0x0008'0016,
     SopInstanceUid = 0x0008'0018,
     Modality = 0x0008'0060,
     SeriesDescription = 0x0008'103e,
@@ -47,9 +48,19 @@ enum class Tag : std::uint32_t {
     RescaleIntercept = 0x0028'1052,
     RescaleSlope = 0x0028'1053,
     RescaleType = 0x0028'1054,
+    RedPaletteDescriptor = 0x0028'1101, ///< Green and blue follow each of these.
+    RedPaletteData = 0x0028'1201,
+    SegmentedRedPaletteData = 0x0028'1221,
     ModalityLutSequence = 0x0028'3000,
     PixelMeasuresSequence = 0x0028'9110,
     PixelValueTransformationSequence = 0x0028'9145,
+    SegmentationType = 0x0062'0001,
+    SegmentSequence = 0x0062'0002,
+    SegmentNumber = 0x0062'0004,
+    SegmentLabel = 0x0062'0005,
+    SegmentIdentificationSequence = 0x0062'000a,
+    ReferencedSegmentNumber = 0x0062'000b,
+    MaximumFractionalValue = 0x0062'000e,
     GridFrameOffsetVector = 0x3004'000c,
     DoseGridScaling = 0x3004'000e,
     SharedFunctionalGroups = 0x5200'9229,

@@ -2,10 +2,10 @@
 
 #include "core/Error.h"
 #include "core/Formatted.h"
+#include "io/formats/dicom/Jpeg.h"
 #include "io/reading/Wording.h"
 
 #include <gdcmImage.h>
-#include <gdcmJPEG2000Codec.h>
 #include <gdcmJPEGCodec.h>
 #include <gdcmJPEGLSCodec.h>
 #include <gdcmRLECodec.h>
@@ -53,9 +53,9 @@ bool contradictsHeader(const std::string& packed, const gdcm::Image& image) {
             codec.GetPixelFormat().GetPixelSize() != image.GetPixelFormat().GetPixelSize());
 }
 
-bool hasCodec(const gdcm::TransferSyntax& syntax) {
-    return gdcm::RLECodec().CanDecode(syntax) || gdcm::JPEGCodec().CanDecode(syntax) ||
-           gdcm::JPEGLSCodec().CanDecode(syntax) || gdcm::JPEG2000Codec().CanDecode(syntax);
+/// By their first bytes, since the transfer syntaxes of JPEG 2000 are many, and some files name the wrong one.
+bool isJpeg2000(std::string_view packed) {
+    return packed.starts_with("\xff\x4f\xff\x51") || packed.substr(0, 8).ends_with("jP  ");
 }
 
 bool tryToDecompress(const std::string& packed, const PixelFormat& format, std::span<std::byte> samples) {
@@ -63,8 +63,7 @@ bool tryToDecompress(const std::string& packed, const PixelFormat& format, std::
         gdcm::Image image;
         describe(format, image);
         attach(packed, image);
-        if (contradictsHeader<gdcm::JPEGCodec>(packed, image) || contradictsHeader<gdcm::JPEGLSCodec>(packed, image) ||
-            contradictsHeader<gdcm::JPEG2000Codec>(packed, image)) {
+        if (contradictsHeader<gdcm::JPEGCodec>(packed, image) || contradictsHeader<gdcm::JPEGLSCodec>(packed, image)) {
             return false;
         }
         return image.GetBufferLength() == samples.size() && image.GetBuffer(reinterpret_cast<char*>(samples.data())) &&
@@ -78,12 +77,21 @@ bool tryToDecompress(const std::string& packed, const PixelFormat& format, std::
 } // namespace
 
 void decompress(const std::string& packed, const PixelFormat& format, std::span<std::byte> samples) {
-    if (!hasCodec(gdcm::TransferSyntax::GetTSType(format.transferSyntax.c_str()))) {
+    const gdcm::TransferSyntax syntax = gdcm::TransferSyntax::GetTSType(format.transferSyntax.c_str());
+    if (isJpeg2000(packed) || format.transferSyntax.starts_with("1.2.840.10008.1.2.4.9")) {
+        decodeJpeg2000(packed, format, samples);
+        return;
+    }
+    const bool isJpeg = gdcm::JPEGCodec().CanDecode(syntax);
+    if (isJpeg && decodeJpeg(packed, format, samples)) {
+        return;
+    }
+    if (!isJpeg && !gdcm::RLECodec().CanDecode(syntax) && !gdcm::JPEGLSCodec().CanDecode(syntax)) {
         throw Error(formatted("it is compressed in a way that Raysum does not read (transfer syntax {})",
                               quoted(QString::fromStdString(format.transferSyntax))));
     }
     if (!tryToDecompress(packed, format, samples)) {
-        throw Error("its compressed pixel data are damaged, or do not fit its header");
+        throw Error(damagedPixels);
     }
 }
 

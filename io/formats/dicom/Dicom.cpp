@@ -39,7 +39,14 @@ struct Contents {
 
 Contents contentsOf(const Folder& folder) {
     Contents contents{.series = groupIntoSeries(folder.images)};
-    warnOfLeftOut(folder.unreadable, "without a readable DICOM image", contents.warnings);
+    warnOfLeftOut(folder.empty, folder.empty.size() > 1 ? "that are empty" : "that is empty", contents.warnings);
+    std::map<std::string, std::vector<Path>> byCause;
+    for (const auto& [path, cause] : folder.unreadable) {
+        byCause[cause].push_back(path);
+    }
+    for (const auto& [cause, paths] : byCause) {
+        warnOfLeftOut(paths, formatted("that cannot be read ({})", cause), contents.warnings);
+    }
     return contents;
 }
 
@@ -51,9 +58,6 @@ Contents contentsOfFolder(const Path& path, const Progress& progress) {
 }
 
 Contents contentsAroundFile(const Path& path, const Progress& progress) {
-    if (isGzipFile(path)) {
-        throw Error("it is a gzipped DICOM file; unpack it first");
-    }
     const SharedFile file = std::make_shared<File>(readFile(path));
     if (file->fault) {
         throw Error(*file->fault);
@@ -67,13 +71,21 @@ Contents contentsAroundFile(const Path& path, const Progress& progress) {
         folder.images.push_back(file); // A scan passes over hidden files.
     }
     Contents contents = contentsOf(folder);
-    const auto own = std::ranges::find_if(contents.series,
-                                          [&](const Series& series) { return belongTogether(series.front(), {file}); });
+    const auto own = std::ranges::find_if(contents.series, [&](const Series& series) {
+        return std::ranges::any_of(series, [&](const Slice& slice) { return belongTogether(slice, {file}); });
+    });
     contents.own = static_cast<int>(own - contents.series.begin());
     return contents;
 }
 
 Contents findContents(const Path& path, const Progress& progress) {
+    if (!is_directory(path) && isDiscIndex(path)) {
+        Contents disc = contentsOfFolder(absolute(path).parent_path(), progress);
+        if (disc.series.empty()) {
+            throw Error("it is the index of a disc, but its folder holds no DICOM images");
+        }
+        return disc;
+    }
     return is_directory(path) ? contentsOfFolder(path, progress) : contentsAroundFile(path, progress);
 }
 
@@ -118,7 +130,9 @@ bool recognises(const FileStart& start) {
 } // namespace dicom
 
 Format dicomFormat() {
-    return {"DICOM", {"*.dcm", "*.dicom", "*.ima"}, dicom::recognises, dicom::open, dicom::open, dicom::listParts};
+    return {"DICOM",           {"*.dcm", "*.dicom", "*.ima", "*.dcm.gz", "DICOMDIR"},
+            dicom::recognises, dicom::open,
+            dicom::open,       dicom::listParts};
 }
 
 } // namespace raysum

@@ -52,11 +52,10 @@ std::string readText(std::istream& file, std::size_t count) {
 
 } // namespace
 
-bool hasImpossibleLength(const Path& path) {
+bool hasImpossibleLength(std::istream& file, std::int64_t fileSize) {
     constexpr std::uint32_t transferSyntaxTag = 0x0002'0010;
     // GDCM mends some small errors in lengths, so those are left to it.
-    const std::uintmax_t mostBytes = file_size(path) + (16U << 20U);
-    std::ifstream file = openForReading(path);
+    const std::int64_t mostBytes = fileSize + (16 << 20);
     if (!readText(file, 132).ends_with("DICM")) {
         file.seekg(0);
     }

@@ -3,6 +3,9 @@
 #include "core/Error.h"
 #include "core/Formatted.h"
 #include "io/formats/dicom/ElementLengths.h"
+#include "io/formats/dicom/Palette.h"
+#include "io/reading/Decompression.h"
+#include "io/reading/FreeMemory.h"
 #include "io/reading/Wording.h"
 
 #include <QStringList>
@@ -13,11 +16,57 @@
 
 #include <algorithm>
 #include <mutex>
+#include <sstream>
 
 namespace raysum::dicom {
 namespace {
 
 constexpr const char* damagedHeader = "its DICOM header is damaged or truncated";
+
+std::string unpack(const Path& path) {
+    constexpr std::size_t step = 1U << 20U;
+    const auto stream = inflated(fileStream(path));
+    std::string bytes;
+    for (std::size_t size = 0; size == bytes.size(); size += step) {
+        // A string that grows needs room for a copy of twice its size.
+        if (size > step && size + step > bytes.capacity() && std::ssize(bytes) > freeMemoryBytes() / 3) {
+            throw Error("it is too large to be read while it is gzipped; unpack it first");
+        }
+        bytes.resize(size + step);
+        bytes.resize(size + stream->readUpTo(std::as_writable_bytes(std::span(bytes).subspan(size))));
+    }
+    stream->finish();
+    return bytes;
+}
+
+/// The bytes of a file, unpacked if it is gzipped.
+class Contents {
+public:
+    explicit Contents(const Path& path) : m_gzipped(isGzipFile(path)) {
+        if (m_gzipped) {
+            m_unpacked.str(unpack(path));
+        } else {
+            m_file = openForReading(path);
+        }
+        m_size = from(0).seekg(0, std::ios::end).tellg();
+    }
+
+    [[nodiscard]] bool gzipped() const { return m_gzipped; }
+    [[nodiscard]] std::int64_t size() const { return m_size; }
+    [[nodiscard]] std::string takeUnpacked() { return std::move(m_unpacked).str(); }
+
+    std::istream& from(std::int64_t offset) {
+        std::istream& stream = m_gzipped ? static_cast<std::istream&>(m_unpacked) : m_file;
+        stream.clear();
+        return stream.seekg(offset);
+    }
+
+private:
+    bool m_gzipped;
+    std::ifstream m_file;
+    std::istringstream m_unpacked;
+    std::int64_t m_size = 0;
+};
 
 struct Header {
     Attributes attributes;
@@ -37,9 +86,9 @@ bool isDeflated(const gdcm::TransferSyntax& syntax) {
     return syntax == gdcm::TransferSyntax::DeflatedExplicitVRLittleEndian;
 }
 
-Header readHeader(const Path& path, bool withPixels) {
+Header readHeader(Contents& contents, bool withPixels) {
     const gdcm::Tag pixelData(static_cast<std::uint32_t>(Tag::PixelData));
-    std::ifstream stream = openForReading(path);
+    std::istream& stream = contents.from(0);
     gdcm::Reader reader;
     reader.SetStream(stream);
     if (!(withPixels ? reader.Read() : reader.ReadUpToTag(pixelData, {pixelData}))) {
@@ -58,6 +107,9 @@ SampleType sampleType(const Attributes& attributes) {
         return {Float, 8};
     }
     const std::uint32_t bits = attributes.unsignedValue(Tag::BitsAllocated).value_or(0);
+    if (bits == 1) {
+        return {Unsigned, 1};
+    }
     if (bits != 8 && bits != 16 && bits != 32 && bits != 64) {
         throw Error(formatted("its pixels take {} each, which Raysum does not read", counted(bits, "bit")));
     }
@@ -80,16 +132,22 @@ void readSampleFormat(const Header& header, PixelFormat& format) {
     format.planar = value(Tag::PlanarConfiguration, 0) == 1;
     format.transferSyntax = header.syntax.IsValid() ? header.syntax.GetString() : "unknown";
     format.order = header.syntax == gdcm::TransferSyntax::ExplicitVRBigEndian ? std::endian::big : std::endian::little;
-    if ((format.samplesPerPixel != 1 && format.samplesPerPixel != 3) || format.photometric == "PALETTE COLOR") {
+    format.singleBits = value(Tag::BitsAllocated, 0) == 1;
+    // The palette of a label map only suggests how to show its segments.
+    if (format.photometric == "PALETTE COLOR" && header.attributes.text(Tag::SegmentationType).isEmpty()) {
+        format.sample.kind = SampleType::Kind::Unsigned;
+        format.palette = readPalette(header.attributes, bits);
+    }
+    if (format.samplesPerPixel != 1 && (format.samplesPerPixel != 3 || format.singleBits)) {
         throw Error(formatted("its colours are stored as {}, which Raysum does not read",
                               quoted(QString::fromStdString(format.photometric))));
     }
 }
 
 /// The length of the pixel data, which ends the element's header just before `offset`.
-std::uint32_t statedPixelLength(const PixelData& pixels, std::int64_t offset) {
+std::uint32_t statedPixelLength(Contents& contents, const PixelData& pixels, std::int64_t offset) {
     std::string bytes(12, '\0');
-    openForReading(pixels.path).seekg(offset - std::ssize(bytes)).read(bytes.data(), std::ssize(bytes));
+    contents.from(offset - std::ssize(bytes)).read(bytes.data(), std::ssize(bytes));
     const bool big = pixels.format.order == std::endian::big;
     const std::string_view tag(big ? "\x7f\xe0\x00\x10" : "\xe0\x7f\x10\x00", 4);
     if (bytes.substr(0, 4) != tag && bytes.substr(4, 4) != tag) {
@@ -98,24 +156,46 @@ std::uint32_t statedPixelLength(const PixelData& pixels, std::int64_t offset) {
     return big ? qFromBigEndian<std::uint32_t>(&bytes[8]) : qFromLittleEndian<std::uint32_t>(&bytes[8]);
 }
 
-void locateImages(const Header& header, std::int64_t imageCount, PixelData& pixels) {
+void locateImages(Contents& contents, const Header& header, std::int64_t imageCount, PixelData& pixels) {
     const bool isFloat = pixels.format.sample.kind == SampleType::Kind::Float;
     if (isFloat || isDeflated(header.syntax)) {
         const Tag floatTag = pixels.format.sample.bytes == 4 ? Tag::FloatPixelData : Tag::DoubleFloatPixelData;
-        pixels.held = isFloat ? header.attributes.bytes(floatTag)
-                              : readHeader(pixels.path, true).attributes.bytes(Tag::PixelData);
+        pixels.held =
+            isFloat ? header.attributes.bytes(floatTag) : readHeader(contents, true).attributes.bytes(Tag::PixelData);
         pixels.format.order = std::endian::native;
         locatePlainImages(pixels, {0, std::ssize(pixels.held)}, imageCount);
         return;
     }
     constexpr std::uint32_t undefinedLength = 0xffff'ffff;
-    const std::int64_t length = statedPixelLength(pixels, header.end);
+    const std::int64_t length = statedPixelLength(contents, pixels, header.end);
+    const std::int64_t present = contents.size() - header.end;
     if (length == undefinedLength) {
-        locateCompressedImages(pixels, header.end, imageCount);
+        locateCompressedImages(pixels, contents.from(header.end), {header.end, present}, imageCount);
     } else {
-        const std::int64_t present = static_cast<std::int64_t>(file_size(pixels.path)) - header.end;
         locatePlainImages(pixels, {header.end, std::min(length, present)}, imageCount);
     }
+    // Else each image would unpack all those before it.
+    if (contents.gzipped() && imageCount > 1) {
+        pixels.held = contents.takeUnpacked();
+    }
+}
+
+/// By the families of SOP classes: waveforms, presentation states, raw data, reports, documents and radiotherapy.
+bool isOtherThanImage(const Attributes& attributes) {
+    const QString prefix = "1.2.840.10008.5.1.4.1.1.";
+    const QString uid = attributes.text(Tag::SopClassUid);
+    const QString family = uid.mid(prefix.size()).section('.', 0, 0);
+    return (uid.startsWith(prefix) && QStringList{"9", "11", "66", "88", "104"}.contains(family)) ||
+           QStringList{"SR", "PR", "KO", "DOC", "RTSTRUCT", "RTPLAN", "RTRECORD"}.contains(
+               attributes.text(Tag::Modality));
+}
+
+std::map<std::uint32_t, QString> segmentLabels(const Attributes& attributes) {
+    std::map<std::uint32_t, QString> labels;
+    for (const Attributes& segment : attributes.items(Tag::SegmentSequence)) {
+        labels[segment.unsignedValue(Tag::SegmentNumber).value_or(0)] = segment.text(Tag::SegmentLabel);
+    }
+    return labels;
 }
 
 std::vector<std::string> warningsAbout(const Attributes& attributes) {
@@ -130,30 +210,37 @@ std::vector<std::string> warningsAbout(const Attributes& attributes) {
 }
 
 File describeFile(const Path& path) {
-    if (hasImpossibleLength(path)) {
+    Contents contents(path);
+    if (hasImpossibleLength(contents.from(0), contents.size())) {
         throw Error("its DICOM header is damaged: it announces more data than the file holds");
     }
-    const Header header = readHeader(path, false);
+    const Header header = readHeader(contents, false);
     const Attributes& attributes = header.attributes;
-    File file{.pixels = {.path = path},
+    File file{.pixels = {.path = path, .gzipped = contents.gzipped()},
               .seriesUid = attributes.text(Tag::SeriesInstanceUid),
               .instanceUid = attributes.text(Tag::SopInstanceUid),
               .modality = attributes.text(Tag::Modality),
               .description = attributes.text(Tag::SeriesDescription),
               .seriesNumber = attributes.number(Tag::SeriesNumber).value_or(0),
+              .isLocaliser = attributes.text(Tag::ImageType).contains("LOCALIZER"),
+              .isSegmentation = !attributes.text(Tag::SegmentationType).isEmpty(),
+              .segmentLabels = segmentLabels(attributes),
               .warnings = warningsAbout(attributes)};
     PixelFormat& format = file.pixels.format;
     format.columns = attributes.unsignedValue(Tag::Columns).value_or(0) & 0xffffU;
     format.rows = attributes.unsignedValue(Tag::Rows).value_or(0) & 0xffffU;
     format.photometric = attributes.text(Tag::PhotometricInterpretation).toStdString();
     if (format.columns == 0 || format.rows == 0) {
+        if (isOtherThanImage(attributes)) {
+            throw NotAnImage(formatted("it is a DICOM file without an image, of the kind {}", quoted(file.modality)));
+        }
         throw Error("it is a DICOM file without an image, or is truncated");
     }
     const auto imageCount =
         static_cast<std::int64_t>(std::clamp(attributes.number(Tag::NumberOfFrames).value_or(1), 1.0, 1e12));
     try {
         readSampleFormat(header, format);
-        locateImages(header, imageCount, file.pixels);
+        locateImages(contents, header, imageCount, file.pixels);
     } catch (const Error& error) {
         file.fault = error.what();
     }

@@ -1,7 +1,10 @@
 #pragma once
 
+#include "core/Error.h"
 #include "io/formats/dicom/Image.h"
 #include "io/formats/dicom/Pixels.h"
+
+#include <map>
 
 namespace raysum::dicom {
 
@@ -14,10 +17,19 @@ struct File {
     QString modality;
     QString description;
     double seriesNumber = 0;
+    bool isLocaliser = false;
+    bool isSegmentation = false;
+    std::map<std::uint32_t, QString> segmentLabels; ///< By segment number.
     std::vector<std::string> warnings;
 
     /// Why its pixels cannot be read. The file still counts in its series, which must not open without it.
     std::optional<std::string> fault;
+};
+
+/// A sound DICOM file that holds a report, a plan, contours or the like.
+class NotAnImage : public Error {
+public:
+    using Error::Error;
 };
 
 /// How many of a file's first bytes startsAsDicom() needs.
@@ -26,8 +38,7 @@ inline constexpr std::size_t signatureBytes = 132;
 /// Also true of old files that have no preamble.
 bool startsAsDicom(std::string_view start);
 
-/// Reads no pixels, where the encoding allows that. Throws Error for a damaged header, and for a file that is not an
-/// image.
+/// Reads no pixels, where the encoding allows that. Throws NotAnImage, or Error for a damaged header.
 File readFile(const Path& path);
 
 } // namespace raysum::dicom

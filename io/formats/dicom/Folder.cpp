@@ -10,22 +10,21 @@
 namespace raysum::dicom {
 namespace {
 
-struct Entry {
-    SharedFile file;
-    bool stray = false;
-};
-
-Entry readEntry(const Path& path) {
+/// A folder with just this file.
+Folder readEntry(const Path& path) {
     try {
-        // Not through readFileStart(), since a gzipped file is of no use here.
-        std::string start(signatureBytes, '\0');
-        start.resize(fileStream(path)->readUpTo(std::as_writable_bytes(std::span(start))));
-        if (!startsAsDicom(start)) {
-            return {.stray = true};
+        const FileStart start = readFileStart(path, signatureBytes);
+        if (start.bytes.empty()) {
+            return {.empty = {path}};
         }
-        return {std::make_shared<File>(readFile(path))};
-    } catch (const Error&) {
-        return {};
+        if (!startsAsDicom(start.bytes)) {
+            return {.strays = {path}};
+        }
+        return {.images = {std::make_shared<File>(readFile(path))}};
+    } catch (const NotAnImage&) {
+        return {.strays = {path}};
+    } catch (const Error& error) {
+        return {.unreadable = {{path, error.what()}}};
     }
 }
 
@@ -46,7 +45,7 @@ std::vector<Path> listFiles(const Path& folder, Depth depth, const Progress& pro
         std::error_code error;
         if (entry->is_directory(error)) {
             progress(0);
-        } else if (!hidden && name != u8"DICOMDIR" && name != u8"dicomdir") {
+        } else if (!hidden && !isDiscIndex(entry->path())) {
             paths.push_back(entry->path());
         }
     }
@@ -56,22 +55,26 @@ std::vector<Path> listFiles(const Path& folder, Depth depth, const Progress& pro
 
 } // namespace
 
+bool isDiscIndex(const Path& path) {
+    const QString name = QString::fromStdString(nameOf(path));
+    return name.section(';', 0, 0).remove('.').compare("DICOMDIR", Qt::CaseInsensitive) == 0;
+}
+
 Folder scanFolder(const Path& folder, Depth depth, const Progress& progress) {
     constexpr std::size_t filesPerStep = 64;
     const std::vector<Path> paths = listFiles(folder, depth, progress);
-    std::vector<Entry> entries(paths.size());
+    std::vector<Folder> entries(paths.size());
     for (std::size_t first = 0; first < paths.size(); first += filesPerStep) {
         progress(static_cast<double>(first) / static_cast<double>(paths.size()));
         tbb::parallel_for(first, std::min(first + filesPerStep, paths.size()),
                           [&](std::size_t index) { entries[index] = readEntry(paths[index]); });
     }
     Folder contents;
-    for (std::size_t index = 0; index < paths.size(); ++index) {
-        if (entries[index].file) {
-            contents.images.push_back(entries[index].file);
-        } else {
-            (entries[index].stray ? contents.strays : contents.unreadable).push_back(paths[index]);
-        }
+    for (const Folder& entry : entries) {
+        std::ranges::copy(entry.images, std::back_inserter(contents.images));
+        std::ranges::copy(entry.empty, std::back_inserter(contents.empty));
+        std::ranges::copy(entry.unreadable, std::back_inserter(contents.unreadable));
+        std::ranges::copy(entry.strays, std::back_inserter(contents.strays));
     }
     return contents;
 }

@@ -7,12 +7,21 @@ namespace raysum::dicom {
 
 using SharedFile = std::shared_ptr<const File>;
 
+struct Unreadable {
+    Path path;
+    std::string cause;
+};
+
 /// The files of a folder, in natural order.
 struct Folder {
     std::vector<SharedFile> images;
-    std::vector<Path> unreadable; ///< DICOM files that gave no image, and files that could not be opened.
-    std::vector<Path> strays;     ///< Files of other kinds.
+    std::vector<Path> empty;
+    std::vector<Unreadable> unreadable; ///< Damaged DICOM files, and files that could not be opened.
+    std::vector<Path> strays;           ///< Files of other kinds, DICOM's reports among them.
 };
+
+/// Whether a file is named DICOMDIR, in one of the spellings that discs have.
+bool isDiscIndex(const Path& path);
 
 enum class Depth : std::uint8_t { ThisFolder, WithSubfolders };
 

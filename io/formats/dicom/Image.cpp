@@ -32,7 +32,9 @@ private:
 void readPlane(const Scope& scope, Image& image) {
     const std::vector<double> cosines = scope.group(Tag::PlaneOrientationSequence).numbers(Tag::ImageOrientation);
     if (cosines.size() == 6) {
-        image.axes = sliceFrame({cosines[0], cosines[1], cosines[2]}, {cosines[3], cosines[4], cosines[5]});
+        const Vec3 column{cosines[3], cosines[4], cosines[5]};
+        image.axes = sliceFrame({cosines[0], cosines[1], cosines[2]}, column);
+        image.shearCosine = image.axes ? dot(image.axes->x, column) / length(column) : 0;
     }
     const std::vector<double> position = scope.group(Tag::PlanePositionSequence).numbers(Tag::ImagePosition);
     if (position.size() == 3 && image.axes) {
@@ -50,6 +52,7 @@ void readSpacing(const Scope& scope, Image& image) {
             }
         }
     }
+    image.statedGapMm = knownSpacing(measures.number(Tag::SpacingBetweenSlices).value_or(0));
     for (const Tag tag : {Tag::SpacingBetweenSlices, Tag::SliceThickness}) {
         for (const Attributes& source : {measures, scope.file()}) {
             if (!image.spacingMm.z) {
@@ -66,6 +69,9 @@ void readRescale(const Scope& scope, Image& image) {
     if (const std::optional<double> doseScale = scope.file().number(Tag::DoseGridScaling)) {
         image.rescale = {factor(doseScale), 0};
     }
+    if (scope.file().text(Tag::SegmentationType) == "FRACTIONAL") {
+        image.rescale = {1 / factor(scope.file().unsignedValue(Tag::MaximumFractionalValue)), 0};
+    }
     // Converters label anything as CT, so the label counts only with the intercept that scanners use.
     const QString unit = values.text(Tag::RescaleType);
     const bool scannerScale = image.rescale.intercept <= -1000 && scope.file().text(Tag::Modality) == "CT";
@@ -77,6 +83,8 @@ Image describeImage(const Scope& scope) {
     readPlane(scope, image);
     readSpacing(scope, image);
     readRescale(scope, image);
+    image.segment =
+        scope.group(Tag::SegmentIdentificationSequence).unsignedValue(Tag::ReferencedSegmentNumber).value_or(0);
     const auto number = [&](Tag tag) { return scope.file().number(tag).value_or(0); };
     const auto timeIndex = scope.group(Tag::FrameContentSequence).unsignedValue(Tag::TemporalPositionIndex);
     image.acquisitionOrder = {timeIndex ? *timeIndex : number(Tag::TemporalPosition), number(Tag::EchoNumber),

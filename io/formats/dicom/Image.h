@@ -12,6 +12,9 @@ struct Image {
     std::optional<Orientation> axes;          ///< Along a row, down a column, and their cross product.
     std::optional<Vec3> positionMm;           ///< Of the first pixel. Only together with the axes.
     PerAxis<std::optional<double>> spacingMm; ///< z is what the file states, for want of positions.
+    std::optional<double> statedGapMm;        ///< Unlike spacingMm.z, never a thickness.
+    double shearCosine = 0;                   ///< Of the angle between rows and columns.
+    std::uint32_t segment = 0;                ///< Its number, in a segmentation.
     Rescale rescale;
     bool statesHounsfield = false;
     std::array<double, 4> acquisitionOrder{}; ///< Orders the images that lie at one position, or at none.

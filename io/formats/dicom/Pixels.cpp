@@ -3,8 +3,10 @@
 #include "core/Error.h"
 #include "core/Formatted.h"
 #include "core/volume/Array.h"
+#include "core/volume/Space.h"
 #include "io/formats/dicom/Codecs.h"
 #include "io/reading/ByteStream.h"
+#include "io/reading/Decompression.h"
 #include "io/reading/Wording.h"
 
 #include <QtEndian>
@@ -28,12 +30,25 @@ void readRange(const PixelData& pixels, ByteRange range, std::byte* bytes) {
         std::memcpy(bytes, &pixels.held[range.offset], range.count);
         return;
     }
-    const auto stream = fileStream(pixels.path);
+    const auto stream = pixels.gzipped ? inflated(fileStream(pixels.path)) : fileStream(pixels.path);
     stream->skip(range.offset);
     stream->read({bytes, static_cast<std::size_t>(range.count)});
 }
 
+void readBits(const PixelData& pixels, ByteRange range, std::span<std::byte> samples) {
+    std::vector<std::byte> bits(range.count);
+    readRange(pixels, range, bits.data());
+    for (std::size_t at = range.firstBit; std::byte& sample : samples) {
+        sample = bits[at / 8] >> at % 8 & std::byte{1};
+        ++at;
+    }
+}
+
 void readSamples(const PixelData& pixels, std::size_t image, std::span<std::byte> samples) {
+    if (!pixels.compressed && pixels.format.singleBits) {
+        readBits(pixels, pixels.fragments[image].front(), samples);
+        return;
+    }
     if (!pixels.compressed) {
         readRange(pixels, pixels.fragments[image].front(), samples.data());
         decodeSamples(samples, pixels.format.sample, pixels.format.order);
@@ -55,6 +70,13 @@ void keepStoredBits(std::span<std::byte> samples, int bitsStored, int highBit) {
         for (T& value : std::span(reinterpret_cast<T*>(samples.data()), samples.size() / sizeof(T))) {
             value = static_cast<T>(static_cast<T>(value << (bits - 1 - highBit)) >> (bits - bitsStored));
         }
+    }
+}
+
+template <typename T>
+void applyPalette(const std::vector<std::uint16_t>& palette, std::span<std::byte> voxels) {
+    for (T& value : std::span(reinterpret_cast<T*>(voxels.data()), voxels.size() / sizeof(T))) {
+        value = static_cast<T>(palette[value]);
     }
 }
 
@@ -80,27 +102,33 @@ void decodeColour(const PixelData& pixels, std::size_t image, std::span<std::byt
 
 } // namespace
 
-std::int64_t PixelFormat::storedBytes() const {
-    return columns * rows * sample.bytes * (samplesPerPixel == 3 && sharesColour(*this) ? 2 : samplesPerPixel);
+std::int64_t PixelFormat::storedBits() const {
+    const int samples = samplesPerPixel == 3 && sharesColour(*this) ? 2 : samplesPerPixel;
+    return columns * rows * samples * (singleBits ? 1 : 8 * sample.bytes);
 }
 
 void locatePlainImages(PixelData& pixels, ByteRange stored, std::int64_t imageCount) {
-    const std::int64_t imageBytes = pixels.format.storedBytes();
-    if (stored.count / imageBytes < imageCount) {
+    const std::int64_t bits = pixels.format.storedBits();
+    if (8 * stored.count / bits < imageCount) {
         throw Error(cutOff);
     }
+    // Against the standard, some writers start each image on a new byte. Only the length shows it.
+    const std::int64_t wholeBytes = ceilDivide(bits, 8);
+    const bool padded = stored.count >= wholeBytes * imageCount && stored.count > 2 * ceilDivide(bits * imageCount, 16);
     for (std::int64_t image = 0; image < imageCount; ++image) {
-        pixels.fragments.push_back({{stored.offset + image * imageBytes, imageBytes}});
+        const std::int64_t start = image * (padded ? 8 * wholeBytes : bits);
+        pixels.fragments.push_back(
+            {{stored.offset + start / 8, ceilDivide(start % 8 + bits, 8), static_cast<int>(start % 8)}});
     }
 }
 
-void locateCompressedImages(PixelData& pixels, std::int64_t offset, std::int64_t imageCount) {
+void locateCompressedImages(PixelData& pixels, std::istream& file, ByteRange stored, std::int64_t imageCount) {
     constexpr std::int64_t itemHeaderBytes = 8;
     constexpr std::string_view itemTag("\xfe\xff\x00\xe0", 4);
-    const auto fileSize = static_cast<std::int64_t>(file_size(pixels.path));
+    const std::int64_t fileSize = stored.offset + stored.count;
+    std::int64_t offset = stored.offset;
     // Images in JPEG, JPEG-LS and JPEG 2000 may take several fragments, and are known by their first marker.
     const bool mayBeSplit = pixels.format.transferSyntax.starts_with("1.2.840.10008.1.2.4.");
-    std::ifstream file = openForReading(pixels.path);
     pixels.compressed = true;
     for (bool isOffsetTable = true; offset + itemHeaderBytes <= fileSize; isOffsetTable = false) {
         std::array<char, 16> item{};
@@ -141,6 +169,9 @@ void decodeImage(const PixelData& pixels, std::size_t image, std::span<std::byte
         const int highBit = pixels.compressed ? format.bitsStored - 1 : format.highBit;
         visitVoxelType(format.sample.voxelType(),
                        [&]<typename T>(T) { keepStoredBits<T>(voxels, format.bitsStored, highBit); });
+    }
+    if (!format.palette.empty()) {
+        (format.sample.bytes == 1 ? applyPalette<std::uint8_t> : applyPalette<std::uint16_t>)(format.palette, voxels);
     }
 }
 

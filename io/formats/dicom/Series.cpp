@@ -1,6 +1,7 @@
 #include "io/formats/dicom/Series.h"
 
 #include "core/Formatted.h"
+#include "io/formats/dicom/Segmentation.h"
 #include "io/reading/Axes.h"
 #include "io/reading/Wording.h"
 
@@ -25,6 +26,30 @@ bool areAlike(const Image& a, const Image& b) {
            a.positionMm.has_value() == b.positionMm.has_value();
 }
 
+bool filesFit(const Slice& a, const Slice& b) {
+    const auto key = [](const File& file) {
+        const PixelFormat& format = file.pixels.format;
+        return std::tuple(file.seriesUid, file.seriesNumber, format.columns, format.rows, format.isColour(),
+                          file.isLocaliser);
+    };
+    const bool singleImages = a.file->images.size() == 1 && b.file->images.size() == 1;
+    return a.file == b.file || (singleImages && key(*a.file) == key(*b.file));
+}
+
+/// Keeps localisers, or the views of a turning projection, from counting as a series each.
+void joinLoneImages(std::vector<Series>& all) {
+    std::vector<Series> joined;
+    for (Series& series : all) {
+        if (series.size() == 1) {
+            const auto fellows = std::ranges::find_if(
+                joined, [&](const Series& other) { return filesFit(other.front(), series.front()); });
+            (fellows == joined.end() ? joined.emplace_back() : *fellows).push_back(series.front());
+        }
+    }
+    std::erase_if(all, [](const Series& series) { return series.size() == 1; });
+    all.insert(all.end(), joined.begin(), joined.end());
+}
+
 // Anonymisers may give all files one identifier, so a copy must match in place and time too.
 auto identityOf(const File& file) {
     const Image& image = file.images.front();
@@ -32,13 +57,13 @@ auto identityOf(const File& file) {
     return std::tuple(file.instanceUid, file.seriesUid, position.x, position.y, position.z, image.acquisitionOrder);
 }
 
-Stack stackInOrder(const Series& series) {
+Stack stackInOrder(const Series& series, std::string_view warning) {
     Stack stack;
     for (const Slice& slice : series) {
         stack.slices.push_back({slice});
     }
-    if (series.front().file != series.back().file) {
-        stack.warnings.emplace_back("its images state no positions along their normal, so they are ordered by number");
+    if (!warning.empty()) {
+        stack.warnings.emplace_back(warning);
     }
     return stack;
 }
@@ -82,14 +107,7 @@ void keepWholeFrames(Stack& stack, std::size_t imageCount) {
 } // namespace
 
 bool belongTogether(const Slice& a, const Slice& b) {
-    const auto key = [](const File& file) {
-        return std::tie(file.seriesUid, file.seriesNumber, file.pixels.format.columns, file.pixels.format.rows);
-    };
-    const auto isColour = [](const File& file) { return file.pixels.format.samplesPerPixel > 1; };
-    const bool singleImages = a.file->images.size() == 1 && b.file->images.size() == 1;
-    const bool filesFit =
-        a.file == b.file || (singleImages && key(*a.file) == key(*b.file) && isColour(*a.file) == isColour(*b.file));
-    return filesFit && areAlike(a.image(), b.image());
+    return filesFit(a, b) && areAlike(a.image(), b.image());
 }
 
 std::vector<Series> groupIntoSeries(const std::vector<SharedFile>& files) {
@@ -106,10 +124,11 @@ std::vector<Series> groupIntoSeries(const std::vector<SharedFile>& files) {
             (series == found.end() ? found.emplace_back() : *series).push_back(slice);
         }
     }
+    joinLoneImages(found);
     std::ranges::stable_sort(found, {}, [](const Series& series) {
         const File& file = *series.front().file;
-        return std::tuple(-std::ssize(series), -file.pixels.format.columns * file.pixels.format.rows,
-                          file.seriesNumber);
+        return std::tuple(file.isSegmentation, -std::ssize(series),
+                          -file.pixels.format.columns * file.pixels.format.rows, file.seriesNumber);
     });
     return found;
 }
@@ -130,14 +149,27 @@ std::string describeSeries(const Series& series) {
 }
 
 Stack stackSeries(Series series) {
+    const bool alike = std::ranges::all_of(
+        series, [&](const Slice& slice) { return areAlike(series.front().image(), slice.image()); });
     std::ranges::stable_sort(series, {}, [](const Slice& slice) { return slice.image().acquisitionOrder; });
+    if (!alike) {
+        return stackInOrder(series, "its images differ in direction or scale, so they form no true volume");
+    }
+    const std::string_view byNumber =
+        series.front().file == series.back().file
+            ? ""
+            : "its images state no positions along their normal, so they are ordered by number";
     if (!series.front().image().positionMm) {
-        return stackInOrder(series);
+        return stackInOrder(series, byNumber);
     }
     Stack stack = stackByPosition(series);
+    if (series.front().file->isSegmentation) {
+        arrangeSegments(stack);
+        return stack;
+    }
     // Converters often write one position into every file.
     if (stack.slices.size() == 1 && series.size() > 1) {
-        return stackInOrder(series);
+        return stackInOrder(series, byNumber);
     }
     keepWholeFrames(stack, series.size());
     return stack;

@@ -6,19 +6,21 @@ namespace raysum::dicom {
 
 /// An image, and the file that holds it.
 struct Slice {
-    SharedFile file;
+    SharedFile file; ///< Null for a blank, which a segmentation leaves out.
     std::size_t index = 0;
 
+    [[nodiscard]] bool isBlank() const { return !file; }
     [[nodiscard]] const Image& image() const { return file->images[index]; }
 };
 
 /// Images that can form one volume: of one DICOM series, and alike in size, pixel spacing and orientation.
+/// Or those of a DICOM series that each lie in a plane of their own, as localisers do.
 /// A multi-frame file is never joined with other files.
 using Series = std::vector<Slice>;
 
 bool belongTogether(const Slice& a, const Slice& b);
 
-/// The series with the most images comes first. Copies of a file count once.
+/// The series with the most images comes first, and segmentations last. Copies of a file count once.
 std::vector<Series> groupIntoSeries(const std::vector<SharedFile>& files);
 
 /// Such as: CT, series 3: Head 2.5 mm. It never names the patient.

@@ -2,6 +2,7 @@
 
 #include "core/Error.h"
 #include "core/Formatted.h"
+#include "io/reading/Axes.h"
 
 #include <QStringList>
 
@@ -49,7 +50,7 @@ std::optional<bool> statedHounsfield(const Slice& slice) {
 }
 
 VolumeHeader describeStack(const Stack& stack, std::vector<std::string> warnings) {
-    const Slice& first = stack.slices.front().front();
+    const Slice& first = *std::ranges::find_if_not(stack.slices.front(), &Slice::isBlank);
     const PixelFormat& format = first.file->pixels.format;
     VolumeHeader header{.size = {format.columns, format.rows, std::ssize(stack.slices)},
                         .type = storedType(first),
@@ -62,6 +63,7 @@ VolumeHeader describeStack(const Stack& stack, std::vector<std::string> warnings
     // Without positions, nothing tells which way the stack runs through the patient.
     if (const std::vector<Vec3>& positions = stack.positionsMm; !positions.empty()) {
         header.orientation = first.image().axes;
+        setRowShear(header, first.image().shearCosine);
         if (positions.size() > 1) {
             header.spacingMm.z = (positions.back().z - positions.front().z) / static_cast<double>(positions.size() - 1);
             header.slicePositionMm = [positions](std::int64_t slice) { return positions[slice]; };
@@ -69,7 +71,7 @@ VolumeHeader describeStack(const Stack& stack, std::vector<std::string> warnings
     }
     header.warnings.insert(header.warnings.end(), stack.warnings.begin(), stack.warnings.end());
     header.warnings.insert(header.warnings.end(), first.file->warnings.begin(), first.file->warnings.end());
-    if (format.samplesPerPixel > 1) {
+    if (format.isColour()) {
         header.warnings.emplace_back(luminanceNote);
     }
     return header;
@@ -98,6 +100,10 @@ public:
 
 private:
     void readSlice(const Slice& slice, std::span<std::byte> voxels) const {
+        if (slice.isBlank()) {
+            std::ranges::fill(voxels, std::byte{0});
+            return;
+        }
         if (!m_rescaleEach) {
             decodeImage(slice.file->pixels, slice.index, voxels);
             return;

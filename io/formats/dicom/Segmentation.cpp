@@ -1,0 +1,115 @@
+#include "io/formats/dicom/Segmentation.h"
+
+#include "core/Error.h"
+#include "core/Formatted.h"
+#include "io/reading/Wording.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace raysum::dicom {
+namespace {
+
+constexpr double mostImages = 1e7;
+
+/// The number of each segment that has images, with its frame.
+using Frames = std::map<std::uint32_t, std::size_t>;
+
+Frames framesOfSegments(const Stack& stack) {
+    Frames frames;
+    for (const std::vector<Slice>& images : stack.slices) {
+        for (const Slice& slice : images) {
+            frames.try_emplace(slice.image().segment);
+        }
+    }
+    for (std::size_t next = 0; auto& [segment, frame] : frames) {
+        frame = next++;
+    }
+    return frames;
+}
+
+std::string listSegments(const Frames& frames, const File& file) {
+    constexpr std::size_t mostListed = 20;
+    std::string list;
+    for (const auto& [segment, frame] : frames) {
+        if (frame == mostListed) {
+            return list + "; ...";
+        }
+        const auto label = file.segmentLabels.find(segment);
+        list += formatted("{}{}: {}", frame == 0 ? "" : "; ", frame,
+                          label == file.segmentLabels.end() ? formatted("segment {}", segment) : quoted(label->second));
+    }
+    return list;
+}
+
+/// The slice that each position has on a grid with that gap; empty if they do not lie on one of a believable size.
+std::vector<std::int64_t> placesOnGrid(const std::vector<Vec3>& positionsMm, double gapMm, std::size_t frameCount) {
+    std::vector<std::int64_t> places{0};
+    for (std::size_t index = 1; index < positionsMm.size(); ++index) {
+        const double steps = (positionsMm[index].z - positionsMm[index - 1].z) / gapMm;
+        const double images = (static_cast<double>(places.back()) + steps) * static_cast<double>(frameCount);
+        if (steps < 0.5 || std::abs(steps - std::round(steps)) > 0.1 || images > mostImages) {
+            return {};
+        }
+        places.push_back(places.back() + std::llround(steps));
+    }
+    return places;
+}
+
+void restoreEmptySlices(Stack& stack, std::optional<double> statedGapMm) {
+    const std::vector<Vec3> known = stack.positionsMm;
+    const std::size_t frameCount = stack.slices.front().size();
+    double smallestGapMm = known.back().z - known.front().z;
+    for (std::size_t index = 1; index < known.size(); ++index) {
+        smallestGapMm = std::min(smallestGapMm, known[index].z - known[index - 1].z);
+    }
+    std::vector<std::int64_t> places = placesOnGrid(known, statedGapMm.value_or(smallestGapMm), frameCount);
+    if (places.empty()) {
+        places = placesOnGrid(known, smallestGapMm, frameCount);
+    }
+    // From the back, so that the slices still to come keep their indices.
+    for (std::int64_t index = std::ssize(places) - 1; index > 0; --index) {
+        const std::int64_t steps = places[index] - places[index - 1];
+        std::vector<Vec3> between;
+        for (std::int64_t step = 1; step < steps; ++step) {
+            const double fraction = static_cast<double>(step) / static_cast<double>(steps);
+            between.push_back(known[index - 1] + fraction * (known[index] - known[index - 1]));
+        }
+        stack.positionsMm.insert(stack.positionsMm.begin() + index, between.begin(), between.end());
+        stack.slices.insert(stack.slices.begin() + index, between.size(), std::vector<Slice>(frameCount));
+    }
+}
+
+} // namespace
+
+void arrangeSegments(Stack& stack) {
+    const Slice first = stack.slices.front().front();
+    const Frames frames = framesOfSegments(stack);
+    if (static_cast<double>(frames.size() * stack.slices.size()) > mostImages) {
+        throw Error(
+            formatted("its {} segments on {} slices are more than Raysum reads", frames.size(), stack.slices.size()));
+    }
+    std::int64_t surplus = 0;
+    for (std::vector<Slice>& images : stack.slices) {
+        std::vector<Slice> bySegment(frames.size());
+        for (const Slice& slice : images) {
+            Slice& place = bySegment[frames.at(slice.image().segment)];
+            if (place.isBlank()) {
+                place = slice;
+            } else {
+                ++surplus;
+            }
+        }
+        images = std::move(bySegment);
+    }
+    restoreEmptySlices(stack, first.image().statedGapMm);
+    if (frames.size() > 1) {
+        stack.warnings.push_back("each segment is a frame; --frame picks one. " + listSegments(frames, *first.file));
+    }
+    if (surplus > 0) {
+        stack.warnings.push_back(
+            formatted("a segment has several images at one position; left out: {}", counted(surplus, "image")));
+    }
+}
+
+} // namespace raysum::dicom
