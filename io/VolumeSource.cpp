@@ -242,6 +242,9 @@ void VolumeSource::readSlabs(IndexRange slices, const Progress& progress,
 
 void VolumeSource::applyOptions(Volume& volume) const {
     volume.name = m_name;
+    if (m_options.crop || m_options.downsample > 1) {
+        volume.wholeSize = m_reader->header().size;
+    }
     volume.hounsfield = m_reader->header().hounsfield.value_or(m_evidence.suggestsCt());
     for (const Axis axis : allAxes) {
         std::optional<double>& spacingMm = volume.statedSpacingMm[axis];

@@ -28,9 +28,9 @@ private:
 };
 
 std::string firstBytes(ByteStream& stream, std::size_t count) {
-    std::string bytes(count, '\0');
-    bytes.resize(stream.readUpTo(std::as_writable_bytes(std::span(bytes))));
-    return bytes;
+    // Not cleared, since a short file needs few of its pages.
+    const auto bytes = std::make_unique_for_overwrite<char[]>(count);
+    return {bytes.get(), stream.readUpTo(std::as_writable_bytes(std::span(bytes.get(), count)))};
 }
 
 } // namespace

@@ -8,6 +8,7 @@
 #include <QRegularExpression>
 #include <QStringDecoder>
 
+#include <algorithm>
 #include <cmath>
 
 namespace raysum {
@@ -69,7 +70,12 @@ QStringList HeaderLines::rest() {
 }
 
 FileStart readHeaderText(const Path& path) {
-    return readFileStart(path, std::size_t{4} << 20U);
+    // Binary data show that the header has ended. Reading on would cost more than a small volume does.
+    FileStart start = readFileStart(path, std::size_t{1} << 17U);
+    const auto controls = std::ranges::count_if(
+        start.bytes, [](unsigned char byte) { return byte < '\t' || (byte > '\r' && byte < ' '); });
+    const bool ended = controls > 100 && !QStringConverter::encodingForData(start.bytes);
+    return ended ? start : readFileStart(path, std::size_t{4} << 20U);
 }
 
 void HeaderFields::add(const QString& name, const QString& value) {

@@ -304,6 +304,11 @@ void addFolderRows() {
            R"(truncated): "IM2")", {"IM0"});
     addRow("gzipped slices", {{"a.gz", gzip(dicomFile(slice(0, 1)))}, {"b.gz", gzip(dicomFile(slice(2, 2)))}}, plain,
            {}, {"a.gz"});
+    addRow("implicit elements under a header that says explicit",
+           {{"a", dicomFile(slice(0, 1))
+                      .replace(QByteArray("10008.1.2", 10), "10008.1.2.1" + QByteArray(1, 0))
+                      .replace("UI\x12", "UI\x14")}},
+           "2x1x1 int16, 0.5 0.75 ? mm: 1 -1");
     addRow("no preamble", {{"a", dataSet(slice(0, 1))}, {"b", dataSet(slice(2, 2))}});
 }
 

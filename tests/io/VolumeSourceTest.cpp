@@ -177,6 +177,7 @@ private slots:
         QVERIFY(QString(error->what()).contains("--crop"));
         QVERIFY(QString(error->what()).endsWith(QString("--downsample %1").arg(block)));
         const Volume reduced = scratch.load({}, {.downsample = block});
+        QCOMPARE(reduced.wholeSize, error->figures().size);
         QCOMPARE(reduced.size().z, ceilDivide(depth, block));
         QVERIFY(std::ranges::all_of(reduced.voxels.as<float>(), [](float value) { return value == 7; }));
         QCOMPARE(scratch.load({}, {.crop = Box{{5, 9}, {0, width}, {0, depth}}}).size(), (Size3{4, width, depth}));

@@ -52,7 +52,7 @@ std::string readText(std::istream& file, std::size_t count) {
 
 } // namespace
 
-bool hasImpossibleLength(std::istream& file, std::int64_t fileSize) {
+ElementWalk walkElements(std::istream& file, std::int64_t fileSize) {
     constexpr std::uint32_t transferSyntaxTag = 0x0002'0010;
     // GDCM mends some small errors in lengths, so those are left to it.
     const std::int64_t mostBytes = fileSize + (16 << 20);
@@ -62,8 +62,11 @@ bool hasImpossibleLength(std::istream& file, std::int64_t fileSize) {
     std::optional<bool> isExplicit;
     while (true) {
         const Element element = readElement(file, isExplicit.value_or(true));
-        if (!file || element.tag == static_cast<std::uint32_t>(Tag::PixelData)) {
-            return false;
+        if (!file) {
+            return {};
+        }
+        if (element.tag == static_cast<std::uint32_t>(Tag::PixelData)) {
+            return {.firstPixels = file.tellg()};
         }
         if (!isExplicit && element.tag >> 16U != metaGroup) {
             isExplicit = element.namesType;
@@ -72,13 +75,13 @@ bool hasImpossibleLength(std::istream& file, std::int64_t fileSize) {
             continue;
         }
         if (element.length > mostBytes) {
-            return true;
+            return {.impossibleLength = true};
         }
         if (element.tag != transferSyntaxTag) {
             file.ignore(element.length);
         } else if (const std::string uid = readText(file, element.length);
                    uid.starts_with("1.2.840.10008.1.2.2") || uid.starts_with("1.2.840.10008.1.2.1.99")) {
-            return false;
+            return {};
         }
     }
 }

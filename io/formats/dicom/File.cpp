@@ -158,7 +158,9 @@ std::uint32_t statedPixelLength(Contents& contents, const PixelData& pixels, std
 
 void locateImages(Contents& contents, const Header& header, std::int64_t imageCount, PixelData& pixels) {
     const bool isFloat = pixels.format.sample.kind == SampleType::Kind::Float;
-    if (isFloat || isDeflated(header.syntax)) {
+    // Big-endian files may swap pairs of small pixels as if they were words, which GDCM undoes.
+    const bool swapsPairs = pixels.format.order == std::endian::big && pixels.format.sample.bytes == 1;
+    if (isFloat || swapsPairs || isDeflated(header.syntax)) {
         const Tag floatTag = pixels.format.sample.bytes == 4 ? Tag::FloatPixelData : Tag::DoubleFloatPixelData;
         pixels.held =
             isFloat ? header.attributes.bytes(floatTag) : readHeader(contents, true).attributes.bytes(Tag::PixelData);
@@ -211,10 +213,15 @@ std::vector<std::string> warningsAbout(const Attributes& attributes) {
 
 File describeFile(const Path& path) {
     Contents contents(path);
-    if (hasImpossibleLength(contents.from(0), contents.size())) {
+    const ElementWalk walk = walkElements(contents.from(0), contents.size());
+    if (walk.impossibleLength) {
         throw Error("its DICOM header is damaged: it announces more data than the file holds");
     }
-    const Header header = readHeader(contents, false);
+    Header header = readHeader(contents, false);
+    // Where a file misstates its encoding, GDCM tries another one, and then does not stop at the pixels.
+    if (walk.firstPixels && (header.end < 0 || header.end >= contents.size())) {
+        header.end = *walk.firstPixels;
+    }
     const Attributes& attributes = header.attributes;
     File file{.pixels = {.path = path, .gzipped = contents.gzipped()},
               .seriesUid = attributes.text(Tag::SeriesInstanceUid),
