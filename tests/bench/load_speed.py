@@ -1,0 +1,103 @@
+#!/usr/bin/env python3
+"""Times loading against reading bytes and against ITK, and fails where a target is missed.
+
+usage: load_speed.py build/tests/bin/time_load
+
+Needs numpy, SimpleITK and tifffile, and 2 GB for temporary files.
+"""
+
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import SimpleITK as sitk
+import tifffile
+from numpy.typing import NDArray
+
+SHAPES = [(256, 256, 256), (640, 512, 512)]
+RUNS = 5
+
+
+def ct_like(shape: tuple[int, int, int]) -> NDArray[np.int16]:
+    """A noisy body with a ring of bone, in air, within a round field of view."""
+    random = np.random.default_rng(0)
+    y, x = np.meshgrid(np.linspace(-1, 1, shape[1]), np.linspace(-1, 1, shape[2]), indexing="ij")
+    volume = np.empty(shape, np.int16)
+    for z in range(shape[0]):
+        radius = np.hypot(x, 1.3 * y) * (1.1 + 0.1 * np.sin(z / 40))
+        body = np.select([radius < 0.7, radius < 0.76, radius < 0.85], [40, 900, -90], -1000)
+        volume[z] = np.where(np.hypot(x, y) < 1, body + random.normal(0, 15, body.shape), -2000)
+    return volume
+
+
+def write_sources(volume: NDArray[np.int16], folder: Path) -> list[Path]:
+    image = sitk.GetImageFromArray(volume)
+    # Asked for ct.nii.gz, ITK would read the voxels of ct.nii.
+    files = [folder / name for name in ("ct.nii", "ct.nrrd", "ct.mha", "gz.nii.gz")]
+    for file in files:
+        sitk.WriteImage(image, file)
+    tifffile.imwrite(folder / "ct.tif", volume)
+    (folder / "dicom").mkdir()
+    writer = sitk.ImageFileWriter()
+    writer.KeepOriginalImageUIDOn()
+    for z in range(len(volume)):
+        picture = image[:, :, z]
+        picture.SetMetaData("0008|0060", "CT")
+        picture.SetMetaData("0020|000e", "1.2.3")
+        picture.SetMetaData("0020|0032", f"0\\0\\{z}")
+        writer.SetFileName(str(folder / "dicom" / f"{z}.dcm"))
+        writer.Execute(picture)
+    return [*files, folder / "ct.tif", folder / "dicom"]
+
+
+def time_program(program: str, mode: str, source: Path) -> tuple[float, float]:
+    """Seconds, and peak memory in MB."""
+    seconds, kilobytes = subprocess.check_output([program, mode, source], text=True).split()
+    return float(seconds), int(kilobytes) * 1024 / 1e6
+
+
+def time_itk(source: Path) -> float:
+    start = time.perf_counter()
+    image = sitk.ReadImage(source)
+    seconds = time.perf_counter() - start
+    del image  # Freeing it is not part of loading.
+    return seconds
+
+
+def measure(program: str, source: Path, voxel_bytes: int) -> bool:
+    packed = source.suffix == ".gz"
+    loads, references = [], []
+    for _ in range(RUNS):
+        loads.append(time_program(program, "load", source))
+        references.append(time_itk(source) if packed else time_program(program, "bytes", source)[0])
+    seconds = statistics.median(load[0] for load in loads)
+    peak = max(load[1] for load in loads)
+    reference = statistics.median(references)
+    fast = source.is_dir() or reference / seconds >= (2 if packed else 0.7)
+    met = fast and peak <= 1.25 * voxel_bytes / 1e6 + 300
+    print(
+        f"{source.name:10} {1000 * seconds:7.1f} ms, {reference / seconds:4.2f} times the speed of "
+        f"{'ITK' if packed else 'reading'} ({1000 * reference:.1f} ms), peak {peak:.0f} MB{'' if met else ', MISSED'}",
+        flush=True,
+    )
+    return met
+
+
+def main() -> int:
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    results = []
+    for shape in SHAPES:
+        volume = ct_like(shape)
+        print(f"{shape[2]} x {shape[1]} x {shape[0]} int16, {volume.nbytes / 1e6:.0f} MB")
+        with tempfile.TemporaryDirectory() as folder:
+            results += [measure(sys.argv[1], source, volume.nbytes) for source in write_sources(volume, Path(folder))]
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
