@@ -21,6 +21,7 @@ dependencies:
   - openjpeg=2.5
   - bzip2=1.0
   - libtiff=4.7
+  - hdf5=1.14
   - libpng=1.6
   - libjpeg-turbo=3.2
   # Asked for by the CMake packages of Qt, VTK and ITK

@@ -69,22 +69,36 @@ public:
         const double smooth = m_spread > 0 ? 0.01 + 2 * difference(1) / m_spread : 1;
         // Floats look just as smooth as 32-bit integers, and small integers just as smooth with their bytes swapped.
         const double rarity = isInteger(m_type) ? (largest > 1e8 ? 3 : 1) + 0.003 * std::log2(1 + largest) : 1;
-        return (smooth + 8.0 * static_cast<double>(absurd) / placeCount) * rarity * (m_bigEndian ? 1.01 : 1);
+        return (smooth + 8.0 * static_cast<double>(absurd) / placeCount) * rarity * wrapping() *
+               (m_bigEndian ? 1.01 : 1);
     }
 
-    /// Below 1 if values `distance` apart are more alike than those `step` nearer and further.
+    /// Low if values `distance` apart are alike, and more so than those `step` nearer and further. 2 for noise.
     [[nodiscard]] double dip(std::int64_t distance, std::int64_t step) const {
         if (distance + step >= m_count || m_spread <= 0) {
-            return 1;
+            return 2;
         }
         const std::int64_t reach = distance + step;
         const double around = std::min(difference(distance - step, reach), difference(reach, reach));
         const double floor = 0.005 * m_spread;
-        return (difference(distance, reach) + floor) / (around + floor);
+        const double here = difference(distance, reach);
+        return (here + floor) / (around + floor) * (1 + 2 * here / m_spread);
     }
 
 private:
     static constexpr int placeCount = 2048;
+
+    /// Above 1 if the values jump less with the opposite signedness, which shows that they wrap around.
+    [[nodiscard]] double wrapping() const {
+        using enum ValueType;
+        double factor = 1;
+        for (const auto& [a, b] : {std::pair{UInt8, Int8}, std::pair{UInt16, Int16}, std::pair{UInt32, Int32}}) {
+            if (m_type == a || m_type == b) {
+                factor = (1 + difference(1)) / (1 + Reading(m_bytes, m_type == a ? b : a, m_bigEndian).difference(1));
+            }
+        }
+        return std::clamp(factor, 1.0, 10.0);
+    }
 
     /// Indices below `end`, the same on every call.
     static std::vector<std::int64_t> places(std::int64_t end) {
@@ -179,7 +193,10 @@ double rowDip(const Reading& reading, std::int64_t width) {
 }
 
 double shapeCost(const Reading& reading, const Size3& size) {
-    const double sliceDip = size.z > 1 ? reading.dip(size.x * size.y, 4 * size.x) : 0.9;
+    // Whole rows, but about the same distance for every shape of a slice, or wide shapes would show deeper dips.
+    const std::int64_t rows = std::clamp<std::int64_t>(
+        std::llround(4 * std::sqrt(static_cast<double>(size.y) / static_cast<double>(size.x))), 1, size.y / 2);
+    const double sliceDip = size.z > 1 ? reading.dip(size.x * size.y, rows * size.x) : 1.1;
     const double rarity = size.x != size.y ? 1 : (size.y == size.z ? 0.8 : 0.9);
     return rowDip(reading, size.x) * sliceDip * rarity;
 }

@@ -3,9 +3,12 @@
 #include "core/Error.h"
 #include "core/Formatted.h"
 #include "io/AtomicFile.h"
-#include "io/formats/Npy.h"
+#include "io/GzipWriter.h"
+#include "io/formats/Csv.h"
+#include "io/formats/Headers.h"
 #include "io/formats/tiff/Writer.h"
 
+#include <QIODevice>
 #include <QStringList>
 
 #include <array>
@@ -18,8 +21,31 @@ struct ValueFormat {
     void (*write)(QIODevice& file, const Array& values, const ArraySpacingMm& spacingMm);
 };
 
-constexpr std::array valueFormats{ValueFormat{".npy", writeNpy}, ValueFormat{".tif", writeTiff},
-                                  ValueFormat{".tiff", writeTiff}};
+template <auto HeaderOf>
+void writePlain(QIODevice& file, const Array& values, const ArraySpacingMm& spacingMm) {
+    const std::string header = HeaderOf(values.shape(), values.type(), spacingMm);
+    file.write(header.data(), std::ssize(header));
+    file.write(reinterpret_cast<const char*>(values.bytes()), static_cast<qint64>(values.byteCount()));
+}
+
+void writeGzippedNifti(QIODevice& file, const Array& values, const ArraySpacingMm& spacingMm) {
+    const std::string header = niftiHeader(values.shape(), values.type(), spacingMm);
+    GzipWriter packed(file);
+    packed.write(std::as_bytes(std::span(header)));
+    packed.write({values.bytes(), values.byteCount()});
+    packed.finish();
+}
+
+constexpr std::array valueFormats{
+    ValueFormat{".npy", writePlain<npyHeader>},
+    ValueFormat{".tif", writeTiff},
+    ValueFormat{".tiff", writeTiff},
+    ValueFormat{".nrrd", writePlain<nrrdHeader>},
+    ValueFormat{".nii", writePlain<niftiHeader>},
+    ValueFormat{".nii.gz", writeGzippedNifti},
+    ValueFormat{".mha", writePlain<metaImageHeader>},
+    ValueFormat{".csv", writeCsv},
+};
 
 } // namespace
 
@@ -33,10 +59,12 @@ std::vector<std::string> valueFileExtensions() {
 }
 
 void saveValues(const std::string& path, const Array& values, const ArraySpacingMm& spacingMm) {
+    ArraySpacingMm eachSpacingMm = spacingMm;
+    eachSpacingMm.resize(values.shape().size());
     QStringList offered;
     for (const ValueFormat& format : valueFormats) {
         if (QString::fromStdString(path).endsWith(format.extension, Qt::CaseInsensitive)) {
-            writeAtomically(path, [&](QIODevice& file) { format.write(file, values, spacingMm); });
+            writeAtomically(path, [&](QIODevice& file) { format.write(file, values, eachSpacingMm); });
             return;
         }
         offered << format.extension;

@@ -29,6 +29,9 @@ std::unique_ptr<VolumeReader> openRecognised(const Path& file, const SourceOptio
             if (format.openFolder == nullptr && options.series.value_or(0) != 0) {
                 throw UsageError(formatted("--series does not apply to {} files", format.name));
             }
+            if (!format.hasDatasets && !options.dataset.empty()) {
+                throw UsageError(formatted("--dataset does not apply to {} files", format.name));
+            }
             return format.open(file, options, progress);
         }
     }
@@ -69,7 +72,9 @@ std::vector<ListedPart> partsListedByFormat(const SourceOptions& options, const 
 } // namespace
 
 std::vector<Format> volumeFormats() {
-    return {nrrdFormat(), niftiFormat(), dicomFormat(), tiffFormat(), pictureFormat(), metaImageFormat()};
+    // An MRC file of 348 columns starts as a NIfTI file does.
+    return {nrrdFormat(),  npyFormat(),   hdf5Format(), legacyVtkFormat(), vtkImageFormat(), mrcFormat(),
+            niftiFormat(), dicomFormat(), tiffFormat(), pictureFormat(),   metaImageFormat()};
 }
 
 std::unique_ptr<VolumeReader> openReader(const SourceOptions& options, const Progress& progress) {

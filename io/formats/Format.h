@@ -30,14 +30,21 @@ struct Format {
     /// Without it, findParts() opens each --series in turn.
     std::vector<ListedPart> (*listParts)(const Path& path, const SourceOptions& options,
                                          const Progress& progress) = nullptr;
+
+    bool hasDatasets = false; ///< --dataset picks one of a file's arrays by its name.
 };
 
 Format dicomFormat();
+Format hdf5Format();
+Format legacyVtkFormat();
 Format metaImageFormat();
+Format mrcFormat();
 Format niftiFormat();
+Format npyFormat();
 Format nrrdFormat();
 Format pictureFormat();
 Format tiffFormat();
+Format vtkImageFormat();
 
 /// In the order in which they are tried.
 std::vector<Format> volumeFormats();

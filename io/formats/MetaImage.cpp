@@ -3,7 +3,9 @@
 
 #include "core/Error.h"
 #include "core/Formatted.h"
+#include "core/NumberText.h"
 #include "io/formats/Format.h"
+#include "io/formats/Headers.h"
 #include "io/reading/Axes.h"
 #include "io/reading/DenseReader.h"
 #include "io/reading/TextHeader.h"
@@ -16,6 +18,9 @@
 
 namespace raysum {
 namespace {
+
+/// Raysum's own field, with a 0 for each axis whose spacing is only there because ITK needs one.
+constexpr const char* knownField = "ElementSpacingKnown";
 
 HeaderFields readFields(HeaderLines& lines) {
     static const QRegularExpression assignment(R"(^(\w+)\s*[=:](.*)$)");
@@ -114,8 +119,9 @@ VolumeHeader describe(const HeaderFields& fields, const std::vector<std::int64_t
     if (const QString name = nameAmong(fields, {"ElementSpacing", "ElementSize"}); fields.has(name)) {
         const std::vector<double> spacings = fields.numbers(name, rank);
         const double unitMm = millimetresPer(fields.textOr("DistanceUnits", {})).value_or(1);
+        const auto known = fields.has(knownField) ? fields.integers(knownField, rank) : Shape(rank, 1);
         for (std::int64_t index = 0; index < std::min<std::int64_t>(rank, 3); ++index) {
-            header.spacingMm[allAxes.at(index)] = knownSpacing(unitMm * spacings[index]);
+            header.spacingMm[allAxes.at(index)] = knownSpacing(known[index] != 0 ? unitMm * spacings[index] : 0);
         }
     }
     if (rank > 2) {
@@ -187,6 +193,24 @@ std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& /*opti
 
 Format metaImageFormat() {
     return {"MetaImage", {"*.mha", "*.mhd"}, recognises, open};
+}
+
+std::string metaImageHeader(const Shape& shape, ValueType type, const ArraySpacingMm& spacingMm) {
+    // In the order of ValueType.
+    constexpr std::array typeNames{"UCHAR", "CHAR", "USHORT", "SHORT", "UINT", "INT", "FLOAT", "DOUBLE", "LONG_LONG"};
+    std::string sizes;
+    std::string spacings;
+    std::string known;
+    for (std::size_t index = shape.size(); index-- > 0;) {
+        sizes += formatted(" {}", shape[index]);
+        spacings += ' ' + formatNumber(spacingMm[index].value_or(1));
+        known += spacingMm[index] ? " 1" : " 0";
+    }
+    return formatted("ObjectType = Image\nNDims = {}\nBinaryData = True\nBinaryDataByteOrderMSB = {}\nDimSize ={}\n"
+                     "ElementSpacing ={}\n{}ElementType = MET_{}\nElementDataFile = LOCAL\n",
+                     shape.size(), std::endian::native == std::endian::big ? "True" : "False", sizes, spacings,
+                     known.find('0') == std::string::npos ? "" : formatted("{} ={}\n", knownField, known),
+                     typeNames.at(static_cast<std::size_t>(type)));
 }
 
 } // namespace raysum

@@ -4,6 +4,7 @@
 #include "core/Error.h"
 #include "core/Formatted.h"
 #include "io/formats/Format.h"
+#include "io/formats/Headers.h"
 #include "io/reading/Axes.h"
 #include "io/reading/DenseReader.h"
 
@@ -12,7 +13,9 @@
 
 #include <nifti1_io.h>
 
+#include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace raysum {
 namespace {
@@ -225,10 +228,47 @@ std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& /*opti
     return openDense(std::move(header), std::move(layout));
 }
 
+/// A header that claims no orientation, and has 0 for an unknown spacing.
+template <typename Size, typename Real, typename Offset, typename Units>
+std::string headerOf(const Version& at, std::string_view magic, const Shape& shape, ValueType type,
+                     const ArraySpacingMm& spacingMm) {
+    // In the order of ValueType.
+    constexpr std::array<std::int16_t, 9> datatypes{DT_UINT8, DT_INT8,    DT_UINT16,  DT_INT16, DT_UINT32,
+                                                    DT_INT32, DT_FLOAT32, DT_FLOAT64, DT_INT64};
+    std::string bytes(at.size + 4, '\0');
+    const auto put = [&](std::size_t offset, auto value, std::size_t index = 0) {
+        qToUnaligned(value, &bytes.at(offset + index * sizeof(value)));
+    };
+    bytes.replace(at.magic, magic.size(), magic);
+    put(0, static_cast<std::int32_t>(at.size));
+    put(at.datatype, datatypes.at(static_cast<std::size_t>(type)));
+    put(at.datatype, static_cast<std::int16_t>(8 * bytesPerValue(type)), 1);
+    put(at.voxOffset, static_cast<Offset>(bytes.size()));
+    put(at.slope, Real{1});
+    put(at.units, Units{NIFTI_UNITS_MM});
+    put(at.dim, static_cast<Size>(shape.size()));
+    put(at.pixdim, Real{1});
+    for (std::size_t index = 1; index <= 7; ++index) {
+        const bool used = index <= shape.size();
+        put(at.dim, static_cast<Size>(used ? shape[shape.size() - index] : 1), index);
+        put(at.pixdim, static_cast<Real>(used ? spacingMm[shape.size() - index].value_or(0) : 1), index);
+    }
+    return bytes;
+}
+
 } // namespace
 
 Format niftiFormat() {
     return {"NIfTI", {"*.nii", "*.nii.gz", "*.hdr", "*.img"}, recognises, open};
+}
+
+std::string niftiHeader(const Shape& shape, ValueType type, const ArraySpacingMm& spacingMm) {
+    using namespace std::string_view_literals;
+    if (std::ranges::max(shape) > std::numeric_limits<std::int16_t>::max()) {
+        return headerOf<std::int64_t, double, std::int64_t, std::int32_t>(version2, "n+2\0\r\n\x1a\n"sv, shape, type,
+                                                                          spacingMm);
+    }
+    return headerOf<std::int16_t, float, float, std::uint8_t>(version1, "n+1", shape, type, spacingMm);
 }
 
 } // namespace raysum

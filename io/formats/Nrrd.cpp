@@ -5,6 +5,7 @@
 #include "core/Formatted.h"
 #include "core/NumberText.h"
 #include "io/formats/Format.h"
+#include "io/formats/Headers.h"
 #include "io/reading/Axes.h"
 #include "io/reading/DenseReader.h"
 #include "io/reading/TextHeader.h"
@@ -291,6 +292,22 @@ std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& /*opti
 
 Format nrrdFormat() {
     return {"NRRD", {"*.nrrd", "*.nhdr"}, recognises, open};
+}
+
+std::string nrrdHeader(const Shape& shape, ValueType type, const ArraySpacingMm& spacingMm) {
+    std::string sizes;
+    std::string spacings;
+    std::string units;
+    for (std::size_t index = shape.size(); index-- > 0;) {
+        sizes += formatted(" {}", shape[index]);
+        spacings += ' ' + (spacingMm[index] ? formatNumber(*spacingMm[index]) : "nan");
+        units += spacingMm[index] ? R"( "mm")" : R"( "")";
+    }
+    const std::string_view floatName = type == ValueType::Float32 ? "float" : "double";
+    return formatted(
+        "NRRD0004\ntype: {}\ndimension: {}\nsizes:{}\nspacings:{}\nunits:{}\nendian: {}\nencoding: raw\n\n",
+        isInteger(type) ? typeName(type) : floatName, shape.size(), sizes, spacings, units,
+        std::endian::native == std::endian::little ? "little" : "big");
 }
 
 } // namespace raysum

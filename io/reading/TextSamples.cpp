@@ -49,7 +49,7 @@ public:
 
     // Decimal commas would pass for twice as many whole numbers.
     void finish() override {
-        if (readWord()) {
+        if (readWord() && parseNumber(m_word)) {
             throw Error("its data hold more numbers than its header announces");
         }
     }

@@ -15,6 +15,15 @@ std::string quoted(const QString& text) {
     return '"' + shown.toStdString() + '"';
 }
 
+std::string quotedList(const QStringList& texts) {
+    constexpr qsizetype most = 8;
+    std::string list;
+    for (const QString& text : texts.mid(0, most)) {
+        list += (list.empty() ? "" : ", ") + quoted(text);
+    }
+    return texts.size() > most ? formatted("{} and {} more", list, texts.size() - most) : list;
+}
+
 std::string counted(std::int64_t count, std::string_view noun) {
     return formatted("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

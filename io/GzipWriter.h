@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+class QIODevice;
+struct z_stream_s;
+
+namespace raysum {
+
+/// Packs bytes into a gzip file, piece by piece.
+class GzipWriter {
+public:
+    explicit GzipWriter(QIODevice& file);
+    ~GzipWriter();
+    GzipWriter(const GzipWriter&) = delete;
+    GzipWriter& operator=(const GzipWriter&) = delete;
+
+    void write(std::span<const std::byte> bytes);
+
+    /// Without it the file has no end.
+    void finish();
+
+private:
+    void pack(std::span<const std::byte> bytes, int flush);
+
+    QIODevice& m_file;
+    std::unique_ptr<z_stream_s> m_state;
+};
+
+} // namespace raysum

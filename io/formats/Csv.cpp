@@ -1,0 +1,38 @@
+#include "io/formats/Csv.h"
+
+#include "core/NumberText.h"
+
+#include <QIODevice>
+
+#include <cmath>
+
+namespace raysum {
+namespace {
+
+// Spreadsheets and NumPy read doubles, so a 32-bit float gets the digits that give its exact value there.
+std::string textOf(const Array& values, std::int64_t index) {
+    if (values.type() == ValueType::Int64) {
+        return std::to_string(values.as<std::int64_t>()[index]);
+    }
+    const double value = values.valueAt(index);
+    return std::isnan(value) ? "nan" : formatNumber(value);
+}
+
+} // namespace
+
+void writeCsv(QIODevice& file, const Array& values, const ArraySpacingMm& /*spacingMm*/) {
+    const Shape& shape = values.shape();
+    const std::int64_t count = values.count();
+    const std::int64_t width = shape.back();
+    const std::int64_t perSlice = shape.size() > 2 ? width * shape[shape.size() - 2] : count;
+    for (std::int64_t first = 0; first < count; first += width) {
+        std::string line = first > 0 && first % perSlice == 0 ? "\n" : "";
+        for (std::int64_t x = 0; x < width; ++x) {
+            line += textOf(values, first + x);
+            line += x + 1 < width ? ',' : '\n';
+        }
+        file.write(line.data(), std::ssize(line));
+    }
+}
+
+} // namespace raysum

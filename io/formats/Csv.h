@@ -1,0 +1,12 @@
+#pragma once
+
+#include "io/SaveValues.h"
+
+class QIODevice;
+
+namespace raysum {
+
+/// Writes a line for each row, with no header. An empty line parts the slices of a stack.
+void writeCsv(QIODevice& file, const Array& values, const ArraySpacingMm& spacingMm);
+
+} // namespace raysum

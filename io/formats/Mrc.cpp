@@ -1,0 +1,213 @@
+// MRC2014, with its ancestors from CCP4 and IMOD's additions. ITK's reader knows neither gzip, nor permuted axes, nor
+// 16-bit floats, so the header is parsed here.
+
+#include "core/Error.h"
+#include "core/Formatted.h"
+#include "io/formats/Format.h"
+#include "io/reading/Axes.h"
+#include "io/reading/NarrowSamples.h"
+
+#include <QRegularExpression>
+#include <QtEndian>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace raysum {
+namespace {
+
+constexpr std::int64_t headerBytes = 1024;
+
+/// The places of the header's 32-bit words, counted from 0.
+enum class Word : std::uint8_t {
+    Size = 0,
+    Mode = 3,
+    Intervals = 7,
+    CellLengths = 10,
+    CellAngles = 13,
+    CellAxes = 16,
+    Minimum = 19,
+    Maximum = 20,
+    SpaceGroup = 22,
+    ExtendedBytes = 23,
+    DeltaVisionId = 24,
+    ImodStamp = 38,
+    ImodFlags = 39,
+};
+
+class MrcFields {
+public:
+    /// Many writers leave the machine stamp wrong, so the byte order is the one in which the header makes sense.
+    explicit MrcFields(std::string bytes) : m_bytes(std::move(bytes)) {
+        m_bytes.resize(headerBytes);
+        const double asLittle = oddness();
+        m_order = std::endian::big;
+        m_order = oddness() < asLittle ? std::endian::big : std::endian::little;
+    }
+
+    [[nodiscard]] std::endian order() const { return m_order; }
+    [[nodiscard]] bool hasStamp() const { return m_bytes.compare(208, 3, "MAP") == 0; }
+    [[nodiscard]] std::int64_t integer(Word word, int index = 0) const { return read<std::int32_t>(word, index); }
+    [[nodiscard]] double real(Word word, int index = 0) const { return read<float>(word, index); }
+    [[nodiscard]] bool isDeltaVision() const {
+        return !hasStamp() && read<std::uint16_t>(Word::DeltaVisionId) == 0xc0a0;
+    }
+
+    [[nodiscard]] std::optional<std::int64_t> imodFlags() const {
+        constexpr std::int64_t stamp = 1146047817;
+        return integer(Word::ImodStamp) == stamp ? std::optional(integer(Word::ImodFlags)) : std::nullopt;
+    }
+
+    [[nodiscard]] bool hasBelievableSizes() const {
+        const auto size = {integer(Word::Size, 0), integer(Word::Size, 1), integer(Word::Size, 2)};
+        return std::ranges::min(size) > 0 && std::ranges::max(size) < 1 << 24 && read<std::uint32_t>(Word::Mode) <= 101;
+    }
+
+    /// Which edge of the cell the columns, rows and sections run along; none if the header's numbers make no sense.
+    [[nodiscard]] std::optional<std::array<int, 3>> cellAxes() const {
+        std::array<int, 3> axes{};
+        for (int index = 0; index < 3; ++index) {
+            axes.at(index) = static_cast<int>(std::clamp<std::int64_t>(integer(Word::CellAxes, index), 0, 4)) - 1;
+        }
+        return std::ranges::is_permutation(axes, std::array{0, 1, 2}) ? std::optional(axes) : std::nullopt;
+    }
+
+private:
+    template <typename T>
+    [[nodiscard]] T read(Word word, int index = 0) const {
+        const char* field = &m_bytes.at((static_cast<std::size_t>(word) + index) * 4);
+        return m_order == std::endian::little ? qFromLittleEndian<T>(field) : qFromBigEndian<T>(field);
+    }
+
+    [[nodiscard]] double oddness() const {
+        double total = read<std::uint32_t>(Word::Mode);
+        for (int index = 0; index < 3; ++index) {
+            total += read<std::uint32_t>(Word::Size, index);
+            total += read<std::uint32_t>(Word::CellAxes, index);
+        }
+        return total;
+    }
+
+    std::string m_bytes;
+    std::endian m_order = std::endian::little;
+};
+
+/// The standard says signed. IMOD has a flag, and files from before either are mostly unsigned.
+bool bytesAreSigned(const MrcFields& fields) {
+    if (const std::optional<std::int64_t> flags = fields.imodFlags()) {
+        return *flags % 2 != 0;
+    }
+    return fields.real(Word::Minimum) < 0 || (fields.hasStamp() && !(fields.real(Word::Maximum) > 127));
+}
+
+/// Unit vectors along the cell's edges, which a crystal has at other angles than 90 degrees.
+std::optional<std::array<Vec3, 3>> cellDirections(const MrcFields& fields) {
+    const auto cosine = [&](int index) {
+        return std::cos(fields.real(Word::CellAngles, index) * std::numbers::pi / 180);
+    };
+    const Vec3 b{cosine(2), std::sqrt(1 - cosine(2) * cosine(2)), 0};
+    Vec3 c{cosine(1), (cosine(0) - cosine(1) * b.x) / b.y, 0};
+    c.z = std::sqrt(1 - dot(c, c));
+    // Angles left at 0 or 1, as many writers leave them, span no cell.
+    return b.y > 0.1 && c.z > 0.1 ? std::optional(std::array{unitVector(Axis::X), b, c}) : std::nullopt;
+}
+
+VolumeHeader describe(const MrcFields& fields) {
+    constexpr double angstromMm = 1e-7;
+    const std::array<int, 3> edges = fields.cellAxes().value_or(std::array{0, 1, 2});
+    VolumeHeader header;
+    for (const Axis axis : allAxes) {
+        const int edge = edges.at(static_cast<int>(axis));
+        header.size[axis] = fields.integer(Word::Size, static_cast<int>(axis));
+        header.spacingMm[axis] = knownSpacing(angstromMm * fields.real(Word::CellLengths, edge) /
+                                              static_cast<double>(fields.integer(Word::Intervals, edge)));
+    }
+    if (const auto cell = cellDirections(fields)) {
+        setAxisDirections(header, {cell->at(edges[0]), cell->at(edges[1]), cell->at(edges[2])}, false);
+    }
+    return header;
+}
+
+std::unique_ptr<VolumeReader> openMode(const MrcFields& fields, VolumeHeader header, DenseLayout layout) {
+    using enum SampleType::Kind;
+    constexpr std::int64_t imodNibbleFlag = 16;
+    switch (const std::int64_t mode = fields.integer(Word::Mode)) {
+    case 0:
+        if ((fields.imodFlags().value_or(0) & imodNibbleFlag) != 0) {
+            header.size.x *= 2;
+            return openNibbles(header, std::move(layout));
+        }
+        layout.sample = {bytesAreSigned(fields) ? Signed : Unsigned, 1};
+        break;
+    case 1:
+        layout.sample = {Signed, 2};
+        break;
+    case 2:
+        layout.sample = {Float, 4};
+        break;
+    case 6:
+        layout.sample = {Unsigned, 2};
+        break;
+    case 12:
+        return openHalfFloats(std::move(header), std::move(layout));
+    case 16:
+        layout.components = 3;
+        layout.colour = true;
+        break;
+    case 101:
+        return openNibbles(header, std::move(layout));
+    case 3:
+    case 4:
+        throw Error("it is not a volume, but a Fourier transform of complex numbers");
+    default:
+        throw Error(formatted("its voxels are of MRC mode {}, which Raysum does not read", mode));
+    }
+    return openDense(std::move(header), std::move(layout));
+}
+
+bool recognises(const FileStart& start) {
+    static const QRegularExpression extension(R"(\.(mrcs?|map|ccp4|rec|st|ali)(\.gz)?$)",
+                                              QRegularExpression::CaseInsensitiveOption);
+    const MrcFields fields(start.bytes);
+    const bool named = QString::fromStdString(nameOf(start.path)).contains(extension);
+    // Any two of these are too much for chance.
+    return std::ranges::count(
+               std::array{named, fields.hasStamp(), fields.hasBelievableSizes(), fields.cellAxes().has_value()},
+               true) >= 2;
+}
+
+std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& /*options*/, const Progress& /*progress*/) {
+    const FileStart start = readFileStart(path, headerBytes);
+    if (std::ssize(start.bytes) < headerBytes) {
+        throw Error("it is truncated within its MRC header");
+    }
+    const MrcFields fields(start.bytes);
+    if (fields.isDeltaVision()) {
+        throw Error("it is a DeltaVision file, which Raysum does not read");
+    }
+    if (fields.integer(Word::ExtendedBytes) < 0) {
+        throw Error("its header is damaged: the extended header has a negative length");
+    }
+    VolumeHeader header = describe(fields);
+    DenseLayout layout{.order = fields.order(), .files = {{path, headerBytes + fields.integer(Word::ExtendedBytes)}}};
+    // These space groups mark a stack of volumes, each as deep as the cell.
+    const std::int64_t group = fields.integer(Word::SpaceGroup);
+    const std::int64_t depth = fields.integer(Word::Intervals, 2);
+    if (group >= 401 && group <= 630 && depth > 0 && header.size.z % depth == 0) {
+        layout.outerFrames = header.size.z / depth;
+        header.size.z = depth;
+    }
+    return openMode(fields, std::move(header), std::move(layout));
+}
+
+} // namespace
+
+Format mrcFormat() {
+    return {"MRC",
+            {"*.mrc", "*.mrcs", "*.map", "*.ccp4", "*.rec", "*.st", "*.ali", "*.mrc.gz", "*.map.gz"},
+            recognises,
+            open};
+}
+
+} // namespace raysum

@@ -1,0 +1,43 @@
+#include "io/formats/vtk/Arrays.h"
+
+#include "core/Error.h"
+#include "core/Formatted.h"
+#include "io/reading/Wording.h"
+
+#include <algorithm>
+
+namespace raysum {
+
+qsizetype chooseArray(const QStringList& names, const std::string& wanted, VolumeHeader& header) {
+    if (names.isEmpty()) {
+        throw Error("it holds a grid, but no values");
+    }
+    const qsizetype index = wanted.empty() ? 0 : names.indexOf(QString::fromStdString(wanted));
+    if (index < 0) {
+        throw Error(formatted("there is no --dataset {}: it holds {}", wanted, quotedList(names)));
+    }
+    if (wanted.empty() && names.size() > 1) {
+        header.warnings.push_back(formatted("its array {} was opened; --dataset picks another: {}",
+                                            quoted(names.front()), quotedList(names.sliced(1))));
+    }
+    return index;
+}
+
+Size3 cellsBetween(const Size3& points) {
+    const auto cells = [](std::int64_t count) { return count > 1 ? count - 1 : count; };
+    return {cells(points.x), cells(points.y), cells(points.z)};
+}
+
+void refuseDataSet(const QString& kind) {
+    const QString plain = kind.toLower().remove('_');
+    if (plain == "polydata") {
+        throw Error("it is not a volume: it holds surfaces, lines or points");
+    }
+    if (plain.endsWith("grid")) {
+        throw Error(formatted("it holds a mesh of type {}, not evenly spaced voxels; resample it to an image first",
+                              quoted(kind)));
+    }
+    throw Error(formatted("it is not a volume, but a VTK data set of type {}", quoted(kind)));
+}
+
+} // namespace raysum

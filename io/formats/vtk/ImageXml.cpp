@@ -1,0 +1,222 @@
+// VTK's XML image data (.vti), through VTK's own reader, which can unpack just the slices that are asked for.
+
+#include "core/Error.h"
+#include "io/formats/Format.h"
+#include "io/formats/vtk/Arrays.h"
+#include "io/reading/Axes.h"
+#include "io/reading/DenseReader.h"
+
+#include <QRegularExpression>
+
+#include <vtkCellData.h>
+#include <vtkDataArray.h>
+#include <vtkDataArraySelection.h>
+#include <vtkImageData.h>
+#include <vtkInformation.h>
+#include <vtkNew.h>
+#include <vtkPointData.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+#include <vtkXMLImageDataReader.h>
+
+#include <algorithm>
+#include <mutex>
+
+namespace raysum {
+namespace {
+
+/// Keeps VTK's complaints off standard error. Its decoders cannot be silenced one by one, and the switch is global.
+class Silence {
+public:
+    Silence() : m_lock(mutex()), m_before(vtkObject::GetGlobalWarningDisplay()) {
+        vtkObject::GlobalWarningDisplayOff();
+    }
+    ~Silence() { vtkObject::SetGlobalWarningDisplay(m_before); }
+    Silence(const Silence&) = delete;
+    Silence& operator=(const Silence&) = delete;
+
+private:
+    static std::mutex& mutex() {
+        static std::mutex shared;
+        return shared;
+    }
+
+    std::scoped_lock<std::mutex> m_lock;
+    vtkTypeBool m_before;
+};
+
+struct ArrayPlace {
+    std::string name;
+    bool onCells = false;
+};
+
+class ImageFile {
+public:
+    explicit ImageFile(const Path& path) {
+        const Silence silence;
+        m_reader->SetFileName(reinterpret_cast<const char*>(path.u8string().c_str()));
+        m_reader->UpdateInformation();
+        vtkInformation* information = m_reader->GetOutputInformation(0);
+        if (information->Has(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT()) == 0) {
+            throw Error("it is truncated, or its XML is damaged");
+        }
+        information->Get(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT(), m_extent.data());
+    }
+
+    [[nodiscard]] Size3 points() const {
+        const auto count = [&](int at) { return std::int64_t{m_extent.at(at + 1)} - m_extent.at(at) + 1; };
+        return {count(0), count(2), count(4)};
+    }
+
+    void keepOnly(const ArrayPlace& array) {
+        m_reader->GetPointDataArraySelection()->DisableAllArrays();
+        m_reader->GetCellDataArraySelection()->DisableAllArrays();
+        (array.onCells ? m_reader->GetCellDataArraySelection() : m_reader->GetPointDataArraySelection())
+            ->EnableArray(array.name.c_str());
+    }
+
+    /// The layers of points from `first` to `last`, both included.
+    vtkImageData& read(std::int64_t first, std::int64_t last) {
+        const Silence silence;
+        std::array<int, 6> extent = m_extent;
+        extent[4] = static_cast<int>(m_extent[4] + first);
+        extent[5] = static_cast<int>(std::min<std::int64_t>(m_extent[4] + last, m_extent[5]));
+        // Otherwise a range within the last one is not read again.
+        m_reader->GetOutput()->Initialize();
+        const bool updated = m_reader->vtkAlgorithm::UpdateExtent(extent.data()) != 0;
+        // The reader answers a failure with an empty image.
+        if (!updated || !std::equal(extent.begin(), extent.end(), m_reader->GetOutput()->GetExtent())) {
+            throw Error("it is truncated, or its values are damaged");
+        }
+        return *m_reader->GetOutput();
+    }
+
+private:
+    vtkNew<vtkXMLImageDataReader> m_reader;
+    std::array<int, 6> m_extent{};
+};
+
+vtkDataSetAttributes& attributes(vtkImageData& image, bool onCells) {
+    return *image.GetAttributes(onCells ? vtkDataObject::CELL : vtkDataObject::POINT);
+}
+
+SampleType sampleOf(vtkDataArray& array) {
+    using enum SampleType::Kind;
+    const bool isFloat = array.GetDataType() == VTK_FLOAT || array.GetDataType() == VTK_DOUBLE;
+    return {isFloat ? Float : (array.GetDataTypeMin() < 0 ? Signed : Unsigned), array.GetDataTypeSize()};
+}
+
+class ImageReader final : public VolumeReader {
+public:
+    ImageReader(VolumeHeader header, std::unique_ptr<ImageFile> file, ArrayPlace array, bool isColour)
+        : VolumeReader(std::move(header)), m_file(std::move(file)), m_array(std::move(array)), m_isColour(isColour) {}
+
+    void readSlices(int frame, IndexRange slices, std::byte* voxels) override {
+        vtkImageData& image = m_file->read(slices.begin, m_array.onCells ? slices.end : slices.end - 1);
+        vtkDataArray* array = attributes(image, m_array.onCells).GetArray(m_array.name.c_str());
+        if (array == nullptr || array->GetNumberOfTuples() != slices.count() * header().size.x * header().size.y) {
+            throw Error("its values are damaged");
+        }
+        const std::span target(voxels, slices.count() * header().bytesPerSlice());
+        const Components interleaved{.pixelStep = array->GetNumberOfComponents()};
+        const std::span samples(static_cast<std::byte*>(array->GetVoidPointer(0)),
+                                target.size() * interleaved.pixelStep);
+        decodeSamples(samples, sampleOf(*array), std::endian::native);
+        if (m_isColour) {
+            copyLuminance(samples.data(), header().type, interleaved, target);
+        } else {
+            copyComponent(samples.data(), header().type, interleaved, frame, target);
+        }
+    }
+
+private:
+    std::unique_ptr<ImageFile> m_file;
+    ArrayPlace m_array;
+    bool m_isColour;
+};
+
+/// The arrays of numbers; those that the file marks as its scalars come first.
+std::vector<ArrayPlace> arraysOf(vtkImageData& image) {
+    std::vector<ArrayPlace> arrays;
+    for (const bool onCells : {true, false}) {
+        vtkDataSetAttributes& data = attributes(image, onCells);
+        for (int index = 0; index < data.GetNumberOfArrays(); ++index) {
+            vtkDataArray* array = data.GetArray(index);
+            if (array != nullptr && array->GetName() != nullptr && array->GetDataType() != VTK_BIT) {
+                arrays.insert(array == data.GetScalars() ? arrays.begin() : arrays.end(), {array->GetName(), onCells});
+            }
+        }
+    }
+    return arrays;
+}
+
+QString dataSetKind(const FileStart& start) {
+    static const QRegularExpression root(R"(^[^<]{0,16}(?:<[?!][^>]*>\s*)*<VTKFile\s[^>]*(?<!\w)type\s*=\s*["'](\w+))");
+    return root.match(QString::fromLatin1(start.bytes)).captured(1);
+}
+
+/// VTK's reader overlooks an early end within the last block of appended values.
+bool hasClosingTag(const Path& path) {
+    std::string tail(std::min<std::uintmax_t>(file_size(path), 4096), '\0');
+    openForReading(path).seekg(-std::ssize(tail), std::ios::end).read(tail.data(), std::ssize(tail));
+    return tail.find("</VTKFile") != std::string::npos;
+}
+
+bool recognises(const FileStart& start) {
+    return !dataSetKind(start).isEmpty();
+}
+
+std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& options, const Progress& /*progress*/) {
+    const FileStart start = readFileStart(path, 1U << 14U);
+    if (const QString kind = dataSetKind(start); kind != "ImageData") {
+        refuseDataSet(kind);
+    }
+    if (start.gzipped) {
+        throw Error("a .vti file must be unpacked before it is opened");
+    }
+    if (!hasClosingTag(path)) {
+        throw Error("it is truncated: its XML has no end");
+    }
+    auto file = std::make_unique<ImageFile>(path);
+    const Size3 points = file->points();
+    const Size3 cells = cellsBetween(points);
+    constexpr double bestLzmaRatio = 8000;
+    const double ratio = start.bytes.find("compressor") == std::string::npos ? 1 : bestLzmaRatio;
+    if (static_cast<double>(sizeProduct(sizeProduct(cells.x, cells.y), cells.z)) >
+        ratio * static_cast<double>(file_size(path))) {
+        throw Error("it is truncated, or its header is wrong: the file is too small for its extent");
+    }
+
+    // The last slice shows what the arrays are, and that none is cut short.
+    vtkImageData& image = file->read(cells.z - 1, cells.z);
+    const std::vector<ArrayPlace> arrays = arraysOf(image);
+    QStringList names;
+    for (const ArrayPlace& array : arrays) {
+        names << QString::fromStdString(array.name);
+    }
+    VolumeHeader header;
+    const ArrayPlace& chosen = arrays.at(chooseArray(names, options.dataset, header));
+    vtkDataArray& array = *attributes(image, chosen.onCells).GetArray(chosen.name.c_str());
+    const int components = array.GetNumberOfComponents();
+    header.size = chosen.onCells ? cells : points;
+    header.type = sampleOf(array).voxelType();
+    for (const Axis axis : allAxes) {
+        header.spacingMm[axis] = start.bytes.find("Spacing") == std::string::npos
+                                     ? std::nullopt
+                                     : knownSpacing(image.GetSpacing()[static_cast<int>(axis)]);
+    }
+    const bool isColour = header.type == ValueType::UInt8 && (components == 3 || components == 4);
+    header.frameCount = isColour ? 1 : components;
+    if (isColour) {
+        header.warnings.emplace_back(luminanceNote);
+    }
+    file->keepOnly(chosen);
+    return std::make_unique<ImageReader>(std::move(header), std::move(file), chosen, isColour);
+}
+
+} // namespace
+
+Format vtkImageFormat() {
+    return {.name = "VTK XML", .filePatterns = {"*.vti"}, .recognises = recognises, .open = open, .hasDatasets = true};
+}
+
+} // namespace raysum
