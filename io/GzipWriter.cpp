@@ -10,7 +10,9 @@
 
 namespace raysum {
 
-GzipWriter::GzipWriter(QIODevice& file) : m_file(file), m_state(std::make_unique<z_stream>()) {
+struct GzipWriter::State : z_stream {};
+
+GzipWriter::GzipWriter(QIODevice& file) : m_file(file), m_state(std::make_unique<State>()) {
     constexpr int gzipWindow = MAX_WBITS + 16;
     // Harder work gains little on measured values.
     if (deflateInit2(m_state.get(), Z_BEST_SPEED, Z_DEFLATED, gzipWindow, 8, Z_DEFAULT_STRATEGY) != Z_OK) {

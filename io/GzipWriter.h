@@ -4,7 +4,6 @@
 #include <span>
 
 class QIODevice;
-struct z_stream_s;
 
 namespace raysum {
 
@@ -22,10 +21,12 @@ public:
     void finish();
 
 private:
+    struct State;
+
     void pack(std::span<const std::byte> bytes, int flush);
 
     QIODevice& m_file;
-    std::unique_ptr<z_stream_s> m_state;
+    std::unique_ptr<State> m_state;
 };
 
 } // namespace raysum

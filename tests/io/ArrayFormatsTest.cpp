@@ -58,8 +58,8 @@ void addMrcRows() {
            "3x1x2 uint8, 5e-07 7.5e-07 2e-06 mm: 1 0 14 3 0 4");
     addRow("MRC permuted axes", mrcFile(shorts, {{16, 3}, {17, 1}, {18, 2}}),
            "2x1x2 int16, 2e-06 5e-07 7.5e-07 mm: 1 -2 300 4");
-    addRow("MRC oblique cell", mrcFile(shorts, {{13, 90.0F}, {14, 90.0F}, {15, 120.0F}}),
-           "2x1x2 int16, 5e-07 6.4952e-07 2e-06 mm: 1 -2 300 4", "right angles");
+    addRow("MRC oblique cell", mrcFile(shorts, {{1, 2}, {2, 1}, {13, 90.0F}, {14, 90.0F}, {15, 120.0F}}),
+           "2x2x1 int16, 5e-07 6.4952e-07 2e-06 mm: 1 -2 300 4", "true shapes", {.asStored = true});
     addRow("MRC without a cell", mrcFile(shorts, {{7, 0}, {11, 0.0F}}), "2x1x2 int16, ? ? 2e-06 mm: 1 -2 300 4");
     addRow("MRC stack of volumes", mrcFile(counting(8), {{2, 4}, {22, 401}}), holding("int16", "4 5 6 7"), {},
            {.frame = 1});

@@ -18,6 +18,10 @@ namespace {
 
 using Random = std::mt19937_64;
 
+Random seeded(unsigned seed) {
+    return Random(seed);
+}
+
 /// Of random bits, so that extremes, NaN and subnormal numbers occur.
 Array randomArray(const Shape& shape, ValueType type, Random& random) {
     Array values(shape, type);
@@ -113,7 +117,7 @@ private slots:
 
     void valuesSurviveSaving() {
         QFETCH(const QString, extension);
-        Random random(1);
+        Random random = seeded(1);
         for (int round = 0; round < 90 && !QTest::currentTestFailed(); ++round) {
             Shape shape;
             ArraySpacingMm spacingMm;
@@ -144,7 +148,7 @@ private slots:
     }
 
     void aLongSideNeedsNifti2() {
-        Random random(2);
+        Random random = seeded(2);
         for (const auto& [side, headerBytes] : {std::pair{32767, 348}, std::pair{32768, 540}}) {
             const Array values = randomArray({side, 3}, ValueType::Float32, random);
             QVERIFY(saved(".nii", values, {}).startsWith(bytesOf<qint32>({headerBytes})));
@@ -155,7 +159,7 @@ private slots:
     void damageIsRefusedOrHarmless_data() {
         QTest::addColumn<QByteArray>("bytes");
         QTest::addColumn<int>("headerBytes");
-        Random random(3);
+        Random random = seeded(3);
         const Array values = randomArray({2, 1, 2}, ValueType::Int16, random);
         const QByteArray voxels(reinterpret_cast<const char*>(values.bytes()), 8);
         const QByteArray fields =
@@ -185,7 +189,7 @@ private slots:
         for (qsizetype length = 0; length < longest; ++length) {
             QVERIFY2(!opened(scratch, bytes.first(length)), qPrintable(QString("cut to %1 bytes").arg(length)));
         }
-        Random random(4);
+        Random random = seeded(4);
         for (int round = 0; round < 400; ++round) {
             if (const std::optional<Volume> volume = opened(scratch, corrupted(bytes, headerBytes, random))) {
                 QVERIFY(volume->voxels.count() > 0 && volume->voxels.count() <= 8 * bytes.size());
