@@ -10,6 +10,7 @@
 #include "io/reading/Regrid.h"
 #include "io/reading/Wording.h"
 
+#include <tbb/parallel_invoke.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
@@ -77,6 +78,14 @@ std::byte* copyRows(const Volume& slab, const Box& box, std::byte* voxels) {
         }
     }
     return voxels;
+}
+
+/// The system clears a page when it is first written. Another core can wait for that while one unpacks a file.
+void touchPages(std::span<std::byte> bytes) {
+    constexpr std::size_t pageBytes = 4096;
+    for (std::size_t at = 0; at < bytes.size(); at += pageBytes) {
+        bytes[at] = {};
+    }
 }
 
 class MemoryReader final : public VolumeReader {
@@ -217,9 +226,12 @@ Volume VolumeSource::readBox(const Box& box, const Progress& progress) {
 Volume VolumeSource::readInPlace(IndexRange slices, const Progress& progress) {
     const VolumeHeader& header = m_reader->header();
     Volume volume = emptyVolume(header, {header.size.x, header.size.y, slices.count()});
+    const std::span<std::byte> bytes(volume.voxels.bytes(), volume.voxels.byteCount());
     forEachSlab(slices, slicesPerSlab(header), progress, [&](IndexRange slab) {
-        m_reader->readSlices(m_options.frame, slab,
-                             volume.voxels.bytes() + (slab.begin - slices.begin) * header.bytesPerSlice());
+        const std::span<std::byte> target = bytes.subspan((slab.begin - slices.begin) * header.bytesPerSlice());
+        const std::size_t count = slab.count() * header.bytesPerSlice();
+        tbb::parallel_invoke([&] { touchPages(target.subspan(count, std::min(count, target.size() - count))); },
+                             [&] { m_reader->readSlices(m_options.frame, slab, target.data()); });
     });
     m_evidence.add(volume, 1);
     return volume;

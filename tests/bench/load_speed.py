@@ -19,7 +19,7 @@ import tifffile
 from numpy.typing import NDArray
 
 SHAPES = [(256, 256, 256), (640, 512, 512)]
-RUNS = 5
+RUNS = 7
 
 
 def ct_like(shape: tuple[int, int, int]) -> NDArray[np.int16]:
