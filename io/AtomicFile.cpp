@@ -12,6 +12,8 @@
 namespace raysum {
 namespace {
 
+class WriteFailed : public std::exception {};
+
 [[noreturn]] void refuse(const QSaveFile& file, const QString& cause) {
     throw Error(formatted("cannot write {}: {}", file.fileName().toStdString(), cause.toStdString()));
 }
@@ -49,10 +51,20 @@ void requireOtherThan(const std::string& source, const std::string& path) {
 void writeAtomically(const std::string& path, const std::function<void(QIODevice&)>& write) {
     QSaveFile file(QString::fromStdString(path));
     open(file);
-    write(file);
+    try {
+        write(file);
+    } catch (const WriteFailed&) {
+        refuse(file, file.errorString());
+    }
     // commit() alone overlooks a failure to write the last buffered bytes in some versions of Qt.
     if (!file.flush() || !file.commit()) {
         refuse(file, file.errorString());
+    }
+}
+
+void writeBytes(QIODevice& file, std::span<const std::byte> bytes) {
+    if (file.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes)) != std::ssize(bytes)) {
+        throw WriteFailed();
     }
 }
 

@@ -18,21 +18,21 @@ namespace {
 
 struct ValueFormat {
     const char* extension;
-    void (*write)(QIODevice& file, const Array& values, const ArraySpacingMm& spacingMm);
+    void (*write)(QIODevice& file, const ValueStream& values, const ArraySpacingMm& spacingMm);
 };
 
 template <auto HeaderOf>
-void writePlain(QIODevice& file, const Array& values, const ArraySpacingMm& spacingMm) {
-    const std::string header = HeaderOf(values.shape(), values.type(), spacingMm);
+void writePlain(QIODevice& file, const ValueStream& values, const ArraySpacingMm& spacingMm) {
+    const std::string header = HeaderOf(values.shape, values.type, spacingMm);
     file.write(header.data(), std::ssize(header));
-    file.write(reinterpret_cast<const char*>(values.bytes()), static_cast<qint64>(values.byteCount()));
+    values.produce([&](const Array& piece) { writeBytes(file, {piece.bytes(), piece.byteCount()}); });
 }
 
-void writeGzippedNifti(QIODevice& file, const Array& values, const ArraySpacingMm& spacingMm) {
-    const std::string header = niftiHeader(values.shape(), values.type(), spacingMm);
+void writeGzippedNifti(QIODevice& file, const ValueStream& values, const ArraySpacingMm& spacingMm) {
+    const std::string header = niftiHeader(values.shape, values.type, spacingMm);
     GzipWriter packed(file);
     packed.write(std::as_bytes(std::span(header)));
-    packed.write({values.bytes(), values.byteCount()});
+    values.produce([&](const Array& piece) { packed.write({piece.bytes(), piece.byteCount()}); });
     packed.finish();
 }
 
@@ -59,8 +59,12 @@ std::vector<std::string> valueFileExtensions() {
 }
 
 void saveValues(const std::string& path, const Array& values, const ArraySpacingMm& spacingMm) {
+    saveValues(path, ValueStream::of(values), spacingMm);
+}
+
+void saveValues(const std::string& path, const ValueStream& values, const ArraySpacingMm& spacingMm) {
     ArraySpacingMm eachSpacingMm = spacingMm;
-    eachSpacingMm.resize(values.shape().size());
+    eachSpacingMm.resize(values.shape.size());
     QStringList offered;
     for (const ValueFormat& format : valueFormats) {
         if (QString::fromStdString(path).endsWith(format.extension, Qt::CaseInsensitive)) {

@@ -2,6 +2,7 @@
 
 #include "core/volume/Array.h"
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -10,10 +11,26 @@ namespace raysum {
 /// The distance between neighbours along each dimension of an array, in the order of its shape; none for angles.
 using ArraySpacingMm = std::vector<std::optional<double>>;
 
+/// Values that need not be in memory all at once.
+struct ValueStream {
+    using Take = std::function<void(const Array&)>;
+
+    Shape shape;
+    ValueType type = ValueType::Float32;
+    std::function<void(const Take&)> produce; ///< Gives runs of whole indices of the first dimension, in order.
+
+    [[nodiscard]] static ValueStream of(const Array& values) {
+        return {values.shape(), values.type(), [values](const Take& take) { take(values); }};
+    }
+};
+
 /// The extensions that saveValues() writes, such as ".npy".
 std::vector<std::string> valueFileExtensions();
 
 /// Writes the format that the extension names, in any letter case. Throws Error, and then leaves the path as it was.
 void saveValues(const std::string& path, const Array& values, const ArraySpacingMm& spacingMm);
+
+/// The same, writing each piece as it comes.
+void saveValues(const std::string& path, const ValueStream& values, const ArraySpacingMm& spacingMm);
 
 } // namespace raysum

@@ -19,10 +19,6 @@
 namespace raysum {
 namespace {
 
-Box wholeOf(const Size3& size) {
-    return {{0, size.x}, {0, size.y}, {0, size.z}};
-}
-
 Size3 sizeOf(const Box& box, std::int64_t block = 1) {
     return {ceilDivide(box.x.count(), block), ceilDivide(box.y.count(), block), ceilDivide(box.z.count(), block)};
 }
@@ -39,7 +35,7 @@ Box checkedCrop(const SourceOptions& options, const Size3& size) {
     if (options.downsample < 1) {
         throw UsageError(formatted("--downsample must be at least 1, not {}", options.downsample));
     }
-    const Box crop = options.crop.value_or(wholeOf(size));
+    const Box crop = options.crop.value_or(wholeBox(size));
     for (const Axis axis : allAxes) {
         if (!liesWithin(crop[axis], size[axis])) {
             throw UsageError(formatted("--crop {}:{} along {} is empty or leaves the volume, which has {} voxels",
@@ -133,14 +129,19 @@ ValueType VolumeSource::type() const {
 }
 
 Volume VolumeSource::read(IndexRange slices, const Progress& progress) {
-    if (!liesWithin(slices, size().z)) {
-        throw std::out_of_range("a slab lies outside its volume");
+    return readPart({{0, size().x}, {0, size().y}, slices}, progress);
+}
+
+Volume VolumeSource::readPart(const Box& part, const Progress& progress) {
+    Box box;
+    for (const Axis axis : allAxes) {
+        if (!liesWithin(part[axis], size()[axis])) {
+            throw std::out_of_range("a slab lies outside its volume");
+        }
+        box[axis] = storedRange(part[axis], m_crop[axis], m_options.downsample);
     }
-    Box box = m_crop;
-    box.z = {m_crop.z.begin + slices.begin * m_options.downsample,
-             std::min(m_crop.z.begin + slices.end * m_options.downsample, m_crop.z.end)};
     try {
-        const bool isAtHand = m_phantom && box == wholeOf(m_phantom->size()) && m_options.downsample == 1;
+        const bool isAtHand = m_phantom && box == wholeBox(m_phantom->size()) && m_options.downsample == 1;
         Volume volume = isAtHand ? *m_phantom : readBox(box, progress);
         applyOptions(volume);
         return volume;

@@ -7,6 +7,11 @@
 
 namespace raysum {
 
+/// The file's own indices behind some of a cropped and downsampled volume's.
+constexpr IndexRange storedRange(const IndexRange& range, const IndexRange& crop, std::int64_t downsample) {
+    return {crop.begin + range.begin * downsample, std::min(crop.begin + range.end * downsample, crop.end)};
+}
+
 /// One frame of a file, a folder or a phantom, opened once and then read in slabs along z. Sizes and slabs are those
 /// after resampling, the crop and downsampling. Every Error names the source and the cause. For one thread at a time.
 class VolumeSource {
@@ -20,6 +25,9 @@ public:
     /// Compressed files are fastest in rising order. Throws VolumeTooLarge if the slab does not fit in free memory.
     /// Where the file does not tell, `hounsfield` is judged from all slices read so far, without the crop.
     Volume read(IndexRange slices, const Progress& progress);
+
+    /// The same for a part of each slice.
+    Volume readPart(const Box& part, const Progress& progress);
 
 private:
     void openFile(const Progress& progress);

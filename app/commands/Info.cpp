@@ -4,7 +4,7 @@
 #include "core/Formatted.h"
 #include "core/NumberText.h"
 #include "core/volume/VolumeSummary.h"
-#include "io/LoadVolume.h"
+#include "io/VolumeSource.h"
 
 namespace raysum {
 namespace {
@@ -54,13 +54,24 @@ void printAsText(const Volume& volume, const VolumeSummary& summary) {
 } // namespace
 
 void runInfo(const Options& options) {
-    SourceOptions source = options.source;
-    source.asStored = true;
-    const Volume volume = loadVolume(source, ignoreProgress);
+    constexpr std::int64_t voxelsPerSlab = std::int64_t{1} << 25U;
+    SourceOptions asStored = options.source;
+    asStored.asStored = true;
+    VolumeSource source(asStored, ignoreProgress);
+    const Size3 size = source.size();
+    const std::int64_t step = ceilDivide(voxelsPerSlab, size.x * size.y);
+    Volume volume;
+    VolumeSummary summary;
+    for (std::int64_t z = 0; z < size.z; z += step) {
+        volume = {}; // Frees the slab before.
+        volume = source.read({z, std::min(z + step, size.z)}, ignoreProgress);
+        summary.merge(summarise(volume));
+    }
+    volume.voxels = Array({size.z, size.y, size.x}, source.type(), nullptr);
     for (const std::string& warning : volume.warnings) {
         printWarning(warning);
     }
-    (options.json ? printAsJson : printAsText)(volume, summarise(volume));
+    (options.json ? printAsJson : printAsText)(volume, summary);
 }
 
 } // namespace raysum

@@ -6,8 +6,9 @@
 #include "app/commands/Output.h"
 #include "core/Error.h"
 #include "core/options/Setup.h"
-#include "io/LoadVolume.h"
+#include "io/LoadErrors.h"
 #include "io/SaveValues.h"
+#include "io/SlabProjector.h"
 #include "ui/model/PictureMaker.h"
 #include "ui/picture/Colouring.h"
 #include "ui/picture/SaveImage.h"
@@ -24,15 +25,51 @@ Backend savePicture(Engine engine, const PictureOrder& order, const Options& opt
     return picture.backend;
 }
 
+/// A stack of sinograms can be far larger than its volume, so it is made a few slices at a time.
+std::vector<Request> piecesOf(const Request& request) {
+    constexpr std::int64_t valuesPerPiece = std::int64_t{1} << 26U;
+    const auto* stack = std::get_if<SinogramRequest>(&request);
+    if (stack == nullptr || !stack->eachSlice) {
+        return {request};
+    }
+    const std::int64_t step =
+        std::max<std::int64_t>(1, valuesPerPiece / (std::ssize(stack->anglesDeg) * stack->detector.binCount));
+    std::vector<Request> pieces;
+    for (std::int64_t slice = stack->slices.begin; slice < stack->slices.end; slice += step) {
+        std::get<SinogramRequest>(pieces.emplace_back(request)).slices = {slice,
+                                                                          std::min(slice + step, stack->slices.end)};
+    }
+    return pieces;
+}
+
 Backend saveNumbers(Engine engine, const Request& request, const Options& options) {
-    Array values;
     Backend backend = Backend::Cpu;
-    engine.use(ignoreProgress, [&](Projector& projector) {
-        values = projector.project(request, ignoreProgress)->values();
-        backend = projector.backend();
-    });
-    saveValues(options.output, values, resultSpacingMm(engine.volume(), request));
+    const auto produce = [&](const ValueStream::Take& take) {
+        for (const Request& piece : piecesOf(request)) {
+            Array values;
+            engine.use(ignoreProgress, [&](Projector& projector) {
+                values = projector.project(piece, ignoreProgress)->values();
+                backend = projector.backend();
+            });
+            take(values);
+        }
+    };
+    const Volume& volume = engine.volume();
+    saveValues(options.output, {resultShape(volume, request), resultType(volume, request), produce},
+               resultSpacingMm(volume, request));
     return backend;
+}
+
+/// For a volume that does not fit in memory, one that reads it again for each result.
+Engine engineFor(VolumeSource& source, const BackendChoice& choice, const Engine::Warn& warn) {
+    try {
+        return {source.read({0, source.size().z}, ignoreProgress), choice, warn};
+    } catch (const VolumeTooLarge& error) {
+        const auto make = [=, &source, mostBytes = error.figures().availableBytes / 3](const Volume&, const Progress&) {
+            return makeSlabProjector(source, mostBytes, choice, warn);
+        };
+        return {outlineOf(source), {make, false}, warn};
+    }
 }
 
 void run(const Options& options, PictureKind kind) {
@@ -41,21 +78,24 @@ void run(const Options& options, PictureKind kind) {
     requireOutput(options, extensions);
     const bool wantsPicture = hasExtension(options.output, ".png");
     if (wantsPicture && options.allSlices) {
-        throw UsageError("--all makes a stack of sinograms, which a .png cannot hold; use .npy");
+        throw UsageError("--all makes a stack of sinograms, which a .png cannot hold; use .npy, .tif or .nrrd");
     }
     const BackendChoice choice = chooseBackend(options.backend);
 
-    const Volume volume = loadVolume(options.source, ignoreProgress);
     std::vector<std::string> warnings;
     const auto warn = [&](const std::string& message) {
-        printWarning(message);
-        warnings.push_back(message);
+        if (std::ranges::count(warnings, message) == 0) {
+            printWarning(warnings.emplace_back(message));
+        }
     };
+    VolumeSource source(options.source, ignoreProgress);
+    Engine engine = engineFor(source, choice, warn);
+    const Volume volume = engine.volume();
     std::ranges::for_each(volume.warnings, warn);
 
     const Setup setup = resolve(options, volume);
     const Request request = kind == PictureKind::Sinogram ? setup.sinogramRequest() : setup.projectionRequest();
-    Engine engine(volume, choice, warn);
+
     const Backend backend = wantsPicture ? savePicture(std::move(engine), {kind, request, setup.side}, options)
                                          : saveNumbers(std::move(engine), request, options);
     if (options.json) {

@@ -63,6 +63,16 @@ Totals totalsInParallel(std::span<const T> values) {
 
 } // namespace
 
+void VolumeSummary::merge(const VolumeSummary& part) {
+    if (range && part.range) {
+        range = {std::min(range->low, part.range->low), std::max(range->high, part.range->high)};
+    } else if (part.range) {
+        range = part.range;
+    }
+    sum += part.sum;
+    nanCount += part.nanCount;
+}
+
 VolumeSummary summarise(const Volume& volume) {
     const Totals totals =
         visitVoxelType(volume.voxels.type(), [&]<typename T>(T) { return totalsInParallel(volume.voxels.as<T>()); });

@@ -9,6 +9,9 @@ struct VolumeSummary {
     std::optional<Interval> range; ///< None when no voxel is finite.
     double sum = 0;
     std::int64_t nanCount = 0;
+
+    /// Takes in another part of the same volume.
+    void merge(const VolumeSummary& part);
 };
 
 VolumeSummary summarise(const Volume& volume);

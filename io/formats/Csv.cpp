@@ -5,6 +5,7 @@
 #include <QIODevice>
 
 #include <cmath>
+#include <utility>
 
 namespace raysum {
 namespace {
@@ -18,21 +19,26 @@ std::string textOf(const Array& values, std::int64_t index) {
     return std::isnan(value) ? "nan" : formatNumber(value);
 }
 
-} // namespace
-
-void writeCsv(QIODevice& file, const Array& values, const ArraySpacingMm& /*spacingMm*/) {
+void writeLines(QIODevice& file, const Array& values, bool continues) {
     const Shape& shape = values.shape();
     const std::int64_t count = values.count();
     const std::int64_t width = shape.back();
     const std::int64_t perSlice = shape.size() > 2 ? width * shape[shape.size() - 2] : count;
     for (std::int64_t first = 0; first < count; first += width) {
-        std::string line = first > 0 && first % perSlice == 0 ? "\n" : "";
+        std::string line = (first > 0 || (continues && shape.size() > 2)) && first % perSlice == 0 ? "\n" : "";
         for (std::int64_t x = 0; x < width; ++x) {
             line += textOf(values, first + x);
             line += x + 1 < width ? ',' : '\n';
         }
         file.write(line.data(), std::ssize(line));
     }
+}
+
+} // namespace
+
+void writeCsv(QIODevice& file, const ValueStream& values, const ArraySpacingMm& /*spacingMm*/) {
+    bool continues = false;
+    values.produce([&](const Array& piece) { writeLines(file, piece, std::exchange(continues, true)); });
 }
 
 } // namespace raysum

@@ -3,6 +3,7 @@
 #include "tests/ui/support/Program.h"
 #include "tests/ui/support/Rig.h"
 
+#include <QFileInfo>
 #include <QJsonArray>
 
 using namespace raysum;
@@ -38,6 +39,23 @@ private slots:
         QCOMPARE(info["type"].toString(), "int16");
         QCOMPARE(info["max"].toDouble(), 13);
         QCOMPARE(info["sum"].toDouble(), 156);
+    }
+
+    void fileAndResultMayBothBeLargerThanMemory() {
+        QFile file(m_folder.filePath("big.raw"));
+        QVERIFY(file.open(QIODevice::WriteOnly) && file.seek((1000LL << 20) - 1) && file.putChar(7) && file.flush());
+        const auto runCapped = [&](const QString& command, const QString& options) {
+            return run(QString("ulimit -d 900000; raysum %1 big.raw --raw 1024x1024x1000:uint8 --backend cpu %2")
+                           .arg(command, options));
+        };
+        QCOMPARE(runCapped("info", "--json").json()["sum"].toDouble(), 7);
+        QCOMPARE(runCapped("project", "--axis z -o z.npy").errors, "");
+        QCOMPARE(tailOf<std::int64_t>("z.npy", 2), (std::vector<std::int64_t>{0, 7}));
+        QCOMPARE(
+            runCapped("sinogram", "--crop 1023:1024,1023:1024,0:1000 --all --angles 250 --bins 1000 -o all.npy").errors,
+            "");
+        QCOMPARE(QFileInfo(m_folder.filePath("all.npy")).size() / 1'000'000, 1000);
+        QVERIFY(QFile::remove(m_folder.filePath("all.npy")));
     }
 
     void projectNeedsNoDisplay() {

@@ -143,7 +143,7 @@ Array row(const std::vector<T>& values) {
 QByteArray written(const Array& values, const ArraySpacingMm& spacingMm = {}, decltype(&writeTiff) write = writeTiff) {
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
-    write(buffer, values, spacingMm);
+    write(buffer, ValueStream::of(values), spacingMm);
     return buffer.data();
 }
 

@@ -1,6 +1,7 @@
 #include "ui/model/Cropping.h"
 
 #include "core/display/Slab.h"
+#include "io/VolumeSource.h"
 
 #include <algorithm>
 #include <cmath>
@@ -30,9 +31,7 @@ void cropToBox(Session& session) {
     SourceOptions source = options.source;
     Box crop = source.crop.value_or(wholeBox(session.volume().wholeSize.value_or(session.volume().size())));
     for (const Axis axis : allAxes) {
-        const IndexRange& drawn = (*options.box)[axis];
-        crop[axis] = {crop[axis].begin + drawn.begin * source.downsample,
-                      std::min(crop[axis].end, crop[axis].begin + drawn.end * source.downsample)};
+        crop[axis] = storedRange((*options.box)[axis], crop[axis], source.downsample);
     }
     source.crop = crop;
     source.downsample = 1;

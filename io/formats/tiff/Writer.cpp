@@ -8,6 +8,7 @@
 #include "core/Formatted.h"
 #include "core/NumberText.h"
 #include "core/volume/Space.h"
+#include "io/AtomicFile.h"
 
 #include <QIODevice>
 
@@ -66,7 +67,7 @@ void writeConverted(QIODevice& file, std::span<const T> values) {
 
 void writeValues(QIODevice& file, const Array& values, ValueType type) {
     if (type == values.type()) {
-        file.write(reinterpret_cast<const char*>(values.bytes()), static_cast<qint64>(values.byteCount()));
+        writeBytes(file, {values.bytes(), values.byteCount()});
     } else if (type == ValueType::Float32) {
         visitValueType(values.type(), [&]<typename T>(T) { writeConverted<float>(file, values.as<T>()); });
     } else if (type == ValueType::Int32) {
@@ -128,10 +129,9 @@ Calibration calibrationOf(std::int64_t slices, const PerAxis<std::optional<doubl
 /// The directories of a stack, in this machine's byte order.
 class Directories {
 public:
-    Directories(const Array& values, const ArraySpacingMm& spacingMm, ValueType type, bool big)
+    Directories(const Shape& shape, const ArraySpacingMm& spacingMm, ValueType type, bool big)
         : m_type(type), m_big(big) {
-        const Shape& shape = values.shape();
-        if (shape.size() > 3 || values.count() == 0) {
+        if (shape.size() > 3 || elementCount(shape) == 0) {
             throw Error("a TIFF file holds a picture or a stack of them, and these values are neither");
         }
         PerAxis<std::optional<double>> spacing;
@@ -227,20 +227,30 @@ private:
     std::uint64_t m_otherBytes = 0;
 };
 
-void writeWithin(std::uint64_t classicBytes, QIODevice& file, const Array& values, const ArraySpacingMm& spacingMm) {
-    const ValueType type = losslessType(values);
-    const bool big = Directories(values, spacingMm, type, false).fileBytes() > classicBytes;
-    Directories(values, spacingMm, type, big).write(file);
-    writeValues(file, values, type);
+void writeWithin(std::uint64_t classicBytes, QIODevice& file, const ValueStream& values,
+                 const ArraySpacingMm& spacingMm) {
+    ValueType type = values.type;
+    ValueStream pieces = values;
+    if (type != ValueType::Float32) {
+        // The type that they are stored in depends on every one of them.
+        Array all(values.shape, values.type);
+        std::byte* next = all.bytes();
+        values.produce([&](const Array& piece) { next = std::copy_n(piece.bytes(), piece.byteCount(), next); });
+        type = losslessType(all);
+        pieces = ValueStream::of(all);
+    }
+    const bool big = Directories(values.shape, spacingMm, type, false).fileBytes() > classicBytes;
+    Directories(values.shape, spacingMm, type, big).write(file);
+    pieces.produce([&](const Array& piece) { writeValues(file, piece, type); });
 }
 
 } // namespace
 
-void writeTiff(QIODevice& file, const Array& values, const ArraySpacingMm& spacingMm) {
+void writeTiff(QIODevice& file, const ValueStream& values, const ArraySpacingMm& spacingMm) {
     writeWithin(std::numeric_limits<std::uint32_t>::max(), file, values, spacingMm);
 }
 
-void writeBigTiff(QIODevice& file, const Array& values, const ArraySpacingMm& spacingMm) {
+void writeBigTiff(QIODevice& file, const ValueStream& values, const ArraySpacingMm& spacingMm) {
     writeWithin(0, file, values, spacingMm);
 }
 

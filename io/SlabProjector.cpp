@@ -1,0 +1,142 @@
+#include "io/SlabProjector.h"
+
+#include "core/projection/HostResult.h"
+#include "core/projection/Parts.h"
+#include "core/projection/ValueRule.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace raysum {
+namespace {
+
+/// Copies values to a place in an array whose type may be wider.
+void place(const Array& values, Array& whole, std::int64_t first) {
+    if (values.type() == whole.type()) {
+        std::copy_n(values.bytes(), values.byteCount(), whole.bytes() + first * bytesPerValue(whole.type()));
+        return;
+    }
+    for (std::int64_t index = 0; index < values.count(); ++index) {
+        whole.as<double>()[first + index] = values.valueAt(index);
+    }
+}
+
+/// Whether the results of consecutive slabs along the rays give that of all.
+bool merges(Mode mode) {
+    return isAdditive(mode) || mode == Mode::Max || mode == Mode::Min;
+}
+
+void merge(Mode mode, const Array& values, Array& whole) {
+    if (whole.type() == ValueType::Int64) {
+        std::ranges::transform(whole.as<std::int64_t>(), values.as<std::int64_t>(), whole.as<std::int64_t>().begin(),
+                               std::plus());
+        return;
+    }
+    for (std::int64_t index = 0; double& total : whole.as<double>()) {
+        const double value = values.valueAt(index++);
+        total =
+            isAdditive(mode) ? total + value : (mode == Mode::Max ? std::fmax(total, value) : std::fmin(total, value));
+    }
+}
+
+class SlabProjector final : public Projector {
+public:
+    SlabProjector(VolumeSource& source, std::int64_t mostBytes, BackendChoice backend, Engine::Warn warn)
+        : m_source(source), m_outline(outlineOf(source)),
+          m_mostVoxels(mostBytes / static_cast<std::int64_t>(bytesPerValue(source.type()))),
+          m_choice(std::move(backend)), m_warn(std::move(warn)) {}
+
+    std::shared_ptr<const Result> project(const Request& request, const Progress& progress) override {
+        return std::make_shared<HostResult>(compute(request, progress));
+    }
+
+    void readAllVoxels() override { throw std::logic_error("the benchmark's volumes are in memory"); }
+    [[nodiscard]] Backend backend() const override { return m_backend; }
+    [[nodiscard]] std::string deviceName() const override { return m_deviceName; }
+
+private:
+    Array compute(const Request& request, const Progress& progress) {
+        if (const auto* sinogram = std::get_if<SinogramRequest>(&request);
+            sinogram != nullptr && !sinogram->eachSlice && sinogram->slices.count() > 1) {
+            return ofSummedSlices(*sinogram, progress);
+        }
+        Array whole(resultShape(m_outline, request), resultType(m_outline, request));
+        if (const auto* along = std::get_if<AxisRequest>(&request);
+            along != nullptr && along->axis == Axis::Z && merges(along->reduction.mode)) {
+            mergeAlongZ(*along, whole, progress);
+            return whole;
+        }
+        const std::int64_t rowCount = whole.shape().front();
+        for (const Part& part : splitRequest(m_outline.size(), request, m_mostVoxels, rowCount)) {
+            progress(static_cast<double>(part.rows.begin) / static_cast<double>(rowCount));
+            place(projectWhole(m_source.readPart(part.box, ignoreProgress), part.request), whole,
+                  part.rows.begin * (whole.count() / rowCount));
+        }
+        return whole;
+    }
+
+    // Parts across these rays would each read every slice of the file.
+    void mergeAlongZ(const AxisRequest& request, Array& whole, const Progress& progress) {
+        const std::int64_t step = std::max<std::int64_t>(1, m_mostVoxels / whole.count());
+        for (std::int64_t z = request.slab.begin; z < request.slab.end; z += step) {
+            progress(static_cast<double>(z - request.slab.begin) / static_cast<double>(request.slab.count()));
+            const Part part = wholePart(
+                m_outline.size(), AxisRequest{Axis::Z, {z, std::min(z + step, request.slab.end)}, request.reduction});
+            const Array values = projectWhole(m_source.readPart(part.box, ignoreProgress), part.request);
+            if (z == request.slab.begin) {
+                place(values, whole, 0);
+            } else {
+                merge(request.reduction.mode, values, whole);
+            }
+        }
+    }
+
+    Array ofSummedSlices(const SinogramRequest& request, const Progress& progress) {
+        const auto [u, v] = planeAxes(request.about);
+        Volume slice{.voxels = Array({1, m_outline.size()[v], m_outline.size()[u]}, ValueType::Float64),
+                     .statedSpacingMm = {m_outline.statedSpacingMm[u], m_outline.statedSpacingMm[v]}};
+        place(compute(slabSumRequest(request), progress), slice.voxels, 0);
+        if (!isAdditive(request.reduction.mode) && !isInteger(m_outline.voxels.type())) {
+            const Array maxima = compute(AxisRequest{request.about, request.slices, {Mode::Max}}, ignoreProgress);
+            std::ranges::transform(slice.voxels.as<double>(), maxima.as<double>(), slice.voxels.as<double>().begin(),
+                                   [](double sum, double largest) { return std::isnan(largest) ? largest : sum; });
+        }
+        return projectWhole(
+            slice,
+            SinogramRequest{Axis::Z, {0, 1}, false, request.anglesDeg, request.detector, {request.reduction.mode}});
+    }
+
+    Array projectWhole(const Volume& volume, const Request& request) {
+        Array values;
+        Engine(volume, m_choice, m_warn).use(ignoreProgress, [&](Projector& projector) {
+            values = projector.project(request, ignoreProgress)->values();
+            m_backend = projector.backend();
+            m_deviceName = projector.deviceName();
+        });
+        return values;
+    }
+
+    VolumeSource& m_source;
+    Volume m_outline;
+    std::int64_t m_mostVoxels;
+    BackendChoice m_choice;
+    Engine::Warn m_warn;
+    Backend m_backend = Backend::Cpu;
+    std::string m_deviceName;
+};
+
+} // namespace
+
+Volume outlineOf(VolumeSource& source) {
+    const Size3 size = source.size();
+    Volume outline = source.read(IndexRange{size.z / 2, size.z / 2 + 1}, ignoreProgress);
+    outline.voxels = Array({size.z, size.y, size.x}, source.type(), nullptr);
+    return outline;
+}
+
+std::unique_ptr<Projector> makeSlabProjector(VolumeSource& source, std::int64_t mostBytes, BackendChoice backend,
+                                             Engine::Warn warn) {
+    return std::make_unique<SlabProjector>(source, mostBytes, std::move(backend), std::move(warn));
+}
+
+} // namespace raysum

@@ -1,0 +1,71 @@
+#include "io/SlabProjector.h"
+#include "core/cpu/CpuProjector.h"
+#include "io/LoadVolume.h"
+#include "io/SaveValues.h"
+#include "tests/support/Volumes.h"
+
+#include <QTemporaryDir>
+#include <QTest>
+
+using namespace raysum;
+
+namespace {
+
+std::vector<Request> requestsOfEveryKind() {
+    std::vector<Request> requests;
+    for (const Axis axis : allAxes) {
+        for (const Mode mode : {Mode::Sum, Mode::Integral, Mode::Min, Mode::Std}) {
+            requests.emplace_back(AxisRequest{axis, {1, 9}, {mode}});
+            requests.emplace_back(ViewRequest{axis, 33, {25, 1}, {mode}});
+            for (const bool eachSlice : {false, true}) {
+                requests.emplace_back(SinogramRequest{axis, {2, 9}, eachSlice, {0, 70}, {25, 1}, {mode}});
+            }
+        }
+    }
+    return requests;
+}
+
+} // namespace
+
+class SlabProjectorTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void givesWhatTheWholeVolumeGives_data() {
+        QTest::addColumn<int>("downsample");
+        QTest::newRow("cropped") << 1;
+        QTest::newRow("cropped and downsampled") << 2;
+    }
+
+    void givesWhatTheWholeVolumeGives() {
+        QFETCH(int, downsample);
+        const QTemporaryDir folder;
+        const SourceOptions options{.path = folder.filePath("noise.nrrd").toStdString(),
+                                    .crop = Box{{1, 26}, {2, 23}, {1, 20}},
+                                    .downsample = downsample};
+        saveValues(options.path, test::noiseVolume({27, 23, 21}, ValueType::Int16).voxels, {2, 1, 0.5});
+        const auto whole = makeCpuProjector(loadVolume(options, ignoreProgress));
+
+        const std::int64_t mostBytes = downsample == 1 ? 2400 : 1300;
+        std::size_t largestPart = 0;
+        VolumeSource source(options, ignoreProgress);
+        const auto inSlabs =
+            makeSlabProjector(source, mostBytes, {[&](const Volume& part, const Progress&) {
+                                  largestPart = std::max(largestPart, part.size().z > 1 ? part.voxels.byteCount() : 0);
+                                  return makeCpuProjector(part);
+                              }},
+                              {});
+        for (const Request& request : requestsOfEveryKind()) {
+            const Array expected = whole->project(request, ignoreProgress)->values();
+            const Array values = inSlabs->project(request, ignoreProgress)->values();
+            QVERIFY(values.shape() == expected.shape() && values.type() == expected.type());
+            for (std::int64_t index = 0; index < values.count(); ++index) {
+                QCOMPARE(static_cast<float>(values.valueAt(index)), static_cast<float>(expected.valueAt(index)));
+            }
+        }
+        QCOMPARE_LE(largestPart, static_cast<std::size_t>(mostBytes));
+    }
+};
+
+QTEST_APPLESS_MAIN(SlabProjectorTest)
+#include "SlabProjectorTest.moc"
