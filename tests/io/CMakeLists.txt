@@ -7,5 +7,5 @@ add_library(raysum_io_test_support STATIC ArrayFiles.cpp DicomWriter.cpp Picture
 target_link_libraries(raysum_io_test_support PUBLIC raysum_io PRIVATE raysum_itk BZip2::BZip2 ZLIB::ZLIB)
 target_link_libraries(raysum_io_test_support PUBLIC TIFF::TIFF PRIVATE libjpeg-turbo::turbojpeg)
 
-raysum_add_tests(LIBRARIES raysum_io_test_support raysum_itk)
+raysum_add_tests(LIBRARIES raysum_io_test_support raysum_test_support raysum_itk)
 target_link_libraries(Hdf5Test PRIVATE raysum_hdf5)
