@@ -24,7 +24,7 @@ if(RAYSUM_CUDA)
     include(cmake/Cuda.cmake)
 endif()
 
-find_package(Qt6 6.9 REQUIRED COMPONENTS Core Gui Widgets OpenGLWidgets Svg)
+find_package(Qt6 6.9 REQUIRED COMPONENTS Core Gui Widgets Svg)
 
 add_subdirectory(core)
 add_subdirectory(gpu)

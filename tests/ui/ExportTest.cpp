@@ -6,7 +6,9 @@
 #include <QClipboard>
 #include <QDoubleSpinBox>
 #include <QMessageBox>
+#include <QProgressDialog>
 #include <QPushButton>
+#include <QTimer>
 
 using namespace raysum;
 using test::Rig;
@@ -127,6 +129,77 @@ private slots:
         QCOMPARE_LT(test::meanDifference(QApplication::clipboard()->image(), rig.onScreen(rig.window)), 1);
     }
 
+    void screenKeepsUpWithADrag() {
+        Rig rig("phantom:head:48");
+        PictureView& projection = rig.view(ViewName::Projection);
+        const QPointF centre = QRectF(projection.rect()).center();
+        for (const double pixels : {40, 70}) {
+            rig.drag(projection, centre, centre + QPointF(pixels, 0));
+            rig.settle();
+        }
+        QCOMPARE(rig.find<QDoubleSpinBox>("angle").value(), wrappedDeg(rig.session.setup().angleDeg));
+        for (const ViewName name : {ViewName::Projection, ViewName::Sinogram, ViewName::Slice}) {
+            View& view = rig.window.views().view(name);
+            QCOMPARE_LT(test::meanDifference(rig.onScreen(view), view.renderImage(view.size(), 1, false)), 0.05);
+        }
+    }
+
+    void tilesLeaveNoSeams_data() {
+        QTest::addColumn<int>("view");
+        QTest::addColumn<int>("side");
+        QTest::addColumn<double>("tolerance");
+        QTest::newRow("a picture") << static_cast<int>(ViewName::Slice) << 700 << 0.2;
+        QTest::newRow("a volume, whose rays start at random") << static_cast<int>(ViewName::Volume) << 256 << 2.0;
+    }
+
+    /// The small picture is one tile, and its pixels have the centres of every third one of the large.
+    void tilesLeaveNoSeams() {
+        QFETCH(int, view);
+        QFETCH(int, side);
+        QFETCH(double, tolerance);
+        const Rig rig("phantom:head:32");
+        View& shown = rig.window.views().view(static_cast<ViewName>(view));
+        std::vector<double> steps;
+        const QImage whole = shown.renderImage({side, side}, 1, true);
+        const QImage tiled =
+            shown.renderImage({3 * side, 3 * side}, 3, true, [&](double done) { steps.push_back(done); })
+                .scaled(side, side);
+        QVERIFY(steps.size() >= 9 && std::ranges::is_sorted(steps) && qFuzzyCompare(steps.back(), 1));
+        QVERIFY(whole.pixel(side / 2, side / 2) != whole.pixel(0, 0));
+        for (int index = 0; index < side; ++index) {
+            for (const QRect& line : {QRect(index, 0, 1, side), QRect(0, index, side, 1)}) {
+                QCOMPARE_LT(test::meanDifference(whole.copy(line), tiled.copy(line)), tolerance);
+            }
+        }
+    }
+
+    void largeScreenshotCanBeCancelled() {
+        Rig rig("phantom:head:32");
+        const QSize before = rig.view(ViewName::Slice).size();
+        QSize meanwhile;
+        QTimer watch;
+        watch.callOnTimeout([&] {
+            if (auto* dialog = qobject_cast<QProgressDialog*>(QApplication::activeModalWidget())) {
+                meanwhile = rig.view(ViewName::Slice).size();
+                QTest::mouseClick(dialog->findChild<QPushButton*>(), Qt::LeftButton);
+            }
+        });
+        watch.start(10);
+        QApplication::clipboard()->setText("as it was");
+        takeScreenshot(rig, ViewName::Window, {12000, 8000}, true, "shotCopy");
+        QCOMPARE(meanwhile, before);
+        QCOMPARE(QApplication::clipboard()->text(), "as it was");
+        QVERIFY(QApplication::activeModalWidget() == nullptr);
+    }
+
+    void narrowScreenshotIsDrawnWithoutComplaint() {
+        const QTemporaryDir folder;
+        const test::Outcome outcome =
+            test::runLine(folder, "raysum screenshot phantom:bead:16 --size 50x3000 -o a.png");
+        QCOMPARE(outcome.errors, "");
+        QCOMPARE(QImage(folder.filePath("a.png")).size(), QSize(50, 3000));
+    }
+
     void savedViewComesBackAndAsksForAMovedSource() {
         const QTemporaryDir folder;
         const QString source = test::writeVolume(folder, "<b>scan.nrrd", noise());
@@ -134,6 +207,7 @@ private slots:
         setUpBusyView(rig);
         Options saved = rig.session.options();
         const QString path = folder.filePath("view.json");
+        saved.slice = rig.session.setup().slice; // Opening names the slice that the point lies in.
         saved.savedView = path.toStdString();
         rig.enterPath(QKeySequence("Ctrl+Shift+S"), path);
         rig.session.open("phantom:bead:16");

@@ -121,7 +121,7 @@ private slots:
         rig.click(projection, projection.viewport().toScreen({20, 37}));
         rig.settle();
         QVERIFY(std::get<AxisRequest>(rig.picture(PictureKind::Slice).request).slab == IndexRange(37, 38));
-        QCOMPARE(rig.find<QSlider>("slice").value(), 37);
+        QTRY_COMPARE(rig.find<QSlider>("slice").value(), 37);
         QVERIFY(rig.session.setup().axis == Axis::Y);
     }
 

@@ -82,6 +82,7 @@ private slots:
         Rig rig(test::writeVolume(m_folder, "ramp.nrrd", ramp()));
         const auto readoutAt = [&](ViewName name, const QPointF& data) {
             rig.hover(rig.view(name), rig.view(name).viewport().toScreen(data));
+            rig.settle();
             return rig.find<QLabel>("readout").text();
         };
         QCOMPARE(readoutAt(ViewName::Slice, {12, 5}), "X 12, Y 5 (−3.75 mm, −4.75 mm): 12,005");

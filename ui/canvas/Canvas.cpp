@@ -1,27 +1,24 @@
 #include "ui/canvas/Canvas.h"
 
 #include "core/Error.h"
-#include "core/Formatted.h"
-#include "ui/canvas/PictureProp.h"
+#include "ui/canvas/Studio.h"
 
-#include <QVTKOpenGLNativeWidget.h>
-#include <vtkGenericOpenGLRenderWindow.h>
-#include <vtkRenderer.h>
-#include <vtkTextureObject.h>
-#include <vtkUnsignedCharArray.h>
+#include <rhi/qrhi.h>
 
-#include <QApplication>
 #include <QOpenGLContext>
-#include <QVBoxLayout>
+#include <QOpenGLFunctions>
+#include <QOpenGLTexture>
+#include <QOpenGLTextureBlitter>
 
 namespace raysum {
 
 void prepareOpenGl() {
-    QSurfaceFormat format = QVTKOpenGLNativeWidget::defaultFormat();
-    format.setSamples(0);
+    QSurfaceFormat format;
+    format.setRenderableType(QSurfaceFormat::OpenGL);
+    format.setVersion(3, 2);
+    format.setProfile(QSurfaceFormat::CoreProfile);
     format.setAlphaBufferSize(0); // With one, a compositor would let the desktop show through.
     QSurfaceFormat::setDefaultFormat(format);
-    QApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
 }
 
 void requireOpenGl() {
@@ -31,97 +28,77 @@ void requireOpenGl() {
     }
 }
 
-struct Canvas::Vtk {
-    vtkNew<vtkGenericOpenGLRenderWindow> window;
-    vtkNew<vtkRenderer> picture;
-    vtkNew<vtkRenderer> volume;
-    std::unique_ptr<QVTKOpenGLNativeWidget> widget;
+struct Canvas::Layers {
+    explicit Layers(std::function<void()> interopFailed) : studio(std::move(interopFailed)) { blitter.create(); }
 
-    /// Renders one of the renderers without touching what is on the screen.
-    QImage capture(vtkRenderer& renderer, QSize size, QImage::Format format) const {
-        if (!widget->isValid()) {
-            (void)widget->grabFramebuffer(); // Makes the context of a widget that was never shown.
-        }
-        window->MakeCurrent();
-        if (const int limit = vtkTextureObject::GetMaximumTextureSize(window);
-            std::max(size.width(), size.height()) > limit) {
-            throw Error(formatted("this graphics card draws at most {} pixels along a side", limit));
-        }
-        const QSize onScreen(window->GetSize()[0], window->GetSize()[1]);
-        picture->DrawOff();
-        renderer.DrawOn();
-        window->SwapBuffersOff();
-        window->SetSize(size.width(), size.height());
-        window->Render();
+    Studio studio;
+    QOpenGLTexture marks{QOpenGLTexture::Target2D};
+    QOpenGLTextureBlitter blitter;
 
-        QImage image(size, format);
-        if (!image.isNull()) {
-            const vtkNew<vtkUnsignedCharArray> bytes;
-            bytes->SetNumberOfComponents(4);
-            bytes->SetArray(image.bits(), image.sizeInBytes(), /*save=*/1);
-            window->GetRGBACharPixelData(0, 0, size.width() - 1, size.height() - 1, /*front=*/0, bytes);
+    void loadMarks(Overlay& overlay) {
+        const QImage& image = overlay.image();
+        QRect rows = overlay.takeChange();
+        if (!marks.isStorageAllocated() || QSize(marks.width(), marks.height()) != image.size()) {
+            marks.destroy();
+            marks.setFormat(QOpenGLTexture::RGBA8_UNorm);
+            marks.setSize(image.width(), image.height());
+            marks.setMinMagFilters(QOpenGLTexture::Nearest, QOpenGLTexture::Nearest);
+            marks.allocateStorage();
+            rows = image.rect();
         }
-        window->SetSize(onScreen.width(), onScreen.height());
-        window->SwapBuffersOn();
-        volume->DrawOff();
-        picture->DrawOn();
-        if (image.isNull()) {
-            throw Error(formatted("a picture of {}x{} does not fit in memory", size.width(), size.height()));
+        if (!rows.isEmpty()) {
+            marks.setData(0, rows.top(), 0, rows.width(), rows.height(), 1, QOpenGLTexture::BGRA,
+                          QOpenGLTexture::UInt32_RGBA8_Rev, image.scanLine(rows.top()));
         }
-        return std::move(image).flipped();
+    }
+
+    void drawMarks(QSize size) {
+        QOpenGLFunctions& gl = *QOpenGLContext::currentContext()->functions();
+        gl.glViewport(0, 0, size.width(), size.height());
+        for (const GLenum test : {GL_SCISSOR_TEST, GL_DEPTH_TEST, GL_CULL_FACE}) {
+            gl.glDisable(test);
+        }
+        gl.glEnable(GL_BLEND);
+        gl.glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+        gl.glActiveTexture(GL_TEXTURE0);
+        blitter.bind();
+        blitter.blit(marks.textureId(), QMatrix4x4(), QOpenGLTextureBlitter::OriginTopLeft);
+        blitter.release();
     }
 };
 
-Canvas::Canvas(QWidget* parent) : QWidget(parent), m_vtk(std::make_unique<Vtk>()) {
-    m_vtk->window->SetMultiSamples(0);
-    m_vtk->window->AddRenderer(m_vtk->picture);
-    m_vtk->window->AddRenderer(m_vtk->volume);
-    m_vtk->picture->SetBackgroundAlpha(1);
-    m_vtk->volume->SetBackgroundAlpha(0);
-    m_vtk->volume->DrawOff();
-    addPictureProp(*m_vtk->picture, m_stage, [this] { emit interopFailed(); });
-
-    m_vtk->widget = std::make_unique<QVTKOpenGLNativeWidget>(m_vtk->window.Get(), this);
-    m_vtk->widget->setFocusPolicy(Qt::NoFocus);
-    connect(m_vtk->widget.get(), &QOpenGLWidget::frameSwapped, this, &Canvas::frameSwapped);
+Canvas::Canvas(QWidget* parent) : QRhiWidget(parent) {
+    setApi(Api::OpenGL);
     setAttribute(Qt::WA_TransparentForMouseEvents);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(m_vtk->widget.get());
 }
 
-Canvas::~Canvas() = default;
+Canvas::~Canvas() {
+    Canvas::releaseResources();
+}
 
-void Canvas::present(const Stage& stage) {
-    if (stage != m_stage) {
-        m_stage = stage;
-        draw();
+void Canvas::render(QRhiCommandBuffer* commands) {
+    emit aboutToDraw();
+    const QSize size = renderTarget()->pixelSize();
+    commands->beginPass(renderTarget(), Qt::black, {1, 0}, nullptr, QRhiCommandBuffer::ExternalContent);
+    commands->beginExternal();
+    if (!m_layers) {
+        m_layers = std::make_unique<Layers>([this] { emit interopFailed(); });
     }
-}
-
-void Canvas::draw() {
-    const QColor& background = m_stage.background;
-    m_vtk->picture->SetBackground(background.redF(), background.greenF(), background.blueF());
-    if (m_vtk->widget->isValid()) {
-        m_vtk->window->Render();
+    m_layers->studio.draw(m_stage, size);
+    m_layers->studio.blit();
+    if (!m_overlay.image().isNull()) {
+        m_layers->loadMarks(m_overlay);
+        m_layers->drawMarks(size);
     }
+    commands->endExternal();
+    commands->endPass();
 }
 
-QImage Canvas::capture(const Stage& stage, QSize size) {
-    const auto restore = qScopeGuard([this, shown = std::exchange(m_stage, stage)] {
-        m_stage = shown;
-        draw();
-    });
-    m_vtk->picture->SetBackground(stage.background.redF(), stage.background.greenF(), stage.background.blueF());
-    return m_vtk->capture(*m_vtk->picture, size, QImage::Format_RGBX8888).convertToFormat(QImage::Format_RGB32);
-}
-
-QImage Canvas::capture(const VolumeShot& shot) {
-    const auto restore = qScopeGuard([this] { draw(); });
-    setUpVolumeShot(*m_vtk->volume, shot, m_shot);
-    m_shot = shot; // Also keeps the voxels alive, which VTK only borrows.
-    return m_vtk->capture(*m_vtk->volume, shot.size, QImage::Format_RGBA8888_Premultiplied)
-        .convertToFormat(QImage::Format_ARGB32_Premultiplied);
+void Canvas::releaseResources() {
+    if (m_layers) {
+        rhi()->makeThreadLocalNativeContextCurrent();
+        m_layers.reset();
+    }
 }
 
 } // namespace raysum

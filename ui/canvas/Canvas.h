@@ -1,9 +1,9 @@
 #pragma once
 
+#include "ui/canvas/Overlay.h"
 #include "ui/canvas/Stage.h"
-#include "ui/canvas/VolumeShot.h"
 
-#include <QWidget>
+#include <QRhiWidget>
 
 namespace raysum {
 
@@ -13,35 +13,34 @@ void prepareOpenGl();
 /// Throws Error, naming the cause, where canvases cannot work. Call it after QApplication exists.
 void requireOpenGl();
 
-/// A VTK render window behind an interface that is free of VTK.
-class Canvas : public QWidget {
+/// Shows a stage, drawn by VTK, under an overlay. All canvases of a window draw in that window's own OpenGL context,
+/// because changing contexts costs more than the drawing does.
+class Canvas : public QRhiWidget {
     Q_OBJECT
 
 public:
     explicit Canvas(QWidget* parent);
     ~Canvas() override;
 
-    /// Draws the stage, unless it is what the canvas already shows.
-    void present(const Stage& stage);
-
-    /// Draws off screen, at any size. Throws Error for one that the graphics card cannot do.
-    [[nodiscard]] QImage capture(const Stage& stage, QSize size);
-
-    /// The same for a volume, on a transparent background.
-    [[nodiscard]] QImage capture(const VolumeShot& shot);
+    // Both are shown by the next frame, which update() asks for.
+    void setStage(const Stage& stage) { m_stage = stage; }
+    [[nodiscard]] Overlay& overlay() { return m_overlay; }
 
 signals:
+    /// The last moment to change the stage and the overlay for this frame.
+    void aboutToDraw();
     void interopFailed();
-    void frameSwapped();
+
+protected:
+    void render(QRhiCommandBuffer* commands) override;
+    void releaseResources() override;
 
 private:
-    struct Vtk;
-
-    void draw();
+    struct Layers;
 
     Stage m_stage;
-    VolumeShot m_shot;
-    std::unique_ptr<Vtk> m_vtk;
+    Overlay m_overlay;
+    std::unique_ptr<Layers> m_layers;
 };
 
 } // namespace raysum

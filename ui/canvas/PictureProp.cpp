@@ -138,8 +138,8 @@ private:
         state->vtkglDisable(GL_BLEND);
         state->vtkglEnable(GL_SCISSOR_TEST);
         const int* size = window.GetSize();
-        const QRect clip = QTransform(size[0], 0, 0, -size[1], 0, size[1]).mapRect(m_stage->clip).toRect();
-        state->vtkglScissor(clip.x(), clip.y(), clip.width(), clip.height());
+        const QRect clip = m_stage->clipPixels({size[0], size[1]});
+        state->vtkglScissor(clip.x(), size[1] - clip.y() - clip.height(), clip.width(), clip.height());
 
         m_values->SetMagnificationFilter(m_stage->nearest ? vtkTextureObject::Nearest : vtkTextureObject::Linear);
         m_values->SetMinificationFilter(m_values->GetMagnificationFilter());

@@ -17,6 +17,11 @@ struct Stage {
     Colouring colouring;
     bool nearest = false;
 
+    [[nodiscard]] QRect clipPixels(QSize size) const {
+        const QRectF pixels = QTransform::fromScale(size.width(), size.height()).mapRect(clip);
+        return {pixels.topLeft().toPoint(), pixels.bottomRight().toPoint() - QPoint(1, 1)};
+    }
+
     bool operator==(const Stage& other) const {
         return background == other.background && pixels.data == other.pixels.data &&
                textureToView == other.textureToView && clip == other.clip && colouring == other.colouring &&

@@ -95,7 +95,7 @@ void applyPreset(vtkVolumeProperty& property, const SceneVolume& volume, VolumeP
 
 } // namespace
 
-void setUpVolumeShot(vtkRenderer& renderer, const VolumeShot& shot, const VolumeShot& previous) {
+void setUpVolumeShot(vtkRenderer& renderer, const VolumeShot& shot, const VolumeShot& previous, const QRect& tile) {
     if (shot.volume != previous.volume) {
         renderer.RemoveAllViewProps();
         renderer.AddVolume(makeProp(*shot.volume));
@@ -107,7 +107,10 @@ void setUpVolumeShot(vtkRenderer& renderer, const VolumeShot& shot, const Volume
     vtkCamera& camera = *renderer.GetActiveCamera();
     const Vec3 position = -2 * sceneDiagonal * shot.forward;
     camera.ParallelProjectionOn();
-    camera.SetParallelScale(shot.heightMm * sceneUnitsPerMm(*shot.volume) / 2);
+    camera.SetParallelScale(shot.heightMm * sceneUnitsPerMm(*shot.volume) / 2 * tile.height() / shot.size.height());
+    // The camera itself stays, since the light is on it and would differ between tiles.
+    const QPointF offset = QRectF(tile).center() - QRectF({}, shot.size).center();
+    camera.SetWindowCenter(2 * offset.x() / tile.width(), -2 * offset.y() / tile.height());
     camera.SetFocalPoint(0, 0, 0);
     camera.SetPosition(position.x, position.y, position.z);
     camera.SetViewUp(shot.up.x, shot.up.y, shot.up.z);

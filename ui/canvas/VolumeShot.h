@@ -3,7 +3,7 @@
 #include "core/display/Look.h"
 #include "core/display/SceneVolume.h"
 
-#include <QSize>
+#include <QRect>
 
 class vtkRenderer; // NOLINT(cppcoreguidelines-virtual-class-destructor): VTK counts references
 
@@ -21,7 +21,8 @@ struct VolumeShot {
     bool operator==(const VolumeShot&) const = default;
 };
 
-/// Fills a renderer with the shot's volume, transfer function and camera. What `previous` already set up is kept.
-void setUpVolumeShot(vtkRenderer& renderer, const VolumeShot& shot, const VolumeShot& previous);
+/// Fills a renderer with the shot's volume and transfer function, and a camera that sees `tile` of its pixels.
+/// What `previous` already set up is kept.
+void setUpVolumeShot(vtkRenderer& renderer, const VolumeShot& shot, const VolumeShot& previous, const QRect& tile);
 
 } // namespace raysum

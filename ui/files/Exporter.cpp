@@ -12,8 +12,38 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QDir>
+#include <QElapsedTimer>
+#include <QProgressDialog>
 
 namespace raysum {
+namespace {
+
+/// Draws the screenshot, behind a progress dialog if that takes long. Throws Cancelled and Error.
+QImage drawScreenshot(MainWindow& window, const Options& choice) {
+    constexpr int quietMs = 300;
+    QProgressDialog dialog(Exporter::tr("Drawing the screenshot…"), Exporter::tr("Cancel"), 0, 100, &window);
+    dialog.setWindowTitle(Exporter::tr("Screenshot"));
+    dialog.setWindowModality(Qt::WindowModal);
+    dialog.setAutoReset(false);
+    QElapsedTimer clock;
+    clock.start();
+    // No event is handled before the dialog shields the window, so nothing can change what is being drawn.
+    const Progress progress = [&](double fractionDone) {
+        if (clock.elapsed() > quietMs) {
+            dialog.show();
+            dialog.setValue(qRound(100 * fractionDone));
+            QCoreApplication::processEvents();
+        }
+        if (dialog.wasCanceled()) {
+            throw Cancelled();
+        }
+    };
+    const QSize size(choice.size->width, choice.size->height);
+    return choice.view == ViewName::Window ? renderWindow(window, size, choice.plain, progress)
+                                           : renderView(window.views().view(choice.view), size, choice.plain, progress);
+}
+
+} // namespace
 
 Exporter::Exporter(MainWindow& window) : QObject(&window), m_window(window), m_session(window.session()) {}
 
@@ -74,13 +104,8 @@ Call Exporter::withBackendInUse(Call call) const {
 
 void Exporter::takeScreenshot(const Options& choice) {
     m_session.whenCurrent([this, choice] {
-        QApplication::setOverrideCursor(Qt::WaitCursor);
-        const auto restore = qScopeGuard(&QApplication::restoreOverrideCursor);
         try {
-            const QSize size(choice.size->width, choice.size->height);
-            const QImage image = choice.view == ViewName::Window
-                                     ? renderWindow(m_window, size, choice.plain)
-                                     : renderView(m_window.views().view(choice.view), size, choice.plain);
+            const QImage image = drawScreenshot(m_window, choice);
             if (choice.output.empty()) {
                 QApplication::clipboard()->setImage(image);
                 m_session.report(Severity::Note, tr("Copied the picture"));
@@ -88,6 +113,8 @@ void Exporter::takeScreenshot(const Options& choice) {
                 save(choice.output,
                      [image, call = screenshotCall(choice)] { saveImage(call.options.output, image, call); });
             }
+        } catch (const Cancelled&) {
+            m_session.report(Severity::Note, tr("The screenshot was cancelled"));
         } catch (const Error& error) {
             m_session.report(Severity::Error, QString::fromUtf8(error.what()));
         }

@@ -1,7 +1,7 @@
 #include "ui/files/Screenshot.h"
 
-#include "core/Error.h"
 #include "ui/panels/MessageBar.h"
+#include "ui/panels/Throttle.h"
 
 #include <QLayout>
 #include <QMenuBar>
@@ -9,6 +9,7 @@
 #include <QStatusBar>
 
 #include <cmath>
+#include <numeric>
 
 namespace raysum {
 namespace {
@@ -22,47 +23,52 @@ double scaleFor(QSize pixels, QSize smallest, QSize roomy) {
     return std::clamp(1.0, fit(roomy), std::max(fit(roomy), fit(smallest)));
 }
 
-void drawPlainViews(MainWindow& window, QImage& image) {
-    QPainter painter(&image);
-    const auto& maximised = window.session().options().maximised;
-    if (maximised) {
-        painter.drawImage(0, 0, renderView(window.views().view(*maximised), image.size(), true));
-        return;
+/// Where a view goes in the picture.
+struct Place {
+    View* view;
+    QRect pixels;
+    double scale;
+};
+
+double viewScale(const View& view, QSize pixels) {
+    return scaleFor(pixels, view.minimumSize(), {640, 520});
+}
+
+std::vector<Place> plainPlaces(MainWindow& window, QSize pixels) {
+    const auto place = [&](ViewName name, const QRect& cell) {
+        View& view = window.views().view(name);
+        return Place{&view, cell, viewScale(view, cell.size())};
+    };
+    if (const auto& maximised = window.session().options().maximised) {
+        return {place(*maximised, {{}, pixels})};
     }
-    const QSize cell((image.width() + 1) / 2, (image.height() + 1) / 2);
+    const QSize cell((pixels.width() + 1) / 2, (pixels.height() + 1) / 2);
+    std::vector<Place> places;
     for (int index = 0; const ViewName name : ViewGrid::order) {
-        painter.drawImage(index % 2 * cell.width(), index / 2 * cell.height(),
-                          renderView(window.views().view(name), cell, true));
+        places.push_back(place(name, {{index % 2 * cell.width(), index / 2 * cell.height()}, cell}));
         ++index;
     }
+    return places;
 }
 
-} // namespace
-
-QImage renderView(View& view, QSize pixels, bool plain) {
-    return view.renderImage(pixels, scaleFor(pixels, view.minimumSize(), {640, 520}), plain);
-}
-
-QImage renderWindow(MainWindow& window, QSize pixels, bool plain) {
-    QImage image(pixels, QImage::Format_RGB32);
-    if (image.isNull()) {
-        throw Error("a picture of that size does not fit in memory");
-    }
-    image.fill(window.palette().color(QPalette::Window));
-
-    if (plain) {
-        drawPlainViews(window, image);
-        return image;
-    }
-
+/// Draws all of the window but its views, and returns where those go.
+std::vector<Place> drawControls(MainWindow& window, QImage& image) {
+    std::ranges::for_each(window.findChildren<Throttle*>(), &Throttle::flush);
     // Only the layout takes the picture's shape; a window manager need not grant the window itself that size.
-    const bool asOnScreen = pixels == window.size() * window.devicePixelRatio();
-    const double scale = asOnScreen ? window.devicePixelRatio() : scaleFor(pixels, {1100, 700}, {1600, 1080});
+    const bool asOnScreen = image.size() == window.size() * window.devicePixelRatio();
+    const double scale = asOnScreen ? window.devicePixelRatio() : scaleFor(image.size(), {1100, 700}, {1600, 1080});
     const auto layOut = [&window](QSize size) {
         window.layout()->activate();
         const int menuHeight = window.menuBar()->height();
         window.menuBar()->resize(size.width(), menuHeight);
         window.layout()->setGeometry(QRect({}, size).adjusted(0, menuHeight, 0, 0));
+    };
+    // Their canvases would follow the layout, to sizes that a graphics card may refuse.
+    const QList<View*> views = window.findChildren<View*>();
+    const auto enableViews = [&views](bool enabled) {
+        for (View* view : views) {
+            view->setUpdatesEnabled(enabled);
+        }
     };
     // Messages are no part of a figure, and name the user's folders.
     window.statusBar()->clearMessage();
@@ -70,10 +76,12 @@ QImage renderWindow(MainWindow& window, QSize pixels, bool plain) {
     const auto restore = qScopeGuard([&, hadMessages = messages->isVisible()] {
         messages->setVisible(hadMessages);
         layOut(window.size());
+        enableViews(true);
     });
+    enableViews(false);
     messages->hide();
     window.centralWidget()->layout()->activate();
-    layOut((QSizeF(pixels) / scale).toSize());
+    layOut((QSizeF(image.size()) / scale).toSize());
 
     image.setDevicePixelRatio(scale);
     QPainter painter(&image);
@@ -83,15 +91,41 @@ QImage renderWindow(MainWindow& window, QSize pixels, bool plain) {
         }
     }
     painter.end();
-
     image.setDevicePixelRatio(1);
-    painter.begin(&image);
-    for (View* view : window.findChildren<View*>()) {
+
+    std::vector<Place> places;
+    for (View* view : views) {
         if (view->isVisible()) {
-            const QRect place =
-                QRectF(QPointF(view->mapTo(&window, QPoint())) * scale, QSizeF(view->size()) * scale).toAlignedRect();
-            painter.drawImage(place.topLeft(), view->renderImage(place.size(), scale, false));
+            const QRectF pixels(QPointF(view->mapTo(&window, QPoint())) * scale, QSizeF(view->size()) * scale);
+            places.push_back({view, pixels.toAlignedRect(), scale});
         }
+    }
+    return places;
+}
+
+/// A rendered volume takes many times as long as a flat picture.
+double effortOf(const Place& place) {
+    return place.view->name() == ViewName::Volume ? 10 : 1;
+}
+
+} // namespace
+
+QImage renderView(View& view, QSize pixels, bool plain, const Progress& progress) {
+    return view.renderImage(pixels, viewScale(view, pixels), plain, progress);
+}
+
+QImage renderWindow(MainWindow& window, QSize pixels, bool plain, const Progress& progress) {
+    QImage image = allocateImage(pixels, QImage::Format_RGB32);
+    image.fill(window.palette().color(QPalette::Window));
+    const std::vector<Place> places = plain ? plainPlaces(window, pixels) : drawControls(window, image);
+    const double effort = std::transform_reduce(places.begin(), places.end(), 0.0, std::plus(), effortOf);
+
+    QPainter painter(&image);
+    Interval share{0, 0};
+    for (const Place& place : places) {
+        share = {share.high, share.high + effortOf(place) / effort};
+        painter.drawImage(place.pixels.topLeft(),
+                          place.view->renderImage(place.pixels.size(), place.scale, plain, partOf(progress, share)));
     }
     painter.end();
     return image;

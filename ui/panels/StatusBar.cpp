@@ -1,6 +1,7 @@
 #include "ui/panels/StatusBar.h"
 
 #include "ui/panels/Controls.h"
+#include "ui/panels/Throttle.h"
 
 #include <QProgressBar>
 
@@ -35,12 +36,13 @@ StatusBar::StatusBar(Session& session)
     applyNaming(*readout, {"readout", tr("Value under the cursor")});
     readout->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     addWidget(readout, 1);
-    connect(&session, &Session::pointedAt, readout, [this, readout](const QString& text) {
-        if (!text.isEmpty() && readout->text() != text) {
-            clearMessage();
-        }
-        readout->setText(text);
-    });
+    connect(&session, &Session::pointedAt, readout,
+            [this, readout, throttle = new Throttle(this)](const QString& text) {
+                if (!text.isEmpty() && readout->text() != text) {
+                    clearMessage();
+                }
+                throttle->run([=] { readout->setText(text); });
+            });
     addPermanentWidget(m_activity);
     addPermanentWidget(m_device);
     setFixedHeight(sizeHint().height()); // Or the views would be resized whenever Cancel appears.
@@ -50,7 +52,8 @@ StatusBar::StatusBar(Session& session)
     connect(&m_poll, &QTimer::timeout, this, &StatusBar::showActivity);
     connect(cancel, &QToolButton::clicked, &session, &Session::cancel);
     connect(&session, &Session::workChanged, this, &StatusBar::showActivity);
-    connect(&session.pictures(), &LivePictures::changed, this, &StatusBar::showDevice);
+    connect(&session.pictures(), &LivePictures::changed, this,
+            [this, throttle = new Throttle(this)] { throttle->run([this] { showDevice(); }); });
     connect(&session, &Session::reported, this, [this](Severity severity, const QString& message) {
         if (severity == Severity::Note) {
             showMessage(message, noteMs);

@@ -2,6 +2,7 @@
 
 #include "ui/model/Edits.h"
 #include "ui/panels/Controls.h"
+#include "ui/panels/Throttle.h"
 #include "ui/window/Appearance.h"
 
 #include <QPushButton>
@@ -86,13 +87,16 @@ TransportBar::TransportBar(Session& session) {
         }
     };
     showPlaying();
-    observe(session, this, [=, &session] {
+    const auto showPositions = [=, &session] {
         const Setup& setup = session.setup();
-        showPlaying();
         frame.setVisible(session.volume().frameCount > 1);
         frame.show(session.options().source.frame, session.volume().frameCount - 1);
         angle.show(setup.angleDeg == 360 ? 360 : wrappedDeg(setup.angleDeg), 360);
         slice.show(static_cast<double>(setup.slice), static_cast<double>(session.volume().size()[setup.about] - 1));
+    };
+    observe(session, this, [=, throttle = new Throttle(this)] {
+        showPlaying();
+        throttle->run(showPositions);
     });
 }
 

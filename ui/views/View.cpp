@@ -1,39 +1,58 @@
 #include "ui/views/View.h"
 
+#include "ui/canvas/Canvas.h"
 #include "ui/model/Edits.h"
 
 #include <QMouseEvent>
+#include <QtConcurrentMap>
 
 namespace raysum {
 
 View::View(Session& session, ViewName name)
-    : m_session(session), m_name(name), m_canvas(new Canvas(this)), m_overlay(new QWidget(this)) {
+    : m_session(session), m_name(name), m_canvas(new Canvas(this)),
+      m_darkroom([&session] { session.pictures().giveUpInterop(); }) {
     setAccessibleName(viewTitle(name));
     setMinimumSize(240, 180);
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
-    m_overlay->setAttribute(Qt::WA_TransparentForMouseEvents);
-    m_overlay->installEventFilter(this);
 
     connect(&session, &Session::changed, this, [this] { refresh(); });
     connect(&session.pictures(), &LivePictures::changed, this, [this] { refresh(); });
     connect(&session, &Session::volumeChanged, this, [this] { m_drag = {}; });
-    connect(m_canvas, &Canvas::frameSwapped, this, &View::frameSwapped);
+    connect(m_canvas, &Canvas::frameSubmitted, this, &View::frameSwapped);
+    connect(m_canvas, &Canvas::aboutToDraw, this, &View::prepareFrame);
     connect(m_canvas, &Canvas::interopFailed, &session.pictures(), &LivePictures::giveUpInterop);
 }
 
 void View::refresh() {
-    if (isVisible()) {
-        m_canvas->present(stage(screenSurface()));
-        m_overlay->update();
+    m_stale = true;
+    m_canvas->update();
+}
+
+void View::prepareFrame() {
+    if (!m_stale) {
+        return;
     }
+    // The first view of a frame prepares the others too, so that their annotations are drawn at the same time.
+    QList<View*> views = window()->findChildren<View*>();
+    views.removeIf([this](const View* view) { return view == this || !view->m_stale || !view->isVisible(); });
+    views << this;
+    for (View* view : std::as_const(views)) {
+        view->m_stale = false;
+        view->m_canvas->setStage(view->stage(view->screenSurface()));
+    }
+    QtConcurrent::blockingMap(views, [](View* view) {
+        const Surface surface = view->screenSurface();
+        view->m_canvas->overlay().redraw(surface.pixelSize(), surface.scale, [&](QPainter& painter) {
+            view->annotate(Annotator(painter, view->ink()), surface);
+        });
+    });
 }
 
 void View::resizeEvent(QResizeEvent* /*event*/) {
-    m_canvas->setGeometry(rect());
-    m_overlay->setGeometry(rect());
     refresh();
+    m_canvas->setGeometry(rect());
 }
 
 void View::mousePressEvent(QMouseEvent* event) {
@@ -82,20 +101,22 @@ void View::focusInEvent(QFocusEvent* event) {
     }
 }
 
-bool View::eventFilter(QObject* watched, QEvent* event) {
-    if (watched == m_overlay && event->type() == QEvent::Show) {
+bool View::event(QEvent* event) {
+    constexpr std::array redrawing{QEvent::Show, QEvent::DevicePixelRatioChange, QEvent::PaletteChange};
+    if (std::ranges::find(redrawing, event->type()) != redrawing.end()) {
         refresh();
     }
-    if (watched == m_overlay && event->type() == QEvent::Paint) {
-        QPainter painter(m_overlay);
-        annotate(Annotator(painter, ink()), screenSurface());
-    }
-    return false;
+    return QWidget::event(event);
 }
 
-QImage View::renderImage(QSize pixels, double scale, bool plain) {
-    const Surface surface{.size = QSizeF(pixels) / scale, .scale = scale, .exported = true, .plain = plain};
-    QImage image = m_canvas->capture(stage(surface), pixels);
+QImage View::renderImage(QSize pixels, double scale, bool plain, const Progress& progress) {
+    const double stageShare = 1 - annotationShare();
+    const Surface surface{.size = QSizeF(pixels) / scale,
+                          .scale = scale,
+                          .exported = true,
+                          .plain = plain,
+                          .progress = partOf(progress, {stageShare, 1})};
+    QImage image = m_darkroom.capture(stage(surface), pixels, partOf(progress, {0, stageShare}));
     QPainter painter(&image);
     painter.scale(scale, scale);
     annotate(Annotator(painter, ink()), surface);

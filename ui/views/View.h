@@ -1,10 +1,14 @@
 #pragma once
 
-#include "ui/canvas/Canvas.h"
+#include "ui/canvas/Darkroom.h"
 #include "ui/model/Session.h"
 #include "ui/views/Annotator.h"
 
+#include <QWidget>
+
 namespace raysum {
+
+class Canvas;
 
 /// What a view is drawn on: the screen, or an exported picture.
 struct Surface {
@@ -12,6 +16,7 @@ struct Surface {
     double scale = 1;
     bool exported = false;
     bool plain = false;
+    Progress progress; ///< Only for an export.
 
     [[nodiscard]] QRectF rect() const { return {{}, size}; }
     [[nodiscard]] QSize pixelSize() const { return (size * scale).toSize().expandedTo({1, 1}); }
@@ -34,7 +39,7 @@ public:
     [[nodiscard]] ViewName name() const { return m_name; }
 
     /// Draws the view at exactly that size, with `scale` pixels for each logical one. Throws Error.
-    [[nodiscard]] QImage renderImage(QSize pixels, double scale, bool plain);
+    [[nodiscard]] QImage renderImage(QSize pixels, double scale, bool plain, const Progress& progress = ignoreProgress);
 
     /// Whether everything that the view has been given is on the screen.
     [[nodiscard]] virtual bool isUpToDate() const { return true; }
@@ -45,11 +50,17 @@ signals:
 
 protected:
     [[nodiscard]] virtual Stage stage(const Surface& surface) const = 0;
+
+    /// For the screen, views do this side by side on other threads, while the GUI thread waits for them all.
+    /// So it may read the session, but change only what is the view's own, and no widget.
     virtual void annotate(const Annotator& annotator, const Surface& surface) = 0;
 
     /// Called only while there is a volume. An empty drag does nothing.
     [[nodiscard]] virtual Drag dragFor(const QMouseEvent& press) = 0;
     [[nodiscard]] bool isDragging() const { return m_drag.move != nullptr; }
+
+    /// The share of an export's time that annotate() takes, and reports through the surface.
+    [[nodiscard]] virtual double annotationShare() const { return 0; }
 
     /// Called for every change of the session.
     virtual void refresh();
@@ -65,7 +76,7 @@ protected:
                                      const QTransform& textureToScreen) const;
 
     [[nodiscard]] Session& session() const { return m_session; }
-    [[nodiscard]] Canvas& canvas() const { return *m_canvas; }
+    [[nodiscard]] Darkroom& darkroom() { return m_darkroom; }
     [[nodiscard]] Surface screenSurface() const { return {size(), devicePixelRatio()}; }
     [[nodiscard]] const Look& look() const { return m_session.options().look(m_name); }
     [[nodiscard]] Ink ink() const { return inkOf(m_session.options().theme); }
@@ -76,13 +87,16 @@ protected:
     void mouseReleaseEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
     void focusInEvent(QFocusEvent* event) override;
-    bool eventFilter(QObject* watched, QEvent* event) override;
+    bool event(QEvent* event) override;
 
 private:
+    void prepareFrame();
+
     Session& m_session;
     ViewName m_name;
     Canvas* m_canvas;
-    QWidget* m_overlay;
+    Darkroom m_darkroom;
+    bool m_stale = true; ///< The canvas has yet to be given the present state.
     Drag m_drag;
     QPointF m_pressedAt;
     std::optional<Options> m_beforePress;

@@ -56,9 +56,12 @@ VolumeShot VolumeView::screenShot() const {
     return shot(surface);
 }
 
-VolumeView::Rendering VolumeView::render(const VolumeShot& shot) const {
-    const QImage image = shot.volume ? canvas().capture(shot) : QImage();
-    return {shot, scene().isMirrored() ? image.flipped(Qt::Horizontal) : image};
+VolumeView::Rendering VolumeView::render(const VolumeShot& shot, const Progress& progress) {
+    QImage image = shot.volume ? darkroom().capture(shot, progress) : QImage();
+    if (scene().isMirrored()) {
+        image.flip(Qt::Horizontal);
+    }
+    return {shot, image};
 }
 
 void VolumeView::refresh() {
@@ -67,6 +70,7 @@ void VolumeView::refresh() {
     // A screenshot's window is never on the screen, and its volume is rendered once, at the picture's own size.
     const bool onScreen = isVisible() && !window()->testAttribute(Qt::WA_DontShowOnScreen);
     if (!onScreen || !session().sceneVolume() || screenShot() == m_rendering.shot) {
+        m_renderTimer.stop(); // An export changes the size, and changes it back.
         return;
     }
     if (!m_orbiting && m_rendersSlowly) {
@@ -80,7 +84,7 @@ void VolumeView::renderForScreen() {
     QElapsedTimer timer;
     timer.start();
     try {
-        m_rendering = render(screenShot());
+        m_rendering = render(screenShot(), {});
     } catch (const Error& error) {
         m_rendering = {screenShot(), {}};
         session().report(Severity::Error, QString::fromUtf8(error.what()));
@@ -107,7 +111,7 @@ void VolumeView::annotate(const Annotator& annotator, const Surface& surface) {
         return;
     }
     const Scene scene = this->scene(surface);
-    const Rendering rendering = surface.exported ? render(shot(surface)) : m_rendering;
+    const Rendering rendering = surface.exported ? render(shot(surface), surface.progress) : m_rendering;
     if (surface.plain) {
         drawVolume(annotator, scene, rendering, {});
         return;

@@ -26,6 +26,7 @@ signals:
 protected:
     [[nodiscard]] Stage stage(const Surface& surface) const override;
     void annotate(const Annotator& annotator, const Surface& surface) override;
+    [[nodiscard]] double annotationShare() const override { return 0.9; }
     void refresh() override;
 
     [[nodiscard]] Drag dragFor(const QMouseEvent& press) override;
@@ -40,7 +41,7 @@ private:
     [[nodiscard]] Scene scene(const Surface& surface) const;
     [[nodiscard]] VolumeShot shot(const Surface& surface) const;
     [[nodiscard]] VolumeShot screenShot() const;
-    [[nodiscard]] Rendering render(const VolumeShot& shot) const;
+    [[nodiscard]] Rendering render(const VolumeShot& shot, const Progress& progress);
     void renderForScreen();
     void drawVolume(const Annotator& annotator, const Scene& scene, const Rendering& rendering,
                     const QPolygonF& inFront) const;

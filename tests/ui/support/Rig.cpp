@@ -2,6 +2,8 @@
 
 #include "core/cpu/CpuProjector.h"
 #include "gpu/CudaProjector.h"
+#include "ui/canvas/Canvas.h"
+#include "ui/panels/Throttle.h"
 
 #include <QAbstractItemView>
 #include <QApplication>
@@ -60,7 +62,10 @@ Rig::Rig(const Options& options, BackendChoice backend) : session(std::move(back
 }
 
 void Rig::settle() {
-    const auto settled = [this] { return session.isSettled() && window.views().view(ViewName::Volume).isUpToDate(); };
+    const auto settled = [this] {
+        return session.isSettled() && window.views().view(ViewName::Volume).isUpToDate() &&
+               std::ranges::none_of(window.findChildren<Throttle*>(), &Throttle::isWaiting);
+    };
     do {
         require(QTest::qWaitFor(settled, patienceMs), "the window did not settle");
         QCoreApplication::processEvents();

@@ -1,0 +1,97 @@
+#include "ui/canvas/Darkroom.h"
+
+#include "core/Error.h"
+#include "core/Formatted.h"
+#include "ui/canvas/Studio.h"
+
+#include <QOffscreenSurface>
+#include <QOpenGLContext>
+#include <QPainter>
+
+namespace raysum {
+namespace {
+
+constexpr int largeTile = 1024; // What every OpenGL 3.2 can do.
+constexpr int smallTile = 256;  // A fraction of a second of ray casting in software.
+
+/// The side of the fewest equal tiles that cover a length. One size for all spares VTK making its buffers again.
+int evenSide(int length, int longestSide) {
+    const int count = (length + longestSide - 1) / longestSide;
+    return (length + count - 1) / count;
+}
+
+Stage tileOf(Stage stage, QSize size, const QRect& tile) {
+    const QTransform toPixels = QTransform::fromScale(size.width(), size.height());
+    const QTransform toTile = QTransform::fromTranslate(-tile.x(), -tile.y()) *
+                              QTransform::fromScale(1.0 / tile.width(), 1.0 / tile.height());
+    stage.textureToView *= toPixels * toTile;
+    // Rounded in the whole picture, so that all tiles agree on the edge.
+    stage.clip = toTile.mapRect(QRectF(stage.clipPixels(size) & tile));
+    return stage;
+}
+
+} // namespace
+
+QImage allocateImage(QSize size, QImage::Format format) {
+    QImage image(size, format);
+    if (image.isNull()) {
+        throw Error(formatted("a picture of {}x{} does not fit in memory", size.width(), size.height()));
+    }
+    return image;
+}
+
+struct Darkroom::Context {
+    QOffscreenSurface surface;
+    QOpenGLContext openGl;
+    std::unique_ptr<Studio> studio;
+};
+
+Darkroom::Darkroom(std::function<void()> interopFailed) : m_interopFailed(std::move(interopFailed)) {}
+
+Darkroom::~Darkroom() {
+    if (m_context) {
+        m_context->openGl.makeCurrent(&m_context->surface);
+    }
+}
+
+QImage Darkroom::capture(const Stage& stage, QSize size, const Progress& progress) {
+    QImage image = allocateImage(size, QImage::Format_RGB32);
+    fill(image, largeTile, progress,
+         [&](const QRect& tile) { m_context->studio->draw(tileOf(stage, size, tile), tile.size()); });
+    return image;
+}
+
+QImage Darkroom::capture(const VolumeShot& shot, const Progress& progress) {
+    QImage image = allocateImage(shot.size, QImage::Format_ARGB32_Premultiplied);
+    fill(image, progress ? smallTile : largeTile, progress ? progress : ignoreProgress,
+         [&](const QRect& tile) { m_context->studio->draw(shot, tile); });
+    return image;
+}
+
+void Darkroom::fill(QImage& image, int tileSide, const Progress& progress,
+                    const std::function<void(const QRect&)>& draw) {
+    if (!m_context) {
+        m_context = std::make_unique<Context>();
+        m_context->surface.create();
+        m_context->openGl.create();
+    }
+    const QSize side(evenSide(image.width(), tileSide), evenSide(image.height(), tileSide));
+    const int columns = (image.width() + side.width() - 1) / side.width();
+    const int count = columns * ((image.height() + side.height() - 1) / side.height());
+    QPainter painter(&image);
+    painter.setCompositionMode(QPainter::CompositionMode_Source);
+    for (int index = 0; index < count; ++index) {
+        if (!m_context->openGl.makeCurrent(&m_context->surface)) {
+            throw Error("OpenGL cannot draw off the screen on this display");
+        }
+        if (!m_context->studio) {
+            m_context->studio = std::make_unique<Studio>(m_interopFailed);
+        }
+        const QRect tile({index % columns * side.width(), index / columns * side.height()}, side);
+        draw(tile);
+        painter.drawImage(tile.topLeft(), m_context->studio->read());
+        progress((index + 1.0) / count);
+    }
+}
+
+} // namespace raysum
