@@ -14,7 +14,21 @@
 namespace raysum {
 namespace {
 
-constexpr std::int64_t binsPerTask = 768;
+/// The most that a task takes.
+struct TaskSize {
+    std::int64_t slices = 1;
+    std::int64_t angles = 16;
+    std::int64_t bins = 768;
+};
+
+/// Slices across x are interleaved in memory, so a task takes a cache line of them. It takes fewer angles and bins in
+/// return, which keeps its tiles in the cache and leaves enough tasks for many cores.
+TaskSize taskSize(const Volume& volume, Axis about) {
+    if (about != Axis::X) {
+        return {};
+    }
+    return {.slices = bytesPerValue(volume.voxels.type()) <= 2 ? 32 : 16, .angles = 4, .bins = 96};
+}
 
 /// Neighbouring angles whose rays step along the same axis, and so can share tiles.
 struct AngleGroup {
@@ -147,7 +161,7 @@ std::optional<IndexRange> reach(const Task& task, std::span<const IndexRange> bi
     if (passed.low > passed.high) {
         return std::nullopt;
     }
-    return IndexRange{std::llround(passed.low) - tileMargin, std::llround(passed.high) + tileMargin + 1};
+    return IndexRange{std::llround(passed.low) - 1, std::llround(passed.high) + 2};
 }
 
 template <Reducer Total>
@@ -210,21 +224,22 @@ void projectAtAngles(const AngleJob& job, Array& result, const Progress& progres
     const SlicePlane plane = slicePlane(volume, request.about);
     const IndexRange bins{0, request.detector.binCount};
 
-    // Slices across x are interleaved in memory, so a task takes a cache line of them, and fewer angles in return.
-    const bool interleaved = request.about == Axis::X;
-    const std::int64_t slicesPerCacheLine = bytesPerValue(volume.voxels.type()) <= 2 ? 32 : 16;
-    const std::int64_t slicesPerTask = interleaved ? slicesPerCacheLine : 1;
-    const std::vector<AngleGroup> groups = groupAngles(plane, job, interleaved ? 4 : 16);
-    const std::int64_t binBlocks = ceilDivide(bins.count(), binsPerTask);
+    const TaskSize size = taskSize(volume, request.about);
+    const std::vector<AngleGroup> groups = groupAngles(plane, job, size.angles);
+    const std::int64_t binBlocks = ceilDivide(bins.count(), size.bins);
     const std::int64_t tasksPerSlices = binBlocks * std::ssize(groups);
-    const std::int64_t taskCount = ceilDivide(request.slices.count(), slicesPerTask) * tasksPerSlices;
-    const double sampleCount = static_cast<double>(result.count()) * static_cast<double>(std::max(plane.nu, plane.nv));
+    const std::int64_t taskCount = ceilDivide(request.slices.count(), size.slices) * tasksPerSlices;
+
+    constexpr std::int64_t anglesPerCopy = 3; // What filling a group's tiles costs, in angles traced through them.
+    const std::int64_t passCount = std::ssize(request.anglesDeg) + anglesPerCopy * std::ssize(groups);
+    const double sampleCount = static_cast<double>(passCount * request.slices.count() * bins.count()) *
+                               static_cast<double>(std::max(plane.nu, plane.nv));
 
     tbb::enumerable_thread_specific<Workspace> workspaces;
     runInChunks(taskCount, sampleCount / static_cast<double>(taskCount), progress, [&](std::int64_t index) {
-        const Task task{.slices = blockOf(request.slices, slicesPerTask, index / tasksPerSlices),
+        const Task task{.slices = blockOf(request.slices, size.slices, index / tasksPerSlices),
                         .angles = &groups[index % tasksPerSlices / binBlocks],
-                        .bins = blockOf(bins, binsPerTask, index % binBlocks)};
+                        .bins = blockOf(bins, size.bins, index % binBlocks)};
         Workspace& workspace = workspaces.local();
         visitReducer(request.reduction.mode, [&]<Reducer Total>(Total empty) {
             auto& totals = std::get<std::vector<Total>>(workspace.totals);

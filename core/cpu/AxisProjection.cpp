@@ -1,7 +1,7 @@
 #include "core/cpu/AxisProjection.h"
 
-#include "core/cpu/AxisMedian.h"
 #include "core/cpu/Chunks.h"
+#include "core/cpu/simd/AxisMedian.h"
 #include "core/cpu/simd/AxisRays.h"
 #include "core/projection/Reducers.h"
 
@@ -17,9 +17,10 @@ Array projectAlongAxis(const Volume& volume, const AxisRequest& request, ValueTy
 
     // A run is a series of evenly spaced rays. Along y, each row of the result is one.
     const std::int64_t runLength = request.axis == Axis::Y ? volume.size().x : result.count();
-    // The totals of a task stay in the first-level cache.
+    // The totals of a task stay in the first-level cache. Exact ones mostly take half the room.
     const bool fewRays = request.axis == Axis::X || mode == Mode::Median;
-    const std::int64_t raysPerTask = std::min<std::int64_t>(runLength, fewRays ? 256 : 2048);
+    const std::int64_t manyRays = type == ValueType::Int64 ? 4096 : 2048;
+    const std::int64_t raysPerTask = std::min<std::int64_t>(runLength, fewRays ? 256 : manyRays);
     const std::int64_t tasksPerRun = ceilDivide(runLength, raysPerTask);
 
     const auto runTask = [&](std::int64_t task) {
@@ -38,7 +39,9 @@ Array projectAlongAxis(const Volume& volume, const AxisRequest& request, ValueTy
             reduceAxisRays(volume, request.reduction, rays, weight, result, first);
         }
     };
-    const std::int64_t samplesPerVoxel = mode == Mode::Median ? 30 : 1; // What selecting costs, in additions.
+    // What selecting costs, in additions.
+    const auto samplesPerVoxel =
+        static_cast<std::int64_t>(mode == Mode::Median ? 4 * bytesPerValue(volume.voxels.type()) : 1);
     runInChunks(result.count() / runLength * tasksPerRun,
                 static_cast<double>(raysPerTask * request.slab.count() * samplesPerVoxel), progress, runTask);
     return result;

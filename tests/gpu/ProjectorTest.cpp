@@ -78,10 +78,13 @@ private slots:
 
     void sumsExactlyPast32Bits() {
         for (const Axis axis : allAxes) {
-            Size3 size{3, 3, 3};
-            size[axis] = 70'000;
-            const Volume volume = constantVolume(size, ValueType::UInt16, 65535);
-            QCOMPARE(project(volume, wholeAxis(volume, axis)), Values(9, 70'000.0 * 65535));
+            // The first is the longest ray whose sum fits 31 bits.
+            for (const int length : {32'768, 32'769, 70'000}) {
+                Size3 size{3, 3, 3};
+                size[axis] = length;
+                const Volume volume = constantVolume(size, ValueType::UInt16, 65535);
+                QCOMPARE(project(volume, wholeAxis(volume, axis)), Values(9, length * 65535.0));
+            }
         }
     }
 
@@ -176,6 +179,7 @@ private slots:
         QTest::newRow("one more than tiles") << Size3{33, 65, 33} << cubic << 1.0 << 0.0;
         QTest::newRow("one less than tiles") << Size3{63, 31, 15} << cubic << 1.0 << 0.0;
         QTest::newRow("wider than a block of bins") << Size3{801, 6, 3} << cubic << 1.0 << 0.0;
+        QTest::newRow("several blocks of bins about x") << Size3{3, 401, 37} << cubic << 1.0 << 0.0;
         QTest::newRow("unequal spacing") << oddSize << Vec3{0.7, 0.9, 2.5} << 1.0 << 0.0;
         QTest::newRow("very unequal spacing") << oddSize << Vec3{0.01, 0.2, 0.001} << 9.0 << 0.0;
         QTest::newRow("a fine pitch") << oddSize << cubic << 0.04 << 0.0;
@@ -224,9 +228,10 @@ private slots:
             for (const ValueType type : allVoxelTypes) {
                 const Volume volume = withRescale(noiseVolume(oddSize, type), {-3, 900});
                 verifyAgainstReference(volume, everyKindOfRequest(volume, {Mode::Sum, 600}));
+                verifyAgainstReference(volume, everyKindOfRequest(volume, {Mode::Median}));
             }
             const Volume holed = withHoles(noiseVolume(oddSize, ValueType::Float32));
-            for (const Mode mode : {Mode::Mean, Mode::Min, Mode::Std}) {
+            for (const Mode mode : {Mode::Mean, Mode::Min, Mode::Std, Mode::Median}) {
                 verifyAgainstReference(holed, everyKindOfRequest(holed, {mode}));
             }
         }
@@ -290,6 +295,25 @@ private slots:
             verifyAgainstReference(volume, {ViewRequest{about, lengthwise + 1e-4, {3}},
                                             SinogramRequest{about, {0, 1}, false, {lengthwise}, {3}},
                                             ViewRequest{about, lengthwise + 63, {40, 1, 130'000}}});
+        }
+    }
+
+    void largeSidesPass65535() {
+        for (const Axis longest : allAxes) {
+            Size3 size{2, 2, 2};
+            size[longest] = 70'000;
+            const Volume volume = noiseVolume(size, ValueType::UInt16);
+            const Axis about = longest == Axis::Z ? Axis::X : Axis::Z;
+            const double crosswise = planeAxes(about).u == longest ? 10 : 100;
+            std::vector<Request> requests{ViewRequest{longest, 30, {3}}, ViewRequest{about, crosswise, {70'000}},
+                                          SinogramRequest{longest, {0, 70'000}, true, {30, 70}, {3}},
+                                          SinogramRequest{about, {0, 2}, false, {crosswise}, {70'000}}};
+            for (const Axis axis : allAxes) {
+                for (const Mode mode : {Mode::Sum, Mode::Max, Mode::Median}) {
+                    requests.emplace_back(wholeAxis(volume, axis, {mode}));
+                }
+            }
+            verifyAgainstReference(volume, requests);
         }
     }
 

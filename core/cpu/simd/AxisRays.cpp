@@ -16,11 +16,14 @@ HWY_BEFORE_NAMESPACE();
 namespace raysum::HWY_NAMESPACE {
 namespace {
 
-// The most voxels that a reducer gathers before it merges them.
-constexpr std::int64_t longestStretch = 2048;
-
 // Rows read side by side. More would evict each other where their distance is a power of two.
 constexpr std::int64_t rowsAtOnce = 4;
+
+// Rows that are read together lie far apart, so that each is part of a long stream that the processor can fetch ahead.
+// The distance is odd, since streams that lie a large power of two apart compete for the same banks of memory.
+constexpr std::int64_t rowsApart(std::int64_t rowCount) {
+    return ceilDivide(rowCount, rowsAtOnce) / 2 * 2 + 1;
+}
 
 template <LaneReducer R, typename Map, typename Voxel>
 HWY_INLINE R gather(const Map& map, const Voxel* voxels, std::int64_t count, std::int64_t stride) {
@@ -36,23 +39,33 @@ template <LaneReducer Many, LaneReducer One, typename Map, typename Voxel>
 void reduceAlongRows(const Map map, const Voxel* voxels, const AxisRays rays, typename Many::Total* totals) {
     constexpr std::int64_t lanes = laneCount<typename Many::Tag>;
     const std::int64_t whole = rays.stepCount / lanes * lanes;
-    for (std::int64_t ray = 0; ray < rays.rayCount; ++ray) {
-        const Voxel* row = voxels + ray * rays.rayStride;
-        for (std::int64_t step = 0; step < whole; step += longestStretch) {
-            const std::int64_t vectorCount = std::min(longestStretch, whole - step) / lanes;
-            gather<Many>(map, row + step, vectorCount, lanes).mergeAllLanes(totals[ray]);
+    const std::int64_t raysApart = rowsApart(rays.rayCount);
+    for (std::int64_t first = 0; first < raysApart; ++first) {
+        // Where the rays run out, the last one is read again and dropped.
+        const auto row = [&](std::int64_t index) {
+            return voxels + std::min(first + index * raysApart, rays.rayCount - 1) * rays.rayStride;
+        };
+        std::array<Many, rowsAtOnce> reducers{};
+        for (std::int64_t step = 0; step < whole; step += lanes) {
+            HWY_UNROLL(4)
+            for (std::int64_t index = 0; index < rowsAtOnce; ++index) {
+                reducers[index].add(loadMapped(typename Many::Tag(), map, row(index) + step));
+            }
         }
-        gather<One>(map, row + whole, rays.stepCount - whole, 1).mergeAllLanes(totals[ray]);
+        for (std::int64_t index = 0; index < rowsAtOnce; ++index) {
+            if (const std::int64_t ray = first + index * raysApart; ray < rays.rayCount) {
+                reducers[index].mergeAllLanes(totals[ray]);
+                gather<One>(map, row(index) + whole, rays.stepCount - whole, 1).mergeAllLanes(totals[ray]);
+            }
+        }
     }
 }
 
-// Each ray takes one voxel of every row. Rows that are read together lie far apart, so that each is part of
-// a long stream that the processor can fetch ahead.
+// Each ray takes one voxel of every row.
 template <LaneReducer Many, LaneReducer One, typename Map, typename Voxel>
 void reduceAcrossRows(const Map map, const Voxel* voxels, const AxisRays rays, typename Many::Total* totals) {
     constexpr std::int64_t lanes = laneCount<typename Many::Tag>;
-    // Odd, since streams that lie a large power of two apart compete for the same banks of memory.
-    const std::int64_t stepsApart = ceilDivide(rays.stepCount, rowsAtOnce) / 2 * 2 + 1;
+    const std::int64_t stepsApart = rowsApart(rays.stepCount);
     const std::int64_t stride = stepsApart * rays.stepStride;
     for (std::int64_t step = 0; step < stepsApart; ++step) {
         const Voxel* rows = voxels + step * rays.stepStride;
@@ -84,23 +97,24 @@ HWY_NOINLINE void reduce(const ValueMap<Number>& map, const Voxel* voxels, const
         reduceAcrossRows<Many, One>(map, voxels, rays, totals.data());
     }
     const double weight = output.weight;
-    auto* next = output.result->as<decltype(Total().result(weight))>().data() + output.first;
+    using Stored = std::conditional_t<std::is_integral_v<Number>, std::int64_t, double>;
+    auto* next = output.result->as<Stored>().data() + output.first;
     for (const Total& total : totals) {
         *next++ = total.result(weight);
     }
 }
 
-bool stretchOf16BitsFitsInt32(const ValueMap<std::int64_t>& map) {
+bool sumOf16BitsFitsInt32(const ValueMap<std::int64_t>& map, std::int64_t count) {
     const std::int64_t largestTerm = std::abs(map.slope) * 0xffff + std::abs(map.offset);
-    return largestTerm <= std::numeric_limits<std::int32_t>::max() / longestStretch;
+    return largestTerm <= std::numeric_limits<std::int32_t>::max() / count;
 }
 
 template <std::integral Voxel>
 void sumExactly(const ValueRule& rule, const Voxel* voxels, const AxisRays& rays, const Output& output) {
     const ValueMap<std::int64_t> exact(rule);
     if constexpr (sizeof(Voxel) <= 2) {
-        if (stretchOf16BitsFitsInt32(exact)) {
-            reduce<Sum<std::int64_t>>(ValueMap<std::int32_t>(exact), voxels, rays, output);
+        if (sumOf16BitsFitsInt32(exact, rays.stepCount)) {
+            reduce<Sum<std::int32_t>>(ValueMap<std::int32_t>(exact), voxels, rays, output);
             return;
         }
     }

@@ -26,7 +26,7 @@ template <class D>
 class Summing {
 public:
     using Tag = D;
-    using Number = std::conditional_t<std::is_integral_v<hn::TFromD<D>>, std::int64_t, double>;
+    using Number = std::conditional_t<std::is_integral_v<hn::TFromD<D>>, hn::TFromD<D>, double>;
     using Total = Sum<Number>;
 
     HWY_INLINE Summing() : m_sums(hn::Zero(D())) {}

@@ -16,7 +16,8 @@ std::int64_t oddCacheLines(std::int64_t floatCount) {
 
 } // namespace
 
-void Tile::load(const TileSource& source, IndexRange slices, IndexRange steps, IndexRange across) {
+void Tile::load(const TileSource& source, IndexRange slices, IndexRange steps, IndexRange wanted) {
+    const IndexRange across{wanted.begin - margin, wanted.end + margin};
     m_steps = steps;
     m_across = across;
     m_lineStride = oddCacheLines(across.count());
@@ -26,8 +27,8 @@ void Tile::load(const TileSource& source, IndexRange slices, IndexRange steps, I
     }
 
     const Volume& volume = *source.volume;
-    const IndexRange inside{std::max<std::int64_t>(across.begin, 0),
-                            std::min(across.end, volume.size()[source.acrossAxis])};
+    const IndexRange inside{std::max<std::int64_t>(wanted.begin, 0),
+                            std::min(wanted.end, volume.size()[source.acrossAxis])};
     const float outside = source.rule.keepsHoles ? hole<float> : 0;
     float* values = m_values.as<float>().data();
     for (std::int64_t slice = 0; slice < slices.count(); ++slice) {

@@ -23,8 +23,11 @@ public:
     /// How many floats past the end of a line may be read, though not used.
     static constexpr std::int64_t slack = 64;
 
-    /// `across` may reach beyond the volume, where the values are 0 or holes, as the rule says.
-    void load(const TileSource& source, IndexRange slices, IndexRange steps, IndexRange across);
+    /// How far the lines reach beyond what was asked for, for the spare rays of a group.
+    static constexpr std::int64_t margin = 32;
+
+    /// `wanted` may reach beyond the volume. There, and in the margins, the values are 0 or holes, as the rule says.
+    void load(const TileSource& source, IndexRange slices, IndexRange steps, IndexRange wanted);
 
     [[nodiscard]] IndexRange steps() const { return m_steps; }
     [[nodiscard]] IndexRange across() const { return m_across; }

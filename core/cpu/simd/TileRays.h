@@ -12,8 +12,7 @@ inline constexpr std::int64_t widestRayGroup = 16;
 /// Neighbouring rays are traced as a group where they lie at most this many voxels apart.
 inline constexpr std::int64_t widestRayGap = 2;
 
-/// How far a tile has to reach beyond the rays that are traced through it.
-inline constexpr std::int64_t tileMargin = widestRayGroup * widestRayGap + 1;
+static_assert(Tile::margin >= widestRayGroup * widestRayGap);
 
 /// Neighbouring rays of one angle. Each array starts at the first of `bins`, and has room for a group more.
 struct TileRays {
