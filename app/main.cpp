@@ -35,6 +35,8 @@ void run(Invocation invocation) {
         return runScreenshot(options);
     case Command::Bench:
         return runBench(options);
+    default:
+        throw std::logic_error("the command has no code");
     }
 }
 

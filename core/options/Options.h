@@ -3,16 +3,35 @@
 #include "core/display/Look.h"
 #include "core/options/SourceOptions.h"
 #include "core/projection/Projector.h"
+#include "core/reconstruction/Settings.h"
 #include "core/volume/Anatomy.h"
 
 namespace raysum {
 
-enum class Command : std::uint8_t { Viewer, Info, Project, Sinogram, Screenshot, Bench };
+enum class Command : std::uint8_t {
+    Viewer,
+    Info,
+    Project,
+    Sinogram,
+    Screenshot,
+    Bench,
+    Stats,
+    Remap,
+    Grid,
+    Reconstruct,
+    Movie
+};
 
-enum class ViewName : std::uint8_t { Projection, Sinogram, Slice, Volume, Window };
+enum class ViewName : std::uint8_t { Projection, Sinogram, Slice, Volume, Window, Reconstruction };
 
 /// The views that show one result each.
 inline constexpr std::array pictureViews{ViewName::Projection, ViewName::Slice, ViewName::Sinogram};
+
+/// The part of the volume that the window measures.
+enum class Region : std::uint8_t { Volume, Slab, Box };
+
+/// What values are, for an X-ray.
+enum class Units : std::uint8_t { Hounsfield, Attenuation };
 
 /// What opens when no source is named.
 inline constexpr std::string_view defaultSource = "phantom:head";
@@ -58,6 +77,29 @@ struct Options {
     std::optional<double> pitchMm;
     double centreBins = 0;
 
+    std::optional<double> above;
+    std::optional<double> below;
+    std::string maskPath;
+    bool tintOnly = false; ///< The window marks and measures the selection, but projects everything.
+    Region region = Region::Volume;
+    std::optional<int> histogramBins;
+    std::string pointsOutput;
+    std::vector<double> matrix;
+
+    std::optional<Units> units;
+    double muWaterPerMm = 0.02;
+    BeamKind beam = BeamKind::Parallel;
+    std::optional<double> sourceDistanceMm;
+    std::optional<double> detectorDistanceMm;
+    std::optional<std::int64_t> rowCount;
+    std::optional<Vec3> isocentre; ///< In voxel indices.
+    Faults faults;
+    bool reconstructs = false; ///< Whether the window has that view.
+    bool showsDifference = false;
+    Filter filter = Filter::Ramp;
+    bool findsCentre = false;
+    std::optional<std::int64_t> reconstructionSize;
+
     std::optional<Vec3> point;   ///< The marked one, in voxel indices.
     std::optional<Box> box;      ///< The one drawn in the slice.
     std::optional<double> rayMm; ///< The detector position of the marked ray.
@@ -65,6 +107,7 @@ struct Options {
     Look projectionLook;
     Look sinogramLook;
     Look sliceLook;
+    Look reconstructionLook;
     std::optional<VolumePreset> preset;
     Camera camera;
     Theme theme = Theme::Dark;
@@ -73,6 +116,10 @@ struct Options {
     ViewName view = ViewName::Window;
     std::optional<PixelSize> size;
     bool plain = false;
+    double framesPerSecond = 30;
+    double sweepSeconds = 6;
+    bool presenting = false;
+    bool demo = false;
     std::string output;
     bool json = false;
     std::string benchOnly;
@@ -86,6 +133,9 @@ struct Options {
 
 private:
     static Look Options::* lookMember(ViewName name) {
+        if (name == ViewName::Reconstruction) {
+            return &Options::reconstructionLook;
+        }
         if (name == ViewName::Slice) {
             return &Options::sliceLook;
         }

@@ -18,6 +18,9 @@ struct RawLayout {
     bool operator==(const RawLayout&) const = default;
 };
 
+/// What a voxel gets that several values are sent to.
+enum class Collisions : std::uint8_t { Sum, Mean, Max, Min, First, Last, Count };
+
 /// What to open, and how to read it.
 struct SourceOptions {
     std::string path; ///< A file, a folder, or phantom:NAME[:SIZE]; in UTF-8.
@@ -29,6 +32,13 @@ struct SourceOptions {
     std::optional<RawLayout> raw;
     std::optional<Box> crop;
     int downsample = 1;
+
+    // The grid of a list of points, whose spacing is `spacingMm`.
+    std::optional<Size3> gridSize;
+    std::optional<Vec3> gridOrigin;
+
+    int bin = 1; ///< Applied last.
+    Collisions collisions = Collisions::Sum;
 
     bool operator==(const SourceOptions&) const = default;
 };

@@ -155,6 +155,7 @@ void visitReducer(Mode mode, const Visitor& visitor) {
     switch (mode) {
     case Mode::Sum:
     case Mode::Integral:
+    case Mode::Xray:
         return visitor(Sum<double>{});
     case Mode::Mean:
         return visitor(Mean<double>{});

@@ -6,17 +6,18 @@
 
 namespace raysum {
 
-enum class Mode : std::uint8_t { Sum, Integral, Mean, Max, Min, Std, Median };
+enum class Mode : std::uint8_t { Sum, Integral, Mean, Max, Min, Std, Median, Xray };
 
 /// Whether a mode adds its values up, and so has a background.
 constexpr bool isAdditive(Mode mode) {
-    return mode == Mode::Sum || mode == Mode::Integral;
+    return mode == Mode::Sum || mode == Mode::Integral || mode == Mode::Xray;
 }
 
 /// How the values along a ray become one.
 struct Reduction {
     Mode mode = Mode::Sum;
     std::optional<double> background; ///< Sums and integrals then use max(value - background, 0).
+    double muPerMm = 0;               ///< Of a value of 1. An X-ray is exp(-muPerMm * the integral).
 
     bool operator==(const Reduction&) const = default;
 };
@@ -31,6 +32,20 @@ struct Detector {
     [[nodiscard]] double binAt(double positionMm) const { return positionMm / pitchMm + axisBin(); }
     [[nodiscard]] double axisBin() const { return static_cast<double>(binCount - 1) / 2 + centreBins; }
     bool operator==(const Detector&) const = default;
+};
+
+enum class BeamKind : std::uint8_t { Parallel, Fan, Cone };
+
+/// A point source lies at the depth -sourceMm from the isocentre, and its flat detector at +detectorMm. A fan treats
+/// each slice alone. A cone's rows take the place of the slices in a result, and in a sinogram's `slices`.
+struct Beam {
+    BeamKind kind = BeamKind::Parallel;
+    double sourceMm = 0;
+    double detectorMm = 0;
+    Vec3 isocentreMm;          ///< From the volume's centre; 0 for a parallel beam.
+    std::int64_t rowCount = 0; ///< A cone's, as far apart as the bins, centred on the isocentre.
+
+    bool operator==(const Beam&) const = default;
 };
 
 /// Gives [v, u] of the plane across `axis`.
@@ -49,6 +64,7 @@ struct ViewRequest {
     Detector detector;
     Reduction reduction;
     std::optional<Interval> depthMm; ///< Only the samples whose depth d lies in it, ends included.
+    Beam beam;
 
     bool operator==(const ViewRequest&) const = default;
 };
@@ -61,6 +77,7 @@ struct SinogramRequest {
     std::vector<double> anglesDeg;
     Detector detector;
     Reduction reduction;
+    Beam beam;
 
     bool operator==(const SinogramRequest&) const = default;
 };

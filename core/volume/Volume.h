@@ -19,6 +19,16 @@ struct Rescale {
 /// The unit vector of each storage axis in DICOM's patient space: x to the left, y to the back, z to the head.
 using Orientation = PerAxis<Vec3>;
 
+/// What became of the values that were sent to a grid's voxels.
+struct Placement {
+    std::int64_t placed = 0;
+    std::int64_t outside = 0;
+    std::int64_t empty = 0;      ///< Voxels that got none.
+    std::int64_t collisions = 0; ///< Placed values, less the voxels that got any.
+
+    bool operator==(const Placement&) const = default;
+};
+
 /// One frame of a scan, with what its file says about it.
 struct Volume {
     Array voxels; ///< [z, y, x]
@@ -26,8 +36,9 @@ struct Volume {
     PerAxis<std::optional<double>> statedSpacingMm;
     std::optional<Orientation> orientation; ///< Only where the file relates the axes to a patient.
     bool hounsfield = false;
-    bool shownInverted = false;     ///< DICOM's MONOCHROME1: low values are white.
-    std::optional<Size3> wholeSize; ///< Before a crop or a downsampling.
+    bool shownInverted = false;         ///< DICOM's MONOCHROME1: low values are white.
+    std::optional<Size3> wholeSize;     ///< Before a crop or a downsampling.
+    std::optional<Placement> placement; ///< For a volume that was binned, remapped or gridded.
     int frameCount = 1;
     int partCount = 1; ///< How many series or datasets its source holds.
     std::string name;  ///< The file's or folder's name, without its parent folders.

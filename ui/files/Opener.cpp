@@ -54,6 +54,7 @@ Opener::Opener(QWidget& window, Session& session, Preferences& preferences)
 void Opener::offerRemedy(const std::exception_ptr& cause, const Options& tried) {
     const auto retry = [this, tried](const std::optional<SourceOptions>& source) {
         if (source) {
+            emit m_session.answered();
             m_session.open(edit::withSource(tried, *source));
         }
     };
@@ -68,23 +69,33 @@ void Opener::offerRemedy(const std::exception_ptr& cause, const Options& tried) 
             };
         });
     } catch (const std::exception&) {
-        return; // No other options would help, and the message has been shown.
+        if (!tried.source.series && tried.source.dataset.empty() && !isPhantom(tried.source.path)) {
+            askForPart(tried.source, true); // Another part may be sound.
+        }
     }
 }
 
-void Opener::askForPart() {
-    m_session.runFileJob(
-        tr("Listing what there is to open"), [this, current = m_session.options().source](const Progress& progress) {
-            return [this, current, parts = listParts({.path = current.path}, progress)] {
-                const auto source = raysum::askForPart(m_window, parts, current);
-                const bool isOpen = source && (source == parts.front().source
-                                                   ? current.series.value_or(0) == 0 && current.dataset.empty()
-                                                   : source == current);
-                if (source && !isOpen) {
-                    m_session.open(Options{.source = *source});
-                }
-            };
-        });
+void Opener::askForPart(const SourceOptions& current, bool failed) {
+    m_session.runFileJob(tr("Listing what there is to open"), [=, this](const Progress& progress) -> Jobs::Delivery {
+        std::vector<SourcePart> parts;
+        try {
+            parts = listParts({.path = current.path}, progress);
+        } catch (const Error&) {
+            if (!failed) {
+                throw;
+            }
+        }
+        return [=, this] {
+            const auto source = parts.size() > 1 ? raysum::askForPart(m_window, parts, current) : std::nullopt;
+            const bool isDefault = current.series.value_or(0) == 0 && current.dataset.empty();
+            const bool isOpen =
+                !failed && source && (source == current || (isDefault && source == parts.front().source));
+            if (source && !isOpen) {
+                emit m_session.answered();
+                m_session.open(Options{.source = *source});
+            }
+        };
+    });
 }
 
 void Opener::open(const QString& path) {

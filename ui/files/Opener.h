@@ -24,9 +24,10 @@ public:
     void askForFolder();
 
     /// Offers the series or datasets of the open source.
-    void askForPart();
+    void askForPart() { askForPart(m_session.options().source); }
 
 private:
+    void askForPart(const SourceOptions& current, bool failed = false);
     void offerRemedy(const std::exception_ptr& cause, const Options& tried);
     [[nodiscard]] QString pickFile(const QString& title) const;
     [[nodiscard]] QString askWhereItIs(const QString& source) const;

@@ -37,7 +37,8 @@ std::optional<SourceOptions> askForPart(QWidget& parent, const std::vector<Sourc
     for (const SourcePart& part : parts) {
         list->addItem(new QListWidgetItem(iconOf(part, parent.devicePixelRatio()),
                                           QString::fromStdString(part.description).simplified().left(200) + '\n' +
-                                              sizeText(part.size)));
+                                              sizeText(part.size) +
+                                              (part.thumbnail ? QString() : QObject::tr(", cannot be read"))));
         if (list->count() == 1 || (part.source.series == current.series && part.source.dataset == current.dataset)) {
             list->setCurrentRow(list->count() - 1);
         }
@@ -45,9 +46,10 @@ std::optional<SourceOptions> askForPart(QWidget& parent, const std::vector<Sourc
     QObject::connect(list, &QListWidget::itemDoubleClicked, &dialog, &QDialog::accept);
 
     auto* column = new QVBoxLayout(&dialog);
+    column->addWidget(makePlainLabel(QObject::tr("This source holds several volumes. Which one do you want?")));
     column->addWidget(list);
     column->addWidget(makeOpenButtons(dialog));
-    dialog.resize(520, std::min(560, 70 + (thumbnailSide + 8) * list->count()));
+    dialog.resize(520, std::min(560, 96 + (thumbnailSide + 8) * list->count()));
     if (dialog.exec() != QDialog::Accepted || list->currentRow() < 0) {
         return std::nullopt;
     }

@@ -38,7 +38,7 @@ public:
         auto* row = new QHBoxLayout(this);
         row->addWidget(m_preview);
         row->addLayout(form);
-        resize(660, 0);
+        resize(660, heightForWidth(660));
         connect(&m_jobs, &Jobs::failed, this, [this](int, const QString& message) { m_verdict->setText(message); });
         showLayout(guesses.front());
     }

@@ -39,8 +39,8 @@ public:
         form->addRow(tr("Downsample"), factor);
         form->addRow(m_verdict);
         form->addRow(m_buttons);
-        resize(440, 0);
         showVerdict();
+        resize(440, heightForWidth(440));
     }
 
     [[nodiscard]] const SourceOptions& source() const { return m_source; }

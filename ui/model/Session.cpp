@@ -33,7 +33,8 @@ Session::Session(BackendChoice backend) : m_pictures(std::move(backend)) {
             [this](int channel, const QString& message, const std::exception_ptr& cause) {
                 if (channel == loadChannel) {
                     restoreSource();
-                    emit openFailed(message, cause, m_opening);
+                    const Options tried = m_opening; // A receiver may open something else.
+                    emit openFailed(message, cause, tried);
                 }
             });
     connect(&m_pictures, &LivePictures::warned, this, [this](const QString& text) { report(Severity::Warning, text); });

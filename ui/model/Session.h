@@ -83,6 +83,9 @@ signals:
     void sceneVolumeChanged();
     void openFailed(const QString& message, const std::exception_ptr& cause, const Options& tried);
 
+    /// The user has answered, in a dialog, what the messages so far asked for.
+    void answered();
+
     /// A job was given, or has ended.
     void workChanged();
     void reported(Severity severity, const QString& message);

@@ -1,3 +1,4 @@
+#include "core/options/Codecs.h"
 #include "core/volume/VolumeSummary.h"
 #include "ui/panels/Sections.h"
 #include "ui/picture/Wording.h"
@@ -11,7 +12,7 @@ QString spacingText(const Volume& volume) {
         const auto& stated = volume.statedSpacingMm[axis];
         parts << (stated ? lengthText(*stated, true) : QObject::tr("unknown"));
     }
-    return parts.join(" × ");
+    return volume.statedSpacingMm == PerAxis<std::optional<double>>() ? parts.first() : parts.join(" × ");
 }
 
 QString rangeText(const Volume& volume, const VolumeSummary& summary) {
@@ -32,6 +33,9 @@ QString readingText(const Volume& volume, const SourceOptions& source) {
         parts << (source.downsample > 1 ? QObject::tr("downsampled %1× from %2").arg(source.downsample)
                                         : QObject::tr("cropped from %1"))
                      .arg(sizeText(volume.wholeSize.value_or(volume.size())));
+    }
+    if (source.crop) {
+        parts << QObject::tr("at %1").arg(codec::box().format(*source.crop).c_str());
     }
     if (volume.frameCount > 1) {
         parts << QObject::tr("%1 frames").arg(volume.frameCount);

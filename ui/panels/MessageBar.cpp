@@ -32,6 +32,7 @@ MessageBar::MessageBar(Session& session) : m_text(makePlainLabel()) {
 
     connect(close, &QToolButton::clicked, this, &MessageBar::clear);
     connect(&session, &Session::volumeChanged, this, &MessageBar::clear);
+    connect(&session, &Session::answered, this, &MessageBar::clear);
     connect(&session, &Session::reported, this, &MessageBar::add);
 }
 

@@ -103,7 +103,9 @@ void SliceView::drawMarks(const Annotator& annotator, const Viewport& viewport) 
         const auto [least, greatest] = cornersMm(session().volume(), *box);
         const QRectF outline = QRectF(viewport.project(least), viewport.project(greatest)).normalized();
         const auto [u, v] = planeAxes(session().setup().about);
-        annotator.polygon(outline, annotator.ink().measure);
+        const QPolygonF edges(outline);
+        annotator.curve(edges, faded(Qt::black, 0.6F), 3.5);
+        annotator.curve(edges, annotator.ink().measure, 1.5);
         annotator.label(outline.topLeft() + QPointF(6, 4), Qt::AlignLeft | Qt::AlignTop,
                         QString("%1 × %2").arg((*box)[u].count()).arg((*box)[v].count()), annotator.ink().measure);
     }

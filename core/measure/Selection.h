@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/volume/Volume.h"
+
+namespace raysum {
+
+/// The voxels whose centres lie between two parallel planes, both included.
+struct Layer {
+    Vec3 normal; ///< A unit vector, in storage axes.
+    Interval mm; ///< From the volume's centre.
+
+    bool operator==(const Layer&) const = default;
+};
+
+/// The finite voxels that meet every condition.
+struct Selection {
+    std::optional<double> above; ///< Real values, which are themselves left out.
+    std::optional<double> below;
+    std::shared_ptr<const Volume> mask; ///< Of the volume's size. It selects where its real value is above 0.
+    std::optional<Box> box;
+    std::optional<Layer> layer;
+
+    bool operator==(const Selection&) const = default;
+};
+
+} // namespace raysum
