@@ -17,7 +17,9 @@ check_python() {
     local status=0
     find_sources py | xargs -0 ruff format --quiet --diff || status=1
     find_sources py | xargs -0 ruff check --quiet || status=1
-    find_sources py | xargs -0 mypy --strict --no-error-summary --cache-dir build/mypy || status=1
+    # The libraries that the benchmarks compare with are not among the linters.
+    find_sources py | xargs -0 mypy --strict --ignore-missing-imports --no-error-summary --cache-dir build/mypy ||
+        status=1
     return "$status"
 }
 
