@@ -19,6 +19,9 @@ struct Statistics {
 struct Histogram {
     Interval range;
     std::vector<std::int64_t> counts; ///< In equal bins, as NumPy makes them: the last one includes its upper edge.
+
+    /// One more than there are bins.
+    [[nodiscard]] std::vector<double> edges() const;
 };
 
 /// Measures the one volume that it was made for. The same call always gives the same bytes.
@@ -34,16 +37,31 @@ public:
 
     [[nodiscard]] virtual Statistics statistics(const Selection& selection, const Progress& progress) = 0;
 
-    /// Values outside `range` are left out.
+    /// Values outside `range` are left out. A range of no width is widened by 0.5 each way, as in NumPy.
     [[nodiscard]] virtual Histogram histogram(const Selection& selection, const Interval& range, int binCount,
                                               const Progress& progress) = 0;
 
     /// Each selected voxel once, in storage order.
     virtual void listVoxels(const Selection& selection, const TakeVoxels& take, const Progress& progress) = 0;
 
-    /// Projects the selected voxels, and leaves the others out as it does NaN. May outlive the measurer.
+    /// Projects the selected voxels, and leaves the others out as it does NaN. May outlive the measurer
+    /// and its projector.
     [[nodiscard]] virtual std::unique_ptr<Projector> restricted(const Selection& selection,
                                                                 const Progress& progress) = 0;
+
+    /// Cuda or Cpu.
+    [[nodiscard]] virtual Backend backend() const = 0;
+};
+
+/// What a projector also is if it can measure the voxels that it holds.
+class MeasurerSource {
+public:
+    MeasurerSource() = default;
+    virtual ~MeasurerSource() = default;
+    MeasurerSource(const MeasurerSource&) = delete;
+    MeasurerSource& operator=(const MeasurerSource&) = delete;
+
+    [[nodiscard]] virtual std::unique_ptr<Measurer> makeMeasurer() = 0;
 };
 
 /// Works where the projector does, on its copy of `volume`. It must not outlive the projector.

@@ -4,6 +4,8 @@
 
 namespace raysum {
 
+struct Options;
+
 /// The voxels whose centres lie between two parallel planes, both included.
 struct Layer {
     Vec3 normal; ///< A unit vector, in storage axes.
@@ -22,5 +24,8 @@ struct Selection {
 
     bool operator==(const Selection&) const = default;
 };
+
+/// The options' thresholds, with the mask that was loaded for them, if any. It has no box and no layer.
+Selection selectionOf(const Options& options, std::shared_ptr<const Volume> mask);
 
 } // namespace raysum

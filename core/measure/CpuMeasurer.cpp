@@ -1,0 +1,201 @@
+#include "core/measure/CpuMeasurer.h"
+
+#include "core/cpu/Chunks.h"
+#include "core/cpu/CpuProjector.h"
+#include "core/measure/Runs.h"
+#include "core/measure/StoredSelection.h"
+
+#include <mutex>
+
+namespace raysum {
+namespace {
+
+constexpr std::int64_t longestRun = 1024;
+constexpr std::int64_t voxelsPerTask = std::int64_t{1} << 18U;
+
+struct Run {
+    Size3 voxel; ///< The first one.
+    std::int64_t index;
+    std::span<const double> values;
+};
+
+/// Cuts the rows of a selection's box into tasks, in storage order and whatever the number of threads.
+class Walk {
+public:
+    Walk(const Volume& volume, const StoredSelection& selection, const Volume* mask)
+        : m_volume(volume), m_selection(selection), m_mask(mask),
+          m_maskValues(mask != nullptr ? storedBetween(mask->rescale, 0.0, std::nullopt) : Interval{}),
+          m_rowCount(selection.isEmpty() ? 0 : selection.box.y.count() * selection.box.z.count()),
+          m_rowsPerTask(ceilDivide(voxelsPerTask, std::max<std::int64_t>(selection.box.x.count(), 1))) {}
+
+    Walk(const Volume& volume, const Selection& selection)
+        : Walk(volume, StoredSelection(selection, volume), selection.mask.get()) {}
+
+    [[nodiscard]] std::int64_t taskCount() const { return ceilDivide(m_rowCount, m_rowsPerTask); }
+
+    void inParallel(const Progress& progress, const std::function<void(std::int64_t task)>& run) const {
+        runInChunks(taskCount(), voxelsPerTask, progress, run);
+    }
+
+    void forEachRun(std::int64_t task, const std::function<void(const Run&)>& use) const {
+        const Box& box = m_selection.box;
+        const Size3 strides = m_volume.strides();
+        std::vector<double> values(longestRun);
+        std::vector<double> marks(longestRun);
+        const IndexRange rows = blockOf({0, m_rowCount}, m_rowsPerTask, task);
+        for (std::int64_t row = rows.begin; row < rows.end; ++row) {
+            const std::int64_t y = box.y.begin + row % box.y.count();
+            const std::int64_t z = box.z.begin + row / box.y.count();
+            const IndexRange columns = m_selection.columns(y, z);
+            for (std::int64_t x = columns.begin; x < columns.end; x += longestRun) {
+                const std::int64_t index = x + y * strides.y + z * strides.z;
+                const auto run = std::span(values).first(std::min(longestRun, columns.end - x));
+                loadRun(m_volume.voxels, index, m_selection.values, run);
+                if (m_mask != nullptr) {
+                    loadRun(m_mask->voxels, index, m_maskValues, std::span(marks).first(run.size()));
+                    std::ranges::transform(run, marks, run.begin(),
+                                           [](double value, double mark) { return std::isnan(mark) ? mark : value; });
+                }
+                use({{x, y, z}, index, run});
+            }
+        }
+    }
+
+private:
+    const Volume& m_volume;
+    StoredSelection m_selection;
+    const Volume* m_mask;
+    Interval m_maskValues;
+    std::int64_t m_rowCount;
+    std::int64_t m_rowsPerTask;
+};
+
+void countRun(std::span<const double> run, const std::vector<double>& starts, std::vector<std::int64_t>& counts) {
+    const double origin = starts.front();
+    const double binsPerUnit = static_cast<double>(counts.size()) / (starts.back() - origin);
+    const auto lastBin = static_cast<double>(counts.size() - 1);
+    for (const double value : run) {
+        if (!std::isnan(value)) {
+            const double estimate = (value - origin) * binsPerUnit;
+            auto bin = static_cast<std::int64_t>(estimate < lastBin ? estimate : lastBin);
+            if (value < starts[bin] || value >= starts[bin + 1]) {
+                bin = std::ranges::upper_bound(starts, value) - starts.begin() - 1;
+            }
+            ++counts[bin];
+        }
+    }
+}
+
+template <typename Float>
+void copySelected(const Walk& walk, std::span<Float> copy, bool hasGaps, const Progress& progress) {
+    if (hasGaps) {
+        runInChunks(ceilDivide(std::ssize(copy), voxelsPerTask), voxelsPerTask, partOf(progress, {0, 0}),
+                    [copy](std::int64_t task) {
+                        const IndexRange part = blockOf({0, std::ssize(copy)}, voxelsPerTask, task);
+                        std::fill_n(&copy[part.begin], part.count(), std::numeric_limits<Float>::quiet_NaN());
+                    });
+    }
+    walk.inParallel(progress, [&](std::int64_t task) {
+        walk.forEachRun(task, [copy](const Run& run) { std::ranges::copy(run.values, &copy[run.index]); });
+    });
+}
+
+} // namespace
+
+Statistics CpuMeasurer::statistics(const Selection& selection, const Progress& progress) {
+    const Walk walk(m_volume, selection);
+    std::vector<Moments> parts(walk.taskCount());
+    walk.inParallel(progress, [&](std::int64_t task) {
+        Moments part;
+        walk.forEachRun(task, [&part](const Run& run) {
+            Moments moments = momentsOfRun(run.values);
+            for (const Axis axis : allAxes) {
+                moments.indexSums[axis] += moments.count * run.voxel[axis];
+            }
+            part.merge(moments);
+        });
+        parts[task] = part;
+    });
+    Moments whole;
+    for (const Moments& part : parts) {
+        whole.merge(part);
+    }
+    return statisticsOf(whole, m_volume);
+}
+
+Histogram CpuMeasurer::histogram(const Selection& selection, const Interval& range, int binCount,
+                                 const Progress& progress) {
+    const StoredBins bins(m_volume.rescale, range, binCount);
+    StoredSelection stored(selection, m_volume);
+    stored.values = bins.covered(stored.values);
+    const Walk walk(m_volume, stored, selection.mask.get());
+    std::vector<std::int64_t> counts(binCount);
+    std::mutex mutex;
+    walk.inParallel(progress, [&](std::int64_t task) {
+        std::vector<std::int64_t> part(binCount);
+        walk.forEachRun(task, [&](const Run& run) { countRun(run.values, bins.starts(), part); });
+        const std::scoped_lock lock(mutex);
+        std::ranges::transform(counts, part, counts.begin(), std::plus());
+    });
+    return bins.histogramOf(std::move(counts));
+}
+
+// On one thread: whoever takes the list is slower than that.
+void CpuMeasurer::listVoxels(const Selection& selection, const TakeVoxels& take, const Progress& progress) {
+    const Walk walk(m_volume, selection);
+    std::vector<std::int64_t> indices;
+    for (std::int64_t task = 0; task < walk.taskCount(); ++task) {
+        progress(static_cast<double>(task) / static_cast<double>(walk.taskCount()));
+        indices.clear();
+        walk.forEachRun(task, [&indices](const Run& run) {
+            for (std::int64_t x = 0; x < std::ssize(run.values); ++x) {
+                if (!std::isnan(run.values[x])) {
+                    indices.push_back(run.index + x);
+                }
+            }
+        });
+        if (!indices.empty()) {
+            take(indices);
+        }
+    }
+}
+
+std::unique_ptr<Projector> CpuMeasurer::restricted(const Selection& selection, const Progress& progress) {
+    return makeCpuProjector(restrictedCopy(m_volume, selection, progress));
+}
+
+Volume restrictedCopy(const Volume& volume, const Selection& selection, const Progress& progress) {
+    if (selection == Selection{}) {
+        return volume;
+    }
+    const Walk walk(volume, selection);
+    const bool hasGaps = selection.box || selection.layer || walk.taskCount() == 0;
+    Volume copy = volume;
+    copy.voxels = Array(volume.voxels.shape(), exactFloatType(volume.voxels.type()));
+    if (copy.voxels.type() == ValueType::Float32) {
+        copySelected(walk, copy.voxels.as<float>(), hasGaps, progress);
+    } else {
+        copySelected(walk, copy.voxels.as<double>(), hasGaps, progress);
+    }
+    return copy;
+}
+
+Array maskBits(const Volume& mask, const Progress& progress) {
+    const Size3 size = mask.size();
+    const std::int64_t rowBytes = ceilDivide(size.x, 8);
+    Array bits({size.z, size.y, rowBytes}, ValueType::UInt8);
+    const auto bytes = bits.as<std::uint8_t>();
+    std::ranges::fill(bytes, 0);
+    const Walk walk(mask, {.above = 0.0});
+    walk.inParallel(progress, [&](std::int64_t task) {
+        walk.forEachRun(task, [&](const Run& run) {
+            const auto row = bytes.subspan((run.voxel.z * size.y + run.voxel.y) * rowBytes + run.voxel.x / 8);
+            for (std::size_t x = 0; x < run.values.size(); ++x) {
+                row[x / 8] |= (std::isnan(run.values[x]) ? 0U : 1U) << x % 8;
+            }
+        });
+    });
+    return bits;
+}
+
+} // namespace raysum

@@ -1,0 +1,36 @@
+#include "io/LoadMask.h"
+
+#include "core/Error.h"
+#include "core/Formatted.h"
+#include "io/LoadVolume.h"
+#include "io/VolumeSource.h"
+
+namespace raysum {
+namespace {
+
+void requireSameSize(const std::string& path, const Size3& mask, const Size3& volume) {
+    if (mask != volume) {
+        throw Error(formatted("{}: the mask has {}×{}×{} voxels, but the volume has {}×{}×{}", path, mask.x, mask.y,
+                              mask.z, volume.x, volume.y, volume.z));
+    }
+}
+
+} // namespace
+
+std::shared_ptr<const Volume> loadMask(const std::string& path, const SourceOptions& ofVolume, const Volume& volume,
+                                       const Progress& progress) {
+    SourceOptions source{.path = path, .asStored = ofVolume.asStored};
+    if (volume.wholeSize && (ofVolume.crop || ofVolume.downsample > 1)) {
+        // Cropping would hide that the two do not match.
+        requireSameSize(path, VolumeSource(source, partOf(progress, {0, 0})).size(), *volume.wholeSize);
+    }
+    source.crop = ofVolume.crop;
+    source.downsample = ofVolume.downsample;
+    source.bin = ofVolume.bin;
+    source.collisions = Collisions::Max;
+    auto mask = std::make_shared<const Volume>(loadVolume(source, progress));
+    requireSameSize(path, mask->size(), volume.size());
+    return mask;
+}
+
+} // namespace raysum

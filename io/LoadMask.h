@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/options/SourceOptions.h"
+#include "core/volume/Volume.h"
+#include "core/work/Progress.h"
+
+namespace raysum {
+
+/// Reads a mask for a volume, and crops, downsamples and bins it as `ofVolume` did that volume.
+/// Throws Error, giving both sizes, where they differ.
+std::shared_ptr<const Volume> loadMask(const std::string& path, const SourceOptions& ofVolume, const Volume& volume,
+                                       const Progress& progress);
+
+} // namespace raysum
