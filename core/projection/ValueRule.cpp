@@ -39,7 +39,7 @@ ValueRule sampleRule(const Volume& volume, const Reduction& reduction) {
 }
 
 AxisRequest slabSumRequest(const SinogramRequest& request) {
-    const auto [mode, background] = request.reduction;
+    const auto [mode, background, muPerMm] = request.reduction;
     return {request.about, request.slices, {Mode::Sum, isAdditive(mode) ? background : std::nullopt}};
 }
 
