@@ -96,6 +96,7 @@ struct Options {
     Faults faults;
     bool reconstructs = false; ///< Whether the window has that view.
     bool showsDifference = false;
+    bool buildsUp = false; ///< The reconstruction stops at the current angle, also while the sweep is paused.
     Filter filter = Filter::Ramp;
     bool findsCentre = false;
     std::optional<std::int64_t> reconstructionSize;

@@ -12,7 +12,6 @@ struct Faults {
     std::optional<double> photons; ///< Sent along each ray. Without a count there is no noise.
     std::int64_t seed = 1;
     std::optional<std::int64_t> deadBin;
-    double axisErrorBins = 0; ///< How far the axis lies from where the reconstruction takes it to be.
 
     bool operator==(const Faults&) const = default;
 };

@@ -61,7 +61,7 @@ long double reduced(Values values, Mode mode) {
 /// The real values of the finite voxels in `slab`, on the ray through `voxel`.
 Values valuesAlong(const Volume& volume, Size3 voxel, const AxisRequest& request) {
     const Size3 size = volume.size();
-    const auto [mode, background] = request.reduction;
+    const auto [mode, background, muPerMm] = request.reduction;
     Values values;
     for (voxel[request.axis] = request.slab.begin; voxel[request.axis] < request.slab.end; ++voxel[request.axis]) {
         const long double stored = volume.voxels.valueAt((voxel.z * size.y + voxel.y) * size.x + voxel.x);
