@@ -2,6 +2,7 @@
 
 #include "core/Error.h"
 #include "core/Formatted.h"
+#include "io/formats/Format.h"
 
 #include <QDir>
 #include <QFileInfo>
@@ -45,6 +46,10 @@ void requireWritable(const std::string& path) {
 void requireOtherThan(const std::string& source, const std::string& path) {
     if (std::error_code missing; std::filesystem::equivalent(source, path, missing)) {
         throw Error(formatted("{} is the source, and would be overwritten; choose another name", path));
+    }
+    if (std::error_code missing;
+        is_regular_file(pathFromUtf8(path), missing) && readsFile(pathFromUtf8(source), pathFromUtf8(path))) {
+        throw Error(formatted("{} is a part of the source, and would be overwritten; choose another name", path));
     }
 }
 

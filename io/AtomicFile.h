@@ -11,7 +11,7 @@ namespace raysum {
 /// Throws Error, naming the cause, if `path` cannot be written. Call it before long work.
 void requireWritable(const std::string& path);
 
-/// Throws Error if writing `path` would replace the file `source`.
+/// Throws Error if writing `path` would replace `source`, or a slice or a data file of any of its series.
 void requireOtherThan(const std::string& source, const std::string& path);
 
 /// Gives `write` a temporary file, and renames it to `path` once it is whole. Throws Error if any write failed.

@@ -52,7 +52,8 @@ std::int64_t slicesPerSlab(const VolumeHeader& header) {
     constexpr std::int64_t mostBytes = 192 << 20;
     const std::int64_t forCores =
         std::min<std::int64_t>(tbb::this_task_arena::max_concurrency(), mostBytes / header.bytesPerSlice());
-    return std::max<std::int64_t>({usualBytes / header.bytesPerSlice(), forCores, 1});
+    const std::int64_t forChunks = std::min(header.slicesPerRead, mostBytes / header.bytesPerSlice());
+    return std::max<std::int64_t>({usualBytes / header.bytesPerSlice(), forCores, forChunks, 1});
 }
 
 void forEachSlab(IndexRange slices, std::int64_t step, const Progress& progress,
@@ -228,7 +229,7 @@ Volume VolumeSource::readInPlace(IndexRange slices, const Progress& progress) {
     const VolumeHeader& header = m_reader->header();
     Volume volume = emptyVolume(header, {header.size.x, header.size.y, slices.count()});
     const std::span<std::byte> bytes(volume.voxels.bytes(), volume.voxels.byteCount());
-    forEachSlab(slices, slicesPerSlab(header), progress, [&](IndexRange slab) {
+    forEachSlab(slices, std::max(slicesPerSlab(header), header.slicesPerRead), progress, [&](IndexRange slab) {
         const std::span<std::byte> target = bytes.subspan((slab.begin - slices.begin) * header.bytesPerSlice());
         const std::size_t count = slab.count() * header.bytesPerSlice();
         tbb::parallel_invoke([&] { touchPages(target.subspan(count, std::min(count, target.size() - count))); },

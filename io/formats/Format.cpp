@@ -3,7 +3,10 @@
 #include "core/Error.h"
 #include "core/Formatted.h"
 #include "io/LoadErrors.h"
+#include "io/formats/Foreign.h"
 #include "io/formats/Raw.h"
+
+#include <algorithm>
 
 namespace raysum {
 namespace {
@@ -46,6 +49,7 @@ std::unique_ptr<VolumeReader> openFile(const Path& file, const SourceOptions& op
     if (auto reader = header ? openRecognised(*header, options, progress) : nullptr) {
         return reader;
     }
+    refuseForeign(readFileStart(file, 1U << 10U));
     const std::optional<Path> description = descriptionBeside(file);
     throw UnknownFormat(formatted("it is not a volume in a format that Raysum reads; if it holds bare voxels, give "
                                   "their layout, as in --raw 256x256x100:uint16{}",
@@ -69,6 +73,16 @@ std::vector<ListedPart> partsListedByFormat(const SourceOptions& options, const 
     return {};
 }
 
+bool partReadsFile(const ListedPart& part, const Path& file) {
+    try {
+        std::error_code error;
+        return std::ranges::any_of(part.open()->header().files,
+                                   [&](const Path& own) { return equivalent(own, file, error); });
+    } catch (const Error&) {
+        return false;
+    }
+}
+
 } // namespace
 
 std::vector<Format> volumeFormats() {
@@ -86,7 +100,13 @@ std::unique_ptr<VolumeReader> openReader(const SourceOptions& options, const Pro
         }
         return openRaw(path, *options.raw);
     }
-    return is_directory(path, error) ? openFolder(path, options, progress) : openFile(path, options, progress);
+    auto reader = is_directory(path, error) ? openFolder(path, options, progress) : openFile(path, options, progress);
+    if (const VolumeHeader& header = reader->header(); header.size.z == 1 && header.frameCount > 1) {
+        reader->warn(
+            formatted("it is a single slice with {} frames, such as channels or time points; --frame picks one",
+                      header.frameCount));
+    }
+    return reader;
 }
 
 std::vector<ListedPart> findParts(const SourceOptions& options, const Progress& progress) {
@@ -100,6 +120,18 @@ std::vector<ListedPart> findParts(const SourceOptions& options, const Progress& 
                          [source] { return openReader(source, ignoreProgress); }});
     }
     return parts;
+}
+
+bool readsFile(const Path& source, const Path& file) {
+    const std::u8string name = source.u8string();
+    try {
+        return std::ranges::any_of(findParts({.path = {name.begin(), name.end()}}, ignoreProgress),
+                                   [&](const ListedPart& part) { return partReadsFile(part, file); });
+    } catch (const Error&) {
+        return false;
+    } catch (const std::filesystem::filesystem_error&) {
+        return false;
+    }
 }
 
 } // namespace raysum

@@ -55,4 +55,7 @@ std::unique_ptr<VolumeReader> openReader(const SourceOptions& options, const Pro
 /// At least one part. Throws Error with the cause.
 std::vector<ListedPart> findParts(const SourceOptions& options, const Progress& progress);
 
+/// Whether any part of a source has voxels in `file`. False for a source that cannot be opened.
+bool readsFile(const Path& source, const Path& file);
+
 } // namespace raysum

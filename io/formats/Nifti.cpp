@@ -219,6 +219,7 @@ std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& /*opti
     }
     const bool isVoxelFile = pairHeader || fields->holdsVoxels();
     layout.files = isVoxelFile ? std::vector<DataFile>{{path}} : dataFilesBeside(path, {withExtension(path, ".img")});
+    layout.files.front().detached = !fields->holdsVoxels();
     layout.files.front().offset = fields->voxelOffset();
 
     if (const auto [slope, intercept] = fields->rescale(); std::isnormal(slope) && !layout.colour) {

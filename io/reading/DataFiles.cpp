@@ -42,7 +42,7 @@ std::vector<DataFile> dataFilesBeside(const Path& header, const QStringList& nam
         if (!path) {
             throw Error(formatted("its data file {} is missing", quoted(name)));
         }
-        files.push_back({*path});
+        files.push_back({.path = *path, .detached = true});
     }
     return files;
 }

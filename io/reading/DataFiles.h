@@ -15,6 +15,7 @@ struct DataFile {
 
     Path path;
     std::int64_t offset = 0; ///< Where the encoded samples start; in a gzip file, once it is unpacked.
+    bool detached = false;   ///< Its header is another file, so nothing should follow the samples.
 };
 
 /// The one name that `text` is, or those that a pattern such as "slice%03d.raw 1 40 1" stands for.

@@ -6,6 +6,8 @@
 #include "io/reading/TextSamples.h"
 #include "io/reading/Wording.h"
 
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 #include <limits>
 #include <utility>
@@ -13,11 +15,14 @@
 namespace raysum {
 namespace {
 
+constexpr std::int64_t pieceBytes = 2 << 20;
+
 /// A data file whose size has been checked.
 struct Part {
     Path path;
     std::int64_t offset = 0;
     bool gzipped = false;
+    std::int64_t surplus = 0; ///< Bytes after the samples, where the size of the file tells.
 };
 
 /// The most bytes that `stored` bytes can decode to.
@@ -52,11 +57,13 @@ Part checkedPart(const DataFile& file, const DenseLayout& layout, std::int64_t b
         capacity(static_cast<double>(fileSize), gzipped ? Encoding::Deflate : Encoding::Raw, layout.sample);
     if (capacity(stored - static_cast<double>(offset), layout.encoding, layout.sample) <
         static_cast<double>(byteCount)) {
+        const std::int64_t present = gzipped ? fileSize : std::max<std::int64_t>(0, fileSize - offset);
         throw Error(formatted("it is truncated, or its header is wrong: {} of voxels are announced, but {} has only {}",
                               byteSize(static_cast<double>(byteCount)), nameOf(file.path),
-                              byteSize(static_cast<double>(fileSize))));
+                              byteSize(static_cast<double>(present))));
     }
-    return {file.path, offset, gzipped};
+    const bool plain = !gzipped && layout.encoding == Encoding::Raw;
+    return {file.path, offset, gzipped, plain ? fileSize - offset - layout.decodedOffset - byteCount : 0};
 }
 
 std::unique_ptr<ByteStream> openPart(const Part& part, const DenseLayout& layout) {
@@ -71,6 +78,15 @@ std::unique_ptr<ByteStream> openPart(const Part& part, const DenseLayout& layout
     }
     stream->skip(layout.decodedOffset);
     return stream;
+}
+
+/// Copying from the system's cache is bound by the core, so each core takes pieces.
+void readInPieces(const Path& path, std::int64_t offset, std::span<std::byte> bytes) {
+    tbb::parallel_for(std::int64_t{0}, std::ssize(bytes), pieceBytes, [&](std::int64_t at) {
+        const auto stream = fileStream(path);
+        stream->skip(offset + at);
+        stream->read(bytes.subspan(at, std::min(pieceBytes, std::ssize(bytes) - at)));
+    });
 }
 
 class DenseReader final : public VolumeReader {
@@ -113,19 +129,28 @@ private:
 
     void readSamples(std::int64_t position, std::span<std::byte> samples) {
         for (std::span<std::byte> rest = samples; !rest.empty();) {
-            seek(position);
             const std::int64_t count =
                 std::min<std::int64_t>(std::ssize(rest), m_bytesPerPart - position % m_bytesPerPart);
-            m_stream->read(rest.first(count));
+            readWithinPart(position, rest.first(count));
             rest = rest.subspan(count);
             position += count;
-            m_position = position;
-            if (position % m_bytesPerPart == 0) {
-                std::exchange(m_stream, nullptr)->finish();
-            }
         }
         decodeSamples(samples, m_layout.sample,
                       m_layout.encoding == Encoding::Text ? std::endian::native : m_layout.order);
+    }
+
+    void readWithinPart(std::int64_t position, std::span<std::byte> bytes) {
+        const Part& part = m_parts.at(position / m_bytesPerPart);
+        if (!part.gzipped && m_layout.encoding == Encoding::Raw && std::ssize(bytes) > pieceBytes) {
+            readInPieces(part.path, part.offset + m_layout.decodedOffset + position % m_bytesPerPart, bytes);
+            return;
+        }
+        seek(position);
+        m_stream->read(bytes);
+        m_position = position + std::ssize(bytes);
+        if (m_position % m_bytesPerPart == 0) {
+            std::exchange(m_stream, nullptr)->finish();
+        }
     }
 
     void seek(std::int64_t position) {
@@ -172,6 +197,13 @@ std::unique_ptr<VolumeReader> openDense(VolumeHeader header, DenseLayout layout)
     parts.reserve(layout.files.size());
     for (const DataFile& file : layout.files) {
         parts.push_back(checkedPart(file, layout, bytesPerPart));
+        header.files.push_back(file.path);
+    }
+    // A little padding is common.
+    if (const Part longest = std::ranges::max(parts, {}, &Part::surplus);
+        layout.files.front().detached && longest.surplus > std::max<std::int64_t>(bytesPerPart / 10, 16)) {
+        header.warnings.push_back(formatted("{} is {} longer than its header says; check the size and the type there",
+                                            nameOf(longest.path), byteSize(static_cast<double>(longest.surplus))));
     }
 
     header.type = layout.sample.voxelType();

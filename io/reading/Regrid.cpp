@@ -287,6 +287,18 @@ private:
     IndexRange m_heldSlices;
 };
 
+std::string gridText(const Plan& plan) {
+    return formatted("{}×{}×{} voxels, which --crop and --slab count in", plan.size.x, plan.size.y, plan.size.z);
+}
+
+std::string noteOnResampledSize(const Size3& size, const Layout& layout) {
+    try {
+        return "; when resampled, they have " + gridText(makePlan(size, layout));
+    } catch (const Error&) {
+        return "; they lie too far apart for a regular grid";
+    }
+}
+
 } // namespace
 
 std::unique_ptr<VolumeReader> onRegularGrid(std::unique_ptr<VolumeReader> stored, bool asStored) {
@@ -295,13 +307,13 @@ std::unique_ptr<VolumeReader> onRegularGrid(std::unique_ptr<VolumeReader> stored
     if (faults.empty()) {
         return stored;
     }
-    stored->warn(
-        formatted("the slices are {}; {}", faults,
-                  asStored ? "as stored, they do not show true shapes" : "they were resampled onto a regular grid"));
     if (asStored) {
+        stored->warn(formatted("the slices are {}; as stored, they do not show true shapes{}", faults,
+                               noteOnResampledSize(stored->header().size, layout)));
         return stored;
     }
     Plan plan = makePlan(stored->header().size, layout);
+    stored->warn(formatted("the slices are {}; they were resampled onto a regular grid of {}", faults, gridText(plan)));
     return std::make_unique<RegridReader>(std::move(stored), std::move(plan));
 }
 

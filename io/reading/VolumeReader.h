@@ -2,6 +2,7 @@
 
 #include "core/volume/Volume.h"
 
+#include <filesystem>
 #include <functional>
 
 namespace raysum {
@@ -24,6 +25,9 @@ struct VolumeHeader {
     std::optional<bool> hounsfield; ///< None where the file does not tell.
     bool shownInverted = false;
     std::vector<std::string> warnings;
+
+    std::vector<std::filesystem::path> files; ///< Those with its voxels, at least where they are not the source itself.
+    std::int64_t slicesPerRead = 1;           ///< Reading fewer at a time unpacks the same data again.
 
     [[nodiscard]] std::int64_t bytesPerSlice() const {
         return size.x * size.y * static_cast<std::int64_t>(bytesPerValue(type));

@@ -1,3 +1,5 @@
+#include "core/Error.h"
+#include "io/AtomicFile.h"
 #include "io/SourceParts.h"
 #include "tests/io/DicomWriter.h"
 #include "tests/io/GermanLocale.h"
@@ -320,6 +322,25 @@ class DicomTest : public QObject {
     GermanLocale m_locale;
 
 private slots:
+    void takesTimePointsAtOnePositionAsFrames() {
+        constexpr std::uint32_t time = 0x0020'0100;
+        const Scratch scratch(numbered({slice(0, 7, {{time, "2 "}}), slice(0, 5, {{time, "1 "}})}));
+        const Volume second = scratch.load({}, {.frame = 1});
+        QCOMPARE(second.frameCount, 2);
+        QVERIFY(describe(second).endsWith("mm: 7 -7"));
+    }
+
+    void protectsTheSiblingsOfAFile() {
+        const Scratch scratch(numbered({slice(0, 1), slice(1, 2)}));
+        QVERIFY_THROWS_EXCEPTION(Error, requireOtherThan(scratch.path("IM0"), scratch.path("IM1")));
+    }
+
+    void namesTheResampledSize() {
+        const Scratch scratch(numbered({slice(0, 1), slice(2, 2), slice(4, 3), slice(8, 4)}));
+        QVERIFY(warnsOf(scratch.load({}), "2×1×5"));
+        QVERIFY(warnsOf(scratch.load({}, {.asStored = true}), "2×1×5"));
+    }
+
     void reads_data() {
         QTest::addColumn<Files>("files");
         QTest::addColumn<QString>("expected");

@@ -1,4 +1,5 @@
 #include "io/SourceParts.h"
+#include "io/formats/Format.h"
 #include "io/formats/hdf5/File.h"
 #include "tests/io/GermanLocale.h"
 #include "tests/io/Scratch.h"
@@ -81,6 +82,32 @@ class Hdf5Test : public QObject {
     Q_OBJECT
 
 private slots:
+    void readsTheSpacingOfItk() {
+        Sample sample;
+        sample.add("ITKImage/0/VoxelData", {2, 1, 2});
+        sample.add("ITKImage/0/Directions", {3, 3});
+        const std::array spacing{0.5, 0.75, 2.0};
+        check(H5Dwrite(sample.addEmpty("ITKImage/0/Spacing", {3}, H5T_IEEE_F64LE, H5P_DEFAULT).id(), H5T_NATIVE_DOUBLE,
+                       H5S_ALL, H5S_ALL, H5P_DEFAULT, spacing.data()));
+        QCOMPARE(describe(sample.load()), "2x1x2 int16, 0.5 0.75 2 mm: 0 1 2 3");
+    }
+
+    void readsAWideLayerOfChunksInOnePass() {
+        Sample sample;
+        {
+            const Handle creation = chunked({64, 64, 64});
+            check(H5Pset_deflate(creation.id(), 1));
+            const Handle dataset = sample.addEmpty("a", {64, 2048, 2048}, H5T_STD_U8LE, creation.id());
+            const Handle corner = spaceOf({64, 2048, 2048});
+            const Sizes origin{0, 0, 0};
+            const char value = 1;
+            check(H5Sselect_elements(corner.id(), H5S_SELECT_SET, 1, origin.data()));
+            check(H5Dwrite(dataset.id(), H5T_NATIVE_CHAR, spaceOf({1}).id(), corner.id(), H5P_DEFAULT, &value));
+        }
+        QCOMPARE(sample.load({.crop = Box{{0, 1}, {0, 1}, {0, 1}}}).voxels.valueAt(0), 1);
+        QCOMPARE(openReader({.path = sample.path()}, ignoreProgress)->header().slicesPerRead, 64);
+    }
+
     void reads_data() {
         QTest::addColumn<Sizes>("sizes");
         QTest::addColumn<hid_t>("type");

@@ -75,7 +75,7 @@ void addImageJRows() {
     }
     addRow("ImageJ unit that is no length", imageJ(1, "unit=1/nm", 4), slices({0}), 0, 1, "1/nm");
     addRow("ImageJ hyperstack", imageJ(12, "images=12 channels=2 slices=3 frames=2"), slices({7, 9, 11}), 3, 4);
-    addRow("ImageJ time lapse", imageJ(3, "images=3 frames=3"), slices({2}), 2, 3);
+    addRow("ImageJ time lapse", imageJ(3, "images=3 frames=3"), slices({2}), 2, 3, "single slice");
     addRow("ImageJ with one directory", oneDirectory("ImageJ=1.54f\nimages=4\nchannels=2\nslices=2"), slices({1, 3}), 1,
            2);
     addRow("ImageJ with only a count", oneDirectory("ImageJ=1.54f\nimages=4"), slices({0, 1, 2, 3}));

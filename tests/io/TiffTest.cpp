@@ -84,7 +84,7 @@ void addSampleRows() {
     addRow("CMYK", {{.samples = hex("00ffff00 ff00ff00"), .photometric = PHOTOMETRIC_SEPARATED, .samplesPerPixel = 4}},
            redAndGreen, "luminance");
     addRow("grey samples are frames", {{.samples = hex("0102 0304"), .samplesPerPixel = 2}},
-           "2x1x1 uint8, ? ? ? mm: 2 4", {}, 1);
+           "2x1x1 uint8, ? ? ? mm: 2 4", "single slice", 1);
     addRow("a palette leaves labels as they are", {{.samples = hex("0307"), .photometric = PHOTOMETRIC_PALETTE}},
            "2x1x1 uint8, ? ? ? mm: 3 7", "palette");
 }

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 #include <tuple>
 
@@ -64,6 +65,24 @@ Stack stackInOrder(const Series& series, std::string_view warning) {
     }
     if (!warning.empty()) {
         stack.warnings.emplace_back(warning);
+    }
+    return stack;
+}
+
+/// For images in the order of acquisition whose positions tell nothing. Time points of equal size become frames.
+Stack stackByTime(const Series& series, std::string_view warning) {
+    std::map<double, std::size_t> counts;
+    for (const Slice& slice : series) {
+        ++counts[slice.image().acquisitionOrder.front()];
+    }
+    const std::size_t depth = counts.begin()->second;
+    if (std::ranges::any_of(counts, [&](const auto& time) { return time.second != depth; })) {
+        return stackInOrder(series, warning);
+    }
+    Stack stack = stackInOrder(Series(series.begin(), series.begin() + static_cast<std::ptrdiff_t>(depth)),
+                               depth == 1 && series.size() > 1 ? "" : warning);
+    for (std::size_t index = depth; index < series.size(); ++index) {
+        stack.slices[index % depth].push_back(series[index]);
     }
     return stack;
 }
@@ -160,7 +179,7 @@ Stack stackSeries(Series series) {
             ? ""
             : "its images state no positions along their normal, so they are ordered by number";
     if (!series.front().image().positionMm) {
-        return stackInOrder(series, byNumber);
+        return stackByTime(series, byNumber);
     }
     Stack stack = stackByPosition(series);
     if (series.front().file->isSegmentation) {
@@ -169,7 +188,7 @@ Stack stackSeries(Series series) {
     }
     // Converters often write one position into every file.
     if (stack.slices.size() == 1 && series.size() > 1) {
-        return stackInOrder(series, byNumber);
+        return stackByTime(series, byNumber);
     }
     keepWholeFrames(stack, series.size());
     return stack;

@@ -129,6 +129,9 @@ std::unique_ptr<VolumeReader> openSeries(const Series& series, int seriesCount, 
     Stack stack = stackSeries(series);
     VolumeHeader header = describeStack(stack, std::move(warnings));
     header.partCount = seriesCount;
+    for (const Slice& slice : series) {
+        header.files.push_back(slice.file->pixels.path);
+    }
     const bool rescaleEach = !sharesOneScale(series);
     if (rescaleEach) {
         header.type = realType(series);

@@ -153,6 +153,22 @@ std::optional<Dataset> File::find(const std::string& path) const {
                    : std::nullopt;
 }
 
+std::vector<double> File::values(const std::string& path) const {
+    const hid_t id = H5Dopen2(m_file.id(), path.c_str(), localAccess().id());
+    if (id < 0) {
+        return {};
+    }
+    const Handle dataset(id);
+    const Shape shape = shapeOf(dataset);
+    if (shape.size() != 1 || shape.front() < 1 || shape.front() > H5S_MAX_RANK || isStoredElsewhere(dataset) ||
+        !holdsNumbers(Handle(H5Dget_type(id)))) {
+        return {};
+    }
+    std::vector<double> found(shape.front());
+    check(H5Dread(id, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, found.data()));
+    return found;
+}
+
 Handle File::open(const Dataset& dataset, std::size_t cacheBytes) const {
     constexpr std::size_t primeSlots = 100'003;
     const Handle access = localAccess();

@@ -48,6 +48,9 @@ public:
     /// None if there is no such dataset. Throws Error if it holds no real numbers, or keeps them in another file.
     [[nodiscard]] std::optional<Dataset> find(const std::string& path) const;
 
+    /// The values of a small dataset; empty if it is missing, large or of another kind.
+    [[nodiscard]] std::vector<double> values(const std::string& path) const;
+
     /// Keeps up to `cacheBytes` of unpacked chunks.
     [[nodiscard]] Handle open(const Dataset& dataset, std::size_t cacheBytes = 0) const;
 

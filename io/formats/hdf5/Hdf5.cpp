@@ -54,9 +54,10 @@ void requireFilters(const Handle& creation) {
     }
 }
 
-/// The bytes in the chunks that one slice touches. With less of a cache, each slab would unpack them again.
-std::size_t chunkLayerBytes(const Handle& dataset, const Handle& creation, const ArrayAxes& axes) {
-    constexpr double most = 1 << 30;
+/// Returns the size of a cache for the chunks that one slice touches, so that slabs do not unpack them again.
+/// Where that would take too much memory, the header asks for slabs as deep as a chunk instead.
+std::size_t planChunks(const Handle& dataset, const Handle& creation, const ArrayAxes& axes, VolumeHeader& header) {
+    constexpr double most = 128 << 20;
     std::array<hsize_t, H5S_MAX_RANK> chunk{};
     if (H5Pget_layout(creation.id()) != H5D_CHUNKED || H5Pget_nfilters(creation.id()) == 0) {
         return 0;
@@ -68,7 +69,13 @@ std::size_t chunkLayerBytes(const Handle& dataset, const Handle& creation, const
         bytes *=
             side * (index >= *axes.dimension(Axis::Y) ? std::ceil(static_cast<double>(axes.shape()[index]) / side) : 1);
     }
-    return static_cast<std::size_t>(bytes < most ? bytes : most);
+    if (bytes <= most) {
+        return static_cast<std::size_t>(bytes);
+    }
+    if (const std::optional<std::size_t> z = axes.dimension(Axis::Z); z && axes.channels() == 1) {
+        header.slicesPerRead = static_cast<std::int64_t>(chunk.at(*z));
+    }
+    return 0;
 }
 
 class DatasetReader final : public VolumeReader {
@@ -149,6 +156,12 @@ VolumeHeader describe(const File& file, const Dataset& dataset) {
     if (dataset.path.starts_with("/DataSet/ResolutionLevel")) {
         readImarisGeometry(file, dataset.path, header);
     }
+    if (dataset.path.starts_with("/ITKImage/") && dataset.path.ends_with("/VoxelData")) {
+        const std::vector<double> spacingMm = file.values(dataset.path.substr(0, dataset.path.rfind('/')) + "/Spacing");
+        for (std::size_t index = 0; index < std::min(spacingMm.size(), allAxes.size()); ++index) {
+            header.spacingMm[allAxes.at(index)] = knownSpacing(spacingMm[index]);
+        }
+    }
     if (dataset.path.starts_with("/minc-2.0/")) {
         header.warnings.emplace_back("MINC's scale and geometry are not applied: the values are those stored");
     }
@@ -172,7 +185,7 @@ std::unique_ptr<VolumeReader> openDataset(const File& file, const Dataset& datas
             throw Error(formatted("no values were ever written to {}", quoted(QString::fromStdString(dataset.path))));
         }
         header.type = voxelTypeOf(opened);
-        cacheBytes = chunkLayerBytes(opened, creation, axes);
+        cacheBytes = planChunks(opened, creation, axes, header);
     }
     const bool isColour = axes.isColour(header.type);
     header.frameCount = static_cast<int>(
@@ -192,6 +205,9 @@ std::vector<Dataset> candidatesAmong(std::vector<Dataset> datasets) {
     const auto values = [](const Dataset& dataset) {
         return std::accumulate(dataset.shape.begin(), dataset.shape.end(), 1.0, std::multiplies<>());
     };
+    std::erase_if(datasets, [](const Dataset& dataset) {
+        return dataset.path.starts_with("/ITKImage/") && !dataset.path.ends_with("/VoxelData");
+    });
     std::erase_if(datasets, [&](const Dataset& dataset) { return dataset.shape.size() < 2 || values(dataset) < 1; });
     const std::int64_t most = datasets.empty() ? 0 : extent(std::ranges::max(datasets, {}, extent));
     std::erase_if(datasets, [&](const Dataset& dataset) { return extent(dataset) < most; });

@@ -47,6 +47,9 @@ VolumeHeader headerOf(const PictureInfo& info) {
     if (info.colour) {
         header.warnings.emplace_back(luminanceNote);
     }
+    if (info.animated) {
+        header.warnings.emplace_back("it is animated, and only its first picture was read");
+    }
     return header;
 }
 

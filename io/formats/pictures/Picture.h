@@ -9,6 +9,7 @@ struct PictureInfo {
     std::int64_t height = 0;
     ValueType type = ValueType::UInt8;
     bool colour = false;
+    bool animated = false;
 
     bool operator==(const PictureInfo&) const = default;
 };

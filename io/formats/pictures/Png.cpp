@@ -106,8 +106,23 @@ private:
     PictureInfo m_picture;
 };
 
+/// Whether a chunk before the pixels announces several pictures.
+bool isAnimated(std::string_view file) {
+    constexpr std::size_t signatureBytes = 8;
+    constexpr std::size_t chunkFrameBytes = 12;
+    const auto number = [&](std::size_t at) { return png_get_uint_32(reinterpret_cast<png_const_bytep>(&file[at])); };
+    for (std::size_t at = signatureBytes; at + chunkFrameBytes <= file.size() && file.substr(at + 4, 4) != "IDAT";
+         at += chunkFrameBytes + number(at)) {
+        if (file.substr(at + 4, 4) == "acTL") {
+            return number(at + 8) > 1;
+        }
+    }
+    return false;
+}
+
 PictureInfo inspect(std::string_view file) {
-    const PictureInfo picture = Decoder(file).picture();
+    PictureInfo picture = Decoder(file).picture();
+    picture.animated = isAnimated(file);
     constexpr std::int64_t mostPixelsPerByte = 8 * 1032; // One bit each, deflated as well as can be.
     if (picture.width * picture.height > std::ssize(file) * mostPixelsPerByte) {
         throw Error("it is truncated, or its header is wrong: the file is too small for the picture");

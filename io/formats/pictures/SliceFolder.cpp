@@ -27,18 +27,16 @@ std::string quotedName(const Path& path) {
 /// Keeps only the names of its slices, and opens each for as long as it reads it.
 class FolderReader final : public VolumeReader {
 public:
-    FolderReader(VolumeHeader header, const std::vector<Entry>& slices)
-        : VolumeReader(std::move(header)), m_kind(*slices.front().kind), m_paths(slices.size()) {
-        std::ranges::transform(slices, m_paths.begin(), &Entry::path);
-    }
+    FolderReader(VolumeHeader header, const SliceKind& kind) : VolumeReader(std::move(header)), m_kind(kind) {}
 
     void readSlices(int frame, IndexRange slices, std::byte* voxels) override {
         tbb::parallel_for(slices.begin, slices.end, [&](std::int64_t z) {
+            const Path& path = header().files.at(frame / m_kind.frameCount * header().size.z + z);
             try {
-                openSlice(m_paths[z])
-                    ->readSlices(frame, {0, 1}, voxels + (z - slices.begin) * header().bytesPerSlice());
+                openSlice(path)->readSlices(frame % m_kind.frameCount, {0, 1},
+                                            voxels + (z - slices.begin) * header().bytesPerSlice());
             } catch (const Error& error) {
-                refuse(m_paths[z], error.what());
+                refuse(path, error.what());
             }
         });
     }
@@ -56,7 +54,6 @@ private:
     }
 
     SliceKind m_kind;
-    std::vector<Path> m_paths;
 };
 
 /// A file that is named like the slices but cannot be read would leave a hole.
@@ -84,9 +81,6 @@ void warnOfLeftOut(const std::vector<Entry>& entries, const std::vector<Entry>& 
     for (const auto& [reason, paths] : byReason) {
         header.warnings.push_back(formatted("left out {} {}: {}{}", counted(std::ssize(paths), "file"), reason,
                                             quotedName(paths.front()), paths.size() > 1 ? " and more" : ""));
-    }
-    if (const std::optional<Path> gap = findGap(slices)) {
-        header.warnings.push_back(formatted("slices may be missing: the numbers jump before {}", quotedName(*gap)));
     }
 }
 
@@ -148,7 +142,45 @@ void refuseStacks(const std::vector<Entry>& entries, std::int64_t sliceCount) {
     }
 }
 
+/// How many sets there are to choose from. They come first.
+int countSets(const std::vector<SliceSet>& series) {
+    const auto count = std::ranges::count_if(series, [](const SliceSet& set) { return set.files.size() > 1; });
+    return static_cast<int>(series.empty() ? 0 : std::max<std::int64_t>(1, count));
+}
+
+VolumeHeader headerOf(const SliceSet& set) {
+    VolumeHeader header = openPicture(set.files.front().path, set.files.front().kind->tiff)->header();
+    header.size.z = set.depth;
+    header.frameCount *= static_cast<int>(std::ssize(set.files) / set.depth);
+    header.files.resize(set.files.size());
+    std::ranges::transform(set.files, header.files.begin(), &Entry::path);
+    if (set.afterGap) {
+        header.warnings.push_back(
+            formatted("slices may be missing: the numbers jump before {}", quotedName(*set.afterGap)));
+    }
+    return header;
+}
+
 } // namespace
+
+std::vector<ListedPart> listSliceSets(const Path& folder, const SourceOptions& options, const Progress& progress) {
+    const std::vector<Path> files = visibleFiles(folderWithSlices(folder, progress));
+    if (const std::optional<Path> part = findSet(files)) {
+        return tiff::listImages(*part, options);
+    }
+    const std::vector<SliceSet> series = findSeries(survey(files, progress));
+    std::vector<ListedPart> parts;
+    for (const SliceSet& set : std::span(series).first(countSets(series))) {
+        SourceOptions source = options;
+        source.series = static_cast<int>(parts.size());
+        const SliceKind kind = *set.files.front().kind;
+        parts.push_back({source,
+                         formatted("{} to {}", nameOf(set.files.front().path), nameOf(set.files.back().path)),
+                         {kind.size.x, kind.size.y, set.depth},
+                         [set, kind] { return std::make_unique<FolderReader>(headerOf(set), kind); }});
+    }
+    return parts;
+}
 
 std::unique_ptr<VolumeReader> openSliceFolder(const Path& folder, const SourceOptions& options,
                                               const Progress& progress) {
@@ -158,14 +190,15 @@ std::unique_ptr<VolumeReader> openSliceFolder(const Path& folder, const SourceOp
         return tiff::open(*part, options, progress);
     }
     const std::vector<Entry> entries = survey(files, progress);
-    const std::vector<std::vector<Entry>> series = findSeries(entries);
-    refuseStacks(entries, series.empty() ? 0 : std::ssize(series.front()));
+    const std::vector<SliceSet> series = findSeries(entries);
+    refuseStacks(entries, series.empty() ? 0 : std::ssize(series.front().files));
     if (series.empty()) {
         refuseDamaged(entries, {});
         return nullptr;
     }
     tiff::requireSeries(options.series, std::ssize(series));
-    const std::vector<Entry>& slices = series[options.series.value_or(0)];
+    const SliceSet& set = series[options.series.value_or(0)];
+    const std::vector<Entry>& slices = set.files;
     refuseDamaged(entries, slices);
     // A lone picture among other files is a preview of something else.
     if (!options.series && slices.size() == 1 &&
@@ -173,19 +206,19 @@ std::unique_ptr<VolumeReader> openSliceFolder(const Path& folder, const SourceOp
         return nullptr;
     }
 
-    VolumeHeader header = openPicture(slices.front().path, slices.front().kind->tiff)->header();
-    header.size.z = std::ssize(slices);
+    VolumeHeader header = headerOf(set);
+    header.partCount = countSets(series);
     if (source != folder) {
         header.warnings.push_back("opened the slices in the subfolder " + quotedName(source));
     }
-    if (!options.series && series.size() > 1 && series[1].size() > 1) {
+    if (!options.series && header.partCount > 1) {
         header.warnings.push_back(formatted("opened the largest set of slices; --series 1 opens {} from {} on",
-                                            counted(std::ssize(series[1]), "other"),
-                                            quotedName(series[1].front().path)));
+                                            counted(std::ssize(series[1].files), "other"),
+                                            quotedName(series[1].files.front().path)));
     }
     applyScannerLog(files, slices.front().path, header);
     warnOfLeftOut(entries, slices, header);
-    return std::make_unique<FolderReader>(std::move(header), slices);
+    return std::make_unique<FolderReader>(std::move(header), *slices.front().kind);
 }
 
 } // namespace raysum::pictures

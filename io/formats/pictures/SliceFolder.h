@@ -8,4 +8,7 @@ namespace raysum::pictures {
 std::unique_ptr<VolumeReader> openSliceFolder(const Path& folder, const SourceOptions& options,
                                               const Progress& progress);
 
+/// Lone pictures beside a set of slices are previews, and are not listed.
+std::vector<ListedPart> listSliceSets(const Path& folder, const SourceOptions& options, const Progress& progress);
+
 } // namespace raysum::pictures

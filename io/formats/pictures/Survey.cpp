@@ -1,6 +1,7 @@
 #include "io/formats/pictures/Survey.h"
 
 #include "core/Error.h"
+#include "io/formats/pictures/Numbering.h"
 #include "io/formats/tiff/Tiff.h"
 #include "io/reading/Samples.h"
 
@@ -19,8 +20,7 @@ QString lowerName(const Path& path) {
 }
 
 QString patternOf(const Path& path) {
-    static const QRegularExpression digits("[0-9]+");
-    return lowerName(path).replace(digits, "/").replace(".tiff", ".tif").replace(".jpeg", ".jpg");
+    return withoutNumbers(lowerName(path)).replace(".tiff", ".tif").replace(".jpeg", ".jpg");
 }
 
 Entry inspect(const Path& path) {
@@ -40,8 +40,23 @@ Entry inspect(const Path& path) {
     return entry;
 }
 
+void addByNumbers(const std::vector<Entry>& entries, std::vector<SliceSet>& series) {
+    QStringList names;
+    for (const Entry& entry : entries) {
+        names << lowerName(entry.path);
+    }
+    for (const auto& [frames, afterGap] : arrangeNames(names)) {
+        SliceSet set{.depth = std::ssize(frames.front()),
+                     .afterGap = afterGap ? std::optional(entries[*afterGap].path) : std::nullopt};
+        for (const std::vector<std::size_t>& frame : frames) {
+            std::ranges::transform(frame, std::back_inserter(set.files), [&](std::size_t at) { return entries[at]; });
+        }
+        series.push_back(std::move(set));
+    }
+}
+
 /// Adds pictures of one kind as one series, or as several if their names tell them apart.
-void addByName(const std::vector<Entry>& alike, std::vector<std::vector<Entry>>& series) {
+void addByName(const std::vector<Entry>& alike, std::vector<SliceSet>& series) {
     std::map<QString, std::vector<Entry>> byPattern;
     for (const Entry& entry : alike) {
         byPattern[entry.pattern].push_back(entry);
@@ -51,11 +66,11 @@ void addByName(const std::vector<Entry>& alike, std::vector<std::vector<Entry>>&
         numbered += entries.size() > 1 ? entries.size() : 0;
     }
     if (2 * numbered < alike.size()) {
-        series.push_back(alike);
+        series.push_back({alike, std::ssize(alike)});
         return;
     }
-    for (auto& [pattern, entries] : byPattern) {
-        series.push_back(std::move(entries));
+    for (const auto& [pattern, entries] : byPattern) {
+        addByNumbers(entries, series);
     }
 }
 
@@ -102,7 +117,7 @@ std::vector<Entry> survey(const std::vector<Path>& paths, const Progress& progre
     return entries;
 }
 
-std::vector<std::vector<Entry>> findSeries(const std::vector<Entry>& entries) {
+std::vector<SliceSet> findSeries(const std::vector<Entry>& entries) {
     std::vector<std::vector<Entry>> byKind;
     for (const Entry& entry : entries) {
         if (entry.kind && entry.kind->size.z == 1) {
@@ -110,35 +125,16 @@ std::vector<std::vector<Entry>> findSeries(const std::vector<Entry>& entries) {
             (alike != byKind.end() ? *alike : byKind.emplace_back()).push_back(entry);
         }
     }
-    std::vector<std::vector<Entry>> series;
+    std::vector<SliceSet> series;
     for (const std::vector<Entry>& alike : byKind) {
         addByName(alike, series);
     }
     // Of as many slices and previews, the slices are the larger.
-    std::ranges::stable_sort(series, std::greater(), [](const std::vector<Entry>& slices) {
-        const SliceKind& kind = *slices.front().kind;
-        return std::tuple(slices.size(), kind.size.x * kind.size.y, bytesPerValue(kind.type), kind.tiff);
+    std::ranges::stable_sort(series, std::greater(), [](const SliceSet& set) {
+        const SliceKind& kind = *set.files.front().kind;
+        return std::tuple(set.files.size(), kind.size.x * kind.size.y, bytesPerValue(kind.type), kind.tiff);
     });
     return series;
-}
-
-std::optional<Path> findGap(const std::vector<Entry>& slices) {
-    static const QRegularExpression lastNumber("^(.*?)([0-9]{1,15})[^0-9]*$");
-    std::vector<std::int64_t> steps;
-    QRegularExpressionMatch previous;
-    for (const Entry& slice : slices) {
-        const QRegularExpressionMatch match = lastNumber.match(lowerName(slice.path));
-        if (!match.hasMatch() || (previous.hasMatch() && match.captured(1) != previous.captured(1))) {
-            return std::nullopt;
-        }
-        if (previous.hasMatch()) {
-            steps.push_back(match.captured(2).toLongLong() - previous.captured(2).toLongLong());
-        }
-        previous = match;
-    }
-    const std::int64_t usual = steps.empty() ? 0 : std::ranges::min(steps);
-    const auto gap = std::ranges::find_if(steps, [usual](std::int64_t step) { return step != usual; });
-    return gap == steps.end() ? std::nullopt : std::optional(slices[gap - steps.begin() + 1].path);
 }
 
 } // namespace raysum::pictures

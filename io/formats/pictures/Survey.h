@@ -35,11 +35,15 @@ bool hasPictureName(const Path& path);
 
 std::vector<Entry> survey(const std::vector<Path>& paths, const Progress& progress);
 
-/// The sets of pictures that each make a volume, the one with the most slices first.
-/// Their pictures are of one kind, and where half of those are numbered, they share a name too.
-std::vector<std::vector<Entry>> findSeries(const std::vector<Entry>& entries);
+/// The pictures of one volume.
+struct SliceSet {
+    std::vector<Entry> files; ///< Frame after frame.
+    std::int64_t depth = 1;   ///< How many slices a frame has.
+    std::optional<Path> afterGap;
+};
 
-/// The first place where the numbers in the names do not rise by their usual step: the slice after it.
-std::optional<Path> findGap(const std::vector<Entry>& slices);
+/// The set with the most files comes first.
+/// A set's pictures are of one kind, and where half of those are numbered, they share a name too.
+std::vector<SliceSet> findSeries(const std::vector<Entry>& entries);
 
 } // namespace raysum::pictures

@@ -48,11 +48,10 @@ void arrangePlanes(const HeaderFields& fields, Stack& stack) {
     const std::int64_t count = std::ssize(stack.planes);
     stack.slices = count;
 
-    // ImageJ shows no more as a composite. tifffile calls the first axis of a plain 3D array channels.
-    constexpr std::int64_t mostChannels = 7;
-    if (channels == count && channels > mostChannels) {
-        stack.header.warnings.push_back(formatted("its {} channels of one slice each were taken as slices", channels));
-    } else if (count == announced || (!fields.has("slices") && count % frames == 0)) {
+    if (takeChannelsAsSlices(stack, channels)) {
+        return;
+    }
+    if (count == announced || (!fields.has("slices") && count % frames == 0)) {
         stack.slices = count / frames;
         stack.innerFrames = channels;
     } else if (frames > 1) {

@@ -82,6 +82,9 @@ OmeDocument readDocument(const Path& path, const QString& description) {
     if (document.images.empty()) {
         throw Error("its OME description has no image");
     }
+    std::ranges::stable_sort(document.images, std::greater(), [](const OmeImage& image) {
+        return static_cast<double>(image.width * image.height) * static_cast<double>(image.size.z);
+    });
     return document;
 }
 
@@ -144,13 +147,14 @@ Stack stackOf(OmeImage image, FileSet& files) {
         }
         stack.planes.push_back(plane);
     }
+    takeChannelsAsSlices(stack, size.channel);
     for (const Axis axis : allAxes) {
         setSpacing(stack, axis, image.step[axis], image.unit[axis]);
     }
     return stack;
 }
 
-std::string listImages(const std::vector<OmeImage>& images) {
+std::string describeImages(const std::vector<OmeImage>& images) {
     constexpr std::size_t mostListed = 10;
     std::string list;
     for (std::size_t index = 0; index < images.size() && index < mostListed; ++index) {
@@ -173,19 +177,35 @@ bool omeSpansFiles(const QString& description) {
 }
 
 Stack omeStack(const Path& path, const QString& description, std::optional<int> series, const Progress& progress) {
-    OmeDocument document = readDocument(path, description);
-    std::vector<OmeImage>& images = document.images;
-    std::ranges::stable_sort(images, std::greater(), [](const OmeImage& image) {
-        return static_cast<double>(image.width * image.height) * static_cast<double>(image.size.z);
-    });
+    const OmeDocument document = readDocument(path, description);
+    const std::vector<OmeImage>& images = document.images;
     requireSeries(series, std::ssize(images));
     FileSet files(path, document, progress);
     Stack stack = stackOf(images[series.value_or(0)], files);
+    stack.header.partCount = static_cast<int>(images.size());
     if (!series && images.size() > 1) {
         stack.header.warnings.push_back(formatted("opened the largest of {} images; --series picks another. {}",
-                                                  images.size(), listImages(images)));
+                                                  images.size(), describeImages(images)));
     }
     return stack;
+}
+
+std::vector<ListedPart> listImages(const Path& path, const SourceOptions& options) {
+    const QString description = isGzipFile(path) ? QString() : readTags(path).description;
+    if (!isOme(description)) {
+        return {};
+    }
+    std::vector<ListedPart> parts;
+    for (const OmeImage& image : readDocument(path, description).images) {
+        SourceOptions source = options;
+        source.series = static_cast<int>(parts.size());
+        parts.push_back(
+            {source,
+             image.name.isEmpty() ? formatted("Image {}", parts.size()) : image.name.simplified().toStdString(),
+             {image.width, image.height, image.size.z},
+             [=] { return openStack(omeStack(path, description, source.series, ignoreProgress)); }});
+    }
+    return parts;
 }
 
 } // namespace raysum::tiff

@@ -105,6 +105,18 @@ void requirePlanes(Stack& stack, std::int64_t count) {
     }
 }
 
+bool takeChannelsAsSlices(Stack& stack, std::int64_t channels) {
+    // ImageJ shows no more as a composite.
+    constexpr std::int64_t mostChannels = 7;
+    if (channels != std::ssize(stack.planes) || channels <= mostChannels) {
+        return false;
+    }
+    stack.slices = channels;
+    stack.innerFrames = 1;
+    stack.header.warnings.push_back(formatted("its {} channels of one slice each were taken as slices", channels));
+    return true;
+}
+
 void applyResolution(const Tags& tags, Stack& stack) {
     if (!tags.unitMm || (isDefaultResolution(tags.resolution.x, *tags.unitMm) &&
                          isDefaultResolution(tags.resolution.y, *tags.unitMm))) {
@@ -134,6 +146,7 @@ std::unique_ptr<VolumeReader> openStack(Stack stack) {
     const Layout& layout = stack.layout();
     VolumeHeader& header = stack.header;
     sizeProduct(layout.byteCount(), stack.slices);
+    header.files = stack.files;
     header.size = {layout.width, layout.height, stack.slices};
     header.type = layout.sampleType().voxelType();
     header.shownInverted = layout.photometric == PHOTOMETRIC_MINISWHITE;

@@ -31,6 +31,9 @@ Stack plainStack(const Path& path, const std::vector<Page>& pages);
 /// A lone page stands for all of them if their samples follow its own.
 void requirePlanes(Stack& stack, std::int64_t count);
 
+/// tifffile calls the first axis of a plain 3D array channels. Mends that, with a warning, and returns whether it did.
+bool takeChannelsAsSlices(Stack& stack, std::int64_t channels);
+
 /// The spacing that the resolution tags give, unless they are a default for screens or printers.
 void applyResolution(const Tags& tags, Stack& stack);
 

@@ -53,7 +53,11 @@ void requireSeries(std::optional<int> series, std::int64_t count) {
 } // namespace tiff
 
 Format tiffFormat() {
-    return {"TIFF", {"*.tif", "*.tiff", "*.btf", "*.tf8"}, tiff::startsAsTiff, tiff::open, pictures::openSliceFolder};
+    const auto listParts = [](const Path& path, const SourceOptions& options, const Progress& progress) {
+        return is_directory(path) ? pictures::listSliceSets(path, options, progress) : tiff::listImages(path, options);
+    };
+    return {"TIFF",   {"*.tif", "*.tiff", "*.btf", "*.tf8"}, tiff::startsAsTiff, tiff::open, pictures::openSliceFolder,
+            listParts};
 }
 
 } // namespace raysum

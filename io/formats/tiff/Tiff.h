@@ -8,6 +8,9 @@ bool startsAsTiff(const FileStart& start);
 
 std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& options, const Progress& progress);
 
+/// The images of an OME-TIFF file, largest first; none for other TIFF files.
+std::vector<ListedPart> listImages(const Path& path, const SourceOptions& options);
+
 /// Whether the file is one of several that make up an OME-TIFF image. Opening any of them opens the whole.
 bool isPartOfSet(const Path& path);
 
