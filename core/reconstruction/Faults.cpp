@@ -1,0 +1,118 @@
+#include "core/cpu/Chunks.h"
+#include "core/reconstruction/Reconstruct.h"
+#include "core/reconstruction/Rows.h"
+
+#include <cmath>
+#include <numbers>
+
+namespace raysum {
+namespace {
+
+constexpr double thickestAttenuation = 4;
+
+/// Random numbers for one ray, by SplitMix64. The standard library's distributions differ from one library to another.
+class Dice {
+public:
+    Dice(std::int64_t seed, std::int64_t ray) : m_state(seed) {
+        m_state = next() + ray;
+        m_state = next();
+    }
+
+    double poisson(double mean) {
+        if (mean > 50) {
+            // A normal number, with the distribution's skew added.
+            const double radius = std::sqrt(-2 * std::log(uniform()));
+            const double normal = radius * std::cos(2 * std::numbers::pi * uniform());
+            return std::max(0.0, std::round(mean + std::sqrt(mean) * normal + (normal * normal - 1) / 6));
+        }
+        double count = 0;
+        double chance = std::exp(-mean);
+        double rest = uniform();
+        while (rest > chance && chance > 0) {
+            rest -= chance;
+            chance *= mean / ++count;
+        }
+        return count;
+    }
+
+private:
+    std::uint64_t next() {
+        std::uint64_t bits = m_state += 0x9e3779b97f4a7c15U;
+        bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9U;
+        bits = (bits ^ (bits >> 27U)) * 0x94d049bb133111ebU;
+        return bits ^ (bits >> 31U);
+    }
+
+    /// Above 0, up to 1.
+    double uniform() { return static_cast<double>((next() >> 11U) + 1) * 0x1p-53; }
+
+    std::uint64_t m_state;
+};
+
+/// From the value of a ray through air to that of the thickest one.
+Interval spanOf(std::span<const double> values) {
+    Interval span;
+    for (const double value : values) {
+        span = {std::min(span.low, value), std::max(span.high, value)};
+    }
+    return span;
+}
+
+double noisyTransmission(double transmission, double photons, Dice dice) {
+    return dice.poisson(photons * std::max(transmission, 0.0)) / photons;
+}
+
+double noisyValue(double value, Interval span, double photons, Dice dice) {
+    const double perAttenuation = span.width() / thickestAttenuation;
+    const double count = dice.poisson(photons * std::exp((span.low - value) / perAttenuation));
+    // No photon at all has no logarithm.
+    return span.low - perAttenuation * std::log(std::max(count, 0.5) / photons);
+}
+
+void addNoise(std::span<double> values, const Faults& faults, bool transmission, std::int64_t firstRay) {
+    const Interval span = spanOf(values);
+    if (!transmission && span.width() == 0) {
+        return;
+    }
+    constexpr std::int64_t raysPerTask = 4096;
+    const IndexRange rays{0, std::ssize(values)};
+    runInChunks(ceilDivide(rays.count(), raysPerTask), 0, ignoreProgress, [&](std::int64_t task) {
+        const IndexRange block = blockOf(rays, raysPerTask, task);
+        for (std::int64_t ray = block.begin; ray < block.end; ++ray) {
+            const Dice dice(faults.seed, firstRay + ray);
+            if (double& value = values[ray]; !std::isnan(value)) {
+                value = transmission ? noisyTransmission(value, *faults.photons, dice)
+                                     : noisyValue(value, span, *faults.photons, dice);
+            }
+        }
+    });
+}
+
+} // namespace
+
+Array withFaults(const Array& sinogram, const Faults& faults, bool transmission, std::int64_t firstSlice) {
+    if (!faults.photons && !faults.deadBin) {
+        return sinogram;
+    }
+    const Shape& shape = sinogram.shape();
+    const std::int64_t binCount = shape.back();
+    const std::int64_t rayCount = binCount * shape.at(shape.size() - 2);
+    Array result(shape, ValueType::Float32);
+    std::vector<double> values(rayCount);
+    for (std::int64_t first = 0; first < sinogram.count(); first += rayCount) {
+        readValues(sinogram, first, values, std::nan(""));
+        if (faults.photons) {
+            addNoise(values, faults, transmission, firstSlice * rayCount + first);
+        }
+        if (faults.deadBin && *faults.deadBin >= 0 && *faults.deadBin < binCount) {
+            for (std::int64_t ray = *faults.deadBin; ray < rayCount; ray += binCount) {
+                values[ray] = 0;
+            }
+        }
+        std::ranges::transform(values, result.as<float>().begin() + first,
+                               [](double value) { return static_cast<float>(value); });
+    }
+    return result;
+}
+
+} // namespace raysum

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/projection/Projector.h"
+#include "core/projection/Rays.h"
+#include "core/reconstruction/Settings.h"
+
+namespace raysum {
+
+/// How a sinogram was made, and the slice that is to come back from it.
+struct Reconstruction {
+    std::vector<double> anglesDeg;
+    Detector detector;
+    SlicePlane plane;
+    Filter filter = Filter::Ramp;
+};
+
+/// From a parallel-beam `sum` sinogram [angle, bin]; Float32, with all weights, so that the back-projections of its
+/// rows add up to the slice. Without a filter each ray's sum is spread over the slice's width, and the angles are
+/// averaged, which keeps the slice's scale. Values that are not finite count as 0.
+Array filtered(const Array& sinogram, const Reconstruction& reconstruction);
+
+/// Used from one thread at a time. The same call always gives the same bytes.
+class BackProjector {
+public:
+    BackProjector() = default;
+    virtual ~BackProjector() = default;
+    BackProjector(const BackProjector&) = delete;
+    BackProjector& operator=(const BackProjector&) = delete;
+
+    /// Float32 [nv, nu], of those rows only. Interpolates linearly between bins, with 0 beyond the detector.
+    [[nodiscard]] virtual Array backProject(const Array& filtered, const Reconstruction& reconstruction,
+                                            IndexRange rows, const Progress& progress) = 0;
+};
+
+/// What a projector also is, if its device can back-project.
+class BackProjectorSource {
+public:
+    virtual ~BackProjectorSource() = default;
+
+    [[nodiscard]] virtual std::unique_ptr<BackProjector> makeBackProjector() = 0;
+};
+
+/// On the projector's device, or else on the CPU. It may outlive the projector.
+std::unique_ptr<BackProjector> backProjectorOf(Projector& projector);
+
+std::unique_ptr<BackProjector> makeCpuBackProjector();
+
+/// Adds seeded photon noise, and sets the dead bin to 0; axisErrorBins is the caller's. Takes any mode's sinogram:
+/// `transmission` says that it is an X-ray's. Otherwise the thickest ray is taken to attenuate by e^-4.
+/// Each slice of a stack is treated alone, and gets the noise of its number, counted from `firstSlice`.
+Array withFaults(const Array& sinogram, const Faults& faults, bool transmission, std::int64_t firstSlice = 0);
+
+} // namespace raysum
