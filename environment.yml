@@ -24,8 +24,9 @@ dependencies:
   - hdf5=1.14
   - libpng=1.6
   - libjpeg-turbo=3.2
-  # Asked for by the CMake packages of Qt, VTK and ITK
   - eigen=5.0
+  - ffmpeg=9.0
+  # Asked for by the CMake packages of Qt, VTK and ITK
   - expat=2.8
   - libboost-headers=1.90
   - libgl-devel=1.7

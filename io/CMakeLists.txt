@@ -28,3 +28,11 @@ target_link_libraries(raysum_io PRIVATE libjpeg-turbo::jpeg openjp2 ${ISAL_LIBRA
 target_link_libraries(raysum_io PRIVATE raysum_hdf5 ${VTK_LIBRARIES})
 # TBB has a function named emit.
 target_compile_definitions(raysum_io PRIVATE QT_NO_EMIT)
+
+# FFmpeg has no CMake package.
+find_path(FFMPEG_INCLUDE_DIR libavcodec/avcodec.h REQUIRED)
+target_include_directories(raysum_io SYSTEM PRIVATE ${FFMPEG_INCLUDE_DIR})
+foreach(name IN ITEMS avfilter avformat avcodec avutil)
+    find_library(FFMPEG_${name}_LIBRARY ${name} REQUIRED)
+    target_link_libraries(raysum_io PRIVATE ${FFMPEG_${name}_LIBRARY})
+endforeach()

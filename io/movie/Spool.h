@@ -1,0 +1,27 @@
+#pragma once
+
+#include <QTemporaryFile>
+
+#include <functional>
+#include <vector>
+
+namespace raysum::movie {
+
+/// Keeps the frames of a long movie out of memory, in a temporary file.
+class Spool {
+public:
+    explicit Spool(const QString& folder);
+
+    void add(const QByteArray& frame);
+    void replay(const std::function<void(qsizetype index, const QByteArray& frame)>& use);
+
+    [[nodiscard]] qsizetype count() const { return std::ssize(m_byteCounts); }
+
+private:
+    void require(bool succeeded) const;
+
+    QTemporaryFile m_file;
+    std::vector<qsizetype> m_byteCounts;
+};
+
+} // namespace raysum::movie
