@@ -6,17 +6,24 @@
 
 namespace raysum {
 
-BackendChoice chooseBackend(Backend backend) {
+BackendChoice chooseBackend(const Options& options) {
+    const Backend backend = options.backend;
     if (backend == Backend::Cuda) {
         if (const auto reason = whyNoCuda()) {
             throw DeviceError("--backend cuda cannot be used: " + *reason);
         }
     }
-    // Auto asks only when a projector is needed, so that the driver starts on the worker's thread.
-    const auto make = [backend](const Volume& volume, const Progress& progress) {
-        return backend == Backend::Cpu || whyNoCuda() ? makeCpuProjector(volume) : makeCudaProjector(volume, progress);
+    const auto mebibytes = options.deviceMemoryMib;
+    const CudaDevice device(mebibytes ? std::optional(static_cast<std::size_t>(*mebibytes) << 20U) : std::nullopt);
+    // Auto asks only when a volume is read or projected, so that the driver starts on another thread.
+    const auto make = [backend, device](const Volume& volume, const Progress& progress) {
+        return backend == Backend::Cpu || whyNoCuda() ? makeCpuProjector(volume)
+                                                      : device.makeProjector(volume, progress);
     };
-    return {make, backend != Backend::Cuda};
+    return {.makeProjector = make,
+            .cpuMayTakeOver = backend != Backend::Cuda,
+            .expectVolume = [=] { return backend == Backend::Cpu ? SliceObserver() : device.uploadWhileReading(); },
+            .peakDeviceBytes = [device] { return device.peakBytes(); }};
 }
 
 const char* backendName(Backend backend) {

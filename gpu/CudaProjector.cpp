@@ -1,16 +1,13 @@
 #include "gpu/CudaProjector.h"
 
 #include "core/Error.h"
+#include "core/Formatted.h"
+#include "core/projection/HostResult.h"
 #include "gpu/Device.h"
 #include "gpu/DeviceResult.h"
-#include "gpu/DeviceVolume.h"
-#include "gpu/kernels/AxisMedian.h"
-#include "gpu/kernels/AxisProjection.h"
-#include "gpu/kernels/ReadAll.h"
-#include "gpu/kernels/Sinogram.h"
-#include "gpu/kernels/View.h"
 #include "gpu/runtime/Check.h"
-#include "gpu/runtime/Stream.h"
+#include "gpu/transfer/EarlyUpload.h"
+#include "gpu/transfer/Streamer.h"
 
 #include <algorithm>
 
@@ -18,164 +15,148 @@ namespace raysum {
 namespace gpu {
 namespace {
 
-constexpr std::string_view doing = "projecting";
+// The kernels count along one axis, and over a run of rows in a slice, in 32 bits.
+constexpr std::int64_t maxSide = std::int64_t{1} << 23U;
 
-// About 5 ms on an H100. A slow GPU still yields several times a second, and stays clear of a display's watchdog.
-constexpr std::int64_t samplesPerChunk = std::int64_t{1} << 34U;
-constexpr std::int64_t slopePairsPerChunk = std::int64_t{1} << 24U;
+// Larger pieces would only delay the first kernel, and a cancellation.
+constexpr std::size_t mostStreamingBytes = std::size_t{2} << 30U;
 
-/// How many of `count` items of that cost fit in a budget, and at least one.
-std::int64_t itemsWithin(std::int64_t budget, std::int64_t cost, std::int64_t count) {
-    return std::clamp<std::int64_t>(budget / cost, 1, count);
-}
-
-/// The slices that a sinogram is made of, and how their values are to be read.
-struct SinogramSource {
-    VoxelGrid voxels;
-    Axis about;
-    IndexRange slices;
-    ValueRule rule;
-    std::shared_ptr<double> slabSum; ///< Holds the voxels, where they are not the volume's own.
-};
-
-// A request borrows all its working memory and leaves the stream idle whenever it reports progress.
-// That is what lets the callback cancel it, or run another request.
 class CudaProjector final : public Projector {
 public:
-    CudaProjector(const Volume& volume, const Progress& progress) : m_volume(volume), m_voxels(volume, progress) {}
+    /// Without `resident` voxels, every request is streamed. A request takes less than half of `roomBytes`, since an
+    /// urgent one may run in the middle of it.
+    CudaProjector(Volume volume, std::unique_ptr<DeviceVolume> resident, Pools pools, std::size_t roomBytes)
+        : m_volume(std::move(volume)), m_resident(std::move(resident)), m_pools(std::move(pools)),
+          m_mostResultBytes(roomBytes / 4), m_runner(m_pools.device, roomBytes / 5),
+          m_streamer(m_pools, std::min(roomBytes / 5 * 2, mostStreamingBytes)) {}
 
     std::shared_ptr<const Result> project(const Request& request, const Progress& progress) override {
-        auto result =
-            std::make_shared<DeviceResult>(resultShape(m_volume, request), resultType(m_volume, request), m_pools);
-        std::visit([&](const auto& kind) { compute(kind, *result, progress); }, request);
-        m_stream.finish(doing);
-        return result;
+        const std::size_t resultBytes =
+            byteCountOf(resultShape(m_volume, request), bytesPerValue(resultType(m_volume, request)));
+        if (m_resident && resultBytes <= m_mostResultBytes) {
+            return projectResident(request, progress);
+        }
+        return std::make_shared<HostResult>(projectStreamed(request, progress));
     }
 
     void readAllVoxels() override {
-        const auto sink = m_pools.device.lend<unsigned>({1}, "the benchmark");
-        launchReadAll(m_voxels.grid(), sink.get(), m_stream.get());
-        m_stream.finish("reading the volume");
+        if (m_resident) {
+            m_runner.readAll(m_resident->grid());
+        } else {
+            // The bus bounds this, and not the sum.
+            (void)projectStreamed(AxisRequest{Axis::X, {0, m_volume.size().x}}, ignoreProgress);
+        }
     }
 
     [[nodiscard]] Backend backend() const override { return Backend::Cuda; }
     [[nodiscard]] std::string deviceName() const override { return m_deviceName; }
 
 private:
-    void compute(const AxisRequest& request, DeviceResult& result, const Progress& /*progress*/) const {
-        const double weight = request.reduction.mode == Mode::Integral ? m_volume.spacingMm()[request.axis] : 1;
-        const AxisJob job{m_voxels.grid(), m_volume.rescale, request, weight, result.type(), result.data()};
-        (request.reduction.mode == Mode::Median ? launchAxisMedian : launchAxisProjection)(job, m_stream.get());
+    [[nodiscard]] std::shared_ptr<DeviceResult> run(const Task& task, const VoxelGrid& voxels,
+                                                    const Progress& progress) const {
+        auto result = std::make_shared<DeviceResult>(task.resultShape, task.resultType, m_pools);
+        m_runner.run(task, voxels, result->data(), progress);
+        return result;
     }
 
-    void compute(const ViewRequest& request, DeviceResult& result, const Progress& progress) const {
-        const SlicePlane plane = slicePlane(m_volume, request.about);
-        const ParallelRays rays = parallelRays(plane, request.detector, request.angleDeg, request.reduction.mode);
-        const ValueRule rule = sampleRule(m_volume, request.reduction);
-        const std::int64_t binCount = request.detector.binCount;
-        const std::int64_t sliceCount = m_volume.size()[request.about];
-        const std::int64_t chunk = itemsWithin(samplesPerChunk, binCount * rays.stepCount, sliceCount);
-        for (std::int64_t slice = 0; slice < sliceCount; slice += chunk) {
-            const IndexRange slices{slice, std::min(slice + chunk, sliceCount)};
-            const ViewJob job{.slices = sliceStack(m_voxels.grid(), request.about, slices),
-                              .rule = rule,
-                              .mode = request.reduction.mode,
-                              .rays = rays,
-                              .limits = rayLimits(plane, rays, request),
-                              .hasDepthRange = request.depthMm.has_value(),
-                              .binCount = binCount,
-                              .result = static_cast<float*>(result.data()) + slice * binCount};
-            (suitsTiledView(job) ? launchTiledView : launchDirectView)(job, m_stream.get());
-            finishChunk(slices.end, sliceCount, progress);
+    [[nodiscard]] std::shared_ptr<DeviceResult> projectResident(const Request& request,
+                                                                const Progress& progress) const {
+        const auto slab = slabTasksOf(m_volume, request);
+        if (!slab) {
+            return run(taskOf(m_volume, request), m_resident->grid(), progress);
         }
+        const auto sum = run(slab->sum, m_resident->grid(), ignoreProgress);
+        const Size3 size{sum->shape().at(1), sum->shape().at(0), 1};
+        return run(slab->sinogram,
+                   {static_cast<const std::byte*>(sum->data()), sum->type(), size, {1, size.x, size.x * size.y}},
+                   progress);
     }
 
-    void compute(const SinogramRequest& request, DeviceResult& result, const Progress& progress) const {
-        const SlicePlane plane = slicePlane(m_volume, request.about);
-        const std::int64_t sliceCount = request.eachSlice ? request.slices.count() : 1;
-        const std::int64_t angleCount = std::ssize(request.anglesDeg);
-        const std::int64_t binCount = request.detector.binCount;
-
-        SlopeImages images{nullptr, plane.nu, plane.nv};
-        const std::int64_t samplesPerAngle = binCount * std::max(plane.nu, plane.nv);
-        const std::int64_t angleChunk = itemsWithin(samplesPerChunk, samplesPerAngle, angleCount);
-        const std::int64_t sliceChunk = std::min(itemsWithin(samplesPerChunk, samplesPerAngle * angleChunk, sliceCount),
-                                                 itemsWithin(slopePairsPerChunk, images.pairsPerSlice(), sliceCount));
-        const auto pairs = m_pools.device.lend<float2>({sliceChunk, images.pairsPerSlice()}, "a sinogram's slices");
-        images.pairs = pairs.get();
-        const auto rays = uploadRays(request);
-        const SinogramSource source = sinogramSource(request);
-
-        for (std::int64_t slice = 0; slice < sliceCount; slice += sliceChunk) {
-            const std::int64_t slices = std::min(sliceChunk, sliceCount - slice);
-            const std::int64_t first = source.slices.begin + slice;
-            launchSlopeImages(sliceStack(source.voxels, source.about, {first, first + slices}), source.rule, images,
-                              m_stream.get());
-            for (std::int64_t angle = 0; angle < angleCount; angle += angleChunk) {
-                const std::int64_t angles = std::min(angleChunk, angleCount - angle);
-                float* rows = static_cast<float*>(result.data()) + (slice * angleCount + angle) * binCount;
-                launchSinogram({images, slices, rays.get() + angle, angles, binCount, rows, angleCount * binCount,
-                                request.reduction.mode},
-                               m_stream.get());
-                finishChunk(slice * angleCount + slices * (angle + angles), sliceCount * angleCount, progress);
-            }
+    [[nodiscard]] Array projectStreamed(const Request& request, const Progress& progress) const {
+        auto slab = slabTasksOf(m_volume, request);
+        if (!slab) {
+            return m_streamer.run(taskOf(m_volume, request), m_volume.voxels, progress);
         }
-    }
-
-    [[nodiscard]] std::shared_ptr<const ParallelRays> uploadRays(const SinogramRequest& request) const {
-        const SlicePlane plane = slicePlane(m_volume, request.about);
-        std::vector<ParallelRays> rays(request.anglesDeg.size());
-        std::ranges::transform(request.anglesDeg, rays.begin(), [&](double angleDeg) {
-            return parallelRays(plane, request.detector, angleDeg, request.reduction.mode);
-        });
-        const auto onDevice = m_pools.device.lend<ParallelRays>({std::ssize(rays)}, "the angles");
-        // From pageable memory, the call has taken its copy when it returns.
-        check(cudaMemcpyAsync(onDevice.get(), rays.data(), std::span(rays).size_bytes(), cudaMemcpyHostToDevice,
-                              m_stream.get()),
-              doing);
-        return onDevice;
-    }
-
-    // A slab is summed into one slice first.
-    [[nodiscard]] SinogramSource sinogramSource(const SinogramRequest& request) const {
-        if (request.eachSlice || request.slices.count() == 1) {
-            return {m_voxels.grid(), request.about, request.slices, sampleRule(m_volume, request.reduction)};
-        }
-        const SlicePlane plane = slicePlane(m_volume, request.about);
-        auto sum = m_pools.device.lend<double>({plane.nv, plane.nu}, "a slab's sum");
-        const ValueRule rule = slabSumRule(m_volume, request);
-        launchAxisProjection({m_voxels.grid(), m_volume.rescale, slabSumRequest(request), 1, ValueType::Float64,
-                              sum.get(), rule.keepsHoles},
-                             m_stream.get());
-        const VoxelGrid grid{.bytes = reinterpret_cast<const std::byte*>(sum.get()),
-                             .type = ValueType::Float64,
-                             .size = {plane.nu, plane.nv, 1},
-                             .strides = {1, plane.nu, plane.nu * plane.nv}};
-        return {grid, Axis::Z, {0, 1}, rule, std::move(sum)};
-    }
-
-    void finishChunk(std::int64_t done, std::int64_t total, const Progress& progress) const {
-        m_stream.finish(doing);
-        if (done < total) {
-            progress(static_cast<double>(done) / static_cast<double>(total));
-        }
+        const auto sum =
+            std::make_shared<Array>(m_streamer.run(slab->sum, m_volume.voxels, partOf(progress, {0, 0.5})));
+        const Array slice({1, sum->shape().at(0), sum->shape().at(1)}, sum->type(), {sum, sum->bytes()});
+        return m_streamer.run(slab->sinogram, slice, partOf(progress, {0.5, 1}));
     }
 
     Volume m_volume;
-    DeviceVolume m_voxels;
+    std::unique_ptr<DeviceVolume> m_resident;
     Pools m_pools;
-    Stream m_stream;
+    std::size_t m_mostResultBytes;
+    TaskRunner m_runner;
+    Streamer m_streamer;
     std::string m_deviceName = gpu::deviceName();
 };
 
 } // namespace
 } // namespace gpu
 
-std::unique_ptr<Projector> makeCudaProjector(const Volume& volume, const Progress& progress) {
+struct CudaDevice::Shared {
+    explicit Shared(std::optional<std::size_t> limitBytes) : pools{std::make_shared<gpu::Budget>(limitBytes)} {}
+
+    std::unique_ptr<gpu::DeviceVolume> takeEarlyUpload(const Array& voxels) {
+        std::unique_lock lock(mutex);
+        const auto upload = earlyUpload.lock();
+        lock.unlock();
+        return upload ? upload->take(voxels) : nullptr;
+    }
+
+    gpu::Pools pools;
+    std::mutex mutex;
+    std::weak_ptr<gpu::EarlyUpload> earlyUpload;
+};
+
+CudaDevice::CudaDevice(std::optional<std::size_t> limitBytes) : m_shared(std::make_shared<Shared>(limitBytes)) {}
+
+std::unique_ptr<Projector> CudaDevice::makeProjector(const Volume& volume, const Progress& progress) const {
     if (const auto reason = whyNoCuda()) {
         throw DeviceError("CUDA cannot be used: " + *reason);
     }
-    return std::make_unique<gpu::CudaProjector>(volume, progress);
+    const Size3 size = volume.size();
+    if (std::max({size.x, size.y, size.z}) > gpu::maxSide) {
+        throw DeviceError(formatted("The GPU takes at most {} voxels along an axis. Use --backend cpu.", gpu::maxSide));
+    }
+    const gpu::Pools& pools = m_shared->pools;
+    pools.device.freeIdle();
+    auto resident = m_shared->takeEarlyUpload(volume.voxels);
+    if (!resident && gpu::DeviceVolume::fits(volume.voxels, pools.budget->roomBytes())) {
+        resident = std::make_unique<gpu::DeviceVolume>(volume.voxels, pools);
+        resident->upload({0, size.z}, progress);
+    }
+    return std::make_unique<gpu::CudaProjector>(volume, std::move(resident), pools, pools.budget->roomBytes());
+}
+
+SliceObserver CudaDevice::uploadWhileReading() const {
+    const auto upload = std::make_shared<gpu::EarlyUpload>(m_shared->pools);
+    const std::scoped_lock lock(m_shared->mutex);
+    m_shared->earlyUpload = upload;
+    return [upload](const Array& voxels, std::int64_t sliceCount) { upload->arrived(voxels, sliceCount); };
+}
+
+void CudaDevice::sendPinnedBytes(std::size_t byteCount) const {
+    constexpr std::string_view purpose = "the benchmark";
+    const std::size_t step = std::min(byteCount, 4 * gpu::Ferry::fullLoadBytes);
+    const auto source = m_shared->pools.pinned.lendBytes(step, purpose);
+    const auto target = m_shared->pools.device.lendBytes(step, purpose);
+    const gpu::Stream stream;
+    for (std::size_t sent = 0; sent < byteCount; sent += step) {
+        gpu::check(cudaMemcpyAsync(target.get(), source.get(), std::min(step, byteCount - sent), cudaMemcpyHostToDevice,
+                                   stream.get()),
+                   "timing the bus");
+    }
+    stream.finish("timing the bus");
+}
+
+std::size_t CudaDevice::peakBytes() const {
+    return m_shared->pools.budget->peakBytes();
+}
+
+std::size_t CudaDevice::allocationCount() const {
+    return m_shared->pools.budget->allocationCount();
 }
 
 } // namespace raysum

@@ -44,11 +44,14 @@ std::optional<std::string> whyNoCuda() {
 }
 
 std::string gpu::deviceName() {
-    int device = 0;
-    cudaDeviceProp properties{};
-    check(cudaGetDevice(&device), "starting");
-    check(cudaGetDeviceProperties(&properties, device), "starting");
-    return std::data(properties.name);
+    static const std::string name = [] { // Asking takes milliseconds.
+        int device = 0;
+        cudaDeviceProp properties{};
+        check(cudaGetDevice(&device), "starting");
+        check(cudaGetDeviceProperties(&properties, device), "starting");
+        return std::string(std::data(properties.name));
+    }();
+    return name;
 }
 
 } // namespace raysum

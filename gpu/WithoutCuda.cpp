@@ -15,8 +15,26 @@ std::optional<std::string> whyNoCuda() {
     return reason;
 }
 
-std::unique_ptr<Projector> makeCudaProjector(const Volume& /*volume*/, const Progress& /*progress*/) {
+CudaDevice::CudaDevice(std::optional<std::size_t> /*limitBytes*/) {}
+
+std::unique_ptr<Projector> CudaDevice::makeProjector(const Volume& /*volume*/, const Progress& /*progress*/) const {
     throw DeviceError(reason);
+}
+
+SliceObserver CudaDevice::uploadWhileReading() const {
+    return {};
+}
+
+void CudaDevice::sendPinnedBytes(std::size_t /*byteCount*/) const {
+    throw DeviceError(reason);
+}
+
+std::size_t CudaDevice::peakBytes() const {
+    return 0;
+}
+
+std::size_t CudaDevice::allocationCount() const {
+    return 0;
 }
 
 std::unique_ptr<InteropTexture> tryRegisterTexture(unsigned /*glTexture*/) {

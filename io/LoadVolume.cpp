@@ -6,10 +6,10 @@
 
 namespace raysum {
 
-Volume loadVolume(const SourceOptions& source, const Progress& progress) {
+Volume loadVolume(const SourceOptions& source, const Progress& progress, const SliceObserver& observer) {
     const double opened = isPhantom(source.path) ? 0.9 : 0.1;
     VolumeSource volume(source, partOf(progress, {0, opened}));
-    return volume.read({0, volume.size().z}, partOf(progress, {opened, 1}));
+    return volume.read({0, volume.size().z}, partOf(progress, {opened, 1}), observer);
 }
 
 std::vector<std::string> volumeFilePatterns() {

@@ -75,6 +75,7 @@ bool isSavedView(const std::string& path) {
 
 void saveView(const std::string& path, Options options) {
     options.backend = Options().backend;
+    options.deviceMemoryMib.reset();
     options.theme = Options().theme;
     QJsonObject texts;
     for (const auto& [name, value] : formatOptions(Command::Viewer, options)) {

@@ -129,11 +129,11 @@ ValueType VolumeSource::type() const {
     return m_options.downsample > 1 ? ValueType::Float32 : m_reader->header().type;
 }
 
-Volume VolumeSource::read(IndexRange slices, const Progress& progress) {
-    return readPart({{0, size().x}, {0, size().y}, slices}, progress);
+Volume VolumeSource::read(IndexRange slices, const Progress& progress, const SliceObserver& observer) {
+    return readPart({{0, size().x}, {0, size().y}, slices}, progress, observer);
 }
 
-Volume VolumeSource::readPart(const Box& part, const Progress& progress) {
+Volume VolumeSource::readPart(const Box& part, const Progress& progress, const SliceObserver& observer) {
     Box box;
     for (const Axis axis : allAxes) {
         if (!liesWithin(part[axis], size()[axis])) {
@@ -143,7 +143,7 @@ Volume VolumeSource::readPart(const Box& part, const Progress& progress) {
     }
     try {
         const bool isAtHand = m_phantom && box == wholeBox(m_phantom->size()) && m_options.downsample == 1;
-        Volume volume = isAtHand ? *m_phantom : readBox(box, progress);
+        Volume volume = isAtHand ? *m_phantom : readBox(box, progress, observer);
         applyOptions(volume);
         return volume;
     } catch (...) {
@@ -205,7 +205,7 @@ void VolumeSource::requireMemory(const Box& box) const {
                           .fittingDownsample = block});
 }
 
-Volume VolumeSource::readBox(const Box& box, const Progress& progress) {
+Volume VolumeSource::readBox(const Box& box, const Progress& progress, const SliceObserver& observer) {
     requireMemory(box);
     const VolumeHeader& header = m_reader->header();
     if (const std::int64_t block = m_options.downsample; block > 1) {
@@ -217,7 +217,7 @@ Volume VolumeSource::readBox(const Box& box, const Progress& progress) {
         return volume;
     }
     if (box.x.count() == header.size.x && box.y.count() == header.size.y) {
-        return readInPlace(box.z, progress);
+        return readInPlace(box.z, progress, observer);
     }
     Volume volume = emptyVolume(header, sizeOf(box));
     std::byte* next = volume.voxels.bytes();
@@ -225,7 +225,7 @@ Volume VolumeSource::readBox(const Box& box, const Progress& progress) {
     return volume;
 }
 
-Volume VolumeSource::readInPlace(IndexRange slices, const Progress& progress) {
+Volume VolumeSource::readInPlace(IndexRange slices, const Progress& progress, const SliceObserver& observer) {
     const VolumeHeader& header = m_reader->header();
     Volume volume = emptyVolume(header, {header.size.x, header.size.y, slices.count()});
     const std::span<std::byte> bytes(volume.voxels.bytes(), volume.voxels.byteCount());
@@ -234,6 +234,9 @@ Volume VolumeSource::readInPlace(IndexRange slices, const Progress& progress) {
         const std::size_t count = slab.count() * header.bytesPerSlice();
         tbb::parallel_invoke([&] { touchPages(target.subspan(count, std::min(count, target.size() - count))); },
                              [&] { m_reader->readSlices(m_options.frame, slab, target.data()); });
+        if (observer) {
+            observer(volume.voxels, slab.end - slices.begin);
+        }
     });
     m_evidence.add(volume, 1);
     return volume;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/options/SourceOptions.h"
+#include "core/volume/SliceObserver.h"
 #include "core/work/Progress.h"
 #include "io/reading/Hounsfield.h"
 #include "io/reading/VolumeReader.h"
@@ -24,17 +25,18 @@ public:
 
     /// Compressed files are fastest in rising order. Throws VolumeTooLarge if the slab does not fit in free memory.
     /// Where the file does not tell, `hounsfield` is judged from all slices read so far, without the crop.
-    Volume read(IndexRange slices, const Progress& progress);
+    /// The observer is told of slices that are read whole and as they are stored.
+    Volume read(IndexRange slices, const Progress& progress, const SliceObserver& observer = {});
 
     /// The same for a part of each slice.
-    Volume readPart(const Box& part, const Progress& progress);
+    Volume readPart(const Box& part, const Progress& progress, const SliceObserver& observer = {});
 
 private:
     void openFile(const Progress& progress);
     void openPhantom(const Progress& progress);
     void requireMemory(const Box& box) const;
-    Volume readBox(const Box& box, const Progress& progress);
-    Volume readInPlace(IndexRange slices, const Progress& progress);
+    Volume readBox(const Box& box, const Progress& progress, const SliceObserver& observer);
+    Volume readInPlace(IndexRange slices, const Progress& progress, const SliceObserver& observer);
     void readSlabs(IndexRange slices, const Progress& progress, const std::function<void(const Volume&)>& use);
     void applyOptions(Volume& volume) const;
 

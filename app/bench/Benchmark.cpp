@@ -12,7 +12,8 @@ namespace raysum {
 namespace {
 
 /// The median of the calls after the first. A call that takes seconds needs no warming up, and is made once.
-double medianMs(const std::function<void()>& call) {
+/// `cleanUp` follows each call, and is not timed.
+double medianMs(const std::function<void()>& call, const std::function<void()>& cleanUp = [] {}) {
     using Clock = std::chrono::steady_clock;
     constexpr std::size_t maxCalls = 16;
     const auto deadline = Clock::now() + std::chrono::seconds(3);
@@ -21,6 +22,7 @@ double medianMs(const std::function<void()>& call) {
         const auto start = Clock::now();
         call();
         times.push_back(std::chrono::duration<double, std::milli>(Clock::now() - start).count());
+        cleanUp();
     }
     if (times.size() > 1) {
         times.erase(times.begin());
@@ -64,6 +66,17 @@ public:
         return row;
     }
 
+    [[nodiscard]] BenchRow upload(const Workload& workload, const BenchOptions& options,
+                                  const ProjectorFactory& makeProjector) const {
+        const std::size_t byteCount = m_volume.voxels.byteCount();
+        const double pinnedMs = medianMs([&] { options.sendPinned(byteCount); });
+        std::unique_ptr<Projector> projector;
+        const double ms = medianMs([&] { projector = makeProjector(m_volume); }, [&] { projector.reset(); });
+        return {workload.name, ms, std::nullopt,
+                formatted("{:.0f}% of pinned memory's {:.1f} GB/s", 100 * pinnedMs / ms,
+                          static_cast<double>(byteCount) / pinnedMs / 1e6)};
+    }
+
 private:
     [[nodiscard]] double errorOf(const Request& request, const Array& values) const {
         const double sampled = errorOfSampledRays(m_volume, request, values);
@@ -96,7 +109,11 @@ BenchReport runBenchmark(const BenchOptions& options, const ProjectorFactory& ma
         if (!rig || rig->noise() != workload.volume) {
             rig.emplace(workload.volume, makeProjector);
         }
-        const BenchRow& row = report.rows.emplace_back(rig->run(workload));
+        if (workload.uploads && (rig->projector().backend() == Backend::Cpu || !options.sendPinned)) {
+            continue;
+        }
+        const BenchRow& row = report.rows.emplace_back(workload.uploads ? rig->upload(workload, options, makeProjector)
+                                                                        : rig->run(workload));
         report.backend = rig->projector().backend();
         report.device = rig->projector().deviceName();
         onRow(row);
@@ -104,6 +121,9 @@ BenchReport runBenchmark(const BenchOptions& options, const ProjectorFactory& ma
             throw Error(formatted("{} is wrong on {}: off by {:.2g} of its peak, where {:.2g} is allowed", row.name,
                                   report.device, *row.error, allowedError(workload)));
         }
+    }
+    if (report.rows.empty()) {
+        throw Error("an upload can be timed only on a GPU");
     }
     return report;
 }

@@ -7,6 +7,9 @@ namespace raysum {
 struct BenchOptions {
     std::string only;          ///< A workload's name, or the start of some, such as "axis". Empty for all.
     std::optional<Size3> size; ///< Replaces each workload's own size. A single slice takes its x and y.
+
+    /// Sends that many bytes to the GPU as fast as the bus allows. Without it, or a GPU, no upload is timed.
+    std::function<void(std::size_t byteCount)> sendPinned;
 };
 
 struct BenchRow {

@@ -65,6 +65,7 @@ std::vector<Workload> allWorkloads(const std::optional<Size3>& size) {
 
     std::vector<Workload> workloads;
     addReadAndAxes(workloads, "u16", {cube(1024), ValueType::UInt16});
+    workloads.push_back({.name = "upload", .volume = workloads.back().volume, .uploads = true});
     addReadAndAxes(workloads, "f32", {cube(1024)});
     for (const Axis about : allAxes) {
         workloads.push_back(view(about, {cube(1024)}));

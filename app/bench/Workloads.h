@@ -17,6 +17,7 @@ struct Workload {
     std::string name;
     NoiseVolume volume;
     std::vector<Request> requests; ///< The slowest one counts. With none, the volume is only read.
+    bool uploads = false;          ///< Times the making of a projector instead.
 };
 
 /// Those whose name starts with `only`, with workloads on one volume side by side. Throws UsageError for none.

@@ -4,12 +4,13 @@
 #include "app/DragBench.h"
 #include "app/commands/Commands.h"
 #include "core/Formatted.h"
+#include "gpu/CudaProjector.h"
 
 namespace raysum {
 
 void runBench(const Options& options) {
     // No Engine here: a time that the CPU had taken over would pass for the GPU's.
-    const BackendChoice choice = chooseBackend(options.backend);
+    const BackendChoice choice = chooseBackend(options);
     const auto makeProjector = [&](const Volume& volume) { return choice.makeProjector(volume, ignoreProgress); };
     const auto printRow = [&](const BenchRow& row) {
         if (!options.json) {
@@ -17,7 +18,8 @@ void runBench(const Options& options) {
             printLine(formatted("{:16}{:11.3f} ms  {:15}{}", row.name, row.ms, error, row.note));
         }
     };
-    const BenchOptions selection{options.benchOnly, options.benchSize};
+    const auto sendPinned = [device = CudaDevice()](std::size_t byteCount) { device.sendPinnedBytes(byteCount); };
+    const BenchOptions selection{options.benchOnly, options.benchSize, sendPinned};
     const bool onlyDrags = selectsOnlyDrags(selection.only);
     BenchReport report = onlyDrags ? BenchReport() : runBenchmark(selection, makeProjector, printRow);
     if (onlyDrags || (selection.only.empty() && namesDisplay())) {

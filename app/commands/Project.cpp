@@ -61,9 +61,10 @@ Backend saveNumbers(Engine engine, const Request& request, const Options& option
 }
 
 /// For a volume that does not fit in memory, one that reads it again for each result.
-Engine engineFor(VolumeSource& source, const BackendChoice& choice, const Engine::Warn& warn) {
+Engine engineFor(VolumeSource& source, const BackendChoice& choice, const SliceObserver& upload,
+                 const Engine::Warn& warn) {
     try {
-        return {source.read({0, source.size().z}, ignoreProgress), choice, warn};
+        return {source.read({0, source.size().z}, ignoreProgress, upload), choice, warn};
     } catch (const VolumeTooLarge& error) {
         const auto make = [=, &source, mostBytes = error.figures().availableBytes / 3](const Volume&, const Progress&) {
             return makeSlabProjector(source, mostBytes, choice, warn);
@@ -80,7 +81,7 @@ void run(const Options& options, PictureKind kind) {
     if (wantsPicture && options.allSlices) {
         throw UsageError("--all makes a stack of sinograms, which a .png cannot hold; use .npy, .tif or .nrrd");
     }
-    const BackendChoice choice = chooseBackend(options.backend);
+    const BackendChoice choice = chooseBackend(options);
 
     std::vector<std::string> warnings;
     const auto warn = [&](const std::string& message) {
@@ -88,8 +89,9 @@ void run(const Options& options, PictureKind kind) {
             printWarning(warnings.emplace_back(message));
         }
     };
+    const SliceObserver upload = choice.expectVolume();
     VolumeSource source(options.source, ignoreProgress);
-    Engine engine = engineFor(source, choice, warn);
+    Engine engine = engineFor(source, choice, upload, warn);
     const Volume volume = engine.volume();
     std::ranges::for_each(volume.warnings, warn);
 
@@ -105,6 +107,7 @@ void run(const Options& options, PictureKind kind) {
         }
         printJson({{"backend", backendName(backend)},
                    {"output", QString::fromStdString(options.output)},
+                   {"peak_device_bytes", static_cast<qint64>(choice.peakDeviceBytes())},
                    {"shape", shape},
                    {"type", QString::fromUtf8(typeName(resultType(volume, request)))},
                    {"warnings", jsonStrings(warnings)}});

@@ -31,10 +31,10 @@ void runScreenshot(const Options& options) {
 
     const PixelSize wanted = options.size.value_or(wholeWindow ? defaultWindowSize : defaultViewSize);
     const QSize size(wanted.width, wanted.height);
-    BackendChoice choice = chooseBackend(options.backend);
+    const BackendChoice choice = chooseBackend(options);
 
     const auto application = startGui();
-    Session session(std::move(choice));
+    Session session(choice);
     std::vector<std::string> warnings;
     QObject::connect(&session, &Session::reported, [&](Severity severity, const QString& message) {
         if (severity == Severity::Warning) {
@@ -61,6 +61,7 @@ void runScreenshot(const Options& options) {
         printJson({{"backend", backendName(session.pictures().picture(PictureKind::Projection)->backend)},
                    {"display", session.pictures().displayPath()},
                    {"output", QString::fromStdString(options.output)},
+                   {"peak_device_bytes", static_cast<qint64>(choice.peakDeviceBytes())},
                    {"size", QJsonArray{size.width(), size.height()}},
                    {"warnings", jsonStrings(warnings)}});
     }

@@ -42,7 +42,7 @@ void runViewer(const Options& options) {
     if (!exists && options.savedView.empty()) {
         throw Error(formatted("{} is not a file, a folder or a command (see raysum --help)", options.source.path));
     }
-    BackendChoice choice = chooseBackend(options.backend);
+    BackendChoice choice = chooseBackend(options);
     const auto application = startGui();
     Session session(std::move(choice));
     QString lastPrinted;
@@ -57,6 +57,7 @@ void runViewer(const Options& options) {
     session.open(exists ? options
                         : Options{.source = {.path = std::string(defaultSource)},
                                   .backend = options.backend,
+                                  .deviceMemoryMib = options.deviceMemoryMib,
                                   .theme = options.theme});
 
     MainWindow window(session, loadPreferences());

@@ -52,6 +52,7 @@ Call valuesCall(const Options& state, const Setup& setup, ViewName view) {
     options = defaultOptions(call.command);
     options.source = state.source;
     options.backend = state.backend;
+    options.deviceMemoryMib = state.deviceMemoryMib;
 
     const Request request = setup.request(view);
     options.mode = reductionOf(request).mode;

@@ -170,6 +170,9 @@ void addRunOptions(std::vector<OptionSpec>& table) {
     Group{table, {Viewer, Info, Project, Sinogram, Screenshot, Bench}}.add(
         "backend", &Options::backend, codec::choice<Backend>({"auto", "cuda", "cpu"}),
         "Where to compute; cuda never falls back to the CPU");
+    Group{table, {Viewer, Project, Sinogram, Screenshot, Bench}}.add(
+        "device-memory", &Options::deviceMemoryMib, codec::integer("MIB", 1, largestIndex),
+        "The most GPU memory to use; a larger volume is streamed");
     Group{table, {Info, Project, Sinogram, Screenshot, Bench}}.add("json", &Options::json, codec::flag(),
                                                                    "Print one JSON object");
     Group{table, {Project, Sinogram, Screenshot}}.add("output", &Options::output, codec::text("OUT"),

@@ -55,6 +55,7 @@ struct Options {
     SourceOptions source;
     std::string savedView; ///< The file that these options came from, if any.
     Backend backend = Backend::Auto;
+    std::optional<std::int64_t> deviceMemoryMib;
 
     // The projection looks from a side, or else along an axis, or else at the angle.
     std::optional<Side> from;

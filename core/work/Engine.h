@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/projection/Projector.h"
+#include "core/volume/SliceObserver.h"
 
 namespace raysum {
 
@@ -8,6 +9,12 @@ namespace raysum {
 struct BackendChoice {
     std::function<std::unique_ptr<Projector>(const Volume&, const Progress&)> makeProjector;
     bool cpuMayTakeOver = true;
+
+    /// Gets ready for a volume that is about to be read. Keep the observer until the volume has its projector.
+    std::function<SliceObserver()> expectVolume = [] { return SliceObserver(); };
+
+    /// The most GPU memory that all its projectors have held at one time.
+    std::function<std::size_t()> peakDeviceBytes = [] { return std::size_t{0}; };
 };
 
 /// Runs work on a volume's projector, which it makes when first needed. Used from one thread at a time.

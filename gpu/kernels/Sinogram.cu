@@ -11,7 +11,7 @@ namespace {
 
 constexpr int binsPerWarp = 8;
 constexpr int binsPerBlock = 32;
-constexpr int anglesPerBlock = 16;
+constexpr int anglesPerBlock = anglesPerGroup;
 constexpr int blockSize = binsPerBlock * anglesPerBlock;
 constexpr int stepsInFlight = 8;
 
@@ -58,7 +58,8 @@ __device__ void follow(const Ray& ray, StepRange steps, R& total) {
 }
 
 template <Reducer R>
-__global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize)) sinogram(SinogramJob job) {
+__global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
+    sinogram(SlopeImages images, SinogramJob job) {
     unsigned slice = blockIdx.x;
     const std::int64_t binGroup = takeCoordinate(slice, ceilDivide(job.binCount, binsPerBlock));
     const std::int64_t angleGroup = takeCoordinate(slice, ceilDivide(job.angleCount, anglesPerBlock));
@@ -69,8 +70,8 @@ __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize)) si
     const bool hasRay = angle < job.angleCount && bin < job.binCount;
 
     const ParallelRays rays = job.rays[hasRay ? angle : 0];
-    const Ray ray{job.images.line(slice, rays.stepsThroughRows, 0),
-                  static_cast<int>(job.images.lineStride(rays.stepsThroughRows)),
+    const Ray ray{images.line(slice, rays.stepsThroughRows, 0),
+                  static_cast<int>(images.lineStride(rays.stepsThroughRows)),
                   rays.across(bin, 0) + SlopeImages::marginBefore, rays.perStep};
     const StepRange steps = hasRay ? StepRange::of(RayLimits(rays, R::skipsHoles).steps(bin)) : StepRange{};
 
@@ -88,11 +89,11 @@ __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize)) si
 
 } // namespace
 
-void launchSinogram(const SinogramJob& job, cudaStream_t stream) {
+void launchSinogram(const SlopeImages& images, const SinogramJob& job, cudaStream_t stream) {
     const std::int64_t blocksPerSlice =
         ceilDivide(job.angleCount, anglesPerBlock) * ceilDivide(job.binCount, binsPerBlock);
     const Grid grid{job.sliceCount * blocksPerSlice, blockSize, stream};
-    visitReducer(job.mode, [&]<Reducer R>(R) { launch(sinogram<R>, grid, job); });
+    visitReducer(job.mode, [&]<Reducer R>(R) { launch(sinogram<R>, grid, images, job); });
 }
 
 } // namespace raysum::gpu

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "core/projection/Rays.h"
+#include "gpu/kernels/SliceBundles.h"
 #include "gpu/kernels/SlopeImages.h"
 
 namespace raysum::gpu {
 
-/// Many angles through the first `sliceCount` slices of `images`.
+/// Many angles through the first `sliceCount` of some slices that were made ready for them.
 struct SinogramJob {
-    SlopeImages images;
     std::int64_t sliceCount = 0;
     const ParallelRays* rays = nullptr; ///< On the device, one for each angle.
     std::int64_t angleCount = 0;
@@ -17,6 +17,12 @@ struct SinogramJob {
     Mode mode = Mode::Sum;
 };
 
-void launchSinogram(const SinogramJob& job, cudaStream_t stream);
+/// Neighbouring angles share a block. A request that is cut at multiples of this gives the same bits as a whole one.
+inline constexpr int anglesPerGroup = 16;
+
+void launchSinogram(const SlopeImages& images, const SinogramJob& job, cudaStream_t stream);
+
+/// For the additive modes. Faster, given many slices.
+void launchSweep(const SliceBundles& bundles, const SinogramJob& job, cudaStream_t stream);
 
 } // namespace raysum::gpu

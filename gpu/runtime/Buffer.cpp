@@ -11,10 +11,6 @@
 namespace raysum::gpu {
 namespace {
 
-std::size_t mebibytes(std::size_t byteCount) {
-    return static_cast<std::size_t>(ceilDivide(static_cast<std::int64_t>(byteCount), 1 << 20));
-}
-
 std::string shortageMessage(Memory memory, std::size_t byteCount, std::string_view purpose) {
     if (memory == Memory::Host) {
         return formatted("The system refused {} MiB of pinned memory for {}. Close other programs, or use "
@@ -29,25 +25,32 @@ std::string shortageMessage(Memory memory, std::size_t byteCount, std::string_vi
                      purpose, mebibytes(byteCount), mebibytes(free), mebibytes(total));
 }
 
-std::byte* allocate(Memory memory, std::size_t byteCount, std::string_view purpose) {
+std::byte* allocate(Memory memory, std::size_t byteCount, std::string_view purpose, Budget& budget) {
+    const std::size_t counted = memory == Memory::Device ? byteCount : 0;
+    budget.take(counted, purpose);
     void* bytes = nullptr;
     const cudaError_t status =
         memory == Memory::Device ? cudaMalloc(&bytes, byteCount) : cudaMallocHost(&bytes, byteCount);
+    if (status != cudaSuccess) {
+        budget.giveBack(counted);
+    }
     if (status == cudaErrorMemoryAllocation) {
         ignoreFailure(status);
         throw OutOfDeviceMemory(shortageMessage(memory, byteCount, purpose));
     }
     check(status, formatted("making room for {}", purpose));
+    budget.noteAllocation();
     return static_cast<std::byte*>(bytes);
 }
 
 } // namespace
 
-Buffer::Buffer(Memory memory, std::size_t byteCount, std::string_view purpose)
-    : m_bytes(allocate(memory, byteCount, purpose), Release{memory}), m_byteCount(byteCount) {}
+Buffer::Buffer(Memory memory, std::size_t byteCount, std::string_view purpose, const std::shared_ptr<Budget>& budget)
+    : m_bytes(allocate(memory, byteCount, purpose, *budget), Release{memory, byteCount, budget}) {}
 
 void Buffer::Release::operator()(std::byte* bytes) const noexcept {
     ignoreFailure(memory == Memory::Device ? cudaFree(bytes) : cudaFreeHost(bytes));
+    budget->giveBack(memory == Memory::Device ? byteCount : 0);
 }
 
 std::size_t byteCountOf(const Shape& shape, std::size_t bytesPerElement) {

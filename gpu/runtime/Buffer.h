@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/projection/Result.h"
+#include "gpu/runtime/Budget.h"
 
 namespace raysum::gpu {
 
@@ -8,19 +9,21 @@ namespace raysum::gpu {
 class Buffer {
 public:
     /// Throws OutOfDeviceMemory, whose message names `purpose`, such as "the volume".
-    Buffer(Memory memory, std::size_t byteCount, std::string_view purpose);
+    Buffer(Memory memory, std::size_t byteCount, std::string_view purpose, const std::shared_ptr<Budget>& budget);
 
     [[nodiscard]] std::byte* bytes() const { return m_bytes.get(); }
-    [[nodiscard]] std::size_t byteCount() const { return m_byteCount; }
+    [[nodiscard]] std::size_t byteCount() const { return m_bytes.get_deleter().byteCount; }
 
 private:
     struct Release {
         Memory memory;
+        std::size_t byteCount;
+        std::shared_ptr<Budget> budget;
+
         void operator()(std::byte* bytes) const noexcept;
     };
 
     std::unique_ptr<std::byte, Release> m_bytes;
-    std::size_t m_byteCount;
 };
 
 /// The size of an array. One that no memory could hold gives a size that fails to allocate, and does not overflow.

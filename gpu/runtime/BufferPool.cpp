@@ -56,22 +56,30 @@ private:
     Buffers m_idle;
 };
 
-BufferPool::BufferPool(Memory memory) : m_memory(memory), m_shelf(std::make_shared<Shelf>()) {}
+BufferPool::BufferPool(Memory memory, std::shared_ptr<Budget> budget)
+    : m_memory(memory), m_budget(std::move(budget)), m_shelf(std::make_shared<Shelf>()) {}
 
 std::shared_ptr<std::byte> BufferPool::lendBytes(std::size_t byteCount, std::string_view purpose) const {
     const std::size_t size = roundedSize(byteCount);
     Buffers lent = m_shelf->take(size);
     if (lent.empty()) {
+        lent = m_shelf->take(byteCount); // Made when memory was short.
+    }
+    if (lent.empty()) {
         m_shelf->shrinkTo(maxIdleBytes);
         try {
-            lent.emplace_back(m_memory, size, purpose);
+            lent.emplace_back(m_memory, size, purpose, m_budget);
         } catch (const OutOfDeviceMemory&) {
-            m_shelf->shrinkTo(0);
-            lent.emplace_back(m_memory, byteCount, purpose);
+            freeIdle();
+            lent.emplace_back(m_memory, byteCount, purpose, m_budget);
         }
     }
     std::byte* bytes = lent.front().bytes();
     return {bytes, [shelf = m_shelf, lent = std::move(lent)](std::byte*) mutable { shelf->putBack(lent); }};
+}
+
+void BufferPool::freeIdle() const {
+    m_shelf->shrinkTo(0);
 }
 
 } // namespace raysum::gpu

@@ -45,12 +45,14 @@ private slots:
         }
     }
 
-    void tooLargeVolumeIsReported() {
-        // The allocation fails before a voxel is read, so this terabyte needs no storage.
-        const Volume huge{.voxels = Array({16384, 8192, 8192}, ValueType::UInt8, nullptr)};
-        const QString message = shortageReportedBy([&] { return makeCudaProjector(huge, ignoreProgress); });
-        QVERIFY2(message.contains("the volume: it needs 1048576 MiB"), qPrintable(message));
-        QCOMPARE(projectorOfThrees()->project(alongZ, ignoreProgress)->valueAt(0), 30.0);
+    void volumeLargerThanTheDeviceIsStreamed() {
+        // Only the first slice of this terabyte is ever read, so only that one has storage.
+        const auto first = std::make_shared<Array>(Shape{2048, 2048}, ValueType::UInt8);
+        std::ranges::fill(first->as<std::uint8_t>(), 5);
+        const Volume huge{.voxels = Array({1 << 18, 2048, 2048}, ValueType::UInt8, {first, first->bytes()})};
+        const auto result =
+            makeCudaProjector(huge, ignoreProgress)->project(AxisRequest{Axis::Z, {0, 1}}, ignoreProgress);
+        QCOMPARE(result->valueAt(first->count() - 1), 5.0);
     }
 
     void tooLargeResultIsReported_data() {

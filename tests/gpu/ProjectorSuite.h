@@ -17,6 +17,16 @@ using Values = std::vector<double>;
 inline constexpr double rayTolerance = 1e-4;
 inline constexpr Size3 oddSize{37, 19, 11};
 
+/// Pages that are never written all map to one page of zeros, so this needs next to no memory.
+inline Volume untouchedZeros(const Size3& size) {
+    const auto count = static_cast<std::size_t>(size.x * size.y * size.z);
+    const std::shared_ptr<std::byte> zeros(static_cast<std::byte*>(std::calloc(count, 1)), std::free); // NOLINT
+    if (!zeros) {
+        throw std::bad_alloc();
+    }
+    return {.voxels = Array({size.z, size.y, size.x}, ValueType::UInt8, zeros)};
+}
+
 inline std::unique_ptr<Projector> makeProjector(const Volume& volume) {
     QFETCH_GLOBAL(const Backend, backend);
     return backend == Backend::Cuda ? makeCudaProjector(volume, ignoreProgress) : makeCpuProjector(volume);

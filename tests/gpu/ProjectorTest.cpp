@@ -318,14 +318,8 @@ private slots:
     }
 
     void largeVolumesPassTwoToThe32Voxels() {
-        // Pages that are never written all map to one page of zeros, so this needs next to no memory.
         const Size3 size{2048, 2048, 1025};
-        const auto count = static_cast<std::size_t>(size.x * size.y * size.z);
-        const std::shared_ptr<std::byte> zeros(static_cast<std::byte*>(std::calloc(count, 1)), std::free); // NOLINT
-        if (!zeros) {
-            QSKIP("4 GiB of address space are not to be had");
-        }
-        Volume volume{.voxels = Array({size.z, size.y, size.x}, ValueType::UInt8, zeros)};
+        Volume volume = untouchedZeros(size);
         volume.voxels.as<std::uint8_t>().back() = 7;
         std::unique_ptr<Projector> projector;
         try {

@@ -15,7 +15,7 @@ constexpr int sceneChannel = -2;
 
 } // namespace
 
-Session::Session(BackendChoice backend) : m_pictures(std::move(backend)) {
+Session::Session(BackendChoice backend) : m_expectVolume(backend.expectVolume), m_pictures(std::move(backend)) {
 
     const auto fail = [this](int /*channel*/, const QString& message, const std::exception_ptr& cause) {
         m_failure = cause;
@@ -43,6 +43,7 @@ Session::Session(BackendChoice backend) : m_pictures(std::move(backend)) {
 void Session::open(const Options& options) {
     if (!hasVolume()) {
         m_options.backend = options.backend;
+        m_options.deviceMemoryMib = options.deviceMemoryMib;
         m_options.theme = options.theme;
     }
     m_opening = options;
@@ -50,10 +51,14 @@ void Session::open(const Options& options) {
     const QString name = QFileInfo(QString::fromStdString(options.source.path)).fileName();
     m_files.submit(loadChannel, Urgency::Interactive, tr("Opening %1").arg(name),
                    [this, options](const Progress& progress) {
-                       const Volume volume = loadVolume(options.source, progress);
+                       const SliceObserver upload = m_expectVolume();
+                       const Volume volume = loadVolume(options.source, progress, upload);
                        // Options that do not fit fail here, before anything changes.
                        (void)resolve(withViewerDefaults(options, volume), volume);
-                       return [this, volume, options] { adopt(volume, options); };
+                       return [this, volume, options, upload] {
+                           m_upload = upload;
+                           adopt(volume, options);
+                       };
                    });
 }
 
@@ -66,6 +71,7 @@ void Session::adopt(const Volume& volume, const Options& options) {
     m_setup = resolve(starting, volume);
     const Options before = std::exchange(m_options, starting);
     m_options.backend = before.backend;
+    m_options.deviceMemoryMib = before.deviceMemoryMib;
     m_options.theme = before.theme;
     m_playing = false;
     m_waitingActions.clear();
@@ -103,11 +109,13 @@ void Session::prepareScene() {
 void Session::reread(const SourceOptions& source) {
     m_files.submit(loadChannel, Urgency::Interactive, tr("Reading %1").arg(QString::fromStdString(volume().name)),
                    [this, source, size = volume().size()](const Progress& progress) {
-                       const Volume volume = loadVolume(source, progress);
+                       const SliceObserver upload = m_expectVolume();
+                       const Volume volume = loadVolume(source, progress, upload);
                        if (volume.size() != size) {
                            throw Error(source.path + " has changed since it was opened; open it again");
                        }
-                       return [this, volume, source] {
+                       return [this, volume, source, upload] {
+                           m_upload = upload;
                            m_setup = resolve(m_options, volume);
                            useVolume(volume, source);
                            emit changed();

@@ -1,0 +1,179 @@
+#include "gpu/TaskRunner.h"
+
+#include "gpu/kernels/AxisMedian.h"
+#include "gpu/kernels/AxisProjection.h"
+#include "gpu/kernels/ReadAll.h"
+#include "gpu/kernels/Sinogram.h"
+#include "gpu/kernels/View.h"
+#include "gpu/runtime/Check.h"
+
+#include <algorithm>
+
+namespace raysum::gpu {
+namespace {
+
+constexpr std::string_view doing = "projecting";
+
+// About 5 ms on an H100. A slow GPU still yields several times a second, and stays clear of a display's watchdog.
+constexpr std::int64_t samplesPerChunk = std::int64_t{1} << 34U;
+
+// Preparing more slices than this at a time gains nothing.
+constexpr std::int64_t preparedBytesPerChunk = std::int64_t{128} << 20U;
+
+/// One task under way.
+struct Run {
+    const Task& task;
+    const VoxelGrid& voxels;
+    void* result;
+    const Progress& progress;
+    const BufferPool& pool;
+    std::int64_t workingBytes;
+    const Stream& stream;
+
+    [[nodiscard]] SlicePlane plane(Axis about) const {
+        const auto [u, v] = planeAxes(about);
+        return {voxels.size[u], voxels.size[v], task.spacingMm[u], task.spacingMm[v]};
+    }
+
+    void finishChunk(std::int64_t done, std::int64_t total) const {
+        stream.finish(doing);
+        if (done < total) {
+            progress(static_cast<double>(done) / static_cast<double>(total));
+        }
+    }
+};
+
+void compute(const AxisRequest& request, const Run& run) {
+    const Task& task = run.task;
+    const double weight = request.reduction.mode == Mode::Integral ? task.spacingMm[request.axis] : 1;
+    const AxisJob job{run.voxels, task.rescale, request, weight, task.resultType, run.result, task.rule.keepsHoles};
+    (request.reduction.mode == Mode::Median ? launchAxisMedian : launchAxisProjection)(job, run.stream.get());
+    run.stream.finish(doing);
+}
+
+void compute(const ViewRequest& request, const Run& run) {
+    const SlicePlane plane = run.plane(request.about);
+    const ParallelRays rays = parallelRays(plane, request.detector, request.angleDeg, request.reduction.mode);
+    const std::int64_t binCount = request.detector.binCount;
+    const std::int64_t sliceCount = run.voxels.size[request.about];
+    const std::int64_t chunk = itemsWithin(samplesPerChunk, binCount * rays.stepCount, sliceCount);
+    for (std::int64_t slice = 0; slice < sliceCount; slice += chunk) {
+        const IndexRange slices{slice, std::min(slice + chunk, sliceCount)};
+        const ViewJob job{.slices = sliceStack(run.voxels, request.about, slices),
+                          .rule = run.task.rule,
+                          .mode = request.reduction.mode,
+                          .rays = rays,
+                          .limits = rayLimits(plane, rays, request),
+                          .hasDepthRange = request.depthMm.has_value(),
+                          .binCount = binCount,
+                          .result = static_cast<float*>(run.result) + slice * binCount};
+        (suitsTiledView(job) ? launchTiledView : launchDirectView)(job, run.stream.get());
+        run.finishChunk(slices.end, sliceCount);
+    }
+}
+
+std::shared_ptr<const ParallelRays> uploadRays(const SinogramRequest& request, const Run& run) {
+    const SlicePlane plane = run.plane(request.about);
+    std::vector<ParallelRays> rays(request.anglesDeg.size());
+    std::ranges::transform(request.anglesDeg, rays.begin(), [&](double angleDeg) {
+        return parallelRays(plane, request.detector, angleDeg, request.reduction.mode);
+    });
+    const auto onDevice = run.pool.lend<ParallelRays>({std::ssize(rays)}, "the angles");
+    // From pageable memory, the call has taken its copy when it returns.
+    check(cudaMemcpyAsync(onDevice.get(), rays.data(), std::span(rays).size_bytes(), cudaMemcpyHostToDevice,
+                          run.stream.get()),
+          doing);
+    return onDevice;
+}
+
+/// How slices are made ready for many angles, and then projected.
+struct SinogramKernels {
+    std::int64_t slicesPerGroup; ///< Slices are prepared in whole groups.
+    std::int64_t bytesPerSlice;
+    std::function<void(const SliceStack& slices, std::byte* prepared)> prepare;
+    std::function<void(const SinogramJob& job)> project;
+};
+
+void computeInChunks(const SinogramRequest& request, const Run& run, const SinogramKernels& kernels) {
+    const SlicePlane plane = run.plane(request.about);
+    const std::int64_t sliceCount = request.slices.count();
+    const std::int64_t angleCount = std::ssize(request.anglesDeg);
+    const std::int64_t binCount = request.detector.binCount;
+
+    const std::int64_t group = kernels.slicesPerGroup;
+    const std::int64_t samplesPerAngle = group * binCount * std::max(plane.nu, plane.nv);
+    const std::int64_t angleChunk = itemsWithin(samplesPerChunk, samplesPerAngle, angleCount, anglesPerGroup);
+    const std::int64_t groupsInMemory = itemsWithin(std::min(run.workingBytes, preparedBytesPerChunk),
+                                                    group * kernels.bytesPerSlice, ceilDivide(sliceCount, group));
+    const std::int64_t sliceChunk = group * itemsWithin(samplesPerChunk, samplesPerAngle * angleChunk, groupsInMemory);
+    const auto prepared = run.pool.lend<std::byte>({sliceChunk, kernels.bytesPerSlice}, "a sinogram's slices");
+    const auto rays = uploadRays(request, run);
+
+    for (std::int64_t slice = 0; slice < sliceCount; slice += sliceChunk) {
+        const std::int64_t slices = std::min(sliceChunk, sliceCount - slice);
+        const std::int64_t first = request.slices.begin + slice;
+        kernels.prepare(sliceStack(run.voxels, request.about, {first, first + slices}), prepared.get());
+        for (std::int64_t angle = 0; angle < angleCount; angle += angleChunk) {
+            const std::int64_t angles = std::min(angleChunk, angleCount - angle);
+            float* rows = static_cast<float*>(run.result) + (slice * angleCount + angle) * binCount;
+            kernels.project(
+                {slices, rays.get() + angle, angles, binCount, rows, angleCount * binCount, request.reduction.mode});
+            run.finishChunk(slice * angleCount + slices * (angle + angles), sliceCount * angleCount);
+        }
+    }
+}
+
+void computeWithSlopes(const SinogramRequest& request, const Run& run) {
+    const SlicePlane plane = run.plane(request.about);
+    SlopeImages images{nullptr, plane.nu, plane.nv};
+    const auto prepare = [&](const SliceStack& slices, std::byte* prepared) {
+        images.pairs = reinterpret_cast<float2*>(prepared);
+        launchSlopeImages(slices, run.task.rule, images, run.stream.get());
+    };
+    const auto project = [&](const SinogramJob& job) { launchSinogram(images, job, run.stream.get()); };
+    computeInChunks(request, run, {1, images.pairsPerSlice() * std::int64_t{sizeof(float2)}, prepare, project});
+}
+
+void computeInBundles(const SinogramRequest& request, const Run& run) {
+    const SlicePlane plane = run.plane(request.about);
+    SliceBundles bundles{nullptr, plane.nu, plane.nv};
+    const std::int64_t sliceBytes = bundles.valuesPerSlice() * std::int64_t{sizeof(float)};
+    while (bundles.depth > SliceBundles::leastDepth &&
+           (bundles.depth * sliceBytes > run.workingBytes || bundles.depth >= 2 * request.slices.count())) {
+        bundles.depth /= 2;
+    }
+    const auto prepare = [&](const SliceStack& slices, std::byte* prepared) {
+        bundles.values = reinterpret_cast<float*>(prepared);
+        launchSliceBundles(slices, run.task.rule, bundles, run.stream.get());
+    };
+    const auto project = [&](const SinogramJob& job) { launchSweep(bundles, job, run.stream.get()); };
+    computeInChunks(request, run, {bundles.depth, sliceBytes, prepare, project});
+}
+
+// The number of slices has no say in the choice, so that a part of a request gives the bits that the whole would.
+void compute(const SinogramRequest& request, const Run& run) {
+    (request.eachSlice && isAdditive(request.reduction.mode) ? computeInBundles : computeWithSlopes)(request, run);
+}
+
+} // namespace
+
+std::int64_t itemsWithin(std::int64_t budget, std::int64_t cost, std::int64_t count, std::int64_t group) {
+    const std::int64_t fitting = std::max<std::int64_t>(budget / cost, 1);
+    if (fitting >= count) {
+        return count;
+    }
+    return fitting < group ? fitting : fitting / group * group;
+}
+
+void TaskRunner::run(const Task& task, const VoxelGrid& voxels, void* result, const Progress& progress) const {
+    const Run run{task, voxels, result, progress, m_pool, static_cast<std::int64_t>(m_workingBytes), m_stream};
+    std::visit([&](const auto& kind) { compute(kind, run); }, task.request);
+}
+
+void TaskRunner::readAll(const VoxelGrid& voxels) const {
+    const auto sink = m_pool.lend<unsigned>({1}, "the benchmark");
+    launchReadAll(voxels, sink.get(), m_stream.get());
+    m_stream.finish("reading the volume");
+}
+
+} // namespace raysum::gpu

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "gpu/transfer/Ferry.h"
+
+namespace raysum::gpu {
+
+/// All of a volume's voxels on the device.
+class DeviceVolume {
+public:
+    /// Whether the voxels fit in that much memory, and leave enough of it to be projected.
+    static bool fits(const Array& voxels, std::size_t roomBytes);
+
+    /// Makes room for the voxels, but copies none. Throws DeviceError, or OutOfDeviceMemory.
+    DeviceVolume(Array voxels, const Pools& pools);
+
+    void upload(IndexRange slices, const Progress& progress);
+
+    [[nodiscard]] const VoxelGrid& grid() const { return m_grid; }
+
+private:
+    Array m_voxels;
+    VoxelGrid m_grid;
+    Buffer m_buffer;
+    Ferry m_ferry;
+};
+
+} // namespace raysum::gpu

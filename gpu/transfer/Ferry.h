@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/work/Progress.h"
+#include "gpu/kernels/VoxelGrid.h"
+#include "gpu/runtime/BufferPool.h"
+#include "gpu/runtime/Stream.h"
+
+#include <array>
+
+namespace raysum::gpu {
+
+/// How voxels lie on the device: in their own type and order, with rows padded so that any size loads in packets.
+VoxelGrid paddedGrid(const Size3& size, ValueType type, const std::byte* bytes = nullptr);
+
+std::size_t byteCountOf(const VoxelGrid& grid);
+
+/// The size of voxels stored as [z, y, x].
+Size3 sizeOf(const Array& voxels);
+Size3 sizeOf(const Box& box);
+
+/// Carries values between pageable memory and the device. One pinned buffer is filled or emptied while another
+/// travels. A call returns when all has arrived, waits for no kernel, and is safe on any thread.
+class Ferry {
+public:
+    /// Two buffers of this size keep the bus busy. Smaller ones lose too much time between them.
+    static constexpr std::size_t fullLoadBytes = std::size_t{16} << 20U;
+
+    /// No call is expected to carry more than `mostBytes`. Pinning memory is slow, so small jobs get small buffers.
+    Ferry(BufferPool pinned, std::size_t mostBytes);
+
+    /// Copies a box of `voxels` into the paddedGrid() of its size at `device`.
+    void upload(const Array& voxels, const Box& box, std::byte* device, const Progress& progress) const;
+
+    void download(const std::byte* device, std::size_t byteCount, std::byte* host) const;
+
+private:
+    class Trip;
+
+    BufferPool m_pinned;
+    std::size_t m_loadBytes;
+    std::array<Stream, 2> m_streams{Stream(), Stream()};
+};
+
+} // namespace raysum::gpu
