@@ -20,10 +20,15 @@ BackendChoice chooseBackend(const Options& options) {
         return backend == Backend::Cpu || whyNoCuda() ? makeCpuProjector(volume)
                                                       : device.makeProjector(volume, progress);
     };
+    const auto scatter = [backend, device](const ScatterJob& job, const Progress& progress) {
+        return backend == Backend::Cpu || whyNoCuda() ? makeCpuScatterer(job, progress)
+                                                      : device.makeScatterer(job, progress);
+    };
     return {.makeProjector = make,
             .cpuMayTakeOver = backend != Backend::Cuda,
             .expectVolume = [=] { return backend == Backend::Cpu ? SliceObserver() : device.uploadWhileReading(); },
-            .peakDeviceBytes = [device] { return device.peakBytes(); }};
+            .peakDeviceBytes = [device] { return device.peakBytes(); },
+            .makeScatterer = scatter};
 }
 
 const char* backendName(Backend backend) {

@@ -51,6 +51,13 @@ void refuseTogether(const Invocation& invocation, std::string_view name,
     }
 }
 
+void checkRemap(const Invocation& invocation) {
+    refuseTogether(invocation, "bin", {"matrix", "size"});
+    if (!isGiven(invocation, "bin") && !(isGiven(invocation, "matrix") && isGiven(invocation, "size"))) {
+        throw UsageError("remap needs --bin N, or --matrix M with --size X,Y,Z");
+    }
+}
+
 void checkCombination(const Invocation& invocation) {
     const Command command = invocation.command;
     const std::string_view name = commandSpec(command).name;
@@ -70,6 +77,9 @@ void checkCombination(const Invocation& invocation) {
     refuseTogether(invocation, "angle-list", {"angles", "range"});
     if (!isGiven(invocation, "axis") && !isGiven(invocation, "from") && isGiven(invocation, "angle")) {
         refuseTogether(invocation, "slice", {"slab"});
+    }
+    if (command == Command::Remap) {
+        checkRemap(invocation);
     }
     if (command == Command::Sinogram) {
         refuseTogether(invocation, "slice", {"slab", "all"});
@@ -185,7 +195,7 @@ std::string helpText(Command command) {
     const CommandSpec& spec = commandSpec(command);
     std::string text = formatted("usage: raysum {}{}{} [OPTION...]\n\n{}.\n", spec.name,
                                  spec.name.empty() || spec.operands.empty() ? "" : " ", spec.operands, spec.summary);
-    if (command != Command::Bench) {
+    if (command != Command::Bench && command != Command::Grid) {
         text += "SOURCE is a volume file, a folder of slices, or phantom:NAME[:SIZE] (head, shepp-logan, bead).\n";
     }
     if (command == Command::Viewer || command == Command::Screenshot) {

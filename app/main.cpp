@@ -31,6 +31,10 @@ void run(Invocation invocation) {
         return runProject(options);
     case Command::Sinogram:
         return runSinogram(options);
+    case Command::Remap:
+        return runRemap(options);
+    case Command::Grid:
+        return runGrid(options);
     case Command::Screenshot:
         return runScreenshot(options);
     case Command::Bench:

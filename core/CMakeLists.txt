@@ -6,3 +6,8 @@ find_package(Threads REQUIRED)
 raysum_add_layer(core)
 target_link_libraries(raysum_core PUBLIC TBB::tbb Threads::Threads PRIVATE hwy::hwy)
 target_link_libraries(raysum_core PRIVATE Eigen3::Eigen)
+
+# Values must go to the same cells as on the GPU, also on processors with a fused multiply-add.
+file(GLOB scattering CONFIGURE_DEPENDS scatter/*.cpp)
+set_source_files_properties(${scattering} PROPERTIES
+    COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-ffp-contract=off>)

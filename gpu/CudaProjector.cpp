@@ -3,10 +3,12 @@
 #include "core/Error.h"
 #include "core/Formatted.h"
 #include "core/projection/HostResult.h"
+#include "gpu/CudaScatterer.h"
 #include "gpu/Device.h"
 #include "gpu/DeviceResult.h"
 #include "gpu/runtime/Check.h"
 #include "gpu/transfer/EarlyUpload.h"
+#include "gpu/transfer/KeptVolume.h"
 #include "gpu/transfer/Streamer.h"
 
 #include <algorithm>
@@ -106,6 +108,7 @@ struct CudaDevice::Shared {
     }
 
     gpu::Pools pools;
+    gpu::KeptVolume scattered;
     std::mutex mutex;
     std::weak_ptr<gpu::EarlyUpload> earlyUpload;
 };
@@ -123,6 +126,9 @@ std::unique_ptr<Projector> CudaDevice::makeProjector(const Volume& volume, const
     const gpu::Pools& pools = m_shared->pools;
     pools.device.freeIdle();
     auto resident = m_shared->takeEarlyUpload(volume.voxels);
+    if (!resident) {
+        resident = m_shared->scattered.take(volume.voxels);
+    }
     if (!resident && gpu::DeviceVolume::fits(volume.voxels, pools.budget->roomBytes())) {
         resident = std::make_unique<gpu::DeviceVolume>(volume.voxels, pools);
         resident->upload({0, size.z}, progress);
@@ -135,6 +141,14 @@ SliceObserver CudaDevice::uploadWhileReading() const {
     const std::scoped_lock lock(m_shared->mutex);
     m_shared->earlyUpload = upload;
     return [upload](const Array& voxels, std::int64_t sliceCount) { upload->arrived(voxels, sliceCount); };
+}
+
+std::unique_ptr<Scatterer> CudaDevice::makeScatterer(const ScatterJob& job, const Progress& progress) const {
+    const auto keep = [shared = m_shared](const Array& voxels, const std::byte* onDevice) {
+        return shared->scattered.keep(voxels, onDevice, shared->pools);
+    };
+    m_shared->pools.device.freeIdle();
+    return gpu::makeScatterer(job, m_shared->pools, keep, progress);
 }
 
 void CudaDevice::sendPinnedBytes(std::size_t byteCount) const {

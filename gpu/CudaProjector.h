@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/projection/Projector.h"
+#include "core/scatter/Scatterer.h"
 #include "core/volume/SliceObserver.h"
 
 namespace raysum {
@@ -22,6 +23,9 @@ public:
     /// Starts the driver in the background, and uploads the slices that the observer is told of. makeProjector() takes
     /// them over if the observer is still alive.
     [[nodiscard]] SliceObserver uploadWhileReading() const;
+
+    /// Uploads the job's input. The result also stays on the device, for makeProjector() to take over.
+    [[nodiscard]] std::unique_ptr<Scatterer> makeScatterer(const ScatterJob& job, const Progress& progress) const;
 
     /// Sends that much from pinned memory and does nothing else: the limit that the benchmark compares uploads with.
     void sendPinnedBytes(std::size_t byteCount) const;

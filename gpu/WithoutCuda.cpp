@@ -25,6 +25,10 @@ SliceObserver CudaDevice::uploadWhileReading() const {
     return {};
 }
 
+std::unique_ptr<Scatterer> CudaDevice::makeScatterer(const ScatterJob& /*job*/, const Progress& /*progress*/) const {
+    throw DeviceError(reason);
+}
+
 void CudaDevice::sendPinnedBytes(std::size_t /*byteCount*/) const {
     throw DeviceError(reason);
 }

@@ -3,6 +3,7 @@
 #include "core/phantoms/Phantoms.h"
 #include "io/VolumeSource.h"
 #include "io/formats/Format.h"
+#include "io/points/PointFile.h"
 
 namespace raysum {
 
@@ -17,6 +18,7 @@ std::vector<std::string> volumeFilePatterns() {
     for (const Format& format : volumeFormats()) {
         patterns.insert(patterns.end(), format.filePatterns.begin(), format.filePatterns.end());
     }
+    std::ranges::copy(pointFilePatterns(), std::back_inserter(patterns));
     return patterns;
 }
 

@@ -1,6 +1,7 @@
 #include "app/bench/Benchmark.h"
 
 #include "app/bench/Accuracy.h"
+#include "app/bench/ScatterBench.h"
 #include "app/bench/Workloads.h"
 #include "core/Error.h"
 #include "core/Formatted.h"
@@ -31,7 +32,18 @@ double medianMs(const std::function<void()>& call, const std::function<void()>& 
     return times[times.size() / 2];
 }
 
+BenchRow scatter(const Workload& workload, const BenchOptions& options) {
+    const ScatterJob job = scatterNoise(workload.volume.size);
+    const auto scatterer = options.makeScatterer(job, ignoreProgress);
+    const double ms = medianMs([&] { scatterer->run(ignoreProgress); });
+    return {workload.name, ms, errorOfScatter(job, scatterer->take().voxels),
+            formatted("{:.0f} million values/s", static_cast<double>(job.values.count()) / ms / 1e3)};
+}
+
 double allowedError(const Workload& workload) {
+    if (workload.scatters) {
+        return 0;
+    }
     if (!std::holds_alternative<AxisRequest>(workload.requests.front())) {
         return 1e-4;
     }
@@ -113,7 +125,8 @@ BenchReport runBenchmark(const BenchOptions& options, const ProjectorFactory& ma
             continue;
         }
         const BenchRow& row = report.rows.emplace_back(workload.uploads ? rig->upload(workload, options, makeProjector)
-                                                                        : rig->run(workload));
+                                                       : workload.scatters ? scatter(workload, options)
+                                                                           : rig->run(workload));
         report.backend = rig->projector().backend();
         report.device = rig->projector().deviceName();
         onRow(row);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/projection/Projector.h"
+#include "core/scatter/Scatterer.h"
 
 namespace raysum {
 
@@ -10,6 +10,8 @@ struct BenchOptions {
 
     /// Sends that many bytes to the GPU as fast as the bus allows. Without it, or a GPU, no upload is timed.
     std::function<void(std::size_t byteCount)> sendPinned;
+
+    ScattererFactory makeScatterer = makeCpuScatterer;
 };
 
 struct BenchRow {

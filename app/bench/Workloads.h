@@ -18,6 +18,7 @@ struct Workload {
     NoiseVolume volume;
     std::vector<Request> requests; ///< The slowest one counts. With none, the volume is only read.
     bool uploads = false;          ///< Times the making of a projector instead.
+    bool scatters = false;         ///< Times the summing of values into a grid of the volume's size instead.
 };
 
 /// Those whose name starts with `only`, with workloads on one volume side by side. Throws UsageError for none.

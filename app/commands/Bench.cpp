@@ -19,7 +19,7 @@ void runBench(const Options& options) {
         }
     };
     const auto sendPinned = [device = CudaDevice()](std::size_t byteCount) { device.sendPinnedBytes(byteCount); };
-    const BenchOptions selection{options.benchOnly, options.benchSize, sendPinned};
+    const BenchOptions selection{options.benchOnly, options.benchSize, sendPinned, choice.makeScatterer};
     const bool onlyDrags = selectsOnlyDrags(selection.only);
     BenchReport report = onlyDrags ? BenchReport() : runBenchmark(selection, makeProjector, printRow);
     if (onlyDrags || (selection.only.empty() && namesDisplay())) {

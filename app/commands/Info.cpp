@@ -1,9 +1,11 @@
+#include "app/Backends.h"
 #include "app/Console.h"
 #include "app/commands/Commands.h"
 #include "app/commands/Output.h"
 #include "core/Formatted.h"
 #include "core/NumberText.h"
 #include "core/volume/VolumeSummary.h"
+#include "io/OpenSource.h"
 #include "io/VolumeSource.h"
 
 namespace raysum {
@@ -51,12 +53,24 @@ void printAsText(const Volume& volume, const VolumeSummary& summary) {
     row("NaN voxels", std::to_string(summary.nanCount));
 }
 
+void print(const Options& options, const Volume& volume, const VolumeSummary& summary) {
+    for (const std::string& warning : volume.warnings) {
+        printWarning(warning);
+    }
+    (options.json ? printAsJson : printAsText)(volume, summary);
+}
+
 } // namespace
 
 void runInfo(const Options& options) {
     constexpr std::int64_t voxelsPerSlab = std::int64_t{1} << 25U;
     SourceOptions asStored = options.source;
     asStored.asStored = true;
+    if (needsRegridding(asStored)) {
+        const Volume volume = openSource(asStored, chooseBackend(options), ignoreProgress).volume;
+        print(options, volume, summarise(volume));
+        return;
+    }
     VolumeSource source(asStored, ignoreProgress);
     const Size3 size = source.size();
     const std::int64_t step = ceilDivide(voxelsPerSlab, size.x * size.y);
@@ -68,10 +82,7 @@ void runInfo(const Options& options) {
         summary.merge(summarise(volume));
     }
     volume.voxels = Array({size.z, size.y, size.x}, source.type(), nullptr);
-    for (const std::string& warning : volume.warnings) {
-        printWarning(warning);
-    }
-    (options.json ? printAsJson : printAsText)(volume, summary);
+    print(options, volume, summary);
 }
 
 } // namespace raysum

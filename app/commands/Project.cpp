@@ -7,6 +7,7 @@
 #include "core/Error.h"
 #include "core/options/Setup.h"
 #include "io/LoadErrors.h"
+#include "io/OpenSource.h"
 #include "io/SaveValues.h"
 #include "io/SlabProjector.h"
 #include "ui/model/PictureMaker.h"
@@ -90,8 +91,10 @@ void run(const Options& options, PictureKind kind) {
         }
     };
     const SliceObserver upload = choice.expectVolume();
-    VolumeSource source(options.source, ignoreProgress);
-    Engine engine = engineFor(source, choice, upload, warn);
+    std::optional<VolumeSource> source;
+    Engine engine = needsRegridding(options.source)
+                        ? Engine(openSource(options.source, choice, ignoreProgress).volume, choice, warn)
+                        : engineFor(source.emplace(options.source, ignoreProgress), choice, upload, warn);
     const Volume volume = engine.volume();
     std::ranges::for_each(volume.warnings, warn);
 

@@ -196,6 +196,10 @@ Codec<Vec3> point() {
     return vector({"X,Y,Z", "three voxel indices X,Y,Z", ',', 3}, each(isIndex));
 }
 
+Codec<Vec3> position() {
+    return vector({"X,Y,Z", "three numbers X,Y,Z", ',', 3}, anything);
+}
+
 Codec<Size3> volumeSize() {
     return counts(',');
 }

@@ -29,6 +29,7 @@ Codec<Interval> risingInterval(std::string placeholder);
 Codec<Interval> angleRange();
 Codec<Vec3> spacing();
 Codec<Vec3> point();
+Codec<Vec3> position();
 Codec<Size3> volumeSize();
 Codec<PixelSize> pixelSize();
 Codec<Background> background();

@@ -56,7 +56,7 @@ auto ofSource(T SourceOptions::* member) {
 }
 
 void addSourceOptions(std::vector<OptionSpec>& table) {
-    const Group reading{table, {Viewer, Info, Project, Sinogram, Screenshot}};
+    const Group reading{table, {Viewer, Info, Remap, Project, Sinogram, Screenshot}};
     reading.add("frame", ofSource(&SourceOptions::frame), codec::integer("N", 0, largestIndex),
                 "Time point or channel, from 0");
     reading.add("series", ofSource(&SourceOptions::series), codec::integer("N", 0, largestIndex),
@@ -71,6 +71,34 @@ void addSourceOptions(std::vector<OptionSpec>& table) {
                 "Read the means of blocks of N x N x N voxels, after any crop");
     reading.add("as-stored", ofSource(&SourceOptions::asStored), codec::flag(),
                 "Do not resample tilted or unevenly spaced slices");
+}
+
+void addRegriddingOptions(std::vector<OptionSpec>& table) {
+    const Group opening{table, {Viewer, Info, Project, Sinogram, Screenshot, Stats, Movie}};
+    opening.add("grid-size", ofSource(&SourceOptions::gridSize), codec::volumeSize(),
+                "The voxels of a point list's grid (default: it fits the points)");
+    opening.add("grid-origin", ofSource(&SourceOptions::gridOrigin), codec::position(),
+                "The middle of that grid's first voxel");
+
+    const Group remap{table, {Remap}};
+    remap.add("matrix", &Options::matrix, codec::numberList("M"),
+              "Twelve numbers, row by row; voxel (x, y, z) goes to the one nearest M (x, y, z, 1)");
+    remap.add("size", ofSource(&SourceOptions::gridSize), codec::volumeSize(), "The result's voxels, with --matrix");
+
+    const Group grid{table, {Grid}};
+    grid.add("size", ofSource(&SourceOptions::gridSize), codec::volumeSize(),
+             "The grid's voxels (default: it fits the points)");
+    grid.add("origin", ofSource(&SourceOptions::gridOrigin), codec::position(),
+             "The middle of the first voxel (default: 0 with --size, else the lowest coordinates)");
+    grid.add("spacing", ofSource(&SourceOptions::spacingMm), codec::spacing(),
+             "Voxel size in the units of the points (default 1)");
+
+    const Group sending{table, {Viewer, Info, Project, Sinogram, Screenshot, Stats, Movie, Remap, Grid}};
+    sending.add("bin", ofSource(&SourceOptions::bin), codec::integer("N", 1, largestIndex),
+                "Make one voxel of each block of N x N x N");
+    sending.add("collisions", ofSource(&SourceOptions::collisions),
+                codec::choice<Collisions>({"sum", "mean", "max", "min", "first", "last", "count"}),
+                "What a voxel gets that several values are sent to (default sum)");
 }
 
 void addGeometryOptions(std::vector<OptionSpec>& table) {
@@ -167,23 +195,25 @@ void addRunOptions(std::vector<OptionSpec>& table) {
     bench.add("only", &Options::benchOnly, codec::text("NAME"), "Only the workloads whose names start with this");
     bench.add("size", &Options::benchSize, codec::volumeSize(), "Another size for the workloads' volumes");
 
-    Group{table, {Viewer, Info, Project, Sinogram, Screenshot, Bench}}.add(
+    Group{table, {Viewer, Info, Project, Sinogram, Remap, Grid, Screenshot, Bench}}.add(
         "backend", &Options::backend, codec::choice<Backend>({"auto", "cuda", "cpu"}),
         "Where to compute; cuda never falls back to the CPU");
-    Group{table, {Viewer, Project, Sinogram, Screenshot, Bench}}.add(
+    Group{table, {Viewer, Project, Sinogram, Remap, Grid, Screenshot, Bench}}.add(
         "device-memory", &Options::deviceMemoryMib, codec::integer("MIB", 1, largestIndex),
         "The most GPU memory to use; a larger volume is streamed");
-    Group{table, {Info, Project, Sinogram, Screenshot, Bench}}.add("json", &Options::json, codec::flag(),
-                                                                   "Print one JSON object");
-    Group{table, {Project, Sinogram, Screenshot}}.add("output", &Options::output, codec::text("OUT"),
-                                                      "The file to write; its extension picks the format");
+    Group{table, {Info, Project, Sinogram, Remap, Grid, Screenshot, Bench}}.add("json", &Options::json, codec::flag(),
+                                                                                "Print one JSON object");
+    Group{table, {Project, Sinogram, Remap, Grid, Screenshot}}.add("output", &Options::output, codec::text("OUT"),
+                                                                   "The file to write; its extension picks the format");
 }
 
-constexpr std::array<CommandSpec, 6> commandSpecs{{
+constexpr std::array<CommandSpec, 8> commandSpecs{{
     {Viewer, "", "[SOURCE]", "Open the viewer"},
     {Info, "info", "SOURCE", "Describe a volume as it is stored"},
     {Project, "project", "SOURCE (--axis A | --angle DEG | --from SIDE) -o OUT", "Project a volume in one direction"},
     {Sinogram, "sinogram", "SOURCE -o OUT", "Make the sinogram of a slice, a slab or all slices"},
+    {Remap, "remap", "SOURCE (--bin N | --matrix M --size X,Y,Z) -o OUT", "Bin a volume, or send it through a matrix"},
+    {Grid, "grid", "POINTS.csv -o OUT", "Make a volume of a list of points"},
     {Screenshot, "screenshot", "[SOURCE] -o OUT", "Draw the window, or one of its views, into a picture"},
     {Bench, "bench", "", "Time the projector and check its results"},
 }};
@@ -198,6 +228,7 @@ const std::vector<OptionSpec>& optionTable() {
     static const std::vector<OptionSpec> table = [] {
         std::vector<OptionSpec> specs;
         addSourceOptions(specs);
+        addRegriddingOptions(specs);
         addGeometryOptions(specs);
         addDisplayOptions(specs);
         addRunOptions(specs);

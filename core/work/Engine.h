@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/projection/Projector.h"
+#include "core/scatter/Scatterer.h"
 #include "core/volume/SliceObserver.h"
 
 namespace raysum {
@@ -15,6 +16,8 @@ struct BackendChoice {
 
     /// The most GPU memory that all its projectors have held at one time.
     std::function<std::size_t()> peakDeviceBytes = [] { return std::size_t{0}; };
+
+    ScattererFactory makeScatterer = makeCpuScatterer;
 };
 
 /// Runs work on a volume's projector, which it makes when first needed. Used from one thread at a time.

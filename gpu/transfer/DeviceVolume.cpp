@@ -1,5 +1,7 @@
 #include "gpu/transfer/DeviceVolume.h"
 
+#include "gpu/runtime/Check.h"
+
 #include <algorithm>
 
 namespace raysum::gpu {
@@ -25,6 +27,18 @@ void DeviceVolume::upload(IndexRange slices, const Progress& progress) {
     box.z = slices;
     const std::size_t sliceBytes = m_buffer.byteCount() / static_cast<std::size_t>(m_grid.size.z);
     m_ferry.upload(m_voxels, box, m_buffer.bytes() + slices.begin * sliceBytes, progress);
+}
+
+void DeviceVolume::copyFrom(const std::byte* onDevice) {
+    constexpr std::string_view doing = "keeping a volume";
+    const std::size_t voxelBytes = bytesPerValue(m_grid.type);
+    const std::size_t rowBytes = m_grid.size.x * voxelBytes;
+    const Stream stream;
+    check(cudaMemsetAsync(m_buffer.bytes(), 0, m_buffer.byteCount(), stream.get()), doing);
+    check(cudaMemcpy2DAsync(m_buffer.bytes(), m_grid.strides.y * voxelBytes, onDevice, rowBytes, rowBytes,
+                            m_grid.size.y * m_grid.size.z, cudaMemcpyDeviceToDevice, stream.get()),
+          doing);
+    stream.finish(doing);
 }
 
 } // namespace raysum::gpu

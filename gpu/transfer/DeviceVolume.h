@@ -15,6 +15,9 @@ public:
 
     void upload(IndexRange slices, const Progress& progress);
 
+    /// In place of an upload, where the device has all voxels already, with no padding.
+    void copyFrom(const std::byte* onDevice);
+
     [[nodiscard]] const VoxelGrid& grid() const { return m_grid; }
 
 private:

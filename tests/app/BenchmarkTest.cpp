@@ -2,6 +2,7 @@
 
 #include "core/Error.h"
 #include "core/cpu/CpuProjector.h"
+#include "core/scatter/ScatterJob.h"
 
 #include <QTest>
 
@@ -18,6 +19,18 @@ private slots:
     void checksEachWorkload() {
         const BenchReport report = runBenchmark({"view", size}, makeCpuProjector, [](const BenchRow&) {});
         QCOMPARE(std::ranges::count_if(report.rows, [](const BenchRow& row) { return row.error.has_value(); }), 3);
+    }
+
+    void checksTheScatter() {
+        const auto run = [](const ScattererFactory& make) {
+            return runBenchmark({.only = "scatter", .size = size, .makeScatterer = make}, makeCpuProjector,
+                                [](const BenchRow&) {});
+        };
+        QVERIFY(run(makeCpuScatterer).rows.at(0).error == 0);
+        QVERIFY_THROWS_EXCEPTION(Error, run([](ScatterJob job, const Progress& progress) {
+                                     job.rule = Collisions::Max;
+                                     return makeCpuScatterer(job, progress);
+                                 }));
     }
 
     void failsOnAWrongAnswer_data() {

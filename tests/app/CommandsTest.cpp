@@ -58,6 +58,22 @@ private slots:
         QVERIFY(QFile::remove(m_folder.filePath("all.npy")));
     }
 
+    void remapAndGridCountWhatTheyPlace() {
+        const QJsonObject binned = run("raysum remap ramp.nrrd --bin 3 -o binned.npy --json").json();
+        QCOMPARE(binned["backend"].toString(), whyNoCuda() ? "cpu" : "cuda");
+        QCOMPARE(binned["collisions"].toInt(), 22);
+        QCOMPARE(tailOf<std::int32_t>("binned.npy", 2), (std::vector<std::int32_t>{108, 48}));
+        QCOMPARE(run("raysum project ramp.nrrd --bin 3 --collisions max --axis z -o z.npy").errors, "");
+        QCOMPARE(tailOf<std::int64_t>("z.npy", 2), (std::vector<std::int64_t>{12, 13}));
+
+        const QJsonObject grid =
+            run(R"(printf '0 0 0\n0 0 0\n5 0 0\n' > p.csv; raysum grid p.csv --size 3,1,1 -o p.npy --json)").json();
+        QCOMPARE((QJsonArray{grid["placed"], grid["outside"], grid["empty"], grid["collisions"]}),
+                 (QJsonArray{2, 1, 2, 1}));
+        QVERIFY(!run("raysum grid p.csv -o p.csv").errors.isEmpty());
+        QCOMPARE(run("raysum info p.csv --json").json()["sum"].toInt(), 3);
+    }
+
     void projectNeedsNoDisplay() {
         const test::Outcome done = run("DISPLAY= raysum project ramp.nrrd --axis y --background -1 -o y.npy --json");
         QCOMPARE(done.json()["backend"].toString(), whyNoCuda() ? "cpu" : "cuda");

@@ -7,7 +7,7 @@ from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
 
-from workloads import Array, Workload
+from workloads import SCATTER_CELLS, Array, Workload
 
 # A peer puts its input in place, yields each call that is to be timed, and then tidies up.
 Calls = Iterator[Callable[[], object]]
@@ -52,6 +52,19 @@ def torch_axis(device: str, work: Workload) -> Calls:
     mean = partial(torch.mean, dtype=torch.float32)
     reduce = {"sum": torch.sum, "max": torch.amax, "min": torch.amin, "mean": mean}[work.mode]
     yield partial(reduce, voxels, dim=2 - work.axis)
+
+
+def torch_scatter(device: str, work: Workload) -> Calls:
+    torch = import_module("torch")
+    cell_count = math.prod(work.chosen_size or SCATTER_CELLS)
+    cells = torch.randint(cell_count, (4 * cell_count,), device=device)
+    values = torch.rand(4 * cell_count, device=device)
+    sums = torch.empty(cell_count, device=device)
+    torch.use_deterministic_algorithms(True)
+    try:
+        yield lambda: sums.zero_().index_add_(0, cells, values)
+    finally:
+        torch.use_deterministic_algorithms(False)
 
 
 def skimage_sinogram(work: Workload) -> Calls:
@@ -112,6 +125,8 @@ PEERS = [
     Peer("NumPy", "numpy", "cpu", "axis-", numpy_axis),
     Peer("PyTorch", "torch", "cpu", "axis-", partial(torch_axis, "cpu")),
     Peer("PyTorch", "torch", "cuda", "axis-", partial(torch_axis, "cuda")),
+    Peer("PyTorch", "torch", "cpu", "scatter-", partial(torch_scatter, "cpu")),
+    Peer("PyTorch", "torch", "cuda", "scatter-", partial(torch_scatter, "cuda")),
     # The larger sinogram would take it many minutes.
     Peer("scikit-image", "skimage", "cpu", "sinogram-512", skimage_sinogram),
 ]

@@ -11,6 +11,7 @@ Size = tuple[int, int, int]
 
 AXES = "xyz"
 VIEW_RADIANS = (0.5, 1.2)
+SCATTER_CELLS = (256, 128, 128)
 ANGLE_COUNTS = {"sinogram-512": 720, "sinogram-2048": 1800, "sweep-512": 720}
 
 

@@ -1,7 +1,7 @@
 #include "ui/model/Session.h"
 
 #include "core/Error.h"
-#include "io/LoadVolume.h"
+#include "io/OpenSource.h"
 #include "ui/model/StaleLooks.h"
 
 #include <QFileInfo>
@@ -15,7 +15,7 @@ constexpr int sceneChannel = -2;
 
 } // namespace
 
-Session::Session(BackendChoice backend) : m_expectVolume(backend.expectVolume), m_pictures(std::move(backend)) {
+Session::Session(BackendChoice backend) : m_backend(backend), m_pictures(std::move(backend)) {
 
     const auto fail = [this](int /*channel*/, const QString& message, const std::exception_ptr& cause) {
         m_failure = cause;
@@ -51,11 +51,11 @@ void Session::open(const Options& options) {
     const QString name = QFileInfo(QString::fromStdString(options.source.path)).fileName();
     m_files.submit(loadChannel, Urgency::Interactive, tr("Opening %1").arg(name),
                    [this, options](const Progress& progress) {
-                       const SliceObserver upload = m_expectVolume();
-                       const Volume volume = loadVolume(options.source, progress, upload);
+                       const OpenedSource opened = openSource(options.source, m_backend, progress);
+                       const Volume& volume = opened.volume;
                        // Options that do not fit fail here, before anything changes.
                        (void)resolve(withViewerDefaults(options, volume), volume);
-                       return [this, volume, options, upload] {
+                       return [this, volume, options, upload = opened.upload] {
                            m_upload = upload;
                            adopt(volume, options);
                        };
@@ -109,12 +109,12 @@ void Session::prepareScene() {
 void Session::reread(const SourceOptions& source) {
     m_files.submit(loadChannel, Urgency::Interactive, tr("Reading %1").arg(QString::fromStdString(volume().name)),
                    [this, source, size = volume().size()](const Progress& progress) {
-                       const SliceObserver upload = m_expectVolume();
-                       const Volume volume = loadVolume(source, progress, upload);
+                       const OpenedSource opened = openSource(source, m_backend, progress);
+                       const Volume& volume = opened.volume;
                        if (volume.size() != size) {
                            throw Error(source.path + " has changed since it was opened; open it again");
                        }
-                       return [this, volume, source, upload] {
+                       return [this, volume, source, upload = opened.upload] {
                            m_upload = upload;
                            m_setup = resolve(m_options, volume);
                            useVolume(volume, source);

@@ -105,7 +105,7 @@ private:
 
     std::shared_ptr<const Volume> m_volume;
     std::shared_ptr<const SceneVolume> m_sceneVolume;
-    std::function<SliceObserver()> m_expectVolume;
+    BackendChoice m_backend;
     SliceObserver m_upload; ///< Keeps what was uploaded while m_volume was read, for its projector.
     SourceOptions m_source; ///< That of m_volume, which is behind the options while a frame is read.
     Options m_opening;

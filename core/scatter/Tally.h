@@ -1,0 +1,213 @@
+#pragma once
+
+// What both back ends do with a value and with a cell. A cell's tally is a count and some words, which start at 0 and
+// only ever get integers added or their maximum taken. Any order of values therefore leaves the same bits.
+
+#include "core/options/SourceOptions.h"
+#include "core/scatter/CellMap.h"
+#include "core/scatter/ExactSum.h"
+#include "core/volume/Volume.h"
+
+namespace raysum {
+
+/// Calls `use` with a zero of a voxel type. Unlike visitVoxelType(), a kernel can call it.
+template <typename Use>
+RAYSUM_HOST_DEVICE auto withVoxelType(ValueType type, const Use& use) {
+    switch (type) {
+    case ValueType::UInt8:
+        return use(std::uint8_t{});
+    case ValueType::Int8:
+        return use(std::int8_t{});
+    case ValueType::UInt16:
+        return use(std::uint16_t{});
+    case ValueType::Int16:
+        return use(std::int16_t{});
+    case ValueType::UInt32:
+        return use(std::uint32_t{});
+    case ValueType::Int32:
+        return use(std::int32_t{});
+    case ValueType::Float32:
+        return use(float{});
+    default:
+        return use(double{});
+    }
+}
+
+/// A job's input, in the memory of the back end that works on it.
+struct ScatterInput {
+    const std::byte* values = nullptr;
+    ValueType type = ValueType::Float64;
+    Rescale rescale;
+    Size3 size;
+    const double* positions = nullptr;
+
+    [[nodiscard]] constexpr std::int64_t count() const { return size.x * size.y * size.z; }
+
+    [[nodiscard]] constexpr std::int64_t offsetOf(const Size3& voxel) const {
+        return (voxel.z * size.y + voxel.y) * size.x + voxel.x;
+    }
+
+    [[nodiscard]] constexpr Size3 voxelAt(std::int64_t offset) const {
+        if (offset < size.x) {
+            return {offset, 0, 0}; // Spares points the divisions.
+        }
+        const std::int64_t row = offset / size.x;
+        return {offset % size.x, row % size.y, row / size.y};
+    }
+
+    [[nodiscard]] RAYSUM_HOST_DEVICE double valueAt(std::int64_t offset) const {
+        const double stored = withVoxelType(type, [&](auto zero) {
+            return static_cast<double>(reinterpret_cast<const decltype(zero)*>(values)[offset]);
+        });
+        return unfused(rescale.slope, stored) + rescale.intercept;
+    }
+};
+
+/// What one or more values do to one cell.
+struct Deposit {
+    std::int64_t cell = CellMap::outside; ///< Counted from the first one of the pass.
+    int firstWord = 0;
+    std::uint32_t count = 0;
+    SumLayout::Term words{};
+
+    /// Deposits with the same key can be merged.
+    [[nodiscard]] constexpr std::int64_t key() const { return cell * 256 + firstWord; }
+};
+
+struct ScatterCounts {
+    std::uint64_t placed = 0;
+    std::uint64_t hitCells = 0;
+    std::uint64_t roundedSums = 0; ///< Of whole numbers.
+    std::uint64_t infiniteSums = 0;
+
+    RAYSUM_HOST_DEVICE void merge(const ScatterCounts& other) {
+        placed += other.placed;
+        hitCells += other.hitCells;
+        roundedSums += other.roundedSums;
+        infiniteSums += other.infiniteSums;
+    }
+};
+
+/// How a job is done. Tallies are larger than results, so a large grid is filled in passes, a range of cells each.
+struct ScatterPlan {
+    CellMap map;
+    Size3 size;
+    Collisions rule = Collisions::Sum;
+    SumLayout sum;
+    ValueType resultType = ValueType::Float64;
+
+    [[nodiscard]] constexpr std::int64_t cellCount() const { return size.x * size.y * size.z; }
+    [[nodiscard]] constexpr bool adds() const { return rule == Collisions::Sum || rule == Collisions::Mean; }
+
+    /// The count, and the words after it.
+    [[nodiscard]] constexpr int wordsPerTally() const {
+        return rule == Collisions::Count ? 1 : 1 + (adds() ? sum.limbCount : 1);
+    }
+
+    /// Has no cell if the value is not finite, or goes to none of `cells`.
+    [[nodiscard]] RAYSUM_HOST_DEVICE Deposit depositOf(const ScatterInput& input, const Size3& voxel,
+                                                       const IndexRange& cells) const {
+        Deposit deposit;
+        const std::int64_t cell = map.cellAt(map.indexOf(voxel, input.positions), size);
+        const std::int64_t offset = input.offsetOf(voxel);
+        const double value = input.valueAt(offset);
+        if (cell < cells.begin || cell >= cells.end || !std::isfinite(value)) {
+            return deposit;
+        }
+        deposit.cell = cell - cells.begin;
+        deposit.count = 1;
+        if (adds()) {
+            deposit.firstWord = sum.split(value, deposit.words);
+        } else if (rule != Collisions::Count) {
+            const std::uint64_t rank = goesByOrder() ? static_cast<std::uint64_t>(offset) : rankOf(value);
+            deposit.words[0] = takesLeast() ? ~rank : rank;
+        }
+        return deposit;
+    }
+
+    RAYSUM_HOST_DEVICE void merge(Deposit& deposit, const Deposit& other) const {
+        deposit.count += other.count;
+        for (int i = 0; i < SumLayout::limbsPerTerm; ++i) {
+            deposit.words[i] = adds() ? deposit.words[i] + other.words[i] : std::max(deposit.words[i], other.words[i]);
+        }
+    }
+
+    /// `Atomics` has add() and raise() for a word.
+    template <typename Atomics>
+    RAYSUM_HOST_DEVICE void enter(const Deposit& deposit, std::uint64_t* tallies) const {
+        if (deposit.count == 0) {
+            return;
+        }
+        std::uint64_t* tally = tallies + deposit.cell * wordsPerTally();
+        Atomics::add(tally[0], deposit.count);
+        for (int i = 0; i < SumLayout::limbsPerTerm; ++i) {
+            if (deposit.words[i] != 0 && adds()) {
+                Atomics::add(tally[1 + deposit.firstWord + i], deposit.words[i]);
+            } else if (deposit.words[i] != 0) {
+                Atomics::raise(tally[1], deposit.words[i]);
+            }
+        }
+    }
+
+    /// Merges a deposit into `pending`, or else enters that one and holds the new one back.
+    template <typename Atomics>
+    RAYSUM_HOST_DEVICE void hold(Deposit& pending, const Deposit& deposit, std::uint64_t* tallies) const {
+        if (deposit.key() == pending.key()) {
+            merge(pending, deposit);
+        } else if (deposit.count > 0) {
+            enter<Atomics>(pending, tallies);
+            pending = deposit;
+        }
+    }
+
+    /// Stores the result of a cell's tally, which it overwrites.
+    RAYSUM_HOST_DEVICE void settle(const ScatterInput& input, std::uint64_t* tally, std::byte* result,
+                                   std::int64_t cell, ScatterCounts& counts) const {
+        counts.placed += tally[0];
+        counts.hitCells += tally[0] == 0 ? 0 : 1;
+        const double value = tally[0] == 0 ? 0 : resultOf(input, tally, counts);
+        withVoxelType(resultType, [&](auto zero) {
+            reinterpret_cast<decltype(zero)*>(result)[cell] = static_cast<decltype(zero)>(value);
+        });
+    }
+
+private:
+    static constexpr std::uint64_t signBit = std::uint64_t{1} << 63U;
+
+    [[nodiscard]] constexpr bool goesByOrder() const { return rule == Collisions::First || rule == Collisions::Last; }
+    [[nodiscard]] constexpr bool takesLeast() const { return rule == Collisions::First || rule == Collisions::Min; }
+
+    /// An integer that sorts as the value does.
+    RAYSUM_HOST_DEVICE static std::uint64_t rankOf(double value) {
+        const auto bits = std::bit_cast<std::uint64_t>(value);
+        return (bits & signBit) != 0 ? ~bits : bits | signBit;
+    }
+
+    RAYSUM_HOST_DEVICE static double valueOfRank(std::uint64_t rank) {
+        return std::bit_cast<double>((rank & signBit) != 0 ? rank & ~signBit : ~rank);
+    }
+
+    RAYSUM_HOST_DEVICE double resultOf(const ScatterInput& input, std::uint64_t* tally, ScatterCounts& counts) const {
+        const auto count = static_cast<double>(tally[0]);
+        if (rule == Collisions::Count) {
+            return count;
+        }
+        if (!adds()) {
+            const std::uint64_t rank = takesLeast() ? ~tally[1] : tally[1];
+            return goesByOrder() ? input.valueAt(static_cast<std::int64_t>(rank)) : valueOfRank(rank);
+        }
+        const SumLayout::Rounded rounded = sum.round(tally + 1);
+        const double total = std::ldexp(rounded.digits, rounded.exponent);
+        if (rule == Collisions::Mean) {
+            return std::isfinite(total) ? total / count : std::ldexp(rounded.digits / count, rounded.exponent);
+        }
+        if (!std::isfinite(total)) {
+            ++counts.infiniteSums;
+        } else if (sum.lowBit >= 0 && !rounded.isExact) {
+            ++counts.roundedSums;
+        }
+        return total;
+    }
+};
+
+} // namespace raysum

@@ -1,0 +1,97 @@
+#include "io/OpenSource.h"
+
+#include "core/Error.h"
+#include "core/Formatted.h"
+#include "io/LoadVolume.h"
+#include "io/points/PointFile.h"
+#include "io/reading/FreeMemory.h"
+#include "io/reading/NamedErrors.h"
+
+namespace raysum {
+namespace {
+
+constexpr Interval reading{0, 0.7};
+constexpr Interval sending{0.7, 1};
+
+OpenedSource opened(Regridding regridding, const BackendChoice& choice, const Progress& progress) {
+    regridding.job.freeBytes = freeMemoryBytes();
+    Regridded done = regrid(regridding, choice, partOf(progress, sending));
+    return {.volume = std::move(done.volume), .backend = done.backend};
+}
+
+Regridding griddingOf(SourceOptions source, bool picksSpacing, const Progress& progress) {
+    if (source.downsample > 1) {
+        throw UsageError("--downsample does not apply to a list of points; use --bin");
+    }
+    if (source.frame != 0 || source.series.value_or(0) != 0 || !source.dataset.empty()) {
+        throw UsageError("a list of points has no other --frame, --series or --dataset");
+    }
+    PointList points = readPointList(source.path, progress);
+    if (picksSpacing && !source.gridSize && !source.spacingMm) {
+        source.spacingMm = viewingSpacing(points);
+        if (const auto& spacing = source.spacingMm) {
+            points.warnings.push_back(formatted("the points are gridded at a spacing of {:g},{:g},{:g} in their own "
+                                                "units, to suit their extent; --spacing sets another",
+                                                spacing->x, spacing->y, spacing->z));
+        }
+    }
+    return gridding(points, source);
+}
+
+OpenedSource openPoints(const SourceOptions& source, bool picksSpacing, const BackendChoice& choice,
+                        const Progress& progress) {
+    try {
+        OpenedSource grid = opened(griddingOf(source, picksSpacing, partOf(progress, reading)), choice, progress);
+        if (const auto& placement = grid.volume.placement; placement && placement->outside > 0 && !source.crop) {
+            grid.volume.warnings.push_back(
+                formatted("points left out because they lie outside the grid: {}", placement->outside));
+        }
+        return grid;
+    } catch (...) {
+        rethrowNaming(source.path);
+    }
+}
+
+OpenedSource openBinned(const SourceOptions& source, const BackendChoice& choice, const Progress& progress) {
+    return opened(binning(loadVolume(source, partOf(progress, reading)), source.bin, source.collisions), choice,
+                  progress);
+}
+
+} // namespace
+
+OpenedSource openSource(const SourceOptions& source, const BackendChoice& choice, const Progress& progress) {
+    if (isPointList(source)) {
+        return openPoints(source, true, choice, progress);
+    }
+    if (source.gridSize || source.gridOrigin) {
+        throw UsageError(formatted("--grid-size and --grid-origin apply to lists of points, not to {}", source.path));
+    }
+    if (source.bin > 1) {
+        return openBinned(source, choice, progress);
+    }
+    const SliceObserver upload = choice.expectVolume();
+    return {loadVolume(source, progress, upload), upload};
+}
+
+bool needsRegridding(const SourceOptions& source) {
+    return source.bin > 1 || source.gridSize || source.gridOrigin || isPointList(source);
+}
+
+OpenedSource openGrid(const SourceOptions& source, const BackendChoice& choice, const Progress& progress) {
+    return openPoints(source, false, choice, progress);
+}
+
+OpenedSource openRemapped(const SourceOptions& source, std::span<const double> matrix, const BackendChoice& choice,
+                          const Progress& progress) {
+    if (isPointList(source)) {
+        throw UsageError(formatted("remap takes a volume; make one of {} with grid", source.path));
+    }
+    if (matrix.empty()) {
+        return openBinned(source, choice, progress);
+    }
+    const Volume volume = loadVolume(source, partOf(progress, reading));
+    return opened(remapping(volume, matrix, source.gridSize.value_or(volume.size()), source.collisions), choice,
+                  progress);
+}
+
+} // namespace raysum
