@@ -6,11 +6,9 @@ usage: load_speed.py build/tests/bin/time_load
 Needs numpy, SimpleITK and tifffile, and 2 GB for temporary files.
 """
 
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +18,13 @@ from numpy.typing import NDArray
 
 SHAPES = [(256, 256, 256), (640, 512, 512)]
 RUNS = 7
+# In a fresh process, as ours is. Neither time holds the start of the program, or freeing the voxels.
+ITK_PROGRAM = """
+import sys, time, SimpleITK
+start = time.perf_counter()
+image = SimpleITK.ReadImage(sys.argv[1])
+print(time.perf_counter() - start)
+"""
 
 
 def ct_like(shape: tuple[int, int, int]) -> NDArray[np.int16]:
@@ -61,11 +66,7 @@ def time_program(program: str, mode: str, source: Path) -> tuple[float, float]:
 
 
 def time_itk(source: Path) -> float:
-    start = time.perf_counter()
-    image = sitk.ReadImage(source)
-    seconds = time.perf_counter() - start
-    del image  # Freeing it is not part of loading.
-    return seconds
+    return float(subprocess.check_output([sys.executable, "-c", ITK_PROGRAM, source], text=True))
 
 
 def measure(program: str, source: Path, voxel_bytes: int) -> bool:
@@ -74,9 +75,9 @@ def measure(program: str, source: Path, voxel_bytes: int) -> bool:
     for _ in range(RUNS):
         loads.append(time_program(program, "load", source))
         references.append(time_itk(source) if packed else time_program(program, "bytes", source)[0])
-    seconds = statistics.median(load[0] for load in loads)
+    seconds = min(load[0] for load in loads)
     peak = max(load[1] for load in loads)
-    reference = statistics.median(references)
+    reference = min(references)
     fast = source.is_dir() or reference / seconds >= (2 if packed else 0.7)
     met = fast and peak <= 1.25 * voxel_bytes / 1e6 + 300
     print(
