@@ -58,6 +58,24 @@ void checkRemap(const Invocation& invocation) {
     }
 }
 
+/// The window keeps a beam's settings while it shows another. In a command that computes once they are a slip.
+void checkBeam(const Invocation& invocation, const Options& options) {
+    if (invocation.command != Command::Project && invocation.command != Command::Sinogram) {
+        return;
+    }
+    if (options.beam != BeamKind::Parallel && (options.axis || options.from)) {
+        throw UsageError("rays along an axis are parallel; for a fan or a cone, use --angle");
+    }
+    if (options.rowCount && options.beam != BeamKind::Cone) {
+        throw UsageError("--rows needs --beam cone");
+    }
+    for (const std::string_view name : {"source-distance", "detector-distance", "isocentre"}) {
+        if (isGiven(invocation, name) && options.beam == BeamKind::Parallel) {
+            throw UsageError(formatted("--{} needs --beam fan or --beam cone", name));
+        }
+    }
+}
+
 void checkCombination(const Invocation& invocation) {
     const Command command = invocation.command;
     const std::string_view name = commandSpec(command).name;
@@ -111,7 +129,7 @@ Options savedOptions(const Invocation& invocation) {
         options.mode = Mode::Mean;
     }
     for (Look* look : {&options.projectionLook, &options.sinogramLook}) {
-        if (!look->locked && givesAny({"mode", "background", "slab", "depth", "sum-slices"})) {
+        if (!look->locked && givesAny({"mode", "background", "slab", "depth", "sum-slices", "units", "mu-water"})) {
             look->window.reset();
         }
     }
@@ -185,6 +203,7 @@ Invocation splitArguments(std::span<const std::string> arguments) {
 Options optionsOf(const Invocation& invocation) {
     Options options = parseOptions(invocation.command, invocation.options, startingOptions(invocation));
     checkCombination(invocation);
+    checkBeam(invocation, options);
     if (!options.angleFile.empty()) {
         options.listedAnglesDeg = readAngleFile(std::exchange(options.angleFile, {}));
     }

@@ -2,6 +2,7 @@
 
 #include "core/Error.h"
 #include "core/Formatted.h"
+#include "core/projection/Beams.h"
 #include "core/projection/HostResult.h"
 #include "gpu/CudaScatterer.h"
 #include "gpu/Device.h"
@@ -33,6 +34,10 @@ public:
           m_streamer(m_pools, std::min(roomBytes / 5 * 2, mostStreamingBytes)) {}
 
     std::shared_ptr<const Result> project(const Request& request, const Progress& progress) override {
+        if (beamKindOf(request) != BeamKind::Parallel ||
+            std::visit([](const auto& kind) { return kind.reduction.mode == Mode::Xray; }, request)) {
+            throw DeviceError("The GPU has no kernels for X-rays, fans and cones. Use --backend cpu.");
+        }
         const std::size_t resultBytes =
             byteCountOf(resultShape(m_volume, request), bytesPerValue(resultType(m_volume, request)));
         if (m_resident && resultBytes <= m_mostResultBytes) {

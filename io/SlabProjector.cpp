@@ -1,8 +1,12 @@
 #include "io/SlabProjector.h"
 
+#include "core/Error.h"
+#include "core/Formatted.h"
+#include "core/projection/Beams.h"
 #include "core/projection/HostResult.h"
 #include "core/projection/Parts.h"
 #include "core/projection/ValueRule.h"
+#include "core/projection/Xray.h"
 
 #include <algorithm>
 #include <cmath>
@@ -47,6 +51,11 @@ public:
           m_choice(std::move(backend)), m_warn(std::move(warn)) {}
 
     std::shared_ptr<const Result> project(const Request& request, const Progress& progress) override {
+        if (beamKindOf(request) == BeamKind::Cone) {
+            throw Error(formatted("{} does not fit in memory, and a cone beam needs all of it at once; use "
+                                  "--downsample, --crop or --beam fan",
+                                  m_outline.name));
+        }
         return std::make_shared<HostResult>(compute(request, progress));
     }
 
@@ -63,7 +72,11 @@ private:
         Array whole(resultShape(m_outline, request), resultType(m_outline, request));
         if (const auto* along = std::get_if<AxisRequest>(&request);
             along != nullptr && along->axis == Axis::Z && merges(along->reduction.mode)) {
-            mergeAlongZ(*along, whole, progress);
+            // Transmissions do not add up, but their integrals do.
+            AxisRequest merged = *along;
+            merged.reduction.mode = integrates(merged.reduction.mode) ? Mode::Integral : merged.reduction.mode;
+            mergeAlongZ(merged, whole, progress);
+            finishXray(along->reduction, whole);
             return whole;
         }
         const std::int64_t rowCount = whole.shape().front();
@@ -101,9 +114,7 @@ private:
             std::ranges::transform(slice.voxels.as<double>(), maxima.as<double>(), slice.voxels.as<double>().begin(),
                                    [](double sum, double largest) { return std::isnan(largest) ? largest : sum; });
         }
-        return projectWhole(
-            slice,
-            SinogramRequest{Axis::Z, {0, 1}, false, request.anglesDeg, request.detector, {request.reduction.mode}});
+        return projectWhole(slice, slabSumSinogram(request));
     }
 
     Array projectWhole(const Volume& volume, const Request& request) {

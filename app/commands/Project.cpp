@@ -99,6 +99,9 @@ void run(const Options& options, PictureKind kind) {
     std::ranges::for_each(volume.warnings, warn);
 
     const Setup setup = resolve(options, volume);
+    if (!setup.note.empty()) {
+        warn(setup.note);
+    }
     const Request request = kind == PictureKind::Sinogram ? setup.sinogramRequest() : setup.projectionRequest();
 
     const Backend backend = wantsPicture ? savePicture(std::move(engine), {kind, request, setup.side}, options)

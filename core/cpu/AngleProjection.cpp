@@ -63,8 +63,7 @@ struct Workspace {
     std::vector<std::int64_t> firstSteps;
     std::vector<std::int64_t> endSteps;
     std::vector<IndexRange> binsInTile; ///< For each angle.
-    std::tuple<std::vector<Sum<double>>, std::vector<Mean<double>>, std::vector<Max<double>>, std::vector<Spread>>
-        totals;
+    RayTotals totals;
 };
 
 std::vector<AngleGroup> groupAngles(const SlicePlane& plane, const AngleJob& job, std::int64_t groupSize) {

@@ -4,6 +4,7 @@
 #include "core/cpu/simd/AxisMedian.h"
 #include "core/cpu/simd/AxisRays.h"
 #include "core/projection/Reducers.h"
+#include "core/projection/Xray.h"
 
 namespace raysum {
 
@@ -13,7 +14,7 @@ Array projectAlongAxis(const Volume& volume, const AxisRequest& request, ValueTy
     const PlaneAxes plane = planeAxes(request.axis);
 
     const Mode mode = request.reduction.mode;
-    const double weight = mode == Mode::Integral ? volume.spacingMm()[request.axis] : signOf(mode);
+    const double weight = integrates(mode) ? volume.spacingMm()[request.axis] : signOf(mode);
 
     // A run is a series of evenly spaced rays. Along y, each row of the result is one.
     const std::int64_t runLength = request.axis == Axis::Y ? volume.size().x : result.count();

@@ -2,7 +2,10 @@
 
 #include "core/cpu/AngleProjection.h"
 #include "core/cpu/AxisProjection.h"
+#include "core/cpu/BeamProjection.h"
+#include "core/projection/Beams.h"
 #include "core/projection/HostResult.h"
+#include "core/projection/Xray.h"
 
 #include <tbb/blocked_range.h>
 #include <tbb/parallel_reduce.h>
@@ -29,14 +32,22 @@ std::uint8_t checksum(std::span<const std::uint8_t> bytes) {
                                 std::bit_xor<>());
 }
 
+void traceRays(const AngleJob& job, Array& result, const Progress& progress) {
+    (job.request.beam.kind == BeamKind::Parallel ? projectAtAngles : projectBeam)(job, result, progress);
+}
+
 /// Keeps nothing between requests, which is what lets project() be called again from its own progress.
 class CpuProjector final : public Projector {
 public:
     explicit CpuProjector(Volume volume) : m_volume(std::move(volume)) {}
 
     std::shared_ptr<const Result> project(const Request& request, const Progress& progress) override {
-        return std::make_shared<HostResult>(
-            std::visit([&](const auto& kind) { return compute(kind, progress); }, request));
+        const auto finished = [&](const auto& kind) {
+            Array values = compute(kind, progress);
+            finishXray(kind.reduction, values);
+            return values;
+        };
+        return std::make_shared<HostResult>(std::visit(finished, request));
     }
 
     void readAllVoxels() override {
@@ -57,33 +68,24 @@ private:
     }
 
     [[nodiscard]] Array compute(const ViewRequest& view, const Progress& progress) const {
-        const SinogramRequest oneAngle{.about = view.about,
-                                       .slices = {0, m_volume.size()[view.about]},
-                                       .eachSlice = true,
-                                       .anglesDeg = {view.angleDeg},
-                                       .detector = view.detector,
-                                       .reduction = view.reduction};
+        const SinogramRequest oneAngle = asSinograms(m_volume.size(), view);
         Array result(resultShape(m_volume, view), ValueType::Float32);
-        projectAtAngles({&m_volume, sampleRule(m_volume, view.reduction), oneAngle, view.depthMm}, result, progress);
+        traceRays({&m_volume, sampleRule(m_volume, view.reduction), oneAngle, view.depthMm}, result, progress);
         return result;
     }
 
     [[nodiscard]] Array compute(const SinogramRequest& request, const Progress& progress) const {
         Array result(resultShape(m_volume, request), ValueType::Float32);
-        if (request.eachSlice) {
-            projectAtAngles({&m_volume, sampleRule(m_volume, request.reduction), request}, result, progress);
+        if (request.eachSlice || request.beam.kind == BeamKind::Cone) {
+            traceRays({&m_volume, sampleRule(m_volume, request.reduction), request}, result, progress);
             return result;
         }
         // The slices are added once, and not at every angle.
         const auto sliceCount = static_cast<double>(request.slices.count());
         const double summing = sliceCount / (sliceCount + static_cast<double>(request.anglesDeg.size()));
         const Volume slice = summedSlices(request, partOf(progress, {0, summing}));
-        const SinogramRequest ofSlice{.about = Axis::Z,
-                                      .slices = {0, 1},
-                                      .anglesDeg = request.anglesDeg,
-                                      .detector = request.detector,
-                                      .reduction = {.mode = request.reduction.mode}};
-        projectAtAngles({&slice, slabSumRule(m_volume, request), ofSlice}, result, partOf(progress, {summing, 1}));
+        const SinogramRequest ofSlice = slabSumSinogram(request);
+        traceRays({&slice, slabSumRule(m_volume, request), ofSlice}, result, partOf(progress, {summing, 1}));
         return result;
     }
 

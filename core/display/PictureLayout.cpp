@@ -13,6 +13,16 @@ PictureAxis detectorAxis(const Volume& volume, Axis about, const Detector& detec
             volume.statedSpacingMm[u] && volume.statedSpacingMm[v]};
 }
 
+/// A cone's rows are as far apart as its bins, and centred. Those of other beams are the slices.
+PictureAxis rowAxis(const Volume& volume, Axis about, const Detector& detector, const Beam& beam) {
+    PictureAxis rows = voxelAxis(volume, about);
+    if (beam.kind == BeamKind::Cone) {
+        rows = {beam.rowCount, rows.direction, detector.pitchMm, static_cast<double>(beam.rowCount - 1) / 2,
+                detectorAxis(volume, about, detector, 0).calibrated};
+    }
+    return rows;
+}
+
 /// Turns a picture whose columns run along `columnDirection` so that it is head up, or face up, seen from `side`.
 void turnUpright(PictureLayout& layout, const Orientation& orientation, const Vec3& columnDirection, Side side) {
     const Vec3 forward = lookingFrom(side);
@@ -43,7 +53,7 @@ PictureLayout layoutOf(const Volume& volume, const AxisRequest& request, std::op
 
 PictureLayout layoutOf(const Volume& volume, const ViewRequest& request, std::optional<Side> /*side*/) {
     PictureLayout layout{detectorAxis(volume, request.about, request.detector, request.angleDeg),
-                         voxelAxis(volume, request.about)};
+                         rowAxis(volume, request.about, request.detector, request.beam)};
     if (volume.orientation) {
         // Upright at one angle and the same at all others, so that the picture never jumps during a turn.
         const Orientation& orientation = *volume.orientation;
@@ -80,7 +90,8 @@ std::vector<std::optional<double>> resultSpacingMm(const Volume& volume, const R
     const PictureLayout layout = pictureLayout(volume, request);
     std::vector spacingMm{knownStepMm(layout.rows), knownStepMm(layout.columns)};
     if (const auto* sinogram = std::get_if<SinogramRequest>(&request); sinogram != nullptr && sinogram->eachSlice) {
-        spacingMm.insert(spacingMm.begin(), volume.statedSpacingMm[sinogram->about]);
+        spacingMm.insert(spacingMm.begin(),
+                         knownStepMm(rowAxis(volume, sinogram->about, sinogram->detector, sinogram->beam)));
     }
     return spacingMm;
 }

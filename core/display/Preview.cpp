@@ -2,6 +2,7 @@
 
 #include "core/cpu/CpuProjector.h"
 #include "core/projection/HostResult.h"
+#include "core/projection/Xray.h"
 
 #include <algorithm>
 #include <cmath>
@@ -30,6 +31,15 @@ private:
     HostResult m_coarse;
 };
 
+/// An X-ray takes the factor into its exponent.
+double scaleOfValues(double factor, Reduction& reduction) {
+    if (reduction.mode != Mode::Xray) {
+        return factor;
+    }
+    reduction.muPerMm *= factor;
+    return 1;
+}
+
 class PreviewProjector final : public Projector {
 public:
     PreviewProjector(const Volume& full, Volume means) : m_full(full), m_means(std::move(means)) {
@@ -42,7 +52,8 @@ public:
 
     std::shared_ptr<const Result> project(const Request& request, const Progress& progress) override {
         Request coarse = request;
-        const double scale = std::visit([this](auto& kind) { return coarsen(kind); }, coarse);
+        const double scale =
+            std::visit([this](auto& kind) { return scaleOfValues(coarsen(kind), kind.reduction); }, coarse);
         const Array unscaled = m_projector->project(coarse, progress)->values();
         Array values(unscaled.shape(), ValueType::Float32);
         visitValueType(unscaled.type(), [&]<typename T>(T) {
@@ -73,31 +84,47 @@ private:
         return count / static_cast<double>(range.count());
     }
 
-    double coarsen(Detector& detector, Axis about, Mode mode) const {
+    double coarsen(Detector& detector, Beam& beam, Axis about, Mode mode) const {
         const auto [u, v] = planeAxes(about);
         const auto binCount = static_cast<double>(detector.binCount);
         const double coarseCount = std::ceil(binCount / std::min(shrinkage(u), shrinkage(v)));
         const double widening = binCount / coarseCount;
         detector = {static_cast<std::int64_t>(coarseCount), detector.pitchMm * widening,
                     detector.centreBins / widening};
-        return mode == Mode::Sum ? shrinkage(u) * shrinkage(v) / widening : 1;
+        if (beam.kind == BeamKind::Cone) {
+            beam.rowCount = std::max<std::int64_t>(1, std::llround(static_cast<double>(beam.rowCount) / widening));
+        }
+        if (mode != Mode::Sum) {
+            return 1;
+        }
+        const auto finerMm = [u, v](const Volume& volume) {
+            return std::min(volume.spacingMm()[u], volume.spacingMm()[v]);
+        };
+        return beam.kind == BeamKind::Parallel ? shrinkage(u) * shrinkage(v) / widening
+                                               : finerMm(m_means) / finerMm(m_full);
     }
 
     double coarsen(AxisRequest& request) const {
         const double fewer = coarsen(request.slab, request.axis);
-        if (request.reduction.mode == Mode::Integral) {
+        if (integrates(request.reduction.mode)) {
             return fewer / shrinkage(request.axis);
         }
         return request.reduction.mode == Mode::Sum ? fewer : 1;
     }
 
     double coarsen(ViewRequest& request) const {
-        return coarsen(request.detector, request.about, request.reduction.mode);
+        return coarsen(request.detector, request.beam, request.about, request.reduction.mode);
     }
 
     double coarsen(SinogramRequest& request) const {
-        return coarsen(request.slices, request.about) *
-               coarsen(request.detector, request.about, request.reduction.mode);
+        const std::int64_t rowCount = request.beam.rowCount;
+        const double scale = coarsen(request.detector, request.beam, request.about, request.reduction.mode);
+        if (request.beam.kind != BeamKind::Cone) {
+            return scale * coarsen(request.slices, request.about);
+        }
+        const std::int64_t row = indexOfPixel(request.slices.begin, rowCount, request.beam.rowCount);
+        request.slices = {row, row + 1};
+        return scale;
     }
 
     Volume m_full;

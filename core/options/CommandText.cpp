@@ -56,7 +56,10 @@ Call valuesCall(const Options& state, const Setup& setup, ViewName view) {
 
     const Request request = setup.request(view);
     options.mode = reductionOf(request).mode;
-    if (const auto level = reductionOf(request).background) {
+    if (options.mode == Mode::Xray) {
+        options.units = state.units;
+        options.muWaterPerMm = state.muWaterPerMm;
+    } else if (const auto level = reductionOf(request).background) {
         options.background = Background{level};
     }
     if (const auto* along = std::get_if<AxisRequest>(&request)) {
@@ -68,6 +71,13 @@ Call valuesCall(const Options& state, const Setup& setup, ViewName view) {
     options.binCount = state.binCount;
     options.pitchMm = state.pitchMm;
     options.centreBins = state.centreBins;
+    options.beam = setup.beam.kind;
+    if (options.beam != BeamKind::Parallel) {
+        options.sourceDistanceMm = state.sourceDistanceMm;
+        options.detectorDistanceMm = state.detectorDistanceMm;
+        options.isocentre = state.isocentre;
+        options.rowCount = options.beam == BeamKind::Cone ? state.rowCount : std::nullopt;
+    }
     if (view != ViewName::Sinogram) {
         options.angleDeg = setup.angleDeg;
         options.depthMm = setup.depthMm;

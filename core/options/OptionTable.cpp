@@ -117,12 +117,13 @@ void addGeometryOptions(std::vector<OptionSpec>& table) {
     const Group rays{table, {Viewer, Project, Sinogram, Screenshot}};
     rays.add("about", &Options::about, axis, "The axis that the rays turn about (default z)");
     rays.add("slab", &Options::slab, codec::indexRange(), "Only the slices from A up to, but without, B");
-    rays.add("mode", &Options::mode, codec::choice<Mode>({"sum", "integral", "mean", "max", "min", "std", "median"}),
+    rays.add("mode", &Options::mode,
+             codec::choice<Mode>({"sum", "integral", "mean", "max", "min", "std", "median", "xray"}),
              "How a ray's values become one (default sum)");
     rays.add("background", &Options::background, codec::background(),
              "Sums and integrals use max(value - V, 0); or none");
     rays.add("bins", &Options::binCount, codec::integer("N", 1, mostBins),
-             "Detector bins (default: the slice's diagonal)");
+             "Detector bins (default: enough for the whole slice)");
     rays.add("pitch", &Options::pitchMm, codec::positive("MM"), "Bin width (default: the slice's finer spacing)");
     rays.add("centre", &Options::centreBins, codec::number("BINS"), "How far the axis lies from the middle bin");
 
@@ -136,6 +137,24 @@ void addGeometryOptions(std::vector<OptionSpec>& table) {
     sweep.add("angle-file", &Options::angleFile, codec::text("FILE"), "A file of angles in degrees, one a line");
     sweep.add("angle-list", &Options::listedAnglesDeg, codec::numberList("A,B,..."), "The angles in degrees");
     Group{table, {Sinogram}}.add("all", &Options::allSlices, codec::flag(), "A sinogram for every slice");
+}
+
+void addScannerOptions(std::vector<OptionSpec>& table) {
+    const Group scanner{table, {Viewer, Project, Sinogram, Screenshot, Movie}};
+    scanner.add("units", &Options::units, codec::choice<Units>({"hu", "mu"}),
+                "For an X-ray, the values are Hounsfield units, or attenuation per mm");
+    scanner.add("mu-water", &Options::muWaterPerMm, codec::positive("MU"),
+                "The attenuation of water per mm (default 0.02)");
+    scanner.add("beam", &Options::beam, codec::choice<BeamKind>({"parallel", "fan", "cone"}),
+                "The shape of the beam at an angle (default parallel)");
+    scanner.add("source-distance", &Options::sourceDistanceMm, codec::positive("MM"),
+                "From the isocentre to the source (default: 1.5 diagonals of the slice)");
+    scanner.add("detector-distance", &Options::detectorDistanceMm, codec::positive("MM"),
+                "From the isocentre to the detector (default: 0.75 diagonals)");
+    scanner.add("rows", &Options::rowCount, codec::integer("N", 1, mostBins),
+                "A cone's detector rows (default: enough for the whole volume)");
+    scanner.add("isocentre", &Options::isocentre, codec::point(),
+                "The voxel that a fan or a cone turns about and aims at (default: the centre)");
 }
 
 /// Without a `view`, the options go to the one that is being exported.
@@ -230,6 +249,7 @@ const std::vector<OptionSpec>& optionTable() {
         addSourceOptions(specs);
         addRegriddingOptions(specs);
         addGeometryOptions(specs);
+        addScannerOptions(specs);
         addDisplayOptions(specs);
         addRunOptions(specs);
         return specs;

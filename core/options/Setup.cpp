@@ -2,6 +2,8 @@
 
 #include "core/Error.h"
 #include "core/Formatted.h"
+#include "core/options/BeamSetup.h"
+#include "core/options/XraySetup.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,8 +11,6 @@
 
 namespace raysum {
 namespace {
-
-constexpr double airHounsfield = -1000;
 
 void requireInside(std::string_view option, const IndexRange& range, const Volume& volume, Axis axis) {
     if (range.begin < 0 || range.end > volume.size()[axis]) {
@@ -56,6 +56,7 @@ void resolveSlices(Setup& setup, const Options& options, const Volume& volume) {
     if (slabAxis == setup.about && (options.slab || options.allSlices)) {
         setup.sinogramSlices = setup.slab;
     }
+    setup.sinogramRows = setup.sinogramSlices;
     setup.eachSlice = options.allSlices;
     for (const Axis axis : allAxes) {
         requireInside("--box", options.box.value_or(Box())[axis], volume, axis);
@@ -118,12 +119,16 @@ Request Setup::projectionRequest() const {
     if (axis) {
         return AxisRequest{.axis = *axis, .slab = slab, .reduction = reduction};
     }
-    return ViewRequest{
-        .about = about, .angleDeg = angleDeg, .detector = detector, .reduction = reduction, .depthMm = depthMm};
+    return ViewRequest{.about = about,
+                       .angleDeg = angleDeg,
+                       .detector = detector,
+                       .reduction = reduction,
+                       .depthMm = depthMm,
+                       .beam = beam};
 }
 
 Request Setup::sinogramRequest() const {
-    return SinogramRequest{about, sinogramSlices, eachSlice, anglesDeg, detector, sinogramReduction()};
+    return SinogramRequest{about, sinogramRows, eachSlice, anglesDeg, detector, sinogramReduction(), beam};
 }
 
 Request Setup::sliceRequest() const {
@@ -139,7 +144,7 @@ Request Setup::request(ViewName view) const {
 }
 
 Request Setup::profileRequest() const {
-    return SinogramRequest{about, sinogramSlices, false, {angleDeg}, detector, sinogramReduction()};
+    return SinogramRequest{about, sinogramRows, false, {angleDeg}, detector, sinogramReduction(), beam};
 }
 
 Reduction Setup::sinogramReduction() const {
@@ -154,11 +159,20 @@ Setup resolve(const Options& options, const Volume& volume) {
     setup.plane = slicePlane(volume, setup.about);
     setup.detector = resolveDetector(options, setup.plane);
     resolveReduction(setup, options);
+    if (options.mode == Mode::Xray) {
+        resolveXray(setup, options, volume);
+    }
+    if (options.beam != BeamKind::Parallel && !setup.axis) {
+        resolveBeam(setup, options, volume);
+    }
     return setup;
 }
 
 Options withViewerDefaults(Options options, const Volume& volume) {
     const bool upright = volume.orientation && volume.size().z > 1;
+    if (options.beam != BeamKind::Parallel && !options.axis && !options.from && !options.angleDeg) {
+        options.angleDeg = 0; // Along an axis the beam would not show.
+    }
     if (!options.about) {
         options.about = upright && !options.angleDeg ? axisFacing(*volume.orientation, Side::Inferior) : Axis::Z;
     }

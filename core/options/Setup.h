@@ -16,12 +16,15 @@ struct Setup {
     std::optional<Interval> depthMm;
     std::int64_t slice = 0;
     IndexRange sinogramSlices;
+    IndexRange sinogramRows; ///< The same, or for a cone the detector's rows that stand for them.
     bool eachSlice = false;
     std::vector<double> anglesDeg;
     SlicePlane plane;
     Detector detector;
+    Beam beam; ///< Parallel along an axis, for the sinogram too.
     Reduction reduction;
-    Vec3 rayDirection; ///< The projection's, in storage axes.
+    Vec3 rayDirection; ///< The projection's, in storage axes. Of a fan or a cone, the central ray's.
+    std::string note;  ///< What was assumed on the user's behalf, if anything.
 
     [[nodiscard]] Request projectionRequest() const;
     [[nodiscard]] Request sinogramRequest() const;

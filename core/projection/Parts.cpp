@@ -1,5 +1,7 @@
 #include "core/projection/Parts.h"
 
+#include "core/projection/Beams.h"
+
 #include <algorithm>
 
 namespace raysum {
@@ -7,6 +9,9 @@ namespace {
 
 /// The axis of the volume along which the first dimension of the result runs.
 std::optional<Axis> rowAxis(const Request& request) {
+    if (beamKindOf(request) == BeamKind::Cone) {
+        return std::nullopt;
+    }
     if (const auto* along = std::get_if<AxisRequest>(&request)) {
         return planeAxes(along->axis).v;
     }
@@ -21,6 +26,12 @@ std::optional<Axis> rowAxis(const Request& request) {
 
 Part wholePart(const Size3& size, const Request& request) {
     Part part{wholeBox(size), request};
+    if (beamKindOf(request) == BeamKind::Cone) {
+        const auto* view = std::get_if<ViewRequest>(&request);
+        const SinogramRequest rows = view != nullptr ? asSinograms(size, *view) : std::get<SinogramRequest>(request);
+        part.rows = {0, rows.eachSlice ? rows.slices.count() : std::ssize(rows.anglesDeg)};
+        return part;
+    }
     if (auto* along = std::get_if<AxisRequest>(&part.request)) {
         part.box[along->axis] = along->slab;
         along->slab = {0, along->slab.count()};
@@ -35,14 +46,16 @@ Part wholePart(const Size3& size, const Request& request) {
     return part;
 }
 
-std::vector<Part> splitRequest(const Size3& size, const Request& request, std::int64_t mostVoxels, std::int64_t mostRows) {
+std::vector<Part> splitRequest(const Size3& size, const Request& request, std::int64_t mostVoxels,
+                               std::int64_t mostRows) {
     const Part whole = wholePart(size, request);
     const std::optional<Axis> axis = rowAxis(request);
     if (!axis) {
         return {whole};
     }
     const auto [u, v] = planeAxes(*axis);
-    const std::int64_t step = std::max<std::int64_t>(1, std::min(mostRows, mostVoxels / (whole.box[u].count() * whole.box[v].count())));
+    const std::int64_t step =
+        std::max<std::int64_t>(1, std::min(mostRows, mostVoxels / (whole.box[u].count() * whole.box[v].count())));
     std::vector<Part> parts;
     for (std::int64_t row = 0; row < whole.rows.end; row += step) {
         Part& part = parts.emplace_back(whole);

@@ -16,6 +16,8 @@ Part wholePart(const Size3& size, const Request& request);
 
 /// Splits a request across its rays, into parts of at most `mostVoxels` and `mostRows` but at least one row each.
 /// A sinogram of summed slices has no such rows, and stays one part: split its slabSumRequest() instead.
-std::vector<Part> splitRequest(const Size3& size, const Request& request, std::int64_t mostVoxels, std::int64_t mostRows);
+/// A cone stays one part too, with the whole volume, since its rays cross the slices.
+std::vector<Part> splitRequest(const Size3& size, const Request& request, std::int64_t mostVoxels,
+                               std::int64_t mostRows);
 
 } // namespace raysum

@@ -9,6 +9,13 @@ namespace raysum {
 /// A sample this close to the end of a range lies in it, so that rounding does not decide a tie. In voxels.
 inline constexpr double tieWidth = 1e-9;
 
+/// `kept` starts at 0 or later.
+RAYSUM_HOST_DEVICE inline IndexRange wholeStepsIn(Interval kept) {
+    return kept.low <= kept.high
+               ? IndexRange{static_cast<std::int64_t>(std::ceil(kept.low)), static_cast<std::int64_t>(kept.high) + 1}
+               : IndexRange{};
+}
+
 /// Where a quantity that is linear in bin and step, such as the depth, lies within `bounds`.
 struct Band {
     double origin = 0;
@@ -65,10 +72,7 @@ private:
     }
 
     [[nodiscard]] RAYSUM_HOST_DEVICE IndexRange wholeSteps(Interval a, Interval b) const {
-        const Interval kept = overlap({0, stepCount - 1}, overlap(b, a));
-        return kept.low <= kept.high ? IndexRange{static_cast<std::int64_t>(std::ceil(kept.low)),
-                                                  static_cast<std::int64_t>(kept.high) + 1}
-                                     : IndexRange{};
+        return wholeStepsIn(overlap({0, stepCount - 1}, overlap(b, a)));
     }
 };
 

@@ -1,6 +1,7 @@
 #include "core/projection/Rays.h"
 
 #include "core/projection/Reducers.h"
+#include "core/projection/Xray.h"
 
 #include <cmath>
 #include <numbers>
@@ -47,7 +48,7 @@ ParallelRays parallelRays(const SlicePlane& plane, const Detector& detector, dou
                   static_cast<double>(rays.stepCount - 1) / 2 * rays.perStep;
 
     const double stepMm = rows ? plane.svMm / std::abs(cos) : plane.suMm / std::abs(sin);
-    const double share = mode == Mode::Integral ? stepMm : stepMm * detector.pitchMm / (plane.suMm * plane.svMm);
+    const double share = integrates(mode) ? stepMm : stepMm * detector.pitchMm / (plane.suMm * plane.svMm);
     rays.weight = isAdditive(mode) ? share : signOf(mode);
     return rays;
 }

@@ -1,5 +1,7 @@
 #include "core/projection/Request.h"
 
+#include "core/projection/Beams.h"
+
 #include <cmath>
 
 namespace raysum {
@@ -29,7 +31,7 @@ Shape resultShape(const Volume& volume, const Request& request) {
         return {size[v], size[u]};
     }
     if (const auto* view = std::get_if<ViewRequest>(&request)) {
-        return {size[view->about], view->detector.binCount};
+        return {viewRowCount(size, *view), view->detector.binCount};
     }
     const auto& sinogram = std::get<SinogramRequest>(request);
     Shape shape{std::ssize(sinogram.anglesDeg), sinogram.detector.binCount};

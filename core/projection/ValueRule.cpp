@@ -1,5 +1,6 @@
 #include "core/projection/ValueRule.h"
 
+#include "core/projection/BeamRays.h"
 #include "core/projection/Reducers.h"
 
 namespace raysum {
@@ -41,6 +42,14 @@ ValueRule sampleRule(const Volume& volume, const Reduction& reduction) {
 AxisRequest slabSumRequest(const SinogramRequest& request) {
     const auto [mode, background, muPerMm] = request.reduction;
     return {request.about, request.slices, {Mode::Sum, isAdditive(mode) ? background : std::nullopt}};
+}
+
+SinogramRequest slabSumSinogram(SinogramRequest request) {
+    request.beam.isocentreMm = inBeamFrame(request.beam.isocentreMm, request.about);
+    request.about = Axis::Z;
+    request.slices = {0, 1};
+    request.reduction.background.reset();
+    return request;
 }
 
 ValueRule slabSumRule(const Volume& volume, const SinogramRequest& request) {

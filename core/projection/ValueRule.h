@@ -20,6 +20,9 @@ ValueRule sampleRule(const Volume& volume, const Reduction& reduction);
 /// How the slices of a sinogram are added up. A mode that is not additive keeps a hole where every slice has one.
 AxisRequest slabSumRequest(const SinogramRequest& request);
 
+/// The sinogram of that sum, as a volume of one slice across z.
+SinogramRequest slabSumSinogram(SinogramRequest request);
+
 /// For rays at an angle through that sum.
 ValueRule slabSumRule(const Volume& volume, const SinogramRequest& request);
 

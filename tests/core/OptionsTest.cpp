@@ -1,6 +1,7 @@
 #include "core/Error.h"
 #include "core/options/OptionTable.h"
 #include "core/options/Setup.h"
+#include "tests/support/OptionWords.h"
 #include "tests/support/Volumes.h"
 
 #include <QTest>
@@ -13,13 +14,8 @@ Volume scan() {
     return test::withSpacing(test::constantVolume({40, 30, 9}, ValueType::Int16, 0), {0.5, 1, 2});
 }
 
-/// From text such as "axis=z slab=1:3".
 Options parse(Command command, const QString& text) {
-    std::vector<OptionText> given;
-    for (const QString& word : text.split(' ', Qt::SkipEmptyParts)) {
-        given.push_back({word.section('=', 0, 0).toStdString(), word.section('=', 1).toStdString()});
-    }
-    return parseOptions(command, given);
+    return test::parseWords(command, text.toStdString());
 }
 
 } // namespace

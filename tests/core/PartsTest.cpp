@@ -32,6 +32,7 @@ std::vector<Request> requests(bool withStacks) {
         for (const Mode mode : {Mode::Sum, Mode::Integral, Mode::Max}) {
             all.emplace_back(AxisRequest{axis, {4, 26}, {mode}});
             all.emplace_back(ViewRequest{axis, 33, {71, 0.9, 2}, {mode}});
+            all.emplace_back(ViewRequest{axis, 33, {71, 1.5, 2}, {mode}, {}, {BeamKind::Fan, 90, 50, {1, 2, 3}}});
             all.emplace_back(SinogramRequest{axis, {8, 20}, withStacks, {0, 70}, {71, 0.9}, {mode}});
         }
     }

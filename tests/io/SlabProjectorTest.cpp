@@ -1,4 +1,5 @@
 #include "io/SlabProjector.h"
+#include "core/Error.h"
 #include "core/cpu/CpuProjector.h"
 #include "io/LoadVolume.h"
 #include "io/SaveValues.h"
@@ -21,6 +22,10 @@ std::vector<Request> requestsOfEveryKind() {
                 requests.emplace_back(SinogramRequest{axis, {2, 9}, eachSlice, {0, 70}, {25, 1}, {mode}});
             }
         }
+        const Reduction xray{Mode::Xray, -1000, 1e-6};
+        const Beam fan{BeamKind::Fan, 90, 60, {1, 2, 3}};
+        requests.insert(requests.end(), {AxisRequest{axis, {1, 9}, xray}, ViewRequest{axis, 33, {25, 1}, xray, {}, fan},
+                                         SinogramRequest{axis, {2, 9}, false, {0, 70}, {25, 1}, xray, fan}});
     }
     return requests;
 }
@@ -63,6 +68,8 @@ private slots:
                 QCOMPARE(static_cast<float>(values.valueAt(index)), static_cast<float>(expected.valueAt(index)));
             }
         }
+        const ViewRequest cone{.detector = {25, 1}, .beam = {BeamKind::Cone, 90, 60, {}, 5}};
+        QVERIFY_THROWS_EXCEPTION(Error, (void)inSlabs->project(cone, ignoreProgress));
         QCOMPARE_LE(largestPart, static_cast<std::size_t>(mostBytes));
     }
 };

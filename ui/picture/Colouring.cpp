@@ -1,6 +1,6 @@
 #include "ui/picture/Colouring.h"
 
-#include "core/options/Options.h"
+#include "core/options/Setup.h"
 #include "ui/picture/ColourTable.h"
 #include "ui/picture/Viewport.h"
 
@@ -20,7 +20,9 @@ QSize trueAspectSize(const PictureLayout& layout) {
 
 Colouring colouringOf(const Look& look, const Picture& picture, const Volume& volume) {
     Colouring colouring{look.window.value_or(picture.distribution->autoWindow()), look.shading};
-    colouring.shading.inverted = look.shading.inverted != volume.shownInverted;
+    // Bone lets little through, and is white on film.
+    const bool lowIsWhite = volume.shownInverted || reductionOf(picture.request).mode == Mode::Xray;
+    colouring.shading.inverted = look.shading.inverted != lowIsWhite;
     return colouring;
 }
 

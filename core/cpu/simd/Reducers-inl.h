@@ -201,6 +201,17 @@ using InLanes = std::conditional_t<
     std::conditional_t<std::is_same_v<Plain, Mean<double>>, Averaging<D>,
                        std::conditional_t<std::is_same_v<Plain, Max<double>>, Maximising<D>, Spreading<D>>>>;
 
+/// What interpolate() gives, in each lane.
+template <bool hasHoles, class D>
+HWY_INLINE hn::Vec<D> mixLanes(D d, hn::Vec<D> left, hn::Vec<D> right, hn::Vec<D> rightShare) {
+    const auto mixed = hn::MulAdd(rightShare, hn::Sub(right, left), left);
+    const auto leftIsHole = hn::IsNaN(left);
+    const auto share = hn::IfThenElse(leftIsHole, rightShare, hn::Sub(hn::Set(d, 1), rightShare));
+    const auto alone = hn::IfThenElse(hn::Lt(share, hn::Set(d, leastShare)), hn::Set(d, hole<float>),
+                                      hn::IfThenElse(leftIsHole, right, left));
+    return hasHoles ? hn::IfThenElse(hn::IsNaN(mixed), alone, mixed) : mixed;
+}
+
 /// The tag of a single lane, for what is left over after whole vectors.
 template <typename Number>
 using OneLane = hn::CappedTag<Number, 1>;

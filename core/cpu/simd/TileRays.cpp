@@ -25,15 +25,6 @@ HWY_INLINE std::int64_t toFixed(double position) {
     return static_cast<std::int64_t>(position * oneVoxel);
 }
 
-template <class D>
-HWY_INLINE hn::Vec<D> withoutHoles(D d, hn::Vec<D> mixed, hn::Vec<D> left, hn::Vec<D> right, hn::Vec<D> rightShare) {
-    const auto leftIsHole = hn::IsNaN(left);
-    const auto share = hn::IfThenElse(leftIsHole, rightShare, hn::Sub(hn::Set(d, 1), rightShare));
-    const auto alone = hn::IfThenElse(hn::Lt(share, hn::Set(d, leastShare)), hn::Set(d, hole<float>),
-                                      hn::IfThenElse(leftIsHole, right, left));
-    return hn::IfThenElse(hn::IsNaN(mixed), alone, mixed);
-}
-
 // Each lane's place in the window lies below twice the number of lanes.
 template <bool hasHoles, class D, class Places>
 HWY_INLINE hn::Vec<D> interpolate(D d, const float* window, Places places) {
@@ -44,8 +35,7 @@ HWY_INLINE hn::Vec<D> interpolate(D d, const float* window, Places places) {
     const auto right = hn::TwoTablesLookupLanes(d, hn::LoadU(d, window + 1), hn::LoadU(d, upper + 1), indices);
     const auto fraction = hn::ConvertTo(d, hn::And(places, hn::Set(integers, oneVoxel - 1)));
     const auto rightShare = hn::Mul(fraction, hn::Set(d, 1.0F / oneVoxel));
-    const auto mixed = hn::MulAdd(rightShare, hn::Sub(right, left), left);
-    return hasHoles ? withoutHoles(d, mixed, left, right, rightShare) : mixed;
+    return mixLanes<hasHoles>(d, left, right, rightShare);
 }
 
 // Counts steps from the tile's first, so that they fit a lane.

@@ -14,6 +14,10 @@ inline constexpr std::int64_t widestRayGap = 2;
 
 static_assert(Tile::margin >= widestRayGroup * widestRayGap);
 
+/// Room for the totals of any mode.
+using RayTotals =
+    std::tuple<std::vector<Sum<double>>, std::vector<Mean<double>>, std::vector<Max<double>>, std::vector<Spread>>;
+
 /// Neighbouring rays of one angle. Each array starts at the first of `bins`, and has room for a group more.
 struct TileRays {
     ParallelRays rays;

@@ -1,0 +1,27 @@
+#include "core/projection/Xray.h"
+
+#include <tbb/parallel_for.h>
+
+namespace raysum {
+namespace {
+
+template <typename Real>
+void transmit(std::span<Real> values, double muPerMm) {
+    tbb::parallel_for(std::size_t{0}, values.size(),
+                      [=](std::size_t index) { values[index] = transmission(values[index], muPerMm); });
+}
+
+} // namespace
+
+void finishXray(const Reduction& reduction, Array& values) {
+    if (reduction.mode != Mode::Xray) {
+        return;
+    }
+    if (values.type() == ValueType::Float32) {
+        transmit(values.as<float>(), reduction.muPerMm);
+    } else {
+        transmit(values.as<double>(), reduction.muPerMm);
+    }
+}
+
+} // namespace raysum

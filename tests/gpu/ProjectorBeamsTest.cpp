@@ -1,0 +1,223 @@
+// What every projector must do for fans, cones and X-rays.
+
+#include "core/projection/Beams.h"
+#include "tests/gpu/ProjectorSuite.h"
+#include "tests/support/BeamReference.h"
+
+#include <cmath>
+
+using namespace raysum;
+using namespace raysum::test;
+
+namespace {
+
+constexpr std::array pointSources{BeamKind::Fan, BeamKind::Cone};
+
+/// With a short beam that is off centre in every way, and wider than `oddSize`.
+ViewRequest closeView(BeamKind kind, Axis about, double angleDeg, const Reduction& reduction = {}) {
+    return {.about = about,
+            .angleDeg = angleDeg,
+            .detector = {71, 1.37, 0.3},
+            .reduction = reduction,
+            .beam = {kind, 47, 33, {1.3, -2.1, 0.7}, kind == BeamKind::Cone ? 37 : 0}};
+}
+
+void verifyViews(const Volume& volume, const std::vector<ViewRequest>& views) {
+    const auto projector = makeProjector(volume);
+    for (const ViewRequest& view : views) {
+        const double error = errorOfPeak(project(*projector, view), referenceBeamView(volume, view));
+        QVERIFY2(error <= rayTolerance,
+                 qPrintable(QString::asprintf("beam %d, mode %d, %s: off by %g", static_cast<int>(view.beam.kind),
+                                              static_cast<int>(view.reduction.mode), describe(view).c_str(), error)));
+    }
+}
+
+/// Each voxel holds the part of it that lies in the ball.
+Volume ball(const Size3& size, const Vec3& centreMm, double radiusMm) {
+    return makeVolume(size, ValueType::Float32, [&](const Size3& at) {
+        Vec3 fromCentre;
+        for (const Axis axis : allAxes) {
+            fromCentre[axis] = static_cast<double>(2 * at[axis] - size[axis] + 1) / 2 - centreMm[axis];
+        }
+        return std::clamp(radiusMm + 0.5 - std::sqrt(dot(fromCentre, fromCentre)), 0.0, 1.0);
+    });
+}
+
+double distanceMm(const Ray& ray, const Vec3& pointMm) {
+    const Vec3 direction = ray.cellMm - ray.sourceMm;
+    const Vec3 normal = cross(pointMm - ray.sourceMm, direction);
+    return std::sqrt(dot(normal, normal) / dot(direction, direction));
+}
+
+} // namespace
+
+class ProjectorBeamsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase_data() { addBackendRows(); }
+    void init() { skipWithoutBackend(); }
+
+    void givesKnownAnswers_data() {
+        const auto row = addKnownAnswerColumns();
+        const Volume plate = withSpacing(constantVolume({40, 10, 40}, ValueType::UInt8, 1), {2, 0.5, 2});
+        const Beam cone{BeamKind::Cone, 8, 4, {}, 3};
+        // The cells lie 12 mm from the source and 0 or 9 mm aside, and the plate is 5 mm thick.
+        const double edge = 5 * 15.0 / 12;
+        const double corner = 5 * std::sqrt(306.0) / 12;
+        row("a cone's chords through a plate", plate, ViewRequest{Axis::Z, 0, {3, 9}, {Mode::Integral}, {}, cone},
+            {corner, edge, corner, edge, 5, edge, corner, edge, corner});
+        row("a fan's sum is its chord over the finer spacing", plate,
+            SinogramRequest{Axis::Z, {7, 8}, false, {180}, {3, 9}, {}, {BeamKind::Fan, 8, 4}},
+            {2 * edge, 10, 2 * edge});
+
+        // Padding, air, and 100 mm of water.
+        const Volume ct = withSpacing(makeVolume({3, 50, 1}, ValueType::Int16,
+                                                 [](const Size3& at) {
+                                                     const double inBeaker = at.y >= 5 && at.y < 45 ? 0 : -1000;
+                                                     return Values{-3024, -1000, inBeaker}[at.x];
+                                                 }),
+                                      {1, 2.5, 1});
+        const Reduction xray{Mode::Xray, -1000, 0.02 / 1000};
+        const Values through{1, 1, std::exp(-2.0)};
+        row("an X-ray along an axis", ct, AxisRequest{Axis::Y, {0, 50}, xray}, through);
+        row("an X-ray at an angle", ct, ViewRequest{Axis::Z, 0, {3, 1}, xray}, through);
+        row("an X-ray's stack of sinograms", ct, SinogramRequest{Axis::Z, {0, 1}, true, {0}, {3, 1}, xray}, through);
+        row("an X-ray with a cone", ct, ViewRequest{Axis::Z, 0, {3, 2}, xray, {}, {BeamKind::Cone, 1e9, 1e9, {}, 1}},
+            through);
+        row("an X-ray of summed slices", constantVolume({1, 4, 3}, ValueType::Float32, 0.25),
+            SinogramRequest{Axis::Z, {0, 3}, false, {0}, {1, 1}, {Mode::Xray, {}, 1}}, {std::exp(-3.0)});
+    }
+
+    void givesKnownAnswers() { verifyKnownAnswer(); }
+
+    void integralsAreChordsThroughABall() {
+        constexpr Vec3 centreMm{4, -3, 2};
+        constexpr double radiusMm = 18;
+        const Volume volume = ball({50, 48, 46}, centreMm, radiusMm);
+        const auto projector = makeProjector(volume);
+        for (const BeamKind kind : pointSources) {
+            for (const Axis about : allAxes) {
+                const ViewRequest view = closeView(kind, about, 52, {Mode::Integral});
+                const Values values = project(*projector, view);
+                int chordCount = 0;
+                for (std::size_t index = 0; const Ray& ray : raysOf(volume, view)) {
+                    const double value = values.at(index++);
+                    const double missMm = distanceMm(ray, centreMm);
+                    if (missMm < radiusMm - 3) {
+                        QCOMPARE_LE(std::abs(value - 2 * std::sqrt(radiusMm * radiusMm - missMm * missMm)), 0.3);
+                        ++chordCount;
+                    } else if (missMm > radiusMm + 2) {
+                        QCOMPARE(value, 0.0);
+                    }
+                }
+                QCOMPARE_GT(chordCount, 500);
+            }
+        }
+    }
+
+    void distantSourceIsParallel() {
+        const Volume volume = noiseVolume(oddSize, ValueType::Float32);
+        const auto projector = makeProjector(volume);
+        for (const Axis about : allAxes) {
+            for (const Mode mode : {Mode::Sum, Mode::Integral}) {
+                ViewRequest view = wholeView(volume, about, 117, {mode});
+                const Values parallel = project(*projector, view);
+                for (const BeamKind kind : pointSources) {
+                    view.beam = {kind, 1e12, 100, {}, volume.size()[about]};
+                    QCOMPARE_LE(errorOfPeak(project(*projector, view), parallel), rayTolerance);
+                }
+            }
+        }
+    }
+
+    void isocentreStaysInTheMiddle() {
+        const Volume bead =
+            makeVolume(oddSize, ValueType::UInt8, [](const Size3& at) { return at == Size3{30, 4, 8}; });
+        const auto projector = makeProjector(bead);
+        for (const Axis about : allAxes) {
+            for (const double angleDeg : {0.0, 70.0, 200.0}) {
+                const Beam beam{BeamKind::Cone, 90, 60, {30 - 18, 4 - 9, 8 - 5}, 9};
+                const Values values = project(*projector, ViewRequest{about, angleDeg, {9, 1}, {Mode::Max}, {}, beam});
+                QCOMPARE_LE(std::abs(values.at(4 * 9 + 4) - 1), 1e-5);
+            }
+        }
+    }
+
+    void everyModeMeetsTheReference_data() {
+        QTest::addColumn<Volume>("volume");
+        const Volume noise = noiseVolume(oddSize, ValueType::Float32);
+        QTest::newRow("rescaled") << withRescale(noiseVolume(oddSize, ValueType::Int16), {-0.5, 30});
+        QTest::newRow("holes") << withHoles(noise);
+        QTest::newRow("thin slices make rays steep") << withSpacing(noise, {1.1, 0.9, 0.07});
+        QTest::newRow("one slice") << noiseVolume({37, 19, 1}, ValueType::Float32);
+    }
+
+    void everyModeMeetsTheReference() {
+        QFETCH(const Volume, volume);
+        std::vector<ViewRequest> views;
+        for (const Reduction& reduction : {Reduction{Mode::Sum},
+                                           {Mode::Integral, 100},
+                                           {Mode::Mean},
+                                           {Mode::Max},
+                                           {Mode::Min},
+                                           {Mode::Std},
+                                           {Mode::Xray, -1000, 2e-5}}) {
+            for (const BeamKind kind : pointSources) {
+                for (const Axis about : allAxes) {
+                    views.push_back(closeView(kind, about, 41, reduction));
+                    views.emplace_back(closeView(kind, about, 259, reduction)).depthMm = Interval{-6.3, 2.9};
+                }
+            }
+        }
+        verifyViews(volume, views);
+    }
+
+    void everyTypeMeetsTheReference() {
+        for (const ValueType type : allVoxelTypes) {
+            verifyViews(noiseVolume(oddSize, type), {closeView(BeamKind::Cone, Axis::Z, 90)});
+        }
+    }
+
+    void longRaysAndTallDetectorsMeetTheReference() {
+        std::vector<ViewRequest> views;
+        for (const double angleDeg : {89.9, 270.0}) {
+            views.push_back({Axis::Z, angleDeg, {5, 0.9}, {}, {}, {BeamKind::Cone, 900, 700, {}, 230}});
+            views.push_back({Axis::Z, angleDeg, {5, 3}, {Mode::Max}, {}, {BeamKind::Cone, 900, 700, {}, 70}});
+        }
+        verifyViews(noiseVolume({1200, 6, 100}, ValueType::UInt16), views);
+    }
+
+    void sinogramsAreRowsOfViews() {
+        const Volume volume = noiseVolume(oddSize, ValueType::Int16);
+        const auto projector = makeProjector(volume);
+        for (const BeamKind kind : pointSources) {
+            for (const Axis about : allAxes) {
+                SinogramRequest stack = asSinograms(volume.size(), closeView(kind, about, 0));
+                stack.anglesDeg = {20, 110};
+                stack.slices = {stack.slices.end / 2, stack.slices.end / 2 + 3};
+                const std::int64_t binCount = stack.detector.binCount;
+                Values rows;
+                for (std::int64_t row = stack.slices.begin; row < stack.slices.end; ++row) {
+                    for (const double angleDeg : stack.anglesDeg) {
+                        const Values view = project(*projector, closeView(kind, about, angleDeg));
+                        rows.insert(rows.end(), view.begin() + row * binCount, view.begin() + (row + 1) * binCount);
+                    }
+                }
+                QCOMPARE_LE(errorOfPeak(project(*projector, stack), rows), rayTolerance);
+
+                // A fan adds its slices up, and a cone has one row.
+                stack.eachSlice = false;
+                stack.slices.end = stack.slices.begin + (kind == BeamKind::Fan ? 3 : 1);
+                Values summed(2 * binCount);
+                for (std::int64_t index = 0; index < stack.slices.count() * std::ssize(summed); ++index) {
+                    summed[index % summed.size()] += rows[index];
+                }
+                QCOMPARE_LE(errorOfPeak(project(*projector, stack), summed), rayTolerance);
+            }
+        }
+    }
+};
+
+QTEST_APPLESS_MAIN(ProjectorBeamsTest)
+#include "ProjectorBeamsTest.moc"

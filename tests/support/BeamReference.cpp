@@ -1,0 +1,147 @@
+#include "tests/support/BeamReference.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+namespace raysum::test {
+namespace {
+
+constexpr double tie = 1e-9;
+
+double middle(std::int64_t count) {
+    return static_cast<double>(count - 1) / 2;
+}
+
+Vec3 inPlane(Axis about, double angleDeg, double t, double d) {
+    const auto [u, v] = planeAxes(about);
+    const double cos = std::cos(angleDeg * std::numbers::pi / 180);
+    const double sin = std::sin(angleDeg * std::numbers::pi / 180);
+    return (t * cos + d * sin) * unitVector(u) + (d * cos - t * sin) * unitVector(v);
+}
+
+/// What is missing is 0 in a sum, and NaN otherwise.
+double voxelValue(const Volume& volume, const Reduction& reduction, const Vec3& voxel) {
+    const bool adds = isAdditive(reduction.mode);
+    const double missing = adds ? 0 : NAN;
+    std::int64_t index = 0;
+    for (const Axis axis : allAxes) {
+        if (voxel[axis] < 0 || voxel[axis] >= static_cast<double>(volume.size()[axis])) {
+            return missing;
+        }
+        index += std::llround(voxel[axis]) * volume.strides()[axis];
+    }
+    const double value = volume.rescale.slope * volume.voxels.valueAt(index) + volume.rescale.intercept;
+    if (!std::isfinite(value)) {
+        return missing;
+    }
+    return adds && reduction.background ? std::max(value - *reduction.background, 0.0) : value;
+}
+
+template <typename ValueAt>
+double between(Vec3 voxel, Axis axis, const ValueAt& valueAt) {
+    const double share = voxel[axis] - std::floor(voxel[axis]);
+    voxel[axis] = std::floor(voxel[axis]);
+    const double before = valueAt(voxel);
+    const double after = valueAt(voxel + unitVector(axis));
+    if (std::isnan(before)) {
+        return share < 1e-3 ? NAN : after;
+    }
+    if (std::isnan(after)) {
+        return 1 - share < 1e-3 ? NAN : before;
+    }
+    return (1 - share) * before + share * after;
+}
+
+double statistic(const std::vector<double>& samples, Mode mode) {
+    if (samples.size() < (mode == Mode::Std ? 2 : 1)) {
+        return NAN;
+    }
+    if (mode == Mode::Max || mode == Mode::Min) {
+        return mode == Mode::Max ? std::ranges::max(samples) : std::ranges::min(samples);
+    }
+    const auto count = static_cast<double>(samples.size());
+    const double mean = std::accumulate(samples.begin(), samples.end(), 0.0) / count;
+    double squares = 0;
+    for (const double sample : samples) {
+        squares += (sample - mean) * (sample - mean);
+    }
+    return mode == Mode::Mean ? mean : std::sqrt(squares / (count - 1));
+}
+
+double valueOf(const Volume& volume, const ViewRequest& view, const Ray& ray) {
+    const Mode mode = view.reduction.mode;
+    const Vec3 spacing = volume.spacingMm();
+    const Size3 size = volume.size();
+    const Vec3 direction = ray.cellMm - ray.sourceMm;
+    const auto [u, v] = planeAxes(view.about);
+    std::array axes{v, u, view.about};
+    const Axis along =
+        *std::ranges::max_element(axes, {}, [&](Axis axis) { return std::abs(direction[axis]) / spacing[axis]; });
+    const Axis across = along == u ? v : u;
+    const Axis up = along == view.about ? v : view.about;
+
+    std::vector<double> samples;
+    for (std::int64_t step = 0; step < size[along]; ++step) {
+        const double planeMm = (static_cast<double>(step) - middle(size[along])) * spacing[along];
+        const Vec3 pointMm = ray.sourceMm + (planeMm - ray.sourceMm[along]) / direction[along] * direction;
+        const double depthMm = dot(pointMm, inPlane(view.about, view.angleDeg, 0, 1));
+        bool counts = !view.depthMm || (depthMm >= view.depthMm->low - tie && depthMm <= view.depthMm->high + tie);
+        Vec3 voxel;
+        for (const Axis axis : allAxes) {
+            voxel[axis] = pointMm[axis] / spacing[axis] + middle(size[axis]);
+            counts &= isAdditive(mode) || std::abs(pointMm[axis] / spacing[axis]) <= middle(size[axis]) + 0.5 + tie;
+        }
+        voxel[along] = static_cast<double>(step);
+        const double sample = between(voxel, up, [&](const Vec3& onLine) {
+            return between(onLine, across, [&](const Vec3& at) { return voxelValue(volume, view.reduction, at); });
+        });
+        if (counts && !std::isnan(sample)) {
+            samples.push_back(sample);
+        }
+    }
+    if (!isAdditive(mode)) {
+        return statistic(samples, mode);
+    }
+    const double stepMm = spacing[along] * std::sqrt(dot(direction, direction)) / std::abs(direction[along]);
+    const double integral = stepMm * std::accumulate(samples.begin(), samples.end(), 0.0);
+    if (mode == Mode::Xray) {
+        return std::exp(-view.reduction.muPerMm * integral);
+    }
+    return mode == Mode::Sum ? integral / std::min(spacing[u], spacing[v]) : integral;
+}
+
+} // namespace
+
+std::vector<Ray> raysOf(const Volume& volume, const ViewRequest& view) {
+    const Beam& beam = view.beam;
+    const bool cone = beam.kind == BeamKind::Cone;
+    const std::int64_t rowCount = cone ? beam.rowCount : volume.size()[view.about];
+    std::vector<Ray> rays;
+    for (std::int64_t row = 0; row < rowCount; ++row) {
+        const double above = static_cast<double>(row) - middle(rowCount);
+        for (std::int64_t bin = 0; bin < view.detector.binCount; ++bin) {
+            const double t = view.detector.positionMm(static_cast<double>(bin));
+            Ray ray{beam.isocentreMm + inPlane(view.about, view.angleDeg, 0, -beam.sourceMm),
+                    beam.isocentreMm + inPlane(view.about, view.angleDeg, t, beam.detectorMm)};
+            if (cone) {
+                ray.cellMm[view.about] += above * view.detector.pitchMm;
+            } else {
+                ray.sourceMm[view.about] = ray.cellMm[view.about] = above * volume.spacingMm()[view.about];
+            }
+            rays.push_back(ray);
+        }
+    }
+    return rays;
+}
+
+std::vector<double> referenceBeamView(const Volume& volume, const ViewRequest& view) {
+    std::vector<double> values;
+    for (const Ray& ray : raysOf(volume, view)) {
+        values.push_back(valueOf(volume, view, ray));
+    }
+    return values;
+}
+
+} // namespace raysum::test
