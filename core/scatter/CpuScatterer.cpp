@@ -54,8 +54,9 @@ bool mayReach(const ScatterPlan& plan, const Size3& first, std::int64_t count, I
         return true;
     }
     const std::int64_t perSlice = plan.size.x * plan.size.y;
-    const auto begin = static_cast<double>(map.box.z.begin + cells.begin / perSlice * map.bin);
-    const auto end = static_cast<double>(map.box.z.begin + ceilDivide(cells.end, perSlice) * map.bin);
+    const IndexRange slices{cells.begin / perSlice, ceilDivide(cells.end, perSlice)};
+    const auto begin = static_cast<double>(map.box.z.begin + slices.begin * map.bin);
+    const auto end = static_cast<double>(map.box.z.begin + slices.end * map.bin);
     const double from = map.indexOf(first, nullptr).z;
     const double to = map.indexOf({first.x + count - 1, first.y, first.z}, nullptr).z;
     const bool misses = (from < begin && to < begin) || (from >= end && to >= end);

@@ -72,7 +72,7 @@ struct Header {
         }
         for (const std::string_view field : split(line, separator)) {
             if (separator == ' ' && !texts.empty() && (field.starts_with('[') || field.starts_with('('))) {
-                texts.back() = {texts.back().data(), field.data() + field.size()};
+                texts.back() = {std::to_address(texts.back().begin()), std::to_address(field.end())};
             } else {
                 texts.push_back(field);
             }
@@ -155,7 +155,7 @@ void chooseValueColumn(const Header& header, const Fields& row, Layout& layout) 
     }
 }
 
-/// `below` are the lines under the header. Returns the first row.
+/// `below` are the lines under the header. Returns the first one after it and its units.
 const Line& readByName(const Header& header, Lines below, Layout& layout) {
     layout.separator = header.separator;
     layout.columnCount = header.texts.size();
@@ -166,7 +166,8 @@ const Line& readByName(const Header& header, Lines below, Layout& layout) {
     }
     const Line* row = &firstRow(below);
     if (takeUnits(*row, layout)) {
-        row = &firstRow({row + 1, std::to_address(below.end())});
+        below = {row + 1, std::to_address(below.end())};
+        row = &firstRow(below);
     }
     if (!layout.columns[2]) {
         layout.unitMm.z = layout.unitMm.x;
@@ -178,7 +179,7 @@ const Line& readByName(const Header& header, Lines below, Layout& layout) {
         layout.separator = own;
     }
     chooseValueColumn(header, split(row->text, layout.separator), layout);
-    return *row;
+    return below.front();
 }
 
 /// Names that do not settle the columns must at least not speak against their order.

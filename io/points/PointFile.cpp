@@ -79,11 +79,13 @@ struct Piece {
     std::vector<double> values;
     MarkUse points;
     MarkUse commas;
+    std::vector<std::string_view> comments;
     std::string fault; ///< Of the line at which `text` then starts.
 };
 
 std::string lineName(const Layout& layout, std::string_view within) {
-    return formatted("line {}", layout.firstLine + std::count(layout.rows.data(), within.data(), '\n'));
+    const std::string_view before = layout.rows.substr(0, within.data() - layout.rows.data());
+    return formatted("line {}", layout.firstLine + std::ranges::count(before, '\n'));
 }
 
 /// Returns what is wrong with the row, if anything.
@@ -122,7 +124,11 @@ void readPiece(const Layout& layout, Piece& piece) {
     Fields fields;
     while (!piece.text.empty()) {
         const std::string_view line = takeLine(piece.text);
-        if (isEmptyRow(line) || isComment(line) || trimmed(line) == layout.header) {
+        if (isEmptyRow(line) || trimmed(line) == layout.header) {
+            continue;
+        }
+        if (isComment(line)) {
+            piece.comments.push_back(line);
             continue;
         }
         split(line, layout.separator, fields);
@@ -174,6 +180,18 @@ void checkMarks(const Layout& layout, const std::vector<Piece>& pieces, std::vec
     }
 }
 
+/// A row whose label starts with # looks like a comment too.
+void noteComments(const Layout& layout, const std::vector<Piece>& pieces, std::vector<std::string>& warnings) {
+    std::vector<std::string_view> comments;
+    for (const Piece& piece : pieces) {
+        comments.insert(comments.end(), piece.comments.begin(), piece.comments.end());
+    }
+    if (!comments.empty()) {
+        warnings.push_back(formatted("lines among the points that start with # and are passed over: {}, from {} on",
+                                     comments.size(), lineName(layout, comments.front())));
+    }
+}
+
 /// Frees each piece's numbers as it goes.
 Array joined(std::vector<Piece>& pieces, std::vector<double> Piece::* numbers) {
     std::int64_t count = 0;
@@ -221,6 +239,7 @@ PointList readPointList(const std::string& path, const Progress& progress) {
     std::vector<Piece> pieces = readPieces(layout, partOf(progress, {0.2, 1}));
     PointList list{.unitMm = layout.unitMm, .name = nameOf(file), .warnings = layout.warnings};
     checkMarks(layout, pieces, list.warnings);
+    noteComments(layout, pieces, list.warnings);
     list.positions = joined(pieces, &Piece::positions);
     if (list.positions.count() == 0) {
         throw Error("it has a header, but no points");

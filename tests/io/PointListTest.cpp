@@ -57,7 +57,8 @@ private slots:
         row("aligned with spaces", "  x [px]  y [px]  z [px] value\n  1  0\t0   1.5\n  0  0  1  -2\n");
         row("padded, with signs and exponents", "x, y, z, value\n+1, 0, 0, 15E-1\n0, 0, 1., \u22122\n");
         row("titles", "Run 4, x and y\nsep=,\nPixels,100\n\n" + plain);
-        row("NumPy's header", "# x,y,z,value\n1 0 0 1.5\n# later\n0 0 1 -2\n");
+        row("NumPy's header", "# x,y,z,value\n1 0 0 1.5\n0 0 1 -2\n");
+        row("comments are counted", "x,y,z,value\n#9,9,9,9\n1,0,0,1.5\n# later\n0,0,1,-2\n", "2, from line 2");
         row("two lists joined", "x,y,z,value\n1,0,0,1.5\nx,y,z,value\n0,0,1,-2\n");
         row("carriage returns alone", QByteArray(plain).replace('\n', '\r'));
         row("UTF-16", encoded(plain, QStringConverter::Utf16BE, QStringConverter::Flag::WriteBom));
