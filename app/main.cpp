@@ -31,6 +31,8 @@ void run(Invocation invocation) {
         return runProject(options);
     case Command::Sinogram:
         return runSinogram(options);
+    case Command::Reconstruct:
+        return runReconstruct(options);
     case Command::Remap:
         return runRemap(options);
     case Command::Grid:

@@ -4,6 +4,7 @@
 #include "core/Formatted.h"
 #include "core/projection/Beams.h"
 #include "core/projection/HostResult.h"
+#include "gpu/CudaBackProjector.h"
 #include "gpu/CudaScatterer.h"
 #include "gpu/Device.h"
 #include "gpu/DeviceResult.h"
@@ -24,7 +25,7 @@ constexpr std::int64_t maxSide = std::int64_t{1} << 23U;
 // Larger pieces would only delay the first kernel, and a cancellation.
 constexpr std::size_t mostStreamingBytes = std::size_t{2} << 30U;
 
-class CudaProjector final : public Projector {
+class CudaProjector final : public Projector, public BackProjectorSource {
 public:
     /// Without `resident` voxels, every request is streamed. A request takes less than half of `roomBytes`, since an
     /// urgent one may run in the middle of it.
@@ -54,6 +55,8 @@ public:
             (void)projectStreamed(AxisRequest{Axis::X, {0, m_volume.size().x}}, ignoreProgress);
         }
     }
+
+    std::unique_ptr<BackProjector> makeBackProjector() override { return makeCudaBackProjector(m_pools.device); }
 
     [[nodiscard]] Backend backend() const override { return Backend::Cuda; }
     [[nodiscard]] std::string deviceName() const override { return m_deviceName; }

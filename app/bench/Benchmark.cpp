@@ -1,6 +1,7 @@
 #include "app/bench/Benchmark.h"
 
 #include "app/bench/Accuracy.h"
+#include "app/bench/BackProjection.h"
 #include "app/bench/ScatterBench.h"
 #include "app/bench/Workloads.h"
 #include "core/Error.h"
@@ -11,6 +12,14 @@
 
 namespace raysum {
 namespace {
+
+double medianAfterFirst(std::vector<double> times) {
+    if (times.size() > 1) {
+        times.erase(times.begin());
+    }
+    std::ranges::sort(times);
+    return times[times.size() / 2];
+}
 
 /// The median of the calls after the first. A call that takes seconds needs no warming up, and is made once.
 /// `cleanUp` follows each call, and is not timed.
@@ -25,11 +34,7 @@ double medianMs(const std::function<void()>& call, const std::function<void()>& 
         times.push_back(std::chrono::duration<double, std::milli>(Clock::now() - start).count());
         cleanUp();
     }
-    if (times.size() > 1) {
-        times.erase(times.begin());
-    }
-    std::ranges::sort(times);
-    return times[times.size() / 2];
+    return medianAfterFirst(times);
 }
 
 BenchRow scatter(const Workload& workload, const BenchOptions& options) {
@@ -44,7 +49,7 @@ double allowedError(const Workload& workload) {
     if (workload.scatters) {
         return 0;
     }
-    if (!std::holds_alternative<AxisRequest>(workload.requests.front())) {
+    if (workload.backProjects || !std::holds_alternative<AxisRequest>(workload.requests.front())) {
         return 1e-4;
     }
     return isInteger(workload.volume.type) ? 0 : 1e-12;
@@ -61,6 +66,9 @@ public:
     [[nodiscard]] const Projector& projector() const { return *m_projector; }
 
     BenchRow run(const Workload& workload) {
+        if (workload.backProjects) {
+            return backProject(workload.name);
+        }
         if (workload.requests.empty()) {
             const double gigabytes = static_cast<double>(m_volume.voxels.byteCount()) / 1e9;
             return {workload.name, m_readMs, std::nullopt, formatted("{:.1f} GB/s", gigabytes / m_readMs * 1e3)};
@@ -90,6 +98,26 @@ public:
     }
 
 private:
+    /// Like a projection, it is timed with its data on the device.
+    [[nodiscard]] BenchRow backProject(const std::string& name) const {
+        const NoiseSinogram sinogram(m_noise.size);
+        const IndexRange rows{0, sinogram.rows.shape().front()};
+        const auto backProjector = backProjectorOf(*m_projector);
+        Array slice;
+        std::vector<double> deviceMs;
+        const double wholeMs = medianMs([&] {
+            slice = backProjector->backProject(sinogram.rows, sinogram.geometry, rows, ignoreProgress);
+            if (const auto ms = backProjector->deviceMs()) {
+                deviceMs.push_back(*ms);
+            }
+        });
+        const double ms = deviceMs.empty() ? wholeMs : medianAfterFirst(deviceMs);
+        return {
+            name, ms, sinogram.errorOf(slice),
+            formatted("{:.1f} billion pixel-angles/s", static_cast<double>(slice.count() * rows.count()) / ms / 1e6) +
+                (deviceMs.empty() ? "" : formatted("; {:.1f} ms with the copies", wholeMs))};
+    }
+
     [[nodiscard]] double errorOf(const Request& request, const Array& values) const {
         const double sampled = errorOfSampledRays(m_volume, request, values);
         // A whole stack of sinograms can keep the CPU busy for minutes.

@@ -72,6 +72,7 @@ std::vector<Workload> allWorkloads(const std::optional<Size3>& size) {
     }
     workloads.push_back(sinograms("sinogram-512", slice(512), 720));
     workloads.push_back(sinograms("sinogram-2048", slice(2048), 1800));
+    workloads.push_back({.name = "backproject-2048", .volume = {slice(2048)}, .backProjects = true});
     workloads.push_back(sinograms("sweep-512", cube(512), 720));
     workloads.push_back({.name = "scatter-16m", .volume = {size.value_or(Size3{256, 128, 128})}, .scatters = true});
     return workloads;

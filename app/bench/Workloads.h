@@ -17,6 +17,7 @@ struct Workload {
     std::string name;
     NoiseVolume volume;
     std::vector<Request> requests; ///< The slowest one counts. With none, the volume is only read.
+    bool backProjects = false;     ///< Times the back-projection of a sinogram onto the volume's one slice instead.
     bool uploads = false;          ///< Times the making of a projector instead.
     bool scatters = false;         ///< Times the summing of values into a grid of the volume's size instead.
 };

@@ -10,6 +10,7 @@ void runViewer(const Options& options);
 void runInfo(const Options& options);
 void runProject(const Options& options);
 void runSinogram(const Options& options);
+void runReconstruct(const Options& options);
 void runRemap(const Options& options);
 void runGrid(const Options& options);
 void runScreenshot(const Options& options);

@@ -22,6 +22,14 @@ void requireOutput(const Options& options, const std::vector<std::string>& exten
     requireWritable(options.output);
 }
 
+QJsonArray jsonShape(const Shape& shape) {
+    QJsonArray array;
+    for (const std::int64_t count : shape) {
+        array.append(static_cast<qint64>(count));
+    }
+    return array;
+}
+
 QJsonArray jsonStrings(const std::vector<std::string>& strings) {
     QJsonArray array;
     for (const std::string& string : strings) {

@@ -11,6 +11,7 @@ bool hasExtension(const std::string& path, const std::string& extension);
 /// Checks, before any long work, that -o has one of the extensions, can be written, and is not the source.
 void requireOutput(const Options& options, const std::vector<std::string>& extensions);
 
+QJsonArray jsonShape(const Shape& shape);
 QJsonArray jsonStrings(const std::vector<std::string>& strings);
 
 } // namespace raysum

@@ -5,7 +5,10 @@
 #include "app/commands/Commands.h"
 #include "app/commands/Output.h"
 #include "core/Error.h"
+#include "core/Formatted.h"
 #include "core/options/Setup.h"
+#include "core/projection/HostResult.h"
+#include "core/reconstruction/Reconstruct.h"
 #include "io/LoadErrors.h"
 #include "io/OpenSource.h"
 #include "io/SaveValues.h"
@@ -17,9 +20,23 @@
 namespace raysum {
 namespace {
 
+/// The values of a request, as a scanner with those faults would give them.
+Array asScanned(const Array& values, const Request& request, const Faults& faults) {
+    const auto* sinogram = std::get_if<SinogramRequest>(&request);
+    if (sinogram == nullptr) {
+        return values;
+    }
+    return withFaults(values, faults, sinogram->reduction.mode == Mode::Xray, sinogram->slices.begin);
+}
+
 Backend savePicture(Engine engine, const PictureOrder& order, const Options& options) {
     PictureMaker maker(std::move(engine));
-    const Picture picture = maker.make(order, ignoreProgress);
+    Picture picture = maker.make(order, ignoreProgress);
+    if (options.faults != Faults()) {
+        picture.result =
+            std::make_shared<HostResult>(asScanned(picture.result->values(), order.request, options.faults));
+        picture.pixels = picture.result->pixels(Memory::Host, std::max(picture.pixels.width, picture.pixels.height));
+    }
     const Colouring colouring = colouringOf(options.look(options.view), picture, maker.engine().volume());
     saveImage(options.output, plainImage(picture, colouring),
               {order.kind == PictureKind::Sinogram ? Command::Sinogram : Command::Project, options});
@@ -52,7 +69,7 @@ Backend saveNumbers(Engine engine, const Request& request, const Options& option
                 values = projector.project(piece, ignoreProgress)->values();
                 backend = projector.backend();
             });
-            take(values);
+            take(asScanned(values, piece, options.faults));
         }
     };
     const Volume& volume = engine.volume();
@@ -102,19 +119,19 @@ void run(const Options& options, PictureKind kind) {
     if (!setup.note.empty()) {
         warn(setup.note);
     }
+    if (options.faults.deadBin >= setup.detector.binCount) {
+        throw UsageError(formatted("--dead-bin {} lies outside the detector, which has {} bins (counted from 0)",
+                                   *options.faults.deadBin, setup.detector.binCount));
+    }
     const Request request = kind == PictureKind::Sinogram ? setup.sinogramRequest() : setup.projectionRequest();
 
     const Backend backend = wantsPicture ? savePicture(std::move(engine), {kind, request, setup.side}, options)
                                          : saveNumbers(std::move(engine), request, options);
     if (options.json) {
-        QJsonArray shape;
-        for (const std::int64_t count : resultShape(volume, request)) {
-            shape.append(static_cast<qint64>(count));
-        }
         printJson({{"backend", backendName(backend)},
                    {"output", QString::fromStdString(options.output)},
                    {"peak_device_bytes", static_cast<qint64>(choice.peakDeviceBytes())},
-                   {"shape", shape},
+                   {"shape", jsonShape(resultShape(volume, request))},
                    {"type", QString::fromUtf8(typeName(resultType(volume, request)))},
                    {"warnings", jsonStrings(warnings)}});
     }

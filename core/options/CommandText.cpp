@@ -88,6 +88,7 @@ Call valuesCall(const Options& state, const Setup& setup, ViewName view) {
     } else {
         options.slab = setup.sinogramSlices;
     }
+    options.faults = state.faults;
     options.angleCount = state.angleCount;
     options.rangeDeg = state.rangeDeg;
     options.listedAnglesDeg = state.listedAnglesDeg;

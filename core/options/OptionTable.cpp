@@ -2,6 +2,7 @@
 
 #include "core/Error.h"
 #include "core/Formatted.h"
+#include "core/NumberText.h"
 #include "core/options/Codecs.h"
 
 #include <algorithm>
@@ -157,6 +158,57 @@ void addScannerOptions(std::vector<OptionSpec>& table) {
                 "The voxel that a fan or a cone turns about and aims at (default: the centre)");
 }
 
+void addReconstructionOptions(std::vector<OptionSpec>& table) {
+    const auto ofFaults = [](auto member) { return [=](auto& options) -> auto& { return options.faults.*member; }; };
+    const Group scanning{table, {Viewer, Sinogram, Screenshot, Movie}};
+    scanning.add("photons", ofFaults(&Faults::photons), codec::positive("N"),
+                 "Add the noise of this many photons a ray to the sinogram");
+    scanning.add("seed", ofFaults(&Faults::seed), codec::integer("N", 0, std::int64_t{1} << 32U),
+                 "Which noise (default 1)");
+    scanning.add("dead-bin", ofFaults(&Faults::deadBin), codec::integer("B", 0, mostBins - 1),
+                 "This bin of the sinogram reads 0");
+
+    Group{table, {Viewer, Screenshot, Movie, Reconstruct}}.add(
+        "filter", &Options::filter, codec::choice<Filter>({"ramp", "shepp-logan", "hann", "none"}),
+        "The reconstruction's filter (default ramp)");
+
+    const Group command{table, {Reconstruct}};
+    command.add("size", &Options::reconstructionSize, codec::integer("N", 1, 1 << 16),
+                "The slice's side in pixels (default: its diagonal spans the detector)");
+    command.add("angles", &Options::angleCount, codec::integer("N", 1, mostAngles), "Must be the number of rows");
+    command.add("bins", &Options::binCount, codec::integer("N", 1, mostBins), "Must be the number of columns");
+    command.add("pitch", &Options::pitchMm, codec::positive("MM"), "Bin width (default: the file's, or a pixel's)");
+    command.add("spacing", ofSource(&SourceOptions::spacingMm), codec::spacing(),
+                "The result's voxel size in mm (default: the file's bin width, or 1)");
+
+    const auto parseCentre = [](Options& options, std::string_view text) {
+        const std::optional<double> bins = text == "auto" ? 0 : parseFiniteNumber(text);
+        if (!bins) {
+            throw UsageError(formatted("--centre takes a number, or auto, not '{:.60}'", text));
+        }
+        options.findsCentre = text == "auto";
+        options.centreBins = *bins;
+    };
+    const auto formatCentre = [](const Options& options) {
+        const std::string text = options.findsCentre ? "auto" : formatNumber(options.centreBins);
+        return text == "0" ? std::nullopt : std::optional(text);
+    };
+    table.push_back({"centre", "BINS|auto", "How far the axis lies from the middle bin", command.commands, parseCentre,
+                     formatCentre});
+}
+
+/// A sinogram is read, and its slice is written, with the options of the command that makes sinograms.
+void shareWithReconstruct(std::vector<OptionSpec>& table) {
+    constexpr std::array names{"frame",      "dataset",       "raw",      "crop",   "range", "angle-file",
+                               "angle-list", "window",        "colormap", "invert", "gamma", "log",
+                               "backend",    "device-memory", "json",     "output"};
+    for (OptionSpec& spec : table) {
+        if (spec.appliesTo(Sinogram) && std::ranges::count(names, spec.name) > 0) {
+            spec.commands.push_back(Reconstruct);
+        }
+    }
+}
+
 /// Without a `view`, the options go to the one that is being exported.
 void addLookOptions(std::vector<OptionSpec>& table, const std::string& prefix, std::optional<ViewName> view) {
     const auto of = [view](auto member) {
@@ -226,11 +278,12 @@ void addRunOptions(std::vector<OptionSpec>& table) {
                                                                    "The file to write; its extension picks the format");
 }
 
-constexpr std::array<CommandSpec, 8> commandSpecs{{
+constexpr std::array<CommandSpec, 9> commandSpecs{{
     {Viewer, "", "[SOURCE]", "Open the viewer"},
     {Info, "info", "SOURCE", "Describe a volume as it is stored"},
     {Project, "project", "SOURCE (--axis A | --angle DEG | --from SIDE) -o OUT", "Project a volume in one direction"},
     {Sinogram, "sinogram", "SOURCE -o OUT", "Make the sinogram of a slice, a slab or all slices"},
+    {Reconstruct, "reconstruct", "SOURCE -o OUT", "Get the slices back from a sinogram, or from a stack of them"},
     {Remap, "remap", "SOURCE (--bin N | --matrix M --size X,Y,Z) -o OUT", "Bin a volume, or send it through a matrix"},
     {Grid, "grid", "POINTS.csv -o OUT", "Make a volume of a list of points"},
     {Screenshot, "screenshot", "[SOURCE] -o OUT", "Draw the window, or one of its views, into a picture"},
@@ -250,8 +303,10 @@ const std::vector<OptionSpec>& optionTable() {
         addRegriddingOptions(specs);
         addGeometryOptions(specs);
         addScannerOptions(specs);
+        addReconstructionOptions(specs);
         addDisplayOptions(specs);
         addRunOptions(specs);
+        shareWithReconstruct(specs);
         return specs;
     }();
     return table;
@@ -269,6 +324,9 @@ Options defaultOptions(Command command) {
     Options options;
     if (command == Sinogram) {
         options.view = ViewName::Sinogram;
+    }
+    if (command == Reconstruct) {
+        options.angleCount = 0; // As many as the sinogram has rows.
     }
     return options;
 }

@@ -30,6 +30,9 @@ public:
     /// Float32 [nv, nu], of those rows only. Interpolates linearly between bins, with 0 beyond the detector.
     [[nodiscard]] virtual Array backProject(const Array& filtered, const Reconstruction& reconstruction,
                                             IndexRange rows, const Progress& progress) = 0;
+
+    /// For the benchmark: how long the last call took without its copies to and from a device, if it made any.
+    [[nodiscard]] virtual std::optional<double> deviceMs() const { return std::nullopt; }
 };
 
 /// What a projector also is, if its device can back-project.

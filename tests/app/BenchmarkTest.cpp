@@ -1,5 +1,6 @@
 #include "app/bench/Benchmark.h"
 
+#include "app/bench/BackProjection.h"
 #include "core/Error.h"
 #include "core/cpu/CpuProjector.h"
 #include "core/scatter/ScatterJob.h"
@@ -31,6 +32,14 @@ private slots:
                                      job.rule = Collisions::Max;
                                      return makeCpuScatterer(job, progress);
                                  }));
+    }
+
+    void checksTheBackProjection() {
+        const BenchReport report = runBenchmark({"backproject", size}, makeCpuProjector, [](const BenchRow&) {});
+        QCOMPARE_LE(report.rows.at(0).error.value(), 1e-5);
+        Array blank({size.y, size.x}, ValueType::Float32);
+        std::ranges::fill(blank.as<float>(), 0);
+        QCOMPARE(NoiseSinogram(size).errorOf(blank), 1);
     }
 
     void failsOnAWrongAnswer_data() {

@@ -2,7 +2,8 @@
 """Times `raysum bench` beside whichever of ASTRA, CuPy, PyTorch, NumPy and scikit-image are installed.
 
 A ratio is the peer's time divided by Raysum's. On a GPU every input and result stays there, for which ASTRA needs
-CuPy or PyTorch. The exit status is 1 if Raysum or an installed peer fails.
+CuPy or PyTorch. The exit status is 1 if Raysum or an installed peer fails, or if Raysum reconstructs a slice less
+well than scikit-image.
 """
 
 import argparse
@@ -18,6 +19,7 @@ from pathlib import Path
 from typing import Any
 
 from peers import PEERS, Peer, wait_for_gpu
+from reconstruction import compare_errors
 from workloads import Size, Workload
 
 MAX_CALLS = 16
@@ -103,6 +105,8 @@ def main() -> int:
     works = [Workload(name, arguments.size) for name in report["results"]]
     works.sort(key=lambda work: ("u16" not in work.words, "f32" not in work.words))
     ran = [compare(work, report["results"][work.name]["ms"], installed) for work in works]
+    if "backproject-2048" in report["results"] and find_spec("skimage"):
+        ran.append(compare_errors(arguments.raysum, report["backend"]))
     if missing := sorted({peer.name for peer in peers if peer not in installed}):
         print("not installed:", ", ".join(missing))
     return 0 if all(ran) else 1

@@ -12,7 +12,7 @@ Size = tuple[int, int, int]
 AXES = "xyz"
 VIEW_RADIANS = (0.5, 1.2)
 SCATTER_CELLS = (256, 128, 128)
-ANGLE_COUNTS = {"sinogram-512": 720, "sinogram-2048": 1800, "sweep-512": 720}
+ANGLE_COUNTS = {"sinogram-512": 720, "sinogram-2048": 1800, "sweep-512": 720, "backproject-2048": 1800}
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Workload:
     def size(self) -> Size:
         side = int(self.words[-1]) if self.name in ANGLE_COUNTS else 1024
         x, y, z = self.chosen_size or (side, side, side)
-        return x, y, 1 if self.words[0] == "sinogram" else z
+        return x, y, 1 if self.words[0] in ("sinogram", "backproject") else z
 
     @property
     def axis(self) -> int:

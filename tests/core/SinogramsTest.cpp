@@ -1,0 +1,152 @@
+// What happens to a sinogram before it is back-projected.
+
+#include "core/Error.h"
+#include "core/reconstruction/AngleWeights.h"
+#include "core/reconstruction/FindCentre.h"
+#include "tests/support/Blobs.h"
+#include "tests/support/Reference.h"
+#include "tests/support/Requests.h"
+
+#include <QTest>
+
+#include <numbers>
+#include <numeric>
+
+using namespace raysum;
+using namespace raysum::test;
+using std::numbers::pi;
+using Values = std::vector<double>;
+
+namespace {
+
+Array arrayOf(const Shape& shape, const Values& values) {
+    Array array(shape, ValueType::Float64);
+    std::ranges::copy(values, array.as<double>().begin());
+    return array;
+}
+
+Array constant(const Shape& shape, double value) {
+    return arrayOf(shape, Values(elementCount(shape), value));
+}
+
+std::pair<double, double> meanAndVariance(const Values& values) {
+    const auto count = static_cast<double>(values.size());
+    const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
+    return {mean, std::inner_product(values.begin(), values.end(), values.begin(), 0.0) / count - mean * mean};
+}
+
+} // namespace
+
+class SinogramsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void weighsAngles_data() {
+        QTest::addColumn<Values>("anglesDeg");
+        QTest::addColumn<Values>("weightsDeg");
+        QTest::newRow("one stands for all") << Values{33} << Values{180};
+        QTest::newRow("opposites share") << Values{0, 90, 180, 270} << Values(4, 45);
+        QTest::newRow("both ends of a half turn") << Values{0, 60, 120, 180} << Values{30, 60, 60, 30};
+        QTest::newRow("uneven, in any order") << Values{100, -180, 40} << Values{70, 60, 50};
+        QTest::newRow("a wedge is left out") << Values{-20, -10, 0, 10} << Values(4, 10);
+    }
+
+    void weighsAngles() {
+        QFETCH(const Values, anglesDeg);
+        QFETCH(const Values, weightsDeg);
+        QCOMPARE(angleWeightsDeg(anglesDeg), weightsDeg);
+    }
+
+    void filtersAnImpulse_data() {
+        QTest::addColumn<Filter>("filter");
+        QTest::addColumn<Values>("expected");
+        QTest::newRow("ramp") << Filter::Ramp << Values{pi / 4, -1 / pi, 0, -1 / (9 * pi)};
+        QTest::newRow("Shepp and Logan's 2 / (pi (1 - 4 n^2))")
+            << Filter::SheppLogan << Values{2 / pi, -2 / (3 * pi), -2 / (15 * pi), -2 / (35 * pi)};
+        QTest::newRow("Hann is the ramp under 1 2 1")
+            << Filter::Hann << Values{pi / 8 - 1 / (2 * pi), pi / 16 - 1 / (2 * pi), -10 / (36 * pi), -1 / (18 * pi)};
+        QTest::newRow("none spreads it over the slice") << Filter::None << Values{0.125, 0, 0, 0};
+    }
+
+    void filtersAnImpulse() {
+        QFETCH(const Filter, filter);
+        QFETCH(const Values, expected);
+        Array impulse = constant({1, 256}, 0);
+        impulse.as<double>()[0] = 1;
+        impulse.as<double>()[2] = std::nan("");
+        const Values row = asDoubles(filtered(impulse, {{0}, {256}, {8, 8}, filter}));
+        QCOMPARE_LE(errorOfPeak(std::span(row).first(4), expected), 1e-4);
+        QVERIFY2(std::abs(row.back()) < 1e-4, "one end wraps around to the other");
+    }
+
+    void findsTheAxis_data() {
+        QTest::addColumn<Values>("anglesDeg");
+        QTest::addColumn<int>("binCount");
+        QTest::addColumn<double>("air");
+        QTest::addColumn<double>("photons");
+        QTest::newRow("half a turn") << evenAngles(90, 180) << 100 << 0.0 << 1e12;
+        QTest::newRow("a third of a turn") << evenAngles(60, 120) << 100 << 0.0 << 1e12;
+        QTest::newRow("air that is not 0") << evenAngles(90, 180) << 100 << 7.0 << 1e12;
+        QTest::newRow("noise") << evenAngles(180, 180) << 100 << 0.0 << 3000.0;
+        QTest::newRow("cut off, half a turn") << evenAngles(90, 180) << 36 << 0.0 << 1e12;
+        QTest::newRow("cut off, backwards") << evenAngles(90, -180) << 36 << 0.0 << 1e12;
+        QTest::newRow("cut off, a noisy turn") << evenAngles(181, 360) << 36 << 0.0 << 3000.0;
+    }
+
+    void findsTheAxis() {
+        QFETCH(const Values, anglesDeg);
+        QFETCH(const int, binCount);
+        QFETCH(const double, air);
+        QFETCH(const double, photons);
+        for (const double centre : {-5.3, 0.0, 0.25, 2.6}) {
+            Array sinogram = withFaults(blobSinogram({anglesDeg, {binCount, 1, centre}}), {photons}, false);
+            for (float& value : sinogram.as<float>()) {
+                value += static_cast<float>(air);
+            }
+            QCOMPARE_LE(std::abs(findCentreBins(sinogram, anglesDeg) - centre), 0.2);
+        }
+    }
+
+    void saysWhenTheAxisCannotBeFound() {
+        QVERIFY_THROWS_EXCEPTION(Error, findCentreBins(constant({90, 50}, 0), evenAngles(90, 180)));
+        for (const Reconstruction& job : {Reconstruction{{0}, {100}}, Reconstruction{evenAngles(45, 90), {30}}}) {
+            QVERIFY_THROWS_EXCEPTION(Error, findCentreBins(blobSinogram(job), job.anglesDeg));
+        }
+    }
+
+    void countsPhotonsAsPoissonDoes() {
+        for (const double expected : {0.3, 20.0, 60.0, 1e6}) {
+            const Array noisy = withFaults(constant({300, 300}, 0.5), {2 * expected}, true);
+            const auto [mean, variance] = meanAndVariance(asDoubles(noisy));
+            QCOMPARE_LE(std::abs(mean - 0.5), 4 * 0.5 / std::sqrt(expected) / 300);
+            QCOMPARE_LE(std::abs(variance * 4 * expected - 1), 0.03);
+        }
+    }
+
+    void thickestRayKeepsAFiftiethOfItsPhotons() {
+        const auto [mean, variance] = meanAndVariance(asDoubles(withFaults(constant({300, 300}, 4), {1e6}, false)));
+        QCOMPARE_LE(std::abs(mean - 4), 1e-3);
+        QCOMPARE_LE(std::abs(variance * 1e6 * std::exp(-4) - 1), 0.03);
+        QVERIFY(std::ranges::all_of(asDoubles(withFaults(constant({9, 9}, 4), {1}, false)),
+                                    [](double value) { return std::isfinite(value); }));
+    }
+
+    void noiseFollowsTheSeedAndTheSlice() {
+        const auto noise = [](const Shape& shape, std::int64_t seed, std::int64_t firstSlice) {
+            return asDoubles(withFaults(constant(shape, 1), {64, seed}, true, firstSlice));
+        };
+        const Values stack = noise({2, 2, 3}, 1, 0);
+        QCOMPARE(noise({2, 3}, 1, 1), Values(stack.begin() + 6, stack.end()));
+        QCOMPARE_NE(noise({2, 3}, 1, 1), noise({2, 3}, 1, 0));
+        QCOMPARE_NE(noise({2, 2, 3}, 2, 0), stack);
+    }
+
+    void deadBinReadsZero() {
+        const Array sinogram = arrayOf({2, 3}, {1, 2, 3, 4, 5, 6});
+        QCOMPARE(asDoubles(withFaults(sinogram, {.deadBin = 2}, false)), Values({1, 2, 0, 4, 5, 0}));
+        QCOMPARE(asDoubles(withFaults(sinogram, {.deadBin = 3}, false)), asDoubles(sinogram));
+    }
+};
+
+QTEST_APPLESS_MAIN(SinogramsTest)
+#include "SinogramsTest.moc"

@@ -1,0 +1,143 @@
+// What reconstruction must do on every back end. The functions whose names start with "large" are too slow for
+// compute-sanitizer.
+
+#include "core/reconstruction/Reconstruct.h"
+#include "tests/gpu/ProjectorSuite.h"
+#include "tests/support/Blobs.h"
+
+#include <numbers>
+
+using namespace raysum;
+using namespace raysum::test;
+
+namespace {
+
+std::unique_ptr<BackProjector> makeBackProjector() {
+    return backProjectorOf(*makeProjector(constantVolume({1, 1, 1}, ValueType::UInt8, 0)));
+}
+
+IndexRange allRows(const Reconstruction& job) {
+    return {0, std::ssize(job.anglesDeg)};
+}
+
+Array noiseSinogram(const Reconstruction& job) {
+    Array sinogram({allRows(job).count(), job.detector.binCount}, ValueType::Float32);
+    const Volume noise = noiseVolume({sinogram.count(), 1, 1}, ValueType::Float32);
+    std::ranges::copy(noise.voxels.as<float>(), sinogram.as<float>().begin());
+    return sinogram;
+}
+
+Values smeared(const Array& sinogram, const Reconstruction& job, IndexRange rows) {
+    const auto [nu, nv, suMm, svMm] = job.plane;
+    const std::int64_t binCount = job.detector.binCount;
+    Values slice(nu * nv);
+    for (std::int64_t row = rows.begin; row < rows.end; ++row) {
+        const double radians = job.anglesDeg[row] * std::numbers::pi / 180;
+        for (std::int64_t pixel = 0; pixel < nu * nv; ++pixel) {
+            const auto [v, u] = std::div(pixel, nu);
+            const double position = job.detector.binAt((u - (nu - 1) / 2.0) * suMm * std::cos(radians) -
+                                                       (v - (nv - 1) / 2.0) * svMm * std::sin(radians));
+            for (const double bin : {std::floor(position), std::floor(position) + 1}) {
+                if (bin >= 0 && bin < binCount) {
+                    slice[pixel] +=
+                        (1 - std::abs(position - bin)) * sinogram.valueAt(row * binCount + std::llround(bin));
+                }
+            }
+        }
+    }
+    return slice;
+}
+
+Values backProject(const Array& sinogram, const Reconstruction& job, IndexRange rows) {
+    return asDoubles(makeBackProjector()->backProject(sinogram, job, rows, ignoreProgress));
+}
+
+} // namespace
+
+class ReconstructionTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase_data() { addBackendRows(); }
+    void init() { skipWithoutBackend(); }
+
+    void runsWhereTheProjectorDoes() {
+        QFETCH_GLOBAL(const Backend, backend);
+        const Reconstruction job{{0}, {3}, {3, 3}};
+        const auto backProjector = makeBackProjector();
+        QCOMPARE(backProjector->backProject(noiseSinogram(job), job, {0, 1}, ignoreProgress).shape(), Shape({3, 3}));
+        QCOMPARE(backProjector->deviceMs().has_value(), backend == Backend::Cuda);
+    }
+
+    void interpolatesBetweenBins_data() {
+        QTest::addColumn<Reconstruction>("job");
+        const auto row = [](const char* name, const Detector& detector, const SlicePlane& plane) {
+            QTest::newRow(name) << Reconstruction{evenAngles(72, 360), detector, plane};
+        };
+        row("several tiles, the last ones partial", {151}, {131, 70});
+        row("one pixel and one bin", {1}, {1, 1});
+        row("unequal spacings and an axis off centre", {101, 0.7, -3.4}, {37, 67, 1.1, 0.6});
+        row("pixels beyond the detector", {20}, {70, 66});
+        row("bins wider than pixels", {9, 11.5}, {70, 33});
+        row("the finest bins that tiles take", {300, 0.36}, {66, 65});
+        row("pixels of many bins", {900, 0.05}, {37, 19});
+        row("a detector that sees nothing", {40, 1, 1e15}, {37, 19});
+        row("nor from the other side", {40, 1, -1e15}, {37, 19});
+    }
+
+    void interpolatesBetweenBins() {
+        QFETCH(const Reconstruction, job);
+        const Array sinogram = noiseSinogram(job);
+        for (const IndexRange rows : {allRows(job), IndexRange{5, 11}, IndexRange{3, 3}}) {
+            const Values slice = backProject(sinogram, job, rows);
+            QCOMPARE_LE(errorOfPeak(slice, smeared(sinogram, job, rows)), 2e-5);
+            QCOMPARE(backProject(sinogram, job, rows), slice);
+        }
+    }
+
+    void givesTheValuesBack_data() {
+        QTest::addColumn<Reconstruction>("job");
+        const SlicePlane square{64, 64};
+        for (const int spanDeg : {180, 270, 360, -180}) {
+            QTest::addRow("from %d degrees", spanDeg) << Reconstruction{evenAngles(100, spanDeg), {92}, square};
+        }
+        const Values half = evenAngles(90, 180);
+        QTest::newRow("Shepp-Logan") << Reconstruction{half, {181, 0.5}, square, Filter::SheppLogan};
+        QTest::newRow("Hann") << Reconstruction{half, {362, 0.25}, square, Filter::Hann};
+        QTest::newRow("any spacing, pitch and centre") << Reconstruction{half, {150, 0.7, 4.3}, {50, 81, 1.3, 0.8}};
+        Values uneven = evenAngles(120, 180);
+        std::ranges::transform(uneven, uneven.begin(), [](double deg) { return (deg + deg * deg / 90) / 3; });
+        QTest::newRow("uneven angles") << Reconstruction{uneven, {92}, square};
+    }
+
+    void givesTheValuesBack() {
+        QFETCH(const Reconstruction, job);
+        const Values slice = backProject(filtered(blobSinogram(job), job), job, allRows(job));
+        QCOMPARE_LE(errorOfPeak(slice, blobSlice(job.plane)), 0.015);
+    }
+
+    void undoesTheProjector() {
+        const Reconstruction job{evenAngles(90, 180), {140, 0.7, -2.5}, {50, 81, 1.3, 0.8}};
+        const Values truth = blobSlice(job.plane);
+        const Volume volume = withSpacing(
+            makeVolume({50, 81, 1}, ValueType::Float32, [&](const Size3& at) { return truth[at.y * 50 + at.x]; }),
+            {1.3, 0.8, 1});
+        const SinogramRequest request{.slices = {0, 1}, .anglesDeg = job.anglesDeg, .detector = job.detector};
+        const Array sinogram = makeProjector(volume)->project(request, ignoreProgress)->values();
+        QCOMPARE_LE(errorOfPeak(backProject(filtered(sinogram, job), job, allRows(job)), truth), 0.03);
+    }
+
+    void largeSinogramReportsProgressAndCanBeCancelled() {
+        const Reconstruction job{evenAngles(9000, 180), {1000}, {1500, 1500}};
+        Array ones({9000, 1000}, ValueType::Float32);
+        std::ranges::fill(ones.as<float>(), 1);
+        const auto backProjector = makeBackProjector();
+        QVERIFY_THROWS_EXCEPTION(Cancelled, std::ignore = backProjector->backProject(
+                                                ones, job, allRows(job), [](double) { throw Cancelled(); }));
+        const Reconstruction small{job.anglesDeg, job.detector, {3, 2}};
+        QCOMPARE(asDoubles(backProjector->backProject(ones, small, allRows(job), ignoreProgress)), Values(6, 9000));
+    }
+};
+
+QTEST_APPLESS_MAIN(ReconstructionTest)
+#include "ReconstructionTest.moc"

@@ -1,0 +1,142 @@
+#include "io/MovieWriter.h"
+
+#include "core/Error.h"
+#include "tests/io/Scratch.h"
+
+#include <QImage>
+#include <QProcess>
+#include <QTest>
+
+using namespace raysum;
+using namespace raysum::test;
+
+namespace {
+
+constexpr QSize oddSize{65, 33};
+
+/// A square that moves over a background of one colour, and stands still between frames 2 and 3.
+QImage frameAt(int index) {
+    QImage frame(oddSize, QImage::Format_RGB32);
+    frame.fill(qRgb(200, 40, 90));
+    for (int pixel = 0; pixel < 64; ++pixel) {
+        frame.setPixel(4 * (index == 3 ? 2 : index) + pixel % 8, pixel / 8, qRgb(10, 250, 30));
+    }
+    return frame;
+}
+
+void writeMovie(const std::string& path, int frameCount, double framesPerSecond = 30) {
+    MovieWriter writer(path, oddSize, framesPerSecond);
+    for (int index = 0; index < frameCount; ++index) {
+        writer.add(frameAt(index));
+    }
+    writer.finish();
+}
+
+QByteArray outputOf(const QString& program, const std::string& path, const QString& options) {
+    QProcess process;
+    process.start(FFMPEG_FOLDER "/" + program,
+                  QStringList{"-v", "error", "-i", QString::fromStdString(path)} + options.split(' '));
+    process.waitForFinished();
+    return process.readAllStandardOutput() + process.readAllStandardError();
+}
+
+std::vector<QImage> framesOf(const std::string& path, QSize size) {
+    const QByteArray bytes = outputOf("ffmpeg", path, "-fps_mode passthrough -f rawvideo -pix_fmt rgba -");
+    const qsizetype frameBytes = qsizetype{4} * size.width() * size.height();
+    std::vector<QImage> frames;
+    for (qsizetype first = 0; first + frameBytes <= bytes.size(); first += frameBytes) {
+        frames.push_back(QImage(reinterpret_cast<const uchar*>(bytes.constData() + first), size.width(), size.height(),
+                                QImage::Format_RGBA8888)
+                             .convertToFormat(QImage::Format_RGB32));
+    }
+    return frames;
+}
+
+QByteArray contentsOf(const std::string& path) {
+    QFile file(QString::fromStdString(path));
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+QStringList namesIn(const std::string& folder) {
+    return QDir(QString::fromStdString(folder)).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot);
+}
+
+} // namespace
+
+class MovieWriterTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void mp4PlaysInBrowsers() {
+        const Scratch scratch({});
+        const std::string path = scratch.path("a: b.MP4");
+        writeMovie(path, 12, 24);
+        QCOMPARE(outputOf("ffprobe", path,
+                          "-of csv=p=0 -show_entries "
+                          "stream=codec_name,width,height,pix_fmt,color_range,color_space,duration,nb_frames"),
+                 "h264,66,34,yuv420p,tv,bt709,0.500000,12\n");
+        QCOMPARE_LT(contentsOf(path).indexOf("moov"), contentsOf(path).indexOf("mdat"));
+        const std::vector<QImage> frames = framesOf(path, {66, 34});
+        QCOMPARE(frames.size(), 12U);
+        const QRgb colour = frames.back().pixel(20, 20);
+        QCOMPARE_LE(std::abs(qRed(colour) - 200) + std::abs(qGreen(colour) - 40) + std::abs(qBlue(colour) - 90), 8);
+        QCOMPARE(namesIn(scratch.path("")), {"a: b.MP4"});
+    }
+
+    void gifKeepsEveryFrame_data() {
+        QTest::addColumn<int>("frameCount");
+        QTest::addColumn<double>("framesPerSecond");
+        QTest::addColumn<double>("seconds");
+        QTest::newRow("hundredths that add up to the rate") << 12 << 30.0 << 0.4;
+        QTest::newRow("no faster than browsers play") << 12 << 240.0 << 0.24;
+        QTest::newRow("one frame") << 1 << 2.0 << 0.5;
+    }
+
+    void gifKeepsEveryFrame() {
+        QFETCH(const int, frameCount);
+        QFETCH(const double, framesPerSecond);
+        QFETCH(const double, seconds);
+        const Scratch scratch({});
+        const std::string path = scratch.path("a.gif");
+        writeMovie(path, frameCount, framesPerSecond);
+        const std::vector<QImage> frames = framesOf(path, oddSize);
+        QCOMPARE(std::ssize(frames), frameCount);
+        for (int index = 0; index < frameCount; ++index) {
+            QCOMPARE(frames[index], frameAt(index));
+        }
+        QCOMPARE(outputOf("ffprobe", path, "-of csv=p=0 -show_entries format=duration").toDouble(), seconds);
+        QVERIFY2(contentsOf(path).contains("NETSCAPE2.0"), "it does not loop");
+    }
+
+    void folderKeepsOtherFiles() {
+        const Scratch scratch({});
+        writeMovie(scratch.path("frames/"), 3);
+        QVERIFY(frameAt(0).save(QString::fromStdString(scratch.path("frames/mine.png"))));
+        writeMovie(scratch.path("frames"), 2);
+        QCOMPARE(namesIn(scratch.path("frames")), QStringList({"frame-0000.png", "frame-0001.png", "mine.png"}));
+        QCOMPARE(QImage(QString::fromStdString(scratch.path("frames/frame-0001.png"))), frameAt(1));
+        QCOMPARE(namesIn(scratch.path("")), {"frames"});
+    }
+
+    void unfinishedMovieLeavesNothing() {
+        const Scratch scratch({{"a.gif", "earlier"}, {"a.mp4", "earlier"}});
+        for (const char* name : {"a.gif", "a.mp4", "b.gif", "b.mp4", "frames"}) {
+            MovieWriter(scratch.path(name), oddSize, 30).add(frameAt(0));
+            QVERIFY_THROWS_EXCEPTION(Error, writeMovie(scratch.path(name), 0));
+        }
+        QCOMPARE(namesIn(scratch.path("")), QStringList({"a.gif", "a.mp4"}));
+        QCOMPARE(contentsOf(scratch.path("a.gif")) + contentsOf(scratch.path("a.mp4")), "earlierearlier");
+    }
+
+    void refusesWhatCannotBeWritten() {
+        const Scratch scratch({{"file", "earlier"}, {"other", ""}});
+        for (const char* name : {"a.avi", "file", "missing/a.mp4", "missing/a.gif", "missing/frames"}) {
+            QVERIFY_THROWS_EXCEPTION(Error, MovieWriter(scratch.path(name), oddSize, 30));
+        }
+        QVERIFY_THROWS_EXCEPTION(Error, MovieWriter(scratch.path("a.gif"), oddSize, 0));
+        QVERIFY_THROWS_EXCEPTION(Error, MovieWriter(scratch.path("a.gif"), {8, 8}, 30).add(frameAt(0)));
+    }
+};
+
+QTEST_GUILESS_MAIN(MovieWriterTest)
+#include "MovieWriterTest.moc"
