@@ -35,14 +35,14 @@ public:
           m_streamer(m_pools, std::min(roomBytes / 5 * 2, mostStreamingBytes)) {}
 
     std::shared_ptr<const Result> project(const Request& request, const Progress& progress) override {
-        if (beamKindOf(request) != BeamKind::Parallel ||
-            std::visit([](const auto& kind) { return kind.reduction.mode == Mode::Xray; }, request)) {
-            throw DeviceError("The GPU has no kernels for X-rays, fans and cones. Use --backend cpu.");
-        }
         const std::size_t resultBytes =
             byteCountOf(resultShape(m_volume, request), bytesPerValue(resultType(m_volume, request)));
         if (m_resident && resultBytes <= m_mostResultBytes) {
             return projectResident(request, progress);
+        }
+        if (beamKindOf(request) == BeamKind::Cone) {
+            throw OutOfDeviceMemory("A cone beam needs the whole volume and its result in the GPU's memory, and they "
+                                    "do not fit. Use --downsample, --beam fan or --backend cpu.");
         }
         return std::make_shared<HostResult>(projectStreamed(request, progress));
     }

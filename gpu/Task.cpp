@@ -23,9 +23,7 @@ std::optional<SlabTasks> slabTasksOf(const Volume& volume, const Request& reques
 
     const auto [u, v] = planeAxes(slab->about);
     tasks.sinogram.spacingMm = {volume.spacingMm()[u], volume.spacingMm()[v], 1};
-    auto& ofSum = std::get<SinogramRequest>(tasks.sinogram.request);
-    ofSum.about = Axis::Z;
-    ofSum.slices = {0, 1};
+    tasks.sinogram.request = slabSumSinogram(*slab);
     return tasks;
 }
 

@@ -1,9 +1,14 @@
 #include "gpu/TaskRunner.h"
 
+#include "core/projection/Beams.h"
+#include "core/projection/Xray.h"
+
 #include "gpu/kernels/AxisMedian.h"
 #include "gpu/kernels/AxisProjection.h"
+#include "gpu/kernels/Beam.h"
 #include "gpu/kernels/ReadAll.h"
 #include "gpu/kernels/Sinogram.h"
+#include "gpu/kernels/Transmission.h"
 #include "gpu/kernels/View.h"
 #include "gpu/runtime/Check.h"
 
@@ -35,6 +40,12 @@ struct Run {
         return {voxels.size[u], voxels.size[v], task.spacingMm[u], task.spacingMm[v]};
     }
 
+    /// The task's shape is that of the whole result, even where it runs on a piece.
+    [[nodiscard]] std::int64_t valueCount() const {
+        const Volume outline{.voxels = Array({voxels.size.z, voxels.size.y, voxels.size.x}, voxels.type, nullptr)};
+        return elementCount(resultShape(outline, task.request));
+    }
+
     void finishChunk(std::int64_t done, std::int64_t total) const {
         stream.finish(doing);
         if (done < total) {
@@ -45,13 +56,62 @@ struct Run {
 
 void compute(const AxisRequest& request, const Run& run) {
     const Task& task = run.task;
-    const double weight = request.reduction.mode == Mode::Integral ? task.spacingMm[request.axis] : 1;
+    const double weight = integrates(request.reduction.mode) ? task.spacingMm[request.axis] : 1;
     const AxisJob job{run.voxels, task.rescale, request, weight, task.resultType, run.result, task.rule.keepsHoles};
     (request.reduction.mode == Mode::Median ? launchAxisMedian : launchAxisProjection)(job, run.stream.get());
     run.stream.finish(doing);
 }
 
+/// What `describe` says of each angle, on the device.
+template <typename Describe>
+auto uploadForAngles(const SinogramRequest& request, const Run& run, const Describe& describe) {
+    using Description = decltype(describe(0.0));
+    std::vector<Description> angles(request.anglesDeg.size());
+    std::ranges::transform(request.anglesDeg, angles.begin(), describe);
+    auto onDevice = run.pool.lend<Description>({std::ssize(angles)}, "the angles");
+    // From pageable memory, the call has taken its copy when it returns.
+    check(cudaMemcpyAsync(onDevice.get(), angles.data(), std::span(angles).size_bytes(), cudaMemcpyHostToDevice,
+                          run.stream.get()),
+          doing);
+    return onDevice;
+}
+
+void computeBeam(const SinogramRequest& request, const std::optional<Interval>& depthMm, const Run& run) {
+    constexpr std::int64_t costPerSample = 8; // In samples of a sweep.
+    const SlicePlane plane = run.plane(request.about);
+    const std::int64_t rowCount = request.slices.count();
+    const std::int64_t angleCount = std::ssize(request.anglesDeg);
+    const std::int64_t binCount = request.detector.binCount;
+    const std::int64_t rowCost = costPerSample * binCount * std::max(plane.nu, plane.nv);
+    const std::int64_t rowChunk = itemsWithin(samplesPerChunk, rowCost, rowCount, beamRowsPerGroup);
+    const std::int64_t angleChunk = itemsWithin(samplesPerChunk, rowCost * rowChunk, angleCount);
+
+    const auto turns = uploadForAngles(request, run, rotation);
+    BeamJob job{.voxels = run.voxels,
+                .about = request.about,
+                .rule = run.task.rule,
+                .mode = request.reduction.mode,
+                .rays = BeamRays(run.voxels.size, run.task.spacingMm, request, depthMm),
+                .isSingleSinogram = !request.eachSlice,
+                .binCount = binCount,
+                .rowStride = angleCount * binCount};
+    for (std::int64_t row = 0; row < rowCount; row += rowChunk) {
+        job.rows = {request.slices.begin + row, std::min(request.slices.begin + row + rowChunk, request.slices.end)};
+        for (std::int64_t angle = 0; angle < angleCount; angle += angleChunk) {
+            job.turns = turns.get() + angle;
+            job.angleCount = std::min(angleChunk, angleCount - angle);
+            job.result = static_cast<float*>(run.result) + row * job.rowStride + angle * binCount;
+            launchBeam(job, run.stream.get());
+            run.finishChunk(row * angleCount + job.rows.count() * (angle + job.angleCount), rowCount * angleCount);
+        }
+    }
+}
+
 void compute(const ViewRequest& request, const Run& run) {
+    if (request.beam.kind != BeamKind::Parallel) {
+        computeBeam(asSinograms(run.voxels.size, request), request.depthMm, run);
+        return;
+    }
     const SlicePlane plane = run.plane(request.about);
     const ParallelRays rays = parallelRays(plane, request.detector, request.angleDeg, request.reduction.mode);
     const std::int64_t binCount = request.detector.binCount;
@@ -70,20 +130,6 @@ void compute(const ViewRequest& request, const Run& run) {
         (suitsTiledView(job) ? launchTiledView : launchDirectView)(job, run.stream.get());
         run.finishChunk(slices.end, sliceCount);
     }
-}
-
-std::shared_ptr<const ParallelRays> uploadRays(const SinogramRequest& request, const Run& run) {
-    const SlicePlane plane = run.plane(request.about);
-    std::vector<ParallelRays> rays(request.anglesDeg.size());
-    std::ranges::transform(request.anglesDeg, rays.begin(), [&](double angleDeg) {
-        return parallelRays(plane, request.detector, angleDeg, request.reduction.mode);
-    });
-    const auto onDevice = run.pool.lend<ParallelRays>({std::ssize(rays)}, "the angles");
-    // From pageable memory, the call has taken its copy when it returns.
-    check(cudaMemcpyAsync(onDevice.get(), rays.data(), std::span(rays).size_bytes(), cudaMemcpyHostToDevice,
-                          run.stream.get()),
-          doing);
-    return onDevice;
 }
 
 /// How slices are made ready for many angles, and then projected.
@@ -107,7 +153,9 @@ void computeInChunks(const SinogramRequest& request, const Run& run, const Sinog
                                                     group * kernels.bytesPerSlice, ceilDivide(sliceCount, group));
     const std::int64_t sliceChunk = group * itemsWithin(samplesPerChunk, samplesPerAngle * angleChunk, groupsInMemory);
     const auto prepared = run.pool.lend<std::byte>({sliceChunk, kernels.bytesPerSlice}, "a sinogram's slices");
-    const auto rays = uploadRays(request, run);
+    const auto rays = uploadForAngles(request, run, [&](double angleDeg) {
+        return parallelRays(plane, request.detector, angleDeg, request.reduction.mode);
+    });
 
     for (std::int64_t slice = 0; slice < sliceCount; slice += sliceChunk) {
         const std::int64_t slices = std::min(sliceChunk, sliceCount - slice);
@@ -152,6 +200,10 @@ void computeInBundles(const SinogramRequest& request, const Run& run) {
 
 // The number of slices has no say in the choice, so that a part of a request gives the bits that the whole would.
 void compute(const SinogramRequest& request, const Run& run) {
+    if (request.beam.kind != BeamKind::Parallel) {
+        computeBeam(request, std::nullopt, run);
+        return;
+    }
     (request.eachSlice && isAdditive(request.reduction.mode) ? computeInBundles : computeWithSlopes)(request, run);
 }
 
@@ -167,7 +219,14 @@ std::int64_t itemsWithin(std::int64_t budget, std::int64_t cost, std::int64_t co
 
 void TaskRunner::run(const Task& task, const VoxelGrid& voxels, void* result, const Progress& progress) const {
     const Run run{task, voxels, result, progress, m_pool, static_cast<std::int64_t>(m_workingBytes), m_stream};
-    std::visit([&](const auto& kind) { compute(kind, run); }, task.request);
+    const auto finish = [&](const auto& kind) {
+        compute(kind, run);
+        if (kind.reduction.mode == Mode::Xray) {
+            launchTransmission(result, task.resultType, run.valueCount(), kind.reduction.muPerMm, m_stream.get());
+            m_stream.finish(doing);
+        }
+    };
+    std::visit(finish, task.request);
 }
 
 void TaskRunner::readAll(const VoxelGrid& voxels) const {

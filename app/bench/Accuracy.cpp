@@ -67,6 +67,45 @@ private:
     std::int64_t m_first;
 };
 
+/// Trilinear, with 0 outside.
+double valueBetween(const Volume& volume, const Vec3& voxel) {
+    const Size3 size = volume.size();
+    const Size3 strides = volume.strides();
+    double value = 0;
+    for (unsigned corner = 0; corner < 8; ++corner) {
+        double share = 1;
+        std::int64_t index = 0;
+        for (const Axis axis : allAxes) {
+            const double near = std::floor(voxel[axis]) + (corner >> static_cast<unsigned>(axis) & 1U);
+            share *= near >= 0 && near < static_cast<double>(size[axis]) ? 1 - std::abs(voxel[axis] - near) : 0;
+            index += static_cast<std::int64_t>(near) * strides[axis];
+        }
+        value += share > 0 ? share * volume.voxels.valueAt(index) : 0;
+    }
+    return value;
+}
+
+/// Joseph's method, for a centred cone about z.
+double coneRaySum(const Volume& volume, const ViewRequest& view, std::int64_t row, std::int64_t bin) {
+    const auto middle = [](std::int64_t count) { return static_cast<double>(count - 1) / 2; };
+    const double radians = view.angleDeg * std::numbers::pi / 180;
+    const Vec3 forward{std::sin(radians), std::cos(radians), 0};
+    const Size3 size = volume.size();
+    const Vec3 source = Vec3{middle(size.x), middle(size.y), middle(size.z)} - view.beam.sourceMm * forward;
+    const Vec3 ray = (view.beam.sourceMm + view.beam.detectorMm) * forward +
+                     view.detector.positionMm(static_cast<double>(bin)) * Vec3{forward.y, -forward.x, 0} +
+                     Vec3{0, 0, (static_cast<double>(row) - middle(view.beam.rowCount)) * view.detector.pitchMm};
+    const Axis along =
+        std::ranges::max({Axis::Y, Axis::X, Axis::Z}, {}, [&](Axis axis) { return std::abs(ray[axis]); });
+    double sum = 0;
+    for (std::int64_t step = 0; step < size[along]; ++step) {
+        Vec3 voxel = source + (static_cast<double>(step) - source[along]) / ray[along] * ray;
+        voxel[along] = static_cast<double>(step);
+        sum += valueBetween(volume, voxel);
+    }
+    return sum * std::sqrt(dot(ray, ray)) / std::abs(ray[along]);
+}
+
 double expectedValue(const Volume& volume, const AxisRequest& request, std::int64_t index) {
     const auto [u, v] = planeAxes(request.axis);
     const Size3 strides = volume.strides();
@@ -90,6 +129,9 @@ double expectedValue(const Volume& volume, const AxisRequest& request, std::int6
 
 double expectedValue(const Volume& volume, const ViewRequest& request, std::int64_t index) {
     const auto [slice, bin] = std::div(index, request.detector.binCount);
+    if (request.beam.kind == BeamKind::Cone) {
+        return coneRaySum(volume, request, slice, bin);
+    }
     return Slice(volume, request.about, slice)
         .raySum(request.angleDeg, request.detector.positionMm(static_cast<double>(bin)));
 }

@@ -50,6 +50,20 @@ Workload view(Axis about, const NoiseVolume& volume) {
     return {formatted("view-{}", axisLetter(about)), volume, {at(0.5), at(1.2)}};
 }
 
+// The detector shows the middle of the volume at twice its size, with a bin for each voxel.
+Workload coneView(const NoiseVolume& volume) {
+    const std::int64_t width = std::max(volume.size.x, volume.size.y);
+    const double distanceMm = 2 * static_cast<double>(width);
+    Workload workload = view(Axis::Z, volume);
+    workload.name = "cone-view";
+    for (Request& request : workload.requests) {
+        auto& cone = std::get<ViewRequest>(request);
+        cone.detector = {ceilDivide(3 * width, 2), 2};
+        cone.beam = {BeamKind::Cone, distanceMm, distanceMm, {}, ceilDivide(3 * volume.size.z, 2)};
+    }
+    return workload;
+}
+
 Workload sinograms(std::string name, const Size3& size, int angleCount) {
     SinogramRequest request{.slices = {0, size.z}, .eachSlice = size.z > 1};
     request.detector = diagonalDetector(size, request.about);
@@ -70,6 +84,7 @@ std::vector<Workload> allWorkloads(const std::optional<Size3>& size) {
     for (const Axis about : allAxes) {
         workloads.push_back(view(about, {cube(1024)}));
     }
+    workloads.push_back(coneView({cube(1024)}));
     workloads.push_back(sinograms("sinogram-512", slice(512), 720));
     workloads.push_back(sinograms("sinogram-2048", slice(2048), 1800));
     workloads.push_back({.name = "backproject-2048", .volume = {slice(2048)}, .backProjects = true});

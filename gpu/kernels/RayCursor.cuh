@@ -1,8 +1,7 @@
 #pragma once
 
+#include "core/projection/Interpolation.h"
 #include "core/projection/RayLimits.h"
-#include "core/projection/Reducers.h"
-#include "core/projection/ValueRule.h"
 
 namespace raysum::gpu {
 
@@ -26,23 +25,6 @@ struct StepRange {
 template <bool limited>
 __device__ bool countsStep(StepRange kept, int step) {
     return !limited || (step >= kept.begin && step < kept.end);
-}
-
-/// What adds nothing to a reducer.
-template <Reducer R>
-inline constexpr float noSample = R::skipsHoles ? hole<float> : 0;
-
-/// The sample that lies `fraction` of the way from one value to the next.
-template <Reducer R>
-__device__ float interpolate(float before, float after, float fraction) {
-    const float mixed = fmaf(fraction, after - before, before);
-    if constexpr (R::skipsHoles) {
-        const float share = isHole(before) ? fraction : 1 - fraction;
-        const float alone = isHole(before) ? after : before;
-        return isHole(mixed) && share >= leastShare ? alone : mixed;
-    } else {
-        return mixed;
-    }
 }
 
 /// Follows a ray for one run in fixed point, with 32 bits of fraction. A float would keep only 8 at voxel 65,536.

@@ -7,11 +7,11 @@
 
 namespace raysum::gpu {
 
-/// Merges the parts of all lanes in a fixed order, and gives each lane the whole.
+/// Merges the parts of each group of lanes in a fixed order, and gives each lane the whole.
 template <typename Part>
-__device__ Part mergeWarp(Part part) {
+__device__ Part mergeWarp(Part part, int lanesPerGroup = lanesPerWarp) {
 #pragma unroll
-    for (int distance = lanesPerWarp / 2; distance > 0; distance /= 2) {
+    for (int distance = lanesPerGroup / 2; distance > 0; distance /= 2) {
         auto words = std::bit_cast<std::array<unsigned, sizeof(Part) / sizeof(unsigned)>>(part);
         for (unsigned& word : words) {
             word = __shfl_xor_sync(allLanes, word, distance);

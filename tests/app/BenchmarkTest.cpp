@@ -44,7 +44,7 @@ private slots:
 
     void failsOnAWrongAnswer_data() {
         QTest::addColumn<QString>("workload");
-        for (const char* name : {"axis-x-u16", "axis-z-f32", "view-y", "sinogram-512", "sweep-512"}) {
+        for (const char* name : {"axis-x-u16", "axis-z-f32", "view-y", "cone-view", "sinogram-512", "sweep-512"}) {
             QTest::newRow(name) << name;
         }
     }

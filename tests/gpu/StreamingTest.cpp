@@ -95,6 +95,23 @@ private slots:
         verifyUnchangedByLimit(volume, everyKindOfRequest(volume, {mode}), 3 * mebibyte / 4);
     }
 
+    void fansAndXraysAreStreamedButConesAreNot() {
+        const Volume volume = noiseVolume({83, 70, 77}, ValueType::Int16);
+        const Reduction xray{Mode::Xray, -1000, 1e-6};
+        std::vector<Request> requests = everyKindOfRequest(volume, xray);
+        for (const Axis about : allAxes) {
+            const Beam fan{BeamKind::Fan, 150, 100, {1, 2, 3}};
+            requests.insert(requests.end(), {ViewRequest{about, 33, {171, 1}, xray, {}, fan},
+                                             SinogramRequest{about, {5, 60}, true, {0, 70}, {171, 1}, {}, fan},
+                                             SinogramRequest{about, {5, 60}, false, {0, 70}, {171, 1}, {}, fan}});
+        }
+        verifyUnchangedByLimit(volume, requests, 3 * mebibyte / 4);
+
+        const ViewRequest cone{.detector = {9, 1}, .beam = {BeamKind::Cone, 150, 100, {}, 9}};
+        const auto limited = CudaDevice(3 * mebibyte / 4).makeProjector(volume, ignoreProgress);
+        QVERIFY_THROWS_EXCEPTION(OutOfDeviceMemory, valuesOf(*limited, cone));
+    }
+
     void resultsMayExceedTheLimit() {
         const Volume volume = noiseVolume({41, 37, 70}, ValueType::UInt8);
         verifyUnchangedByLimit(volume,
