@@ -105,7 +105,8 @@ private slots:
                     const double value = values.at(index++);
                     const double missMm = distanceMm(ray, centreMm);
                     if (missMm < radiusMm - 3) {
-                        QCOMPARE_LE(std::abs(value - 2 * std::sqrt(radiusMm * radiusMm - missMm * missMm)), 0.3);
+                        // Samples up to 1.7 voxels apart place the surface to a quarter of a voxel at each end.
+                        QCOMPARE_LE(std::abs(value - 2 * std::sqrt(radiusMm * radiusMm - missMm * missMm)), 0.5);
                         ++chordCount;
                     } else if (missMm > radiusMm + 2) {
                         QCOMPARE(value, 0.0);
