@@ -1,5 +1,6 @@
 // All frames share one palette, so what stands still does not flicker, and the encoder can leave it out.
 
+#include "core/Formatted.h"
 #include "io/movie/FFmpeg.h"
 #include "io/movie/Spool.h"
 
@@ -51,7 +52,8 @@ public:
         });
         mapping.push(0, nullptr);
         encodeFrom(mapping);
-        m_encoder.save(m_format.path, "gif", "loop=0");
+        const std::int64_t lastDelay = tickOf(m_encodedCount) - tickOf(m_encodedCount - 1);
+        m_encoder.save(m_format.path, "gif", formatted("loop=0:final_delay={}", lastDelay).c_str());
     }
 
 private:
@@ -63,7 +65,6 @@ private:
     void encodeFrom(Filters& mapping) {
         while (const Frame frame = mapping.pull()) {
             frame->pts = tickOf(m_encodedCount++);
-            frame->duration = tickOf(m_encodedCount) - frame->pts;
             m_encoder.add(*frame);
         }
     }
