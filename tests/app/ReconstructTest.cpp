@@ -56,7 +56,7 @@ private slots:
 
     void pictureNamesItsCommand() {
         QCOMPARE(run("raysum reconstruct one.npy --size 40 --centre auto --filter none -o a.png").errors, "");
-        QVERIFY(contentsOf(m_folder.filePath("a.png")).contains("--centre auto"));
+        QVERIFY(pngText(m_folder.filePath("a.png"), "raysum-command").contains("--centre auto"));
     }
 
     void sinogramHasItsFaults() {
