@@ -77,6 +77,9 @@ void saveView(const std::string& path, Options options) {
     options.backend = Options().backend;
     options.deviceMemoryMib.reset();
     options.theme = Options().theme;
+    if (!options.maskPath.empty() && !isPhantom(options.maskPath)) {
+        options.maskPath = QFileInfo(QString::fromStdString(options.maskPath)).absoluteFilePath().toStdString();
+    }
     QJsonObject texts;
     for (const auto& [name, value] : formatOptions(Command::Viewer, options)) {
         texts[QString::fromStdString(name)] = value.empty() ? QJsonValue(true) : QString::fromStdString(value);

@@ -54,6 +54,12 @@ Call valuesCall(const Options& state, const Setup& setup, ViewName view) {
     options.backend = state.backend;
     options.deviceMemoryMib = state.deviceMemoryMib;
 
+    if (!state.tintOnly && view != ViewName::Slice) {
+        options.above = state.above;
+        options.below = state.below;
+        options.maskPath = state.maskPath;
+    }
+
     const Request request = setup.request(view);
     options.mode = reductionOf(request).mode;
     if (options.mode == Mode::Xray) {
@@ -96,18 +102,19 @@ Call valuesCall(const Options& state, const Setup& setup, ViewName view) {
 }
 
 std::string commandText(Call call) {
-    if (std::string& path = call.options.source.path; !isPhantom(path)) {
-        path = absolutePath(path).string();
+    for (std::string* path : {&call.options.source.path, &call.options.maskPath}) {
+        if (!path->empty() && !isPhantom(*path)) {
+            *path = absolutePath(*path).string();
+        }
     }
     return lineOf(call);
 }
 
 std::string sharedCommandText(Call call) {
-    if (std::string& path = call.options.source.path; !isPhantom(path)) {
-        path = nameOnly(path);
-    }
-    if (!call.options.output.empty()) {
-        call.options.output = nameOnly(call.options.output);
+    for (std::string* path : {&call.options.source.path, &call.options.maskPath, &call.options.output}) {
+        if (!path->empty() && !isPhantom(*path)) {
+            *path = nameOnly(*path);
+        }
     }
     return lineOf(call);
 }

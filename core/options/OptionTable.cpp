@@ -252,6 +252,9 @@ void addDisplayOptions(std::vector<OptionSpec>& table) {
     const Group onScreen{table, {Viewer, Screenshot}};
     onScreen.add("point", &Options::point, codec::point(), "Mark this voxel in every view");
     onScreen.add("box", &Options::box, codec::box(), "Draw this box");
+    onScreen.add("tint-only", &Options::tintOnly, codec::flag(), "Mark the selection, but project everything");
+    onScreen.add("region", &Options::region, codec::choice<Region>({"volume", "slab", "box"}),
+                 "Where the Measure page counts");
     onScreen.add("ray", &Options::rayMm, codec::number("MM"), "Mark the ray at this detector position");
     onScreen.add("maximise", &Options::maximised,
                  codec::choice<ViewName>({"projection", "sinogram", "slice", "volume"}), "Give one view all the room");

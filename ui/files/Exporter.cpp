@@ -2,7 +2,6 @@
 
 #include "core/Error.h"
 #include "gpu/CudaProjector.h"
-#include "io/AtomicFile.h"
 #include "io/SaveValues.h"
 #include "io/SavedView.h"
 #include "ui/files/SaveDialog.h"
@@ -110,8 +109,8 @@ void Exporter::takeScreenshot(const Options& choice) {
                 QApplication::clipboard()->setImage(image);
                 m_session.report(Severity::Note, tr("Copied the picture"));
             } else {
-                save(choice.output,
-                     [image, call = screenshotCall(choice)] { saveImage(call.options.output, image, call); });
+                m_session.save(choice.output,
+                               [image, call = screenshotCall(choice)] { saveImage(call.options.output, image, call); });
             }
         } catch (const Cancelled&) {
             m_session.report(Severity::Note, tr("The screenshot was cancelled"));
@@ -133,9 +132,10 @@ void Exporter::askToExportValues(ViewName view) {
             m_session.report(Severity::Error, tr("Nothing was exported, because this picture could not be computed"));
             return;
         }
-        save(path, [path, result = picture->result, spacingMm = resultSpacingMm(m_session.volume(), picture->request)] {
-            saveValues(path, result->values(), spacingMm);
-        });
+        m_session.save(
+            path, [path, result = picture->result, spacingMm = resultSpacingMm(m_session.volume(), picture->request)] {
+                saveValues(path, result->values(), spacingMm);
+            });
     });
 }
 
@@ -154,7 +154,7 @@ void Exporter::copyCommand(const Call& call) {
 void Exporter::askToSaveView() {
     m_session.setPlaying(false);
     if (const std::string path = askForPath(tr("Save View"), "view", {".json"}); !path.empty()) {
-        save(path, [path, options = m_session.options()] { saveView(path, options); });
+        m_session.save(path, [path, options = m_session.options()] { saveView(path, options); });
         m_window.preferences().addRecentFile(QString::fromStdString(path));
     }
 }
@@ -172,17 +172,6 @@ std::string Exporter::askForPath(const QString& title, const QString& ending,
         folder = QFileInfo(path).absolutePath();
     }
     return path.toStdString();
-}
-
-void Exporter::save(const std::string& path, std::function<void()> write) {
-    const QString name = QString::fromStdString(path);
-    m_session.runFileJob(
-        tr("Saving %1").arg(QFileInfo(name).fileName()),
-        [=, &session = m_session, source = m_session.options().source.path, write = std::move(write)](const Progress&) {
-            requireOtherThan(source, path);
-            write();
-            return [&session, name] { session.report(Severity::Note, tr("Saved %1").arg(name)); };
-        });
 }
 
 } // namespace raysum

@@ -29,7 +29,6 @@ private:
     [[nodiscard]] QString suggestedName(const QString& ending) const;
     [[nodiscard]] std::string askForPath(const QString& title, const QString& ending,
                                          const std::vector<std::string>& extensions);
-    void save(const std::string& path, std::function<void()> write);
 
     MainWindow& m_window;
     Session& m_session;

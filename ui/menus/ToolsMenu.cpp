@@ -1,6 +1,7 @@
 #include "ui/menus/Menus.h"
 #include "ui/model/Cropping.h"
 #include "ui/model/Edits.h"
+#include "ui/picture/Wording.h"
 
 #include <QMenuBar>
 
@@ -38,6 +39,13 @@ void addToolsMenu(MainWindow& window) {
     tools.addWithSpareKey(QObject::tr("&Clear Marks"), Qt::Key_Escape, [&window] { escape(window); });
     tools.menu->addSeparator();
     tools.add(QObject::tr("C&rop to Box"), QKeySequence("Ctrl+Shift+X"), [&session] { edit::cropToBox(session); });
+    const MenuBuilder bins = tools.submenu(QObject::tr("B&in"));
+    for (const int factor : {1, 2, 3, 4, 8}) {
+        bins.add(
+            factor == 1 ? QObject::tr("Original") : sizeText({factor, factor, factor}), {},
+            [&session, factor] { edit::bin(session, factor); },
+            [&session, factor] { return session.options().source.bin == factor; });
+    }
     QAction* whole = tools.add(QObject::tr("Open the &Whole Volume"), {}, [&session] { edit::openWhole(session); });
     QObject::connect(&session, &Session::volumeChanged, whole,
                      [whole, &session] { whole->setEnabled(session.volume().wholeSize.has_value()); });

@@ -8,6 +8,25 @@
 
 namespace raysum::edit {
 
+namespace {
+
+void forgetPlaces(Options& options) {
+    options.slice.reset();
+    options.slab.reset();
+    options.depthMm.reset();
+    options.point.reset();
+    options.rayMm.reset();
+    options.box.reset();
+    options.isocentre.reset();
+    options.faults.deadBin.reset();
+    for (const ViewName view : pictureViews) {
+        options.look(view).line.reset();
+        options.look(view).zoom = {};
+    }
+}
+
+} // namespace
+
 void drawBox(Session& session, const Vec3& fromMm, const Vec3& toMm) {
     const Volume& volume = session.volume();
     Box box = session.options().box.value_or(wholeBox(volume.size()));
@@ -31,9 +50,10 @@ void cropToBox(Session& session) {
     SourceOptions source = options.source;
     Box crop = source.crop.value_or(wholeBox(session.volume().wholeSize.value_or(session.volume().size())));
     for (const Axis axis : allAxes) {
-        crop[axis] = storedRange((*options.box)[axis], crop[axis], source.downsample);
+        crop[axis] = storedRange((*options.box)[axis], crop[axis], std::int64_t{source.downsample} * source.bin);
     }
     source.crop = crop;
+    source.bin = 1;
     source.downsample = 1;
     session.setTool(Tool::Pick);
     session.open(withSource(options, source));
@@ -46,18 +66,33 @@ void openWhole(Session& session) {
     session.open(withSource(session.options(), source));
 }
 
+void bin(Session& session, int factor) {
+    session.change([&](Options& options) {
+        if (!session.volume().placement && options.source.collisions == Collisions::Sum) {
+            options.source.collisions = Collisions::Mean;
+        }
+        options.source.bin = factor;
+    });
+}
+
+Options onAnotherGrid(Options options, const SourceOptions& source) {
+    forgetPlaces(options);
+    options.background.reset();
+    options.above.reset();
+    options.below.reset();
+    options.maskPath.clear();
+    for (const ViewName view : pictureViews) {
+        if (Look& look = options.look(view); !look.locked) {
+            look.window.reset();
+        }
+    }
+    options.source = source;
+    return options;
+}
+
 Options withSource(Options options, const SourceOptions& source) {
     if (options.source.crop != source.crop || options.source.downsample != source.downsample) {
-        options.slice.reset();
-        options.slab.reset();
-        options.depthMm.reset();
-        options.point.reset();
-        options.rayMm.reset();
-        options.box.reset();
-        for (const ViewName view : pictureViews) {
-            options.look(view).line.reset();
-            options.look(view).zoom = {};
-        }
+        forgetPlaces(options);
     }
     options.source = source;
     return options;

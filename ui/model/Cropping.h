@@ -2,7 +2,7 @@
 
 #include "ui/model/Session.h"
 
-/// The box that the user draws in the slice, and reading only that part of the source.
+/// The box that the user draws in the slice, and reading another part or grid of the source.
 namespace raysum::edit {
 
 /// Spans two points of the slice. Across the slices the box stays as it was, or takes them all.
@@ -11,6 +11,12 @@ void drawBox(Session& session, const Vec3& fromMm, const Vec3& toMm);
 /// Reads what the box holds, at the file's full resolution.
 void cropToBox(Session& session);
 void openWhole(Session& session);
+
+/// Joins blocks of voxels, by their mean unless another rule has been chosen. 1 gives the original back.
+void bin(Session& session, int factor);
+
+/// The options for values that were sent to other voxels: without what counts the old voxels, or their values.
+Options onAnotherGrid(Options options, const SourceOptions& source);
 
 /// The options for another part or grid of a source: without what counts the old one's voxels.
 Options withSource(Options options, const SourceOptions& source);

@@ -3,9 +3,6 @@
 namespace raysum {
 namespace {
 
-// The other channels are the kinds of picture.
-constexpr int uploadChannel = -1;
-
 constexpr double slowMs = 70;
 constexpr int restMs = 200;
 
@@ -16,7 +13,7 @@ LivePictures::LivePictures(BackendChoice backend) : m_backend(std::move(backend)
     connect(&m_rest, &QTimer::timeout, this, &LivePictures::refine);
     connect(&m_jobs, &Jobs::failed, this, [this](int channel) {
         // An older picture would now pass for that of the controls.
-        if (channel != uploadChannel) {
+        if (channel >= 0) {
             m_pictures.erase(static_cast<PictureKind>(channel));
             emit changed(static_cast<PictureKind>(channel));
         }
@@ -35,22 +32,35 @@ void LivePictures::setVolume(const Volume& volume) {
     };
     auto previous = std::exchange(m_maker, std::make_shared<PictureMaker>(Engine(volume, m_backend, warn)));
     // A job of its own, or each move of a slider would cancel a long upload and start it again.
-    m_jobs.submit(uploadChannel, Urgency::Interactive, tr("Preparing the volume"),
+    m_jobs.submit(static_cast<int>(Channel::Upload), Urgency::Interactive, tr("Preparing the volume"),
                   [previous = std::move(previous), maker = m_maker](const Progress& progress) {
                       if (previous) {
-                          previous->engine().release();
+                          previous->release();
                       }
                       maker->engine().use(progress, [](Projector&) {});
                       return [] {};
                   });
 }
 
-void LivePictures::follow(const Setup& setup) {
+void LivePictures::measure(Channel channel, Measuring work) {
+    m_jobs.submit(static_cast<int>(channel), Urgency::Background, tr("Measuring"),
+                  [maker = m_maker, work = std::move(work)](const Progress& progress) {
+                      Jobs::Delivery delivery;
+                      const Volume& volume = maker->engine().volume();
+                      maker->engine().use(progress, [&](Projector& projector) {
+                          delivery = work(*measurerOf(projector, volume), volume, progress);
+                      });
+                      return delivery;
+                  });
+}
+
+void LivePictures::follow(const Setup& setup, const Selection& selection) {
     m_setup = setup;
-    request({PictureKind::Projection, setup.projectionRequest(), setup.side, m_memory});
+    m_selection = selection;
+    request({PictureKind::Projection, setup.projectionRequest(), setup.side, m_memory, selection});
     request({PictureKind::Slice, setup.sliceRequest(), std::nullopt, m_memory});
-    request({PictureKind::Profile, setup.profileRequest(), std::nullopt, Memory::Host});
-    request({PictureKind::Sinogram, setup.sinogramRequest(), std::nullopt, m_memory});
+    request({PictureKind::Profile, setup.profileRequest(), std::nullopt, Memory::Host, selection});
+    request({PictureKind::Sinogram, setup.sinogramRequest(), std::nullopt, m_memory, selection});
 }
 
 void LivePictures::request(const PictureOrder& order) {
@@ -58,7 +68,8 @@ void LivePictures::request(const PictureOrder& order) {
         return;
     }
     m_orders[order.kind] = order;
-    const bool preview = m_means && order.kind != PictureKind::Slice && m_maker->effortMs(order.kind) > slowMs;
+    const bool preview = m_means && order.selection == Selection() && order.kind != PictureKind::Slice &&
+                         m_maker->effortMs(order.kind) > slowMs;
     if (!preview) {
         m_previewed.erase(order.kind);
     } else if (m_previewed.insert(order.kind).second) {
@@ -91,7 +102,7 @@ void LivePictures::submit(const PictureOrder& order, bool preview) {
 void LivePictures::giveUpInterop() {
     m_memory = Memory::Host;
     if (m_setup) {
-        follow(*m_setup);
+        follow(*m_setup, m_selection);
     }
 }
 

@@ -15,6 +15,10 @@ class LivePictures : public QObject {
     Q_OBJECT
 
 public:
+    /// For work other than pictures. A newer job replaces an older one of the same channel.
+    enum class Channel : std::int8_t { Upload = -1, Statistics = -2, Thresholds = -3, Contrast = -4 };
+    using Measuring = std::function<Jobs::Delivery(Measurer&, const Volume&, const Progress&)>;
+
     explicit LivePictures(BackendChoice backend);
 
     /// The pictures of the volume before stay until they are replaced, or cleared.
@@ -23,7 +27,12 @@ public:
     /// Where pictures are slow, a change now shows one from this downsampled copy, until the controls come to rest.
     void setPreviewVolume(std::optional<Volume> means) { m_means = std::move(means); }
     void clear() { m_pictures.clear(); }
-    void follow(const Setup& setup);
+
+    /// Only the voxels of `selection` are projected. The slice shows all.
+    void follow(const Setup& setup, const Selection& selection);
+
+    /// Runs where the projections do, and gives way to them.
+    void measure(Channel channel, Measuring work);
 
     /// For a texture that CUDA cannot fill: from now on the pixels come through host memory.
     void giveUpInterop();
@@ -34,6 +43,8 @@ public:
     /// Null until the first one is ready.
     [[nodiscard]] const Picture* picture(PictureKind kind) const;
     [[nodiscard]] bool isPending(PictureKind kind) const { return m_jobs.isPending(static_cast<int>(kind)); }
+
+    [[nodiscard]] bool isPending(Channel channel) const { return m_jobs.isPending(static_cast<int>(channel)); }
 
     /// Whether nothing is left to compute or to refine.
     [[nodiscard]] bool isCurrent() const { return m_jobs.isIdle() && m_previewed.empty(); }
@@ -54,6 +65,7 @@ private:
     BackendChoice m_backend;
     Memory m_memory = Memory::Device;
     std::optional<Setup> m_setup;
+    Selection m_selection;
     std::shared_ptr<PictureMaker> m_maker;
     std::map<PictureKind, PictureOrder> m_orders;
     std::map<PictureKind, Picture> m_pictures;

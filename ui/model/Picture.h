@@ -15,7 +15,8 @@ struct Picture {
     Backend backend = Backend::Cpu;
     std::string deviceName;
     double projectionMs = 0;
-    bool preview = false; ///< From a reduced copy of the volume.
+    bool restricted = false; ///< Of selected voxels only.
+    bool preview = false;    ///< From a reduced copy of the volume.
 };
 
 } // namespace raysum

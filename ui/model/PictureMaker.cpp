@@ -13,9 +13,30 @@ constexpr int longestTextureSide = 8192;
 } // namespace
 
 Picture PictureMaker::make(const PictureOrder& order, const Progress& progress) {
-    Picture picture;
-    m_engine.use(progress, [&](Projector& projector) { fill(picture, order, projector, progress); });
+    Picture picture{.restricted = order.selection != Selection()};
+    if (!picture.restricted && order.kind == PictureKind::Projection) {
+        m_restricted.reset();
+    }
+    m_engine.use(progress, [&](Projector& projector) {
+        fill(picture, order, picture.restricted ? *restricted(projector, order.selection, progress) : projector,
+             progress);
+    });
     return picture;
+}
+
+std::shared_ptr<Projector> PictureMaker::restricted(Projector& whole, const Selection& selection,
+                                                    const Progress& progress) {
+    if (const std::pair wanted(whole.backend(), selection); !m_restricted || m_restriction != wanted) {
+        m_restricted.reset(); // First, to make room.
+        m_restricted = measurerOf(whole, m_engine.volume())->restricted(selection, progress);
+        m_restriction = wanted;
+    }
+    return m_restricted;
+}
+
+void PictureMaker::release() {
+    m_restricted.reset();
+    m_engine.release();
 }
 
 Picture PictureMaker::makePreview(const PictureOrder& order, const Volume& means, const Progress& progress) {
@@ -41,21 +62,21 @@ void PictureMaker::fill(Picture& picture, const PictureOrder& order, Projector& 
     picture.request = order.request;
     picture.layout = pictureLayout(m_engine.volume(), order.request, order.side);
     picture.pixels = picture.result->pixels(order.memory, longestTextureSide);
-    picture.distribution = distribution(order.kind, picture, projector, progress);
+    picture.distribution = distribution(order, picture, projector, progress);
     picture.backend = projector.backend();
     picture.deviceName = projector.deviceName();
 }
 
-std::shared_ptr<const Distribution> PictureMaker::distribution(PictureKind kind, const Picture& picture,
+std::shared_ptr<const Distribution> PictureMaker::distribution(const PictureOrder& order, const Picture& picture,
                                                                Projector& projector, const Progress& progress) {
     const auto measure = [&] {
         return std::make_shared<const Distribution>(
             distributionOf(*picture.result, m_engine.volume(), picture.request, projector, progress));
     };
-    if (kind == PictureKind::Profile) {
+    if (order.kind == PictureKind::Profile) {
         return nullptr;
     }
-    if (kind == PictureKind::Slice) {
+    if (order.kind == PictureKind::Slice) {
         // One contrast for all slices, so that a gray means the same while the user scrolls.
         if (!m_ofVolume) {
             m_ofVolume = std::make_shared<const Distribution>(distributionOf(m_engine.volume()));
@@ -63,8 +84,8 @@ std::shared_ptr<const Distribution> PictureMaker::distribution(PictureKind kind,
         return m_ofVolume->isFlat() ? measure() : m_ofVolume;
     }
     if (const auto* view = std::get_if<ViewRequest>(&picture.request)) {
-        ViewRequest atAnyAngle = *view;
-        atAnyAngle.angleDeg = 0;
+        PictureOrder atAnyAngle = order;
+        std::get<ViewRequest>(atAnyAngle.request).angleDeg = 0;
         if (m_turningView != atAnyAngle || (m_turningViewIsPreview && !picture.preview) ||
             (view->depthMm && m_ofTurningView->isFlat())) {
             m_ofTurningView = measure();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/measure/Measurer.h"
 #include "core/options/Options.h"
 #include "core/work/Engine.h"
 #include "ui/model/Picture.h"
@@ -26,6 +27,7 @@ struct PictureOrder {
     Request request;
     std::optional<Side> side;
     Memory memory = Memory::Host;
+    Selection selection;
 
     bool operator==(const PictureOrder&) const = default;
 };
@@ -36,6 +38,9 @@ public:
     explicit PictureMaker(Engine engine) : m_engine(std::move(engine)) {}
 
     [[nodiscard]] Engine& engine() { return m_engine; }
+
+    /// Frees the projectors and their device memory.
+    void release();
     [[nodiscard]] Picture make(const PictureOrder& order, const Progress& progress);
 
     /// `means` is the volume downsampled.
@@ -45,14 +50,17 @@ public:
     [[nodiscard]] double effortMs(PictureKind kind) const { return m_effortMs.at(static_cast<std::size_t>(kind)); }
 
 private:
+    std::shared_ptr<Projector> restricted(Projector& whole, const Selection& selection, const Progress& progress);
     void fill(Picture& picture, const PictureOrder& order, Projector& projector, const Progress& progress);
-    std::shared_ptr<const Distribution> distribution(PictureKind kind, const Picture& picture, Projector& projector,
-                                                     const Progress& progress);
+    std::shared_ptr<const Distribution> distribution(const PictureOrder& order, const Picture& picture,
+                                                     Projector& projector, const Progress& progress);
 
     Engine m_engine;
+    std::pair<Backend, Selection> m_restriction;
+    std::shared_ptr<Projector> m_restricted;
     std::array<std::atomic<double>, allPictureKinds.size()> m_effortMs{};
     std::shared_ptr<const Distribution> m_ofVolume;
-    std::optional<ViewRequest> m_turningView; ///< With its angle set to 0.
+    std::optional<PictureOrder> m_turningView; ///< With its angle set to 0.
     std::shared_ptr<const Distribution> m_ofTurningView;
     bool m_turningViewIsPreview = false;
 };

@@ -1,7 +1,11 @@
 #include "ui/model/Session.h"
 
 #include "core/Error.h"
+#include "io/AtomicFile.h"
+#include "io/LoadMask.h"
 #include "io/OpenSource.h"
+
+#include "ui/model/Cropping.h"
 #include "ui/model/StaleLooks.h"
 
 #include <QFileInfo>
@@ -12,6 +16,7 @@ namespace {
 // Other file jobs each get a positive channel, so that none replaces another.
 constexpr int loadChannel = -1;
 constexpr int sceneChannel = -2;
+constexpr int maskChannel = -3;
 
 } // namespace
 
@@ -31,6 +36,9 @@ Session::Session(BackendChoice backend) : m_backend(backend), m_pictures(std::mo
     }
     connect(&m_files, &Jobs::failed, this,
             [this](int channel, const QString& message, const std::exception_ptr& cause) {
+                if (channel == maskChannel) {
+                    change([](Options& options) { options.maskPath.clear(); });
+                }
                 if (channel == loadChannel) {
                     restoreSource();
                     const Options tried = m_opening; // A receiver may open something else.
@@ -77,7 +85,9 @@ void Session::adopt(const Volume& volume, const Options& options) {
     m_waitingActions.clear();
     m_sceneVolume.reset();
     m_pictures.clear();
+    m_mask.reset();
     useVolume(volume, options.source);
+    readMask();
     emit volumeChanged();
     emit changed();
     for (const std::string& warning : volume.warnings) {
@@ -89,8 +99,41 @@ void Session::useVolume(const Volume& volume, const SourceOptions& source) {
     m_volume = std::make_shared<const Volume>(volume);
     m_source = source;
     m_pictures.setVolume(volume);
-    m_pictures.follow(m_setup);
+    follow();
     prepareScene();
+}
+
+void Session::follow() {
+    m_pictures.follow(m_setup, m_options.tintOnly ? Selection() : selection());
+}
+
+void Session::readMask() {
+    m_mask.reset();
+    m_files.cancel(maskChannel);
+    if (m_options.maskPath.empty()) {
+        return;
+    }
+    m_files.submit(maskChannel, Urgency::Interactive, tr("Opening the mask"),
+                   [this, path = m_options.maskPath, source = m_source, volume = volume()](const Progress& progress) {
+                       return [this, mask = loadMask(path, source, volume, progress)] {
+                           m_mask = mask;
+                           follow();
+                           emit changed();
+                       };
+                   });
+}
+
+void Session::save(const std::string& path, std::function<void()> write) {
+    const QString name = QString::fromStdString(path);
+    runFileJob(tr("Saving %1").arg(QFileInfo(name).fileName()),
+               [=, this, inputs = std::array{m_options.source.path, m_options.maskPath},
+                write = std::move(write)](const Progress&) {
+                   for (const std::string& input : inputs) {
+                       requireOtherThan(input, path);
+                   }
+                   write();
+                   return [this, name] { report(Severity::Note, tr("Saved %1").arg(name)); };
+               });
 }
 
 void Session::prepareScene() {
@@ -108,14 +151,14 @@ void Session::prepareScene() {
 
 void Session::reread(const SourceOptions& source) {
     m_files.submit(loadChannel, Urgency::Interactive, tr("Reading %1").arg(QString::fromStdString(volume().name)),
-                   [this, source, size = volume().size()](const Progress& progress) {
+                   [this, source](const Progress& progress) {
                        const OpenedSource opened = openSource(source, m_backend, progress);
-                       const Volume& volume = opened.volume;
-                       if (volume.size() != size) {
-                           throw Error(source.path + " has changed since it was opened; open it again");
-                       }
-                       return [this, volume, source, upload = opened.upload] {
+                       return [this, volume = opened.volume, source, upload = opened.upload] {
                            m_upload = upload;
+                           if (volume.size() != m_volume->size() || source.collisions != m_source.collisions) {
+                               adopt(volume, edit::onAnotherGrid(m_options, source));
+                               return;
+                           }
                            m_setup = resolve(m_options, volume);
                            useVolume(volume, source);
                            emit changed();
@@ -136,16 +179,21 @@ void Session::change(const Edit& edit) {
         return;
     }
     try {
-        if (hasVolume()) {
-            const Setup before = std::exchange(m_setup, resolve(options, volume()));
-            dropStaleLooks(options, before, m_setup);
+        if (!hasVolume()) {
+            m_options = options;
+        } else {
+            const Setup setupBefore = std::exchange(m_setup, resolve(options, volume()));
+            dropStaleLooks(options, setupBefore, m_setup);
+            const Options before = std::exchange(m_options, options);
+            if (options.maskPath != before.maskPath) {
+                readMask();
+            }
             catchUp();
-            if (options.source != m_options.source) {
+            if (options.source != before.source) {
                 m_opening = options;
                 reread(options.source);
             }
         }
-        m_options = std::move(options);
     } catch (const Error& error) {
         report(Severity::Error, QString::fromUtf8(error.what()));
     }
@@ -153,7 +201,7 @@ void Session::change(const Edit& edit) {
 }
 
 void Session::catchUp() {
-    m_pictures.follow(m_setup);
+    follow();
     if (m_sceneCancelled) {
         prepareScene();
     }
@@ -167,7 +215,8 @@ void Session::whenCurrent(std::function<void()> action) {
 }
 
 void Session::runWaitingActions() {
-    if (m_pictures.isCurrent() && !m_files.isPending(loadChannel) && !m_files.isPending(sceneChannel)) {
+    if (m_pictures.isCurrent() && !m_files.isPending(loadChannel) && !m_files.isPending(sceneChannel) &&
+        !m_files.isPending(maskChannel)) {
         for (const auto& action : std::exchange(m_waitingActions, {})) {
             action();
         }
@@ -185,6 +234,9 @@ void Session::cancel() {
     m_files.cancelAll();
     m_pictures.cancel();
     restoreSource();
+    if (!m_mask) {
+        m_options.maskPath.clear();
+    }
     emit changed();
     emit workChanged();
 }

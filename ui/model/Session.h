@@ -36,6 +36,9 @@ public:
     /// Runs work that reads or writes files on the file thread, after any that was given before.
     void runFileJob(const QString& title, Jobs::Work work);
 
+    /// Runs `write` as a file job, unless `path` is one of the inputs, and says when it is done.
+    void save(const std::string& path, std::function<void()> write);
+
     /// Stops the sweep, and runs `action` as soon as the pictures are those of the options, unless that is cancelled.
     void whenCurrent(std::function<void()> action);
 
@@ -52,6 +55,7 @@ public:
     [[nodiscard]] const std::shared_ptr<const Volume>& sharedVolume() const { return m_volume; }
     [[nodiscard]] const Options& options() const { return m_options; }
     [[nodiscard]] const Setup& setup() const { return m_setup; }
+    [[nodiscard]] Selection selection() const { return selectionOf(m_options, m_mask); }
     [[nodiscard]] bool isPlaying() const { return m_playing; }
     [[nodiscard]] Tool tool() const { return m_tool; }
 
@@ -96,6 +100,8 @@ signals:
 private:
     void reread(const SourceOptions& source);
     void restoreSource();
+    void readMask();
+    void follow();
     void useVolume(const Volume& volume, const SourceOptions& source);
     void prepareScene();
 
@@ -106,8 +112,9 @@ private:
     std::shared_ptr<const Volume> m_volume;
     std::shared_ptr<const SceneVolume> m_sceneVolume;
     BackendChoice m_backend;
-    SliceObserver m_upload; ///< Keeps what was uploaded while m_volume was read, for its projector.
-    SourceOptions m_source; ///< That of m_volume, which is behind the options while a frame is read.
+    SliceObserver m_upload;               ///< Keeps what was uploaded while m_volume was read, for its projector.
+    std::shared_ptr<const Volume> m_mask; ///< Null until that of the options has been read.
+    SourceOptions m_source;               ///< That of m_volume, which is behind the options while a frame is read.
     Options m_opening;
     Options m_options;
     Setup m_setup;

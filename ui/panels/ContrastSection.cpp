@@ -5,18 +5,6 @@
 #include "ui/views/View.h"
 
 namespace raysum {
-namespace {
-
-constexpr int histogramBins = 96;
-
-/// Somewhat more than the automatic window, since a few wild values would squeeze the rest into one bin.
-Interval histogramLimits(const Distribution& distribution, const Interval& window) {
-    const Interval usual = centredOn(distribution.autoWindow().middle(), 2.2 * distribution.autoWindow().width());
-    return {std::min(window.low, std::max(usual.low, distribution.range().low)),
-            std::max(window.high, std::min(usual.high, distribution.range().high))};
-}
-
-} // namespace
 
 ContrastSection::ContrastSection(Session& session) : Section(tr("Contrast")), m_session(session) {
     addTargets();
@@ -68,15 +56,8 @@ void ContrastSection::showWindow() {
     const Interval window = shownWindow();
     m_level->showValue(roundedFor(window.middle(), window.width() / 10), {-1e30, 1e30});
     m_width->showValue(roundedFor(window.width(), window.width() / 10), {0, 1e30});
-    if (picture() == nullptr) {
-        return;
-    }
-    const auto& distribution = picture()->distribution;
-    m_histogram->showRange(window, histogramLimits(*distribution, window), palette().color(QPalette::Highlight));
-    if (const std::pair counted(distribution, m_histogram->limits()); counted != m_counted) {
-        m_counted = counted;
-        m_histogram->showCounts(distribution->histogram(m_histogram->limits(), histogramBins));
-    }
+    m_feed.show(m_session, *m_histogram, pictureKindOf(target()), window, palette().color(QPalette::Highlight),
+                LivePictures::Channel::Contrast);
 }
 
 void ContrastSection::applyCtPreset(const Interval& window) {

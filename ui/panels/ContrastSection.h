@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/panels/RangeBar.h"
+#include "ui/panels/HistogramFeed.h"
 
 namespace raysum {
 
@@ -28,7 +28,7 @@ private:
     RangeBar* m_histogram = nullptr;
     NumberBox* m_level = nullptr;
     NumberBox* m_width = nullptr;
-    std::pair<std::shared_ptr<const Distribution>, Interval> m_counted;
+    HistogramFeed m_feed;
 };
 
 } // namespace raysum

@@ -33,7 +33,7 @@ void RangeBar::showRange(const Interval& chosen, const Interval& limits, const Q
     }
 }
 
-void RangeBar::showCounts(std::vector<int> counts) {
+void RangeBar::showCounts(std::vector<std::int64_t> counts) {
     m_counts = std::move(counts);
     update();
 }
@@ -60,7 +60,7 @@ void RangeBar::paintEvent(QPaintEvent* /*event*/) {
 
     // On a logarithmic scale, or the background's peak would be all that shows.
     const QRectF plot = track().adjusted(0, 3, 0, -1);
-    const double tallest = std::log1p(m_counts.empty() ? 1 : std::max(1, std::ranges::max(m_counts)));
+    const double tallest = std::log1p(m_counts.empty() ? 1 : std::max<std::int64_t>(1, std::ranges::max(m_counts)));
     QPolygonF outline({plot.bottomLeft()});
     for (std::size_t bin = 0; bin < m_counts.size(); ++bin) {
         for (const std::size_t edge : {bin, bin + 1}) {

@@ -13,7 +13,7 @@ public:
     void showRange(const Interval& chosen, const Interval& limits, const QColor& colour);
 
     /// Counts in equal bins between limits().
-    void showCounts(std::vector<int> counts);
+    void showCounts(std::vector<std::int64_t> counts);
 
     [[nodiscard]] const Interval& limits() const { return m_limits; }
     [[nodiscard]] double positionOf(double value) const;
@@ -33,7 +33,7 @@ private:
     Interval m_chosen{0, 1};
     Interval m_limits{0, 1};
     QColor m_colour;
-    std::vector<int> m_counts;
+    std::vector<std::int64_t> m_counts;
 };
 
 } // namespace raysum

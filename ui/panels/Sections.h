@@ -47,6 +47,14 @@ private:
     Jobs m_jobs;
 };
 
+/// Joining voxels into blocks, and what became of the values that were sent to a grid.
+class GridSection : public Section {
+    Q_OBJECT
+
+public:
+    explicit GridSection(Session& session);
+};
+
 /// The voxel size, and what the 3D view shows.
 class VolumeSection : public Section {
     Q_OBJECT

@@ -2,6 +2,8 @@
 
 #include "ui/panels/ContrastSection.h"
 #include "ui/panels/Sections.h"
+#include "ui/panels/SelectionSection.h"
+#include "ui/panels/StatisticsSection.h"
 
 #include <QScrollArea>
 #include <QTabBar>
@@ -38,7 +40,8 @@ SidePanel::SidePanel(Session& session) {
     tabBar()->setExpanding(true);
     addPage(tr("View"), {new DirectionSection(session), new ModeSection(session), new SlabSection(session),
                          new ContrastSection(session), new SweepSection(session)});
-    addPage(tr("Volume"), {new DetailsSection(session), new VolumeSection(session)});
+    addPage(tr("Measure"), {new SelectionSection(session), new StatisticsSection(session)});
+    addPage(tr("Volume"), {new DetailsSection(session), new VolumeSection(session), new GridSection(session)});
 }
 
 void SidePanel::addPage(const QString& title, const std::vector<QWidget*>& sections) {

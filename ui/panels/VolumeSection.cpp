@@ -11,7 +11,7 @@ std::optional<double> fileSpacingMm(const Session& session, Axis axis) {
         return (*source.spacingMm)[axis];
     }
     const auto& statedMm = session.volume().statedSpacingMm[axis];
-    return statedMm ? std::optional(*statedMm / source.downsample) : std::nullopt;
+    return statedMm ? std::optional(*statedMm / source.downsample / source.bin) : std::nullopt;
 }
 
 /// Axes that are still unknown take the same size, in plain sight, since a scale needs all three.

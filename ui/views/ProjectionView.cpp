@@ -59,7 +59,8 @@ void ProjectionView::pickSlice(const Vec3& clickedMm) const {
 }
 
 QString ProjectionView::detailText() const {
-    return directionText(session().volume(), picture()->request);
+    return directionText(session().volume(), picture()->request) +
+           (picture()->restricted ? tr(", selection only") : QString());
 }
 
 QString ProjectionView::quantityTitle() const {

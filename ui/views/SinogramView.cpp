@@ -61,7 +61,8 @@ Drag SinogramView::pick(const QPointF& /*from*/) {
 QString SinogramView::detailText() const {
     const std::size_t count = request().anglesDeg.size();
     return slicesText(request().about, request().slices) +
-           (count == 1 ? tr(", 1 angle") : tr(", %1 angles").arg(count));
+           (count == 1 ? tr(", 1 angle") : tr(", %1 angles").arg(count)) +
+           (picture()->restricted ? tr(", selection only") : QString());
 }
 
 QString SinogramView::quantityTitle() const {

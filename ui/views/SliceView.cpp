@@ -94,6 +94,8 @@ void SliceView::drawMarks(const Annotator& annotator, const Viewport& viewport) 
     if (std::get<AxisRequest>(picture()->request).axis != session().setup().about) {
         return; // The slice across the new axis is still on its way.
     }
+    m_tint.draw(annotator, viewport, session().sharedVolume(), std::get<AxisRequest>(session().setup().sliceRequest()),
+                session().selection());
     annotator.polygon(viewport.pictureRect(), faded(annotator.ink().slice, 0.45F));
     drawRays(annotator, viewport);
     drawProfile(annotator, viewport);

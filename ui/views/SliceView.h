@@ -2,6 +2,7 @@
 
 #include "core/display/Slab.h"
 #include "ui/views/PictureView.h"
+#include "ui/views/SelectionTint.h"
 
 namespace raysum {
 
@@ -36,6 +37,8 @@ private:
     void drawPicks(const Annotator& annotator, const Viewport& viewport) const;
     void drawRays(const Annotator& annotator, const Viewport& viewport) const;
     void drawProfile(const Annotator& annotator, const Viewport& viewport) const;
+
+    mutable SelectionTint m_tint;
 };
 
 } // namespace raysum

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "ui/panels/Controls.h"
+
+namespace raysum {
+
+/// The figures of the selected voxels, kept up while they are in sight.
+class StatisticsSection : public Section {
+    Q_OBJECT
+
+public:
+    explicit StatisticsSection(Session& session);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    struct Question {
+        std::shared_ptr<const Volume> volume;
+        Selection selection;
+        std::optional<Axis> axis;
+
+        bool operator==(const Question&) const = default;
+    };
+
+    struct Answer {
+        Statistics statistics;
+        std::optional<double> rayVarianceTotal;
+    };
+
+    void addButtons();
+    void measure();
+    void showAnswer(const Question& question, const Answer& answer);
+    [[nodiscard]] QString tableText(QChar separator) const;
+    void exportTable();
+
+    Session& m_session;
+    std::vector<QLabel*> m_labels;
+    Question m_asked;
+    Question m_answered;
+    Answer m_answer;
+};
+
+} // namespace raysum

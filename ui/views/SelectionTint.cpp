@@ -1,0 +1,62 @@
+#include "ui/views/SelectionTint.h"
+
+#include "core/projection/Result.h"
+
+#include <QPainterStateGuard>
+
+#include <cmath>
+
+namespace raysum {
+namespace {
+
+constexpr std::int64_t longestSide = 768;
+
+double realValue(const Volume& volume, std::int64_t index) {
+    return volume.rescale.slope * volume.voxels.valueAt(index) + volume.rescale.intercept;
+}
+
+QImage tintImage(const Volume& volume, const AxisRequest& slice, const Selection& selection, QRgb colour) {
+    const auto [u, v] = planeAxes(slice.axis);
+    const Size3 size = volume.size();
+    const Size3 strides = volume.strides();
+    QImage image(static_cast<int>(std::min(size[u], longestSide)), static_cast<int>(std::min(size[v], longestSide)),
+                 QImage::Format_ARGB32_Premultiplied);
+    for (int row = 0; row < image.height(); ++row) {
+        auto* line = reinterpret_cast<QRgb*>(image.scanLine(row));
+        const std::int64_t start =
+            slice.slab.begin * strides[slice.axis] + indexOfPixel(row, image.height(), size[v]) * strides[v];
+        for (int column = 0; column < image.width(); ++column) {
+            const std::int64_t index = start + indexOfPixel(column, image.width(), size[u]) * strides[u];
+            const double value = realValue(volume, index);
+            const bool selected = value > selection.above.value_or(-HUGE_VAL) &&
+                                  value < selection.below.value_or(HUGE_VAL) &&
+                                  (!selection.mask || realValue(*selection.mask, index) > 0);
+            line[column] = selected ? colour : 0;
+        }
+    }
+    return image;
+}
+
+} // namespace
+
+void SelectionTint::draw(const Annotator& annotator, const Viewport& viewport,
+                         const std::shared_ptr<const Volume>& volume, const AxisRequest& slice,
+                         const Selection& selection) {
+    if (selection == Selection()) {
+        return;
+    }
+    const QColor colour = faded(annotator.ink().selection, 0.45F);
+    if (const std::tuple wanted(slice, selection, colour); wanted != m_drawn || m_volume.lock() != volume) {
+        m_image = tintImage(*volume, slice, selection, qPremultiply(colour.rgba()));
+        m_drawn = wanted;
+        m_volume = volume;
+    }
+    QPainter& painter = annotator.painter();
+    const QPainterStateGuard guard(&painter);
+    painter.setRenderHints(QPainter::SmoothPixmapTransform | QPainter::Antialiasing, false);
+    painter.setTransform(
+        QTransform::fromScale(1.0 / m_image.width(), 1.0 / m_image.height()) * viewport.textureToScreen(), true);
+    painter.drawImage(0, 0, m_image);
+}
+
+} // namespace raysum
