@@ -83,7 +83,7 @@ void checkCombination(const Invocation& invocation) {
         throw UsageError(formatted("bench makes its own volumes, and does not take '{}'", invocation.source));
     }
     if (command != Command::Viewer && command != Command::Bench && command != Command::Screenshot &&
-        invocation.source.empty()) {
+        command != Command::Movie && invocation.source.empty()) {
         throw UsageError(formatted("{} needs a SOURCE: a file, a folder or phantom:NAME", name));
     }
     if (commandSpec(command).operands.ends_with("-o OUT") && !isGiven(invocation, "output")) {
@@ -146,7 +146,8 @@ Options savedOptions(const Invocation& invocation) {
 }
 
 Options startingOptions(const Invocation& invocation) {
-    const bool showsViews = invocation.command == Command::Viewer || invocation.command == Command::Screenshot;
+    const bool showsViews = invocation.command == Command::Viewer || invocation.command == Command::Screenshot ||
+                            invocation.command == Command::Movie;
     if (showsViews && isSavedView(invocation.source)) {
         return savedOptions(invocation);
     }
@@ -217,7 +218,7 @@ std::string helpText(Command command) {
     if (command != Command::Bench && command != Command::Grid) {
         text += "SOURCE is a volume file, a folder of slices, or phantom:NAME[:SIZE] (head, shepp-logan, bead).\n";
     }
-    if (command == Command::Viewer || command == Command::Screenshot) {
+    if (command == Command::Viewer || command == Command::Screenshot || command == Command::Movie) {
         text += "It may also be a saved view, VIEW.json.\n";
     }
     if (command == Command::Viewer) {
@@ -233,8 +234,8 @@ std::string helpText(Command command) {
             text += helpRow(name + " " + option.placeholder, option.help);
         }
     }
-    if (command == Command::Viewer || command == Command::Screenshot) {
-        text += "\nThe options from --window to --zoom also exist for the two lower views, as --slice-window,\n"
+    if (command == Command::Viewer || command == Command::Screenshot || command == Command::Movie) {
+        text += "\nThe options from --window to --zoom also exist for the lower views, as --slice-window,\n"
                 "--sinogram-colormap and so on.\n";
     }
     return text;

@@ -13,15 +13,11 @@
 namespace raysum {
 namespace {
 
-constexpr std::array sides{256, 1024};
+constexpr std::array<std::string_view, 3> names{"drag-256", "drag-1024", "play-reconstruction"};
 constexpr QSize windowSize(1920, 1080);
 constexpr int warmUpMs = 1500;
 constexpr int measuredMs = 4000;
 constexpr int mouseIntervalMs = 4;
-
-std::string nameOf(int side) {
-    return formatted("drag-{}", side);
-}
 
 void sendMouse(QWidget& view, QEvent::Type type, const QPointF& at) {
     const QPointF inWindow = view.mapTo(view.window(), at);
@@ -36,33 +32,49 @@ void waitUntil(const std::function<bool()>& done) {
     }
 }
 
+/// What tells the picture on the screen from the one before: the projection's angle, or how far the reconstruction is.
+std::optional<double> shownStep(const Session& session) {
+    const bool plays = session.options().reconstructs;
+    const Picture* picture = session.pictures().picture(plays ? PictureKind::Reconstruction : PictureKind::Projection);
+    if (picture == nullptr) {
+        return std::nullopt;
+    }
+    const auto* view = std::get_if<ViewRequest>(&picture->request);
+    return plays ? static_cast<double>(picture->rebuilt->rebuild.rowCount) : (view != nullptr ? view->angleDeg : 0);
+}
+
+/// While the sweep plays, the mouse rests.
 BenchRow measureDrag(MainWindow& window) {
     const Session& session = window.session();
     View& view = window.views().view(ViewName::Projection);
     const QPointF start = QRectF(view.rect()).center();
     QElapsedTimer clock;
     int pictureCount = 0;
-    double lastAngleDeg = NAN;
+    int previewCount = 0;
+    std::optional<double> lastStep;
     double lastTickMs = 0;
     double stallMs = 0;
     const auto nowMs = [&] { return static_cast<double>(clock.nsecsElapsed()) / 1e6; };
 
     QTimer mouse;
     QObject::connect(&view, &View::frameSwapped, &mouse, [&] {
-        const Picture* picture = session.pictures().picture(PictureKind::Projection);
-        const auto* request = picture != nullptr ? std::get_if<ViewRequest>(&picture->request) : nullptr;
-        if (request != nullptr && std::exchange(lastAngleDeg, request->angleDeg) != request->angleDeg &&
-            nowMs() > warmUpMs) {
+        if (const auto step = shownStep(session); step && std::exchange(lastStep, step) != step && nowMs() > warmUpMs) {
             ++pictureCount;
+            const Picture* projection = session.pictures().picture(PictureKind::Projection);
+            previewCount += projection != nullptr && projection->preview ? 1 : 0;
         }
     });
     QObject::connect(&mouse, &QTimer::timeout, [&] {
         const double sinceLastMs = nowMs() - std::exchange(lastTickMs, nowMs());
         stallMs = lastTickMs > warmUpMs ? std::max(stallMs, sinceLastMs) : 0;
-        sendMouse(view, QEvent::MouseMove, start + QPointF(nowMs() / 5, 0));
+        if (!session.isPlaying()) {
+            sendMouse(view, QEvent::MouseMove, start + QPointF(nowMs() / 5, 0));
+        }
     });
     clock.start();
-    sendMouse(view, QEvent::MouseButtonPress, start);
+    if (!session.isPlaying()) {
+        sendMouse(view, QEvent::MouseButtonPress, start);
+    }
     mouse.setTimerType(Qt::PreciseTimer);
     mouse.start(mouseIntervalMs);
     waitUntil([&] { return nowMs() > warmUpMs + measuredMs; });
@@ -73,35 +85,42 @@ BenchRow measureDrag(MainWindow& window) {
         throw Error("the window showed no picture during the drag");
     }
     return {.ms = spanMs / pictureCount,
-            .note = formatted("{:.1f} pictures/s, longest stall {:.0f} ms, {}", 1e3 * pictureCount / spanMs, stallMs,
-                              session.pictures().displayPath().toStdString()),
+            .note = formatted("{:.1f} pictures/s, longest stall {:.0f} ms, {}{}", 1e3 * pictureCount / spanMs, stallMs,
+                              session.pictures().displayPath().toStdString(),
+                              previewCount > 0 ? formatted(", {} previews", previewCount) : ""),
             .stallMs = stallMs};
 }
 
 } // namespace
 
 bool selectsOnlyDrags(std::string_view only) {
-    return !only.empty() && std::ranges::any_of(sides, [&](int side) { return nameOf(side).starts_with(only); });
+    return !only.empty() && std::ranges::any_of(names, [&](std::string_view name) { return name.starts_with(only); });
 }
 
 void runDragBench(const BenchOptions& options, const BackendChoice& backend, BenchReport& report,
                   const std::function<void(const BenchRow&)>& onRow) {
     const auto application = startGui();
-    for (const int side : sides) {
-        if (!nameOf(side).starts_with(options.only)) {
+    for (const std::string_view name : names) {
+        if (!name.starts_with(options.only)) {
             continue;
         }
         Session session({backend.makeProjector, false});
         MainWindow window(session);
         window.resize(windowSize);
         window.show();
-        session.adopt(NoiseVolume{options.size.value_or(Size3{side, side, side}), ValueType::UInt16}.make(),
-                      {.angleDeg = 0});
+        if (name.starts_with("drag-")) {
+            const int side = std::stoi(std::string(name.substr(5)));
+            session.adopt(NoiseVolume{options.size.value_or(Size3{side, side, side}), ValueType::UInt16}.make(),
+                          {.angleDeg = 0});
+        } else {
+            session.open({.source = {.path = std::string(defaultSource)}, .angleDeg = 0, .reconstructs = true});
+        }
         waitUntil([&] { return session.isSettled() && window.views().view(ViewName::Volume).isUpToDate(); });
         session.rethrowFailure();
 
+        session.setPlaying(session.options().reconstructs);
         BenchRow& row = report.rows.emplace_back(measureDrag(window));
-        row.name = nameOf(side);
+        row.name = name;
         report.backend = session.pictures().picture(PictureKind::Projection)->backend;
         report.device = session.pictures().picture(PictureKind::Projection)->deviceName;
         onRow(row);

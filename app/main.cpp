@@ -39,6 +39,8 @@ void run(Invocation invocation) {
         return runGrid(options);
     case Command::Screenshot:
         return runScreenshot(options);
+    case Command::Movie:
+        return runMovie(options);
     case Command::Bench:
         return runBench(options);
     default:

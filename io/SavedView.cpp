@@ -77,6 +77,8 @@ void saveView(const std::string& path, Options options) {
     options.backend = Options().backend;
     options.deviceMemoryMib.reset();
     options.theme = Options().theme;
+    options.presenting = false;
+    options.demo = false;
     if (!options.maskPath.empty() && !isPhantom(options.maskPath)) {
         options.maskPath = QFileInfo(QString::fromStdString(options.maskPath)).absoluteFilePath().toStdString();
     }

@@ -15,7 +15,7 @@ void runBench(const Options& options) {
     const auto printRow = [&](const BenchRow& row) {
         if (!options.json) {
             const std::string error = row.error ? formatted("error {:.1e}", *row.error) : "";
-            printLine(formatted("{:16}{:11.3f} ms  {:15}{}", row.name, row.ms, error, row.note));
+            printLine(formatted("{:22}{:11.3f} ms  {:15}{}", row.name, row.ms, error, row.note));
         }
     };
     const auto sendPinned = [device = CudaDevice()](std::size_t byteCount) { device.sendPinnedBytes(byteCount); };

@@ -14,6 +14,7 @@ void runReconstruct(const Options& options);
 void runRemap(const Options& options);
 void runGrid(const Options& options);
 void runScreenshot(const Options& options);
+void runMovie(const Options& options);
 void runBench(const Options& options);
 
 } // namespace raysum

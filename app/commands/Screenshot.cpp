@@ -1,3 +1,5 @@
+// The commands screenshot and movie, which draw with the viewer's own views.
+
 #include "ui/files/Screenshot.h"
 
 #include "app/Backends.h"
@@ -6,6 +8,8 @@
 #include "app/commands/Commands.h"
 #include "app/commands/Output.h"
 #include "core/Error.h"
+#include "io/MovieWriter.h"
+#include "ui/files/Movie.h"
 #include "ui/picture/SaveImage.h"
 
 namespace raysum {
@@ -23,14 +27,14 @@ void settle(Session& session) {
     session.rethrowFailure();
 }
 
-} // namespace
-
-void runScreenshot(const Options& options) {
-    requireOutput(options, imageFileExtensions());
+/// Sets up the window, or one view, off the screen, and lets `use` draw it.
+void withViews(Options options,
+               const std::function<void(Session&, const Options&, const std::function<QImage()>&)>& use) {
     const bool wholeWindow = options.view == ViewName::Window;
 
     const PixelSize wanted = options.size.value_or(wholeWindow ? defaultWindowSize : defaultViewSize);
     const QSize size(wanted.width, wanted.height);
+    options.size = wanted;
     const BackendChoice choice = chooseBackend(options);
 
     const auto application = startGui();
@@ -49,13 +53,10 @@ void runScreenshot(const Options& options) {
     widget.setAttribute(Qt::WA_DontShowOnScreen);
     widget.show();
 
-    // Drawing is what finds out whether interop works. If it does not, the pictures are made again.
-    QImage image;
-    do {
-        settle(session);
-        image = wholeWindow ? renderWindow(*window, size, options.plain) : renderView(*view, size, options.plain);
-    } while (!session.isSettled());
-    saveImage(options.output, image, {Command::Screenshot, options});
+    settle(session);
+    use(session, options, [&] {
+        return wholeWindow ? renderWindow(*window, size, options.plain) : renderView(*view, size, options.plain);
+    });
 
     if (options.json) {
         printJson({{"backend", backendName(session.pictures().picture(PictureKind::Projection)->backend)},
@@ -65,6 +66,30 @@ void runScreenshot(const Options& options) {
                    {"size", QJsonArray{size.width(), size.height()}},
                    {"warnings", jsonStrings(warnings)}});
     }
+}
+
+} // namespace
+
+void runScreenshot(const Options& options) {
+    requireOutput(options, imageFileExtensions());
+    withViews(options, [&](Session& session, const Options&, const auto& draw) {
+        // Drawing is what finds out whether interop works. If it does not, the pictures are made again.
+        QImage image = draw();
+        while (!session.isSettled()) {
+            settle(session);
+            image = draw();
+        }
+        saveImage(options.output, image, {Command::Screenshot, options});
+    });
+}
+
+void runMovie(const Options& options) {
+    if (std::filesystem::path(options.output).has_extension()) {
+        requireOutput(options, movieFileExtensions());
+    }
+    withViews(options, [](Session& session, const Options& sized, const auto& draw) {
+        recordMovie(session, sized, draw, [&](double) { session.rethrowFailure(); });
+    });
 }
 
 } // namespace raysum

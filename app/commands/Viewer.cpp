@@ -5,6 +5,7 @@
 #include "core/Error.h"
 #include "core/Formatted.h"
 
+#include "ui/lessons/LessonBar.h"
 #include "ui/window/MainWindow.h"
 
 #include <QTimer>
@@ -62,6 +63,12 @@ void runViewer(const Options& options) {
 
     MainWindow window(session, loadPreferences());
     window.show();
+    if (options.demo) {
+        window.lessons().start(0);
+    } else if (options.presenting) {
+        QObject::connect(
+            &session, &Session::volumeChanged, &session, [&] { session.setPlaying(true); }, Qt::SingleShotConnection);
+    }
     if (!exists) {
         QTimer::singleShot(0, &window, [&] { window.opener().openSavedView(options); });
     }

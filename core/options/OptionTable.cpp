@@ -238,16 +238,16 @@ void addLookOptions(std::vector<OptionSpec>& table, const std::string& prefix, s
 }
 
 void addDisplayOptions(std::vector<OptionSpec>& table) {
+    const std::vector<std::string> viewNames{"projection", "sinogram", "slice", "volume", "window", "reconstruction"};
     const Group screenshot{table, {Screenshot}};
-    screenshot.add("view", &Options::view,
-                   codec::choice<ViewName>({"projection", "sinogram", "slice", "volume", "window"}),
-                   "What to draw (default window)");
+    screenshot.add("view", &Options::view, codec::choice<ViewName>(viewNames), "What to draw (default window)");
     screenshot.add("size", &Options::size, codec::pixelSize(), "The picture's size in pixels");
     screenshot.add("plain", &Options::plain, codec::flag(), "The image alone, with no annotation");
 
     addLookOptions(table, "", std::nullopt);
     addLookOptions(table, "slice-", ViewName::Slice);
     addLookOptions(table, "sinogram-", ViewName::Sinogram);
+    addLookOptions(table, "reconstruction-", ViewName::Reconstruction);
 
     const Group onScreen{table, {Viewer, Screenshot}};
     onScreen.add("point", &Options::point, codec::point(), "Mark this voxel in every view");
@@ -256,12 +256,24 @@ void addDisplayOptions(std::vector<OptionSpec>& table) {
     onScreen.add("region", &Options::region, codec::choice<Region>({"volume", "slab", "box"}),
                  "Where the Measure page counts");
     onScreen.add("ray", &Options::rayMm, codec::number("MM"), "Mark the ray at this detector position");
-    onScreen.add("maximise", &Options::maximised,
-                 codec::choice<ViewName>({"projection", "sinogram", "slice", "volume"}), "Give one view all the room");
+    onScreen.add("maximise", &Options::maximised, codec::choice<ViewName>(viewNames), "Give one view all the room");
     onScreen.add("preset", &Options::preset, codec::choice<VolumePreset>({"bone", "soft-tissue", "general"}),
                  "What the 3D view shows");
     onScreen.add("camera", &Options::camera, codec::camera(), "The 3D view's azimuth, elevation and zoom");
     onScreen.add("theme", &Options::theme, codec::choice<Theme>({"dark", "light"}), "The window's colours");
+}
+
+void addTeachingOptions(std::vector<OptionSpec>& table) {
+    const Group onScreen{table, {Viewer, Screenshot}};
+    onScreen.add("reconstruct", &Options::reconstructs, codec::flag(), "Show the reconstruction beside the slice");
+    onScreen.add("difference", &Options::showsDifference, codec::flag(), "Show its difference from the true slice");
+    onScreen.add("build-up", &Options::buildsUp, codec::flag(), "Reconstruct from the angles up to the current one");
+
+    const Group viewer{table, {Viewer}};
+    viewer.add("duration", &Options::sweepSeconds, codec::positive("SECONDS"), "How long a sweep plays (default 6)");
+    viewer.add("present", &Options::presenting, codec::flag(), "Full screen, with large labels and a looping sweep");
+    viewer.add("demo", &Options::demo, codec::flag(), "Present the lessons, one after another");
+    Group{table, {Movie}}.add("fps", &Options::framesPerSecond, codec::positive("N"), "Frames a second (default 30)");
 }
 
 void addRunOptions(std::vector<OptionSpec>& table) {
@@ -290,13 +302,15 @@ constexpr std::array<CommandSpec, 9> commandSpecs{{
     {Remap, "remap", "SOURCE (--bin N | --matrix M --size X,Y,Z) -o OUT", "Bin a volume, or send it through a matrix"},
     {Grid, "grid", "POINTS.csv -o OUT", "Make a volume of a list of points"},
     {Screenshot, "screenshot", "[SOURCE] -o OUT", "Draw the window, or one of its views, into a picture"},
+    {Movie, "movie", "[SOURCE] -o OUT", "Record a sweep of the window, or of one of its views"},
     {Bench, "bench", "", "Time the projector and check its results"},
 }};
 
 } // namespace
 
 bool OptionSpec::appliesTo(Command command) const {
-    return std::ranges::find(commands, command) != commands.end();
+    // A movie is a run of screenshots.
+    return std::ranges::count(commands, command) > 0 || (command == Movie && appliesTo(Screenshot));
 }
 
 const std::vector<OptionSpec>& optionTable() {
@@ -308,6 +322,7 @@ const std::vector<OptionSpec>& optionTable() {
         addScannerOptions(specs);
         addReconstructionOptions(specs);
         addDisplayOptions(specs);
+        addTeachingOptions(specs);
         addRunOptions(specs);
         shareWithReconstruct(specs);
         return specs;

@@ -187,6 +187,8 @@ Options withViewerDefaults(Options options, const Volume& volume) {
     if (!alongAxis && !options.angleDeg && !options.depthMm) {
         options.axis = upright ? axisFacing(*volume.orientation, Side::Anterior) : Axis::Z;
     }
+    options.reconstructs = options.reconstructs || options.view == ViewName::Reconstruction ||
+                           options.maximised == ViewName::Reconstruction;
     alignSlice(options, volume);
     if (!options.background && volume.hounsfield) {
         options.background = Background{airHounsfield};

@@ -6,6 +6,7 @@
 #include <QSlider>
 
 using namespace raysum;
+using test::centreOfInk;
 using test::Rig;
 
 namespace {
@@ -13,28 +14,6 @@ namespace {
 // The bead of phantom:bead:64 lies 16 mm along x and 8 mm along y from the centre.
 constexpr Vec3 beadMm{16, 8, 0.5};
 const Ink ink = inkOf(Theme::Dark);
-
-bool hasInk(const QImage& image, const QPoint& pixel, const QColor& colour) {
-    const QColor seen = image.pixelColor(pixel);
-    return std::abs(seen.red() - colour.red()) + std::abs(seen.green() - colour.green()) +
-               std::abs(seen.blue() - colour.blue()) <
-           110;
-}
-
-/// The mean position of the pixels of one colour in a part of an image. NaN where there are none.
-QPointF centreOfInk(const QImage& image, const QRect& part, const QColor& colour) {
-    QPointF total;
-    double count = 0;
-    for (int y = part.top(); y <= part.bottom(); ++y) {
-        for (int x = part.left(); x <= part.right(); ++x) {
-            if (hasInk(image, {x, y}, colour)) {
-                total += QPointF(x + 0.5, y + 0.5);
-                ++count;
-            }
-        }
-    }
-    return {total.x() / count, total.y() / count};
-}
 
 bool isMarked(const QImage& image, const QPointF& place, const QColor& colour) {
     const QRect around = QRect(place.toPoint(), QSize(1, 1)).adjusted(-7, -7, 7, 7);

@@ -2,8 +2,10 @@
 
 #include "core/Error.h"
 #include "gpu/CudaProjector.h"
+#include "io/MovieWriter.h"
 #include "io/SaveValues.h"
 #include "io/SavedView.h"
+#include "ui/files/Movie.h"
 #include "ui/files/SaveDialog.h"
 #include "ui/files/ScreenshotDialog.h"
 #include "ui/picture/SaveImage.h"
@@ -17,11 +19,12 @@
 namespace raysum {
 namespace {
 
-/// Draws the screenshot, behind a progress dialog if that takes long. Throws Cancelled and Error.
-QImage drawScreenshot(MainWindow& window, const Options& choice) {
-    constexpr int quietMs = 300;
-    QProgressDialog dialog(Exporter::tr("Drawing the screenshot…"), Exporter::tr("Cancel"), 0, 100, &window);
-    dialog.setWindowTitle(Exporter::tr("Screenshot"));
+/// Runs drawing on the GUI thread, behind a progress dialog if it takes longer than `quietMs`. Throws Cancelled and
+/// Error.
+void withProgress(MainWindow& window, const QString& title, int quietMs,
+                  const std::function<void(const Progress&)>& work) {
+    QProgressDialog dialog(title, Exporter::tr("Cancel"), 0, 100, &window);
+    dialog.setWindowTitle(title);
     dialog.setWindowModality(Qt::WindowModal);
     dialog.setAutoReset(false);
     QElapsedTimer clock;
@@ -37,6 +40,10 @@ QImage drawScreenshot(MainWindow& window, const Options& choice) {
             throw Cancelled();
         }
     };
+    work(progress);
+}
+
+QImage draw(MainWindow& window, const Options& choice, const Progress& progress) {
     const QSize size(choice.size->width, choice.size->height);
     return choice.view == ViewName::Window ? renderWindow(window, size, choice.plain, progress)
                                            : renderView(window.views().view(choice.view), size, choice.plain, progress);
@@ -68,6 +75,47 @@ void Exporter::askForScreenshot() {
         if (!choice.output.empty()) {
             takeScreenshot(choice);
         }
+    }
+}
+
+void Exporter::askForMovie() {
+    m_session.setPlaying(false);
+    ScreenshotDialog dialog(m_window, true);
+    if (dialog.exec() != QDialog::Accepted) {
+        return;
+    }
+    Options choice;
+    dialog.applyTo(choice);
+    if (dialog.destination() == ScreenshotDialog::Destination::Command) {
+        choice.output = suggestedName("sweep.mp4").toStdString();
+        Call call = screenshotCall(choice);
+        call.command = Command::Movie;
+        call.options.framesPerSecond = choice.framesPerSecond;
+        copyCommand(call);
+        return;
+    }
+    std::vector<std::string> extensions = movieFileExtensions();
+    extensions.emplace_back(".png");
+    choice.output = askForPath(tr("Save Movie"), "sweep", extensions);
+    if (QString::fromStdString(choice.output).endsWith(".png", Qt::CaseInsensitive)) {
+        choice.output.resize(choice.output.size() - 4); // A folder of frames.
+    }
+    if (!choice.output.empty()) {
+        // Not from inside a job's delivery, since recording waits for more of them.
+        m_session.whenCurrent([this, choice] { QTimer::singleShot(0, this, [this, choice] { makeMovie(choice); }); });
+    }
+}
+
+void Exporter::makeMovie(const Options& choice) {
+    try {
+        withProgress(m_window, tr("Recording the movie"), -1, [&](const Progress& progress) {
+            recordMovie(m_session, choice, [&] { return draw(m_window, choice, ignoreProgress); }, progress);
+        });
+        m_session.report(Severity::Note, tr("Saved %1").arg(QString::fromStdString(choice.output)));
+    } catch (const Cancelled&) {
+        m_session.report(Severity::Note, tr("The movie was cancelled"));
+    } catch (const Error& error) {
+        m_session.report(Severity::Error, QString::fromUtf8(error.what()));
     }
 }
 
@@ -104,7 +152,9 @@ Call Exporter::withBackendInUse(Call call) const {
 void Exporter::takeScreenshot(const Options& choice) {
     m_session.whenCurrent([this, choice] {
         try {
-            const QImage image = drawScreenshot(m_window, choice);
+            QImage image;
+            withProgress(m_window, tr("Drawing the screenshot"), 300,
+                         [&](const Progress& progress) { image = draw(m_window, choice, progress); });
             if (choice.output.empty()) {
                 QApplication::clipboard()->setImage(image);
                 m_session.report(Severity::Note, tr("Copied the picture"));
@@ -140,6 +190,11 @@ void Exporter::askToExportValues(ViewName view) {
 }
 
 void Exporter::copyValuesCommand(ViewName view) {
+    if (view == ViewName::Reconstruction) {
+        m_session.report(Severity::Note,
+                         tr("This takes two commands: copy the sinogram's, and give its result to raysum reconstruct"));
+        return;
+    }
     Call call = withBackendInUse(valuesCall(m_session.options(), m_session.setup(), view));
     call.options.output = suggestedName(viewTitle(view).toLower()).toStdString() + valueFileExtensions().front();
     copyCommand(call);

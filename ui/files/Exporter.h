@@ -13,6 +13,7 @@ public:
     explicit Exporter(MainWindow& window);
 
     void askForScreenshot();
+    void askForMovie();
 
     /// The active view, at its size on the screen.
     void copyPicture();
@@ -25,6 +26,7 @@ private:
     [[nodiscard]] Call screenshotCall(const Options& choice) const;
     [[nodiscard]] Call withBackendInUse(Call call) const;
     void takeScreenshot(const Options& choice);
+    void makeMovie(const Options& choice);
     void copyCommand(const Call& call);
     [[nodiscard]] QString suggestedName(const QString& ending) const;
     [[nodiscard]] std::string askForPath(const QString& title, const QString& ending,

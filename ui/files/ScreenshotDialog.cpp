@@ -8,9 +8,10 @@ namespace {
 
 constexpr Interval sideLimits{1, PixelSize::longestSide};
 
-QStringList viewTitles() {
+QStringList viewTitles(const Options& options) {
     QStringList titles;
-    for (int view = 0; view <= static_cast<int>(ViewName::Window); ++view) {
+    for (int view = 0; view <= static_cast<int>(options.reconstructs ? ViewName::Reconstruction : ViewName::Window);
+         ++view) {
         titles << viewTitle(static_cast<ViewName>(view));
     }
     return titles;
@@ -18,13 +19,14 @@ QStringList viewTitles() {
 
 } // namespace
 
-ScreenshotDialog::ScreenshotDialog(MainWindow& window)
+ScreenshotDialog::ScreenshotDialog(MainWindow& window, bool movie)
     : QDialog(&window), m_window(window),
-      m_view(makeChoice({"shotView", tr("What to draw")}, viewTitles(), [this](int) { showScreenSize(); })),
+      m_view(makeChoice({"shotView", tr("What to draw")}, viewTitles(window.session().options()),
+                        [this](int) { showScreenSize(); })),
       m_width(new NumberBox({"shotWidth", tr("Width in pixels")}, 0, {}, [](double) {})),
       m_height(new NumberBox({"shotHeight", tr("Height in pixels")}, 0, {}, [](double) {})),
       m_annotated(makeCheckBox({"shotAnnotated", tr("With titles, scales and marks")}, [](bool) {})) {
-    setWindowTitle(tr("Screenshot"));
+    setWindowTitle(movie ? tr("Movie") : tr("Screenshot"));
     m_view->setCurrentIndex(static_cast<int>(ViewName::Window));
     m_annotated->setChecked(true);
     showScreenSize();
@@ -42,6 +44,11 @@ ScreenshotDialog::ScreenshotDialog(MainWindow& window)
     form->addRow(tr("View"), m_view);
     form->addRow(tr("Pixels"), rowOf({m_width, makePlainLabel("×"), m_height}));
     form->addRow(tr("Screen size"), rowOf(factors));
+    if (movie) {
+        m_rate = new NumberBox({"shotRate", tr("Frames a second")}, 0, {}, [](double) {});
+        m_rate->showValue(Options().framesPerSecond, {1, 100});
+        form->addRow(tr("Frames a second"), m_rate);
+    }
     form->addRow(QString(), m_annotated);
     addButtons(*form);
 }
@@ -59,7 +66,9 @@ void ScreenshotDialog::addButtons(QFormLayout& form) {
             accept();
         });
     };
-    add("shotCopy", tr("&Copy Picture"), Destination::Clipboard);
+    if (m_rate == nullptr) {
+        add("shotCopy", tr("&Copy Picture"), Destination::Clipboard);
+    }
     add("shotCommand", tr("Copy as Co&mmand"), Destination::Command);
     add("shotSave", tr("&Save…"), Destination::File);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
@@ -82,6 +91,10 @@ void ScreenshotDialog::applyTo(Options& options) const {
     options.view = view();
     options.size = PixelSize{qRound(m_width->value()), qRound(m_height->value())};
     options.plain = !m_annotated->isChecked();
+    if (m_rate != nullptr) {
+        m_rate->interpretText();
+        options.framesPerSecond = m_rate->value();
+    }
 }
 
 } // namespace raysum

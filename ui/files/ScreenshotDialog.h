@@ -14,9 +14,10 @@ class ScreenshotDialog : public QDialog {
 public:
     enum class Destination : std::uint8_t { File, Clipboard, Command };
 
-    explicit ScreenshotDialog(MainWindow& window);
+    /// For a `movie` it also asks for the rate.
+    explicit ScreenshotDialog(MainWindow& window, bool movie = false);
 
-    /// Sets the view, the size and the plainness.
+    /// Sets the view, the size, the plainness and the rate.
     void applyTo(Options& options) const;
     [[nodiscard]] Destination destination() const { return m_destination; }
 
@@ -31,6 +32,7 @@ private:
     NumberBox* m_width;
     NumberBox* m_height;
     QCheckBox* m_annotated;
+    NumberBox* m_rate = nullptr;
     Destination m_destination = Destination::File;
 };
 

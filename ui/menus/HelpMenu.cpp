@@ -1,3 +1,4 @@
+#include "ui/lessons/LessonBar.h"
 #include "ui/menus/Menus.h"
 
 #include <QApplication>
@@ -74,6 +75,16 @@ void showShortcuts(MainWindow& window) {
 
 void addHelpMenu(MainWindow& window) {
     QMenu* help = window.menuBar()->addMenu(QObject::tr("&Help"));
+    const MenuBuilder lessons{help, window.session()};
+    LessonBar& bar = window.lessons();
+    for (int index = 0; const Lesson& lesson : bar.lessons()) {
+        lessons.add(QObject::tr("Lesson &%1: %2").arg(index + 1).arg(lesson.title), {},
+                    [&bar, index] { bar.start(index); });
+        ++index;
+    }
+    lessons.add(QObject::tr("&Next Lesson"), Qt::Key_PageDown, [&bar] { bar.step(1); });
+    lessons.add(QObject::tr("&Previous Lesson"), Qt::Key_PageUp, [&bar] { bar.step(-1); });
+    help->addSeparator();
     help->addAction(QObject::tr("&Keys and Mouse"), Qt::Key_F1, &window, [&window] { showShortcuts(window); });
     help->addAction(QObject::tr("&About Raysum"), &window, [&window] {
         QMessageBox::about(

@@ -16,6 +16,9 @@ void escape(MainWindow& window) {
     session.setTool(Tool::Pick);
     edit::clearMarks(session);
     if (!hadTool && session.options() == before) {
+        if (before.presenting) {
+            edit::setPresenting(session, false);
+        }
         window.setWindowState(window.windowState() & ~Qt::WindowFullScreen);
     }
 }

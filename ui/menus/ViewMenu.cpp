@@ -64,6 +64,10 @@ void addViewMenu(MainWindow& window) {
         QObject::tr("Full &Screen"), Qt::Key_F11,
         [&window] { window.setWindowState(window.windowState() ^ Qt::WindowFullScreen); },
         [&window] { return window.isFullScreen(); });
+    view.add(
+        QObject::tr("&Presentation"), Qt::Key_F5,
+        [&session] { edit::setPresenting(session, !session.options().presenting); },
+        [&session] { return session.options().presenting; });
     view.add(QObject::tr("&Reset Layout"), {}, [&window] { window.views().resetLayout(); });
     view.menu->addSeparator();
     view.add(

@@ -107,6 +107,29 @@ void turnAbout(Session& session, Axis about) {
     });
 }
 
+void setBeam(Session& session, BeamKind kind) {
+    session.change([&](Options& options) {
+        options.beam = kind;
+        options.rowCount.reset();
+        options.faults.deadBin.reset();
+        if (kind != BeamKind::Parallel) {
+            putAngle(options, session, session.setup().angleDeg);
+        } else {
+            options.sourceDistanceMm.reset();
+            options.detectorDistanceMm.reset();
+            options.isocentre.reset();
+        }
+    });
+}
+
+void setPresenting(Session& session, bool presenting) {
+    session.change([=](Options& options) {
+        options.presenting = presenting;
+        options.demo = options.demo && presenting;
+    });
+    session.setPlaying(presenting);
+}
+
 void setMode(Session& session, Mode mode) {
     const bool needsAxis = mode == Mode::Median && !session.setup().axis;
     if (needsAxis) {
@@ -120,6 +143,9 @@ void setMode(Session& session, Mode mode) {
         }
         options.mode = mode;
     });
+    if (!session.setup().note.empty()) {
+        session.report(Severity::Note, QString::fromStdString(session.setup().note));
+    }
 }
 
 void goToSlice(Session& session, std::int64_t slice) {

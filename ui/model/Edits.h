@@ -14,6 +14,9 @@ void turnAbout(Session& session, Axis about);
 /// Stops the sweep, and turns to the same angle between 0 and 360.
 void turnByHand(Session& session, double angleDeg);
 
+/// A fan or a cone turns the rays to an angle.
+void setBeam(Session& session, BeamKind kind);
+
 /// A median turns the rays to the nearest axis.
 void setMode(Session& session, Mode mode);
 
@@ -28,6 +31,7 @@ void pickPoint(Session& session, const Vec3& positionMm);
 void pickRay(Session& session, double angleDeg, double detectorMm);
 void clearMarks(Session& session);
 
+void setPresenting(Session& session, bool presenting);
 void toggleMaximised(Session& session);
 void zoomCamera(Session& session, double factor);
 void changeLook(Session& session, ViewName view, const std::function<void(Look&)>& change);

@@ -23,7 +23,7 @@ LivePictures::LivePictures(BackendChoice backend) : m_backend(std::move(backend)
 void LivePictures::setVolume(const Volume& volume) {
     m_jobs.cancelAll();
     m_orders.clear();
-    m_setup.reset();
+    m_wanted.clear();
     m_means.reset();
     m_previewed.clear();
 
@@ -54,13 +54,19 @@ void LivePictures::measure(Channel channel, Measuring work) {
                   });
 }
 
-void LivePictures::follow(const Setup& setup, const Selection& selection) {
-    m_setup = setup;
-    m_selection = selection;
-    request({PictureKind::Projection, setup.projectionRequest(), setup.side, m_memory, selection});
-    request({PictureKind::Slice, setup.sliceRequest(), std::nullopt, m_memory});
-    request({PictureKind::Profile, setup.profileRequest(), std::nullopt, Memory::Host, selection});
-    request({PictureKind::Sinogram, setup.sinogramRequest(), std::nullopt, m_memory, selection});
+void LivePictures::follow(const std::vector<PictureOrder>& orders) {
+    m_wanted = orders;
+    for (PictureOrder order : orders) {
+        order.memory = order.kind == PictureKind::Profile ? Memory::Host : m_memory;
+        request(order);
+    }
+    for (const PictureKind kind : allPictureKinds) {
+        if (std::ranges::count(orders, kind, &PictureOrder::kind) == 0) {
+            m_jobs.cancel(static_cast<int>(kind));
+            m_orders.erase(kind);
+            m_pictures.erase(kind);
+        }
+    }
 }
 
 void LivePictures::request(const PictureOrder& order) {
@@ -68,8 +74,8 @@ void LivePictures::request(const PictureOrder& order) {
         return;
     }
     m_orders[order.kind] = order;
-    const bool preview = m_means && order.selection == Selection() && order.kind != PictureKind::Slice &&
-                         m_maker->effortMs(order.kind) > slowMs;
+    const bool preview = m_means && order.selection == Selection() && order.faults == Faults() &&
+                         order.kind != PictureKind::Slice && m_maker->effortMs(order.kind) > slowMs;
     if (!preview) {
         m_previewed.erase(order.kind);
     } else if (m_previewed.insert(order.kind).second) {
@@ -86,7 +92,7 @@ void LivePictures::refine() {
 }
 
 void LivePictures::submit(const PictureOrder& order, bool preview) {
-    const bool sinogram = order.kind == PictureKind::Sinogram;
+    const bool sinogram = order.kind == PictureKind::Sinogram || order.kind == PictureKind::Reconstruction;
     m_jobs.submit(static_cast<int>(order.kind), sinogram ? Urgency::Background : Urgency::Interactive,
                   sinogram ? tr("Computing the sinogram") : tr("Projecting"),
                   [this, order, maker = m_maker, means = preview ? m_means : std::nullopt](const Progress& progress) {
@@ -101,9 +107,7 @@ void LivePictures::submit(const PictureOrder& order, bool preview) {
 
 void LivePictures::giveUpInterop() {
     m_memory = Memory::Host;
-    if (m_setup) {
-        follow(*m_setup, m_selection);
-    }
+    follow(std::vector(m_wanted));
 }
 
 void LivePictures::cancel() {

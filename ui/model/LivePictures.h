@@ -28,8 +28,8 @@ public:
     void setPreviewVolume(std::optional<Volume> means) { m_means = std::move(means); }
     void clear() { m_pictures.clear(); }
 
-    /// Only the voxels of `selection` are projected. The slice shows all.
-    void follow(const Setup& setup, const Selection& selection);
+    /// Makes these pictures, and drops those of other kinds. Their memory is chosen here.
+    void follow(const std::vector<PictureOrder>& orders);
 
     /// Runs where the projections do, and gives way to them.
     void measure(Channel channel, Measuring work);
@@ -64,8 +64,7 @@ private:
 
     BackendChoice m_backend;
     Memory m_memory = Memory::Device;
-    std::optional<Setup> m_setup;
-    Selection m_selection;
+    std::vector<PictureOrder> m_wanted;
     std::shared_ptr<PictureMaker> m_maker;
     std::map<PictureKind, PictureOrder> m_orders;
     std::map<PictureKind, Picture> m_pictures;

@@ -1,6 +1,8 @@
 #include "ui/model/PictureMaker.h"
 
 #include "core/display/Preview.h"
+#include "core/options/Setup.h"
+#include "core/projection/HostResult.h"
 
 #include <QElapsedTimer>
 
@@ -18,8 +20,14 @@ Picture PictureMaker::make(const PictureOrder& order, const Progress& progress) 
         m_restricted.reset();
     }
     m_engine.use(progress, [&](Projector& projector) {
-        fill(picture, order, picture.restricted ? *restricted(projector, order.selection, progress) : projector,
-             progress);
+        const auto part = picture.restricted ? restricted(projector, order.selection, progress) : nullptr;
+        Projector& source = part ? *part : projector;
+        if (order.kind == PictureKind::Reconstruction) {
+            picture = m_reconstructor.make(order, m_engine.volume(), source, projector, ofVolume(), progress);
+            picture.pixels = picture.result->pixels(order.memory, longestTextureSide);
+        } else {
+            fill(picture, order, source, progress);
+        }
     });
     return picture;
 }
@@ -32,6 +40,13 @@ std::shared_ptr<Projector> PictureMaker::restricted(Projector& whole, const Sele
         m_restriction = wanted;
     }
     return m_restricted;
+}
+
+const std::shared_ptr<const Distribution>& PictureMaker::ofVolume() {
+    if (!m_ofVolume) {
+        m_ofVolume = std::make_shared<const Distribution>(distributionOf(m_engine.volume()));
+    }
+    return m_ofVolume;
 }
 
 void PictureMaker::release() {
@@ -59,6 +74,10 @@ void PictureMaker::fill(Picture& picture, const PictureOrder& order, Projector& 
     if (!picture.preview) {
         effortMs = picture.projectionMs;
     }
+    if (order.faults.photons || order.faults.deadBin) {
+        const bool transmission = reductionOf(order.request).mode == Mode::Xray;
+        picture.result = std::make_shared<HostResult>(withFaults(picture.result->values(), order.faults, transmission));
+    }
     picture.request = order.request;
     picture.layout = pictureLayout(m_engine.volume(), order.request, order.side);
     picture.pixels = picture.result->pixels(order.memory, longestTextureSide);
@@ -78,10 +97,7 @@ std::shared_ptr<const Distribution> PictureMaker::distribution(const PictureOrde
     }
     if (order.kind == PictureKind::Slice) {
         // One contrast for all slices, so that a gray means the same while the user scrolls.
-        if (!m_ofVolume) {
-            m_ofVolume = std::make_shared<const Distribution>(distributionOf(m_engine.volume()));
-        }
-        return m_ofVolume->isFlat() ? measure() : m_ofVolume;
+        return ofVolume()->isFlat() ? measure() : ofVolume();
     }
     if (const auto* view = std::get_if<ViewRequest>(&picture.request)) {
         PictureOrder atAnyAngle = order;

@@ -1,36 +1,13 @@
 #pragma once
 
 #include "core/measure/Measurer.h"
-#include "core/options/Options.h"
+
 #include "core/work/Engine.h"
-#include "ui/model/Picture.h"
+#include "ui/model/Reconstructor.h"
 
 #include <atomic>
 
 namespace raysum {
-
-enum class PictureKind : std::uint8_t { Projection, Sinogram, Slice, Profile };
-
-inline constexpr std::array allPictureKinds{PictureKind::Projection, PictureKind::Slice, PictureKind::Profile,
-                                            PictureKind::Sinogram};
-
-/// The 3D view's detector, and the window as a whole, show the projection.
-constexpr PictureKind pictureKindOf(ViewName view) {
-    if (view == ViewName::Slice) {
-        return PictureKind::Slice;
-    }
-    return view == ViewName::Sinogram ? PictureKind::Sinogram : PictureKind::Projection;
-}
-
-struct PictureOrder {
-    PictureKind kind = PictureKind::Projection;
-    Request request;
-    std::optional<Side> side;
-    Memory memory = Memory::Host;
-    Selection selection;
-
-    bool operator==(const PictureOrder&) const = default;
-};
 
 /// Makes the pictures of one volume. It lives on the projection thread.
 class PictureMaker {
@@ -51,11 +28,13 @@ public:
 
 private:
     std::shared_ptr<Projector> restricted(Projector& whole, const Selection& selection, const Progress& progress);
+    const std::shared_ptr<const Distribution>& ofVolume();
     void fill(Picture& picture, const PictureOrder& order, Projector& projector, const Progress& progress);
     std::shared_ptr<const Distribution> distribution(const PictureOrder& order, const Picture& picture,
                                                      Projector& projector, const Progress& progress);
 
     Engine m_engine;
+    Reconstructor m_reconstructor;
     std::pair<Backend, Selection> m_restriction;
     std::shared_ptr<Projector> m_restricted;
     std::array<std::atomic<double>, allPictureKinds.size()> m_effortMs{};

@@ -6,6 +6,7 @@
 #include "io/OpenSource.h"
 
 #include "ui/model/Cropping.h"
+#include "ui/model/Orders.h"
 #include "ui/model/StaleLooks.h"
 
 #include <QFileInfo>
@@ -53,6 +54,8 @@ void Session::open(const Options& options) {
         m_options.backend = options.backend;
         m_options.deviceMemoryMib = options.deviceMemoryMib;
         m_options.theme = options.theme;
+        m_options.presenting = options.presenting || options.demo;
+        m_options.demo = options.demo;
     }
     m_opening = options;
     m_files.cancel(loadChannel);
@@ -81,7 +84,11 @@ void Session::adopt(const Volume& volume, const Options& options) {
     m_options.backend = before.backend;
     m_options.deviceMemoryMib = before.deviceMemoryMib;
     m_options.theme = before.theme;
-    m_playing = false;
+    m_options.presenting = before.presenting;
+    m_options.demo = before.demo;
+    m_options.sweepSeconds =
+        starting.sweepSeconds == Options().sweepSeconds ? before.sweepSeconds : starting.sweepSeconds;
+    m_playback = Playback::Paused;
     m_waitingActions.clear();
     m_sceneVolume.reset();
     m_pictures.clear();
@@ -104,7 +111,10 @@ void Session::useVolume(const Volume& volume, const SourceOptions& source) {
 }
 
 void Session::follow() {
-    m_pictures.follow(m_setup, m_options.tintOnly ? Selection() : selection());
+    if (!m_options.reconstructs && m_activeView == ViewName::Reconstruction) {
+        m_activeView = ViewName::Slice;
+    }
+    m_pictures.follow(ordersFor(m_options, m_setup, volume(), selection(), isPlaying()));
 }
 
 void Session::readMask() {
@@ -241,8 +251,11 @@ void Session::cancel() {
     emit workChanged();
 }
 
-void Session::setPlaying(bool playing) {
-    if (std::exchange(m_playing, playing && hasVolume()) != playing) {
+void Session::setPlayback(Playback playback) {
+    if (hasVolume() && std::exchange(m_playback, playback) != playback) {
+        if (m_options.reconstructs) {
+            follow();
+        }
         emit changed();
     }
 }

@@ -10,6 +10,9 @@ enum class Severity : std::uint8_t { Note, Warning, Error };
 /// What a drag with the left button does in a picture.
 enum class Tool : std::uint8_t { Pick, Line, Box };
 
+/// A sweep is stepped through by whoever records it.
+enum class Playback : std::uint8_t { Paused, Playing, Stepped };
+
 /// The open volume and the state of the view. Widgets observe it and change it; they never call each other.
 class Session : public QObject {
     Q_OBJECT
@@ -20,7 +23,7 @@ public:
     explicit Session(BackendChoice backend);
 
     /// Reads the source in the background, and then takes on the options. After a failure nothing has changed.
-    /// The back end and the theme are taken from the first source only.
+    /// The back end, the theme and the presentation mode are taken from the first source only.
     void open(const Options& options);
 
     /// Opens another source with a fresh view.
@@ -45,7 +48,8 @@ public:
     /// Stops all loading and computing.
     void cancel();
 
-    void setPlaying(bool playing);
+    void setPlaying(bool playing) { setPlayback(playing ? Playback::Playing : Playback::Paused); }
+    void setPlayback(Playback playback);
     void setActiveView(ViewName view);
     void setTool(Tool tool);
     void report(Severity severity, const QString& message) { emit reported(severity, message); }
@@ -56,7 +60,8 @@ public:
     [[nodiscard]] const Options& options() const { return m_options; }
     [[nodiscard]] const Setup& setup() const { return m_setup; }
     [[nodiscard]] Selection selection() const { return selectionOf(m_options, m_mask); }
-    [[nodiscard]] bool isPlaying() const { return m_playing; }
+    [[nodiscard]] bool isPlaying() const { return m_playback != Playback::Paused; }
+    [[nodiscard]] Playback playback() const { return m_playback; }
     [[nodiscard]] Tool tool() const { return m_tool; }
 
     /// The view that was last touched, which the contrast controls and the View menu act on.
@@ -119,7 +124,7 @@ private:
     Options m_options;
     Setup m_setup;
     bool m_sceneCancelled = false;
-    bool m_playing = false;
+    Playback m_playback = Playback::Paused;
     Tool m_tool = Tool::Pick;
     ViewName m_activeView = ViewName::Projection;
     std::vector<std::function<void()>> m_waitingActions;

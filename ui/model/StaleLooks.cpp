@@ -32,7 +32,8 @@ bool isSameQuantity(ViewName view, const Setup& before, const Setup& after) {
 
 bool isSamePlane(ViewName view, const Setup& before, const Setup& after) {
     if (view == ViewName::Projection) {
-        return before.axis == after.axis && (after.axis || before.about == after.about);
+        return before.axis == after.axis && before.beam.kind == after.beam.kind &&
+               (after.axis || before.about == after.about);
     }
     return before.about == after.about &&
            (view == ViewName::Slice || before.anglesDeg.size() == after.anglesDeg.size());

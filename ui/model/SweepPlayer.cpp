@@ -8,7 +8,6 @@
 namespace raysum {
 namespace {
 
-constexpr double sweepDurationMs = 6000;
 constexpr int tickMs = 8;
 
 } // namespace
@@ -35,13 +34,13 @@ SweepPlayer::SweepPlayer(Session& session) : m_session(session) {
 }
 
 void SweepPlayer::followSession() {
-    if (!m_session.isPlaying()) {
+    if (m_session.playback() != Playback::Playing) {
         m_timer.stop();
     } else if (!m_timer.isActive()) {
         const Setup& setup = m_session.setup();
         const SweepRow row = sweepRow(setup.anglesDeg, setup.angleDeg);
         const bool resumes = setup.axis != setup.about && row.covered;
-        m_offsetDeg = resumes && row.opposite ? 180 : 0;
+        m_offsetDeg = resumes && row.opposite && setup.beam.kind == BeamKind::Parallel ? 180 : 0;
         m_startFraction = resumes ? static_cast<double>(row.index) / static_cast<double>(setup.anglesDeg.size()) : 0;
         m_clock.start();
         m_timer.start();
@@ -53,7 +52,8 @@ void SweepPlayer::step() {
         return;
     }
     const std::vector<double>& anglesDeg = m_session.setup().anglesDeg;
-    const double fraction = m_startFraction + static_cast<double>(m_clock.elapsed()) / sweepDurationMs;
+    const double fraction =
+        m_startFraction + static_cast<double>(m_clock.elapsed()) / (1000 * m_session.options().sweepSeconds);
     const auto index = static_cast<std::size_t>(fraction * static_cast<double>(anglesDeg.size())) % anglesDeg.size();
     edit::turnTo(m_session, anglesDeg[index] + m_offsetDeg);
 }

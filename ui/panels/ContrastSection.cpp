@@ -62,7 +62,7 @@ void ContrastSection::showWindow() {
 
 void ContrastSection::applyCtPreset(const Interval& window) {
     // A sum is not in Hounsfield units, but the slice always is.
-    if (!showsVoxelValues(m_session.setup().request(target()))) {
+    if (picture() == nullptr || !showsVoxelValues(picture()->request)) {
         m_session.setActiveView(ViewName::Slice);
     }
     edit::setWindow(m_session, target(), window);

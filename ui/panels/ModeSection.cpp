@@ -21,7 +21,7 @@ ModeSection::ModeSection(Session& session) : Section(tr("Projection")) {
     observe(session, this, [=, this, &session] {
         const Reduction& reduction = session.setup().reduction;
         mode->setCurrentIndex(static_cast<int>(reduction.mode));
-        showRow(level, isAdditive(reduction.mode));
+        showRow(level, isAdditive(reduction.mode) && reduction.mode != Mode::Xray);
         subtract->setChecked(reduction.background.has_value());
         level->setEnabled(reduction.background.has_value());
         level->showValue(reduction.background.value_or(level->value()), {-1e12, 1e12});

@@ -28,6 +28,30 @@ public:
     explicit SlabSection(Session& session);
 };
 
+/// The shape of the rays, and where their source and detector are.
+class BeamSection : public Section {
+    Q_OBJECT
+
+public:
+    explicit BeamSection(Session& session);
+};
+
+/// Whether and how the slice is brought back from its sinogram.
+class ReconstructionSection : public Section {
+    Q_OBJECT
+
+public:
+    explicit ReconstructionSection(Session& session);
+};
+
+/// What goes wrong in a scanner.
+class FaultsSection : public Section {
+    Q_OBJECT
+
+public:
+    explicit FaultsSection(Session& session);
+};
+
 /// What is known about the open volume.
 class DetailsSection : public Section {
     Q_OBJECT

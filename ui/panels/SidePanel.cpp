@@ -38,13 +38,24 @@ SidePanel::SidePanel(Session& session) {
     applyNaming(*tabBar(), {"pages", tr("Pages of controls")});
     tabBar()->setDrawBase(false);
     tabBar()->setExpanding(true);
-    addPage(tr("View"), {new DirectionSection(session), new ModeSection(session), new SlabSection(session),
-                         new ContrastSection(session), new SweepSection(session)});
-    addPage(tr("Measure"), {new SelectionSection(session), new StatisticsSection(session)});
-    addPage(tr("Volume"), {new DetailsSection(session), new VolumeSection(session), new GridSection(session)});
+    addPage("view", tr("View"),
+            {new DirectionSection(session), new ModeSection(session), new SlabSection(session),
+             new ContrastSection(session), new SweepSection(session)});
+    addPage("scanner", tr("Scanner"),
+            {new BeamSection(session), new ReconstructionSection(session), new SweepSection(session),
+             new FaultsSection(session)});
+    addPage("measure", tr("Measure"), {new SelectionSection(session), new StatisticsSection(session)});
+    addPage("volume", tr("Volume"),
+            {new DetailsSection(session), new VolumeSection(session), new GridSection(session)});
 }
 
-void SidePanel::addPage(const QString& title, const std::vector<QWidget*>& sections) {
+void SidePanel::showPage(const QString& id) {
+    if (QWidget* page = findChild<QScrollArea*>(id + "Page")) {
+        setCurrentWidget(page);
+    }
+}
+
+void SidePanel::addPage(const QString& id, const QString& title, const std::vector<QWidget*>& sections) {
     auto* content = new QWidget;
     auto* column = new QVBoxLayout(content);
     column->setContentsMargins(12, 0, 12, 4);
@@ -56,6 +67,7 @@ void SidePanel::addPage(const QString& title, const std::vector<QWidget*>& secti
     alignLabels(*content);
 
     auto* page = new QScrollArea;
+    page->setObjectName(id + "Page");
     page->setWidget(content);
     page->setWidgetResizable(true);
     page->setFrameShape(QFrame::NoFrame);

@@ -13,8 +13,11 @@ class SidePanel : public QTabWidget {
 public:
     explicit SidePanel(Session& session);
 
+    /// "view", "scanner", "measure" or "volume".
+    void showPage(const QString& id);
+
 private:
-    void addPage(const QString& title, const std::vector<QWidget*>& sections);
+    void addPage(const QString& id, const QString& title, const std::vector<QWidget*>& sections);
 };
 
 } // namespace raysum

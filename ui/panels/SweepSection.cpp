@@ -30,6 +30,10 @@ SweepSection::SweepSection(Session& session) : Section(tr("Sweep and sinogram"))
     form().addRow(tr("Range"), rowOf({first, last}));
     form().addRow(tr("Angles"), count);
     form().addRow(tr("Slices to add"), summed);
+    auto* duration = new NumberBox(
+        {"sweepSeconds", tr("Duration"), tr("How long Play takes for one sweep")}, 1, " s",
+        [&session](double seconds) { session.change([=](Options& options) { options.sweepSeconds = seconds; }); });
+    form().addRow(tr("Plays in"), duration);
 
     observe(session, this, [=, &session] {
         const Setup& setup = session.setup();
@@ -40,6 +44,7 @@ SweepSection::SweepSection(Session& session) : Section(tr("Sweep and sinogram"))
         count->showValue(static_cast<double>(setup.anglesDeg.size()), {1, 20000});
         summed->showValue(static_cast<double>(setup.sinogramSlices.count()),
                           {1, static_cast<double>(session.volume().size()[setup.about])});
+        duration->showValue(session.options().sweepSeconds, {0.5, 3600});
         summed->setEnabled(!session.options().slab || setup.axis != setup.about);
     });
 }

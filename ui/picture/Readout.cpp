@@ -27,8 +27,9 @@ QString placeText(const Picture& picture, std::int64_t column, std::int64_t row)
     const auto* view = std::get_if<ViewRequest>(&picture.request);
     return QString("t %1, %2")
         .arg(offset(layout.columns, column),
-             view != nullptr ? indexText(view->about, row)
-                             : angleText(std::get<SinogramRequest>(picture.request).anglesDeg.at(row)));
+             view != nullptr
+                 ? (view->beam.kind == BeamKind::Cone ? QObject::tr("row %1").arg(row) : indexText(view->about, row))
+                 : angleText(std::get<SinogramRequest>(picture.request).anglesDeg.at(row)));
 }
 
 std::int64_t nearestIndex(double position) {

@@ -17,6 +17,10 @@ QString shortNumber(double value, int digits = 6) {
     return withMinusSign(QString::number(value == 0 ? 0 : value, 'g', digits));
 }
 
+QString beamText(const Beam& beam) {
+    return QStringList{{}, QObject::tr(", fan"), QObject::tr(", cone")}.at(static_cast<int>(beam.kind));
+}
+
 } // namespace
 
 double roundStep(double least) {
@@ -101,12 +105,17 @@ QString axisText(Axis axis) {
 }
 
 QStringList modeNames() {
-    return {QObject::tr("Sum"),     QObject::tr("Integral"),           QObject::tr("Mean"),  QObject::tr("Maximum"),
-            QObject::tr("Minimum"), QObject::tr("Standard deviation"), QObject::tr("Median")};
+    return {QObject::tr("Sum"),     QObject::tr("Integral"),           QObject::tr("Mean"),   QObject::tr("Maximum"),
+            QObject::tr("Minimum"), QObject::tr("Standard deviation"), QObject::tr("Median"), QObject::tr("X-ray")};
 }
 
 QString modeText(Mode mode) {
     return modeNames().at(static_cast<int>(mode));
+}
+
+QStringList filterNames() {
+    return {QObject::tr("Ramp filter"), QObject::tr("Shepp-Logan filter"), QObject::tr("Hann filter"),
+            QObject::tr("No filter")};
 }
 
 QStringList sideNames() {
@@ -116,6 +125,9 @@ QStringList sideNames() {
 
 QString quantityText(const Volume& volume, const Request& request) {
     const Reduction& reduction = reductionOf(request);
+    if (reduction.mode == Mode::Xray) {
+        return QObject::tr("Transmission");
+    }
     const auto* sinogram = std::get_if<SinogramRequest>(&request);
     if (sinogram != nullptr && sinogram->slices.count() > 1 && !isAdditive(reduction.mode)) {
         return QObject::tr("%1 of %2 summed slices").arg(modeText(reduction.mode)).arg(sinogram->slices.count());
@@ -132,7 +144,8 @@ QString quantityText(const Volume& volume, const Request& request) {
 
 QString directionText(const Volume& volume, const Request& request) {
     if (const auto* view = std::get_if<ViewRequest>(&request)) {
-        const QString turn = QObject::tr("%1 about %2").arg(angleText(view->angleDeg), axisText(view->about));
+        const QString turn =
+            QObject::tr("%1 about %2").arg(angleText(view->angleDeg), axisText(view->about)) + beamText(view->beam);
         const auto [u, v] = planeAxes(view->about);
         const bool calibrated = volume.statedSpacingMm[u] && volume.statedSpacingMm[v];
         return view->depthMm ? QObject::tr("%1, slab of %2").arg(turn, lengthText(view->depthMm->width(), calibrated))

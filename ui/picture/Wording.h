@@ -42,6 +42,9 @@ QString axisText(Axis axis);
 QStringList modeNames();
 QString modeText(Mode mode);
 
+/// In the order of Filter.
+QStringList filterNames();
+
 /// In the order of Side.
 QStringList sideNames();
 

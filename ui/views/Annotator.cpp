@@ -81,6 +81,12 @@ void Annotator::curve(const QPolygonF& points, const QColor& colour, double widt
     }
 }
 
+void Annotator::dot(const QPointF& centre, const QColor& colour) const {
+    m_painter.setPen(QPen(faded(colour, 0.35F), 6));
+    m_painter.setBrush(colour);
+    m_painter.drawEllipse(centre, 4, 4);
+}
+
 void Annotator::ring(const QPointF& centre, const QColor& colour) const {
     m_painter.setBrush(Qt::NoBrush);
     for (const QPen& pen : {QPen(faded(Qt::black, 0.5F), 3.5), QPen(colour, 1.8)}) {

@@ -28,6 +28,7 @@ public:
 
     /// Has a gap wherever a point is NaN.
     void curve(const QPolygonF& points, const QColor& colour, double width) const;
+    void dot(const QPointF& centre, const QColor& colour) const;
     void ring(const QPointF& centre, const QColor& colour) const;
 
     void heading(const QRectF& view, const QString& title, const QString& detail) const;

@@ -1,6 +1,7 @@
 #include "ui/views/Gestures.h"
 
 #include "core/NumberText.h"
+#include "core/display/Slab.h"
 #include "ui/model/Edits.h"
 
 #include <cmath>
@@ -27,6 +28,12 @@ Drag windowAndLevel(Session& session, const PictureView& view, const QPointF& fr
             centredOn(start.middle() - moved.y() * start.width(), start.width() * std::exp(1.5 * moved.x())));
     };
     return {move, [] {}};
+}
+
+Drag movePoint(Session& session, const PictureView& view) {
+    return {[&session, viewport = view.viewport()](const QPointF& to) {
+        edit::pickPoint(session, viewport.positionMm(to) + sliceCentreMm(session.setup(), session.volume()));
+    }};
 }
 
 Drag drawLine(Session& session, const PictureView& view, const QPointF& from) {

@@ -10,6 +10,9 @@ Drag pan(Session& session, const PictureView& view, const QPointF& from);
 /// Right widens the window, and up raises its level.
 Drag windowAndLevel(Session& session, const PictureView& view, const QPointF& from);
 
+/// For a view of the current slice.
+Drag movePoint(Session& session, const PictureView& view);
+
 Drag drawLine(Session& session, const PictureView& view, const QPointF& from);
 
 } // namespace raysum::gesture

@@ -95,7 +95,7 @@ void PictureView::drawLineProfile(const Annotator& annotator, const Viewport& vi
 }
 
 Drag PictureView::dragFor(const QMouseEvent& press) {
-    const QPointF from = press.position();
+    const QPointF from = positionOf(press);
     if (picture() == nullptr || !viewport().area().contains(from)) {
         return {};
     }
@@ -125,7 +125,7 @@ void PictureView::reportReadout() const {
 }
 
 void PictureView::mouseMoveEvent(QMouseEvent* event) {
-    m_cursor = event->position();
+    m_cursor = positionOf(*event);
     View::mouseMoveEvent(event);
     reportReadout();
     if (!isDragging() && picture() != nullptr) {
@@ -148,7 +148,7 @@ void PictureView::wheelEvent(QWheelEvent* event) {
         return;
     }
     if (!event->modifiers().testFlag(Qt::ShiftModifier)) {
-        zoomBy(std::pow(1.0015, event->angleDelta().y()), event->position());
+        zoomBy(std::pow(1.0015, event->angleDelta().y()), positionOf(*event));
         return;
     }
     // A touchpad sends parts of a notch.
@@ -165,7 +165,7 @@ void PictureView::zoomToActualSize() {
     const Viewport port = viewport();
     const PictureLayout& layout = port.layout();
     const double finerMm = layout.spatial ? std::min(layout.columns.stepMm, layout.rows.stepMm) : layout.columns.stepMm;
-    zoomBy(1 / (finerMm * port.pixelsPerMm() * devicePixelRatio()), port.area().center());
+    zoomBy(1 / (finerMm * port.pixelsPerMm() * screenSurface().scale), port.area().center());
 }
 
 const ColourTable& PictureView::colourTable(const Shading& shading) {

@@ -5,6 +5,9 @@
 
 namespace raysum {
 
+/// The share of its view that a fitted slice takes. The rest is for the rays' arrows and their profile.
+inline constexpr double sliceFill = 0.78;
+
 /// A view of one two-dimensional result, with its heading and its colour bar.
 class PictureView : public View {
     Q_OBJECT

@@ -1,5 +1,6 @@
 #include "ui/views/ProjectionView.h"
 
+#include "core/display/Gantry.h"
 #include "core/display/Slab.h"
 #include "ui/model/Edits.h"
 #include "ui/picture/Wording.h"
@@ -50,7 +51,8 @@ void ProjectionView::pickSlice(const Vec3& clickedMm) const {
         return;
     }
     const Volume& volume = session().volume();
-    const Vec3 voxel = voxelAt(volume, clickedMm);
+    const std::optional<Gantry> gantry = gantryOf(picture()->request);
+    const Vec3 voxel = voxelAt(volume, gantry ? gantry->onRay(clickedMm, gantry->isocentreDepthMm()) : clickedMm);
     if (showsSlicesEdgeOn()) {
         edit::goToSlice(session(), std::llround(voxel[session().setup().about]));
     } else if (const auto* along = std::get_if<AxisRequest>(&picture()->request)) {
@@ -78,12 +80,14 @@ void ProjectionView::drawMarks(const Annotator& annotator, const Viewport& viewp
     if (showsSlicesEdgeOn()) {
         drawSlice(annotator, viewport);
     }
-    if (const auto* view = std::get_if<ViewRequest>(&picture()->request); view != nullptr && options.rayMm) {
-        annotator.ring(viewport.toScreen({view->detector.binAt(*options.rayMm), static_cast<double>(setup.slice)}),
+    const std::optional<Gantry> gantry = gantryOf(picture()->request);
+    if (gantry && options.rayMm) {
+        annotator.ring(viewport.project(gantry->shadowAt(*options.rayMm, sliceCentreMm(setup, session().volume()))),
                        annotator.ink().ray);
     }
     if (options.point) {
-        annotator.ring(viewport.project(positionMm(session().volume(), *options.point)), annotator.ink().point);
+        const Vec3 pointMm = positionMm(session().volume(), *options.point);
+        annotator.ring(viewport.project(gantry ? gantry->shadowOf(pointMm) : pointMm), annotator.ink().point);
     }
 }
 
@@ -92,8 +96,10 @@ void ProjectionView::drawSlice(const Annotator& annotator, const Viewport& viewp
     const PictureLayout& layout = viewport.layout();
     const PictureAxis slices = voxelAxis(session().volume(), setup.about);
     const PictureAxis& along = layout.rows.direction[setup.about] != 0 ? layout.columns : layout.rows;
+    const std::optional<Gantry> gantry = gantryOf(picture()->request);
     const auto lineAt = [&](double index) {
-        const Vec3 level = slices.mmAt(index) * slices.direction;
+        const Vec3 centre = slices.mmAt(index) * slices.direction;
+        const Vec3 level = gantry ? gantry->shadowAt(0, centre) : centre;
         return QLineF(viewport.project(level + along.mmAt(-0.5) * along.direction),
                       viewport.project(level + along.mmAt(static_cast<double>(along.count) - 0.5) * along.direction));
     };

@@ -4,10 +4,15 @@
 
 namespace raysum {
 
-Scene::Scene(const Volume& volume, Axis about, const Camera& camera, const QRectF& area)
+Scene::Scene(const Volume& volume, Axis about, const Beam& beam, const Camera& camera, const QRectF& area)
     : m_about(about), m_centre(area.center()) {
     for (const Axis axis : allAxes) {
         m_halfExtentMm[axis] = voxelAxis(volume, axis).lengthMm() / 2;
+    }
+    if (beam.kind != BeamKind::Parallel) {
+        const auto [u, v] = planeAxes(about);
+        m_sourceRoomMm = std::min(beam.sourceMm + std::hypot(beam.isocentreMm[u], beam.isocentreMm[v]),
+                                  3.01 * std::hypot(m_halfExtentMm[u], m_halfExtentMm[v]));
     }
     // Fitted for the starting camera and for every angle, so that the scale holds still while either turns.
     aim(volume, Camera());
@@ -38,7 +43,8 @@ QSizeF Scene::reachOfDetectorMm() const {
         const double ofAxis = std::abs(screenAxis[m_about]);
         const double turning =
             std::hypot(clearanceMm(unitVector(u)), radiusMm) * inPlane + m_halfExtentMm[m_about] * ofAxis;
-        return std::max(turning, radiusMm * inPlane + clearanceMm(unitVector(m_about)) * ofAxis);
+        return std::max({turning * (m_sourceRoomMm > 0 ? 1.5 : 1), m_sourceRoomMm * inPlane,
+                         radiusMm * inPlane + clearanceMm(unitVector(m_about)) * ofAxis});
     };
     return {reachAlong(m_right), reachAlong(m_up)};
 }
@@ -58,11 +64,16 @@ QPolygonF Scene::rectangle(const Vec3& centre, const Vec3& a, const Vec3& b) con
         {project(centre - a - b), project(centre + a - b), project(centre + a + b), project(centre - a + b)});
 }
 
-QTransform Scene::detectorToScreen(const PictureLayout& layout, const Vec3& rayDirection) const {
-    const Vec3 corner = clearanceMm(rayDirection) * rayDirection + layout.positionMm(-0.5, -0.5);
-    const QPointF origin = project(corner);
-    const QPointF columns = project(corner + layout.columns.lengthMm() * layout.columns.direction) - origin;
-    const QPointF rows = project(corner + layout.rows.lengthMm() * layout.rows.direction) - origin;
+QTransform Scene::detectorToScreen(const PictureLayout& layout, const Vec3& rayDirection,
+                                   const std::optional<Gantry>& gantry) const {
+    const auto at = [&](std::int64_t column, std::int64_t row) {
+        const Vec3 shadow = layout.positionMm(static_cast<double>(column) - 0.5, static_cast<double>(row) - 0.5);
+        return project(gantry ? gantry->onRay(shadow, clearanceMm(rayDirection))
+                              : shadow + clearanceMm(rayDirection) * rayDirection);
+    };
+    const QPointF origin = at(0, 0);
+    const QPointF columns = at(layout.columns.count, 0) - origin;
+    const QPointF rows = at(0, layout.rows.count) - origin;
     return {columns.x(), columns.y(), rows.x(), rows.y(), origin.x(), origin.y()};
 }
 

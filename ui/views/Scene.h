@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/display/Gantry.h"
 #include "core/display/PictureLayout.h"
 #include "core/options/Setup.h"
 
@@ -11,7 +12,7 @@ namespace raysum {
 /// The 3D view's geometry, in parallel projection. Positions are in mm from the volume's centre, in storage axes.
 class Scene {
 public:
-    Scene(const Volume& volume, Axis about, const Camera& camera, const QRectF& area);
+    Scene(const Volume& volume, Axis about, const Beam& beam, const Camera& camera, const QRectF& area);
 
     [[nodiscard]] QPointF project(const Vec3& positionMm) const;
 
@@ -19,7 +20,12 @@ public:
     [[nodiscard]] QPolygonF rectangle(const Vec3& centre, const Vec3& a, const Vec3& b) const;
 
     /// From fractions of a projection's columns and rows to the screen, on the detector behind the volume.
-    [[nodiscard]] QTransform detectorToScreen(const PictureLayout& layout, const Vec3& rayDirection) const;
+    /// A spreading beam is caught there too, however far away its true detector is.
+    [[nodiscard]] QTransform detectorToScreen(const PictureLayout& layout, const Vec3& rayDirection,
+                                              const std::optional<Gantry>& gantry) const;
+
+    /// How far before the volume's centre a beam can be drawn.
+    [[nodiscard]] double sourceRoomMm() const { return m_sourceRoomMm; }
 
     /// From the volume's centre to the detector, and to where the rays' arrows end.
     [[nodiscard]] double clearanceMm(const Vec3& rayDirection) const;
@@ -42,6 +48,7 @@ private:
     Vec3 m_up;
     Vec3 m_forward;
     QPointF m_centre;
+    double m_sourceRoomMm = 0;
     double m_pixelsPerMm = 1;
 };
 

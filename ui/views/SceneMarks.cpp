@@ -23,7 +23,11 @@ void SceneMarks::drawLayer(bool front) const {
         drawSlab(front);
     }
     if (m_ray != Vec3() && (dot(m_ray, m_scene.forward()) >= 0) == front) {
-        drawRays();
+        if (m_gantry && m_gantry->diverges()) {
+            drawBeam();
+        } else {
+            drawRays();
+        }
     }
 }
 
@@ -86,23 +90,48 @@ void SceneMarks::drawSlab(bool front) const {
 void SceneMarks::drawPicks() const {
     const Options& options = m_session.options();
     const Setup& setup = m_session.setup();
-    const auto onDetector = [&](const Vec3& through, const Vec3& ray) {
-        return m_scene.project(through + (m_scene.clearanceMm(ray) - dot(through, ray)) * ray);
-    };
     if (options.rayMm) {
-        const Vec3 ray = depthDirection(setup.about, setup.angleDeg);
-        const Vec3 through =
-            sliceCentreMm(setup, m_session.volume()) + *options.rayMm * detectorDirection(setup.about, setup.angleDeg);
-        m_annotator.arrow({m_scene.project(through - m_scene.clearanceMm(ray) * ray), onDetector(through, ray)},
+        const Gantry gantry{setup.about, setup.angleDeg, setup.beam};
+        m_annotator.arrow(rayTo(gantry, gantry.shadowAt(*options.rayMm, sliceCentreMm(setup, m_session.volume()))),
                           m_annotator.ink().ray, 2);
     }
     if (options.point) {
         const Vec3 pointMm = positionMm(m_session.volume(), *options.point);
         if (m_ray != Vec3()) {
-            m_annotator.line({m_scene.project(pointMm), onDetector(pointMm, m_ray)},
-                             faded(m_annotator.ink().point, 0.8F), 1, Qt::DashLine);
+            const QPointF shadow =
+                m_gantry ? rayTo(*m_gantry, m_gantry->shadowOf(pointMm)).p2()
+                         : m_scene.project(pointMm + (m_scene.clearanceMm(m_ray) - dot(pointMm, m_ray)) * m_ray);
+            m_annotator.line({m_scene.project(pointMm), shadow}, faded(m_annotator.ink().point, 0.8F), 1, Qt::DashLine);
         }
         m_annotator.ring(m_scene.project(pointMm), m_annotator.ink().point);
+    }
+}
+
+QLineF SceneMarks::rayTo(const Gantry& gantry, const Vec3& shadow) const {
+    const double clearanceMm = m_scene.clearanceMm(depthDirection(gantry.about, gantry.angleDeg));
+    const double startMm = gantry.diverges() ? std::max(gantry.sourceDepthMm(), -m_scene.sourceRoomMm()) : -clearanceMm;
+    return {m_scene.project(gantry.onRay(shadow, startMm)), m_scene.project(gantry.onRay(shadow, clearanceMm))};
+}
+
+void SceneMarks::drawBeam() const {
+    const PictureLayout& layout = m_projection->layout;
+    const Vec3 level = m_gantry->shadowAt(0, sliceCentreMm(m_session.setup(), m_session.volume()));
+    const auto edge = [](const PictureAxis& axis, double side) {
+        return axis.mmAt(side < 0 ? -0.5 : static_cast<double>(axis.count) - 0.5) * axis.direction;
+    };
+    const QColor& colour = m_annotator.ink().ray;
+    const QLineF left = rayTo(*m_gantry, level + edge(layout.columns, -1));
+    const QLineF right = rayTo(*m_gantry, level + edge(layout.columns, 1));
+    const bool isCone = m_gantry->beam.kind == BeamKind::Cone;
+    m_annotator.polygon(QPolygonF({left.p1(), left.p2(), right.p2(), right.p1()}), faded(colour, isCone ? 0 : 0.7F),
+                        faded(colour, 0.1F));
+    for (int corner = 0; isCone && corner < 4; ++corner) {
+        m_annotator.line(rayTo(*m_gantry, edge(layout.columns, bothWays.at(corner % 2)) +
+                                              edge(layout.rows, bothWays.at(corner / 2))),
+                         faded(colour, 0.6F));
+    }
+    if (m_gantry->sourceDepthMm() >= -m_scene.sourceRoomMm() * 1.001) {
+        m_annotator.dot(left.p1(), colour);
     }
 }
 

@@ -9,9 +9,11 @@ namespace raysum {
 /// The line drawing of the 3D view, in two layers: the rendered volume goes between them.
 class SceneMarks {
 public:
-    /// Without a `rayDirection`, no rays are drawn.
-    SceneMarks(const Annotator& annotator, const Scene& scene, const Session& session, const Vec3& rayDirection)
-        : m_annotator(annotator), m_scene(scene), m_session(session), m_ray(rayDirection) {}
+    /// Without a `projection` and its `rayDirection`, no rays are drawn.
+    SceneMarks(const Annotator& annotator, const Scene& scene, const Session& session, const Vec3& rayDirection,
+               const Picture* projection)
+        : m_annotator(annotator), m_scene(scene), m_session(session), m_ray(rayDirection), m_projection(projection),
+          m_gantry(projection != nullptr ? gantryOf(projection->request) : std::nullopt) {}
 
     void drawBehindVolume() const { drawLayer(false); }
     void drawBeforeVolume() const {
@@ -27,6 +29,10 @@ private:
     void drawBox(const Box& box, bool front, const QColor& colour) const;
     void drawSlice(bool front) const;
     void drawRays() const;
+    void drawBeam() const;
+
+    /// As much of a ray as the scene has room for, from the source to the detector.
+    [[nodiscard]] QLineF rayTo(const Gantry& gantry, const Vec3& shadow) const;
     void drawSlab(bool front) const;
     void drawPicks() const;
 
@@ -38,6 +44,8 @@ private:
     const Scene& m_scene;
     const Session& m_session;
     Vec3 m_ray;
+    const Picture* m_projection;
+    std::optional<Gantry> m_gantry;
 };
 
 } // namespace raysum

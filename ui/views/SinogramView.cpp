@@ -1,5 +1,6 @@
 #include "ui/views/SinogramView.h"
 
+#include "core/display/Gantry.h"
 #include "core/display/Slab.h"
 #include "ui/model/Edits.h"
 #include "ui/model/SweepPlayer.h"
@@ -60,7 +61,9 @@ Drag SinogramView::pick(const QPointF& /*from*/) {
 
 QString SinogramView::detailText() const {
     const std::size_t count = request().anglesDeg.size();
-    return slicesText(request().about, request().slices) +
+    const bool ofCone = request().beam.kind == BeamKind::Cone;
+    return (ofCone ? tr("detector row %1").arg(request().slices.begin)
+                   : slicesText(request().about, request().slices)) +
            (count == 1 ? tr(", 1 angle") : tr(", %1 angles").arg(count)) +
            (picture()->restricted ? tr(", selection only") : QString());
 }
@@ -80,7 +83,8 @@ void SinogramView::drawPointCurve(const Annotator& annotator, const Viewport& vi
     const Vec3 pointMm = positionMm(session().volume(), *session().options().point);
     const std::vector<double>& anglesDeg = request().anglesDeg;
     const auto atRow = [&](std::int64_t row) {
-        const double tMm = dot(pointMm, detectorDirection(request().about, anglesDeg[row]));
+        const Vec3 shadow = Gantry{request().about, anglesDeg[row], request().beam}.shadowOf(pointMm);
+        const double tMm = dot(shadow, detectorDirection(request().about, anglesDeg[row]));
         return viewport.toScreen({request().detector.binAt(tMm), static_cast<double>(row)});
     };
     const auto stride = std::max<std::int64_t>(1, std::ssize(anglesDeg) / qCeil(viewport.pictureRect().height()));
@@ -89,14 +93,15 @@ void SinogramView::drawPointCurve(const Annotator& annotator, const Viewport& vi
         curve << atRow(row);
     }
     annotator.curve(curve, annotator.ink().point, 1.6);
-    if (const SweepRow row = sweepRow(anglesDeg, session().setup().angleDeg); row.covered) {
+    if (const SweepRow row = sweepRow(anglesDeg, session().setup().angleDeg);
+        row.covered && (!row.opposite || request().beam.kind == BeamKind::Parallel)) {
         annotator.ring(atRow(row.index), annotator.ink().point);
     }
 }
 
 void SinogramView::drawAngle(const Annotator& annotator, const Viewport& viewport) const {
     const SweepRow row = sweepRow(request().anglesDeg, session().setup().angleDeg);
-    if (!row.covered) {
+    if (!row.covered || (row.opposite && request().beam.kind != BeamKind::Parallel)) {
         return;
     }
     QRectF rest = viewport.pictureRect();

@@ -1,8 +1,10 @@
 #include "ui/views/SliceView.h"
 
+#include "core/display/Gantry.h"
 #include "ui/model/Cropping.h"
 #include "ui/model/Edits.h"
 #include "ui/picture/Wording.h"
+#include "ui/views/Gestures.h"
 
 #include <QPainterStateGuard>
 
@@ -20,6 +22,15 @@ double reachMm(const PictureLayout& layout, const Vec3& direction) {
     return std::hypot(dot(direction, layout.columns.direction) * layout.columns.lengthMm(),
                       dot(direction, layout.rows.direction) * layout.rows.lengthMm()) /
            2;
+}
+
+/// The screen position of the ray that ends at detector position t, at depth d.
+QPointF rayPoint(const Viewport& viewport, const Gantry& gantry, double tMm, double dMm) {
+    return viewport.project(gantry.onRay(tMm * detectorDirection(gantry.about, gantry.angleDeg), dMm));
+}
+
+Gantry gantryOf(const Setup& setup) {
+    return {setup.about, setup.angleDeg, setup.beam};
 }
 
 /// The room around the fitted slice, in which arrows and profile are drawn.
@@ -72,9 +83,7 @@ Drag SliceView::pick(const QPointF& from) {
         };
         return {move, [] {}};
     }
-    return {[this, viewport = viewport()](const QPointF& to) {
-        edit::pickPoint(session(), viewport.positionMm(to) + sliceCentreMm(session().setup(), session().volume()));
-    }};
+    return gesture::movePoint(session(), *this);
 }
 
 QString SliceView::detailText() const {
@@ -85,11 +94,6 @@ QString SliceView::quantityTitle() const {
     return session().volume().hounsfield ? tr("Hounsfield units") : tr("Value");
 }
 
-QPointF SliceView::rayPoint(const Viewport& viewport, double angleDeg, double tMm, double dMm) const {
-    const Axis about = session().setup().about;
-    return viewport.project(tMm * detectorDirection(about, angleDeg) + dMm * depthDirection(about, angleDeg));
-}
-
 void SliceView::drawMarks(const Annotator& annotator, const Viewport& viewport) const {
     if (std::get<AxisRequest>(picture()->request).axis != session().setup().about) {
         return; // The slice across the new axis is still on its way.
@@ -97,7 +101,11 @@ void SliceView::drawMarks(const Annotator& annotator, const Viewport& viewport) 
     m_tint.draw(annotator, viewport, session().sharedVolume(), std::get<AxisRequest>(session().setup().sliceRequest()),
                 session().selection());
     annotator.polygon(viewport.pictureRect(), faded(annotator.ink().slice, 0.45F));
-    drawRays(annotator, viewport);
+    if (session().setup().beam.kind == BeamKind::Parallel) {
+        drawRays(annotator, viewport);
+    } else {
+        drawFan(annotator, viewport);
+    }
     drawProfile(annotator, viewport);
     drawSlab(annotator, viewport);
     drawPicks(annotator, viewport);
@@ -143,16 +151,45 @@ void SliceView::drawPicks(const Annotator& annotator, const Viewport& viewport) 
     const double edgeMm = reachMm(viewport.layout(), depthDirection(setup.about, setup.angleDeg));
     const double endMm = edgeMm + marginMm(viewport, fill());
     if (options.rayMm) {
-        annotator.arrow({rayPoint(viewport, setup.angleDeg, *options.rayMm, -endMm),
-                         rayPoint(viewport, setup.angleDeg, *options.rayMm, endMm)},
+        annotator.arrow({rayPoint(viewport, gantryOf(setup), *options.rayMm,
+                                  gantryOf(setup).diverges() ? gantryOf(setup).sourceDepthMm() : -endMm),
+                         rayPoint(viewport, gantryOf(setup), *options.rayMm, endMm)},
                         annotator.ink().ray, 2);
     }
     if (options.point) {
         const Vec3 pointMm = positionMm(session().volume(), *options.point);
-        const double tMm = dot(pointMm, detectorDirection(setup.about, setup.angleDeg));
-        annotator.line({viewport.project(pointMm), rayPoint(viewport, setup.angleDeg, tMm, endMm)},
+        const double tMm = dot(gantryOf(setup).shadowOf(pointMm), detectorDirection(setup.about, setup.angleDeg));
+        annotator.line({viewport.project(pointMm), rayPoint(viewport, gantryOf(setup), tMm, endMm)},
                        faded(annotator.ink().point, 0.8F), 1, Qt::DashLine);
         annotator.ring(viewport.project(pointMm), annotator.ink().point);
+    }
+}
+
+void SliceView::drawFan(const Annotator& annotator, const Viewport& viewport) const {
+    const Setup& setup = session().setup();
+    const Gantry gantry = gantryOf(setup);
+    const double edgeMm = reachMm(viewport.layout(), depthDirection(setup.about, setup.angleDeg));
+    const QPointF source = rayPoint(viewport, gantry, 0, gantry.sourceDepthMm());
+    for (int ray = 0; ray < rayCount; ++ray) {
+        const double bin = (ray + 0.5) / rayCount * static_cast<double>(setup.detector.binCount) - 0.5;
+        annotator.line({source, rayPoint(viewport, gantry, setup.detector.positionMm(bin), edgeMm)},
+                       faded(annotator.ink().ray, 0.4F));
+    }
+    const QPointF isocentre = viewport.project(setup.beam.isocentreMm);
+    for (const QPointF arm : {QPointF(5, 0), QPointF(0, 5)}) {
+        annotator.line({isocentre - arm, isocentre + arm}, annotator.ink().ray, 1.5);
+    }
+    // A source beyond the view is named where its central ray comes in.
+    const QRectF inner = viewport.area().adjusted(56, 4, -56, -4);
+    if (viewport.area().contains(source)) {
+        annotator.dot(source, annotator.ink().ray);
+    } else if (inner.contains(isocentre)) {
+        const QPointF way = source - isocentre;
+        const double share =
+            std::min(std::abs((way.x() > 0 ? inner.right() : inner.left()) - isocentre.x()) / std::abs(way.x()),
+                     std::abs((way.y() > 0 ? inner.bottom() : inner.top()) - isocentre.y()) / std::abs(way.y()));
+        annotator.label(isocentre + share * way, Qt::AlignCenter,
+                        tr("source, %1").arg(lengthText(setup.beam.sourceMm, true)), annotator.ink().ray);
     }
 }
 
@@ -164,7 +201,7 @@ void SliceView::drawRays(const Annotator& annotator, const Viewport& viewport) c
     const double slant = std::abs(rotation(2 * setup.angleDeg).sin);
     for (int ray = 0; ray < rayCount; ++ray) {
         const double fraction = (ray + 0.5) / rayCount * 2 - 1;
-        const auto at = [&](double dMm) { return rayPoint(viewport, setup.angleDeg, fraction * halfWidthMm, dMm); };
+        const auto at = [&](double dMm) { return rayPoint(viewport, gantryOf(setup), fraction * halfWidthMm, dMm); };
         // In a straight row, the outer arrows would leave the view at a slant.
         const double startMm = -edgeMm * std::sqrt(1 - std::pow(fraction * slant, 2));
         annotator.arrow({at(startMm - 0.85 * arrowMm), at(startMm - 0.1 * arrowMm)}, annotator.ink().ray);
@@ -189,10 +226,14 @@ void SliceView::drawProfile(const Annotator& annotator, const Viewport& viewport
     const int stride = std::max(1, count / 600);
     const auto pointAt = [&](int index, double fraction) {
         const auto bin = static_cast<double>(indexOfPixel(index, count, request.detector.binCount));
-        return rayPoint(viewport, angleDeg, request.detector.positionMm(bin), baseMm + fraction * heightMm);
+        const Vec3 onBase = Gantry{request.about, angleDeg, request.beam}.onRay(
+            request.detector.positionMm(bin) * detectorDirection(request.about, angleDeg), baseMm);
+        return viewport.project(onBase + fraction * heightMm * depthDirection(request.about, angleDeg));
     };
     const auto heightAt = [&](int index) {
-        const double fraction = (profile->pixels.data.get()[index] - range.low) / range.width();
+        const double value = profile->pixels.data.get()[index];
+        const double fraction =
+            (request.reduction.mode == Mode::Xray ? range.high - value : value - range.low) / range.width();
         return fraction > 0 ? std::min(fraction, 1.05) : 0;
     };
     // The detector spans the diagonal, so its empty ends would reach out of the view.

@@ -21,13 +21,9 @@ protected:
     [[nodiscard]] QString quantityTitle() const override;
     void drawMarks(const Annotator& annotator, const Viewport& viewport) const override;
 
-    /// The rest is for the rays' arrows and their profile.
-    [[nodiscard]] double fill() const override { return 0.78; }
+    [[nodiscard]] double fill() const override { return sliceFill; }
 
 private:
-    /// The screen position of detector position t and depth d at an angle.
-    [[nodiscard]] QPointF rayPoint(const Viewport& viewport, double angleDeg, double tMm, double dMm) const;
-
     /// None where there is no slab, or it lies flat in the slice.
     [[nodiscard]] std::optional<Slab> visibleSlab() const;
 
@@ -35,6 +31,7 @@ private:
     [[nodiscard]] double Interval::* slabEdgeAt(const QPointF& position) const;
     void drawSlab(const Annotator& annotator, const Viewport& viewport) const;
     void drawPicks(const Annotator& annotator, const Viewport& viewport) const;
+    void drawFan(const Annotator& annotator, const Viewport& viewport) const;
     void drawRays(const Annotator& annotator, const Viewport& viewport) const;
     void drawProfile(const Annotator& annotator, const Viewport& viewport) const;
 

@@ -59,7 +59,7 @@ void View::mousePressEvent(QMouseEvent* event) {
     m_session.setActiveView(m_name);
     m_drag = m_session.hasVolume() ? dragFor(*event) : Drag();
     m_beforePress = m_session.options();
-    m_pressedAt = event->position();
+    m_pressedAt = positionOf(*event);
     if (m_drag.move && !m_drag.click) {
         m_drag.move(m_pressedAt);
     }
@@ -67,11 +67,11 @@ void View::mousePressEvent(QMouseEvent* event) {
 
 void View::mouseMoveEvent(QMouseEvent* event) {
     constexpr double trembling = 3;
-    if ((event->position() - m_pressedAt).manhattanLength() > trembling) {
+    if ((positionOf(*event) - m_pressedAt).manhattanLength() > trembling) {
         m_drag.click = nullptr;
     }
     if (m_drag.move && !m_drag.click) {
-        m_drag.move(event->position());
+        m_drag.move(positionOf(*event));
     }
 }
 
@@ -146,8 +146,8 @@ Stage View::pictureStage(const Surface& surface, const Picture& picture, const Q
 }
 
 QString viewTitle(ViewName name) {
-    const std::array titles{View::tr("Projection"), View::tr("Sinogram"), View::tr("Slice"), View::tr("Volume"),
-                            View::tr("Whole window")};
+    const std::array titles{View::tr("Projection"), View::tr("Sinogram"),     View::tr("Slice"),
+                            View::tr("Volume"),     View::tr("Whole window"), View::tr("Reconstruction")};
     return titles.at(static_cast<std::size_t>(name));
 }
 

@@ -4,6 +4,7 @@
 #include "ui/model/Session.h"
 #include "ui/views/Annotator.h"
 
+#include <QMouseEvent>
 #include <QWidget>
 
 namespace raysum {
@@ -77,7 +78,13 @@ protected:
 
     [[nodiscard]] Session& session() const { return m_session; }
     [[nodiscard]] Darkroom& darkroom() { return m_darkroom; }
-    [[nodiscard]] Surface screenSurface() const { return {size(), devicePixelRatio()}; }
+
+    /// A presentation has larger text and marks, and so fewer logical pixels.
+    [[nodiscard]] double enlargement() const { return m_session.options().presenting ? 1.5 : 1; }
+    [[nodiscard]] Surface screenSurface() const {
+        return {QSizeF(size()) / enlargement(), devicePixelRatio() * enlargement()};
+    }
+    [[nodiscard]] QPointF positionOf(const QSinglePointEvent& event) const { return event.position() / enlargement(); }
     [[nodiscard]] const Look& look() const { return m_session.options().look(m_name); }
     [[nodiscard]] Ink ink() const { return inkOf(m_session.options().theme); }
 

@@ -38,7 +38,7 @@ VolumeView::VolumeView(Session& session) : View(session, ViewName::Volume) {
 
 Scene VolumeView::scene(const Surface& surface) const {
     const QRectF area = surface.plain ? surface.rect() : surface.rect().adjusted(4, 24, -4, -4);
-    return {session().volume(), session().setup().about, session().options().camera, area};
+    return {session().volume(), session().setup().about, session().setup().beam, session().options().camera, area};
 }
 
 VolumeShot VolumeView::shot(const Surface& surface) const {
@@ -102,7 +102,8 @@ Stage VolumeView::stage(const Surface& surface) const {
         return emptyStage(surface);
     }
     const Vec3 ray = rayDirectionOf(*projection, session().setup());
-    return pictureStage(surface, *projection, scene(surface).detectorToScreen(projection->layout, ray));
+    return pictureStage(surface, *projection,
+                        scene(surface).detectorToScreen(projection->layout, ray, gantryOf(projection->request)));
 }
 
 void VolumeView::annotate(const Annotator& annotator, const Surface& surface) {
@@ -111,7 +112,13 @@ void VolumeView::annotate(const Annotator& annotator, const Surface& surface) {
         return;
     }
     const Scene scene = this->scene(surface);
-    const Rendering rendering = surface.exported ? render(shot(surface), surface.progress) : m_rendering;
+    if (surface.exported && m_exported.shot != shot(surface)) {
+        m_exported = render(shot(surface), surface.progress);
+    }
+    const Rendering rendering = surface.exported ? m_exported : m_rendering;
+    if (session().playback() != Playback::Stepped) {
+        m_exported = {};
+    }
     if (surface.plain) {
         drawVolume(annotator, scene, rendering, {});
         return;
@@ -121,17 +128,18 @@ void VolumeView::annotate(const Annotator& annotator, const Surface& surface) {
     const Vec3 ray = projection != nullptr ? rayDirectionOf(*projection, session().setup()) : Vec3();
     QPolygonF detector;
     if (projection != nullptr) {
-        detector = scene.detectorToScreen(projection->layout, ray).map(QPolygonF(QRectF(0, 0, 1, 1)));
+        detector = scene.detectorToScreen(projection->layout, ray, gantryOf(projection->request))
+                       .map(QPolygonF(QRectF(0, 0, 1, 1)));
         annotator.polygon(detector, faded(annotator.ink().ray, 0.7F));
     }
-    const SceneMarks marks(annotator, scene, session(), ray);
+    const SceneMarks marks(annotator, scene, session(), ray, projection);
     marks.drawBehindVolume();
     drawVolume(annotator, scene, rendering, dot(ray, scene.forward()) < 0 ? detector : QPolygonF());
     marks.drawBeforeVolume();
     marks.drawAxes(surface.rect().bottomLeft() + QPointF(42, -40));
 
     const Size3 size = session().volume().size();
-    drawHeading(annotator, surface, QString("%1 × %2 × %3").arg(size.x).arg(size.y).arg(size.z));
+    drawHeading(annotator, surface, sizeText(size));
 }
 
 void VolumeView::drawVolume(const Annotator& annotator, const Scene& scene, const Rendering& rendering,
@@ -172,7 +180,7 @@ void VolumeView::drawVolume(const Annotator& annotator, const Scene& scene, cons
 }
 
 Drag VolumeView::dragFor(const QMouseEvent& press) {
-    const auto orbit = [this, from = press.position(), start = session().options().camera](const QPointF& to) {
+    const auto orbit = [this, from = positionOf(press), start = session().options().camera](const QPointF& to) {
         const QPoint turnDeg = ((to - from) * degreesPerPixel).toPoint();
         m_orbiting = true;
         session().change([&](Options& options) {

@@ -47,6 +47,7 @@ private:
                     const QPolygonF& inFront) const;
 
     Rendering m_rendering;
+    Rendering m_exported; ///< Kept only from one frame of a movie to the next.
     QTimer m_renderTimer;
     bool m_rendersSlowly = false;
     bool m_orbiting = false;

@@ -1,5 +1,6 @@
 #include "ui/window/MainWindow.h"
 
+#include "ui/lessons/LessonBar.h"
 #include "ui/menus/Menus.h"
 #include "ui/panels/MessageBar.h"
 #include "ui/panels/SidePanel.h"
@@ -34,11 +35,14 @@ MainWindow::MainWindow(Session& session, Preferences preferences)
     grid->setContentsMargins({});
     grid->setSpacing(0);
     grid->addWidget(new MessageBar(session), 0, 0, 1, 2);
-    grid->addWidget(new SidePanel(session), 1, 0);
+    m_lessons = new LessonBar(session);
+    grid->addWidget(m_lessons, 1, 1);
+    m_panel = new SidePanel(session);
+    grid->addWidget(m_panel, 1, 0, 2, 1);
     m_views = new ViewGrid(session);
-    grid->addWidget(m_views, 1, 1);
-    grid->addWidget(new TransportBar(session), 2, 0, 1, 2);
-    grid->setRowStretch(1, 1);
+    grid->addWidget(m_views, 2, 1);
+    grid->addWidget(new TransportBar(session), 3, 0, 1, 2);
+    grid->setRowStretch(2, 1);
     setCentralWidget(centre);
     setStatusBar(new StatusBar(session));
     for (const auto addMenu : {addFileMenu, addViewMenu, addProjectionMenu, addToolsMenu, addHelpMenu}) {
@@ -50,11 +54,20 @@ MainWindow::MainWindow(Session& session, Preferences preferences)
     }
     m_views->view(ViewName::Projection).setFocus();
 
+    connect(m_lessons, &LessonBar::pageWanted, m_panel, &SidePanel::showPage);
+    connect(&session, &Session::changed, this, &MainWindow::followPresentation);
     connect(&session, &Session::changed, this, &MainWindow::followTheme);
     connect(&session, &Session::volumeChanged, this, [this] {
         // Qt reads "[*]" as a placeholder, unless it is doubled.
         setWindowTitle(QString::fromStdString(m_session.volume().name).replace("[*]", "[*][*]") + " – Raysum");
     });
+}
+
+void MainWindow::followPresentation() {
+    if (const bool presenting = m_session.options().presenting; m_panel->isHidden() != presenting) {
+        m_panel->setHidden(presenting);
+        setWindowState(presenting ? windowState() | Qt::WindowFullScreen : windowState() & ~Qt::WindowFullScreen);
+    }
 }
 
 void MainWindow::followTheme() {
@@ -92,7 +105,9 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         return;
     }
     m_session.cancel();
-    m_preferences.geometry = saveGeometry();
+    if (!m_session.options().presenting) {
+        m_preferences.geometry = saveGeometry();
+    }
     m_views->saveLayout(m_preferences);
     event->accept();
 }

@@ -8,6 +8,9 @@
 
 namespace raysum {
 
+class LessonBar;
+class SidePanel;
+
 /// Assembles the views, the panels and the menus around a session, which must outlive it.
 class MainWindow : public QMainWindow {
     Q_OBJECT
@@ -17,6 +20,7 @@ public:
 
     [[nodiscard]] Session& session() const { return m_session; }
     [[nodiscard]] ViewGrid& views() const { return *m_views; }
+    [[nodiscard]] LessonBar& lessons() const { return *m_lessons; }
     [[nodiscard]] Opener& opener() { return m_opener; }
 
     /// The layout in it is brought up to date when the window closes.
@@ -30,6 +34,7 @@ protected:
 
 private:
     void followTheme();
+    void followPresentation();
 
     Session& m_session;
     Preferences m_preferences;
@@ -37,6 +42,8 @@ private:
     SweepPlayer m_player;
     std::optional<Theme> m_theme;
     ViewGrid* m_views = nullptr;
+    LessonBar* m_lessons = nullptr;
+    SidePanel* m_panel = nullptr;
 };
 
 } // namespace raysum

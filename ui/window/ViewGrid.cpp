@@ -1,9 +1,12 @@
 #include "ui/window/ViewGrid.h"
 
 #include "ui/views/ProjectionView.h"
+#include "ui/views/ReconstructionView.h"
 #include "ui/views/SinogramView.h"
 #include "ui/views/SliceView.h"
 #include "ui/views/VolumeView.h"
+
+#include <QHBoxLayout>
 
 namespace raysum {
 
@@ -13,6 +16,8 @@ std::unique_ptr<View> makeView(Session& session, ViewName name) {
         return std::make_unique<ProjectionView>(session);
     case ViewName::Sinogram:
         return std::make_unique<SinogramView>(session);
+    case ViewName::Reconstruction:
+        return std::make_unique<ReconstructionView>(session);
     case ViewName::Slice:
         return std::make_unique<SliceView>(session);
     default:
@@ -23,37 +28,59 @@ std::unique_ptr<View> makeView(Session& session, ViewName name) {
 ViewGrid::ViewGrid(Session& session) : QSplitter(Qt::Vertical), m_session(session) {
     auto* top = new QSplitter(this);
     auto* bottom = new QSplitter(this);
-    for (const ViewName name : order) {
+    for (const ViewName name :
+         {ViewName::Volume, ViewName::Projection, ViewName::Slice, ViewName::Reconstruction, ViewName::Sinogram}) {
         m_views[name] = makeView(session, name).release();
-        (top->count() < 2 ? top : bottom)->addWidget(m_views[name]);
     }
+    auto* slices = new QWidget;
+    auto* pair = new QHBoxLayout(slices);
+    pair->setContentsMargins({});
+    pair->setSpacing(3);
+    pair->addWidget(&view(ViewName::Slice));
+    pair->addWidget(&view(ViewName::Reconstruction));
+    view(ViewName::Reconstruction).hide();
+    top->addWidget(&view(ViewName::Volume));
+    top->addWidget(&view(ViewName::Projection));
+    bottom->addWidget(slices);
+    bottom->addWidget(&view(ViewName::Sinogram));
     for (QSplitter* splitter : {top, bottom, static_cast<QSplitter*>(this)}) {
         splitter->setChildrenCollapsible(false);
         splitter->setHandleWidth(3);
         splitter->setSizes({10000, 10000});
     }
-    connect(top, &QSplitter::splitterMoved, this, [=] { bottom->setSizes(top->sizes()); });
-    connect(bottom, &QSplitter::splitterMoved, this, [=] { top->setSizes(bottom->sizes()); });
-    connect(&session, &Session::changed, this, &ViewGrid::showMaximised);
-    showMaximised();
+    for (const auto& [moved, other] : {std::pair(top, bottom), std::pair(bottom, top)}) {
+        connect(moved, &QSplitter::splitterMoved, this, [this, moved, other] {
+            if (!m_session.options().reconstructs) {
+                other->setSizes(moved->sizes());
+            }
+        });
+    }
+    connect(&session, &Session::changed, this, &ViewGrid::showViews);
+    showViews();
 }
 
-void ViewGrid::showMaximised() {
-    if (std::exchange(m_maximised, m_session.options().maximised) == m_session.options().maximised) {
+void ViewGrid::showViews() {
+    const Options& options = m_session.options();
+    const auto maximised = options.maximised == ViewName::Window ? std::nullopt : options.maximised;
+    const auto before = std::exchange(m_shown, {maximised, options.reconstructs});
+    if (before == m_shown) {
         return;
     }
     for (const auto& [name, view] : m_views) {
-        view->setVisible(m_maximised.value_or(name) == name);
+        view->setVisible(maximised ? name == maximised : name != ViewName::Reconstruction || options.reconstructs);
     }
-    for (const int index : {0, 1}) {
-        row(index).setVisible(!m_maximised || row(index).isAncestorOf(&view(*m_maximised)));
+    for (QWidget* cell : {static_cast<QWidget*>(&row(0)), widget(1), row(1).widget(0)}) {
+        cell->setVisible(!maximised || cell->isAncestorOf(&view(*maximised)));
+    }
+    if (before.second != options.reconstructs) {
+        row(1).setSizes(options.reconstructs ? QList{20000, 10000} : row(0).sizes());
     }
 }
 
 void ViewGrid::resetLayout() {
     m_session.change([](Options& options) { options.maximised.reset(); });
     for (QSplitter* splitter : {&row(0), &row(1), static_cast<QSplitter*>(this)}) {
-        splitter->setSizes({10000, 10000});
+        splitter->setSizes({splitter == &row(1) && m_session.options().reconstructs ? 20000 : 10000, 10000});
     }
 }
 

@@ -7,10 +7,11 @@
 
 namespace raysum {
 
-/// `name` is one of the four views.
+/// `name` is any but the whole window.
 std::unique_ptr<View> makeView(Session& session, ViewName name);
 
 /// The four views, two by two, with dividers to drag; or the maximised one alone.
+/// The reconstruction shares the slice's cell.
 class ViewGrid : public QSplitter {
     Q_OBJECT
 
@@ -28,11 +29,11 @@ public:
 
 private:
     [[nodiscard]] QSplitter& row(int index) const { return *static_cast<QSplitter*>(widget(index)); }
-    void showMaximised();
+    void showViews();
 
     Session& m_session;
     std::map<ViewName, View*> m_views;
-    std::optional<ViewName> m_maximised;
+    std::pair<std::optional<ViewName>, bool> m_shown; ///< The maximised view, and whether there is a reconstruction.
 };
 
 } // namespace raysum

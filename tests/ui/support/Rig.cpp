@@ -28,6 +28,13 @@ void require(bool condition, const char* otherwise) {
     }
 }
 
+bool hasInk(const QImage& image, const QPoint& pixel, const QColor& colour) {
+    const QColor seen = image.pixelColor(pixel);
+    return std::abs(seen.red() - colour.red()) + std::abs(seen.green() - colour.green()) +
+               std::abs(seen.blue() - colour.blue()) <
+           110;
+}
+
 QPoint inWindow(QWidget& widget, const QPointF& at) {
     return widget.mapTo(widget.window(), at).toPoint();
 }
@@ -198,6 +205,20 @@ QString writeVolume(const QTemporaryDir& folder, const QString& name, const Volu
     file.write(header.toLatin1() + '\n');
     file.write(reinterpret_cast<const char*>(volume.voxels.bytes()), static_cast<qint64>(volume.voxels.byteCount()));
     return file.fileName();
+}
+
+QPointF centreOfInk(const QImage& image, const QRect& part, const QColor& colour) {
+    QPointF total;
+    double count = 0;
+    for (int y = part.top(); y <= part.bottom(); ++y) {
+        for (int x = part.left(); x <= part.right(); ++x) {
+            if (hasInk(image, {x, y}, colour)) {
+                total += QPointF(x + 0.5, y + 0.5);
+                ++count;
+            }
+        }
+    }
+    return {total.x() / count, total.y() / count};
 }
 
 double meanDifference(const QImage& a, const QImage& b) {

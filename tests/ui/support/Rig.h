@@ -77,6 +77,9 @@ void answerFileDialog(const QString& path);
 /// Writes a volume as NRRD, with its spacing and any orientation, and returns the path.
 QString writeVolume(const QTemporaryDir& folder, const QString& name, const Volume& volume);
 
+/// The mean position of the pixels of one colour in a part of an image. NaN where there are none.
+QPointF centreOfInk(const QImage& image, const QRect& part, const QColor& colour);
+
 /// The mean difference of two pictures' gray levels, from 0 to 255. Infinite for unequal sizes.
 double meanDifference(const QImage& a, const QImage& b);
 

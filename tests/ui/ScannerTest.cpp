@@ -1,0 +1,158 @@
+#include "tests/ui/support/Program.h"
+#include "tests/ui/support/Rig.h"
+#include "ui/lessons/LessonBar.h"
+#include "ui/picture/Readout.h"
+
+#include <QImageReader>
+#include <QLabel>
+#include <QProgressDialog>
+#include <QPushButton>
+#include <QSignalSpy>
+
+using namespace raysum;
+using test::Rig;
+
+namespace {
+
+double rmsError(Rig& rig) {
+    rig.settle();
+    return rig.picture(PictureKind::Reconstruction).rebuilt->rmsError;
+}
+
+void askForMovie(Rig& rig, const QString& path) {
+    test::onNextDialog([&rig, path](QDialog& dialog) {
+        rig.choose("shotView", static_cast<int>(ViewName::Projection));
+        test::answerFileDialog(path);
+        dialog.findChild<QPushButton*>("shotSave")->click();
+    });
+    rig.press(QKeySequence("Ctrl+M"));
+}
+
+} // namespace
+
+class ScannerTest : public QObject {
+    Q_OBJECT
+
+public:
+    static void initMain() { Rig::prepare(); }
+
+private slots:
+    void markedPointFollowsTheBeam_data() {
+        QTest::addColumn<int>("beam");
+        QTest::newRow("fan") << static_cast<int>(BeamKind::Fan);
+        QTest::newRow("cone") << static_cast<int>(BeamKind::Cone);
+    }
+
+    void markedPointFollowsTheBeam() {
+        QFETCH(int, beam);
+        Rig rig("phantom:bead:64");
+        rig.choose("beam", beam);
+        rig.type("sourceDistance", "70");
+        rig.type("isocentreY", "36");
+        rig.type("isocentreZ", "20");
+        rig.type("angle", "250");
+        rig.settle();
+        rig.click(rig.view(ViewName::Slice), rig.view(ViewName::Slice).viewport().project({16, 8, 0}));
+
+        PictureView& projection = rig.view(ViewName::Projection);
+        const QImage shown = rig.onScreen(projection);
+        const QPointF mark = test::centreOfInk(shown, shown.rect(), inkOf(Theme::Dark).point);
+        QCOMPARE_GT(valueAt(*projection.picture(), projection.viewport().toData(mark)).value(),
+                    3.2); // The bead is 4 thick.
+
+        rig.type("sourceDistance", "10");
+        QVERIFY(rig.find<QLabel>("message").text().contains("source"));
+        QCOMPARE(rig.session.setup().beam.sourceMm, 70);
+    }
+
+    void reconstructionBuildsUpAndEveryFaultHarmsIt() {
+        Rig rig("phantom:shepp-logan:96");
+        rig.click("reconstruct");
+        const double sound = rmsError(rig);
+        QCOMPARE_LT(sound, 0.07);
+        QVERIFY(rig.view(ViewName::Reconstruction).isVisible());
+
+        rig.click("buildUp");
+        rig.type("angle", "60");
+        const double third = rmsError(rig);
+        rig.type("angle", "120");
+        QVERIFY(third > rmsError(rig) && rmsError(rig) > 1.2 * sound);
+        rig.type("angle", "60");
+        QCOMPARE(rmsError(rig), third);
+        rig.click("buildUp");
+
+        for (const auto& [id, faulty, right] :
+             {std::tuple("angleCount", "20", "180"), {"endAngle", "120", "180"}, {"centre", "2", "0"}}) {
+            rig.type(id, faulty);
+            QCOMPARE_GT(rmsError(rig), 1.1 * sound);
+            rig.type(id, right);
+        }
+        rig.type("photons", "300");
+        const double noisy = rmsError(rig);
+        QCOMPARE_GT(noisy, 1.1 * sound);
+        rig.click("noise");
+        rig.click("dead");
+        QCOMPARE_GT(rmsError(rig), 1.1 * sound);
+        rig.click("dead");
+        rig.click("noise");
+        QCOMPARE(rmsError(rig), noisy);
+    }
+
+    void clickerStepsThroughEveryLessonAndResetRestoresOne() {
+        Rig rig("phantom:bead:16");
+        for (const Lesson& lesson : rig.window.lessons().lessons()) {
+            QSignalSpy opened(&rig.session, &Session::volumeChanged);
+            rig.press(Qt::Key_PageDown);
+            QVERIFY(opened.count() == 1 || opened.wait(60000));
+            QTRY_COMPARE(rig.session.isPlaying(), lesson.plays);
+            QVERIFY(rig.find<QLabel>("lessonTitle").text().endsWith(lesson.title));
+            QVERIFY(!rig.find("messageBar").isVisible());
+            rig.session.setPlaying(false);
+        }
+        rig.choose("beam", 0);
+        rig.click("resetLesson");
+        QTRY_VERIFY_WITH_TIMEOUT(rig.session.setup().beam.kind == BeamKind::Cone, 60000);
+    }
+
+    void presentationHasLargeLabelsAndStillAnswersTheMouse() {
+        Rig rig("phantom:bead:32");
+        rig.press(Qt::Key_F5);
+        QVERIFY(rig.session.isPlaying() && rig.window.isFullScreen() && !rig.find("alongX").isVisible());
+        rig.press(Qt::Key_Space);
+        rig.settle();
+        PictureView& slice = rig.view(ViewName::Slice);
+        rig.click(slice, 1.5 * slice.viewport().toScreen({24, 20}));
+        QCOMPARE_LT(std::abs(rig.session.options().point->x - 24), 0.5);
+        rig.press(Qt::Key_Escape);
+        rig.press(Qt::Key_Escape);
+        QVERIFY(!rig.window.isFullScreen() && rig.find("alongX").isVisible());
+    }
+
+    void movieHasAFrameForEachAngleOrLeavesNothing() {
+        const QTemporaryDir folder;
+        Rig rig("phantom:bead:32");
+        rig.type("angleCount", "5");
+        const Options before = rig.session.options();
+        askForMovie(rig, folder.filePath("sweep.gif"));
+        QTRY_VERIFY(QFile::exists(folder.filePath("sweep.gif")));
+        QCOMPARE(QImageReader(folder.filePath("sweep.gif")).imageCount(), 5);
+        QVERIFY(rig.session.options() == before && !rig.session.isPlaying());
+
+        rig.type("angleCount", "5000");
+        rig.settle();
+        QTimer canceller;
+        connect(&canceller, &QTimer::timeout, [&] {
+            if (auto* dialog = rig.window.findChild<QProgressDialog*>(); dialog != nullptr && dialog->value() >= 0) {
+                dialog->cancel();
+            }
+        });
+        canceller.start(500);
+        askForMovie(rig, folder.filePath("long.mp4"));
+        rig.settle();
+        QCOMPARE(QDir(folder.path()).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot),
+                 QStringList{"sweep.gif"});
+    }
+};
+
+QTEST_MAIN(ScannerTest)
+#include "ScannerTest.moc"

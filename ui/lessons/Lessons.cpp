@@ -1,0 +1,24 @@
+#include "ui/lessons/Lessons.h"
+
+#include "io/SavedView.h"
+
+#include <QDir>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+namespace raysum {
+
+std::vector<Lesson> readLessons() {
+    std::vector<Lesson> lessons;
+    for (const QFileInfo& entry : QDir(":/lessons").entryInfoList({"*.json"}, QDir::Files, QDir::Name)) {
+        QFile file(entry.filePath());
+        const QJsonObject lesson =
+            QJsonDocument::fromJson(file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray()).object();
+        lessons.push_back({lesson["title"].toString(), lesson["text"].toString(), lesson["page"].toString(),
+                           lesson["play"].toBool(), loadView(entry.filePath().toStdString())});
+        lessons.back().options.savedView.clear(); // It is no recent file.
+    }
+    return lessons;
+}
+
+} // namespace raysum

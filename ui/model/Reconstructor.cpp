@@ -1,0 +1,117 @@
+#include "ui/model/Reconstructor.h"
+
+#include "core/projection/HostResult.h"
+#include "core/projection/ValueRule.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace raysum {
+namespace {
+
+template <typename Change>
+Array mapped(const Array& values, const Change& change) {
+    Array result(values.shape(), ValueType::Float32);
+    const std::span<const float> from = values.as<float>();
+    const std::span<float> to = result.as<float>();
+    for (std::size_t index = 0; index < from.size(); ++index) {
+        to[index] = change(from[index], index);
+    }
+    return result;
+}
+
+Array asFloats(const Array& values) {
+    Array floats(values.shape(), ValueType::Float32);
+    visitValueType(values.type(), [&]<typename T>(T) {
+        std::ranges::transform(values.as<T>(), floats.as<float>().begin(),
+                               [](T value) { return static_cast<float>(value); });
+    });
+    return floats;
+}
+
+Array difference(const Array& values, const Array& truth) {
+    return mapped(values, [known = truth.as<float>()](float value, std::size_t index) { return value - known[index]; });
+}
+
+double rootMeanSquare(const Array& values) {
+    double squares = 0;
+    for (const double value : values.as<float>()) {
+        squares += value * value;
+    }
+    return std::sqrt(squares / static_cast<double>(values.count()));
+}
+
+/// The background is added again, so that a CT comes back in Hounsfield units.
+Array shown(const Array& slice, const Array& truth, const PictureOrder& order) {
+    if (order.rebuild.difference) {
+        return difference(slice, truth);
+    }
+    const auto& sinogram = std::get<SinogramRequest>(order.request);
+    const auto background =
+        static_cast<float>(sinogram.reduction.background.value_or(0) * static_cast<double>(sinogram.slices.count()));
+    return mapped(slice, [background](float value, std::size_t) { return value + background; });
+}
+
+std::shared_ptr<const Distribution> contrastOf(const Array& complete, bool symmetric) {
+    std::vector values(complete.as<float>().begin(), complete.as<float>().end());
+    for (const float value : symmetric ? complete.as<float>() : std::span<const float>()) {
+        values.push_back(-value);
+    }
+    return std::make_shared<const Distribution>(std::move(values));
+}
+
+} // namespace
+
+Picture Reconstructor::make(const PictureOrder& order, const Volume& volume, Projector& source, Projector& whole,
+                            const std::shared_ptr<const Distribution>& ofVolume, const Progress& progress) {
+    const auto& sinogram = std::get<SinogramRequest>(order.request);
+    const auto backProjector = backProjectorOf(whole);
+    PictureOrder ofScan = order;
+    ofScan.rebuild.rowCount = 0;
+    if (!m_scan || m_scan->order != ofScan) {
+        Scan scan{ofScan,
+                  {sinogram.anglesDeg, sinogram.detector, slicePlane(volume, sinogram.about), order.rebuild.filter}};
+        scan.geometry.detector.centreBins = 0; // It does not know that the axis is off centre.
+        scan.filtered =
+            filtered(withFaults(source.project(sinogram, partOf(progress, {0, 0.5}))->values(), order.faults, false),
+                     scan.geometry);
+        scan.truth = asFloats(source.project(slabSumRequest(sinogram), ignoreProgress)->values());
+        scan.complete = backProjector->backProject(scan.filtered, scan.geometry, {0, std::ssize(sinogram.anglesDeg)},
+                                                   partOf(progress, {0.5, 1}));
+        const bool likeTheSlice =
+            order.rebuild.filter != Filter::None && !order.rebuild.difference && sinogram.slices.count() == 1;
+        scan.distribution =
+            likeTheSlice ? ofVolume : contrastOf(shown(scan.complete, scan.truth, order), order.rebuild.difference);
+        m_scan = std::move(scan);
+        m_partialRows = 0;
+    }
+    const Array slice = upTo(order.rebuild.rowCount, *backProjector, progress);
+
+    const Request across =
+        AxisRequest{sinogram.about, sinogram.slices, {sinogram.slices.count() == 1 ? Mode::Mean : Mode::Sum}};
+    return {.request = across,
+            .layout = pictureLayout(volume, across),
+            .result = std::make_shared<HostResult>(shown(slice, m_scan->truth, order)),
+            .distribution = m_scan->distribution,
+            .backend = whole.backend(),
+            .rebuilt = Rebuilt{order.rebuild, rootMeanSquare(difference(slice, m_scan->truth))}};
+}
+
+Array Reconstructor::upTo(std::int64_t rowCount, BackProjector& backProjector, const Progress& progress) {
+    if (rowCount == std::ssize(m_scan->geometry.anglesDeg)) {
+        return m_scan->complete;
+    }
+    if (m_partialRows == 0 || rowCount < m_partialRows) {
+        m_partial.assign(m_scan->complete.count(), 0);
+        m_partialRows = 0;
+    }
+    if (rowCount > m_partialRows) {
+        const Array more =
+            backProjector.backProject(m_scan->filtered, m_scan->geometry, {m_partialRows, rowCount}, progress);
+        std::ranges::transform(m_partial, more.as<float>(), m_partial.begin(), std::plus());
+        m_partialRows = rowCount;
+    }
+    return mapped(m_scan->complete, [this](float, std::size_t index) { return m_partial[index]; });
+}
+
+} // namespace raysum

@@ -1,0 +1,56 @@
+#include "core/display/Slab.h"
+#include "ui/model/Edits.h"
+#include "ui/panels/Sections.h"
+#include "ui/picture/Wording.h"
+
+namespace raysum {
+
+BeamSection::BeamSection(Session& session) : Section(tr("Beam")) {
+    auto* kind = makeChoice({"beam", tr("Beam"), tr("Parallel rays, a fan in each slice, or a cone from one point")},
+                            {tr("Parallel"), tr("Fan"), tr("Cone")},
+                            [&session](int index) { edit::setBeam(session, static_cast<BeamKind>(index)); });
+    const auto distance = [&](const char* id, const QString& name, std::optional<double> Options::* member) {
+        return new NumberBox({id, name, name}, NumberBox::significant, " mm", [&session, member](double mm) {
+            session.change([=](Options& options) { options.*member = mm; });
+        });
+    };
+    NumberBox* source = distance("sourceDistance", tr("From the source to the isocentre"), &Options::sourceDistanceMm);
+    NumberBox* detector =
+        distance("detectorDistance", tr("From the isocentre to the detector"), &Options::detectorDistanceMm);
+    const auto isocentreNow = [&session] { return voxelAt(session.volume(), session.setup().beam.isocentreMm); };
+    PerAxis<NumberBox*> isocentre;
+    for (const Axis axis : allAxes) {
+        const QString name = tr("The voxel index along %1 that the beam turns about and aims at").arg(axisText(axis));
+        isocentre[axis] =
+            new NumberBox({PerAxis<const char*>{"isocentreX", "isocentreY", "isocentreZ"}[axis], name, name}, 1, {},
+                          [=, &session](double index) {
+                              session.change([&](Options& options) {
+                                  options.isocentre = options.isocentre.value_or(isocentreNow());
+                                  (*options.isocentre)[axis] = index;
+                              });
+                          });
+        isocentre[axis]->setButtonSymbols(NumberBox::NoButtons);
+    }
+    QHBoxLayout* isocentreRow = rowOf({isocentre.x, isocentre.y, isocentre.z});
+    form().addRow(tr("Rays"), kind);
+    form().addRow(tr("Source"), source);
+    form().addRow(tr("Detector"), detector);
+    form().addRow(tr("Isocentre"), isocentreRow);
+
+    observe(session, this, [=, this, &session] {
+        const Beam& beam = session.setup().beam;
+        const bool diverges = beam.kind != BeamKind::Parallel;
+        kind->setCurrentIndex(static_cast<int>(beam.kind));
+        showRow(source, diverges);
+        showRow(detector, diverges);
+        showRow(isocentreRow, diverges);
+        source->showValue(beam.sourceMm, {1e-12, 1e12});
+        detector->showValue(beam.detectorMm, {1e-12, 1e12});
+        for (const Axis axis : allAxes) {
+            isocentre[axis]->showValue(isocentreNow()[axis],
+                                       {0, static_cast<double>(session.volume().size()[axis] - 1)});
+        }
+    });
+}
+
+} // namespace raysum
