@@ -84,11 +84,17 @@ void ContrastSection::addAutomatics() {
                                      });
                                  });
     std::vector<QWidget*> buttons{automatic, lock};
-    for (const auto& [id, name, window] : {std::tuple("lung", tr("Lung"), centredOn(-600, 1500)),
-                                           std::tuple("softTissue", tr("Soft"), centredOn(40, 400)),
-                                           std::tuple("bone", tr("Bone"), centredOn(400, 1800))}) {
+    struct Preset {
+        const char* id;
+        QString name;
+        Interval window;
+    };
+    for (const Preset& each :
+         {Preset{"lung", tr("Lung"), centredOn(-600, 1500)}, Preset{"softTissue", tr("Soft"), centredOn(40, 400)},
+          Preset{"bone", tr("Bone"), centredOn(400, 1800)}}) {
+        const Interval window = each.window;
         const QString tip = tr("CT preset: window %1, level %2 HU").arg(window.width()).arg(window.middle());
-        auto* preset = makeStateButton({id, name, tip}, name, [this, window] { applyCtPreset(window); });
+        auto* preset = makeStateButton({each.id, each.name, tip}, each.name, [this, window] { applyCtPreset(window); });
         observe(m_session, preset, [=, this] {
             preset->setVisible(m_session.volume().hounsfield);
             preset->setChecked(look().window == window);
