@@ -293,7 +293,7 @@ void addRunOptions(std::vector<OptionSpec>& table) {
                                                                    "The file to write; its extension picks the format");
 }
 
-constexpr std::array<CommandSpec, 9> commandSpecs{{
+constexpr auto commandSpecs = std::to_array<CommandSpec>({
     {Viewer, "", "[SOURCE]", "Open the viewer"},
     {Info, "info", "SOURCE", "Describe a volume as it is stored"},
     {Project, "project", "SOURCE (--axis A | --angle DEG | --from SIDE) -o OUT", "Project a volume in one direction"},
@@ -304,7 +304,7 @@ constexpr std::array<CommandSpec, 9> commandSpecs{{
     {Screenshot, "screenshot", "[SOURCE] -o OUT", "Draw the window, or one of its views, into a picture"},
     {Movie, "movie", "[SOURCE] -o OUT", "Record a sweep of the window, or of one of its views"},
     {Bench, "bench", "", "Time the projector and check its results"},
-}};
+});
 
 } // namespace
 
