@@ -54,6 +54,9 @@ void withViews(Options options,
     widget.show();
 
     settle(session);
+    if (!session.setup().note.empty()) {
+        printWarning(warnings.emplace_back(session.setup().note));
+    }
     use(session, options, [&] {
         return wholeWindow ? renderWindow(*window, size, options.plain) : renderView(*view, size, options.plain);
     });

@@ -111,6 +111,7 @@ void setBeam(Session& session, BeamKind kind) {
     session.change([&](Options& options) {
         options.beam = kind;
         options.rowCount.reset();
+        options.summedSlices = kind == BeamKind::Cone ? 1 : options.summedSlices;
         options.faults.deadBin.reset();
         if (kind != BeamKind::Parallel) {
             putAngle(options, session, session.setup().angleDeg);

@@ -23,7 +23,7 @@ Picture PictureMaker::make(const PictureOrder& order, const Progress& progress) 
         const auto part = picture.restricted ? restricted(projector, order.selection, progress) : nullptr;
         Projector& source = part ? *part : projector;
         if (order.kind == PictureKind::Reconstruction) {
-            picture = m_reconstructor.make(order, m_engine.volume(), source, projector, ofVolume(), progress);
+            picture = m_reconstruction.make(order, m_engine.volume(), source, projector, ofVolume(), progress);
             picture.pixels = picture.result->pixels(order.memory, longestTextureSide);
         } else {
             fill(picture, order, source, progress);

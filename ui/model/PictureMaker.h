@@ -3,7 +3,7 @@
 #include "core/measure/Measurer.h"
 
 #include "core/work/Engine.h"
-#include "ui/model/Reconstructor.h"
+#include "ui/model/LiveReconstruction.h"
 
 #include <atomic>
 
@@ -34,7 +34,7 @@ private:
                                                      Projector& projector, const Progress& progress);
 
     Engine m_engine;
-    Reconstructor m_reconstructor;
+    LiveReconstruction m_reconstruction;
     std::pair<Backend, Selection> m_restriction;
     std::shared_ptr<Projector> m_restricted;
     std::array<std::atomic<double>, allPictureKinds.size()> m_effortMs{};

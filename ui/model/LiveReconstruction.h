@@ -6,7 +6,7 @@
 namespace raysum {
 
 /// Brings a slice back from its sinogram. It keeps what it has, so that each further angle costs only its own row.
-class Reconstructor {
+class LiveReconstruction {
 public:
     /// `order` is for a parallel-beam `sum` sinogram, which `source` projects. `whole` says where to back-project.
     /// `ofVolume` gives the contrast of a single slice.

@@ -1,4 +1,4 @@
-#include "ui/model/Reconstructor.h"
+#include "ui/model/LiveReconstruction.h"
 
 #include "core/projection/HostResult.h"
 #include "core/projection/ValueRule.h"
@@ -62,8 +62,8 @@ std::shared_ptr<const Distribution> contrastOf(const Array& complete, bool symme
 
 } // namespace
 
-Picture Reconstructor::make(const PictureOrder& order, const Volume& volume, Projector& source, Projector& whole,
-                            const std::shared_ptr<const Distribution>& ofVolume, const Progress& progress) {
+Picture LiveReconstruction::make(const PictureOrder& order, const Volume& volume, Projector& source, Projector& whole,
+                                 const std::shared_ptr<const Distribution>& ofVolume, const Progress& progress) {
     const auto& sinogram = std::get<SinogramRequest>(order.request);
     const auto backProjector = backProjectorOf(whole);
     PictureOrder ofScan = order;
@@ -97,7 +97,7 @@ Picture Reconstructor::make(const PictureOrder& order, const Volume& volume, Pro
             .rebuilt = Rebuilt{order.rebuild, rootMeanSquare(difference(slice, m_scan->truth))}};
 }
 
-Array Reconstructor::upTo(std::int64_t rowCount, BackProjector& backProjector, const Progress& progress) {
+Array LiveReconstruction::upTo(std::int64_t rowCount, BackProjector& backProjector, const Progress& progress) {
     if (rowCount == std::ssize(m_scan->geometry.anglesDeg)) {
         return m_scan->complete;
     }
