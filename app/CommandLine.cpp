@@ -51,6 +51,18 @@ void refuseTogether(const Invocation& invocation, std::string_view name,
     }
 }
 
+void requireWith(const Invocation& invocation, std::string_view name, std::string_view other) {
+    if (isGiven(invocation, name) && !isGiven(invocation, other)) {
+        throw UsageError(formatted("--{} needs --{} here", name, other));
+    }
+}
+
+void checkStats(const Invocation& invocation) {
+    requireWith(invocation, "slab", "axis");
+    requireWith(invocation, "angle", "depth");
+    requireWith(invocation, "about", "depth");
+}
+
 void checkRemap(const Invocation& invocation) {
     refuseTogether(invocation, "bin", {"matrix", "size"});
     if (!isGiven(invocation, "bin") && !(isGiven(invocation, "matrix") && isGiven(invocation, "size"))) {
@@ -102,6 +114,9 @@ void checkCombination(const Invocation& invocation) {
     if (command == Command::Sinogram) {
         refuseTogether(invocation, "slice", {"slab", "all"});
         refuseTogether(invocation, "sum-slices", {"slab", "all"});
+    }
+    if (command == Command::Stats) {
+        checkStats(invocation);
     }
     if (command == Command::Project) {
         refuseTogether(invocation, "angle", {"slab"});

@@ -37,6 +37,8 @@ void run(Invocation invocation) {
         return runRemap(options);
     case Command::Grid:
         return runGrid(options);
+    case Command::Stats:
+        return runStats(options);
     case Command::Screenshot:
         return runScreenshot(options);
     case Command::Movie:

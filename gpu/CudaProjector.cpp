@@ -2,12 +2,14 @@
 
 #include "core/Error.h"
 #include "core/Formatted.h"
+#include "core/measure/CpuMeasurer.h"
 #include "core/projection/Beams.h"
 #include "core/projection/HostResult.h"
 #include "gpu/CudaBackProjector.h"
 #include "gpu/CudaScatterer.h"
 #include "gpu/Device.h"
 #include "gpu/DeviceResult.h"
+#include "gpu/measure/CudaMeasurer.h"
 #include "gpu/runtime/Check.h"
 #include "gpu/transfer/EarlyUpload.h"
 #include "gpu/transfer/KeptVolume.h"
@@ -25,13 +27,14 @@ constexpr std::int64_t maxSide = std::int64_t{1} << 23U;
 // Larger pieces would only delay the first kernel, and a cancellation.
 constexpr std::size_t mostStreamingBytes = std::size_t{2} << 30U;
 
-class CudaProjector final : public Projector, public BackProjectorSource {
+class CudaProjector final : public Projector, public BackProjectorSource, public MeasurerSource {
 public:
     /// Without `resident` voxels, every request is streamed. A request takes less than half of `roomBytes`, since an
-    /// urgent one may run in the middle of it.
-    CudaProjector(Volume volume, std::unique_ptr<DeviceVolume> resident, Pools pools, std::size_t roomBytes)
-        : m_volume(std::move(volume)), m_resident(std::move(resident)), m_pools(std::move(pools)),
-          m_mostResultBytes(roomBytes / 4), m_runner(m_pools.device, roomBytes / 5),
+    /// urgent one may run in the middle of it. With a `restriction`, the resident voxels are the restrictedCopy().
+    CudaProjector(Volume volume, std::shared_ptr<DeviceVolume> resident, Pools pools, std::size_t roomBytes,
+                  Selection restriction = {})
+        : m_volume(std::move(volume)), m_restriction(std::move(restriction)), m_resident(std::move(resident)),
+          m_pools(std::move(pools)), m_mostResultBytes(roomBytes / 4), m_runner(m_pools.device, roomBytes / 5),
           m_streamer(m_pools, std::min(roomBytes / 5 * 2, mostStreamingBytes)) {}
 
     std::shared_ptr<const Result> project(const Request& request, const Progress& progress) override {
@@ -44,7 +47,18 @@ public:
             throw OutOfDeviceMemory("A cone beam needs the whole volume and its result in the GPU's memory, and they "
                                     "do not fit. Use --downsample, --beam fan or --backend cpu.");
         }
+        restrictHostVoxels();
         return std::make_shared<HostResult>(projectStreamed(request, progress));
+    }
+
+    std::unique_ptr<Measurer> makeMeasurer() override {
+        restrictHostVoxels();
+        const auto make = [volume = m_volume, pools = m_pools](const Selection& selection,
+                                                               std::shared_ptr<DeviceVolume> copy) {
+            return std::make_unique<CudaProjector>(volume, std::move(copy), pools, pools.budget->roomBytes(),
+                                                   selection);
+        };
+        return makeCudaMeasurer(m_volume, m_resident, m_pools, make);
     }
 
     void readAllVoxels() override {
@@ -62,8 +76,17 @@ public:
     [[nodiscard]] std::string deviceName() const override { return m_deviceName; }
 
 private:
-    [[nodiscard]] std::shared_ptr<DeviceResult> run(const Task& task, const VoxelGrid& voxels,
+    /// Put off until they are needed, which is seldom where the device has its own copy.
+    void restrictHostVoxels() {
+        m_volume = restrictedCopy(m_volume, m_restriction, ignoreProgress);
+        m_restriction = {};
+    }
+
+    [[nodiscard]] std::shared_ptr<DeviceResult> run(Task task, const VoxelGrid& voxels,
                                                     const Progress& progress) const {
+        if (task.resultType == ValueType::Int64 && !isInteger(voxels.type)) {
+            task.resultType = ValueType::Float64; // The voxels are a restricted copy.
+        }
         auto result = std::make_shared<DeviceResult>(task.resultShape, task.resultType, m_pools);
         m_runner.run(task, voxels, result->data(), progress);
         return result;
@@ -94,7 +117,8 @@ private:
     }
 
     Volume m_volume;
-    std::unique_ptr<DeviceVolume> m_resident;
+    Selection m_restriction; ///< Not yet applied to m_volume.
+    std::shared_ptr<DeviceVolume> m_resident;
     Pools m_pools;
     std::size_t m_mostResultBytes;
     TaskRunner m_runner;

@@ -2,7 +2,8 @@
 
 #include "core/Error.h"
 #include "core/Formatted.h"
-#include "io/LoadVolume.h"
+#include "core/options/Options.h"
+#include "io/OpenSource.h"
 #include "io/VolumeSource.h"
 
 namespace raysum {
@@ -20,7 +21,7 @@ void requireSameSize(const std::string& path, const Size3& mask, const Size3& vo
 std::shared_ptr<const Volume> loadMask(const std::string& path, const SourceOptions& ofVolume, const Volume& volume,
                                        const Progress& progress) {
     SourceOptions source{.path = path, .asStored = ofVolume.asStored};
-    if (volume.wholeSize && (ofVolume.crop || ofVolume.downsample > 1)) {
+    if (volume.wholeSize && (ofVolume.crop || ofVolume.downsample > 1 || ofVolume.bin > 1)) {
         // Cropping would hide that the two do not match.
         requireSameSize(path, VolumeSource(source, partOf(progress, {0, 0})).size(), *volume.wholeSize);
     }
@@ -28,9 +29,21 @@ std::shared_ptr<const Volume> loadMask(const std::string& path, const SourceOpti
     source.downsample = ofVolume.downsample;
     source.bin = ofVolume.bin;
     source.collisions = Collisions::Max;
-    auto mask = std::make_shared<const Volume>(loadVolume(source, progress));
+    auto mask = std::make_shared<const Volume>(openSource(source, BackendChoice(), progress).volume);
     requireSameSize(path, mask->size(), volume.size());
     return mask;
+}
+
+Selection loadSelection(const Options& options, const Volume& volume,
+                        const std::function<void(const std::string&)>& warn) {
+    if (options.maskPath.empty()) {
+        return selectionOf(options, nullptr);
+    }
+    auto mask = loadMask(options.maskPath, options.source, volume, ignoreProgress);
+    for (const std::string& warning : mask->warnings) {
+        warn(formatted("the mask {}: {}", mask->name, warning));
+    }
+    return selectionOf(options, std::move(mask));
 }
 
 } // namespace raysum

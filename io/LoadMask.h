@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/measure/Selection.h"
 #include "core/options/SourceOptions.h"
-#include "core/volume/Volume.h"
 #include "core/work/Progress.h"
 
 namespace raysum {
@@ -10,5 +10,9 @@ namespace raysum {
 /// Throws Error, giving both sizes, where they differ.
 std::shared_ptr<const Volume> loadMask(const std::string& path, const SourceOptions& ofVolume, const Volume& volume,
                                        const Progress& progress);
+
+/// The options' thresholds and mask. `warn` gets the mask's warnings.
+Selection loadSelection(const Options& options, const Volume& volume,
+                        const std::function<void(const std::string&)>& warn);
 
 } // namespace raysum

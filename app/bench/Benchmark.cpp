@@ -46,6 +46,9 @@ BenchRow scatter(const Workload& workload, const BenchOptions& options) {
 }
 
 double allowedError(const Workload& workload) {
+    if (workload.measuring) {
+        return workload.measuring->histogramRange ? 0 : 1e-12;
+    }
     if (workload.scatters) {
         return 0;
     }
@@ -68,6 +71,9 @@ public:
     BenchRow run(const Workload& workload) {
         if (workload.backProjects) {
             return backProject(workload.name);
+        }
+        if (workload.measuring) {
+            return measure(workload.name, *workload.measuring);
         }
         if (workload.requests.empty()) {
             const double gigabytes = static_cast<double>(m_volume.voxels.byteCount()) / 1e9;
@@ -116,6 +122,17 @@ private:
             name, ms, sinogram.errorOf(slice),
             formatted("{:.1f} billion pixel-angles/s", static_cast<double>(slice.count() * rows.count()) / ms / 1e6) +
                 (deviceMs.empty() ? "" : formatted("; {:.1f} ms with the copies", wholeMs))};
+    }
+
+    BenchRow measure(const std::string& name, const Measuring& measuring) {
+        const auto measurer = measurerOf(*m_projector, m_volume);
+        std::vector<double> figures;
+        BenchRow row{name, medianMs([&] { figures = measuring.figures(*measurer); })};
+        if (measurer->backend() != Backend::Cpu) {
+            row.error = measuring.errorAgainstCpu(m_volume, figures);
+        }
+        row.note = formatted("{:.0f}% of read", 100 * m_readMs / row.ms);
+        return row;
     }
 
     [[nodiscard]] double errorOf(const Request& request, const Array& values) const {

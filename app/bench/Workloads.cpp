@@ -42,6 +42,18 @@ void addReadAndAxes(std::vector<Workload>& workloads, std::string_view suffix, c
     }
 }
 
+// The statistics of noise keep about half of it, at random.
+void addMeasuring(std::vector<Workload>& workloads, std::string_view suffix, NoiseVolume volume, double top) {
+    const auto add = [&](std::string name, Measuring measuring) {
+        workloads.push_back({.name = std::move(name), .volume = volume, .measuring = std::move(measuring)});
+    };
+    add(formatted("stats-{}", suffix), {.selection = {.above = top / 2}});
+    add(formatted("histogram-{}", suffix), {.histogramRange = Interval{0, top}});
+    volume.isFlat = true;
+    add(formatted("stats-{}-equal", suffix), {});
+    add(formatted("histogram-{}-equal", suffix), {.histogramRange = Interval{1, 1}});
+}
+
 // At one angle the rays step through rows, and at the other through columns.
 Workload view(Axis about, const NoiseVolume& volume) {
     const auto at = [&](double radians) {
@@ -80,11 +92,13 @@ std::vector<Workload> allWorkloads(const std::optional<Size3>& size) {
     std::vector<Workload> workloads;
     addReadAndAxes(workloads, "u16", {cube(1024), ValueType::UInt16});
     workloads.push_back({.name = "upload", .volume = workloads.back().volume, .uploads = true});
+    addMeasuring(workloads, "u16", {cube(1024), ValueType::UInt16}, 65535);
     addReadAndAxes(workloads, "f32", {cube(1024)});
     for (const Axis about : allAxes) {
         workloads.push_back(view(about, {cube(1024)}));
     }
     workloads.push_back(coneView({cube(1024)}));
+    addMeasuring(workloads, "f32", {cube(1024)}, 1);
     workloads.push_back(sinograms("sinogram-512", slice(512), 720));
     workloads.push_back(sinograms("sinogram-2048", slice(2048), 1800));
     workloads.push_back({.name = "backproject-2048", .volume = {slice(2048)}, .backProjects = true});
@@ -97,7 +111,9 @@ std::vector<Workload> allWorkloads(const std::optional<Size3>& size) {
 
 Volume NoiseVolume::make() const {
     Volume volume{.voxels = Array({size.z, size.y, size.x}, type)};
-    if (type == ValueType::UInt16) {
+    if (isFlat) {
+        visitVoxelType(type, [&]<typename T>(T) { std::ranges::fill(volume.voxels.as<T>(), T{1}); });
+    } else if (type == ValueType::UInt16) {
         fillWithNoise(volume.voxels.as<std::uint16_t>(), [](auto bits) { return static_cast<std::uint16_t>(bits); });
     } else {
         fillWithNoise(volume.voxels.as<float>(), [](auto bits) { return static_cast<float>(bits >> 8U) * 0x1p-24F; });

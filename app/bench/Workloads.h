@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/projection/Request.h"
+#include "app/bench/Measuring.h"
 
 namespace raysum {
 
@@ -8,6 +8,7 @@ namespace raysum {
 struct NoiseVolume {
     Size3 size;
     ValueType type = ValueType::Float32; ///< Or UInt16.
+    bool isFlat = false;                 ///< All voxels are 1, which is the worst case for counting.
 
     [[nodiscard]] Volume make() const;
     bool operator==(const NoiseVolume&) const = default;
@@ -20,6 +21,7 @@ struct Workload {
     bool backProjects = false;     ///< Times the back-projection of a sinogram onto the volume's one slice instead.
     bool uploads = false;          ///< Times the making of a projector instead.
     bool scatters = false;         ///< Times the summing of values into a grid of the volume's size instead.
+    std::optional<Measuring> measuring;
 };
 
 /// Those whose name starts with `only`, with workloads on one volume side by side. Throws UsageError for none.

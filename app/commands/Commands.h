@@ -13,6 +13,7 @@ void runSinogram(const Options& options);
 void runReconstruct(const Options& options);
 void runRemap(const Options& options);
 void runGrid(const Options& options);
+void runStats(const Options& options);
 void runScreenshot(const Options& options);
 void runMovie(const Options& options);
 void runBench(const Options& options);

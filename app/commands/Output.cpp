@@ -18,8 +18,15 @@ void requireOutput(const Options& options, const std::vector<std::string>& exten
         throw UsageError(
             formatted("-o takes a name that ends in {}, not '{}'", listOfAlternatives(extensions), options.output));
     }
-    requireOtherThan(options.source.path, options.output);
-    requireWritable(options.output);
+    requireSafeToWrite(options, options.output);
+}
+
+void requireSafeToWrite(const Options& options, const std::string& path) {
+    requireOtherThan(options.source.path, path);
+    if (!options.maskPath.empty()) {
+        requireOtherThan(options.maskPath, path);
+    }
+    requireWritable(path);
 }
 
 QJsonArray jsonShape(const Shape& shape) {

@@ -32,8 +32,9 @@ struct Moments {
             const auto own = static_cast<double>(count);
             const auto added = static_cast<double>(other.count);
             const double shift = other.pivot - pivot;
-            const double gap = shift + (other.offsetSum / added - offsetSum / own);
-            squares += other.squares + gap * gap * (own * added / (own + added));
+            // The gap between the means, times both counts. A GPU divides slowly, and a zero more slowly still.
+            const double gap = shift * own * added + (other.offsetSum * own - offsetSum * added);
+            squares += other.squares + gap * (gap * (1 / (own * added * (own + added))));
             offsetSum += other.offsetSum + added * shift;
             sum += other.sum;
             count += other.count;

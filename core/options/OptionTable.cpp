@@ -57,7 +57,7 @@ auto ofSource(T SourceOptions::* member) {
 }
 
 void addSourceOptions(std::vector<OptionSpec>& table) {
-    const Group reading{table, {Viewer, Info, Remap, Project, Sinogram, Screenshot}};
+    const Group reading{table, {Viewer, Info, Stats, Remap, Project, Sinogram, Screenshot}};
     reading.add("frame", ofSource(&SourceOptions::frame), codec::integer("N", 0, largestIndex),
                 "Time point or channel, from 0");
     reading.add("series", ofSource(&SourceOptions::series), codec::integer("N", 0, largestIndex),
@@ -209,6 +209,28 @@ void shareWithReconstruct(std::vector<OptionSpec>& table) {
     }
 }
 
+void addMeasureOptions(std::vector<OptionSpec>& table) {
+    const Group selection{table, {Viewer, Project, Sinogram, Screenshot, Stats}};
+    selection.add("above", &Options::above, codec::number("T"), "Only the voxels with a value above T");
+    selection.add("below", &Options::below, codec::number("T"), "Only the voxels with a value below T");
+    selection.add("mask", &Options::maskPath, codec::text("FILE"), "Only the voxels where this volume is above 0");
+
+    const Group stats{table, {Stats}};
+    stats.add("axis", &Options::axis, codec::choice<Axis>({"x", "y", "z"}),
+              "Add the total variance of the rays along this axis, which --slab also cuts");
+    stats.add("box", &Options::box, codec::box(), "Only the voxels in this box of x, y and z");
+    stats.add("histogram", &Options::histogramBins, codec::integer("N", 1, 1 << 20),
+              "Count the values in N equal bins");
+    stats.add("points", &Options::pointsOutput, codec::text("OUT.csv"), "Write x, y, z and the value of each voxel");
+
+    constexpr std::array shared{"angle", "depth", "about", "slab"};
+    for (OptionSpec& spec : table) {
+        if (std::ranges::count(shared, spec.name) > 0) {
+            spec.commands.push_back(Stats);
+        }
+    }
+}
+
 /// Without a `view`, the options go to the one that is being exported.
 void addLookOptions(std::vector<OptionSpec>& table, const std::string& prefix, std::optional<ViewName> view) {
     const auto of = [view](auto member) {
@@ -281,14 +303,14 @@ void addRunOptions(std::vector<OptionSpec>& table) {
     bench.add("only", &Options::benchOnly, codec::text("NAME"), "Only the workloads whose names start with this");
     bench.add("size", &Options::benchSize, codec::volumeSize(), "Another size for the workloads' volumes");
 
-    Group{table, {Viewer, Info, Project, Sinogram, Remap, Grid, Screenshot, Bench}}.add(
+    Group{table, {Viewer, Info, Stats, Project, Sinogram, Remap, Grid, Screenshot, Bench}}.add(
         "backend", &Options::backend, codec::choice<Backend>({"auto", "cuda", "cpu"}),
         "Where to compute; cuda never falls back to the CPU");
-    Group{table, {Viewer, Project, Sinogram, Remap, Grid, Screenshot, Bench}}.add(
+    Group{table, {Viewer, Stats, Project, Sinogram, Remap, Grid, Screenshot, Bench}}.add(
         "device-memory", &Options::deviceMemoryMib, codec::integer("MIB", 1, largestIndex),
         "The most GPU memory to use; a larger volume is streamed");
-    Group{table, {Info, Project, Sinogram, Remap, Grid, Screenshot, Bench}}.add("json", &Options::json, codec::flag(),
-                                                                                "Print one JSON object");
+    Group{table, {Info, Stats, Project, Sinogram, Remap, Grid, Screenshot, Bench}}.add(
+        "json", &Options::json, codec::flag(), "Print one JSON object");
     Group{table, {Project, Sinogram, Remap, Grid, Screenshot}}.add("output", &Options::output, codec::text("OUT"),
                                                                    "The file to write; its extension picks the format");
 }
@@ -299,6 +321,7 @@ constexpr auto commandSpecs = std::to_array<CommandSpec>({
     {Project, "project", "SOURCE (--axis A | --angle DEG | --from SIDE) -o OUT", "Project a volume in one direction"},
     {Sinogram, "sinogram", "SOURCE -o OUT", "Make the sinogram of a slice, a slab or all slices"},
     {Reconstruct, "reconstruct", "SOURCE -o OUT", "Get the slices back from a sinogram, or from a stack of them"},
+    {Stats, "stats", "SOURCE", "Measure, count and list the selected voxels"},
     {Remap, "remap", "SOURCE (--bin N | --matrix M --size X,Y,Z) -o OUT", "Bin a volume, or send it through a matrix"},
     {Grid, "grid", "POINTS.csv -o OUT", "Make a volume of a list of points"},
     {Screenshot, "screenshot", "[SOURCE] -o OUT", "Draw the window, or one of its views, into a picture"},
@@ -321,6 +344,7 @@ const std::vector<OptionSpec>& optionTable() {
         addGeometryOptions(specs);
         addScannerOptions(specs);
         addReconstructionOptions(specs);
+        addMeasureOptions(specs);
         addDisplayOptions(specs);
         addTeachingOptions(specs);
         addRunOptions(specs);

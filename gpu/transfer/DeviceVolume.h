@@ -18,6 +18,9 @@ public:
     /// In place of an upload, where the device has all voxels already, with no padding.
     void copyFrom(const std::byte* onDevice);
 
+    /// For a kernel to fill, in place of an upload.
+    [[nodiscard]] std::byte* bytes() { return m_buffer.bytes(); }
+
     [[nodiscard]] const VoxelGrid& grid() const { return m_grid; }
 
 private:

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/measure/Measurer.h"
+#include "gpu/transfer/DeviceVolume.h"
+
+namespace raysum::gpu {
+
+/// Makes the projector of a selection from its voxels on the device. Without them it has to stream a host copy.
+using MakeRestricted = std::function<std::unique_ptr<Projector>(const Selection&, std::shared_ptr<DeviceVolume>)>;
+
+/// A volume that is not `resident` is measured on the CPU, which reads it faster than the bus does.
+std::unique_ptr<Measurer> makeCudaMeasurer(const Volume& volume, std::shared_ptr<DeviceVolume> resident,
+                                           const Pools& pools, MakeRestricted makeRestricted);
+
+} // namespace raysum::gpu

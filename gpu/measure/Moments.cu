@@ -1,0 +1,102 @@
+// One thread adds up its packets in double, about the first value that it keeps. Threads and then blocks are merged in
+// a fixed order. Memory bandwidth bounds it, and for 8-bit voxels instruction issue.
+
+#include "gpu/kernels/Warp.cuh"
+#include "gpu/measure/Scan.cuh"
+
+namespace raysum::gpu {
+namespace {
+
+/// The first thread writes the moments of the whole block.
+__device__ __noinline__ void mergeBlock(Moments own, Moments* whole) {
+    constexpr int warpCount = scanBlockSize / lanesPerWarp;
+    __shared__ alignas(Moments) std::byte storage[warpCount * sizeof(Moments)];
+    auto* ofWarps = reinterpret_cast<Moments*>(storage);
+    own = mergeWarp(own);
+    if (threadIdx.x % lanesPerWarp == 0) {
+        ofWarps[threadIdx.x / lanesPerWarp] = own;
+    }
+    __syncthreads();
+    if (threadIdx.x < lanesPerWarp) {
+        own = mergeWarp(threadIdx.x < warpCount ? ofWarps[threadIdx.x] : Moments());
+        if (threadIdx.x == 0) {
+            *whole = own;
+        }
+    }
+}
+
+template <typename Voxel>
+__global__ void __launch_bounds__(scanBlockSize, blocksFor64Registers(scanBlockSize))
+    momentsOfBlocks(const __grid_constant__ Scan<Voxel> scan, Moments* parts) {
+    using Float = ExactFloat<Voxel>;
+    constexpr unsigned perColumn = 256;
+    unsigned count = 0;
+    Float pivot = 0;
+    Float low = 0;
+    Float high = 0;
+    double offsetSum = 0;
+    double squareSum = 0;
+    unsigned columnSum = 0;
+    std::int64_t sliceSum = 0;
+    const int2 place = scan.place();
+    scan.forEachPacket(place, [&](const typename Scan<Voxel>::Values& values, int z) {
+        if (count == 0) {
+            asm volatile(""); // Keeps this a branch.
+#pragma unroll
+            for (const Float value : values) {
+                pivot = scan.keeps(value) ? value : pivot;
+            }
+            low = high = pivot;
+        }
+        unsigned tally = 0; // The count, and above it the sum of the columns.
+#pragma unroll
+        for (int i = 0; i < Scan<Voxel>::width; ++i) {
+            Float value = pivot; // It changes no sum, and neither end of the range.
+            if (scan.keeps(values[i])) {
+                value = values[i];
+                tally += 1 + i * perColumn;
+            }
+            const double offset = static_cast<double>(value) - pivot;
+            offsetSum += offset;
+            squareSum = fma(offset, offset, squareSum);
+            low = fmin(low, value);
+            high = fmax(high, value);
+        }
+        const unsigned kept = tally % perColumn;
+        count += kept;
+        columnSum += tally / perColumn;
+        sliceSum += std::uint64_t{kept} * static_cast<unsigned>(z);
+    });
+    Moments own;
+    if (count > 0) {
+        own = Moments::about(pivot, count, offsetSum, squareSum);
+        own.range = {low, high};
+        own.indexSums = {own.count * place.x + columnSum, own.count * place.y, sliceSum};
+    }
+    mergeBlock(own, parts + blockIdx.x);
+}
+
+__global__ void __launch_bounds__(scanBlockSize, blocksFor64Registers(scanBlockSize))
+    mergeParts(Moments* parts, std::int64_t count) {
+    Moments own;
+    for (std::int64_t part = threadIdx.x; part < count; part += scanBlockSize) {
+        own.merge(parts[part]);
+    }
+    mergeBlock(own, parts);
+}
+
+} // namespace
+
+std::int64_t momentsPartCount(const SelectedVoxels& selected) {
+    return ScanShape(selected).blockCount();
+}
+
+void launchMoments(const SelectedVoxels& selected, Moments* parts, cudaStream_t stream) {
+    visitVoxelType(selected.voxels.type, [&]<typename Voxel>(Voxel) {
+        const Scan<Voxel> scan(selected);
+        launch(momentsOfBlocks<Voxel>, scan.grid(stream), scan, parts);
+    });
+    launch(mergeParts, {1, scanBlockSize, stream}, parts, momentsPartCount(selected));
+}
+
+} // namespace raysum::gpu
