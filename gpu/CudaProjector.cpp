@@ -58,7 +58,7 @@ public:
             return std::make_unique<CudaProjector>(volume, std::move(copy), pools, pools.budget->roomBytes(),
                                                    selection);
         };
-        return makeCudaMeasurer(m_volume, m_resident, m_pools, make);
+        return makeCudaMeasurer(m_volume, m_resident, m_pools, m_measureCache, make);
     }
 
     void readAllVoxels() override {
@@ -123,6 +123,7 @@ private:
     std::size_t m_mostResultBytes;
     TaskRunner m_runner;
     Streamer m_streamer;
+    MeasureCache m_measureCache;
     std::string m_deviceName = gpu::deviceName();
 };
 

@@ -26,8 +26,9 @@ private:
 /// A call borrows its working memory, and leaves the stream idle whenever it calls back.
 class CudaMeasurer final : public Measurer {
 public:
-    CudaMeasurer(Volume volume, std::shared_ptr<DeviceVolume> resident, Pools pools, MakeRestricted makeRestricted)
-        : m_volume(std::move(volume)), m_resident(std::move(resident)), m_pools(std::move(pools)),
+    CudaMeasurer(Volume volume, std::shared_ptr<DeviceVolume> resident, Pools pools, MeasureCache& cache,
+                 MakeRestricted makeRestricted)
+        : m_volume(std::move(volume)), m_resident(std::move(resident)), m_pools(std::move(pools)), m_cache(cache),
           m_makeRestricted(std::move(makeRestricted)) {}
 
     Statistics statistics(const Selection& selection, const Progress& progress) override {
@@ -115,28 +116,28 @@ private:
         if (!selection.mask) {
             return {{m_resident->grid(), stored}};
         }
-        if (m_mask.lock() != selection.mask) {
-            m_mask.reset();
-            m_maskBits.reset();
+        if (m_cache.mask.lock() != selection.mask) {
+            m_cache.mask.reset();
+            m_cache.maskBits.reset();
             auto bits = std::make_shared<DeviceVolume>(maskBits(*selection.mask, progress), m_pools);
             bits->upload({0, m_volume.size().z}, ignoreProgress);
-            m_maskBits = std::move(bits);
-            m_mask = selection.mask;
+            m_cache.maskBits = std::move(bits);
+            m_cache.mask = selection.mask;
         }
-        return {{m_resident->grid(), stored, m_maskBits->grid()}, m_maskBits};
+        return {{m_resident->grid(), stored, m_cache.maskBits->grid()}, m_cache.maskBits};
     }
 
     /// Room for a float copy that no projector uses; none where the device is too full.
     std::shared_ptr<DeviceVolume> unusedCopy() {
-        if (const auto idle = std::ranges::find(m_copies, 1, &std::shared_ptr<DeviceVolume>::use_count);
-            idle != m_copies.end()) {
+        if (const auto idle = std::ranges::find(m_cache.copies, 1, &std::shared_ptr<DeviceVolume>::use_count);
+            idle != m_cache.copies.end()) {
             return *idle;
         }
         const Array outline(m_volume.voxels.shape(), exactFloatType(m_volume.voxels.type()), nullptr);
         if (!DeviceVolume::fits(outline, m_pools.budget->roomBytes())) {
             return nullptr;
         }
-        return m_copies.emplace_back(std::make_shared<DeviceVolume>(outline, m_pools));
+        return m_cache.copies.emplace_back(std::make_shared<DeviceVolume>(outline, m_pools));
     }
 
     /// Waits for the queued work.
@@ -149,21 +150,19 @@ private:
     Volume m_volume;
     std::shared_ptr<DeviceVolume> m_resident;
     Pools m_pools;
+    MeasureCache& m_cache;
     MakeRestricted m_makeRestricted;
-    std::weak_ptr<const Volume> m_mask;
-    std::shared_ptr<DeviceVolume> m_maskBits;
-    std::vector<std::shared_ptr<DeviceVolume>> m_copies;
     Stream m_stream;
 };
 
 } // namespace
 
 std::unique_ptr<Measurer> makeCudaMeasurer(const Volume& volume, std::shared_ptr<DeviceVolume> resident,
-                                           const Pools& pools, MakeRestricted makeRestricted) {
+                                           const Pools& pools, MeasureCache& cache, MakeRestricted makeRestricted) {
     if (!resident) {
         return std::make_unique<StreamedMeasurer>(volume, std::move(makeRestricted));
     }
-    return std::make_unique<CudaMeasurer>(volume, std::move(resident), pools, std::move(makeRestricted));
+    return std::make_unique<CudaMeasurer>(volume, std::move(resident), pools, cache, std::move(makeRestricted));
 }
 
 } // namespace raysum::gpu

@@ -286,8 +286,8 @@ private slots:
         for (const std::size_t mebibytes : {2, 5, 64}) {
             const CudaDevice device(mebibytes << 20U);
             const auto projector = device.makeProjector(volume, ignoreProgress);
-            const auto measurer = measurerOf(*projector, volume);
             const auto measure = [&] {
+                const auto measurer = measurerOf(*projector, volume);
                 QCOMPARE(measurer->statistics(half, ignoreProgress).count, 1 << 20);
                 QCOMPARE(project(*measurer->restricted(half, ignoreProgress), AxisRequest{Axis::Z, {0, 128}}),
                          Values(1U << 14U, 3 * 64));
@@ -296,7 +296,7 @@ private slots:
             const std::size_t allocationCount = device.allocationCount();
             measure();
             QVERIFY(mebibytes < 64 || device.allocationCount() == allocationCount);
-            QCOMPARE(std::ssize(listOf(*measurer, half)), 1 << 20);
+            QCOMPARE(std::ssize(listOf(*measurerOf(*projector, volume), half)), 1 << 20);
         }
     }
 
