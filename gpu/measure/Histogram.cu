@@ -95,7 +95,7 @@ __global__ void __launch_bounds__(scanBlockSize, blocksFor64Registers(scanBlockS
     unsigned toCount = slots.count() * sizeof(Float);
     unsigned toNextCount = toCount + perSlot;
     asm("" : "+r"(perSlot), "+r"(origin), "+r"(leftOut), "+r"(toCount), "+r"(toNextCount));
-    scan.forEachPacket(scan.place(), [&](const typename Scan<Voxel>::Values& values, int /*z*/) {
+    scan.forEachPacket(scan.place(), [&](const auto& values, int /*z*/) {
         unsigned targets[Scan<Voxel>::width];
 #pragma unroll
         for (int i = 0; i < Scan<Voxel>::width; ++i) {

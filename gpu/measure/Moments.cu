@@ -39,7 +39,7 @@ __global__ void __launch_bounds__(scanBlockSize, blocksFor64Registers(scanBlockS
     unsigned columnSum = 0;
     std::int64_t sliceSum = 0;
     const int2 place = scan.place();
-    scan.forEachPacket(place, [&](const typename Scan<Voxel>::Values& values, int z) {
+    scan.forEachPacket(place, [&](const auto& values, int z) {
         if (count == 0) {
             asm volatile(""); // Keeps this a branch.
 #pragma unroll
