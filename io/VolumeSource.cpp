@@ -16,6 +16,10 @@
 #include <algorithm>
 #include <cstring>
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 namespace raysum {
 namespace {
 
@@ -83,6 +87,14 @@ void touchPages(std::span<std::byte> bytes) {
     for (std::size_t at = 0; at < bytes.size(); at += pageBytes) {
         bytes[at] = {};
     }
+}
+
+/// The same for pages that another core may be writing already, where the system offers that.
+void populatePages([[maybe_unused]] std::span<std::byte> bytes) {
+#ifdef __linux__
+    constexpr int populateWrite = 23; // MADV_POPULATE_WRITE, which older headers lack and older kernels refuse.
+    madvise(bytes.data(), bytes.size(), populateWrite);
+#endif
 }
 
 class MemoryReader final : public VolumeReader {
@@ -232,8 +244,13 @@ Volume VolumeSource::readInPlace(IndexRange slices, const Progress& progress, co
     forEachSlab(slices, std::max(slicesPerSlab(header), header.slicesPerRead), progress, [&](IndexRange slab) {
         const std::span<std::byte> target = bytes.subspan((slab.begin - slices.begin) * header.bytesPerSlice());
         const std::size_t count = slab.count() * header.bytesPerSlice();
-        tbb::parallel_invoke([&] { touchPages(target.subspan(count, std::min(count, target.size() - count))); },
-                             [&] { m_reader->readSlices(m_options.frame, slab, target.data()); });
+        const auto prepare = [&] {
+            if (slab.begin == slices.begin) {
+                populatePages(target.first(count));
+            }
+            touchPages(target.subspan(count, std::min(count, target.size() - count)));
+        };
+        tbb::parallel_invoke(prepare, [&] { m_reader->readSlices(m_options.frame, slab, target.data()); });
         if (observer) {
             observer(volume.voxels, slab.end - slices.begin);
         }

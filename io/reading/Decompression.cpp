@@ -6,6 +6,7 @@
 #include <isa-l/igzip_lib.h>
 
 #include <algorithm>
+#include <future>
 #include <new>
 #include <vector>
 
@@ -13,6 +14,9 @@ namespace raysum {
 namespace {
 
 enum class Step : std::uint8_t { More, MemberEnded, Damaged };
+
+// ISA-L forgets parts of a gzip header that comes in pieces.
+constexpr std::size_t headerBytes = 1U << 12U;
 
 // ISA-L inflates two to three times as fast as zlib does.
 struct Deflate {
@@ -60,8 +64,6 @@ public:
     std::size_t readUpTo(std::span<std::byte> bytes) override {
         std::size_t done = 0;
         while (done < bytes.size()) {
-            // ISA-L forgets parts of a gzip header that comes in pieces.
-            constexpr std::size_t headerBytes = 1U << 12U;
             if (m_input.size() < (m_memberEnded ? headerBytes : 1)) {
                 refill();
             }
@@ -92,10 +94,26 @@ public:
     }
 
 private:
+    /// Reads into the spare buffer, after room for what is left of the current one.
+    std::size_t readSpare(std::size_t count) {
+        m_spare.resize(headerBytes + count);
+        return m_packed->readUpTo(std::span(m_spare).subspan(headerBytes));
+    }
+
     void refill() {
-        const std::size_t kept = m_input.size();
-        std::ranges::copy(std::vector(m_input.begin(), m_input.end()), m_buffer.begin());
-        m_input = std::span(m_buffer).first(kept + m_packed->readUpTo(std::span(m_buffer).subspan(kept)));
+        constexpr std::size_t firstBytes = 1U << 17U;
+        constexpr std::size_t laterBytes = 1U << 21U;
+        const bool isFirst = m_buffer.empty();
+        const std::size_t count = m_ahead.valid() ? m_ahead.get() : readSpare(firstBytes);
+        const std::span<std::byte> input =
+            std::span(m_spare).subspan(headerBytes - m_input.size(), m_input.size() + count);
+        std::ranges::copy(m_input, input.begin());
+        m_input = input;
+        m_buffer.swap(m_spare);
+        // Another core reads on while this one unpacks, unless only the start of the file is wanted.
+        if (!isFirst && headerBytes + count == m_buffer.size()) {
+            m_ahead = std::async(&Decompressor::readSpare, this, laterBytes);
+        }
     }
 
     void beginMember() {
@@ -123,10 +141,12 @@ private:
     }
 
     std::unique_ptr<ByteStream> m_packed;
-    std::vector<std::byte> m_buffer = std::vector<std::byte>(1U << 17U);
+    std::vector<std::byte> m_buffer;
+    std::vector<std::byte> m_spare;
     std::span<std::byte> m_input; ///< The part of the buffer that is still packed.
     Codec::State m_state{};
     bool m_memberEnded = false;
+    std::future<std::size_t> m_ahead; ///< Last, since it must end before what it uses.
 };
 
 } // namespace

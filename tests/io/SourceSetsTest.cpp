@@ -6,10 +6,10 @@
 #include "tests/io/Scratch.h"
 #include "tests/io/TiffFiles.h"
 
+#include <QRandomGenerator>
 #include <QTest>
 
 #include <algorithm>
-#include <numeric>
 
 using namespace raysum;
 using namespace raysum::test;
@@ -174,10 +174,14 @@ private slots:
 
     void readsALargeFileInPieces() {
         std::vector<qint32> values(std::size_t{3} * 700 * 701);
-        std::iota(values.begin(), values.end(), 0);
-        const Scratch scratch({{"a.npy", npyFile("'<i4'", "3, 700, 701", bytesOf(values))}});
-        const Volume volume = scratch.load("a.npy");
-        QVERIFY(std::ranges::equal(volume.voxels.as<qint32>(), values));
+        QRandomGenerator(1).generate(values.begin(), values.end());
+        const QByteArray file = npyFile("'<i4'", "3, 700, 701", bytesOf(values));
+        const QByteArray members = gzip(file.first(3'000'001)) + gzip(file.sliced(3'000'001));
+        for (const QByteArray& bytes : {file, members}) {
+            const Volume volume = Scratch({{"a", bytes}}).load("a");
+            QVERIFY(std::ranges::equal(volume.voxels.as<qint32>(), values));
+        }
+        QVERIFY(Scratch({{"a", members.chopped(100)}}).refusal("a").contains("truncated"));
     }
 };
 
