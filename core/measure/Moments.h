@@ -21,7 +21,9 @@ struct Moments {
     /// From the sums of value - pivot and of its square.
     RAYSUM_HOST_DEVICE static Moments about(double pivot, std::int64_t count, double offsetSum, double squareSum) {
         const auto number = static_cast<double>(count);
-        return {count, pivot, offsetSum, number * pivot + offsetSum, squareSum - offsetSum * offsetSum / number};
+        // A GPU divides a zero very slowly.
+        const double excess = offsetSum == 0 ? 0 : offsetSum * offsetSum / number;
+        return {count, pivot, offsetSum, number * pivot + offsetSum, squareSum - excess};
     }
 
     /// Chan's rule.
@@ -32,7 +34,7 @@ struct Moments {
             const auto own = static_cast<double>(count);
             const auto added = static_cast<double>(other.count);
             const double shift = other.pivot - pivot;
-            // The gap between the means, times both counts. A GPU divides slowly, and a zero more slowly still.
+            // The gap between the means, times both counts.
             const double gap = shift * own * added + (other.offsetSum * own - offsetSum * added);
             squares += other.squares + gap * (gap * (1 / (own * added * (own + added))));
             offsetSum += other.offsetSum + added * shift;

@@ -1,5 +1,6 @@
-// One thread adds up its packets in double, about the first value that it keeps. Threads and then blocks are merged in
-// a fixed order. Memory bandwidth bounds it, and for 8-bit voxels instruction issue.
+// One thread adds up its packets: 8- and 16-bit voxels as integers, others in double about the first value that it
+// keeps. Threads and then blocks are merged in a fixed order. Memory bandwidth bounds it, and for 8-bit voxels
+// instruction issue.
 
 #include "gpu/kernels/Warp.cuh"
 #include "gpu/measure/Scan.cuh"
@@ -76,6 +77,71 @@ __global__ void __launch_bounds__(scanBlockSize, blocksFor64Registers(scanBlockS
     mergeBlock(own, parts + blockIdx.x);
 }
 
+/// The whole numbers that are selected: `count` of them, from `first` on.
+struct WholeValues {
+    int first;
+    unsigned count;
+};
+
+template <typename Voxel>
+WholeValues wholeValuesIn(const Interval& values) {
+    constexpr double least = std::numeric_limits<Voxel>::min();
+    constexpr double beyond = std::numeric_limits<Voxel>::max() + 1;
+    const double first = std::clamp(std::ceil(values.low), least, beyond);
+    return {static_cast<int>(first),
+            static_cast<unsigned>(std::clamp(std::floor(values.high) + 1, first, beyond) - first)};
+}
+
+// In double, 16-bit voxels take more instructions than the memory leaves time for.
+template <typename Voxel>
+__global__ void __launch_bounds__(scanBlockSize, blocksFor64Registers(scanBlockSize))
+    wholeMomentsOfBlocks(const __grid_constant__ Scan<Voxel> scan, WholeValues wanted, Moments* parts) {
+    constexpr unsigned perVoxel = 1U << 19U;
+    constexpr unsigned perColumn = 1U << 24U;
+    constexpr unsigned leftOut = std::numeric_limits<unsigned>::max();
+    unsigned count = 0;
+    unsigned low = leftOut;
+    unsigned high = 0;
+    std::uint64_t offsetSum = 0;
+    std::uint64_t squareSum = 0;
+    unsigned columnSum = 0;
+    std::int64_t sliceSum = 0;
+    // A value below the first wraps round, so one comparison tests both ends.
+    const auto offsetOf = [&](const Packet<Voxel>& packet, int index) {
+        return static_cast<unsigned>(packet[index] - wanted.first);
+    };
+    const int2 place = scan.place();
+    scan.forEachPacket(place, offsetOf, leftOut, [&](const auto& offsets, int z) {
+        unsigned tally = 0; // The sum of the offsets, above it the count, and above that the sum of the columns.
+#pragma unroll
+        for (int i = 0; i < Scan<Voxel>::width; ++i) {
+            low = min(low, offsets[i]);
+            if (offsets[i] < wanted.count) {
+                tally += offsets[i] + perVoxel + i * perColumn;
+                squareSum += std::uint64_t{offsets[i]} * offsets[i];
+                high = max(high, offsets[i]);
+            }
+        }
+        const unsigned kept = tally % perColumn / perVoxel;
+        count += kept;
+        offsetSum += tally % perVoxel;
+        columnSum += tally / perColumn;
+        sliceSum += std::uint64_t{kept} * static_cast<unsigned>(z);
+    });
+    Moments own;
+    if (count > 0) {
+        // Moving the sums to the least value is exact here, and keeps the digits of a small spread.
+        const std::uint64_t sumAboveLow = offsetSum - std::uint64_t{count} * low;
+        const std::uint64_t squaresAboveLow = squareSum - (offsetSum + sumAboveLow) * low;
+        const double first = wanted.first;
+        own =
+            Moments::about(first + low, count, static_cast<double>(sumAboveLow), static_cast<double>(squaresAboveLow));
+        own.range = {first + low, first + high};
+        own.indexSums = {own.count * place.x + columnSum, own.count * place.y, sliceSum};
+    }
+    mergeBlock(own, parts + blockIdx.x);
+}
+
 __global__ void __launch_bounds__(scanBlockSize, blocksFor64Registers(scanBlockSize))
     mergeParts(Moments* parts, std::int64_t count) {
     Moments own;
@@ -94,7 +160,12 @@ std::int64_t momentsPartCount(const SelectedVoxels& selected) {
 void launchMoments(const SelectedVoxels& selected, Moments* parts, cudaStream_t stream) {
     visitVoxelType(selected.voxels.type, [&]<typename Voxel>(Voxel) {
         const Scan<Voxel> scan(selected);
-        launch(momentsOfBlocks<Voxel>, scan.grid(stream), scan, parts);
+        if constexpr (sizeof(Voxel) <= 2) {
+            launch(wholeMomentsOfBlocks<Voxel>, scan.grid(stream), scan,
+                   wholeValuesIn<Voxel>(selected.selection.values), parts);
+        } else {
+            launch(momentsOfBlocks<Voxel>, scan.grid(stream), scan, parts);
+        }
     });
     launch(mergeParts, {1, scanBlockSize, stream}, parts, momentsPartCount(selected));
 }

@@ -52,7 +52,6 @@ class Scan {
 public:
     using Float = ExactFloat<Voxel>;
     static constexpr int width = voxelsPerPacket<Voxel>;
-    using Values = std::array<Float, width>;
 
     explicit Scan(const SelectedVoxels& selected)
         : m_selected(selected), m_shape(selected), m_low(roundedUp<Float>(selected.selection.values.low)),
@@ -73,6 +72,13 @@ public:
     /// Calls use(values, z) for this thread's packets. What the box, the layer or the mask leaves out is NaN.
     template <typename Use>
     __device__ void forEachPacket(int2 place, const Use& use) const {
+        const auto read = [](const Packet<Voxel>& packet, int index) { return valueOf(packet, index); };
+        forEachPacket(place, read, std::numeric_limits<Float>::quiet_NaN(), use);
+    }
+
+    /// The same with read(packet, index) as the values, and `leftOut` for NaN.
+    template <typename Read, typename Value, typename Use>
+    __device__ void forEachPacket(int2 place, const Read& read, Value leftOut, const Use& use) const {
         const auto& [voxels, selection, mask] = m_selected;
         const int step = m_shape.slicesPerBand;
         const auto slice = static_cast<int>(threadInGrid() / m_shape.packetsPerSlice);
@@ -93,13 +99,13 @@ public:
             }
 #pragma unroll
             for (const auto& packet : packets) {
-                Values values;
+                std::array<Value, width> values;
 #pragma unroll
                 for (int i = 0; i < width; ++i) {
-                    values[i] = valueOf(packet, i);
+                    values[i] = read(packet, i);
                 }
                 if (z >= wholeEnd) {
-                    keepOnly(z < end ? markedBits(place, z) : 0, values);
+                    keepOnly(z < end ? markedBits(place, z) : 0, values, leftOut);
                 }
                 use(values, z);
                 z += step;
@@ -135,10 +141,11 @@ private:
         }
     }
 
-    __device__ static void keepOnly(unsigned bits, Values& values) {
+    template <typename Value>
+    __device__ static void keepOnly(unsigned bits, std::array<Value, width>& values, Value leftOut) {
 #pragma unroll
         for (int i = 0; i < width; ++i) {
-            values[i] = (bits >> i & 1U) != 0 ? values[i] : std::numeric_limits<Float>::quiet_NaN();
+            values[i] = (bits >> i & 1U) != 0 ? values[i] : leftOut;
         }
     }
 
