@@ -1,6 +1,8 @@
 #include "gpu/transfer/Ferry.h"
 
+#include "core/cpu/Chunks.h"
 #include "gpu/runtime/Check.h"
+#include "gpu/runtime/Event.h"
 
 #include <tbb/blocked_range.h>
 #include <tbb/parallel_for.h>
@@ -20,16 +22,13 @@ void gatherRows(const Array& voxels, const Box& box, IndexRange rows, std::int64
     const Size3 size = sizeOf(voxels);
     const auto voxelBytes = static_cast<std::int64_t>(bytesPerValue(voxels.type()));
     const std::int64_t rowBytes = box.x.count() * voxelBytes;
-    const auto grain = static_cast<std::size_t>(ceilDivide(grainBytes, paddedBytes));
-    tbb::parallel_for(tbb::blocked_range(rows.begin, rows.end, grain), [&](const auto& range) {
-        for (std::int64_t row = range.begin(); row < range.end(); ++row) {
-            const auto [z, y] = std::div(row, box.y.count());
-            const std::int64_t first = ((box.z.begin + z) * size.y + box.y.begin + y) * size.x + box.x.begin;
-            std::byte* padding =
-                std::copy_n(voxels.bytes() + first * voxelBytes, rowBytes, target + (row - rows.begin) * paddedBytes);
-            std::fill_n(padding, paddedBytes - rowBytes, std::byte{});
-        }
-    });
+    for (std::int64_t row = rows.begin; row < rows.end; ++row) {
+        const auto [z, y] = std::div(row, box.y.count());
+        const std::int64_t first = ((box.z.begin + z) * size.y + box.y.begin + y) * size.x + box.x.begin;
+        std::byte* padding =
+            std::copy_n(voxels.bytes() + first * voxelBytes, rowBytes, target + (row - rows.begin) * paddedBytes);
+        std::fill_n(padding, paddedBytes - rowBytes, std::byte{});
+    }
 }
 
 void copyInParallel(const std::byte* source, std::size_t byteCount, std::byte* target) {
@@ -61,12 +60,12 @@ Size3 sizeOf(const Box& box) {
     return {box.x.count(), box.y.count(), box.z.count()};
 }
 
-/// The two pinned buffers of one call. Load n travels in buffer n % 2, on that buffer's stream.
+/// The pinned buffers of one call. Load n travels in buffer n % bufferCount, and loads take turns on the two streams.
 class Ferry::Trip {
 public:
-    Trip(const Ferry& ferry, std::size_t loadBytes)
-        : m_streams(ferry.m_streams), m_loadBytes(loadBytes),
-          m_bytes(ferry.m_pinned.lendBytes(2 * loadBytes, "a copy")) {}
+    Trip(const Ferry& ferry, std::size_t bufferCount, std::size_t loadBytes)
+        : m_streams(ferry.m_streams), m_loadBytes(loadBytes), m_arrivals(bufferCount),
+          m_bytes(ferry.m_pinned.lendBytes(bufferCount * loadBytes, "a copy")) {}
 
     // After a cancellation, a load may still be on its way.
     ~Trip() {
@@ -80,17 +79,21 @@ public:
 
     /// Waits until the load's buffer is at rest.
     [[nodiscard]] std::byte* buffer(std::size_t load) const {
-        m_streams.at(load % 2).finish(doing);
-        return m_bytes.get() + load % 2 * m_loadBytes;
+        const std::size_t index = load % m_arrivals.size();
+        m_arrivals[index].wait(doing);
+        return m_bytes.get() + index * m_loadBytes;
     }
 
     void send(std::size_t load, std::byte* target, const std::byte* source, std::size_t byteCount) const {
-        check(cudaMemcpyAsync(target, source, byteCount, cudaMemcpyDefault, m_streams.at(load % 2).get()), doing);
+        const Stream& stream = m_streams.at(load % 2);
+        check(cudaMemcpyAsync(target, source, byteCount, cudaMemcpyDefault, stream.get()), doing);
+        m_arrivals[load % m_arrivals.size()].place(stream, doing);
     }
 
 private:
     const std::array<Stream, 2>& m_streams;
     std::size_t m_loadBytes;
+    std::vector<Event> m_arrivals;
     std::shared_ptr<std::byte> m_bytes;
 };
 
@@ -99,16 +102,23 @@ Ferry::Ferry(BufferPool pinned, std::size_t mostBytes)
 
 void Ferry::upload(const Array& voxels, const Box& box, std::byte* device, const Progress& progress) const {
     const std::size_t rowBytes = byteCountOf(paddedGrid({box.x.count(), 1, 1}, voxels.type()));
-    const std::size_t loadBytes = std::max(m_loadBytes, rowBytes);
+    // Each core fills and sends buffers of its own, so the bus has a queue of them while one core is held up.
+    constexpr std::size_t mostBuffers = 16;
+    const std::size_t loadBytes = std::max(2 * m_loadBytes / mostBuffers, rowBytes);
+    const auto bufferCount = static_cast<std::int64_t>(std::max<std::size_t>(2, 2 * m_loadBytes / loadBytes));
     const auto rowsPerLoad = static_cast<std::int64_t>(loadBytes / rowBytes);
-    const std::int64_t rowCount = box.y.count() * box.z.count();
-    const Trip trip(*this, loadBytes);
-    for (std::int64_t load = 0; load * rowsPerLoad < rowCount; ++load) {
-        const IndexRange rows{load * rowsPerLoad, std::min((load + 1) * rowsPerLoad, rowCount)};
-        std::byte* buffer = trip.buffer(load);
-        gatherRows(voxels, box, rows, static_cast<std::int64_t>(rowBytes), buffer);
-        trip.send(load, device + rows.begin * rowBytes, buffer, rows.count() * rowBytes);
-        progress(static_cast<double>(rows.end) / static_cast<double>(rowCount));
+    const IndexRange allRows{0, box.y.count() * box.z.count()};
+    const IndexRange allLoads{0, ceilDivide(allRows.count(), rowsPerLoad)};
+    const Trip trip(*this, bufferCount, loadBytes);
+    for (std::int64_t round = 0; round * bufferCount < allLoads.end; ++round) {
+        const IndexRange loads = blockOf(allLoads, bufferCount, round);
+        tbb::parallel_for(loads.begin, loads.end, [&](std::int64_t load) {
+            const IndexRange rows = blockOf(allRows, rowsPerLoad, load);
+            std::byte* buffer = trip.buffer(load);
+            gatherRows(voxels, box, rows, static_cast<std::int64_t>(rowBytes), buffer);
+            trip.send(load, device + rows.begin * rowBytes, buffer, rows.count() * rowBytes);
+        });
+        progress(static_cast<double>(loads.end) / static_cast<double>(allLoads.end));
     }
     for (const Stream& stream : m_streams) {
         stream.finish(doing);
@@ -116,7 +126,7 @@ void Ferry::upload(const Array& voxels, const Box& box, std::byte* device, const
 }
 
 void Ferry::download(const std::byte* device, std::size_t byteCount, std::byte* host) const {
-    const Trip trip(*this, m_loadBytes);
+    const Trip trip(*this, 2, m_loadBytes);
     const auto bytesOf = [&](std::size_t load) { return std::min(m_loadBytes, byteCount - load * m_loadBytes); };
     const auto fetch = [&](std::size_t load) {
         if (load * m_loadBytes < byteCount) {

@@ -18,11 +18,11 @@ std::size_t byteCountOf(const VoxelGrid& grid);
 Size3 sizeOf(const Array& voxels);
 Size3 sizeOf(const Box& box);
 
-/// Carries values between pageable memory and the device. One pinned buffer is filled or emptied while another
-/// travels. A call returns when all has arrived, waits for no kernel, and is safe on any thread.
+/// Carries values between pageable memory and the device. Some pinned buffers are filled or emptied while others
+/// travel. A call returns when all has arrived, waits for no kernel, and is safe on any thread.
 class Ferry {
 public:
-    /// Two buffers of this size keep the bus busy. Smaller ones lose too much time between them.
+    /// Twice this much pinned memory keeps the bus busy.
     static constexpr std::size_t fullLoadBytes = std::size_t{16} << 20U;
 
     /// No call is expected to carry more than `mostBytes`. Pinning memory is slow, so small jobs get small buffers.
