@@ -9,7 +9,6 @@
 #include "core/measure/CpuMeasurer.h"
 #include "core/measure/StoredSelection.h"
 #include "core/options/Setup.h"
-#include "core/projection/HostResult.h"
 #include "core/reconstruction/Reconstruct.h"
 #include "io/LoadErrors.h"
 #include "io/LoadMask.h"
@@ -24,23 +23,9 @@
 namespace raysum {
 namespace {
 
-/// The values of a request, as a scanner with those faults would give them.
-Array asScanned(const Array& values, const Request& request, const Faults& faults) {
-    const auto* sinogram = std::get_if<SinogramRequest>(&request);
-    if (sinogram == nullptr) {
-        return values;
-    }
-    return withFaults(values, faults, sinogram->reduction.mode == Mode::Xray, sinogram->slices.begin);
-}
-
 Backend savePicture(Engine engine, const PictureOrder& order, const Options& options) {
     PictureMaker maker(std::move(engine));
-    Picture picture = maker.make(order, ignoreProgress);
-    if (options.faults != Faults()) {
-        picture.result =
-            std::make_shared<HostResult>(asScanned(picture.result->values(), order.request, options.faults));
-        picture.pixels = picture.result->pixels(Memory::Host, std::max(picture.pixels.width, picture.pixels.height));
-    }
+    const Picture picture = maker.make(order, ignoreProgress);
     const Colouring colouring = colouringOf(options.look(options.view), picture, maker.engine().volume());
     saveImage(options.output, plainImage(picture, colouring),
               {order.kind == PictureKind::Sinogram ? Command::Sinogram : Command::Project, options});
@@ -142,7 +127,8 @@ void run(const Options& options, PictureKind kind) {
     }
     const Request request = kind == PictureKind::Sinogram ? setup.sinogramRequest() : setup.projectionRequest();
 
-    const Backend backend = wantsPicture ? savePicture(std::move(engine), {kind, request, setup.side}, options)
+    const PictureOrder order{.kind = kind, .request = request, .side = setup.side, .faults = options.faults};
+    const Backend backend = wantsPicture ? savePicture(std::move(engine), order, options)
                                          : saveNumbers(std::move(engine), request, options);
     if (options.json) {
         printJson({{"backend", backendName(backend)},

@@ -115,4 +115,12 @@ Array withFaults(const Array& sinogram, const Faults& faults, bool transmission,
     return result;
 }
 
+Array asScanned(const Array& values, const Request& request, const Faults& faults) {
+    const auto* sinogram = std::get_if<SinogramRequest>(&request);
+    if (sinogram == nullptr) {
+        return values;
+    }
+    return withFaults(values, faults, sinogram->reduction.mode == Mode::Xray, sinogram->slices.begin);
+}
+
 } // namespace raysum

@@ -53,4 +53,7 @@ std::unique_ptr<BackProjector> makeCpuBackProjector();
 /// Each slice of a stack is treated alone, and gets the noise of its number, counted from `firstSlice`.
 Array withFaults(const Array& sinogram, const Faults& faults, bool transmission, std::int64_t firstSlice = 0);
 
+/// The same for the result of a request. Only a sinogram has faults.
+Array asScanned(const Array& values, const Request& request, const Faults& faults);
+
 } // namespace raysum

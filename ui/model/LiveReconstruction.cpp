@@ -72,9 +72,8 @@ Picture LiveReconstruction::make(const PictureOrder& order, const Volume& volume
         Scan scan{ofScan,
                   {sinogram.anglesDeg, sinogram.detector, slicePlane(volume, sinogram.about), order.rebuild.filter}};
         scan.geometry.detector.centreBins = 0; // It does not know that the axis is off centre.
-        scan.filtered =
-            filtered(withFaults(source.project(sinogram, partOf(progress, {0, 0.5}))->values(), order.faults, false),
-                     scan.geometry);
+        const Array sums = source.project(sinogram, partOf(progress, {0, 0.5}))->values();
+        scan.filtered = filtered(asScanned(sums, sinogram, order.faults), scan.geometry);
         scan.truth = asFloats(source.project(slabSumRequest(sinogram), ignoreProgress)->values());
         scan.complete = backProjector->backProject(scan.filtered, scan.geometry, {0, std::ssize(sinogram.anglesDeg)},
                                                    partOf(progress, {0.5, 1}));

@@ -75,8 +75,7 @@ void PictureMaker::fill(Picture& picture, const PictureOrder& order, Projector& 
         effortMs = picture.projectionMs;
     }
     if (order.faults.photons || order.faults.deadBin) {
-        const bool transmission = reductionOf(order.request).mode == Mode::Xray;
-        picture.result = std::make_shared<HostResult>(withFaults(picture.result->values(), order.faults, transmission));
+        picture.result = std::make_shared<HostResult>(asScanned(picture.result->values(), order.request, order.faults));
     }
     picture.request = order.request;
     picture.layout = pictureLayout(m_engine.volume(), order.request, order.side);

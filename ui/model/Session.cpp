@@ -22,7 +22,6 @@ constexpr int maskChannel = -3;
 } // namespace
 
 Session::Session(BackendChoice backend) : m_backend(backend), m_pictures(std::move(backend)) {
-
     const auto fail = [this](int /*channel*/, const QString& message, const std::exception_ptr& cause) {
         m_failure = cause;
         m_waitingActions.clear();
