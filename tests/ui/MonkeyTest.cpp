@@ -1,0 +1,137 @@
+// RAYSUM_MONKEY_SEED and RAYSUM_MONKEY_ACTIONS ask for another run, or a longer one.
+
+#include "tests/ui/support/Monkey.h"
+#include "tests/support/Volumes.h"
+#include "tests/ui/support/Program.h"
+
+#include <QComboBox>
+#include <QDoubleSpinBox>
+
+using namespace raysum;
+using test::Rig;
+
+namespace {
+
+constexpr int actionsPerCheck = 100;
+constexpr int checksPerWindow = 3;
+
+int setting(const char* name, int otherwise) {
+    return qEnvironmentVariableIsSet(name) ? qEnvironmentVariableIntValue(name) : otherwise;
+}
+
+/// Up to the last digits, since a reconstruction that built up during a sweep was added in another order.
+bool hasSameValues(const Picture& shown, const Picture& fresh) {
+    const Array a = shown.result->values();
+    const Array b = fresh.result->values();
+    if (a.shape() != b.shape()) {
+        return false;
+    }
+    double peak = 0;
+    double gap = 0;
+    for (std::int64_t index = 0; index < a.count(); ++index) {
+        if (std::isnan(a.valueAt(index)) != std::isnan(b.valueAt(index))) {
+            return false;
+        }
+        peak = std::fmax(peak, std::abs(b.valueAt(index)));
+        gap = std::fmax(gap, std::abs(a.valueAt(index) - b.valueAt(index)));
+    }
+    return gap <= (shown.rebuilt ? 1e-3 * peak : 0);
+}
+
+void comeToRest(Rig& rig) {
+    do {
+        rig.session.whenCurrent([] {}); // Pauses, and asks again for what was cancelled.
+        rig.settle();
+        QTest::qWait(100); // For a dialog to be answered, or a waiting movie to start.
+    } while (rig.session.isPlaying() || !rig.session.isSettled());
+}
+
+} // namespace
+
+class MonkeyTest : public QObject {
+    Q_OBJECT
+
+    QTemporaryDir m_folder;
+    QStringList m_sources{"phantom:head:48", "phantom:bead:33", "phantom:shepp-logan:40"};
+
+    static void checkControls(Rig& rig) {
+        const Setup& setup = rig.session.setup();
+        QCOMPARE(rig.find<QComboBox>("mode").currentIndex(), static_cast<int>(setup.reduction.mode));
+        QCOMPARE(rig.find<QDoubleSpinBox>("slice").value(), static_cast<double>(setup.slice));
+        QCOMPARE_LE(std::abs(std::remainder(rig.find<QDoubleSpinBox>("angle").value() - setup.angleDeg, 360)), 0.051);
+    }
+
+    /// Against a session that has the same options and no history.
+    static void checkPictures(Rig& rig) {
+        Session fresh(test::bestBackend());
+        fresh.adopt(rig.session.volume(), rig.session.options());
+        QVERIFY(QTest::qWaitFor([&] { return fresh.isSettled(); }, 60000));
+        for (const PictureKind kind : allPictureKinds) {
+            const Picture* shown = rig.session.pictures().picture(kind);
+            const Picture* expected = fresh.pictures().picture(kind);
+            QCOMPARE(shown != nullptr, expected != nullptr);
+            QVERIFY2(shown == nullptr || (shown->request == expected->request && hasSameValues(*shown, *expected)),
+                     qPrintable(QString("picture %1 differs").arg(static_cast<int>(kind))));
+        }
+    }
+
+    /// The screen against the same views drawn anew. An export lacks only the marks of the active view.
+    static void checkScreen(Rig& rig) {
+        for (const ViewName name : pictureViews) {
+            if (View& view = rig.view(name); view.isVisible() && view.width() > 200 && view.height() > 200) {
+                const QImage seen = rig.onScreen(view);
+                const QImage drawn = view.renderImage(view.size(), rig.session.options().presenting ? 1.5 : 1, false);
+                const QRect middle = seen.rect().marginsRemoved({4, 40, 4, 4});
+                QCOMPARE_LT(test::meanDifference(seen.copy(middle), drawn.copy(middle)), 2.0);
+            }
+        }
+    }
+
+public:
+    static void initMain() { Rig::prepare(); }
+
+private slots:
+    void initTestCase() {
+        const Volume holes = test::withHoles(test::noiseVolume({31, 17, 9}, ValueType::Float32));
+        m_sources << test::writeVolume(m_folder, "holes.nrrd", test::withSpacing(holes, {0.5, 1, 3}))
+                  << test::writeVolume(m_folder, "picture.nrrd", test::noiseVolume({40, 25, 1}, ValueType::UInt8))
+                  << test::writeVolume(m_folder, "voxel.nrrd", test::constantVolume({1, 1, 1}, ValueType::Int32, 7))
+                  << m_folder.filePath("points.csv") << m_folder.filePath("cut.nrrd") << m_folder.filePath("gone.nii");
+        test::writeFile(m_folder.filePath("points.csv"), "x,y,z\n0,0,0\n9,4,2\n9,4,2\n3,8,5\n");
+        test::writeFile(m_folder.filePath("cut.nrrd"), test::contentsOf(m_folder.filePath("holes.nrrd")).left(900));
+    }
+
+    void pictureMatchesTheControlsAfterRandomUse() {
+        const int seed = setting("RAYSUM_MONKEY_SEED", 1);
+        const int checkCount = setting("RAYSUM_MONKEY_ACTIONS", 600) / actionsPerCheck;
+        for (int first = 0; first < checkCount; first += checksPerWindow) {
+            Rig rig(m_sources.first());
+            test::Monkey monkey(rig, 1000 * seed + first, m_sources, m_folder);
+            const auto play = [&](int actionCount) {
+                for (int action = 0; action < actionCount; ++action) {
+                    monkey.act();
+                }
+            };
+            for (int check = first; check < std::min(first + checksPerWindow, checkCount); ++check) {
+                play(actionsPerCheck);
+                comeToRest(rig);
+                checkControls(rig);
+                checkPictures(rig);
+                checkScreen(rig);
+                if (QTest::currentTestFailed()) {
+                    QFAIL(qPrintable(QString("at check %1, after: %2").arg(check).arg(monkey.trail())));
+                }
+            }
+            play(10); // So that the window closes with work in hand.
+            rig.window.close();
+            QVERIFY(QTest::qWaitFor([&] { return !rig.window.isVisible(); }, 60000));
+        }
+        const QStringList left =
+            QDir(m_folder.path()).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot);
+        const QRegularExpression whole(R"(^(saved\d(\.[a-z0-9]{3,4})?|[a-z]+\.(nrrd|csv))$)");
+        QCOMPARE(left.filter(whole), left);
+    }
+};
+
+QTEST_MAIN(MonkeyTest)
+#include "MonkeyTest.moc"
