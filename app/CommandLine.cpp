@@ -91,14 +91,14 @@ void checkBeam(const Invocation& invocation, const Options& options) {
 void checkCombination(const Invocation& invocation) {
     const Command command = invocation.command;
     const std::string_view name = commandSpec(command).name;
-    if (command == Command::Bench && !invocation.source.empty()) {
-        throw UsageError(formatted("bench makes its own volumes, and does not take '{}'", invocation.source));
+    const std::string_view operands = commandSpec(command).operands;
+    if (operands.empty() && !invocation.source.empty()) {
+        throw UsageError(formatted("{} reads no file, and does not take '{}'", name, invocation.source));
     }
-    if (command != Command::Viewer && command != Command::Bench && command != Command::Screenshot &&
-        command != Command::Movie && invocation.source.empty()) {
+    if (!operands.empty() && !operands.starts_with('[') && invocation.source.empty()) {
         throw UsageError(formatted("{} needs a SOURCE: a file, a folder or phantom:NAME", name));
     }
-    if (commandSpec(command).operands.ends_with("-o OUT") && !isGiven(invocation, "output")) {
+    if (operands.ends_with("-o OUT") && !isGiven(invocation, "output")) {
         throw UsageError(formatted("{} needs a file to write: -o OUT", name));
     }
     refuseTogether(invocation, "from", {"axis"});
@@ -230,7 +230,7 @@ std::string helpText(Command command) {
     const CommandSpec& spec = commandSpec(command);
     std::string text = formatted("usage: raysum {}{}{} [OPTION...]\n\n{}.\n", spec.name,
                                  spec.name.empty() || spec.operands.empty() ? "" : " ", spec.operands, spec.summary);
-    if (command != Command::Bench && command != Command::Grid) {
+    if (spec.operands.find("SOURCE") != std::string_view::npos) {
         text += "SOURCE is a volume file, a folder of slices, or phantom:NAME[:SIZE] (head, shepp-logan, bead).\n";
     }
     if (command == Command::Viewer || command == Command::Screenshot || command == Command::Movie) {

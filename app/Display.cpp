@@ -7,17 +7,25 @@
 #include <algorithm>
 #include <clocale>
 #include <cstdlib>
+#include <iostream>
 
 namespace raysum {
 namespace {
 
-constexpr const char* noDisplay = "cannot open a window: there is no display to connect to (try ./run, or xvfb-run)";
+constexpr const char* noDisplay = "cannot open a window: there is no display to connect to (try xvfb-run)";
+
+// Qt's message handler is a plain function.
+std::function<int()>& failedConnection() {
+    static std::function<int()> handler;
+    return handler;
+}
 
 // Where it cannot connect, Qt prints a page about plugins and aborts.
 void reportFailedConnection(QtMsgType type, const QMessageLogContext& /*context*/, const QString& /*message*/) {
     if (type == QtFatalMsg) {
-        printError(noDisplay);
-        std::_Exit(1);
+        const int status = failedConnection()();
+        std::cout.flush();
+        std::_Exit(status);
     }
 }
 
@@ -32,15 +40,13 @@ bool namesDisplay() {
 #endif
 }
 
-std::unique_ptr<QApplication> startGui() {
+std::unique_ptr<QApplication> connectToDisplay(std::function<int()> failed) {
     // Qt keeps both for as long as it runs. It sees none of the real arguments, since it would claim some of them.
     static int argumentCount = 1;
     static std::array<char, 7> name{"raysum"};
     static std::array<char*, 2> arguments{name.data(), nullptr};
 
-    if (!namesDisplay()) {
-        throw Error(noDisplay);
-    }
+    failedConnection() = std::move(failed);
     prepareOpenGl();
     const QtMessageHandler usual = qInstallMessageHandler(reportFailedConnection);
     auto application = std::make_unique<QApplication>(argumentCount, arguments.data());
@@ -51,7 +57,22 @@ std::unique_ptr<QApplication> startGui() {
     QApplication::setOrganizationName("Raysum");
     QApplication::setApplicationName("Raysum");
     QApplication::setApplicationVersion(RAYSUM_VERSION);
-    requireOpenGl();
+    QApplication::setDesktopFileName("raysum");
+    return application;
+}
+
+std::unique_ptr<QApplication> startGui() {
+    if (!namesDisplay()) {
+        throw Error(noDisplay);
+    }
+    auto application = connectToDisplay([] {
+        printError(noDisplay);
+        return 1;
+    });
+    if (!hasUsableOpenGl()) {
+        throw Error("this display has no OpenGL 3.2; install your graphics driver, or Mesa for software OpenGL "
+                    "(see raysum doctor)");
+    }
     return application;
 }
 

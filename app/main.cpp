@@ -24,29 +24,41 @@ void run(Invocation invocation) {
     const Options options = optionsOf(invocation);
     switch (invocation.command) {
     case Command::Viewer:
-        return runViewer(options);
+        runViewer(options);
+        break;
     case Command::Info:
-        return runInfo(options);
+        runInfo(options);
+        break;
     case Command::Project:
-        return runProject(options);
+        runProject(options);
+        break;
     case Command::Sinogram:
-        return runSinogram(options);
+        runSinogram(options);
+        break;
     case Command::Reconstruct:
-        return runReconstruct(options);
+        runReconstruct(options);
+        break;
     case Command::Remap:
-        return runRemap(options);
+        runRemap(options);
+        break;
     case Command::Grid:
-        return runGrid(options);
+        runGrid(options);
+        break;
     case Command::Stats:
-        return runStats(options);
+        runStats(options);
+        break;
     case Command::Screenshot:
-        return runScreenshot(options);
+        runScreenshot(options);
+        break;
     case Command::Movie:
-        return runMovie(options);
+        runMovie(options);
+        break;
     case Command::Bench:
-        return runBench(options);
-    default:
-        throw std::logic_error("the command has no code");
+        runBench(options);
+        break;
+    case Command::Doctor:
+        runDoctor(options);
+        break;
     }
 }
 

@@ -1,6 +1,7 @@
 #include "gpu/Device.h"
 
 #include "core/Formatted.h"
+#include "gpu/CudaFacts.h"
 #include "gpu/CudaProjector.h"
 #include "gpu/kernels/DisplayPixels.h"
 #include "gpu/runtime/Check.h"
@@ -12,35 +13,58 @@ std::string versionText(int version) {
     return formatted("{}.{}", version / 1000, version % 1000 / 10);
 }
 
-std::string reasonFor(cudaError_t status) {
-    int driver = 0;
-    if (!gpu::succeeded(cudaDriverGetVersion(&driver)) || driver == 0 || status == cudaErrorStubLibrary) {
-        return "no NVIDIA driver is installed";
+int driverVersion() {
+    int version = 0;
+    return gpu::succeeded(cudaDriverGetVersion(&version)) ? version : 0;
+}
+
+CudaFacts obstacleOf(cudaError_t status) {
+    using enum CudaObstacle;
+    if (driverVersion() == 0 || status == cudaErrorStubLibrary) {
+        return {NoDriver, "no NVIDIA driver is installed"};
     }
     switch (status) {
     case cudaErrorInsufficientDriver:
     case cudaErrorUnsupportedPtxVersion:
-        return formatted("the NVIDIA driver is too old: it offers CUDA {}, and Raysum was built with {}",
-                         versionText(driver), versionText(CUDART_VERSION));
+        return {OldDriver, formatted("the NVIDIA driver is too old: it offers CUDA {}, and Raysum was built with {}",
+                                     versionText(driverVersion()), versionText(CUDART_VERSION))};
     case cudaErrorNoDevice:
-        return "the NVIDIA driver finds no GPU";
+        return {NoDevice, "the NVIDIA driver finds no GPU"};
     case cudaErrorNoKernelImageForDevice:
     case cudaErrorInvalidDeviceFunction:
-        return "this copy of Raysum has no kernels for this GPU: build it with -DCMAKE_CUDA_ARCHITECTURES=native";
+        return {NoKernels,
+                "this copy of Raysum has no kernels for this GPU: build it with -DCMAKE_CUDA_ARCHITECTURES=native"};
     default:
-        return formatted("the GPU did not start: {}", cudaGetErrorString(status));
+        return {Failure, formatted("the GPU did not start: {}", cudaGetErrorString(status))};
     }
 }
 
-} // namespace
-
-std::optional<std::string> whyNoCuda() {
+CudaFacts start() {
     int deviceCount = 0;
     cudaError_t status = cudaGetDeviceCount(&deviceCount);
     if (status == cudaSuccess) {
         status = gpu::loadDisplayKernel();
     }
-    return gpu::succeeded(status) ? std::nullopt : std::optional(reasonFor(status));
+    return gpu::succeeded(status) ? CudaFacts() : obstacleOf(status);
+}
+
+} // namespace
+
+std::optional<std::string> whyNoCuda() {
+    const CudaFacts facts = start();
+    return facts.obstacle ? std::optional(facts.reason) : std::nullopt;
+}
+
+CudaFacts cudaFacts() {
+    CudaFacts facts = start();
+    if (facts.obstacle != CudaObstacle::NoDriver) {
+        facts.offered = versionText(driverVersion());
+    }
+    if (cudaDeviceProp device{}; gpu::succeeded(cudaGetDeviceProperties(&device, 0))) {
+        facts.device = formatted("{}, sm_{}{}, {} MiB", std::string(std::data(device.name)), device.major, device.minor,
+                                 device.totalGlobalMem >> 20U);
+    }
+    return facts;
 }
 
 std::string gpu::deviceName() {

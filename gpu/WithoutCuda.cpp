@@ -1,6 +1,7 @@
 // The whole layer in a build with RAYSUM_CUDA=OFF.
 
 #include "core/Error.h"
+#include "gpu/CudaFacts.h"
 #include "gpu/CudaProjector.h"
 #include "gpu/InteropTexture.h"
 
@@ -13,6 +14,10 @@ constexpr const char* reason = "this copy of Raysum was built without CUDA";
 
 std::optional<std::string> whyNoCuda() {
     return reason;
+}
+
+CudaFacts cudaFacts() {
+    return {CudaObstacle::NotBuilt, reason};
 }
 
 CudaDevice::CudaDevice(std::optional<std::size_t> /*limitBytes*/) {}

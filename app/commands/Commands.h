@@ -17,5 +17,6 @@ void runStats(const Options& options);
 void runScreenshot(const Options& options);
 void runMovie(const Options& options);
 void runBench(const Options& options);
+void runDoctor(const Options& options);
 
 } // namespace raysum

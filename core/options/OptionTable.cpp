@@ -309,7 +309,7 @@ void addRunOptions(std::vector<OptionSpec>& table) {
     Group{table, {Viewer, Stats, Project, Sinogram, Remap, Grid, Screenshot, Bench}}.add(
         "device-memory", &Options::deviceMemoryMib, codec::integer("MIB", 1, largestIndex),
         "The most GPU memory to use; a larger volume is streamed");
-    Group{table, {Info, Stats, Project, Sinogram, Remap, Grid, Screenshot, Bench}}.add(
+    Group{table, {Info, Stats, Project, Sinogram, Remap, Grid, Screenshot, Bench, Doctor}}.add(
         "json", &Options::json, codec::flag(), "Print one JSON object");
     Group{table, {Project, Sinogram, Remap, Grid, Screenshot}}.add("output", &Options::output, codec::text("OUT"),
                                                                    "The file to write; its extension picks the format");
@@ -327,6 +327,7 @@ constexpr auto commandSpecs = std::to_array<CommandSpec>({
     {Screenshot, "screenshot", "[SOURCE] -o OUT", "Draw the window, or one of its views, into a picture"},
     {Movie, "movie", "[SOURCE] -o OUT", "Record a sweep of the window, or of one of its views"},
     {Bench, "bench", "", "Time the projector and check its results"},
+    {Doctor, "doctor", "", "Say which GPU, driver and display path were found, and what to try"},
 });
 
 } // namespace

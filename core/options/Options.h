@@ -19,7 +19,8 @@ enum class Command : std::uint8_t {
     Remap,
     Grid,
     Reconstruct,
-    Movie
+    Movie,
+    Doctor
 };
 
 enum class ViewName : std::uint8_t { Projection, Sinogram, Slice, Volume, Window, Reconstruction };

@@ -1,6 +1,5 @@
 #include "ui/canvas/Canvas.h"
 
-#include "core/Error.h"
 #include "ui/canvas/Studio.h"
 
 #include <rhi/qrhi.h>
@@ -21,11 +20,9 @@ void prepareOpenGl() {
     QSurfaceFormat::setDefaultFormat(format);
 }
 
-void requireOpenGl() {
+bool hasUsableOpenGl() {
     QOpenGLContext context;
-    if (!context.create() || context.format().version() < std::pair(3, 2)) {
-        throw Error("this display has no OpenGL 3.2; install your graphics driver, or Mesa for software OpenGL");
-    }
+    return context.create() && context.format().version() >= std::pair(3, 2);
 }
 
 struct Canvas::Layers {

@@ -10,8 +10,8 @@ namespace raysum {
 /// Chooses the OpenGL that canvases need. Call it before QApplication exists.
 void prepareOpenGl();
 
-/// Throws Error, naming the cause, where canvases cannot work. Call it after QApplication exists.
-void requireOpenGl();
+/// Whether canvases can work. Call it after QApplication exists.
+bool hasUsableOpenGl();
 
 /// Shows a stage, drawn by VTK, under an overlay. All canvases of a window draw in that window's own OpenGL context,
 /// because changing contexts costs more than the drawing does.

@@ -1,5 +1,6 @@
 #include "ui/lessons/LessonBar.h"
 #include "ui/menus/Menus.h"
+#include "ui/system/SystemDialog.h"
 
 #include <QApplication>
 #include <QDialog>
@@ -86,6 +87,7 @@ void addHelpMenu(MainWindow& window) {
     lessons.add(QObject::tr("&Previous Lesson"), Qt::Key_PageUp, [&bar] { bar.step(-1); });
     help->addSeparator();
     help->addAction(QObject::tr("&Keys and Mouse"), Qt::Key_F1, &window, [&window] { showShortcuts(window); });
+    help->addAction(QObject::tr("&System"), &window, [&window] { showSystemDialog(window, window.session()); });
     help->addAction(QObject::tr("&About Raysum"), &window, [&window] {
         QMessageBox::about(
             &window, QObject::tr("About Raysum"),

@@ -1,0 +1,63 @@
+#include "ui/system/SystemDialog.h"
+
+#include "ui/system/Diagnosis.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QFontDatabase>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QVBoxLayout>
+#include <QtConcurrentRun>
+
+namespace raysum {
+namespace {
+
+Diagnosis diagnoseSession(SystemFacts facts, const Session& session) {
+    facts.graphics = graphicsFacts(!facts.cuda.obstacle);
+    Diagnosis found = diagnose(facts);
+    const Picture* shown = session.pictures().picture(PictureKind::Projection);
+    if (shown == nullptr || shown->preview || session.pictures().displayPath() == found.path) {
+        return found;
+    }
+    found.path = session.pictures().displayPath();
+    if (shown->backend == Backend::Cuda) {
+        found.reasons << QObject::tr("This volume is streamed through the GPU, or a texture could not be filled.");
+    } else {
+        found.backend = "cpu";
+        found.reasons << (session.options().backend == Backend::Cpu
+                              ? QObject::tr("Raysum was started with --backend cpu.")
+                              : QObject::tr("The GPU failed or was too small for this volume, and the CPU took over."));
+    }
+    return found;
+}
+
+} // namespace
+
+void showSystemDialog(QWidget& parent, const Session& session) {
+    QDialog dialog(&parent);
+    dialog.setWindowTitle(QObject::tr("System"));
+    auto* report = new QPlainTextEdit;
+    report->setAccessibleName(dialog.windowTitle());
+    report->setPlaceholderText(QObject::tr("Looking…"));
+    report->setReadOnly(true);
+    report->setLineWrapMode(QPlainTextEdit::NoWrap);
+    report->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    QtConcurrent::run(computingFacts).then(report, [report, &session](const SystemFacts& facts) {
+        report->setPlainText(diagnoseSession(facts, session).text());
+    });
+
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    QObject::connect(buttons->addButton(QObject::tr("Copy"), QDialogButtonBox::ActionRole), &QPushButton::clicked,
+                     report, [report] { QApplication::clipboard()->setText(report->toPlainText()); });
+    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+    auto* column = new QVBoxLayout(&dialog);
+    column->addWidget(report);
+    column->addWidget(buttons);
+    dialog.resize(report->fontMetrics().horizontalAdvance('0') * 104, report->fontMetrics().lineSpacing() * 18);
+    dialog.exec();
+}
+
+} // namespace raysum
