@@ -38,17 +38,15 @@ public:
           m_streamer(m_pools, std::min(roomBytes / 5 * 2, mostStreamingBytes)) {}
 
     std::shared_ptr<const Result> project(const Request& request, const Progress& progress) override {
-        const std::size_t resultBytes =
-            byteCountOf(resultShape(m_volume, request), bytesPerValue(resultType(m_volume, request)));
-        if (m_resident && resultBytes <= m_mostResultBytes) {
-            return projectResident(request, progress);
+        try {
+            return projectOnce(request, progress);
+        } catch (const OutOfDeviceMemory&) {
+            // The room for requests was reckoned before any selection had its copy.
+            if (std::erase_if(m_measureCache.copies, [](const auto& copy) { return copy.use_count() == 1; }) == 0) {
+                throw;
+            }
         }
-        if (beamKindOf(request) == BeamKind::Cone) {
-            throw OutOfDeviceMemory("A cone beam needs the whole volume and its result in the GPU's memory, and they "
-                                    "do not fit. Use --downsample, --beam fan or --backend cpu.");
-        }
-        restrictHostVoxels();
-        return std::make_shared<HostResult>(projectStreamed(request, progress));
+        return projectOnce(request, progress);
     }
 
     std::unique_ptr<Measurer> makeMeasurer() override {
@@ -76,6 +74,20 @@ public:
     [[nodiscard]] std::string deviceName() const override { return m_deviceName; }
 
 private:
+    std::shared_ptr<const Result> projectOnce(const Request& request, const Progress& progress) {
+        const std::size_t resultBytes =
+            byteCountOf(resultShape(m_volume, request), bytesPerValue(resultType(m_volume, request)));
+        if (m_resident && resultBytes <= m_mostResultBytes) {
+            return projectResident(request, progress);
+        }
+        if (beamKindOf(request) == BeamKind::Cone) {
+            throw OutOfDeviceMemory("A cone beam needs the whole volume and its result in the GPU's memory, and they "
+                                    "do not fit. Use --downsample, --beam fan or --backend cpu.");
+        }
+        restrictHostVoxels();
+        return std::make_shared<HostResult>(projectStreamed(request, progress));
+    }
+
     /// Put off until they are needed, which is seldom where the device has its own copy.
     void restrictHostVoxels() {
         m_volume = restrictedCopy(m_volume, m_restriction, ignoreProgress);

@@ -2,9 +2,9 @@
 
 #include "core/Error.h"
 #include "core/Formatted.h"
+#include "core/work/FreeMemory.h"
 #include "io/LoadVolume.h"
 #include "io/points/PointFile.h"
-#include "io/reading/FreeMemory.h"
 #include "io/reading/NamedErrors.h"
 
 namespace raysum {

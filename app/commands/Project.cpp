@@ -5,17 +5,15 @@
 #include "app/commands/Commands.h"
 #include "app/commands/Output.h"
 #include "core/Error.h"
-#include "core/Formatted.h"
 #include "core/measure/CpuMeasurer.h"
-#include "core/measure/StoredSelection.h"
+#include "core/measure/Region.h"
 #include "core/options/Setup.h"
-#include "core/reconstruction/Reconstruct.h"
+#include "core/reconstruction/Faults.h"
 #include "io/LoadErrors.h"
 #include "io/LoadMask.h"
 #include "io/OpenSource.h"
 #include "io/SaveValues.h"
 #include "io/SlabProjector.h"
-#include "io/reading/FreeMemory.h"
 #include "ui/model/PictureMaker.h"
 #include "ui/picture/Colouring.h"
 #include "ui/picture/SaveImage.h"
@@ -80,18 +78,6 @@ Engine engineFor(VolumeSource& source, const BackendChoice& choice, const SliceO
     }
 }
 
-/// The selected voxels become the volume itself, so that they also hold where the CPU takes over from the GPU.
-Volume selectedVolume(const Options& options, const BackendChoice& choice, const Engine::Warn& warn) {
-    const Volume volume = openSource(options.source, choice, ignoreProgress).volume;
-    const Selection selection = loadSelection(options, volume, warn);
-    const auto bytesPerVoxel = static_cast<std::int64_t>(bytesPerValue(exactFloatType(volume.voxels.type())));
-    if (selection != Selection{} && volume.voxels.count() * bytesPerVoxel > freeMemoryBytes()) {
-        throw Error(options.source.path + ": --above, --below and --mask need a copy of the volume, which does not fit "
-                                          "in the free memory; read less with --crop or --downsample");
-    }
-    return restrictedCopy(volume, selection, ignoreProgress);
-}
-
 void run(const Options& options, PictureKind kind) {
     std::vector<std::string> extensions = valueFileExtensions();
     extensions.emplace_back(".png");
@@ -108,23 +94,24 @@ void run(const Options& options, PictureKind kind) {
             printWarning(warnings.emplace_back(message));
         }
     };
-    const bool selects = options.above || options.below || !options.maskPath.empty();
-    const SliceObserver upload = selects ? SliceObserver() : choice.expectVolume();
+    const SliceObserver upload = selects(options) ? SliceObserver() : choice.expectVolume();
     std::optional<VolumeSource> source;
-    Engine engine = selects || needsRegridding(options.source)
-                        ? Engine(selectedVolume(options, choice, warn), choice, warn)
+    Engine engine = selects(options) || needsRegridding(options.source)
+                        ? Engine(openSource(options.source, choice, ignoreProgress).volume, choice, warn)
                         : engineFor(source.emplace(options.source, ignoreProgress), choice, upload, warn);
-    const Volume volume = engine.volume();
-    std::ranges::for_each(volume.warnings, warn);
+    std::ranges::for_each(engine.volume().warnings, warn);
 
-    const Setup setup = resolve(options, volume);
+    const Setup setup = resolve(options, engine.volume());
     if (!setup.note.empty()) {
         warn(setup.note);
     }
-    if (options.faults.deadBin >= setup.detector.binCount) {
-        throw UsageError(formatted("--dead-bin {} lies outside the detector, which has {} bins (counted from 0)",
-                                   *options.faults.deadBin, setup.detector.binCount));
+    requireOnDetector(options.faults, setup.detector);
+    if (selects(options)) {
+        // The selected voxels become the volume itself, so that they also hold where the CPU takes over from the GPU.
+        const Selection selection = loadSelection(options, engine.volume(), warn);
+        engine = Engine(restrictedCopy(engine.volume(), selection, ignoreProgress), choice, warn);
     }
+    const Volume volume = engine.volume();
     const Request request = kind == PictureKind::Sinogram ? setup.sinogramRequest() : setup.projectionRequest();
 
     const PictureOrder order{.kind = kind, .request = request, .side = setup.side, .faults = options.faults};

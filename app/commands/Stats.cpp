@@ -5,8 +5,8 @@
 #include "core/Formatted.h"
 #include "core/NumberText.h"
 #include "core/measure/Measurer.h"
+#include "core/measure/Region.h"
 #include "core/measure/StoredSelection.h"
-#include "core/options/Setup.h"
 #include "io/AtomicFile.h"
 #include "io/LoadMask.h"
 #include "io/OpenSource.h"
@@ -22,19 +22,6 @@ struct Report {
     std::optional<double> rayVarianceTotal;
     Backend backend = Backend::Cpu;
 };
-
-Selection inRegion(Selection selection, const Options& options, const Volume& volume) {
-    const Setup setup = resolve(options, volume);
-    selection.box = options.box;
-    if (setup.axis && options.slab) {
-        IndexRange& range = selection.box.emplace(options.box.value_or(wholeBox(volume.size())))[*setup.axis];
-        range = {std::max(range.begin, setup.slab.begin), std::min(range.end, setup.slab.end)};
-    }
-    if (setup.depthMm) {
-        selection.layer = {setup.rayDirection, *setup.depthMm};
-    }
-    return selection;
-}
 
 void savePoints(const std::string& path, Measurer& measurer, const Selection& selection, const Volume& volume) {
     const Size3 size = volume.size();
@@ -137,7 +124,9 @@ void runStats(const Options& options) {
     const OpenedSource opened = openSource(options.source, choice, ignoreProgress);
     const Volume& volume = opened.volume;
     std::ranges::for_each(volume.warnings, warn);
-    const Selection selection = inRegion(loadSelection(options, volume, warn), options, volume);
+    Selection selection = loadSelection(options, volume, warn);
+    selection.box = options.box;
+    selection = withinSlab(selection, resolve(options, volume), volume.size());
 
     Report report;
     Engine(volume, choice, warn).use(ignoreProgress, [&](Projector& projector) {

@@ -1,9 +1,11 @@
 #include "core/measure/CpuMeasurer.h"
 
+#include "core/Error.h"
 #include "core/cpu/Chunks.h"
 #include "core/cpu/CpuProjector.h"
 #include "core/measure/Runs.h"
 #include "core/measure/StoredSelection.h"
+#include "core/work/FreeMemory.h"
 
 #include <mutex>
 
@@ -170,8 +172,13 @@ Volume restrictedCopy(const Volume& volume, const Selection& selection, const Pr
     }
     const Walk walk(volume, selection);
     const bool hasGaps = selection.box || selection.layer || walk.taskCount() == 0;
+    const ValueType type = exactFloatType(volume.voxels.type());
+    if (volume.voxels.count() * static_cast<std::int64_t>(bytesPerValue(type)) > freeMemoryBytes()) {
+        throw Error(volume.name + ": projecting a selection needs a copy of the volume, which does not fit in the "
+                                  "free memory; read less with --crop or --downsample");
+    }
     Volume copy = volume;
-    copy.voxels = Array(volume.voxels.shape(), exactFloatType(volume.voxels.type()));
+    copy.voxels = Array(volume.voxels.shape(), type);
     if (copy.voxels.type() == ValueType::Float32) {
         copySelected(walk, copy.voxels.as<float>(), hasGaps, progress);
     } else {

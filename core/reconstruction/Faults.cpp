@@ -1,5 +1,8 @@
+#include "core/reconstruction/Faults.h"
+
+#include "core/Error.h"
+#include "core/Formatted.h"
 #include "core/cpu/Chunks.h"
-#include "core/reconstruction/Reconstruct.h"
 #include "core/reconstruction/Rows.h"
 
 #include <cmath>
@@ -121,6 +124,13 @@ Array asScanned(const Array& values, const Request& request, const Faults& fault
         return values;
     }
     return withFaults(values, faults, sinogram->reduction.mode == Mode::Xray, sinogram->slices.begin);
+}
+
+void requireOnDetector(const Faults& faults, const Detector& detector) {
+    if (faults.deadBin && *faults.deadBin >= detector.binCount) {
+        throw UsageError(formatted("--dead-bin {} lies outside the detector, which has {} bins (counted from 0)",
+                                   *faults.deadBin, detector.binCount));
+    }
 }
 
 } // namespace raysum

@@ -48,12 +48,4 @@ std::unique_ptr<BackProjector> backProjectorOf(Projector& projector);
 
 std::unique_ptr<BackProjector> makeCpuBackProjector();
 
-/// Adds seeded photon noise, and sets the dead bin to 0; axisErrorBins is the caller's. Takes any mode's sinogram:
-/// `transmission` says that it is an X-ray's. Otherwise the thickest ray is taken to attenuate by e^-4.
-/// Each slice of a stack is treated alone, and gets the noise of its number, counted from `firstSlice`.
-Array withFaults(const Array& sinogram, const Faults& faults, bool transmission, std::int64_t firstSlice = 0);
-
-/// The same for the result of a request. Only a sinogram has faults.
-Array asScanned(const Array& values, const Request& request, const Faults& faults);
-
 } // namespace raysum

@@ -4,11 +4,11 @@
 #include "core/Formatted.h"
 #include "core/cpu/Chunks.h"
 #include "core/phantoms/Phantoms.h"
+#include "core/work/FreeMemory.h"
 #include "io/formats/Format.h"
 #include "io/points/Fields.h"
 #include "io/points/Layout.h"
 #include "io/reading/Decompression.h"
-#include "io/reading/FreeMemory.h"
 #include "io/reading/Wording.h"
 
 #include <QStringDecoder>

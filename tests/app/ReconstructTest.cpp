@@ -1,3 +1,4 @@
+#include "core/reconstruction/Faults.h"
 #include "io/LoadVolume.h"
 #include "io/SaveValues.h"
 #include "tests/support/Blobs.h"

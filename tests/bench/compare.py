@@ -64,6 +64,8 @@ def run_raysum(arguments: argparse.Namespace) -> dict[str, Any]:
 def median_ms(call: Callable[[], object], backend: str) -> float:
     """By the rule of `raysum bench`: the first call warms up, unless it takes all the time."""
     wait = wait_for_gpu if backend == "cuda" else lambda: None
+    if backend == "cuda":
+        call()  # It may compile its kernel.
     wait()
     deadline = time.perf_counter() + MAX_SECONDS
     times: list[float] = []

@@ -2,6 +2,7 @@
 
 #include "core/Error.h"
 #include "core/reconstruction/AngleWeights.h"
+#include "core/reconstruction/Faults.h"
 #include "core/reconstruction/FindCentre.h"
 #include "tests/support/Blobs.h"
 #include "tests/support/Reference.h"

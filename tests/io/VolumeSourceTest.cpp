@@ -1,7 +1,7 @@
 #include "io/VolumeSource.h"
 
+#include "core/work/FreeMemory.h"
 #include "io/LoadErrors.h"
-#include "io/reading/FreeMemory.h"
 #include "tests/io/GermanLocale.h"
 #include "tests/io/PictureFiles.h"
 #include "tests/io/Scratch.h"

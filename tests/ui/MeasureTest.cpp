@@ -1,6 +1,7 @@
 #include "tests/support/Volumes.h"
 #include "tests/ui/support/Program.h"
 #include "tests/ui/support/Rig.h"
+#include "ui/model/Cropping.h"
 #include "ui/panels/RangeBar.h"
 
 #include <QClipboard>
@@ -103,6 +104,10 @@ private slots:
         rig.choose("collisions", static_cast<int>(Collisions::Count));
         QCOMPARE(projected(rig, 1), 2 * 8);
         rig.type("bin", "1");
+        QCOMPARE(projected(rig, 1), 40);
+        rig.type("bin", "2");
+        rig.settle();
+        edit::openWhole(rig.session);
         QCOMPARE(projected(rig, 1), 40);
     }
 

@@ -63,6 +63,32 @@ private slots:
         rig.type("sourceDistance", "10");
         QVERIFY(rig.find<QLabel>("message").text().contains("source"));
         QCOMPARE(rig.session.setup().beam.sourceMm, 70);
+
+        // Larger voxels would put the source inside the volume, which shows only when that has been read again.
+        rig.session.change([](Options& options) { options.source.spacingMm = Vec3{9, 9, 9}; });
+        rig.settle();
+        QVERIFY(!rig.session.options().source.spacingMm);
+        QCOMPARE(rig.session.volume().spacingMm().x, 1);
+    }
+
+    void xrayLooksLikeFilmAndHoldsStillWhenLocked() {
+        Rig rig("phantom:head:64");
+        rig.choose("mode", static_cast<int>(Mode::Xray));
+        rig.settle();
+        PictureView& view = rig.view(ViewName::Projection);
+        const QImage automatic = view.renderImage({64, 64}, 1, true);
+        const int brain = qGray(automatic.pixel(28, 16)); // It lets about 3% through, and would be white.
+        QVERIFY2(brain > 80 && brain < 200, qPrintable(QString::number(brain)));
+        rig.click("lock");
+        QCOMPARE(view.renderImage({64, 64}, 1, true), automatic);
+    }
+
+    void volumeIsRenderedWhileTheSweepPlays() {
+        Rig rig("phantom:head:64");
+        rig.session.setPlaying(true);
+        QSignalSpy rendered(&rig.window.views().view(ViewName::Volume), SIGNAL(volumeRendered()));
+        rig.session.change([](Options& options) { options.camera.zoom = 2; });
+        QVERIFY(rendered.wait(60000));
     }
 
     void reconstructionBuildsUpAndEveryFaultHarmsIt() {
@@ -120,12 +146,24 @@ private slots:
         QVERIFY(rig.session.isPlaying() && rig.window.isFullScreen() && !rig.find("alongX").isVisible());
         rig.press(Qt::Key_Space);
         rig.settle();
+        QCOMPARE(rig.window.views().width(), rig.window.width());
         PictureView& slice = rig.view(ViewName::Slice);
         rig.click(slice, 1.5 * slice.viewport().toScreen({24, 20}));
         QCOMPARE_LT(std::abs(rig.session.options().point->x - 24), 0.5);
         rig.press(Qt::Key_Escape);
         rig.press(Qt::Key_Escape);
         QVERIFY(!rig.window.isFullScreen() && rig.find("alongX").isVisible());
+    }
+
+    void movieKeepsItsContrastAndSparesItsSource() {
+        const QTemporaryDir folder;
+        const QString movie = "raysum movie %1 --view projection --plain --size 40x40 --angles 2 --window 0:1e9 -o f";
+        QCOMPARE(test::runLine(folder, movie.arg("phantom:bead:16")).errors, "");
+        const QString frame = QDir(folder.filePath("f")).entryInfoList({"*.png"}).last().filePath();
+        QImage black(40, 40, QImage::Format_RGB32);
+        black.fill(Qt::black);
+        QCOMPARE(test::meanDifference(QImage(frame).copy(0, 10, 40, 20), black.copy(0, 10, 40, 20)), 0);
+        QVERIFY(test::runLine(folder, movie.arg("f")).errors.contains("is the source"));
     }
 
     void movieHasAFrameForEachAngleOrLeavesNothing() {

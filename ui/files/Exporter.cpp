@@ -135,6 +135,7 @@ Call Exporter::screenshotCall(const Options& choice) const {
     if (options.depthMm && !options.projectionLook.window && projection != nullptr) {
         // A slab's automatic contrast comes from the angle at which it was set.
         options.projectionLook.window = projection->distribution->autoWindow();
+        options.projectionLook.shading.logarithmic |= options.mode == Mode::Xray;
     }
     return withBackendInUse({Command::Screenshot, options});
 }
@@ -192,7 +193,7 @@ void Exporter::askToExportValues(ViewName view) {
 void Exporter::copyValuesCommand(ViewName view) {
     if (view == ViewName::Reconstruction) {
         m_session.report(Severity::Note,
-                         tr("This takes two commands: copy the sinogram's, and give its result to raysum reconstruct"));
+                         tr("This takes two commands: raysum sinogram, with parallel sums, and raysum reconstruct"));
         return;
     }
     Call call = withBackendInUse(valuesCall(m_session.options(), m_session.setup(), view));

@@ -2,6 +2,7 @@
 
 #include "core/display/Slab.h"
 #include "io/VolumeSource.h"
+#include "ui/model/StaleLooks.h"
 
 #include <algorithm>
 #include <cmath>
@@ -19,7 +20,7 @@ void forgetPlaces(Options& options) {
     options.box.reset();
     options.isocentre.reset();
     options.faults.deadBin.reset();
-    for (const ViewName view : pictureViews) {
+    for (const ViewName view : viewsWithLooks) {
         options.look(view).line.reset();
         options.look(view).zoom = {};
     }
@@ -62,6 +63,7 @@ void cropToBox(Session& session) {
 void openWhole(Session& session) {
     SourceOptions source = session.options().source;
     source.crop.reset();
+    source.bin = 1;
     source.downsample = 1;
     session.open(withSource(session.options(), source));
 }
@@ -81,7 +83,7 @@ Options onAnotherGrid(Options options, const SourceOptions& source) {
     options.above.reset();
     options.below.reset();
     options.maskPath.clear();
-    for (const ViewName view : pictureViews) {
+    for (const ViewName view : viewsWithLooks) {
         if (Look& look = options.look(view); !look.locked) {
             look.window.reset();
         }
@@ -91,7 +93,8 @@ Options onAnotherGrid(Options options, const SourceOptions& source) {
 }
 
 Options withSource(Options options, const SourceOptions& source) {
-    if (options.source.crop != source.crop || options.source.downsample != source.downsample) {
+    if (options.source.crop != source.crop || options.source.downsample != source.downsample ||
+        options.source.bin != source.bin) {
         forgetPlaces(options);
     }
     options.source = source;

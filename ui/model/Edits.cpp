@@ -2,6 +2,7 @@
 
 #include "core/NumberText.h"
 #include "core/display/Slab.h"
+#include "ui/model/StaleLooks.h"
 
 #include <algorithm>
 #include <cmath>
@@ -192,7 +193,7 @@ void clearMarks(Session& session) {
         options.point.reset();
         options.rayMm.reset();
         options.box.reset();
-        for (const ViewName view : pictureViews) {
+        for (const ViewName view : viewsWithLooks) {
             options.look(view).line.reset();
         }
     });
@@ -211,7 +212,15 @@ void zoomCamera(Session& session, double factor) {
 }
 
 void changeLook(Session& session, ViewName view, const std::function<void(Look&)>& change) {
-    session.change([&](Options& options) { change(options.look(view)); });
+    session.change([&](Options& options) {
+        Look& look = options.look(view);
+        const bool hadWindow = look.window.has_value();
+        change(look);
+        // An X-ray's automatic contrast is logarithmic, and should not jump when the user takes it over.
+        if (showsXray(options, view) && hadWindow != look.window.has_value()) {
+            look.shading.logarithmic = !hadWindow;
+        }
+    });
 }
 
 void setWindow(Session& session, ViewName view, const Interval& window) {

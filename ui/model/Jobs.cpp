@@ -27,10 +27,14 @@ void Jobs::submit(int channel, Urgency urgency, const QString& title, Work work)
         } catch (const std::exception& error) {
             delivery = failure(QString::fromUtf8(error.what()));
         }
-        post(channel, number, [this, number, delivery = std::move(delivery)](Channel& state) {
+        post(channel, number, [this, channel, number, delivery = std::move(delivery)](Channel& state) {
             state.settled = number;
             state.started.reset();
-            delivery();
+            try {
+                delivery();
+            } catch (const std::exception& error) { // Qt's event loop lets none through.
+                emit failed(channel, QString::fromUtf8(error.what()), std::current_exception());
+            }
             emit finished();
         });
     });

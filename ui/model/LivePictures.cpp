@@ -64,6 +64,7 @@ void LivePictures::follow(const std::vector<PictureOrder>& orders) {
         if (std::ranges::count(orders, kind, &PictureOrder::kind) == 0) {
             m_jobs.cancel(static_cast<int>(kind));
             m_orders.erase(kind);
+            m_previewed.erase(kind);
             m_pictures.erase(kind);
         }
     }

@@ -2,6 +2,7 @@
 
 #include "core/projection/HostResult.h"
 #include "core/projection/ValueRule.h"
+#include "core/reconstruction/Faults.h"
 
 #include <algorithm>
 #include <cmath>
@@ -110,7 +111,10 @@ Array LiveReconstruction::upTo(std::int64_t rowCount, BackProjector& backProject
         std::ranges::transform(m_partial, more.as<float>(), m_partial.begin(), std::plus());
         m_partialRows = rowCount;
     }
-    return mapped(m_scan->complete, [this](float, std::size_t index) { return m_partial[index]; });
+    // Unfiltered rows are averaged, so the first smears are as bright as the finished blur.
+    const auto rowsInAll = static_cast<float>(m_scan->geometry.anglesDeg.size());
+    const float gain = m_scan->geometry.filter == Filter::None ? rowsInAll / static_cast<float>(rowCount) : 1;
+    return mapped(m_scan->complete, [&](float, std::size_t index) { return gain * m_partial[index]; });
 }
 
 } // namespace raysum

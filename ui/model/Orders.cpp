@@ -26,7 +26,7 @@ Request parallelSums(Options options, const Setup& setup, const Volume& volume) 
 std::vector<PictureOrder> ordersFor(const Options& options, const Setup& setup, const Volume& volume,
                                     const Selection& selection, bool playing) {
     const Selection projected = options.tintOnly ? Selection() : selection;
-    const Faults faults = options.faults.photons || options.faults.deadBin ? options.faults : Faults();
+    Faults faults = options.faults.photons || options.faults.deadBin ? options.faults : Faults();
     std::vector<PictureOrder> orders{
         {.kind = PictureKind::Projection,
          .request = setup.projectionRequest(),
@@ -38,8 +38,13 @@ std::vector<PictureOrder> ordersFor(const Options& options, const Setup& setup, 
     if (options.reconstructs) {
         const std::int64_t rowCount = playing || options.buildsUp ? sweepRow(setup.anglesDeg, setup.angleDeg).index + 1
                                                                   : std::ssize(setup.anglesDeg);
+        const Request sums = parallelSums(options, setup, volume);
+        if (faults.deadBin) { // A fan's detector has more bins.
+            faults.deadBin =
+                *faults.deadBin * std::get<SinogramRequest>(sums).detector.binCount / setup.detector.binCount;
+        }
         orders.push_back({.kind = PictureKind::Reconstruction,
-                          .request = parallelSums(options, setup, volume),
+                          .request = sums,
                           .selection = projected,
                           .rebuild = {options.filter, options.showsDifference, rowCount},
                           .faults = faults});

@@ -3,6 +3,7 @@
 #include "core/display/Preview.h"
 #include "core/options/Setup.h"
 #include "core/projection/HostResult.h"
+#include "core/reconstruction/Faults.h"
 
 #include <QElapsedTimer>
 

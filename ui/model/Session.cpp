@@ -1,10 +1,10 @@
 #include "ui/model/Session.h"
 
 #include "core/Error.h"
+#include "core/reconstruction/Faults.h"
 #include "io/AtomicFile.h"
 #include "io/LoadMask.h"
 #include "io/OpenSource.h"
-
 #include "ui/model/Cropping.h"
 #include "ui/model/Orders.h"
 #include "ui/model/StaleLooks.h"
@@ -18,6 +18,12 @@ namespace {
 constexpr int loadChannel = -1;
 constexpr int sceneChannel = -2;
 constexpr int maskChannel = -3;
+
+void keepOnDetector(Faults& faults, const Detector& detector) {
+    if (faults.deadBin) {
+        faults.deadBin = std::min(*faults.deadBin, detector.binCount - 1);
+    }
+}
 
 } // namespace
 
@@ -64,7 +70,7 @@ void Session::open(const Options& options) {
                        const OpenedSource opened = openSource(options.source, m_backend, progress);
                        const Volume& volume = opened.volume;
                        // Options that do not fit fail here, before anything changes.
-                       (void)resolve(withViewerDefaults(options, volume), volume);
+                       requireOnDetector(options.faults, resolve(withViewerDefaults(options, volume), volume).detector);
                        return [this, volume, options, upload = opened.upload] {
                            m_upload = upload;
                            adopt(volume, options);
@@ -128,6 +134,9 @@ void Session::readMask() {
                            m_mask = mask;
                            follow();
                            emit changed();
+                           for (const std::string& warning : mask->warnings) {
+                               report(Severity::Warning, tr("The mask: %1").arg(QString::fromStdString(warning)));
+                           }
                        };
                    });
 }
@@ -169,6 +178,7 @@ void Session::reread(const SourceOptions& source) {
                                return;
                            }
                            m_setup = resolve(m_options, volume);
+                           keepOnDetector(m_options.faults, m_setup.detector);
                            useVolume(volume, source);
                            emit changed();
                        };
@@ -193,6 +203,7 @@ void Session::change(const Edit& edit) {
         } else {
             const Setup setupBefore = std::exchange(m_setup, resolve(options, volume()));
             dropStaleLooks(options, setupBefore, m_setup);
+            keepOnDetector(options.faults, m_setup.detector);
             const Options before = std::exchange(m_options, options);
             if (options.maskPath != before.maskPath) {
                 readMask();

@@ -19,6 +19,9 @@ bool isSameQuantity(ViewName view, const Setup& before, const Setup& after) {
     if (view == ViewName::Slice) {
         return true;
     }
+    if (view == ViewName::Reconstruction) {
+        return before.sinogramSlices.count() == after.sinogramSlices.count();
+    }
     if (before.reduction != after.reduction) {
         return false;
     }
@@ -36,15 +39,17 @@ bool isSamePlane(ViewName view, const Setup& before, const Setup& after) {
                (after.axis || before.about == after.about);
     }
     return before.about == after.about &&
-           (view == ViewName::Slice || before.anglesDeg.size() == after.anglesDeg.size());
+           (view != ViewName::Sinogram || before.anglesDeg.size() == after.anglesDeg.size());
 }
 
 } // namespace
 
 void dropStaleLooks(Options& options, const Setup& before, const Setup& after) {
-    for (const ViewName view : pictureViews) {
+    for (const ViewName view : viewsWithLooks) {
         Look& look = options.look(view);
         if (!look.locked && !isSameQuantity(view, before, after)) {
+            const bool wasFilm = before.reduction.mode == Mode::Xray && look.window;
+            look.shading.logarithmic = look.shading.logarithmic && !wasFilm;
             look.window.reset();
         }
         if (!isSamePlane(view, before, after)) {

@@ -1,9 +1,9 @@
 #include "ui/panels/SidePanel.h"
 
-#include "ui/panels/ContrastSection.h"
-#include "ui/panels/Sections.h"
-#include "ui/panels/SelectionSection.h"
-#include "ui/panels/StatisticsSection.h"
+#include "ui/sections/ContrastSection.h"
+#include "ui/sections/Sections.h"
+#include "ui/sections/SelectionSection.h"
+#include "ui/sections/StatisticsSection.h"
 
 #include <QScrollArea>
 #include <QTabBar>

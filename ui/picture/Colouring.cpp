@@ -20,8 +20,10 @@ QSize trueAspectSize(const PictureLayout& layout) {
 
 Colouring colouringOf(const Look& look, const Picture& picture, const Volume& volume) {
     Colouring colouring{look.window.value_or(picture.distribution->autoWindow()), look.shading};
-    // Bone lets little through, and is white on film.
-    const bool lowIsWhite = volume.shownInverted || reductionOf(picture.request).mode == Mode::Xray;
+    // Like film: bone is white, and gray follows the attenuation. A given window keeps its own scale.
+    const bool isXray = reductionOf(picture.request).mode == Mode::Xray;
+    const bool lowIsWhite = volume.shownInverted || isXray;
+    colouring.shading.logarithmic = look.shading.logarithmic || (isXray && !look.window);
     colouring.shading.inverted = look.shading.inverted != lowIsWhite;
     return colouring;
 }

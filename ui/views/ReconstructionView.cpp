@@ -23,7 +23,10 @@ QString ReconstructionView::quantityTitle() const {
     const Rebuild& rebuild = picture()->rebuilt->rebuild;
     const bool inHounsfield =
         session().volume().hounsfield && showsVoxelValues(picture()->request) && rebuild.filter != Filter::None;
-    return (rebuild.difference ? tr("Difference (%1)") : tr("Value (%1)")).arg(inHounsfield ? "HU" : tr("as summed"));
+    if (rebuild.difference) {
+        return inHounsfield ? tr("Difference (HU)") : tr("Difference");
+    }
+    return inHounsfield ? tr("Hounsfield units") : tr("Value");
 }
 
 void ReconstructionView::drawMarks(const Annotator& annotator, const Viewport& viewport) const {

@@ -1,24 +1,26 @@
 #include "ui/views/SelectionTint.h"
 
+#include "core/measure/StoredSelection.h"
 #include "core/projection/Result.h"
 
 #include <QPainterStateGuard>
-
-#include <cmath>
 
 namespace raysum {
 namespace {
 
 constexpr std::int64_t longestSide = 768;
 
-double realValue(const Volume& volume, std::int64_t index) {
-    return volume.rescale.slope * volume.voxels.valueAt(index) + volume.rescale.intercept;
+bool holds(const Interval& stored, const Volume& volume, std::int64_t index) {
+    const double value = volume.voxels.valueAt(index);
+    return value >= stored.low && value <= stored.high;
 }
 
 QImage tintImage(const Volume& volume, const AxisRequest& slice, const Selection& selection, QRgb colour) {
     const auto [u, v] = planeAxes(slice.axis);
     const Size3 size = volume.size();
     const Size3 strides = volume.strides();
+    const Interval values = storedBetween(volume.rescale, selection.above, selection.below);
+    const Interval marks = selection.mask ? storedBetween(selection.mask->rescale, 0, {}) : Interval();
     QImage image(static_cast<int>(std::min(size[u], longestSide)), static_cast<int>(std::min(size[v], longestSide)),
                  QImage::Format_ARGB32_Premultiplied);
     for (int row = 0; row < image.height(); ++row) {
@@ -27,10 +29,8 @@ QImage tintImage(const Volume& volume, const AxisRequest& slice, const Selection
             slice.slab.begin * strides[slice.axis] + indexOfPixel(row, image.height(), size[v]) * strides[v];
         for (int column = 0; column < image.width(); ++column) {
             const std::int64_t index = start + indexOfPixel(column, image.width(), size[u]) * strides[u];
-            const double value = realValue(volume, index);
-            const bool selected = value > selection.above.value_or(-HUGE_VAL) &&
-                                  value < selection.below.value_or(HUGE_VAL) &&
-                                  (!selection.mask || realValue(*selection.mask, index) > 0);
+            const bool selected =
+                holds(values, volume, index) && (!selection.mask || holds(marks, *selection.mask, index));
             line[column] = selected ? colour : 0;
         }
     }

@@ -70,13 +70,15 @@ void VolumeView::refresh() {
     // A screenshot's window is never on the screen, and its volume is rendered once, at the picture's own size.
     const bool onScreen = isVisible() && !window()->testAttribute(Qt::WA_DontShowOnScreen);
     if (!onScreen || !session().sceneVolume() || screenShot() == m_rendering.shot) {
+        m_awaited = {};
         m_renderTimer.stop(); // An export changes the size, and changes it back.
         return;
     }
-    if (!m_orbiting && m_rendersSlowly) {
-        m_renderTimer.start(settlingMs); // The old image, scaled, serves until a resize or a zoom ends.
-    } else if (!m_renderTimer.isActive()) {
-        m_renderTimer.start(0);
+    const bool waits = !m_orbiting && m_rendersSlowly; // The old image, scaled, serves until a resize or a zoom ends.
+    // A sweep changes nothing of the shot, and so must not put it off.
+    if (const bool changed = std::exchange(m_awaited, screenShot()) != screenShot();
+        !m_renderTimer.isActive() || (waits && changed)) {
+        m_renderTimer.start(waits ? settlingMs : 0);
     }
 }
 

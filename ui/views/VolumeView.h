@@ -48,6 +48,7 @@ private:
 
     Rendering m_rendering;
     Rendering m_exported; ///< Kept only from one frame of a movie to the next.
+    VolumeShot m_awaited; ///< What the running timer is for.
     QTimer m_renderTimer;
     bool m_rendersSlowly = false;
     bool m_orbiting = false;

@@ -43,6 +43,7 @@ MainWindow::MainWindow(Session& session, Preferences preferences)
     grid->addWidget(m_views, 2, 1);
     grid->addWidget(new TransportBar(session), 3, 0, 1, 2);
     grid->setRowStretch(2, 1);
+    grid->setColumnStretch(1, 1);
     setCentralWidget(centre);
     setStatusBar(new StatusBar(session));
     for (const auto addMenu : {addFileMenu, addViewMenu, addProjectionMenu, addToolsMenu, addHelpMenu}) {

@@ -2,10 +2,10 @@
 
 #include "core/Error.h"
 #include "core/Formatted.h"
+#include "core/work/FreeMemory.h"
 #include "io/formats/dicom/ElementLengths.h"
 #include "io/formats/dicom/Palette.h"
 #include "io/reading/Decompression.h"
-#include "io/reading/FreeMemory.h"
 #include "io/reading/Wording.h"
 
 #include <QStringList>

@@ -1,4 +1,4 @@
-#include "io/reading/FreeMemory.h"
+#include "core/work/FreeMemory.h"
 
 #include <sys/resource.h>
 

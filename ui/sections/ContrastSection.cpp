@@ -1,7 +1,8 @@
-#include "ui/panels/ContrastSection.h"
+#include "ui/sections/ContrastSection.h"
 
 #include "core/NumberText.h"
 #include "ui/model/Edits.h"
+#include "ui/model/StaleLooks.h"
 #include "ui/views/View.h"
 
 namespace raysum {
@@ -131,7 +132,9 @@ void ContrastSection::addShading() {
         map->setCurrentIndex(static_cast<int>(shading.colourMap));
         gamma->showValue(shading.gamma, {0.1, 10});
         invert->setChecked(shading.inverted);
-        log->setChecked(shading.logarithmic);
+        const bool isFilm = showsXray(m_session.options(), target()) && !look().window;
+        log->setChecked(shading.logarithmic || isFilm);
+        log->setEnabled(!isFilm);
     });
 }
 

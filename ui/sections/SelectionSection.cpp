@@ -1,6 +1,7 @@
-#include "ui/panels/SelectionSection.h"
+#include "ui/sections/SelectionSection.h"
 
 #include "core/NumberText.h"
+#include "core/measure/Region.h"
 #include "ui/picture/Ink.h"
 
 #include <QFileDialog>
@@ -8,13 +9,6 @@
 #include <cmath>
 
 namespace raysum {
-namespace {
-
-bool selects(const Options& options) {
-    return options.above || options.below || !options.maskPath.empty();
-}
-
-} // namespace
 
 SelectionSection::SelectionSection(Session& session)
     : Section(tr("Selection")), m_session(session),

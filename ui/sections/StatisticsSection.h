@@ -30,6 +30,7 @@ private:
 
     void addButtons();
     void measure();
+    void whenAnswered(std::function<void()> action);
     void showAnswer(const Question& question, const Answer& answer);
     [[nodiscard]] QString tableText(QChar separator) const;
     void exportTable();

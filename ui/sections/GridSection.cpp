@@ -1,6 +1,6 @@
 #include "ui/model/Cropping.h"
-#include "ui/panels/Sections.h"
 #include "ui/picture/Wording.h"
+#include "ui/sections/Sections.h"
 
 namespace raysum {
 

@@ -1,7 +1,7 @@
 #include "core/display/Slab.h"
 #include "ui/model/Edits.h"
-#include "ui/panels/Sections.h"
 #include "ui/picture/Wording.h"
+#include "ui/sections/Sections.h"
 
 namespace raysum {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/panels/HistogramFeed.h"
+#include "ui/sections/HistogramFeed.h"
 
 namespace raysum {
 

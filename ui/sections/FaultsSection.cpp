@@ -1,4 +1,4 @@
-#include "ui/panels/Sections.h"
+#include "ui/sections/Sections.h"
 
 namespace raysum {
 

@@ -1,7 +1,7 @@
 #include "core/options/Codecs.h"
 #include "core/volume/VolumeSummary.h"
-#include "ui/panels/Sections.h"
 #include "ui/picture/Wording.h"
+#include "ui/sections/Sections.h"
 
 namespace raysum {
 namespace {

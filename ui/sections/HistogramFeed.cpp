@@ -1,4 +1,4 @@
-#include "ui/panels/HistogramFeed.h"
+#include "ui/sections/HistogramFeed.h"
 
 #include <QPointer>
 

@@ -1,7 +1,8 @@
-#include "ui/panels/StatisticsSection.h"
+#include "ui/sections/StatisticsSection.h"
 
+#include "core/Error.h"
 #include "core/NumberText.h"
-#include "core/display/Slab.h"
+#include "core/measure/Region.h"
 #include "io/AtomicFile.h"
 #include "ui/files/SaveDialog.h"
 #include "ui/picture/Wording.h"
@@ -17,16 +18,23 @@ namespace {
 
 Selection selectionInRegion(const Session& session) {
     Selection selection = session.selection();
-    const Setup& setup = session.setup();
     if (session.options().region == Region::Box) {
         selection.box = session.options().box;
-    } else if (session.options().region == Region::Slab && setup.axis) {
-        selection.box = wholeBox(session.volume().size());
-        (*selection.box)[*setup.axis] = setup.slab;
-    } else if (session.options().region == Region::Slab && setup.depthMm) {
-        selection.layer = {setup.rayDirection, *setup.depthMm};
     }
-    return selection;
+    return session.options().region == Region::Slab ? withinSlab(selection, session.setup(), session.volume().size())
+                                                    : selection;
+}
+
+/// Nothing where the copy that it needs does not fit, since the other figures still count.
+std::optional<double> rayVarianceIfItFits(Measurer& measurer, const Volume& volume, const Selection& selection,
+                                          Axis axis, const Progress& progress) {
+    try {
+        return rayVarianceTotal(measurer, volume, selection, axis, progress);
+    } catch (const DeviceError&) {
+        throw;
+    } catch (const Error&) {
+        return std::nullopt;
+    }
 }
 
 QString figureText(const std::optional<double>& value) {
@@ -78,12 +86,11 @@ StatisticsSection::StatisticsSection(Session& session) : Section(tr("Figures")),
 }
 
 void StatisticsSection::addButtons() {
-    form().addRow(
-        rowOf({makeStateButton(
-                   {"copyTable", tr("Copy the table"), tr("Copy the figures, for a spreadsheet")}, tr("Copy"),
-                   [this] { m_session.whenCurrent([this] { QApplication::clipboard()->setText(tableText('\t')); }); }),
-               makeStateButton({"exportTable", tr("Export the table"), tr("Save the figures as CSV")},
-                               tr("Export CSV…"), [this] { exportTable(); })}));
+    form().addRow(rowOf(
+        {makeStateButton({"copyTable", tr("Copy the table"), tr("Copy the figures, for a spreadsheet")}, tr("Copy"),
+                         [this] { whenAnswered([this] { QApplication::clipboard()->setText(tableText('\t')); }); }),
+         makeStateButton({"exportTable", tr("Export the table"), tr("Save the figures as CSV")}, tr("Export CSV…"),
+                         [this] { exportTable(); })}));
 }
 
 void StatisticsSection::showEvent(QShowEvent* /*event*/) {
@@ -92,6 +99,8 @@ void StatisticsSection::showEvent(QShowEvent* /*event*/) {
 
 void StatisticsSection::measure() {
     if (!isVisible() || !m_session.hasVolume()) {
+        m_asked = {}; // They would keep a closed volume in memory.
+        m_answered = {};
         return;
     }
     const Question question{m_session.sharedVolume(), selectionInRegion(m_session), m_session.setup().axis};
@@ -109,7 +118,7 @@ void StatisticsSection::measure() {
             Answer answer{measurer.statistics(question.selection, progress)};
             if (question.axis) {
                 answer.rayVarianceTotal =
-                    rayVarianceTotal(measurer, volume, question.selection, *question.axis, progress);
+                    rayVarianceIfItFits(measurer, volume, question.selection, *question.axis, progress);
             }
             return [=] {
                 if (self) {
@@ -117,6 +126,14 @@ void StatisticsSection::measure() {
                 }
             };
         });
+}
+
+void StatisticsSection::whenAnswered(std::function<void()> action) {
+    if (m_answered != m_asked) { // It may have been cancelled.
+        m_asked = {};
+        measure();
+    }
+    m_session.whenCurrent(std::move(action));
 }
 
 void StatisticsSection::showAnswer(const Question& question, const Answer& answer) {
@@ -163,7 +180,7 @@ QString StatisticsSection::tableText(QChar separator) const {
 void StatisticsSection::exportTable() {
     const std::string path = askWhereToSave(*this, tr("Export the Figures"), "figures", {".csv"}).toStdString();
     if (!path.empty()) {
-        m_session.whenCurrent([this, path] {
+        whenAnswered([this, path] {
             m_session.save(path, [path, text = tableText(',').toUtf8()] {
                 writeAtomically(path, [&](QIODevice& file) { file.write(text); });
             });

@@ -1,5 +1,5 @@
-#include "ui/panels/Sections.h"
 #include "ui/picture/Wording.h"
+#include "ui/sections/Sections.h"
 
 namespace raysum {
 namespace {

@@ -1,9 +1,9 @@
 #include "core/display/Slab.h"
 #include "ui/model/Edits.h"
 #include "ui/panels/RangeBar.h"
-#include "ui/panels/Sections.h"
 #include "ui/picture/Ink.h"
 #include "ui/picture/Wording.h"
+#include "ui/sections/Sections.h"
 
 namespace raysum {
 namespace {
