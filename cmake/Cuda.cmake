@@ -9,6 +9,10 @@ if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
 endif()
 
 enable_language(CUDA)
+# nvcc warns that its next version drops the architectures before sm_75.
+if(CMAKE_CUDA_ARCHITECTURES MATCHES "native|all|(^|;)([56][0-9]|7[02])")
+    add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:-Wno-deprecated-gpu-targets>)
+endif()
 set(CMAKE_CUDA_STANDARD 20)
 set(CMAKE_CUDA_STANDARD_REQUIRED ON)
 find_package(CUDAToolkit 12 REQUIRED)

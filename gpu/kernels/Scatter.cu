@@ -36,9 +36,21 @@ __device__ unsigned lane() {
     return threadIdx.x % lanesPerWarp;
 }
 
+__device__ unsigned lanesWithKey(std::int64_t key) {
+#if __CUDA_ARCH__ >= 700
+    return __match_any_sync(allLanes, key);
+#else
+    unsigned lanes = 0;
+    for (int other = 0; other < lanesPerWarp; ++other) {
+        lanes |= __shfl_sync(allLanes, key, other) == key ? 1U << other : 0U;
+    }
+    return lanes;
+#endif
+}
+
 /// Leaves the deposits of each key with the first lane that has it, and none with the others.
 __device__ Deposit mergeEqualKeys(const ScatterPlan& plan, Deposit deposit) {
-    const unsigned sameKey = __match_any_sync(allLanes, deposit.key());
+    const unsigned sameKey = lanesWithKey(deposit.key());
     const unsigned peers = deposit.count == 0 ? 0 : sameKey;
     const unsigned rank = __popc(peers & ((1U << lane()) - 1));
     // In each round, every second one of a key's remaining lanes takes over the next one's deposit.

@@ -69,7 +69,7 @@ __device__ void incrementShared(unsigned address) {
 
 template <typename Voxel, typename Float = ExactFloat<Voxel>>
 __global__ void __launch_bounds__(scanBlockSize, blocksFor64Registers(scanBlockSize))
-    countInSlots(const __grid_constant__ Scan<Voxel> scan, const Slots<Float> slots, const double* starts,
+    countInSlots(const RAYSUM_GRID_CONSTANT Scan<Voxel> scan, const Slots<Float> slots, const double* starts,
                  unsigned long long* totals) {
     // Counts are as far apart as edges, so that one address leads to both.
     struct alignas(Float) Count {
@@ -124,8 +124,8 @@ __global__ void __launch_bounds__(scanBlockSize, blocksFor64Registers(scanBlockS
 }
 
 // A thread holds its count back while its values stay in one bin.
-__global__ void countBySearch(const __grid_constant__ SelectedVoxels selected, IndexRange indices, const double* starts,
-                              int binCount, unsigned long long* totals) {
+__global__ void countBySearch(const RAYSUM_GRID_CONSTANT SelectedVoxels selected, IndexRange indices,
+                              const double* starts, int binCount, unsigned long long* totals) {
     int bin = 0;
     unsigned long long count = 0;
     const std::int64_t step = std::int64_t{gridDim.x} * blockDim.x;

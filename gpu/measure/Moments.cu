@@ -28,7 +28,7 @@ __device__ __noinline__ void mergeBlock(Moments own, Moments* whole) {
 
 template <typename Voxel>
 __global__ void __launch_bounds__(scanBlockSize, blocksFor64Registers(scanBlockSize))
-    momentsOfBlocks(const __grid_constant__ Scan<Voxel> scan, Moments* parts) {
+    momentsOfBlocks(const RAYSUM_GRID_CONSTANT Scan<Voxel> scan, Moments* parts) {
     using Float = ExactFloat<Voxel>;
     constexpr unsigned perColumn = 256;
     unsigned count = 0;

@@ -11,7 +11,7 @@ constexpr int stretch = 1024;
 
 template <typename Float>
 __global__ void __launch_bounds__(blockSize)
-    copySelected(const __grid_constant__ SelectedVoxels selected, int rowStride, Float* copy) {
+    copySelected(const RAYSUM_GRID_CONSTANT SelectedVoxels selected, int rowStride, Float* copy) {
     const Size3& size = selected.voxels.size;
     const std::int64_t warp = threadInGrid() / lanesPerWarp;
     const std::int64_t perRow = ceilDivide(rowStride, stretch);
