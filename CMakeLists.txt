@@ -32,6 +32,8 @@ add_subdirectory(io)
 add_subdirectory(ui)
 add_subdirectory(app)
 
+include(cmake/Install.cmake)
+
 if(RAYSUM_TESTS)
     enable_testing()
     add_subdirectory(tests)

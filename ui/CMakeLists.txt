@@ -14,4 +14,5 @@ target_link_libraries(raysum_ui
 vtk_module_autoinit(TARGETS raysum_ui MODULES ${VTK_LIBRARIES})
 
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*)
+list(FILTER resources EXCLUDE REGEX "/resources/desktop/[^/]+$")
 qt_add_resources(raysum_ui resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${resources})

@@ -1,5 +1,8 @@
 # shellcheck shell=bash
-# Configures and builds in build/.
+# Configures and builds.
+
+build_folder=build
+build_options=()
 
 # One job for each core, as far as memory allows: a file that includes ITK or VTK can take 1.5 GiB.
 job_count() {
@@ -15,23 +18,23 @@ job_count() {
 }
 
 configure() {
-    local compiler=$environment/bin/x86_64-conda-linux-gnu record=build/configured-with wanted output
+    local compiler=$environment/bin/x86_64-conda-linux-gnu record=$build_folder/configured-with wanted output
     local options=(-G Ninja -DRAYSUM_WERROR=ON "-DCMAKE_PREFIX_PATH=$environment"
         "-DCMAKE_C_COMPILER=$compiler-gcc" "-DCMAKE_CXX_COMPILER=$compiler-g++"
         "-DCMAKE_CUDA_COMPILER=$environment/bin/nvcc" "-DCMAKE_CUDA_HOST_COMPILER=$compiler-g++"
-        -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_CUDA_COMPILER_LAUNCHER=ccache)
+        -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_CUDA_COMPILER_LAUNCHER=ccache "${build_options[@]}")
     wanted=$(printf '%s\n' "$PWD" "${options[@]}" "$environment"/conda-meta/*.json)
     if [[ -f $record ]]; then
-        [[ $(<"$record") == "$wanted" && -f build/build.ninja ]] && return
+        [[ $(<"$record") == "$wanted" && -f $build_folder/build.ninja ]] && return
         # A package's files keep their old dates, so Ninja would not notice that they have changed.
-        rm -rf build
+        rm -rf "$build_folder"
     fi
     say "configuring the build"
-    output=$(cmake --fresh -S . -B build "${options[@]}" 2>&1) || fail "CMake failed:"$'\n'"$output"
+    output=$(cmake --fresh -S . -B "$build_folder" "${options[@]}" 2>&1) || fail "CMake failed:"$'\n'"$output"
     echo "$wanted" >"$record"
 }
 
-# Leaves the calling subshell in the repository's root, with the pinned tools on its PATH and build/ configured.
+# Leaves the calling subshell in the repository's root, with the pinned tools on its PATH and the build configured.
 prepare_build() {
     cd "${root:?}" || exit
     lock_checkout
@@ -46,7 +49,7 @@ prepare_build() {
 
 # Silent when there is nothing to do.
 run_ninja() {
-    ninja -C build -j "$(job_count)" "$@" </dev/null |
+    ninja -C "$build_folder" -j "$(job_count)" "$@" </dev/null |
         sed -u -e '/^ninja: Entering directory/d' -e '/Re-checking globbed/d' -e '/^ninja: no work to do/d' >&2
 }
 

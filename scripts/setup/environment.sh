@@ -58,14 +58,17 @@ read_pins() {
     local pin
     mapfile -t pins < <(sed -n '/^dependencies:/,$ s/^ *- *\([^ #]*\).*/\1/p' "$1")
     for pin in "${pins[@]}"; do
-        [[ $pin =~ ^[[:alnum:]_.-]+=[[:alnum:].]+$ ]] || fail "$1: write $pin as NAME=VERSION"
+        [[ $pin =~ ^[[:alnum:]_.-]+=[[:alnum:].]+(=[[:alnum:]_*]+)?$ ]] ||
+            fail "$1: write $pin as NAME=VERSION or NAME=VERSION=BUILD"
     done
 }
 
 holds_pins() {
-    local pin
+    local pin name version build
     for pin in "${pins[@]}"; do
-        compgen -G "$1/conda-meta/${pin/=/-}[.-]*.json" >/dev/null || return 1
+        IFS='=' read -r name version build <<<"$pin"
+        compgen -G "$1/conda-meta/$name-$version-${build:-*}.json" >/dev/null ||
+            compgen -G "$1/conda-meta/$name-$version.*-${build:-*}.json" >/dev/null || return 1
     done
 }
 

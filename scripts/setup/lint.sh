@@ -2,7 +2,7 @@
 # Runs the formatter's check and the linters, each to its end, so that one call shows every finding.
 
 find_sources() {
-    find app core gpu io ui tests -type f -regextype posix-extended -regex ".*\.($1)" -print0
+    find app core gpu io ui scripts tests -type f -regextype posix-extended -regex ".*\.($1)" -print0
 }
 
 check_format() {
@@ -10,7 +10,8 @@ check_format() {
 }
 
 check_scripts() {
-    grep -rlZE '^#(!.*\<(ba)?sh| shellcheck shell=)' run .ci scripts tests | xargs -0 shellcheck --external-sources
+    grep -rlZE '^#(!.*\<(ba)?sh| shellcheck shell=)' run .ci resources scripts tests |
+        xargs -0 shellcheck --external-sources
 }
 
 check_python() {

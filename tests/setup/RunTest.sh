@@ -11,7 +11,7 @@ checkout=$sandbox/raysum
 
 set_up() {
     local tool
-    mkdir -p "$sandbox"/{bin,home,work} "$checkout"/{app,core,gpu,io,ui,tests,.ci}
+    mkdir -p "$sandbox"/{bin,home,work} "$checkout"/{app,core,gpu,io,ui,resources,tests,.ci}
     cp -r "$here"/../../{run,cmake,scripts,environment.yml,environment-lint.yml,.clang-tidy} "$checkout"
     for tool in bash env true basename dirname realpath cat cp mv rm mkdir touch chmod cut sed grep find xargs nproc \
         sha256sum flock sort; do
@@ -91,6 +91,16 @@ test_changed_pin_installs_and_configures_again() {
     run 0 -- build
     check called "micromamba create .*vtk=99.1"
     check called cmake
+}
+
+test_pinned_build_replaces_another_of_that_version() {
+    stub micromamba
+    run 0 -- build
+    sed -i 's/vtk=.*/&=qt*/' "$checkout/environment.yml"
+    run 0 -- build
+    check called "micromamba create .*vtk=[0-9.]+=qt\* "
+    run 0 -- build
+    check not called micromamba
 }
 
 test_interrupted_install_starts_afresh() {
@@ -173,6 +183,28 @@ test_failed_build_starts_nothing() {
     run 1 FAILING=ninja -- info
     check called cmake
     check not called raysum
+}
+
+test_package_is_built_apart_for_every_gpu() {
+    stub micromamba
+    run 0 -- build
+    run 0 CUDAARCHS=86 -- package
+    check called "cmake .*-B build-package .*-DRAYSUM_TESTS=OFF -DCMAKE_CUDA_ARCHITECTURES=60-real;.*[0-9]$"
+    check called "ninja -C build-package .* raysum$"
+    touch "$checkout/build-package/raysum-0.9.tar.gz"
+    run 0 -- package
+    check test "$(<"$sandbox/out")" = "$checkout/build-package/raysum-1.0.tar.gz"
+    run 0 -- build
+    check not called cmake
+}
+
+test_failed_package_names_no_archive() {
+    stub micromamba
+    run 1 FAILING=ninja -- package
+    check not called cpack
+    run 1 FAILING=cpack -- package
+    check said "the archive could not be made"
+    check test ! -s "$sandbox/out"
 }
 
 test_installs_xvfb_with_each_system_manager() {
