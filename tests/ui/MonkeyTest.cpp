@@ -19,23 +19,10 @@ int setting(const char* name, int otherwise) {
     return qEnvironmentVariableIsSet(name) ? qEnvironmentVariableIntValue(name) : otherwise;
 }
 
-/// Up to the last digits, since a reconstruction that built up during a sweep was added in another order.
 bool hasSameValues(const Picture& shown, const Picture& fresh) {
     const Array a = shown.result->values();
     const Array b = fresh.result->values();
-    if (a.shape() != b.shape()) {
-        return false;
-    }
-    double peak = 0;
-    double gap = 0;
-    for (std::int64_t index = 0; index < a.count(); ++index) {
-        if (std::isnan(a.valueAt(index)) != std::isnan(b.valueAt(index))) {
-            return false;
-        }
-        peak = std::fmax(peak, std::abs(b.valueAt(index)));
-        gap = std::fmax(gap, std::abs(a.valueAt(index) - b.valueAt(index)));
-    }
-    return gap <= (shown.rebuilt ? 1e-3 * peak : 0);
+    return a.shape() == b.shape() && a.type() == b.type() && std::memcmp(a.bytes(), b.bytes(), a.byteCount()) == 0;
 }
 
 void comeToRest(Rig& rig) {

@@ -105,16 +105,24 @@ Array LiveReconstruction::upTo(std::int64_t rowCount, BackProjector& backProject
         m_partial.assign(m_scan->complete.count(), 0);
         m_partialRows = 0;
     }
+    // In fixed blocks, so that the bytes do not depend on the angles that were shown before.
+    constexpr std::int64_t rowsPerBlock = 16;
+    const auto add = [&](std::vector<float>& sums, IndexRange rows) {
+        const Array more = backProjector.backProject(m_scan->filtered, m_scan->geometry, rows, ignoreProgress);
+        std::ranges::transform(sums, more.as<float>(), sums.begin(), std::plus());
+    };
+    for (; m_partialRows + rowsPerBlock <= rowCount; m_partialRows += rowsPerBlock) {
+        progress(static_cast<double>(m_partialRows) / static_cast<double>(rowCount));
+        add(m_partial, {m_partialRows, m_partialRows + rowsPerBlock});
+    }
+    std::vector<float> sums = m_partial;
     if (rowCount > m_partialRows) {
-        const Array more =
-            backProjector.backProject(m_scan->filtered, m_scan->geometry, {m_partialRows, rowCount}, progress);
-        std::ranges::transform(m_partial, more.as<float>(), m_partial.begin(), std::plus());
-        m_partialRows = rowCount;
+        add(sums, {m_partialRows, rowCount});
     }
     // Unfiltered rows are averaged, so the first smears are as bright as the finished blur.
     const auto rowsInAll = static_cast<float>(m_scan->geometry.anglesDeg.size());
     const float gain = m_scan->geometry.filter == Filter::None ? rowsInAll / static_cast<float>(rowCount) : 1;
-    return mapped(m_scan->complete, [&](float, std::size_t index) { return gain * m_partial[index]; });
+    return mapped(m_scan->complete, [&](float, std::size_t index) { return gain * sums[index]; });
 }
 
 } // namespace raysum

@@ -77,12 +77,11 @@ void Monkey::useView() {
     if (gesture == 0) {
         m_rig.click(view, at);
     } else if (gesture == 1) {
-        m_rig.wheel(view, at, m_dice.bounded(-3, 4));
+        m_rig.wheel(view, at, anyOf(QList{-3, -1, 1, 3}));
     } else if (gesture == 2) {
         m_rig.hover(view, at);
     } else {
-        // A third of the drags end outside the view.
-        const QPointF to = placeIn(view) * 1.2 - QPointF(20, 20);
+        const QPointF to = oneIn(4) ? view.mapFrom(&m_rig.window, placeIn(m_rig.window)) : placeIn(view);
         const Qt::MouseButton button = gesture < 7 ? Qt::LeftButton : anyOf(QList{Qt::RightButton, Qt::MiddleButton});
         m_rig.drag(view, at, to, button,
                    oneIn(4) ? anyOf(QList{Qt::ShiftModifier, Qt::ControlModifier}) : Qt::NoModifier);
@@ -203,7 +202,7 @@ void Monkey::note(const QString& action) {
 }
 
 QPointF Monkey::placeIn(const QWidget& widget) {
-    return {m_dice.generateDouble() * widget.width(), m_dice.generateDouble() * widget.height()};
+    return {m_dice.generateDouble() * (widget.width() - 1), m_dice.generateDouble() * (widget.height() - 1)};
 }
 
 } // namespace raysum::test
