@@ -119,9 +119,8 @@ Array LiveReconstruction::upTo(std::int64_t rowCount, BackProjector& backProject
     if (rowCount > m_partialRows) {
         add(sums, {m_partialRows, rowCount});
     }
-    // Unfiltered rows are averaged, so the first smears are as bright as the finished blur.
-    const auto rowsInAll = static_cast<float>(m_scan->geometry.anglesDeg.size());
-    const float gain = m_scan->geometry.filter == Filter::None ? rowsInAll / static_cast<float>(rowCount) : 1;
+    // So that the first rows are as bright as the finished slice, and not lost below its window.
+    const float gain = static_cast<float>(m_scan->geometry.anglesDeg.size()) / static_cast<float>(rowCount);
     return mapped(m_scan->complete, [&](float, std::size_t index) { return gain * sums[index]; });
 }
 
