@@ -48,8 +48,8 @@ ViewGrid::ViewGrid(Session& session) : QSplitter(Qt::Vertical), m_session(sessio
         splitter->setHandleWidth(3);
         splitter->setSizes({10000, 10000});
     }
-    for (const auto& [moved, other] : {std::pair(top, bottom), std::pair(bottom, top)}) {
-        connect(moved, &QSplitter::splitterMoved, this, [this, moved, other] {
+    for (const QSplitter* moved : {top, bottom}) {
+        connect(moved, &QSplitter::splitterMoved, this, [this, moved, other = moved == top ? bottom : top] {
             if (!m_session.options().reconstructs) {
                 other->setSizes(moved->sizes());
             }
