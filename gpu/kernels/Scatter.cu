@@ -55,7 +55,7 @@ __device__ Deposit mergeEqualKeys(const ScatterPlan& plan, Deposit deposit) {
     const unsigned rank = __popc(peers & ((1U << lane()) - 1));
     // In each round, every second one of a key's remaining lanes takes over the next one's deposit.
     unsigned later = peers & (~1U << lane());
-    for (unsigned round = 1; __any_sync(allLanes, later != 0); round *= 2) {
+    for (unsigned round = 1; __any_sync(allLanes, static_cast<int>(later != 0)) != 0; round *= 2) {
         const int next = __ffs(static_cast<int>(later)) - 1;
         Deposit other;
         other.count = __shfl_sync(allLanes, deposit.count, next);
@@ -66,7 +66,7 @@ __device__ Deposit mergeEqualKeys(const ScatterPlan& plan, Deposit deposit) {
         if (later != 0) {
             plan.merge(deposit, other);
         }
-        later &= __ballot_sync(allLanes, (rank & round) == 0);
+        later &= __ballot_sync(allLanes, static_cast<int>((rank & round) == 0));
     }
     return rank == 0 ? deposit : Deposit();
 }
