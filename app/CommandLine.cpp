@@ -75,9 +75,6 @@ void checkBeam(const Invocation& invocation, const Options& options) {
     if (invocation.command != Command::Project && invocation.command != Command::Sinogram) {
         return;
     }
-    if (options.beam != BeamKind::Parallel && (options.axis || options.from)) {
-        throw UsageError("rays along an axis are parallel; for a fan or a cone, use --angle");
-    }
     if (options.rowCount && options.beam != BeamKind::Cone) {
         throw UsageError("--rows needs --beam cone");
     }
@@ -121,7 +118,10 @@ void checkCombination(const Invocation& invocation) {
     if (command == Command::Project) {
         refuseTogether(invocation, "angle", {"slab"});
         refuseTogether(invocation, "axis", {"angle", "about", "bins", "pitch", "centre"});
-        refuseTogether(invocation, "from", {"angle", "about", "bins", "pitch", "centre"});
+        refuseTogether(invocation, "from", {"angle"});
+        if (!isGiven(invocation, "beam")) {
+            refuseTogether(invocation, "from", {"about", "bins", "pitch", "centre"});
+        }
         if (!isGiven(invocation, "axis") && !isGiven(invocation, "angle") && !isGiven(invocation, "from")) {
             throw UsageError("project needs a direction: --axis, --angle or --from");
         }

@@ -7,8 +7,9 @@
 #include "core/Error.h"
 #include "core/measure/CpuMeasurer.h"
 #include "core/measure/Region.h"
-#include "core/options/Setup.h"
+#include "core/options/BeamSetup.h"
 #include "core/reconstruction/Faults.h"
+#include "core/work/FreeMemory.h"
 #include "io/LoadErrors.h"
 #include "io/LoadMask.h"
 #include "io/OpenSource.h"
@@ -32,7 +33,8 @@ Backend savePicture(Engine engine, const PictureOrder& order, const Options& opt
 
 /// A stack of sinograms can be far larger than its volume, so it is made a few slices at a time.
 std::vector<Request> piecesOf(const Request& request) {
-    constexpr std::int64_t valuesPerPiece = std::int64_t{1} << 26U;
+    // Of four bytes each, held up to three times, beside the slabs of a volume that is read in parts.
+    const std::int64_t valuesPerPiece = std::min(std::int64_t{1} << 26U, freeMemoryBytes() / 48);
     const auto* stack = std::get_if<SinogramRequest>(&request);
     if (stack == nullptr || !stack->eachSlice) {
         return {request};
@@ -101,7 +103,11 @@ void run(const Options& options, PictureKind kind) {
                         : engineFor(source.emplace(options.source, ignoreProgress), choice, upload, warn);
     std::ranges::for_each(engine.volume().warnings, warn);
 
-    const Setup setup = resolve(options, engine.volume());
+    const Setup setup = resolve(withBeamTurnedToSide(options, engine.volume()), engine.volume());
+    if (setup.axis && options.beam != BeamKind::Parallel) {
+        throw UsageError("rays along an axis are parallel; a fan or a cone needs --angle, or --from without a slab and "
+                         "with an --about across that side");
+    }
     if (!setup.note.empty()) {
         warn(setup.note);
     }

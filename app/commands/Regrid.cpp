@@ -15,7 +15,12 @@ void run(const Options& options, const std::function<OpenedSource(const BackendC
     requireOutput(options, valueFileExtensions());
     const BackendChoice choice = chooseBackend(options);
     const OpenedSource opened = open(choice);
-    const Volume& volume = opened.volume;
+    Volume volume = opened.volume;
+    if (volume.orientation) {
+        volume.warnings.push_back(formatted("the file does not keep the patient orientation, {}; to keep it, give "
+                                            "--bin to the viewer or to the command that reads the source",
+                                            axisCodes(*volume.orientation)));
+    }
     std::ranges::for_each(volume.warnings, printWarning);
     const auto& spacingMm = volume.statedSpacingMm;
     saveValues(options.output, volume.voxels, {spacingMm.z, spacingMm.y, spacingMm.x});

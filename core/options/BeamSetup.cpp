@@ -112,4 +112,19 @@ void resolveBeam(Setup& setup, const Options& options, const Volume& volume) {
     }
 }
 
+Options withBeamTurnedToSide(Options options, const Volume& volume) {
+    if (!options.from || options.beam == BeamKind::Parallel || options.slab || !volume.orientation) {
+        return options;
+    }
+    const Orientation& orientation = *volume.orientation;
+    const Axis about = options.about.value_or(axisFacing(orientation, Side::Inferior));
+    if (about != axisFacing(orientation, *options.from)) {
+        options.about = about;
+        options.angleDeg = angleAlong(about, toStorage(orientation, lookingFrom(*options.from)));
+        options.from.reset();
+        options.axis.reset();
+    }
+    return options;
+}
+
 } // namespace raysum

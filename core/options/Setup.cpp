@@ -169,6 +169,7 @@ Setup resolve(const Options& options, const Volume& volume) {
 }
 
 Options withViewerDefaults(Options options, const Volume& volume) {
+    options = withBeamTurnedToSide(std::move(options), volume);
     const bool upright = volume.orientation && volume.size().z > 1;
     if (options.beam != BeamKind::Parallel && !options.axis && !options.from && !options.angleDeg) {
         options.angleDeg = 0; // Along an axis the beam would not show.

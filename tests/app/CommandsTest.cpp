@@ -45,7 +45,7 @@ private slots:
         QFile file(m_folder.filePath("big.raw"));
         QVERIFY(file.open(QIODevice::WriteOnly) && file.seek((1000LL << 20) - 1) && file.putChar(7) && file.flush());
         const auto runCapped = [&](const QString& command, const QString& options) {
-            return run(QString("ulimit -d 900000; raysum %1 big.raw --raw 1024x1024x1000:uint8 --backend cpu %2")
+            return run(QString("ulimit -d 500000; raysum %1 big.raw --raw 1024x1024x1000:uint8 --backend cpu %2")
                            .arg(command, options));
         };
         QCOMPARE(runCapped("info", "--json").json()["sum"].toDouble(), 7);

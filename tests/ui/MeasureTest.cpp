@@ -71,6 +71,7 @@ private slots:
         QCOMPARE(figure(rig, "count"), "80");
 
         rig.choose("region", static_cast<int>(Region::Box));
+        QCOMPARE(figure(rig, "count"), "0");
         PictureView& slice = rig.view(ViewName::Slice);
         rig.drag(slice, slice.viewport().toScreen({2, 1}), slice.viewport().toScreen({4, 2}));
         QCOMPARE(figure(rig, "sum"), "720");
@@ -105,8 +106,12 @@ private slots:
         QCOMPARE(projected(rig, 1), 2 * 8);
         rig.type("bin", "1");
         QCOMPARE(projected(rig, 1), 40);
+        rig.type("above", "15");
+        rig.session.change([](Options& options) { options.source.collisions = Collisions::Mean; });
+        rig.settle();
         rig.type("bin", "2");
         rig.settle();
+        QCOMPARE(rig.session.options().above, 15);
         edit::openWhole(rig.session);
         QCOMPARE(projected(rig, 1), 40);
     }

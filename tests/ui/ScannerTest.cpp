@@ -140,6 +140,23 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(rig.session.setup().beam.kind == BeamKind::Cone, 60000);
     }
 
+    void demoPresentsThoughALessonOpensBeforeTheFirstVolume() {
+        Session session(test::bestBackend());
+        session.open({.source = {.path = "phantom:bead:16"}, .theme = Theme::Light, .demo = true});
+        MainWindow window(session);
+        window.lessons().start(0);
+        QTRY_VERIFY_WITH_TIMEOUT(session.hasVolume(), 60000);
+        QVERIFY(session.options().demo && session.options().presenting && session.options().theme == Theme::Light);
+    }
+
+    void coneTurnsToASide() {
+        const QTemporaryDir folder;
+        const QString cone = "raysum project phantom:head:24 --beam cone ";
+        QCOMPARE(test::runLine(folder, cone + "--from left -o a.npy; " + cone + "--angle 270 -o b.npy").errors, "");
+        QCOMPARE(test::contentsOf(folder.filePath("a.npy")), test::contentsOf(folder.filePath("b.npy")));
+        QCOMPARE(test::runLine(folder, cone + "--from superior -o c.npy").status, 2);
+    }
+
     void presentationHasLargeLabelsAndStillAnswersTheMouse() {
         Rig rig("phantom:bead:32");
         rig.press(Qt::Key_F5);

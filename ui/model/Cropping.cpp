@@ -77,11 +77,14 @@ void bin(Session& session, int factor) {
     });
 }
 
-Options onAnotherGrid(Options options, const SourceOptions& source) {
+Options onAnotherGrid(Options options, const SourceOptions& before, const SourceOptions& source) {
     forgetPlaces(options);
     options.background.reset();
-    options.above.reset();
-    options.below.reset();
+    const auto keepsUnits = [](Collisions rule) { return rule != Collisions::Sum && rule != Collisions::Count; };
+    if (!keepsUnits(source.collisions) || (before.bin > 1 && !keepsUnits(before.collisions))) {
+        options.above.reset();
+        options.below.reset();
+    }
     options.maskPath.clear();
     for (const ViewName view : viewsWithLooks) {
         if (Look& look = options.look(view); !look.locked) {

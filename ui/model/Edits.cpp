@@ -2,6 +2,7 @@
 
 #include "core/NumberText.h"
 #include "core/display/Slab.h"
+#include "core/options/BeamSetup.h"
 #include "ui/model/StaleLooks.h"
 
 #include <algorithm>
@@ -79,7 +80,12 @@ void lookAlong(Session& session, Axis axis) {
 void lookFrom(Session& session, Side side) {
     if (const auto& orientation = session.volume().orientation) {
         session.setPlaying(false);
-        session.change([&](Options& options) { putAxis(options, session, axisFacing(*orientation, side), side); });
+        session.change([&](Options& options) {
+            putAxis(options, session, axisFacing(*orientation, side), side);
+            if (options.mode != Mode::Median) {
+                options = withBeamTurnedToSide(options, session.volume());
+            }
+        });
     }
 }
 

@@ -55,7 +55,7 @@ Session::Session(BackendChoice backend) : m_backend(backend), m_pictures(std::mo
 }
 
 void Session::open(const Options& options) {
-    if (!hasVolume()) {
+    if (!hasVolume() && m_opening.source.path.empty()) {
         m_options.backend = options.backend;
         m_options.deviceMemoryMib = options.deviceMemoryMib;
         m_options.theme = options.theme;
@@ -174,7 +174,7 @@ void Session::reread(const SourceOptions& source) {
                        return [this, volume = opened.volume, source, upload = opened.upload] {
                            m_upload = upload;
                            if (volume.size() != m_volume->size() || source.collisions != m_source.collisions) {
-                               adopt(volume, edit::onAnotherGrid(m_options, source));
+                               adopt(volume, edit::onAnotherGrid(m_options, m_source, source));
                                return;
                            }
                            m_setup = resolve(m_options, volume);

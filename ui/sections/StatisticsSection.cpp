@@ -19,7 +19,7 @@ namespace {
 Selection selectionInRegion(const Session& session) {
     Selection selection = session.selection();
     if (session.options().region == Region::Box) {
-        selection.box = session.options().box;
+        selection.box = session.options().box.value_or(Box()); // Until one is drawn, nothing is in it.
     }
     return session.options().region == Region::Slab ? withinSlab(selection, session.setup(), session.volume().size())
                                                     : selection;
