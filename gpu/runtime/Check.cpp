@@ -9,6 +9,8 @@ void check(cudaError_t status, std::string_view doing) {
     if (succeeded(status)) {
         return;
     }
+    // The exception sends buffers back to their pools, and kernels that are queued already may still write to them.
+    ignoreFailure(cudaDeviceSynchronize());
     if (status == cudaErrorMemoryAllocation) {
         throw OutOfDeviceMemory(formatted(
             "The GPU ran out of memory while {}. Close other programs that use it, or use --backend cpu.", doing));
