@@ -4,6 +4,7 @@
 #include "core/Error.h"
 #include "ui/window/Preferences.h"
 
+#include <csignal>
 #include <iostream>
 
 namespace raysum {
@@ -67,6 +68,7 @@ void run(Invocation invocation) {
 
 int main(int argc, char** argv) {
     using namespace raysum;
+    (void)std::signal(SIGXFSZ, SIG_IGN); // A limit on the size of files is then an error, as a full disk is.
     try {
         run(splitArguments(std::vector<std::string>(argv + 1, argv + argc)));
         if (!std::cout.flush()) {

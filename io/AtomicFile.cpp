@@ -8,12 +8,42 @@
 #include <QFileInfo>
 #include <QSaveFile>
 
+#include <cerrno>
 #include <filesystem>
+#include <optional>
+
+#include <unistd.h>
 
 namespace raysum {
 namespace {
 
 class WriteFailed : public std::exception {};
+
+/// A disk that fills up takes a part of a write, and QSaveFile sees no error in that. Writing the rest brings the error
+/// and its cause. Open it unbuffered, or the buffer's writes would not pass here.
+class WholeFile final : public QSaveFile {
+public:
+    using QSaveFile::QSaveFile;
+
+    /// The cause of the first failed write. A seek clears QSaveFile's own record.
+    [[nodiscard]] const std::optional<QString>& failure() const { return m_failure; }
+
+protected:
+    qint64 writeData(const char* bytes, qint64 count) override {
+        for (qint64 done = 0; done < count;) {
+            const qint64 written = QSaveFile::writeData(bytes + done, count - done);
+            if (written <= 0) {
+                m_failure = m_failure.value_or(errorString());
+                return -1;
+            }
+            done += written;
+        }
+        return count;
+    }
+
+private:
+    std::optional<QString> m_failure;
+};
 
 [[noreturn]] void refuse(const QSaveFile& file, const QString& cause) {
     throw Error(formatted("cannot write {}: {}", file.fileName().toStdString(), cause.toStdString()));
@@ -31,7 +61,7 @@ void open(QSaveFile& file) {
     if (target.exists() && !target.isFile()) {
         refuse(file, "it is not a regular file");
     }
-    if (!file.open(QIODevice::WriteOnly)) {
+    if (!file.open(QIODevice::WriteOnly | QIODevice::Unbuffered)) {
         refuse(file, file.errorString());
     }
 }
@@ -54,15 +84,21 @@ void requireOtherThan(const std::string& source, const std::string& path) {
 }
 
 void writeAtomically(const std::string& path, const std::function<void(QIODevice&)>& write) {
-    QSaveFile file(QString::fromStdString(path));
+    WholeFile file(QString::fromStdString(path));
     open(file);
     try {
         write(file);
     } catch (const WriteFailed&) {
-        refuse(file, file.errorString());
+        refuse(file, file.failure().value_or(file.errorString()));
     }
-    // commit() alone overlooks a failure to write the last buffered bytes in some versions of Qt.
-    if (!file.flush() || !file.commit()) {
+    if (file.failure()) {
+        refuse(file, *file.failure());
+    }
+    // A disk on the network may only say now that it is full, and commit() would not listen.
+    if (fsync(file.handle()) != 0 && (errno == ENOSPC || errno == EDQUOT || errno == EIO)) {
+        refuse(file, qt_error_string(errno));
+    }
+    if (!file.commit()) {
         refuse(file, file.errorString());
     }
 }

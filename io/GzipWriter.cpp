@@ -1,6 +1,6 @@
 #include "io/GzipWriter.h"
 
-#include <QIODevice>
+#include "io/AtomicFile.h"
 
 #define ZLIB_CONST
 #include <zlib.h>
@@ -44,7 +44,7 @@ void GzipWriter::pack(std::span<const std::byte> bytes, int flush) {
         m_state->next_out = reinterpret_cast<Bytef*>(packed.data());
         m_state->avail_out = static_cast<uInt>(packed.size());
         deflate(m_state.get(), flush);
-        m_file.write(packed.data(), std::ssize(packed) - m_state->avail_out);
+        writeBytes(m_file, std::as_bytes(std::span(packed).first(packed.size() - m_state->avail_out)));
     } while (m_state->avail_out == 0);
 }
 

@@ -1,8 +1,7 @@
 #include "io/formats/Csv.h"
 
 #include "core/NumberText.h"
-
-#include <QIODevice>
+#include "io/AtomicFile.h"
 
 #include <cmath>
 #include <utility>
@@ -30,7 +29,7 @@ void writeLines(QIODevice& file, const Array& values, bool continues) {
             line += textOf(values, first + x);
             line += x + 1 < width ? ',' : '\n';
         }
-        file.write(line.data(), std::ssize(line));
+        writeBytes(file, std::as_bytes(std::span(line)));
     }
 }
 

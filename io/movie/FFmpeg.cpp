@@ -3,9 +3,8 @@
 #include "core/Formatted.h"
 #include "io/AtomicFile.h"
 
-#include <QFileInfo>
+#include <QIODevice>
 #include <QScopeGuard>
-#include <QTemporaryDir>
 
 #include <array>
 
@@ -56,6 +55,43 @@ void withOptions(const char* text, const std::function<int(AVDictionary**)>& use
 void keepQuiet() {
     av_log_set_level(AV_LOG_QUIET);
 }
+
+/// Lets FFmpeg write to a file that has no name yet. After a failure the file keeps its error, for its owner to report.
+class Output {
+public:
+    explicit Output(QIODevice& file) {
+        constexpr int bufferBytes = 1 << 16;
+        auto* buffer = static_cast<unsigned char*>(av_malloc(bufferBytes));
+        m_context =
+            buffer != nullptr ? avio_alloc_context(buffer, bufferBytes, 1, &file, nullptr, write, seek) : nullptr;
+        if (m_context == nullptr) {
+            av_free(buffer);
+            throw std::bad_alloc();
+        }
+    }
+
+    ~Output() {
+        av_free(m_context->buffer);
+        avio_context_free(&m_context);
+    }
+
+    Q_DISABLE_COPY_MOVE(Output)
+
+    [[nodiscard]] AVIOContext* get() const { return m_context; }
+
+private:
+    template <typename Byte> // Const from FFmpeg 7 on.
+    static int write(void* file, Byte* bytes, int count) {
+        static_cast<QIODevice*>(file)->write(reinterpret_cast<const char*>(bytes), count);
+        return count;
+    }
+
+    static std::int64_t seek(void* file, std::int64_t position, int whence) {
+        return whence == SEEK_SET && static_cast<QIODevice*>(file)->seek(position) ? position : AVERROR(EINVAL);
+    }
+
+    AVIOContext* m_context = nullptr;
+};
 
 } // namespace
 
@@ -129,42 +165,26 @@ void Encoder::send(const AVFrame* frame) {
     }
 }
 
-void Encoder::mux(const std::string& path, const char* container, const char* options) {
-    // Without the prefix, a name with a colon would be read as an address.
-    const std::string address = "file:" + path;
+void Encoder::mux(QIODevice& target, const char* container, const char* options) {
+    const Output output(target);
     AVFormatContext* file = nullptr;
-    check(avformat_alloc_output_context2(&file, nullptr, container, address.c_str()));
-    const auto release = qScopeGuard([&] {
-        avio_closep(&file->pb);
-        avformat_free_context(file);
-    });
+    check(avformat_alloc_output_context2(&file, nullptr, container, nullptr));
+    const auto release = qScopeGuard([&] { avformat_free_context(file); });
     AVStream* stream = avformat_new_stream(file, nullptr);
     check(stream ? avcodec_parameters_from_context(stream->codecpar, m_context.get()) : AVERROR(ENOMEM));
     stream->time_base = m_context->time_base;
-    check(avio_open(&file->pb, address.c_str(), AVIO_FLAG_WRITE));
+    file->pb = output.get();
     withOptions(options, [&](AVDictionary** each) { return avformat_write_header(file, each); });
     for (const auto& packet : m_packets) {
         av_packet_rescale_ts(packet.get(), m_context->time_base, stream->time_base);
         check(av_write_frame(file, packet.get()));
     }
     check(av_write_trailer(file));
-    check(avio_closep(&file->pb));
 }
 
 void Encoder::save(const std::string& path, const char* container, const char* options) {
     send(nullptr);
-    // FFmpeg opens an MP4 again by its name, to move the index to the front.
-    const QTemporaryDir scratch(QFileInfo(QString::fromStdString(path)).absolutePath() + "/.raysum-XXXXXX");
-    if (!scratch.isValid()) {
-        throw Failure(scratch.errorString().toStdString());
-    }
-    QFile movie(scratch.filePath("movie"));
-    mux(movie.fileName().toStdString(), container, options);
-    const uchar* bytes = movie.open(QIODevice::ReadOnly) ? movie.map(0, movie.size()) : nullptr;
-    if (bytes == nullptr) {
-        throw Failure(movie.errorString().toStdString());
-    }
-    writeAtomically(path, [&](QIODevice& file) { writeBytes(file, std::as_bytes(std::span(bytes, movie.size()))); });
+    writeAtomically(path, [&](QIODevice& file) { mux(file, container, options); });
 }
 
 } // namespace raysum::movie

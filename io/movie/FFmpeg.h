@@ -61,7 +61,7 @@ public:
 
 private:
     void send(const AVFrame* frame);
-    void mux(const std::string& path, const char* container, const char* options);
+    void mux(QIODevice& target, const char* container, const char* options);
 
     std::unique_ptr<AVCodecContext, Free> m_context;
     std::vector<std::unique_ptr<AVPacket, Free>> m_packets;

@@ -1,4 +1,5 @@
 #include "io/movie/Film.h"
+#include "io/movie/HeldSignals.h"
 #include "io/movie/Spool.h"
 
 #include <QBuffer>
@@ -48,6 +49,7 @@ public:
     }
 
     void save() override {
+        const HeldSignals untilTidy; // Many files cannot get their names in one step.
         const QTemporaryDir scratch(workplaceOf(m_folder) + "/.raysum-XXXXXX");
         // A temporary folder is private, unlike one inside it.
         if (!scratch.isValid() || !QDir(scratch.path()).mkdir("frames")) {
@@ -57,9 +59,10 @@ public:
         const auto digits = static_cast<int>(std::max<qsizetype>(4, QString::number(m_spool.count() - 1).size()));
         m_spool.replay([&](qsizetype index, const QByteArray& png) {
             QFile file(staged.filePath(QString("frame-%1.png").arg(index, digits, 10, QChar('0'))));
-            if (!file.open(QIODevice::WriteOnly) || file.write(png) != png.size() || !file.flush()) {
+            if (!file.open(QIODevice::WriteOnly | QIODevice::Unbuffered)) {
                 throw Failure(file.errorString().toStdString());
             }
+            writeAll(file, png);
         });
         if (QFileInfo(m_folder).isDir()) {
             replaceFrames(staged);

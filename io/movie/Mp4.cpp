@@ -46,7 +46,12 @@ public:
         }
     }
 
-    void save() override { m_encoder.save(m_path, "mp4", "movflags=+faststart+write_colr"); }
+    void save() override {
+        // The index goes first, so that browsers play while they load. To move it there later, FFmpeg would need a
+        // file with a name. A frame takes at most 44 bytes of its tables.
+        const std::int64_t indexBytes = 4096 + 48 * m_frameCount;
+        m_encoder.save(m_path, "mp4", formatted("movflags=+write_colr:moov_size={}", indexBytes).c_str());
+    }
 
 private:
     std::string m_path;

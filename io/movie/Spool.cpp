@@ -4,12 +4,23 @@
 
 namespace raysum::movie {
 
+void writeAll(QFileDevice& file, QByteArrayView bytes) {
+    // A disk that fills up takes a part, and only the next write gives the cause.
+    while (!bytes.isEmpty()) {
+        const qint64 written = file.write(bytes.data(), bytes.size());
+        if (written <= 0) {
+            throw Failure(file.errorString().toStdString());
+        }
+        bytes.slice(written);
+    }
+}
+
 Spool::Spool(const QString& folder) : m_file(folder + "/.raysum-XXXXXX") {
-    require(m_file.open());
+    require(static_cast<QFile&>(m_file).open(QIODevice::ReadWrite | QIODevice::Unbuffered));
 }
 
 void Spool::add(const QByteArray& frame) {
-    require(m_file.write(frame) == frame.size() && m_file.flush());
+    writeAll(m_file, frame);
     m_byteCounts.push_back(frame.size());
 }
 

@@ -7,6 +7,9 @@
 
 namespace raysum::movie {
 
+/// For an unbuffered file. Throws Failure with the system's own cause.
+void writeAll(QFileDevice& file, QByteArrayView bytes);
+
 /// Keeps the frames of a long movie out of memory, in a temporary file.
 class Spool {
 public:

@@ -4,6 +4,7 @@
 #include "core/Formatted.h"
 #include "io/AtomicFile.h"
 
+#include <QBuffer>
 #include <QFileInfo>
 #include <QImageWriter>
 
@@ -18,18 +19,18 @@ void saveImage(const std::string& path, QImage image, const Call& madeBy) {
     image.setText("raysum-format", "1");
     image.setText("raysum-command", QString::fromStdString(sharedCommandText(madeBy)));
     const QByteArray format = QFileInfo(QString::fromStdString(path)).suffix().toLower().toUtf8();
-    writeAtomically(path, [&](QIODevice& file) {
-        QImageWriter writer(&file, format);
-
-        if (format.startsWith("jp")) {
-            writer.setQuality(95);
-        } else if (format.startsWith("tif")) {
-            writer.setCompression(1); // LZW, which loses nothing.
-        }
-        if (!writer.write(image)) {
-            throw Error(formatted("cannot write {}: {}", path, writer.errorString().toStdString()));
-        }
-    });
+    // In memory first, since the encoders would print their own complaints about a full disk, and hide its cause.
+    QBuffer encoded;
+    QImageWriter writer(&encoded, format);
+    if (format.startsWith("jp")) {
+        writer.setQuality(95);
+    } else if (format.startsWith("tif")) {
+        writer.setCompression(1); // LZW, which loses nothing.
+    }
+    if (!writer.write(image)) {
+        throw Error(formatted("cannot write {}: {}", path, writer.errorString().toStdString()));
+    }
+    writeAtomically(path, [&](QIODevice& file) { file.write(encoded.data()); });
 }
 
 } // namespace raysum

@@ -61,7 +61,7 @@ void writeConverted(QIODevice& file, std::span<const T> values) {
         piece.resize(std::min(piece.size(), values.size()));
         std::ranges::transform(values.first(piece.size()), piece.begin(),
                                [](T value) { return static_cast<Stored>(value); });
-        file.write(reinterpret_cast<const char*>(piece.data()), std::ssize(piece) * qint64{sizeof(Stored)});
+        writeBytes(file, std::as_bytes(std::span(piece)));
     }
 }
 
