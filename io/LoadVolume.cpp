@@ -1,6 +1,5 @@
 #include "io/LoadVolume.h"
 
-#include "core/phantoms/Phantoms.h"
 #include "io/VolumeSource.h"
 #include "io/formats/Format.h"
 #include "io/points/PointFile.h"
@@ -8,9 +7,7 @@
 namespace raysum {
 
 Volume loadVolume(const SourceOptions& source, const Progress& progress, const SliceObserver& observer) {
-    const double opened = isPhantom(source.path) ? 0.9 : 0.1;
-    VolumeSource volume(source, partOf(progress, {0, opened}));
-    return volume.read({0, volume.size().z}, partOf(progress, {opened, 1}), observer);
+    return loadStamped(source, progress, observer).volume;
 }
 
 std::vector<std::string> volumeFilePatterns() {

@@ -4,7 +4,9 @@
 #include "core/Formatted.h"
 #include "core/work/FreeMemory.h"
 #include "io/LoadVolume.h"
+#include "io/VolumeSource.h"
 #include "io/points/PointFile.h"
+#include "io/reading/Files.h"
 #include "io/reading/NamedErrors.h"
 
 namespace raysum {
@@ -41,7 +43,12 @@ Regridding griddingOf(SourceOptions source, bool picksSpacing, const Progress& p
 OpenedSource openPoints(const SourceOptions& source, bool picksSpacing, const BackendChoice& choice,
                         const Progress& progress) {
     try {
-        OpenedSource grid = opened(griddingOf(source, picksSpacing, partOf(progress, reading)), choice, progress);
+        FileStamps stamps;
+        stamps.add(pathFromUtf8(source.path));
+        Regridding regridding = griddingOf(source, picksSpacing, partOf(progress, reading));
+        stamps.requireUnchanged();
+        OpenedSource grid = opened(std::move(regridding), choice, progress);
+        grid.stamps = stamps;
         if (const auto& placement = grid.volume.placement; placement && placement->outside > 0 && !source.crop) {
             grid.volume.warnings.push_back(
                 formatted("points left out because they lie outside the grid: {}", placement->outside));
@@ -53,8 +60,10 @@ OpenedSource openPoints(const SourceOptions& source, bool picksSpacing, const Ba
 }
 
 OpenedSource openBinned(const SourceOptions& source, const BackendChoice& choice, const Progress& progress) {
-    return opened(binning(loadVolume(source, partOf(progress, reading)), source.bin, source.collisions), choice,
-                  progress);
+    const StampedVolume whole = loadStamped(source, partOf(progress, reading));
+    OpenedSource binned = opened(binning(whole.volume, source.bin, source.collisions), choice, progress);
+    binned.stamps = whole.stamps;
+    return binned;
 }
 
 } // namespace
@@ -70,7 +79,8 @@ OpenedSource openSource(const SourceOptions& source, const BackendChoice& choice
         return openBinned(source, choice, progress);
     }
     const SliceObserver upload = choice.expectVolume();
-    return {loadVolume(source, progress, upload), upload};
+    const StampedVolume whole = loadStamped(source, progress, upload);
+    return {.volume = whole.volume, .upload = upload, .stamps = whole.stamps};
 }
 
 bool needsRegridding(const SourceOptions& source) {

@@ -2,6 +2,7 @@
 
 #include "core/options/SourceOptions.h"
 #include "core/work/Engine.h"
+#include "io/reading/FileStamps.h"
 
 namespace raysum {
 
@@ -9,6 +10,7 @@ struct OpenedSource {
     Volume volume;
     SliceObserver upload;           ///< Keep it until the volume has its projector.
     std::optional<Backend> backend; ///< The one that gridded, binned or remapped it.
+    FileStamps stamps;
 };
 
 /// Opens any source: reads a volume or grids a list of points, and bins either. A list with neither a size nor a

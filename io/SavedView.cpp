@@ -46,6 +46,9 @@ std::vector<OptionText> optionTexts(const QJsonObject& options) {
     for (const QString& name : options.keys()) {
         // Someone who edits the file may well write a number without quotes, or turn a flag off.
         const QJsonValue value = options[name];
+        if (value.isNull() || value.isArray() || value.isObject()) {
+            throw Error(formatted("its option {} has neither a text nor a number", name.toStdString()));
+        }
         if (!value.isBool() || value.toBool()) {
             texts.push_back({name.toStdString(), value.isBool() ? "" : value.toVariant().toString().toStdString()});
         }

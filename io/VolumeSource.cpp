@@ -129,7 +129,7 @@ VolumeSource::VolumeSource(SourceOptions options, const Progress& progress) : m_
         }
         m_crop = checkedCrop(m_options, m_reader->header().size);
     } catch (...) {
-        rethrowNaming(m_options.path);
+        rethrowWithCause();
     }
 }
 
@@ -156,15 +156,29 @@ Volume VolumeSource::readPart(const Box& part, const Progress& progress, const S
     try {
         const bool isAtHand = m_phantom && box == wholeBox(m_phantom->size()) && m_options.downsample == 1;
         Volume volume = isAtHand ? *m_phantom : readBox(box, progress, observer);
+        m_stamps.requireUnchanged();
         applyOptions(volume);
         return volume;
+    } catch (...) {
+        rethrowWithCause();
+    }
+}
+
+void VolumeSource::rethrowWithCause() const {
+    try {
+        m_stamps.requireUnchanged(); // A file that changes while it is read looks damaged.
+        throw;
     } catch (...) {
         rethrowNaming(m_options.path);
     }
 }
 
 void VolumeSource::openFile(const Progress& progress) {
+    m_stamps.add(pathFromUtf8(m_options.path));
     m_reader = onRegularGrid(openReader(m_options, progress), m_options.asStored);
+    for (const Path& file : m_reader->header().files) {
+        m_stamps.add(file);
+    }
     m_name = nameOf(pathFromUtf8(m_options.path));
     if (const int count = m_reader->header().frameCount; m_options.frame < 0 || m_options.frame >= count) {
         throw UsageError(
@@ -289,6 +303,12 @@ void VolumeSource::applyOptions(Volume& volume) const {
             *spacingMm *= m_options.downsample;
         }
     }
+}
+
+StampedVolume loadStamped(const SourceOptions& options, const Progress& progress, const SliceObserver& observer) {
+    const double opened = isPhantom(options.path) ? 0.9 : 0.1;
+    VolumeSource source(options, partOf(progress, {0, opened}));
+    return {source.read({0, source.size().z}, partOf(progress, {opened, 1}), observer), source.stamps()};
 }
 
 } // namespace raysum

@@ -3,6 +3,7 @@
 #include "core/options/SourceOptions.h"
 #include "core/volume/SliceObserver.h"
 #include "core/work/Progress.h"
+#include "io/reading/FileStamps.h"
 #include "io/reading/Hounsfield.h"
 #include "io/reading/VolumeReader.h"
 
@@ -23,6 +24,9 @@ public:
     [[nodiscard]] Size3 size() const;
     [[nodiscard]] ValueType type() const;
 
+    /// The version of its files that was opened. A read that would give anything of another one throws Error.
+    [[nodiscard]] const FileStamps& stamps() const { return m_stamps; }
+
     /// Compressed files are fastest in rising order. Throws VolumeTooLarge if the slab does not fit in free memory.
     /// Where the file does not tell, `hounsfield` is judged from all slices read so far, without the crop.
     /// The observer is told of slices that are read whole and as they are stored.
@@ -32,6 +36,7 @@ public:
     Volume readPart(const Box& part, const Progress& progress, const SliceObserver& observer = {});
 
 private:
+    [[noreturn]] void rethrowWithCause() const;
     void openFile(const Progress& progress);
     void openPhantom(const Progress& progress);
     void requireMemory(const Box& box) const;
@@ -44,8 +49,17 @@ private:
     std::string m_name;
     std::optional<Volume> m_phantom;
     std::unique_ptr<VolumeReader> m_reader;
+    FileStamps m_stamps;
     Box m_crop;
     HounsfieldEvidence m_evidence;
 };
+
+struct StampedVolume {
+    Volume volume;
+    FileStamps stamps;
+};
+
+/// Reads the whole of a source, and notes which version of its files that was.
+StampedVolume loadStamped(const SourceOptions& options, const Progress& progress, const SliceObserver& observer = {});
 
 } // namespace raysum

@@ -16,3 +16,6 @@ cmake_path(GET FFMPEG_PROGRAM PARENT_PATH ffmpeg_folder)
 target_compile_definitions(MovieWriterTest PRIVATE FFMPEG_FOLDER="${ffmpeg_folder}")
 target_link_libraries(MovieWriterTest PRIVATE Qt6::Gui)
 set_source_files_properties(MovieWriterTest.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+
+target_link_libraries(FileFaultsTest PRIVATE Qt6::Gui)
+set_source_files_properties(FileFaultsTest.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)

@@ -58,6 +58,10 @@ private slots:
         QTest::addColumn<QString>("cause");
         const QByteArray start = R"({"format": "raysum-view", "source": "phantom:bead", "version": )";
         QTest::newRow("cut short") << start << "not valid JSON";
+        QTest::newRow("empty") << QByteArray() << "not valid JSON";
+        QTest::newRow("zeros, as after a crash") << QByteArray(512, '\0') << "not valid JSON";
+        QTest::newRow("nested without end") << QByteArray(100'000, '[') << "not valid JSON";
+        QTest::newRow("no value") << start + R"(1, "options": {"invert": null}})" << "invert";
         QTest::newRow("another program's") << QByteArray(R"({"EchoTime": 3})") << "not a view";
         QTest::newRow("newer") << start + R"(2, "options": {}})" << "newer Raysum";
         QTest::newRow("bad value") << start + R"(1, "options": {"mode": "best"}})" << "--mode";

@@ -51,7 +51,7 @@ bool paletteHasColour(std::string_view file, std::int64_t bits) {
     return false;
 }
 
-PictureInfo inspect(std::string_view file) {
+PictureInfo inspect(std::string_view file, std::int64_t fileBytes) {
     const bool old = field<quint32>(file, fileHeaderBytes) == oldHeaderBytes;
     const std::int64_t width = old ? field<quint16>(file, 18) : field<qint32>(file, 18);
     const std::int64_t height = old ? field<quint16>(file, 20) : std::abs(field<qint32>(file, 22));
@@ -60,7 +60,7 @@ PictureInfo inspect(std::string_view file) {
     const bool runLengths = compression == 1 || compression == 2;
 
     const std::int64_t plainBytes = sizeProduct((sizeProduct(width, bits) + 31) / 32 * 4, height);
-    const std::int64_t stored = std::ssize(file) - field<quint32>(file, 10);
+    const std::int64_t stored = fileBytes - field<quint32>(file, 10);
     constexpr std::int64_t mostPixelsPerByte = 128 * 255; // Four bytes jump by up to 255 rows.
     if (stored < (runLengths ? field<quint32>(file, 34) : plainBytes) || stored * mostPixelsPerByte < width * height) {
         throw Error("it is truncated, or its header is wrong: the file is too small for the picture");
@@ -84,7 +84,7 @@ void decode(std::string_view file, std::span<std::byte> voxels) {
     static std::once_flag once;
     std::call_once(once, QImageReader::setAllocationLimit, 0);
 
-    const PictureInfo picture = inspect(file);
+    const PictureInfo picture = inspect(file, std::ssize(file));
     QImage image = QImage::fromData(QByteArrayView(file), "BMP");
     const bool indexed = image.colorCount() > 0;
     image.convertTo(indexed ? QImage::Format_Indexed8 : QImage::Format_RGBA8888);

@@ -70,7 +70,7 @@ private:
 
 Codec jpegCodec() {
     return {[](std::string_view start) { return start.starts_with("\xff\xd8\xff"); },
-            [](std::string_view file) { return Decoder(file).picture(); },
+            [](std::string_view start, std::int64_t /*fileBytes*/) { return Decoder(start).picture(); },
             [](std::string_view file, std::span<std::byte> voxels) { Decoder(file).decode(voxels.data()); }};
 }
 

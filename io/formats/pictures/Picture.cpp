@@ -20,26 +20,18 @@ std::optional<Codec> codecFor(std::string_view start) {
     return std::nullopt;
 }
 
-/// Mapped where that is possible, so that looking at a header does not read the whole file.
-class Contents {
-public:
-    explicit Contents(const Path& path) : m_file(path) {
-        if (!m_file.open(QIODevice::ReadOnly)) {
-            throw Error(m_file.errorString().toStdString());
-        }
-        const qint64 size = m_file.size();
-        const auto* mapped = reinterpret_cast<const char*>(m_file.map(0, size));
-        m_bytes = mapped != nullptr ? QByteArray::fromRawData(mapped, size) : m_file.readAll();
+/// Read and not mapped, since a mapped file that shrinks would end the program.
+QByteArray contentsOf(const Path& path, std::int64_t mostBytes = std::numeric_limits<std::int64_t>::max()) {
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly)) {
+        throw Error(file.errorString().toStdString());
     }
+    return file.read(std::min<std::int64_t>(file.size(), mostBytes));
+}
 
-    [[nodiscard]] std::string_view bytes() const {
-        return {m_bytes.constData(), static_cast<std::size_t>(m_bytes.size())};
-    }
-
-private:
-    QFile m_file;
-    QByteArray m_bytes;
-};
+std::string_view viewOf(const QByteArray& bytes) {
+    return {bytes.constData(), static_cast<std::size_t>(bytes.size())};
+}
 
 VolumeHeader headerOf(const PictureInfo& info) {
     sizeProduct(info.width, info.height);
@@ -59,12 +51,12 @@ public:
         : VolumeReader(headerOf(info)), m_path(std::move(path)), m_codec(codec), m_info(info) {}
 
     void readSlices(int /*frame*/, IndexRange slices, std::byte* voxels) override {
-        const Contents contents(m_path);
-        if (!m_codec.recognises(contents.bytes()) || m_codec.inspect(contents.bytes()) != m_info) {
+        const QByteArray contents = contentsOf(m_path);
+        if (!m_codec.recognises(viewOf(contents)) || m_codec.inspect(viewOf(contents), contents.size()) != m_info) {
             throw Error("it has changed since it was opened");
         }
         if (slices.count() > 0) {
-            m_codec.decode(contents.bytes(), std::span(voxels, header().bytesPerSlice()));
+            m_codec.decode(viewOf(contents), std::span(voxels, header().bytesPerSlice()));
         }
     }
 
@@ -79,12 +71,19 @@ bool recognises(const FileStart& start) {
 }
 
 std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& /*options*/, const Progress& /*progress*/) {
-    const Contents contents(path);
-    const std::optional<Codec> codec = codecFor(contents.bytes());
+    constexpr std::int64_t usualHeaderBytes = 1 << 16;
+    const QByteArray start = contentsOf(path, usualHeaderBytes);
+    const std::optional<Codec> codec = codecFor(viewOf(start));
     if (!codec) {
         throw Error(isGzipFile(path) ? "it is a gzipped picture; unpack it first" : "it is not a picture");
     }
-    return std::make_unique<PictureReader>(path, *codec, codec->inspect(contents.bytes()));
+    const auto fileBytes = static_cast<std::int64_t>(file_size(path));
+    try {
+        return std::make_unique<PictureReader>(path, *codec, codec->inspect(viewOf(start), fileBytes));
+    } catch (const Error&) {
+        // Its header may be longer.
+        return std::make_unique<PictureReader>(path, *codec, codec->inspect(viewOf(contentsOf(path)), fileBytes));
+    }
 }
 
 } // namespace

@@ -18,8 +18,8 @@ struct PictureInfo {
 struct Codec {
     bool (*recognises)(std::string_view start);
 
-    /// Touches little more than the header.
-    PictureInfo (*inspect)(std::string_view file);
+    /// Needs only the header, which `start` must hold.
+    PictureInfo (*inspect)(std::string_view start, std::int64_t fileBytes);
 
     /// Fills `voxels`, which fits what inspect() has found, with grey values or luminance.
     void (*decode)(std::string_view file, std::span<std::byte> voxels);

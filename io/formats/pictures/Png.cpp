@@ -120,11 +120,11 @@ bool isAnimated(std::string_view file) {
     return false;
 }
 
-PictureInfo inspect(std::string_view file) {
-    PictureInfo picture = Decoder(file).picture();
-    picture.animated = isAnimated(file);
+PictureInfo inspect(std::string_view start, std::int64_t fileBytes) {
+    PictureInfo picture = Decoder(start).picture();
+    picture.animated = isAnimated(start);
     constexpr std::int64_t mostPixelsPerByte = 8 * 1032; // One bit each, deflated as well as can be.
-    if (picture.width * picture.height > std::ssize(file) * mostPixelsPerByte) {
+    if (picture.width * picture.height > fileBytes * mostPixelsPerByte) {
         throw Error("it is truncated, or its header is wrong: the file is too small for the picture");
     }
     return picture;

@@ -1,0 +1,248 @@
+// Files that change while they are read, and writers that are stopped in the middle of a file.
+
+#include "core/Error.h"
+#include "io/MovieWriter.h"
+#include "io/SaveValues.h"
+#include "io/SavedView.h"
+#include "io/VolumeSource.h"
+#include "tests/io/PictureFiles.h"
+#include "tests/io/Scratch.h"
+#include "tests/support/Volumes.h"
+
+#include <QDirIterator>
+#include <QImage>
+#include <QTest>
+
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <fstream>
+#include <thread>
+
+using namespace raysum;
+using namespace raysum::test;
+namespace fs = std::filesystem;
+
+namespace {
+
+enum class Change : std::uint8_t { Rewritten, Replaced, Shrunk, Deleted };
+
+void inflict(Change change, const fs::path& path) {
+    if (change == Change::Rewritten) {
+        std::fstream(path).seekp(-1, std::ios::end).put('9');
+    } else if (change == Change::Replaced) {
+        fs::copy_file(path, fs::path(path) += ".new");
+        fs::rename(fs::path(path) += ".new", path);
+    } else if (change == Change::Shrunk) {
+        fs::resize_file(path, fs::file_size(path) - 1);
+    } else {
+        fs::remove(path);
+    }
+}
+
+/// The clock that dates files ticks slowly.
+void backdate(const fs::path& path) {
+    fs::last_write_time(path, fs::last_write_time(path) - std::chrono::hours(1));
+}
+
+QString refusalOf(const std::function<void()>& work) {
+    try {
+        work();
+    } catch (const Error& error) {
+        return error.what();
+    }
+    return {};
+}
+
+/// Every file and folder below one, hidden or not, with its contents.
+QMap<QString, QByteArray> everythingIn(const Scratch& scratch) {
+    QMap<QString, QByteArray> found;
+    QDirIterator entries(QString::fromStdString(scratch.path({})),
+                         QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot, QDirIterator::Subdirectories);
+    while (entries.hasNext()) {
+        QFile file(entries.next());
+        found[file.fileName()] = entries.fileInfo().isFile() && file.open(QIODevice::ReadOnly) ? file.readAll() : "";
+    }
+    return found;
+}
+
+/// Writes what the name's extension stands for, and calls `beforeSaving` when nothing but the file is left to make.
+void save(const std::string& path, const std::function<void()>& beforeSaving) {
+    const Volume noise = noiseVolume({96, 96, 1}, ValueType::Int32);
+    if (path.ends_with(".json")) {
+        beforeSaving();
+        saveView(path, {.source = {.path = "phantom:head"}});
+    } else if (path.ends_with(".mp4") || path.ends_with(".gif") || path.ends_with("frames")) {
+        const QImage frame(reinterpret_cast<const uchar*>(noise.voxels.bytes()), 96, 96, QImage::Format_RGB32);
+        MovieWriter writer(path, frame.size(), 30);
+        writer.add(frame);
+        beforeSaving();
+        writer.finish();
+    } else {
+        beforeSaving();
+        saveValues(path, noise.voxels, {});
+    }
+}
+
+rlimit limitFilesTo(rlim_t byteCount) {
+    rlimit before{};
+    getrlimit(RLIMIT_FSIZE, &before);
+    const rlimit limit{byteCount, before.rlim_max};
+    setrlimit(RLIMIT_FSIZE, &limit);
+    return before;
+}
+
+volatile std::sig_atomic_t fatalSignal = 0;
+
+/// In a child, which gets the signal in the middle of the file. Returns the signal that ended it.
+int saveUntilKilled(const std::string& path, int signal) {
+    const pid_t child = fork();
+    if (child == 0) {
+        fatalSignal = signal;
+        (void)std::signal(signal, SIG_DFL);
+        (void)std::signal(SIGXFSZ, [](int) { (void)std::raise(fatalSignal); });
+        refusalOf([&] { save(path, [] { limitFilesTo(50); }); });
+        _exit(0);
+    }
+    int status = 0;
+    return child > 0 && waitpid(child, &status, 0) == child && WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+}
+
+void addOutputRows() {
+    QTest::addColumn<QString>("name");
+    for (const auto& extensions : {valueFileExtensions(), movieFileExtensions(), {".json"}}) {
+        for (const std::string& extension : extensions) {
+            QTest::newRow(extension.c_str()) << QString::fromStdString("out" + extension);
+        }
+    }
+    QTest::newRow("a folder of frames") << "frames";
+}
+
+Files earlier(const QString& name) {
+    return name == "frames" ? Files{{"frames/frame-0000.png", "earlier"}, {"frames/frame-0001.png", "earlier"}}
+                            : Files{{name, "earlier"}};
+}
+
+} // namespace
+
+class FileFaultsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void killLeavesTheEarlierFileAndNoOther_data() { addOutputRows(); }
+
+    void killLeavesTheEarlierFileAndNoOther() {
+        QFETCH(const QString, name);
+        const Scratch scratch(earlier(name));
+        const auto before = everythingIn(scratch);
+        for (const int signal : {SIGINT, SIGTERM, SIGKILL}) {
+            QCOMPARE(saveUntilKilled(scratch.path(name), signal), signal);
+            auto after = everythingIn(scratch);
+            if (signal == SIGKILL && name == "frames") { // Nothing can tidy up the hidden folder of the last step.
+                after.removeIf([](const auto& entry) { return entry.key().contains("/.raysum-"); });
+            }
+            QCOMPARE(after.keys(), before.keys());
+            QCOMPARE(after, before);
+        }
+    }
+
+    void fullDiskLeavesTheEarlierFileAndNoOther_data() { addOutputRows(); }
+
+    void fullDiskLeavesTheEarlierFileAndNoOther() {
+        QFETCH(const QString, name);
+        (void)std::signal(SIGXFSZ, SIG_IGN);
+        const Scratch roomy({});
+        save(roomy.path(name), [] {});
+        const std::uintmax_t wholeBytes = fs::file_size(roomy.path(earlier(name).front().name));
+
+        const Scratch scratch(earlier(name));
+        const auto before = everythingIn(scratch);
+        for (const std::uintmax_t roomBytes : {std::uintmax_t{0}, wholeBytes / 2, wholeBytes - 1}) {
+            rlimit usual{};
+            const QString message =
+                refusalOf([&] { save(scratch.path(name), [&] { usual = limitFilesTo(roomBytes); }); });
+            setrlimit(RLIMIT_FSIZE, &usual);
+            QCOMPARE(message.toStdString(), "cannot write " + scratch.path(name) + ": File too large");
+            QCOMPARE(everythingIn(scratch), before);
+        }
+    }
+
+    void laterSlabOfAnotherVersionIsRefused_data() {
+        QTest::addColumn<Files>("files");
+        QTest::addColumn<QString>("source");
+        const QByteArray header = "NRRD0004\ntype: uint8\ndimension: 3\nsizes: 2 1 2\nencoding: raw\n";
+        const QByteArray slice = pngFile(2, {"12"});
+        QTest::newRow("one file") << Files{{"a.nrrd", header + "\n1234"}} << "a.nrrd";
+        QTest::newRow("packed") << Files{{"a.nrrd.gz", gzip(header + "\n1234")}} << "a.nrrd.gz";
+        QTest::newRow("a header's data") << Files{{"a.nhdr", header + "data file: a.raw\n"}, {"a.raw", "1234"}}
+                                         << "a.nhdr";
+        QTest::newRow("a slice of a folder") << Files{{"s1.png", slice}, {"s2.png", slice}} << "";
+    }
+
+    void laterSlabOfAnotherVersionIsRefused() {
+        QFETCH(const Files, files);
+        QFETCH(const QString, source);
+        const QString victim = files.back().name;
+        for (const Change change : {Change::Rewritten, Change::Replaced, Change::Shrunk, Change::Deleted}) {
+            const Scratch scratch(files);
+            backdate(scratch.path(victim));
+            VolumeSource opened({.path = scratch.path(source)}, ignoreProgress);
+            QCOMPARE(opened.read({0, 1}, ignoreProgress).voxels.valueAt(0), '1');
+            inflict(change, scratch.path(victim));
+            const QString message = refusalOf([&] { opened.read({1, 2}, ignoreProgress); });
+            QVERIFY2(message.contains(victim + (change == Change::Deleted ? " has been moved" : " has changed")),
+                     qPrintable(message));
+        }
+    }
+
+    void changeInTheMiddleOfAReadIsRefused() {
+        for (const Change change : {Change::Rewritten, Change::Replaced, Change::Shrunk, Change::Deleted}) {
+            const Scratch scratch({{"a.raw", ""}});
+            const std::string path = scratch.path("a.raw");
+            fs::resize_file(path, 20 << 20);
+            backdate(path);
+            int slabCount = 0;
+            const auto meddle = [&](const Array&, std::int64_t) {
+                if (++slabCount == 1) {
+                    inflict(change, path);
+                }
+            };
+            const QString message = refusalOf(
+                [&] { loadVolume({.path = path, .raw = RawLayout{{256, 256, 320}}}, ignoreProgress, meddle); });
+            QVERIFY2(message.contains("since it was opened"), qPrintable(message));
+        }
+    }
+
+    void pictureThatShrinksWhileItIsDecodedEndsNothing() {
+        const Volume noise = noiseVolume({2000, 2000, 1}, ValueType::UInt8);
+        QByteArrayList rows;
+        for (std::int64_t y = 0; y < 2000; ++y) {
+            rows << QByteArray(reinterpret_cast<const char*>(noise.voxels.bytes()) + y * 2000, 2000);
+        }
+        const QByteArray png = pngFile(2000, rows);
+        for (int delayMs = 0; delayMs < 8; ++delayMs) {
+            const Scratch scratch({{"a.png", png}});
+            VolumeSource opened({.path = scratch.path("a.png")}, ignoreProgress);
+            const std::jthread shrinking([&] {
+                std::this_thread::sleep_for(std::chrono::milliseconds(delayMs));
+                fs::resize_file(scratch.path("a.png"), 100);
+            });
+            double last = -1;
+            const QString message =
+                refusalOf([&] { last = opened.read({0, 1}, ignoreProgress).voxels.valueAt(3'999'999); });
+            QVERIFY2(last == noise.voxels.valueAt(3'999'999) || message.contains("a.png has changed"),
+                     qPrintable(message));
+        }
+    }
+
+    void pictureWithALongHeaderOpens() {
+        const QByteArray comment = QByteArray::fromHex("fffeea62") + QByteArray(60'000, 'c');
+        const Scratch scratch({{"a.jpg", flatJpegFile("A").insert(2, comment + comment)}});
+        QCOMPARE(scratch.load("a.jpg").voxels.valueAt(255), 'A');
+    }
+};
+
+QTEST_GUILESS_MAIN(FileFaultsTest)
+#include "FileFaultsTest.moc"
