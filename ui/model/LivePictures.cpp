@@ -1,10 +1,24 @@
 #include "ui/model/LivePictures.h"
 
+#include "core/Error.h"
+
 namespace raysum {
 namespace {
 
 constexpr double slowMs = 70;
 constexpr int restMs = 200;
+
+/// Whether its values were on a device that has failed since.
+bool isLost(const Picture* picture) {
+    try {
+        if (picture != nullptr && picture->backend == Backend::Cuda) {
+            (void)picture->result->valueAt(0);
+        }
+        return false;
+    } catch (const DeviceError&) {
+        return true;
+    }
+}
 
 } // namespace
 
@@ -28,7 +42,13 @@ void LivePictures::setVolume(const Volume& volume) {
     m_previewed.clear();
 
     const auto warn = [this](const std::string& message) {
-        QMetaObject::invokeMethod(this, [this, message] { emit warned(QString::fromStdString(message)); });
+        QMetaObject::invokeMethod(this, [this, message] {
+            // The CPU has taken over, and the other pictures still lie on the device.
+            for (const auto& [kind, order] : std::exchange(m_orders, {})) {
+                request(order);
+            }
+            emit warned(QString::fromStdString(message));
+        });
     };
     auto previous = std::exchange(m_maker, std::make_shared<PictureMaker>(Engine(volume, m_backend, warn)));
     // A job of its own, or each move of a slider would cancel a long upload and start it again.
@@ -104,6 +124,14 @@ void LivePictures::submit(const PictureOrder& order, bool preview) {
                           emit changed(kind);
                       };
                   });
+}
+
+void LivePictures::remakeLost() {
+    for (const auto& [kind, order] : m_orders) {
+        if (!isPending(kind) && isLost(picture(kind))) {
+            submit(order, false);
+        }
+    }
 }
 
 void LivePictures::giveUpInterop() {

@@ -34,6 +34,9 @@ public:
     /// Runs where the projections do, and gives way to them.
     void measure(Channel channel, Measuring work);
 
+    /// Makes again the pictures whose values lie on a device that has failed since. Call it before reading them.
+    void remakeLost();
+
     /// For a texture that CUDA cannot fill: from now on the pixels come through host memory.
     void giveUpInterop();
 

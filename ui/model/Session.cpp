@@ -71,9 +71,10 @@ void Session::open(const Options& options) {
                        const Volume& volume = opened.volume;
                        // Options that do not fit fail here, before anything changes.
                        requireOnDetector(options.faults, resolve(withViewerDefaults(options, volume), volume).detector);
-                       return [this, volume, options, upload = opened.upload] {
+                       return [this, volume, options, upload = opened.upload, stamps = opened.stamps] {
                            m_upload = upload;
                            adopt(volume, options);
+                           m_stamps = stamps;
                        };
                    });
 }
@@ -98,6 +99,7 @@ void Session::adopt(const Volume& volume, const Options& options) {
     m_sceneVolume.reset();
     m_pictures.clear();
     m_mask.reset();
+    m_stamps = {};
     useVolume(volume, options.source);
     readMask();
     emit volumeChanged();
@@ -169,12 +171,16 @@ void Session::prepareScene() {
 
 void Session::reread(const SourceOptions& source) {
     m_files.submit(loadChannel, Urgency::Interactive, tr("Reading %1").arg(QString::fromStdString(volume().name)),
-                   [this, source](const Progress& progress) {
+                   [this, source, stamps = m_stamps](const Progress& progress) {
+                       // Another version of the file would pass for a frame of the one on show.
+                       stamps.requireUnchanged();
                        const OpenedSource opened = openSource(source, m_backend, progress);
-                       return [this, volume = opened.volume, source, upload = opened.upload] {
+                       stamps.requireUnchanged();
+                       return [this, volume = opened.volume, source, upload = opened.upload, stamps] {
                            m_upload = upload;
                            if (volume.size() != m_volume->size() || source.collisions != m_source.collisions) {
                                adopt(volume, edit::onAnotherGrid(m_options, m_source, source));
+                               m_stamps = stamps;
                                return;
                            }
                            m_setup = resolve(m_options, volume);
@@ -230,6 +236,7 @@ void Session::catchUp() {
 void Session::whenCurrent(std::function<void()> action) {
     setPlaying(false);
     catchUp();
+    m_pictures.remakeLost();
     m_waitingActions.push_back(std::move(action));
     runWaitingActions();
 }

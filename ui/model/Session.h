@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/display/SceneVolume.h"
+#include "io/reading/FileStamps.h"
 #include "ui/model/LivePictures.h"
 
 namespace raysum {
@@ -120,6 +121,7 @@ private:
     SliceObserver m_upload;               ///< Keeps what was uploaded while m_volume was read, for its projector.
     std::shared_ptr<const Volume> m_mask; ///< Null until that of the options has been read.
     SourceOptions m_source;               ///< That of m_volume, which is behind the options while a frame is read.
+    FileStamps m_stamps;                  ///< Of the files that m_volume was read from.
     Options m_opening;
     Options m_options;
     Setup m_setup;

@@ -129,6 +129,7 @@ void PictureView::mouseMoveEvent(QMouseEvent* event) {
     View::mouseMoveEvent(event);
     reportReadout();
     if (!isDragging() && picture() != nullptr) {
+        session().pictures().remakeLost();
         setCursor(viewport().area().contains(*m_cursor) ? cursorAt(*m_cursor) : Qt::ArrowCursor);
     }
 }
