@@ -17,6 +17,8 @@ void prepareOpenGl() {
     format.setVersion(3, 2);
     format.setProfile(QSurfaceFormat::CoreProfile);
     format.setAlphaBufferSize(0); // With one, a compositor would let the desktop show through.
+    // Otherwise nobody learns that the driver has reset the card, and the context stays dead.
+    format.setOption(QSurfaceFormat::ResetNotification);
     QSurfaceFormat::setDefaultFormat(format);
 }
 
@@ -80,6 +82,8 @@ void Canvas::render(QRhiCommandBuffer* commands) {
     commands->beginExternal();
     if (!m_layers) {
         m_layers = std::make_unique<Layers>([this] { emit interopFailed(); });
+        // In a new context Qt has listed the window's textures before this one existed, and shows it a frame later.
+        QMetaObject::invokeMethod(this, qOverload<>(&QWidget::update), Qt::QueuedConnection);
     }
     m_layers->studio.draw(m_stage, size);
     m_layers->studio.blit();
@@ -93,8 +97,12 @@ void Canvas::render(QRhiCommandBuffer* commands) {
 
 void Canvas::releaseResources() {
     if (m_layers) {
-        rhi()->makeThreadLocalNativeContextCurrent();
+        if (!rhi()->makeThreadLocalNativeContextCurrent()) {
+            leaveCurrentContext();
+        }
         m_layers.reset();
+        // Qt makes a new context, but asks no widget to draw in it.
+        QMetaObject::invokeMethod(this, qOverload<>(&QWidget::update), Qt::QueuedConnection);
     }
 }
 

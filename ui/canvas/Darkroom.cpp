@@ -41,6 +41,22 @@ QImage allocateImage(QSize size, QImage::Format format) {
 }
 
 struct Darkroom::Context {
+    Context() {
+        surface.create();
+        openGl.create();
+    }
+
+    ~Context() {
+        if (!enter()) {
+            leaveCurrentContext();
+        }
+    }
+
+    Q_DISABLE_COPY_MOVE(Context)
+
+    /// Fails for good once the context is lost.
+    bool enter() { return openGl.makeCurrent(&surface); }
+
     QOffscreenSurface surface;
     QOpenGLContext openGl;
     std::unique_ptr<Studio> studio;
@@ -48,11 +64,7 @@ struct Darkroom::Context {
 
 Darkroom::Darkroom(std::function<void()> interopFailed) : m_interopFailed(std::move(interopFailed)) {}
 
-Darkroom::~Darkroom() {
-    if (m_context) {
-        m_context->openGl.makeCurrent(&m_context->surface);
-    }
-}
+Darkroom::~Darkroom() = default;
 
 QImage Darkroom::capture(const Stage& stage, QSize size, const Progress& progress) {
     QImage image = allocateImage(size, QImage::Format_RGB32);
@@ -70,26 +82,38 @@ QImage Darkroom::capture(const VolumeShot& shot, const Progress& progress) {
 
 void Darkroom::fill(QImage& image, int tileSide, const Progress& progress,
                     const std::function<void(const QRect&)>& draw) {
-    if (!m_context) {
-        m_context = std::make_unique<Context>();
-        m_context->surface.create();
-        m_context->openGl.create();
-    }
+    // Null if the context is lost, be it in the middle of the tile. The next call makes a new one.
+    const auto tryToDraw = [&](const QRect& tile) {
+        if (!m_context) {
+            m_context = std::make_unique<Context>();
+        }
+        if (m_context->enter()) {
+            if (!m_context->studio) {
+                m_context->studio = std::make_unique<Studio>(m_interopFailed);
+            }
+            draw(tile);
+            if (QImage drawn = m_context->studio->read(); m_context->enter()) {
+                return drawn;
+            }
+        }
+        m_context.reset();
+        return QImage();
+    };
     const QSize side(evenSide(image.width(), tileSide), evenSide(image.height(), tileSide));
     const int columns = (image.width() + side.width() - 1) / side.width();
     const int count = columns * ((image.height() + side.height() - 1) / side.height());
     QPainter painter(&image);
     painter.setCompositionMode(QPainter::CompositionMode_Source);
     for (int index = 0; index < count; ++index) {
-        if (!m_context->openGl.makeCurrent(&m_context->surface)) {
-            throw Error("OpenGL cannot draw off the screen on this display");
-        }
-        if (!m_context->studio) {
-            m_context->studio = std::make_unique<Studio>(m_interopFailed);
-        }
         const QRect tile({index % columns * side.width(), index / columns * side.height()}, side);
-        draw(tile);
-        painter.drawImage(tile.topLeft(), m_context->studio->read());
+        QImage drawn = tryToDraw(tile);
+        if (drawn.isNull()) {
+            drawn = tryToDraw(tile);
+        }
+        if (drawn.isNull()) {
+            throw Error("OpenGL cannot draw off the screen: the graphics driver has failed, or does not offer that");
+        }
+        painter.drawImage(tile.topLeft(), drawn);
         progress((index + 1.0) / count);
     }
 }

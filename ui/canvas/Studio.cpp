@@ -99,4 +99,10 @@ QImage Studio::read() {
     return std::move(image).flipped();
 }
 
+void leaveCurrentContext() {
+    if (QOpenGLContext* current = QOpenGLContext::currentContext()) {
+        current->doneCurrent();
+    }
+}
+
 } // namespace raysum

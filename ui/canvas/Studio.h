@@ -36,4 +36,7 @@ private:
     std::unique_ptr<Vtk> m_vtk;
 };
 
+/// Call it before the end of a studio whose context is lost, or that would delete the objects of another context.
+void leaveCurrentContext();
+
 } // namespace raysum
