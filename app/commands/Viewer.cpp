@@ -7,6 +7,7 @@
 
 #include "ui/lessons/LessonBar.h"
 #include "ui/window/MainWindow.h"
+#include "ui/window/SettingsFile.h"
 
 #include <QTimer>
 
@@ -61,7 +62,14 @@ void runViewer(const Options& options) {
                                   .deviceMemoryMib = options.deviceMemoryMib,
                                   .theme = options.theme});
 
+    const std::optional<QString> damage = repairSettings();
     MainWindow window(session, loadPreferences());
+    if (damage) {
+        // The first volume clears all messages before it.
+        QObject::connect(
+            &session, &Session::volumeChanged, &session, [&] { session.report(Severity::Warning, *damage); },
+            Qt::SingleShotConnection);
+    }
     window.show();
     if (options.demo) {
         window.lessons().start(0);
@@ -76,7 +84,11 @@ void runViewer(const Options& options) {
     if (wrongCall) {
         std::rethrow_exception(wrongCall);
     }
-    savePreferences(window.preferences());
+    try {
+        savePreferences(window.preferences());
+    } catch (const Error& error) {
+        printWarning(error.what());
+    }
 }
 
 } // namespace raysum

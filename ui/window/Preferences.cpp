@@ -1,17 +1,16 @@
 #include "ui/window/Preferences.h"
 
+#include "core/Error.h"
+#include "core/Formatted.h"
+#include "ui/window/SettingsFile.h"
+
 #include <QFileInfo>
-#include <QSettings>
 
 namespace raysum {
 namespace {
 
 constexpr int formatVersion = 1;
 constexpr qsizetype mostRecentFiles = 10;
-
-QSettings openSettings() {
-    return QSettings(QSettings::IniFormat, QSettings::UserScope, "raysum", "raysum");
-}
 
 } // namespace
 
@@ -43,6 +42,11 @@ void savePreferences(const Preferences& preferences) {
     settings.setValue("geometry", preferences.geometry);
     settings.setValue("rows", preferences.rows);
     settings.setValue("columns", preferences.columns);
+    settings.sync();
+    if (settings.status() == QSettings::AccessError) {
+        throw Error(formatted("cannot save the settings in {}: its disk is full, or it is read-only",
+                              settings.fileName().toStdString()));
+    }
 }
 
 } // namespace raysum
