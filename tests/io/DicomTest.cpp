@@ -198,6 +198,8 @@ void addGeometryRows() {
            numbered({slice(0, 2, {{position, {}}, {instanceNumber, "10"}, {sliceSpacing, "2"}}),
                      slice(0, 1, {{position, {}}, {instanceNumber, "9"}, {sliceSpacing, "2"}})}),
            plain, "no positions");
+    addRow("positions that are no places", numbered({slice(-1e308, 1), slice(1e308, 2)}),
+           "2x1x2 int16, 0.5 0.75 ? mm: 1 -1 2 -2", "no positions");
     addRow("no pixel spacing", pair({{pixelSpacing, {}}}), "2x1x2 int16, ? ? 2 mm: 1 -1 2 -2");
     addRow("decimal commas", pair({{pixelSpacing, R"(0,75\0,5)"}}));
     addRow("the spacing option", pair({}), "2x1x2 int16, 1 2 3 mm: 1 -1 2 -2", {},
@@ -262,6 +264,9 @@ void addSegmentationRows() {
     addRow("a label map",
            segmentation("LABELMAP", {{2, 0}, {0, 0}}, bytePixels("000500070000", {{photometric, "PALETTE COLOR "}})),
            "3x1x2 uint8, 0.5 0.75 2 mm: 7 0 0 0 5 0");
+    addRow("no millions of empty slices",
+           segmentation("BINARY", {{0, 5}, {9'000'000, 5}}, bytePixels("000100010000", {})),
+           "3x1x2 uint8, 0.5 0.75 9e+06 mm: 0 1 0 1 0 0");
     addRow("a scan comes before its segmentation", binary("9901") + pair({}), plain, "2 series");
 }
 
@@ -465,10 +470,34 @@ private slots:
         QVERIFY(Scratch(numbered({slice(0, 1, {{frameCount, "2000000000"}})})).refusal("IM0").contains("truncated"));
     }
 
-    void refusesAnImpossibleLengthBeforeAllocating() {
-        QByteArray file = dicomFile(slice(0, 1));
-        file.replace(file.indexOf("MONOCHROME2") - 4, 4, bytesOf<quint32>({4'000'000'000}));
-        QVERIFY(Scratch({{"a", file}}).refusal("a").contains("announces more data"));
+    void refusesWhatWouldHarmGdcm_data() {
+        QTest::addColumn<QByteArray>("file");
+        QTest::addColumn<QString>("cause");
+        const QByteArray huge(4, '\xee');
+        const auto withLengthBefore = [&](QByteArray file, const QByteArray& value) {
+            return file.replace(file.lastIndexOf(value) - 4, 4, huge);
+        };
+        const QByteArray bigEndian = transcoded(dicomFile(slice(0, 1, bytePixels("6162", {}))), "1.2.840.10008.1.2.2");
+        const QByteArray deflatedStart =
+            QByteArray(128, '\0') + "DICM" + QByteArray::fromHex("0200100055491600") + "1.2.840.10008.1.2.1.99";
+        const QByteArray hugeElement = QByteArray::fromHex("090010004f420000") + huge;
+        const QByteArray nested = QByteArray::fromHex("00522992fffffffffeff00e0ffffffff").repeated(100'000);
+        const QString tooLong = "announces more data";
+        QTest::newRow("a length") << withLengthBefore(dicomFile(slice(0, 1)), "MONOCHROME2") << tooLong;
+        QTest::newRow("a length in a sequence without a type")
+            << withLengthBefore(dicomFile(enhancedImage()), R"(3\4)") << tooLong;
+        QTest::newRow("the length of big-endian bytes") << bigEndian.chopped(6) + huge + "ab" << tooLong;
+        QTest::newRow("a deflated length") << deflatedStart + qCompress(hugeElement).sliced(6).chopped(4) << tooLong;
+        QTest::newRow("endless nesting") << dicomFile({{modality, "CT"}}) + nested << "nested";
+        QTest::newRow("endless nesting in a sequence without a type")
+            << dicomFile(slice(0, 1, {{0x5200'9229, nested.sliced(8)}})) << "nested";
+    }
+
+    void refusesWhatWouldHarmGdcm() {
+        QFETCH(const QByteArray, file);
+        QFETCH(const QString, cause);
+        const QString message = Scratch({{"a", file}}).refusal("a");
+        QVERIFY2(message.contains(cause), qPrintable(message));
     }
 
     void refusesEveryTruncation() {

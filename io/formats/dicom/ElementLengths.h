@@ -3,17 +3,19 @@
 #include <cstdint>
 #include <istream>
 #include <optional>
+#include <string_view>
 
 namespace raysum::dicom {
 
-struct ElementWalk {
-    /// An element claims far more bytes than the file has. GDCM would allocate and clear them, up to 4 GiB, before it
-    /// noticed.
-    bool impossibleLength = false;
-    std::optional<std::int64_t> firstPixels; ///< Where the value of the first pixel data starts, be they an icon's.
-};
+// GDCM believes what elements say. It allocates and clears up to 4 GiB for one before it notices that the file is
+// shorter, and it follows sequences within sequences until the stack overflows. These functions go first, and throw
+// Error for either.
 
-/// Follows the elements' lengths up to the first pixel data. Big-endian and deflated files are not examined.
-ElementWalk walkElements(std::istream& file, std::int64_t fileSize);
+/// Examines a file up to its pixel data, or with `withPixels` to its end. Returns where their value starts, unless the
+/// file is deflated.
+std::optional<std::int64_t> checkElements(std::istream& file, std::int64_t fileSize, bool withPixels);
+
+/// For a sequence that states no type, which GDCM keeps as bytes until it is asked for the items.
+void checkItems(std::string_view bytes);
 
 } // namespace raysum::dicom

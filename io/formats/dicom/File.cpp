@@ -88,6 +88,7 @@ bool isDeflated(const gdcm::TransferSyntax& syntax) {
 
 Header readHeader(Contents& contents, bool withPixels) {
     const gdcm::Tag pixelData(static_cast<std::uint32_t>(Tag::PixelData));
+    const std::optional<std::int64_t> pixelsStart = checkElements(contents.from(0), contents.size(), withPixels);
     std::istream& stream = contents.from(0);
     gdcm::Reader reader;
     reader.SetStream(stream);
@@ -95,7 +96,11 @@ Header readHeader(Contents& contents, bool withPixels) {
         throw Error(damagedHeader);
     }
     const gdcm::File& file = reader.GetFile();
-    return {Attributes(file.GetDataSet()), file.GetHeader().GetDataSetTransferSyntax(), stream.tellg()};
+    const std::int64_t end = stream.tellg();
+    // Where a file misstates its encoding, GDCM tries another one, and then does not stop at the pixels.
+    const bool overran = end < 0 || end >= contents.size();
+    return {Attributes(file.GetDataSet()), file.GetHeader().GetDataSetTransferSyntax(),
+            overran ? pixelsStart.value_or(end) : end};
 }
 
 SampleType sampleType(const Attributes& attributes) {
@@ -213,15 +218,7 @@ std::vector<std::string> warningsAbout(const Attributes& attributes) {
 
 File describeFile(const Path& path) {
     Contents contents(path);
-    const ElementWalk walk = walkElements(contents.from(0), contents.size());
-    if (walk.impossibleLength) {
-        throw Error("its DICOM header is damaged: it announces more data than the file holds");
-    }
-    Header header = readHeader(contents, false);
-    // Where a file misstates its encoding, GDCM tries another one, and then does not stop at the pixels.
-    if (walk.firstPixels && (header.end < 0 || header.end >= contents.size())) {
-        header.end = *walk.firstPixels;
-    }
+    const Header header = readHeader(contents, false);
     const Attributes& attributes = header.attributes;
     File file{.pixels = {.path = path, .gzipped = contents.gzipped()},
               .seriesUid = attributes.text(Tag::SeriesInstanceUid),

@@ -3,6 +3,7 @@
 #include "core/Error.h"
 #include "io/reading/Axes.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace raysum::dicom {
@@ -29,6 +30,11 @@ private:
     std::vector<Attributes> m_groups;
 };
 
+/// Far beyond any scanner, and near enough for the gaps between slices to be lengths.
+bool isPlace(double coordinateMm) {
+    return std::abs(coordinateMm) < 1e11;
+}
+
 void readPlane(const Scope& scope, Image& image) {
     const std::vector<double> cosines = scope.group(Tag::PlaneOrientationSequence).numbers(Tag::ImageOrientation);
     if (cosines.size() == 6) {
@@ -37,7 +43,7 @@ void readPlane(const Scope& scope, Image& image) {
         image.shearCosine = image.axes ? dot(image.axes->x, column) / length(column) : 0;
     }
     const std::vector<double> position = scope.group(Tag::PlanePositionSequence).numbers(Tag::ImagePosition);
-    if (position.size() == 3 && image.axes) {
+    if (position.size() == 3 && image.axes && std::ranges::all_of(position, isPlace)) {
         image.positionMm = {position[0], position[1], position[2]};
     }
 }
@@ -101,6 +107,7 @@ std::vector<Image> describeImages(const Attributes& file, std::int64_t count) {
     if (!own.empty() && std::ssize(own) < count) {
         throw Error("its header describes fewer images than it holds");
     }
+    const bool hasOffsets = std::ssize(offsetsMm) >= count && std::ranges::all_of(offsetsMm, isPlace);
     std::vector<Image> images;
     for (std::int64_t index = 0; index < count; ++index) {
         std::vector<Attributes> groups = shared;
@@ -108,7 +115,7 @@ std::vector<Image> describeImages(const Attributes& file, std::int64_t count) {
             groups.insert(groups.begin(), own[index]);
         }
         Image image = describeImage(Scope(file, std::move(groups)));
-        if (image.positionMm && std::ssize(offsetsMm) >= count) {
+        if (image.positionMm && hasOffsets) {
             image.positionMm = *image.positionMm + (offsetsMm[index] - offsetsMm.front()) * image.axes->z;
         } else if (count > 1 && own.empty()) {
             // The file's one position is that of its first image.

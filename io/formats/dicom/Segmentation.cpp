@@ -11,6 +11,7 @@ namespace raysum::dicom {
 namespace {
 
 constexpr double mostImages = 1e7;
+constexpr double mostSlices = 1 << 15;
 
 /// The number of each segment that has images, with its frame.
 using Frames = std::map<std::uint32_t, std::size_t>;
@@ -47,8 +48,9 @@ std::vector<std::int64_t> placesOnGrid(const std::vector<Vec3>& positionsMm, dou
     std::vector<std::int64_t> places{0};
     for (std::size_t index = 1; index < positionsMm.size(); ++index) {
         const double steps = (positionsMm[index].z - positionsMm[index - 1].z) / gapMm;
-        const double images = (static_cast<double>(places.back()) + steps) * static_cast<double>(frameCount);
-        if (steps < 0.5 || std::abs(steps - std::round(steps)) > 0.1 || images > mostImages) {
+        const double slices = static_cast<double>(places.back()) + steps;
+        if (steps < 0.5 || std::abs(steps - std::round(steps)) > 0.1 || slices > mostSlices ||
+            slices * static_cast<double>(frameCount) > mostImages) {
             return {};
         }
         places.push_back(places.back() + std::llround(steps));
