@@ -27,7 +27,8 @@ QStringList readLines(const std::string& path) {
 /// Without a comment, quotes or empty columns. A spreadsheet's error, such as #DIV/0!, is no comment.
 QString cellOf(const QString& line) {
     static const QRegularExpression spreadsheetError(R"(^\s*"?#(N/A|[A-Z/0]+[!?])[\s",;]*$)");
-    static const QRegularExpression padding(R"(^[\s";]+|[\s",;]+$)");
+    // A run is tried from its start only, or a long one would take the square of its length.
+    static const QRegularExpression padding(R"(^[\s";]+|[\s",;]++(*SKIP)$)");
     return line.contains(spreadsheetError) ? line : line.section('#', 0, 0).remove(padding);
 }
 

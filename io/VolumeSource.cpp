@@ -259,10 +259,12 @@ Volume VolumeSource::readInPlace(IndexRange slices, const Progress& progress, co
         const std::span<std::byte> target = bytes.subspan((slab.begin - slices.begin) * header.bytesPerSlice());
         const std::size_t count = slab.count() * header.bytesPerSlice();
         const auto prepare = [&] {
+            // Not more, since the header of a tiny packed file may announce slices of gigabytes.
+            const std::size_t ahead = std::min<std::size_t>(count, 192 << 20);
             if (slab.begin == slices.begin) {
-                populatePages(target.first(count));
+                populatePages(target.first(ahead));
             }
-            touchPages(target.subspan(count, std::min(count, target.size() - count)));
+            touchPages(target.subspan(count, std::min(ahead, target.size() - count)));
         };
         tbb::parallel_invoke(prepare, [&] { m_reader->readSlices(m_options.frame, slab, target.data()); });
         if (observer) {

@@ -2,6 +2,7 @@
 
 #include "core/Formatted.h"
 #include "core/NumberText.h"
+#include "core/volume/Length.h"
 
 #include <algorithm>
 #include <cmath>
@@ -22,11 +23,6 @@ bool isCount(double value) {
 
 bool isIndex(double value) {
     return std::abs(value) < 0x1p31;
-}
-
-// Nanometres to kilometres: beyond these, products of lengths leave the range of float.
-bool isLength(double valueMm) {
-    return valueMm >= 1e-12 && valueMm <= 1e12;
 }
 
 std::int64_t whole(double value) {

@@ -2,6 +2,7 @@
 
 #include "core/Error.h"
 #include "core/Formatted.h"
+#include "core/volume/Length.h"
 
 namespace raysum {
 namespace {
@@ -30,7 +31,7 @@ std::optional<double> remappedSpacingMm(const Volume& volume, const PerAxis<Affi
     const double distanceMm = std::sqrt(dot(direction, direction)) / std::abs(dot(own, direction));
     const bool isStated = std::ranges::all_of(
         allAxes, [&](Axis each) { return direction[each] == 0 || volume.statedSpacingMm[each].has_value(); });
-    return isStated && std::isnormal(distanceMm) ? std::optional(distanceMm) : std::nullopt;
+    return isStated && isLength(distanceMm) ? std::optional(distanceMm) : std::nullopt;
 }
 
 struct Extent {
@@ -128,8 +129,9 @@ Regridding gridding(const PointList& points, const SourceOptions& options) {
             throw UsageError(formatted("--crop is empty or leaves the grid, which has {} voxels along {}", size[axis],
                                        axisLetter(axis)));
         }
-        if (options.spacingMm || points.unitMm[axis]) {
-            outline.statedSpacingMm[axis] = map.spacing[axis] * options.bin * points.unitMm[axis].value_or(1);
+        const double spacingMm = map.spacing[axis] * options.bin * points.unitMm[axis].value_or(1);
+        if ((options.spacingMm || points.unitMm[axis]) && isLength(spacingMm)) {
+            outline.statedSpacingMm[axis] = spacingMm;
         }
     }
     return {{.values = points.values, .positions = points.positions, .map = map, .rule = options.collisions}, outline};

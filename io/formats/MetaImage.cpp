@@ -6,6 +6,7 @@
 #include "core/NumberText.h"
 #include "io/formats/Format.h"
 #include "io/formats/Headers.h"
+#include "io/reading/ArrayAxes.h"
 #include "io/reading/Axes.h"
 #include "io/reading/DenseReader.h"
 #include "io/reading/TextHeader.h"
@@ -146,7 +147,8 @@ std::vector<DataFile> locateData(const Path& path, const HeaderFields& fields, H
         return {{path, headerSize == 0 ? lines.offset() : headerSize}};
     }
     const bool listed = name.section(' ', 0, 0).toUpper() == "LIST";
-    std::vector<DataFile> files = dataFilesBeside(path, listed ? lines.rest() : dataFileNames(name, sliceCount));
+    std::vector<DataFile> files =
+        listed ? dataFilesBeside(path, lines.rest()) : dataFilesNamedBy(path, name, sliceCount);
     for (DataFile& file : files) {
         file.offset = headerSize;
     }
@@ -165,7 +167,8 @@ std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& /*opti
     if (const QString object = fields.textOr("ObjectType", "Image"); object.toLower() != "image") {
         throw Error(formatted("it is not a volume, but an object of type {}", quoted(object)));
     }
-    const std::vector<std::int64_t> sizes = fields.integers("DimSize", fields.integers("NDims", 1).front());
+    const std::vector<std::int64_t> sizes =
+        fields.integers("DimSize", checkedRank(fields.integers("NDims", 1).front()));
     if (sizes.size() < 2) {
         throw Error("it is not a volume: it has fewer than two dimensions");
     }

@@ -6,6 +6,7 @@
 #include "core/NumberText.h"
 #include "io/formats/Format.h"
 #include "io/formats/Headers.h"
+#include "io/reading/ArrayAxes.h"
 #include "io/reading/Axes.h"
 #include "io/reading/DenseReader.h"
 #include "io/reading/TextHeader.h"
@@ -16,6 +17,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <utility>
 
 namespace raysum {
 namespace {
@@ -27,12 +29,6 @@ struct NrrdAxis {
     QString unit;
     std::optional<Vec3> direction;
 };
-
-bool matches(const QString& text, const char* pattern) {
-    return QRegularExpression(QRegularExpression::anchoredPattern(pattern), QRegularExpression::CaseInsensitiveOption)
-        .match(text.simplified())
-        .hasMatch();
-}
 
 QStringList allMatches(const QString& text, const char* pattern) {
     QStringList found;
@@ -62,8 +58,11 @@ bool fieldFollows(HeaderLines lines) {
 
 HeaderFields readFields(HeaderLines& lines) {
     HeaderFields fields;
+    bool afterBlank = false;
     while (const auto line = listsFiles(fields) ? std::nullopt : lines.next()) {
-        if (line->isEmpty() && fields.has("encoding") && !fieldFollows(lines)) {
+        // Looking ahead from each of a run of blank lines would take the square of their number.
+        const bool startsBlanks = !std::exchange(afterBlank, line->isEmpty()) && line->isEmpty();
+        if (startsBlanks && fields.has("encoding") && !fieldFollows(lines)) {
             break;
         }
         const qsizetype colon = line->indexOf(':');
@@ -117,7 +116,11 @@ std::endian byteOrder(const HeaderFields& fields) {
 
 std::vector<std::optional<Vec3>> spaceDirections(const HeaderFields& fields, std::int64_t rank) {
     std::vector<std::optional<Vec3>> directions;
-    for (const QString& entry : allMatches(fields.text("space directions"), R"(\([^)]*\)|[^\s(,]+)")) {
+    const QStringList entries = allMatches(fields.text("space directions"), R"(\([^()]*\)|[^\s(,]+)");
+    if (entries.size() != rank) {
+        fields.refuse("space directions", counted(rank, "vector"));
+    }
+    for (const QString& entry : entries) {
         std::array<double, 4> vector{};
         const QStringList parts = matches(entry, "none") ? QStringList() : allMatches(entry, R"([^\s(),]+)");
         for (qsizetype index = 0; index < parts.size(); ++index) {
@@ -131,14 +134,11 @@ std::vector<std::optional<Vec3>> spaceDirections(const HeaderFields& fields, std
         const Vec3 direction{vector[0], vector[1], vector[2]};
         directions.push_back(knownSpacing(length(direction)) ? std::optional(direction) : std::nullopt);
     }
-    if (std::ssize(directions) != rank) {
-        fields.refuse("space directions", counted(rank, "vector"));
-    }
     return directions;
 }
 
 std::vector<NrrdAxis> readAxes(const HeaderFields& fields) {
-    const std::int64_t rank = fields.integers("dimension", 1).front();
+    const std::int64_t rank = checkedRank(fields.integers("dimension", 1).front());
     const std::vector<std::int64_t> sizes = fields.integers("sizes", rank);
     const auto spacings = fields.has("spacings") ? fields.numbers("spacings", rank) : std::vector<double>(rank);
     const auto directions =
@@ -248,8 +248,8 @@ void locateData(const Path& path, const HeaderFields& fields, HeaderLines& lines
     if (!fields.has("data file")) {
         layout.files = {{path, lines.offset()}};
     } else {
-        layout.files = dataFilesBeside(path, listsFiles(fields) ? lines.rest()
-                                                                : dataFileNames(fields.text("data file"), sliceCount));
+        layout.files = listsFiles(fields) ? dataFilesBeside(path, lines.rest())
+                                          : dataFilesNamedBy(path, fields.text("data file"), sliceCount);
     }
     const std::int64_t lineSkip = fields.integerOr("line skip", 0);
     const std::int64_t byteSkip = fields.integerOr("byte skip", 0);

@@ -24,12 +24,12 @@ bool isDigit(char letter) {
 /// Where the field at the start of `line` ends. Separators within quotes are text.
 std::size_t fieldEnd(std::string_view line, char separator) {
     bool inQuotes = false;
-    bool isQuoted = false;
+    std::optional<bool> isQuoted;
     for (std::size_t at = 0; at < line.size(); ++at) {
         const char letter = line[at];
         if (letter == '"') {
-            isQuoted = isQuoted || trimmed(line.substr(0, at)).empty();
-            inQuotes = isQuoted && !inQuotes;
+            isQuoted = isQuoted ? *isQuoted : trimmed(line.substr(0, at)).empty();
+            inQuotes = *isQuoted && !inQuotes;
         } else if (!inQuotes && (letter == separator || (separator == ' ' && letter == '\t'))) {
             return at;
         }

@@ -10,9 +10,17 @@
 
 namespace raysum {
 
+std::int64_t checkedRank(std::int64_t rank) {
+    constexpr std::int64_t most = 64; // NumPy's limit, which is the highest of any format.
+    if (rank > most) {
+        throw Error(formatted("its header gives {} dimensions, but at most {} are possible", rank, most));
+    }
+    return rank;
+}
+
 ArrayAxes::ArrayAxes(Shape shape) : m_shape(std::move(shape)) {
     constexpr std::int64_t mostChannels = 4;
-    const std::size_t rank = m_shape.size();
+    const std::size_t rank = checkedRank(std::ssize(m_shape));
     if (rank < 2) {
         throw Error(formatted("it is not a volume: it has {}", counted(std::ssize(m_shape), "dimension")));
     }

@@ -4,6 +4,9 @@
 
 namespace raysum {
 
+/// Throws Error if a header gives more dimensions than any format allows.
+std::int64_t checkedRank(std::int64_t rank);
+
 /// What the dimensions of a bare array stand for: [frames..., z, y, x], and perhaps a few channels after those.
 /// Dimensions of size 1 are passed over while there are more than three.
 class ArrayAxes {

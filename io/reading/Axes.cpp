@@ -1,6 +1,7 @@
 #include "io/reading/Axes.h"
 
-#include <QRegularExpression>
+#include "core/volume/Length.h"
+#include "io/reading/TextHeader.h"
 
 #include <array>
 #include <cmath>
@@ -27,9 +28,7 @@ std::optional<double> millimetresPer(const QString& unit) {
         Unit{"pm|picomet(er|re)s?", 1e-9}, Unit{"in|inch(es)?", 25.4},
     };
     for (const Unit& known : units) {
-        if (QRegularExpression(QRegularExpression::anchoredPattern(known.names))
-                .match(unit.trimmed().toLower())
-                .hasMatch()) {
+        if (matches(unit, known.names)) {
             return known.millimetres;
         }
     }
@@ -37,7 +36,7 @@ std::optional<double> millimetresPer(const QString& unit) {
 }
 
 std::optional<double> knownSpacing(double spacing) {
-    return std::isnormal(spacing) ? std::optional(std::abs(spacing)) : std::nullopt;
+    return isLength(std::abs(spacing)) ? std::optional(std::abs(spacing)) : std::nullopt;
 }
 
 double length(const Vec3& vector) {
@@ -46,7 +45,7 @@ double length(const Vec3& vector) {
 
 std::optional<Orientation> sliceFrame(const Vec3& row, const Vec3& column) {
     const std::optional<Vec3> x = normalised(row);
-    const std::optional<Vec3> z = normalised(cross(row, column));
+    const std::optional<Vec3> z = normalised(cross(x.value_or(Vec3()), normalised(column).value_or(Vec3())));
     return x && z ? std::optional(Orientation{*x, cross(*z, *x), *z}) : std::nullopt;
 }
 

@@ -9,7 +9,7 @@ namespace raysum {
 /// How many mm a unit such as "um" or "Angstrom" is. No unit at all counts as mm.
 std::optional<double> millimetresPer(const QString& unit);
 
-/// The size of a stated spacing; none for 0, NaN and infinity.
+/// The size of a stated spacing; none for 0, NaN and whatever else is no length.
 std::optional<double> knownSpacing(double spacing);
 
 double length(const Vec3& vector);

@@ -18,11 +18,11 @@ struct DataFile {
     bool detached = false;   ///< Its header is another file, so nothing should follow the samples.
 };
 
-/// The one name that `text` is, or those that a pattern such as "slice%03d.raw 1 40 1" stands for.
-/// A pattern without numbers counts from 1 to `defaultCount`.
-QStringList dataFileNames(const QString& text, std::int64_t defaultCount);
-
 /// Finds each file as findBeside() does. Throws Error if one is missing.
 std::vector<DataFile> dataFilesBeside(const Path& header, const QStringList& names);
+
+/// The same for the one name that `text` is, or for those that a pattern such as "slice%03d.raw 1 40 1" stands for.
+/// A pattern without numbers counts from 1 to `defaultCount`.
+std::vector<DataFile> dataFilesNamedBy(const Path& header, const QString& text, std::int64_t defaultCount);
 
 } // namespace raysum

@@ -93,6 +93,11 @@ struct Layout {
 };
 
 Layout layoutOf(const VolumeHeader& header) {
+    constexpr std::int64_t mostSlices = 1 << 20;
+    if ((header.slicePositionMm || header.rowShiftMm != 0) && header.size.z > mostSlices) {
+        throw Error(formatted("its header announces {} slices that are not on a regular grid, but at most {} are read",
+                              header.size.z, mostSlices));
+    }
     const auto& [x, y, z] = header.spacingMm;
     Layout layout{.spacingMm = {x.value_or(1), y.value_or(1), z.value_or(1)}};
     for (std::int64_t slice = 0; header.slicePositionMm && header.size.z > 1 && slice < header.size.z; ++slice) {
@@ -141,12 +146,26 @@ struct Plan {
     PerAxis<std::vector<double>> shifts; ///< For each stored slice, where its first voxel lies in a new one.
 };
 
+constexpr const char* tooFarApart = "its slices lie too far apart to be resampled; --as-stored opens them as they are";
+
 std::int64_t checkedCount(double count) {
     constexpr double largest = 1e7;
     if (std::isnan(count) || count > largest) {
-        throw Error("its slices lie too far apart to be resampled; --as-stored opens them as they are");
+        throw Error(tooFarApart);
     }
     return static_cast<std::int64_t>(count);
+}
+
+/// One wrong number in a header could make gigabytes of filling out of a few voxels.
+void requireModestGrowth(const Size3& stored, const Size3& resampled) {
+    constexpr double mostGrowth = 256;
+    constexpr double harmlessCount = 1 << 20;
+    const auto countOf = [](const Size3& size) {
+        return static_cast<double>(size.x) * static_cast<double>(size.y) * static_cast<double>(size.z);
+    };
+    if (countOf(resampled) > std::max(mostGrowth * countOf(stored), harmlessCount)) {
+        throw Error(tooFarApart);
+    }
 }
 
 Plan makePlan(const Size3& size, const Layout& layout) {
@@ -165,6 +184,7 @@ Plan makePlan(const Size3& size, const Layout& layout) {
         plan.gapMm = isUneven(positions) ? median : meanGapMm(positions);
         plan.size.z = checkedCount((positions.back().z - positions.front().z) / *plan.gapMm + gapTolerance) + 1;
     }
+    requireModestGrowth(size, plan.size);
     return plan;
 }
 

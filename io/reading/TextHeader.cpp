@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace raysum {
 namespace {
@@ -34,28 +35,39 @@ QString decodeText(std::string_view bytes) {
     return QByteArrayView(bytes).isValidUtf8() ? QString::fromUtf8(bytes) : QString::fromLatin1(bytes);
 }
 
-HeaderLines::HeaderLines(const FileStart& start) : m_text(start.bytes) {
+bool matches(const QString& text, const char* pattern) {
+    // Compiling takes far longer than matching, and a header may have a million lines.
+    thread_local std::map<const char*, QRegularExpression> compiled;
+    if (!compiled.contains(pattern)) {
+        compiled.try_emplace(pattern, QRegularExpression::anchoredPattern(pattern),
+                             QRegularExpression::CaseInsensitiveOption);
+    }
+    return compiled.at(pattern).match(text.simplified()).hasMatch();
+}
+
+HeaderLines::HeaderLines(const FileStart& start) : m_text(QByteArray::fromStdString(start.bytes)) {
     const auto marked = QStringConverter::encodingForData(m_text);
     if (marked == QStringConverter::Utf8) {
         m_offset = 3;
     } else if (marked) {
-        m_text = QString(QStringDecoder(*marked).decode(m_text)).toStdString();
+        m_text = QString(QStringDecoder(*marked).decode(m_text)).toUtf8();
     }
     // The first line decides, since binary data that follow a header may start with either byte.
-    const std::size_t firstEnd = m_text.find_first_of("\r\n");
-    const std::size_t afterReturns = m_text.find_first_not_of('\r', firstEnd);
-    if (afterReturns != std::string::npos && m_text[afterReturns] != '\n') {
+    const std::string_view text(m_text.constData(), m_text.size());
+    const std::size_t afterReturns = text.find_first_not_of('\r', text.find_first_of("\r\n"));
+    if (afterReturns != std::string::npos && text[afterReturns] != '\n') {
         m_lineEnd = '\r';
     }
 }
 
 std::optional<QString> HeaderLines::next() {
-    if (m_offset >= m_text.size()) {
+    const std::string_view text(m_text.constData(), m_text.size());
+    if (m_offset >= text.size()) {
         return std::nullopt;
     }
-    const std::size_t end = std::min(m_text.find(m_lineEnd, m_offset), m_text.size());
-    const std::string_view bytes = std::string_view(m_text).substr(m_offset, end - m_offset);
-    m_offset = std::min(end + 1, m_text.size());
+    const std::size_t end = std::min(text.find(m_lineEnd, m_offset), text.size());
+    const std::string_view bytes = text.substr(m_offset, end - m_offset);
+    m_offset = std::min(end + 1, text.size());
     return decodeText(bytes).trimmed();
 }
 

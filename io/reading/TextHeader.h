@@ -12,7 +12,10 @@ namespace raysum {
 /// As UTF-8 where it is valid, otherwise as Latin-1.
 QString decodeText(std::string_view bytes);
 
-/// The lines at the start of a file, with any line ending, in UTF-8, UTF-16 or Latin-1.
+/// Whether all of `text`, in any letter case and with any spacing, matches `pattern`, which must be a literal.
+bool matches(const QString& text, const char* pattern);
+
+/// The lines at the start of a file, with any line ending, in UTF-8, UTF-16 or Latin-1. A copy is cheap.
 class HeaderLines {
 public:
     explicit HeaderLines(const FileStart& start);
@@ -27,7 +30,7 @@ public:
     [[nodiscard]] std::int64_t offset() const { return static_cast<std::int64_t>(m_offset); }
 
 private:
-    std::string m_text;
+    QByteArray m_text;
     std::size_t m_offset = 0;
     char m_lineEnd = '\n';
 };

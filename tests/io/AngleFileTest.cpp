@@ -23,6 +23,7 @@ private slots:
         row("a column of indices", "0,0\n1,30\n2,60\n", "two columns");
         row("two angles on the only line", "0,90\n", "two columns");
         row("a spreadsheet's error", "0\n#DIV/0!\n60\n", "line 2");
+        row("a long gap within a line", QByteArray("1" + QByteArray(4'000'000, ' ') + "2"), "line 1");
         row("nothing", "\n", "no angles");
     }
 

@@ -154,6 +154,13 @@ void addVtiRows() {
                .replace("Little", "Big"),
            plain);
     addRow("VTI zlib", packedVti("ZLib", qCompress(shorts).sliced(4)), plain);
+    const QByteArray packed = qCompress(shorts).sliced(4);
+    addRow("VTI zlib in base64, after a comment",
+           vtiFile("<!-- <Piece> -->" +
+                       vtiArray("binary",
+                                "\n  " + bytesOf<qint64>({1, 32768, 8, packed.size()}).toBase64() + packed.toBase64()),
+                   "header_type='UInt64' compressor='vtkZLibDataCompressor'"),
+           plain);
     addRow("VTI LZ4", packedVti("LZ4", '\x80' + shorts), plain);
     addRow("VTI cells", QByteArray(textVti).replace("0 1 0 0 5 6", "0 2 0 1 5 7").replace("PointData", "CellData"),
            plain);
@@ -212,6 +219,8 @@ private slots:
         QTest::newRow("NumPy cut") << npyFile("'<i2'", "2, 2, 2", shorts) << "truncated";
         QTest::newRow("NumPy list") << npyFile("'<i2'", "4,", shorts) << "1 dimension";
         QTest::newRow("NumPy empty") << npyFile("'<i2'", "0, 2, 2", "") << "size of 0";
+        QTest::newRow("NumPy with too many dimensions")
+            << npyFile("'<i2'", QByteArray("1,").repeated(65), shorts) << "at most 64";
         QTest::newRow("NumPy objects") << npyFile("'|O'", "2, 2", shorts) << "\"|O\"";
         QTest::newRow("NumPy records") << npyFile("[('a', '<i2')]", "2, 2", shorts) << "records";
         QTest::newRow("VTK surface") << QByteArray(text).replace("STRUCTURED_POINTS", "POLYDATA") << "surfaces";
@@ -225,6 +234,26 @@ private slots:
         QTest::newRow("VTI cut in its values") << appendedVti.chopped(27) << "truncated";
         QTest::newRow("VTI with too few values") << vtiFile(vtiArray("ascii", "1 2 3")) << "truncated";
         QTest::newRow("VTI damaged") << packedVti("ZLib", "not zlib") << "damaged";
+        const auto piece = [](const QByteArray& extent) {
+            return QByteArray(textVti).replace(" Extent='0 1", " Extent='" + extent);
+        };
+        const auto array = [](const QByteArray& count) {
+            return QByteArray(textVti).replace("Name=", count + " Name=");
+        };
+        const auto blocks = [](const std::vector<qint32>& sizes) {
+            return vtiFile(vtiArray("binary", bytesOf(sizes).toBase64()), "compressor='vtkZLibDataCompressor'");
+        };
+        QTest::newRow("VTI with a piece missing") << piece("0 0") << "do not fill";
+        QTest::newRow("VTI with its piece elsewhere") << piece("5 6") << "do not fill";
+        QTest::newRow("VTI with a piece that overflows") << piece("-2147483648 2147483647") << "Extent";
+        QTest::newRow("VTI with countless components") << array("NumberOfComponents='500000000'") << "too small";
+        QTest::newRow("VTI with negative components") << array("NumberOfComponents='-1'") << "header is wrong";
+        QTest::newRow("VTI with countless tuples") << array("NumberOfTuples='500000000'") << "too small";
+        QTest::newRow("VTI with blocks of no size") << blocks({1, 0, 8, 1}) << "packed blocks";
+        QTest::newRow("VTI with countless blocks") << blocks({1 << 30, 8, 8, 1}) << "packed blocks";
+        QTest::newRow("VTI with a block beyond its end") << blocks({1, 8, 8, 1 << 30}) << "packed blocks";
+        QTest::newRow("VTI nested without end")
+            << vtiFile(QByteArray("<a>").repeated(200'000) + QByteArray("</a>").repeated(200'000)) << "damaged";
         QTest::newRow("VTI huge") << QByteArray(textVti).replace("0 1 0 0", "0 90000 0 90000") << "too small";
     }
 

@@ -139,6 +139,8 @@ private slots:
                                  << NamedFile{"a_rec.log",
                                               "Image Pixel Size (um)=5\nPixel Size (um)=10\nSection to Section Step=2"},
             "1x1x3 uint8, 0.01 0.01 0.02 mm: 1 2 3", "a_rec.log");
+        addRow("a log whose step is no length", with("s.log", "Image Pixel Size (um)=1e9\nSection to Section Step=1e9"),
+               "1x1x3 uint8, 1e+06 1e+06 ? mm: 1 2 3", "s.log");
         addRow("a log without a size", with("s.log", "Image Pixel Size (um)=nan"), three, "left out");
     }
 

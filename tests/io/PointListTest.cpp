@@ -90,6 +90,9 @@ private slots:
         row("decimal commas between commas", "x,y,z\n1,5,2,5,3,5\n", "6 columns");
         row("a total", "x,y,z\n1,2,3\nTotal,2,3\n", "line 3");
         row("far down", "x,y,z\n" + QByteArray("1,2,3\n").repeated(300'000) + "1,2\n", "line 300002");
+        row("a million quotes after a million blanks",
+            QByteArray("1,2,3\n").repeated(300) + QByteArray(1'000'000, ' ') + 'a' + QByteArray(1'000'000, '"'),
+            "line 301");
         row("many columns without names", "1,2,3,4,5\n", "no header");
         row("two of a name", "x,y,X [nm]\n1,2,3\n", "could both be x");
         row("names against the order", "z,b,c\n1,2,3\n", "which columns");
@@ -126,6 +129,11 @@ private slots:
         QVERIFY(viewed.size() == (Size3{401, 4, 1}) && warnsOf(viewed, "spacing of 100,100,100"));
         QVERIFY(openGrid(source, {}, ignoreProgress).volume.size() == (Size3{40001, 301, 1}));
         QVERIFY(open("0 0 0\n0.00004 0 0\n").size() == (Size3{401, 1, 1}));
+    }
+
+    void spacingThatIsNoLengthStaysUnknown() {
+        const Volume grid = open("0 0 0\n4e200 0 0\n");
+        QVERIFY(grid.size() == (Size3{401, 1, 1}) && !grid.statedSpacingMm.x);
     }
 
     void volumeUnderSuchANameIsBinnedAsAVolume() {

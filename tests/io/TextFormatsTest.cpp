@@ -74,6 +74,8 @@ void addHandTypedRows() {
     addRow("NRRD with Windows lines", {{"a.nrrd", replaced(spacedNrrd + "encoding: raw\n\n", "\n", "\r\n") + shorts}});
     addRow("NRRD with a blank line among its fields",
            {{"a.nrrd", nrrd + "encoding: raw\n\nspacings: 0.5 0.75 2\n\n" + shorts}});
+    addRow("NRRD with a million blank lines among its fields",
+           nrrdFile(nrrd + "encoding: raw" + QByteArray(1'000'000, '\n') + "spacings: 0.5 0.75 2\n"));
     addRow("a misleading name", {{"a.nii", nrrdFile(spacedNrrd).front().bytes}});
 }
 
@@ -84,6 +86,8 @@ void addMeaningRows() {
     addRow("MetaImage without spacing", metaFile(meta), "2x1x2 int16, ? ? ? mm: 1 -2 300 4");
     addRow("units", nrrdFile(nrrd + "spacings: 500 0.075 nan\nunits: \"µm\" \"cm\" \"\"\n"),
            "2x1x2 int16, 0.5 0.75 ? mm: 1 -2 300 4");
+    addRow("spacings that are no lengths", nrrdFile(nrrd + "spacings: 1e-300 0.75 1e300\n"),
+           "2x1x2 int16, ? 0.75 ? mm: 1 -2 300 4");
     addRow("a unit that is no length", nrrdFile(spacedNrrd + "units: \"mm\" \"mm\" \"s\"\n"),
            "2x1x2 int16, 0.5 0.75 ? mm: 1 -2 300 4", 0, "not a unit of length");
     addRow(
@@ -178,6 +182,15 @@ private slots:
         QTest::newRow("text beyond its type") << nrrdFile(nrrd, "1 2 3 40000", "text") << "40000";
         QTest::newRow("a list of numbers")
             << nrrdFile("NRRD0001\ntype: uchar\ndimension: 1\nsizes: 8\n") << "not a volume";
+        QTest::newRow("too many dimensions") << metaFile(replaced(meta, "= 3", "= 65")) << "at most 64";
+        QTest::newRow("a tilt that would make gigabytes")
+            << nrrdFile(nrrd + "space directions: (1,0,0) (0,1,0) (9e3,9e3,99)\n") << "too far apart";
+        QTest::newRow("more tilted slices than any scan has")
+            << nrrdFile(replaced(nrrd, "2 1 2", "1 1 99999999") + "space directions: (1,0,0) (0,1,0) (1,0,1)\n",
+                        QByteArray(400, 'B'), "bzip2")
+            << "99999999 slices";
+        QTest::newRow("a million long names")
+            << Files{{"a.mhd", meta + "ElementDataFile = " + QByteArray(100'000, 'a') + "%d 1 999999"}} << "missing";
         QTest::newRow("a missing data file")
             << Files{{"a.mhd", meta + "ElementDataFile = gone.raw\n"}} << "\"gone.raw\" is missing";
     }

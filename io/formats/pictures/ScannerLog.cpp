@@ -63,7 +63,8 @@ void applyScannerLog(const std::vector<Path>& files, const Path& slice, VolumeHe
     };
     const auto best = std::ranges::max_element(logs, {}, closeness);
     if (best != logs.end() && (logs.size() == 1 || closeness(*best) > 0)) {
-        header.spacingMm = {best->spacingMm.x, best->spacingMm.y, best->spacingMm.z};
+        header.spacingMm = {knownSpacing(best->spacingMm.x), knownSpacing(best->spacingMm.y),
+                            knownSpacing(best->spacingMm.z)};
         header.warnings.push_back("the spacing was taken from " + quoted(best->name));
     }
 }

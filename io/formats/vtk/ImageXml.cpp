@@ -3,6 +3,7 @@
 #include "core/Error.h"
 #include "io/formats/Format.h"
 #include "io/formats/vtk/Arrays.h"
+#include "io/formats/vtk/XmlClaims.h"
 #include "io/reading/Axes.h"
 #include "io/reading/DenseReader.h"
 
@@ -176,15 +177,11 @@ std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& option
     if (!hasClosingTag(path)) {
         throw Error("it is truncated: its XML has no end");
     }
+    checkXmlClaims(path);
     auto file = std::make_unique<ImageFile>(path);
     const Size3 points = file->points();
     const Size3 cells = cellsBetween(points);
-    constexpr double bestLzmaRatio = 8000;
-    const double ratio = start.bytes.find("compressor") == std::string::npos ? 1 : bestLzmaRatio;
-    if (static_cast<double>(sizeProduct(sizeProduct(cells.x, cells.y), cells.z)) >
-        ratio * static_cast<double>(file_size(path))) {
-        throw Error("it is truncated, or its header is wrong: the file is too small for its extent");
-    }
+    sizeProduct(sizeProduct(cells.x, cells.y), cells.z);
 
     // The last slice shows what the arrays are, and that none is cut short.
     vtkImageData& image = file->read(cells.z - 1, cells.z);

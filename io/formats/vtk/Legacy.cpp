@@ -135,7 +135,7 @@ SampleType sampleType(const QString& name) {
         {"double", {Float, 8}},
     }};
     for (const auto& [names, type] : types) {
-        if (QRegularExpression(QRegularExpression::anchoredPattern(names)).match(name.toLower()).hasMatch()) {
+        if (matches(name, names)) {
             return type;
         }
     }
