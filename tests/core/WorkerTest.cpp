@@ -2,6 +2,7 @@
 
 #include <QTest>
 
+#include <array>
 #include <atomic>
 #include <semaphore>
 
@@ -99,6 +100,34 @@ private slots:
         worker.submit(1, Urgency::Interactive, [&](const Progress&) { background.mayEnd = true; });
         QVERIFY(drain(worker));
         QVERIFY(background.finished);
+    }
+
+    void lastJobOfEachChannelRunsUnderContention() {
+        constexpr int rounds = 2000;
+        std::array<int, 4> last{};
+        Worker worker(0ms);
+        std::vector<std::jthread> senders;
+        senders.reserve(last.size());
+        for (int channel = 0; channel < std::ssize(last); ++channel) {
+            senders.emplace_back([&, channel] {
+                for (int round = 1; round <= rounds; ++round) {
+                    if (round % 7 == 0) {
+                        worker.cancel(channel);
+                    }
+                    worker.submit(channel, static_cast<Urgency>(channel % 2),
+                                  [&, channel, round](const Progress& progress) {
+                                      progress(0.5);
+                                      last.at(channel) = round;
+                                  });
+                    if (round % 50 == 0) {
+                        std::this_thread::yield();
+                    }
+                }
+            });
+        }
+        senders.clear();
+        QVERIFY(drain(worker));
+        QCOMPARE(last, (std::array{rounds, rounds, rounds, rounds}));
     }
 
     void destructionEndsTheRunningJob() {

@@ -14,6 +14,8 @@
 namespace raysum::test {
 
 Scratch::Scratch(const Files& files) {
+    // The fuzzer starts from what the tests leave.
+    m_folder.setAutoRemove(!qEnvironmentVariableIsSet("RAYSUM_KEEP_SCRATCH"));
     for (const auto& [name, bytes] : files) {
         QFile file(m_folder.filePath(name));
         if (!QFileInfo(file).dir().mkpath(".") || !file.open(QIODevice::WriteOnly) ||

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "tests/io/Scratch.h"
+
+namespace raysum::fuzz {
+
+/// The files of a folder as one input: each follows a line with its name.
+QByteArray pack(const test::Files& files);
+
+/// Takes any bytes. A name can hold nothing that would lead out of the folder.
+test::Files unpack(const QByteArray& input);
+
+} // namespace raysum::fuzz

@@ -1,0 +1,105 @@
+#include "tests/fuzz/Checks.h"
+
+#include "core/Error.h"
+#include "core/cpu/CpuProjector.h"
+#include "core/options/Setup.h"
+#include "io/AngleFile.h"
+#include "io/LoadVolume.h"
+#include "io/SavedView.h"
+#include "io/SourceParts.h"
+#include "io/points/PointFile.h"
+#include "io/reading/Files.h"
+#include "tests/support/OptionWords.h"
+#include "tests/support/Volumes.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace raysum::fuzz {
+namespace {
+
+void require(bool holds, const char* finding) {
+    if (!holds) {
+        throw std::logic_error(finding);
+    }
+}
+
+/// Makes the window's pictures, as far as they are small.
+void show(const Options& options, const Volume& volume) {
+    constexpr double mostValues = 2000;
+    const Setup setup = resolve(withViewerDefaults(options, volume), volume);
+    for (const Request& request : {setup.projectionRequest(), setup.profileRequest()}) {
+        const Shape shape = resultShape(volume, request);
+        if (volume.voxels.count() <= mostValues &&
+            std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies<>()) <= mostValues) {
+            static_cast<void>(makeCpuProjector(volume)->project(request, ignoreProgress));
+        }
+    }
+}
+
+void showSample(const Options& options) {
+    show(options, test::withSpacing(test::noiseVolume({5, 4, 3}, ValueType::Int16), {0.5, 1, 2}));
+}
+
+void checkGeometry(const Volume& volume) {
+    require(std::isnormal(volume.rescale.slope) && std::isfinite(volume.rescale.intercept), "the scale is no line");
+    for (const Axis axis : allAxes) {
+        // Lengths are multiplied in float.
+        const double spacingMm = volume.spacingMm()[axis];
+        require(spacingMm > 1e-19 && spacingMm < 1e19, "a spacing is out of range");
+        const Vec3 direction = volume.orientation ? (*volume.orientation)[axis] : unitVector(axis);
+        require(std::abs(dot(direction, direction) - 1) < 1e-3, "a direction is no unit vector");
+    }
+}
+
+} // namespace
+
+void checkVolume(const std::string& path) {
+    const Volume volume = loadVolume({.path = path}, ignoreProgress);
+    checkGeometry(volume);
+    show({}, volume);
+    if (volume.frameCount > 1) {
+        loadVolume({.path = path, .frame = volume.frameCount - 1}, ignoreProgress);
+    }
+    if (volume.partCount > 1) {
+        checkGeometry(loadVolume(listParts({.path = path}, ignoreProgress).back().source, ignoreProgress));
+    }
+}
+
+void checkPointList(const std::string& path) {
+    const PointList points = readPointList(path, ignoreProgress);
+    require(points.positions.count() == 3 * points.values.count(), "the points and their values differ in number");
+    checkGeometry(gridding(points, {.spacingMm = viewingSpacing(points)}).outline);
+}
+
+void checkAngleFile(const std::string& path) {
+    const std::vector<double> anglesDeg = readAngleFile(path);
+    require(std::ranges::all_of(anglesDeg, [](double angle) { return std::isfinite(angle); }), "an angle is infinite");
+    showSample({.angleDeg = anglesDeg.at(0)});
+}
+
+void checkSavedView(const std::string& path) {
+    showSample(loadView(path));
+}
+
+void checkOptions(const std::string& path) {
+    std::ostringstream words;
+    words << openForReading(pathFromUtf8(path)).rdbuf();
+    for (const Command command : {Command::Screenshot, Command::Viewer, Command::Sinogram, Command::Remap}) {
+        std::optional<Options> options;
+        try {
+            options = test::parseWords(command, words.str());
+        } catch (const UsageError&) {
+            continue;
+        }
+        try {
+            require(parseOptions(command, formatOptions(command, *options)) == options, "options change as text");
+        } catch (const UsageError& error) {
+            throw std::logic_error(error.what());
+        }
+        showSample(*options);
+        return;
+    }
+}
+
+} // namespace raysum::fuzz
