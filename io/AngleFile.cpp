@@ -34,7 +34,7 @@ QString cellOf(const QString& line) {
 
 /// Whether lines such as "0,0", "1,30" and "2,60" are as likely two columns as numbers with a decimal comma.
 bool mayBeColumns(const QStringList& cells) {
-    const int first = cells.first().section(',', 0, 0).toInt();
+    const qint64 first = cells.first().section(',', 0, 0).toInt();
     for (int index = 0; index < cells.size(); ++index) {
         if (!cells[index].startsWith(QString::number(first + index) + ',')) {
             return false;
