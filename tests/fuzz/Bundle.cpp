@@ -8,7 +8,7 @@ namespace {
 constexpr QByteArrayView marker = "\n==> ";
 
 QString safeName(QByteArray name) {
-    std::ranges::replace_if(name, [](char letter) { return letter < ' ' || letter == '/'; }, '_');
+    std::ranges::replace_if(name, [](char letter) { return letter < ' ' || letter == '/' || letter == ':'; }, '_');
     return QString::fromLatin1(name.isEmpty() || name.startsWith('.') ? '_' + name : name).left(100);
 }
 
