@@ -17,7 +17,8 @@ double sumAt(const NoiseSinogram& sinogram, double uMm, double vMm) {
     double sum = 0;
     for (std::int64_t row = 0; row < angleCount; ++row) {
         const double radians = sinogram.geometry.anglesDeg[row] * std::numbers::pi / 180;
-        const double position = uMm * std::cos(radians) - vMm * std::sin(radians) + static_cast<double>(binCount - 1) / 2;
+        const double position =
+            uMm * std::cos(radians) - vMm * std::sin(radians) + static_cast<double>(binCount - 1) / 2;
         for (const double bin : {std::floor(position), std::floor(position) + 1}) {
             if (bin >= 0 && bin < static_cast<double>(binCount)) {
                 sum += (1 - std::abs(position - bin)) * values[row * binCount + static_cast<std::int64_t>(bin)];
@@ -30,7 +31,8 @@ double sumAt(const NoiseSinogram& sinogram, double uMm, double vMm) {
 } // namespace
 
 NoiseSinogram::NoiseSinogram(const Size3& size)
-    : geometry{.detector = {static_cast<std::int64_t>(std::ceil(std::hypot(size.x, size.y)))}, .plane = {size.x, size.y}},
+    : geometry{.detector = {static_cast<std::int64_t>(std::ceil(std::hypot(size.x, size.y)))},
+               .plane = {size.x, size.y}},
       rows({angleCount, geometry.detector.binCount}, ValueType::Float32) {
     for (int angle = 0; angle < angleCount; ++angle) {
         geometry.anglesDeg.push_back(180.0 * angle / angleCount);

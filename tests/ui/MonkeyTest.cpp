@@ -25,12 +25,22 @@ bool hasSameValues(const Picture& shown, const Picture& fresh) {
     return a.shape() == b.shape() && a.type() == b.type() && std::memcmp(a.bytes(), b.bytes(), a.byteCount()) == 0;
 }
 
-void comeToRest(Rig& rig) {
-    do {
+/// A lesson starts to play once its volume has opened, and a movie once its pictures are there, so one pause is not
+/// enough.
+bool comesToRest(Rig& rig) {
+    const auto rests = [&] {
         rig.session.whenCurrent([] {}); // Pauses, and asks again for what was cancelled.
-        rig.settle();
-        QTest::qWait(100); // For a dialog to be answered, or a waiting movie to start.
-    } while (rig.session.isPlaying() || !rig.session.isSettled());
+        QTest::qWait(100);
+        return rig.session.isSettled() && !rig.session.isPlaying();
+    };
+    const QDeadlineTimer deadline(120000);
+    while (!rests()) {
+        if (deadline.hasExpired()) {
+            return false;
+        }
+    }
+    rig.settle();
+    return true;
 }
 
 } // namespace
@@ -101,7 +111,7 @@ private slots:
             };
             for (int check = first; check < std::min(first + checksPerWindow, checkCount); ++check) {
                 play(actionsPerCheck);
-                comeToRest(rig);
+                QVERIFY2(comesToRest(rig), qPrintable("no rest after: " + monkey.trail()));
                 checkControls(rig);
                 checkPictures(rig);
                 checkScreen(rig);
