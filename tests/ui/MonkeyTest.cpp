@@ -85,7 +85,10 @@ class MonkeyTest : public QObject {
     }
 
 public:
-    static void initMain() { Rig::prepare(); }
+    static void initMain() {
+        qputenv("QTEST_FUNCTION_TIMEOUT", "86400000"); // Qt would end a long run after five minutes.
+        Rig::prepare();
+    }
 
 private slots:
     void initTestCase() {
