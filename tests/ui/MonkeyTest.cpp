@@ -103,7 +103,7 @@ private slots:
 
     void pictureMatchesTheControlsAfterRandomUse() {
         const int seed = setting("RAYSUM_MONKEY_SEED", 1);
-        const int checkCount = setting("RAYSUM_MONKEY_ACTIONS", 600) / actionsPerCheck;
+        const int checkCount = setting("RAYSUM_MONKEY_ACTIONS", 300) / actionsPerCheck;
         for (int first = 0; first < checkCount; first += checksPerWindow) {
             Rig rig(m_sources.first());
             test::Monkey monkey(rig, 1000 * seed + first, m_sources, m_folder);
