@@ -42,8 +42,4 @@ private:
     std::shared_ptr<Shared> m_shared;
 };
 
-inline std::unique_ptr<Projector> makeCudaProjector(const Volume& volume, const Progress& progress) {
-    return CudaDevice().makeProjector(volume, progress);
-}
-
 } // namespace raysum

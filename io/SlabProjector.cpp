@@ -5,6 +5,7 @@
 #include "core/projection/Beams.h"
 #include "core/projection/HostResult.h"
 #include "core/projection/Parts.h"
+#include "core/projection/SlabSum.h"
 #include "core/projection/ValueRule.h"
 #include "core/projection/Xray.h"
 
@@ -105,16 +106,12 @@ private:
     }
 
     Array ofSummedSlices(const SinogramRequest& request, const Progress& progress) {
-        const auto [u, v] = planeAxes(request.about);
-        Volume slice{.voxels = Array({1, m_outline.size()[v], m_outline.size()[u]}, ValueType::Float64),
-                     .statedSpacingMm = {m_outline.statedSpacingMm[u], m_outline.statedSpacingMm[v]}};
-        place(compute(slabSumRequest(request), progress), slice.voxels, 0);
-        if (!isAdditive(request.reduction.mode) && !isInteger(m_outline.voxels.type())) {
-            const Array maxima = compute(AxisRequest{request.about, request.slices, {Mode::Max}}, ignoreProgress);
-            std::ranges::transform(slice.voxels.as<double>(), maxima.as<double>(), slice.voxels.as<double>().begin(),
-                                   [](double sum, double largest) { return std::isnan(largest) ? largest : sum; });
-        }
-        return projectWhole(slice, slabSumSinogram(request));
+        const auto inDouble = [this](const AxisRequest& along, const Progress& part) {
+            Array values(resultShape(m_outline, along), ValueType::Float64);
+            place(compute(along, part), values, 0);
+            return values;
+        };
+        return projectWhole(summedSlices(m_outline, request, inDouble, progress), slabSumSinogram(request));
     }
 
     Array projectWhole(const Volume& volume, const Request& request) {

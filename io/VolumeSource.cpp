@@ -23,7 +23,7 @@
 namespace raysum {
 namespace {
 
-Size3 sizeOf(const Box& box, std::int64_t block = 1) {
+Size3 sizeInBlocks(const Box& box, std::int64_t block) {
     return {ceilDivide(box.x.count(), block), ceilDivide(box.y.count(), block), ceilDivide(box.z.count(), block)};
 }
 
@@ -134,7 +134,7 @@ VolumeSource::VolumeSource(SourceOptions options, const Progress& progress) : m_
 }
 
 Size3 VolumeSource::size() const {
-    return sizeOf(m_crop, m_options.downsample);
+    return sizeInBlocks(m_crop, m_options.downsample);
 }
 
 ValueType VolumeSource::type() const {
@@ -200,7 +200,7 @@ void VolumeSource::requireMemory(const Box& box) const {
     const auto voxelBytes = static_cast<int>(bytesPerValue(header.type));
     // In floating point, since the size of a regular grid has no file to bound it.
     const auto resultBytes = [&](std::int64_t block) {
-        const Size3 size = sizeOf(box, block);
+        const Size3 size = sizeInBlocks(box, block);
         return static_cast<double>(size.x) * static_cast<double>(size.y) * static_cast<double>(size.z) *
                (block > 1 ? static_cast<int>(sizeof(float)) : voxelBytes);
     };
@@ -223,7 +223,7 @@ void VolumeSource::requireMemory(const Box& box) const {
     }
     throw VolumeTooLarge(formatted("its {} voxels take {} of memory, but only {} are free; read a part of it with "
                                    "--crop, or a smaller version with --downsample {}",
-                                   sizeText(sizeOf(box, m_options.downsample)),
+                                   sizeText(sizeInBlocks(box, m_options.downsample)),
                                    byteSize(resultBytes(m_options.downsample)), byteSize(room), block),
                          {.size = header.size,
                           .bytesPerVoxel = voxelBytes,

@@ -5,14 +5,13 @@
 #include "core/cpu/BeamProjection.h"
 #include "core/projection/Beams.h"
 #include "core/projection/HostResult.h"
+#include "core/projection/SlabSum.h"
 #include "core/projection/Xray.h"
 
 #include <tbb/blocked_range.h>
 #include <tbb/parallel_reduce.h>
 #include <tbb/task_arena.h>
 
-#include <algorithm>
-#include <cmath>
 #include <numeric>
 
 namespace raysum {
@@ -83,27 +82,13 @@ private:
         // The slices are added once, and not at every angle.
         const auto sliceCount = static_cast<double>(request.slices.count());
         const double summing = sliceCount / (sliceCount + static_cast<double>(request.anglesDeg.size()));
-        const Volume slice = summedSlices(request, partOf(progress, {0, summing}));
+        const auto inDouble = [this](const AxisRequest& along, const Progress& part) {
+            return projectAlongAxis(m_volume, along, ValueType::Float64, part);
+        };
+        const Volume slice = summedSlices(m_volume, request, inDouble, partOf(progress, {0, summing}));
         const SinogramRequest ofSlice = slabSumSinogram(request);
         traceRays({&slice, slabSumRule(m_volume, request), ofSlice}, result, partOf(progress, {summing, 1}));
         return result;
-    }
-
-    /// A volume of one slice across z.
-    [[nodiscard]] Volume summedSlices(const SinogramRequest& request, const Progress& progress) const {
-        const bool keepsHoles = !isAdditive(request.reduction.mode) && !isInteger(m_volume.voxels.type());
-        const double summing = keepsHoles ? 0.5 : 1;
-        const auto sums = std::make_shared<Array>(
-            projectAlongAxis(m_volume, slabSumRequest(request), ValueType::Float64, partOf(progress, {0, summing})));
-        if (keepsHoles) {
-            const Array maxima = projectAlongAxis(m_volume, {request.about, request.slices, {Mode::Max}},
-                                                  ValueType::Float64, partOf(progress, {summing, 1}));
-            std::ranges::transform(sums->as<double>(), maxima.as<double>(), sums->as<double>().begin(),
-                                   [](double sum, double largest) { return std::isnan(largest) ? largest : sum; });
-        }
-        const auto [u, v] = planeAxes(request.about);
-        return {.voxels = Array({1, sums->shape()[0], sums->shape()[1]}, sums->type(), {sums, sums->bytes()}),
-                .statedSpacingMm = {m_volume.statedSpacingMm[u], m_volume.statedSpacingMm[v]}};
     }
 
     Volume m_volume;

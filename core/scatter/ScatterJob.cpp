@@ -34,7 +34,7 @@ ValueType resultTypeOf(const ScatterJob& job, const ValueSurvey& survey) {
 } // namespace
 
 ScatterInput ScatterJob::input() const {
-    const Size3 size{values.shape().at(2), values.shape().at(1), values.shape().at(0)};
+    const Size3 size = sizeOf(values);
     return {values.bytes(), values.type(), rescale, size, reinterpret_cast<const double*>(positions.bytes())};
 }
 

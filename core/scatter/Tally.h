@@ -10,29 +10,6 @@
 
 namespace raysum {
 
-/// Calls `use` with a zero of a voxel type. Unlike visitVoxelType(), a kernel can call it.
-template <typename Use>
-RAYSUM_HOST_DEVICE auto withVoxelType(ValueType type, const Use& use) {
-    switch (type) {
-    case ValueType::UInt8:
-        return use(std::uint8_t{});
-    case ValueType::Int8:
-        return use(std::int8_t{});
-    case ValueType::UInt16:
-        return use(std::uint16_t{});
-    case ValueType::Int16:
-        return use(std::int16_t{});
-    case ValueType::UInt32:
-        return use(std::uint32_t{});
-    case ValueType::Int32:
-        return use(std::int32_t{});
-    case ValueType::Float32:
-        return use(float{});
-    default:
-        return use(double{});
-    }
-}
-
 /// A job's input, in the memory of the back end that works on it.
 struct ScatterInput {
     const std::byte* values = nullptr;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/volume/Space.h"
 #include "core/volume/ValueType.h"
 
 #include <memory>
@@ -54,5 +55,10 @@ private:
     ValueType m_type = ValueType::UInt8;
     std::shared_ptr<std::byte> m_storage;
 };
+
+/// The size of voxels stored as [z, y, x].
+inline Size3 sizeOf(const Array& voxels) {
+    return {voxels.shape().at(2), voxels.shape().at(1), voxels.shape().at(0)};
+}
 
 } // namespace raysum

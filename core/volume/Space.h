@@ -81,6 +81,10 @@ constexpr Box wholeBox(const Size3& size) {
     return {{0, size.x}, {0, size.y}, {0, size.z}};
 }
 
+constexpr Size3 sizeOf(const Box& box) {
+    return {box.x.count(), box.y.count(), box.z.count()};
+}
+
 struct Interval {
     double low = 0;
     double high = 0;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/HostDevice.h"
+
 #include <cstddef>
 #include <cstdint>
 #include <stdexcept>
@@ -41,6 +43,29 @@ decltype(auto) visitVoxelType(ValueType type, const Visitor& visitor) {
 template <typename Visitor>
 decltype(auto) visitValueType(ValueType type, const Visitor& visitor) {
     return type == ValueType::Int64 ? visitor(std::int64_t{}) : visitVoxelType(type, visitor);
+}
+
+/// Calls `use` with a zero of a voxel type. Unlike visitVoxelType() it refuses nothing, so a kernel can call it.
+template <typename Use>
+RAYSUM_HOST_DEVICE auto withVoxelType(ValueType type, const Use& use) {
+    switch (type) {
+    case ValueType::UInt8:
+        return use(std::uint8_t{});
+    case ValueType::Int8:
+        return use(std::int8_t{});
+    case ValueType::UInt16:
+        return use(std::uint16_t{});
+    case ValueType::Int16:
+        return use(std::int16_t{});
+    case ValueType::UInt32:
+        return use(std::uint32_t{});
+    case ValueType::Int32:
+        return use(std::int32_t{});
+    case ValueType::Float32:
+        return use(float{});
+    default:
+        return use(double{});
+    }
 }
 
 template <typename T>

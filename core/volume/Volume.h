@@ -44,7 +44,7 @@ struct Volume {
     std::string name;  ///< The file's or folder's name, without its parent folders.
     std::vector<std::string> warnings;
 
-    [[nodiscard]] Size3 size() const { return {voxels.shape().at(2), voxels.shape().at(1), voxels.shape().at(0)}; }
+    [[nodiscard]] Size3 size() const { return sizeOf(voxels); }
 
     /// An unknown spacing counts as 1.
     [[nodiscard]] Vec3 spacingMm() const {

@@ -22,25 +22,8 @@ __device__ inline unsigned maskBitsAt(const VoxelGrid& mask, int x, int y, int z
 }
 
 __device__ inline double storedValue(const VoxelGrid& voxels, std::int64_t index) {
-    const auto as = [&]<typename T>(T) -> double { return __ldg(reinterpret_cast<const T*>(voxels.bytes) + index); };
-    switch (voxels.type) {
-    case ValueType::UInt8:
-        return as(std::uint8_t{});
-    case ValueType::Int8:
-        return as(std::int8_t{});
-    case ValueType::UInt16:
-        return as(std::uint16_t{});
-    case ValueType::Int16:
-        return as(std::int16_t{});
-    case ValueType::UInt32:
-        return as(std::uint32_t{});
-    case ValueType::Int32:
-        return as(std::int32_t{});
-    case ValueType::Float32:
-        return as(float{});
-    default:
-        return as(double{});
-    }
+    return withVoxelType(
+        voxels.type, [&]<typename T>(T) -> double { return __ldg(reinterpret_cast<const T*>(voxels.bytes) + index); });
 }
 
 /// One row of a volume, which need not lie in the selection's box.

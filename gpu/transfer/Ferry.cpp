@@ -39,27 +39,6 @@ void copyInParallel(const std::byte* source, std::size_t byteCount, std::byte* t
 
 } // namespace
 
-VoxelGrid paddedGrid(const Size3& size, ValueType type, const std::byte* bytes) {
-    const auto voxelBytes = static_cast<std::int64_t>(bytesPerValue(type));
-    // Rows start on a cache line where that wastes less than an eighth of the memory.
-    constexpr std::int64_t cacheLine = 128;
-    const std::int64_t unit = (size.x * voxelBytes >= 8 * cacheLine ? cacheLine : packetBytes) / voxelBytes;
-    const std::int64_t rowStride = ceilDivide(size.x, unit) * unit;
-    return {bytes, type, size, {1, rowStride, rowStride * size.y}};
-}
-
-std::size_t byteCountOf(const VoxelGrid& grid) {
-    return byteCountOf({grid.size.z, grid.strides.z}, bytesPerValue(grid.type));
-}
-
-Size3 sizeOf(const Array& voxels) {
-    return {voxels.shape().at(2), voxels.shape().at(1), voxels.shape().at(0)};
-}
-
-Size3 sizeOf(const Box& box) {
-    return {box.x.count(), box.y.count(), box.z.count()};
-}
-
 /// The pinned buffers of one call. Load n travels in buffer n % bufferCount, and loads take turns on the two streams.
 class Ferry::Trip {
 public:

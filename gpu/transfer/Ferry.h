@@ -1,22 +1,13 @@
 #pragma once
 
 #include "core/work/Progress.h"
-#include "gpu/kernels/VoxelGrid.h"
 #include "gpu/runtime/BufferPool.h"
 #include "gpu/runtime/Stream.h"
+#include "gpu/transfer/PaddedGrid.h"
 
 #include <array>
 
 namespace raysum::gpu {
-
-/// How voxels lie on the device: in their own type and order, with rows padded so that any size loads in packets.
-VoxelGrid paddedGrid(const Size3& size, ValueType type, const std::byte* bytes = nullptr);
-
-std::size_t byteCountOf(const VoxelGrid& grid);
-
-/// The size of voxels stored as [z, y, x].
-Size3 sizeOf(const Array& voxels);
-Size3 sizeOf(const Box& box);
 
 /// Carries values between pageable memory and the device. Some pinned buffers are filled or emptied while others
 /// travel. A call returns when all has arrived, waits for no kernel, and is safe on any thread.

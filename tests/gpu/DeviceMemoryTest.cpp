@@ -20,7 +20,7 @@ Volume filledWith(std::uint16_t value) {
 }
 
 std::unique_ptr<Projector> projectorOfThrees() {
-    return makeCudaProjector(filledWith(3), ignoreProgress);
+    return CudaDevice().makeProjector(filledWith(3), ignoreProgress);
 }
 
 template <typename Job>
@@ -51,7 +51,7 @@ private slots:
         std::ranges::fill(first->as<std::uint8_t>(), 5);
         const Volume huge{.voxels = Array({1 << 18, 2048, 2048}, ValueType::UInt8, {first, first->bytes()})};
         const auto result =
-            makeCudaProjector(huge, ignoreProgress)->project(AxisRequest{Axis::Z, {0, 1}}, ignoreProgress);
+            CudaDevice().makeProjector(huge, ignoreProgress)->project(AxisRequest{Axis::Z, {0, 1}}, ignoreProgress);
         QCOMPARE(result->valueAt(first->count() - 1), 5.0);
     }
 
@@ -71,7 +71,8 @@ private slots:
     }
 
     void cancelledUploadLeavesTheDeviceUsable() {
-        QVERIFY_THROWS_EXCEPTION(Cancelled, makeCudaProjector(filledWith(1), [](double) { throw Cancelled(); }));
+        QVERIFY_THROWS_EXCEPTION(Cancelled,
+                                 CudaDevice().makeProjector(filledWith(1), [](double) { throw Cancelled(); }));
         QCOMPARE(projectorOfThrees()->project(alongZ, ignoreProgress)->valueAt(0), 30.0);
     }
 

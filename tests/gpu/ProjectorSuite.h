@@ -29,7 +29,7 @@ inline Volume untouchedZeros(const Size3& size) {
 
 inline std::unique_ptr<Projector> makeProjector(const Volume& volume) {
     QFETCH_GLOBAL(const Backend, backend);
-    return backend == Backend::Cuda ? makeCudaProjector(volume, ignoreProgress) : makeCpuProjector(volume);
+    return backend == Backend::Cuda ? CudaDevice().makeProjector(volume, ignoreProgress) : makeCpuProjector(volume);
 }
 
 inline Values project(Projector& projector, const Request& request, const Progress& progress = ignoreProgress) {

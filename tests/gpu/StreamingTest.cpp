@@ -27,7 +27,7 @@ SinogramRequest sweepOf(const Volume& volume, Axis about, int angleCount, const 
 void verifyUnchangedByLimit(const Volume& volume, const std::vector<Request>& requests, std::size_t limitBytes) {
     const CudaDevice device(limitBytes);
     const auto limited = device.makeProjector(volume, ignoreProgress);
-    const auto whole = makeCudaProjector(volume, ignoreProgress);
+    const auto whole = CudaDevice().makeProjector(volume, ignoreProgress);
     for (const Request& request : requests) {
         QVERIFY2(sameBits(valuesOf(*limited, request), valuesOf(*whole, request)), describe(request).c_str());
     }
@@ -122,7 +122,7 @@ private slots:
 
     void sweepsOfManyBundlesAreRight() {
         const Volume volume = noiseVolume({35, 141, 67}, ValueType::Int16);
-        const auto projector = makeCudaProjector(volume, ignoreProgress);
+        const auto projector = CudaDevice().makeProjector(volume, ignoreProgress);
         for (const Axis about : allAxes) {
             for (const double pitchFactor : {0.4, 1.0, 2.7, 0x1p32}) {
                 SinogramRequest sweep = sweepOf(volume, about, 19);
@@ -222,7 +222,7 @@ private slots:
             verifyUnchangedByLimit(volume, requests, 4 * mebibyte);
             const SinogramRequest lengthwise{across, {0, 5}, true, {0, 1e-4, 90, 90.0001}, {9}};
             for (const Request& request : {requests.back(), Request(lengthwise)}) {
-                const Values values = project(*makeCudaProjector(volume, ignoreProgress), request);
+                const Values values = project(*CudaDevice().makeProjector(volume, ignoreProgress), request);
                 QCOMPARE_LE(errorOfPeak(values, referenceValues(volume, request)), 1e-5);
             }
         }

@@ -249,7 +249,7 @@ private slots:
     void earlierResultIsWholeOrSaysThatItIsLost() {
         QFETCH_GLOBAL(const DeviceFault, fault);
         const Volume volume = constantVolume(oddSize, ValueType::UInt8, 3);
-        const auto projector = makeCudaProjector(volume, ignoreProgress);
+        const auto projector = CudaDevice().makeProjector(volume, ignoreProgress);
         const auto earlier = projector->project(wholeAxis(volume, Axis::Z), ignoreProgress);
         const FaultyCuda cuda(fault, 0);
         try {
@@ -266,7 +266,7 @@ private slots:
         QVERIFY_THROWS_EXCEPTION(DeviceError, (void)earlier->valueAt(0));
         QVERIFY_THROWS_EXCEPTION(DeviceError, (void)earlier->pixels(Memory::Device, 100));
         QVERIFY_THROWS_EXCEPTION(DeviceError, (void)projector->project(sweepOf(volume), ignoreProgress));
-        QVERIFY_THROWS_EXCEPTION(DeviceError, makeCudaProjector(volume, ignoreProgress));
+        QVERIFY_THROWS_EXCEPTION(DeviceError, CudaDevice().makeProjector(volume, ignoreProgress));
     }
 };
 

@@ -43,7 +43,7 @@ QPoint inWindow(QWidget& widget, const QPointF& at) {
 
 BackendChoice bestBackend() {
     return {[](const Volume& volume, const Progress& progress) {
-                return whyNoCuda() ? makeCpuProjector(volume) : makeCudaProjector(volume, progress);
+                return whyNoCuda() ? makeCpuProjector(volume) : CudaDevice().makeProjector(volume, progress);
             },
             false};
 }
