@@ -6,6 +6,7 @@
 
 #include <tbb/blocked_range.h>
 #include <tbb/parallel_for.h>
+#include <tbb/parallel_pipeline.h>
 
 #include <algorithm>
 
@@ -37,21 +38,37 @@ void copyInParallel(const std::byte* source, std::size_t byteCount, std::byte* t
     });
 }
 
+/// Starts on a load while the last cores finish the one before, so that none waits. No load starts before the one two
+/// ahead of it has been sent.
+void forEachLoad(IndexRange loads, const std::function<void(std::int64_t load)>& fillAndSend) {
+    using enum tbb::filter_mode;
+    std::int64_t next = loads.begin;
+    const auto take = [&](tbb::flow_control& flow) {
+        if (next == loads.end) {
+            flow.stop();
+        }
+        return next++;
+    };
+    const auto work = [&](std::int64_t load) {
+        fillAndSend(load);
+        return load;
+    };
+    tbb::parallel_pipeline(2, tbb::make_filter<void, std::int64_t>(serial_in_order, take) &
+                                  tbb::make_filter<std::int64_t, std::int64_t>(parallel, work) &
+                                  tbb::make_filter<std::int64_t, void>(serial_in_order, [](std::int64_t) {}));
+}
+
 } // namespace
 
-/// The pinned buffers of one call. Load n travels in buffer n % bufferCount, and loads take turns on the two streams.
+/// The pinned buffers of one call. Load n travels in buffer n % bufferCount.
 class Ferry::Trip {
 public:
     Trip(const Ferry& ferry, std::size_t bufferCount, std::size_t loadBytes)
-        : m_streams(ferry.m_streams), m_loadBytes(loadBytes), m_arrivals(bufferCount),
+        : m_stream(ferry.m_stream), m_loadBytes(loadBytes), m_arrivals(bufferCount),
           m_bytes(ferry.m_pinned.lendBytes(bufferCount * loadBytes, "a copy")) {}
 
     // After a cancellation, a load may still be on its way.
-    ~Trip() {
-        for (const Stream& stream : m_streams) {
-            ignoreFailure(cudaStreamSynchronize(stream.get()));
-        }
-    }
+    ~Trip() { ignoreFailure(cudaStreamSynchronize(m_stream.get())); }
 
     Trip(const Trip&) = delete;
     Trip& operator=(const Trip&) = delete;
@@ -64,13 +81,12 @@ public:
     }
 
     void send(std::size_t load, std::byte* target, const std::byte* source, std::size_t byteCount) const {
-        const Stream& stream = m_streams.at(load % 2);
-        check(cudaMemcpyAsync(target, source, byteCount, cudaMemcpyDefault, stream.get()), doing);
-        m_arrivals[load % m_arrivals.size()].place(stream, doing);
+        check(cudaMemcpyAsync(target, source, byteCount, cudaMemcpyDefault, m_stream.get()), doing);
+        m_arrivals[load % m_arrivals.size()].place(m_stream, doing);
     }
 
 private:
-    const std::array<Stream, 2>& m_streams;
+    const Stream& m_stream;
     std::size_t m_loadBytes;
     std::vector<Event> m_arrivals;
     std::shared_ptr<std::byte> m_bytes;
@@ -81,27 +97,29 @@ Ferry::Ferry(BufferPool pinned, std::size_t mostBytes)
 
 void Ferry::upload(const Array& voxels, const Box& box, std::byte* device, const Progress& progress) const {
     const std::size_t rowBytes = byteCountOf(paddedGrid({box.x.count(), 1, 1}, voxels.type()));
-    // Each core fills and sends buffers of its own, so the bus has a queue of them while one core is held up.
-    constexpr std::size_t mostBuffers = 16;
-    const std::size_t loadBytes = std::max(2 * m_loadBytes / mostBuffers, rowBytes);
-    const auto bufferCount = static_cast<std::int64_t>(std::max<std::size_t>(2, 2 * m_loadBytes / loadBytes));
+    constexpr std::int64_t mostBuffers = 4; // Two are being filled, one travels, and one waits for the bus.
+    constexpr std::int64_t loadsPerReport = 16;
+    const std::size_t loadBytes = std::max(m_loadBytes, rowBytes);
     const auto rowsPerLoad = static_cast<std::int64_t>(loadBytes / rowBytes);
+    const auto rowsPerGrain = std::max<std::size_t>(1, grainBytes / rowBytes);
     const IndexRange allRows{0, box.y.count() * box.z.count()};
     const IndexRange allLoads{0, ceilDivide(allRows.count(), rowsPerLoad)};
-    const Trip trip(*this, bufferCount, loadBytes);
-    for (std::int64_t round = 0; round * bufferCount < allLoads.end; ++round) {
-        const IndexRange loads = blockOf(allLoads, bufferCount, round);
-        tbb::parallel_for(loads.begin, loads.end, [&](std::int64_t load) {
-            const IndexRange rows = blockOf(allRows, rowsPerLoad, load);
-            std::byte* buffer = trip.buffer(load);
-            gatherRows(voxels, box, rows, static_cast<std::int64_t>(rowBytes), buffer);
-            trip.send(load, device + rows.begin * rowBytes, buffer, rows.count() * rowBytes);
+    const Trip trip(*this, m_loadBytes == fullLoadBytes ? mostBuffers : 2, loadBytes);
+    const auto fillAndSend = [&](std::int64_t load) {
+        const IndexRange rows = blockOf(allRows, rowsPerLoad, load);
+        std::byte* buffer = trip.buffer(load);
+        tbb::parallel_for(tbb::blocked_range(rows.begin, rows.end, rowsPerGrain), [&](const auto& part) {
+            gatherRows(voxels, box, {part.begin(), part.end()}, static_cast<std::int64_t>(rowBytes),
+                       buffer + (part.begin() - rows.begin) * rowBytes);
         });
+        trip.send(load, device + rows.begin * rowBytes, buffer, rows.count() * rowBytes);
+    };
+    for (std::int64_t round = 0; round * loadsPerReport < allLoads.end; ++round) {
+        const IndexRange loads = blockOf(allLoads, loadsPerReport, round);
+        forEachLoad(loads, fillAndSend);
         progress(static_cast<double>(loads.end) / static_cast<double>(allLoads.end));
     }
-    for (const Stream& stream : m_streams) {
-        stream.finish(doing);
-    }
+    m_stream.finish(doing);
 }
 
 void Ferry::download(const std::byte* device, std::size_t byteCount, std::byte* host) const {

@@ -5,15 +5,13 @@
 #include "gpu/runtime/Stream.h"
 #include "gpu/transfer/PaddedGrid.h"
 
-#include <array>
-
 namespace raysum::gpu {
 
 /// Carries values between pageable memory and the device. Some pinned buffers are filled or emptied while others
 /// travel. A call returns when all has arrived, waits for no kernel, and is safe on any thread.
 class Ferry {
 public:
-    /// Twice this much pinned memory keeps the bus busy.
+    /// The size of one pinned buffer. Smaller ones leave the bus idle between them.
     static constexpr std::size_t fullLoadBytes = std::size_t{16} << 20U;
 
     /// No call is expected to carry more than `mostBytes`. Pinning memory is slow, so small jobs get small buffers.
@@ -29,7 +27,7 @@ private:
 
     BufferPool m_pinned;
     std::size_t m_loadBytes;
-    std::array<Stream, 2> m_streams{Stream(), Stream()};
+    Stream m_stream;
 };
 
 } // namespace raysum::gpu
