@@ -8,6 +8,7 @@
 #include "ui/files/Movie.h"
 #include "ui/files/SaveDialog.h"
 #include "ui/files/ScreenshotDialog.h"
+#include "ui/model/XrayLook.h"
 #include "ui/picture/SaveImage.h"
 
 #include <QApplication>
@@ -134,8 +135,7 @@ Call Exporter::screenshotCall(const Options& choice) const {
     const Picture* projection = m_session.pictures().picture(PictureKind::Projection);
     if (options.depthMm && !options.projectionLook.window && projection != nullptr) {
         // A slab's automatic contrast comes from the angle at which it was set.
-        options.projectionLook.window = projection->distribution->autoWindow();
-        options.projectionLook.shading.logarithmic |= options.mode == Mode::Xray;
+        putWindow(options.projectionLook, projection->distribution->autoWindow(), options.mode == Mode::Xray);
     }
     return withBackendInUse({Command::Screenshot, options});
 }

@@ -3,6 +3,7 @@
 #include "core/display/Slab.h"
 #include "io/VolumeSource.h"
 #include "ui/model/StaleLooks.h"
+#include "ui/model/XrayLook.h"
 
 #include <algorithm>
 #include <cmath>
@@ -88,7 +89,7 @@ Options onAnotherGrid(Options options, const SourceOptions& before, const Source
     options.maskPath.clear();
     for (const ViewName view : viewsWithLooks) {
         if (Look& look = options.look(view); !look.locked) {
-            look.window.reset();
+            putWindow(look, std::nullopt, showsXray(options.mode, view));
         }
     }
     options.source = source;

@@ -4,6 +4,7 @@
 #include "core/display/Slab.h"
 #include "core/options/BeamSetup.h"
 #include "ui/model/StaleLooks.h"
+#include "ui/model/XrayLook.h"
 
 #include <algorithm>
 #include <cmath>
@@ -220,12 +221,9 @@ void zoomCamera(Session& session, double factor) {
 void changeLook(Session& session, ViewName view, const std::function<void(Look&)>& change) {
     session.change([&](Options& options) {
         Look& look = options.look(view);
-        const bool hadWindow = look.window.has_value();
+        const std::optional<Interval> before = look.window;
         change(look);
-        // An X-ray's automatic contrast is logarithmic, and should not jump when the user takes it over.
-        if (showsXray(options, view) && hadWindow != look.window.has_value()) {
-            look.shading.logarithmic = !hadWindow;
-        }
+        putWindow(look, std::exchange(look.window, before), showsXray(options.mode, view));
     });
 }
 

@@ -1,5 +1,7 @@
 #include "ui/model/StaleLooks.h"
 
+#include "ui/model/XrayLook.h"
+
 #include <cmath>
 
 namespace raysum {
@@ -48,9 +50,7 @@ void dropStaleLooks(Options& options, const Setup& before, const Setup& after) {
     for (const ViewName view : viewsWithLooks) {
         Look& look = options.look(view);
         if (!look.locked && !isSameQuantity(view, before, after)) {
-            const bool wasFilm = before.reduction.mode == Mode::Xray && look.window;
-            look.shading.logarithmic = look.shading.logarithmic && !wasFilm;
-            look.window.reset();
+            putWindow(look, std::nullopt, showsXray(before.reduction.mode, view));
         }
         if (!isSamePlane(view, before, after)) {
             look.line.reset();

@@ -7,10 +7,6 @@ namespace raysum {
 inline constexpr std::array viewsWithLooks{ViewName::Projection, ViewName::Slice, ViewName::Sinogram,
                                            ViewName::Reconstruction};
 
-inline bool showsXray(const Options& options, ViewName view) {
-    return options.mode == Mode::Xray && view != ViewName::Slice && view != ViewName::Reconstruction;
-}
-
 /// Forgets what no longer fits a view after a change: an unlocked window when the values have become another quantity,
 /// and the line and the zoom when the picture has become another plane.
 void dropStaleLooks(Options& options, const Setup& before, const Setup& after);

@@ -1,6 +1,7 @@
 #include "ui/picture/Colouring.h"
 
 #include "core/options/Setup.h"
+#include "ui/model/XrayLook.h"
 #include "ui/picture/ColourTable.h"
 #include "ui/picture/Viewport.h"
 
@@ -20,10 +21,9 @@ QSize trueAspectSize(const PictureLayout& layout) {
 
 Colouring colouringOf(const Look& look, const Picture& picture, const Volume& volume) {
     Colouring colouring{look.window.value_or(picture.distribution->autoWindow()), look.shading};
-    // Like film: bone is white, and gray follows the attenuation. A given window keeps its own scale.
     const bool isXray = reductionOf(picture.request).mode == Mode::Xray;
-    const bool lowIsWhite = volume.shownInverted || isXray;
-    colouring.shading.logarithmic = look.shading.logarithmic || (isXray && !look.window);
+    const bool lowIsWhite = volume.shownInverted || isXray; // As on film, bone is white.
+    colouring.shading.logarithmic = isLogarithmic(look, isXray);
     colouring.shading.inverted = look.shading.inverted != lowIsWhite;
     return colouring;
 }

@@ -2,7 +2,7 @@
 
 #include "core/NumberText.h"
 #include "ui/model/Edits.h"
-#include "ui/model/StaleLooks.h"
+#include "ui/model/XrayLook.h"
 #include "ui/views/View.h"
 
 namespace raysum {
@@ -132,9 +132,9 @@ void ContrastSection::addShading() {
         map->setCurrentIndex(static_cast<int>(shading.colourMap));
         gamma->showValue(shading.gamma, {0.1, 10});
         invert->setChecked(shading.inverted);
-        const bool isFilm = showsXray(m_session.options(), target()) && !look().window;
-        log->setChecked(shading.logarithmic || isFilm);
-        log->setEnabled(!isFilm);
+        const bool isXray = showsXray(m_session.options().mode, target());
+        log->setChecked(isLogarithmic(look(), isXray));
+        log->setEnabled(!isXray || look().window.has_value());
     });
 }
 
