@@ -76,12 +76,7 @@ void withViews(Options options,
 void runScreenshot(const Options& options) {
     requireOutput(options, imageFileExtensions());
     withViews(options, [&](Session& session, const Options&, const auto& draw) {
-        // Drawing is what finds out whether interop works. If it does not, the pictures are made again.
-        QImage image = draw();
-        while (!session.isSettled()) {
-            settle(session);
-            image = draw();
-        }
+        const QImage image = drawWhenCurrent(session, draw, [&] { session.rethrowFailure(); });
         saveImage(options.output, image, {Command::Screenshot, options});
     });
 }

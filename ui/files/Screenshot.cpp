@@ -3,6 +3,7 @@
 #include "ui/panels/MessageBar.h"
 #include "ui/panels/Throttle.h"
 
+#include <QCoreApplication>
 #include <QLayout>
 #include <QMenuBar>
 #include <QPainter>
@@ -129,6 +130,21 @@ QImage renderWindow(MainWindow& window, QSize pixels, bool plain, const Progress
     }
     painter.end();
     return image;
+}
+
+QImage drawWhenCurrent(const Session& session, const std::function<QImage()>& draw,
+                       const std::function<void()>& meanwhile) {
+    while (true) {
+        meanwhile();
+        if (!session.pictures().isCurrent()) {
+            QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+            continue;
+        }
+        // Drawing is what finds out whether interop works. If it does not, the pictures are made again.
+        if (QImage image = draw(); session.pictures().isCurrent()) {
+            return image;
+        }
+    }
 }
 
 } // namespace raysum

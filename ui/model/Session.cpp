@@ -208,7 +208,9 @@ void Session::change(const Edit& edit) {
             m_options = options;
         } else {
             const Setup setupBefore = std::exchange(m_setup, resolve(options, volume()));
-            dropStaleLooks(options, setupBefore, m_setup);
+            if (m_playback != Playback::Stepped) {
+                dropStaleLooks(options, setupBefore, m_setup);
+            }
             keepOnDetector(options.faults, m_setup.detector);
             const Options before = std::exchange(m_options, options);
             if (options.maskPath != before.maskPath) {

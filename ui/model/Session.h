@@ -11,7 +11,7 @@ enum class Severity : std::uint8_t { Note, Warning, Error };
 /// What a drag with the left button does in a picture.
 enum class Tool : std::uint8_t { Pick, Line, Box };
 
-/// A sweep is stepped through by whoever records it.
+/// A sweep is stepped through by whoever records it. Meanwhile all looks stay, even between an axis and an angle.
 enum class Playback : std::uint8_t { Paused, Playing, Stepped };
 
 /// The open volume and the state of the view. Widgets observe it and change it; they never call each other.
