@@ -222,8 +222,13 @@ void Session::change(const Edit& edit) {
                 reread(options.source);
             }
         }
+        // A sweep that plays would take the message away before it is read.
+        if (!m_refusal.isEmpty() && !isPlaying()) {
+            emit withdrawn(std::exchange(m_refusal, {}));
+        }
     } catch (const Error& error) {
-        report(Severity::Error, QString::fromUtf8(error.what()));
+        emit withdrawn(std::exchange(m_refusal, QString::fromUtf8(error.what())));
+        report(Severity::Error, m_refusal);
     }
     emit changed();
 }

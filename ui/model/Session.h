@@ -100,6 +100,9 @@ signals:
     void workChanged();
     void reported(Severity severity, const QString& message);
 
+    /// Another edit has followed the one that was refused with this error.
+    void withdrawn(const QString& message);
+
     /// The place and the value under the cursor, or nothing.
     void pointedAt(const QString& readout);
 
@@ -132,6 +135,7 @@ private:
     std::vector<std::function<void()>> m_waitingActions;
     int m_fileJobCount = 0;
     std::exception_ptr m_failure;
+    QString m_refusal;
     LivePictures m_pictures;
     Jobs m_files;
 };

@@ -34,27 +34,38 @@ MessageBar::MessageBar(Session& session) : m_text(makePlainLabel()) {
     connect(&session, &Session::volumeChanged, this, &MessageBar::clear);
     connect(&session, &Session::answered, this, &MessageBar::clear);
     connect(&session, &Session::reported, this, &MessageBar::add);
+    connect(&session, &Session::withdrawn, this, &MessageBar::withdraw);
 }
 
 void MessageBar::clear() {
     m_messages.clear();
-    m_hasError = false;
-    m_text->clear();
-    hide();
+    showMessages();
 }
 
 void MessageBar::add(Severity severity, const QString& message) {
-    if (severity == Severity::Note) {
-        return;
+    if (severity != Severity::Note) {
+        m_messages.removeAll(Message{severity, message});
+        m_messages.append({severity, message});
+        showMessages();
     }
-    const QString line = (severity == Severity::Error ? tr("Error: %1") : tr("Warning: %1")).arg(message);
-    m_messages.removeAll(line.left(longestMessage));
-    m_messages.append(line.left(longestMessage));
-    m_text->setText(m_messages.last(std::min(m_messages.size(), mostMessages)).join('\n'));
-    m_hasError = m_hasError || severity == Severity::Error;
-    setProperty("error", m_hasError);
+}
+
+void MessageBar::withdraw(const QString& error) {
+    if (m_messages.removeAll(Message{Severity::Error, error}) > 0) {
+        showMessages();
+    }
+}
+
+void MessageBar::showMessages() {
+    QStringList lines;
+    for (const auto& [severity, message] : m_messages.last(std::min(m_messages.size(), mostMessages))) {
+        lines.append(
+            (severity == Severity::Error ? tr("Error: %1") : tr("Warning: %1")).arg(message).left(longestMessage));
+    }
+    m_text->setText(lines.join('\n'));
+    setProperty("error", std::ranges::count(m_messages, Severity::Error, &Message::first) > 0);
     style()->polish(this);
-    show();
+    setVisible(!m_messages.isEmpty());
 }
 
 } // namespace raysum

@@ -18,11 +18,14 @@ public:
     void clear();
 
 private:
+    using Message = std::pair<Severity, QString>;
+
     void add(Severity severity, const QString& message);
+    void withdraw(const QString& error);
+    void showMessages();
 
     QLabel* m_text;
-    QStringList m_messages;
-    bool m_hasError = false;
+    QList<Message> m_messages;
 };
 
 } // namespace raysum
