@@ -1,83 +1,20 @@
 #include "core/Error.h"
 #include "io/AtomicFile.h"
 #include "io/SourceParts.h"
-#include "tests/io/DicomWriter.h"
+#include "tests/io/DicomImages.h"
 #include "tests/io/GermanLocale.h"
 #include "tests/io/PictureFiles.h"
 #include "tests/io/Scratch.h"
 
-#include <QTemporaryFile>
 #include <QTest>
-
-#include <unistd.h>
 
 #include <algorithm>
 
 using namespace raysum;
 using namespace raysum::test;
+using namespace raysum::test::tags;
 
 namespace {
-
-// Spelled out again, so that a wrong tag in the reader shows.
-constexpr std::uint32_t sopClass = 0x0008'0016;
-constexpr std::uint32_t instanceUid = 0x0008'0018;
-constexpr std::uint32_t modality = 0x0008'0060;
-constexpr std::uint32_t sliceSpacing = 0x0018'0088;
-constexpr std::uint32_t seriesUid = 0x0020'000e;
-constexpr std::uint32_t instanceNumber = 0x0020'0013;
-constexpr std::uint32_t position = 0x0020'0032;
-constexpr std::uint32_t orientation = 0x0020'0037;
-constexpr std::uint32_t samplesPerPixel = 0x0028'0002;
-constexpr std::uint32_t photometric = 0x0028'0004;
-constexpr std::uint32_t planar = 0x0028'0006;
-constexpr std::uint32_t frameCount = 0x0028'0008;
-constexpr std::uint32_t rows = 0x0028'0010;
-constexpr std::uint32_t columns = 0x0028'0011;
-constexpr std::uint32_t pixelSpacing = 0x0028'0030;
-constexpr std::uint32_t bitsAllocated = 0x0028'0100;
-constexpr std::uint32_t bitsStored = 0x0028'0101;
-constexpr std::uint32_t highBit = 0x0028'0102;
-constexpr std::uint32_t isSigned = 0x0028'0103;
-constexpr std::uint32_t intercept = 0x0028'1052;
-constexpr std::uint32_t slope = 0x0028'1053;
-constexpr std::uint32_t pixels = 0x7fe0'0010;
-
-QByteArray word(quint16 value) {
-    return bytesOf<quint16>({value});
-}
-
-/// An axial image of the two pixels `value` and `-value`.
-Elements slice(double z, qint16 value, const Elements& changes = {}) {
-    return with({{sopClass, "1.2.840.10008.5.1.4.1.1.2"},
-                 {instanceUid, "1.2." + QByteArray::number(value)},
-                 {modality, "CT"},
-                 {seriesUid, "1.1"},
-                 {position, R"(0\0\)" + QByteArray::number(z)},
-                 {orientation, R"(1\0\0\0\1\0)"},
-                 {samplesPerPixel, word(1)},
-                 {photometric, "MONOCHROME2 "},
-                 {rows, word(1)},
-                 {columns, word(2)},
-                 {pixelSpacing, R"(0.75\0.5)"},
-                 {bitsAllocated, word(16)},
-                 {bitsStored, word(16)},
-                 {highBit, word(15)},
-                 {isSigned, word(1)},
-                 {pixels, bytesOf<qint16>({value, static_cast<qint16>(-value)})}},
-                changes);
-}
-
-Files numbered(const QList<Elements>& images) {
-    Files files;
-    for (const Elements& image : images) {
-        files.append({QString("IM%1").arg(files.size()), dicomFile(image)});
-    }
-    return files;
-}
-
-Files pair(const Elements& changes) {
-    return numbered({slice(0, 1, changes), slice(2, 2, changes)});
-}
 
 Files colourImage(const char* model, quint16 inPlanes, const char* hex) {
     return numbered({slice(0, 1,
@@ -88,31 +25,6 @@ Files colourImage(const char* model, quint16 inPlanes, const char* hex) {
                             {bitsStored, word(8)},
                             {isSigned, word(0)},
                             {pixels, QByteArray::fromHex(hex)}})});
-}
-
-Elements enhancedImage() {
-    const auto frame = [](const char* where, const char* factor) {
-        return Elements{{0x0020'9113, sequence({{{position, where}}})}, {0x0028'9145, sequence({{{slope, factor}}})}};
-    };
-    const Elements shared{{0x0020'9116, sequence({{{orientation, R"(1\0\0\0\1\0)"}}})},
-                          {0x0028'9110, sequence({{{pixelSpacing, R"(3\4)"}}})}};
-    return slice(0, 1,
-                 {{position, {}},
-                  {orientation, {}},
-                  {pixelSpacing, {}},
-                  {frameCount, "2"},
-                  {0x5200'9229, sequence({shared})},
-                  {0x5200'9230, sequence({frame(R"(0\0\5)", "10"), frame(R"(0\0\0)", "1")})},
-                  {pixels, bytesOf<qint16>({1, 2, 3, 4})}});
-}
-
-Elements bytePixels(const char* hex, const Elements& changes) {
-    return with({{bitsAllocated, word(8)},
-                 {bitsStored, word(8)},
-                 {highBit, word(7)},
-                 {isSigned, word(0)},
-                 {pixels, QByteArray::fromHex(hex)}},
-                changes);
 }
 
 /// An image of the indices 0 and 2 into a palette that has only reds, and starts at 1.
@@ -143,19 +55,6 @@ Files segmentation(const char* type, const QList<std::pair<int, quint16>>& image
                         {0x0062'0002, sequence({{{0x0062'0004, word(5)}, {0x0062'0005, "Liver "}}})},
                         {0x5200'9230, sequence(groups)}};
     return {{"seg", dicomFile(slice(0, 1, with(file, values)))}};
-}
-
-QString printedDuring(const std::function<void()>& work) {
-    QTemporaryFile capture;
-    const int original = dup(STDERR_FILENO);
-    if (!capture.open() || dup2(capture.handle(), STDERR_FILENO) < 0) {
-        return "standard error cannot be captured";
-    }
-    work();
-    dup2(original, STDERR_FILENO);
-    close(original);
-    capture.seek(0);
-    return capture.readAll();
 }
 
 const QString plain = "2x1x2 int16, 0.5 0.75 2 mm: 1 -1 2 -2";
@@ -419,21 +318,6 @@ private slots:
         QVERIFY(std::ranges::all_of(volume.voxels.as<quint8>(), [](int value) { return std::abs(value - 124) <= 1; }));
     }
 
-    void refusesDamagedPixelsWithoutPrinting() {
-        const QByteArray noise = qCompress(QByteArray::number(1e300 / 7, 'f', 0)).repeated(100).first(4096);
-        const Elements image = slice(0, 1, {{columns, word(64)}, {rows, word(32)}, {pixels, noise}});
-        for (const char* syntax : {"1.2.840.10008.1.2.4.70", "1.2.840.10008.1.2.4.80", "1.2.840.10008.1.2.4.90"}) {
-            const QByteArray whole = transcoded(dicomFile(image), syntax);
-            const QByteArray packed = whole.sliced(whole.lastIndexOf(QByteArray::fromHex("feff00e0")) + 8);
-            for (const qsizetype kept : {20, 1000}) {
-                const Scratch scratch({{"a", withCompressedImage(image, syntax, packed.first(kept))}});
-                QString refusal;
-                QCOMPARE(printedDuring([&] { refusal = scratch.refusal("a"); }), "");
-                QVERIFY2(refusal.contains("damaged, or do not fit"), syntax);
-            }
-        }
-    }
-
     void listsTheSeriesOfADisc() {
         const Scratch scratch(hospitalDisc());
         const std::vector<SourcePart> parts = listParts({.path = scratch.path({})}, ignoreProgress);
@@ -456,55 +340,6 @@ private slots:
         const Volume inverted = Scratch(pair({{photometric, "MONOCHROME1"}})).load({});
         QVERIFY(inverted.shownInverted);
         QCOMPARE(describe(inverted), plain);
-    }
-
-    void refusesASeriesWithATruncatedSlice() {
-        Files files = pair({});
-        files[1].bytes.chop(1);
-        QVERIFY(Scratch(files).refusal({}).contains("in IM1, it is truncated"));
-    }
-
-    void refusesWhatIsNotThere() {
-        QVERIFY(Scratch(pair({})).refusal({}, {.series = 1}).contains("no --series 1"));
-        QVERIFY(Scratch({{"notes.txt", "hello"}}).refusal({}).contains("no DICOM images"));
-        QVERIFY(Scratch(numbered({slice(0, 1, {{frameCount, "2000000000"}})})).refusal("IM0").contains("truncated"));
-    }
-
-    void refusesWhatWouldHarmGdcm_data() {
-        QTest::addColumn<QByteArray>("file");
-        QTest::addColumn<QString>("cause");
-        const QByteArray huge(4, '\xee');
-        const auto withLengthBefore = [&](QByteArray file, const QByteArray& value) {
-            return file.replace(file.lastIndexOf(value) - 4, 4, huge);
-        };
-        const QByteArray bigEndian = transcoded(dicomFile(slice(0, 1, bytePixels("6162", {}))), "1.2.840.10008.1.2.2");
-        const QByteArray deflatedStart =
-            QByteArray(128, '\0') + "DICM" + QByteArray::fromHex("0200100055491600") + "1.2.840.10008.1.2.1.99";
-        const QByteArray hugeElement = QByteArray::fromHex("090010004f420000") + huge;
-        const QByteArray nested = QByteArray::fromHex("00522992fffffffffeff00e0ffffffff").repeated(100'000);
-        const QString tooLong = "announces more data";
-        QTest::newRow("a length") << withLengthBefore(dicomFile(slice(0, 1)), "MONOCHROME2") << tooLong;
-        QTest::newRow("a length in a sequence without a type")
-            << withLengthBefore(dicomFile(enhancedImage()), R"(3\4)") << tooLong;
-        QTest::newRow("the length of big-endian bytes") << bigEndian.chopped(6) + huge + "ab" << tooLong;
-        QTest::newRow("a deflated length") << deflatedStart + qCompress(hugeElement).sliced(6).chopped(4) << tooLong;
-        QTest::newRow("endless nesting") << dicomFile({{modality, "CT"}}) + nested << "nested";
-        QTest::newRow("endless nesting in a sequence without a type")
-            << dicomFile(slice(0, 1, {{0x5200'9229, nested.sliced(8)}})) << "nested";
-    }
-
-    void refusesWhatWouldHarmGdcm() {
-        QFETCH(const QByteArray, file);
-        QFETCH(const QString, cause);
-        const QString message = Scratch({{"a", file}}).refusal("a");
-        QVERIFY2(message.contains(cause), qPrintable(message));
-    }
-
-    void refusesEveryTruncation() {
-        const QByteArray whole = dicomFile(enhancedImage());
-        for (qsizetype size = 0; size < whole.size(); ++size) {
-            QVERIFY(Scratch({{"cut.dcm", whole.first(size)}}).refusal("cut.dcm").contains("cut.dcm"));
-        }
     }
 
     void comesBeforePicturesInAFolder() {

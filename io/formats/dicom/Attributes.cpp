@@ -1,6 +1,7 @@
 #include "io/formats/dicom/Attributes.h"
 
 #include "core/NumberText.h"
+#include "io/formats/dicom/AllocationLimit.h"
 #include "io/formats/dicom/ElementLengths.h"
 #include "io/reading/TextHeader.h"
 
@@ -67,8 +68,10 @@ std::vector<Attributes> Attributes::items(Tag sequence) const {
     std::vector<Attributes> found;
     const gdcm::DataElement* element = find(*m_dataSet, sequence);
     if (element && !element->IsEmpty()) {
-        checkItems(bytes(sequence));
-        const gdcm::SmartPointer<gdcm::SequenceOfItems> list = element->GetValueAsSQ();
+        const gdcm::SmartPointer<gdcm::SequenceOfItems> list = [&] {
+            const AllocationLimit limit(checkItems(bytes(sequence)).longestValueBytes);
+            return element->GetValueAsSQ();
+        }();
         for (std::size_t number = 1; list.GetPointer() && number <= list->GetNumberOfItems(); ++number) {
             found.emplace_back(list->GetItem(number).GetNestedDataSet());
         }

@@ -11,6 +11,7 @@
 #include <array>
 #include <limits>
 #include <sstream>
+#include <utility>
 
 namespace raysum::dicom {
 namespace {
@@ -53,8 +54,7 @@ public:
         return syntax;
     }
 
-    /// Returns where the value of the pixel data starts.
-    std::optional<std::int64_t> passDataSet(bool withPixels) {
+    Extent passDataSet(bool withPixels) {
         std::optional<std::int64_t> pixels;
         while (const std::optional<Element> element = next()) {
             if (element->tag == pixelDataTag && m_ends.empty() && !pixels) {
@@ -65,10 +65,13 @@ public:
             }
             pass(*element);
         }
-        return pixels;
+        return {longestValueBytes(), pixels};
     }
 
 private:
+    // GDCM mends some small errors in lengths, so those are left to it.
+    [[nodiscard]] std::size_t longestValueBytes() const { return m_size + (16 << 20); }
+
     std::string read(std::size_t count) {
         std::string bytes(count, '\0');
         m_file.read(bytes.data(), std::ssize(bytes));
@@ -126,8 +129,7 @@ private:
     }
 
     void skip(std::int64_t length) {
-        // GDCM mends some small errors in lengths, so those are left to it.
-        if (length > m_size + (16 << 20)) {
+        if (std::cmp_greater(length, longestValueBytes())) {
             throw Error("its DICOM header is damaged: it announces more data than the file holds");
         }
         m_file.ignore(length);
@@ -165,29 +167,28 @@ std::string inflatedRest(std::istream& file) {
     return bytes;
 }
 
-void checkDataSet(std::string bytes) {
+Extent checkDataSet(std::string bytes) {
     const std::int64_t size = std::ssize(bytes);
     std::istringstream stream(std::move(bytes));
-    Walk(stream, 0, size).passDataSet(true);
+    return Walk(stream, 0, size).passDataSet(true);
 }
 
 } // namespace
 
-std::optional<std::int64_t> checkElements(std::istream& file, std::int64_t fileSize, bool withPixels) {
+Extent checkElements(std::istream& file, std::int64_t fileSize, bool withPixels) {
     std::array<char, 132> preamble{};
     file.read(preamble.data(), preamble.size());
     const std::int64_t start =
         std::string_view(preamble.data(), preamble.size()).ends_with("DICM") ? std::ssize(preamble) : 0;
     Walk walk(file.seekg(start), start, fileSize);
     if (walk.passMetaGroup().starts_with("1.2.840.10008.1.2.1.99")) {
-        checkDataSet(inflatedRest(file));
-        return std::nullopt;
+        return {.longestValueBytes = checkDataSet(inflatedRest(file)).longestValueBytes};
     }
     return walk.passDataSet(withPixels);
 }
 
-void checkItems(std::string_view bytes) {
-    checkDataSet(std::string(bytes));
+Extent checkItems(std::string_view bytes) {
+    return checkDataSet(std::string(bytes));
 }
 
 } // namespace raysum::dicom

@@ -11,11 +11,15 @@ namespace raysum::dicom {
 // shorter, and it follows sequences within sequences until the stack overflows. These functions go first, and throw
 // Error for either.
 
-/// Examines a file up to its pixel data, or with `withPixels` to its end. Returns where their value starts, unless the
-/// file is deflated.
-std::optional<std::int64_t> checkElements(std::istream& file, std::int64_t fileSize, bool withPixels);
+struct Extent {
+    std::size_t longestValueBytes = 0;       ///< No element can be longer: GDCM's AllocationLimit.
+    std::optional<std::int64_t> pixelsStart; ///< Of the pixel data's value, unless the file is deflated.
+};
+
+/// Examines a file up to its pixel data, or with `withPixels` to its end.
+Extent checkElements(std::istream& file, std::int64_t fileSize, bool withPixels);
 
 /// For a sequence that states no type, which GDCM keeps as bytes until it is asked for the items.
-void checkItems(std::string_view bytes);
+Extent checkItems(std::string_view bytes);
 
 } // namespace raysum::dicom

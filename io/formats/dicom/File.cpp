@@ -3,6 +3,7 @@
 #include "core/Error.h"
 #include "core/Formatted.h"
 #include "core/work/FreeMemory.h"
+#include "io/formats/dicom/AllocationLimit.h"
 #include "io/formats/dicom/ElementLengths.h"
 #include "io/formats/dicom/Palette.h"
 #include "io/reading/Decompression.h"
@@ -88,7 +89,8 @@ bool isDeflated(const gdcm::TransferSyntax& syntax) {
 
 Header readHeader(Contents& contents, bool withPixels) {
     const gdcm::Tag pixelData(static_cast<std::uint32_t>(Tag::PixelData));
-    const std::optional<std::int64_t> pixelsStart = checkElements(contents.from(0), contents.size(), withPixels);
+    const auto [longestValueBytes, pixelsStart] = checkElements(contents.from(0), contents.size(), withPixels);
+    const AllocationLimit limit(longestValueBytes);
     std::istream& stream = contents.from(0);
     gdcm::Reader reader;
     reader.SetStream(stream);
