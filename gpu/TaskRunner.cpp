@@ -1,15 +1,15 @@
 #include "gpu/TaskRunner.h"
 
-#include "core/projection/Beams.h"
 #include "core/projection/Xray.h"
+#include "core/projection/rays/Beams.h"
 
-#include "gpu/kernels/AxisMedian.h"
-#include "gpu/kernels/AxisProjection.h"
-#include "gpu/kernels/Beam.h"
-#include "gpu/kernels/ReadAll.h"
-#include "gpu/kernels/Sinogram.h"
 #include "gpu/kernels/Transmission.h"
-#include "gpu/kernels/View.h"
+#include "gpu/kernels/axis/AxisMedian.h"
+#include "gpu/kernels/axis/AxisProjection.h"
+#include "gpu/kernels/axis/ReadAll.h"
+#include "gpu/kernels/sinograms/Sinogram.h"
+#include "gpu/kernels/views/Beam.h"
+#include "gpu/kernels/views/View.h"
 #include "gpu/runtime/Check.h"
 
 #include <algorithm>

@@ -6,8 +6,8 @@
 #include "io/LoadVolume.h"
 #include "io/VolumeSource.h"
 #include "io/points/PointFile.h"
-#include "io/reading/Files.h"
 #include "io/reading/NamedErrors.h"
+#include "io/reading/bytes/Files.h"
 
 namespace raysum {
 namespace {

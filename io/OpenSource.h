@@ -2,7 +2,7 @@
 
 #include "core/options/SourceOptions.h"
 #include "core/work/Engine.h"
-#include "io/reading/FileStamps.h"
+#include "io/reading/bytes/FileStamps.h"
 
 namespace raysum {
 

@@ -5,7 +5,7 @@
 
 #include "core/Error.h"
 #include "io/formats/Raw.h"
-#include "io/reading/Decompression.h"
+#include "io/reading/bytes/Decompression.h"
 
 #include <QRegularExpression>
 #include <QtEndian>

@@ -4,7 +4,7 @@
 #include "core/Formatted.h"
 #include "core/options/OptionTable.h"
 #include "core/phantoms/Phantoms.h"
-#include "io/AtomicFile.h"
+#include "io/writing/AtomicFile.h"
 
 #include <QDir>
 #include <QFileInfo>

@@ -2,12 +2,12 @@
 
 #include "core/Error.h"
 #include "core/Formatted.h"
-#include "core/projection/Beams.h"
 #include "core/projection/HostResult.h"
 #include "core/projection/Parts.h"
 #include "core/projection/SlabSum.h"
 #include "core/projection/ValueRule.h"
 #include "core/projection/Xray.h"
+#include "core/projection/rays/Beams.h"
 
 #include <algorithm>
 #include <cmath>

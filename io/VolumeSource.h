@@ -3,9 +3,9 @@
 #include "core/options/SourceOptions.h"
 #include "core/volume/SliceObserver.h"
 #include "core/work/Progress.h"
-#include "io/reading/FileStamps.h"
 #include "io/reading/Hounsfield.h"
 #include "io/reading/VolumeReader.h"
+#include "io/reading/bytes/FileStamps.h"
 
 namespace raysum {
 

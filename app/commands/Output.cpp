@@ -3,7 +3,7 @@
 #include "core/Error.h"
 #include "core/Formatted.h"
 #include "core/options/Codecs.h"
-#include "io/AtomicFile.h"
+#include "io/writing/AtomicFile.h"
 
 #include <algorithm>
 

@@ -6,7 +6,7 @@
 #include "app/commands/Output.h"
 #include "core/Formatted.h"
 #include "io/OpenSource.h"
-#include "io/SaveValues.h"
+#include "io/writing/SaveValues.h"
 
 namespace raysum {
 namespace {

@@ -8,7 +8,7 @@
 #include "app/commands/Commands.h"
 #include "app/commands/Output.h"
 #include "core/Error.h"
-#include "io/MovieWriter.h"
+#include "io/writing/MovieWriter.h"
 #include "ui/files/Movie.h"
 #include "ui/picture/SaveImage.h"
 

@@ -7,9 +7,9 @@
 #include "core/measure/Measurer.h"
 #include "core/measure/Region.h"
 #include "core/measure/StoredSelection.h"
-#include "io/AtomicFile.h"
 #include "io/LoadMask.h"
 #include "io/OpenSource.h"
+#include "io/writing/AtomicFile.h"
 
 #include <algorithm>
 

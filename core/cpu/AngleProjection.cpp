@@ -5,7 +5,7 @@
 
 #include "core/cpu/Chunks.h"
 #include "core/cpu/simd/TileRays.h"
-#include "core/projection/RayLimits.h"
+#include "core/projection/rays/RayLimits.h"
 
 #include <tbb/enumerable_thread_specific.h>
 

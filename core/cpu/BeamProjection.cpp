@@ -6,7 +6,7 @@
 
 #include "core/cpu/Chunks.h"
 #include "core/cpu/simd/SheetRays.h"
-#include "core/projection/Interpolation.h"
+#include "core/projection/rays/Interpolation.h"
 
 #include <tbb/enumerable_thread_specific.h>
 

@@ -3,10 +3,10 @@
 #include "core/cpu/AngleProjection.h"
 #include "core/cpu/AxisProjection.h"
 #include "core/cpu/BeamProjection.h"
-#include "core/projection/Beams.h"
 #include "core/projection/HostResult.h"
 #include "core/projection/SlabSum.h"
 #include "core/projection/Xray.h"
+#include "core/projection/rays/Beams.h"
 
 #include <tbb/blocked_range.h>
 #include <tbb/parallel_reduce.h>

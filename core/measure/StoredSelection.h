@@ -4,7 +4,7 @@
 // agree on every voxel.
 
 #include "core/measure/Measurer.h"
-#include "core/projection/RayLimits.h"
+#include "core/projection/rays/RayLimits.h"
 
 namespace raysum {
 

@@ -3,7 +3,7 @@
 #include "core/Error.h"
 #include "core/Formatted.h"
 #include "core/display/Slab.h"
-#include "core/projection/Beams.h"
+#include "core/projection/rays/Beams.h"
 
 #include <algorithm>
 #include <cmath>

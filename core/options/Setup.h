@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/options/Options.h"
-#include "core/projection/Rays.h"
+#include "core/projection/rays/Rays.h"
 
 namespace raysum {
 

@@ -1,6 +1,6 @@
 #include "core/phantoms/Ellipsoids.h"
 
-#include "core/projection/Rays.h"
+#include "core/projection/rays/Rays.h"
 
 #include <tbb/parallel_for.h>
 

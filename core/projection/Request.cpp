@@ -1,6 +1,6 @@
 #include "core/projection/Request.h"
 
-#include "core/projection/Beams.h"
+#include "core/projection/rays/Beams.h"
 
 #include <cmath>
 

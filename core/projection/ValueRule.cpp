@@ -1,7 +1,7 @@
 #include "core/projection/ValueRule.h"
 
-#include "core/projection/BeamRays.h"
 #include "core/projection/Reducers.h"
+#include "core/projection/rays/BeamRays.h"
 
 namespace raysum {
 namespace {

@@ -4,7 +4,7 @@
 #include "core/reconstruction/FindCentre.h"
 
 #include "core/Error.h"
-#include "core/projection/Rays.h"
+#include "core/projection/rays/Rays.h"
 #include "core/reconstruction/Rows.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/projection/Projector.h"
-#include "core/projection/Rays.h"
+#include "core/projection/rays/Rays.h"
 #include "core/reconstruction/Settings.h"
 
 namespace raysum {

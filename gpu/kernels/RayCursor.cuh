@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/projection/Interpolation.h"
-#include "core/projection/RayLimits.h"
+#include "core/projection/rays/Interpolation.h"
+#include "core/projection/rays/RayLimits.h"
 
 namespace raysum::gpu {
 

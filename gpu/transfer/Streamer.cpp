@@ -1,7 +1,7 @@
 #include "gpu/transfer/Streamer.h"
 
 #include "core/projection/Parts.h"
-#include "gpu/kernels/Sinogram.h"
+#include "gpu/kernels/sinograms/Sinogram.h"
 
 #include <algorithm>
 #include <future>

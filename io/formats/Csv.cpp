@@ -1,7 +1,7 @@
 #include "io/formats/Csv.h"
 
 #include "core/NumberText.h"
-#include "io/AtomicFile.h"
+#include "io/writing/AtomicFile.h"
 
 #include <cmath>
 #include <utility>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/reading/ByteStream.h"
+#include "io/reading/bytes/ByteStream.h"
 
 namespace raysum {
 

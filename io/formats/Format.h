@@ -2,8 +2,8 @@
 
 #include "core/options/SourceOptions.h"
 #include "core/work/Progress.h"
-#include "io/reading/ByteStream.h"
 #include "io/reading/VolumeReader.h"
+#include "io/reading/bytes/ByteStream.h"
 
 namespace raysum {
 

@@ -8,9 +8,9 @@
 #include "io/formats/Headers.h"
 #include "io/reading/ArrayAxes.h"
 #include "io/reading/Axes.h"
-#include "io/reading/DenseReader.h"
 #include "io/reading/TextHeader.h"
 #include "io/reading/Wording.h"
+#include "io/reading/samples/DenseReader.h"
 
 #include <QRegularExpression>
 

@@ -5,7 +5,7 @@
 #include "core/Formatted.h"
 #include "io/formats/Format.h"
 #include "io/reading/Axes.h"
-#include "io/reading/NarrowSamples.h"
+#include "io/reading/samples/NarrowSamples.h"
 
 #include <QRegularExpression>
 #include <QtEndian>

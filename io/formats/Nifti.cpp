@@ -6,7 +6,7 @@
 #include "io/formats/Format.h"
 #include "io/formats/Headers.h"
 #include "io/reading/Axes.h"
-#include "io/reading/DenseReader.h"
+#include "io/reading/samples/DenseReader.h"
 
 #include <QRegularExpression>
 #include <QtEndian>

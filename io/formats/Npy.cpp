@@ -5,9 +5,9 @@
 #include "io/formats/Format.h"
 #include "io/formats/Headers.h"
 #include "io/reading/ArrayAxes.h"
-#include "io/reading/NarrowSamples.h"
 #include "io/reading/TextHeader.h"
 #include "io/reading/Wording.h"
+#include "io/reading/samples/NarrowSamples.h"
 
 #include <QRegularExpression>
 #include <QtEndian>

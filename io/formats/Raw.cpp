@@ -4,9 +4,9 @@
 
 #include "core/Error.h"
 #include "core/Formatted.h"
-#include "io/reading/DenseReader.h"
 #include "io/reading/TextHeader.h"
 #include "io/reading/Wording.h"
+#include "io/reading/samples/DenseReader.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/options/SourceOptions.h"
-#include "io/reading/Files.h"
 #include "io/reading/VolumeReader.h"
+#include "io/reading/bytes/Files.h"
 
 namespace raysum {
 

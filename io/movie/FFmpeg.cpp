@@ -1,7 +1,7 @@
 #include "io/movie/FFmpeg.h"
 
 #include "core/Formatted.h"
-#include "io/AtomicFile.h"
+#include "io/writing/AtomicFile.h"
 
 #include <QIODevice>
 #include <QScopeGuard>

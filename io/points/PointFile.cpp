@@ -8,8 +8,8 @@
 #include "io/formats/Format.h"
 #include "io/points/Fields.h"
 #include "io/points/Layout.h"
-#include "io/reading/Decompression.h"
 #include "io/reading/Wording.h"
+#include "io/reading/bytes/Decompression.h"
 
 #include <QStringDecoder>
 

@@ -2,8 +2,8 @@
 
 #include "core/Error.h"
 #include "core/Formatted.h"
-#include "io/reading/DenseReader.h"
 #include "io/reading/Wording.h"
+#include "io/reading/samples/DenseReader.h"
 
 #include <algorithm>
 #include <numeric>

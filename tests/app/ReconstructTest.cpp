@@ -1,6 +1,6 @@
 #include "core/reconstruction/Faults.h"
 #include "io/LoadVolume.h"
-#include "io/SaveValues.h"
+#include "io/writing/SaveValues.h"
 #include "tests/support/Blobs.h"
 #include "tests/support/Reference.h"
 #include "tests/support/Volumes.h"

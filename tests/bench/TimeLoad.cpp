@@ -2,7 +2,7 @@
 
 #include "core/Error.h"
 #include "io/LoadVolume.h"
-#include "io/reading/ByteStream.h"
+#include "io/reading/bytes/ByteStream.h"
 
 #include <chrono>
 #include <iostream>

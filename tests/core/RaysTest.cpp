@@ -1,4 +1,4 @@
-#include "core/projection/RayLimits.h"
+#include "core/projection/rays/RayLimits.h"
 
 #include <QTest>
 

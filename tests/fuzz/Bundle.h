@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tests/io/Scratch.h"
+#include "tests/io/support/Scratch.h"
 
 namespace raysum::fuzz {
 

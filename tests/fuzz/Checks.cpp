@@ -8,7 +8,7 @@
 #include "io/SavedView.h"
 #include "io/SourceParts.h"
 #include "io/points/PointFile.h"
-#include "io/reading/Files.h"
+#include "io/reading/bytes/Files.h"
 #include "tests/support/OptionWords.h"
 #include "tests/support/Volumes.h"
 

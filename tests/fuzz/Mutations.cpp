@@ -1,6 +1,6 @@
 #include "tests/fuzz/Mutations.h"
 
-#include "tests/io/Scratch.h"
+#include "tests/io/support/Scratch.h"
 
 #include <QRegularExpression>
 

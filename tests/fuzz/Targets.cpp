@@ -5,7 +5,7 @@
 #include "io/formats/Format.h"
 #include "io/formats/tiff/Pages.h"
 #include "tests/fuzz/Checks.h"
-#include "tests/io/TiffFiles.h"
+#include "tests/io/support/TiffFiles.h"
 
 #include <QDir>
 #include <QRegularExpression>

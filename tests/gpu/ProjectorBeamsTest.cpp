@@ -1,6 +1,6 @@
 // What every projector must do for fans, cones and X-rays.
 
-#include "core/projection/Beams.h"
+#include "core/projection/rays/Beams.h"
 #include "tests/gpu/ProjectorSuite.h"
 #include "tests/support/BeamReference.h"
 

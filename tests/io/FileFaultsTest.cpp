@@ -1,12 +1,12 @@
 // Files that change while they are read, and writers that are stopped in the middle of a file.
 
 #include "core/Error.h"
-#include "io/MovieWriter.h"
-#include "io/SaveValues.h"
 #include "io/SavedView.h"
 #include "io/VolumeSource.h"
-#include "tests/io/PictureFiles.h"
-#include "tests/io/Scratch.h"
+#include "io/writing/MovieWriter.h"
+#include "io/writing/SaveValues.h"
+#include "tests/io/support/PictureFiles.h"
+#include "tests/io/support/Scratch.h"
 #include "tests/support/Volumes.h"
 
 #include <QDirIterator>

@@ -1,7 +1,7 @@
 #include "core/Error.h"
-#include "io/AtomicFile.h"
-#include "io/SaveValues.h"
-#include "tests/io/Scratch.h"
+#include "io/writing/AtomicFile.h"
+#include "io/writing/SaveValues.h"
+#include "tests/io/support/Scratch.h"
 
 #include <QDir>
 #include <QTest>

@@ -1,7 +1,7 @@
-#include "io/MovieWriter.h"
+#include "io/writing/MovieWriter.h"
 
 #include "core/Error.h"
-#include "tests/io/Scratch.h"
+#include "tests/io/support/Scratch.h"
 
 #include <QImage>
 #include <QProcess>

@@ -1,6 +1,6 @@
 #include "core/Error.h"
 #include "io/OpenSource.h"
-#include "tests/io/Scratch.h"
+#include "tests/io/support/Scratch.h"
 
 #include <QStringEncoder>
 #include <QTest>

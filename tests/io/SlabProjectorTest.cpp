@@ -2,7 +2,7 @@
 #include "core/Error.h"
 #include "core/cpu/CpuProjector.h"
 #include "io/LoadVolume.h"
-#include "io/SaveValues.h"
+#include "io/writing/SaveValues.h"
 #include "tests/support/Volumes.h"
 
 #include <QTemporaryDir>

@@ -1,10 +1,10 @@
 #include "core/Error.h"
-#include "io/AtomicFile.h"
 #include "io/SourceParts.h"
-#include "tests/io/ArrayFiles.h"
-#include "tests/io/PictureFiles.h"
-#include "tests/io/Scratch.h"
-#include "tests/io/TiffFiles.h"
+#include "io/writing/AtomicFile.h"
+#include "tests/io/support/ArrayFiles.h"
+#include "tests/io/support/PictureFiles.h"
+#include "tests/io/support/Scratch.h"
+#include "tests/io/support/TiffFiles.h"
 
 #include <QRandomGenerator>
 #include <QTest>

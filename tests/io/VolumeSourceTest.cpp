@@ -2,9 +2,9 @@
 
 #include "core/work/FreeMemory.h"
 #include "io/LoadErrors.h"
-#include "tests/io/GermanLocale.h"
-#include "tests/io/PictureFiles.h"
-#include "tests/io/Scratch.h"
+#include "tests/io/support/GermanLocale.h"
+#include "tests/io/support/PictureFiles.h"
+#include "tests/io/support/Scratch.h"
 
 #include <QScopeGuard>
 #include <QTest>

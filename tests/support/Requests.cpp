@@ -1,7 +1,7 @@
 #include "tests/support/Requests.h"
 
 #include "core/Formatted.h"
-#include "core/projection/Rays.h"
+#include "core/projection/rays/Rays.h"
 
 namespace raysum::test {
 

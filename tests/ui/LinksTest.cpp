@@ -1,7 +1,7 @@
 #include "core/display/Slab.h"
 #include "tests/support/Volumes.h"
 #include "tests/ui/support/Rig.h"
-#include "ui/views/VolumeView.h"
+#include "ui/views/scene/VolumeView.h"
 
 #include <QSlider>
 

@@ -1,7 +1,7 @@
 #include "tests/support/Volumes.h"
 #include "tests/ui/support/Program.h"
 #include "tests/ui/support/Rig.h"
-#include "ui/model/Cropping.h"
+#include "ui/model/SourceEdits.h"
 #include "ui/panels/RangeBar.h"
 
 #include <QClipboard>

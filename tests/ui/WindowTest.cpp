@@ -2,7 +2,7 @@
 #include "gpu/CudaProjector.h"
 #include "tests/support/Volumes.h"
 #include "tests/ui/support/Rig.h"
-#include "ui/views/VolumeView.h"
+#include "ui/views/scene/VolumeView.h"
 
 #include <QDropEvent>
 #include <QLabel>

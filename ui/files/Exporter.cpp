@@ -2,9 +2,9 @@
 
 #include "core/Error.h"
 #include "gpu/CudaProjector.h"
-#include "io/MovieWriter.h"
-#include "io/SaveValues.h"
 #include "io/SavedView.h"
+#include "io/writing/MovieWriter.h"
+#include "io/writing/SaveValues.h"
 #include "ui/files/Movie.h"
 #include "ui/files/SaveDialog.h"
 #include "ui/files/ScreenshotDialog.h"

@@ -1,8 +1,8 @@
 #include "ui/files/Movie.h"
 
 #include "core/Error.h"
-#include "io/AtomicFile.h"
-#include "io/MovieWriter.h"
+#include "io/writing/AtomicFile.h"
+#include "io/writing/MovieWriter.h"
 #include "ui/files/Screenshot.h"
 #include "ui/model/Edits.h"
 

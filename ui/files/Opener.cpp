@@ -5,7 +5,7 @@
 #include "io/RawGuess.h"
 #include "io/SavedView.h"
 #include "ui/files/OpenDialogs.h"
-#include "ui/model/Cropping.h"
+#include "ui/model/SourceEdits.h"
 
 #include <QFileDialog>
 #include <QMessageBox>

@@ -1,6 +1,6 @@
 #include "ui/menus/Menus.h"
-#include "ui/model/Cropping.h"
 #include "ui/model/Edits.h"
+#include "ui/model/SourceEdits.h"
 #include "ui/picture/Wording.h"
 
 #include <QMenuBar>

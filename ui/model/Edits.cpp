@@ -218,6 +218,19 @@ void zoomCamera(Session& session, double factor) {
     });
 }
 
+void drawBox(Session& session, const Vec3& fromMm, const Vec3& toMm) {
+    const Volume& volume = session.volume();
+    Box box = session.options().box.value_or(wholeBox(volume.size()));
+    for (const Axis axis : {planeAxes(session.setup().about).u, planeAxes(session.setup().about).v}) {
+        const auto indexAt = [&](const Vec3& mm) {
+            return std::clamp<std::int64_t>(std::llround(voxelAt(volume, mm)[axis]), 0, volume.size()[axis] - 1);
+        };
+        const auto [first, last] = std::minmax({indexAt(fromMm), indexAt(toMm)});
+        box[axis] = {first, last + 1};
+    }
+    session.change([&](Options& options) { options.box = box; });
+}
+
 void changeLook(Session& session, ViewName view, const std::function<void(Look&)>& change) {
     session.change([&](Options& options) {
         Look& look = options.look(view);

@@ -31,6 +31,9 @@ void pickPoint(Session& session, const Vec3& positionMm);
 void pickRay(Session& session, double angleDeg, double detectorMm);
 void clearMarks(Session& session);
 
+/// Spans two points of the slice. Across the slices the box stays as it was, or takes them all.
+void drawBox(Session& session, const Vec3& fromMm, const Vec3& toMm);
+
 void setPresenting(Session& session, bool presenting);
 void toggleMaximised(Session& session);
 void zoomCamera(Session& session, double factor);

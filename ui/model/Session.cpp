@@ -2,11 +2,11 @@
 
 #include "core/Error.h"
 #include "core/reconstruction/Faults.h"
-#include "io/AtomicFile.h"
 #include "io/LoadMask.h"
 #include "io/OpenSource.h"
-#include "ui/model/Cropping.h"
+#include "io/writing/AtomicFile.h"
 #include "ui/model/Orders.h"
+#include "ui/model/SourceEdits.h"
 #include "ui/model/StaleLooks.h"
 
 #include <QFileInfo>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/display/SceneVolume.h"
-#include "io/reading/FileStamps.h"
+#include "io/reading/bytes/FileStamps.h"
 #include "ui/model/LivePictures.h"
 
 namespace raysum {

@@ -2,8 +2,8 @@
 
 #include "ui/sections/ContrastSection.h"
 #include "ui/sections/Sections.h"
-#include "ui/sections/SelectionSection.h"
-#include "ui/sections/StatisticsSection.h"
+#include "ui/sections/measure/SelectionSection.h"
+#include "ui/sections/measure/StatisticsSection.h"
 
 #include <QScrollArea>
 #include <QTabBar>

@@ -2,7 +2,7 @@
 
 #include "core/Error.h"
 #include "core/Formatted.h"
-#include "io/AtomicFile.h"
+#include "io/writing/AtomicFile.h"
 
 #include <QBuffer>
 #include <QFileInfo>

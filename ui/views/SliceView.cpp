@@ -1,7 +1,6 @@
 #include "ui/views/SliceView.h"
 
 #include "core/display/Gantry.h"
-#include "ui/model/Cropping.h"
 #include "ui/model/Edits.h"
 #include "ui/picture/Wording.h"
 #include "ui/views/Gestures.h"

@@ -4,7 +4,7 @@
 #include "ui/views/ReconstructionView.h"
 #include "ui/views/SinogramView.h"
 #include "ui/views/SliceView.h"
-#include "ui/views/VolumeView.h"
+#include "ui/views/scene/VolumeView.h"
 
 #include <QHBoxLayout>
 

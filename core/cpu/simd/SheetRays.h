@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/cpu/simd/TileRays.h"
-#include "core/projection/BeamRays.h"
+#include "core/projection/rays/BeamRays.h"
 
 namespace raysum {
 

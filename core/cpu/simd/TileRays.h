@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/cpu/simd/Tile.h"
-#include "core/projection/Rays.h"
 #include "core/projection/Reducers.h"
+#include "core/projection/rays/Rays.h"
 
 namespace raysum {
 

@@ -5,9 +5,9 @@
 #include "core/work/FreeMemory.h"
 #include "io/formats/dicom/AllocationLimit.h"
 #include "io/formats/dicom/ElementLengths.h"
-#include "io/formats/dicom/Palette.h"
-#include "io/reading/Decompression.h"
+#include "io/formats/dicom/pixels/Palette.h"
 #include "io/reading/Wording.h"
+#include "io/reading/bytes/Decompression.h"
 
 #include <QStringList>
 #include <QtEndian>

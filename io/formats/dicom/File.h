@@ -2,7 +2,7 @@
 
 #include "core/Error.h"
 #include "io/formats/dicom/Image.h"
-#include "io/formats/dicom/Pixels.h"
+#include "io/formats/dicom/pixels/Pixels.h"
 
 #include <map>
 

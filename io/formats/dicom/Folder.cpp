@@ -1,7 +1,7 @@
 #include "io/formats/dicom/Folder.h"
 
 #include "core/Error.h"
-#include "io/reading/ByteStream.h"
+#include "io/reading/bytes/ByteStream.h"
 
 #include <tbb/parallel_for.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/volume/Array.h"
-#include "io/reading/Files.h"
+#include "io/reading/bytes/Files.h"
 
 #include <QStringList>
 

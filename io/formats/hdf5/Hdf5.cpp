@@ -8,8 +8,8 @@
 #include "io/formats/hdf5/File.h"
 #include "io/reading/ArrayAxes.h"
 #include "io/reading/Axes.h"
-#include "io/reading/Samples.h"
 #include "io/reading/Wording.h"
+#include "io/reading/samples/Samples.h"
 
 #include <hdf5.h>
 

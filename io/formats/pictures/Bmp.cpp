@@ -3,7 +3,7 @@
 
 #include "core/Error.h"
 #include "io/formats/pictures/Picture.h"
-#include "io/reading/DenseReader.h"
+#include "io/reading/samples/DenseReader.h"
 
 #include <QImage>
 #include <QImageReader>

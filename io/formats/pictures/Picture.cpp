@@ -3,7 +3,7 @@
 #include "io/formats/pictures/Picture.h"
 
 #include "core/Error.h"
-#include "io/reading/DenseReader.h"
+#include "io/reading/samples/DenseReader.h"
 
 #include <QFile>
 

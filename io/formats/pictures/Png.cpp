@@ -1,7 +1,7 @@
 #include "core/Error.h"
 #include "io/formats/pictures/Picture.h"
-#include "io/reading/Samples.h"
 #include "io/reading/Wording.h"
+#include "io/reading/samples/Samples.h"
 
 #include <png.h>
 

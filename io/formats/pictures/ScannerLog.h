@@ -1,7 +1,7 @@
 #pragma once
 
-#include "io/reading/Files.h"
 #include "io/reading/VolumeReader.h"
+#include "io/reading/bytes/Files.h"
 
 namespace raysum::pictures {
 

@@ -3,7 +3,7 @@
 #include "core/Error.h"
 #include "io/formats/pictures/Numbering.h"
 #include "io/formats/tiff/Tiff.h"
-#include "io/reading/Samples.h"
+#include "io/reading/samples/Samples.h"
 
 #include <QRegularExpression>
 

@@ -1,9 +1,9 @@
 #include "core/Error.h"
 #include "core/Formatted.h"
 #include "io/formats/tiff/Descriptions.h"
-#include "io/reading/DenseReader.h"
 #include "io/reading/TextHeader.h"
 #include "io/reading/Wording.h"
+#include "io/reading/samples/DenseReader.h"
 
 #include <QRegularExpression>
 

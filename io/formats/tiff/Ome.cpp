@@ -3,9 +3,9 @@
 #include "io/formats/tiff/Descriptions.h"
 #include "io/formats/tiff/OmeXml.h"
 #include "io/formats/tiff/Tiff.h"
-#include "io/reading/DenseReader.h"
 #include "io/reading/TextHeader.h"
 #include "io/reading/Wording.h"
+#include "io/reading/samples/DenseReader.h"
 
 #include <QRegularExpression>
 

@@ -3,8 +3,8 @@
 #include "core/Error.h"
 #include "core/Formatted.h"
 #include "io/formats/tiff/File.h"
-#include "io/reading/DenseReader.h"
 #include "io/reading/TextHeader.h"
+#include "io/reading/samples/DenseReader.h"
 
 #include <algorithm>
 

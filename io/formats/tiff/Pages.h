@@ -2,8 +2,8 @@
 
 #include "core/volume/Space.h"
 #include "core/work/Progress.h"
-#include "io/reading/Files.h"
-#include "io/reading/Samples.h"
+#include "io/reading/bytes/Files.h"
+#include "io/reading/samples/Samples.h"
 
 #include <compare>
 

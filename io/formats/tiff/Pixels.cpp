@@ -4,8 +4,8 @@
 #include "core/Formatted.h"
 #include "core/volume/Array.h"
 #include "io/formats/tiff/File.h"
-#include "io/reading/ByteStream.h"
 #include "io/reading/Wording.h"
+#include "io/reading/bytes/ByteStream.h"
 
 #include <QFloat16>
 #include <QtEndian>

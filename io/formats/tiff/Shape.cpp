@@ -1,6 +1,6 @@
 #include "core/Formatted.h"
 #include "io/formats/tiff/Descriptions.h"
-#include "io/reading/DenseReader.h"
+#include "io/reading/samples/DenseReader.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

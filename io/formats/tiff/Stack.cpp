@@ -4,8 +4,8 @@
 #include "core/Formatted.h"
 #include "io/formats/tiff/Pixels.h"
 #include "io/reading/Axes.h"
-#include "io/reading/DenseReader.h"
 #include "io/reading/Wording.h"
+#include "io/reading/samples/DenseReader.h"
 
 #include <tbb/parallel_for.h>
 #include <tiff.h>

@@ -8,7 +8,7 @@
 #include "core/Formatted.h"
 #include "core/NumberText.h"
 #include "core/volume/Space.h"
-#include "io/AtomicFile.h"
+#include "io/writing/AtomicFile.h"
 
 #include <QIODevice>
 

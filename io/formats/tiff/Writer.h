@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/SaveValues.h"
+#include "io/writing/SaveValues.h"
 
 class QIODevice;
 

@@ -5,7 +5,7 @@
 #include "io/formats/vtk/Arrays.h"
 #include "io/formats/vtk/XmlClaims.h"
 #include "io/reading/Axes.h"
-#include "io/reading/DenseReader.h"
+#include "io/reading/samples/DenseReader.h"
 
 #include <QRegularExpression>
 

@@ -6,10 +6,10 @@
 #include "io/formats/Format.h"
 #include "io/formats/vtk/Arrays.h"
 #include "io/reading/Axes.h"
-#include "io/reading/Decompression.h"
-#include "io/reading/DenseReader.h"
 #include "io/reading/TextHeader.h"
 #include "io/reading/Wording.h"
+#include "io/reading/bytes/Decompression.h"
+#include "io/reading/samples/DenseReader.h"
 
 #include <QRegularExpression>
 

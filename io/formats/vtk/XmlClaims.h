@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/reading/Files.h"
+#include "io/reading/bytes/Files.h"
 
 namespace raysum {
 

@@ -1,0 +1,2 @@
+raysum_add_tests(LIBRARIES raysum_io_test_support raysum_test_support raysum_itk)
+target_link_libraries(Hdf5Test PRIVATE raysum_hdf5)

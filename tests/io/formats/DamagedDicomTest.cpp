@@ -1,0 +1,124 @@
+#include "tests/io/support/DicomImages.h"
+
+#include <QTemporaryFile>
+#include <QTest>
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+using namespace raysum;
+using namespace raysum::test;
+using namespace raysum::test::tags;
+
+namespace {
+
+QString printedDuring(const std::function<void()>& work) {
+    QTemporaryFile capture;
+    const int original = dup(STDERR_FILENO);
+    if (!capture.open() || dup2(capture.handle(), STDERR_FILENO) < 0) {
+        return "standard error cannot be captured";
+    }
+    work();
+    dup2(original, STDERR_FILENO);
+    close(original);
+    capture.seek(0);
+    return capture.readAll();
+}
+
+long peakMemoryKib() {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss; // NOLINT(cppcoreguidelines-pro-type-union-access): the C library's layout
+}
+
+} // namespace
+
+class DamagedDicomTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void refusesDamagedPixelsWithoutPrinting() {
+        const QByteArray noise = qCompress(QByteArray::number(1e300 / 7, 'f', 0)).repeated(100).first(4096);
+        const Elements image = slice(0, 1, {{columns, word(64)}, {rows, word(32)}, {pixels, noise}});
+        for (const char* syntax : {"1.2.840.10008.1.2.4.70", "1.2.840.10008.1.2.4.80", "1.2.840.10008.1.2.4.90"}) {
+            const QByteArray whole = transcoded(dicomFile(image), syntax);
+            const QByteArray packed = whole.sliced(whole.lastIndexOf(QByteArray::fromHex("feff00e0")) + 8);
+            for (const qsizetype kept : {20, 1000}) {
+                const Scratch scratch({{"a", withCompressedImage(image, syntax, packed.first(kept))}});
+                QString refusal;
+                QCOMPARE(printedDuring([&] { refusal = scratch.refusal("a"); }), "");
+                QVERIFY2(refusal.contains("damaged, or do not fit"), syntax);
+            }
+        }
+    }
+
+    void refusesASeriesWithATruncatedSlice() {
+        Files files = pair({});
+        files[1].bytes.chop(1);
+        QVERIFY(Scratch(files).refusal({}).contains("in IM1, it is truncated"));
+    }
+
+    void refusesWhatIsNotThere() {
+        QVERIFY(Scratch(pair({})).refusal({}, {.series = 1}).contains("no --series 1"));
+        QVERIFY(Scratch({{"notes.txt", "hello"}}).refusal({}).contains("no DICOM images"));
+        QVERIFY(Scratch(numbered({slice(0, 1, {{frameCount, "2000000000"}})})).refusal("IM0").contains("truncated"));
+    }
+
+    void refusesWhatWouldHarmGdcm_data() {
+        QTest::addColumn<QByteArray>("file");
+        QTest::addColumn<QString>("cause");
+        const QByteArray huge(4, '\xee');
+        const auto withLengthBefore = [&](QByteArray file, const QByteArray& value) {
+            return file.replace(file.lastIndexOf(value) - 4, 4, huge);
+        };
+        const QByteArray bigEndian = transcoded(dicomFile(slice(0, 1, bytePixels("6162", {}))), "1.2.840.10008.1.2.2");
+        const QByteArray deflatedStart =
+            QByteArray(128, '\0') + "DICM" + QByteArray::fromHex("0200100055491600") + "1.2.840.10008.1.2.1.99";
+        const QByteArray hugeElement = QByteArray::fromHex("090010004f420000") + huge;
+        const QByteArray nested = QByteArray::fromHex("00522992fffffffffeff00e0ffffffff").repeated(100'000);
+        const QString tooLong = "announces more data";
+        QTest::newRow("a length") << withLengthBefore(dicomFile(slice(0, 1)), "MONOCHROME2") << tooLong;
+        QTest::newRow("a length in a sequence without a type")
+            << withLengthBefore(dicomFile(enhancedImage()), R"(3\4)") << tooLong;
+        QTest::newRow("the length of big-endian bytes") << bigEndian.chopped(6) + huge + "ab" << tooLong;
+        QTest::newRow("a deflated length") << deflatedStart + qCompress(hugeElement).sliced(6).chopped(4) << tooLong;
+        QTest::newRow("endless nesting") << dicomFile({{modality, "CT"}}) + nested << "nested";
+        QTest::newRow("endless nesting in a sequence without a type")
+            << dicomFile(slice(0, 1, {{0x5200'9229, nested.sliced(8)}})) << "nested";
+    }
+
+    void refusesWhatWouldHarmGdcm() {
+        QFETCH(const QByteArray, file);
+        QFETCH(const QString, cause);
+        const QString message = Scratch({{"a", file}}).refusal("a");
+        QVERIFY2(message.contains(cause), qPrintable(message));
+    }
+
+    void refusesEveryTruncation() {
+        const QByteArray whole = dicomFile(enhancedImage());
+        for (qsizetype size = 0; size < whole.size(); ++size) {
+            QVERIFY(Scratch({{"cut.dcm", whole.first(size)}}).refusal("cut.dcm").contains("cut.dcm"));
+        }
+    }
+
+    void misreadLengthsTakeNoMemory_data() {
+        QTest::addColumn<QByteArray>("file");
+        // Where no types are expected, this type and its length of 0x4000 read as a length of 1 GiB.
+        const QByteArray typed = QByteArray::fromHex("09001000") + "LO" + word(0x4000) + QByteArray(0x4000, 'a');
+        const QByteArray implicitStart = QByteArray(128, '\0') + "DICM" + QByteArray::fromHex("0200100055491200") +
+                                         QByteArray("1.2.840.10008.1.2", 18);
+        const QByteArray item = QByteArray::fromHex("feff00e0") + bytesOf<quint32>({0x4008}) + typed;
+        QTest::newRow("in the file") << implicitStart + typed;
+        QTest::newRow("in a sequence") << dicomFile(slice(0, 1, {{0x5200'9229, item}}));
+    }
+
+    void misreadLengthsTakeNoMemory() {
+        QFETCH(const QByteArray, file);
+        const long before = peakMemoryKib();
+        QVERIFY(!Scratch({{"a", file}}).refusal("a").isEmpty());
+        QCOMPARE_LT(peakMemoryKib() - before, 256 * 1024);
+    }
+};
+
+QTEST_GUILESS_MAIN(DamagedDicomTest)
+#include "DamagedDicomTest.moc"

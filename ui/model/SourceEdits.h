@@ -1,0 +1,21 @@
+#pragma once
+
+#include "ui/model/Session.h"
+
+/// Reading another part or grid of the source.
+namespace raysum::edit {
+
+/// Reads what the box holds, at the file's full resolution.
+void cropToBox(Session& session);
+void openWhole(Session& session);
+
+/// Joins blocks of voxels, by their mean unless another rule has been chosen. 1 gives the original back.
+void bin(Session& session, int factor);
+
+/// The options for values that were sent to other voxels: without what counts the old voxels, or their values.
+Options onAnotherGrid(Options options, const SourceOptions& before, const SourceOptions& source);
+
+/// The options for another part or grid of a source: without what counts the old one's voxels.
+Options withSource(Options options, const SourceOptions& source);
+
+} // namespace raysum::edit
