@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <future>
+#include <numeric>
 
 using namespace raysum;
 
@@ -70,9 +71,24 @@ private slots:
         QCOMPARE(projector->project(alongZ, ignoreProgress)->valueAt(0), 30.0);
     }
 
+    void longUploadPutsEveryRowInItsPlace() {
+        // More buffers' worth than go between two reports, in rows that need padding.
+        constexpr Size3 large{251, 1000, 300};
+        Volume volume{.voxels = Array({large.z, large.y, large.x}, ValueType::Int32)};
+        const auto voxels = volume.voxels.as<std::int32_t>();
+        std::iota(voxels.begin(), voxels.end(), 0);
+        std::vector<double> reports;
+        const auto projector = CudaDevice().makeProjector(volume, [&](double done) { reports.push_back(done); });
+        const Array sums = projector->project(AxisRequest{Axis::X, {0, large.x}}, ignoreProgress)->values();
+        for (std::int64_t row = 0; row < large.y * large.z; ++row) {
+            QCOMPARE(sums.as<std::int64_t>()[row], large.x * (row * large.x + large.x / 2));
+        }
+        QVERIFY(reports.size() > 1 && std::ranges::is_sorted(reports) && reports.back() == 1);
+    }
+
     void cancelledUploadLeavesTheDeviceUsable() {
         QVERIFY_THROWS_EXCEPTION(Cancelled,
-                                 CudaDevice().makeProjector(filledWith(1), [](double) { throw Cancelled(); }));
+                                 (void)CudaDevice().makeProjector(filledWith(1), [](double) { throw Cancelled(); }));
         QCOMPARE(projectorOfThrees()->project(alongZ, ignoreProgress)->valueAt(0), 30.0);
     }
 

@@ -63,6 +63,8 @@ private slots:
         rig.type("sourceDistance", "10");
         QVERIFY(rig.find<QLabel>("message").text().contains("source"));
         QCOMPARE(rig.session.setup().beam.sourceMm, 70);
+        rig.type("sourceDistance", "80");
+        QVERIFY(!rig.find("messageBar").isVisible());
 
         // Larger voxels would put the source inside the volume, which shows only when that has been read again.
         rig.session.change([](Options& options) { options.source.spacingMm = Vec3{9, 9, 9}; });
@@ -81,6 +83,27 @@ private slots:
         QVERIFY2(brain > 80 && brain < 200, qPrintable(QString::number(brain)));
         rig.click("lock");
         QCOMPARE(view.renderImage({64, 64}, 1, true), automatic);
+    }
+
+    void xrayLeavesNoScaleBehind_data() {
+        QTest::addColumn<QString>("control");
+        QTest::addColumn<QString>("value");
+        QTest::newRow("another quantity") << "slabThickness" << "20";
+        QTest::newRow("another grid") << "bin" << "2";
+    }
+
+    void xrayLeavesNoScaleBehind() {
+        QFETCH(const QString, control);
+        QFETCH(const QString, value);
+        Rig rig("phantom:head:32");
+        rig.choose("mode", static_cast<int>(Mode::Xray));
+        rig.click("slab");
+        rig.type("window", "0.5");
+        const Look& look = rig.session.options().projectionLook;
+        QVERIFY(look.window && look.shading.logarithmic);
+        rig.type(control, value);
+        rig.settle();
+        QVERIFY(!look.window && !look.shading.logarithmic);
     }
 
     void volumeIsRenderedWhileTheSweepPlays() {

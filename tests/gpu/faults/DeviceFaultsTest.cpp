@@ -266,7 +266,7 @@ private slots:
         QVERIFY_THROWS_EXCEPTION(DeviceError, (void)earlier->valueAt(0));
         QVERIFY_THROWS_EXCEPTION(DeviceError, (void)earlier->pixels(Memory::Device, 100));
         QVERIFY_THROWS_EXCEPTION(DeviceError, (void)projector->project(sweepOf(volume), ignoreProgress));
-        QVERIFY_THROWS_EXCEPTION(DeviceError, CudaDevice().makeProjector(volume, ignoreProgress));
+        QVERIFY_THROWS_EXCEPTION(DeviceError, (void)CudaDevice().makeProjector(volume, ignoreProgress));
     }
 };
 
