@@ -129,7 +129,8 @@ Regridding gridding(const PointList& points, const SourceOptions& options) {
             throw UsageError(formatted("--crop is empty or leaves the grid, which has {} voxels along {}", size[axis],
                                        axisLetter(axis)));
         }
-        const double spacingMm = map.spacing[axis] * options.bin * points.unitMm[axis].value_or(1);
+        outline.spacingUnitMm[axis] = points.unitMm[axis].value_or(1);
+        const double spacingMm = map.spacing[axis] * options.bin * outline.spacingUnitMm[axis];
         if ((options.spacingMm || points.unitMm[axis]) && isLength(spacingMm)) {
             outline.statedSpacingMm[axis] = spacingMm;
         }

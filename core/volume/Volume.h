@@ -34,6 +34,7 @@ struct Volume {
     Array voxels; ///< [z, y, x]
     Rescale rescale;
     PerAxis<std::optional<double>> statedSpacingMm;
+    Vec3 spacingUnitMm{1, 1, 1};            ///< What --spacing counts in. A list of points has its own units.
     std::optional<Orientation> orientation; ///< Only where the file relates the axes to a patient.
     bool hounsfield = false;
     bool shownInverted = false;         ///< DICOM's MONOCHROME1: low values are white.

@@ -2,6 +2,7 @@
 #include "tests/ui/support/Program.h"
 #include "tests/ui/support/Rig.h"
 #include "ui/model/SourceEdits.h"
+#include "ui/panels/Controls.h"
 #include "ui/panels/RangeBar.h"
 
 #include <QClipboard>
@@ -123,6 +124,17 @@ private slots:
         rig.enterPath(QKeySequence::Open, path);
         QCOMPARE(figure(rig, "sum"), "7.5");
         QVERIFY(figure(rig, "placement").startsWith("3 placed\n0 outside\n1 collided"));
+    }
+
+    void voxelSizeOfAListIsTypedInMillimetres() {
+        const QString path = m_folder.filePath("molecules.csv");
+        test::writeFile(path, "x [nm],y [nm],z [nm]\n0,0,0\n100,10,5\n");
+        Rig rig(path);
+        rig.type("spacingX", "2e-5");
+        rig.settle();
+        QVERIFY(rig.session.options().source.spacingMm == Vec3(20, 1, 1));
+        QVERIFY(rig.session.volume().size() == Size3(6, 11, 6));
+        QCOMPARE(rig.findAs<NumberBox>("spacingX").value(), 2e-5);
     }
 };
 

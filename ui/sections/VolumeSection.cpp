@@ -1,3 +1,4 @@
+#include "core/NumberText.h"
 #include "ui/picture/Wording.h"
 #include "ui/sections/Sections.h"
 
@@ -8,7 +9,7 @@ namespace {
 std::optional<double> fileSpacingMm(const Session& session, Axis axis) {
     const SourceOptions& source = session.options().source;
     if (source.spacingMm) {
-        return (*source.spacingMm)[axis];
+        return (*source.spacingMm)[axis] * session.volume().spacingUnitMm[axis];
     }
     const auto& statedMm = session.volume().statedSpacingMm[axis];
     return statedMm ? std::optional(*statedMm / source.downsample / source.bin) : std::nullopt;
@@ -16,13 +17,15 @@ std::optional<double> fileSpacingMm(const Session& session, Axis axis) {
 
 /// Axes that are still unknown take the same size, in plain sight, since a scale needs all three.
 void setSpacing(Session& session, Axis typedAxis, double typedMm) {
-    Vec3 spacingMm;
+    Vec3 spacing;
     for (const Axis axis : allAxes) {
-        spacingMm[axis] = fileSpacingMm(session, axis).value_or(typedMm);
+        const double mm = axis == typedAxis ? typedMm : fileSpacingMm(session, axis).value_or(typedMm);
+        const double unitMm = session.volume().spacingUnitMm[axis];
+        // The division's rounding would move points that lie between two voxels.
+        spacing[axis] = unitMm == 1 ? mm : roundedFor(mm / unitMm, 1e-9 * mm / unitMm);
     }
     session.change([&](Options& options) {
-        options.source.spacingMm = spacingMm;
-        (*options.source.spacingMm)[typedAxis] = typedMm;
+        options.source.spacingMm = spacing;
         // They were measured with the old ruler.
         options.depthMm.reset();
         options.rayMm.reset();
@@ -34,7 +37,7 @@ void setSpacing(Session& session, Axis typedAxis, double typedMm) {
 VolumeSection::VolumeSection(Session& session) : Section(tr("Settings")) {
     PerAxis<NumberBox*> spacing;
     for (const Axis axis : allAxes) {
-        const QString name = tr("Voxel size along %1, in mm").arg(axisText(axis));
+        const QString name = tr("Voxel size along %1 in mm, before any binning or downsampling").arg(axisText(axis));
         spacing[axis] = new NumberBox({PerAxis<const char*>{"spacingX", "spacingY", "spacingZ"}[axis], name, name},
                                       NumberBox::significant, {}, [&session, axis](double mm) {
                                           if (mm >= 1e-12) {
