@@ -15,6 +15,7 @@ constexpr double belowFatHounsfield = -300;
 constexpr int sampleSide = 256;
 constexpr int thoroughSampleSide = 4096;
 constexpr std::int64_t volumeSampleSide = 64;
+constexpr std::int64_t mostVoxelsSearched = std::int64_t{1} << 25U;
 
 /// Reorders the values.
 double percentile(std::span<float> values, double fraction) {
@@ -31,6 +32,17 @@ Interval intervalAround(double value) {
 void appendSample(std::vector<float>& values, const Result& result, int side) {
     const Pixels pixels = result.pixels(Memory::Host, side);
     values.insert(values.end(), pixels.data.get(), pixels.data.get() + std::int64_t{pixels.width} * pixels.height);
+}
+
+/// A sample of a nearly empty volume, such as a grid of points, misses most of what there is to see.
+template <typename T>
+void completeIfSparse(std::vector<T>& sample, std::span<const T> voxels) {
+    constexpr std::ptrdiff_t enough = 32;
+    const auto isFilled = [](T stored) { return stored != 0; };
+    if (std::ssize(voxels) <= mostVoxelsSearched && std::ranges::count_if(sample, isFilled) < enough) {
+        std::erase_if(sample, isFilled);
+        std::ranges::copy_if(voxels, std::back_inserter(sample), isFilled);
+    }
 }
 
 } // namespace
@@ -81,13 +93,17 @@ Distribution distributionOf(const Volume& volume) {
     std::vector<float> values;
     visitVoxelType(volume.voxels.type(), [&]<typename T>(T) {
         const auto voxels = volume.voxels.as<T>();
+        std::vector<T> sample;
         for (const std::int64_t z : offsets.z) {
             for (const std::int64_t y : offsets.y) {
                 for (const std::int64_t x : offsets.x) {
-                    values.push_back(
-                        static_cast<float>(volume.rescale.slope * voxels[z + y + x] + volume.rescale.intercept));
+                    sample.push_back(voxels[z + y + x]);
                 }
             }
+        }
+        completeIfSparse(sample, voxels);
+        for (const T stored : sample) {
+            values.push_back(static_cast<float>(volume.rescale.slope * stored + volume.rescale.intercept));
         }
     });
     return Distribution(std::move(values), volume.hounsfield ? std::optional(belowFatHounsfield) : std::nullopt);

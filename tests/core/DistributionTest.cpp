@@ -2,6 +2,7 @@
 
 #include <QTest>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -25,6 +26,16 @@ private slots:
         std::vector<float> values(100000, -5);
         std::iota(values.begin(), values.begin() + 20, 1.0F);
         QVERIFY(Distribution(values).autoWindow() == Interval(-5, 20));
+    }
+
+    void loneVoxelsAreFoundBetweenTheSamples() {
+        Volume volume{.voxels = Array({1, 1, 1000}, ValueType::Int16)};
+        const auto voxels = volume.voxels.as<std::int16_t>();
+        for (std::size_t at = 0; at < 20; ++at) {
+            std::ranges::fill(voxels, 0);
+            voxels[at] = 9;
+            QVERIFY(distributionOf(volume).autoWindow() == Interval(0, 9));
+        }
     }
 
     void windowIsNeverEmpty_data() {
