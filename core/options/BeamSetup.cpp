@@ -90,6 +90,16 @@ void resolveConeRows(Setup& setup, const Options& options, const Volume& volume)
     }
 }
 
+std::optional<Side> sideSeenAlong(const Orientation& orientation, const Vec3& direction) {
+    using enum Side;
+    for (const Side side : {Anterior, Posterior, Left, Right, Superior, Inferior}) {
+        if (dot(direction, toStorage(orientation, lookingFrom(side))) > 1 - 1e-12) {
+            return side;
+        }
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 void resolveBeam(Setup& setup, const Options& options, const Volume& volume) {
@@ -107,6 +117,9 @@ void resolveBeam(Setup& setup, const Options& options, const Volume& volume) {
                       circleMm, volume);
 
     resolveDetectorSize(setup, options, volume, circleMm);
+    if (volume.orientation) {
+        setup.side = sideSeenAlong(*volume.orientation, setup.rayDirection);
+    }
     if (beam.kind == BeamKind::Cone) {
         resolveConeRows(setup, options, volume);
     }

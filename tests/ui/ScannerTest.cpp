@@ -3,11 +3,13 @@
 #include "ui/lessons/LessonBar.h"
 #include "ui/picture/Readout.h"
 
+#include <QComboBox>
 #include <QImageReader>
 #include <QLabel>
 #include <QProgressDialog>
 #include <QPushButton>
 #include <QSignalSpy>
+#include <QToolButton>
 
 using namespace raysum;
 using test::Rig;
@@ -178,6 +180,21 @@ private slots:
         QCOMPARE(test::runLine(folder, cone + "--from left -o a.npy; " + cone + "--angle 270 -o b.npy").errors, "");
         QCOMPARE(test::contentsOf(folder.filePath("a.npy")), test::contentsOf(folder.filePath("b.npy")));
         QCOMPARE(test::runLine(folder, cone + "--from superior -o c.npy").status, 2);
+    }
+
+    void sideButtonsKeepTheConeAndItsSlab() {
+        Rig rig("phantom:head:32");
+        rig.choose("beam", static_cast<int>(BeamKind::Cone));
+        rig.click("slab");
+        rig.click("fromLeft");
+        const Setup& setup = rig.session.setup();
+        QVERIFY(setup.beam.kind == BeamKind::Cone && setup.depthMm && setup.angleDeg == 270);
+        QVERIFY(rig.find<QToolButton>("fromLeft").isChecked());
+
+        rig.click("fromTop");
+        rig.reveal(rig.find("beam"));
+        QVERIFY(setup.beam.kind == BeamKind::Parallel && rig.find("beamHint").isVisible());
+        QCOMPARE(rig.find<QComboBox>("beam").currentText(), "Cone");
     }
 
     void presentationHasLargeLabelsAndStillAnswersTheMouse() {

@@ -2,7 +2,6 @@
 
 #include "core/NumberText.h"
 #include "core/display/Slab.h"
-#include "core/options/BeamSetup.h"
 #include "ui/model/StaleLooks.h"
 #include "ui/model/XrayLook.h"
 
@@ -71,23 +70,37 @@ void putAngle(Options& options, Session& session, double angleDeg) {
     options.angleDeg = angleDeg;
 }
 
+void noteRestingBeam(Session& session) {
+    if (session.options().beam != session.setup().beam.kind) {
+        session.report(Severity::Note, Session::tr("Rays along an axis are parallel. The beam returns at an angle."));
+    }
+}
+
 } // namespace
 
 void lookAlong(Session& session, Axis axis) {
     session.setPlaying(false);
     session.change([&](Options& options) { putAxis(options, session, axis, std::nullopt); });
+    noteRestingBeam(session);
 }
 
 void lookFrom(Session& session, Side side) {
-    if (const auto& orientation = session.volume().orientation) {
-        session.setPlaying(false);
-        session.change([&](Options& options) {
-            putAxis(options, session, axisFacing(*orientation, side), side);
-            if (options.mode != Mode::Median) {
-                options = withBeamTurnedToSide(options, session.volume());
-            }
-        });
+    const auto orientation = session.volume().orientation;
+    if (!orientation) {
+        return;
     }
+    const Axis axis = axisFacing(*orientation, side);
+    const Axis about = session.setup().about;
+    session.setPlaying(false);
+    session.change([&](Options& options) {
+        if (options.beam != BeamKind::Parallel && options.mode != Mode::Median && axis != about) {
+            putAngle(options, session, angleAlong(about, toStorage(*orientation, lookingFrom(side))));
+            options.rayMm.reset();
+        } else {
+            putAxis(options, session, axis, side);
+        }
+    });
+    noteRestingBeam(session);
 }
 
 void turnTo(Session& session, double angleDeg) {

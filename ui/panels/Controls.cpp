@@ -160,6 +160,14 @@ QLabel* makePlainLabel(const QString& text) {
     return label;
 }
 
+QLabel* makeHint(const char* id, const QString& text) {
+    QLabel* label = makePlainLabel(text);
+    label->setObjectName(id);
+    label->setProperty("quiet", true);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    return label;
+}
+
 QDialogButtonBox* makeOpenButtons(QDialog& dialog) {
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Open | QDialogButtonBox::Cancel);
     QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);

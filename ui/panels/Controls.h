@@ -63,6 +63,9 @@ QToolButton* makeStateButton(const Naming& naming, const QString& text, std::fun
 /// A label that never reads its text as markup, as text from a file may look like.
 QLabel* makePlainLabel(const QString& text = {});
 
+/// A quiet line that says why the controls near it have no effect.
+QLabel* makeHint(const char* id, const QString& text);
+
 /// Open and Cancel, which end the dialog.
 QDialogButtonBox* makeOpenButtons(QDialog& dialog);
 

@@ -12,6 +12,16 @@ namespace {
 
 constexpr int textPixels = 12;
 
+/// Beside the picture where there is room, and otherwise on it.
+std::array<QPointF, 4> letterPlaces(const Viewport& viewport) {
+    const QRectF frame = viewport.pictureRect().adjusted(-14, -12, 14, 12) & viewport.area().adjusted(13, 11, -13, -11);
+    const QPointF middle = frame.center();
+    return {{{frame.left(), middle.y()},
+             {frame.right(), middle.y()},
+             {middle.x(), frame.top()},
+             {middle.x(), frame.bottom()}}};
+}
+
 } // namespace
 
 Annotator::Annotator(QPainter& painter, const Ink& ink) : m_painter(painter), m_ink(ink) {
@@ -149,18 +159,25 @@ void Annotator::scaleBar(const Viewport& viewport) const {
 }
 
 void Annotator::orientationLetters(const Viewport& viewport) const {
-    // Beside the picture where there is room, and otherwise on it.
-    const QRectF frame = viewport.pictureRect().adjusted(-14, -12, 14, 12) & viewport.area().adjusted(13, 11, -13, -11);
-    const QPointF middle = frame.center();
-    const std::array<QPointF, 4> places{{{frame.left(), middle.y()},
-                                         {frame.right(), middle.y()},
-                                         {middle.x(), frame.top()},
-                                         {middle.x(), frame.bottom()}}};
+    const std::array places = letterPlaces(viewport);
     for (std::size_t edge = 0; edge < places.size(); ++edge) {
         if (const std::string& letters = viewport.layout().letters.at(edge); !letters.empty()) {
             label(places.at(edge), Qt::AlignCenter, QString::fromStdString(letters), m_ink.text);
         }
     }
+}
+
+QPointF Annotator::clearOfLetters(const Viewport& viewport, QPointF centre, const QString& text) const {
+    const std::array places = letterPlaces(viewport);
+    for (std::size_t edge = 0; edge < places.size(); ++edge) {
+        const QString letters = QString::fromStdString(viewport.layout().letters.at(edge));
+        const QRectF taken = textRect(places.at(edge), Qt::AlignCenter, letters).adjusted(-8, -2, 8, 2);
+        if (!letters.isEmpty() && taken.intersects(textRect(centre, Qt::AlignCenter, text))) {
+            const bool roomAbove = taken.top() - taken.height() > viewport.area().top();
+            centre.setY(taken.center().y() + (roomAbove ? -taken.height() : taken.height()));
+        }
+    }
+    return centre;
 }
 
 } // namespace raysum

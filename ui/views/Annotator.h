@@ -36,6 +36,9 @@ public:
     void scaleBar(const Viewport& viewport) const;
     void orientationLetters(const Viewport& viewport) const;
 
+    /// The centre of a label, moved by a line where it would meet an orientation letter.
+    [[nodiscard]] QPointF clearOfLetters(const Viewport& viewport, QPointF centre, const QString& text) const;
+
 private:
     [[nodiscard]] QRectF textRect(const QPointF& anchor, Qt::Alignment alignment, const QString& text) const;
 

@@ -16,7 +16,7 @@ QString ReconstructionView::detailText() const {
                              .arg(rebuild.rowCount)
                              .arg(session().setup().anglesDeg.size())
                              .arg(filterNames().at(static_cast<int>(rebuild.filter)));
-    return session().setup().beam.kind == BeamKind::Parallel ? text : tr("%1, parallel rays").arg(text);
+    return session().setup().beam.kind == BeamKind::Parallel ? text : tr("Parallel rays. %1").arg(text);
 }
 
 QString ReconstructionView::quantityTitle() const {

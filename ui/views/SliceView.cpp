@@ -187,8 +187,9 @@ void SliceView::drawFan(const Annotator& annotator, const Viewport& viewport) co
         const double share =
             std::min(std::abs((way.x() > 0 ? inner.right() : inner.left()) - isocentre.x()) / std::abs(way.x()),
                      std::abs((way.y() > 0 ? inner.bottom() : inner.top()) - isocentre.y()) / std::abs(way.y()));
-        annotator.label(isocentre + share * way, Qt::AlignCenter,
-                        tr("source, %1").arg(lengthText(setup.beam.sourceMm, true)), annotator.ink().ray);
+        const QString text = tr("source, %1").arg(lengthText(setup.beam.sourceMm, true));
+        annotator.label(annotator.clearOfLetters(viewport, isocentre + share * way, text), Qt::AlignCenter, text,
+                        annotator.ink().ray);
     }
 }
 

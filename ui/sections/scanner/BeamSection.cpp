@@ -32,7 +32,9 @@ BeamSection::BeamSection(Session& session) : Section(tr("Beam")) {
         isocentre[axis]->setButtonSymbols(NumberBox::NoButtons);
     }
     QHBoxLayout* isocentreRow = rowOf({isocentre.x, isocentre.y, isocentre.z});
+    QLabel* resting = makeHint("beamHint", tr("Along an axis the rays are parallel."));
     form().addRow(tr("Rays"), kind);
+    form().addRow(resting);
     form().addRow(tr("Source"), source);
     form().addRow(tr("Detector"), detector);
     form().addRow(tr("Isocentre"), isocentreRow);
@@ -40,7 +42,8 @@ BeamSection::BeamSection(Session& session) : Section(tr("Beam")) {
     observe(session, this, [=, this, &session] {
         const Beam& beam = session.setup().beam;
         const bool diverges = beam.kind != BeamKind::Parallel;
-        kind->setCurrentIndex(static_cast<int>(beam.kind));
+        kind->setCurrentIndex(static_cast<int>(session.options().beam));
+        showRow(resting, session.options().beam != beam.kind);
         showRow(source, diverges);
         showRow(detector, diverges);
         showRow(isocentreRow, diverges);
