@@ -73,9 +73,13 @@ private slots:
 
         rig.choose("region", static_cast<int>(Region::Box));
         QCOMPARE(figure(rig, "count"), "0");
+        QVERIFY(rig.find("noBox").isVisible());
+        rig.press(Qt::Key_Escape);
+        rig.click("drawBox");
         PictureView& slice = rig.view(ViewName::Slice);
         rig.drag(slice, slice.viewport().toScreen({2, 1}), slice.viewport().toScreen({4, 2}));
         QCOMPARE(figure(rig, "sum"), "720");
+        QVERIFY(!rig.find("noBox").isVisible());
 
         test::answerFileDialog(
             test::writeVolume(m_folder, "wrong.nrrd", test::constantVolume({3, 3, 3}, ValueType::UInt8, 1)));

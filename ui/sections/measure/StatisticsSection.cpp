@@ -52,16 +52,7 @@ QString volumeText(const Volume& volume, double mm3) {
 } // namespace
 
 StatisticsSection::StatisticsSection(Session& session) : Section(tr("Figures")), m_session(session) {
-    auto* region =
-        makeChoice({"region", tr("Region"), tr("Where the selected voxels are counted")},
-                   {tr("The volume"), tr("The slab"), tr("The box")}, [&session](int index) {
-                       session.change([=](Options& options) { options.region = static_cast<Region>(index); });
-                       if (session.options().region == Region::Box) {
-                           session.setTool(Tool::Box);
-                           session.report(Severity::Note, tr("Drag a box in the slice"));
-                       }
-                   });
-    form().addRow(tr("Within"), region);
+    addRegion();
     for (const auto& [id, name] : {std::pair("count", tr("Voxels")),
                                    {"volume", tr("Volume")},
                                    {"sum", tr("Sum")},
@@ -79,9 +70,36 @@ StatisticsSection::StatisticsSection(Session& session) : Section(tr("Figures")),
     }
     m_labels.back()->setToolTip(tr("Along an axis: the total of the variances of the rays whose sum is above 0"));
     addButtons();
-    observe(session, this, [=, this, &session] {
-        region->setCurrentIndex(static_cast<int>(session.options().region));
-        measure();
+    observe(session, this, [this] { measure(); });
+}
+
+void StatisticsSection::addRegion() {
+    const auto askForBox = [this] {
+        m_session.setTool(Tool::Box);
+        m_session.report(Severity::Note, tr("Drag a box in the slice"));
+    };
+    auto* region =
+        makeChoice({"region", tr("Region"), tr("Where the selected voxels are counted")},
+                   {tr("The volume"), tr("The slab"), tr("The box")}, [=, this](int index) {
+                       m_session.change([=](Options& options) { options.region = static_cast<Region>(index); });
+                       if (m_session.options().region == Region::Box) {
+                           askForBox();
+                       }
+                   });
+    auto* draw =
+        makeStateButton({"drawBox", tr("Draw the box"), tr("Drag a box in the slice (B)")}, tr("Draw"), askForBox);
+    QLabel* noBox = makeHint("noBox", tr("There is no box yet: draw one in the slice."));
+    QLabel* noSlab = makeHint("noSlab", tr("There is no slab, so this is the volume."));
+    form().addRow(tr("Within"), rowOf({region, draw}));
+    form().addRow(noBox);
+    form().addRow(noSlab);
+    observe(m_session, this, [=, this] {
+        const Options& options = m_session.options();
+        region->setCurrentIndex(static_cast<int>(options.region));
+        draw->setVisible(options.region == Region::Box);
+        draw->setChecked(m_session.tool() == Tool::Box);
+        showRow(noBox, options.region == Region::Box && !options.box);
+        showRow(noSlab, options.region == Region::Slab && !hasSlab(options));
     });
 }
 

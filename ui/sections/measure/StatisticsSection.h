@@ -28,6 +28,7 @@ private:
         std::optional<double> rayVarianceTotal;
     };
 
+    void addRegion();
     void addButtons();
     void measure();
     void whenAnswered(std::function<void()> action);
