@@ -165,6 +165,16 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(rig.session.setup().beam.kind == BeamKind::Cone, 60000);
     }
 
+    void spacePausesALessonThatTookAControlAway() {
+        Rig rig("phantom:bead:16");
+        rig.reveal(rig.find("spacingX"));
+        rig.find("spacingX").setFocus();
+        rig.window.lessons().start(1);
+        QTRY_VERIFY_WITH_TIMEOUT(rig.session.isPlaying(), 60000);
+        rig.press(Qt::Key_Space);
+        QVERIFY(!rig.session.isPlaying() && rig.find<QLabel>("lessonTitle").text().startsWith("2 "));
+    }
+
     void demoPresentsThoughALessonOpensBeforeTheFirstVolume() {
         Session session(test::bestBackend());
         session.open({.source = {.path = "phantom:bead:16"}, .theme = Theme::Light, .demo = true});

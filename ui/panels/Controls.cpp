@@ -102,7 +102,7 @@ void NumberBox::keyPressEvent(QKeyEvent* event) {
     }
     // The keys go back to the views, but someone who tabs through the controls keeps their place.
     if (m_reachedByMouse && (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)) {
-        clearFocus();
+        window()->setFocus(); // With none, Qt would pick a control when the window is next activated.
     }
 }
 

@@ -55,7 +55,13 @@ MainWindow::MainWindow(Session& session, Preferences preferences)
     }
     m_views->view(ViewName::Projection).setFocus();
 
-    connect(m_lessons, &LessonBar::pageWanted, m_panel, &SidePanel::showPage);
+    connect(m_lessons, &LessonBar::pageWanted, this, [this](const auto& page) {
+        // A page that is hidden would pass the focus to the lesson's buttons, and Space would then press one.
+        if (m_panel->isAncestorOf(focusWidget())) {
+            setFocus();
+        }
+        m_panel->showPage(page);
+    });
     connect(&session, &Session::changed, this, &MainWindow::followPresentation);
     connect(&session, &Session::changed, this, &MainWindow::followTheme);
     connect(&session, &Session::volumeChanged, this, [this] {
