@@ -9,7 +9,7 @@ namespace raysum {
 /// requests from here.
 struct Setup {
     std::optional<Axis> axis; ///< The projection's; none at an angle.
-    std::optional<Side> side; ///< Where a projection along an axis looks from, if the volume has an orientation.
+    std::optional<Side> side; ///< Where rays along an axis, a fan or a cone look from, if it is a side of a patient.
     Axis about = Axis::Z;
     double angleDeg = 0;
     IndexRange slab; ///< Along `axis`.

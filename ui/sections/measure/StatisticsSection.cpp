@@ -2,6 +2,7 @@
 
 #include "core/Error.h"
 #include "core/NumberText.h"
+#include "core/display/Slab.h"
 #include "core/measure/Region.h"
 #include "io/writing/AtomicFile.h"
 #include "ui/files/SaveDialog.h"
