@@ -90,7 +90,7 @@ private slots:
     void xrayLeavesNoScaleBehind_data() {
         QTest::addColumn<QString>("control");
         QTest::addColumn<QString>("value");
-        QTest::newRow("another quantity") << "slabThickness" << "20";
+        QTest::newRow("another quantity") << "slabThickness" << "100";
         QTest::newRow("another grid") << "bin" << "2";
     }
 
