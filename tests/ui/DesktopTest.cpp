@@ -94,21 +94,25 @@ private slots:
         QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, folder.path());
         const QString path =
             test::writeVolume(folder, "R&D.nrrd", test::constantVolume({4, 4, 4}, ValueType::UInt8, 1));
-        Rig rig(path);
-        rig.press(QKeySequence("Ctrl+T"));
-        QWidget& divider = *rig.window.views().handle(1);
-        rig.drag(divider, {100, 1}, {100, -23});
-        rig.settle();
-        QCOMPARE_GT(rig.onScreen(rig.view(ViewName::Slice)).pixelColor(2, 2).lightness(), 240);
-        QVERIFY(rig.window.close());
-        savePreferences(rig.window.preferences());
+        QList<int> sizes;
+        {
+            Rig rig(path);
+            rig.press(QKeySequence("Ctrl+T"));
+            QWidget& divider = *rig.window.views().handle(1);
+            rig.drag(divider, {100, 1}, {100, -23});
+            rig.settle();
+            QCOMPARE_GT(rig.onScreen(rig.view(ViewName::Slice)).pixelColor(2, 2).lightness(), 240);
+            QVERIFY(rig.window.close());
+            savePreferences(rig.window.preferences());
+            sizes = rig.window.views().sizes();
+        }
 
         QVERIFY(loadPreferences().theme == Theme::Light);
         Session session(test::bestBackend());
         MainWindow next(session, loadPreferences());
         next.show();
         QVERIFY(QTest::qWaitForWindowExposed(&next));
-        QCOMPARE(next.views().sizes(), rig.window.views().sizes());
+        QCOMPARE(next.views().sizes(), sizes);
         auto* recent = next.findChild<QMenu*>("recentFiles");
         emit recent->aboutToShow();
         QVERIFY(recent->actions().first()->text().endsWith("R&&D.nrrd"));
