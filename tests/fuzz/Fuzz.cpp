@@ -6,6 +6,7 @@
 #include "tests/fuzz/Targets.h"
 
 #include <cstdlib>
+#include <new>
 
 using namespace raysum;
 using namespace raysum::fuzz;
@@ -38,6 +39,12 @@ std::size_t store(const test::Files& files, char* data, std::size_t capacity) {
 }
 
 } // namespace
+
+extern "C" int LLVMFuzzerInitialize(int* /*argumentCount*/, char*** /*arguments*/) {
+    // Otherwise a block that the sanitizer refuses as too large would pass for an ordinary lack of memory.
+    std::set_new_handler([] { qFatal("an allocation was too large"); });
+    return 0;
+}
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     static const Target target = chosenTarget();

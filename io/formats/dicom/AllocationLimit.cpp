@@ -10,7 +10,7 @@ namespace raysum::dicom {
 namespace {
 
 std::size_t& limitBytes() {
-    thread_local std::size_t bytes = PTRDIFF_MAX;
+    thread_local std::size_t bytes = SIZE_MAX;
     return bytes;
 }
 
@@ -26,16 +26,26 @@ AllocationLimit::~AllocationLimit() {
 
 // The standard library's forms for arrays call these.
 // NOLINTBEGIN(cppcoreguidelines-no-malloc,cppcoreguidelines-owning-memory): they are what owners are built on
-void* operator new(std::size_t byteCount, const std::nothrow_t& /*tag*/) noexcept {
-    return byteCount <= raysum::dicom::limitBytes() ? std::malloc(std::max<std::size_t>(byteCount, 1)) : nullptr;
+void* operator new(std::size_t byteCount) {
+    while (byteCount <= raysum::dicom::limitBytes()) {
+        if (void* bytes = std::malloc(std::max<std::size_t>(byteCount, 1))) {
+            return bytes;
+        }
+        const std::new_handler handler = std::get_new_handler();
+        if (handler == nullptr) {
+            break;
+        }
+        handler();
+    }
+    throw std::bad_alloc();
 }
 
-void* operator new(std::size_t byteCount) {
-    void* bytes = operator new(byteCount, std::nothrow);
-    if (bytes == nullptr) {
-        throw std::bad_alloc();
+void* operator new(std::size_t byteCount, const std::nothrow_t& /*tag*/) noexcept {
+    try {
+        return operator new(byteCount);
+    } catch (const std::bad_alloc&) {
+        return nullptr;
     }
-    return bytes;
 }
 
 void operator delete(void* bytes) noexcept {
