@@ -101,21 +101,13 @@ private slots:
         }
     }
 
-    void misreadLengthsTakeNoMemory_data() {
-        QTest::addColumn<QByteArray>("file");
-        // Where no types are expected, this type and its length of 0x4000 read as a length of 1 GiB.
-        const QByteArray typed = QByteArray::fromHex("09001000") + "LO" + word(0x4000) + QByteArray(0x4000, 'a');
-        const QByteArray implicitStart = QByteArray(128, '\0') + "DICM" + QByteArray::fromHex("0200100055491200") +
-                                         QByteArray("1.2.840.10008.1.2", 18);
-        const QByteArray item = QByteArray::fromHex("feff00e0") + bytesOf<quint32>({0x4008}) + typed;
-        QTest::newRow("in the file") << implicitStart + typed;
-        QTest::newRow("in a sequence") << dicomFile(slice(0, 1, {{0x5200'9229, item}}));
-    }
-
-    void misreadLengthsTakeNoMemory() {
-        QFETCH(const QByteArray, file);
+    void misstatedEncodingTakesNoMemory() {
+        // It promises types and has none, so GDCM first reads other bytes as a length of some 800 MB.
+        const QByteArray explicitStart = QByteArray(128, '\0') + "DICM" +
+                                         QByteArray::fromHex("02000000554c04001c0000000200100055491400") +
+                                         QByteArray("1.2.840.10008.1.2.1", 20);
         const long before = peakMemoryKib();
-        QVERIFY(!Scratch({{"a", file}}).refusal("a").isEmpty());
+        QVERIFY(describe(Scratch({{"a", explicitStart + dataSet(slice(0, 1))}}).load("a")).endsWith("mm: 1 -1"));
         QCOMPARE_LT(peakMemoryKib() - before, 256 * 1024);
     }
 };
