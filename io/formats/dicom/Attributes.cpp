@@ -69,7 +69,7 @@ std::vector<Attributes> Attributes::items(Tag sequence) const {
     const gdcm::DataElement* element = find(*m_dataSet, sequence);
     if (element && !element->IsEmpty()) {
         const gdcm::SmartPointer<gdcm::SequenceOfItems> list = [&] {
-            const AllocationLimit limit(checkItems(bytes(sequence)).longestValueBytes);
+            const AllocationLimit limit(checkItems(bytes(sequence)).largestBlockBytes);
             return element->GetValueAsSQ();
         }();
         for (std::size_t number = 1; list.GetPointer() && number <= list->GetNumberOfItems(); ++number) {

@@ -65,7 +65,9 @@ public:
             }
             pass(*element);
         }
-        return {longestValueBytes(), pixels};
+        // GDCM keeps a sequence's items in a vector, which doubles as it grows.
+        constexpr std::size_t bytesPerItem = 256;
+        return {longestValueBytes() + m_itemCount * bytesPerItem, pixels};
     }
 
 private:
@@ -106,6 +108,7 @@ private:
     }
 
     void pass(const Element& element) {
+        m_itemCount += element.tag == itemTag ? 1 : 0;
         if (element.tag >> 16U == itemGroup && element.tag != itemTag) {
             m_inFragments = false;
             if (!m_ends.empty() && m_ends.back() == untilDelimiter) {
@@ -141,6 +144,7 @@ private:
     std::istream& m_file;
     std::int64_t m_offset;
     std::int64_t m_size;
+    std::size_t m_itemCount = 0;
     std::optional<bool> m_isExplicit;
     bool m_isBigEndian = false;
     bool m_inFragments = false;       ///< Of compressed pixels, whose items hold no elements.
@@ -182,7 +186,7 @@ Extent checkElements(std::istream& file, std::int64_t fileSize, bool withPixels)
         std::string_view(preamble.data(), preamble.size()).ends_with("DICM") ? std::ssize(preamble) : 0;
     Walk walk(file.seekg(start), start, fileSize);
     if (walk.passMetaGroup().starts_with("1.2.840.10008.1.2.1.99")) {
-        return {.longestValueBytes = checkDataSet(inflatedRest(file)).longestValueBytes};
+        return {.largestBlockBytes = checkDataSet(inflatedRest(file)).largestBlockBytes};
     }
     return walk.passDataSet(withPixels);
 }

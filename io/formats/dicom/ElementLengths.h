@@ -12,7 +12,7 @@ namespace raysum::dicom {
 // Error for either.
 
 struct Extent {
-    std::size_t longestValueBytes = 0;       ///< No element can be longer: GDCM's AllocationLimit.
+    std::size_t largestBlockBytes = 0;       ///< The most that GDCM can need at once: its AllocationLimit.
     std::optional<std::int64_t> pixelsStart; ///< Of the pixel data's value, unless the file is deflated.
 };
 

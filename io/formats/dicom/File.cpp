@@ -89,8 +89,8 @@ bool isDeflated(const gdcm::TransferSyntax& syntax) {
 
 Header readHeader(Contents& contents, bool withPixels) {
     const gdcm::Tag pixelData(static_cast<std::uint32_t>(Tag::PixelData));
-    const auto [longestValueBytes, pixelsStart] = checkElements(contents.from(0), contents.size(), withPixels);
-    const AllocationLimit limit(longestValueBytes);
+    const auto [largestBlockBytes, pixelsStart] = checkElements(contents.from(0), contents.size(), withPixels);
+    const AllocationLimit limit(largestBlockBytes);
     std::istream& stream = contents.from(0);
     gdcm::Reader reader;
     reader.SetStream(stream);

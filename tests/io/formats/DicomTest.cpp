@@ -234,6 +234,11 @@ private slots:
         QVERIFY(describe(second).endsWith("mm: 7 -7"));
     }
 
+    void readsASequenceOfVeryManyItems() {
+        const Elements image = slice(0, 1, {{0x5200'9229, sequence(QList<Elements>(300'000))}});
+        QVERIFY(describe(Scratch(numbered({image})).load("IM0")).endsWith("mm: 1 -1"));
+    }
+
     void protectsTheSiblingsOfAFile() {
         const Scratch scratch(numbered({slice(0, 1), slice(1, 2)}));
         QVERIFY_THROWS_EXCEPTION(Error, requireOtherThan(scratch.path("IM0"), scratch.path("IM1")));
