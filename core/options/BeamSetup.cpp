@@ -126,7 +126,8 @@ void resolveBeam(Setup& setup, const Options& options, const Volume& volume) {
 }
 
 Options withBeamTurnedToSide(Options options, const Volume& volume) {
-    if (!options.from || options.beam == BeamKind::Parallel || options.slab || !volume.orientation) {
+    if (!options.from || options.beam == BeamKind::Parallel || options.slab || options.mode == Mode::Median ||
+        !volume.orientation) {
         return options;
     }
     const Orientation& orientation = *volume.orientation;

@@ -1,13 +1,11 @@
 #include "tests/ui/support/Program.h"
 #include "tests/ui/support/Rig.h"
 #include "ui/lessons/LessonBar.h"
+#include "ui/model/Edits.h"
 #include "ui/picture/Readout.h"
 
 #include <QComboBox>
-#include <QImageReader>
 #include <QLabel>
-#include <QProgressDialog>
-#include <QPushButton>
 #include <QSignalSpy>
 #include <QToolButton>
 
@@ -19,15 +17,6 @@ namespace {
 double rmsError(Rig& rig) {
     rig.settle();
     return rig.picture(PictureKind::Reconstruction).rebuilt->rmsError;
-}
-
-void askForMovie(Rig& rig, const QString& path) {
-    test::onNextDialog([&rig, path](QDialog& dialog) {
-        rig.choose("shotView", static_cast<int>(ViewName::Projection));
-        test::answerFileDialog(path);
-        dialog.findChild<QPushButton*>("shotSave")->click();
-    });
-    rig.press(QKeySequence("Ctrl+M"));
 }
 
 } // namespace
@@ -207,6 +196,42 @@ private slots:
         QCOMPARE(rig.find<QComboBox>("beam").currentText(), "Cone");
     }
 
+    void sideButtonsLayAConesSlabThroughThePoint() {
+        Rig rig({.source = {.path = "phantom:head:32"}, .beam = BeamKind::Cone});
+        edit::pickPoint(rig.session, {45, 0, 0});
+        rig.click("slab");
+        for (const char* side : {"fromRight", "fromLeft", "fromTop", "fromLeft", "alongY", "fromLeft"}) {
+            rig.click(side);
+            if (const Setup& setup = rig.session.setup(); !setup.axis) {
+                QCOMPARE_LT(std::abs(setup.depthMm->middle() * setup.rayDirection.x - 45), 1);
+            }
+        }
+    }
+
+    void viewFromASideOpensAsItWasLeft() {
+        Rig rig({.source = {.path = "phantom:head:16"}, .beam = BeamKind::Cone});
+        for (const Mode mode : {Mode::Median, Mode::Sum}) {
+            rig.choose("mode", static_cast<int>(Mode::Median));
+            rig.click("fromRight");
+            rig.choose("mode", static_cast<int>(mode));
+            const Volume& volume = rig.session.volume();
+            QVERIFY(resolve(withViewerDefaults(rig.session.options(), volume), volume).projectionRequest() ==
+                    rig.session.setup().projectionRequest());
+        }
+    }
+
+    void conesContrastHoldsAsItPassesASide() {
+        Rig rig({.source = {.path = "phantom:head:32"}, .beam = BeamKind::Cone});
+        edit::setSlab(rig.session, Interval{50, 80});
+        rig.settle();
+        const Interval window = rig.picture(PictureKind::Projection).distribution->autoWindow();
+        for (const char* angle : {"45", "90", "180"}) {
+            rig.type("angle", angle);
+            rig.settle();
+            QVERIFY(rig.picture(PictureKind::Projection).distribution->autoWindow() == window);
+        }
+    }
+
     void presentationHasLargeLabelsAndStillAnswersTheMouse() {
         Rig rig("phantom:bead:32");
         rig.press(Qt::Key_F5);
@@ -220,42 +245,6 @@ private slots:
         rig.press(Qt::Key_Escape);
         rig.press(Qt::Key_Escape);
         QVERIFY(!rig.window.isFullScreen() && rig.find("alongX").isVisible());
-    }
-
-    void movieKeepsItsContrastAndSparesItsSource() {
-        const QTemporaryDir folder;
-        const QString movie = "raysum movie %1 --view projection --plain --size 40x40 --angles 2 --window 0:1e9 -o f";
-        QCOMPARE(test::runLine(folder, movie.arg("phantom:bead:16")).errors, "");
-        const QString frame = QDir(folder.filePath("f")).entryInfoList({"*.png"}).last().filePath();
-        QImage black(40, 40, QImage::Format_RGB32);
-        black.fill(Qt::black);
-        QCOMPARE(test::meanDifference(QImage(frame).copy(0, 10, 40, 20), black.copy(0, 10, 40, 20)), 0);
-        QVERIFY(test::runLine(folder, movie.arg("f")).errors.contains("is the source"));
-    }
-
-    void movieHasAFrameForEachAngleOrLeavesNothing() {
-        const QTemporaryDir folder;
-        Rig rig("phantom:bead:32");
-        rig.type("angleCount", "5");
-        const Options before = rig.session.options();
-        askForMovie(rig, folder.filePath("sweep.gif"));
-        QTRY_VERIFY(QFile::exists(folder.filePath("sweep.gif")));
-        QCOMPARE(QImageReader(folder.filePath("sweep.gif")).imageCount(), 5);
-        QVERIFY(rig.session.options() == before && !rig.session.isPlaying());
-
-        rig.type("angleCount", "5000");
-        rig.settle();
-        QTimer canceller;
-        connect(&canceller, &QTimer::timeout, [&] {
-            if (auto* dialog = rig.window.findChild<QProgressDialog*>(); dialog != nullptr && dialog->value() >= 0) {
-                dialog->cancel();
-            }
-        });
-        canceller.start(500);
-        askForMovie(rig, folder.filePath("long.mp4"));
-        rig.settle();
-        QCOMPARE(QDir(folder.path()).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot),
-                 QStringList{"sweep.gif"});
     }
 };
 

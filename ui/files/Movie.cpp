@@ -22,6 +22,9 @@ void recordMovie(Session& session, const Options& choice, const std::function<QI
     for (std::size_t frame = 0; frame < anglesDeg.size(); ++frame) {
         const double fractionDone = static_cast<double>(frame) / static_cast<double>(anglesDeg.size());
         edit::turnTo(session, anglesDeg[frame]);
+        if (session.setup().axis || session.setup().angleDeg != anglesDeg[frame]) {
+            throw Error("the movie was not saved: " + session.refusal().toStdString());
+        }
         const QImage image = drawWhenCurrent(session, draw, [&] { progress(fractionDone); });
         if (session.playback() != Playback::Stepped) {
             throw Error("the movie was not saved, because one of its pictures could not be computed");

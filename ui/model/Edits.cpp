@@ -37,7 +37,7 @@ void putSlab(Options& options, const Session& session, std::optional<Axis> axis,
 
 /// Gives new rays a slab as thick as the old one, through the marked point or else the old slab's centre.
 void carrySlab(Options& options, const Session& session, std::optional<Axis> axis, const Vec3& direction) {
-    if (!hasSlab(options) || axis == session.setup().axis) {
+    if (!hasSlab(options) || (axis && axis == session.setup().axis)) {
         return;
     }
     const Slab slab = slabOf(session.setup(), session.volume());
@@ -64,7 +64,9 @@ void putAngle(Options& options, Session& session, double angleDeg) {
         options.mode = Mode::Mean;
         session.report(Severity::Note, Session::tr("There is no median at an angle, so this is the mean"));
     }
-    carrySlab(options, session, std::nullopt, depthDirection(session.setup().about, session.setup().angleDeg));
+    if (const Setup& setup = session.setup(); setup.axis) { // From then on the slab turns with the rays.
+        carrySlab(options, session, std::nullopt, depthDirection(setup.about, setup.angleDeg));
+    }
     options.from.reset();
     options.axis.reset();
     options.angleDeg = angleDeg;
@@ -94,7 +96,9 @@ void lookFrom(Session& session, Side side) {
     session.setPlaying(false);
     session.change([&](Options& options) {
         if (options.beam != BeamKind::Parallel && options.mode != Mode::Median && axis != about) {
-            putAngle(options, session, angleAlong(about, toStorage(*orientation, lookingFrom(side))));
+            const Vec3 direction = toStorage(*orientation, lookingFrom(side));
+            putAngle(options, session, angleAlong(about, direction));
+            carrySlab(options, session, std::nullopt, direction);
             options.rayMm.reset();
         } else {
             putAxis(options, session, axis, side);

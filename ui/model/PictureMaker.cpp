@@ -102,6 +102,7 @@ std::shared_ptr<const Distribution> PictureMaker::distribution(const PictureOrde
     if (const auto* view = std::get_if<ViewRequest>(&picture.request)) {
         PictureOrder atAnyAngle = order;
         std::get<ViewRequest>(atAnyAngle.request).angleDeg = 0;
+        atAnyAngle.side.reset();
         if (m_turningView != atAnyAngle || (m_turningViewIsPreview && !picture.preview) ||
             (view->depthMm && m_ofTurningView->isFlat())) {
             m_ofTurningView = measure();

@@ -1,6 +1,7 @@
 #include "ui/model/Session.h"
 
 #include "core/Error.h"
+#include "core/options/BeamSetup.h"
 #include "core/reconstruction/Faults.h"
 #include "io/LoadMask.h"
 #include "io/OpenSource.h"
@@ -203,10 +204,13 @@ void Session::change(const Edit& edit) {
     if (options == m_options) {
         return;
     }
+    // A sweep that plays must not take an error away before it is read.
+    const bool isSweeping = isPlaying() && options.angleDeg != m_options.angleDeg;
     try {
         if (!hasVolume()) {
             m_options = options;
         } else {
+            options = withBeamTurnedToSide(options, volume()); // As it would be when a saved view opens.
             const Setup setupBefore = std::exchange(m_setup, resolve(options, volume()));
             if (m_playback != Playback::Stepped) {
                 dropStaleLooks(options, setupBefore, m_setup);
@@ -222,8 +226,7 @@ void Session::change(const Edit& edit) {
                 reread(options.source);
             }
         }
-        // A sweep that plays would take the message away before it is read.
-        if (!m_refusal.isEmpty() && !isPlaying()) {
+        if (!m_refusal.isEmpty() && !isSweeping) {
             emit withdrawn(std::exchange(m_refusal, {}));
         }
     } catch (const Error& error) {

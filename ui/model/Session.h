@@ -65,6 +65,9 @@ public:
     [[nodiscard]] Playback playback() const { return m_playback; }
     [[nodiscard]] Tool tool() const { return m_tool; }
 
+    /// Why an edit was last refused, until that is withdrawn.
+    [[nodiscard]] const QString& refusal() const { return m_refusal; }
+
     /// The view that was last touched, which the contrast controls and the View menu act on.
     [[nodiscard]] ViewName activeView() const { return m_activeView; }
 

@@ -1,0 +1,89 @@
+#include "tests/ui/support/Program.h"
+#include "tests/ui/support/Rig.h"
+
+#include <QImageReader>
+#include <QProgressDialog>
+#include <QPushButton>
+
+using namespace raysum;
+using test::Rig;
+
+namespace {
+
+void askForMovie(Rig& rig, const QString& path) {
+    test::onNextDialog([&rig, path](QDialog& dialog) {
+        rig.choose("shotView", static_cast<int>(ViewName::Projection));
+        test::answerFileDialog(path);
+        dialog.findChild<QPushButton*>("shotSave")->click();
+    });
+    rig.press(QKeySequence("Ctrl+M"));
+}
+
+} // namespace
+
+class MovieTest : public QObject {
+    Q_OBJECT
+
+public:
+    static void initMain() { Rig::prepare(); }
+
+private slots:
+    void movieKeepsItsContrastAndSparesItsSource() {
+        const QTemporaryDir folder;
+        const QString movie = "raysum movie %1 --view projection --plain --size 40x40 --angles 2 --window 0:1e9 -o f";
+        QCOMPARE(test::runLine(folder, movie.arg("phantom:bead:16")).errors, "");
+        const QString frame = QDir(folder.filePath("f")).entryInfoList({"*.png"}).last().filePath();
+        QImage black(40, 40, QImage::Format_RGB32);
+        black.fill(Qt::black);
+        QCOMPARE(test::meanDifference(QImage(frame).copy(0, 10, 40, 20), black.copy(0, 10, 40, 20)), 0);
+        QVERIFY(test::runLine(folder, movie.arg("f")).errors.contains("is the source"));
+    }
+
+    void movieHasAFrameForEachAngleOrLeavesNothing() {
+        const QTemporaryDir folder;
+        Rig rig("phantom:bead:32");
+        rig.type("angleCount", "5");
+        const Options before = rig.session.options();
+        askForMovie(rig, folder.filePath("sweep.gif"));
+        QTRY_VERIFY(QFile::exists(folder.filePath("sweep.gif")));
+        QCOMPARE(QImageReader(folder.filePath("sweep.gif")).imageCount(), 5);
+        QVERIFY(rig.session.options() == before && !rig.session.isPlaying());
+
+        rig.type("angleCount", "5000");
+        rig.settle();
+        QTimer canceller;
+        connect(&canceller, &QTimer::timeout, [&] {
+            if (auto* dialog = rig.window.findChild<QProgressDialog*>(); dialog != nullptr && dialog->value() >= 0) {
+                dialog->cancel();
+            }
+        });
+        canceller.start(500);
+        askForMovie(rig, folder.filePath("long.mp4"));
+        rig.settle();
+        QCOMPARE(QDir(folder.path()).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot),
+                 QStringList{"sweep.gif"});
+    }
+
+    void movieKeepsTheZoomOfAnAxis() {
+        const QTemporaryDir folder;
+        const auto lastFrame = [&](const QString& name, const QString& options) {
+            const QString movie = "raysum movie phantom:head:16 --view projection --plain --size 40x40 --angles 2 -o ";
+            test::runLine(folder, movie + name + ' ' + options);
+            return QImage(QDir(folder.filePath(name)).entryInfoList({"*.png"}).value(1).filePath());
+        };
+        const QImage zoomed = lastFrame("a", "--angle 0 --zoom 3,0.5,0.5");
+        QCOMPARE(lastFrame("b", "--axis y --zoom 3,0.5,0.5"), zoomed);
+        QVERIFY(lastFrame("c", "--axis y") != zoomed);
+    }
+
+    void refusedTurnEndsTheMovie() {
+        const QTemporaryDir folder;
+        const test::Outcome outcome = test::runLine(
+            folder, "raysum movie phantom:head:16 --beam cone --axis y --sum-slices 4 --angles 3 -o a.gif");
+        QVERIFY2(outcome.status == 1 && outcome.errors.contains("summed slices"), qPrintable(outcome.errors));
+        QVERIFY(!QFile::exists(folder.filePath("a.gif")));
+    }
+};
+
+QTEST_MAIN(MovieTest)
+#include "MovieTest.moc"
