@@ -8,8 +8,8 @@ namespace raysum {
 /// Throws UsageError for an impossible geometry.
 void resolveBeam(Setup& setup, const Options& options, const Volume& volume);
 
-/// A fan or a cone looks from a side by turning to it. The options stay as they are for parallel rays, with a slab, and
-/// for a side that lies along the axis of rotation.
+/// A fan or a cone looks from a side by turning to it. The options stay as they are for parallel rays, with a slab or a
+/// median, and for a side that lies along the axis of rotation.
 Options withBeamTurnedToSide(Options options, const Volume& volume);
 
 } // namespace raysum
