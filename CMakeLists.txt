@@ -19,7 +19,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-include(cmake/Layer.cmake)
+include(cmake/Targets.cmake)
 if(RAYSUM_CUDA)
     include(cmake/Cuda.cmake)
 endif()

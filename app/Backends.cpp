@@ -7,9 +7,9 @@
 namespace raysum {
 
 BackendChoice chooseBackend(const Options& options) {
-    const Backend backend = options.backend;
-    if (backend == Backend::Cuda) {
-        if (const auto reason = whyNoCuda()) {
+    const BackendKind backend = options.backend;
+    if (backend == BackendKind::Cuda) {
+        if (const auto reason = cudaUnavailableReason()) {
             throw DeviceError("--backend cuda cannot be used: " + *reason);
         }
     }
@@ -17,22 +17,23 @@ BackendChoice chooseBackend(const Options& options) {
     const CudaDevice device(mebibytes ? std::optional(static_cast<std::size_t>(*mebibytes) << 20U) : std::nullopt);
     // Auto asks only when a volume is read or projected, so that the driver starts on another thread.
     const auto make = [backend, device](const Volume& volume, const Progress& progress) {
-        return backend == Backend::Cpu || whyNoCuda() ? makeCpuProjector(volume)
-                                                      : device.makeProjector(volume, progress);
+        return backend == BackendKind::Cpu || cudaUnavailableReason() ? makeCpuProjector(volume)
+                                                                      : device.makeProjector(volume, progress);
     };
-    const auto scatter = [backend, device](const ScatterJob& job, const Progress& progress) {
-        return backend == Backend::Cpu || whyNoCuda() ? makeCpuScatterer(job, progress)
-                                                      : device.makeScatterer(job, progress);
+    const auto scatter = [backend, device](const BinningJob& job, const Progress& progress) {
+        return backend == BackendKind::Cpu || cudaUnavailableReason() ? makeCpuBinner(job, progress)
+                                                                      : device.makeBinner(job, progress);
     };
     return {.makeProjector = make,
-            .cpuMayTakeOver = backend != Backend::Cuda,
-            .expectVolume = [=] { return backend == Backend::Cpu ? SliceObserver() : device.uploadWhileReading(); },
+            .cpuMayTakeOver = backend != BackendKind::Cuda,
+            .expectVolume =
+                [=] { return backend == BackendKind::Cpu ? SliceReadyCallback() : device.uploadWhileReading(); },
             .peakDeviceBytes = [device] { return device.peakBytes(); },
-            .makeScatterer = scatter};
+            .makeBinner = scatter};
 }
 
-const char* backendName(Backend backend) {
-    return backend == Backend::Cuda ? "cuda" : "cpu";
+const char* backendName(BackendKind backend) {
+    return backend == BackendKind::Cuda ? "cuda" : "cpu";
 }
 
 } // namespace raysum

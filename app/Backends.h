@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/compute/ComputeContext.h"
 #include "core/options/Options.h"
-#include "core/work/Engine.h"
 
 namespace raysum {
 
@@ -9,6 +9,6 @@ namespace raysum {
 BackendChoice chooseBackend(const Options& options);
 
 /// "cuda" or "cpu".
-const char* backendName(Backend backend);
+const char* backendName(BackendKind backend);
 
 } // namespace raysum

@@ -1,9 +1,9 @@
 #include "app/CommandLine.h"
 
 #include "core/Error.h"
-#include "core/Formatted.h"
+#include "core/Format.h"
 #include "io/AngleFile.h"
-#include "io/SavedView.h"
+#include "io/SessionFile.h"
 
 #include <algorithm>
 #include <utility>
@@ -130,7 +130,7 @@ void checkCombination(const Invocation& invocation) {
 
 /// A saved view's options, without those that would override what the command line says.
 Options savedOptions(const Invocation& invocation) {
-    Options options = loadView(invocation.source);
+    Options options = loadSession(invocation.source);
     const auto givesAny = [&](std::initializer_list<std::string_view> names) {
         return std::ranges::any_of(names, [&](std::string_view name) { return isGiven(invocation, name); });
     };
@@ -140,21 +140,21 @@ Options savedOptions(const Invocation& invocation) {
         options.slab.reset();
         options.depthMm.reset();
     }
-    if (givesAny({"angle", "depth"}) && options.mode == Mode::Median) {
-        options.mode = Mode::Mean;
+    if (givesAny({"angle", "depth"}) && options.mode == ProjectionMode::Median) {
+        options.mode = ProjectionMode::Mean;
     }
-    for (Look* look : {&options.projectionLook, &options.sinogramLook}) {
-        if (!look->locked && givesAny({"mode", "background", "slab", "depth", "sum-slices", "units", "mu-water"})) {
-            look->window.reset();
+    for (DisplaySettings* display : {&options.projectionDisplay, &options.sinogramDisplay}) {
+        if (!display->locked && givesAny({"mode", "background", "slab", "depth", "sum-slices", "units", "mu-water"})) {
+            display->window.reset();
         }
     }
-    if (givesAny({"slice"}) && options.axis == options.about) {
+    if (givesAny({"slice"}) && options.axis == options.rotationAxis) {
         options.slab.reset();
     }
     if (givesAny({"angles", "range"})) {
         options.listedAnglesDeg.clear();
     }
-    if (givesAny({"about", "point"}) || (givesAny({"slab"}) && options.axis == options.about)) {
+    if (givesAny({"about", "point"}) || (givesAny({"slab"}) && options.axis == options.rotationAxis)) {
         options.slice.reset();
     }
     return options;
@@ -163,7 +163,7 @@ Options savedOptions(const Invocation& invocation) {
 Options startingOptions(const Invocation& invocation) {
     const bool showsViews = invocation.command == Command::Viewer || invocation.command == Command::Screenshot ||
                             invocation.command == Command::Movie;
-    if (showsViews && isSavedView(invocation.source)) {
+    if (showsViews && isSessionFile(invocation.source)) {
         return savedOptions(invocation);
     }
     Options options = defaultOptions(invocation.command);

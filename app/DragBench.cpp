@@ -1,9 +1,9 @@
 #include "app/DragBench.h"
 
-#include "app/Display.h"
+#include "app/GuiApplication.h"
 #include "app/bench/Workloads.h"
 #include "core/Error.h"
-#include "core/Formatted.h"
+#include "core/Format.h"
 #include "ui/window/MainWindow.h"
 
 #include <QMouseEvent>
@@ -35,12 +35,14 @@ void waitUntil(const std::function<bool()>& done) {
 /// What tells the picture on the screen from the one before: the projection's angle, or how far the reconstruction is.
 std::optional<double> shownStep(const Session& session) {
     const bool plays = session.options().reconstructs;
-    const Picture* picture = session.pictures().picture(plays ? PictureKind::Reconstruction : PictureKind::Projection);
-    if (picture == nullptr) {
+    const DisplayImage* displayImage =
+        session.images().displayImage(plays ? ImageRole::Reconstruction : ImageRole::Projection);
+    if (displayImage == nullptr) {
         return std::nullopt;
     }
-    const auto* view = std::get_if<ViewRequest>(&picture->request);
-    return plays ? static_cast<double>(picture->rebuilt->rebuild.rowCount) : (view != nullptr ? view->angleDeg : 0);
+    const auto* view = std::get_if<ViewRequest>(&displayImage->request);
+    return plays ? static_cast<double>(displayImage->reconstructionInfo->reconstruction.rowCount)
+                 : (view != nullptr ? view->angleDeg : 0);
 }
 
 /// While the sweep plays, the mouse rests.
@@ -60,7 +62,7 @@ BenchRow measureDrag(MainWindow& window) {
     QObject::connect(&view, &View::frameSwapped, &mouse, [&] {
         if (const auto step = shownStep(session); step && std::exchange(lastStep, step) != step && nowMs() > warmUpMs) {
             ++pictureCount;
-            const Picture* projection = session.pictures().picture(PictureKind::Projection);
+            const DisplayImage* projection = session.images().displayImage(ImageRole::Projection);
             previewCount += projection != nullptr && projection->preview ? 1 : 0;
         }
     });
@@ -86,7 +88,7 @@ BenchRow measureDrag(MainWindow& window) {
     }
     return {.ms = spanMs / pictureCount,
             .note = formatted("{:.1f} pictures/s, longest stall {:.0f} ms, {}{}", 1e3 * pictureCount / spanMs, stallMs,
-                              session.pictures().displayPath().toStdString(),
+                              session.images().displayPath().toStdString(),
                               previewCount > 0 ? formatted(", {} previews", previewCount) : ""),
             .stallMs = stallMs};
 }
@@ -110,8 +112,8 @@ void runDragBench(const BenchOptions& options, const BackendChoice& backend, Ben
         window.show();
         if (name.starts_with("drag-")) {
             const int side = std::stoi(std::string(name.substr(5)));
-            session.adopt(NoiseVolume{options.size.value_or(Size3{side, side, side}), ValueType::UInt16}.make(),
-                          {.angleDeg = 0});
+            session.setVolume(NoiseVolume{options.size.value_or(Size3{side, side, side}), ScalarType::UInt16}.make(),
+                              {.angleDeg = 0});
         } else {
             session.open({.source = {.path = std::string(defaultSource)}, .angleDeg = 0, .reconstructs = true});
         }
@@ -121,8 +123,8 @@ void runDragBench(const BenchOptions& options, const BackendChoice& backend, Ben
         session.setPlaying(session.options().reconstructs);
         BenchRow& row = report.rows.emplace_back(measureDrag(window));
         row.name = name;
-        report.backend = session.pictures().picture(PictureKind::Projection)->backend;
-        report.device = session.pictures().picture(PictureKind::Projection)->deviceName;
+        report.backend = session.images().displayImage(ImageRole::Projection)->backend;
+        report.device = session.images().displayImage(ImageRole::Projection)->deviceName;
         onRow(row);
     }
 }

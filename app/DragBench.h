@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/bench/Benchmark.h"
-#include "core/work/Engine.h"
+#include "core/compute/ComputeContext.h"
 
 namespace raysum {
 

@@ -3,11 +3,11 @@ find_package(hwy REQUIRED)
 find_package(Eigen3 REQUIRED)
 find_package(Threads REQUIRED)
 
-raysum_add_layer(core)
+raysum_add_library(core)
 target_link_libraries(raysum_core PUBLIC TBB::tbb Threads::Threads PRIVATE hwy::hwy)
 target_link_libraries(raysum_core PRIVATE Eigen3::Eigen)
 
 # Values must go to the same cells as on the GPU, also on processors with a fused multiply-add.
-file(GLOB scattering CONFIGURE_DEPENDS scatter/*.cpp)
-set_source_files_properties(${scattering} PROPERTIES
+file(GLOB binning CONFIGURE_DEPENDS binning/*.cpp)
+set_source_files_properties(${binning} PROPERTIES
     COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-ffp-contract=off>)

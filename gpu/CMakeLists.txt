@@ -1,11 +1,11 @@
 if(RAYSUM_CUDA)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
-    list(FILTER sources EXCLUDE REGEX "WithoutCuda\\.cpp$")
+    list(FILTER sources EXCLUDE REGEX "CudaStub\\.cpp$")
     add_library(raysum_gpu STATIC ${sources})
     target_compile_options(raysum_gpu PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>)
     # Nothing from the driver is linked, so the program starts on a machine that has none.
     target_link_libraries(raysum_gpu PRIVATE CUDA::cudart_static)
 else()
-    add_library(raysum_gpu STATIC WithoutCuda.cpp)
+    add_library(raysum_gpu STATIC CudaStub.cpp)
 endif()
 target_link_libraries(raysum_gpu PUBLIC raysum_core)

@@ -1,7 +1,7 @@
 #include "gpu/CudaBackProjector.h"
 
-#include "gpu/TaskRunner.h"
-#include "gpu/kernels/BackProjection.h"
+#include "gpu/KernelDispatcher.h"
+#include "gpu/kernels/backprojection/BackProjection.h"
 #include "gpu/runtime/Check.h"
 
 #include <chrono>
@@ -20,20 +20,20 @@ class CudaBackProjector final : public BackProjector {
 public:
     explicit CudaBackProjector(BufferPool pool) : m_pool(std::move(pool)) {}
 
-    Array backProject(const Array& filtered, const Reconstruction& reconstruction, IndexRange rows,
+    Array backProject(const Array& filtered, const FbpParameters& reconstruction, IndexRange rows,
                       const Progress& progress) override {
         requireRows(filtered, reconstruction, rows);
         const auto [nu, nv, suMm, svMm] = reconstruction.plane;
-        const std::int64_t binCount = reconstruction.detector.binCount;
-        const std::vector<BinMap> maps = binMaps(reconstruction, rows);
-        Array slice({nv, nu}, ValueType::Float32);
+        const std::int64_t columnCount = reconstruction.detector.columnCount;
+        const std::vector<PixelToDetector> maps = pixelToDetectorMaps(reconstruction, rows);
+        Array slice({nv, nu}, ScalarType::Float32);
 
         const std::int64_t rowCount = std::max<std::int64_t>(rows.count(), 1);
         const std::int64_t chunk = std::min(itemsWithin(samplesPerChunk, slice.count(), rowCount),
-                                            itemsWithin(binsPerChunk, binCount, rowCount));
-        const auto sums = m_pool.lend<float>(slice.shape(), "the reconstruction");
-        const auto chunkRows = m_pool.lend<float>({chunk, binCount}, "the sinogram");
-        const auto chunkMaps = m_pool.lend<BinMap>({chunk}, "the sinogram's angles");
+                                            itemsWithin(binsPerChunk, columnCount, rowCount));
+        const auto sums = m_pool.acquire<float>(slice.shape(), "the reconstruction");
+        const auto chunkRows = m_pool.acquire<float>({chunk, columnCount}, "the sinogram");
+        const auto chunkMaps = m_pool.acquire<PixelToDetector>({chunk}, "the sinogram's angles");
         const Stream stream;
         const auto copy = [&](void* to, const void* from, std::size_t byteCount) {
             check(cudaMemcpyAsync(to, from, byteCount, cudaMemcpyDefault, stream.get()), doing);
@@ -47,11 +47,11 @@ public:
                 progress(static_cast<double>(done) / static_cast<double>(rows.count()));
             }
             const std::int64_t count = std::min(chunk, rows.count() - done);
-            copy(chunkRows.get(), &filtered.as<float>()[(rows.begin + done) * binCount],
-                 count * binCount * sizeof(float));
-            copy(chunkMaps.get(), &maps[done], count * sizeof(BinMap));
+            copy(chunkRows.get(), &filtered.as<float>()[(rows.begin + done) * columnCount],
+                 count * columnCount * sizeof(float));
+            copy(chunkMaps.get(), &maps[done], count * sizeof(PixelToDetector));
             const auto start = std::chrono::steady_clock::now();
-            launchBackProjection({chunkRows.get(), chunkMaps.get(), count, binCount,
+            launchBackProjection({chunkRows.get(), chunkMaps.get(), count, columnCount,
                                   std::hypot(suMm, svMm) / reconstruction.detector.pitchMm, sums.get(), nu, nv},
                                  stream.get());
             stream.finish(doing);

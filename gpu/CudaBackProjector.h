@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/reconstruction/Reconstruct.h"
+#include "core/reconstruction/Fbp.h"
 #include "gpu/runtime/BufferPool.h"
 
 namespace raysum::gpu {

@@ -1,13 +1,13 @@
 #pragma once
 
+#include "core/binning/Binner.h"
+#include "core/image/SliceReadyCallback.h"
 #include "core/projection/Projector.h"
-#include "core/scatter/Scatterer.h"
-#include "core/volume/SliceObserver.h"
 
 namespace raysum {
 
 /// Why CUDA cannot be used here, as a sentence for the user; nothing when it can. The first call starts the driver.
-std::optional<std::string> whyNoCuda();
+std::optional<std::string> cudaUnavailableReason();
 
 /// The GPU's memory, as all projectors of one run share it. Making one does not start the driver. Copies are the same
 /// device, and are safe on any thread.
@@ -22,10 +22,10 @@ public:
 
     /// Starts the driver in the background, and uploads the slices that the observer is told of. makeProjector() takes
     /// them over if the observer is still alive.
-    [[nodiscard]] SliceObserver uploadWhileReading() const;
+    [[nodiscard]] SliceReadyCallback uploadWhileReading() const;
 
     /// Uploads the job's input. The result also stays on the device, for makeProjector() to take over.
-    [[nodiscard]] std::unique_ptr<Scatterer> makeScatterer(const ScatterJob& job, const Progress& progress) const;
+    [[nodiscard]] std::unique_ptr<Binner> makeBinner(const BinningJob& job, const Progress& progress) const;
 
     /// Sends that much from pinned memory and does nothing else: the limit that the benchmark compares uploads with.
     void sendPinnedBytes(std::size_t byteCount) const;

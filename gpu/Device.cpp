@@ -1,9 +1,9 @@
 #include "gpu/Device.h"
 
-#include "core/Formatted.h"
-#include "gpu/CudaFacts.h"
+#include "core/Format.h"
+#include "gpu/CudaInfo.h"
 #include "gpu/CudaProjector.h"
-#include "gpu/kernels/DisplayPixels.h"
+#include "gpu/kernels/elementwise/DisplayPixels.h"
 #include "gpu/runtime/Check.h"
 
 namespace raysum {
@@ -18,8 +18,8 @@ int driverVersion() {
     return gpu::succeeded(cudaDriverGetVersion(&version)) ? version : 0;
 }
 
-CudaFacts obstacleOf(cudaError_t status) {
-    using enum CudaObstacle;
+CudaInfo obstacleOf(cudaError_t status) {
+    using enum CudaUnavailableReason;
     if (driverVersion() == 0 || status == cudaErrorStubLibrary) {
         return {NoDriver, "no NVIDIA driver is installed"};
     }
@@ -39,25 +39,25 @@ CudaFacts obstacleOf(cudaError_t status) {
     }
 }
 
-CudaFacts start() {
+CudaInfo start() {
     int deviceCount = 0;
     cudaError_t status = cudaGetDeviceCount(&deviceCount);
     if (status == cudaSuccess) {
         status = gpu::loadDisplayKernel();
     }
-    return gpu::succeeded(status) ? CudaFacts() : obstacleOf(status);
+    return gpu::succeeded(status) ? CudaInfo() : obstacleOf(status);
 }
 
 } // namespace
 
-std::optional<std::string> whyNoCuda() {
-    const CudaFacts facts = start();
+std::optional<std::string> cudaUnavailableReason() {
+    const CudaInfo facts = start();
     return facts.obstacle ? std::optional(facts.reason) : std::nullopt;
 }
 
-CudaFacts cudaFacts() {
-    CudaFacts facts = start();
-    if (facts.obstacle != CudaObstacle::NoDriver) {
+CudaInfo cudaInfo() {
+    CudaInfo facts = start();
+    if (facts.obstacle != CudaUnavailableReason::NoDriver) {
         facts.offered = versionText(driverVersion());
     }
     if (cudaDeviceProp device{}; gpu::succeeded(cudaGetDeviceProperties(&device, 0))) {

@@ -1,7 +1,7 @@
 #include "io/AngleFile.h"
 
 #include "core/Error.h"
-#include "core/Formatted.h"
+#include "core/Format.h"
 #include "core/NumberText.h"
 
 #include <QFile>

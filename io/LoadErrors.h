@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/Error.h"
-#include "core/volume/Space.h"
+#include "core/image/Box.h"
 
 #include <string>
 

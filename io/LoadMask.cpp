@@ -1,10 +1,10 @@
 #include "io/LoadMask.h"
 
 #include "core/Error.h"
-#include "core/Formatted.h"
+#include "core/Format.h"
 #include "core/options/Options.h"
 #include "io/OpenSource.h"
-#include "io/VolumeSource.h"
+#include "io/VolumeLoader.h"
 
 namespace raysum {
 namespace {
@@ -23,12 +23,12 @@ std::shared_ptr<const Volume> loadMask(const std::string& path, const SourceOpti
     SourceOptions source{.path = path, .asStored = ofVolume.asStored};
     if (volume.wholeSize && (ofVolume.crop || ofVolume.downsample > 1 || ofVolume.bin > 1)) {
         // Cropping would hide that the two do not match.
-        requireSameSize(path, VolumeSource(source, partOf(progress, {0, 0})).size(), *volume.wholeSize);
+        requireSameSize(path, VolumeLoader(source, partOf(progress, {0, 0})).size(), *volume.wholeSize);
     }
     source.crop = ofVolume.crop;
     source.downsample = ofVolume.downsample;
     source.bin = ofVolume.bin;
-    source.collisions = Collisions::Max;
+    source.collisions = Aggregation::Max;
     auto mask = std::make_shared<const Volume>(openSource(source, BackendChoice(), progress).volume);
     requireSameSize(path, mask->size(), volume.size());
     return mask;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/measure/Selection.h"
+#include "core/compute/Progress.h"
 #include "core/options/SourceOptions.h"
-#include "core/work/Progress.h"
+#include "core/statistics/Selection.h"
 
 namespace raysum {
 

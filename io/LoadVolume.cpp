@@ -1,12 +1,12 @@
 #include "io/LoadVolume.h"
 
-#include "io/VolumeSource.h"
-#include "io/formats/Format.h"
-#include "io/points/PointFile.h"
+#include "io/FormatRegistry.h"
+#include "io/VolumeLoader.h"
+#include "io/formats/points/PointFile.h"
 
 namespace raysum {
 
-Volume loadVolume(const SourceOptions& source, const Progress& progress, const SliceObserver& observer) {
+Volume loadVolume(const SourceOptions& source, const Progress& progress, const SliceReadyCallback& observer) {
     return loadStamped(source, progress, observer).volume;
 }
 

@@ -1,13 +1,13 @@
 #include "io/OpenSource.h"
 
 #include "core/Error.h"
-#include "core/Formatted.h"
-#include "core/work/FreeMemory.h"
+#include "core/Format.h"
+#include "core/compute/FreeMemory.h"
 #include "io/LoadVolume.h"
-#include "io/VolumeSource.h"
-#include "io/points/PointFile.h"
-#include "io/reading/NamedErrors.h"
-#include "io/reading/bytes/Files.h"
+#include "io/VolumeLoader.h"
+#include "io/formats/points/PointFile.h"
+#include "io/support/ErrorContext.h"
+#include "io/support/bytes/Files.h"
 
 namespace raysum {
 namespace {
@@ -15,13 +15,13 @@ namespace {
 constexpr Interval reading{0, 0.7};
 constexpr Interval sending{0.7, 1};
 
-OpenedSource opened(Regridding regridding, const BackendChoice& choice, const Progress& progress) {
-    regridding.job.freeBytes = freeMemoryBytes();
-    Regridded done = regrid(regridding, choice, partOf(progress, sending));
+OpenedSource opened(BinningPlan plan, const BackendChoice& choice, const Progress& progress) {
+    plan.job.freeBytes = freeMemoryBytes();
+    BinningResult done = runBinning(plan, choice, partOf(progress, sending));
     return {.volume = std::move(done.volume), .backend = done.backend};
 }
 
-Regridding griddingOf(SourceOptions source, bool picksSpacing, const Progress& progress) {
+BinningPlan griddingOf(SourceOptions source, bool picksSpacing, const Progress& progress) {
     if (source.downsample > 1) {
         throw UsageError("--downsample does not apply to a list of points; use --bin");
     }
@@ -37,31 +37,32 @@ Regridding griddingOf(SourceOptions source, bool picksSpacing, const Progress& p
                                                 spacing->x, spacing->y, spacing->z));
         }
     }
-    return gridding(points, source);
+    return planGrid(points, source);
 }
 
 OpenedSource openPoints(const SourceOptions& source, bool picksSpacing, const BackendChoice& choice,
                         const Progress& progress) {
     try {
-        FileStamps stamps;
+        FileChangeDetector stamps;
         stamps.add(pathFromUtf8(source.path));
-        Regridding regridding = griddingOf(source, picksSpacing, partOf(progress, reading));
+        BinningPlan plan = griddingOf(source, picksSpacing, partOf(progress, reading));
         stamps.requireUnchanged();
-        OpenedSource grid = opened(std::move(regridding), choice, progress);
+        OpenedSource grid = opened(std::move(plan), choice, progress);
         grid.stamps = stamps;
-        if (const auto& placement = grid.volume.placement; placement && placement->outside > 0 && !source.crop) {
+        if (const auto& binningCounts = grid.volume.binningCounts;
+            binningCounts && binningCounts->outside > 0 && !source.crop) {
             grid.volume.warnings.push_back(
-                formatted("points left out because they lie outside the grid: {}", placement->outside));
+                formatted("points left out because they lie outside the grid: {}", binningCounts->outside));
         }
         return grid;
     } catch (...) {
-        rethrowNaming(source.path);
+        rethrowWithContext(source.path);
     }
 }
 
 OpenedSource openBinned(const SourceOptions& source, const BackendChoice& choice, const Progress& progress) {
     const StampedVolume whole = loadStamped(source, partOf(progress, reading));
-    OpenedSource binned = opened(binning(whole.volume, source.bin, source.collisions), choice, progress);
+    OpenedSource binned = opened(planBinning(whole.volume, source.bin, source.collisions), choice, progress);
     binned.stamps = whole.stamps;
     return binned;
 }
@@ -78,12 +79,12 @@ OpenedSource openSource(const SourceOptions& source, const BackendChoice& choice
     if (source.bin > 1) {
         return openBinned(source, choice, progress);
     }
-    const SliceObserver upload = choice.expectVolume();
+    const SliceReadyCallback upload = choice.expectVolume();
     const StampedVolume whole = loadStamped(source, progress, upload);
     return {.volume = whole.volume, .upload = upload, .stamps = whole.stamps};
 }
 
-bool needsRegridding(const SourceOptions& source) {
+bool needsBinning(const SourceOptions& source) {
     return source.bin > 1 || source.gridSize || source.gridOrigin || isPointList(source);
 }
 
@@ -100,7 +101,7 @@ OpenedSource openRemapped(const SourceOptions& source, std::span<const double> m
         return openBinned(source, choice, progress);
     }
     const Volume volume = loadVolume(source, partOf(progress, reading));
-    return opened(remapping(volume, matrix, source.gridSize.value_or(volume.size()), source.collisions), choice,
+    return opened(planRemap(volume, matrix, source.gridSize.value_or(volume.size()), source.collisions), choice,
                   progress);
 }
 

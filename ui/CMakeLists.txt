@@ -5,9 +5,9 @@ if(NOT TARGET Qt6::GuiPrivate)
     find_package(Qt6 REQUIRED COMPONENTS GuiPrivate)
 endif()
 
-raysum_add_layer(ui)
+raysum_add_library(ui)
 set_target_properties(raysum_ui PROPERTIES AUTOMOC ON)
-raysum_build_quickly(raysum_ui Widgets)
+raysum_use_pch(raysum_ui Widgets)
 target_link_libraries(raysum_ui
     PUBLIC raysum_core raysum_io Qt6::Widgets
     PRIVATE raysum_gpu Qt6::Concurrent Qt6::GuiPrivate Qt6::OpenGL Qt6::Svg ${VTK_LIBRARIES})

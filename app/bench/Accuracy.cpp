@@ -44,11 +44,11 @@ public:
 
 private:
     [[nodiscard]] double sumSteps(Axis along, double tPerStep, Axis across, double tPerAcross, double t) const {
-        const auto centre = [&](Axis axis) { return static_cast<double>(m_size[axis] - 1) / 2; };
+        const auto center = [&](Axis axis) { return static_cast<double>(m_size[axis] - 1) / 2; };
         double sum = 0;
         for (std::int64_t step = 0; step < m_size[along]; ++step) {
             const double position =
-                (t - (static_cast<double>(step) - centre(along)) * tPerStep) / tPerAcross + centre(across);
+                (t - (static_cast<double>(step) - center(along)) * tPerStep) / tPerAcross + center(across);
             const auto before = static_cast<std::int64_t>(std::floor(position));
             for (const std::int64_t index : {before, before + 1}) {
                 if (index >= 0 && index < m_size[across]) {
@@ -106,7 +106,7 @@ double coneRaySum(const Volume& volume, const ViewRequest& view, std::int64_t ro
     return sum * std::sqrt(dot(ray, ray)) / std::abs(ray[along]);
 }
 
-double expectedValue(const Volume& volume, const AxisRequest& request, std::int64_t index) {
+double expectedValue(const Volume& volume, const AxisProjectionRequest& request, std::int64_t index) {
     const auto [u, v] = planeAxes(request.axis);
     const Size3 strides = volume.strides();
     const std::int64_t first = index % volume.size()[u] * strides[u] + index / volume.size()[u] * strides[v];
@@ -116,11 +116,11 @@ double expectedValue(const Volume& volume, const AxisRequest& request, std::int6
     }
     const double sum = std::accumulate(values.begin(), values.end(), 0.0);
     switch (request.reduction.mode) {
-    case Mode::Max:
+    case ProjectionMode::Max:
         return std::ranges::max(values);
-    case Mode::Min:
+    case ProjectionMode::Min:
         return std::ranges::min(values);
-    case Mode::Mean:
+    case ProjectionMode::Mean:
         return sum / static_cast<double>(values.size());
     default:
         return sum;
@@ -128,24 +128,24 @@ double expectedValue(const Volume& volume, const AxisRequest& request, std::int6
 }
 
 double expectedValue(const Volume& volume, const ViewRequest& request, std::int64_t index) {
-    const auto [slice, bin] = std::div(index, request.detector.binCount);
+    const auto [slice, bin] = std::div(index, request.detector.columnCount);
     if (request.beam.kind == BeamKind::Cone) {
         return coneRaySum(volume, request, slice, bin);
     }
-    return Slice(volume, request.about, slice)
+    return Slice(volume, request.rotationAxis, slice)
         .raySum(request.angleDeg, request.detector.positionMm(static_cast<double>(bin)));
 }
 
 double expectedValue(const Volume& volume, const SinogramRequest& request, std::int64_t index) {
-    const auto [row, bin] = std::div(index, request.detector.binCount);
+    const auto [row, bin] = std::div(index, request.detector.columnCount);
     const auto [slice, angle] = std::div(row, std::int64_t{std::ssize(request.anglesDeg)});
-    return Slice(volume, request.about, request.slices.begin + slice)
+    return Slice(volume, request.rotationAxis, request.slices.begin + slice)
         .raySum(request.anglesDeg.at(angle), request.detector.positionMm(static_cast<double>(bin)));
 }
 
 } // namespace
 
-double errorOfSampledRays(const Volume& volume, const Request& request, const Array& values) {
+double errorOfSampledRays(const Volume& volume, const ProjectionRequest& request, const Array& values) {
     constexpr int rayCount = 4096;
     std::mt19937_64 random(values.count()); // The same rays on every run.
     std::uniform_int_distribution<std::int64_t> anyIndex(0, values.count() - 1);
@@ -158,7 +158,7 @@ double errorOfSampledRays(const Volume& volume, const Request& request, const Ar
     return comparison.error();
 }
 
-double errorAgainstCpu(const Volume& volume, const Request& request, const Array& values) {
+double errorAgainstCpu(const Volume& volume, const ProjectionRequest& request, const Array& values) {
     const Array expected = makeCpuProjector(volume)->project(request, ignoreProgress)->values();
     Comparison comparison;
     for (std::int64_t index = 0, count = expected.count(); index < count; ++index) {

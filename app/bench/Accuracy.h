@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/projection/Request.h"
+#include "core/projection/ProjectionRequest.h"
 
 namespace raysum {
 
@@ -9,9 +9,9 @@ namespace raysum {
 /// Compares some thousands of rays with plain sums in double precision, which share no code with either projector.
 /// For a workload's request: voxels of 1 mm with no rescale, no background, and the mode Sum,
 /// or along an axis also Max, Min or Mean.
-double errorOfSampledRays(const Volume& volume, const Request& request, const Array& values);
+double errorOfSampledRays(const Volume& volume, const ProjectionRequest& request, const Array& values);
 
 /// Compares every value with the CPU projector's.
-double errorAgainstCpu(const Volume& volume, const Request& request, const Array& values);
+double errorAgainstCpu(const Volume& volume, const ProjectionRequest& request, const Array& values);
 
 } // namespace raysum

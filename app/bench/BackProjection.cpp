@@ -12,16 +12,16 @@ namespace {
 constexpr std::int64_t angleCount = 1800;
 
 double sumAt(const NoiseSinogram& sinogram, double uMm, double vMm) {
-    const std::int64_t binCount = sinogram.geometry.detector.binCount;
+    const std::int64_t columnCount = sinogram.geometry.detector.columnCount;
     const std::span<const float> values = sinogram.rows.as<float>();
     double sum = 0;
     for (std::int64_t row = 0; row < angleCount; ++row) {
         const double radians = sinogram.geometry.anglesDeg[row] * std::numbers::pi / 180;
         const double position =
-            uMm * std::cos(radians) - vMm * std::sin(radians) + static_cast<double>(binCount - 1) / 2;
+            uMm * std::cos(radians) - vMm * std::sin(radians) + static_cast<double>(columnCount - 1) / 2;
         for (const double bin : {std::floor(position), std::floor(position) + 1}) {
-            if (bin >= 0 && bin < static_cast<double>(binCount)) {
-                sum += (1 - std::abs(position - bin)) * values[row * binCount + static_cast<std::int64_t>(bin)];
+            if (bin >= 0 && bin < static_cast<double>(columnCount)) {
+                sum += (1 - std::abs(position - bin)) * values[row * columnCount + static_cast<std::int64_t>(bin)];
             }
         }
     }
@@ -33,7 +33,7 @@ double sumAt(const NoiseSinogram& sinogram, double uMm, double vMm) {
 NoiseSinogram::NoiseSinogram(const Size3& size)
     : geometry{.detector = {static_cast<std::int64_t>(std::ceil(std::hypot(size.x, size.y)))},
                .plane = {size.x, size.y}},
-      rows({angleCount, geometry.detector.binCount}, ValueType::Float32) {
+      rows({angleCount, geometry.detector.columnCount}, ScalarType::Float32) {
     for (int angle = 0; angle < angleCount; ++angle) {
         geometry.anglesDeg.push_back(180.0 * angle / angleCount);
     }
@@ -42,7 +42,7 @@ NoiseSinogram::NoiseSinogram(const Size3& size)
 }
 
 double NoiseSinogram::errorOf(const Array& slice) const {
-    const SlicePlane& plane = geometry.plane;
+    const SliceGrid& plane = geometry.plane;
     std::mt19937_64 bits(static_cast<std::uint64_t>(slice.count()));
     double largest = 0;
     double peak = 0;

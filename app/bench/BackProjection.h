@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/reconstruction/Reconstruct.h"
+#include "core/reconstruction/Fbp.h"
 
 namespace raysum {
 
@@ -12,7 +12,7 @@ struct NoiseSinogram {
     /// end. Gives the largest difference as a fraction of the peak, and infinity for a NaN.
     [[nodiscard]] double errorOf(const Array& slice) const;
 
-    Reconstruction geometry;
+    FbpParameters geometry;
     Array rows;
 };
 

@@ -2,10 +2,10 @@
 
 #include "app/bench/Accuracy.h"
 #include "app/bench/BackProjection.h"
-#include "app/bench/ScatterBench.h"
+#include "app/bench/BinningBenchmark.h"
 #include "app/bench/Workloads.h"
 #include "core/Error.h"
-#include "core/Formatted.h"
+#include "core/Format.h"
 
 #include <algorithm>
 #include <chrono>
@@ -38,10 +38,10 @@ double medianMs(const std::function<void()>& call, const std::function<void()>& 
 }
 
 BenchRow scatter(const Workload& workload, const BenchOptions& options) {
-    const ScatterJob job = scatterNoise(workload.volume.size);
-    const auto scatterer = options.makeScatterer(job, ignoreProgress);
-    const double ms = medianMs([&] { scatterer->run(ignoreProgress); });
-    return {workload.name, ms, errorOfScatter(job, scatterer->take().voxels),
+    const BinningJob job = binningNoise(workload.volume.size);
+    const auto binner = options.makeBinner(job, ignoreProgress);
+    const double ms = medianMs([&] { binner->run(ignoreProgress); });
+    return {workload.name, ms, errorOfBinning(job, binner->take().voxels),
             formatted("{:.0f} million values/s", static_cast<double>(job.values.count()) / ms / 1e3)};
 }
 
@@ -52,16 +52,16 @@ double allowedError(const Workload& workload) {
     if (workload.scatters) {
         return 0;
     }
-    if (workload.backProjects || !std::holds_alternative<AxisRequest>(workload.requests.front())) {
+    if (workload.backProjects || !std::holds_alternative<AxisProjectionRequest>(workload.requests.front())) {
         return 1e-4;
     }
     return isInteger(workload.volume.type) ? 0 : 1e-12;
 }
 
 /// One volume with its projector, for all the workloads that use it.
-class Rig {
+class BenchmarkContext {
 public:
-    Rig(const NoiseVolume& noise, const ProjectorFactory& makeProjector)
+    BenchmarkContext(const NoiseVolume& noise, const ProjectorFactory& makeProjector)
         : m_noise(noise), m_volume(noise.make()), m_projector(makeProjector(m_volume)),
           m_readMs(medianMs([this] { m_projector->readAllVoxels(); })) {}
 
@@ -80,8 +80,8 @@ public:
             return {workload.name, m_readMs, std::nullopt, formatted("{:.1f} GB/s", gigabytes / m_readMs * 1e3)};
         }
         BenchRow row{.name = workload.name, .error = 0};
-        for (const Request& request : workload.requests) {
-            std::shared_ptr<const Result> result;
+        for (const ProjectionRequest& request : workload.requests) {
+            std::shared_ptr<const Image> result;
             row.ms = std::max(row.ms, medianMs([&] {
                                   result.reset();
                                   result = m_projector->project(request, ignoreProgress);
@@ -124,25 +124,25 @@ private:
                 (deviceMs.empty() ? "" : formatted("; {:.1f} ms with the copies", wholeMs))};
     }
 
-    BenchRow measure(const std::string& name, const Measuring& measuring) {
-        const auto measurer = measurerOf(*m_projector, m_volume);
+    BenchRow measure(const std::string& name, const StatisticsWorkload& measuring) {
+        const auto calculator = measurerOf(*m_projector, m_volume);
         std::vector<double> figures;
-        BenchRow row{name, medianMs([&] { figures = measuring.figures(*measurer); })};
-        if (measurer->backend() != Backend::Cpu) {
+        BenchRow row{name, medianMs([&] { figures = measuring.figures(*calculator); })};
+        if (calculator->backend() != BackendKind::Cpu) {
             row.error = measuring.errorAgainstCpu(m_volume, figures);
         }
         row.note = formatted("{:.0f}% of read", 100 * m_readMs / row.ms);
         return row;
     }
 
-    [[nodiscard]] double errorOf(const Request& request, const Array& values) const {
+    [[nodiscard]] double errorOf(const ProjectionRequest& request, const Array& values) const {
         const double sampled = errorOfSampledRays(m_volume, request, values);
         // A whole stack of sinograms can keep the CPU busy for minutes.
-        const bool comparesAll = m_projector->backend() != Backend::Cpu && values.shape().size() == 2;
+        const bool comparesAll = m_projector->backend() != BackendKind::Cpu && values.shape().size() == 2;
         return comparesAll ? std::max(sampled, errorAgainstCpu(m_volume, request, values)) : sampled;
     }
 
-    [[nodiscard]] std::string speedNote(const Request& request, double ms) const {
+    [[nodiscard]] std::string speedNote(const ProjectionRequest& request, double ms) const {
         if (const auto* sinogram = std::get_if<SinogramRequest>(&request)) {
             const auto updates = static_cast<double>(m_volume.voxels.count() * std::ssize(sinogram->anglesDeg));
             return formatted("{:.1f} billion voxel-angles/s", updates / ms / 1e6);
@@ -161,19 +161,20 @@ private:
 BenchReport runBenchmark(const BenchOptions& options, const ProjectorFactory& makeProjector,
                          const std::function<void(const BenchRow&)>& onRow) {
     BenchReport report;
-    std::optional<Rig> rig;
+    std::optional<BenchmarkContext> context;
     for (const Workload& workload : selectWorkloads(options.only, options.size)) {
-        if (!rig || rig->noise() != workload.volume) {
-            rig.emplace(workload.volume, makeProjector);
+        if (!context || context->noise() != workload.volume) {
+            context.emplace(workload.volume, makeProjector);
         }
-        if (workload.uploads && (rig->projector().backend() == Backend::Cpu || !options.sendPinned)) {
+        if (workload.uploads && (context->projector().backend() == BackendKind::Cpu || !options.sendPinned)) {
             continue;
         }
-        const BenchRow& row = report.rows.emplace_back(workload.uploads ? rig->upload(workload, options, makeProjector)
-                                                       : workload.scatters ? scatter(workload, options)
-                                                                           : rig->run(workload));
-        report.backend = rig->projector().backend();
-        report.device = rig->projector().deviceName();
+        const BenchRow& row =
+            report.rows.emplace_back(workload.uploads    ? context->upload(workload, options, makeProjector)
+                                     : workload.scatters ? scatter(workload, options)
+                                                         : context->run(workload));
+        report.backend = context->projector().backend();
+        report.device = context->projector().deviceName();
         onRow(row);
         if (row.error && *row.error > allowedError(workload)) {
             throw Error(formatted("{} is wrong on {}: off by {:.2g} of its peak, where {:.2g} is allowed", row.name,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/scatter/Scatterer.h"
+#include "core/binning/Binner.h"
 
 namespace raysum {
 
@@ -11,7 +11,7 @@ struct BenchOptions {
     /// Sends that many bytes to the GPU as fast as the bus allows. Without it, or a GPU, no upload is timed.
     std::function<void(std::size_t byteCount)> sendPinned;
 
-    ScattererFactory makeScatterer = makeCpuScatterer;
+    BinnerFactory makeBinner = makeCpuBinner;
 };
 
 struct BenchRow {
@@ -23,7 +23,7 @@ struct BenchRow {
 };
 
 struct BenchReport {
-    Backend backend = Backend::Cpu;
+    BackendKind backend = BackendKind::Cpu;
     std::string device;
     std::vector<BenchRow> rows;
 };

@@ -1,2 +1,2 @@
-raysum_add_layer(bench)
+raysum_add_library(bench)
 target_link_libraries(raysum_bench PUBLIC raysum_core)

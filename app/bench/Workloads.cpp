@@ -1,7 +1,7 @@
 #include "app/bench/Workloads.h"
 
 #include "core/Error.h"
-#include "core/Formatted.h"
+#include "core/Format.h"
 
 #include <tbb/parallel_for.h>
 
@@ -24,27 +24,29 @@ void fillWithNoise(std::span<Voxel> voxels, const FromBits& fromBits) {
     });
 }
 
-Detector diagonalDetector(const Size3& size, Axis about) {
-    const auto [u, v] = planeAxes(about);
-    return {.binCount = static_cast<std::int64_t>(std::ceil(std::hypot(size[u], size[v])))};
+Detector diagonalDetector(const Size3& size, Axis rotationAxis) {
+    const auto [u, v] = planeAxes(rotationAxis);
+    return {.columnCount = static_cast<std::int64_t>(std::ceil(std::hypot(size[u], size[v])))};
 }
 
 void addReadAndAxes(std::vector<Workload>& workloads, std::string_view suffix, const NoiseVolume& volume) {
     workloads.push_back({formatted("read-{}", suffix), volume, {}});
-    const std::array<std::pair<Mode, std::string_view>, 4> modes{
-        {{Mode::Sum, ""}, {Mode::Max, "-max"}, {Mode::Min, "-min"}, {Mode::Mean, "-mean"}}};
+    const std::array<std::pair<ProjectionMode, std::string_view>, 4> modes{{{ProjectionMode::Sum, ""},
+                                                                            {ProjectionMode::Max, "-max"},
+                                                                            {ProjectionMode::Min, "-min"},
+                                                                            {ProjectionMode::Mean, "-mean"}}};
     for (const auto& [mode, ending] : modes) {
         for (const Axis axis : allAxes) {
             workloads.push_back({formatted("axis-{}-{}{}", axisLetter(axis), suffix, ending),
                                  volume,
-                                 {AxisRequest{axis, {0, volume.size[axis]}, {mode}}}});
+                                 {AxisProjectionRequest{axis, {0, volume.size[axis]}, {mode}}}});
         }
     }
 }
 
 // The statistics of noise keep about half of it, at random.
 void addMeasuring(std::vector<Workload>& workloads, std::string_view suffix, NoiseVolume volume, double top) {
-    const auto add = [&](std::string name, Measuring measuring) {
+    const auto add = [&](std::string name, StatisticsWorkload measuring) {
         workloads.push_back({.name = std::move(name), .volume = volume, .measuring = std::move(measuring)});
     };
     add(formatted("stats-{}", suffix), {.selection = {.above = top / 2}});
@@ -55,11 +57,11 @@ void addMeasuring(std::vector<Workload>& workloads, std::string_view suffix, Noi
 }
 
 // At one angle the rays step through rows, and at the other through columns.
-Workload view(Axis about, const NoiseVolume& volume) {
+Workload view(Axis rotationAxis, const NoiseVolume& volume) {
     const auto at = [&](double radians) {
-        return ViewRequest{about, radians * 180 / std::numbers::pi, diagonalDetector(volume.size, about)};
+        return ViewRequest{rotationAxis, radians * 180 / std::numbers::pi, diagonalDetector(volume.size, rotationAxis)};
     };
-    return {formatted("view-{}", axisLetter(about)), volume, {at(0.5), at(1.2)}};
+    return {formatted("view-{}", axisLetter(rotationAxis)), volume, {at(0.5), at(1.2)}};
 }
 
 // The detector shows the middle of the volume at twice its size, with a bin for each voxel.
@@ -68,7 +70,7 @@ Workload coneView(const NoiseVolume& volume) {
     const double distanceMm = 2 * static_cast<double>(width);
     Workload workload = view(Axis::Z, volume);
     workload.name = "cone-view";
-    for (Request& request : workload.requests) {
+    for (ProjectionRequest& request : workload.requests) {
         auto& cone = std::get<ViewRequest>(request);
         cone.detector = {ceilDivide(3 * width, 2), 2};
         cone.beam = {BeamKind::Cone, distanceMm, distanceMm, {}, ceilDivide(3 * volume.size.z, 2)};
@@ -78,7 +80,7 @@ Workload coneView(const NoiseVolume& volume) {
 
 Workload sinograms(std::string name, const Size3& size, int angleCount) {
     SinogramRequest request{.slices = {0, size.z}, .eachSlice = size.z > 1};
-    request.detector = diagonalDetector(size, request.about);
+    request.detector = diagonalDetector(size, request.rotationAxis);
     for (int angle = 0; angle < angleCount; ++angle) {
         request.anglesDeg.push_back(180.0 * angle / angleCount);
     }
@@ -90,12 +92,12 @@ std::vector<Workload> allWorkloads(const std::optional<Size3>& size) {
     const auto slice = [&](std::int64_t side) { return Size3{cube(side).x, cube(side).y, 1}; };
 
     std::vector<Workload> workloads;
-    addReadAndAxes(workloads, "u16", {cube(1024), ValueType::UInt16});
+    addReadAndAxes(workloads, "u16", {cube(1024), ScalarType::UInt16});
     workloads.push_back({.name = "upload", .volume = workloads.back().volume, .uploads = true});
-    addMeasuring(workloads, "u16", {cube(1024), ValueType::UInt16}, 65535);
+    addMeasuring(workloads, "u16", {cube(1024), ScalarType::UInt16}, 65535);
     addReadAndAxes(workloads, "f32", {cube(1024)});
-    for (const Axis about : allAxes) {
-        workloads.push_back(view(about, {cube(1024)}));
+    for (const Axis rotationAxis : allAxes) {
+        workloads.push_back(view(rotationAxis, {cube(1024)}));
     }
     workloads.push_back(coneView({cube(1024)}));
     addMeasuring(workloads, "f32", {cube(1024)}, 1);
@@ -113,7 +115,7 @@ Volume NoiseVolume::make() const {
     Volume volume{.voxels = Array({size.z, size.y, size.x}, type)};
     if (isFlat) {
         visitVoxelType(type, [&]<typename T>(T) { std::ranges::fill(volume.voxels.as<T>(), T{1}); });
-    } else if (type == ValueType::UInt16) {
+    } else if (type == ScalarType::UInt16) {
         fillWithNoise(volume.voxels.as<std::uint16_t>(), [](auto bits) { return static_cast<std::uint16_t>(bits); });
     } else {
         fillWithNoise(volume.voxels.as<float>(), [](auto bits) { return static_cast<float>(bits >> 8U) * 0x1p-24F; });

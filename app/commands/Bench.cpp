@@ -1,15 +1,15 @@
 #include "app/Backends.h"
 #include "app/Console.h"
-#include "app/Display.h"
 #include "app/DragBench.h"
+#include "app/GuiApplication.h"
 #include "app/commands/Commands.h"
-#include "core/Formatted.h"
+#include "core/Format.h"
 #include "gpu/CudaProjector.h"
 
 namespace raysum {
 
 void runBench(const Options& options) {
-    // No Engine here: a time that the CPU had taken over would pass for the GPU's.
+    // No ComputeContext here: a time that the CPU had taken over would pass for the GPU's.
     const BackendChoice choice = chooseBackend(options);
     const auto makeProjector = [&](const Volume& volume) { return choice.makeProjector(volume, ignoreProgress); };
     const auto printRow = [&](const BenchRow& row) {
@@ -19,7 +19,7 @@ void runBench(const Options& options) {
         }
     };
     const auto sendPinned = [device = CudaDevice()](std::size_t byteCount) { device.sendPinnedBytes(byteCount); };
-    const BenchOptions selection{options.benchOnly, options.benchSize, sendPinned, choice.makeScatterer};
+    const BenchOptions selection{options.benchOnly, options.benchSize, sendPinned, choice.makeBinner};
     const bool onlyDrags = selectsOnlyDrags(selection.only);
     BenchReport report = onlyDrags ? BenchReport() : runBenchmark(selection, makeProjector, printRow);
     if (onlyDrags || (selection.only.empty() && namesDisplay())) {

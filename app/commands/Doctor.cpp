@@ -1,14 +1,14 @@
 #include "app/Console.h"
-#include "app/Display.h"
+#include "app/GuiApplication.h"
 #include "app/commands/Commands.h"
-#include "ui/system/Diagnosis.h"
+#include "ui/system/SystemReport.h"
 
 #include <QJsonArray>
 
 namespace raysum {
 namespace {
 
-void print(const Diagnosis& found, bool json) {
+void print(const SystemReport& found, bool json) {
     if (!json) {
         for (const QString& row : found.text().split('\n')) {
             printLine(row.toStdString());
@@ -28,14 +28,14 @@ void print(const Diagnosis& found, bool json) {
 } // namespace
 
 void runDoctor(const Options& options) {
-    SystemFacts facts = computingFacts();
+    SystemInfo facts = computeInfo();
     const auto report = [&] {
-        print(diagnose(facts), options.json);
+        print(systemReport(facts), options.json);
         return 0;
     };
     const auto application = namesDisplay() ? connectToDisplay(report) : nullptr;
     if (application) {
-        facts.graphics = graphicsFacts(!facts.cuda.obstacle);
+        facts.graphics = graphicsInfo(!facts.cuda.obstacle);
     }
     report();
 }

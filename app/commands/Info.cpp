@@ -2,16 +2,16 @@
 #include "app/Console.h"
 #include "app/commands/Commands.h"
 #include "app/commands/Output.h"
-#include "core/Formatted.h"
+#include "core/Format.h"
 #include "core/NumberText.h"
-#include "core/volume/VolumeSummary.h"
+#include "core/image/VolumeStatistics.h"
 #include "io/OpenSource.h"
-#include "io/VolumeSource.h"
+#include "io/VolumeLoader.h"
 
 namespace raysum {
 namespace {
 
-void printAsJson(const Volume& volume, const VolumeSummary& summary) {
+void printAsJson(const Volume& volume, const VolumeStatistics& summary) {
     QJsonArray size;
     QJsonArray spacing;
     for (const Axis axis : allAxes) {
@@ -32,7 +32,7 @@ void printAsJson(const Volume& volume, const VolumeSummary& summary) {
                {"warnings", jsonStrings(volume.warnings)}});
 }
 
-void printAsText(const Volume& volume, const VolumeSummary& summary) {
+void printAsText(const Volume& volume, const VolumeStatistics& summary) {
     const auto row = [](std::string_view name, const std::string& text) {
         printLine(formatted("{:13}{}", name, text));
     };
@@ -53,7 +53,7 @@ void printAsText(const Volume& volume, const VolumeSummary& summary) {
     row("NaN voxels", std::to_string(summary.nanCount));
 }
 
-void print(const Options& options, const Volume& volume, const VolumeSummary& summary) {
+void print(const Options& options, const Volume& volume, const VolumeStatistics& summary) {
     for (const std::string& warning : volume.warnings) {
         printWarning(warning);
     }
@@ -66,20 +66,20 @@ void runInfo(const Options& options) {
     constexpr std::int64_t voxelsPerSlab = std::int64_t{1} << 25U;
     SourceOptions asStored = options.source;
     asStored.asStored = true;
-    if (needsRegridding(asStored)) {
+    if (needsBinning(asStored)) {
         const Volume volume = openSource(asStored, chooseBackend(options), ignoreProgress).volume;
-        print(options, volume, summarise(volume));
+        print(options, volume, volumeStatistics(volume));
         return;
     }
-    VolumeSource source(asStored, ignoreProgress);
+    VolumeLoader source(asStored, ignoreProgress);
     const Size3 size = source.size();
     const std::int64_t step = ceilDivide(voxelsPerSlab, size.x * size.y);
     Volume volume;
-    VolumeSummary summary;
+    VolumeStatistics summary;
     for (std::int64_t z = 0; z < size.z; z += step) {
         volume = {}; // Frees the slab before.
         volume = source.read({z, std::min(z + step, size.z)}, ignoreProgress);
-        summary.merge(summarise(volume));
+        summary.merge(volumeStatistics(volume));
     }
     volume.voxels = Array({size.z, size.y, size.x}, source.type(), nullptr);
     print(options, volume, summary);

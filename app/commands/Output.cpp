@@ -1,9 +1,9 @@
 #include "app/commands/Output.h"
 
 #include "core/Error.h"
-#include "core/Formatted.h"
-#include "core/options/Codecs.h"
-#include "io/writing/AtomicFile.h"
+#include "core/Format.h"
+#include "core/options/OptionParser.h"
+#include "io/support/AtomicFile.h"
 
 #include <algorithm>
 

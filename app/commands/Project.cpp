@@ -5,34 +5,35 @@
 #include "app/commands/Commands.h"
 #include "app/commands/Output.h"
 #include "core/Error.h"
-#include "core/measure/CpuMeasurer.h"
-#include "core/measure/Region.h"
-#include "core/options/BeamSetup.h"
-#include "core/reconstruction/Faults.h"
-#include "core/work/FreeMemory.h"
+#include "core/compute/FreeMemory.h"
+#include "core/options/ResolveBeam.h"
+#include "core/preprocessing/ScanArtifacts.h"
+#include "core/statistics/CpuStatistics.h"
+#include "core/statistics/Region.h"
+#include "io/ImageWriter.h"
 #include "io/LoadErrors.h"
 #include "io/LoadMask.h"
 #include "io/OpenSource.h"
 #include "io/SlabProjector.h"
-#include "io/writing/SaveValues.h"
-#include "ui/model/PictureMaker.h"
-#include "ui/picture/Colouring.h"
-#include "ui/picture/SaveImage.h"
+#include "ui/display/ResolvedColorMapping.h"
+#include "ui/display/SaveImage.h"
+#include "ui/model/ImageProducer.h"
 
 namespace raysum {
 namespace {
 
-Backend savePicture(Engine engine, const PictureOrder& order, const Options& options) {
-    PictureMaker maker(std::move(engine));
-    const Picture picture = maker.make(order, ignoreProgress);
-    const Colouring colouring = colouringOf(options.look(options.view), picture, maker.engine().volume());
-    saveImage(options.output, plainImage(picture, colouring),
-              {order.kind == PictureKind::Sinogram ? Command::Sinogram : Command::Project, options});
-    return picture.backend;
+BackendKind savePicture(ComputeContext engine, const ImageRequest& imageRequest, const Options& options) {
+    ImageProducer producer(std::move(engine));
+    const DisplayImage displayImage = producer.make(imageRequest, ignoreProgress);
+    const ResolvedColorMapping colorMapping =
+        resolveColorMapping(options.display(options.view), displayImage, producer.engine().volume());
+    saveImage(options.output, plainImage(displayImage, colorMapping),
+              {imageRequest.kind == ImageRole::Sinogram ? Command::Sinogram : Command::Project, options});
+    return displayImage.backend;
 }
 
 /// A stack of sinograms can be far larger than its volume, so it is made a few slices at a time.
-std::vector<Request> piecesOf(const Request& request) {
+std::vector<ProjectionRequest> piecesOf(const ProjectionRequest& request) {
     // Of four bytes each, held up to three times, beside the slabs of a volume that is read in parts.
     const std::int64_t valuesPerPiece = std::min(std::int64_t{1} << 26U, freeMemoryBytes() / 48);
     const auto* stack = std::get_if<SinogramRequest>(&request);
@@ -40,8 +41,8 @@ std::vector<Request> piecesOf(const Request& request) {
         return {request};
     }
     const std::int64_t step =
-        std::max<std::int64_t>(1, valuesPerPiece / (std::ssize(stack->anglesDeg) * stack->detector.binCount));
-    std::vector<Request> pieces;
+        std::max<std::int64_t>(1, valuesPerPiece / (std::ssize(stack->anglesDeg) * stack->detector.columnCount));
+    std::vector<ProjectionRequest> pieces;
     for (std::int64_t slice = stack->slices.begin; slice < stack->slices.end; slice += step) {
         std::get<SinogramRequest>(pieces.emplace_back(request)).slices = {slice,
                                                                           std::min(slice + step, stack->slices.end)};
@@ -49,27 +50,27 @@ std::vector<Request> piecesOf(const Request& request) {
     return pieces;
 }
 
-Backend saveNumbers(Engine engine, const Request& request, const Options& options) {
-    Backend backend = Backend::Cpu;
-    const auto produce = [&](const ValueStream::Take& take) {
-        for (const Request& piece : piecesOf(request)) {
+BackendKind saveNumbers(ComputeContext engine, const ProjectionRequest& request, const Options& options) {
+    BackendKind backend = BackendKind::Cpu;
+    const auto produce = [&](const ChunkedImage::Take& take) {
+        for (const ProjectionRequest& piece : piecesOf(request)) {
             Array values;
             engine.use(ignoreProgress, [&](Projector& projector) {
                 values = projector.project(piece, ignoreProgress)->values();
                 backend = projector.backend();
             });
-            take(asScanned(values, piece, options.faults));
+            take(addArtifacts(values, piece, options.artifacts));
         }
     };
     const Volume& volume = engine.volume();
-    saveValues(options.output, {resultShape(volume, request), resultType(volume, request), produce},
+    writeImage(options.output, {resultShape(volume, request), resultType(volume, request), produce},
                resultSpacingMm(volume, request));
     return backend;
 }
 
 /// For a volume that does not fit in memory, one that reads it again for each result.
-Engine engineFor(VolumeSource& source, const BackendChoice& choice, const SliceObserver& upload,
-                 const Engine::Warn& warn) {
+ComputeContext engineFor(VolumeLoader& source, const BackendChoice& choice, const SliceReadyCallback& upload,
+                         const ComputeContext::Warn& warn) {
     try {
         return {source.read({0, source.size().z}, ignoreProgress, upload), choice, warn};
     } catch (const VolumeTooLarge& error) {
@@ -80,7 +81,7 @@ Engine engineFor(VolumeSource& source, const BackendChoice& choice, const SliceO
     }
 }
 
-void run(const Options& options, PictureKind kind) {
+void run(const Options& options, ImageRole kind) {
     std::vector<std::string> extensions = valueFileExtensions();
     extensions.emplace_back(".png");
     requireOutput(options, extensions);
@@ -96,33 +97,35 @@ void run(const Options& options, PictureKind kind) {
             printWarning(warnings.emplace_back(message));
         }
     };
-    const SliceObserver upload = selects(options) ? SliceObserver() : choice.expectVolume();
-    std::optional<VolumeSource> source;
-    Engine engine = selects(options) || needsRegridding(options.source)
-                        ? Engine(openSource(options.source, choice, ignoreProgress).volume, choice, warn)
-                        : engineFor(source.emplace(options.source, ignoreProgress), choice, upload, warn);
+    const SliceReadyCallback upload = selects(options) ? SliceReadyCallback() : choice.expectVolume();
+    std::optional<VolumeLoader> source;
+    ComputeContext engine =
+        selects(options) || needsBinning(options.source)
+            ? ComputeContext(openSource(options.source, choice, ignoreProgress).volume, choice, warn)
+            : engineFor(source.emplace(options.source, ignoreProgress), choice, upload, warn);
     std::ranges::for_each(engine.volume().warnings, warn);
 
-    const Setup setup = resolve(withBeamTurnedToSide(options, engine.volume()), engine.volume());
-    if (setup.axis && options.beam != BeamKind::Parallel) {
+    const ResolvedScan scan = resolveScan(withBeamTurnedToSide(options, engine.volume()), engine.volume());
+    if (scan.axis && options.beam != BeamKind::Parallel) {
         throw UsageError("rays along an axis are parallel; a fan or a cone needs --angle, or --from without a slab and "
                          "with an --about across that side");
     }
-    if (!setup.note.empty()) {
-        warn(setup.note);
+    if (!scan.note.empty()) {
+        warn(scan.note);
     }
-    requireOnDetector(options.faults, setup.detector);
+    requireOnDetector(options.artifacts, scan.detector);
     if (selects(options)) {
         // The selected voxels become the volume itself, so that they also hold where the CPU takes over from the GPU.
         const Selection selection = loadSelection(options, engine.volume(), warn);
-        engine = Engine(restrictedCopy(engine.volume(), selection, ignoreProgress), choice, warn);
+        engine = ComputeContext(maskedCopy(engine.volume(), selection, ignoreProgress), choice, warn);
     }
     const Volume volume = engine.volume();
-    const Request request = kind == PictureKind::Sinogram ? setup.sinogramRequest() : setup.projectionRequest();
+    const ProjectionRequest request = kind == ImageRole::Sinogram ? scan.sinogramRequest() : scan.projectionRequest();
 
-    const PictureOrder order{.kind = kind, .request = request, .side = setup.side, .faults = options.faults};
-    const Backend backend = wantsPicture ? savePicture(std::move(engine), order, options)
-                                         : saveNumbers(std::move(engine), request, options);
+    const ImageRequest imageRequest{
+        .kind = kind, .request = request, .side = scan.side, .artifacts = options.artifacts};
+    const BackendKind backend = wantsPicture ? savePicture(std::move(engine), imageRequest, options)
+                                             : saveNumbers(std::move(engine), request, options);
     if (options.json) {
         printJson({{"backend", backendName(backend)},
                    {"output", QString::fromStdString(options.output)},
@@ -136,11 +139,11 @@ void run(const Options& options, PictureKind kind) {
 } // namespace
 
 void runProject(const Options& options) {
-    run(options, PictureKind::Projection);
+    run(options, ImageRole::Projection);
 }
 
 void runSinogram(const Options& options) {
-    run(options, PictureKind::Sinogram);
+    run(options, ImageRole::Sinogram);
 }
 
 } // namespace raysum

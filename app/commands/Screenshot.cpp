@@ -1,16 +1,16 @@
 // The commands screenshot and movie, which draw with the viewer's own views.
 
-#include "ui/files/Screenshot.h"
+#include "ui/window/Screenshot.h"
 
 #include "app/Backends.h"
 #include "app/Console.h"
-#include "app/Display.h"
+#include "app/GuiApplication.h"
 #include "app/commands/Commands.h"
 #include "app/commands/Output.h"
 #include "core/Error.h"
-#include "io/writing/MovieWriter.h"
-#include "ui/files/Movie.h"
-#include "ui/picture/SaveImage.h"
+#include "io/media/MovieWriter.h"
+#include "ui/display/SaveImage.h"
+#include "ui/window/Movie.h"
 
 namespace raysum {
 namespace {
@@ -54,16 +54,16 @@ void withViews(Options options,
     widget.show();
 
     settle(session);
-    if (!session.setup().note.empty()) {
-        printWarning(warnings.emplace_back(session.setup().note));
+    if (!session.scan().note.empty()) {
+        printWarning(warnings.emplace_back(session.scan().note));
     }
     use(session, options, [&] {
         return wholeWindow ? renderWindow(*window, size, options.plain) : renderView(*view, size, options.plain);
     });
 
     if (options.json) {
-        printJson({{"backend", backendName(session.pictures().picture(PictureKind::Projection)->backend)},
-                   {"display", session.pictures().displayPath()},
+        printJson({{"backend", backendName(session.images().displayImage(ImageRole::Projection)->backend)},
+                   {"display", session.images().displayPath()},
                    {"output", QString::fromStdString(options.output)},
                    {"peak_device_bytes", static_cast<qint64>(choice.peakDeviceBytes())},
                    {"size", QJsonArray{size.width(), size.height()}},

@@ -2,14 +2,14 @@
 #include "app/Console.h"
 #include "app/commands/Commands.h"
 #include "app/commands/Output.h"
-#include "core/Formatted.h"
+#include "core/Format.h"
 #include "core/NumberText.h"
-#include "core/measure/Measurer.h"
-#include "core/measure/Region.h"
-#include "core/measure/StoredSelection.h"
+#include "core/statistics/RawValueSelection.h"
+#include "core/statistics/Region.h"
+#include "core/statistics/StatisticsCalculator.h"
 #include "io/LoadMask.h"
 #include "io/OpenSource.h"
-#include "io/writing/AtomicFile.h"
+#include "io/support/AtomicFile.h"
 
 #include <algorithm>
 
@@ -20,10 +20,11 @@ struct Report {
     Statistics figures;
     std::optional<Histogram> histogram;
     std::optional<double> rayVarianceTotal;
-    Backend backend = Backend::Cpu;
+    BackendKind backend = BackendKind::Cpu;
 };
 
-void savePoints(const std::string& path, Measurer& measurer, const Selection& selection, const Volume& volume) {
+void savePoints(const std::string& path, StatisticsCalculator& calculator, const Selection& selection,
+                const Volume& volume) {
     const Size3 size = volume.size();
     writeAtomically(path, [&](QIODevice& file) {
         const auto write = [&file](std::string_view text) { writeBytes(file, std::as_bytes(std::span(text))); };
@@ -36,21 +37,22 @@ void savePoints(const std::string& path, Measurer& measurer, const Selection& se
             write(rows);
         };
         write("x,y,z,value\n");
-        measurer.listVoxels(selection, writeRows, ignoreProgress);
+        calculator.listVoxels(selection, writeRows, ignoreProgress);
     });
 }
 
-Report measure(Measurer& measurer, const Selection& selection, const Volume& volume, const Options& options) {
-    Report report{.figures = measurer.statistics(selection, ignoreProgress), .backend = measurer.backend()};
+Report measure(StatisticsCalculator& calculator, const Selection& selection, const Volume& volume,
+               const Options& options) {
+    Report report{.figures = calculator.statistics(selection, ignoreProgress), .backend = calculator.backend()};
     if (options.histogramBins) {
         const Interval range = report.figures.range.value_or(Interval{0, 1}); // NumPy's for no values.
-        report.histogram = measurer.histogram(selection, range, *options.histogramBins, ignoreProgress);
+        report.histogram = calculator.histogram(selection, range, *options.histogramBins, ignoreProgress);
     }
     if (options.axis) {
-        report.rayVarianceTotal = rayVarianceTotal(measurer, volume, selection, *options.axis, ignoreProgress);
+        report.rayVarianceTotal = rayVarianceTotal(calculator, volume, selection, *options.axis, ignoreProgress);
     }
     if (!options.pointsOutput.empty()) {
-        savePoints(options.pointsOutput, measurer, selection, volume);
+        savePoints(options.pointsOutput, calculator, selection, volume);
     }
     return report;
 }
@@ -126,10 +128,10 @@ void runStats(const Options& options) {
     std::ranges::for_each(volume.warnings, warn);
     Selection selection = loadSelection(options, volume, warn);
     selection.box = options.box;
-    selection = withinSlab(selection, resolve(options, volume), volume.size());
+    selection = withinSlab(selection, resolveScan(options, volume), volume.size());
 
     Report report;
-    Engine(volume, choice, warn).use(ignoreProgress, [&](Projector& projector) {
+    ComputeContext(volume, choice, warn).use(ignoreProgress, [&](Projector& projector) {
         report = measure(*measurerOf(projector, volume), selection, volume, options);
         if (report.backend != projector.backend()) {
             warn("the volume does not fit in the GPU's memory, so the CPU measured it");

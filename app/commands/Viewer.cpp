@@ -1,9 +1,9 @@
 #include "app/Backends.h"
 #include "app/Console.h"
-#include "app/Display.h"
+#include "app/GuiApplication.h"
 #include "app/commands/Commands.h"
 #include "core/Error.h"
-#include "core/Formatted.h"
+#include "core/Format.h"
 
 #include "ui/lessons/LessonBar.h"
 #include "ui/window/MainWindow.h"
@@ -41,7 +41,7 @@ void handleFirstFailure(Session& session, std::exception_ptr& wrongCall) {
 
 void runViewer(const Options& options) {
     const bool exists = sourceExists(options.source.path);
-    if (!exists && options.savedView.empty()) {
+    if (!exists && options.sessionFile.empty()) {
         throw Error(formatted("{} is not a file, a folder or a command (see raysum --help)", options.source.path));
     }
     BackendChoice choice = chooseBackend(options);
@@ -78,7 +78,7 @@ void runViewer(const Options& options) {
             &session, &Session::volumeChanged, &session, [&] { session.setPlaying(true); }, Qt::SingleShotConnection);
     }
     if (!exists) {
-        QTimer::singleShot(0, &window, [&] { window.opener().openSavedView(options); });
+        QTimer::singleShot(0, &window, [&] { window.openController().openSession(options); });
     }
     QApplication::exec();
     if (wrongCall) {

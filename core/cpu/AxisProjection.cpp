@@ -1,6 +1,6 @@
 #include "core/cpu/AxisProjection.h"
 
-#include "core/cpu/Chunks.h"
+#include "core/cpu/ParallelChunks.h"
 #include "core/cpu/simd/AxisMedian.h"
 #include "core/cpu/simd/AxisRays.h"
 #include "core/projection/Reducers.h"
@@ -8,19 +8,20 @@
 
 namespace raysum {
 
-Array projectAlongAxis(const Volume& volume, const AxisRequest& request, ValueType type, const Progress& progress) {
+Array projectAlongAxis(const Volume& volume, const AxisProjectionRequest& request, ScalarType type,
+                       const Progress& progress) {
     Array result(resultShape(volume, request), type);
     const Size3 strides = volume.strides();
     const PlaneAxes plane = planeAxes(request.axis);
 
-    const Mode mode = request.reduction.mode;
+    const ProjectionMode mode = request.reduction.mode;
     const double weight = integrates(mode) ? volume.spacingMm()[request.axis] : signOf(mode);
 
     // A run is a series of evenly spaced rays. Along y, each row of the result is one.
     const std::int64_t runLength = request.axis == Axis::Y ? volume.size().x : result.count();
     // The totals of a task stay in the first-level cache. Exact ones mostly take half the room.
-    const bool fewRays = request.axis == Axis::X || mode == Mode::Median;
-    const std::int64_t manyRays = type == ValueType::Int64 ? 4096 : 2048;
+    const bool fewRays = request.axis == Axis::X || mode == ProjectionMode::Median;
+    const std::int64_t manyRays = type == ScalarType::Int64 ? 4096 : 2048;
     const std::int64_t raysPerTask = std::min<std::int64_t>(runLength, fewRays ? 256 : manyRays);
     const std::int64_t tasksPerRun = ceilDivide(runLength, raysPerTask);
 
@@ -34,7 +35,7 @@ Array projectAlongAxis(const Volume& volume, const AxisRequest& request, ValueTy
                             .stepCount = request.slab.count(),
                             .stepStride = strides[request.axis]};
         const std::int64_t first = run * runLength + block.begin;
-        if (mode == Mode::Median) {
+        if (mode == ProjectionMode::Median) {
             selectAxisMedians(volume, rays, result.as<double>().subspan(first, block.count()));
         } else {
             reduceAxisRays(volume, request.reduction, rays, weight, result, first);
@@ -42,7 +43,7 @@ Array projectAlongAxis(const Volume& volume, const AxisRequest& request, ValueTy
     };
     // What selecting costs, in additions.
     const auto samplesPerVoxel =
-        static_cast<std::int64_t>(mode == Mode::Median ? 4 * bytesPerValue(volume.voxels.type()) : 1);
+        static_cast<std::int64_t>(mode == ProjectionMode::Median ? 4 * bytesPerValue(volume.voxels.type()) : 1);
     runInChunks(result.count() / runLength * tasksPerRun,
                 static_cast<double>(raysPerTask * request.slab.count() * samplesPerVoxel), progress, runTask);
     return result;

@@ -1,12 +1,12 @@
 #include "core/cpu/CpuProjector.h"
 
-#include "core/cpu/AngleProjection.h"
+#include "core/compute/HostImage.h"
 #include "core/cpu/AxisProjection.h"
-#include "core/cpu/BeamProjection.h"
-#include "core/projection/HostResult.h"
+#include "core/cpu/ConeBeamProjection.h"
+#include "core/cpu/ParallelBeamProjection.h"
+#include "core/geometry/rays/Beams.h"
 #include "core/projection/SlabSum.h"
 #include "core/projection/Xray.h"
-#include "core/projection/rays/Beams.h"
 
 #include <tbb/blocked_range.h>
 #include <tbb/parallel_reduce.h>
@@ -40,13 +40,13 @@ class CpuProjector final : public Projector {
 public:
     explicit CpuProjector(Volume volume) : m_volume(std::move(volume)) {}
 
-    std::shared_ptr<const Result> project(const Request& request, const Progress& progress) override {
+    std::shared_ptr<const Image> project(const ProjectionRequest& request, const Progress& progress) override {
         const auto finished = [&](const auto& kind) {
             Array values = compute(kind, progress);
             finishXray(kind.reduction, values);
             return values;
         };
-        return std::make_shared<HostResult>(std::visit(finished, request));
+        return std::make_shared<HostImage>(std::visit(finished, request));
     }
 
     void readAllVoxels() override {
@@ -54,7 +54,7 @@ public:
             checksum({reinterpret_cast<const std::uint8_t*>(m_volume.voxels.bytes()), m_volume.voxels.byteCount()});
     }
 
-    [[nodiscard]] Backend backend() const override { return Backend::Cpu; }
+    [[nodiscard]] BackendKind backend() const override { return BackendKind::Cpu; }
 
     [[nodiscard]] std::string deviceName() const override {
         const int threads = tbb::this_task_arena::max_concurrency();
@@ -62,32 +62,32 @@ public:
     }
 
 private:
-    [[nodiscard]] Array compute(const AxisRequest& request, const Progress& progress) const {
+    [[nodiscard]] Array compute(const AxisProjectionRequest& request, const Progress& progress) const {
         return projectAlongAxis(m_volume, request, resultType(m_volume, request), progress);
     }
 
     [[nodiscard]] Array compute(const ViewRequest& view, const Progress& progress) const {
         const SinogramRequest oneAngle = asSinograms(m_volume.size(), view);
-        Array result(resultShape(m_volume, view), ValueType::Float32);
-        traceRays({&m_volume, sampleRule(m_volume, view.reduction), oneAngle, view.depthMm}, result, progress);
+        Array result(resultShape(m_volume, view), ScalarType::Float32);
+        traceRays({&m_volume, sampleTransformSpec(m_volume, view.reduction), oneAngle, view.depthMm}, result, progress);
         return result;
     }
 
     [[nodiscard]] Array compute(const SinogramRequest& request, const Progress& progress) const {
-        Array result(resultShape(m_volume, request), ValueType::Float32);
+        Array result(resultShape(m_volume, request), ScalarType::Float32);
         if (request.eachSlice || request.beam.kind == BeamKind::Cone) {
-            traceRays({&m_volume, sampleRule(m_volume, request.reduction), request}, result, progress);
+            traceRays({&m_volume, sampleTransformSpec(m_volume, request.reduction), request}, result, progress);
             return result;
         }
         // The slices are added once, and not at every angle.
         const auto sliceCount = static_cast<double>(request.slices.count());
         const double summing = sliceCount / (sliceCount + static_cast<double>(request.anglesDeg.size()));
-        const auto inDouble = [this](const AxisRequest& along, const Progress& part) {
-            return projectAlongAxis(m_volume, along, ValueType::Float64, part);
+        const auto inDouble = [this](const AxisProjectionRequest& along, const Progress& part) {
+            return projectAlongAxis(m_volume, along, ScalarType::Float64, part);
         };
         const Volume slice = summedSlices(m_volume, request, inDouble, partOf(progress, {0, summing}));
         const SinogramRequest ofSlice = slabSumSinogram(request);
-        traceRays({&slice, slabSumRule(m_volume, request), ofSlice}, result, partOf(progress, {summing, 1}));
+        traceRays({&slice, slabSumTransformSpec(m_volume, request), ofSlice}, result, partOf(progress, {summing, 1}));
         return result;
     }
 

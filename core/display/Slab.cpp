@@ -5,23 +5,23 @@
 
 namespace raysum {
 
-Slab slabOf(const Setup& setup, const Volume& volume) {
-    if (setup.axis) {
-        const PictureAxis along = voxelAxis(volume, *setup.axis);
+Slab slabOf(const ResolvedScan& scan, const Volume& volume) {
+    if (scan.axis) {
+        const ImageAxis along = voxelAxis(volume, *scan.axis);
         return {along,
-                {along.mmAt(static_cast<double>(setup.slab.begin) - 0.5),
-                 along.mmAt(static_cast<double>(setup.slab.end) - 0.5)}};
+                {along.mmAt(static_cast<double>(scan.slab.begin) - 0.5),
+                 along.mmAt(static_cast<double>(scan.slab.end) - 0.5)}};
     }
-    const auto [u, v] = planeAxes(setup.about);
-    const double stepMm = std::min(setup.plane.suMm, setup.plane.svMm);
-    const std::int64_t count = spanningBinCount(setup.plane, stepMm);
-    Slab slab{{count, setup.rayDirection, stepMm, static_cast<double>(count - 1) / 2,
+    const auto [u, v] = planeAxes(scan.rotationAxis);
+    const double stepMm = std::min(scan.plane.suMm, scan.plane.svMm);
+    const std::int64_t count = spanningColumnCount(scan.plane, stepMm);
+    Slab slab{{count, scan.rayDirection, stepMm, static_cast<double>(count - 1) / 2,
                volume.statedSpacingMm[u] && volume.statedSpacingMm[v]}};
-    slab.mm = setup.depthMm.value_or(slab.limitsMm());
+    slab.mm = scan.depthMm.value_or(slab.limitsMm());
     return slab;
 }
 
-IndexRange slicesIn(const PictureAxis& along, const Interval& mm) {
+IndexRange slicesIn(const ImageAxis& along, const Interval& mm) {
     const auto limit = static_cast<double>(along.count);
     const double count = std::clamp(std::round(mm.width() / along.stepMm), 1.0, limit);
     // Ties go one way for odd counts and the other way for even ones, so a slab that grows by single slices stays put.
@@ -55,8 +55,8 @@ std::pair<Vec3, Vec3> cornersMm(const Volume& volume, const Box& box) {
     return {corner(&IndexRange::begin), corner(&IndexRange::end)};
 }
 
-Vec3 sliceCentreMm(const Setup& setup, const Volume& volume) {
-    return voxelAxis(volume, setup.about).mmAt(static_cast<double>(setup.slice)) * unitVector(setup.about);
+Vec3 sliceCenterMm(const ResolvedScan& scan, const Volume& volume) {
+    return voxelAxis(volume, scan.rotationAxis).mmAt(static_cast<double>(scan.slice)) * unitVector(scan.rotationAxis);
 }
 
 std::optional<Interval> chordMm(const Volume& volume, const Vec3& throughMm, const Vec3& direction) {

@@ -1,9 +1,9 @@
 #include "core/options/OptionTable.h"
 
 #include "core/Error.h"
-#include "core/Formatted.h"
+#include "core/Format.h"
 #include "core/NumberText.h"
-#include "core/options/Codecs.h"
+#include "core/options/OptionParser.h"
 
 #include <algorithm>
 
@@ -33,11 +33,11 @@ struct Group {
     Commands commands;
 
     template <typename Field, typename T>
-    void add(const std::string& name, Field field, const Codec<T>& codec, std::string help) const {
+    void add(const std::string& name, Field field, const OptionParser<T>& parser, std::string help) const {
         const auto parse = [=](Options& options, std::string_view text) {
-            const std::optional<T> value = codec.parse(text);
+            const std::optional<T> value = parser.parse(text);
             if (!value) {
-                throw UsageError(formatted("--{} takes {}, not '{:.60}'", name, codec.expected, text));
+                throw UsageError(formatted("--{} takes {}, not '{:.60}'", name, parser.expected, text));
             }
             auto& target = std::invoke(field, options);
             target = static_cast<std::remove_cvref_t<decltype(valueIn(target))>>(*value);
@@ -45,9 +45,9 @@ struct Group {
         const auto format = [=](const Options& options) {
             const Options defaults;
             const auto& value = std::invoke(field, options);
-            return value == std::invoke(field, defaults) ? std::nullopt : std::optional(codec.format(valueIn(value)));
+            return value == std::invoke(field, defaults) ? std::nullopt : std::optional(parser.format(valueIn(value)));
         };
-        table.push_back({name, codec.placeholder, std::move(help), commands, parse, format});
+        table.push_back({name, parser.placeholder, std::move(help), commands, parse, format});
     }
 };
 
@@ -58,143 +58,146 @@ auto ofSource(T SourceOptions::* member) {
 
 void addSourceOptions(std::vector<OptionSpec>& table) {
     const Group reading{table, {Viewer, Info, Stats, Remap, Project, Sinogram, Screenshot}};
-    reading.add("frame", ofSource(&SourceOptions::frame), codec::integer("N", 0, largestIndex),
+    reading.add("frame", ofSource(&SourceOptions::frame), parser::integer("N", 0, largestIndex),
                 "Time point or channel, from 0");
-    reading.add("series", ofSource(&SourceOptions::series), codec::integer("N", 0, largestIndex),
+    reading.add("series", ofSource(&SourceOptions::series), parser::integer("N", 0, largestIndex),
                 "Series of a DICOM folder, from 0, largest first");
-    reading.add("spacing", ofSource(&SourceOptions::spacingMm), codec::spacing(),
+    reading.add("spacing", ofSource(&SourceOptions::spacingMm), parser::spacing(),
                 "Voxel size in mm, in place of the file's");
-    reading.add("dataset", ofSource(&SourceOptions::dataset), codec::text("PATH"),
+    reading.add("dataset", ofSource(&SourceOptions::dataset), parser::text("PATH"),
                 "Dataset of an HDF5 file (default: the largest)");
-    reading.add("raw", ofSource(&SourceOptions::raw), codec::rawLayout(), "Read a file that has no header");
-    reading.add("crop", ofSource(&SourceOptions::crop), codec::box(), "Read only this box of x, y and z");
-    reading.add("downsample", ofSource(&SourceOptions::downsample), codec::integer("N", 1, 4096),
+    reading.add("raw", ofSource(&SourceOptions::raw), parser::rawLayout(), "Read a file that has no header");
+    reading.add("crop", ofSource(&SourceOptions::crop), parser::box(), "Read only this box of x, y and z");
+    reading.add("downsample", ofSource(&SourceOptions::downsample), parser::integer("N", 1, 4096),
                 "Read the means of blocks of N x N x N voxels, after any crop");
-    reading.add("as-stored", ofSource(&SourceOptions::asStored), codec::flag(),
+    reading.add("as-stored", ofSource(&SourceOptions::asStored), parser::flag(),
                 "Do not resample tilted or unevenly spaced slices");
 }
 
-void addRegriddingOptions(std::vector<OptionSpec>& table) {
+void addBinningOptions(std::vector<OptionSpec>& table) {
     const Group opening{table, {Viewer, Info, Project, Sinogram, Screenshot, Stats, Movie}};
-    opening.add("grid-size", ofSource(&SourceOptions::gridSize), codec::volumeSize(),
+    opening.add("grid-size", ofSource(&SourceOptions::gridSize), parser::volumeSize(),
                 "The voxels of a point list's grid (default: it fits the points)");
-    opening.add("grid-origin", ofSource(&SourceOptions::gridOrigin), codec::position(),
+    opening.add("grid-origin", ofSource(&SourceOptions::gridOrigin), parser::position(),
                 "The middle of that grid's first voxel");
 
     const Group remap{table, {Remap}};
-    remap.add("matrix", &Options::matrix, codec::numberList("M"),
+    remap.add("matrix", &Options::matrix, parser::numberList("M"),
               "Twelve numbers, row by row; voxel (x, y, z) goes to the one nearest M (x, y, z, 1)");
-    remap.add("size", ofSource(&SourceOptions::gridSize), codec::volumeSize(), "The result's voxels, with --matrix");
+    remap.add("size", ofSource(&SourceOptions::gridSize), parser::volumeSize(), "The result's voxels, with --matrix");
 
     const Group grid{table, {Grid}};
-    grid.add("size", ofSource(&SourceOptions::gridSize), codec::volumeSize(),
+    grid.add("size", ofSource(&SourceOptions::gridSize), parser::volumeSize(),
              "The grid's voxels (default: it fits the points)");
-    grid.add("origin", ofSource(&SourceOptions::gridOrigin), codec::position(),
+    grid.add("origin", ofSource(&SourceOptions::gridOrigin), parser::position(),
              "The middle of the first voxel (default: 0 with --size, else the lowest coordinates)");
-    grid.add("spacing", ofSource(&SourceOptions::spacingMm), codec::spacing(),
+    grid.add("spacing", ofSource(&SourceOptions::spacingMm), parser::spacing(),
              "Voxel size in the units of the points (default 1)");
 
     const Group sending{table, {Viewer, Info, Project, Sinogram, Screenshot, Stats, Movie, Remap, Grid}};
-    sending.add("bin", ofSource(&SourceOptions::bin), codec::integer("N", 1, largestIndex),
+    sending.add("bin", ofSource(&SourceOptions::bin), parser::integer("N", 1, largestIndex),
                 "Make one voxel of each block of N x N x N");
     sending.add("collisions", ofSource(&SourceOptions::collisions),
-                codec::choice<Collisions>({"sum", "mean", "max", "min", "first", "last", "count"}),
+                parser::choice<Aggregation>({"sum", "mean", "max", "min", "first", "last", "count"}),
                 "What a voxel gets that several values are sent to (default sum)");
 }
 
 void addGeometryOptions(std::vector<OptionSpec>& table) {
-    const auto axis = codec::choice<Axis>({"x", "y", "z"});
+    const auto axis = parser::choice<Axis>({"x", "y", "z"});
 
     const Group projection{table, {Viewer, Project, Screenshot}};
     projection.add("axis", &Options::axis, axis, "Project along this axis");
-    projection.add("angle", &Options::angleDeg, codec::number("DEG"), "Project at this angle");
-    projection.add("from", &Options::from,
-                   codec::choice<Side>({"anterior", "posterior", "left", "right", "superior", "inferior"}),
-                   "Look from this side of the patient");
+    projection.add("angle", &Options::angleDeg, parser::number("DEG"), "Project at this angle");
+    projection.add(
+        "from", &Options::from,
+        parser::choice<AnatomicalDirection>({"anterior", "posterior", "left", "right", "superior", "inferior"}),
+        "Look from this side of the patient");
 
-    projection.add("depth", &Options::depthMm, codec::risingInterval("A:B"),
+    projection.add("depth", &Options::depthMm, parser::risingInterval("A:B"),
                    "At an angle, only the samples from depth A to B, in mm from the centre");
 
     const Group rays{table, {Viewer, Project, Sinogram, Screenshot}};
-    rays.add("about", &Options::about, axis, "The axis that the rays turn about (default z)");
-    rays.add("slab", &Options::slab, codec::indexRange(), "Only the slices from A up to, but without, B");
+    rays.add("about", &Options::rotationAxis, axis, "The axis that the rays turn about (default z)");
+    rays.add("slab", &Options::slab, parser::indexRange(), "Only the slices from A up to, but without, B");
     rays.add("mode", &Options::mode,
-             codec::choice<Mode>({"sum", "integral", "mean", "max", "min", "std", "median", "xray"}),
+             parser::choice<ProjectionMode>({"sum", "integral", "mean", "max", "min", "std", "median", "xray"}),
              "How a ray's values become one (default sum)");
-    rays.add("background", &Options::background, codec::background(),
+    rays.add("background", &Options::background, parser::background(),
              "Sums and integrals use max(value - V, 0); or none");
-    rays.add("bins", &Options::binCount, codec::integer("N", 1, mostBins),
+    rays.add("bins", &Options::columnCount, parser::integer("N", 1, mostBins),
              "Detector bins (default: enough for the whole slice)");
-    rays.add("pitch", &Options::pitchMm, codec::positive("MM"), "Bin width (default: the slice's finer spacing)");
-    rays.add("centre", &Options::centreBins, codec::number("BINS"), "How far the axis lies from the middle bin");
+    rays.add("pitch", &Options::pitchMm, parser::positive("MM"), "Bin width (default: the slice's finer spacing)");
+    rays.add("centre", &Options::centerOffset, parser::number("BINS"), "How far the axis lies from the middle bin");
 
     const Group sweep{table, {Viewer, Sinogram, Screenshot}};
-    sweep.add("slice", &Options::slice, codec::integer("K", 0, largestIndex),
+    sweep.add("slice", &Options::slice, parser::integer("K", 0, largestIndex),
               "The sinogram's slice (default: the middle one)");
-    sweep.add("sum-slices", &Options::summedSlices, codec::integer("N", 1, largestIndex),
+    sweep.add("sum-slices", &Options::summedSlices, parser::integer("N", 1, largestIndex),
               "Add up N slices around that one for the sinogram");
-    sweep.add("angles", &Options::angleCount, codec::integer("N", 1, mostAngles), "Number of angles (default 180)");
-    sweep.add("range", &Options::rangeDeg, codec::angleRange(), "The angles run from A up to B (default 0:180)");
-    sweep.add("angle-file", &Options::angleFile, codec::text("FILE"), "A file of angles in degrees, one a line");
-    sweep.add("angle-list", &Options::listedAnglesDeg, codec::numberList("A,B,..."), "The angles in degrees");
-    Group{table, {Sinogram}}.add("all", &Options::allSlices, codec::flag(), "A sinogram for every slice");
+    sweep.add("angles", &Options::angleCount, parser::integer("N", 1, mostAngles), "Number of angles (default 180)");
+    sweep.add("range", &Options::rangeDeg, parser::angleRange(), "The angles run from A up to B (default 0:180)");
+    sweep.add("angle-file", &Options::angleFile, parser::text("FILE"), "A file of angles in degrees, one a line");
+    sweep.add("angle-list", &Options::listedAnglesDeg, parser::numberList("A,B,..."), "The angles in degrees");
+    Group{table, {Sinogram}}.add("all", &Options::allSlices, parser::flag(), "A sinogram for every slice");
 }
 
 void addScannerOptions(std::vector<OptionSpec>& table) {
     const Group scanner{table, {Viewer, Project, Sinogram, Screenshot, Movie}};
-    scanner.add("units", &Options::units, codec::choice<Units>({"hu", "mu"}),
+    scanner.add("units", &Options::units, parser::choice<Units>({"hu", "mu"}),
                 "For an X-ray, the values are Hounsfield units, or attenuation per mm");
-    scanner.add("mu-water", &Options::muWaterPerMm, codec::positive("MU"),
+    scanner.add("mu-water", &Options::muWaterPerMm, parser::positive("MU"),
                 "The attenuation of water per mm (default 0.02)");
-    scanner.add("beam", &Options::beam, codec::choice<BeamKind>({"parallel", "fan", "cone"}),
+    scanner.add("beam", &Options::beam, parser::choice<BeamKind>({"parallel", "fan", "cone"}),
                 "The shape of the beam at an angle (default parallel)");
-    scanner.add("source-distance", &Options::sourceDistanceMm, codec::positive("MM"),
+    scanner.add("source-distance", &Options::sourceDistanceMm, parser::positive("MM"),
                 "From the isocentre to the source (default: 1.5 diagonals of the slice)");
-    scanner.add("detector-distance", &Options::detectorDistanceMm, codec::positive("MM"),
+    scanner.add("detector-distance", &Options::detectorDistanceMm, parser::positive("MM"),
                 "From the isocentre to the detector (default: 0.75 diagonals)");
-    scanner.add("rows", &Options::rowCount, codec::integer("N", 1, mostBins),
+    scanner.add("rows", &Options::rowCount, parser::integer("N", 1, mostBins),
                 "A cone's detector rows (default: enough for the whole volume)");
-    scanner.add("isocentre", &Options::isocentre, codec::point(),
+    scanner.add("isocentre", &Options::isocenter, parser::point(),
                 "The voxel that a fan or a cone turns about and aims at (default: the centre)");
 }
 
 void addReconstructionOptions(std::vector<OptionSpec>& table) {
-    const auto ofFaults = [](auto member) { return [=](auto& options) -> auto& { return options.faults.*member; }; };
+    const auto ofArtifacts = [](auto member) {
+        return [=](auto& options) -> auto& { return options.artifacts.*member; };
+    };
     const Group scanning{table, {Viewer, Sinogram, Screenshot, Movie}};
-    scanning.add("photons", ofFaults(&Faults::photons), codec::positive("N"),
+    scanning.add("photons", ofArtifacts(&ScanArtifacts::photons), parser::positive("N"),
                  "Add the noise of this many photons a ray to the sinogram");
-    scanning.add("seed", ofFaults(&Faults::seed), codec::integer("N", 0, std::int64_t{1} << 32U),
+    scanning.add("seed", ofArtifacts(&ScanArtifacts::seed), parser::integer("N", 0, std::int64_t{1} << 32U),
                  "Which noise (default 1)");
-    scanning.add("dead-bin", ofFaults(&Faults::deadBin), codec::integer("B", 0, mostBins - 1),
+    scanning.add("dead-bin", ofArtifacts(&ScanArtifacts::deadColumn), parser::integer("B", 0, mostBins - 1),
                  "This bin of the sinogram reads 0");
 
     Group{table, {Viewer, Screenshot, Movie, Reconstruct}}.add(
-        "filter", &Options::filter, codec::choice<Filter>({"ramp", "shepp-logan", "hann", "none"}),
+        "filter", &Options::filter, parser::choice<FilterType>({"ramp", "shepp-logan", "hann", "none"}),
         "The reconstruction's filter (default ramp)");
 
     const Group command{table, {Reconstruct}};
-    command.add("size", &Options::reconstructionSize, codec::integer("N", 1, 1 << 16),
+    command.add("size", &Options::reconstructionSize, parser::integer("N", 1, 1 << 16),
                 "The slice's side in pixels (default: its diagonal spans the detector)");
-    command.add("angles", &Options::angleCount, codec::integer("N", 1, mostAngles), "Must be the number of rows");
-    command.add("bins", &Options::binCount, codec::integer("N", 1, mostBins), "Must be the number of columns");
-    command.add("pitch", &Options::pitchMm, codec::positive("MM"), "Bin width (default: the file's, or a pixel's)");
-    command.add("spacing", ofSource(&SourceOptions::spacingMm), codec::spacing(),
+    command.add("angles", &Options::angleCount, parser::integer("N", 1, mostAngles), "Must be the number of rows");
+    command.add("bins", &Options::columnCount, parser::integer("N", 1, mostBins), "Must be the number of columns");
+    command.add("pitch", &Options::pitchMm, parser::positive("MM"), "Bin width (default: the file's, or a pixel's)");
+    command.add("spacing", ofSource(&SourceOptions::spacingMm), parser::spacing(),
                 "The result's voxel size in mm (default: the file's bin width, or 1)");
 
-    const auto parseCentre = [](Options& options, std::string_view text) {
+    const auto parseCenter = [](Options& options, std::string_view text) {
         const std::optional<double> bins = text == "auto" ? 0 : parseFiniteNumber(text);
         if (!bins) {
             throw UsageError(formatted("--centre takes a number, or auto, not '{:.60}'", text));
         }
-        options.findsCentre = text == "auto";
-        options.centreBins = *bins;
+        options.findsCenter = text == "auto";
+        options.centerOffset = *bins;
     };
-    const auto formatCentre = [](const Options& options) {
-        const std::string text = options.findsCentre ? "auto" : formatNumber(options.centreBins);
+    const auto formatCenter = [](const Options& options) {
+        const std::string text = options.findsCenter ? "auto" : formatNumber(options.centerOffset);
         return text == "0" ? std::nullopt : std::optional(text);
     };
-    table.push_back({"centre", "BINS|auto", "How far the axis lies from the middle bin", command.commands, parseCentre,
-                     formatCentre});
+    table.push_back({"centre", "BINS|auto", "How far the axis lies from the middle bin", command.commands, parseCenter,
+                     formatCenter});
 }
 
 /// A sinogram is read, and its slice is written, with the options of the command that makes sinograms.
@@ -211,17 +214,17 @@ void shareWithReconstruct(std::vector<OptionSpec>& table) {
 
 void addMeasureOptions(std::vector<OptionSpec>& table) {
     const Group selection{table, {Viewer, Project, Sinogram, Screenshot, Stats}};
-    selection.add("above", &Options::above, codec::number("T"), "Only the voxels with a value above T");
-    selection.add("below", &Options::below, codec::number("T"), "Only the voxels with a value below T");
-    selection.add("mask", &Options::maskPath, codec::text("FILE"), "Only the voxels where this volume is above 0");
+    selection.add("above", &Options::above, parser::number("T"), "Only the voxels with a value above T");
+    selection.add("below", &Options::below, parser::number("T"), "Only the voxels with a value below T");
+    selection.add("mask", &Options::maskPath, parser::text("FILE"), "Only the voxels where this volume is above 0");
 
     const Group stats{table, {Stats}};
-    stats.add("axis", &Options::axis, codec::choice<Axis>({"x", "y", "z"}),
+    stats.add("axis", &Options::axis, parser::choice<Axis>({"x", "y", "z"}),
               "Add the total variance of the rays along this axis, which --slab also cuts");
-    stats.add("box", &Options::box, codec::box(), "Only the voxels in this box of x, y and z");
-    stats.add("histogram", &Options::histogramBins, codec::integer("N", 1, 1 << 20),
+    stats.add("box", &Options::box, parser::box(), "Only the voxels in this box of x, y and z");
+    stats.add("histogram", &Options::histogramBins, parser::integer("N", 1, 1 << 20),
               "Count the values in N equal bins");
-    stats.add("points", &Options::pointsOutput, codec::text("OUT.csv"), "Write x, y, z and the value of each voxel");
+    stats.add("points", &Options::pointsOutput, parser::text("OUT.csv"), "Write x, y, z and the value of each voxel");
 
     constexpr std::array shared{"angle", "depth", "about", "slab"};
     for (OptionSpec& spec : table) {
@@ -232,86 +235,88 @@ void addMeasureOptions(std::vector<OptionSpec>& table) {
 }
 
 /// Without a `view`, the options go to the one that is being exported.
-void addLookOptions(std::vector<OptionSpec>& table, const std::string& prefix, std::optional<ViewName> view) {
+void addDisplayOptions(std::vector<OptionSpec>& table, const std::string& prefix, std::optional<ViewName> view) {
     const auto of = [view](auto member) {
-        return [=](auto& options) -> auto& { return options.look(view.value_or(options.view)).*member; };
+        return [=](auto& options) -> auto& { return options.display(view.value_or(options.view)).*member; };
     };
-    const auto ofShading = [shading = of(&Look::shading)](auto member) {
-        return [=](auto& options) -> auto& { return shading(options).*member; };
+    const auto ofColors = [colors = of(&DisplaySettings::colors)](auto member) {
+        return [=](auto& options) -> auto& { return colors(options).*member; };
     };
     const auto help = [&](const char* text) { return view ? std::string() : std::string(text); };
 
     const Group onScreen{table, {Viewer, Screenshot}};
-    const Group colours = view ? onScreen : Group{table, {Viewer, Project, Sinogram, Screenshot}};
-    colours.add(prefix + "window", of(&Look::window), codec::risingInterval("LO:HI"),
-                help("The values at the ends of the colour map (default: automatic)"));
-    colours.add(prefix + "colormap", ofShading(&Shading::colourMap),
-                codec::choice<ColourMap>({"gray", "viridis", "magma", "bone", "diverging"}), help("The colour map"));
-    colours.add(prefix + "invert", ofShading(&Shading::inverted), codec::flag(), help("Reverse the colour map"));
-    colours.add(prefix + "gamma", ofShading(&Shading::gamma), codec::positive("G"),
-                help("Below 1 brightens the dark values"));
-    colours.add(prefix + "log", ofShading(&Shading::logarithmic), codec::flag(),
-                help("Spread the colours over three decades of the window"));
-    onScreen.add(prefix + "nearest", of(&Look::nearest), codec::flag(), help("Show pixels as squares"));
-    onScreen.add(prefix + "lock", of(&Look::locked), codec::flag(), help("Keep the window when the mode changes"));
-    onScreen.add(prefix + "line", of(&Look::line), codec::segment(), help("Plot the values along this line"));
-    onScreen.add(prefix + "zoom", of(&Look::zoom), codec::zoom(),
+    const Group colors = view ? onScreen : Group{table, {Viewer, Project, Sinogram, Screenshot}};
+    colors.add(prefix + "window", of(&DisplaySettings::window), parser::risingInterval("LO:HI"),
+               help("The values at the ends of the colour map (default: automatic)"));
+    colors.add(prefix + "colormap", ofColors(&ColorMapping::colorMap),
+               parser::choice<ColorMap>({"gray", "viridis", "magma", "bone", "diverging"}), help("The colour map"));
+    colors.add(prefix + "invert", ofColors(&ColorMapping::inverted), parser::flag(), help("Reverse the colour map"));
+    colors.add(prefix + "gamma", ofColors(&ColorMapping::gamma), parser::positive("G"),
+               help("Below 1 brightens the dark values"));
+    colors.add(prefix + "log", ofColors(&ColorMapping::logarithmic), parser::flag(),
+               help("Spread the colours over three decades of the window"));
+    onScreen.add(prefix + "nearest", of(&DisplaySettings::nearest), parser::flag(), help("Show pixels as squares"));
+    onScreen.add(prefix + "lock", of(&DisplaySettings::locked), parser::flag(),
+                 help("Keep the window when the mode changes"));
+    onScreen.add(prefix + "line", of(&DisplaySettings::line), parser::segment(),
+                 help("Plot the values along this line"));
+    onScreen.add(prefix + "zoom", of(&DisplaySettings::zoom), parser::zoom(),
                  help("Magnify by F about a point, in fractions of the picture"));
 }
 
 void addDisplayOptions(std::vector<OptionSpec>& table) {
     const std::vector<std::string> viewNames{"projection", "sinogram", "slice", "volume", "window", "reconstruction"};
     const Group screenshot{table, {Screenshot}};
-    screenshot.add("view", &Options::view, codec::choice<ViewName>(viewNames), "What to draw (default window)");
-    screenshot.add("size", &Options::size, codec::pixelSize(), "The picture's size in pixels");
-    screenshot.add("plain", &Options::plain, codec::flag(), "The image alone, with no annotation");
+    screenshot.add("view", &Options::view, parser::choice<ViewName>(viewNames), "What to draw (default window)");
+    screenshot.add("size", &Options::size, parser::pixelSize(), "The picture's size in pixels");
+    screenshot.add("plain", &Options::plain, parser::flag(), "The image alone, with no annotation");
 
-    addLookOptions(table, "", std::nullopt);
-    addLookOptions(table, "slice-", ViewName::Slice);
-    addLookOptions(table, "sinogram-", ViewName::Sinogram);
-    addLookOptions(table, "reconstruction-", ViewName::Reconstruction);
+    addDisplayOptions(table, "", std::nullopt);
+    addDisplayOptions(table, "slice-", ViewName::Slice);
+    addDisplayOptions(table, "sinogram-", ViewName::Sinogram);
+    addDisplayOptions(table, "reconstruction-", ViewName::Reconstruction);
 
     const Group onScreen{table, {Viewer, Screenshot}};
-    onScreen.add("point", &Options::point, codec::point(), "Mark this voxel in every view");
-    onScreen.add("box", &Options::box, codec::box(), "Draw this box");
-    onScreen.add("tint-only", &Options::tintOnly, codec::flag(), "Mark the selection, but project everything");
-    onScreen.add("region", &Options::region, codec::choice<Region>({"volume", "slab", "box"}),
+    onScreen.add("point", &Options::point, parser::point(), "Mark this voxel in every view");
+    onScreen.add("box", &Options::box, parser::box(), "Draw this box");
+    onScreen.add("tint-only", &Options::tintOnly, parser::flag(), "Mark the selection, but project everything");
+    onScreen.add("region", &Options::region, parser::choice<Region>({"volume", "slab", "box"}),
                  "Where the Measure page counts");
-    onScreen.add("ray", &Options::rayMm, codec::number("MM"), "Mark the ray at this detector position");
-    onScreen.add("maximise", &Options::maximised, codec::choice<ViewName>(viewNames), "Give one view all the room");
-    onScreen.add("preset", &Options::preset, codec::choice<VolumePreset>({"bone", "soft-tissue", "general"}),
+    onScreen.add("ray", &Options::rayMm, parser::number("MM"), "Mark the ray at this detector position");
+    onScreen.add("maximise", &Options::maximized, parser::choice<ViewName>(viewNames), "Give one view all the room");
+    onScreen.add("preset", &Options::preset, parser::choice<VolumePreset>({"bone", "soft-tissue", "general"}),
                  "What the 3D view shows");
-    onScreen.add("camera", &Options::camera, codec::camera(), "The 3D view's azimuth, elevation and zoom");
-    onScreen.add("theme", &Options::theme, codec::choice<Theme>({"dark", "light"}), "The window's colours");
+    onScreen.add("camera", &Options::camera, parser::camera(), "The 3D view's azimuth, elevation and zoom");
+    onScreen.add("theme", &Options::theme, parser::choice<Theme>({"dark", "light"}), "The window's colours");
 }
 
 void addTeachingOptions(std::vector<OptionSpec>& table) {
     const Group onScreen{table, {Viewer, Screenshot}};
-    onScreen.add("reconstruct", &Options::reconstructs, codec::flag(), "Show the reconstruction beside the slice");
-    onScreen.add("difference", &Options::showsDifference, codec::flag(), "Show its difference from the true slice");
-    onScreen.add("build-up", &Options::buildsUp, codec::flag(), "Reconstruct from the angles up to the current one");
+    onScreen.add("reconstruct", &Options::reconstructs, parser::flag(), "Show the reconstruction beside the slice");
+    onScreen.add("difference", &Options::showsDifference, parser::flag(), "Show its difference from the true slice");
+    onScreen.add("build-up", &Options::buildsUp, parser::flag(), "Reconstruct from the angles up to the current one");
 
     const Group viewer{table, {Viewer}};
-    viewer.add("duration", &Options::sweepSeconds, codec::positive("SECONDS"), "How long a sweep plays (default 6)");
-    viewer.add("present", &Options::presenting, codec::flag(), "Full screen, with large labels and a looping sweep");
-    viewer.add("demo", &Options::demo, codec::flag(), "Present the lessons, one after another");
-    Group{table, {Movie}}.add("fps", &Options::framesPerSecond, codec::positive("N"), "Frames a second (default 30)");
+    viewer.add("duration", &Options::sweepSeconds, parser::positive("SECONDS"), "How long a sweep plays (default 6)");
+    viewer.add("present", &Options::presenting, parser::flag(), "Full screen, with large labels and a looping sweep");
+    viewer.add("demo", &Options::demo, parser::flag(), "Present the lessons, one after another");
+    Group{table, {Movie}}.add("fps", &Options::framesPerSecond, parser::positive("N"), "Frames a second (default 30)");
 }
 
 void addRunOptions(std::vector<OptionSpec>& table) {
     const Group bench{table, {Bench}};
-    bench.add("only", &Options::benchOnly, codec::text("NAME"), "Only the workloads whose names start with this");
-    bench.add("size", &Options::benchSize, codec::volumeSize(), "Another size for the workloads' volumes");
+    bench.add("only", &Options::benchOnly, parser::text("NAME"), "Only the workloads whose names start with this");
+    bench.add("size", &Options::benchSize, parser::volumeSize(), "Another size for the workloads' volumes");
 
     Group{table, {Viewer, Info, Stats, Project, Sinogram, Remap, Grid, Screenshot, Bench}}.add(
-        "backend", &Options::backend, codec::choice<Backend>({"auto", "cuda", "cpu"}),
+        "backend", &Options::backend, parser::choice<BackendKind>({"auto", "cuda", "cpu"}),
         "Where to compute; cuda never falls back to the CPU");
     Group{table, {Viewer, Stats, Project, Sinogram, Remap, Grid, Screenshot, Bench}}.add(
-        "device-memory", &Options::deviceMemoryMib, codec::integer("MIB", 1, largestIndex),
+        "device-memory", &Options::deviceMemoryMib, parser::integer("MIB", 1, largestIndex),
         "The most GPU memory to use; a larger volume is streamed");
     Group{table, {Info, Stats, Project, Sinogram, Remap, Grid, Screenshot, Bench, Doctor}}.add(
-        "json", &Options::json, codec::flag(), "Print one JSON object");
-    Group{table, {Project, Sinogram, Remap, Grid, Screenshot}}.add("output", &Options::output, codec::text("OUT"),
+        "json", &Options::json, parser::flag(), "Print one JSON object");
+    Group{table, {Project, Sinogram, Remap, Grid, Screenshot}}.add("output", &Options::output, parser::text("OUT"),
                                                                    "The file to write; its extension picks the format");
 }
 
@@ -341,7 +346,7 @@ const std::vector<OptionSpec>& optionTable() {
     static const std::vector<OptionSpec> table = [] {
         std::vector<OptionSpec> specs;
         addSourceOptions(specs);
-        addRegriddingOptions(specs);
+        addBinningOptions(specs);
         addGeometryOptions(specs);
         addScannerOptions(specs);
         addReconstructionOptions(specs);

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/display/Look.h"
+#include "core/display/DisplaySettings.h"
+#include "core/image/PatientOrientation.h"
 #include "core/options/SourceOptions.h"
 #include "core/projection/Projector.h"
-#include "core/reconstruction/Settings.h"
-#include "core/volume/Anatomy.h"
+#include "core/reconstruction/FilterType.h"
 
 namespace raysum {
 
@@ -26,7 +26,7 @@ enum class Command : std::uint8_t {
 enum class ViewName : std::uint8_t { Projection, Sinogram, Slice, Volume, Window, Reconstruction };
 
 /// The views that show one result each.
-inline constexpr std::array pictureViews{ViewName::Projection, ViewName::Slice, ViewName::Sinogram};
+inline constexpr std::array imageViews{ViewName::Projection, ViewName::Slice, ViewName::Sinogram};
 
 /// The part of the volume that the window measures.
 enum class Region : std::uint8_t { Volume, Slab, Box };
@@ -54,18 +54,18 @@ struct PixelSize {
 /// Everything that a command line can say, and also the whole state of the window. What is unset depends on the volume.
 struct Options {
     SourceOptions source;
-    std::string savedView; ///< The file that these options came from, if any.
-    Backend backend = Backend::Auto;
+    std::string sessionFile; ///< The file that these options came from, if any.
+    BackendKind backend = BackendKind::Auto;
     std::optional<std::int64_t> deviceMemoryMib;
 
     // The projection looks from a side, or else along an axis, or else at the angle.
-    std::optional<Side> from;
+    std::optional<AnatomicalDirection> from;
     std::optional<Axis> axis;
     std::optional<double> angleDeg;
-    std::optional<Axis> about;
+    std::optional<Axis> rotationAxis;
     std::optional<IndexRange> slab;
     std::optional<Interval> depthMm;
-    Mode mode = Mode::Sum;
+    ProjectionMode mode = ProjectionMode::Sum;
     std::optional<Background> background;
 
     std::optional<std::int64_t> slice;
@@ -75,9 +75,9 @@ struct Options {
     Interval rangeDeg{0, 180};
     std::string angleFile;
     std::vector<double> listedAnglesDeg;
-    std::optional<std::int64_t> binCount;
+    std::optional<std::int64_t> columnCount;
     std::optional<double> pitchMm;
-    double centreBins = 0;
+    double centerOffset = 0;
 
     std::optional<double> above;
     std::optional<double> below;
@@ -94,27 +94,27 @@ struct Options {
     std::optional<double> sourceDistanceMm;
     std::optional<double> detectorDistanceMm;
     std::optional<std::int64_t> rowCount;
-    std::optional<Vec3> isocentre; ///< In voxel indices.
-    Faults faults;
+    std::optional<Vec3> isocenter; ///< In voxel indices.
+    ScanArtifacts artifacts;
     bool reconstructs = false; ///< Whether the window has that view.
     bool showsDifference = false;
     bool buildsUp = false; ///< The reconstruction stops at the current angle, also while the sweep is paused.
-    Filter filter = Filter::Ramp;
-    bool findsCentre = false;
+    FilterType filter = FilterType::Ramp;
+    bool findsCenter = false;
     std::optional<std::int64_t> reconstructionSize;
 
     std::optional<Vec3> point;   ///< The marked one, in voxel indices.
     std::optional<Box> box;      ///< The one drawn in the slice.
     std::optional<double> rayMm; ///< The detector position of the marked ray.
 
-    Look projectionLook;
-    Look sinogramLook;
-    Look sliceLook;
-    Look reconstructionLook;
+    DisplaySettings projectionDisplay;
+    DisplaySettings sinogramDisplay;
+    DisplaySettings sliceDisplay;
+    DisplaySettings reconstructionDisplay;
     std::optional<VolumePreset> preset;
     Camera camera;
     Theme theme = Theme::Dark;
-    std::optional<ViewName> maximised;
+    std::optional<ViewName> maximized;
 
     ViewName view = ViewName::Window;
     std::optional<PixelSize> size;
@@ -129,20 +129,20 @@ struct Options {
     std::optional<Size3> benchSize;
 
     /// The 3D view's detector, and the window as a whole, go by the projection's look.
-    [[nodiscard]] Look& look(ViewName name) { return this->*lookMember(name); }
-    [[nodiscard]] const Look& look(ViewName name) const { return this->*lookMember(name); }
+    [[nodiscard]] DisplaySettings& display(ViewName name) { return this->*displayMember(name); }
+    [[nodiscard]] const DisplaySettings& display(ViewName name) const { return this->*displayMember(name); }
 
     bool operator==(const Options&) const = default;
 
 private:
-    static Look Options::* lookMember(ViewName name) {
+    static DisplaySettings Options::* displayMember(ViewName name) {
         if (name == ViewName::Reconstruction) {
-            return &Options::reconstructionLook;
+            return &Options::reconstructionDisplay;
         }
         if (name == ViewName::Slice) {
-            return &Options::sliceLook;
+            return &Options::sliceDisplay;
         }
-        return name == ViewName::Sinogram ? &Options::sinogramLook : &Options::projectionLook;
+        return name == ViewName::Sinogram ? &Options::sinogramDisplay : &Options::projectionDisplay;
     }
 };
 

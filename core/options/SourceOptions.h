@@ -1,7 +1,8 @@
 #pragma once
 
-#include "core/volume/Space.h"
-#include "core/volume/ValueType.h"
+#include "core/image/Box.h"
+#include "core/image/ScalarType.h"
+#include "core/image/Vec3.h"
 
 #include <optional>
 #include <string>
@@ -11,7 +12,7 @@ namespace raysum {
 /// How a file without a header holds its voxels.
 struct RawLayout {
     Size3 size;
-    ValueType type = ValueType::UInt8;
+    ScalarType type = ScalarType::UInt8;
     std::int64_t offsetBytes = 0;
     bool bigEndian = false;
 
@@ -19,7 +20,7 @@ struct RawLayout {
 };
 
 /// What a voxel gets that several values are sent to.
-enum class Collisions : std::uint8_t { Sum, Mean, Max, Min, First, Last, Count };
+enum class Aggregation : std::uint8_t { Sum, Mean, Max, Min, First, Last, Count };
 
 /// What to open, and how to read it.
 struct SourceOptions {
@@ -38,7 +39,7 @@ struct SourceOptions {
     std::optional<Vec3> gridOrigin;
 
     int bin = 1; ///< Applied last.
-    Collisions collisions = Collisions::Sum;
+    Aggregation collisions = Aggregation::Sum;
 
     bool operator==(const SourceOptions&) const = default;
 };

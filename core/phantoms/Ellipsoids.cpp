@@ -1,6 +1,6 @@
 #include "core/phantoms/Ellipsoids.h"
 
-#include "core/projection/rays/Rays.h"
+#include "core/geometry/rays/Rays.h"
 
 #include <tbb/parallel_for.h>
 
@@ -71,7 +71,7 @@ void fillRow(const std::vector<Ellipsoid>& shapes, std::int64_t y, std::int64_t 
 }
 
 Array sumOf(const std::vector<Ellipsoid>& shapes, std::int64_t size, const Progress& progress) {
-    Array array({size, size, size}, ValueType::Float32);
+    Array array({size, size, size}, ScalarType::Float32);
     const std::span voxels = array.as<float>();
     for (std::int64_t z = 0; z < size; ++z) {
         progress(static_cast<double>(z) / static_cast<double>(size));

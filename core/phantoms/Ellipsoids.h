@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/volume/Array.h"
-#include "core/work/Progress.h"
+#include "core/compute/Progress.h"
+#include "core/image/Array.h"
 
 namespace raysum::phantom {
 

@@ -1,7 +1,7 @@
 #include "core/phantoms/Phantoms.h"
 
 #include "core/Error.h"
-#include "core/Formatted.h"
+#include "core/Format.h"
 #include "core/phantoms/Ellipsoids.h"
 #include "core/phantoms/head/Head.h"
 
@@ -16,25 +16,25 @@ constexpr std::int64_t defaultSize = 256;
 constexpr std::int64_t leastSize = 8;
 constexpr std::int64_t greatestSize = 4096;
 
-struct Recipe {
+struct PhantomEntry {
     PhantomInfo info;
     Array (*makeVoxels)(std::int64_t size, const Progress& progress);
     bool isPatient = false;
 };
 
-constexpr std::array recipes{
-    Recipe{{"head", "Head"}, phantom::head, true},
-    Recipe{{"shepp-logan", "Shepp-Logan"}, phantom::sheppLogan},
-    Recipe{{"bead", "Bead"}, phantom::bead},
+constexpr std::array entries{
+    PhantomEntry{{"head", "Head"}, phantom::head, true},
+    PhantomEntry{{"shepp-logan", "Shepp-Logan"}, phantom::sheppLogan},
+    PhantomEntry{{"bead", "Bead"}, phantom::bead},
 };
 
-const Recipe& findRecipe(std::string_view source, std::string_view name) {
+const PhantomEntry& findRecipe(std::string_view source, std::string_view name) {
     std::string known;
-    for (const Recipe& recipe : recipes) {
-        if (recipe.info.name == name) {
-            return recipe;
+    for (const PhantomEntry& entry : entries) {
+        if (entry.info.name == name) {
+            return entry;
         }
-        known += formatted("{}{}", known.empty() ? "" : ", ", recipe.info.name);
+        known += formatted("{}{}", known.empty() ? "" : ", ", entry.info.name);
     }
     throw UsageError(formatted("{}: no such phantom; the phantoms are {}", source, known));
 }
@@ -53,8 +53,8 @@ std::int64_t parseSize(std::string_view source, std::string_view text) {
 } // namespace
 
 std::vector<PhantomInfo> phantoms() {
-    std::vector<PhantomInfo> infos(recipes.size());
-    std::ranges::transform(recipes, infos.begin(), &Recipe::info);
+    std::vector<PhantomInfo> infos(entries.size());
+    std::ranges::transform(entries, infos.begin(), &PhantomEntry::info);
     return infos;
 }
 
@@ -65,15 +65,15 @@ bool isPhantom(std::string_view source) {
 Volume makePhantom(std::string_view source, const Progress& progress) {
     const std::string_view rest = isPhantom(source) ? source.substr(prefix.size()) : std::string_view();
     const std::size_t colon = rest.find(':');
-    const Recipe& recipe = findRecipe(source, rest.substr(0, colon));
+    const PhantomEntry& entry = findRecipe(source, rest.substr(0, colon));
     const std::int64_t size = colon == std::string_view::npos ? defaultSize : parseSize(source, rest.substr(colon + 1));
-    const double voxelMm = recipe.isPatient ? phantom::headFieldMm / static_cast<double>(size) : 1;
+    const double voxelMm = entry.isPatient ? phantom::headFieldMm / static_cast<double>(size) : 1;
 
     Volume volume;
-    volume.voxels = recipe.makeVoxels(size, progress);
+    volume.voxels = entry.makeVoxels(size, progress);
     volume.statedSpacingMm = {voxelMm, voxelMm, voxelMm};
     volume.name = source;
-    if (recipe.isPatient) {
+    if (entry.isPatient) {
         volume.hounsfield = true;
         volume.orientation = {unitVector(Axis::X), unitVector(Axis::Y), unitVector(Axis::Z)};
     }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/volume/Volume.h"
-#include "core/work/Progress.h"
+#include "core/compute/Progress.h"
+#include "core/image/Volume.h"
 
 namespace raysum {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/HostDevice.h"
-#include "core/projection/Request.h"
+#include "core/projection/ProjectionRequest.h"
 
 #include <cmath>
 #include <concepts>
@@ -11,10 +11,10 @@ namespace raysum {
 
 /// What stands for a voxel or a sample that is left out, and for a ray without a value.
 template <typename Number>
-inline constexpr Number hole = std::numeric_limits<Number>::quiet_NaN();
+inline constexpr Number missingValue = std::numeric_limits<Number>::quiet_NaN();
 
 template <typename Number>
-RAYSUM_HOST_DEVICE bool isHole([[maybe_unused]] Number value) {
+RAYSUM_HOST_DEVICE bool isMissing([[maybe_unused]] Number value) {
     if constexpr (std::is_floating_point_v<Number>) {
         return std::isnan(value);
     } else {
@@ -25,21 +25,21 @@ RAYSUM_HOST_DEVICE bool isHole([[maybe_unused]] Number value) {
 /// Turns the values along a ray into one. It starts empty, and takes in values or another part of the same ray.
 /// Traversals are templates over it, so a mode adds a reducer and no traversal.
 /// - `Run` takes a short run of float samples, to be merged afterwards.
-/// - With `skipsHoles` a value may be a hole. Otherwise 0 stands for what is left out.
+/// - With `skipsMissing` a value may be a hole. Otherwise 0 stands for what is left out.
 /// - The result is multiplied by a weight.
 template <typename R>
 concept Reducer = std::is_trivially_copyable_v<R> && requires(R reducer, R::Run run) {
     reducer.add(0);
     reducer.merge(reducer);
     run.add(0.0F);
-    { R::skipsHoles } -> std::convertible_to<bool>;
+    { R::skipsMissing } -> std::convertible_to<bool>;
     reducer.result(1.0);
 };
 
 template <typename Number>
 struct Sum {
     using Run = Sum<float>;
-    static constexpr bool skipsHoles = false;
+    static constexpr bool skipsMissing = false;
 
     Number total = 0;
 
@@ -63,13 +63,13 @@ struct Sum {
 template <typename Number>
 struct Mean {
     using Run = Mean<float>;
-    static constexpr bool skipsHoles = true;
+    static constexpr bool skipsMissing = true;
 
     Number total = 0;
     Number count = 0;
 
     RAYSUM_HOST_DEVICE void add(Number value) {
-        if (!isHole(value)) {
+        if (!isMissing(value)) {
             total += value;
             count += 1;
         }
@@ -82,7 +82,7 @@ struct Mean {
     }
 
     [[nodiscard]] RAYSUM_HOST_DEVICE double result(double weight) const {
-        return count > 0 ? static_cast<double>(total) / static_cast<double>(count) * weight : hole<double>;
+        return count > 0 ? static_cast<double>(total) / static_cast<double>(count) * weight : missingValue<double>;
     }
 };
 
@@ -90,7 +90,7 @@ struct Mean {
 template <typename Number>
 struct Max {
     using Run = Max<float>;
-    static constexpr bool skipsHoles = true;
+    static constexpr bool skipsMissing = true;
     static constexpr Number none =
         std::is_integral_v<Number> ? std::numeric_limits<Number>::lowest() : -std::numeric_limits<Number>::infinity();
 
@@ -105,14 +105,14 @@ struct Max {
 
     /// Adding 0 turns -0 into 0.
     [[nodiscard]] RAYSUM_HOST_DEVICE double result(double weight) const {
-        return largest > none ? largest * weight + 0.0 : hole<double>;
+        return largest > none ? largest * weight + 0.0 : missingValue<double>;
     }
 };
 
 /// The standard deviation. Its sums are of distances from the ray's first value, so a large mean costs no digits.
-struct Spread {
-    using Run = Spread;
-    static constexpr bool skipsHoles = true;
+struct StdDev {
+    using Run = StdDev;
+    static constexpr bool skipsMissing = true;
 
     double first = 0;
     double count = 0;
@@ -120,7 +120,7 @@ struct Spread {
     double squares = 0;
 
     RAYSUM_HOST_DEVICE void add(double value) {
-        if (!isHole(value)) {
+        if (!isMissing(value)) {
             first = count > 0 ? first : value;
             count += 1;
             distances += value - first;
@@ -128,7 +128,7 @@ struct Spread {
         }
     }
 
-    RAYSUM_HOST_DEVICE void merge(const Spread& part) {
+    RAYSUM_HOST_DEVICE void merge(const StdDev& part) {
         if (part.count > 0) {
             first = count > 0 ? first : part.first;
             const double shift = part.first - first;
@@ -140,31 +140,31 @@ struct Spread {
 
     [[nodiscard]] RAYSUM_HOST_DEVICE double result(double weight) const {
         const double aboutMean = squares - distances * (distances / count);
-        return count > 1 ? std::sqrt((aboutMean < 0 ? 0 : aboutMean) / (count - 1)) * weight : hole<double>;
+        return count > 1 ? std::sqrt((aboutMean < 0 ? 0 : aboutMean) / (count - 1)) * weight : missingValue<double>;
     }
 };
 
 /// What a mode's values are multiplied by before they are reduced, and its result afterwards.
-constexpr double signOf(Mode mode) {
-    return mode == Mode::Min ? -1 : 1;
+constexpr double signOf(ProjectionMode mode) {
+    return mode == ProjectionMode::Min ? -1 : 1;
 }
 
 /// Calls `visitor` with the empty reducer of a mode, in double precision. The median has none.
 template <typename Visitor>
-void visitReducer(Mode mode, const Visitor& visitor) {
+void visitReducer(ProjectionMode mode, const Visitor& visitor) {
     switch (mode) {
-    case Mode::Sum:
-    case Mode::Integral:
-    case Mode::Xray:
+    case ProjectionMode::Sum:
+    case ProjectionMode::Integral:
+    case ProjectionMode::Xray:
         return visitor(Sum<double>{});
-    case Mode::Mean:
+    case ProjectionMode::Mean:
         return visitor(Mean<double>{});
-    case Mode::Max:
-    case Mode::Min:
+    case ProjectionMode::Max:
+    case ProjectionMode::Min:
         return visitor(Max<double>{});
-    case Mode::Std:
-        return visitor(Spread{});
-    case Mode::Median:
+    case ProjectionMode::Std:
+        return visitor(StdDev{});
+    case ProjectionMode::Median:
         break;
     }
     throw std::logic_error("the mode has no reducer");

@@ -14,10 +14,10 @@ void transmit(std::span<Real> values, double muPerMm) {
 } // namespace
 
 void finishXray(const Reduction& reduction, Array& values) {
-    if (reduction.mode != Mode::Xray) {
+    if (reduction.mode != ProjectionMode::Xray) {
         return;
     }
-    if (values.type() == ValueType::Float32) {
+    if (values.type() == ScalarType::Float32) {
         transmit(values.as<float>(), reduction.muPerMm);
     } else {
         transmit(values.as<double>(), reduction.muPerMm);

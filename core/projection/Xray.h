@@ -1,15 +1,15 @@
 #pragma once
 
 #include "core/HostDevice.h"
-#include "core/projection/Request.h"
+#include "core/projection/ProjectionRequest.h"
 
 #include <cmath>
 
 namespace raysum {
 
 /// Whether a mode adds up value * mm. An X-ray does, and takes the transmission() of whole rays last of all.
-constexpr bool integrates(Mode mode) {
-    return mode == Mode::Integral || mode == Mode::Xray;
+constexpr bool integrates(ProjectionMode mode) {
+    return mode == ProjectionMode::Integral || mode == ProjectionMode::Xray;
 }
 
 /// The law of Beer and Lambert.

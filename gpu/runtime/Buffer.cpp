@@ -1,7 +1,7 @@
 #include "gpu/runtime/Buffer.h"
 
 #include "core/Error.h"
-#include "core/Formatted.h"
+#include "core/Format.h"
 #include "gpu/runtime/Check.h"
 
 #include <algorithm>
@@ -11,8 +11,8 @@
 namespace raysum::gpu {
 namespace {
 
-std::string shortageMessage(Memory memory, std::size_t byteCount, std::string_view purpose) {
-    if (memory == Memory::Host) {
+std::string shortageMessage(MemorySpace memory, std::size_t byteCount, std::string_view purpose) {
+    if (memory == MemorySpace::Host) {
         return formatted("The system refused {} MiB of pinned memory for {}. Close other programs, or use "
                          "--backend cpu.",
                          mebibytes(byteCount), purpose);
@@ -25,12 +25,12 @@ std::string shortageMessage(Memory memory, std::size_t byteCount, std::string_vi
                      purpose, mebibytes(byteCount), mebibytes(free), mebibytes(total));
 }
 
-std::byte* allocate(Memory memory, std::size_t byteCount, std::string_view purpose, Budget& budget) {
-    const std::size_t counted = memory == Memory::Device ? byteCount : 0;
+std::byte* allocate(MemorySpace memory, std::size_t byteCount, std::string_view purpose, MemoryBudget& budget) {
+    const std::size_t counted = memory == MemorySpace::Device ? byteCount : 0;
     budget.take(counted, purpose);
     void* bytes = nullptr;
     const cudaError_t status =
-        memory == Memory::Device ? cudaMalloc(&bytes, byteCount) : cudaMallocHost(&bytes, byteCount);
+        memory == MemorySpace::Device ? cudaMalloc(&bytes, byteCount) : cudaMallocHost(&bytes, byteCount);
     if (status != cudaSuccess) {
         budget.giveBack(counted);
     }
@@ -45,12 +45,13 @@ std::byte* allocate(Memory memory, std::size_t byteCount, std::string_view purpo
 
 } // namespace
 
-Buffer::Buffer(Memory memory, std::size_t byteCount, std::string_view purpose, const std::shared_ptr<Budget>& budget)
+Buffer::Buffer(MemorySpace memory, std::size_t byteCount, std::string_view purpose,
+               const std::shared_ptr<MemoryBudget>& budget)
     : m_bytes(allocate(memory, byteCount, purpose, *budget), Release{memory, byteCount, budget}) {}
 
 void Buffer::Release::operator()(std::byte* bytes) const noexcept {
-    ignoreFailure(memory == Memory::Device ? cudaFree(bytes) : cudaFreeHost(bytes));
-    budget->giveBack(memory == Memory::Device ? byteCount : 0);
+    ignoreFailure(memory == MemorySpace::Device ? cudaFree(bytes) : cudaFreeHost(bytes));
+    budget->giveBack(memory == MemorySpace::Device ? byteCount : 0);
 }
 
 std::size_t byteCountOf(const Shape& shape, std::size_t bytesPerElement) {

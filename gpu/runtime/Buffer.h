@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/projection/Result.h"
-#include "gpu/runtime/Budget.h"
+#include "core/compute/Image.h"
+#include "gpu/runtime/MemoryBudget.h"
 
 namespace raysum::gpu {
 
@@ -9,16 +9,17 @@ namespace raysum::gpu {
 class Buffer {
 public:
     /// Throws OutOfDeviceMemory, whose message names `purpose`, such as "the volume".
-    Buffer(Memory memory, std::size_t byteCount, std::string_view purpose, const std::shared_ptr<Budget>& budget);
+    Buffer(MemorySpace memory, std::size_t byteCount, std::string_view purpose,
+           const std::shared_ptr<MemoryBudget>& budget);
 
     [[nodiscard]] std::byte* bytes() const { return m_bytes.get(); }
     [[nodiscard]] std::size_t byteCount() const { return m_bytes.get_deleter().byteCount; }
 
 private:
     struct Release {
-        Memory memory;
+        MemorySpace memory;
         std::size_t byteCount;
-        std::shared_ptr<Budget> budget;
+        std::shared_ptr<MemoryBudget> budget;
 
         void operator()(std::byte* bytes) const noexcept;
     };

@@ -24,7 +24,7 @@ using Buffers = std::list<Buffer>;
 } // namespace
 
 /// The idle buffers, the last one used first.
-class BufferPool::Shelf {
+class BufferPool::FreeList {
 public:
     /// One buffer of that size, or none.
     Buffers take(std::size_t byteCount) {
@@ -56,17 +56,17 @@ private:
     Buffers m_idle;
 };
 
-BufferPool::BufferPool(Memory memory, std::shared_ptr<Budget> budget)
-    : m_memory(memory), m_budget(std::move(budget)), m_shelf(std::make_shared<Shelf>()) {}
+BufferPool::BufferPool(MemorySpace memory, std::shared_ptr<MemoryBudget> budget)
+    : m_memory(memory), m_budget(std::move(budget)), m_freeList(std::make_shared<FreeList>()) {}
 
-std::shared_ptr<std::byte> BufferPool::lendBytes(std::size_t byteCount, std::string_view purpose) const {
+std::shared_ptr<std::byte> BufferPool::acquireBytes(std::size_t byteCount, std::string_view purpose) const {
     const std::size_t size = roundedSize(byteCount);
-    Buffers lent = m_shelf->take(size);
+    Buffers lent = m_freeList->take(size);
     if (lent.empty()) {
-        lent = m_shelf->take(byteCount); // Made when memory was short.
+        lent = m_freeList->take(byteCount); // Made when memory was short.
     }
     if (lent.empty()) {
-        m_shelf->shrinkTo(maxIdleBytes);
+        m_freeList->shrinkTo(maxIdleBytes);
         try {
             lent.emplace_back(m_memory, size, purpose, m_budget);
         } catch (const OutOfDeviceMemory&) {
@@ -75,11 +75,11 @@ std::shared_ptr<std::byte> BufferPool::lendBytes(std::size_t byteCount, std::str
         }
     }
     std::byte* bytes = lent.front().bytes();
-    return {bytes, [shelf = m_shelf, lent = std::move(lent)](std::byte*) mutable { shelf->putBack(lent); }};
+    return {bytes, [freeList = m_freeList, lent = std::move(lent)](std::byte*) mutable { freeList->putBack(lent); }};
 }
 
 void BufferPool::freeIdle() const {
-    m_shelf->shrinkTo(0);
+    m_freeList->shrinkTo(0);
 }
 
 } // namespace raysum::gpu

@@ -1,7 +1,7 @@
 #include "gpu/runtime/Check.h"
 
 #include "core/Error.h"
-#include "core/Formatted.h"
+#include "core/Format.h"
 
 namespace raysum::gpu {
 

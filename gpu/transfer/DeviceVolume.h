@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/transfer/Ferry.h"
+#include "gpu/transfer/StagedCopier.h"
 
 namespace raysum::gpu {
 
@@ -21,13 +21,13 @@ public:
     /// For a kernel to fill, in place of an upload.
     [[nodiscard]] std::byte* bytes() { return m_buffer.bytes(); }
 
-    [[nodiscard]] const VoxelGrid& grid() const { return m_grid; }
+    [[nodiscard]] const DeviceVolumeView& grid() const { return m_grid; }
 
 private:
     Array m_voxels;
-    VoxelGrid m_grid;
+    DeviceVolumeView m_grid;
     Buffer m_buffer;
-    Ferry m_ferry;
+    StagedCopier m_copier;
 };
 
 } // namespace raysum::gpu

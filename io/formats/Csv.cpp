@@ -1,7 +1,7 @@
 #include "io/formats/Csv.h"
 
 #include "core/NumberText.h"
-#include "io/writing/AtomicFile.h"
+#include "io/support/AtomicFile.h"
 
 #include <cmath>
 #include <utility>
@@ -11,7 +11,7 @@ namespace {
 
 // Spreadsheets and NumPy read doubles, so a 32-bit float gets the digits that give its exact value there.
 std::string textOf(const Array& values, std::int64_t index) {
-    if (values.type() == ValueType::Int64) {
+    if (values.type() == ScalarType::Int64) {
         return std::to_string(values.as<std::int64_t>()[index]);
     }
     const double value = values.valueAt(index);
@@ -35,7 +35,7 @@ void writeLines(QIODevice& file, const Array& values, bool continues) {
 
 } // namespace
 
-void writeCsv(QIODevice& file, const ValueStream& values, const ArraySpacingMm& /*spacingMm*/) {
+void writeCsv(QIODevice& file, const ChunkedImage& values, const ArraySpacingMm& /*spacingMm*/) {
     bool continues = false;
     values.produce([&](const Array& piece) { writeLines(file, piece, std::exchange(continues, true)); });
 }

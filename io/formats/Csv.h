@@ -1,12 +1,12 @@
 #pragma once
 
-#include "io/writing/SaveValues.h"
+#include "io/ImageWriter.h"
 
 class QIODevice;
 
 namespace raysum {
 
 /// Writes a line for each row, with no header. An empty line parts the slices of a stack.
-void writeCsv(QIODevice& file, const ValueStream& values, const ArraySpacingMm& spacingMm);
+void writeCsv(QIODevice& file, const ChunkedImage& values, const ArraySpacingMm& spacingMm);
 
 } // namespace raysum

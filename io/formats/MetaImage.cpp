@@ -2,15 +2,15 @@
 // compressed file in steps, so the header is parsed here.
 
 #include "core/Error.h"
-#include "core/Formatted.h"
+#include "core/Format.h"
 #include "core/NumberText.h"
-#include "io/formats/Format.h"
+#include "io/FormatRegistry.h"
 #include "io/formats/Headers.h"
-#include "io/reading/ArrayAxes.h"
-#include "io/reading/Axes.h"
-#include "io/reading/TextHeader.h"
-#include "io/reading/Wording.h"
-#include "io/reading/samples/DenseReader.h"
+#include "io/support/ArrayAxes.h"
+#include "io/support/DirectionCosines.h"
+#include "io/support/MessageText.h"
+#include "io/support/TextHeader.h"
+#include "io/support/samples/ContiguousReader.h"
 
 #include <QRegularExpression>
 
@@ -94,7 +94,7 @@ std::optional<PerAxis<Vec3>> anatomicalDirections(const HeaderFields& fields) {
     return directions;
 }
 
-void readDirections(const HeaderFields& fields, std::int64_t rank, VolumeHeader& header) {
+void readDirections(const HeaderFields& fields, std::int64_t rank, ImageInfo& header) {
     const std::optional<PerAxis<Vec3>> anatomical = anatomicalDirections(fields);
     const QString name = nameAmong(fields, {"TransformMatrix", "Rotation", "Orientation"});
     if (fields.has(name)) {
@@ -114,9 +114,9 @@ void readDirections(const HeaderFields& fields, std::int64_t rank, VolumeHeader&
     }
 }
 
-VolumeHeader describe(const HeaderFields& fields, const std::vector<std::int64_t>& sizes) {
+ImageInfo describe(const HeaderFields& fields, const std::vector<std::int64_t>& sizes) {
     const std::int64_t rank = std::ssize(sizes);
-    VolumeHeader header{.size = {sizes[0], sizes[1], rank > 2 ? sizes[2] : 1}};
+    ImageInfo header{.size = {sizes[0], sizes[1], rank > 2 ? sizes[2] : 1}};
     if (const QString name = nameAmong(fields, {"ElementSpacing", "ElementSize"}); fields.has(name)) {
         const std::vector<double> spacings = fields.numbers(name, rank);
         const double unitMm = millimetresPer(fields.textOr("DistanceUnits", {})).value_or(1);
@@ -155,13 +155,14 @@ std::vector<DataFile> locateData(const Path& path, const HeaderFields& fields, H
     return files;
 }
 
-bool recognises(const FileStart& start) {
+bool isMetaImage(const FilePrefix& start) {
     static const QRegularExpression typical(R"(^(NDims|DimSize|ElementType|ElementDataFile)\s*[=:])",
                                             QRegularExpression::CaseInsensitiveOption);
     return !HeaderLines(start).rest().filter(typical).isEmpty();
 }
 
-std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& /*options*/, const Progress& /*progress*/) {
+std::unique_ptr<ImageReader> openMetaImage(const Path& path, const SourceOptions& /*options*/,
+                                           const Progress& /*progress*/) {
     HeaderLines lines(readHeaderText(path));
     const HeaderFields fields = readFields(lines);
     if (const QString object = fields.textOr("ObjectType", "Image"); object.toLower() != "image") {
@@ -173,10 +174,10 @@ std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& /*opti
         throw Error("it is not a volume: it has fewer than two dimensions");
     }
 
-    DenseLayout layout{.sample = sampleType(fields), .components = fields.integerOr("ElementNumberOfChannels", 1)};
+    ContiguousLayout layout{.sample = sampleType(fields), .components = fields.integerOr("ElementNumberOfChannels", 1)};
     // The format has no word for colour, and ITK stores it like this.
-    layout.colour = layout.sample == SampleType{SampleType::Kind::Unsigned, 1} &&
-                    (layout.components == 3 || layout.components == 4);
+    layout.color = layout.sample == SampleType{SampleType::Kind::Unsigned, 1} &&
+                   (layout.components == 3 || layout.components == 4);
     if (flag(fields, nameAmong(fields, {"BinaryDataByteOrderMSB", "ElementByteOrderMSB"}), false)) {
         layout.order = std::endian::big;
     }
@@ -189,17 +190,17 @@ std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& /*opti
         layout.outerFrames = sizeProduct(layout.outerFrames, sizes[index]);
     }
     layout.files = locateData(path, fields, lines, sizes.back());
-    return openDense(describe(fields, sizes), std::move(layout));
+    return openContiguous(describe(fields, sizes), std::move(layout));
 }
 
 } // namespace
 
 Format metaImageFormat() {
-    return {"MetaImage", {"*.mha", "*.mhd"}, recognises, open};
+    return {"MetaImage", {"*.mha", "*.mhd"}, isMetaImage, openMetaImage};
 }
 
-std::string metaImageHeader(const Shape& shape, ValueType type, const ArraySpacingMm& spacingMm) {
-    // In the order of ValueType.
+std::string metaImageHeader(const Shape& shape, ScalarType type, const ArraySpacingMm& spacingMm) {
+    // In the order of ScalarType.
     constexpr std::array typeNames{"UCHAR", "CHAR", "USHORT", "SHORT", "UINT", "INT", "FLOAT", "DOUBLE", "LONG_LONG"};
     std::string sizes;
     std::string spacings;

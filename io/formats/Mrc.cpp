@@ -2,10 +2,10 @@
 // 16-bit floats, so the header is parsed here.
 
 #include "core/Error.h"
-#include "core/Formatted.h"
-#include "io/formats/Format.h"
-#include "io/reading/Axes.h"
-#include "io/reading/samples/NarrowSamples.h"
+#include "core/Format.h"
+#include "io/FormatRegistry.h"
+#include "io/support/DirectionCosines.h"
+#include "io/support/samples/PackedSamples.h"
 
 #include <QRegularExpression>
 #include <QtEndian>
@@ -113,10 +113,10 @@ std::optional<std::array<Vec3, 3>> cellDirections(const MrcFields& fields) {
     return b.y > 0.1 && c.z > 0.1 ? std::optional(std::array{unitVector(Axis::X), b, c}) : std::nullopt;
 }
 
-VolumeHeader describe(const MrcFields& fields) {
+ImageInfo describe(const MrcFields& fields) {
     constexpr double angstromMm = 1e-7;
     const std::array<int, 3> edges = fields.cellAxes().value_or(std::array{0, 1, 2});
-    VolumeHeader header;
+    ImageInfo header;
     for (const Axis axis : allAxes) {
         const int edge = edges.at(static_cast<int>(axis));
         header.size[axis] = fields.integer(Word::Size, static_cast<int>(axis));
@@ -129,7 +129,7 @@ VolumeHeader describe(const MrcFields& fields) {
     return header;
 }
 
-std::unique_ptr<VolumeReader> openMode(const MrcFields& fields, VolumeHeader header, DenseLayout layout) {
+std::unique_ptr<ImageReader> openMode(const MrcFields& fields, ImageInfo header, ContiguousLayout layout) {
     using enum SampleType::Kind;
     constexpr std::int64_t imodNibbleFlag = 16;
     switch (const std::int64_t mode = fields.integer(Word::Mode)) {
@@ -153,7 +153,7 @@ std::unique_ptr<VolumeReader> openMode(const MrcFields& fields, VolumeHeader hea
         return openHalfFloats(std::move(header), std::move(layout));
     case 16:
         layout.components = 3;
-        layout.colour = true;
+        layout.color = true;
         break;
     case 101:
         return openNibbles(header, std::move(layout));
@@ -163,10 +163,10 @@ std::unique_ptr<VolumeReader> openMode(const MrcFields& fields, VolumeHeader hea
     default:
         throw Error(formatted("its voxels are of MRC mode {}, which Raysum does not read", mode));
     }
-    return openDense(std::move(header), std::move(layout));
+    return openContiguous(std::move(header), std::move(layout));
 }
 
-bool recognises(const FileStart& start) {
+bool isMrc(const FilePrefix& start) {
     static const QRegularExpression extension(R"(\.(mrcs?|map|ccp4|rec|st|ali)(\.gz)?$)",
                                               QRegularExpression::CaseInsensitiveOption);
     const MrcFields fields(start.bytes);
@@ -177,8 +177,8 @@ bool recognises(const FileStart& start) {
                true) >= 2;
 }
 
-std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& /*options*/, const Progress& /*progress*/) {
-    const FileStart start = readFileStart(path, headerBytes);
+std::unique_ptr<ImageReader> openMrc(const Path& path, const SourceOptions& /*options*/, const Progress& /*progress*/) {
+    const FilePrefix start = readFilePrefix(path, headerBytes);
     if (std::ssize(start.bytes) < headerBytes) {
         throw Error("it is truncated within its MRC header");
     }
@@ -189,8 +189,9 @@ std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& /*opti
     if (fields.integer(Word::ExtendedBytes) < 0) {
         throw Error("its header is damaged: the extended header has a negative length");
     }
-    VolumeHeader header = describe(fields);
-    DenseLayout layout{.order = fields.order(), .files = {{path, headerBytes + fields.integer(Word::ExtendedBytes)}}};
+    ImageInfo header = describe(fields);
+    ContiguousLayout layout{.order = fields.order(),
+                            .files = {{path, headerBytes + fields.integer(Word::ExtendedBytes)}}};
     // These space groups mark a stack of volumes, each as deep as the cell.
     const std::int64_t group = fields.integer(Word::SpaceGroup);
     const std::int64_t depth = fields.integer(Word::Intervals, 2);
@@ -206,8 +207,8 @@ std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& /*opti
 Format mrcFormat() {
     return {"MRC",
             {"*.mrc", "*.mrcs", "*.map", "*.ccp4", "*.rec", "*.st", "*.ali", "*.mrc.gz", "*.map.gz"},
-            recognises,
-            open};
+            isMrc,
+            openMrc};
 }
 
 } // namespace raysum

@@ -2,11 +2,11 @@
 // into 0, so only the constants and the quaternion arithmetic come from its nifti_clib.
 
 #include "core/Error.h"
-#include "core/Formatted.h"
-#include "io/formats/Format.h"
+#include "core/Format.h"
+#include "io/FormatRegistry.h"
 #include "io/formats/Headers.h"
-#include "io/reading/Axes.h"
-#include "io/reading/samples/DenseReader.h"
+#include "io/support/DirectionCosines.h"
+#include "io/support/samples/ContiguousReader.h"
 
 #include <QRegularExpression>
 #include <QtEndian>
@@ -104,7 +104,7 @@ private:
     std::endian m_order;
 };
 
-DenseLayout layoutOf(int datatype) {
+ContiguousLayout layoutOf(int datatype) {
     using enum SampleType::Kind;
     int bytes = 0;
     int swapSize = 0;
@@ -125,7 +125,7 @@ DenseLayout layoutOf(int datatype) {
         return {.sample = {Float, bytes}};
     case DT_RGB24:
     case DT_RGBA32:
-        return {.sample = {Unsigned, 1}, .components = bytes, .colour = true};
+        return {.sample = {Unsigned, 1}, .components = bytes, .color = true};
     default:
         throw Error(formatted("its voxels are of type {} ({}), which Raysum does not read", datatype,
                               nifti_datatype_string(datatype)));
@@ -158,7 +158,7 @@ double millimetresPerUnit(int unit) {
 }
 
 // The sform comes first, as in most tools, since it alone can hold a gantry's tilt.
-void readGeometry(const NiftiFields& fields, VolumeHeader& header) {
+void readGeometry(const NiftiFields& fields, ImageInfo& header) {
     const double unitMm = millimetresPerUnit(fields.spaceUnit());
     const std::optional<PerAxis<Vec3>> steps = sformSteps(fields);
     bool disagree = false;
@@ -186,22 +186,23 @@ QString withExtension(const Path& path, const QString& extension) {
 }
 
 /// The header of a pair, given its .img file.
-std::optional<FileStart> headerBeside(const Path& image) {
+std::optional<FilePrefix> headerBeside(const Path& image) {
     const QString name = QString::fromStdString(nameOf(image)).toLower();
     const bool isImage = name.endsWith(".img") || name.endsWith(".img.gz");
     const std::optional<Path> header = isImage ? findBeside(image, withExtension(image, ".hdr")) : std::nullopt;
-    return header ? std::optional(readFileStart(*header, version2.size)) : std::nullopt;
+    return header ? std::optional(readFilePrefix(*header, version2.size)) : std::nullopt;
 }
 
-bool recognises(const FileStart& start) {
-    const std::optional<FileStart> header = headerBeside(start.path);
+bool isNifti(const FilePrefix& start) {
+    const std::optional<FilePrefix> header = headerBeside(start.path);
     return NiftiFields::recognise(start.bytes) || (header && NiftiFields::recognise(header->bytes));
 }
 
-std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& /*options*/, const Progress& /*progress*/) {
-    const std::optional<FileStart> pairHeader = headerBeside(path);
+std::unique_ptr<ImageReader> openNifti(const Path& path, const SourceOptions& /*options*/,
+                                       const Progress& /*progress*/) {
+    const std::optional<FilePrefix> pairHeader = headerBeside(path);
     const std::optional<NiftiFields> fields =
-        NiftiFields::recognise(pairHeader.value_or(readFileStart(path, version2.size)).bytes);
+        NiftiFields::recognise(pairHeader.value_or(readFilePrefix(path, version2.size)).bytes);
     if (!fields || !fields->isWhole()) {
         throw Error("it is truncated within its NIfTI header");
     }
@@ -210,8 +211,8 @@ std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& /*opti
         throw Error(formatted("it is not a volume: its header gives the number of dimensions as {}", rank));
     }
 
-    VolumeHeader header{.size = {fields->dim(1), fields->dim(2), rank > 2 ? fields->dim(3) : 1}};
-    DenseLayout layout = layoutOf(fields->datatype());
+    ImageInfo header{.size = {fields->dim(1), fields->dim(2), rank > 2 ? fields->dim(3) : 1}};
+    ContiguousLayout layout = layoutOf(fields->datatype());
     layout.order = fields->order();
     for (int index = 4; index <= rank; ++index) {
         // Old writers leave 0 in the dimensions that they do not use.
@@ -222,18 +223,18 @@ std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& /*opti
     layout.files.front().detached = !fields->holdsVoxels();
     layout.files.front().offset = fields->voxelOffset();
 
-    if (const auto [slope, intercept] = fields->rescale(); std::isnormal(slope) && !layout.colour) {
+    if (const auto [slope, intercept] = fields->rescale(); std::isnormal(slope) && !layout.color) {
         header.rescale = {slope, std::isfinite(intercept) ? intercept : 0};
     }
     readGeometry(*fields, header);
-    return openDense(std::move(header), std::move(layout));
+    return openContiguous(std::move(header), std::move(layout));
 }
 
 /// A header that claims no orientation, and has 0 for an unknown spacing.
 template <typename Size, typename Real, typename Offset, typename Units>
-std::string headerOf(const Version& at, std::string_view magic, const Shape& shape, ValueType type,
+std::string headerOf(const Version& at, std::string_view magic, const Shape& shape, ScalarType type,
                      const ArraySpacingMm& spacingMm) {
-    // In the order of ValueType.
+    // In the order of ScalarType.
     constexpr std::array<std::int16_t, 9> datatypes{DT_UINT8, DT_INT8,    DT_UINT16,  DT_INT16, DT_UINT32,
                                                     DT_INT32, DT_FLOAT32, DT_FLOAT64, DT_INT64};
     std::string bytes(at.size + 4, '\0');
@@ -260,10 +261,10 @@ std::string headerOf(const Version& at, std::string_view magic, const Shape& sha
 } // namespace
 
 Format niftiFormat() {
-    return {"NIfTI", {"*.nii", "*.nii.gz", "*.hdr", "*.img"}, recognises, open};
+    return {"NIfTI", {"*.nii", "*.nii.gz", "*.hdr", "*.img"}, isNifti, openNifti};
 }
 
-std::string niftiHeader(const Shape& shape, ValueType type, const ArraySpacingMm& spacingMm) {
+std::string niftiHeader(const Shape& shape, ScalarType type, const ArraySpacingMm& spacingMm) {
     using namespace std::string_view_literals;
     if (std::ranges::max(shape) > std::numeric_limits<std::int16_t>::max()) {
         return headerOf<std::int64_t, double, std::int64_t, std::int32_t>(version2, "n+2\0\r\n\x1a\n"sv, shape, type,

@@ -1,13 +1,13 @@
 // NumPy's .npy: a Python dictionary, then the values.
 
 #include "core/Error.h"
-#include "core/Formatted.h"
-#include "io/formats/Format.h"
+#include "core/Format.h"
+#include "io/FormatRegistry.h"
 #include "io/formats/Headers.h"
-#include "io/reading/ArrayAxes.h"
-#include "io/reading/TextHeader.h"
-#include "io/reading/Wording.h"
-#include "io/reading/samples/NarrowSamples.h"
+#include "io/support/ArrayAxes.h"
+#include "io/support/MessageText.h"
+#include "io/support/TextHeader.h"
+#include "io/support/samples/PackedSamples.h"
 
 #include <QRegularExpression>
 #include <QtEndian>
@@ -60,7 +60,7 @@ Shape shapeOf(const Dictionary& dictionary) {
 }
 
 /// A float may have 2 bytes here.
-DenseLayout layoutOf(const Dictionary& dictionary) {
+ContiguousLayout layoutOf(const Dictionary& dictionary) {
     using enum SampleType::Kind;
     static const QRegularExpression number(R"(^['"]([<>|=]?)(b1|[iu][1248]|f[248])['"]$)");
     const QString stated = dictionary.value("descr", R"((\[|['"][^'"]*['"]))");
@@ -74,18 +74,18 @@ DenseLayout layoutOf(const Dictionary& dictionary) {
             .order = match.captured(1) == ">" ? std::endian::big : std::endian::little};
 }
 
-std::unique_ptr<VolumeReader> openSamples(VolumeHeader header, DenseLayout layout) {
+std::unique_ptr<ImageReader> openSamples(ImageInfo header, ContiguousLayout layout) {
     return layout.sample == SampleType{SampleType::Kind::Float, 2}
                ? openHalfFloats(std::move(header), std::move(layout))
-               : openDense(std::move(header), std::move(layout));
+               : openContiguous(std::move(header), std::move(layout));
 }
 
 /// Gives an array in Fortran order the axes that NumPy shows. Each slice is spread over the whole file, so a thick
 /// slab is gathered in one pass and kept.
-class FortranReader final : public VolumeReader {
+class FortranReader final : public ImageReader {
 public:
-    FortranReader(VolumeHeader header, ArrayAxes axes, std::unique_ptr<VolumeReader> stored)
-        : VolumeReader(std::move(header)), m_axes(std::move(axes)), m_stored(std::move(stored)) {}
+    FortranReader(ImageInfo header, ArrayAxes axes, std::unique_ptr<ImageReader> stored)
+        : ImageReader(std::move(header)), m_axes(std::move(axes)), m_stored(std::move(stored)) {}
 
     void readSlices(int frame, IndexRange slices, std::byte* voxels) override {
         const std::int64_t sliceBytes = header().bytesPerSlice();
@@ -143,37 +143,37 @@ private:
     }
 
     ArrayAxes m_axes;
-    std::unique_ptr<VolumeReader> m_stored; ///< Has x and z exchanged.
+    std::unique_ptr<ImageReader> m_stored; ///< Has x and z exchanged.
     int m_frame = 0;
     IndexRange m_slab;
     Array m_voxels;
 };
 
-std::unique_ptr<VolumeReader> openFortran(const ArrayAxes& axes, DenseLayout layout) {
-    VolumeHeader exchanged = axes.header();
+std::unique_ptr<ImageReader> openFortran(const ArrayAxes& axes, ContiguousLayout layout) {
+    ImageInfo exchanged = axes.header();
     std::swap(exchanged.size.x, exchanged.size.z);
     layout.components = axes.volumeCount();
     layout.outerFrames = axes.channels();
     auto stored = openSamples(std::move(exchanged), std::move(layout));
-    VolumeHeader header = stored->header();
+    ImageInfo header = stored->header();
     header.size = axes.size();
     return std::make_unique<FortranReader>(std::move(header), axes, std::move(stored));
 }
 
-bool recognises(const FileStart& start) {
+bool isNpy(const FilePrefix& start) {
     return start.bytes.starts_with(magic);
 }
 
-std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& /*options*/, const Progress& /*progress*/) {
+std::unique_ptr<ImageReader> openNpy(const Path& path, const SourceOptions& /*options*/, const Progress& /*progress*/) {
     const Dictionary dictionary = readDictionary(path);
-    DenseLayout layout = layoutOf(dictionary);
+    ContiguousLayout layout = layoutOf(dictionary);
     layout.files = {{path, dictionary.end}};
     const ArrayAxes axes(shapeOf(dictionary));
     if (dictionary.value("fortran_order", "(True|False)") == "True") {
         return openFortran(axes, std::move(layout));
     }
     layout.components = axes.channels();
-    layout.colour = axes.isColour(layout.sample.voxelType());
+    layout.color = axes.isColor(layout.sample.voxelType());
     layout.outerFrames = axes.volumeCount();
     return openSamples(axes.header(), std::move(layout));
 }
@@ -181,10 +181,10 @@ std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& /*opti
 } // namespace
 
 Format npyFormat() {
-    return {"NumPy", {"*.npy"}, recognises, open};
+    return {"NumPy", {"*.npy"}, isNpy, openNpy};
 }
 
-std::string npyHeader(const Shape& shape, ValueType type, const ArraySpacingMm& /*spacingMm*/) {
+std::string npyHeader(const Shape& shape, ScalarType type, const ArraySpacingMm& /*spacingMm*/) {
     constexpr std::size_t prefixBytes = 10;
     constexpr std::size_t alignment = 64;
     std::string sizes;

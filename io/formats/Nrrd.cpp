@@ -2,15 +2,15 @@
 // locale and cannot read a part of a file, so the header is parsed here.
 
 #include "core/Error.h"
-#include "core/Formatted.h"
+#include "core/Format.h"
 #include "core/NumberText.h"
-#include "io/formats/Format.h"
+#include "io/FormatRegistry.h"
 #include "io/formats/Headers.h"
-#include "io/reading/ArrayAxes.h"
-#include "io/reading/Axes.h"
-#include "io/reading/TextHeader.h"
-#include "io/reading/Wording.h"
-#include "io/reading/samples/DenseReader.h"
+#include "io/support/ArrayAxes.h"
+#include "io/support/DirectionCosines.h"
+#include "io/support/MessageText.h"
+#include "io/support/TextHeader.h"
+#include "io/support/samples/ContiguousReader.h"
 
 #include <QRegularExpression>
 
@@ -56,7 +56,7 @@ bool fieldFollows(HeaderLines lines) {
                                   "?file|(byte|line) ?skip) ?:.*|# [ -~]{8,}");
 }
 
-HeaderFields readFields(HeaderLines& lines) {
+HeaderFields readNrrdFields(HeaderLines& lines) {
     HeaderFields fields;
     bool afterBlank = false;
     while (const auto line = listsFiles(fields) ? std::nullopt : lines.next()) {
@@ -74,7 +74,7 @@ HeaderFields readFields(HeaderLines& lines) {
     return fields;
 }
 
-SampleType sampleType(const HeaderFields& fields) {
+SampleType nrrdSampleType(const HeaderFields& fields) {
     using enum SampleType::Kind;
     constexpr std::array<std::pair<const char*, SampleType>, 10> types{{
         {"uchar|unsigned char|uint8(_t)?", {Unsigned, 1}},
@@ -177,7 +177,8 @@ std::vector<std::size_t> spatialAxes(const std::vector<NrrdAxis>& axes) {
     return spatial;
 }
 
-void layOutFrames(const std::vector<NrrdAxis>& axes, const std::vector<std::size_t>& spatial, DenseLayout& layout) {
+void layOutFrames(const std::vector<NrrdAxis>& axes, const std::vector<std::size_t>& spatial,
+                  ContiguousLayout& layout) {
     for (std::size_t index = 0; index < axes.size(); ++index) {
         const std::int64_t size = axes[index].size;
         if (std::ranges::count(spatial, index) > 0 || size == 1) {
@@ -185,7 +186,7 @@ void layOutFrames(const std::vector<NrrdAxis>& axes, const std::vector<std::size
         }
         if (index < spatial[0]) {
             layout.components = sizeProduct(layout.components, size);
-            layout.colour =
+            layout.color =
                 layout.components == size && (size == 3 || size == 4) && matches(axes[index].kind, "(RGBA?|3|4)-color");
         } else if (index < spatial[1]) {
             throw Error("it has an axis of frames between x and y, which Raysum does not read");
@@ -209,9 +210,9 @@ std::optional<Vec3> patientSigns(const HeaderFields& fields) {
     return std::nullopt;
 }
 
-VolumeHeader describe(const HeaderFields& fields, const std::vector<NrrdAxis>& axes,
-                      const std::vector<std::size_t>& spatial) {
-    VolumeHeader header{.size = {1, 1, 1}};
+ImageInfo describe(const HeaderFields& fields, const std::vector<NrrdAxis>& axes,
+                   const std::vector<std::size_t>& spatial) {
+    ImageInfo header{.size = {1, 1, 1}};
     const std::optional<Vec3> patient = patientSigns(fields);
     const Vec3 signs = patient.value_or(Vec3{1, 1, 1});
     PerAxis<Vec3> directions;
@@ -244,7 +245,7 @@ std::int64_t offsetAfterLines(const DataFile& file, std::int64_t lineCount) {
 }
 
 void locateData(const Path& path, const HeaderFields& fields, HeaderLines& lines, std::int64_t sliceCount,
-                DenseLayout& layout) {
+                ContiguousLayout& layout) {
     if (!fields.has("data file")) {
         layout.files = {{path, lines.offset()}};
     } else {
@@ -264,7 +265,7 @@ void locateData(const Path& path, const HeaderFields& fields, HeaderLines& lines
     }
 }
 
-bool recognises(const FileStart& start) {
+bool isNrrd(const FilePrefix& start) {
     HeaderLines lines(start);
     std::optional<QString> first = lines.next();
     while (first && first->isEmpty()) {
@@ -273,28 +274,29 @@ bool recognises(const FileStart& start) {
     return first && first->startsWith("NRRD0", Qt::CaseInsensitive);
 }
 
-std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& /*options*/, const Progress& /*progress*/) {
+std::unique_ptr<ImageReader> openNrrd(const Path& path, const SourceOptions& /*options*/,
+                                      const Progress& /*progress*/) {
     HeaderLines lines(readHeaderText(path));
-    const HeaderFields fields = readFields(lines);
+    const HeaderFields fields = readNrrdFields(lines);
     const std::vector<NrrdAxis> axes = readAxes(fields);
     const std::vector<std::size_t> spatial = spatialAxes(axes);
 
-    DenseLayout layout{.sample = sampleType(fields), .encoding = encodingOf(fields)};
+    ContiguousLayout layout{.sample = nrrdSampleType(fields), .encoding = encodingOf(fields)};
     if (layout.sample.bytes > 1 && layout.encoding != Encoding::Text) {
         layout.order = byteOrder(fields);
     }
     layOutFrames(axes, spatial, layout);
     locateData(path, fields, lines, axes.back().size, layout);
-    return openDense(describe(fields, axes, spatial), std::move(layout));
+    return openContiguous(describe(fields, axes, spatial), std::move(layout));
 }
 
 } // namespace
 
 Format nrrdFormat() {
-    return {"NRRD", {"*.nrrd", "*.nhdr"}, recognises, open};
+    return {"NRRD", {"*.nrrd", "*.nhdr"}, isNrrd, openNrrd};
 }
 
-std::string nrrdHeader(const Shape& shape, ValueType type, const ArraySpacingMm& spacingMm) {
+std::string nrrdHeader(const Shape& shape, ScalarType type, const ArraySpacingMm& spacingMm) {
     std::string sizes;
     std::string spacings;
     std::string units;
@@ -303,7 +305,7 @@ std::string nrrdHeader(const Shape& shape, ValueType type, const ArraySpacingMm&
         spacings += ' ' + (spacingMm[index] ? formatNumber(*spacingMm[index]) : "nan");
         units += spacingMm[index] ? R"( "mm")" : R"( "")";
     }
-    const std::string_view floatName = type == ValueType::Float32 ? "float" : "double";
+    const std::string_view floatName = type == ScalarType::Float32 ? "float" : "double";
     return formatted(
         "NRRD0004\ntype: {}\ndimension: {}\nsizes:{}\nspacings:{}\nunits:{}\nendian: {}\nencoding: raw\n\n",
         isInteger(type) ? typeName(type) : floatName, shape.size(), sizes, spacings, units,

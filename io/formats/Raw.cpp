@@ -3,10 +3,10 @@
 #include "io/formats/Raw.h"
 
 #include "core/Error.h"
-#include "core/Formatted.h"
-#include "io/reading/TextHeader.h"
-#include "io/reading/Wording.h"
-#include "io/reading/samples/DenseReader.h"
+#include "core/Format.h"
+#include "io/support/MessageText.h"
+#include "io/support/TextHeader.h"
+#include "io/support/samples/ContiguousReader.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
@@ -15,7 +15,7 @@
 namespace raysum {
 namespace {
 
-SampleType sampleOf(ValueType type) {
+SampleType sampleOf(ScalarType type) {
     using enum SampleType::Kind;
     const bool isUnsigned = typeName(type).starts_with('u');
     return {isInteger(type) ? (isUnsigned ? Unsigned : Signed) : Float, static_cast<int>(bytesPerValue(type))};
@@ -29,7 +29,7 @@ bool namesDataFile(const Path& header, const Path& file) {
     static const QRegularExpression field(R"(^(?:ElementDataFile|data ?file)\s*[=:]\s*(.+)$)",
                                           QRegularExpression::CaseInsensitiveOption);
     try {
-        for (const QString& line : HeaderLines(readFileStart(header, 1U << 16U)).rest().filter(field)) {
+        for (const QString& line : HeaderLines(readFilePrefix(header, 1U << 16U)).rest().filter(field)) {
             const std::optional<Path> named = findBeside(header, field.match(line).captured(1));
             if (std::error_code error; named && equivalent(*named, file, error)) {
                 return true;
@@ -53,7 +53,7 @@ std::int64_t unpackedSize(const Path& file) {
     return qFromLittleEndian<std::uint32_t>(last.data());
 }
 
-std::unique_ptr<VolumeReader> openRaw(const Path& file, const RawLayout& raw) {
+std::unique_ptr<ImageReader> openRaw(const Path& file, const RawLayout& raw) {
     const SampleType sample = sampleOf(raw.type);
     const std::int64_t needed =
         raw.offsetBytes + sizeProduct(sizeProduct(raw.size.x, raw.size.y), sizeProduct(raw.size.z, sample.bytes));
@@ -64,15 +64,15 @@ std::unique_ptr<VolumeReader> openRaw(const Path& file, const RawLayout& raw) {
         throw Error(formatted("it is too short for --raw: that layout needs {}, but the file has {}",
                               counted(needed, "byte"), stored));
     }
-    VolumeHeader header{.size = raw.size};
+    ImageInfo header{.size = raw.size};
     if (const std::int64_t surplus = gzipped ? unpackedSize(file) - needed : stored - needed; surplus > 0) {
         header.warnings.push_back(
             formatted("it is {} longer than the --raw layout; check the size, the type and the offset",
                       counted(surplus, "byte")));
     }
-    return openDense(std::move(header), {.sample = sample,
-                                         .order = raw.bigEndian ? std::endian::big : std::endian::little,
-                                         .files = {{file, raw.offsetBytes}}});
+    return openContiguous(std::move(header), {.sample = sample,
+                                              .order = raw.bigEndian ? std::endian::big : std::endian::little,
+                                              .files = {{file, raw.offsetBytes}}});
 }
 
 std::optional<Path> headerNaming(const Path& file) {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/options/SourceOptions.h"
-#include "io/reading/VolumeReader.h"
-#include "io/reading/bytes/Files.h"
+#include "io/ImageReader.h"
+#include "io/support/bytes/Files.h"
 
 namespace raysum {
 
@@ -10,7 +10,7 @@ namespace raysum {
 std::int64_t unpackedSize(const Path& file);
 
 /// Throws Error if the file is shorter than the layout.
-std::unique_ptr<VolumeReader> openRaw(const Path& file, const RawLayout& raw);
+std::unique_ptr<ImageReader> openRaw(const Path& file, const RawLayout& raw);
 
 /// The .mhd or .nhdr file in the same folder that has `file` as its one data file. One of the same name comes first.
 std::optional<Path> headerNaming(const Path& file);

@@ -2,8 +2,8 @@
 
 #include "app/bench/BackProjection.h"
 #include "core/Error.h"
+#include "core/binning/BinningJob.h"
 #include "core/cpu/CpuProjector.h"
-#include "core/scatter/ScatterJob.h"
 
 #include <QTest>
 
@@ -23,21 +23,21 @@ private slots:
     }
 
     void checksTheScatter() {
-        const auto run = [](const ScattererFactory& make) {
-            return runBenchmark({.only = "scatter", .size = size, .makeScatterer = make}, makeCpuProjector,
+        const auto run = [](const BinnerFactory& make) {
+            return runBenchmark({.only = "scatter", .size = size, .makeBinner = make}, makeCpuProjector,
                                 [](const BenchRow&) {});
         };
-        QVERIFY(run(makeCpuScatterer).rows.at(0).error == 0);
-        QVERIFY_THROWS_EXCEPTION(Error, run([](ScatterJob job, const Progress& progress) {
-                                     job.rule = Collisions::Max;
-                                     return makeCpuScatterer(job, progress);
+        QVERIFY(run(makeCpuBinner).rows.at(0).error == 0);
+        QVERIFY_THROWS_EXCEPTION(Error, run([](BinningJob job, const Progress& progress) {
+                                     job.rule = Aggregation::Max;
+                                     return makeCpuBinner(job, progress);
                                  }));
     }
 
     void checksTheBackProjection() {
         const BenchReport report = runBenchmark({"backproject", size}, makeCpuProjector, [](const BenchRow&) {});
         QCOMPARE_LE(report.rows.at(0).error.value(), 1e-5);
-        Array blank({size.y, size.x}, ValueType::Float32);
+        Array blank({size.y, size.x}, ScalarType::Float32);
         std::ranges::fill(blank.as<float>(), 0);
         QCOMPARE(NoiseSinogram(size).errorOf(blank), 1);
     }

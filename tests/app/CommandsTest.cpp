@@ -1,7 +1,7 @@
 #include "gpu/CudaProjector.h"
 #include "tests/support/Volumes.h"
 #include "tests/ui/support/Program.h"
-#include "tests/ui/support/Rig.h"
+#include "tests/ui/support/WindowFixture.h"
 
 #include <QFileInfo>
 #include <QJsonArray>
@@ -27,7 +27,7 @@ class CommandsTest : public QObject {
 private slots:
     void initTestCase() {
         // 4 x 2 x 3 voxels of x + 10 y, with y twice as wide as x.
-        const Volume ramp = test::makeVolume({4, 2, 3}, ValueType::Int16,
+        const Volume ramp = test::makeVolume({4, 2, 3}, ScalarType::Int16,
                                              [](const Size3& at) { return static_cast<double>(at.x + 10 * at.y); });
         test::writeVolume(m_folder, "ramp.nrrd", test::withSpacing(ramp, {0.5, 1, 2}));
     }
@@ -60,7 +60,7 @@ private slots:
 
     void remapAndGridCountWhatTheyPlace() {
         const QJsonObject binned = run("raysum remap ramp.nrrd --bin 3 -o binned.npy --json").json();
-        QCOMPARE(binned["backend"].toString(), whyNoCuda() ? "cpu" : "cuda");
+        QCOMPARE(binned["backend"].toString(), cudaUnavailableReason() ? "cpu" : "cuda");
         QCOMPARE(binned["collisions"].toInt(), 22);
         QCOMPARE(tailOf<std::int32_t>("binned.npy", 2), (std::vector<std::int32_t>{108, 48}));
         QCOMPARE(run("raysum project ramp.nrrd --bin 3 --collisions max --axis z -o z.npy").errors, "");
@@ -76,7 +76,7 @@ private slots:
 
     void projectNeedsNoDisplay() {
         const test::Outcome done = run("DISPLAY= raysum project ramp.nrrd --axis y --background -1 -o y.npy --json");
-        QCOMPARE(done.json()["backend"].toString(), whyNoCuda() ? "cpu" : "cuda");
+        QCOMPARE(done.json()["backend"].toString(), cudaUnavailableReason() ? "cpu" : "cuda");
         QCOMPARE(tailOf<std::int64_t>("y.npy", 4), (std::vector<std::int64_t>{12, 14, 16, 18}));
     }
 

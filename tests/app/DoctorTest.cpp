@@ -1,7 +1,7 @@
 #include "tests/ui/support/Program.h"
-#include "tests/ui/support/Rig.h"
-#include "ui/system/Diagnosis.h"
-#include "ui/system/SystemDialog.h"
+#include "tests/ui/support/WindowFixture.h"
+#include "ui/dialogs/SystemDialog.h"
+#include "ui/system/SystemReport.h"
 
 #include <QPlainTextEdit>
 
@@ -15,35 +15,35 @@ class DoctorTest : public QObject {
     [[nodiscard]] test::Outcome run(const QString& line) const { return test::runLine(m_folder, line); }
 
 public:
-    static void initMain() { test::Rig::prepare(); }
+    static void initMain() { test::WindowFixture::prepare(); }
 
 private slots:
     void adviceFitsTheMachine_data() {
-        QTest::addColumn<SystemFacts>("facts");
+        QTest::addColumn<SystemInfo>("facts");
         QTest::addColumn<QString>("path");
         QTest::addColumn<QString>("advice");
-        using enum CudaObstacle;
-        const GraphicsFacts intel{"wayland", "Mesa Intel(R) Xe Graphics", "4.6 Mesa 24", true, false};
-        const GraphicsFacts software{"xcb", "llvmpipe (LLVM 15)", "4.5 Mesa 22", true, false};
-        const auto nvidia = [](bool same) { return GraphicsFacts{"xcb", "RTX", "4.6.0 NVIDIA 580", true, same}; };
-        QTest::newRow("a workstation needs nothing") << SystemFacts{.graphics = nvidia(true)} << "interop" << "";
-        QTest::newRow("a hybrid laptop") << SystemFacts{.graphics = intel} << "copy" << "PRIME offload";
-        QTest::newRow("two NVIDIA cards") << SystemFacts{.graphics = nvidia(false)} << "copy" << "CUDA_VISIBLE_DEVICES";
-        QTest::newRow("a remote desktop") << SystemFacts{.graphics = software} << "copy" << "VirtualGL";
-        QTest::newRow("WSL cannot do better") << SystemFacts{.isWsl = true, .graphics = intel} << "copy" << "";
+        using enum CudaUnavailableReason;
+        const GraphicsInfo intel{"wayland", "Mesa Intel(R) Xe Graphics", "4.6 Mesa 24", true, false};
+        const GraphicsInfo software{"xcb", "llvmpipe (LLVM 15)", "4.5 Mesa 22", true, false};
+        const auto nvidia = [](bool same) { return GraphicsInfo{"xcb", "RTX", "4.6.0 NVIDIA 580", true, same}; };
+        QTest::newRow("a workstation needs nothing") << SystemInfo{.graphics = nvidia(true)} << "interop" << "";
+        QTest::newRow("a hybrid laptop") << SystemInfo{.graphics = intel} << "copy" << "PRIME offload";
+        QTest::newRow("two NVIDIA cards") << SystemInfo{.graphics = nvidia(false)} << "copy" << "CUDA_VISIBLE_DEVICES";
+        QTest::newRow("a remote desktop") << SystemInfo{.graphics = software} << "copy" << "VirtualGL";
+        QTest::newRow("WSL cannot do better") << SystemInfo{.isWsl = true, .graphics = intel} << "copy" << "";
         QTest::newRow("no card, so no driver helps")
-            << SystemFacts{.cuda = {NoDriver}, .graphics = intel} << "cpu" << "";
+            << SystemInfo{.cuda = {NoDriver}, .graphics = intel} << "cpu" << "";
         QTest::newRow("a card without its driver")
-            << SystemFacts{.cuda = {NoDriver}, .hasNvidiaCard = true, .graphics = intel} << "cpu" << "Install NVIDIA's";
-        QTest::newRow("an old driver") << SystemFacts{.cuda = {OldDriver}, .graphics = intel} << "cpu" << "newer";
-        QTest::newRow("no display") << SystemFacts() << "" << "xvfb-run";
+            << SystemInfo{.cuda = {NoDriver}, .hasNvidiaCard = true, .graphics = intel} << "cpu" << "Install NVIDIA's";
+        QTest::newRow("an old driver") << SystemInfo{.cuda = {OldDriver}, .graphics = intel} << "cpu" << "newer";
+        QTest::newRow("no display") << SystemInfo() << "" << "xvfb-run";
     }
 
     void adviceFitsTheMachine() {
-        QFETCH(SystemFacts, facts);
+        QFETCH(SystemInfo, facts);
         QFETCH(QString, path);
         QFETCH(QString, advice);
-        const Diagnosis found = diagnose(facts);
+        const SystemReport found = systemReport(facts);
         QCOMPARE(found.path, path);
         QCOMPARE(found.reasons.isEmpty(), path == "interop");
         QCOMPARE(found.advice.size(), advice.isEmpty() ? 0 : 1);
@@ -79,7 +79,7 @@ private slots:
     }
 
     void dialogNamesTheSessionsPath() {
-        test::Rig rig("phantom:bead:16");
+        test::WindowFixture fixture("phantom:bead:16");
         QString shown;
         test::onNextDialog([&](QDialog& dialog) {
             const auto* report = dialog.findChild<QPlainTextEdit*>();
@@ -88,8 +88,8 @@ private slots:
             }
             dialog.reject();
         });
-        showSystemDialog(rig.window, rig.session);
-        QVERIFY2(shown.contains("Display path " + rig.session.pictures().displayPath()), qPrintable(shown));
+        showSystemDialog(fixture.window, fixture.session);
+        QVERIFY2(shown.contains("Display path " + fixture.session.images().displayPath()), qPrintable(shown));
     }
 };
 

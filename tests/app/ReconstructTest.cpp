@@ -1,7 +1,7 @@
-#include "core/reconstruction/Faults.h"
+#include "core/preprocessing/ScanArtifacts.h"
+#include "io/ImageWriter.h"
 #include "io/LoadVolume.h"
-#include "io/writing/SaveValues.h"
-#include "tests/support/Blobs.h"
+#include "tests/support/BlobPhantom.h"
 #include "tests/support/Reference.h"
 #include "tests/support/Volumes.h"
 #include "tests/ui/support/Program.h"
@@ -27,11 +27,11 @@ class ReconstructTest : public QObject {
 private slots:
     void initTestCase() {
         const std::vector<double> slice = blobSlice({64, 64});
-        const Volume stack = makeVolume({64, 64, 3}, ValueType::Float32, [&](const Size3& at) {
+        const Volume stack = makeVolume({64, 64, 3}, ScalarType::Float32, [&](const Size3& at) {
             return static_cast<double>(at.z) * slice[at.y * 64 + at.x];
         });
         m_stack = asDoubles(stack.voxels);
-        saveValues(m_folder.filePath("stack.npy").toStdString(), stack.voxels, {});
+        writeImage(m_folder.filePath("stack.npy").toStdString(), stack.voxels, {});
         QCOMPARE(run("raysum sinogram stack.npy --angles 60 -o one.npy").errors, "");
     }
 
@@ -60,9 +60,9 @@ private slots:
         QVERIFY(pngText(m_folder.filePath("a.png"), "raysum-command").contains("--centre auto"));
     }
 
-    void sinogramHasItsFaults() {
+    void sinogramHasItsArtifacts() {
         QCOMPARE(run("raysum sinogram stack.npy --angles 60 --photons 1e5 --seed 7 --dead-bin 40 -o f.npy").errors, "");
-        const Array expected = withFaults(load("one.npy").voxels, {1e5, 7, 40}, false, 1);
+        const Array expected = withArtifacts(load("one.npy").voxels, {1e5, 7, 40}, false, 1);
         QCOMPARE(asDoubles(load("f.npy").voxels), asDoubles(expected));
         QCOMPARE(expected.valueAt(40), 0);
     }

@@ -1,7 +1,7 @@
 #include "gpu/CudaProjector.h"
 #include "tests/support/Volumes.h"
 #include "tests/ui/support/Program.h"
-#include "tests/ui/support/Rig.h"
+#include "tests/ui/support/WindowFixture.h"
 
 #include <QJsonArray>
 
@@ -18,19 +18,19 @@ class StatsTest : public QObject {
 private slots:
     void initTestCase() {
         // 4 x 2 x 3 voxels of x + 10 y, each of 3 mm³. The mask keeps x = 3.
-        const Volume ramp = test::makeVolume({4, 2, 3}, ValueType::Int16,
+        const Volume ramp = test::makeVolume({4, 2, 3}, ScalarType::Int16,
                                              [](const Size3& at) { return static_cast<double>(at.x + 10 * at.y); });
         test::writeVolume(m_folder, "ramp.nrrd", test::withSpacing(ramp, {0.5, 2, 3}));
-        test::writeVolume(m_folder, "mask.nrrd", test::makeVolume({4, 2, 3}, ValueType::UInt8, [](const Size3& at) {
+        test::writeVolume(m_folder, "mask.nrrd", test::makeVolume({4, 2, 3}, ScalarType::UInt8, [](const Size3& at) {
                               return at.x == 3 ? 1 : 0;
                           }));
-        test::writeVolume(m_folder, "other.nrrd", test::constantVolume({5, 2, 3}, ValueType::UInt8, 1));
+        test::writeVolume(m_folder, "other.nrrd", test::constantVolume({5, 2, 3}, ScalarType::UInt8, 1));
     }
 
     void givesEveryFigure() {
         QJsonObject found =
             run("DISPLAY= raysum stats ramp.nrrd --mask mask.nrrd --histogram 2 --axis y --json").json();
-        QCOMPARE(found.take("backend").toString(), whyNoCuda() ? "cpu" : "cuda");
+        QCOMPARE(found.take("backend").toString(), cudaUnavailableReason() ? "cpu" : "cuda");
         QCOMPARE(found.take("ray_variance_total").toDouble(), 3 * 25.0);
         QCOMPARE(found.take("variance").toDouble(), 30.0);
         found.remove("peak_device_bytes");

@@ -2,10 +2,10 @@
 // Turns a volume in the real window, opens other files in between, and prints the memory in use at each tenth.
 
 #include "app/Backends.h"
-#include "core/Formatted.h"
+#include "core/Format.h"
 #include "tests/support/Volumes.h"
-#include "tests/ui/support/Rig.h"
-#include "ui/model/Edits.h"
+#include "tests/ui/support/WindowFixture.h"
+#include "ui/model/ScanActions.h"
 
 #include <QApplication>
 #include <QEventLoop>
@@ -33,11 +33,11 @@ QString gpuMemory() {
     return found.isEmpty() ? "unknown" : found;
 }
 
-void showAngle(test::Rig& rig, double angleDeg) {
-    edit::turnTo(rig.session, angleDeg);
+void showAngle(test::WindowFixture& fixture, double angleDeg) {
+    edit::turnTo(fixture.session, angleDeg);
     QEventLoop loop;
-    QObject::connect(&rig.view(ViewName::Projection), &View::frameSwapped, &loop, [&] {
-        if (!rig.session.pictures().isPending(PictureKind::Projection)) {
+    QObject::connect(&fixture.view(ViewName::Projection), &View::frameSwapped, &loop, [&] {
+        if (!fixture.session.images().isPending(ImageRole::Projection)) {
             loop.quit();
         }
     });
@@ -48,25 +48,25 @@ void soak(int frameCount, int fileCount) {
     constexpr int reportCount = 10;
     const QTemporaryDir folder;
     QStringList files;
-    for (const ValueType type :
-         {ValueType::UInt8, ValueType::Int16, ValueType::UInt16, ValueType::Float32, ValueType::Int32}) {
+    for (const ScalarType type :
+         {ScalarType::UInt8, ScalarType::Int16, ScalarType::UInt16, ScalarType::Float32, ScalarType::Int32}) {
         const std::int64_t side = 120 + 9 * files.size();
         files << test::writeVolume(folder, QString("%1.nrrd").arg(side), test::noiseVolume({side, 160, side}, type));
     }
     const BackendChoice backend = chooseBackend({});
-    test::Rig rig(files.first(), backend);
-    rig.window.resize(900, 640);
+    test::WindowFixture fixture(files.first(), backend);
+    fixture.window.resize(900, 640);
     for (int file = 1; file <= fileCount; ++file) {
-        rig.session.open(files.at(file % files.size()));
-        rig.settle();
+        fixture.session.open(files.at(file % files.size()));
+        fixture.settle();
         for (int frame = 1; frame <= frameCount / fileCount; ++frame) {
-            showAngle(rig, 1.7 * frame);
+            showAngle(fixture, 1.7 * frame);
         }
-        rig.session.rethrowFailure();
+        fixture.session.rethrowFailure();
         if (file * reportCount % fileCount == 0) {
             std::cout << formatted("{:6} frames, {:3} files, {}: host {:.0f} MiB, GPU {}, peak of buffers {:.1f} MiB\n",
                                    file * (frameCount / fileCount), file,
-                                   rig.session.pictures().displayPath().toStdString(), residentMebibytes(),
+                                   fixture.session.images().displayPath().toStdString(), residentMebibytes(),
                                    gpuMemory().toStdString(), static_cast<double>(backend.peakDeviceBytes()) / 0x1p20)
                       << std::flush;
         }
@@ -76,7 +76,7 @@ void soak(int frameCount, int fileCount) {
 } // namespace
 
 int main(int argc, char** argv) try {
-    test::Rig::prepare();
+    test::WindowFixture::prepare();
     const QApplication application(argc, argv);
     const QStringList arguments = QApplication::arguments();
     soak(arguments.value(1, "10000").toInt(), std::max(1, arguments.value(2, "100").toInt()));

@@ -2,7 +2,7 @@
 
 #include "core/Error.h"
 #include "io/LoadVolume.h"
-#include "io/reading/bytes/ByteStream.h"
+#include "io/support/bytes/ByteStream.h"
 
 #include <chrono>
 #include <iostream>
@@ -21,7 +21,7 @@ Array readBytes(const Path& source) {
     for (const Path& file : files) {
         total += static_cast<std::int64_t>(file_size(file));
     }
-    Array bytes({total}, ValueType::UInt8);
+    Array bytes({total}, ScalarType::UInt8);
     std::span<std::byte> rest(bytes.bytes(), bytes.byteCount());
     for (const Path& file : files) {
         rest = rest.subspan(fileStream(file)->readUpTo(rest.first(file_size(file))));

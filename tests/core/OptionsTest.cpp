@@ -1,7 +1,7 @@
 #include "core/Error.h"
 #include "core/options/OptionTable.h"
-#include "core/options/Setup.h"
-#include "tests/support/OptionWords.h"
+#include "core/options/ResolvedScan.h"
+#include "tests/support/ParseOptions.h"
 #include "tests/support/Volumes.h"
 
 #include <QTest>
@@ -10,8 +10,8 @@ using namespace raysum;
 
 namespace {
 
-Volume scan() {
-    return test::withSpacing(test::constantVolume({40, 30, 9}, ValueType::Int16, 0), {0.5, 1, 2});
+Volume sampleVolume() {
+    return test::withSpacing(test::constantVolume({40, 30, 9}, ScalarType::Int16, 0), {0.5, 1, 2});
 }
 
 Options parse(Command command, const QString& text) {
@@ -44,9 +44,9 @@ private slots:
     }
 
     void windowGoesToTheExportedView() {
-        QVERIFY(parse(Command::Screenshot, "window=1:2 view=slice").sliceLook.window == Interval(1, 2));
-        QVERIFY(parse(Command::Sinogram, "window=1:2").sinogramLook.window == Interval(1, 2));
-        QVERIFY(parse(Command::Viewer, "window=1:2").projectionLook.window == Interval(1, 2));
+        QVERIFY(parse(Command::Screenshot, "window=1:2 view=slice").sliceDisplay.window == Interval(1, 2));
+        QVERIFY(parse(Command::Sinogram, "window=1:2").sinogramDisplay.window == Interval(1, 2));
+        QVERIFY(parse(Command::Viewer, "window=1:2").projectionDisplay.window == Interval(1, 2));
     }
 
     void badValueNamesItsOption_data() {
@@ -61,7 +61,7 @@ private slots:
     void badValueNamesItsOption() {
         QFETCH(QString, text);
         try {
-            (void)resolve(parse(Command::Screenshot, text), scan());
+            (void)resolveScan(parse(Command::Screenshot, text), sampleVolume());
             QFAIL("accepted");
         } catch (const UsageError& error) {
             QVERIFY2(QString(error.what()).contains("--" + text.section('=', 0, 0)), error.what());
@@ -69,23 +69,23 @@ private slots:
     }
 
     void defaultsFollowTheVolume() {
-        const Setup setup = resolve(parse(Command::Sinogram, "angles=4 range=0:360"), scan());
-        QCOMPARE(setup.anglesDeg, (std::vector<double>{0, 90, 180, 270}));
-        QVERIFY(setup.sinogramSlices == IndexRange(4, 5));
-        QCOMPARE(setup.detector.pitchMm, 0.5);
-        QCOMPARE(setup.detector.binCount, 74); // hypot(20, 30) / 0.5 is 72.1, and 40 is even.
-        QVERIFY(!setup.reduction.background);
+        const ResolvedScan scan = resolveScan(parse(Command::Sinogram, "angles=4 range=0:360"), sampleVolume());
+        QCOMPARE(scan.anglesDeg, (std::vector<double>{0, 90, 180, 270}));
+        QVERIFY(scan.sinogramSlices == IndexRange(4, 5));
+        QCOMPARE(scan.detector.pitchMm, 0.5);
+        QCOMPARE(scan.detector.columnCount, 74); // hypot(20, 30) / 0.5 is 72.1, and 40 is even.
+        QVERIFY(!scan.reduction.background);
     }
 
     void viewerStartsFromTheFrontWithAirAsBackground() {
-        Volume volume = scan();
+        Volume volume = sampleVolume();
         volume.hounsfield = true;
         volume.orientation = {{0, -1, 0}, {0, 0, 1}, {1, 0, 0}};
-        const Setup setup = resolve(withViewerDefaults({}, volume), volume);
-        QVERIFY(setup.axis == Axis::X && setup.about == Axis::Y);
-        QCOMPARE(setup.angleDeg, 270);
-        QVERIFY(setup.reduction.background == -1000);
-        QVERIFY(!resolve(withViewerDefaults(parse(Command::Viewer, "background=none"), volume), volume)
+        const ResolvedScan scan = resolveScan(withViewerDefaults({}, volume), volume);
+        QVERIFY(scan.axis == Axis::X && scan.rotationAxis == Axis::Y);
+        QCOMPARE(scan.angleDeg, 270);
+        QVERIFY(scan.reduction.background == -1000);
+        QVERIFY(!resolveScan(withViewerDefaults(parse(Command::Viewer, "background=none"), volume), volume)
                      .reduction.background);
     }
 
@@ -98,7 +98,8 @@ private slots:
     void viewerKeepsASinogramsSlab() {
         QFETCH(int, end);
         const Options options = parse(Command::Screenshot, QString("view=sinogram slab=2:%1").arg(end));
-        QVERIFY(resolve(withViewerDefaults(options, scan()), scan()).sinogramSlices == IndexRange(2, end));
+        QVERIFY(resolveScan(withViewerDefaults(options, sampleVolume()), sampleVolume()).sinogramSlices ==
+                IndexRange(2, end));
     }
 };
 

@@ -1,7 +1,7 @@
 #include "core/phantoms/Phantoms.h"
 
 #include "core/Error.h"
-#include "core/phantoms/Painter.h"
+#include "core/phantoms/Voxelizer.h"
 
 #include <QTest>
 
@@ -137,7 +137,7 @@ private slots:
     }
 
     void headIsACtScan() {
-        QCOMPARE(m_head.voxels.type(), ValueType::Int16);
+        QCOMPARE(m_head.voxels.type(), ScalarType::Int16);
         QVERIFY(m_head.hounsfield);
         QCOMPARE(m_head.orientation, (Orientation{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}));
         QCOMPARE(m_head.spacingMm(), (Vec3{1, 1, 1}));
@@ -166,8 +166,9 @@ private slots:
     }
 
     void paintsABallWithItsVolumeAndPlace() {
-        const phantom::Part part{phantom::ball({5, -3, 2}, 20), [](const phantom::Spot&) { return 1000.0F; }};
-        const Moments ball = moments(phantom::paint({part}, 0, 109, 0.5, ignoreProgress));
+        const phantom::Component part{phantom::ball({5, -3, 2}, 20),
+                                      [](const phantom::VoxelSample&) { return 1000.0F; }};
+        const Moments ball = moments(phantom::voxelize({part}, 0, 109, 0.5, ignoreProgress));
         QVERIFY(near(ball.total / (1000 * unitBallVolume * 40 * 40 * 40), 1, 0.001));
         QVERIFY(near(ball.centroid.x, 54 + 10, 0.01));
         QVERIFY(near(ball.centroid.y, 54 - 6, 0.01));

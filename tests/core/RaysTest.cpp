@@ -1,4 +1,4 @@
-#include "core/projection/rays/RayLimits.h"
+#include "core/geometry/rays/RayLimits.h"
 
 #include <QTest>
 
@@ -30,20 +30,20 @@ private slots:
     }
 
     void binsSpanTheDiagonal_data() {
-        QTest::addColumn<SlicePlane>("plane");
+        QTest::addColumn<SliceGrid>("plane");
         QTest::addColumn<double>("pitchMm");
         QTest::addColumn<int>("count");
-        QTest::newRow("a 3-4-5 triangle") << SlicePlane{3, 4} << 1.0 << 5;
-        QTest::newRow("an even width takes an even count") << SlicePlane{4, 3} << 1.0 << 6;
-        QTest::newRow("unequal spacing") << SlicePlane{30, 4, 1, 10} << 1.0 << 50;
-        QTest::newRow("a finer pitch") << SlicePlane{3, 4} << 0.25 << 21;
-        QTest::newRow("a pitch wider than the slice") << SlicePlane{3, 4} << 100.0 << 1;
+        QTest::newRow("a 3-4-5 triangle") << SliceGrid{3, 4} << 1.0 << 5;
+        QTest::newRow("an even width takes an even count") << SliceGrid{4, 3} << 1.0 << 6;
+        QTest::newRow("unequal spacing") << SliceGrid{30, 4, 1, 10} << 1.0 << 50;
+        QTest::newRow("a finer pitch") << SliceGrid{3, 4} << 0.25 << 21;
+        QTest::newRow("a pitch wider than the slice") << SliceGrid{3, 4} << 100.0 << 1;
     }
 
     void binsSpanTheDiagonal() {
-        QFETCH(const SlicePlane, plane);
+        QFETCH(const SliceGrid, plane);
         QFETCH(const double, pitchMm);
-        QTEST(static_cast<int>(spanningBinCount(plane, pitchMm)), "count");
+        QTEST(static_cast<int>(spanningColumnCount(plane, pitchMm)), "count");
     }
 
     void samplesLieOnTheirRay_data() {
@@ -60,9 +60,9 @@ private slots:
     void samplesLieOnTheirRay() {
         QFETCH(const double, angleDeg);
         QFETCH(const bool, throughRows);
-        const SlicePlane plane{9, 6, 1.5, 3};
+        const SliceGrid plane{9, 6, 1.5, 3};
         const Detector detector{11, 0.5, 2};
-        const ParallelRays rays = parallelRays(plane, detector, angleDeg, Mode::Integral);
+        const ParallelRays rays = parallelRays(plane, detector, angleDeg, ProjectionMode::Integral);
         QCOMPARE(rays.stepsThroughRows, throughRows);
         QCOMPARE(rays.stepCount, throughRows ? 6 : 9);
         QCOMPARE(rays.acrossCount, throughRows ? 9 : 6);
@@ -78,25 +78,25 @@ private slots:
         QCOMPARE(u0 * std::cos(radians) - v0 * std::sin(radians), tMm);
         QCOMPARE(u1 * std::cos(radians) - v1 * std::sin(radians), tMm);
         QCOMPARE(rays.weight, std::hypot(u1 - u0, v1 - v0));
-        QCOMPARE(parallelRays(plane, detector, angleDeg, Mode::Sum).weight, rays.weight * 0.5 / (1.5 * 3));
+        QCOMPARE(parallelRays(plane, detector, angleDeg, ProjectionMode::Sum).weight, rays.weight * 0.5 / (1.5 * 3));
     }
 
     void limitsKeepTheSamplesInsideAndInDepth_data() {
-        QTest::addColumn<Mode>("mode");
+        QTest::addColumn<ProjectionMode>("mode");
         QTest::addColumn<Interval>("depthMm");
         QTest::addColumn<IndexRange>("steps");
         // The ray crosses row v at u = v / 2 - 1.25, and at the depth (v - 4.5) * 1.118.
         const Interval any{-99, 99};
-        QTest::newRow("a sum reaches a voxel out") << Mode::Sum << any << IndexRange{1, 9};
-        QTest::newRow("a maximum reaches half a voxel out") << Mode::Max << any << IndexRange{2, 8};
-        QTest::newRow("the far half") << Mode::Max << Interval{0, 99} << IndexRange{5, 8};
-        QTest::newRow("a thin slab") << Mode::Sum << Interval{-1.7, -1.6} << IndexRange{3, 4};
+        QTest::newRow("a sum reaches a voxel out") << ProjectionMode::Sum << any << IndexRange{1, 9};
+        QTest::newRow("a maximum reaches half a voxel out") << ProjectionMode::Max << any << IndexRange{2, 8};
+        QTest::newRow("the far half") << ProjectionMode::Max << Interval{0, 99} << IndexRange{5, 8};
+        QTest::newRow("a thin slab") << ProjectionMode::Sum << Interval{-1.7, -1.6} << IndexRange{3, 4};
     }
 
     void limitsKeepTheSamplesInsideAndInDepth() {
-        QFETCH(const Mode, mode);
+        QFETCH(const ProjectionMode, mode);
         QFETCH(const Interval, depthMm);
-        const SlicePlane plane{3, 10};
+        const SliceGrid plane{3, 10};
         const ViewRequest view{Axis::Z, std::atan(0.5) * 180 / std::numbers::pi, {1}, {mode}, depthMm};
         QTEST(rayLimits(plane, parallelRays(plane, view.detector, view.angleDeg, mode), view).steps(0), "steps");
     }

@@ -1,10 +1,10 @@
 // What happens to a sinogram before it is back-projected.
 
 #include "core/Error.h"
+#include "core/preprocessing/CenterOfRotation.h"
+#include "core/preprocessing/ScanArtifacts.h"
 #include "core/reconstruction/AngleWeights.h"
-#include "core/reconstruction/Faults.h"
-#include "core/reconstruction/FindCentre.h"
-#include "tests/support/Blobs.h"
+#include "tests/support/BlobPhantom.h"
 #include "tests/support/Reference.h"
 #include "tests/support/Requests.h"
 
@@ -21,7 +21,7 @@ using Values = std::vector<double>;
 namespace {
 
 Array arrayOf(const Shape& shape, const Values& values) {
-    Array array(shape, ValueType::Float64);
+    Array array(shape, ScalarType::Float64);
     std::ranges::copy(values, array.as<double>().begin());
     return array;
 }
@@ -59,18 +59,19 @@ private slots:
     }
 
     void filtersAnImpulse_data() {
-        QTest::addColumn<Filter>("filter");
+        QTest::addColumn<FilterType>("filter");
         QTest::addColumn<Values>("expected");
-        QTest::newRow("ramp") << Filter::Ramp << Values{pi / 4, -1 / pi, 0, -1 / (9 * pi)};
+        QTest::newRow("ramp") << FilterType::Ramp << Values{pi / 4, -1 / pi, 0, -1 / (9 * pi)};
         QTest::newRow("Shepp and Logan's 2 / (pi (1 - 4 n^2))")
-            << Filter::SheppLogan << Values{2 / pi, -2 / (3 * pi), -2 / (15 * pi), -2 / (35 * pi)};
+            << FilterType::SheppLogan << Values{2 / pi, -2 / (3 * pi), -2 / (15 * pi), -2 / (35 * pi)};
         QTest::newRow("Hann is the ramp under 1 2 1")
-            << Filter::Hann << Values{pi / 8 - 1 / (2 * pi), pi / 16 - 1 / (2 * pi), -10 / (36 * pi), -1 / (18 * pi)};
-        QTest::newRow("none spreads it over the slice") << Filter::None << Values{0.125, 0, 0, 0};
+            << FilterType::Hann
+            << Values{pi / 8 - 1 / (2 * pi), pi / 16 - 1 / (2 * pi), -10 / (36 * pi), -1 / (18 * pi)};
+        QTest::newRow("none spreads it over the slice") << FilterType::None << Values{0.125, 0, 0, 0};
     }
 
     void filtersAnImpulse() {
-        QFETCH(const Filter, filter);
+        QFETCH(const FilterType, filter);
         QFETCH(const Values, expected);
         Array impulse = constant({1, 256}, 0);
         impulse.as<double>()[0] = 1;
@@ -96,28 +97,28 @@ private slots:
 
     void findsTheAxis() {
         QFETCH(const Values, anglesDeg);
-        QFETCH(const int, binCount);
+        QFETCH(const int, columnCount);
         QFETCH(const double, air);
         QFETCH(const double, photons);
-        for (const double centre : {-5.3, 0.0, 0.25, 2.6}) {
-            Array sinogram = withFaults(blobSinogram({anglesDeg, {binCount, 1, centre}}), {photons}, false);
+        for (const double center : {-5.3, 0.0, 0.25, 2.6}) {
+            Array sinogram = withArtifacts(blobSinogram({anglesDeg, {columnCount, 1, center}}), {photons}, false);
             for (float& value : sinogram.as<float>()) {
                 value += static_cast<float>(air);
             }
-            QCOMPARE_LE(std::abs(findCentreBins(sinogram, anglesDeg) - centre), 0.2);
+            QCOMPARE_LE(std::abs(findCenterOffset(sinogram, anglesDeg) - center), 0.2);
         }
     }
 
     void saysWhenTheAxisCannotBeFound() {
-        QVERIFY_THROWS_EXCEPTION(Error, findCentreBins(constant({90, 50}, 0), evenAngles(90, 180)));
-        for (const Reconstruction& job : {Reconstruction{{0}, {100}}, Reconstruction{evenAngles(45, 90), {30}}}) {
-            QVERIFY_THROWS_EXCEPTION(Error, findCentreBins(blobSinogram(job), job.anglesDeg));
+        QVERIFY_THROWS_EXCEPTION(Error, findCenterOffset(constant({90, 50}, 0), evenAngles(90, 180)));
+        for (const FbpParameters& job : {FbpParameters{{0}, {100}}, FbpParameters{evenAngles(45, 90), {30}}}) {
+            QVERIFY_THROWS_EXCEPTION(Error, findCenterOffset(blobSinogram(job), job.anglesDeg));
         }
     }
 
     void countsPhotonsAsPoissonDoes() {
         for (const double expected : {0.3, 20.0, 60.0, 1e6}) {
-            const Array noisy = withFaults(constant({300, 300}, 0.5), {2 * expected}, true);
+            const Array noisy = withArtifacts(constant({300, 300}, 0.5), {2 * expected}, true);
             const auto [mean, variance] = meanAndVariance(asDoubles(noisy));
             QCOMPARE_LE(std::abs(mean - 0.5), 4 * 0.5 / std::sqrt(expected) / 300);
             QCOMPARE_LE(std::abs(variance * 4 * expected - 1), 0.03);
@@ -125,16 +126,16 @@ private slots:
     }
 
     void thickestRayKeepsAFiftiethOfItsPhotons() {
-        const auto [mean, variance] = meanAndVariance(asDoubles(withFaults(constant({300, 300}, 4), {1e6}, false)));
+        const auto [mean, variance] = meanAndVariance(asDoubles(withArtifacts(constant({300, 300}, 4), {1e6}, false)));
         QCOMPARE_LE(std::abs(mean - 4), 1e-3);
         QCOMPARE_LE(std::abs(variance * 1e6 * std::exp(-4) - 1), 0.03);
-        QVERIFY(std::ranges::all_of(asDoubles(withFaults(constant({9, 9}, 4), {1}, false)),
+        QVERIFY(std::ranges::all_of(asDoubles(withArtifacts(constant({9, 9}, 4), {1}, false)),
                                     [](double value) { return std::isfinite(value); }));
     }
 
     void noiseFollowsTheSeedAndTheSlice() {
         const auto noise = [](const Shape& shape, std::int64_t seed, std::int64_t firstSlice) {
-            return asDoubles(withFaults(constant(shape, 1), {64, seed}, true, firstSlice));
+            return asDoubles(withArtifacts(constant(shape, 1), {64, seed}, true, firstSlice));
         };
         const Values stack = noise({2, 2, 3}, 1, 0);
         QCOMPARE(noise({2, 3}, 1, 1), Values(stack.begin() + 6, stack.end()));
@@ -144,8 +145,8 @@ private slots:
 
     void deadBinReadsZero() {
         const Array sinogram = arrayOf({2, 3}, {1, 2, 3, 4, 5, 6});
-        QCOMPARE(asDoubles(withFaults(sinogram, {.deadBin = 2}, false)), Values({1, 2, 0, 4, 5, 0}));
-        QCOMPARE(asDoubles(withFaults(sinogram, {.deadBin = 3}, false)), asDoubles(sinogram));
+        QCOMPARE(asDoubles(withArtifacts(sinogram, {.deadColumn = 2}, false)), Values({1, 2, 0, 4, 5, 0}));
+        QCOMPARE(asDoubles(withArtifacts(sinogram, {.deadColumn = 3}, false)), asDoubles(sinogram));
     }
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tests/io/support/Scratch.h"
+#include "tests/io/support/TempFiles.h"
 
 namespace raysum::fuzz {
 

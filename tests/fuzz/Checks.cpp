@@ -2,14 +2,14 @@
 
 #include "core/Error.h"
 #include "core/cpu/CpuProjector.h"
-#include "core/options/Setup.h"
+#include "core/options/ResolvedScan.h"
 #include "io/AngleFile.h"
 #include "io/LoadVolume.h"
-#include "io/SavedView.h"
-#include "io/SourceParts.h"
-#include "io/points/PointFile.h"
-#include "io/reading/bytes/Files.h"
-#include "tests/support/OptionWords.h"
+#include "io/SeriesList.h"
+#include "io/SessionFile.h"
+#include "io/formats/points/PointFile.h"
+#include "io/support/bytes/Files.h"
+#include "tests/support/ParseOptions.h"
 #include "tests/support/Volumes.h"
 
 #include <cmath>
@@ -27,8 +27,8 @@ void require(bool holds, const char* finding) {
 /// Makes the window's pictures, as far as they are small.
 void show(const Options& options, const Volume& volume) {
     constexpr double mostValues = 2000;
-    const Setup setup = resolve(withViewerDefaults(options, volume), volume);
-    for (const Request& request : {setup.projectionRequest(), setup.profileRequest()}) {
+    const ResolvedScan scan = resolveScan(withViewerDefaults(options, volume), volume);
+    for (const ProjectionRequest& request : {scan.projectionRequest(), scan.profileRequest()}) {
         const Shape shape = resultShape(volume, request);
         if (volume.voxels.count() <= mostValues &&
             std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies<>()) <= mostValues) {
@@ -38,7 +38,7 @@ void show(const Options& options, const Volume& volume) {
 }
 
 void showSample(const Options& options) {
-    show(options, test::withSpacing(test::noiseVolume({5, 4, 3}, ValueType::Int16), {0.5, 1, 2}));
+    show(options, test::withSpacing(test::noiseVolume({5, 4, 3}, ScalarType::Int16), {0.5, 1, 2}));
 }
 
 void checkGeometry(const Volume& volume) {
@@ -61,15 +61,15 @@ void checkVolume(const std::string& path) {
     if (volume.frameCount > 1) {
         loadVolume({.path = path, .frame = volume.frameCount - 1}, ignoreProgress);
     }
-    if (volume.partCount > 1) {
-        checkGeometry(loadVolume(listParts({.path = path}, ignoreProgress).back().source, ignoreProgress));
+    if (volume.seriesCount > 1) {
+        checkGeometry(loadVolume(listSeries({.path = path}, ignoreProgress).back().source, ignoreProgress));
     }
 }
 
 void checkPointList(const std::string& path) {
     const PointList points = readPointList(path, ignoreProgress);
     require(points.positions.count() == 3 * points.values.count(), "the points and their values differ in number");
-    checkGeometry(gridding(points, {.spacingMm = viewingSpacing(points)}).outline);
+    checkGeometry(planGrid(points, {.spacingMm = viewingSpacing(points)}).outline);
 }
 
 void checkAngleFile(const std::string& path) {
@@ -79,7 +79,7 @@ void checkAngleFile(const std::string& path) {
 }
 
 void checkSavedView(const std::string& path) {
-    showSample(loadView(path));
+    showSample(loadSession(path));
 }
 
 void checkOptions(const std::string& path) {

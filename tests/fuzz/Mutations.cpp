@@ -1,6 +1,6 @@
 #include "tests/fuzz/Mutations.h"
 
-#include "tests/io/support/Scratch.h"
+#include "tests/io/support/TempFiles.h"
 
 #include <QRegularExpression>
 

@@ -2,7 +2,7 @@
 
 #include "core/Error.h"
 #include "core/options/OptionTable.h"
-#include "io/formats/Format.h"
+#include "io/FormatRegistry.h"
 #include "io/formats/tiff/Pages.h"
 #include "tests/fuzz/Checks.h"
 #include "tests/io/support/TiffFiles.h"
@@ -17,17 +17,17 @@ using test::Files;
 using Seeds = decltype(Target::seeds);
 
 auto onFirstFile(void (*check)(const std::string&)) {
-    return [check](const Files& files) { check(test::Scratch(files).path(files.front().name)); };
+    return [check](const Files& files) { check(test::TempFiles(files).path(files.front().name)); };
 }
 
 void onFolder(const Files& files) {
-    checkVolume(test::Scratch(files).path({}));
+    checkVolume(test::TempFiles(files).path({}));
 }
 
 /// Within a file, a description could not change its length.
 void onDescription(const Files& files) {
     const QByteArray tiff = test::tiffFile(test::countingPages(12, {.description = files.front().bytes}));
-    checkVolume(test::Scratch({{"a.tif", tiff}}).path("a.tif"));
+    checkVolume(test::TempFiles({{"a.tif", tiff}}).path("a.tif"));
 }
 
 test::NamedFile fileAt(const QFileInfo& place) {
@@ -60,7 +60,7 @@ Seeds named(const char* pattern) {
 Target ofFormat(const QString& name, const Format& format) {
     return {name, onFirstFile(checkVolume), foldersWith([format](const QFileInfo& file) {
                 try {
-                    return format.recognises(readFileStart(file.filesystemFilePath(), 1U << 14U));
+                    return format.recognises(readFilePrefix(file.filesystemFilePath(), 1U << 14U));
                 } catch (const Error&) {
                     return false;
                 }

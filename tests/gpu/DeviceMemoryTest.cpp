@@ -12,10 +12,10 @@ using namespace raysum;
 namespace {
 
 constexpr Size3 size{37, 21, 10};
-const AxisRequest alongZ{.axis = Axis::Z, .slab = {0, size.z}};
+const AxisProjectionRequest alongZ{.axis = Axis::Z, .slab = {0, size.z}};
 
 Volume filledWith(std::uint16_t value) {
-    Volume volume{.voxels = Array({size.z, size.y, size.x}, ValueType::UInt16)};
+    Volume volume{.voxels = Array({size.z, size.y, size.x}, ScalarType::UInt16)};
     std::ranges::fill(volume.voxels.as<std::uint16_t>(), value);
     return volume;
 }
@@ -41,18 +41,19 @@ class DeviceMemoryTest : public QObject {
 
 private slots:
     void init() {
-        if (const auto reason = whyNoCuda()) {
+        if (const auto reason = cudaUnavailableReason()) {
             QSKIP(reason->c_str());
         }
     }
 
     void volumeLargerThanTheDeviceIsStreamed() {
         // Only the first slice of this terabyte is ever read, so only that one has storage.
-        const auto first = std::make_shared<Array>(Shape{2048, 2048}, ValueType::UInt8);
+        const auto first = std::make_shared<Array>(Shape{2048, 2048}, ScalarType::UInt8);
         std::ranges::fill(first->as<std::uint8_t>(), 5);
-        const Volume huge{.voxels = Array({1 << 18, 2048, 2048}, ValueType::UInt8, {first, first->bytes()})};
-        const auto result =
-            CudaDevice().makeProjector(huge, ignoreProgress)->project(AxisRequest{Axis::Z, {0, 1}}, ignoreProgress);
+        const Volume huge{.voxels = Array({1 << 18, 2048, 2048}, ScalarType::UInt8, {first, first->bytes()})};
+        const auto result = CudaDevice()
+                                .makeProjector(huge, ignoreProgress)
+                                ->project(AxisProjectionRequest{Axis::Z, {0, 1}}, ignoreProgress);
         QCOMPARE(result->valueAt(first->count() - 1), 5.0);
     }
 
@@ -63,9 +64,9 @@ private slots:
     }
 
     void tooLargeResultIsReported() {
-        QFETCH(qint64, binCount);
+        QFETCH(qint64, columnCount);
         const auto projector = projectorOfThrees();
-        const ViewRequest view{.detector = {.binCount = binCount}};
+        const ViewRequest view{.detector = {.columnCount = columnCount}};
         const QString message = shortageReportedBy([&] { return projector->project(view, ignoreProgress); });
         QVERIFY2(message.contains("the result") && message.contains("--backend cpu"), qPrintable(message));
         QCOMPARE(projector->project(alongZ, ignoreProgress)->valueAt(0), 30.0);
@@ -74,12 +75,12 @@ private slots:
     void longUploadPutsEveryRowInItsPlace() {
         // More buffers' worth than go between two reports, in rows that need padding.
         constexpr Size3 large{251, 1000, 300};
-        Volume volume{.voxels = Array({large.z, large.y, large.x}, ValueType::Int32)};
+        Volume volume{.voxels = Array({large.z, large.y, large.x}, ScalarType::Int32)};
         const auto voxels = volume.voxels.as<std::int32_t>();
         std::iota(voxels.begin(), voxels.end(), 0);
         std::vector<double> reports;
         const auto projector = CudaDevice().makeProjector(volume, [&](double done) { reports.push_back(done); });
-        const Array sums = projector->project(AxisRequest{Axis::X, {0, large.x}}, ignoreProgress)->values();
+        const Array sums = projector->project(AxisProjectionRequest{Axis::X, {0, large.x}}, ignoreProgress)->values();
         for (std::int64_t row = 0; row < large.y * large.z; ++row) {
             QCOMPARE(sums.as<std::int64_t>()[row], large.x * (row * large.x + large.x / 2));
         }
@@ -96,7 +97,7 @@ private slots:
         auto result = projectorOfThrees()->project(alongZ, ignoreProgress);
         const auto readAndRelease = [&result] {
             const auto last = std::move(result);
-            return std::pair(last->valueAt(size.x * size.y - 1), last->pixels(Memory::Host, 100));
+            return std::pair(last->valueAt(size.x * size.y - 1), last->pixels(MemorySpace::Host, 100));
         };
         const auto [value, pixels] = std::async(std::launch::async, readAndRelease).get();
         QCOMPARE(value, 30.0);
@@ -106,28 +107,28 @@ private slots:
     void heldResultIsNotOverwritten() {
         const auto projector = projectorOfThrees();
         const auto held = projector->project(alongZ, ignoreProgress);
-        const auto next = projector->project(AxisRequest{.axis = Axis::Z, .slab = {0, 1}}, ignoreProgress);
+        const auto next = projector->project(AxisProjectionRequest{.axis = Axis::Z, .slab = {0, 1}}, ignoreProgress);
         QCOMPARE(held->valueAt(0), 30.0);
         QCOMPARE(next->valueAt(0), 3.0);
     }
 
     void framesReuseTheirMemory_data() {
-        QTest::addColumn<Memory>("memory");
-        QTest::newRow("on the device") << Memory::Device;
-        QTest::newRow("pinned") << Memory::Host;
+        QTest::addColumn<MemorySpace>("memory");
+        QTest::newRow("on the device") << MemorySpace::Device;
+        QTest::newRow("pinned") << MemorySpace::Host;
     }
 
     void framesReuseTheirMemory() {
-        QFETCH(Memory, memory);
+        QFETCH(MemorySpace, memory);
         const auto projector = projectorOfThrees();
         const auto frame = [&](Projector& source) {
-            return source.project(ViewRequest{.detector = {.binCount = 50}}, ignoreProgress)->pixels(memory, 100);
+            return source.project(ViewRequest{.detector = {.columnCount = 50}}, ignoreProgress)->pixels(memory, 100);
         };
         const float* first = frame(*projector).data.get();
         // Had that buffer been freed, the driver would hand it to this other projector.
         const auto other = projectorOfThrees();
-        const Pixels others = frame(*other);
-        const Pixels second = frame(*projector);
+        const DisplayBuffer others = frame(*other);
+        const DisplayBuffer second = frame(*projector);
         QCOMPARE(second.memory, memory);
         QCOMPARE(second.data.get(), first);
     }

@@ -1,6 +1,6 @@
 // What every projector must do for fans, cones and X-rays.
 
-#include "core/projection/rays/Beams.h"
+#include "core/geometry/rays/Beams.h"
 #include "tests/gpu/ProjectorSuite.h"
 #include "tests/support/BeamReference.h"
 
@@ -14,8 +14,8 @@ namespace {
 constexpr std::array pointSources{BeamKind::Fan, BeamKind::Cone};
 
 /// With a short beam that is off centre in every way, and wider than `oddSize`.
-ViewRequest closeView(BeamKind kind, Axis about, double angleDeg, const Reduction& reduction = {}) {
-    return {.about = about,
+ViewRequest closeView(BeamKind kind, Axis rotationAxis, double angleDeg, const Reduction& reduction = {}) {
+    return {.rotationAxis = rotationAxis,
             .angleDeg = angleDeg,
             .detector = {71, 1.37, 0.3},
             .reduction = reduction,
@@ -33,13 +33,13 @@ void verifyViews(const Volume& volume, const std::vector<ViewRequest>& views) {
 }
 
 /// Each voxel holds the part of it that lies in the ball.
-Volume ball(const Size3& size, const Vec3& centreMm, double radiusMm) {
-    return makeVolume(size, ValueType::Float32, [&](const Size3& at) {
-        Vec3 fromCentre;
+Volume ball(const Size3& size, const Vec3& centerMm, double radiusMm) {
+    return makeVolume(size, ScalarType::Float32, [&](const Size3& at) {
+        Vec3 fromCenter;
         for (const Axis axis : allAxes) {
-            fromCentre[axis] = static_cast<double>(2 * at[axis] - size[axis] + 1) / 2 - centreMm[axis];
+            fromCenter[axis] = static_cast<double>(2 * at[axis] - size[axis] + 1) / 2 - centerMm[axis];
         }
-        return std::clamp(radiusMm + 0.5 - std::sqrt(dot(fromCentre, fromCentre)), 0.0, 1.0);
+        return std::clamp(radiusMm + 0.5 - std::sqrt(dot(fromCenter, fromCenter)), 0.0, 1.0);
     });
 }
 
@@ -60,50 +60,51 @@ private slots:
 
     void givesKnownAnswers_data() {
         const auto row = addKnownAnswerColumns();
-        const Volume plate = withSpacing(constantVolume({40, 10, 40}, ValueType::UInt8, 1), {2, 0.5, 2});
+        const Volume plate = withSpacing(constantVolume({40, 10, 40}, ScalarType::UInt8, 1), {2, 0.5, 2});
         const Beam cone{BeamKind::Cone, 8, 4, {}, 3};
         // The cells lie 12 mm from the source and 0 or 9 mm aside, and the plate is 5 mm thick.
         const double edge = 5 * 15.0 / 12;
         const double corner = 5 * std::sqrt(306.0) / 12;
-        row("a cone's chords through a plate", plate, ViewRequest{Axis::Z, 0, {3, 9}, {Mode::Integral}, {}, cone},
+        row("a cone's chords through a plate", plate,
+            ViewRequest{Axis::Z, 0, {3, 9}, {ProjectionMode::Integral}, {}, cone},
             {corner, edge, corner, edge, 5, edge, corner, edge, corner});
         row("a fan's sum is its chord over the finer spacing", plate,
             SinogramRequest{Axis::Z, {7, 8}, false, {180}, {3, 9}, {}, {BeamKind::Fan, 8, 4}},
             {2 * edge, 10, 2 * edge});
 
         // Padding, air, and 100 mm of water.
-        const Volume ct = withSpacing(makeVolume({3, 50, 1}, ValueType::Int16,
+        const Volume ct = withSpacing(makeVolume({3, 50, 1}, ScalarType::Int16,
                                                  [](const Size3& at) {
                                                      const double inBeaker = at.y >= 5 && at.y < 45 ? 0 : -1000;
                                                      return Values{-3024, -1000, inBeaker}[at.x];
                                                  }),
                                       {1, 2.5, 1});
-        const Reduction xray{Mode::Xray, -1000, 0.02 / 1000};
+        const Reduction xray{ProjectionMode::Xray, -1000, 0.02 / 1000};
         const Values through{1, 1, std::exp(-2.0)};
-        row("an X-ray along an axis", ct, AxisRequest{Axis::Y, {0, 50}, xray}, through);
+        row("an X-ray along an axis", ct, AxisProjectionRequest{Axis::Y, {0, 50}, xray}, through);
         row("an X-ray at an angle", ct, ViewRequest{Axis::Z, 0, {3, 1}, xray}, through);
         row("an X-ray's stack of sinograms", ct, SinogramRequest{Axis::Z, {0, 1}, true, {0}, {3, 1}, xray}, through);
         row("an X-ray with a cone", ct, ViewRequest{Axis::Z, 0, {3, 2}, xray, {}, {BeamKind::Cone, 1e9, 1e9, {}, 1}},
             through);
-        row("an X-ray of summed slices", constantVolume({1, 4, 3}, ValueType::Float32, 0.25),
-            SinogramRequest{Axis::Z, {0, 3}, false, {0}, {1, 1}, {Mode::Xray, {}, 1}}, {std::exp(-3.0)});
+        row("an X-ray of summed slices", constantVolume({1, 4, 3}, ScalarType::Float32, 0.25),
+            SinogramRequest{Axis::Z, {0, 3}, false, {0}, {1, 1}, {ProjectionMode::Xray, {}, 1}}, {std::exp(-3.0)});
     }
 
     void givesKnownAnswers() { verifyKnownAnswer(); }
 
     void integralsAreChordsThroughABall() {
-        constexpr Vec3 centreMm{4, -3, 2};
+        constexpr Vec3 centerMm{4, -3, 2};
         constexpr double radiusMm = 18;
-        const Volume volume = ball({50, 48, 46}, centreMm, radiusMm);
+        const Volume volume = ball({50, 48, 46}, centerMm, radiusMm);
         const auto projector = makeProjector(volume);
         for (const BeamKind kind : pointSources) {
-            for (const Axis about : allAxes) {
-                const ViewRequest view = closeView(kind, about, 52, {Mode::Integral});
+            for (const Axis rotationAxis : allAxes) {
+                const ViewRequest view = closeView(kind, rotationAxis, 52, {ProjectionMode::Integral});
                 const Values values = project(*projector, view);
                 int chordCount = 0;
                 for (std::size_t index = 0; const Ray& ray : raysOf(volume, view)) {
                     const double value = values.at(index++);
-                    const double missMm = distanceMm(ray, centreMm);
+                    const double missMm = distanceMm(ray, centerMm);
                     if (missMm < radiusMm - 3) {
                         // Samples up to 1.7 voxels apart place the surface to a quarter of a voxel at each end.
                         QCOMPARE_LE(std::abs(value - 2 * std::sqrt(radiusMm * radiusMm - missMm * missMm)), 0.5);
@@ -118,28 +119,29 @@ private slots:
     }
 
     void distantSourceIsParallel() {
-        const Volume volume = noiseVolume(oddSize, ValueType::Float32);
+        const Volume volume = noiseVolume(oddSize, ScalarType::Float32);
         const auto projector = makeProjector(volume);
-        for (const Axis about : allAxes) {
-            for (const Mode mode : {Mode::Sum, Mode::Integral}) {
-                ViewRequest view = wholeView(volume, about, 117, {mode});
+        for (const Axis rotationAxis : allAxes) {
+            for (const ProjectionMode mode : {ProjectionMode::Sum, ProjectionMode::Integral}) {
+                ViewRequest view = wholeView(volume, rotationAxis, 117, {mode});
                 const Values parallel = project(*projector, view);
                 for (const BeamKind kind : pointSources) {
-                    view.beam = {kind, 1e12, 100, {}, volume.size()[about]};
+                    view.beam = {kind, 1e12, 100, {}, volume.size()[rotationAxis]};
                     QCOMPARE_LE(errorOfPeak(project(*projector, view), parallel), rayTolerance);
                 }
             }
         }
     }
 
-    void isocentreStaysInTheMiddle() {
+    void isocenterStaysInTheMiddle() {
         const Volume bead =
-            makeVolume(oddSize, ValueType::UInt8, [](const Size3& at) { return at == Size3{30, 4, 8}; });
+            makeVolume(oddSize, ScalarType::UInt8, [](const Size3& at) { return at == Size3{30, 4, 8}; });
         const auto projector = makeProjector(bead);
-        for (const Axis about : allAxes) {
+        for (const Axis rotationAxis : allAxes) {
             for (const double angleDeg : {0.0, 70.0, 200.0}) {
                 const Beam beam{BeamKind::Cone, 90, 60, {30 - 18, 4 - 9, 8 - 5}, 9};
-                const Values values = project(*projector, ViewRequest{about, angleDeg, {9, 1}, {Mode::Max}, {}, beam});
+                const Values values =
+                    project(*projector, ViewRequest{rotationAxis, angleDeg, {9, 1}, {ProjectionMode::Max}, {}, beam});
                 QCOMPARE_LE(std::abs(values.at(4 * 9 + 4) - 1), 1e-5);
             }
         }
@@ -147,27 +149,27 @@ private slots:
 
     void everyModeMeetsTheReference_data() {
         QTest::addColumn<Volume>("volume");
-        const Volume noise = noiseVolume(oddSize, ValueType::Float32);
-        QTest::newRow("rescaled") << withRescale(noiseVolume(oddSize, ValueType::Int16), {-0.5, 30});
-        QTest::newRow("holes") << withHoles(noise);
+        const Volume noise = noiseVolume(oddSize, ScalarType::Float32);
+        QTest::newRow("rescaled") << withRescale(noiseVolume(oddSize, ScalarType::Int16), {-0.5, 30});
+        QTest::newRow("holes") << withMissing(noise);
         QTest::newRow("thin slices make rays steep") << withSpacing(noise, {1.1, 0.9, 0.07});
-        QTest::newRow("one slice") << noiseVolume({37, 19, 1}, ValueType::Float32);
+        QTest::newRow("one slice") << noiseVolume({37, 19, 1}, ScalarType::Float32);
     }
 
     void everyModeMeetsTheReference() {
         QFETCH(const Volume, volume);
         std::vector<ViewRequest> views;
-        for (const Reduction& reduction : {Reduction{Mode::Sum},
-                                           {Mode::Integral, 100},
-                                           {Mode::Mean},
-                                           {Mode::Max},
-                                           {Mode::Min},
-                                           {Mode::Std},
-                                           {Mode::Xray, -1000, 2e-5}}) {
+        for (const Reduction& reduction : {Reduction{ProjectionMode::Sum},
+                                           {ProjectionMode::Integral, 100},
+                                           {ProjectionMode::Mean},
+                                           {ProjectionMode::Max},
+                                           {ProjectionMode::Min},
+                                           {ProjectionMode::Std},
+                                           {ProjectionMode::Xray, -1000, 2e-5}}) {
             for (const BeamKind kind : pointSources) {
-                for (const Axis about : allAxes) {
-                    views.push_back(closeView(kind, about, 41, reduction));
-                    views.emplace_back(closeView(kind, about, 259, reduction)).depthMm = Interval{-6.3, 2.9};
+                for (const Axis rotationAxis : allAxes) {
+                    views.push_back(closeView(kind, rotationAxis, 41, reduction));
+                    views.emplace_back(closeView(kind, rotationAxis, 259, reduction)).depthMm = Interval{-6.3, 2.9};
                 }
             }
         }
@@ -175,7 +177,7 @@ private slots:
     }
 
     void everyTypeMeetsTheReference() {
-        for (const ValueType type : allVoxelTypes) {
+        for (const ScalarType type : allVoxelTypes) {
             verifyViews(noiseVolume(oddSize, type), {closeView(BeamKind::Cone, Axis::Z, 90)});
         }
     }
@@ -184,25 +186,26 @@ private slots:
         std::vector<ViewRequest> views;
         for (const double angleDeg : {89.9, 270.0}) {
             views.push_back({Axis::Z, angleDeg, {5, 0.9}, {}, {}, {BeamKind::Cone, 900, 700, {}, 230}});
-            views.push_back({Axis::Z, angleDeg, {5, 3}, {Mode::Max}, {}, {BeamKind::Cone, 900, 700, {}, 70}});
+            views.push_back({Axis::Z, angleDeg, {5, 3}, {ProjectionMode::Max}, {}, {BeamKind::Cone, 900, 700, {}, 70}});
         }
-        verifyViews(noiseVolume({1200, 6, 100}, ValueType::UInt16), views);
+        verifyViews(noiseVolume({1200, 6, 100}, ScalarType::UInt16), views);
     }
 
     void sinogramsAreRowsOfViews() {
-        const Volume volume = noiseVolume(oddSize, ValueType::Int16);
+        const Volume volume = noiseVolume(oddSize, ScalarType::Int16);
         const auto projector = makeProjector(volume);
         for (const BeamKind kind : pointSources) {
-            for (const Axis about : allAxes) {
-                SinogramRequest stack = asSinograms(volume.size(), closeView(kind, about, 0));
+            for (const Axis rotationAxis : allAxes) {
+                SinogramRequest stack = asSinograms(volume.size(), closeView(kind, rotationAxis, 0));
                 stack.anglesDeg = {20, 110};
                 stack.slices = {stack.slices.end / 2, stack.slices.end / 2 + 3};
-                const std::int64_t binCount = stack.detector.binCount;
+                const std::int64_t columnCount = stack.detector.columnCount;
                 Values rows;
                 for (std::int64_t row = stack.slices.begin; row < stack.slices.end; ++row) {
                     for (const double angleDeg : stack.anglesDeg) {
-                        const Values view = project(*projector, closeView(kind, about, angleDeg));
-                        rows.insert(rows.end(), view.begin() + row * binCount, view.begin() + (row + 1) * binCount);
+                        const Values view = project(*projector, closeView(kind, rotationAxis, angleDeg));
+                        rows.insert(rows.end(), view.begin() + row * columnCount,
+                                    view.begin() + (row + 1) * columnCount);
                     }
                 }
                 QCOMPARE_LE(errorOfPeak(project(*projector, stack), rows), rayTolerance);
@@ -210,7 +213,7 @@ private slots:
                 // A fan adds its slices up, and a cone has one row.
                 stack.eachSlice = false;
                 stack.slices.end = stack.slices.begin + (kind == BeamKind::Fan ? 3 : 1);
-                Values summed(2 * binCount);
+                Values summed(2 * columnCount);
                 for (std::int64_t index = 0; index < stack.slices.count() * std::ssize(summed); ++index) {
                     summed[index % summed.size()] += rows[index];
                 }

@@ -10,10 +10,11 @@ using namespace raysum::test;
 
 namespace {
 
-constexpr std::array statistics{Mode::Mean, Mode::Max, Mode::Min, Mode::Std, Mode::Median};
+constexpr std::array statistics{ProjectionMode::Mean, ProjectionMode::Max, ProjectionMode::Min, ProjectionMode::Std,
+                                ProjectionMode::Median};
 
 /// One slice, row after row.
-Volume sliceOf(std::int64_t width, const Values& values, ValueType type = ValueType::Float32) {
+Volume sliceOf(std::int64_t width, const Values& values, ScalarType type = ScalarType::Float32) {
     return makeVolume({width, std::ssize(values) / width, 1}, type,
                       [&](const Size3& at) { return values.at(at.y * width + at.x); });
 }
@@ -32,25 +33,28 @@ private slots:
         const auto along = [&](const char* name, const Volume& volume, const Reduction& reduction, const Values& rays) {
             row(name, volume, wholeAxis(volume, Axis::X, reduction), rays);
         };
-        const Volume negative = sliceOf(4, {-9, -1, -5, -3}, ValueType::Int16);
-        along("the mean", negative, {Mode::Mean}, {-4.5});
-        along("the maximum of negative values is negative", negative, {Mode::Max}, {-1});
-        along("the minimum", negative, {Mode::Min}, {-9});
-        along("std divides by n - 1", negative, {Mode::Std}, {std::sqrt(35.0 / 3)});
-        along("the median is the mean of the middle two", negative, {Mode::Median}, {-4});
-        along("a background changes nothing", negative, {Mode::Min, -4}, {-9});
-        along("a negative slope turns the minimum into the maximum", withRescale(negative, {-2, 1}), {Mode::Max}, {19});
-        along("the lowest integer is a value", sliceOf(1, {-0x1p31}, ValueType::Int32), {Mode::Max}, {-0x1p31});
+        const Volume negative = sliceOf(4, {-9, -1, -5, -3}, ScalarType::Int16);
+        along("the mean", negative, {ProjectionMode::Mean}, {-4.5});
+        along("the maximum of negative values is negative", negative, {ProjectionMode::Max}, {-1});
+        along("the minimum", negative, {ProjectionMode::Min}, {-9});
+        along("std divides by n - 1", negative, {ProjectionMode::Std}, {std::sqrt(35.0 / 3)});
+        along("the median is the mean of the middle two", negative, {ProjectionMode::Median}, {-4});
+        along("a background changes nothing", negative, {ProjectionMode::Min, -4}, {-9});
+        along("a negative slope turns the minimum into the maximum", withRescale(negative, {-2, 1}),
+              {ProjectionMode::Max}, {19});
+        along("the lowest integer is a value", sliceOf(1, {-0x1p31}, ScalarType::Int32), {ProjectionMode::Max},
+              {-0x1p31});
 
         const Volume holed = sliceOf(3, {1, NAN, 4, HUGE_VAL, 7, -HUGE_VAL, NAN, HUGE_VAL, NAN});
-        along("holes do not count in a mean", holed, {Mode::Mean}, {2.5, 7, NAN});
-        along("infinity is no maximum", holed, {Mode::Max}, {4, 7, NAN});
-        along("infinity is no minimum", holed, {Mode::Min}, {1, 7, NAN});
-        along("std needs two values", holed, {Mode::Std}, {std::sqrt(4.5), NAN, NAN});
-        along("holes do not count in a median", holed, {Mode::Median}, {2.5, 7, NAN});
-        along("the middle two are equal", sliceOf(4, {5, 2, -1, 2}), {Mode::Median}, {2});
-        along("the middle two lie either side of 0", sliceOf(4, {3, -1, 8, -2}), {Mode::Median}, {1});
-        along("the middle two are huge", sliceOf(2, {1.5e308, 1.7e308}, ValueType::Float64), {Mode::Median}, {1.6e308});
+        along("holes do not count in a mean", holed, {ProjectionMode::Mean}, {2.5, 7, NAN});
+        along("infinity is no maximum", holed, {ProjectionMode::Max}, {4, 7, NAN});
+        along("infinity is no minimum", holed, {ProjectionMode::Min}, {1, 7, NAN});
+        along("std needs two values", holed, {ProjectionMode::Std}, {std::sqrt(4.5), NAN, NAN});
+        along("holes do not count in a median", holed, {ProjectionMode::Median}, {2.5, 7, NAN});
+        along("the middle two are equal", sliceOf(4, {5, 2, -1, 2}), {ProjectionMode::Median}, {2});
+        along("the middle two lie either side of 0", sliceOf(4, {3, -1, 8, -2}), {ProjectionMode::Median}, {1});
+        along("the middle two are huge", sliceOf(2, {1.5e308, 1.7e308}, ScalarType::Float64), {ProjectionMode::Median},
+              {1.6e308});
     }
 
     void reducesAlongAnAxis() { verifyKnownAnswer(); }
@@ -58,23 +62,25 @@ private slots:
     void reducesAtAnAngle_data() {
         const auto row = addKnownAnswerColumns();
         const Volume ramp = sliceOf(3, {-1, -2, -3, -11, -12, -13});
-        row("rays that miss give NaN", ramp, ViewRequest{Axis::Z, 0, {5}, {Mode::Max}}, {NAN, -1, -2, -3, NAN});
-        row("edge voxels reach half a voxel out", ramp, ViewRequest{Axis::Z, 0, {6}, {Mode::Mean}},
+        row("rays that miss give NaN", ramp, ViewRequest{Axis::Z, 0, {5}, {ProjectionMode::Max}},
+            {NAN, -1, -2, -3, NAN});
+        row("edge voxels reach half a voxel out", ramp, ViewRequest{Axis::Z, 0, {6}, {ProjectionMode::Mean}},
             {NAN, -6, -6.5, -7.5, -8, NAN});
-        row("and no further", ramp, ViewRequest{Axis::Z, 0, {2, 3.001}, {Mode::Min}}, {NAN, NAN});
-        row("90 degrees", ramp, ViewRequest{Axis::Z, 90, {3}, {Mode::Min}}, {-13, -8, -3});
-        row("std of two rows", ramp, ViewRequest{Axis::Z, 180, {1}, {Mode::Std}}, {5 * std::numbers::sqrt2});
-        row("a pitch far wider than the volume", ramp, ViewRequest{Axis::Z, 0, {3, 1e9}, {Mode::Max}}, {NAN, -2, NAN});
+        row("and no further", ramp, ViewRequest{Axis::Z, 0, {2, 3.001}, {ProjectionMode::Min}}, {NAN, NAN});
+        row("90 degrees", ramp, ViewRequest{Axis::Z, 90, {3}, {ProjectionMode::Min}}, {-13, -8, -3});
+        row("std of two rows", ramp, ViewRequest{Axis::Z, 180, {1}, {ProjectionMode::Std}}, {5 * std::numbers::sqrt2});
+        row("a pitch far wider than the volume", ramp, ViewRequest{Axis::Z, 0, {3, 1e9}, {ProjectionMode::Max}},
+            {NAN, -2, NAN});
 
         const Volume holed = sliceOf(4, {2, NAN, 6, HUGE_VAL});
-        row("a sample on a hole is one", holed, ViewRequest{Axis::Z, 0, {4}, {Mode::Max}}, {2, NAN, 6, NAN});
-        row("a sample beside a hole is the other voxel", holed, ViewRequest{Axis::Z, 0, {5}, {Mode::Mean}},
+        row("a sample on a hole is one", holed, ViewRequest{Axis::Z, 0, {4}, {ProjectionMode::Max}}, {2, NAN, 6, NAN});
+        row("a sample beside a hole is the other voxel", holed, ViewRequest{Axis::Z, 0, {5}, {ProjectionMode::Mean}},
             {2, 2, 6, 6, NAN});
 
         const Volume two =
-            makeVolume({3, 1, 2}, ValueType::Float32, [](const Size3& at) { return at.x > at.z ? NAN : 5.0; });
+            makeVolume({3, 1, 2}, ScalarType::Float32, [](const Size3& at) { return at.x > at.z ? NAN : 5.0; });
         row("a slab's sinogram is of the summed slices", two,
-            SinogramRequest{Axis::Z, {0, 2}, false, {0}, {3}, {Mode::Min}}, {10, 5, NAN});
+            SinogramRequest{Axis::Z, {0, 2}, false, {0}, {3}, {ProjectionMode::Min}}, {10, 5, NAN});
     }
 
     void reducesAtAnAngle() { verifyKnownAnswer(); }
@@ -82,60 +88,60 @@ private slots:
     void keepsARangeOfDepth_data() {
         const auto row = addKnownAnswerColumns();
         const Volume column = withSpacing(sliceOf(1, {1, 2, 4, 8, 16}), {0.7, 0.7, 1});
-        const auto view = [](double angleDeg, Mode mode, Interval depthMm) {
+        const auto view = [](double angleDeg, ProjectionMode mode, Interval depthMm) {
             return ViewRequest{Axis::Z, angleDeg, {1, 0.7}, {mode}, depthMm};
         };
-        row("both ends are included", column, view(0, Mode::Sum, {-0.7, 1.4}), {30});
-        row("depth runs the other way from behind", column, view(180, Mode::Sum, {-0.7, 1.4}), {15});
-        row("an integral", column, view(0, Mode::Integral, {0.1, 1e300}), {24 * 0.7});
-        row("a range of no width", column, view(0, Mode::Max, {0.7, 0.7}), {8});
-        row("a sum between two samples is 0", column, view(0, Mode::Sum, {0.1, 0.6}), {0});
-        row("a mean between two samples is NaN", column, view(0, Mode::Mean, {0.1, 0.6}), {NAN});
-        row("a range beyond the volume", column, view(0, Mode::Max, {1e20, HUGE_VAL}), {NAN});
+        row("both ends are included", column, view(0, ProjectionMode::Sum, {-0.7, 1.4}), {30});
+        row("depth runs the other way from behind", column, view(180, ProjectionMode::Sum, {-0.7, 1.4}), {15});
+        row("an integral", column, view(0, ProjectionMode::Integral, {0.1, 1e300}), {24 * 0.7});
+        row("a range of no width", column, view(0, ProjectionMode::Max, {0.7, 0.7}), {8});
+        row("a sum between two samples is 0", column, view(0, ProjectionMode::Sum, {0.1, 0.6}), {0});
+        row("a mean between two samples is NaN", column, view(0, ProjectionMode::Mean, {0.1, 0.6}), {NAN});
+        row("a range beyond the volume", column, view(0, ProjectionMode::Max, {1e20, HUGE_VAL}), {NAN});
         row("depth runs along u at 90 degrees", sliceOf(3, {1, 2, 4}),
-            ViewRequest{Axis::Z, 90, {1}, {Mode::Min}, Interval{0, 9}}, {2});
+            ViewRequest{Axis::Z, 90, {1}, {ProjectionMode::Min}, Interval{0, 9}}, {2});
     }
 
     void keepsARangeOfDepth() { verifyKnownAnswer(); }
 
     void matchesTheReference_data() {
         QTest::addColumn<Volume>("volume");
-        for (const ValueType type : allVoxelTypes) {
+        for (const ScalarType type : allVoxelTypes) {
             const QByteArray name = QByteArrayView(typeName(type)).toByteArray();
             const Volume noise = noiseVolume({37, 13, 6}, type);
             QTest::newRow(name + ", negative slope") << withSpacing(withRescale(noise, {-0.3, 7.5}), {0.7, 0.9, 2.5});
             if (!isInteger(type)) {
-                QTest::newRow(name + ", holes") << withHoles(noise);
+                QTest::newRow(name + ", holes") << withMissing(noise);
             }
         }
-        QTest::newRow("one voxel") << noiseVolume({1, 1, 1}, ValueType::Int8);
-        QTest::newRow("longer than a run of steps") << noiseVolume({301, 7, 2}, ValueType::UInt16);
+        QTest::newRow("one voxel") << noiseVolume({1, 1, 1}, ScalarType::Int8);
+        QTest::newRow("longer than a run of steps") << noiseVolume({301, 7, 2}, ScalarType::UInt16);
 
-        const auto above = [](double base, ValueType type) {
+        const auto above = [](double base, ScalarType type) {
             return makeVolume({21, 13, 6}, type, [base](const Size3& at) {
                 return base + static_cast<double>((at.x * at.x + at.y + at.x * at.z) % 3);
             });
         };
-        QTest::newRow("a small spread over 16 bits") << above(65'000, ValueType::UInt16);
-        QTest::newRow("a small spread over 32 bits") << above(4e9, ValueType::UInt32);
-        QTest::newRow("a small spread over a float") << above(-1e7, ValueType::Float32);
-        QTest::newRow("a small spread over a double") << above(1e11, ValueType::Float64);
-        QTest::newRow("a small spread over an intercept") << withRescale(above(0, ValueType::UInt8), {1, 1e11});
-        QTest::newRow("squares beyond a float") << withRescale(above(0, ValueType::Float32), {1e30, 0});
+        QTest::newRow("a small spread over 16 bits") << above(65'000, ScalarType::UInt16);
+        QTest::newRow("a small spread over 32 bits") << above(4e9, ScalarType::UInt32);
+        QTest::newRow("a small spread over a float") << above(-1e7, ScalarType::Float32);
+        QTest::newRow("a small spread over a double") << above(1e11, ScalarType::Float64);
+        QTest::newRow("a small spread over an intercept") << withRescale(above(0, ScalarType::UInt8), {1, 1e11});
+        QTest::newRow("squares beyond a float") << withRescale(above(0, ScalarType::Float32), {1e30, 0});
     }
 
     void matchesTheReference() {
         QFETCH(const Volume, volume);
-        for (const Mode mode : statistics) {
+        for (const ProjectionMode mode : statistics) {
             verifyAgainstReference(volume, everyKindOfRequest(volume, {mode, 100}));
         }
     }
 
     void keepsThinSlabsOfAWideSlice() {
-        const Volume volume = noiseVolume({333, 290, 1}, ValueType::UInt16);
-        std::vector<Request> requests;
+        const Volume volume = noiseVolume({333, 290, 1}, ScalarType::UInt16);
+        std::vector<ProjectionRequest> requests;
         for (const double angleDeg : {0.0, 38.0, 90.0, 118.0, 305.0}) {
-            for (const Mode mode : {Mode::Sum, Mode::Max}) {
+            for (const ProjectionMode mode : {ProjectionMode::Sum, ProjectionMode::Max}) {
                 requests.emplace_back(ViewRequest{Axis::Z, angleDeg, {443}, {mode}, Interval{41.3, 46.1}});
             }
         }
@@ -147,11 +153,11 @@ private slots:
             Size3 size{2, 2, 2};
             size[axis] = 70'001;
             for (const Volume& volume :
-                 {noiseVolume(size, ValueType::Int16), withHoles(noiseVolume(size, ValueType::Float32))}) {
-                std::vector<Request> requests;
+                 {noiseVolume(size, ScalarType::Int16), withMissing(noiseVolume(size, ScalarType::Float32))}) {
+                std::vector<ProjectionRequest> requests;
                 requests.reserve(statistics.size());
-                for (const Mode mode : statistics) {
-                    requests.emplace_back(AxisRequest{axis, {1, size[axis]}, {mode}});
+                for (const ProjectionMode mode : statistics) {
+                    requests.emplace_back(AxisProjectionRequest{axis, {1, size[axis]}, {mode}});
                 }
                 verifyAgainstReference(volume, requests);
             }

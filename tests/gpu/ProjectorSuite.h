@@ -24,45 +24,46 @@ inline Volume untouchedZeros(const Size3& size) {
     if (!zeros) {
         throw std::bad_alloc();
     }
-    return {.voxels = Array({size.z, size.y, size.x}, ValueType::UInt8, zeros)};
+    return {.voxels = Array({size.z, size.y, size.x}, ScalarType::UInt8, zeros)};
 }
 
 inline std::unique_ptr<Projector> makeProjector(const Volume& volume) {
-    QFETCH_GLOBAL(const Backend, backend);
-    return backend == Backend::Cuda ? CudaDevice().makeProjector(volume, ignoreProgress) : makeCpuProjector(volume);
+    QFETCH_GLOBAL(const BackendKind, backend);
+    return backend == BackendKind::Cuda ? CudaDevice().makeProjector(volume, ignoreProgress) : makeCpuProjector(volume);
 }
 
-inline Values project(Projector& projector, const Request& request, const Progress& progress = ignoreProgress) {
+inline Values project(Projector& projector, const ProjectionRequest& request,
+                      const Progress& progress = ignoreProgress) {
     return asDoubles(projector.project(request, progress)->values());
 }
 
-inline Values project(const Volume& volume, const Request& request) {
+inline Values project(const Volume& volume, const ProjectionRequest& request) {
     return project(*makeProjector(volume), request);
 }
 
-inline void verifyAgainstReference(const Volume& volume, const std::vector<Request>& requests) {
+inline void verifyAgainstReference(const Volume& volume, const std::vector<ProjectionRequest>& requests) {
     const auto projector = makeProjector(volume);
-    for (const Request& request : requests) {
+    for (const ProjectionRequest& request : requests) {
         const auto result = projector->project(request, ignoreProgress);
         QCOMPARE(result->shape(), resultShape(volume, request));
         QCOMPARE(result->values().shape(), result->shape());
         QCOMPARE(result->type(), resultType(volume, request));
-        const double inDouble = result->type() == ValueType::Int64 ? 0 : 1e-12;
-        const double tolerance = result->type() == ValueType::Float32 ? rayTolerance : inDouble;
+        const double inDouble = result->type() == ScalarType::Int64 ? 0 : 1e-12;
+        const double tolerance = result->type() == ScalarType::Float32 ? rayTolerance : inDouble;
         const double error = errorOfPeak(asDoubles(result->values()), referenceValues(volume, request));
         QVERIFY2(error <= tolerance, qPrintable(QString::asprintf("%s: off by %g", describe(request).c_str(), error)));
     }
 }
 
 inline void addBackendRows() {
-    QTest::addColumn<Backend>("backend");
-    QTest::newRow("cpu") << Backend::Cpu;
-    QTest::newRow("cuda") << Backend::Cuda;
+    QTest::addColumn<BackendKind>("backend");
+    QTest::newRow("cpu") << BackendKind::Cpu;
+    QTest::newRow("cuda") << BackendKind::Cuda;
 }
 
 inline void skipWithoutBackend() {
-    QFETCH_GLOBAL(const Backend, backend);
-    if (const auto reason = backend == Backend::Cuda ? whyNoCuda() : std::nullopt) {
+    QFETCH_GLOBAL(const BackendKind, backend);
+    if (const auto reason = backend == BackendKind::Cuda ? cudaUnavailableReason() : std::nullopt) {
         QSKIP(reason->c_str());
     }
 }
@@ -70,16 +71,16 @@ inline void skipWithoutBackend() {
 /// Rows for verifyKnownAnswer().
 inline auto addKnownAnswerColumns() {
     QTest::addColumn<Volume>("volume");
-    QTest::addColumn<Request>("request");
+    QTest::addColumn<ProjectionRequest>("request");
     QTest::addColumn<Values>("expected");
-    return [](const char* name, const Volume& volume, const Request& request, const Values& expected) {
+    return [](const char* name, const Volume& volume, const ProjectionRequest& request, const Values& expected) {
         QTest::newRow(name) << volume << request << expected;
     };
 }
 
 inline void verifyKnownAnswer() {
     QFETCH(const Volume, volume);
-    QFETCH(const Request, request);
+    QFETCH(const ProjectionRequest, request);
     QFETCH(const Values, expected);
     QCOMPARE_LE(errorOfPeak(project(volume, request), expected), 1e-6);
 }

@@ -42,8 +42,8 @@ private slots:
     void init() { skipWithoutBackend(); }
 
     void namesItsBackendAndDevice() {
-        QFETCH_GLOBAL(const Backend, backend);
-        const auto projector = makeProjector(noiseVolume(oddSize, ValueType::UInt8));
+        QFETCH_GLOBAL(const BackendKind, backend);
+        const auto projector = makeProjector(noiseVolume(oddSize, ScalarType::UInt8));
         projector->readAllVoxels();
         QCOMPARE(projector->backend(), backend);
         QVERIFY(!projector->deviceName().empty());
@@ -51,14 +51,16 @@ private slots:
 
     void givesKnownAnswers_data() {
         const auto row = addKnownAnswerColumns();
-        const Volume ones = withSpacing(constantVolume({10, 10, 1}, ValueType::UInt8, 1), {2, 2, 2});
+        const Volume ones = withSpacing(constantVolume({10, 10, 1}, ScalarType::UInt8, 1), {2, 2, 2});
         row("ten ones give ten", ones, ViewRequest{Axis::Z, 90, {10, 2}}, Values(10, 10));
-        row("an integral is in mm", ones, wholeAxis(ones, Axis::X, {Mode::Integral}), Values(10, 20));
-        row("the diagonal", ones, ViewRequest{Axis::Z, 45, {1, 2}, {Mode::Integral}}, {20 * std::numbers::sqrt2});
+        row("an integral is in mm", ones, wholeAxis(ones, Axis::X, {ProjectionMode::Integral}), Values(10, 20));
+        row("the diagonal", ones, ViewRequest{Axis::Z, 45, {1, 2}, {ProjectionMode::Integral}},
+            {20 * std::numbers::sqrt2});
         row("rays that miss give 0", ones, ViewRequest{Axis::Z, 30, {40, 2, 1e12}}, Values(40, 0));
-        row("a pitch far wider than the volume", ones, ViewRequest{Axis::Z, 0, {3, 1e9}, {Mode::Integral}}, {0, 20, 0});
+        row("a pitch far wider than the volume", ones, ViewRequest{Axis::Z, 0, {3, 1e9}, {ProjectionMode::Integral}},
+            {0, 20, 0});
 
-        const Volume ramp = makeVolume({4, 3, 1}, ValueType::Int16, [](const Size3& at) { return 10 * at.y + at.x; });
+        const Volume ramp = makeVolume({4, 3, 1}, ScalarType::Int16, [](const Size3& at) { return 10 * at.y + at.x; });
         row("0 degrees", ramp, ViewRequest{Axis::Z, 0, {4}}, {30, 33, 36, 39});
         row("just beside 0", ramp, ViewRequest{Axis::Z, 1e-7, {4}}, {30, 33, 36, 39});
         row("180 mirrors an even size", ramp, ViewRequest{Axis::Z, 180, {4}}, {39, 36, 33, 30});
@@ -69,9 +71,11 @@ private slots:
         row("edges fade to 0", ramp, ViewRequest{Axis::Z, 0, {5}}, {15, 31.5, 34.5, 37.5, 19.5});
 
         const Values units{-3024, -2000, -1000, 0, 1000};
-        const Volume ct = makeVolume({5, 2, 1}, ValueType::Int16, [&](const Size3& at) { return units[at.x]; });
-        row("padding is air along an axis", ct, wholeAxis(ct, Axis::Y, {Mode::Sum, -1000}), {0, 0, 0, 2000, 4000});
-        row("padding is air at an angle", ct, ViewRequest{Axis::Z, 0, {5}, {Mode::Sum, -1000}}, {0, 0, 0, 2000, 4000});
+        const Volume ct = makeVolume({5, 2, 1}, ScalarType::Int16, [&](const Size3& at) { return units[at.x]; });
+        row("padding is air along an axis", ct, wholeAxis(ct, Axis::Y, {ProjectionMode::Sum, -1000}),
+            {0, 0, 0, 2000, 4000});
+        row("padding is air at an angle", ct, ViewRequest{Axis::Z, 0, {5}, {ProjectionMode::Sum, -1000}},
+            {0, 0, 0, 2000, 4000});
     }
 
     void givesKnownAnswers() { verifyKnownAnswer(); }
@@ -82,21 +86,21 @@ private slots:
             for (const int length : {32'768, 32'769, 70'000}) {
                 Size3 size{3, 3, 3};
                 size[axis] = length;
-                const Volume volume = constantVolume(size, ValueType::UInt16, 65535);
+                const Volume volume = constantVolume(size, ScalarType::UInt16, 65535);
                 QCOMPARE(project(volume, wholeAxis(volume, axis)), Values(9, length * 65535.0));
             }
         }
     }
 
     void sumsExactlyPast53Bits() {
-        const Volume volume = withRescale(constantVolume({1, 1, 4097}, ValueType::UInt32, 0xffff'ffff), {4097, 0});
+        const Volume volume = withRescale(constantVolume({1, 1, 4097}, ScalarType::UInt32, 0xffff'ffff), {4097, 0});
         const Array sums = makeProjector(volume)->project(wholeAxis(volume, Axis::Z), ignoreProgress)->values();
         QCOMPARE(sums.as<std::int64_t>()[0], std::int64_t{0xffff'ffff} * 4097 * 4097);
     }
 
     void drawsTheSineCurveOfABlobAt2100Angles() {
         const auto bell = [](double distance) { return std::exp(-distance * distance / (2 * 16)); };
-        const Volume blob = makeVolume({61, 56, 1}, ValueType::Float32, [&](const Size3& at) {
+        const Volume blob = makeVolume({61, 56, 1}, ScalarType::Float32, [&](const Size3& at) {
             return bell(std::hypot(static_cast<double>(at.x) - 30 - 9, static_cast<double>(at.y) - 27.5 + 6));
         });
         const SinogramRequest sweep{Axis::Z, {0, 1}, false, evenAngles(2100, 360), {51}};
@@ -112,7 +116,7 @@ private slots:
     }
 
     void keepsTheTotalWithUnequalSpacing() {
-        const Volume volume = withSpacing(constantVolume({12, 90, 1}, ValueType::UInt8, 1), {10, 1, 1});
+        const Volume volume = withSpacing(constantVolume({12, 90, 1}, ScalarType::UInt8, 1), {10, 1, 1});
         for (const double angleDeg : evenAngles(12, 180)) {
             const Values view = project(volume, wholeView(volume, Axis::Z, angleDeg));
             QCOMPARE_LE(std::abs(std::reduce(view.begin(), view.end()) / (12 * 90) - 1), 2e-3);
@@ -120,43 +124,45 @@ private slots:
     }
 
     void showsNoStepsOnARamp() {
-        const Volume ramp = makeVolume({2, 1, 1}, ValueType::Float32, [](const Size3& at) { return at.x; });
+        const Volume ramp = makeVolume({2, 1, 1}, ScalarType::Float32, [](const Size3& at) { return at.x; });
         Values expected;
         for (int bin = -450; bin <= 450; ++bin) {
             expected.push_back((0.5 + bin * 0.001 / std::cos(0.01)) / std::cos(0.01));
         }
-        const ViewRequest view{Axis::Z, 0.01 * 180 / std::numbers::pi, {901, 0.001}, {Mode::Integral}};
+        const ViewRequest view{Axis::Z, 0.01 * 180 / std::numbers::pi, {901, 0.001}, {ProjectionMode::Integral}};
         QCOMPARE_LE(errorOfPeak(project(ramp, view), expected), rayTolerance);
     }
 
     void mapsValues_data() {
         QTest::addColumn<Volume>("volume");
         QTest::addColumn<Reduction>("reduction");
-        for (const ValueType type : allVoxelTypes) {
+        for (const ScalarType type : allVoxelTypes) {
             const Volume noise = noiseVolume(oddSize, type);
             const QByteArray name = QByteArrayView(typeName(type)).toByteArray();
             QTest::newRow(name) << noise << Reduction{};
-            QTest::newRow(name + ", whole rescale") << withRescale(noise, {-3, 900}) << Reduction{Mode::Sum, 600};
+            QTest::newRow(name + ", whole rescale")
+                << withRescale(noise, {-3, 900}) << Reduction{ProjectionMode::Sum, 600};
             QTest::newRow(name + ", fractional rescale")
-                << withRescale(noise, {0.3, -7.5}) << Reduction{Mode::Integral};
+                << withRescale(noise, {0.3, -7.5}) << Reduction{ProjectionMode::Integral};
         }
-        const Volume noise = noiseVolume(oddSize, ValueType::UInt16);
+        const Volume noise = noiseVolume(oddSize, ScalarType::UInt16);
         QTest::newRow("a steep slope") << withRescale(noise, {70'000, 1}) << Reduction{};
-        QTest::newRow("a fractional background") << noise << Reduction{Mode::Sum, 30'000.5};
+        QTest::newRow("a fractional background") << noise << Reduction{ProjectionMode::Sum, 30'000.5};
 
-        const auto above = [](double base, ValueType type) {
+        const auto above = [](double base, ScalarType type) {
             return makeVolume(oddSize, type, [base](const Size3& at) { return base + static_cast<double>(at.x % 3); });
         };
         QTest::newRow("faint over 16 bits")
-            << withRescale(above(65'000, ValueType::UInt16), {0.1, 0}) << Reduction{Mode::Sum, 6499.8};
-        QTest::newRow("faint over 32 bits") << above(2e9, ValueType::Int32) << Reduction{Mode::Sum, 2e9};
-        QTest::newRow("faint over a double") << above(1e12, ValueType::Float64) << Reduction{Mode::Sum, 1e12};
+            << withRescale(above(65'000, ScalarType::UInt16), {0.1, 0}) << Reduction{ProjectionMode::Sum, 6499.8};
+        QTest::newRow("faint over 32 bits") << above(2e9, ScalarType::Int32) << Reduction{ProjectionMode::Sum, 2e9};
+        QTest::newRow("faint over a double")
+            << above(1e12, ScalarType::Float64) << Reduction{ProjectionMode::Sum, 1e12};
 
-        const Values holes{1, NAN, 2, HUGE_VAL, 3, -HUGE_VAL, 4};
-        const auto holed = [&](const Size3& at) { return holes[(at.x + 2 * at.y + 3 * at.z) % 7]; };
-        QTest::newRow("non-finite floats") << makeVolume(oddSize, ValueType::Float32, holed) << Reduction{};
+        const Values missing{1, NAN, 2, HUGE_VAL, 3, -HUGE_VAL, 4};
+        const auto holed = [&](const Size3& at) { return missing[(at.x + 2 * at.y + 3 * at.z) % 7]; };
+        QTest::newRow("non-finite floats") << makeVolume(oddSize, ScalarType::Float32, holed) << Reduction{};
         QTest::newRow("non-finite doubles under a background")
-            << makeVolume(oddSize, ValueType::Float64, holed) << Reduction{Mode::Sum, -1000};
+            << makeVolume(oddSize, ScalarType::Float64, holed) << Reduction{ProjectionMode::Sum, -1000};
     }
 
     void mapsValues() {
@@ -192,24 +198,24 @@ private slots:
         QFETCH(const Size3, size);
         QFETCH(const Vec3, spacingMm);
         QFETCH(const double, pitchFactor);
-        QFETCH(const double, centreBins);
-        for (const auto& [type, mode] : {std::pair{ValueType::UInt16, Mode::Sum},
-                                         {ValueType::Float32, Mode::Integral},
-                                         {ValueType::Int16, Mode::Mean}}) {
+        QFETCH(const double, centerOffset);
+        for (const auto& [type, mode] : {std::pair{ScalarType::UInt16, ProjectionMode::Sum},
+                                         {ScalarType::Float32, ProjectionMode::Integral},
+                                         {ScalarType::Int16, ProjectionMode::Mean}}) {
             const Volume volume = withSpacing(noiseVolume(size, type), spacingMm);
-            verifyAgainstReference(volume, everyKindOfRequest(volume, {mode}, pitchFactor, centreBins));
+            verifyAgainstReference(volume, everyKindOfRequest(volume, {mode}, pitchFactor, centerOffset));
         }
     }
 
     void repeatsToTheBitWithAnyNumberOfThreads() {
-        const Volume volume = noiseVolume({70, 45, 37}, ValueType::Float32);
+        const Volume volume = noiseVolume({70, 45, 37}, ScalarType::Float32);
         const auto projector = makeProjector(volume);
-        const auto bits = [&](const Request& request) {
+        const auto bits = [&](const ProjectionRequest& request) {
             const Array values = projector->project(request, ignoreProgress)->values();
             return std::vector(values.bytes(), values.bytes() + values.byteCount());
         };
-        for (const Mode mode : allModes) {
-            for (const Request& request : everyKindOfRequest(volume, {mode})) {
+        for (const ProjectionMode mode : allModes) {
+            for (const ProjectionRequest& request : everyKindOfRequest(volume, {mode})) {
                 QVERIFY2(bits(request) == tbb::task_arena(1).execute([&] { return bits(request); }),
                          describe(request).c_str());
             }
@@ -217,55 +223,59 @@ private slots:
     }
 
     void agreesOnEveryInstructionSet() {
-        QFETCH_GLOBAL(const Backend, backend);
-        if (backend != Backend::Cpu) {
+        QFETCH_GLOBAL(const BackendKind, backend);
+        if (backend != BackendKind::Cpu) {
             QSKIP("only the CPU projector chooses an instruction set");
         }
         const auto restore = qScopeGuard([] { hwy::SetSupportedTargetsForTest(0); });
         for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
             qInfo("%s", hwy::TargetName(target));
             hwy::SetSupportedTargetsForTest(target);
-            for (const ValueType type : allVoxelTypes) {
+            for (const ScalarType type : allVoxelTypes) {
                 const Volume volume = withRescale(noiseVolume(oddSize, type), {-3, 900});
-                verifyAgainstReference(volume, everyKindOfRequest(volume, {Mode::Sum, 600}));
-                verifyAgainstReference(volume, everyKindOfRequest(volume, {Mode::Median}));
+                verifyAgainstReference(volume, everyKindOfRequest(volume, {ProjectionMode::Sum, 600}));
+                verifyAgainstReference(volume, everyKindOfRequest(volume, {ProjectionMode::Median}));
             }
-            const Volume holed = withHoles(noiseVolume(oddSize, ValueType::Float32));
-            for (const Mode mode : {Mode::Mean, Mode::Min, Mode::Std, Mode::Median}) {
+            const Volume holed = withMissing(noiseVolume(oddSize, ScalarType::Float32));
+            for (const ProjectionMode mode :
+                 {ProjectionMode::Mean, ProjectionMode::Min, ProjectionMode::Std, ProjectionMode::Median}) {
                 verifyAgainstReference(holed, everyKindOfRequest(holed, {mode}));
             }
         }
     }
 
     void resultsShowTheirValues_data() {
-        QTest::addColumn<Request>("request");
+        QTest::addColumn<ProjectionRequest>("request");
         QTest::addColumn<int>("maxSide");
         QTest::addColumn<Values>("shown");
         const Values all{0, 1, 2, 3, 4, 5, 10, 11, 12, 13, 14, 15, 20, 21, 22, 23, 24, 25};
-        QTest::newRow("integers") << Request{AxisRequest{Axis::Y, {0, 1}}} << 6 << all;
-        QTest::newRow("doubles") << Request{AxisRequest{Axis::Y, {0, 1}, {Mode::Integral}}} << 99 << all;
-        QTest::newRow("floats") << Request{ViewRequest{Axis::Z, 0, {6}}} << 99 << all;
-        QTest::newRow("thinned") << Request{ViewRequest{Axis::Z, 0, {6}}} << 2 << Values{1, 4, 21, 24};
+        QTest::newRow("integers") << ProjectionRequest{AxisProjectionRequest{Axis::Y, {0, 1}}} << 6 << all;
+        QTest::newRow("doubles") << ProjectionRequest{AxisProjectionRequest{
+                                        Axis::Y, {0, 1}, {ProjectionMode::Integral}}}
+                                 << 99 << all;
+        QTest::newRow("floats") << ProjectionRequest{ViewRequest{Axis::Z, 0, {6}}} << 99 << all;
+        QTest::newRow("thinned") << ProjectionRequest{ViewRequest{Axis::Z, 0, {6}}} << 2 << Values{1, 4, 21, 24};
     }
 
     void resultsShowTheirValues() {
-        QFETCH(const Request, request);
+        QFETCH(const ProjectionRequest, request);
         QFETCH(const int, maxSide);
         QFETCH(const Values, shown);
-        const Volume volume = makeVolume({6, 1, 3}, ValueType::UInt8, [](const Size3& at) { return 10 * at.z + at.x; });
+        const Volume volume =
+            makeVolume({6, 1, 3}, ScalarType::UInt8, [](const Size3& at) { return 10 * at.z + at.x; });
         auto result = makeProjector(volume)->project(request, ignoreProgress);
         QCOMPARE(result->valueAt(17), 25.0);
 
-        const Pixels pixels = result->pixels(Memory::Host, maxSide);
+        const DisplayBuffer pixels = result->pixels(MemorySpace::Host, maxSide);
         result.reset();
-        QCOMPARE(pixels.memory, Memory::Host);
+        QCOMPARE(pixels.memory, MemorySpace::Host);
         QCOMPARE(pixels.width, std::min(6, maxSide));
         QCOMPARE(pixels.height, std::min(3, maxSide));
         QCOMPARE(Values(pixels.data.get(), pixels.data.get() + shown.size()), shown);
     }
 
     void largeSweepsYieldAndCanBeCancelled() {
-        const Volume volume = noiseVolume({2048, 2048, 4}, ValueType::UInt8);
+        const Volume volume = noiseVolume({2048, 2048, 4}, ScalarType::UInt8);
         const auto projector = makeProjector(volume);
         const SinogramRequest sweep = longSweep(*projector, volume);
         const SinogramRequest urgent = wholeSinogram(volume, Axis::Y, {20, 100});
@@ -289,12 +299,12 @@ private slots:
         for (const Axis along : allAxes) {
             Size3 size{2, 2, 2};
             size[along] = 300'000;
-            const Volume volume = makeVolume(size, ValueType::Float32, stripes);
-            const Axis about = along == Axis::Z ? Axis::X : Axis::Z;
-            const double lengthwise = planeAxes(about).u == along ? 90 : 0;
-            verifyAgainstReference(volume, {ViewRequest{about, lengthwise + 1e-4, {3}},
-                                            SinogramRequest{about, {0, 1}, false, {lengthwise}, {3}},
-                                            ViewRequest{about, lengthwise + 63, {40, 1, 130'000}}});
+            const Volume volume = makeVolume(size, ScalarType::Float32, stripes);
+            const Axis rotationAxis = along == Axis::Z ? Axis::X : Axis::Z;
+            const double lengthwise = planeAxes(rotationAxis).u == along ? 90 : 0;
+            verifyAgainstReference(volume, {ViewRequest{rotationAxis, lengthwise + 1e-4, {3}},
+                                            SinogramRequest{rotationAxis, {0, 1}, false, {lengthwise}, {3}},
+                                            ViewRequest{rotationAxis, lengthwise + 63, {40, 1, 130'000}}});
         }
     }
 
@@ -302,14 +312,15 @@ private slots:
         for (const Axis longest : allAxes) {
             Size3 size{2, 2, 2};
             size[longest] = 70'000;
-            const Volume volume = noiseVolume(size, ValueType::UInt16);
-            const Axis about = longest == Axis::Z ? Axis::X : Axis::Z;
-            const double crosswise = planeAxes(about).u == longest ? 10 : 100;
-            std::vector<Request> requests{ViewRequest{longest, 30, {3}}, ViewRequest{about, crosswise, {70'000}},
-                                          SinogramRequest{longest, {0, 70'000}, true, {30, 70}, {3}},
-                                          SinogramRequest{about, {0, 2}, false, {crosswise}, {70'000}}};
+            const Volume volume = noiseVolume(size, ScalarType::UInt16);
+            const Axis rotationAxis = longest == Axis::Z ? Axis::X : Axis::Z;
+            const double crosswise = planeAxes(rotationAxis).u == longest ? 10 : 100;
+            std::vector<ProjectionRequest> requests{
+                ViewRequest{longest, 30, {3}}, ViewRequest{rotationAxis, crosswise, {70'000}},
+                SinogramRequest{longest, {0, 70'000}, true, {30, 70}, {3}},
+                SinogramRequest{rotationAxis, {0, 2}, false, {crosswise}, {70'000}}};
             for (const Axis axis : allAxes) {
-                for (const Mode mode : {Mode::Sum, Mode::Max, Mode::Median}) {
+                for (const ProjectionMode mode : {ProjectionMode::Sum, ProjectionMode::Max, ProjectionMode::Median}) {
                     requests.emplace_back(wholeAxis(volume, axis, {mode}));
                 }
             }
@@ -330,7 +341,7 @@ private slots:
         for (const Axis axis : allAxes) {
             const auto [u, v] = planeAxes(axis);
             const IndexRange last{size[axis] - 2, size[axis]};
-            QCOMPARE(project(*projector, AxisRequest{axis, last}).back(), 7.0);
+            QCOMPARE(project(*projector, AxisProjectionRequest{axis, last}).back(), 7.0);
             QCOMPARE(project(*projector, SinogramRequest{axis, last, true, {0}, {size[u]}}).back(), 7.0);
             QCOMPARE(project(*projector, SinogramRequest{axis, last, false, {270}, {size[v]}}).back(), 7.0);
         }

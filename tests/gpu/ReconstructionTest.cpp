@@ -1,9 +1,9 @@
 // What reconstruction must do on every back end. The functions whose names start with "large" are too slow for
 // compute-sanitizer.
 
-#include "core/reconstruction/Reconstruct.h"
+#include "core/reconstruction/Fbp.h"
 #include "tests/gpu/ProjectorSuite.h"
-#include "tests/support/Blobs.h"
+#include "tests/support/BlobPhantom.h"
 
 #include <numbers>
 
@@ -13,34 +13,34 @@ using namespace raysum::test;
 namespace {
 
 std::unique_ptr<BackProjector> makeBackProjector() {
-    return backProjectorOf(*makeProjector(constantVolume({1, 1, 1}, ValueType::UInt8, 0)));
+    return backProjectorOf(*makeProjector(constantVolume({1, 1, 1}, ScalarType::UInt8, 0)));
 }
 
-IndexRange allRows(const Reconstruction& job) {
+IndexRange allRows(const FbpParameters& job) {
     return {0, std::ssize(job.anglesDeg)};
 }
 
-Array noiseSinogram(const Reconstruction& job) {
-    Array sinogram({allRows(job).count(), job.detector.binCount}, ValueType::Float32);
-    const Volume noise = noiseVolume({sinogram.count(), 1, 1}, ValueType::Float32);
+Array noiseSinogram(const FbpParameters& job) {
+    Array sinogram({allRows(job).count(), job.detector.columnCount}, ScalarType::Float32);
+    const Volume noise = noiseVolume({sinogram.count(), 1, 1}, ScalarType::Float32);
     std::ranges::copy(noise.voxels.as<float>(), sinogram.as<float>().begin());
     return sinogram;
 }
 
-Values smeared(const Array& sinogram, const Reconstruction& job, IndexRange rows) {
+Values backProjected(const Array& sinogram, const FbpParameters& job, IndexRange rows) {
     const auto [nu, nv, suMm, svMm] = job.plane;
-    const std::int64_t binCount = job.detector.binCount;
+    const std::int64_t columnCount = job.detector.columnCount;
     Values slice(nu * nv);
     for (std::int64_t row = rows.begin; row < rows.end; ++row) {
         const double radians = job.anglesDeg[row] * std::numbers::pi / 180;
         for (std::int64_t pixel = 0; pixel < nu * nv; ++pixel) {
             const auto [v, u] = std::div(pixel, nu);
-            const double position = job.detector.binAt((u - (nu - 1) / 2.0) * suMm * std::cos(radians) -
-                                                       (v - (nv - 1) / 2.0) * svMm * std::sin(radians));
+            const double position = job.detector.columnAt((u - (nu - 1) / 2.0) * suMm * std::cos(radians) -
+                                                          (v - (nv - 1) / 2.0) * svMm * std::sin(radians));
             for (const double bin : {std::floor(position), std::floor(position) + 1}) {
-                if (bin >= 0 && bin < binCount) {
+                if (bin >= 0 && bin < columnCount) {
                     slice[pixel] +=
-                        (1 - std::abs(position - bin)) * sinogram.valueAt(row * binCount + std::llround(bin));
+                        (1 - std::abs(position - bin)) * sinogram.valueAt(row * columnCount + std::llround(bin));
                 }
             }
         }
@@ -48,7 +48,7 @@ Values smeared(const Array& sinogram, const Reconstruction& job, IndexRange rows
     return slice;
 }
 
-Values backProject(const Array& sinogram, const Reconstruction& job, IndexRange rows) {
+Values backProject(const Array& sinogram, const FbpParameters& job, IndexRange rows) {
     return asDoubles(makeBackProjector()->backProject(sinogram, job, rows, ignoreProgress));
 }
 
@@ -62,17 +62,17 @@ private slots:
     void init() { skipWithoutBackend(); }
 
     void runsWhereTheProjectorDoes() {
-        QFETCH_GLOBAL(const Backend, backend);
-        const Reconstruction job{{0}, {3}, {3, 3}};
+        QFETCH_GLOBAL(const BackendKind, backend);
+        const FbpParameters job{{0}, {3}, {3, 3}};
         const auto backProjector = makeBackProjector();
         QCOMPARE(backProjector->backProject(noiseSinogram(job), job, {0, 1}, ignoreProgress).shape(), Shape({3, 3}));
-        QCOMPARE(backProjector->deviceMs().has_value(), backend == Backend::Cuda);
+        QCOMPARE(backProjector->deviceMs().has_value(), backend == BackendKind::Cuda);
     }
 
     void interpolatesBetweenBins_data() {
-        QTest::addColumn<Reconstruction>("job");
-        const auto row = [](const char* name, const Detector& detector, const SlicePlane& plane) {
-            QTest::newRow(name) << Reconstruction{evenAngles(72, 360), detector, plane};
+        QTest::addColumn<FbpParameters>("job");
+        const auto row = [](const char* name, const Detector& detector, const SliceGrid& plane) {
+            QTest::newRow(name) << FbpParameters{evenAngles(72, 360), detector, plane};
         };
         row("several tiles, the last ones partial", {151}, {131, 70});
         row("one pixel and one bin", {1}, {1, 1});
@@ -86,41 +86,41 @@ private slots:
     }
 
     void interpolatesBetweenBins() {
-        QFETCH(const Reconstruction, job);
+        QFETCH(const FbpParameters, job);
         const Array sinogram = noiseSinogram(job);
         for (const IndexRange rows : {allRows(job), IndexRange{5, 11}, IndexRange{3, 3}}) {
             const Values slice = backProject(sinogram, job, rows);
-            QCOMPARE_LE(errorOfPeak(slice, smeared(sinogram, job, rows)), 2e-5);
+            QCOMPARE_LE(errorOfPeak(slice, backProjected(sinogram, job, rows)), 2e-5);
             QCOMPARE(backProject(sinogram, job, rows), slice);
         }
     }
 
     void givesTheValuesBack_data() {
-        QTest::addColumn<Reconstruction>("job");
-        const SlicePlane square{64, 64};
+        QTest::addColumn<FbpParameters>("job");
+        const SliceGrid square{64, 64};
         for (const int spanDeg : {180, 270, 360, -180}) {
-            QTest::addRow("from %d degrees", spanDeg) << Reconstruction{evenAngles(100, spanDeg), {92}, square};
+            QTest::addRow("from %d degrees", spanDeg) << FbpParameters{evenAngles(100, spanDeg), {92}, square};
         }
         const Values half = evenAngles(90, 180);
-        QTest::newRow("Shepp-Logan") << Reconstruction{half, {181, 0.5}, square, Filter::SheppLogan};
-        QTest::newRow("Hann") << Reconstruction{half, {362, 0.25}, square, Filter::Hann};
-        QTest::newRow("any spacing, pitch and centre") << Reconstruction{half, {150, 0.7, 4.3}, {50, 81, 1.3, 0.8}};
+        QTest::newRow("Shepp-Logan") << FbpParameters{half, {181, 0.5}, square, FilterType::SheppLogan};
+        QTest::newRow("Hann") << FbpParameters{half, {362, 0.25}, square, FilterType::Hann};
+        QTest::newRow("any spacing, pitch and centre") << FbpParameters{half, {150, 0.7, 4.3}, {50, 81, 1.3, 0.8}};
         Values uneven = evenAngles(120, 180);
         std::ranges::transform(uneven, uneven.begin(), [](double deg) { return (deg + deg * deg / 90) / 3; });
-        QTest::newRow("uneven angles") << Reconstruction{uneven, {92}, square};
+        QTest::newRow("uneven angles") << FbpParameters{uneven, {92}, square};
     }
 
     void givesTheValuesBack() {
-        QFETCH(const Reconstruction, job);
+        QFETCH(const FbpParameters, job);
         const Values slice = backProject(filtered(blobSinogram(job), job), job, allRows(job));
         QCOMPARE_LE(errorOfPeak(slice, blobSlice(job.plane)), 0.015);
     }
 
     void undoesTheProjector() {
-        const Reconstruction job{evenAngles(90, 180), {140, 0.7, -2.5}, {50, 81, 1.3, 0.8}};
+        const FbpParameters job{evenAngles(90, 180), {140, 0.7, -2.5}, {50, 81, 1.3, 0.8}};
         const Values truth = blobSlice(job.plane);
         const Volume volume = withSpacing(
-            makeVolume({50, 81, 1}, ValueType::Float32, [&](const Size3& at) { return truth[at.y * 50 + at.x]; }),
+            makeVolume({50, 81, 1}, ScalarType::Float32, [&](const Size3& at) { return truth[at.y * 50 + at.x]; }),
             {1.3, 0.8, 1});
         const SinogramRequest request{.slices = {0, 1}, .anglesDeg = job.anglesDeg, .detector = job.detector};
         const Array sinogram = makeProjector(volume)->project(request, ignoreProgress)->values();
@@ -128,13 +128,13 @@ private slots:
     }
 
     void largeSinogramReportsProgressAndCanBeCancelled() {
-        const Reconstruction job{evenAngles(9000, 180), {1000}, {1500, 1500}};
-        Array ones({9000, 1000}, ValueType::Float32);
+        const FbpParameters job{evenAngles(9000, 180), {1000}, {1500, 1500}};
+        Array ones({9000, 1000}, ScalarType::Float32);
         std::ranges::fill(ones.as<float>(), 1);
         const auto backProjector = makeBackProjector();
         QVERIFY_THROWS_EXCEPTION(Cancelled, std::ignore = backProjector->backProject(
                                                 ones, job, allRows(job), [](double) { throw Cancelled(); }));
-        const Reconstruction small{job.anglesDeg, job.detector, {3, 2}};
+        const FbpParameters small{job.anglesDeg, job.detector, {3, 2}};
         QCOMPARE(asDoubles(backProjector->backProject(ones, small, allRows(job), ignoreProgress)), Values(6, 9000));
     }
 };

@@ -1,12 +1,12 @@
 // Files that change while they are read, and writers that are stopped in the middle of a file.
 
 #include "core/Error.h"
-#include "io/SavedView.h"
-#include "io/VolumeSource.h"
-#include "io/writing/MovieWriter.h"
-#include "io/writing/SaveValues.h"
-#include "tests/io/support/PictureFiles.h"
-#include "tests/io/support/Scratch.h"
+#include "io/ImageWriter.h"
+#include "io/SessionFile.h"
+#include "io/VolumeLoader.h"
+#include "io/media/MovieWriter.h"
+#include "tests/io/support/RasterFiles.h"
+#include "tests/io/support/TempFiles.h"
 #include "tests/support/Volumes.h"
 
 #include <QDirIterator>
@@ -57,10 +57,10 @@ QString refusalOf(const std::function<void()>& work) {
 }
 
 /// Every file and folder below one, hidden or not, with its contents.
-QMap<QString, QByteArray> everythingIn(const Scratch& scratch) {
+QMap<QString, QByteArray> everythingIn(const TempFiles& temp) {
     QMap<QString, QByteArray> found;
-    QDirIterator entries(QString::fromStdString(scratch.path({})),
-                         QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot, QDirIterator::Subdirectories);
+    QDirIterator entries(QString::fromStdString(temp.path({})), QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot,
+                         QDirIterator::Subdirectories);
     while (entries.hasNext()) {
         QFile file(entries.next());
         found[file.fileName()] = entries.fileInfo().isFile() && file.open(QIODevice::ReadOnly) ? file.readAll() : "";
@@ -70,10 +70,10 @@ QMap<QString, QByteArray> everythingIn(const Scratch& scratch) {
 
 /// Writes what the name's extension stands for, and calls `beforeSaving` when nothing but the file is left to make.
 void save(const std::string& path, const std::function<void()>& beforeSaving) {
-    const Volume noise = noiseVolume({96, 96, 1}, ValueType::Int32);
+    const Volume noise = noiseVolume({96, 96, 1}, ScalarType::Int32);
     if (path.ends_with(".json")) {
         beforeSaving();
-        saveView(path, {.source = {.path = "phantom:head"}});
+        saveSession(path, {.source = {.path = "phantom:head"}});
     } else if (path.ends_with(".mp4") || path.ends_with(".gif") || path.ends_with("frames")) {
         const QImage frame(reinterpret_cast<const uchar*>(noise.voxels.bytes()), 96, 96, QImage::Format_RGB32);
         MovieWriter writer(path, frame.size(), 30);
@@ -82,7 +82,7 @@ void save(const std::string& path, const std::function<void()>& beforeSaving) {
         writer.finish();
     } else {
         beforeSaving();
-        saveValues(path, noise.voxels, {});
+        writeImage(path, noise.voxels, {});
     }
 }
 
@@ -135,11 +135,11 @@ private slots:
 
     void killLeavesTheEarlierFileAndNoOther() {
         QFETCH(const QString, name);
-        const Scratch scratch(earlier(name));
-        const auto before = everythingIn(scratch);
+        const TempFiles temp(earlier(name));
+        const auto before = everythingIn(temp);
         for (const int signal : {SIGINT, SIGTERM, SIGKILL}) {
-            QCOMPARE(saveUntilKilled(scratch.path(name), signal), signal);
-            auto after = everythingIn(scratch);
+            QCOMPARE(saveUntilKilled(temp.path(name), signal), signal);
+            auto after = everythingIn(temp);
             if (signal == SIGKILL && name == "frames") { // Nothing can tidy up the hidden folder of the last step.
                 after.removeIf([](const auto& entry) { return entry.key().contains("/.raysum-"); });
             }
@@ -153,19 +153,18 @@ private slots:
     void fullDiskLeavesTheEarlierFileAndNoOther() {
         QFETCH(const QString, name);
         (void)std::signal(SIGXFSZ, SIG_IGN);
-        const Scratch roomy({});
+        const TempFiles roomy({});
         save(roomy.path(name), [] {});
         const std::uintmax_t wholeBytes = fs::file_size(roomy.path(earlier(name).front().name));
 
-        const Scratch scratch(earlier(name));
-        const auto before = everythingIn(scratch);
+        const TempFiles temp(earlier(name));
+        const auto before = everythingIn(temp);
         for (const std::uintmax_t roomBytes : {std::uintmax_t{0}, wholeBytes / 2, wholeBytes - 1}) {
             rlimit usual{};
-            const QString message =
-                refusalOf([&] { save(scratch.path(name), [&] { usual = limitFilesTo(roomBytes); }); });
+            const QString message = refusalOf([&] { save(temp.path(name), [&] { usual = limitFilesTo(roomBytes); }); });
             setrlimit(RLIMIT_FSIZE, &usual);
-            QCOMPARE(message.toStdString(), "cannot write " + scratch.path(name) + ": File too large");
-            QCOMPARE(everythingIn(scratch), before);
+            QCOMPARE(message.toStdString(), "cannot write " + temp.path(name) + ": File too large");
+            QCOMPARE(everythingIn(temp), before);
         }
     }
 
@@ -186,11 +185,11 @@ private slots:
         QFETCH(const QString, source);
         const QString victim = files.back().name;
         for (const Change change : {Change::Rewritten, Change::Replaced, Change::Shrunk, Change::Deleted}) {
-            const Scratch scratch(files);
-            backdate(scratch.path(victim));
-            VolumeSource opened({.path = scratch.path(source)}, ignoreProgress);
+            const TempFiles temp(files);
+            backdate(temp.path(victim));
+            VolumeLoader opened({.path = temp.path(source)}, ignoreProgress);
             QCOMPARE(opened.read({0, 1}, ignoreProgress).voxels.valueAt(0), '1');
-            inflict(change, scratch.path(victim));
+            inflict(change, temp.path(victim));
             const QString message = refusalOf([&] { opened.read({1, 2}, ignoreProgress); });
             QVERIFY2(message.contains(victim + (change == Change::Deleted ? " has been moved" : " has changed")),
                      qPrintable(message));
@@ -199,8 +198,8 @@ private slots:
 
     void changeInTheMiddleOfAReadIsRefused() {
         for (const Change change : {Change::Rewritten, Change::Replaced, Change::Shrunk, Change::Deleted}) {
-            const Scratch scratch({{"a.raw", ""}});
-            const std::string path = scratch.path("a.raw");
+            const TempFiles temp({{"a.raw", ""}});
+            const std::string path = temp.path("a.raw");
             fs::resize_file(path, 20 << 20);
             backdate(path);
             int slabCount = 0;
@@ -216,18 +215,18 @@ private slots:
     }
 
     void pictureThatShrinksWhileItIsDecodedEndsNothing() {
-        const Volume noise = noiseVolume({2000, 2000, 1}, ValueType::UInt8);
+        const Volume noise = noiseVolume({2000, 2000, 1}, ScalarType::UInt8);
         QByteArrayList rows;
         for (std::int64_t y = 0; y < 2000; ++y) {
             rows << QByteArray(reinterpret_cast<const char*>(noise.voxels.bytes()) + y * 2000, 2000);
         }
         const QByteArray png = pngFile(2000, rows);
         for (int delayMs = 0; delayMs < 8; ++delayMs) {
-            const Scratch scratch({{"a.png", png}});
-            VolumeSource opened({.path = scratch.path("a.png")}, ignoreProgress);
+            const TempFiles temp({{"a.png", png}});
+            VolumeLoader opened({.path = temp.path("a.png")}, ignoreProgress);
             const std::jthread shrinking([&] {
                 std::this_thread::sleep_for(std::chrono::milliseconds(delayMs));
-                fs::resize_file(scratch.path("a.png"), 100);
+                fs::resize_file(temp.path("a.png"), 100);
             });
             double last = -1;
             const QString message =
@@ -239,8 +238,8 @@ private slots:
 
     void pictureWithALongHeaderOpens() {
         const QByteArray comment = QByteArray::fromHex("fffeea62") + QByteArray(60'000, 'c');
-        const Scratch scratch({{"a.jpg", flatJpegFile("A").insert(2, comment + comment)}});
-        QCOMPARE(scratch.load("a.jpg").voxels.valueAt(255), 'A');
+        const TempFiles temp({{"a.jpg", flatJpegFile("A").insert(2, comment + comment)}});
+        QCOMPARE(temp.load("a.jpg").voxels.valueAt(255), 'A');
     }
 };
 

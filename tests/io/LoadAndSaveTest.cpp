@@ -1,7 +1,7 @@
 #include "core/Error.h"
-#include "io/writing/AtomicFile.h"
-#include "io/writing/SaveValues.h"
-#include "tests/io/support/Scratch.h"
+#include "io/ImageWriter.h"
+#include "io/support/AtomicFile.h"
+#include "tests/io/support/TempFiles.h"
 
 #include <QDir>
 #include <QTest>
@@ -46,15 +46,15 @@ private slots:
 
     void recognisesHounsfieldUnits() {
         QFETCH(const std::vector<qint16>, values);
-        QTEST(Scratch(shortsFile("1 1 " + QByteArray::number(std::ssize(values)), bytesOf(values)))
+        QTEST(TempFiles(shortsFile("1 1 " + QByteArray::number(std::ssize(values)), bytesOf(values)))
                   .load("a.nrrd")
                   .hounsfield,
               "hounsfield");
     }
 
     void reportsProgressAndCanBeCancelled() {
-        const Scratch scratch(shortsFile("64 64 5000", QByteArray(qsizetype{2} * 64 * 64 * 5000, '\1')));
-        const SourceOptions source{.path = scratch.path("a.nrrd")};
+        const TempFiles temp(shortsFile("64 64 5000", QByteArray(qsizetype{2} * 64 * 64 * 5000, '\1')));
+        const SourceOptions source{.path = temp.path("a.nrrd")};
         std::vector<double> fractions;
         const Volume volume = loadVolume(source, [&](double fraction) { fractions.push_back(fraction); });
         QVERIFY(std::ranges::all_of(volume.voxels.as<qint16>(), [](qint16 value) { return value == 0x0101; }));
@@ -69,38 +69,38 @@ private slots:
     }
 
     void namesAMissingFile() {
-        QVERIFY(Scratch({}).refusal("gone.nii").endsWith("gone.nii: there is no such file or folder"));
+        QVERIFY(TempFiles({}).validationError("gone.nii").endsWith("gone.nii: there is no such file or folder"));
     }
 
     void savesNumPyArrays() {
-        const Scratch scratch({});
-        Array values({2, 1}, ValueType::Int64);
+        const TempFiles temp({});
+        Array values({2, 1}, ScalarType::Int64);
         std::ranges::copy(std::vector<std::int64_t>{-1, 1LL << 40}, values.as<std::int64_t>().begin());
-        saveValues(scratch.path("Größe.NPY"), values, {});
+        writeImage(temp.path("Größe.NPY"), values, {});
         const QByteArray dictionary = "{'descr': '<i8', 'fortran_order': False, 'shape': (2, 1, ), }";
-        QCOMPARE(contents(scratch.path("Größe.NPY")), QByteArray::fromHex("934e554d505901007600") +
-                                                          dictionary.leftJustified(117) + '\n' +
-                                                          bytesOf<qint64>({-1, 1LL << 40}));
-        QVERIFY_THROWS_EXCEPTION(UsageError, saveValues(scratch.path("a.xyz"), values, {}));
+        QCOMPARE(contents(temp.path("Größe.NPY")), QByteArray::fromHex("934e554d505901007600") +
+                                                       dictionary.leftJustified(117) + '\n' +
+                                                       bytesOf<qint64>({-1, 1LL << 40}));
+        QVERIFY_THROWS_EXCEPTION(UsageError, writeImage(temp.path("a.xyz"), values, {}));
     }
 
     void anInterruptedWriteLeavesTheOldFile() {
-        const Scratch scratch({{"a.npy", "old"}});
+        const TempFiles temp({{"a.npy", "old"}});
         const auto interrupted = [](QIODevice& file) {
             file.write("new");
             throw Cancelled();
         };
-        QVERIFY_THROWS_EXCEPTION(Cancelled, writeAtomically(scratch.path("a.npy"), interrupted));
-        requireWritable(scratch.path("b.npy"));
-        QCOMPARE(contents(scratch.path("a.npy")), "old");
-        QCOMPARE(QDir(QString::fromStdString(scratch.path({}))).entryList(QDir::Files | QDir::Hidden),
+        QVERIFY_THROWS_EXCEPTION(Cancelled, writeAtomically(temp.path("a.npy"), interrupted));
+        requireWritable(temp.path("b.npy"));
+        QCOMPARE(contents(temp.path("a.npy")), "old");
+        QCOMPARE(QDir(QString::fromStdString(temp.path({}))).entryList(QDir::Files | QDir::Hidden),
                  QStringList{"a.npy"});
     }
 
     void refusesPathsThatCannotBeWritten() {
-        const Scratch scratch({{"folder/a", ""}});
-        QVERIFY_THROWS_EXCEPTION(Error, requireWritable(scratch.path("gone/a.npy")));
-        QVERIFY_THROWS_EXCEPTION(Error, requireWritable(scratch.path("folder")));
+        const TempFiles temp({{"folder/a", ""}});
+        QVERIFY_THROWS_EXCEPTION(Error, requireWritable(temp.path("gone/a.npy")));
+        QVERIFY_THROWS_EXCEPTION(Error, requireWritable(temp.path("folder")));
     }
 };
 

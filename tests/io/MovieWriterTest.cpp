@@ -1,7 +1,7 @@
-#include "io/writing/MovieWriter.h"
+#include "io/media/MovieWriter.h"
 
 #include "core/Error.h"
-#include "tests/io/support/Scratch.h"
+#include "tests/io/support/TempFiles.h"
 
 #include <QImage>
 #include <QProcess>
@@ -68,8 +68,8 @@ class MovieWriterTest : public QObject {
 
 private slots:
     void mp4PlaysInBrowsers() {
-        const Scratch scratch({});
-        const std::string path = scratch.path("a: b.MP4");
+        const TempFiles temp({});
+        const std::string path = temp.path("a: b.MP4");
         writeMovie(path, 12, 24);
         QCOMPARE(outputOf("ffprobe", path,
                           "-of csv=p=0 -show_entries "
@@ -78,9 +78,9 @@ private slots:
         QCOMPARE_LT(contentsOf(path).indexOf("moov"), contentsOf(path).indexOf("mdat"));
         const std::vector<QImage> frames = framesOf(path, {66, 34});
         QCOMPARE(frames.size(), 12U);
-        const QRgb colour = frames.back().pixel(20, 20);
-        QCOMPARE_LE(std::abs(qRed(colour) - 200) + std::abs(qGreen(colour) - 40) + std::abs(qBlue(colour) - 90), 8);
-        QCOMPARE(namesIn(scratch.path("")), {"a: b.MP4"});
+        const QRgb color = frames.back().pixel(20, 20);
+        QCOMPARE_LE(std::abs(qRed(color) - 200) + std::abs(qGreen(color) - 40) + std::abs(qBlue(color) - 90), 8);
+        QCOMPARE(namesIn(temp.path("")), {"a: b.MP4"});
     }
 
     void gifKeepsEveryFrame_data() {
@@ -96,8 +96,8 @@ private slots:
         QFETCH(const int, frameCount);
         QFETCH(const double, framesPerSecond);
         QFETCH(const double, seconds);
-        const Scratch scratch({});
-        const std::string path = scratch.path("a.gif");
+        const TempFiles temp({});
+        const std::string path = temp.path("a.gif");
         writeMovie(path, frameCount, framesPerSecond);
         const std::vector<QImage> frames = framesOf(path, oddSize);
         QCOMPARE(std::ssize(frames), frameCount);
@@ -109,32 +109,32 @@ private slots:
     }
 
     void folderKeepsOtherFiles() {
-        const Scratch scratch({});
-        writeMovie(scratch.path("frames/"), 3);
-        QVERIFY(frameAt(0).save(QString::fromStdString(scratch.path("frames/mine.png"))));
-        writeMovie(scratch.path("frames"), 2);
-        QCOMPARE(namesIn(scratch.path("frames")), QStringList({"frame-0000.png", "frame-0001.png", "mine.png"}));
-        QCOMPARE(QImage(QString::fromStdString(scratch.path("frames/frame-0001.png"))), frameAt(1));
-        QCOMPARE(namesIn(scratch.path("")), {"frames"});
+        const TempFiles temp({});
+        writeMovie(temp.path("frames/"), 3);
+        QVERIFY(frameAt(0).save(QString::fromStdString(temp.path("frames/mine.png"))));
+        writeMovie(temp.path("frames"), 2);
+        QCOMPARE(namesIn(temp.path("frames")), QStringList({"frame-0000.png", "frame-0001.png", "mine.png"}));
+        QCOMPARE(QImage(QString::fromStdString(temp.path("frames/frame-0001.png"))), frameAt(1));
+        QCOMPARE(namesIn(temp.path("")), {"frames"});
     }
 
     void unfinishedMovieLeavesNothing() {
-        const Scratch scratch({{"a.gif", "earlier"}, {"a.mp4", "earlier"}});
+        const TempFiles temp({{"a.gif", "earlier"}, {"a.mp4", "earlier"}});
         for (const char* name : {"a.gif", "a.mp4", "b.gif", "b.mp4", "frames"}) {
-            MovieWriter(scratch.path(name), oddSize, 30).add(frameAt(0));
-            QVERIFY_THROWS_EXCEPTION(Error, writeMovie(scratch.path(name), 0));
+            MovieWriter(temp.path(name), oddSize, 30).add(frameAt(0));
+            QVERIFY_THROWS_EXCEPTION(Error, writeMovie(temp.path(name), 0));
         }
-        QCOMPARE(namesIn(scratch.path("")), QStringList({"a.gif", "a.mp4"}));
-        QCOMPARE(contentsOf(scratch.path("a.gif")) + contentsOf(scratch.path("a.mp4")), "earlierearlier");
+        QCOMPARE(namesIn(temp.path("")), QStringList({"a.gif", "a.mp4"}));
+        QCOMPARE(contentsOf(temp.path("a.gif")) + contentsOf(temp.path("a.mp4")), "earlierearlier");
     }
 
     void refusesWhatCannotBeWritten() {
-        const Scratch scratch({{"file", "earlier"}, {"other", ""}});
+        const TempFiles temp({{"file", "earlier"}, {"other", ""}});
         for (const char* name : {"a.avi", "file", "missing/a.mp4", "missing/a.gif", "missing/frames"}) {
-            QVERIFY_THROWS_EXCEPTION(Error, MovieWriter(scratch.path(name), oddSize, 30));
+            QVERIFY_THROWS_EXCEPTION(Error, MovieWriter(temp.path(name), oddSize, 30));
         }
-        QVERIFY_THROWS_EXCEPTION(Error, MovieWriter(scratch.path("a.gif"), oddSize, 0));
-        QVERIFY_THROWS_EXCEPTION(Error, MovieWriter(scratch.path("a.gif"), {8, 8}, 30).add(frameAt(0)));
+        QVERIFY_THROWS_EXCEPTION(Error, MovieWriter(temp.path("a.gif"), oddSize, 0));
+        QVERIFY_THROWS_EXCEPTION(Error, MovieWriter(temp.path("a.gif"), {8, 8}, 30).add(frameAt(0)));
     }
 };
 

@@ -1,6 +1,6 @@
 #include "core/Error.h"
 #include "io/OpenSource.h"
-#include "tests/io/support/Scratch.h"
+#include "tests/io/support/TempFiles.h"
 
 #include <QStringEncoder>
 #include <QTest>
@@ -11,8 +11,8 @@ using namespace raysum::test;
 namespace {
 
 Volume open(const QByteArray& text, SourceOptions source = {}) {
-    const Scratch scratch({{"points.csv", text}});
-    source.path = scratch.path("points.csv");
+    const TempFiles temp({{"points.csv", text}});
+    source.path = temp.path("points.csv");
     return openSource(source, {}, ignoreProgress).volume;
 }
 
@@ -123,8 +123,8 @@ private slots:
     }
 
     void viewGetsASpacingButTheCommandDoesNot() {
-        const Scratch scratch({{"a.TXT", "x [nm],y [nm]\n100.5,0\n40100.5,300\n"}});
-        const SourceOptions source{.path = scratch.path("a.TXT")};
+        const TempFiles temp({{"a.TXT", "x [nm],y [nm]\n100.5,0\n40100.5,300\n"}});
+        const SourceOptions source{.path = temp.path("a.TXT")};
         const Volume viewed = openSource(source, {}, ignoreProgress).volume;
         QVERIFY(viewed.size() == (Size3{401, 4, 1}) && warnsOf(viewed, "spacing of 100,100,100"));
         QVERIFY(openGrid(source, {}, ignoreProgress).volume.size() == (Size3{40001, 301, 1}));

@@ -1,8 +1,8 @@
 #include "io/SlabProjector.h"
 #include "core/Error.h"
 #include "core/cpu/CpuProjector.h"
+#include "io/ImageWriter.h"
 #include "io/LoadVolume.h"
-#include "io/writing/SaveValues.h"
 #include "tests/support/Volumes.h"
 
 #include <QTemporaryDir>
@@ -12,20 +12,22 @@ using namespace raysum;
 
 namespace {
 
-std::vector<Request> requestsOfEveryKind() {
-    std::vector<Request> requests;
+std::vector<ProjectionRequest> requestsOfEveryKind() {
+    std::vector<ProjectionRequest> requests;
     for (const Axis axis : allAxes) {
-        for (const Mode mode : {Mode::Sum, Mode::Integral, Mode::Min, Mode::Std}) {
-            requests.emplace_back(AxisRequest{axis, {1, 9}, {mode}});
+        for (const ProjectionMode mode :
+             {ProjectionMode::Sum, ProjectionMode::Integral, ProjectionMode::Min, ProjectionMode::Std}) {
+            requests.emplace_back(AxisProjectionRequest{axis, {1, 9}, {mode}});
             requests.emplace_back(ViewRequest{axis, 33, {25, 1}, {mode}});
             for (const bool eachSlice : {false, true}) {
                 requests.emplace_back(SinogramRequest{axis, {2, 9}, eachSlice, {0, 70}, {25, 1}, {mode}});
             }
         }
-        const Reduction xray{Mode::Xray, -1000, 1e-6};
+        const Reduction xray{ProjectionMode::Xray, -1000, 1e-6};
         const Beam fan{BeamKind::Fan, 90, 60, {1, 2, 3}};
-        requests.insert(requests.end(), {AxisRequest{axis, {1, 9}, xray}, ViewRequest{axis, 33, {25, 1}, xray, {}, fan},
-                                         SinogramRequest{axis, {2, 9}, false, {0, 70}, {25, 1}, xray, fan}});
+        requests.insert(requests.end(),
+                        {AxisProjectionRequest{axis, {1, 9}, xray}, ViewRequest{axis, 33, {25, 1}, xray, {}, fan},
+                         SinogramRequest{axis, {2, 9}, false, {0, 70}, {25, 1}, xray, fan}});
     }
     return requests;
 }
@@ -48,19 +50,19 @@ private slots:
         const SourceOptions options{.path = folder.filePath("noise.nrrd").toStdString(),
                                     .crop = Box{{1, 26}, {2, 23}, {1, 20}},
                                     .downsample = downsample};
-        saveValues(options.path, test::noiseVolume({27, 23, 21}, ValueType::Int16).voxels, {2, 1, 0.5});
+        writeImage(options.path, test::noiseVolume({27, 23, 21}, ScalarType::Int16).voxels, {2, 1, 0.5});
         const auto whole = makeCpuProjector(loadVolume(options, ignoreProgress));
 
         const std::int64_t mostBytes = downsample == 1 ? 2400 : 1300;
         std::size_t largestPart = 0;
-        VolumeSource source(options, ignoreProgress);
+        VolumeLoader source(options, ignoreProgress);
         const auto inSlabs =
             makeSlabProjector(source, mostBytes, {[&](const Volume& part, const Progress&) {
                                   largestPart = std::max(largestPart, part.size().z > 1 ? part.voxels.byteCount() : 0);
                                   return makeCpuProjector(part);
                               }},
                               {});
-        for (const Request& request : requestsOfEveryKind()) {
+        for (const ProjectionRequest& request : requestsOfEveryKind()) {
             const Array expected = whole->project(request, ignoreProgress)->values();
             const Array values = inSlabs->project(request, ignoreProgress)->values();
             QVERIFY(values.shape() == expected.shape() && values.type() == expected.type());

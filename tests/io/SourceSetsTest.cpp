@@ -1,9 +1,9 @@
 #include "core/Error.h"
-#include "io/SourceParts.h"
-#include "io/writing/AtomicFile.h"
+#include "io/SeriesList.h"
+#include "io/support/AtomicFile.h"
 #include "tests/io/support/ArrayFiles.h"
-#include "tests/io/support/PictureFiles.h"
-#include "tests/io/support/Scratch.h"
+#include "tests/io/support/RasterFiles.h"
+#include "tests/io/support/TempFiles.h"
 #include "tests/io/support/TiffFiles.h"
 
 #include <QRandomGenerator>
@@ -17,7 +17,7 @@ using namespace raysum::test;
 namespace {
 
 /// One pixel each, which holds the place of its name among these, from 1.
-Files pictures(const QString& names) {
+Files raster(const QString& names) {
     Files files;
     for (const QString& name : names.split(' ')) {
         files << NamedFile{name + ".png", pngFile(1, {QByteArray(1, static_cast<char>(files.size() + 1))})};
@@ -28,7 +28,7 @@ Files pictures(const QString& names) {
 /// The values of every part, with " | " between parts and " / " between frames.
 QString describeParts(const std::string& path) {
     QStringList parts;
-    for (const SourcePart& part : listParts({.path = path}, ignoreProgress)) {
+    for (const SeriesInfo& part : listSeries({.path = path}, ignoreProgress)) {
         QStringList frames;
         int count = 1;
         for (SourceOptions source = part.source; source.frame < count; ++source.frame) {
@@ -92,40 +92,40 @@ private slots:
     void arrangesNumberedNames() {
         QFETCH(const QString, names);
         QFETCH(const QString, expected);
-        const Scratch scratch(pictures(names));
-        QCOMPARE(describeParts(scratch.path({})), expected);
-        QCOMPARE(scratch.load({}).partCount, expected.count('|') + 1);
+        const TempFiles temp(raster(names));
+        QCOMPARE(describeParts(temp.path({})), expected);
+        QCOMPARE(temp.load({}).seriesCount, expected.count('|') + 1);
     }
 
     void offersNoPreviewAsAPart() {
-        const Scratch scratch(pictures("s1 s2 preview"));
-        QCOMPARE(describeParts(scratch.path({})), "1 2");
-        QCOMPARE(scratch.load({}).partCount, 1);
+        const TempFiles temp(raster("s1 s2 preview"));
+        QCOMPARE(describeParts(temp.path({})), "1 2");
+        QCOMPARE(temp.load({}).seriesCount, 1);
     }
 
     void listsOmeImages() {
-        const Scratch scratch(omeFile(2, {"SizeZ='1'", "SizeZ='2'"}));
-        QCOMPARE(describeParts(scratch.path("a.tif")), "0 100 1 101 | 0 100");
-        QCOMPARE(scratch.load("a.tif").partCount, 2);
+        const TempFiles temp(omeFile(2, {"SizeZ='1'", "SizeZ='2'"}));
+        QCOMPARE(describeParts(temp.path("a.tif")), "0 100 1 101 | 0 100");
+        QCOMPARE(temp.load("a.tif").seriesCount, 2);
     }
 
     void takesManyOmeChannelsAsSlices() {
-        const Volume volume = Scratch(omeFile(8, {"SizeZ='1' SizeC='8'"})).load("a.tif");
+        const Volume volume = TempFiles(omeFile(8, {"SizeZ='1' SizeC='8'"})).load("a.tif");
         QCOMPARE(volume.size().z, 8);
         QCOMPARE(volume.frameCount, 1);
         QVERIFY(warnsOf(volume, "taken as slices"));
     }
 
     void protectsTheFilesOfASource() {
-        const Scratch scratch(pictures("a1 a2 a3 b1 b2 result")
-                              << NamedFile{"h.nhdr", nrrdHeader("1 1 2", "data file: data.npy")}
-                              << NamedFile{"data.npy", "ab"});
-        QVERIFY_THROWS_EXCEPTION(Error, requireOtherThan(scratch.path({}), scratch.path("a2.png")));
-        QVERIFY_THROWS_EXCEPTION(Error, requireOtherThan(scratch.path({}), scratch.path("./b1.png")));
-        QVERIFY_THROWS_EXCEPTION(Error, requireOtherThan(scratch.path("h.nhdr"), scratch.path("data.npy")));
-        QVERIFY_THROWS_NO_EXCEPTION(requireOtherThan(scratch.path({}), scratch.path("result.png")));
-        QVERIFY_THROWS_NO_EXCEPTION(requireOtherThan(scratch.path("a1.png"), scratch.path("a2.png")));
-        QVERIFY_THROWS_NO_EXCEPTION(requireOtherThan(scratch.path("missing"), scratch.path("a2.png")));
+        const TempFiles temp(raster("a1 a2 a3 b1 b2 result")
+                             << NamedFile{"h.nhdr", nrrdHeader("1 1 2", "data file: data.npy")}
+                             << NamedFile{"data.npy", "ab"});
+        QVERIFY_THROWS_EXCEPTION(Error, requireOtherThan(temp.path({}), temp.path("a2.png")));
+        QVERIFY_THROWS_EXCEPTION(Error, requireOtherThan(temp.path({}), temp.path("./b1.png")));
+        QVERIFY_THROWS_EXCEPTION(Error, requireOtherThan(temp.path("h.nhdr"), temp.path("data.npy")));
+        QVERIFY_THROWS_NO_EXCEPTION(requireOtherThan(temp.path({}), temp.path("result.png")));
+        QVERIFY_THROWS_NO_EXCEPTION(requireOtherThan(temp.path("a1.png"), temp.path("a2.png")));
+        QVERIFY_THROWS_NO_EXCEPTION(requireOtherThan(temp.path("missing"), temp.path("a2.png")));
     }
 
     void warns_data() {
@@ -146,7 +146,7 @@ private slots:
     void warns() {
         QFETCH(const Files, files);
         QFETCH(const QString, warning);
-        QVERIFY(warnsOf(Scratch(files).load(files.front().name), warning));
+        QVERIFY(warnsOf(TempFiles(files).load(files.front().name), warning));
     }
 
     void namesTheCause_data() {
@@ -168,8 +168,8 @@ private slots:
         QFETCH(const QString, name);
         QFETCH(const QByteArray, bytes);
         QFETCH(const QString, cause);
-        const QString refusal = Scratch({{name, bytes}}).refusal(name);
-        QVERIFY2(refusal.contains(cause), qPrintable(refusal));
+        const QString validationError = TempFiles({{name, bytes}}).validationError(name);
+        QVERIFY2(validationError.contains(cause), qPrintable(validationError));
     }
 
     void readsALargeFileInPieces() {
@@ -178,10 +178,10 @@ private slots:
         const QByteArray file = npyFile("'<i4'", "3, 700, 701", bytesOf(values));
         const QByteArray members = gzip(file.first(3'000'001)) + gzip(file.sliced(3'000'001));
         for (const QByteArray& bytes : {file, members}) {
-            const Volume volume = Scratch({{"a", bytes}}).load("a");
+            const Volume volume = TempFiles({{"a", bytes}}).load("a");
             QVERIFY(std::ranges::equal(volume.voxels.as<qint32>(), values));
         }
-        QVERIFY(Scratch({{"a", members.chopped(100)}}).refusal("a").contains("truncated"));
+        QVERIFY(TempFiles({{"a", members.chopped(100)}}).validationError("a").contains("truncated"));
     }
 };
 

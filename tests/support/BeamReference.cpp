@@ -14,8 +14,8 @@ double middle(std::int64_t count) {
     return static_cast<double>(count - 1) / 2;
 }
 
-Vec3 inPlane(Axis about, double angleDeg, double t, double d) {
-    const auto [u, v] = planeAxes(about);
+Vec3 inPlane(Axis rotationAxis, double angleDeg, double t, double d) {
+    const auto [u, v] = planeAxes(rotationAxis);
     const double cos = std::cos(angleDeg * std::numbers::pi / 180);
     const double sin = std::sin(angleDeg * std::numbers::pi / 180);
     return (t * cos + d * sin) * unitVector(u) + (d * cos - t * sin) * unitVector(v);
@@ -54,12 +54,12 @@ double between(Vec3 voxel, Axis axis, const ValueAt& valueAt) {
     return (1 - share) * before + share * after;
 }
 
-double statistic(const std::vector<double>& samples, Mode mode) {
-    if (samples.size() < (mode == Mode::Std ? 2 : 1)) {
+double statistic(const std::vector<double>& samples, ProjectionMode mode) {
+    if (samples.size() < (mode == ProjectionMode::Std ? 2 : 1)) {
         return NAN;
     }
-    if (mode == Mode::Max || mode == Mode::Min) {
-        return mode == Mode::Max ? std::ranges::max(samples) : std::ranges::min(samples);
+    if (mode == ProjectionMode::Max || mode == ProjectionMode::Min) {
+        return mode == ProjectionMode::Max ? std::ranges::max(samples) : std::ranges::min(samples);
     }
     const auto count = static_cast<double>(samples.size());
     const double mean = std::accumulate(samples.begin(), samples.end(), 0.0) / count;
@@ -67,26 +67,26 @@ double statistic(const std::vector<double>& samples, Mode mode) {
     for (const double sample : samples) {
         squares += (sample - mean) * (sample - mean);
     }
-    return mode == Mode::Mean ? mean : std::sqrt(squares / (count - 1));
+    return mode == ProjectionMode::Mean ? mean : std::sqrt(squares / (count - 1));
 }
 
 double valueOf(const Volume& volume, const ViewRequest& view, const Ray& ray) {
-    const Mode mode = view.reduction.mode;
+    const ProjectionMode mode = view.reduction.mode;
     const Vec3 spacing = volume.spacingMm();
     const Size3 size = volume.size();
     const Vec3 direction = ray.cellMm - ray.sourceMm;
-    const auto [u, v] = planeAxes(view.about);
-    std::array axes{v, u, view.about};
+    const auto [u, v] = planeAxes(view.rotationAxis);
+    std::array axes{v, u, view.rotationAxis};
     const Axis along =
         *std::ranges::max_element(axes, {}, [&](Axis axis) { return std::abs(direction[axis]) / spacing[axis]; });
     const Axis across = along == u ? v : u;
-    const Axis up = along == view.about ? v : view.about;
+    const Axis up = along == view.rotationAxis ? v : view.rotationAxis;
 
     std::vector<double> samples;
     for (std::int64_t step = 0; step < size[along]; ++step) {
         const double planeMm = (static_cast<double>(step) - middle(size[along])) * spacing[along];
         const Vec3 pointMm = ray.sourceMm + (planeMm - ray.sourceMm[along]) / direction[along] * direction;
-        const double depthMm = dot(pointMm, inPlane(view.about, view.angleDeg, 0, 1));
+        const double depthMm = dot(pointMm, inPlane(view.rotationAxis, view.angleDeg, 0, 1));
         bool counts = !view.depthMm || (depthMm >= view.depthMm->low - tie && depthMm <= view.depthMm->high + tie);
         Vec3 voxel;
         for (const Axis axis : allAxes) {
@@ -106,10 +106,10 @@ double valueOf(const Volume& volume, const ViewRequest& view, const Ray& ray) {
     }
     const double stepMm = spacing[along] * std::sqrt(dot(direction, direction)) / std::abs(direction[along]);
     const double integral = stepMm * std::accumulate(samples.begin(), samples.end(), 0.0);
-    if (mode == Mode::Xray) {
+    if (mode == ProjectionMode::Xray) {
         return std::exp(-view.reduction.muPerMm * integral);
     }
-    return mode == Mode::Sum ? integral / std::min(spacing[u], spacing[v]) : integral;
+    return mode == ProjectionMode::Sum ? integral / std::min(spacing[u], spacing[v]) : integral;
 }
 
 } // namespace
@@ -117,18 +117,19 @@ double valueOf(const Volume& volume, const ViewRequest& view, const Ray& ray) {
 std::vector<Ray> raysOf(const Volume& volume, const ViewRequest& view) {
     const Beam& beam = view.beam;
     const bool cone = beam.kind == BeamKind::Cone;
-    const std::int64_t rowCount = cone ? beam.rowCount : volume.size()[view.about];
+    const std::int64_t rowCount = cone ? beam.rowCount : volume.size()[view.rotationAxis];
     std::vector<Ray> rays;
     for (std::int64_t row = 0; row < rowCount; ++row) {
         const double above = static_cast<double>(row) - middle(rowCount);
-        for (std::int64_t bin = 0; bin < view.detector.binCount; ++bin) {
+        for (std::int64_t bin = 0; bin < view.detector.columnCount; ++bin) {
             const double t = view.detector.positionMm(static_cast<double>(bin));
-            Ray ray{beam.isocentreMm + inPlane(view.about, view.angleDeg, 0, -beam.sourceMm),
-                    beam.isocentreMm + inPlane(view.about, view.angleDeg, t, beam.detectorMm)};
+            Ray ray{beam.isocenterMm + inPlane(view.rotationAxis, view.angleDeg, 0, -beam.sourceMm),
+                    beam.isocenterMm + inPlane(view.rotationAxis, view.angleDeg, t, beam.detectorMm)};
             if (cone) {
-                ray.cellMm[view.about] += above * view.detector.pitchMm;
+                ray.cellMm[view.rotationAxis] += above * view.detector.pitchMm;
             } else {
-                ray.sourceMm[view.about] = ray.cellMm[view.about] = above * volume.spacingMm()[view.about];
+                ray.sourceMm[view.rotationAxis] = ray.cellMm[view.rotationAxis] =
+                    above * volume.spacingMm()[view.rotationAxis];
             }
             rays.push_back(ray);
         }

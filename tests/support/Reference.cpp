@@ -13,10 +13,10 @@ namespace {
 using Values = std::vector<long double>;
 
 /// Rounding must not decide about a sample on the very edge.
-constexpr double tie = 1e-9;
+constexpr double tieTolerance = 1e-9;
 
 /// One value for each ray along an axis, as [v, u].
-struct Image {
+struct ReferenceImage {
     std::int64_t nu = 0;
     std::int64_t nv = 0;
     double suMm = 1;
@@ -33,24 +33,24 @@ long double sumOf(const Values& values) {
     return std::accumulate(values.begin(), values.end(), 0.0L);
 }
 
-long double reduced(Values values, Mode mode) {
+long double reduced(Values values, ProjectionMode mode) {
     if (isAdditive(mode)) {
         return sumOf(values);
     }
-    if (values.size() < (mode == Mode::Std ? 2 : 1)) {
+    if (values.size() < (mode == ProjectionMode::Std ? 2 : 1)) {
         return NAN;
     }
     std::ranges::sort(values);
     const auto count = static_cast<long double>(values.size());
     const long double mean = sumOf(values) / count;
     switch (mode) {
-    case Mode::Max:
+    case ProjectionMode::Max:
         return values.back();
-    case Mode::Min:
+    case ProjectionMode::Min:
         return values.front();
-    case Mode::Median:
+    case ProjectionMode::Median:
         return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
-    case Mode::Std:
+    case ProjectionMode::Std:
         std::ranges::transform(values, values.begin(), [mean](auto value) { return (value - mean) * (value - mean); });
         return std::sqrt(sumOf(values) / (count - 1));
     default:
@@ -59,7 +59,7 @@ long double reduced(Values values, Mode mode) {
 }
 
 /// The real values of the finite voxels in `slab`, on the ray through `voxel`.
-Values valuesAlong(const Volume& volume, Size3 voxel, const AxisRequest& request) {
+Values valuesAlong(const Volume& volume, Size3 voxel, const AxisProjectionRequest& request) {
     const Size3 size = volume.size();
     const auto [mode, background, muPerMm] = request.reduction;
     Values values;
@@ -73,9 +73,10 @@ Values valuesAlong(const Volume& volume, Size3 voxel, const AxisRequest& request
     return values;
 }
 
-Image imageOf(const Volume& volume, const AxisRequest& request, const std::function<long double(Values)>& reduce) {
+ReferenceImage imageOf(const Volume& volume, const AxisProjectionRequest& request,
+                       const std::function<long double(Values)>& reduce) {
     const auto [u, v] = planeAxes(request.axis);
-    Image image{volume.size()[u], volume.size()[v], volume.spacingMm()[u], volume.spacingMm()[v]};
+    ReferenceImage image{volume.size()[u], volume.size()[v], volume.spacingMm()[u], volume.spacingMm()[v]};
     Size3 voxel;
     for (voxel[v] = 0; voxel[v] < image.nv; ++voxel[v]) {
         for (voxel[u] = 0; voxel[u] < image.nu; ++voxel[u]) {
@@ -86,12 +87,12 @@ Image imageOf(const Volume& volume, const AxisRequest& request, const std::funct
 }
 
 /// NaN where no slice has a value.
-Image sumSlices(const Volume& volume, const AxisRequest& slab) {
+ReferenceImage sumSlices(const Volume& volume, const AxisProjectionRequest& slab) {
     return imageOf(volume, slab, [](const Values& values) { return values.empty() ? NAN : sumOf(values); });
 }
 
 /// NaN stands for a voxel that is not there, and for a sample that does not count.
-double interpolated(double before, double after, double fraction, Mode mode) {
+double interpolated(double before, double after, double fraction, ProjectionMode mode) {
     if (isAdditive(mode)) {
         return std::lerp(std::isnan(before) ? 0 : before, std::isnan(after) ? 0 : after, fraction);
     }
@@ -105,13 +106,13 @@ double interpolated(double before, double after, double fraction, Mode mode) {
 }
 
 /// Joseph's method for the ray U cos - V sin = t.
-double rayValue(const Image& image, const ViewRequest& view, double tMm) {
+double rayValue(const ReferenceImage& image, const ViewRequest& view, double tMm) {
     const double cos = std::cos(view.angleDeg * std::numbers::pi / 180);
     const double sin = std::sin(view.angleDeg * std::numbers::pi / 180);
     const double middleU = static_cast<double>(image.nu - 1) / 2;
     const double middleV = static_cast<double>(image.nv - 1) / 2;
     const bool rows = std::abs(cos) / image.svMm >= std::abs(sin) / image.suMm;
-    const Mode mode = view.reduction.mode;
+    const ProjectionMode mode = view.reduction.mode;
     const Interval depthMm = view.depthMm.value_or(Interval{-HUGE_VAL, HUGE_VAL});
 
     Values samples;
@@ -122,29 +123,30 @@ double rayValue(const Image& image, const ViewRequest& view, double tMm) {
         const double sample =
             rows ? interpolated(image.at(std::floor(u), v), image.at(std::floor(u) + 1, v), u - std::floor(u), mode)
                  : interpolated(image.at(u, std::floor(v)), image.at(u, std::floor(v) + 1), v - std::floor(v), mode);
-        const bool inside = std::max(std::abs(u - middleU) - middleU, std::abs(v - middleV) - middleV) <= 0.5 + tie;
+        const bool inside =
+            std::max(std::abs(u - middleU) - middleU, std::abs(v - middleV) - middleV) <= 0.5 + tieTolerance;
         const double depth = (u - middleU) * image.suMm * sin + (v - middleV) * image.svMm * cos;
-        if (!std::isnan(sample) && (inside || isAdditive(mode)) && depth >= depthMm.low - tie &&
-            depth <= depthMm.high + tie) {
+        if (!std::isnan(sample) && (inside || isAdditive(mode)) && depth >= depthMm.low - tieTolerance &&
+            depth <= depthMm.high + tieTolerance) {
             samples.push_back(sample);
         }
     }
     const double stepMm = rows ? image.svMm / std::abs(cos) : image.suMm / std::abs(sin);
-    const double scale = mode == Mode::Sum ? view.detector.pitchMm / (image.suMm * image.svMm) : 1;
+    const double scale = mode == ProjectionMode::Sum ? view.detector.pitchMm / (image.suMm * image.svMm) : 1;
     return static_cast<double>(reduced(samples, mode)) * (isAdditive(mode) ? stepMm * scale : 1);
 }
 
-void appendView(const Image& image, const ViewRequest& view, std::vector<double>& values) {
-    const auto [binCount, pitchMm, centreBins] = view.detector;
-    for (std::int64_t bin = 0; bin < binCount; ++bin) {
+void appendView(const ReferenceImage& image, const ViewRequest& view, std::vector<double>& values) {
+    const auto [columnCount, pitchMm, centerOffset] = view.detector;
+    for (std::int64_t bin = 0; bin < columnCount; ++bin) {
         values.push_back(
-            rayValue(image, view, (static_cast<double>(2 * bin - binCount + 1) / 2 - centreBins) * pitchMm));
+            rayValue(image, view, (static_cast<double>(2 * bin - columnCount + 1) / 2 - centerOffset) * pitchMm));
     }
 }
 
-std::vector<double> valuesOf(const Volume& volume, const AxisRequest& request) {
-    const Mode mode = request.reduction.mode;
-    const double stepMm = mode == Mode::Integral ? volume.spacingMm()[request.axis] : 1;
+std::vector<double> valuesOf(const Volume& volume, const AxisProjectionRequest& request) {
+    const ProjectionMode mode = request.reduction.mode;
+    const double stepMm = mode == ProjectionMode::Integral ? volume.spacingMm()[request.axis] : 1;
     return imageOf(volume, request, [&](const Values& values) { return reduced(values, mode) * stepMm; }).values;
 }
 
@@ -152,9 +154,10 @@ std::vector<double> valuesOf(const Volume& volume, const SinogramRequest& reques
     const std::int64_t thickness = request.eachSlice ? 1 : request.slices.count();
     std::vector<double> values;
     for (std::int64_t slice = request.slices.begin; slice < request.slices.end; slice += thickness) {
-        const Image image = sumSlices(volume, {request.about, {slice, slice + thickness}, request.reduction});
+        const ReferenceImage image =
+            sumSlices(volume, {request.rotationAxis, {slice, slice + thickness}, request.reduction});
         for (const double angleDeg : request.anglesDeg) {
-            appendView(image, {request.about, angleDeg, request.detector, request.reduction}, values);
+            appendView(image, {request.rotationAxis, angleDeg, request.detector, request.reduction}, values);
         }
     }
     return values;
@@ -162,20 +165,20 @@ std::vector<double> valuesOf(const Volume& volume, const SinogramRequest& reques
 
 std::vector<double> valuesOf(const Volume& volume, const ViewRequest& view) {
     std::vector<double> values;
-    for (std::int64_t slice = 0; slice < volume.size()[view.about]; ++slice) {
-        appendView(sumSlices(volume, {view.about, {slice, slice + 1}, view.reduction}), view, values);
+    for (std::int64_t slice = 0; slice < volume.size()[view.rotationAxis]; ++slice) {
+        appendView(sumSlices(volume, {view.rotationAxis, {slice, slice + 1}, view.reduction}), view, values);
     }
     return values;
 }
 
 } // namespace
 
-std::vector<double> referenceValues(const Volume& volume, const Request& request) {
+std::vector<double> referenceValues(const Volume& volume, const ProjectionRequest& request) {
     return std::visit([&](const auto& kind) { return valuesOf(volume, kind); }, request);
 }
 
 std::vector<double> asDoubles(const Array& values) {
-    return visitValueType(values.type(), [&]<typename T>(T) {
+    return visitScalarType(values.type(), [&]<typename T>(T) {
         return std::vector<double>(values.as<T>().begin(), values.as<T>().end());
     });
 }

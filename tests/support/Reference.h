@@ -1,12 +1,12 @@
 #pragma once
 
-#include "core/projection/Request.h"
+#include "core/projection/ProjectionRequest.h"
 
 namespace raysum::test {
 
 /// The values of a request, straight from their definition, in double precision.
 /// It shares no arithmetic with the projectors.
-std::vector<double> referenceValues(const Volume& volume, const Request& request);
+std::vector<double> referenceValues(const Volume& volume, const ProjectionRequest& request);
 
 std::vector<double> asDoubles(const Array& values);
 

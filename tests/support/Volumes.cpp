@@ -7,7 +7,7 @@
 
 namespace raysum::test {
 
-Volume makeVolume(const Size3& size, ValueType type, const std::function<double(const Size3& voxel)>& valueAt) {
+Volume makeVolume(const Size3& size, ScalarType type, const std::function<double(const Size3& voxel)>& valueAt) {
     Volume volume{.voxels = Array({size.z, size.y, size.x}, type)};
     visitVoxelType(type, [&]<typename T>(T) {
         std::int64_t index = 0;
@@ -19,13 +19,13 @@ Volume makeVolume(const Size3& size, ValueType type, const std::function<double(
     return volume;
 }
 
-Volume constantVolume(const Size3& size, ValueType type, double value) {
+Volume constantVolume(const Size3& size, ScalarType type, double value) {
     Volume volume{.voxels = Array({size.z, size.y, size.x}, type)};
     visitVoxelType(type, [&]<typename T>(T) { std::ranges::fill(volume.voxels.as<T>(), static_cast<T>(value)); });
     return volume;
 }
 
-Volume noiseVolume(const Size3& size, ValueType type) {
+Volume noiseVolume(const Size3& size, ScalarType type) {
     const Interval range = visitVoxelType(type, []<typename T>(T) {
         using Limits = std::numeric_limits<T>;
         return Limits::is_integer ? Interval{static_cast<double>(Limits::min()), static_cast<double>(Limits::max())}
@@ -36,13 +36,13 @@ Volume noiseVolume(const Size3& size, ValueType type) {
     return makeVolume(size, type, [&](const Size3& /*voxel*/) { return noise(random); });
 }
 
-Volume withHoles(const Volume& volume) {
-    const std::array<double, 3> holes{NAN, HUGE_VAL, -HUGE_VAL};
+Volume withMissing(const Volume& volume) {
+    const std::array<double, 3> missing{NAN, HUGE_VAL, -HUGE_VAL};
     const Size3 strides = volume.strides();
     return makeVolume(volume.size(), volume.voxels.type(), [&](const Size3& at) {
         const std::int64_t index = at.x + at.y * strides.y + at.z * strides.z;
         const bool onFirstLine = at.x + at.y == 0 || at.x + at.z == 0 || at.y + at.z == 0;
-        return onFirstLine || index * index % 11 < 2 ? holes.at(index % 3) : volume.voxels.valueAt(index);
+        return onFirstLine || index * index % 11 < 2 ? missing.at(index % 3) : volume.voxels.valueAt(index);
     });
 }
 

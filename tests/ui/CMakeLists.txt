@@ -1,3 +1,3 @@
 add_subdirectory(support)
-raysum_add_tests(WITH_DISPLAY LIBRARIES raysum_test_rig)
+raysum_add_tests(WITH_DISPLAY LIBRARIES raysum_test_window)
 add_subdirectory(faults)

@@ -1,6 +1,6 @@
 #include "tests/support/Volumes.h"
 #include "tests/ui/support/Program.h"
-#include "tests/ui/support/Rig.h"
+#include "tests/ui/support/WindowFixture.h"
 
 #include <QMenu>
 #include <QScrollArea>
@@ -10,53 +10,53 @@
 #include <QTreeWidget>
 
 using namespace raysum;
-using test::Rig;
+using test::WindowFixture;
 
 class DesktopTest : public QObject {
     Q_OBJECT
 
 public:
-    static void initMain() { Rig::prepare(); }
+    static void initMain() { WindowFixture::prepare(); }
 
 private slots:
     void keysWorkTheViewsAfterAClickOnAControl() {
-        Rig rig("phantom:bead:32");
-        rig.click("alongY");
-        rig.press(Qt::Key_Left);
-        rig.press(Qt::SHIFT | Qt::Key_Right);
-        rig.press(Qt::Key_Up);
-        QCOMPARE(rig.session.setup().angleDeg, 9);
-        QCOMPARE(rig.session.setup().slice, 17);
-        rig.press(Qt::Key_Space);
-        QVERIFY(rig.session.isPlaying());
-        rig.press(Qt::Key_X);
-        QVERIFY(!rig.session.isPlaying() && rig.session.setup().axis == Axis::X);
+        WindowFixture fixture("phantom:bead:32");
+        fixture.click("alongY");
+        fixture.press(Qt::Key_Left);
+        fixture.press(Qt::SHIFT | Qt::Key_Right);
+        fixture.press(Qt::Key_Up);
+        QCOMPARE(fixture.session.scan().angleDeg, 9);
+        QCOMPARE(fixture.session.scan().slice, 17);
+        fixture.press(Qt::Key_Space);
+        QVERIFY(fixture.session.isPlaying());
+        fixture.press(Qt::Key_X);
+        QVERIFY(!fixture.session.isPlaying() && fixture.session.scan().axis == Axis::X);
     }
 
     void doubleClickMaximisesAndPicksNothing() {
-        Rig rig("phantom:bead:32");
-        PictureView& slice = rig.view(ViewName::Slice);
+        WindowFixture fixture("phantom:bead:32");
+        ImageView& slice = fixture.view(ViewName::Slice);
         const QSize usual = slice.size();
         const auto doubleClick = [&] {
-            QTest::mouseDClick(rig.window.windowHandle(), Qt::LeftButton, {},
-                               slice.mapTo(&rig.window, slice.rect().center()));
-            rig.settle();
+            QTest::mouseDClick(fixture.window.windowHandle(), Qt::LeftButton, {},
+                               slice.mapTo(&fixture.window, slice.rect().center()));
+            fixture.settle();
         };
         doubleClick();
-        QCOMPARE(slice.size(), rig.window.views().size());
-        QVERIFY(!rig.session.options().point);
+        QCOMPARE(slice.size(), fixture.window.views().size());
+        QVERIFY(!fixture.session.options().point);
         doubleClick();
         QCOMPARE(slice.size(), usual);
     }
 
     void tabReachesEveryControlAndEachHasAName() {
-        const Rig rig("phantom:head:16");
+        const WindowFixture fixture("phantom:head:16");
         QStringList visited;
         do {
-            rig.press(Qt::Key_Tab);
+            fixture.press(Qt::Key_Tab);
             QVERIFY2(!QApplication::focusWidget()->accessibleName().isEmpty(), qPrintable(visited.join(' ')));
             visited << QApplication::focusWidget()->objectName();
-        } while (QApplication::focusWidget() != &rig.view(ViewName::Projection) && visited.size() < 200);
+        } while (QApplication::focusWidget() != &fixture.view(ViewName::Projection) && visited.size() < 200);
         qsizetype last = -1;
         for (const char* id : {"play", "angle", "slice", "open", "alongX", "fromBottom", "mode", "slab", "level",
                                "gamma", "angleCount"}) {
@@ -66,18 +66,18 @@ private slots:
     }
 
     void controlsFitASmallLaptop() {
-        Rig rig("phantom:head:16");
-        rig.window.resize(1366, 700);
-        rig.settle();
-        QCOMPARE(rig.window.size(), QSize(1366, 700));
-        for (const QScrollArea* page : rig.window.findChildren<QScrollArea*>()) {
-            rig.reveal(*page->widget());
+        WindowFixture fixture("phantom:head:16");
+        fixture.window.resize(1366, 700);
+        fixture.settle();
+        QCOMPARE(fixture.window.size(), QSize(1366, 700));
+        for (const QScrollArea* page : fixture.window.findChildren<QScrollArea*>()) {
+            fixture.reveal(*page->widget());
             QCOMPARE_LE(page->widget()->minimumSizeHint().width(), page->viewport()->width());
         }
     }
 
     void shortcutListComesFromTheMenus() {
-        const Rig rig("phantom:bead:16");
+        const WindowFixture fixture("phantom:bead:16");
         QStringList keys;
         test::onNextDialog([&](QDialog& dialog) {
             for (QTreeWidgetItemIterator item(dialog.findChild<QTreeWidget*>()); *item != nullptr; ++item) {
@@ -85,7 +85,7 @@ private slots:
             }
             dialog.reject();
         });
-        rig.press(Qt::Key_F1);
+        fixture.press(Qt::Key_F1);
         QVERIFY(keys.contains("Space") && keys.contains("Ctrl+E") && keys.contains("Right-drag"));
     }
 
@@ -93,18 +93,18 @@ private slots:
         const QTemporaryDir folder;
         QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, folder.path());
         const QString path =
-            test::writeVolume(folder, "R&D.nrrd", test::constantVolume({4, 4, 4}, ValueType::UInt8, 1));
+            test::writeVolume(folder, "R&D.nrrd", test::constantVolume({4, 4, 4}, ScalarType::UInt8, 1));
         QList<int> sizes;
         {
-            Rig rig(path);
-            rig.press(QKeySequence("Ctrl+T"));
-            QWidget& divider = *rig.window.views().handle(1);
-            rig.drag(divider, {100, 1}, {100, -23});
-            rig.settle();
-            QCOMPARE_GT(rig.onScreen(rig.view(ViewName::Slice)).pixelColor(2, 2).lightness(), 240);
-            QVERIFY(rig.window.close());
-            savePreferences(rig.window.preferences());
-            sizes = rig.window.views().sizes();
+            WindowFixture fixture(path);
+            fixture.press(QKeySequence("Ctrl+T"));
+            QWidget& divider = *fixture.window.views().handle(1);
+            fixture.drag(divider, {100, 1}, {100, -23});
+            fixture.settle();
+            QCOMPARE_GT(fixture.onScreen(fixture.view(ViewName::Slice)).pixelColor(2, 2).lightness(), 240);
+            QVERIFY(fixture.window.close());
+            savePreferences(fixture.window.preferences());
+            sizes = fixture.window.views().sizes();
         }
 
         QVERIFY(loadPreferences().theme == Theme::Light);
@@ -130,16 +130,16 @@ private slots:
     }
 
     void windowClosesOnlyAfterItsExports() {
-        Rig rig("phantom:bead:16");
+        WindowFixture fixture("phantom:bead:16");
         QSemaphore written;
-        rig.session.runFileJob("Saving", [&](const Progress&) {
+        fixture.session.runFileJob("Saving", [&](const Progress&) {
             written.acquire();
             return [] {};
         });
-        const bool closedAtOnce = rig.window.close();
+        const bool closedAtOnce = fixture.window.close();
         written.release();
         QVERIFY(!closedAtOnce);
-        QTRY_VERIFY(!rig.window.isVisible());
+        QTRY_VERIFY(!fixture.window.isVisible());
     }
 };
 

@@ -1,6 +1,6 @@
 #include "tests/support/Volumes.h"
 #include "tests/ui/support/Program.h"
-#include "tests/ui/support/Rig.h"
+#include "tests/ui/support/WindowFixture.h"
 
 #include <QCheckBox>
 #include <QClipboard>
@@ -11,19 +11,19 @@
 #include <QTimer>
 
 using namespace raysum;
-using test::Rig;
+using test::WindowFixture;
 
 namespace {
 
 Volume noise() {
-    return test::withSpacing(test::noiseVolume({31, 24, 17}, ValueType::Int16), {0.7, 1.1, 2});
+    return test::withSpacing(test::noiseVolume({31, 24, 17}, ScalarType::Int16), {0.7, 1.1, 2});
 }
 
 /// Fills in the screenshot dialog, and presses one of its buttons. A path goes into the file dialog that follows.
-void takeScreenshot(Rig& rig, ViewName view, QSize size, bool annotated, const QString& button,
+void takeScreenshot(WindowFixture& fixture, ViewName view, QSize size, bool annotated, const QString& button,
                     const QString& path = {}) {
-    test::onNextDialog([=, &rig](QDialog& dialog) {
-        rig.choose("shotView", static_cast<int>(view));
+    test::onNextDialog([=, &fixture](QDialog& dialog) {
+        fixture.choose("shotView", static_cast<int>(view));
         dialog.findChild<QDoubleSpinBox*>("shotWidth")->setValue(size.width());
         dialog.findChild<QDoubleSpinBox*>("shotHeight")->setValue(size.height());
         dialog.findChild<QCheckBox*>("shotAnnotated")->setChecked(annotated);
@@ -32,23 +32,23 @@ void takeScreenshot(Rig& rig, ViewName view, QSize size, bool annotated, const Q
         }
         QTest::mouseClick(dialog.findChild<QPushButton*>(button), Qt::LeftButton);
     });
-    rig.press(QKeySequence::Save);
-    rig.settle();
+    fixture.press(QKeySequence::Save);
+    fixture.settle();
 }
 
-void setUpBusyView(Rig& rig) {
-    rig.choose("mode", static_cast<int>(Mode::Max));
-    rig.type("angle", "37.3");
-    rig.click("slab");
-    rig.type("angle", "52");
-    rig.type("summedSlices", "4");
-    rig.type("angleCount", "33");
-    rig.choose("colourMap", static_cast<int>(ColourMap::Magma));
-    rig.settle();
-    PictureView& slice = rig.view(ViewName::Slice);
-    rig.click(slice, slice.viewport().toScreen({2, 3}));
-    rig.wheel(slice, slice.viewport().toScreen({9, 9}), 2);
-    rig.settle();
+void setUpBusyView(WindowFixture& fixture) {
+    fixture.choose("mode", static_cast<int>(ProjectionMode::Max));
+    fixture.type("angle", "37.3");
+    fixture.click("slab");
+    fixture.type("angle", "52");
+    fixture.type("summedSlices", "4");
+    fixture.type("angleCount", "33");
+    fixture.choose("colourMap", static_cast<int>(ColorMap::Magma));
+    fixture.settle();
+    ImageView& slice = fixture.view(ViewName::Slice);
+    fixture.click(slice, slice.viewport().toScreen({2, 3}));
+    fixture.wheel(slice, slice.viewport().toScreen({9, 9}), 2);
+    fixture.settle();
 }
 
 } // namespace
@@ -57,19 +57,19 @@ class ExportTest : public QObject {
     Q_OBJECT
 
 public:
-    static void initMain() { Rig::prepare(); }
+    static void initMain() { WindowFixture::prepare(); }
 
 private slots:
     void copiedCommandGivesTheExportedValues() {
         const QTemporaryDir folder;
-        Rig rig(test::writeVolume(folder, "it's $a \"scan\".nrrd", noise()));
+        WindowFixture fixture(test::writeVolume(folder, "it's $a \"scan\".nrrd", noise()));
         const auto check = [&](const QString& target) {
             const QTemporaryDir elsewhere;
-            rig.click(target);
-            rig.window.views().setFocus();
-            rig.enterPath(QKeySequence("Ctrl+E"), elsewhere.filePath("exported"));
-            rig.press(QKeySequence("Ctrl+Shift+C"));
-            rig.settle();
+            fixture.click(target);
+            fixture.window.views().setFocus();
+            fixture.enterPath(QKeySequence("Ctrl+E"), elsewhere.filePath("exported"));
+            fixture.press(QKeySequence("Ctrl+Shift+C"));
+            fixture.settle();
             const QString line = QApplication::clipboard()->text();
             const test::Outcome outcome = test::runLine(elsewhere, line + " -o again.npy");
             QVERIFY2(outcome.status == 0, qPrintable(line + '\n' + outcome.errors));
@@ -77,14 +77,14 @@ private slots:
             QVERIFY2(exported.size() > 1000 && exported == test::contentsOf(elsewhere.filePath("again.npy")),
                      qPrintable(line));
         };
-        rig.click("background");
-        rig.click("slab");
+        fixture.click("background");
+        fixture.click("slab");
         for (int round = 0; round < 2; ++round) {
             for (const char* target : {"ofProjection", "ofSinogram", "ofSlice"}) {
                 check(target);
             }
-            rig.click("slab");
-            setUpBusyView(rig);
+            fixture.click("slab");
+            setUpBusyView(fixture);
         }
     }
 
@@ -97,9 +97,10 @@ private slots:
     void pictureCarriesTheCommandThatMakesItAgain() {
         QFETCH(int, view);
         const QTemporaryDir folder;
-        Rig rig(test::writeVolume(folder, "two  spaces.nrrd", noise()));
-        setUpBusyView(rig);
-        takeScreenshot(rig, static_cast<ViewName>(view), {701, 433}, true, "shotSave", folder.filePath("my.figure"));
+        WindowFixture fixture(test::writeVolume(folder, "two  spaces.nrrd", noise()));
+        setUpBusyView(fixture);
+        takeScreenshot(fixture, static_cast<ViewName>(view), {701, 433}, true, "shotSave",
+                       folder.filePath("my.figure"));
         const QImage saved(folder.filePath("my.figure.png"));
         QCOMPARE(saved.size(), QSize(701, 433));
 
@@ -111,36 +112,36 @@ private slots:
 
     void screenshotGoesToEachFormatAndTheClipboard() {
         const QTemporaryDir folder;
-        Rig rig("phantom:head:32");
-        takeScreenshot(rig, ViewName::Window, {269, 101}, false, "shotCopy");
+        WindowFixture fixture("phantom:head:32");
+        takeScreenshot(fixture, ViewName::Window, {269, 101}, false, "shotCopy");
         const QImage copied = QApplication::clipboard()->image();
         QCOMPARE(copied.size(), QSize(269, 101));
         for (const auto& [name, start, tolerance] :
              {std::tuple("a.TIF", "II", 0.0), std::tuple("a.jpg", "\xff\xd8", 3.0)}) {
-            takeScreenshot(rig, ViewName::Window, {269, 101}, false, "shotSave", folder.filePath(name));
+            takeScreenshot(fixture, ViewName::Window, {269, 101}, false, "shotSave", folder.filePath(name));
             QVERIFY(test::contentsOf(folder.filePath(name)).startsWith(start));
             QCOMPARE_LE(test::meanDifference(copied, QImage(folder.filePath(name))), tolerance);
         }
     }
 
     void screenshotShowsWhatTheScreenDoes() {
-        Rig rig("phantom:head:48");
-        takeScreenshot(rig, ViewName::Window, rig.window.size(), true, "shotCopy");
-        QCOMPARE_LT(test::meanDifference(QApplication::clipboard()->image(), rig.onScreen(rig.window)), 1);
+        WindowFixture fixture("phantom:head:48");
+        takeScreenshot(fixture, ViewName::Window, fixture.window.size(), true, "shotCopy");
+        QCOMPARE_LT(test::meanDifference(QApplication::clipboard()->image(), fixture.onScreen(fixture.window)), 1);
     }
 
     void screenKeepsUpWithADrag() {
-        Rig rig("phantom:head:48");
-        PictureView& projection = rig.view(ViewName::Projection);
-        const QPointF centre = QRectF(projection.rect()).center();
+        WindowFixture fixture("phantom:head:48");
+        ImageView& projection = fixture.view(ViewName::Projection);
+        const QPointF center = QRectF(projection.rect()).center();
         for (const double pixels : {40, 70}) {
-            rig.drag(projection, centre, centre + QPointF(pixels, 0));
-            rig.settle();
+            fixture.drag(projection, center, center + QPointF(pixels, 0));
+            fixture.settle();
         }
-        QCOMPARE(rig.find<QDoubleSpinBox>("angle").value(), wrappedDeg(rig.session.setup().angleDeg));
+        QCOMPARE(fixture.find<QDoubleSpinBox>("angle").value(), wrappedDeg(fixture.session.scan().angleDeg));
         for (const ViewName name : {ViewName::Projection, ViewName::Sinogram, ViewName::Slice}) {
-            View& view = rig.window.views().view(name);
-            QCOMPARE_LT(test::meanDifference(rig.onScreen(view), view.renderImage(view.size(), 1, false)), 0.05);
+            View& view = fixture.window.views().view(name);
+            QCOMPARE_LT(test::meanDifference(fixture.onScreen(view), view.renderImage(view.size(), 1, false)), 0.05);
         }
     }
 
@@ -157,8 +158,8 @@ private slots:
         QFETCH(int, view);
         QFETCH(int, side);
         QFETCH(double, tolerance);
-        const Rig rig("phantom:head:32");
-        View& shown = rig.window.views().view(static_cast<ViewName>(view));
+        const WindowFixture fixture("phantom:head:32");
+        View& shown = fixture.window.views().view(static_cast<ViewName>(view));
         std::vector<double> steps;
         const QImage whole = shown.renderImage({side, side}, 1, true);
         const QImage tiled =
@@ -174,19 +175,19 @@ private slots:
     }
 
     void largeScreenshotCanBeCancelled() {
-        Rig rig("phantom:head:32");
-        const QSize before = rig.view(ViewName::Slice).size();
+        WindowFixture fixture("phantom:head:32");
+        const QSize before = fixture.view(ViewName::Slice).size();
         QSize meanwhile;
         QTimer watch;
         watch.callOnTimeout([&] {
             if (auto* dialog = qobject_cast<QProgressDialog*>(QApplication::activeModalWidget())) {
-                meanwhile = rig.view(ViewName::Slice).size();
+                meanwhile = fixture.view(ViewName::Slice).size();
                 QTest::mouseClick(dialog->findChild<QPushButton*>(), Qt::LeftButton);
             }
         });
         watch.start(10);
         QApplication::clipboard()->setText("as it was");
-        takeScreenshot(rig, ViewName::Window, {12000, 8000}, true, "shotCopy");
+        takeScreenshot(fixture, ViewName::Window, {12000, 8000}, true, "shotCopy");
         QCOMPARE(meanwhile, before);
         QCOMPARE(QApplication::clipboard()->text(), "as it was");
         QVERIFY(QApplication::activeModalWidget() == nullptr);
@@ -203,18 +204,18 @@ private slots:
     void savedViewComesBackAndAsksForAMovedSource() {
         const QTemporaryDir folder;
         const QString source = test::writeVolume(folder, "<b>scan.nrrd", noise());
-        Rig rig(source);
-        setUpBusyView(rig);
-        Options saved = rig.session.options();
+        WindowFixture fixture(source);
+        setUpBusyView(fixture);
+        Options saved = fixture.session.options();
         const QString path = folder.filePath("view.json");
-        saved.slice = rig.session.setup().slice; // Opening names the slice that the point lies in.
-        saved.savedView = path.toStdString();
-        rig.enterPath(QKeySequence("Ctrl+Shift+S"), path);
-        rig.session.open("phantom:bead:16");
-        rig.settle();
-        rig.enterPath(QKeySequence::Open, path);
-        rig.settle();
-        QVERIFY(rig.session.options() == saved);
+        saved.slice = fixture.session.scan().slice; // Opening names the slice that the point lies in.
+        saved.sessionFile = path.toStdString();
+        fixture.enterPath(QKeySequence("Ctrl+Shift+S"), path);
+        fixture.session.open("phantom:bead:16");
+        fixture.settle();
+        fixture.enterPath(QKeySequence::Open, path);
+        fixture.settle();
+        QVERIFY(fixture.session.options() == saved);
 
         const QString moved = folder.filePath("moved.nrrd");
         QVERIFY(QFile::rename(source, moved));
@@ -224,9 +225,9 @@ private slots:
             test::answerFileDialog(moved);
             QTest::mouseClick(question.defaultButton(), Qt::LeftButton);
         });
-        rig.window.opener().open(path);
+        fixture.window.openController().open(path);
         saved.source.path = moved.toStdString();
-        QTRY_VERIFY(rig.session.options() == saved);
+        QTRY_VERIFY(fixture.session.options() == saved);
     }
 };
 

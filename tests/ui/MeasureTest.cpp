@@ -1,33 +1,33 @@
 #include "tests/support/Volumes.h"
 #include "tests/ui/support/Program.h"
-#include "tests/ui/support/Rig.h"
-#include "ui/model/SourceEdits.h"
-#include "ui/panels/Controls.h"
-#include "ui/panels/RangeBar.h"
+#include "tests/ui/support/WindowFixture.h"
+#include "ui/model/SourceActions.h"
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/RangeSlider.h"
 
 #include <QClipboard>
 
 using namespace raysum;
-using test::Rig;
+using test::WindowFixture;
 
 namespace {
 
 /// 10 x 8 x 4 voxels of 2 mm³, whose value is ten times their x index.
 Volume ramp() {
-    return test::withSpacing(test::makeVolume({10, 8, 4}, ValueType::UInt8,
+    return test::withSpacing(test::makeVolume({10, 8, 4}, ScalarType::UInt8,
                                               [](const Size3& at) { return 10.0 * static_cast<double>(at.x); }),
                              {1, 1, 2});
 }
 
-QString figure(Rig& rig, const QString& id) {
-    rig.reveal(rig.find(id));
-    rig.settle();
-    return rig.find<QLabel>(id).text();
+QString figure(WindowFixture& fixture, const QString& id) {
+    fixture.reveal(fixture.find(id));
+    fixture.settle();
+    return fixture.find<QLabel>(id).text();
 }
 
-double projected(Rig& rig, int x) {
-    rig.settle();
-    return rig.picture(PictureKind::Projection).result->valueAt(x);
+double projected(WindowFixture& fixture, int x) {
+    fixture.settle();
+    return fixture.displayImage(ImageRole::Projection).result->valueAt(x);
 }
 
 } // namespace
@@ -36,109 +36,110 @@ class MeasureTest : public QObject {
     Q_OBJECT
 
 public:
-    static void initMain() { Rig::prepare(); }
+    static void initMain() { WindowFixture::prepare(); }
 
 private:
     QTemporaryDir m_folder;
 
 private slots:
     void thresholdUpdatesFiguresTintAndProjection() {
-        Rig rig(test::writeVolume(m_folder, "ramp.nrrd", ramp()));
-        QCOMPARE(figure(rig, "count"), "320");
-        auto& bar = rig.findAs<RangeBar>("thresholds");
-        rig.drag(bar, {bar.positionOf(0), 20}, {bar.positionOf(65), 20});
-        QCOMPARE(figure(rig, "count"), "96");
-        QCOMPARE(figure(rig, "mean"), "80");
-        QCOMPARE(figure(rig, "volume"), "192 mm³");
-        QCOMPARE(figure(rig, "centroid"), "8, 3.5, 1.5");
+        WindowFixture fixture(test::writeVolume(m_folder, "ramp.nrrd", ramp()));
+        QCOMPARE(figure(fixture, "count"), "320");
+        auto& bar = fixture.findAs<RangeSlider>("thresholds");
+        fixture.drag(bar, {bar.positionOf(0), 20}, {bar.positionOf(65), 20});
+        QCOMPARE(figure(fixture, "count"), "96");
+        QCOMPARE(figure(fixture, "mean"), "80");
+        QCOMPARE(figure(fixture, "volume"), "192 mm³");
+        QCOMPARE(figure(fixture, "centroid"), "8, 3.5, 1.5");
 
-        PictureView& slice = rig.view(ViewName::Slice);
-        const QImage shown = rig.onScreen(slice);
+        ImageView& slice = fixture.view(ViewName::Slice);
+        const QImage shown = fixture.onScreen(slice);
         const auto isTinted = [&](double x) {
             return shown.pixelColor(slice.viewport().toScreen({x, 2}).toPoint()).saturation() > 30;
         };
         QVERIFY(isTinted(6.75) && !isTinted(6.2));
 
-        QCOMPARE(projected(rig, 6), 240);
-        rig.click("restrict");
-        QCOMPARE(projected(rig, 6), 0);
-        QCOMPARE(projected(rig, 7), 280);
+        QCOMPARE(projected(fixture, 6), 240);
+        fixture.click("restrict");
+        QCOMPARE(projected(fixture, 6), 0);
+        QCOMPARE(projected(fixture, 7), 280);
     }
 
     void slabBoxAndMaskLimitTheFigures() {
-        Rig rig(test::writeVolume(m_folder, "ramp.nrrd", ramp()));
-        rig.click("slab");
-        rig.choose("region", static_cast<int>(Region::Slab));
-        QCOMPARE(figure(rig, "count"), "80");
+        WindowFixture fixture(test::writeVolume(m_folder, "ramp.nrrd", ramp()));
+        fixture.click("slab");
+        fixture.choose("region", static_cast<int>(Region::Slab));
+        QCOMPARE(figure(fixture, "count"), "80");
 
-        rig.choose("region", static_cast<int>(Region::Box));
-        QCOMPARE(figure(rig, "count"), "0");
-        QVERIFY(rig.find("noBox").isVisible());
-        rig.press(Qt::Key_Escape);
-        rig.click("drawBox");
-        PictureView& slice = rig.view(ViewName::Slice);
-        rig.drag(slice, slice.viewport().toScreen({2, 1}), slice.viewport().toScreen({4, 2}));
-        QCOMPARE(figure(rig, "sum"), "720");
-        QVERIFY(!rig.find("noBox").isVisible());
+        fixture.choose("region", static_cast<int>(Region::Box));
+        QCOMPARE(figure(fixture, "count"), "0");
+        QVERIFY(fixture.find("noBox").isVisible());
+        fixture.press(Qt::Key_Escape);
+        fixture.click("drawBox");
+        ImageView& slice = fixture.view(ViewName::Slice);
+        fixture.drag(slice, slice.viewport().toScreen({2, 1}), slice.viewport().toScreen({4, 2}));
+        QCOMPARE(figure(fixture, "sum"), "720");
+        QVERIFY(!fixture.find("noBox").isVisible());
 
         test::answerFileDialog(
-            test::writeVolume(m_folder, "wrong.nrrd", test::constantVolume({3, 3, 3}, ValueType::UInt8, 1)));
-        rig.click("mask");
-        QCOMPARE(figure(rig, "sum"), "720");
-        QVERIFY(rig.find<QLabel>("message").text().contains("wrong.nrrd") && rig.session.options().maskPath.empty());
+            test::writeVolume(m_folder, "wrong.nrrd", test::constantVolume({3, 3, 3}, ScalarType::UInt8, 1)));
+        fixture.click("mask");
+        QCOMPARE(figure(fixture, "sum"), "720");
+        QVERIFY(fixture.find<QLabel>("message").text().contains("wrong.nrrd") &&
+                fixture.session.options().maskPath.empty());
         test::answerFileDialog(test::writeVolume(
             m_folder, "mask.nrrd",
-            test::makeVolume({10, 8, 4}, ValueType::UInt8, [](const Size3& at) { return at.z == 3 ? 1 : 0; })));
-        rig.click("mask");
-        QCOMPARE(figure(rig, "sum"), "180");
+            test::makeVolume({10, 8, 4}, ScalarType::UInt8, [](const Size3& at) { return at.z == 3 ? 1 : 0; })));
+        fixture.click("mask");
+        QCOMPARE(figure(fixture, "sum"), "180");
 
-        rig.click("copyTable");
+        fixture.click("copyTable");
         QVERIFY(QApplication::clipboard()->text().contains("\nsum\t180\n"));
         test::answerFileDialog(m_folder.filePath("table.csv"));
-        rig.click("exportTable");
-        rig.settle();
+        fixture.click("exportTable");
+        fixture.settle();
         QVERIFY(test::contentsOf(m_folder.filePath("table.csv")).startsWith("figure,value\ncount,6\nvolume_mm3,12\n"));
     }
 
     void binningHasAWayBack() {
-        Rig rig(test::writeVolume(m_folder, "ramp.nrrd", ramp()));
-        rig.type("slice", "3");
-        rig.type("bin", "2");
-        QCOMPARE(projected(rig, 1), 2 * 25);
-        QVERIFY(rig.session.volume().spacingMm() == Vec3(2, 2, 4));
-        QVERIFY(figure(rig, "placement").contains("280 collided"));
-        rig.choose("collisions", static_cast<int>(Collisions::Count));
-        QCOMPARE(projected(rig, 1), 2 * 8);
-        rig.type("bin", "1");
-        QCOMPARE(projected(rig, 1), 40);
-        rig.type("above", "15");
-        rig.session.change([](Options& options) { options.source.collisions = Collisions::Mean; });
-        rig.settle();
-        rig.type("bin", "2");
-        rig.settle();
-        QCOMPARE(rig.session.options().above, 15);
-        edit::openWhole(rig.session);
-        QCOMPARE(projected(rig, 1), 40);
+        WindowFixture fixture(test::writeVolume(m_folder, "ramp.nrrd", ramp()));
+        fixture.type("slice", "3");
+        fixture.type("bin", "2");
+        QCOMPARE(projected(fixture, 1), 2 * 25);
+        QVERIFY(fixture.session.volume().spacingMm() == Vec3(2, 2, 4));
+        QVERIFY(figure(fixture, "placement").contains("280 collided"));
+        fixture.choose("collisions", static_cast<int>(Aggregation::Count));
+        QCOMPARE(projected(fixture, 1), 2 * 8);
+        fixture.type("bin", "1");
+        QCOMPARE(projected(fixture, 1), 40);
+        fixture.type("above", "15");
+        fixture.session.change([](Options& options) { options.source.collisions = Aggregation::Mean; });
+        fixture.settle();
+        fixture.type("bin", "2");
+        fixture.settle();
+        QCOMPARE(fixture.session.options().above, 15);
+        edit::openWhole(fixture.session);
+        QCOMPARE(projected(fixture, 1), 40);
     }
 
     void pointListOpensAsAVolume() {
         const QString path = m_folder.filePath("points.csv");
         test::writeFile(path, "Value;Z;Y;X\n1,5;0;0;0\n2;0;0;0\n4;3;2;1\n");
-        Rig rig("phantom:bead:16");
-        rig.enterPath(QKeySequence::Open, path);
-        QCOMPARE(figure(rig, "sum"), "7.5");
-        QVERIFY(figure(rig, "placement").startsWith("3 placed\n0 outside\n1 collided"));
+        WindowFixture fixture("phantom:bead:16");
+        fixture.enterPath(QKeySequence::Open, path);
+        QCOMPARE(figure(fixture, "sum"), "7.5");
+        QVERIFY(figure(fixture, "placement").startsWith("3 placed\n0 outside\n1 collided"));
     }
 
     void voxelSizeOfAListIsTypedInMillimetres() {
         const QString path = m_folder.filePath("molecules.csv");
         test::writeFile(path, "x [nm],y [nm],z [nm]\n0,0,0\n100,10,5\n");
-        Rig rig(path);
-        rig.type("spacingX", "2e-5");
-        rig.settle();
-        QVERIFY(rig.session.options().source.spacingMm == Vec3(20, 1, 1));
-        QVERIFY(rig.session.volume().size() == Size3(6, 11, 6));
-        QCOMPARE(rig.findAs<NumberBox>("spacingX").value(), 2e-5);
+        WindowFixture fixture(path);
+        fixture.type("spacingX", "2e-5");
+        fixture.settle();
+        QVERIFY(fixture.session.options().source.spacingMm == Vec3(20, 1, 1));
+        QVERIFY(fixture.session.volume().size() == Size3(6, 11, 6));
+        QCOMPARE(fixture.findAs<NumberBox>("spacingX").value(), 2e-5);
     }
 };
 

@@ -1,22 +1,22 @@
 #include "tests/ui/support/Program.h"
-#include "tests/ui/support/Rig.h"
+#include "tests/ui/support/WindowFixture.h"
 
 #include <QImageReader>
 #include <QProgressDialog>
 #include <QPushButton>
 
 using namespace raysum;
-using test::Rig;
+using test::WindowFixture;
 
 namespace {
 
-void askForMovie(Rig& rig, const QString& path) {
-    test::onNextDialog([&rig, path](QDialog& dialog) {
-        rig.choose("shotView", static_cast<int>(ViewName::Projection));
+void askForMovie(WindowFixture& fixture, const QString& path) {
+    test::onNextDialog([&fixture, path](QDialog& dialog) {
+        fixture.choose("shotView", static_cast<int>(ViewName::Projection));
         test::answerFileDialog(path);
         dialog.findChild<QPushButton*>("shotSave")->click();
     });
-    rig.press(QKeySequence("Ctrl+M"));
+    fixture.press(QKeySequence("Ctrl+M"));
 }
 
 } // namespace
@@ -25,7 +25,7 @@ class MovieTest : public QObject {
     Q_OBJECT
 
 public:
-    static void initMain() { Rig::prepare(); }
+    static void initMain() { WindowFixture::prepare(); }
 
 private slots:
     void movieKeepsItsContrastAndSparesItsSource() {
@@ -41,25 +41,26 @@ private slots:
 
     void movieHasAFrameForEachAngleOrLeavesNothing() {
         const QTemporaryDir folder;
-        Rig rig("phantom:bead:32");
-        rig.type("angleCount", "5");
-        const Options before = rig.session.options();
-        askForMovie(rig, folder.filePath("sweep.gif"));
+        WindowFixture fixture("phantom:bead:32");
+        fixture.type("angleCount", "5");
+        const Options before = fixture.session.options();
+        askForMovie(fixture, folder.filePath("sweep.gif"));
         QTRY_VERIFY(QFile::exists(folder.filePath("sweep.gif")));
         QCOMPARE(QImageReader(folder.filePath("sweep.gif")).imageCount(), 5);
-        QVERIFY(rig.session.options() == before && !rig.session.isPlaying());
+        QVERIFY(fixture.session.options() == before && !fixture.session.isPlaying());
 
-        rig.type("angleCount", "5000");
-        rig.settle();
+        fixture.type("angleCount", "5000");
+        fixture.settle();
         QTimer canceller;
         connect(&canceller, &QTimer::timeout, [&] {
-            if (auto* dialog = rig.window.findChild<QProgressDialog*>(); dialog != nullptr && dialog->value() >= 0) {
+            if (auto* dialog = fixture.window.findChild<QProgressDialog*>();
+                dialog != nullptr && dialog->value() >= 0) {
                 dialog->cancel();
             }
         });
         canceller.start(500);
-        askForMovie(rig, folder.filePath("long.mp4"));
-        rig.settle();
+        askForMovie(fixture, folder.filePath("long.mp4"));
+        fixture.settle();
         QCOMPARE(QDir(folder.path()).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot),
                  QStringList{"sweep.gif"});
     }

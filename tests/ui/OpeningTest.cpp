@@ -1,7 +1,7 @@
 #include "tests/support/Volumes.h"
 #include "tests/ui/support/Program.h"
-#include "tests/ui/support/Rig.h"
-#include "ui/files/OpenDialogs.h"
+#include "tests/ui/support/WindowFixture.h"
+#include "ui/dialogs/OpenDialogs.h"
 
 #include <QDialogButtonBox>
 #include <QDoubleSpinBox>
@@ -10,14 +10,14 @@
 #include <QPushButton>
 
 using namespace raysum;
-using test::Rig;
+using test::WindowFixture;
 
 namespace {
 
 /// Each voxel holds its own indices, as the digits zyyxx.
 Volume numbered() {
     return test::withSpacing(
-        test::makeVolume({41, 30, 6}, ValueType::UInt16,
+        test::makeVolume({41, 30, 6}, ScalarType::UInt16,
                          [](const Size3& at) { return static_cast<double>(at.x + 100 * at.y + 10000 * at.z); }),
         {0.5, 0.5, 2});
 }
@@ -32,7 +32,7 @@ class OpeningTest : public QObject {
     Q_OBJECT
 
 public:
-    static void initMain() { Rig::prepare(); }
+    static void initMain() { WindowFixture::prepare(); }
 
 private:
     QTemporaryDir m_folder;
@@ -40,23 +40,23 @@ private:
 private slots:
     void boxInACoarseCopyOpensInFull() {
         const QString path = test::writeVolume(m_folder, "numbered.nrrd", numbered());
-        Rig rig(Options{.source = {.path = path.toStdString(), .downsample = 2}});
-        rig.press(Qt::Key_B);
-        PictureView& slice = rig.view(ViewName::Slice);
-        rig.drag(slice, slice.viewport().toScreen({5, 9}), slice.viewport().toScreen({22, 3}));
-        rig.press(QKeySequence("Ctrl+Shift+X"));
-        rig.settle();
-        QVERIFY(rig.session.volume().size() == Size3(31, 14, 6));
-        QCOMPARE(rig.session.volume().voxels.valueAt(0), 610);
+        WindowFixture fixture(Options{.source = {.path = path.toStdString(), .downsample = 2}});
+        fixture.press(Qt::Key_B);
+        ImageView& slice = fixture.view(ViewName::Slice);
+        fixture.drag(slice, slice.viewport().toScreen({5, 9}), slice.viewport().toScreen({22, 3}));
+        fixture.press(QKeySequence("Ctrl+Shift+X"));
+        fixture.settle();
+        QVERIFY(fixture.session.volume().size() == Size3(31, 14, 6));
+        QCOMPARE(fixture.session.volume().voxels.valueAt(0), 610);
     }
 
     void detailsDescribeTheVolume() {
-        const Rig rig(test::writeVolume(m_folder, "<i>numbered.nrrd", numbered()));
-        rig.reveal(rig.find("detailRange"));
-        QTRY_COMPARE(rig.find<QLabel>("detailRange").text(), "0 to 52,940");
-        QCOMPARE(rig.find<QLabel>("detailSize").text(), "41 × 30 × 6");
-        QCOMPARE(rig.find<QLabel>("detailSpacing").text(), "500 µm × 500 µm × 2 mm");
-        QCOMPARE(rig.find<QLabel>("detailName").textFormat(), Qt::PlainText);
+        const WindowFixture fixture(test::writeVolume(m_folder, "<i>numbered.nrrd", numbered()));
+        fixture.reveal(fixture.find("detailRange"));
+        QTRY_COMPARE(fixture.find<QLabel>("detailRange").text(), "0 to 52,940");
+        QCOMPARE(fixture.find<QLabel>("detailSize").text(), "41 × 30 × 6");
+        QCOMPARE(fixture.find<QLabel>("detailSpacing").text(), "500 µm × 500 µm × 2 mm");
+        QCOMPARE(fixture.find<QLabel>("detailName").textFormat(), Qt::PlainText);
     }
 
     void headerlessFileIsPreviewedAndOpened() {
@@ -64,28 +64,28 @@ private slots:
         const QString path = m_folder.filePath("scan.bin");
         test::writeFile(path, QByteArray(7, 'h') + QByteArray(reinterpret_cast<const char*>(volume.voxels.bytes()),
                                                               static_cast<qsizetype>(volume.voxels.byteCount())));
-        Rig rig("phantom:bead:16");
+        WindowFixture fixture("phantom:bead:16");
         QImage preview;
         test::onNextDialog([&](QDialog& dialog) {
             const auto close =
                 qScopeGuard([&] { dialog.done(preview.isNull() ? QDialog::Rejected : QDialog::Accepted); });
-            rig.choose("rawType", static_cast<int>(ValueType::UInt16));
-            if (rig.find<QAbstractButton>("rawBigEndian").isChecked()) {
-                rig.find<QAbstractButton>("rawBigEndian").click();
+            fixture.choose("rawType", static_cast<int>(ScalarType::UInt16));
+            if (fixture.find<QAbstractButton>("rawBigEndian").isChecked()) {
+                fixture.find<QAbstractButton>("rawBigEndian").click();
             }
             for (const auto& [id, text] :
                  {std::pair("rawX", "41"), {"rawY", "30"}, {"rawZ", "7"}, {"rawOffset", "7"}}) {
-                rig.type(id, text);
+                fixture.type(id, text);
             }
             QVERIFY(!openButton(dialog).isEnabled());
-            rig.type("rawZ", "6");
-            QVERIFY(rig.find<QLabel>("rawVerdict").text().contains("exactly"));
-            QTRY_VERIFY(!rig.find<QLabel>("rawPreview").pixmap().isNull());
-            preview = rig.find<QLabel>("rawPreview").pixmap().toImage();
+            fixture.type("rawZ", "6");
+            QVERIFY(fixture.find<QLabel>("rawVerdict").text().contains("exactly"));
+            QTRY_VERIFY(!fixture.find<QLabel>("rawPreview").pixmap().isNull());
+            preview = fixture.find<QLabel>("rawPreview").pixmap().toImage();
         });
-        rig.window.opener().open(path);
-        QTRY_COMPARE_WITH_TIMEOUT(rig.session.volume().name, "scan.bin", 30000);
-        QCOMPARE(rig.session.volume().voxels.valueAt(41 * 30 + 41 + 1), 10101);
+        fixture.window.openController().open(path);
+        QTRY_COMPARE_WITH_TIMEOUT(fixture.session.volume().name, "scan.bin", 30000);
+        QCOMPARE(fixture.session.volume().voxels.valueAt(41 * 30 + 41 + 1), 10101);
         QCOMPARE_GT(qGray(preview.pixel(140, 230)), qGray(preview.pixel(140, 50)) + 180);
     }
 
@@ -99,13 +99,14 @@ private slots:
             dialog.findChildren<QDoubleSpinBox*>("cropEnd").last()->setValue(100);
             QVERIFY(openButton(dialog).isEnabled());
         });
-        const auto source = askForReduction(parent, {.path = "stack"}, {{2000, 2000, 2000}, 2, 4, 1'500'000'000, 3});
+        const auto source =
+            askForCropOrDownsample(parent, {.path = "stack"}, {{2000, 2000, 2000}, 2, 4, 1'500'000'000, 3});
         QVERIFY(source->crop == wholeBox({2000, 2000, 100}) && source->downsample == 1);
     }
 
     void chooserShowsEachPartAndGivesThePickedOne() {
         QWidget parent;
-        const std::vector<SourcePart> parts{{{.series = 0}, "CT <b>bone</b>", {41, 30, 6}, numbered()},
+        const std::vector<SeriesInfo> parts{{{.series = 0}, "CT <b>bone</b>", {41, 30, 6}, numbered()},
                                             {{.series = 1}, "Localiser", {512, 512, 1}}};
         test::onNextDialog([](QDialog& dialog) {
             auto* list = dialog.findChild<QListWidget*>();
@@ -114,7 +115,7 @@ private slots:
             QCOMPARE_GT(qGray(list->item(0)->icon().pixmap(96).toImage().pixel(48, 80)), 5);
             QTest::keyClick(list, Qt::Key_Down);
         });
-        QVERIFY(askForPart(parent, parts, {}) == parts[1].source);
+        QVERIFY(askForSeries(parent, parts, {}) == parts[1].source);
     }
 };
 

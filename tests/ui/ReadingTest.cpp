@@ -1,18 +1,18 @@
 #include "core/phantoms/Phantoms.h"
 #include "tests/support/Volumes.h"
 #include "tests/ui/support/Program.h"
-#include "tests/ui/support/Rig.h"
-#include "ui/panels/RangeBar.h"
-#include "ui/picture/Wording.h"
+#include "tests/ui/support/WindowFixture.h"
+#include "ui/display/Formatting.h"
+#include "ui/widgets/RangeSlider.h"
 
 using namespace raysum;
-using test::Rig;
+using test::WindowFixture;
 
 namespace {
 
 /// 40 x 30 x 4 voxels of half a millimetre, whose value is 1000 times their x index, plus y.
 Volume ramp() {
-    return test::withSpacing(test::makeVolume({40, 30, 4}, ValueType::UInt16,
+    return test::withSpacing(test::makeVolume({40, 30, 4}, ScalarType::UInt16,
                                               [](const Size3& at) { return static_cast<double>(1000 * at.x + at.y); }),
                              {0.5, 0.5, 0.5});
 }
@@ -21,7 +21,7 @@ Volume ramp() {
 Volume markedHead(const Orientation& axes) {
     constexpr std::int64_t side = 48;
     const Volume head = makePhantom("phantom:head:48", ignoreProgress);
-    Volume stored = test::makeVolume({side, side, side}, ValueType::Int16, [&](const Size3& at) {
+    Volume stored = test::makeVolume({side, side, side}, ScalarType::Int16, [&](const Size3& at) {
         const Vec3 middle{23.5, 23.5, 23.5};
         const Vec3 voxel{static_cast<double>(at.x), static_cast<double>(at.y), static_cast<double>(at.z)};
         const Vec3 inLps = toPatient(axes, voxel - middle) + middle;
@@ -38,14 +38,14 @@ class ReadingTest : public QObject {
     Q_OBJECT
 
 public:
-    static void initMain() { Rig::prepare(); }
+    static void initMain() { WindowFixture::prepare(); }
 
 private:
     QTemporaryDir m_folder;
 
-    static QColor colourAt(const Rig& rig, ViewName name, const QPointF& data) {
-        PictureView& view = rig.view(name);
-        return rig.onScreen(view).pixelColor(view.viewport().toScreen(data).toPoint());
+    static QColor colorAt(const WindowFixture& fixture, ViewName name, const QPointF& data) {
+        ImageView& view = fixture.view(name);
+        return fixture.onScreen(view).pixelColor(view.viewport().toScreen(data).toPoint());
     }
 
 private slots:
@@ -57,19 +57,19 @@ private slots:
                                                      {"fromLeft", "APSI"},  {"fromRight", "PASI"},
                                                      {"fromTop", "LRAP"},   {"fromBottom", "RLAP"}};
         std::map<QString, QImage> first;
-        Rig rig("phantom:bead:16");
+        WindowFixture fixture("phantom:bead:16");
         const auto compare = [&](const QString& key, ViewName name) {
-            const QImage image = rig.window.views().view(name).renderImage({192, 192}, 1, true);
+            const QImage image = fixture.window.views().view(name).renderImage({192, 192}, 1, true);
             QVERIFY2(test::meanDifference(first.emplace(key, image).first->second, image) < 0.6, qPrintable(key));
         };
         for (const Orientation& storage : storages) {
-            rig.session.open(test::writeVolume(m_folder, "head.nrrd", markedHead(storage)));
-            rig.settle();
+            fixture.session.open(test::writeVolume(m_folder, "head.nrrd", markedHead(storage)));
+            fixture.settle();
             compare("3D", ViewName::Volume);
             for (const auto& [button, expected] : lettersFrom) {
-                rig.click(button);
-                rig.settle();
-                const auto& letters = rig.picture(PictureKind::Projection).layout.letters;
+                fixture.click(button);
+                fixture.settle();
+                const auto& letters = fixture.displayImage(ImageRole::Projection).layout.letters;
                 QCOMPARE(QString::fromStdString(letters[0] + letters[1] + letters[2] + letters[3]), expected);
                 compare(button, ViewName::Projection);
             }
@@ -79,11 +79,11 @@ private slots:
     }
 
     void cursorReadsTheTrueValue() {
-        Rig rig(test::writeVolume(m_folder, "ramp.nrrd", ramp()));
+        WindowFixture fixture(test::writeVolume(m_folder, "ramp.nrrd", ramp()));
         const auto readoutAt = [&](ViewName name, const QPointF& data) {
-            rig.hover(rig.view(name), rig.view(name).viewport().toScreen(data));
-            rig.settle();
-            return rig.find<QLabel>("readout").text();
+            fixture.hover(fixture.view(name), fixture.view(name).viewport().toScreen(data));
+            fixture.settle();
+            return fixture.find<QLabel>("readout").text();
         };
         QCOMPARE(readoutAt(ViewName::Slice, {12, 5}), "X 12, Y 5 (−3.75 mm, −4.75 mm): 12,005");
         QCOMPARE(readoutAt(ViewName::Projection, {12, 5}), "X 12, Y 5 (−3.75 mm, −4.75 mm): 48,020");
@@ -91,113 +91,114 @@ private slots:
     }
 
     void zoomHoldsThePointUnderTheCursor() {
-        Rig rig(test::writeVolume(m_folder, "ramp.nrrd", ramp()));
-        PictureView& view = rig.view(ViewName::Slice);
+        WindowFixture fixture(test::writeVolume(m_folder, "ramp.nrrd", ramp()));
+        ImageView& view = fixture.view(ViewName::Slice);
         const double fitted = view.viewport().pixelsPerMm();
         const QPointF cursor = view.viewport().toScreen({30, 8}).toPoint();
-        rig.wheel(view, cursor, 5);
+        fixture.wheel(view, cursor, 5);
         QCOMPARE_GT(view.viewport().pixelsPerMm(), 2 * fitted);
         QCOMPARE_LT(QLineF(view.viewport().toScreen({30, 8}), cursor).length(), 2);
 
-        rig.drag(view, cursor, cursor + QPointF(-40, 24), Qt::MiddleButton);
+        fixture.drag(view, cursor, cursor + QPointF(-40, 24), Qt::MiddleButton);
         QCOMPARE_LT(QLineF(view.viewport().toScreen({30, 8}), cursor + QPointF(-40, 24)).length(), 2);
-        rig.press(QKeySequence("Ctrl+1"));
-        QCOMPARE_LT(std::abs(view.viewport().pictureRect().width() * view.devicePixelRatio() - 40), 0.01);
-        rig.press(QKeySequence("Ctrl+0"));
+        fixture.press(QKeySequence("Ctrl+1"));
+        QCOMPARE_LT(std::abs(view.viewport().imageRect().width() * view.devicePixelRatio() - 40), 0.01);
+        fixture.press(QKeySequence("Ctrl+0"));
         QCOMPARE(view.viewport().pixelsPerMm(), fitted);
     }
 
     void lineProfileHasItsLengthAndValues() {
-        Rig rig(test::writeVolume(m_folder, "ramp.nrrd", ramp()));
-        PictureView& view = rig.view(ViewName::Slice);
-        rig.drag(view, view.viewport().toScreen({4, 3}), view.viewport().toScreen({28, 21}), Qt::LeftButton,
-                 Qt::ShiftModifier);
+        WindowFixture fixture(test::writeVolume(m_folder, "ramp.nrrd", ramp()));
+        ImageView& view = fixture.view(ViewName::Slice);
+        fixture.drag(view, view.viewport().toScreen({4, 3}), view.viewport().toScreen({28, 21}), Qt::LeftButton,
+                     Qt::ShiftModifier);
         QTRY_VERIFY(view.lineProfile() && view.lineProfile()->values().back() == 28021);
         QCOMPARE(view.lineProfile()->values().front(), 4003);
         QCOMPARE_LT(std::abs(view.lineProfile()->length().chopped(3).toDouble() - 15), 0.1);
     }
 
     void typedWindowAndShadingReachTheScreen() {
-        Rig rig(test::writeVolume(m_folder, "ramp.nrrd", ramp()));
-        rig.click("ofSlice");
-        rig.press(Qt::Key_N);
-        rig.type("window", "20000");
-        rig.type("level", "18002");
-        const auto result = rig.picture(PictureKind::Slice).result;
-        const auto gray = [&] { return colourAt(rig, ViewName::Slice, {13, 2}).red(); }; // A quarter of the window.
+        WindowFixture fixture(test::writeVolume(m_folder, "ramp.nrrd", ramp()));
+        fixture.click("ofSlice");
+        fixture.press(Qt::Key_N);
+        fixture.type("window", "20000");
+        fixture.type("level", "18002");
+        const auto result = fixture.displayImage(ImageRole::Slice).result;
+        const auto gray = [&] { return colorAt(fixture, ViewName::Slice, {13, 2}).red(); }; // A quarter of the window.
         QCOMPARE_LE(std::abs(gray() - 64), 1);
-        rig.type("gamma", "0.5");
+        fixture.type("gamma", "0.5");
         QCOMPARE_LE(std::abs(gray() - 128), 1);
-        rig.type("gamma", "1");
-        rig.click("log");
+        fixture.type("gamma", "1");
+        fixture.click("log");
         QCOMPARE_LE(std::abs(gray() - 204), 1);
-        rig.click("invert");
+        fixture.click("invert");
         QCOMPARE_LE(std::abs(gray() - 51), 1);
-        rig.choose("colourMap", static_cast<int>(ColourMap::Viridis));
-        QCOMPARE(colourAt(rig, ViewName::Slice, {35, 2}), QColor(0x440154));
-        QVERIFY2(rig.picture(PictureKind::Slice).result == result, "contrast computed the picture again");
+        fixture.choose("colourMap", static_cast<int>(ColorMap::Viridis));
+        QCOMPARE(colorAt(fixture, ViewName::Slice, {35, 2}), QColor(0x440154));
+        QVERIFY2(fixture.displayImage(ImageRole::Slice).result == result, "contrast computed the picture again");
     }
 
     void mouseSetsTheWindow() {
-        Rig rig("phantom:head:32");
-        rig.click("softTissue");
-        const auto window = [&] { return rig.session.options().sliceLook.window.value(); };
+        WindowFixture fixture("phantom:head:32");
+        fixture.click("softTissue");
+        const auto window = [&] { return fixture.session.options().sliceDisplay.window.value(); };
         QVERIFY(window() == Interval(-160, 240));
 
-        PictureView& view = rig.view(ViewName::Slice);
+        ImageView& view = fixture.view(ViewName::Slice);
         const QPointF middle = view.viewport().area().center();
-        rig.drag(view, middle, middle + QPointF(0, -50), Qt::RightButton);
+        fixture.drag(view, middle, middle + QPointF(0, -50), Qt::RightButton);
         QVERIFY(window() == Interval(-80, 320));
 
-        auto& histogram = rig.findAs<RangeBar>("histogram");
-        rig.drag(histogram, {histogram.positionOf(320), 20}, {histogram.positionOf(1000), 20});
+        auto& histogram = fixture.findAs<RangeSlider>("histogram");
+        fixture.drag(histogram, {histogram.positionOf(320), 20}, {histogram.positionOf(1000), 20});
         QCOMPARE(window().low, -80);
         QCOMPARE_LT(std::abs(window().high - 1000), 20);
     }
 
     void onlyALockedWindowOutlivesTheMode() {
-        Rig rig("phantom:head:32");
-        const auto& window = rig.session.options().projectionLook.window;
-        rig.type("level", "500");
-        rig.type("angle", "20");
+        WindowFixture fixture("phantom:head:32");
+        const auto& window = fixture.session.options().projectionDisplay.window;
+        fixture.type("level", "500");
+        fixture.type("angle", "20");
         QVERIFY(window);
-        rig.choose("mode", static_cast<int>(Mode::Max));
+        fixture.choose("mode", static_cast<int>(ProjectionMode::Max));
         QVERIFY(!window);
-        rig.settle();
-        rig.click("lock");
-        const Interval locked = rig.picture(PictureKind::Projection).distribution->autoWindow();
-        rig.choose("mode", static_cast<int>(Mode::Sum));
+        fixture.settle();
+        fixture.click("lock");
+        const Interval locked = fixture.displayImage(ImageRole::Projection).valueSample->autoWindow();
+        fixture.choose("mode", static_cast<int>(ProjectionMode::Sum));
         QVERIFY(window == locked);
-        rig.click("auto");
+        fixture.click("auto");
         QVERIFY(!window);
     }
 
     void unknownSpacingShowsAsSuchUntilItIsTyped() {
-        Rig rig(test::writeVolume(m_folder, "bare.nrrd", test::constantVolume({8, 8, 5}, ValueType::UInt8, 2)));
-        QCOMPARE(rig.find<QDoubleSpinBox>("spacingX").text(), "?");
-        rig.choose("mode", static_cast<int>(Mode::Integral));
-        rig.type("spacingX", "0,0005");
-        rig.type("spacingZ", "2e-3");
-        rig.settle();
-        QVERIFY(rig.session.volume().spacingMm() == Vec3(0.0005, 0.0005, 0.002));
-        QCOMPARE(rig.picture(PictureKind::Projection).result->valueAt(0), 0.02);
+        WindowFixture fixture(
+            test::writeVolume(m_folder, "bare.nrrd", test::constantVolume({8, 8, 5}, ScalarType::UInt8, 2)));
+        QCOMPARE(fixture.find<QDoubleSpinBox>("spacingX").text(), "?");
+        fixture.choose("mode", static_cast<int>(ProjectionMode::Integral));
+        fixture.type("spacingX", "0,0005");
+        fixture.type("spacingZ", "2e-3");
+        fixture.settle();
+        QVERIFY(fixture.session.volume().spacingMm() == Vec3(0.0005, 0.0005, 0.002));
+        QCOMPARE(fixture.displayImage(ImageRole::Projection).result->valueAt(0), 0.02);
     }
 
     void frameSliderKeepsTheView() {
         const QString path = m_folder.filePath("frames.nrrd");
         test::writeFile(path, "NRRD0004\ntype: uint8\ndimension: 4\nsizes: 2 2 2 3\nencoding: raw\n\n" +
                                   QByteArray(8, 1) + QByteArray(8, 5) + QByteArray(8, 9));
-        Rig rig(path);
-        rig.click("alongX");
-        QTest::keyClick(&rig.find("frame"), Qt::Key_End);
-        rig.settle();
-        QVERIFY(rig.session.setup().axis == Axis::X);
-        QCOMPARE(rig.picture(PictureKind::Projection).result->valueAt(0), 18);
+        WindowFixture fixture(path);
+        fixture.click("alongX");
+        QTest::keyClick(&fixture.find("frame"), Qt::Key_End);
+        fixture.settle();
+        QVERIFY(fixture.session.scan().axis == Axis::X);
+        QCOMPARE(fixture.displayImage(ImageRole::Projection).result->valueAt(0), 18);
 
         QVERIFY(QFile::remove(path));
-        QTest::keyClick(&rig.find("frame"), Qt::Key_Home);
-        rig.settle();
-        QCOMPARE(rig.session.options().source.frame, 2);
+        QTest::keyClick(&fixture.find("frame"), Qt::Key_Home);
+        fixture.settle();
+        QCOMPARE(fixture.session.options().source.frame, 2);
     }
 
     void lengthsTakeAFittingUnit() {

@@ -1,6 +1,6 @@
 #include "ui/lessons/LessonBar.h"
 
-#include "ui/panels/Controls.h"
+#include "ui/widgets/Controls.h"
 
 #include <QStyle>
 
@@ -24,8 +24,8 @@ LessonBar::LessonBar(Session& session) : m_session(session), m_title(makePlainLa
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(12, 6, 10, 6);
     row->addLayout(words, 1);
-    const auto addButton = [&](const Naming& naming, std::function<void()> clicked) {
-        QToolButton* button = makeStateButton(naming, naming.name, std::move(clicked));
+    const auto addButton = [&](const WidgetLabels& labels, std::function<void()> clicked) {
+        QToolButton* button = makeStateButton(labels, labels.name, std::move(clicked));
         button->setFixedWidth(button->minimumWidth() + 16);
         row->addWidget(button);
     };

@@ -1,6 +1,6 @@
 #include "ui/lessons/Lessons.h"
 
-#include "io/SavedView.h"
+#include "io/SessionFile.h"
 
 #include <QDir>
 #include <QJsonDocument>
@@ -15,8 +15,8 @@ std::vector<Lesson> readLessons() {
         const QJsonObject lesson =
             QJsonDocument::fromJson(file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray()).object();
         lessons.push_back({lesson["title"].toString(), lesson["text"].toString(), lesson["page"].toString(),
-                           lesson["play"].toBool(), loadView(entry.filePath().toStdString())});
-        lessons.back().options.savedView.clear(); // It is no recent file.
+                           lesson["play"].toBool(), loadSession(entry.filePath().toStdString())});
+        lessons.back().options.sessionFile.clear(); // It is no recent file.
     }
     return lessons;
 }

@@ -1,14 +1,14 @@
 #include "ui/model/Session.h"
 
 #include "core/Error.h"
-#include "core/options/BeamSetup.h"
-#include "core/reconstruction/Faults.h"
+#include "core/options/ResolveBeam.h"
+#include "core/preprocessing/ScanArtifacts.h"
 #include "io/LoadMask.h"
 #include "io/OpenSource.h"
-#include "io/writing/AtomicFile.h"
-#include "ui/model/Orders.h"
-#include "ui/model/SourceEdits.h"
-#include "ui/model/StaleLooks.h"
+#include "io/support/AtomicFile.h"
+#include "ui/model/DisplayInvalidation.h"
+#include "ui/model/ImageRequests.h"
+#include "ui/model/SourceActions.h"
 
 #include <QFileInfo>
 
@@ -20,28 +20,28 @@ constexpr int loadChannel = -1;
 constexpr int sceneChannel = -2;
 constexpr int maskChannel = -3;
 
-void keepOnDetector(Faults& faults, const Detector& detector) {
-    if (faults.deadBin) {
-        faults.deadBin = std::min(*faults.deadBin, detector.binCount - 1);
+void keepOnDetector(ScanArtifacts& artifacts, const Detector& detector) {
+    if (artifacts.deadColumn) {
+        artifacts.deadColumn = std::min(*artifacts.deadColumn, detector.columnCount - 1);
     }
 }
 
 } // namespace
 
-Session::Session(BackendChoice backend) : m_backend(backend), m_pictures(std::move(backend)) {
+Session::Session(BackendChoice backend) : m_backend(backend), m_images(std::move(backend)) {
     const auto fail = [this](int /*channel*/, const QString& message, const std::exception_ptr& cause) {
         m_failure = cause;
         m_waitingActions.clear();
         setPlaying(false);
         report(Severity::Error, message);
     };
-    for (const Jobs* jobs : {&std::as_const(m_files), &m_pictures.jobs()}) {
-        connect(jobs, &Jobs::submitted, this, &Session::workChanged);
-        connect(jobs, &Jobs::finished, this, &Session::workChanged);
-        connect(jobs, &Jobs::finished, this, &Session::runWaitingActions);
-        connect(jobs, &Jobs::failed, this, fail);
+    for (const JobRunner* jobs : {&std::as_const(m_files), &m_images.jobs()}) {
+        connect(jobs, &JobRunner::submitted, this, &Session::workChanged);
+        connect(jobs, &JobRunner::finished, this, &Session::workChanged);
+        connect(jobs, &JobRunner::finished, this, &Session::runWaitingActions);
+        connect(jobs, &JobRunner::failed, this, fail);
     }
-    connect(&m_files, &Jobs::failed, this,
+    connect(&m_files, &JobRunner::failed, this,
             [this](int channel, const QString& message, const std::exception_ptr& cause) {
                 if (channel == maskChannel) {
                     change([](Options& options) { options.maskPath.clear(); });
@@ -52,7 +52,7 @@ Session::Session(BackendChoice backend) : m_backend(backend), m_pictures(std::mo
                     emit openFailed(message, cause, tried);
                 }
             });
-    connect(&m_pictures, &LivePictures::warned, this, [this](const QString& text) { report(Severity::Warning, text); });
+    connect(&m_images, &ImageScheduler::warned, this, [this](const QString& text) { report(Severity::Warning, text); });
 }
 
 void Session::open(const Options& options) {
@@ -66,27 +66,27 @@ void Session::open(const Options& options) {
     m_opening = options;
     m_files.cancel(loadChannel);
     const QString name = QFileInfo(QString::fromStdString(options.source.path)).fileName();
-    m_files.submit(loadChannel, Urgency::Interactive, tr("Opening %1").arg(name),
-                   [this, options](const Progress& progress) {
-                       const OpenedSource opened = openSource(options.source, m_backend, progress);
-                       const Volume& volume = opened.volume;
-                       // Options that do not fit fail here, before anything changes.
-                       requireOnDetector(options.faults, resolve(withViewerDefaults(options, volume), volume).detector);
-                       return [this, volume, options, upload = opened.upload, stamps = opened.stamps] {
-                           m_upload = upload;
-                           adopt(volume, options);
-                           m_stamps = stamps;
-                       };
-                   });
+    m_files.submit(
+        loadChannel, Priority::Interactive, tr("Opening %1").arg(name), [this, options](const Progress& progress) {
+            const OpenedSource opened = openSource(options.source, m_backend, progress);
+            const Volume& volume = opened.volume;
+            // Options that do not fit fail here, before anything changes.
+            requireOnDetector(options.artifacts, resolveScan(withViewerDefaults(options, volume), volume).detector);
+            return [this, volume, options, upload = opened.upload, stamps = opened.stamps] {
+                m_upload = upload;
+                setVolume(volume, options);
+                m_stamps = stamps;
+            };
+        });
 }
 
 void Session::open(const QString& path) {
     open(Options{.source = {.path = path.toStdString()}, .backend = m_options.backend, .theme = m_options.theme});
 }
 
-void Session::adopt(const Volume& volume, const Options& options) {
+void Session::setVolume(const Volume& volume, const Options& options) {
     const Options starting = withViewerDefaults(options, volume);
-    m_setup = resolve(starting, volume);
+    m_resolvedScan = resolveScan(starting, volume);
     const Options before = std::exchange(m_options, starting);
     m_options.backend = before.backend;
     m_options.deviceMemoryMib = before.deviceMemoryMib;
@@ -97,8 +97,8 @@ void Session::adopt(const Volume& volume, const Options& options) {
         starting.sweepSeconds == Options().sweepSeconds ? before.sweepSeconds : starting.sweepSeconds;
     m_playback = Playback::Paused;
     m_waitingActions.clear();
-    m_sceneVolume.reset();
-    m_pictures.clear();
+    m_renderVolume.reset();
+    m_images.clear();
     m_mask.reset();
     m_stamps = {};
     useVolume(volume, options.source);
@@ -113,16 +113,16 @@ void Session::adopt(const Volume& volume, const Options& options) {
 void Session::useVolume(const Volume& volume, const SourceOptions& source) {
     m_volume = std::make_shared<const Volume>(volume);
     m_source = source;
-    m_pictures.setVolume(volume);
-    follow();
+    m_images.setVolume(volume);
+    updateRequests();
     prepareScene();
 }
 
-void Session::follow() {
+void Session::updateRequests() {
     if (!m_options.reconstructs && m_activeView == ViewName::Reconstruction) {
         m_activeView = ViewName::Slice;
     }
-    m_pictures.follow(ordersFor(m_options, m_setup, volume(), selection(), isPlaying()));
+    m_images.updateRequests(imageRequestsFor(m_options, m_resolvedScan, volume(), selection(), isPlaying()));
 }
 
 void Session::readMask() {
@@ -131,11 +131,11 @@ void Session::readMask() {
     if (m_options.maskPath.empty()) {
         return;
     }
-    m_files.submit(maskChannel, Urgency::Interactive, tr("Opening the mask"),
+    m_files.submit(maskChannel, Priority::Interactive, tr("Opening the mask"),
                    [this, path = m_options.maskPath, source = m_source, volume = volume()](const Progress& progress) {
                        return [this, mask = loadMask(path, source, volume, progress)] {
                            m_mask = mask;
-                           follow();
+                           updateRequests();
                            emit changed();
                            for (const std::string& warning : mask->warnings) {
                                report(Severity::Warning, tr("The mask: %1").arg(QString::fromStdString(warning)));
@@ -160,18 +160,18 @@ void Session::save(const std::string& path, std::function<void()> write) {
 void Session::prepareScene() {
     m_sceneCancelled = false;
     m_files.cancel(sceneChannel);
-    m_files.submit(sceneChannel, Urgency::Background, tr("Preparing the 3D view"),
+    m_files.submit(sceneChannel, Priority::Background, tr("Preparing the 3D view"),
                    [this, volume = volume()](const Progress& progress) {
-                       return [this, scene = std::make_shared<const SceneVolume>(makeSceneVolume(volume, progress))] {
-                           m_sceneVolume = scene;
-                           m_pictures.setPreviewVolume(scene->means);
-                           emit sceneVolumeChanged();
+                       return [this, scene = std::make_shared<const RenderVolume>(makeRenderVolume(volume, progress))] {
+                           m_renderVolume = scene;
+                           m_images.setPreviewVolume(scene->means);
+                           emit renderVolumeChanged();
                        };
                    });
 }
 
 void Session::reread(const SourceOptions& source) {
-    m_files.submit(loadChannel, Urgency::Interactive, tr("Reading %1").arg(QString::fromStdString(volume().name)),
+    m_files.submit(loadChannel, Priority::Interactive, tr("Reading %1").arg(QString::fromStdString(volume().name)),
                    [this, source, stamps = m_stamps](const Progress& progress) {
                        // Another version of the file would pass for a frame of the one on show.
                        stamps.requireUnchanged();
@@ -180,12 +180,12 @@ void Session::reread(const SourceOptions& source) {
                        return [this, volume = opened.volume, source, upload = opened.upload, stamps] {
                            m_upload = upload;
                            if (volume.size() != m_volume->size() || source.collisions != m_source.collisions) {
-                               adopt(volume, edit::onAnotherGrid(m_options, m_source, source));
+                               setVolume(volume, edit::onAnotherGrid(m_options, m_source, source));
                                m_stamps = stamps;
                                return;
                            }
-                           m_setup = resolve(m_options, volume);
-                           keepOnDetector(m_options.faults, m_setup.detector);
+                           m_resolvedScan = resolveScan(m_options, volume);
+                           keepOnDetector(m_options.artifacts, m_resolvedScan.detector);
                            useVolume(volume, source);
                            emit changed();
                        };
@@ -211,48 +211,48 @@ void Session::change(const Edit& edit) {
             m_options = options;
         } else {
             options = withBeamTurnedToSide(options, volume()); // As it would be when a saved view opens.
-            const Setup setupBefore = std::exchange(m_setup, resolve(options, volume()));
+            const ResolvedScan scanBefore = std::exchange(m_resolvedScan, resolveScan(options, volume()));
             if (m_playback != Playback::Stepped) {
-                dropStaleLooks(options, setupBefore, m_setup);
+                invalidateDisplaySettings(options, scanBefore, m_resolvedScan);
             }
-            keepOnDetector(options.faults, m_setup.detector);
+            keepOnDetector(options.artifacts, m_resolvedScan.detector);
             const Options before = std::exchange(m_options, options);
             if (options.maskPath != before.maskPath) {
                 readMask();
             }
-            catchUp();
+            resumePending();
             if (options.source != before.source) {
                 m_opening = options;
                 reread(options.source);
             }
         }
-        if (!m_refusal.isEmpty() && !isSweeping) {
-            emit withdrawn(std::exchange(m_refusal, {}));
+        if (!m_validationError.isEmpty() && !isSweeping) {
+            emit errorCleared(std::exchange(m_validationError, {}));
         }
     } catch (const Error& error) {
-        emit withdrawn(std::exchange(m_refusal, QString::fromUtf8(error.what())));
-        report(Severity::Error, m_refusal);
+        emit errorCleared(std::exchange(m_validationError, QString::fromUtf8(error.what())));
+        report(Severity::Error, m_validationError);
     }
     emit changed();
 }
 
-void Session::catchUp() {
-    follow();
+void Session::resumePending() {
+    updateRequests();
     if (m_sceneCancelled) {
         prepareScene();
     }
 }
 
-void Session::whenCurrent(std::function<void()> action) {
+void Session::runWhenUpToDate(std::function<void()> action) {
     setPlaying(false);
-    catchUp();
-    m_pictures.remakeLost();
+    resumePending();
+    m_images.remakeLost();
     m_waitingActions.push_back(std::move(action));
     runWaitingActions();
 }
 
 void Session::runWaitingActions() {
-    if (m_pictures.isCurrent() && !m_files.isPending(loadChannel) && !m_files.isPending(sceneChannel) &&
+    if (m_images.isCurrent() && !m_files.isPending(loadChannel) && !m_files.isPending(sceneChannel) &&
         !m_files.isPending(maskChannel)) {
         for (const auto& action : std::exchange(m_waitingActions, {})) {
             action();
@@ -260,8 +260,8 @@ void Session::runWaitingActions() {
     }
 }
 
-void Session::runFileJob(const QString& title, Jobs::Work work) {
-    m_files.submit(++m_fileJobCount, Urgency::Interactive, title, std::move(work));
+void Session::runFileJob(const QString& title, JobRunner::Work work) {
+    m_files.submit(++m_fileJobCount, Priority::Interactive, title, std::move(work));
 }
 
 void Session::cancel() {
@@ -269,7 +269,7 @@ void Session::cancel() {
     m_waitingActions.clear();
     m_sceneCancelled = m_sceneCancelled || m_files.isPending(sceneChannel);
     m_files.cancelAll();
-    m_pictures.cancel();
+    m_images.cancel();
     restoreSource();
     if (!m_mask) {
         m_options.maskPath.clear();
@@ -281,7 +281,7 @@ void Session::cancel() {
 void Session::setPlayback(Playback playback) {
     if (hasVolume() && std::exchange(m_playback, playback) != playback) {
         if (m_options.reconstructs) {
-            follow();
+            updateRequests();
         }
         emit changed();
     }
@@ -305,9 +305,9 @@ void Session::rethrowFailure() const {
     }
 }
 
-std::optional<Jobs::Activity> Session::activity() const {
+std::optional<JobRunner::Activity> Session::activity() const {
     const auto reading = m_files.activity();
-    return reading ? reading : m_pictures.jobs().activity();
+    return reading ? reading : m_images.jobs().activity();
 }
 
 } // namespace raysum

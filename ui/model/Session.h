@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/display/SceneVolume.h"
-#include "io/reading/bytes/FileStamps.h"
-#include "ui/model/LivePictures.h"
+#include "core/display/RenderVolume.h"
+#include "io/support/bytes/FileChangeDetector.h"
+#include "ui/model/ImageScheduler.h"
 
 namespace raysum {
 
@@ -31,20 +31,20 @@ public:
     void open(const QString& path);
 
     /// Takes on a volume that is in memory already. Throws UsageError for options that do not fit it.
-    void adopt(const Volume& volume, const Options& options);
+    void setVolume(const Volume& volume, const Options& options);
 
     /// An edit that does not fit the volume is reported and dropped. Another frame or spacing is read in the
     /// background.
     void change(const Edit& edit);
 
     /// Runs work that reads or writes files on the file thread, after any that was given before.
-    void runFileJob(const QString& title, Jobs::Work work);
+    void runFileJob(const QString& title, JobRunner::Work work);
 
     /// Runs `write` as a file job, unless `path` is one of the inputs, and says when it is done.
     void save(const std::string& path, std::function<void()> write);
 
     /// Stops the sweep, and runs `action` as soon as the pictures are those of the options, unless that is cancelled.
-    void whenCurrent(std::function<void()> action);
+    void runWhenUpToDate(std::function<void()> action);
 
     /// Stops all loading and computing.
     void cancel();
@@ -59,32 +59,32 @@ public:
     [[nodiscard]] const Volume& volume() const { return *m_volume; }
     [[nodiscard]] const std::shared_ptr<const Volume>& sharedVolume() const { return m_volume; }
     [[nodiscard]] const Options& options() const { return m_options; }
-    [[nodiscard]] const Setup& setup() const { return m_setup; }
+    [[nodiscard]] const ResolvedScan& scan() const { return m_resolvedScan; }
     [[nodiscard]] Selection selection() const { return selectionOf(m_options, m_mask); }
     [[nodiscard]] bool isPlaying() const { return m_playback != Playback::Paused; }
     [[nodiscard]] Playback playback() const { return m_playback; }
     [[nodiscard]] Tool tool() const { return m_tool; }
 
     /// Why an edit was last refused, until that is withdrawn.
-    [[nodiscard]] const QString& refusal() const { return m_refusal; }
+    [[nodiscard]] const QString& validationError() const { return m_validationError; }
 
     /// The view that was last touched, which the contrast controls and the View menu act on.
     [[nodiscard]] ViewName activeView() const { return m_activeView; }
 
     /// The same, with the projection for the 3D view, whose detector shows it.
-    [[nodiscard]] ViewName activePicture() const {
+    [[nodiscard]] ViewName activeImageView() const {
         return m_activeView == ViewName::Volume ? ViewName::Projection : m_activeView;
     }
-    [[nodiscard]] LivePictures& pictures() { return m_pictures; }
-    [[nodiscard]] const LivePictures& pictures() const { return m_pictures; }
+    [[nodiscard]] ImageScheduler& images() { return m_images; }
+    [[nodiscard]] const ImageScheduler& images() const { return m_images; }
 
     /// Null until it is ready, a moment after the volume.
-    [[nodiscard]] const std::shared_ptr<const SceneVolume>& sceneVolume() const { return m_sceneVolume; }
+    [[nodiscard]] const std::shared_ptr<const RenderVolume>& renderVolume() const { return m_renderVolume; }
 
     /// Whether the pictures are those of the options, with nothing left to load or compute.
-    [[nodiscard]] bool isSettled() const { return m_files.isIdle() && m_pictures.isCurrent(); }
+    [[nodiscard]] bool isSettled() const { return m_files.isIdle() && m_images.isCurrent(); }
     [[nodiscard]] bool isExporting() const { return !m_waitingActions.empty() || m_files.isPending(m_fileJobCount); }
-    [[nodiscard]] std::optional<Jobs::Activity> activity() const;
+    [[nodiscard]] std::optional<JobRunner::Activity> activity() const;
 
     /// Throws what the last job that failed has thrown, if any has. For commands, which end at a failure.
     void rethrowFailure() const;
@@ -93,44 +93,44 @@ signals:
     /// The volume, the options, the playing state, the tool or the active view.
     void changed();
     void volumeChanged();
-    void sceneVolumeChanged();
+    void renderVolumeChanged();
     void openFailed(const QString& message, const std::exception_ptr& cause, const Options& tried);
 
     /// The user has answered, in a dialog, what the messages so far asked for.
-    void answered();
+    void messagesResolved();
 
     /// A job was given, or has ended.
     void workChanged();
     void reported(Severity severity, const QString& message);
 
     /// Another edit has followed the one that was refused with this error.
-    void withdrawn(const QString& message);
+    void errorCleared(const QString& message);
 
     /// The place and the value under the cursor, or nothing.
-    void pointedAt(const QString& readout);
+    void cursorValueChanged(const QString& readout);
 
 private:
     void reread(const SourceOptions& source);
     void restoreSource();
     void readMask();
-    void follow();
+    void updateRequests();
     void useVolume(const Volume& volume, const SourceOptions& source);
     void prepareScene();
 
     /// Asks for what the setup needs, and again for what was cancelled.
-    void catchUp();
+    void resumePending();
     void runWaitingActions();
 
     std::shared_ptr<const Volume> m_volume;
-    std::shared_ptr<const SceneVolume> m_sceneVolume;
+    std::shared_ptr<const RenderVolume> m_renderVolume;
     BackendChoice m_backend;
-    SliceObserver m_upload;               ///< Keeps what was uploaded while m_volume was read, for its projector.
+    SliceReadyCallback m_upload;          ///< Keeps what was uploaded while m_volume was read, for its projector.
     std::shared_ptr<const Volume> m_mask; ///< Null until that of the options has been read.
     SourceOptions m_source;               ///< That of m_volume, which is behind the options while a frame is read.
-    FileStamps m_stamps;                  ///< Of the files that m_volume was read from.
+    FileChangeDetector m_stamps;          ///< Of the files that m_volume was read from.
     Options m_opening;
     Options m_options;
-    Setup m_setup;
+    ResolvedScan m_resolvedScan;
     bool m_sceneCancelled = false;
     Playback m_playback = Playback::Paused;
     Tool m_tool = Tool::Pick;
@@ -138,9 +138,9 @@ private:
     std::vector<std::function<void()>> m_waitingActions;
     int m_fileJobCount = 0;
     std::exception_ptr m_failure;
-    QString m_refusal;
-    LivePictures m_pictures;
-    Jobs m_files;
+    QString m_validationError;
+    ImageScheduler m_images;
+    JobRunner m_files;
 };
 
 } // namespace raysum

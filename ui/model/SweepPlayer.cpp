@@ -1,6 +1,6 @@
 #include "ui/model/SweepPlayer.h"
 
-#include "ui/model/Edits.h"
+#include "ui/model/ScanActions.h"
 
 #include <algorithm>
 #include <cmath>
@@ -37,21 +37,21 @@ void SweepPlayer::followSession() {
     if (m_session.playback() != Playback::Playing) {
         m_timer.stop();
     } else if (!m_timer.isActive()) {
-        const Setup& setup = m_session.setup();
-        const SweepRow row = sweepRow(setup.anglesDeg, setup.angleDeg);
-        const bool resumes = setup.axis != setup.about && row.covered;
-        m_offsetDeg = resumes && row.opposite && setup.beam.kind == BeamKind::Parallel ? 180 : 0;
-        m_startFraction = resumes ? static_cast<double>(row.index) / static_cast<double>(setup.anglesDeg.size()) : 0;
+        const ResolvedScan& scan = m_session.scan();
+        const SweepRow row = sweepRow(scan.anglesDeg, scan.angleDeg);
+        const bool resumes = scan.axis != scan.rotationAxis && row.covered;
+        m_offsetDeg = resumes && row.opposite && scan.beam.kind == BeamKind::Parallel ? 180 : 0;
+        m_startFraction = resumes ? static_cast<double>(row.index) / static_cast<double>(scan.anglesDeg.size()) : 0;
         m_clock.start();
         m_timer.start();
     }
 }
 
 void SweepPlayer::step() {
-    if (m_session.pictures().isPending(PictureKind::Projection)) {
+    if (m_session.images().isPending(ImageRole::Projection)) {
         return;
     }
-    const std::vector<double>& anglesDeg = m_session.setup().anglesDeg;
+    const std::vector<double>& anglesDeg = m_session.scan().anglesDeg;
     const double fraction =
         m_startFraction + static_cast<double>(m_clock.elapsed()) / (1000 * m_session.options().sweepSeconds);
     const auto index = static_cast<std::size_t>(fraction * static_cast<double>(anglesDeg.size())) % anglesDeg.size();

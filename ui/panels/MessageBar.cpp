@@ -1,7 +1,7 @@
 #include "ui/panels/MessageBar.h"
 
-#include "ui/panels/Controls.h"
-#include "ui/window/Appearance.h"
+#include "ui/widgets/Controls.h"
+#include "ui/window/Theme.h"
 
 #include <QStyle>
 
@@ -20,7 +20,7 @@ MessageBar::MessageBar(Session& session) : m_text(makePlainLabel()) {
     m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* close = new QToolButton;
-    applyNaming(*close, {"dismiss", tr("Dismiss"), tr("Dismiss")});
+    applyLabels(*close, {"dismiss", tr("Dismiss"), tr("Dismiss")});
     close->setIcon(themedIcon("close"));
     close->setAutoRaise(true);
     auto* row = new QHBoxLayout(this);
@@ -32,9 +32,9 @@ MessageBar::MessageBar(Session& session) : m_text(makePlainLabel()) {
 
     connect(close, &QToolButton::clicked, this, &MessageBar::clear);
     connect(&session, &Session::volumeChanged, this, &MessageBar::clear);
-    connect(&session, &Session::answered, this, &MessageBar::clear);
+    connect(&session, &Session::messagesResolved, this, &MessageBar::clear);
     connect(&session, &Session::reported, this, &MessageBar::add);
-    connect(&session, &Session::withdrawn, this, &MessageBar::withdraw);
+    connect(&session, &Session::errorCleared, this, &MessageBar::withdraw);
 }
 
 void MessageBar::clear() {

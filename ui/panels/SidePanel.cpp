@@ -1,9 +1,9 @@
 #include "ui/panels/SidePanel.h"
 
-#include "ui/sections/ContrastSection.h"
-#include "ui/sections/Sections.h"
-#include "ui/sections/measure/SelectionSection.h"
-#include "ui/sections/measure/StatisticsSection.h"
+#include "ui/panels/groups/ContrastGroup.h"
+#include "ui/panels/groups/Groups.h"
+#include "ui/panels/measure/SelectionGroup.h"
+#include "ui/panels/measure/StatisticsGroup.h"
 
 #include <QScrollArea>
 #include <QTabBar>
@@ -35,18 +35,17 @@ void alignLabels(const QWidget& content) {
 SidePanel::SidePanel(Session& session) {
     setDocumentMode(true);
     setFixedWidth(fontMetrics().horizontalAdvance('0') * 40);
-    applyNaming(*tabBar(), {"pages", tr("Pages of controls")});
+    applyLabels(*tabBar(), {"pages", tr("Pages of controls")});
     tabBar()->setDrawBase(false);
     tabBar()->setExpanding(true);
     addPage("view", tr("View"),
-            {new DirectionSection(session), new ModeSection(session), new SlabSection(session),
-             new ContrastSection(session), new SweepSection(session)});
+            {new DirectionGroup(session), new ModeGroup(session), new SlabGroup(session), new ContrastGroup(session),
+             new SweepGroup(session)});
     addPage("scanner", tr("Scanner"),
-            {new BeamSection(session), new ReconstructionSection(session), new SweepSection(session),
-             new FaultsSection(session)});
-    addPage("measure", tr("Measure"), {new SelectionSection(session), new StatisticsSection(session)});
-    addPage("volume", tr("Volume"),
-            {new DetailsSection(session), new VolumeSection(session), new GridSection(session)});
+            {new BeamGroup(session), new ReconstructionGroup(session), new SweepGroup(session),
+             new ArtifactsGroup(session)});
+    addPage("measure", tr("Measure"), {new SelectionGroup(session), new StatisticsGroup(session)});
+    addPage("volume", tr("Volume"), {new DetailsGroup(session), new VolumeGroup(session), new GridGroup(session)});
 }
 
 void SidePanel::showPage(const QString& id) {

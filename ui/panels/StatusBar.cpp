@@ -1,7 +1,7 @@
 #include "ui/panels/StatusBar.h"
 
-#include "ui/panels/Controls.h"
-#include "ui/panels/Throttle.h"
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/Throttle.h"
 
 #include <QProgressBar>
 
@@ -19,13 +19,13 @@ StatusBar::StatusBar(Session& session)
       m_progress(new QProgressBar) {
     setSizeGripEnabled(false);
     setContentsMargins(8, 0, 8, 0);
-    applyNaming(*m_device, {"device", tr("Device"),
+    applyLabels(*m_device, {"device", tr("Device"),
                             tr("Where projections run, how they reach the screen, and how long the last one took")});
     m_device->setProperty("quiet", true);
     m_device->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
 
     auto* cancel = new QToolButton;
-    applyNaming(*cancel, {"cancel", tr("Cancel"), tr("Stop this work")});
+    applyLabels(*cancel, {"cancel", tr("Cancel"), tr("Stop this work")});
     cancel->setText(tr("Cancel"));
     m_progress->setFixedSize(140, 12);
     m_progress->setTextVisible(false);
@@ -33,10 +33,10 @@ StatusBar::StatusBar(Session& session)
     m_activity->layout()->setContentsMargins({});
     m_activity->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     QLabel* readout = makePlainLabel();
-    applyNaming(*readout, {"readout", tr("Value under the cursor")});
+    applyLabels(*readout, {"readout", tr("Value under the cursor")});
     readout->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     addWidget(readout, 1);
-    connect(&session, &Session::pointedAt, readout,
+    connect(&session, &Session::cursorValueChanged, readout,
             [this, readout, throttle = new Throttle(this)](const QString& text) {
                 if (!text.isEmpty() && readout->text() != text) {
                     clearMessage();
@@ -52,7 +52,7 @@ StatusBar::StatusBar(Session& session)
     connect(&m_poll, &QTimer::timeout, this, &StatusBar::showActivity);
     connect(cancel, &QToolButton::clicked, &session, &Session::cancel);
     connect(&session, &Session::workChanged, this, &StatusBar::showActivity);
-    connect(&session.pictures(), &LivePictures::changed, this,
+    connect(&session.images(), &ImageScheduler::changed, this,
             [this, throttle = new Throttle(this)] { throttle->run([this] { showDevice(); }); });
     connect(&session, &Session::reported, this, [this](Severity severity, const QString& message) {
         if (severity == Severity::Note) {
@@ -62,12 +62,12 @@ StatusBar::StatusBar(Session& session)
 }
 
 void StatusBar::showDevice() {
-    const Picture* projection = m_session.pictures().picture(PictureKind::Projection);
+    const DisplayImage* projection = m_session.images().displayImage(ImageRole::Projection);
     if (projection != nullptr) {
         m_device->setText(
             tr("%1 (%2), %3, %4 ms")
-                .arg(projection->backend == Backend::Cuda ? "CUDA" : "CPU",
-                     QString::fromStdString(projection->deviceName), m_session.pictures().displayPath(),
+                .arg(projection->backend == BackendKind::Cuda ? "CUDA" : "CPU",
+                     QString::fromStdString(projection->deviceName), m_session.images().displayPath(),
                      QString::number(projection->projectionMs, 'f', projection->projectionMs < 1 ? 2 : 1)));
     }
 }

@@ -2,7 +2,7 @@
 
 #include "core/NumberText.h"
 #include "core/display/Slab.h"
-#include "ui/model/Edits.h"
+#include "ui/model/ScanActions.h"
 
 #include <cmath>
 
@@ -13,37 +13,38 @@ constexpr double pixelsPerWindow = 250;
 
 } // namespace
 
-Drag pan(Session& session, const PictureView& view, const QPointF& from) {
+Drag pan(Session& session, const ImageView& view, const QPointF& from) {
     return {[&session, name = view.name(), start = view.viewport(), from](const QPointF& to) {
-        edit::changeLook(session, name, [&](Look& look) { look.zoom = start.zoomed(1, from, to); });
+        edit::changeDisplay(session, name, [&](DisplaySettings& display) { display.zoom = start.zoomed(1, from, to); });
     }};
 }
 
-Drag windowAndLevel(Session& session, const PictureView& view, const QPointF& from) {
-    const Interval start = colouringOf(session.options().look(view.name()), *view.picture(), session.volume()).window;
+Drag windowAndLevel(Session& session, const ImageView& view, const QPointF& from) {
+    const Interval start =
+        resolveColorMapping(session.options().display(view.name()), *view.displayImage(), session.volume()).window;
     const auto move = [&session, name = view.name(), start, from](const QPointF& to) {
         const QPointF moved = (to - from) / pixelsPerWindow;
         edit::setWindow(
             session, name,
-            centredOn(start.middle() - moved.y() * start.width(), start.width() * std::exp(1.5 * moved.x())));
+            centeredOn(start.middle() - moved.y() * start.width(), start.width() * std::exp(1.5 * moved.x())));
     };
     return {move, [] {}};
 }
 
-Drag movePoint(Session& session, const PictureView& view) {
+Drag movePoint(Session& session, const ImageView& view) {
     return {[&session, viewport = view.viewport()](const QPointF& to) {
-        edit::pickPoint(session, viewport.positionMm(to) + sliceCentreMm(session.setup(), session.volume()));
+        edit::pickPoint(session, viewport.positionMm(to) + sliceCenterMm(session.scan(), session.volume()));
     }};
 }
 
-Drag drawLine(Session& session, const PictureView& view, const QPointF& from) {
-    const auto setLine = [&session, name = view.name()](const std::optional<Segment>& line) {
-        edit::changeLook(session, name, [&](Look& look) { look.line = line; });
+Drag drawLine(Session& session, const ImageView& view, const QPointF& from) {
+    const auto setLine = [&session, name = view.name()](const std::optional<ProfileLine>& line) {
+        edit::changeDisplay(session, name, [&](DisplaySettings& display) { display.line = line; });
     };
     const auto move = [=, viewport = view.viewport()](const QPointF& to) {
         const QPointF start = viewport.toData(from);
         const QPointF end = viewport.toData(to);
-        setLine(Segment{toTenths(start.x()), toTenths(start.y()), toTenths(end.x()), toTenths(end.y())});
+        setLine(ProfileLine{toTenths(start.x()), toTenths(start.y()), toTenths(end.x()), toTenths(end.y())});
     };
     return {move, [=] { setLine(std::nullopt); }};
 }

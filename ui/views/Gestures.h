@@ -1,18 +1,18 @@
 #pragma once
 
-#include "ui/views/PictureView.h"
+#include "ui/views/ImageView.h"
 
 /// What the mouse does in every view of a picture. `from` is where the button went down.
 namespace raysum::gesture {
 
-Drag pan(Session& session, const PictureView& view, const QPointF& from);
+Drag pan(Session& session, const ImageView& view, const QPointF& from);
 
 /// Right widens the window, and up raises its level.
-Drag windowAndLevel(Session& session, const PictureView& view, const QPointF& from);
+Drag windowAndLevel(Session& session, const ImageView& view, const QPointF& from);
 
 /// For a view of the current slice.
-Drag movePoint(Session& session, const PictureView& view);
+Drag movePoint(Session& session, const ImageView& view);
 
-Drag drawLine(Session& session, const PictureView& view, const QPointF& from);
+Drag drawLine(Session& session, const ImageView& view, const QPointF& from);
 
 } // namespace raysum::gesture

@@ -1,7 +1,7 @@
 #include "ui/views/LineProfile.h"
 
-#include "ui/picture/Readout.h"
-#include "ui/picture/Wording.h"
+#include "ui/display/CursorProbe.h"
+#include "ui/display/Formatting.h"
 
 #include <algorithm>
 #include <cmath>
@@ -11,48 +11,49 @@ namespace {
 
 constexpr double mostSteps = 1024;
 
-QLineF endsOf(const Segment& line) {
+QLineF endsOf(const ProfileLine& line) {
     return {line.fromColumn, line.fromRow, line.toColumn, line.toRow};
 }
 
 } // namespace
 
-LineProfile::LineProfile(const Picture& picture, const Segment& line) : m_result(picture.result), m_line(line) {
+LineProfile::LineProfile(const DisplayImage& displayImage, const ProfileLine& line)
+    : m_result(displayImage.result), m_line(line) {
     const QLineF ends = endsOf(line);
     const int steps = qRound(std::clamp(ends.length(), 1.0, mostSteps));
     for (int step = 0; step <= steps; ++step) {
-        m_values.push_back(valueAt(picture, ends.pointAt(static_cast<double>(step) / steps)).value_or(NAN));
+        m_values.push_back(valueAt(displayImage, ends.pointAt(static_cast<double>(step) / steps)).value_or(NAN));
     }
-    m_length = distanceText(picture, ends.p1(), ends.p2());
+    m_length = distanceText(displayImage, ends.p1(), ends.p2());
 }
 
-bool LineProfile::isOf(const Picture& picture, const Segment& line) const {
-    return m_result.lock() == picture.result && m_line == line;
+bool LineProfile::isOf(const DisplayImage& displayImage, const ProfileLine& line) const {
+    return m_result.lock() == displayImage.result && m_line == line;
 }
 
-void LineProfile::draw(const Annotator& annotator, const Viewport& viewport) const {
+void LineProfile::draw(const AnnotationPainter& annotator, const Viewport& viewport) const {
     const QLineF line(viewport.toScreen(endsOf(m_line).p1()), viewport.toScreen(endsOf(m_line).p2()));
     annotator.line(line, faded(Qt::black, 0.5F), 3);
-    annotator.arrow(line, annotator.ink().measure, 1.4);
+    annotator.arrow(line, annotator.annotationColors().measure, 1.4);
 
     // In the corner that lies farthest from the line.
     const QRectF area = viewport.area().adjusted(2, 2, -2, -2);
     QRectF box({}, QSizeF(std::min(200.0, area.width() * 0.45), std::min(90.0, area.height() * 0.36)));
-    const QRectF centres = area.adjusted(box.width() / 2, box.height() / 2, -box.width() / 2, -box.height() / 2);
-    const auto clearance = [&](const QPointF& centre) {
+    const QRectF centers = area.adjusted(box.width() / 2, box.height() / 2, -box.width() / 2, -box.height() / 2);
+    const auto clearance = [&](const QPointF& center) {
         const double along =
-            QPointF::dotProduct(centre - line.p1(), line.p2() - line.p1()) / std::max(1.0, std::pow(line.length(), 2));
-        return QLineF(centre, line.pointAt(std::clamp(along, 0.0, 1.0))).length();
+            QPointF::dotProduct(center - line.p1(), line.p2() - line.p1()) / std::max(1.0, std::pow(line.length(), 2));
+        return QLineF(center, line.pointAt(std::clamp(along, 0.0, 1.0))).length();
     };
     box.moveCenter(std::ranges::max(
-        {centres.topLeft(), centres.topRight(), centres.bottomLeft(), centres.bottomRight()}, {}, clearance));
+        {centers.topLeft(), centers.topRight(), centers.bottomLeft(), centers.bottomRight()}, {}, clearance));
     drawPlot(annotator, box);
 }
 
-void LineProfile::drawPlot(const Annotator& annotator, const QRectF& box) const {
-    const Ink& ink = annotator.ink();
-    annotator.polygon(box, faded(ink.faint, 0.5F), faded(ink.canvas, 0.92F));
-    annotator.text(box.bottomRight() - QPointF(6, 10), Qt::AlignRight, m_length, ink.measure);
+void LineProfile::drawPlot(const AnnotationPainter& annotator, const QRectF& box) const {
+    const AnnotationColors& annotationColors = annotator.annotationColors();
+    annotator.polygon(box, faded(annotationColors.faint, 0.5F), faded(annotationColors.canvas, 0.92F));
+    annotator.text(box.bottomRight() - QPointF(6, 10), Qt::AlignRight, m_length, annotationColors.measure);
 
     Interval range{HUGE_VAL, -HUGE_VAL};
     for (const double value : m_values) {
@@ -61,8 +62,8 @@ void LineProfile::drawPlot(const Annotator& annotator, const QRectF& box) const 
     if (range.width() < 0) {
         return;
     }
-    annotator.text(box.topLeft() + QPointF(6, 10), Qt::AlignLeft, roughText(range.high), ink.faint);
-    annotator.text(box.bottomLeft() + QPointF(6, -10), Qt::AlignLeft, roughText(range.low), ink.faint);
+    annotator.text(box.topLeft() + QPointF(6, 10), Qt::AlignLeft, roughText(range.high), annotationColors.faint);
+    annotator.text(box.bottomLeft() + QPointF(6, -10), Qt::AlignLeft, roughText(range.low), annotationColors.faint);
     const QRectF plot = box.adjusted(6, 20, -6, -20);
     QPolygonF curve;
     for (std::size_t index = 0; index < m_values.size(); ++index) {
@@ -71,7 +72,7 @@ void LineProfile::drawPlot(const Annotator& annotator, const QRectF& box) const 
                              plot.width() * static_cast<double>(index) / static_cast<double>(m_values.size() - 1),
                          plot.bottom() - height * plot.height());
     }
-    annotator.curve(curve, ink.measure, 1.2);
+    annotator.curve(curve, annotationColors.measure, 1.2);
 }
 
 } // namespace raysum

@@ -2,8 +2,8 @@
 
 #include "core/display/Gantry.h"
 #include "core/display/Slab.h"
-#include "ui/model/Edits.h"
-#include "ui/picture/Wording.h"
+#include "ui/display/Formatting.h"
+#include "ui/model/ScanActions.h"
 
 #include <cmath>
 
@@ -14,13 +14,13 @@ namespace {
 constexpr double degreesPerPixel = 0.4;
 
 /// The voxel of a ray along an axis that stands out most in the projection: the least for a minimum, else the greatest.
-Vec3 mostTellingVoxel(const Volume& volume, const AxisRequest& request, Vec3 voxel) {
+Vec3 extremeVoxelOnRay(const Volume& volume, const AxisProjectionRequest& request, Vec3 voxel) {
     std::int64_t start = 0;
     for (const Axis axis : {planeAxes(request.axis).u, planeAxes(request.axis).v}) {
         start +=
             std::clamp<std::int64_t>(std::llround(voxel[axis]), 0, volume.size()[axis] - 1) * volume.strides()[axis];
     }
-    const double sign = (request.reduction.mode == Mode::Min ? -1 : 1) * volume.rescale.slope;
+    const double sign = (request.reduction.mode == ProjectionMode::Min ? -1 : 1) * volume.rescale.slope;
     double best = -HUGE_VAL;
     for (std::int64_t index = request.slab.begin; index < request.slab.end; ++index) {
         const double value = sign * volume.voxels.valueAt(start + index * volume.strides()[request.axis]);
@@ -35,81 +35,84 @@ Vec3 mostTellingVoxel(const Volume& volume, const AxisRequest& request, Vec3 vox
 } // namespace
 
 Drag ProjectionView::pick(const QPointF& from) {
-    const Setup& setup = session().setup();
+    const ResolvedScan& scan = session().scan();
     // A growing angle moves the near side towards higher bins, which should be the way the hand goes.
-    const PictureLayout turning = pictureLayout(session().volume(), ViewRequest{setup.about, 0, setup.detector});
+    const ImagePlane turning = imagePlane(session().volume(), ViewRequest{scan.rotationAxis, 0, scan.detector});
     const QPointF towardsHigherBins =
         turning.transposed ? QPointF(1, turning.flippedY ? -1 : 1) : QPointF(turning.flippedX ? -1 : 1, 0);
-    const auto turn = [=, this, startDeg = setup.angleDeg](const QPointF& to) {
-        edit::turnByHand(session(), startDeg + degreesPerPixel * QPointF::dotProduct(to - from, towardsHigherBins));
+    const auto turn = [=, this, startDeg = scan.angleDeg](const QPointF& to) {
+        edit::setAngleInteractively(session(),
+                                    startDeg + degreesPerPixel * QPointF::dotProduct(to - from, towardsHigherBins));
     };
     return {turn, [this, clickedMm = viewport().positionMm(from)] { pickSlice(clickedMm); }};
 }
 
 void ProjectionView::pickSlice(const Vec3& clickedMm) const {
-    if (picture() == nullptr) {
+    if (displayImage() == nullptr) {
         return;
     }
     const Volume& volume = session().volume();
-    const std::optional<Gantry> gantry = gantryOf(picture()->request);
-    const Vec3 voxel = voxelAt(volume, gantry ? gantry->onRay(clickedMm, gantry->isocentreDepthMm()) : clickedMm);
+    const std::optional<Gantry> gantry = gantryOf(displayImage()->request);
+    const Vec3 voxel = voxelAt(volume, gantry ? gantry->onRay(clickedMm, gantry->isocenterDepthMm()) : clickedMm);
     if (showsSlicesEdgeOn()) {
-        edit::goToSlice(session(), std::llround(voxel[session().setup().about]));
-    } else if (const auto* along = std::get_if<AxisRequest>(&picture()->request)) {
-        edit::pickPoint(session(), positionMm(volume, mostTellingVoxel(volume, *along, voxel)));
+        edit::goToSlice(session(), std::llround(voxel[session().scan().rotationAxis]));
+    } else if (const auto* along = std::get_if<AxisProjectionRequest>(&displayImage()->request)) {
+        edit::pickPoint(session(), positionMm(volume, extremeVoxelOnRay(volume, *along, voxel)));
     }
 }
 
 QString ProjectionView::detailText() const {
-    return directionText(session().volume(), picture()->request) +
-           (picture()->restricted ? tr(", selection only") : QString());
+    return directionText(session().volume(), displayImage()->request) +
+           (displayImage()->masked ? tr(", selection only") : QString());
 }
 
 QString ProjectionView::quantityTitle() const {
-    return quantityText(session().volume(), picture()->request);
+    return quantityText(session().volume(), displayImage()->request);
 }
 
 bool ProjectionView::showsSlicesEdgeOn() const {
-    const Axis about = session().setup().about;
-    return picture()->layout.rows.direction[about] != 0 || picture()->layout.columns.direction == unitVector(about);
+    const Axis rotationAxis = session().scan().rotationAxis;
+    return displayImage()->layout.rows.direction[rotationAxis] != 0 ||
+           displayImage()->layout.columns.direction == unitVector(rotationAxis);
 }
 
-void ProjectionView::drawMarks(const Annotator& annotator, const Viewport& viewport) const {
+void ProjectionView::drawAnnotations(const AnnotationPainter& annotator, const Viewport& viewport) const {
     const Options& options = session().options();
-    const Setup& setup = session().setup();
+    const ResolvedScan& scan = session().scan();
     if (showsSlicesEdgeOn()) {
         drawSlice(annotator, viewport);
     }
-    const std::optional<Gantry> gantry = gantryOf(picture()->request);
+    const std::optional<Gantry> gantry = gantryOf(displayImage()->request);
     if (gantry && options.rayMm) {
-        annotator.ring(viewport.project(gantry->shadowAt(*options.rayMm, sliceCentreMm(setup, session().volume()))),
-                       annotator.ink().ray);
+        annotator.ring(viewport.project(gantry->shadowAt(*options.rayMm, sliceCenterMm(scan, session().volume()))),
+                       annotator.annotationColors().ray);
     }
     if (options.point) {
         const Vec3 pointMm = positionMm(session().volume(), *options.point);
-        annotator.ring(viewport.project(gantry ? gantry->shadowOf(pointMm) : pointMm), annotator.ink().point);
+        annotator.ring(viewport.project(gantry ? gantry->shadowOf(pointMm) : pointMm),
+                       annotator.annotationColors().point);
     }
 }
 
-void ProjectionView::drawSlice(const Annotator& annotator, const Viewport& viewport) const {
-    const Setup& setup = session().setup();
-    const PictureLayout& layout = viewport.layout();
-    const PictureAxis slices = voxelAxis(session().volume(), setup.about);
-    const PictureAxis& along = layout.rows.direction[setup.about] != 0 ? layout.columns : layout.rows;
-    const std::optional<Gantry> gantry = gantryOf(picture()->request);
+void ProjectionView::drawSlice(const AnnotationPainter& annotator, const Viewport& viewport) const {
+    const ResolvedScan& scan = session().scan();
+    const ImagePlane& layout = viewport.layout();
+    const ImageAxis slices = voxelAxis(session().volume(), scan.rotationAxis);
+    const ImageAxis& along = layout.rows.direction[scan.rotationAxis] != 0 ? layout.columns : layout.rows;
+    const std::optional<Gantry> gantry = gantryOf(displayImage()->request);
     const auto lineAt = [&](double index) {
-        const Vec3 centre = slices.mmAt(index) * slices.direction;
-        const Vec3 level = gantry ? gantry->shadowAt(0, centre) : centre;
+        const Vec3 center = slices.mmAt(index) * slices.direction;
+        const Vec3 level = gantry ? gantry->shadowAt(0, center) : center;
         return QLineF(viewport.project(level + along.mmAt(-0.5) * along.direction),
                       viewport.project(level + along.mmAt(static_cast<double>(along.count) - 0.5) * along.direction));
     };
-    if (setup.sinogramSlices.count() > 1) {
-        for (const std::int64_t edge : {setup.sinogramSlices.begin, setup.sinogramSlices.end}) {
-            annotator.line(lineAt(static_cast<double>(edge) - 0.5), faded(annotator.ink().slice, 0.85F), 1,
+    if (scan.sinogramSlices.count() > 1) {
+        for (const std::int64_t edge : {scan.sinogramSlices.begin, scan.sinogramSlices.end}) {
+            annotator.line(lineAt(static_cast<double>(edge) - 0.5), faded(annotator.annotationColors().slice, 0.85F), 1,
                            Qt::DashLine);
         }
     }
-    annotator.line(lineAt(static_cast<double>(setup.slice)), faded(annotator.ink().slice, 0.85F));
+    annotator.line(lineAt(static_cast<double>(scan.slice)), faded(annotator.annotationColors().slice, 0.85F));
 }
 
 } // namespace raysum

@@ -1,23 +1,23 @@
 #pragma once
 
-#include "ui/views/PictureView.h"
+#include "ui/views/ImageView.h"
 
 namespace raysum {
 
 /// The slice as filtered back-projection brings it back, or how far that is from the truth. A drag moves the marked
 /// point.
-class ReconstructionView : public PictureView {
+class ReconstructionView : public ImageView {
     Q_OBJECT
 
 public:
-    explicit ReconstructionView(Session& session) : PictureView(session, ViewName::Reconstruction) {}
+    explicit ReconstructionView(Session& session) : ImageView(session, ViewName::Reconstruction) {}
 
 protected:
     [[nodiscard]] Drag pick(const QPointF& from) override;
     [[nodiscard]] QString detailText() const override;
     [[nodiscard]] QString quantityTitle() const override;
-    void drawMarks(const Annotator& annotator, const Viewport& viewport) const override;
-    void drawScales(const Annotator& annotator, const Viewport& viewport) const override;
+    void drawAnnotations(const AnnotationPainter& annotator, const Viewport& viewport) const override;
+    void drawScales(const AnnotationPainter& annotator, const Viewport& viewport) const override;
 
     /// As large as the slice beside it.
     [[nodiscard]] double fill() const override { return sliceFill; }

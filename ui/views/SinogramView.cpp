@@ -2,9 +2,9 @@
 
 #include "core/display/Gantry.h"
 #include "core/display/Slab.h"
-#include "ui/model/Edits.h"
+#include "ui/display/Formatting.h"
+#include "ui/model/ScanActions.h"
 #include "ui/model/SweepPlayer.h"
-#include "ui/picture/Wording.h"
 
 #include <algorithm>
 #include <cmath>
@@ -54,7 +54,7 @@ Drag SinogramView::pick(const QPointF& /*from*/) {
     return {[this, viewport = viewport(), sinogram = request()](const QPointF& to) {
         const QPointF data = viewport.toData(to);
         const auto row = std::clamp<std::int64_t>(std::llround(data.y()), 0, std::ssize(sinogram.anglesDeg) - 1);
-        const double bin = std::clamp(data.x(), 0.0, static_cast<double>(sinogram.detector.binCount - 1));
+        const double bin = std::clamp(data.x(), 0.0, static_cast<double>(sinogram.detector.columnCount - 1));
         edit::pickRay(session(), sinogram.anglesDeg[row], sinogram.detector.positionMm(bin));
     }};
 }
@@ -63,91 +63,93 @@ QString SinogramView::detailText() const {
     const std::size_t count = request().anglesDeg.size();
     const bool ofCone = request().beam.kind == BeamKind::Cone;
     return (ofCone ? tr("detector row %1").arg(request().slices.begin)
-                   : slicesText(request().about, request().slices)) +
+                   : slicesText(request().rotationAxis, request().slices)) +
            (count == 1 ? tr(", 1 angle") : tr(", %1 angles").arg(count)) +
-           (picture()->restricted ? tr(", selection only") : QString());
+           (displayImage()->masked ? tr(", selection only") : QString());
 }
 
 QString SinogramView::quantityTitle() const {
-    return quantityText(session().volume(), picture()->request);
+    return quantityText(session().volume(), displayImage()->request);
 }
 
-void SinogramView::drawMarks(const Annotator& annotator, const Viewport& viewport) const {
+void SinogramView::drawAnnotations(const AnnotationPainter& annotator, const Viewport& viewport) const {
     drawAngle(annotator, viewport);
     if (session().options().point) {
         drawPointCurve(annotator, viewport);
     }
 }
 
-void SinogramView::drawPointCurve(const Annotator& annotator, const Viewport& viewport) const {
+void SinogramView::drawPointCurve(const AnnotationPainter& annotator, const Viewport& viewport) const {
     const Vec3 pointMm = positionMm(session().volume(), *session().options().point);
     const std::vector<double>& anglesDeg = request().anglesDeg;
     const auto atRow = [&](std::int64_t row) {
-        const Vec3 shadow = Gantry{request().about, anglesDeg[row], request().beam}.shadowOf(pointMm);
-        const double tMm = dot(shadow, detectorDirection(request().about, anglesDeg[row]));
-        return viewport.toScreen({request().detector.binAt(tMm), static_cast<double>(row)});
+        const Vec3 shadow = Gantry{request().rotationAxis, anglesDeg[row], request().beam}.shadowOf(pointMm);
+        const double tMm = dot(shadow, detectorDirection(request().rotationAxis, anglesDeg[row]));
+        return viewport.toScreen({request().detector.columnAt(tMm), static_cast<double>(row)});
     };
-    const auto stride = std::max<std::int64_t>(1, std::ssize(anglesDeg) / qCeil(viewport.pictureRect().height()));
+    const auto stride = std::max<std::int64_t>(1, std::ssize(anglesDeg) / qCeil(viewport.imageRect().height()));
     QPolygonF curve;
     for (std::int64_t row = 0; row < std::ssize(anglesDeg); row += stride) {
         curve << atRow(row);
     }
-    annotator.curve(curve, annotator.ink().point, 1.6);
-    if (const SweepRow row = sweepRow(anglesDeg, session().setup().angleDeg);
+    annotator.curve(curve, annotator.annotationColors().point, 1.6);
+    if (const SweepRow row = sweepRow(anglesDeg, session().scan().angleDeg);
         row.covered && (!row.opposite || request().beam.kind == BeamKind::Parallel)) {
-        annotator.ring(atRow(row.index), annotator.ink().point);
+        annotator.ring(atRow(row.index), annotator.annotationColors().point);
     }
 }
 
-void SinogramView::drawAngle(const Annotator& annotator, const Viewport& viewport) const {
-    const SweepRow row = sweepRow(request().anglesDeg, session().setup().angleDeg);
+void SinogramView::drawAngle(const AnnotationPainter& annotator, const Viewport& viewport) const {
+    const SweepRow row = sweepRow(request().anglesDeg, session().scan().angleDeg);
     if (!row.covered || (row.opposite && request().beam.kind != BeamKind::Parallel)) {
         return;
     }
-    QRectF rest = viewport.pictureRect();
+    QRectF rest = viewport.imageRect();
     if (session().isPlaying()) {
         rest.setTop(viewport.toScreen({0, static_cast<double>(row.index) + 0.5}).y());
-        annotator.painter().fillRect(rest, faded(annotator.ink().canvas, 0.93F));
+        annotator.painter().fillRect(rest, faded(annotator.annotationColors().canvas, 0.93F));
     }
     const double y = viewport.toScreen({0, static_cast<double>(row.index)}).y();
-    annotator.line({rest.left(), y, rest.right(), y}, annotator.ink().ray, 1.3,
+    annotator.line({rest.left(), y, rest.right(), y}, annotator.annotationColors().ray, 1.3,
                    row.opposite ? Qt::DashLine : Qt::SolidLine);
     if (const auto& rayMm = session().options().rayMm) {
-        const double bin = request().detector.binAt(row.opposite ? -*rayMm : *rayMm);
-        annotator.ring({viewport.toScreen({bin, 0}).x(), y}, annotator.ink().ray);
+        const double bin = request().detector.columnAt(row.opposite ? -*rayMm : *rayMm);
+        annotator.ring({viewport.toScreen({bin, 0}).x(), y}, annotator.annotationColors().ray);
     }
 }
 
-void SinogramView::drawScales(const Annotator& annotator, const Viewport& viewport) const {
+void SinogramView::drawScales(const AnnotationPainter& annotator, const Viewport& viewport) const {
     drawAngleTicks(annotator, viewport);
     drawDetectorTicks(annotator, viewport);
 }
 
-void SinogramView::drawAngleTicks(const Annotator& annotator, const Viewport& viewport) const {
+void SinogramView::drawAngleTicks(const AnnotationPainter& annotator, const Viewport& viewport) const {
     const QRectF frame = viewport.visibleRect();
     const Interval rows{viewport.toData(frame.topLeft()).y(), viewport.toData(frame.bottomLeft()).y()};
     const int mostCount = std::max(2, static_cast<int>(frame.height() / 38));
     for (const auto& [row, angleDeg] : angleTicks(request().anglesDeg, rows, mostCount)) {
         const double y = viewport.toScreen({0, row}).y();
-        annotator.line({frame.left() - 4, y, frame.left(), y}, annotator.ink().faint);
+        annotator.line({frame.left() - 4, y, frame.left(), y}, annotator.annotationColors().faint);
         annotator.text({frame.left() - 7, y}, Qt::AlignRight, tickText(std::round(angleDeg * 100) / 100, 0) + "°",
-                       annotator.ink().faint);
+                       annotator.annotationColors().faint);
     }
 }
 
-void SinogramView::drawDetectorTicks(const Annotator& annotator, const Viewport& viewport) const {
+void SinogramView::drawDetectorTicks(const AnnotationPainter& annotator, const Viewport& viewport) const {
     const QRectF frame = viewport.visibleRect();
-    const PictureAxis& bins = viewport.layout().columns;
+    const ImageAxis& bins = viewport.layout().columns;
     const Interval spanMm{bins.mmAt(viewport.toData(frame.topLeft()).x()),
                           bins.mmAt(viewport.toData(frame.topRight()).x())};
     const LengthUnit unit = lengthUnit(std::max(-spanMm.low, spanMm.high) / 2, bins.calibrated);
     const int mostCount = std::max(2, static_cast<int>(frame.width() / 52));
     for (const double tMm : roundValues(spanMm, mostCount)) {
         const double x = viewport.toScreen({bins.indexAt(tMm), 0}).x();
-        annotator.line({x, frame.bottom(), x, frame.bottom() + 4}, annotator.ink().faint);
-        annotator.text({x, frame.bottom() + 14}, Qt::AlignCenter, tickText(tMm / unit.mm, 0), annotator.ink().faint);
+        annotator.line({x, frame.bottom(), x, frame.bottom() + 4}, annotator.annotationColors().faint);
+        annotator.text({x, frame.bottom() + 14}, Qt::AlignCenter, tickText(tMm / unit.mm, 0),
+                       annotator.annotationColors().faint);
     }
-    annotator.text({frame.right() + 24, frame.bottom() + 14}, Qt::AlignLeft, "t, " + unit.name, annotator.ink().faint);
+    annotator.text({frame.right() + 24, frame.bottom() + 14}, Qt::AlignLeft, "t, " + unit.name,
+                   annotator.annotationColors().faint);
 }
 
 } // namespace raysum

@@ -1,31 +1,31 @@
 #pragma once
 
-#include "ui/views/PictureView.h"
+#include "ui/views/ImageView.h"
 
 namespace raysum {
 
 /// The current slice's sinogram, angle down and detector across, with a line at the current angle
 /// and the curve of the marked point. A drag picks a ray.
-class SinogramView : public PictureView {
+class SinogramView : public ImageView {
     Q_OBJECT
 
 public:
-    explicit SinogramView(Session& session) : PictureView(session, ViewName::Sinogram) {}
+    explicit SinogramView(Session& session) : ImageView(session, ViewName::Sinogram) {}
 
 protected:
     [[nodiscard]] Drag pick(const QPointF& from) override;
     [[nodiscard]] QString detailText() const override;
     [[nodiscard]] QString quantityTitle() const override;
-    void drawMarks(const Annotator& annotator, const Viewport& viewport) const override;
-    void drawScales(const Annotator& annotator, const Viewport& viewport) const override;
+    void drawAnnotations(const AnnotationPainter& annotator, const Viewport& viewport) const override;
+    void drawScales(const AnnotationPainter& annotator, const Viewport& viewport) const override;
     [[nodiscard]] double leftMargin() const override { return 50; }
 
 private:
-    [[nodiscard]] const SinogramRequest& request() const { return std::get<SinogramRequest>(picture()->request); }
-    void drawAngle(const Annotator& annotator, const Viewport& viewport) const;
-    void drawPointCurve(const Annotator& annotator, const Viewport& viewport) const;
-    void drawAngleTicks(const Annotator& annotator, const Viewport& viewport) const;
-    void drawDetectorTicks(const Annotator& annotator, const Viewport& viewport) const;
+    [[nodiscard]] const SinogramRequest& request() const { return std::get<SinogramRequest>(displayImage()->request); }
+    void drawAngle(const AnnotationPainter& annotator, const Viewport& viewport) const;
+    void drawPointCurve(const AnnotationPainter& annotator, const Viewport& viewport) const;
+    void drawAngleTicks(const AnnotationPainter& annotator, const Viewport& viewport) const;
+    void drawDetectorTicks(const AnnotationPainter& annotator, const Viewport& viewport) const;
 };
 
 } // namespace raysum

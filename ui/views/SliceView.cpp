@@ -1,8 +1,8 @@
 #include "ui/views/SliceView.h"
 
 #include "core/display/Gantry.h"
-#include "ui/model/Edits.h"
-#include "ui/picture/Wording.h"
+#include "ui/display/Formatting.h"
+#include "ui/model/ScanActions.h"
 #include "ui/views/Gestures.h"
 
 #include <QPainterStateGuard>
@@ -17,7 +17,7 @@ constexpr int rayCount = 9;
 constexpr double gripPixels = 6;
 
 /// How far the ellipse that just fits the slice reaches in a direction.
-double reachMm(const PictureLayout& layout, const Vec3& direction) {
+double reachMm(const ImagePlane& layout, const Vec3& direction) {
     return std::hypot(dot(direction, layout.columns.direction) * layout.columns.lengthMm(),
                       dot(direction, layout.rows.direction) * layout.rows.lengthMm()) /
            2;
@@ -25,11 +25,11 @@ double reachMm(const PictureLayout& layout, const Vec3& direction) {
 
 /// The screen position of the ray that ends at detector position t, at depth d.
 QPointF rayPoint(const Viewport& viewport, const Gantry& gantry, double tMm, double dMm) {
-    return viewport.project(gantry.onRay(tMm * detectorDirection(gantry.about, gantry.angleDeg), dMm));
+    return viewport.project(gantry.onRay(tMm * detectorDirection(gantry.rotationAxis, gantry.angleDeg), dMm));
 }
 
-Gantry gantryOf(const Setup& setup) {
-    return {setup.about, setup.angleDeg, setup.beam};
+Gantry gantryOf(const ResolvedScan& scan) {
+    return {scan.rotationAxis, scan.angleDeg, scan.beam};
 }
 
 /// The room around the fitted slice, in which arrows and profile are drawn.
@@ -40,9 +40,10 @@ double marginMm(const Viewport& viewport, double fill) {
 } // namespace
 
 std::optional<Slab> SliceView::visibleSlab() const {
-    const Setup& setup = session().setup();
-    return hasSlab(session().options()) && setup.axis != setup.about ? std::optional(slabOf(setup, session().volume()))
-                                                                     : std::nullopt;
+    const ResolvedScan& scan = session().scan();
+    return hasSlab(session().options()) && scan.axis != scan.rotationAxis
+               ? std::optional(slabOf(scan, session().volume()))
+               : std::nullopt;
 }
 
 double Interval::* SliceView::slabEdgeAt(const QPointF& position) const {
@@ -86,21 +87,21 @@ Drag SliceView::pick(const QPointF& from) {
 }
 
 QString SliceView::detailText() const {
-    return directionText(session().volume(), picture()->request);
+    return directionText(session().volume(), displayImage()->request);
 }
 
 QString SliceView::quantityTitle() const {
     return session().volume().hounsfield ? tr("Hounsfield units") : tr("Value");
 }
 
-void SliceView::drawMarks(const Annotator& annotator, const Viewport& viewport) const {
-    if (std::get<AxisRequest>(picture()->request).axis != session().setup().about) {
+void SliceView::drawAnnotations(const AnnotationPainter& annotator, const Viewport& viewport) const {
+    if (std::get<AxisProjectionRequest>(displayImage()->request).axis != session().scan().rotationAxis) {
         return; // The slice across the new axis is still on its way.
     }
-    m_tint.draw(annotator, viewport, session().sharedVolume(), std::get<AxisRequest>(session().setup().sliceRequest()),
-                session().selection());
-    annotator.polygon(viewport.pictureRect(), faded(annotator.ink().slice, 0.45F));
-    if (session().setup().beam.kind == BeamKind::Parallel) {
+    m_maskOverlay.draw(annotator, viewport, session().sharedVolume(),
+                       std::get<AxisProjectionRequest>(session().scan().sliceRequest()), session().selection());
+    annotator.polygon(viewport.imageRect(), faded(annotator.annotationColors().slice, 0.45F));
+    if (session().scan().beam.kind == BeamKind::Parallel) {
         drawRays(annotator, viewport);
     } else {
         drawFan(annotator, viewport);
@@ -111,23 +112,24 @@ void SliceView::drawMarks(const Annotator& annotator, const Viewport& viewport) 
     if (const auto& box = session().options().box) {
         const auto [least, greatest] = cornersMm(session().volume(), *box);
         const QRectF outline = QRectF(viewport.project(least), viewport.project(greatest)).normalized();
-        const auto [u, v] = planeAxes(session().setup().about);
+        const auto [u, v] = planeAxes(session().scan().rotationAxis);
         const QPolygonF edges(outline);
         annotator.curve(edges, faded(Qt::black, 0.6F), 3.5);
-        annotator.curve(edges, annotator.ink().measure, 1.5);
+        annotator.curve(edges, annotator.annotationColors().measure, 1.5);
         annotator.label(outline.topLeft() + QPointF(6, 4), Qt::AlignLeft | Qt::AlignTop,
-                        QString("%1 × %2").arg((*box)[u].count()).arg((*box)[v].count()), annotator.ink().measure);
+                        QString("%1 × %2").arg((*box)[u].count()).arg((*box)[v].count()),
+                        annotator.annotationColors().measure);
     }
 }
 
-void SliceView::drawSlab(const Annotator& annotator, const Viewport& viewport) const {
+void SliceView::drawSlab(const AnnotationPainter& annotator, const Viewport& viewport) const {
     const std::optional<Slab> slab = visibleSlab();
     if (!slab) {
         return;
     }
     const Vec3& depth = slab->along.direction;
     const Vec3 reach = std::hypot(viewport.layout().columns.lengthMm(), viewport.layout().rows.lengthMm()) *
-                       cross(depth, unitVector(session().setup().about));
+                       cross(depth, unitVector(session().scan().rotationAxis));
     const auto edgeAt = [&](double mm) {
         return QLineF(viewport.project(mm * depth - reach), viewport.project(mm * depth + reach));
     };
@@ -136,104 +138,104 @@ void SliceView::drawSlab(const Annotator& annotator, const Viewport& viewport) c
     const QPainterStateGuard guard(&annotator.painter());
     annotator.painter().setClipRect(viewport.visibleRect().adjusted(-2, -2, 2, 2), Qt::IntersectClip);
     annotator.polygon(QPolygonF({near.p1(), near.p2(), far.p2(), far.p1()}), Qt::transparent,
-                      faded(annotator.ink().slab, 0.13F));
+                      faded(annotator.annotationColors().slab, 0.13F));
     for (const QLineF& edge : {near, far}) {
         const QPointF halfGrip = (edge.p2() - edge.p1()) / edge.length() * 12;
-        annotator.line(edge, annotator.ink().slab, 1.2);
-        annotator.line({edge.center() - halfGrip, edge.center() + halfGrip}, annotator.ink().slab, 4);
+        annotator.line(edge, annotator.annotationColors().slab, 1.2);
+        annotator.line({edge.center() - halfGrip, edge.center() + halfGrip}, annotator.annotationColors().slab, 4);
     }
 }
 
-void SliceView::drawPicks(const Annotator& annotator, const Viewport& viewport) const {
+void SliceView::drawPicks(const AnnotationPainter& annotator, const Viewport& viewport) const {
     const Options& options = session().options();
-    const Setup& setup = session().setup();
-    const double edgeMm = reachMm(viewport.layout(), depthDirection(setup.about, setup.angleDeg));
+    const ResolvedScan& scan = session().scan();
+    const double edgeMm = reachMm(viewport.layout(), depthDirection(scan.rotationAxis, scan.angleDeg));
     const double endMm = edgeMm + marginMm(viewport, fill());
     if (options.rayMm) {
-        annotator.arrow({rayPoint(viewport, gantryOf(setup), *options.rayMm,
-                                  gantryOf(setup).diverges() ? gantryOf(setup).sourceDepthMm() : -endMm),
-                         rayPoint(viewport, gantryOf(setup), *options.rayMm, endMm)},
-                        annotator.ink().ray, 2);
+        annotator.arrow({rayPoint(viewport, gantryOf(scan), *options.rayMm,
+                                  gantryOf(scan).diverges() ? gantryOf(scan).sourceDepthMm() : -endMm),
+                         rayPoint(viewport, gantryOf(scan), *options.rayMm, endMm)},
+                        annotator.annotationColors().ray, 2);
     }
     if (options.point) {
         const Vec3 pointMm = positionMm(session().volume(), *options.point);
-        const double tMm = dot(gantryOf(setup).shadowOf(pointMm), detectorDirection(setup.about, setup.angleDeg));
-        annotator.line({viewport.project(pointMm), rayPoint(viewport, gantryOf(setup), tMm, endMm)},
-                       faded(annotator.ink().point, 0.8F), 1, Qt::DashLine);
-        annotator.ring(viewport.project(pointMm), annotator.ink().point);
+        const double tMm = dot(gantryOf(scan).shadowOf(pointMm), detectorDirection(scan.rotationAxis, scan.angleDeg));
+        annotator.line({viewport.project(pointMm), rayPoint(viewport, gantryOf(scan), tMm, endMm)},
+                       faded(annotator.annotationColors().point, 0.8F), 1, Qt::DashLine);
+        annotator.ring(viewport.project(pointMm), annotator.annotationColors().point);
     }
 }
 
-void SliceView::drawFan(const Annotator& annotator, const Viewport& viewport) const {
-    const Setup& setup = session().setup();
-    const Gantry gantry = gantryOf(setup);
-    const double edgeMm = reachMm(viewport.layout(), depthDirection(setup.about, setup.angleDeg));
+void SliceView::drawFan(const AnnotationPainter& annotator, const Viewport& viewport) const {
+    const ResolvedScan& scan = session().scan();
+    const Gantry gantry = gantryOf(scan);
+    const double edgeMm = reachMm(viewport.layout(), depthDirection(scan.rotationAxis, scan.angleDeg));
     const QPointF source = rayPoint(viewport, gantry, 0, gantry.sourceDepthMm());
     for (int ray = 0; ray < rayCount; ++ray) {
-        const double bin = (ray + 0.5) / rayCount * static_cast<double>(setup.detector.binCount) - 0.5;
-        annotator.line({source, rayPoint(viewport, gantry, setup.detector.positionMm(bin), edgeMm)},
-                       faded(annotator.ink().ray, 0.4F));
+        const double bin = (ray + 0.5) / rayCount * static_cast<double>(scan.detector.columnCount) - 0.5;
+        annotator.line({source, rayPoint(viewport, gantry, scan.detector.positionMm(bin), edgeMm)},
+                       faded(annotator.annotationColors().ray, 0.4F));
     }
-    const QPointF isocentre = viewport.project(setup.beam.isocentreMm);
+    const QPointF isocenter = viewport.project(scan.beam.isocenterMm);
     for (const QPointF arm : {QPointF(5, 0), QPointF(0, 5)}) {
-        annotator.line({isocentre - arm, isocentre + arm}, annotator.ink().ray, 1.5);
+        annotator.line({isocenter - arm, isocenter + arm}, annotator.annotationColors().ray, 1.5);
     }
     // A source beyond the view is named where its central ray comes in.
     const QRectF inner = viewport.area().adjusted(56, 4, -56, -4);
     if (viewport.area().contains(source)) {
-        annotator.dot(source, annotator.ink().ray);
-    } else if (inner.contains(isocentre)) {
-        const QPointF way = source - isocentre;
+        annotator.dot(source, annotator.annotationColors().ray);
+    } else if (inner.contains(isocenter)) {
+        const QPointF way = source - isocenter;
         const double share =
-            std::min(std::abs((way.x() > 0 ? inner.right() : inner.left()) - isocentre.x()) / std::abs(way.x()),
-                     std::abs((way.y() > 0 ? inner.bottom() : inner.top()) - isocentre.y()) / std::abs(way.y()));
-        const QString text = tr("source, %1").arg(lengthText(setup.beam.sourceMm, true));
-        annotator.label(annotator.clearOfLetters(viewport, isocentre + share * way, text), Qt::AlignCenter, text,
-                        annotator.ink().ray);
+            std::min(std::abs((way.x() > 0 ? inner.right() : inner.left()) - isocenter.x()) / std::abs(way.x()),
+                     std::abs((way.y() > 0 ? inner.bottom() : inner.top()) - isocenter.y()) / std::abs(way.y()));
+        const QString text = tr("source, %1").arg(lengthText(scan.beam.sourceMm, true));
+        annotator.label(annotator.clearOfLetters(viewport, isocenter + share * way, text), Qt::AlignCenter, text,
+                        annotator.annotationColors().ray);
     }
 }
 
-void SliceView::drawRays(const Annotator& annotator, const Viewport& viewport) const {
-    const Setup& setup = session().setup();
-    const double halfWidthMm = reachMm(viewport.layout(), detectorDirection(setup.about, setup.angleDeg));
-    const double edgeMm = reachMm(viewport.layout(), depthDirection(setup.about, setup.angleDeg));
+void SliceView::drawRays(const AnnotationPainter& annotator, const Viewport& viewport) const {
+    const ResolvedScan& scan = session().scan();
+    const double halfWidthMm = reachMm(viewport.layout(), detectorDirection(scan.rotationAxis, scan.angleDeg));
+    const double edgeMm = reachMm(viewport.layout(), depthDirection(scan.rotationAxis, scan.angleDeg));
     const double arrowMm = marginMm(viewport, fill());
-    const double slant = std::abs(rotation(2 * setup.angleDeg).sin);
+    const double slant = std::abs(rotation(2 * scan.angleDeg).sin);
     for (int ray = 0; ray < rayCount; ++ray) {
         const double fraction = (ray + 0.5) / rayCount * 2 - 1;
-        const auto at = [&](double dMm) { return rayPoint(viewport, gantryOf(setup), fraction * halfWidthMm, dMm); };
+        const auto at = [&](double dMm) { return rayPoint(viewport, gantryOf(scan), fraction * halfWidthMm, dMm); };
         // In a straight row, the outer arrows would leave the view at a slant.
         const double startMm = -edgeMm * std::sqrt(1 - std::pow(fraction * slant, 2));
-        annotator.arrow({at(startMm - 0.85 * arrowMm), at(startMm - 0.1 * arrowMm)}, annotator.ink().ray);
-        annotator.line({at(startMm), at(edgeMm)}, faded(annotator.ink().ray, 0.2F));
+        annotator.arrow({at(startMm - 0.85 * arrowMm), at(startMm - 0.1 * arrowMm)}, annotator.annotationColors().ray);
+        annotator.line({at(startMm), at(edgeMm)}, faded(annotator.annotationColors().ray, 0.2F));
     }
 }
 
-void SliceView::drawProfile(const Annotator& annotator, const Viewport& viewport) const {
-    const Picture* profile = session().pictures().picture(PictureKind::Profile);
-    const Picture* sinogram = session().pictures().picture(PictureKind::Sinogram);
+void SliceView::drawProfile(const AnnotationPainter& annotator, const Viewport& viewport) const {
+    const DisplayImage* profile = session().images().displayImage(ImageRole::Profile);
+    const DisplayImage* sinogram = session().images().displayImage(ImageRole::Sinogram);
     if (profile == nullptr || sinogram == nullptr) {
         return;
     }
     // Scaled like the sinogram, so that heights compare between angles.
-    const Interval range = sinogram->distribution->range();
+    const Interval range = sinogram->valueSample->range();
     const auto& request = std::get<SinogramRequest>(profile->request);
     const double angleDeg = request.anglesDeg.front();
-    const double baseMm = reachMm(viewport.layout(), depthDirection(request.about, angleDeg));
+    const double baseMm = reachMm(viewport.layout(), depthDirection(request.rotationAxis, angleDeg));
     const double heightMm = 0.95 * marginMm(viewport, fill());
 
     const int count = profile->pixels.width;
     const int stride = std::max(1, count / 600);
     const auto pointAt = [&](int index, double fraction) {
-        const auto bin = static_cast<double>(indexOfPixel(index, count, request.detector.binCount));
-        const Vec3 onBase = Gantry{request.about, angleDeg, request.beam}.onRay(
-            request.detector.positionMm(bin) * detectorDirection(request.about, angleDeg), baseMm);
-        return viewport.project(onBase + fraction * heightMm * depthDirection(request.about, angleDeg));
+        const auto bin = static_cast<double>(indexOfPixel(index, count, request.detector.columnCount));
+        const Vec3 onBase = Gantry{request.rotationAxis, angleDeg, request.beam}.onRay(
+            request.detector.positionMm(bin) * detectorDirection(request.rotationAxis, angleDeg), baseMm);
+        return viewport.project(onBase + fraction * heightMm * depthDirection(request.rotationAxis, angleDeg));
     };
     const auto heightAt = [&](int index) {
         const double value = profile->pixels.data.get()[index];
         const double fraction =
-            (request.reduction.mode == Mode::Xray ? range.high - value : value - range.low) / range.width();
+            (request.reduction.mode == ProjectionMode::Xray ? range.high - value : value - range.low) / range.width();
         return fraction > 0 ? std::min(fraction, 1.05) : 0;
     };
     // The detector spans the diagonal, so its empty ends would reach out of the view.
@@ -250,8 +252,8 @@ void SliceView::drawProfile(const Annotator& annotator, const Viewport& viewport
         curve << pointAt(index, heightAt(index));
     }
     curve << pointAt(last, 0);
-    annotator.polygon(curve, Qt::transparent, faded(annotator.ink().ray, 0.35F));
-    annotator.curve(curve, annotator.ink().ray, 1);
+    annotator.polygon(curve, Qt::transparent, faded(annotator.annotationColors().ray, 0.35F));
+    annotator.curve(curve, annotator.annotationColors().ray, 1);
 }
 
 } // namespace raysum

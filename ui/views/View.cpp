@@ -1,7 +1,7 @@
 #include "ui/views/View.h"
 
-#include "ui/canvas/Canvas.h"
-#include "ui/model/Edits.h"
+#include "ui/model/ScanActions.h"
+#include "ui/rendering/RenderWidget.h"
 
 #include <QMouseEvent>
 #include <QtConcurrentMap>
@@ -9,8 +9,8 @@
 namespace raysum {
 
 View::View(Session& session, ViewName name)
-    : m_session(session), m_name(name), m_canvas(new Canvas(this)),
-      m_darkroom([&session] { session.pictures().giveUpInterop(); }) {
+    : m_session(session), m_name(name), m_renderWidget(new RenderWidget(this)),
+      m_offscreenRenderer([&session] { session.images().giveUpInterop(); }) {
     setAccessibleName(viewTitle(name));
     setMinimumSize(240, 180);
     setFocusPolicy(Qt::StrongFocus);
@@ -18,16 +18,16 @@ View::View(Session& session, ViewName name)
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
 
     connect(&session, &Session::changed, this, [this] { refresh(); });
-    connect(&session.pictures(), &LivePictures::changed, this, [this] { refresh(); });
+    connect(&session.images(), &ImageScheduler::changed, this, [this] { refresh(); });
     connect(&session, &Session::volumeChanged, this, [this] { m_drag = {}; });
-    connect(m_canvas, &Canvas::frameSubmitted, this, &View::frameSwapped);
-    connect(m_canvas, &Canvas::aboutToDraw, this, &View::prepareFrame);
-    connect(m_canvas, &Canvas::interopFailed, &session.pictures(), &LivePictures::giveUpInterop);
+    connect(m_renderWidget, &RenderWidget::frameSubmitted, this, &View::frameSwapped);
+    connect(m_renderWidget, &RenderWidget::aboutToDraw, this, &View::prepareFrame);
+    connect(m_renderWidget, &RenderWidget::interopFailed, &session.images(), &ImageScheduler::giveUpInterop);
 }
 
 void View::refresh() {
     m_stale = true;
-    m_canvas->update();
+    m_renderWidget->update();
 }
 
 void View::prepareFrame() {
@@ -40,19 +40,19 @@ void View::prepareFrame() {
     views << this;
     for (View* view : std::as_const(views)) {
         view->m_stale = false;
-        view->m_canvas->setStage(view->stage(view->screenSurface()));
+        view->m_renderWidget->setDrawState(view->drawState(view->screenTarget()));
     }
     QtConcurrent::blockingMap(views, [](View* view) {
-        const Surface surface = view->screenSurface();
-        view->m_canvas->overlay().redraw(surface.pixelSize(), surface.scale, [&](QPainter& painter) {
-            view->annotate(Annotator(painter, view->ink()), surface);
+        const RenderTarget target = view->screenTarget();
+        view->m_renderWidget->overlay().redraw(target.pixelSize(), target.scale, [&](QPainter& painter) {
+            view->annotate(AnnotationPainter(painter, view->annotationColors()), target);
         });
     });
 }
 
 void View::resizeEvent(QResizeEvent* /*event*/) {
     refresh();
-    m_canvas->setGeometry(rect());
+    m_renderWidget->setGeometry(rect());
 }
 
 void View::mousePressEvent(QMouseEvent* event) {
@@ -92,7 +92,7 @@ void View::mouseDoubleClickEvent(QMouseEvent* event) {
     if (m_beforePress && m_beforePress->source == m_session.options().source) {
         m_session.change([this](Options& options) { options = *m_beforePress; });
     }
-    edit::toggleMaximised(m_session);
+    edit::toggleMaximized(m_session);
 }
 
 void View::focusInEvent(QFocusEvent* event) {
@@ -110,39 +110,41 @@ bool View::event(QEvent* event) {
 }
 
 QImage View::renderImage(QSize pixels, double scale, bool plain, const Progress& progress) {
-    const double stageShare = 1 - annotationShare();
-    const Surface surface{.size = QSizeF(pixels) / scale,
-                          .scale = scale,
-                          .exported = true,
-                          .plain = plain,
-                          .progress = partOf(progress, {stageShare, 1})};
-    QImage image = m_darkroom.capture(stage(surface), pixels, partOf(progress, {0, stageShare}));
+    const double imageShare = 1 - annotationShare();
+    const RenderTarget target{.size = QSizeF(pixels) / scale,
+                              .scale = scale,
+                              .exported = true,
+                              .plain = plain,
+                              .progress = partOf(progress, {imageShare, 1})};
+    QImage image = m_offscreenRenderer.capture(drawState(target), pixels, partOf(progress, {0, imageShare}));
     QPainter painter(&image);
     painter.scale(scale, scale);
-    annotate(Annotator(painter, ink()), surface);
+    annotate(AnnotationPainter(painter, annotationColors()), target);
     painter.end();
     return image;
 }
 
-void View::drawHeading(const Annotator& annotator, const Surface& surface, const QString& detail) const {
-    annotator.heading(surface.rect(), viewTitle(m_name), detail);
-    if (!surface.exported && m_session.activeView() == m_name) {
+void View::drawHeading(const AnnotationPainter& annotator, const RenderTarget& target, const QString& detail) const {
+    annotator.heading(target.rect(), viewTitle(m_name), detail);
+    if (!target.exported && m_session.activeView() == m_name) {
         annotator.painter().fillRect(QRectF(0, 8, 3, 14), palette().highlight());
     }
 }
 
-Stage View::emptyStage(const Surface& surface) const {
-    const bool black = surface.plain && m_session.options().theme == Theme::Dark;
-    return {.background = black ? QColor(Qt::black) : ink().canvas};
+ImageDrawState View::emptyDrawState(const RenderTarget& target) const {
+    const bool black = target.plain && m_session.options().theme == Theme::Dark;
+    return {.background = black ? QColor(Qt::black) : annotationColors().canvas};
 }
 
-Stage View::pictureStage(const Surface& surface, const Picture& picture, const QTransform& textureToScreen) const {
-    Stage stage = emptyStage(surface);
-    stage.pixels = picture.pixels;
-    stage.textureToView = textureToScreen * QTransform::fromScale(1 / surface.size.width(), 1 / surface.size.height());
-    stage.colouring = colouringOf(look(), picture, m_session.volume());
-    stage.nearest = look().nearest;
-    return stage;
+ImageDrawState View::imageDrawState(const RenderTarget& target, const DisplayImage& displayImage,
+                                    const QTransform& textureToScreen) const {
+    ImageDrawState drawState = emptyDrawState(target);
+    drawState.pixels = displayImage.pixels;
+    drawState.textureToView =
+        textureToScreen * QTransform::fromScale(1 / target.size.width(), 1 / target.size.height());
+    drawState.colorMapping = resolveColorMapping(display(), displayImage, m_session.volume());
+    drawState.nearest = display().nearest;
+    return drawState;
 }
 
 QString viewTitle(ViewName name) {

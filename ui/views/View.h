@@ -1,18 +1,18 @@
 #pragma once
 
-#include "ui/canvas/Darkroom.h"
 #include "ui/model/Session.h"
-#include "ui/views/Annotator.h"
+#include "ui/rendering/OffscreenRenderer.h"
+#include "ui/views/AnnotationPainter.h"
 
 #include <QMouseEvent>
 #include <QWidget>
 
 namespace raysum {
 
-class Canvas;
+class RenderWidget;
 
 /// What a view is drawn on: the screen, or an exported picture.
-struct Surface {
+struct RenderTarget {
     QSizeF size; ///< In logical pixels.
     double scale = 1;
     bool exported = false;
@@ -50,11 +50,11 @@ signals:
     void frameSwapped();
 
 protected:
-    [[nodiscard]] virtual Stage stage(const Surface& surface) const = 0;
+    [[nodiscard]] virtual ImageDrawState drawState(const RenderTarget& target) const = 0;
 
     /// For the screen, views do this side by side on other threads, while the GUI thread waits for them all.
     /// So it may read the session, but change only what is the view's own, and no widget.
-    virtual void annotate(const Annotator& annotator, const Surface& surface) = 0;
+    virtual void annotate(const AnnotationPainter& annotator, const RenderTarget& target) = 0;
 
     /// Called only while there is a volume. An empty drag does nothing.
     [[nodiscard]] virtual Drag dragFor(const QMouseEvent& press) = 0;
@@ -67,26 +67,26 @@ protected:
     virtual void refresh();
 
     /// On the screen it also marks the active view.
-    void drawHeading(const Annotator& annotator, const Surface& surface, const QString& detail) const;
+    void drawHeading(const AnnotationPainter& annotator, const RenderTarget& target, const QString& detail) const;
 
     /// A stage with no picture.
-    [[nodiscard]] Stage emptyStage(const Surface& surface) const;
+    [[nodiscard]] ImageDrawState emptyDrawState(const RenderTarget& target) const;
 
     /// A stage that shows a picture with this view's look. `textureToScreen` gives logical pixels.
-    [[nodiscard]] Stage pictureStage(const Surface& surface, const Picture& picture,
-                                     const QTransform& textureToScreen) const;
+    [[nodiscard]] ImageDrawState imageDrawState(const RenderTarget& target, const DisplayImage& displayImage,
+                                                const QTransform& textureToScreen) const;
 
     [[nodiscard]] Session& session() const { return m_session; }
-    [[nodiscard]] Darkroom& darkroom() { return m_darkroom; }
+    [[nodiscard]] OffscreenRenderer& offscreenRenderer() { return m_offscreenRenderer; }
 
     /// A presentation has larger text and marks, and so fewer logical pixels.
     [[nodiscard]] double enlargement() const { return m_session.options().presenting ? 1.5 : 1; }
-    [[nodiscard]] Surface screenSurface() const {
+    [[nodiscard]] RenderTarget screenTarget() const {
         return {QSizeF(size()) / enlargement(), devicePixelRatio() * enlargement()};
     }
     [[nodiscard]] QPointF positionOf(const QSinglePointEvent& event) const { return event.position() / enlargement(); }
-    [[nodiscard]] const Look& look() const { return m_session.options().look(m_name); }
-    [[nodiscard]] Ink ink() const { return inkOf(m_session.options().theme); }
+    [[nodiscard]] const DisplaySettings& display() const { return m_session.options().display(m_name); }
+    [[nodiscard]] AnnotationColors annotationColors() const { return annotationColorsOf(m_session.options().theme); }
 
     void resizeEvent(QResizeEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
@@ -101,8 +101,8 @@ private:
 
     Session& m_session;
     ViewName m_name;
-    Canvas* m_canvas;
-    Darkroom m_darkroom;
+    RenderWidget* m_renderWidget;
+    OffscreenRenderer m_offscreenRenderer;
     bool m_stale = true; ///< The canvas has yet to be given the present state.
     Drag m_drag;
     QPointF m_pressedAt;

@@ -1,12 +1,12 @@
 #include "ui/window/MainWindow.h"
 
 #include "ui/lessons/LessonBar.h"
-#include "ui/menus/Menus.h"
 #include "ui/panels/MessageBar.h"
+#include "ui/panels/PlaybackBar.h"
 #include "ui/panels/SidePanel.h"
 #include "ui/panels/StatusBar.h"
-#include "ui/panels/TransportBar.h"
-#include "ui/window/Appearance.h"
+#include "ui/window/Theme.h"
+#include "ui/window/menus/Menus.h"
 
 #include <QDropEvent>
 #include <QGridLayout>
@@ -23,15 +23,15 @@ QString droppedPath(const QMimeData& data) {
 } // namespace
 
 MainWindow::MainWindow(Session& session, Preferences preferences)
-    : m_session(session), m_preferences(std::move(preferences)), m_opener(*this, session, m_preferences),
+    : m_session(session), m_preferences(std::move(preferences)), m_openController(*this, session, m_preferences),
       m_player(session) {
     followTheme();
     setWindowTitle("Raysum");
     setWindowIcon(QIcon(":/icons/raysum.svg"));
     setAcceptDrops(true);
 
-    auto* centre = new QWidget;
-    auto* grid = new QGridLayout(centre);
+    auto* center = new QWidget;
+    auto* grid = new QGridLayout(center);
     grid->setContentsMargins({});
     grid->setSpacing(0);
     grid->addWidget(new MessageBar(session), 0, 0, 1, 2);
@@ -41,10 +41,10 @@ MainWindow::MainWindow(Session& session, Preferences preferences)
     grid->addWidget(m_panel, 1, 0, 2, 1);
     m_views = new ViewGrid(session);
     grid->addWidget(m_views, 2, 1);
-    grid->addWidget(new TransportBar(session), 3, 0, 1, 2);
+    grid->addWidget(new PlaybackBar(session), 3, 0, 1, 2);
     grid->setRowStretch(2, 1);
     grid->setColumnStretch(1, 1);
-    setCentralWidget(centre);
+    setCentralWidget(center);
     setStatusBar(new StatusBar(session));
     for (const auto addMenu : {addFileMenu, addViewMenu, addProjectionMenu, addToolsMenu, addHelpMenu}) {
         addMenu(*this);
@@ -94,7 +94,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-    m_opener.open(droppedPath(*event->mimeData()));
+    m_openController.open(droppedPath(*event->mimeData()));
     event->acceptProposedAction();
 }
 

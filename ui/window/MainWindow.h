@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/files/Opener.h"
 #include "ui/model/SweepPlayer.h"
+#include "ui/window/OpenController.h"
 #include "ui/window/ViewGrid.h"
 
 #include <QMainWindow>
@@ -21,7 +21,7 @@ public:
     [[nodiscard]] Session& session() const { return m_session; }
     [[nodiscard]] ViewGrid& views() const { return *m_views; }
     [[nodiscard]] LessonBar& lessons() const { return *m_lessons; }
-    [[nodiscard]] Opener& opener() { return m_opener; }
+    [[nodiscard]] OpenController& openController() { return m_openController; }
 
     /// The layout in it is brought up to date when the window closes.
     [[nodiscard]] Preferences& preferences() { return m_preferences; }
@@ -38,7 +38,7 @@ private:
 
     Session& m_session;
     Preferences m_preferences;
-    Opener m_opener;
+    OpenController m_openController;
     SweepPlayer m_player;
     std::optional<Theme> m_theme;
     ViewGrid* m_views = nullptr;

@@ -1,7 +1,7 @@
 #include "ui/window/Preferences.h"
 
 #include "core/Error.h"
-#include "core/Formatted.h"
+#include "core/Format.h"
 #include "ui/window/SettingsFile.h"
 
 #include <QFileInfo>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/display/Look.h"
+#include "core/display/DisplaySettings.h"
 
 #include <QStringList>
 

@@ -1,7 +1,7 @@
 #include "ui/window/SettingsFile.h"
 
 #include "core/Error.h"
-#include "io/writing/AtomicFile.h"
+#include "io/support/AtomicFile.h"
 
 #include <QFile>
 #include <QRegularExpression>

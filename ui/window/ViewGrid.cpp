@@ -61,16 +61,16 @@ ViewGrid::ViewGrid(Session& session) : QSplitter(Qt::Vertical), m_session(sessio
 
 void ViewGrid::showViews() {
     const Options& options = m_session.options();
-    const auto maximised = options.maximised == ViewName::Window ? std::nullopt : options.maximised;
-    const auto before = std::exchange(m_shown, {maximised, options.reconstructs});
+    const auto maximized = options.maximized == ViewName::Window ? std::nullopt : options.maximized;
+    const auto before = std::exchange(m_shown, {maximized, options.reconstructs});
     if (before == m_shown) {
         return;
     }
     for (const auto& [name, view] : m_views) {
-        view->setVisible(maximised ? name == maximised : name != ViewName::Reconstruction || options.reconstructs);
+        view->setVisible(maximized ? name == maximized : name != ViewName::Reconstruction || options.reconstructs);
     }
     for (QWidget* cell : {static_cast<QWidget*>(&row(0)), widget(1), row(1).widget(0)}) {
-        cell->setVisible(!maximised || cell->isAncestorOf(&view(*maximised)));
+        cell->setVisible(!maximized || cell->isAncestorOf(&view(*maximized)));
     }
     if (before.second != options.reconstructs) {
         row(1).setSizes(options.reconstructs ? QList{20000, 10000} : row(0).sizes());
@@ -78,7 +78,7 @@ void ViewGrid::showViews() {
 }
 
 void ViewGrid::resetLayout() {
-    m_session.change([](Options& options) { options.maximised.reset(); });
+    m_session.change([](Options& options) { options.maximized.reset(); });
     for (QSplitter* splitter : {&row(0), &row(1), static_cast<QSplitter*>(this)}) {
         splitter->setSizes({splitter == &row(1) && m_session.options().reconstructs ? 20000 : 10000, 10000});
     }

@@ -45,7 +45,7 @@ HWY_INLINE KeyOf<Voxel> reordered(KeyOf<Voxel> bits) {
 template <typename Voxel>
 HWY_INLINE KeyOf<Voxel> keyOf(Voxel stored) {
     const auto key = reordered<Voxel>(std::bit_cast<KeyOf<Voxel>>(stored));
-    return ValueMap<double>::isFiniteVoxel(stored) ? key : lastKey<KeyOf<Voxel>>;
+    return ValueTransform<double>::isFiniteVoxel(stored) ? key : lastKey<KeyOf<Voxel>>;
 }
 
 template <typename Key>
@@ -87,7 +87,7 @@ template <typename Voxel>
 double medianOf(std::span<const KeyOf<Voxel>> keys, std::int64_t stepCount) {
     const std::int64_t count = std::is_integral_v<Voxel> ? stepCount : countBelow(keys, lastKey<KeyOf<Voxel>>);
     if (count == 0) {
-        return hole<double>;
+        return missingValue<double>;
     }
     const auto [lower, upper] = middleKeys(keys, count);
     return std::midpoint<double>(std::bit_cast<Voxel>(reordered<Voxel>(lower)),

@@ -87,7 +87,8 @@ struct Output {
 };
 
 template <Reducer Total, typename Number, typename Voxel>
-HWY_NOINLINE void reduce(const ValueMap<Number>& map, const Voxel* voxels, const AxisRays& rays, const Output& output) {
+HWY_NOINLINE void reduce(const ValueTransform<Number>& map, const Voxel* voxels, const AxisRays& rays,
+                         const Output& output) {
     using Many = InLanes<Total, hn::ScalableTag<Number>>;
     using One = InLanes<Total, OneLane<Number>>;
     hwy::AlignedVector<Total> totals(rays.rayCount);
@@ -104,17 +105,17 @@ HWY_NOINLINE void reduce(const ValueMap<Number>& map, const Voxel* voxels, const
     }
 }
 
-bool sumOf16BitsFitsInt32(const ValueMap<std::int64_t>& map, std::int64_t count) {
+bool sumOf16BitsFitsInt32(const ValueTransform<std::int64_t>& map, std::int64_t count) {
     const std::int64_t largestTerm = std::abs(map.slope) * 0xffff + std::abs(map.offset);
     return largestTerm <= std::numeric_limits<std::int32_t>::max() / count;
 }
 
 template <std::integral Voxel>
-void sumExactly(const ValueRule& rule, const Voxel* voxels, const AxisRays& rays, const Output& output) {
-    const ValueMap<std::int64_t> exact(rule);
+void sumExactly(const ValueTransformSpec& rule, const Voxel* voxels, const AxisRays& rays, const Output& output) {
+    const ValueTransform<std::int64_t> exact(rule);
     if constexpr (sizeof(Voxel) <= 2) {
         if (sumOf16BitsFitsInt32(exact, rays.stepCount)) {
-            reduce<Sum<std::int32_t>>(ValueMap<std::int32_t>(exact), voxels, rays, output);
+            reduce<Sum<std::int32_t>>(ValueTransform<std::int32_t>(exact), voxels, rays, output);
             return;
         }
     }
@@ -123,13 +124,14 @@ void sumExactly(const ValueRule& rule, const Voxel* voxels, const AxisRays& rays
 
 void reduceAnyVoxels(const Volume& volume, const Reduction& reduction, const AxisRays& rays, double weight,
                      Array& result, std::int64_t first) {
-    const ValueRule rule = voxelRule(volume.rescale, reduction);
+    const ValueTransformSpec rule = voxelTransformSpec(volume.rescale, reduction);
     const Output output{weight, &result, first};
     visitVoxelType(volume.voxels.type(), [&]<typename Voxel>(Voxel) {
         const Voxel* voxels = volume.voxels.as<Voxel>().data() + rays.firstVoxel;
-        if (result.type() == ValueType::Float64) {
-            visitReducer(reduction.mode,
-                         [&]<Reducer Total>(Total) { reduce<Total>(ValueMap<double>(rule), voxels, rays, output); });
+        if (result.type() == ScalarType::Float64) {
+            visitReducer(reduction.mode, [&]<Reducer Total>(Total) {
+                reduce<Total>(ValueTransform<double>(rule), voxels, rays, output);
+            });
         } else if constexpr (std::is_integral_v<Voxel>) {
             sumExactly(rule, voxels, rays, output);
         }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/projection/Request.h"
+#include "core/projection/ProjectionRequest.h"
 
 namespace raysum {
 

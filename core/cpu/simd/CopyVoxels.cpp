@@ -26,8 +26,8 @@ struct Rows {
 };
 
 template <typename Number, typename Voxel>
-HWY_NOINLINE void mapRows(const ValueMap<Number> map, Rows<const Voxel> from, Rows<float> to, std::int64_t rowCount,
-                          std::int64_t length) {
+HWY_NOINLINE void mapRows(const ValueTransform<Number> map, Rows<const Voxel> from, Rows<float> to,
+                          std::int64_t rowCount, std::int64_t length) {
     using Tag = hn::ScalableTag<Number>;
     const hn::Rebind<float, Tag> floats;
     for (std::int64_t row = 0; row < rowCount; ++row) {
@@ -79,7 +79,7 @@ HWY_NOINLINE void transpose(Rows<float> from, Rows<float> to, std::int64_t rowCo
 
 // Goes through a small block, so that both memory and the copy are touched a whole cache line at a time.
 template <typename Number, typename Voxel>
-void mapRowsToColumns(const ValueMap<Number>& map, Rows<const Voxel> from, Rows<float> to, std::int64_t rowCount,
+void mapRowsToColumns(const ValueTransform<Number>& map, Rows<const Voxel> from, Rows<float> to, std::int64_t rowCount,
                       std::int64_t length) {
     constexpr std::int64_t blockRows = 16;
     constexpr std::int64_t blockLength = 32;
@@ -101,8 +101,8 @@ void mapRowsToColumns(const ValueMap<Number>& map, Rows<const Voxel> from, Rows<
 }
 
 template <typename Voxel>
-void copyBox(const Volume& volume, const ValueRule& rule, const VoxelBox& box, float* copy) {
-    const SampleMap<Voxel> map(rule);
+void copyBox(const Volume& volume, const ValueTransformSpec& rule, const VoxelBox& box, float* copy) {
+    const SampleTransform<Voxel> map(rule);
     const Size3 strides = volume.strides();
     const auto& [x, y, z] = box.range;
     const Voxel* corner = volume.voxels.as<Voxel>().data() + x.begin + y.begin * strides.y + z.begin * strides.z;
@@ -119,7 +119,7 @@ void copyBox(const Volume& volume, const ValueRule& rule, const VoxelBox& box, f
     }
 }
 
-void copyAnyVoxels(const Volume& volume, const ValueRule& rule, const VoxelBox& box, float* copy) {
+void copyAnyVoxels(const Volume& volume, const ValueTransformSpec& rule, const VoxelBox& box, float* copy) {
     visitVoxelType(volume.voxels.type(), [&]<typename Voxel>(Voxel) { copyBox<Voxel>(volume, rule, box, copy); });
 }
 
@@ -132,7 +132,7 @@ namespace raysum {
 
 HWY_EXPORT(copyAnyVoxels);
 
-void copyVoxels(const Volume& volume, const ValueRule& rule, const VoxelBox& box, float* copy) {
+void copyVoxels(const Volume& volume, const ValueTransformSpec& rule, const VoxelBox& box, float* copy) {
     HWY_DYNAMIC_DISPATCH(copyAnyVoxels)(volume, rule, box, copy);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/projection/ValueRule.h"
+#include "core/projection/ValueTransformSpec.h"
 
 namespace raysum {
 
@@ -10,7 +10,7 @@ struct VoxelBox {
     Size3 copyStrides;
 };
 
-/// Copies the values that are reduced (see ValueMap) as floats.
-void copyVoxels(const Volume& volume, const ValueRule& rule, const VoxelBox& box, float* copy);
+/// Copies the values that are reduced (see ValueTransform) as floats.
+void copyVoxels(const Volume& volume, const ValueTransformSpec& rule, const VoxelBox& box, float* copy);
 
 } // namespace raysum

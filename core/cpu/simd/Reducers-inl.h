@@ -23,13 +23,13 @@ concept LaneReducer =
     };
 
 template <class D>
-class Summing {
+class SimdSum {
 public:
     using Tag = D;
     using Number = std::conditional_t<std::is_integral_v<hn::TFromD<D>>, hn::TFromD<D>, double>;
     using Total = Sum<Number>;
 
-    HWY_INLINE Summing() : m_sums(hn::Zero(D())) {}
+    HWY_INLINE SimdSum() : m_sums(hn::Zero(D())) {}
 
     HWY_INLINE void add(hn::Vec<D> values) { m_sums = hn::Add(m_sums, values); }
 
@@ -89,16 +89,16 @@ private:
 };
 
 template <class D>
-class Averaging : public MergingParts<Averaging<D>, Mean<double>> {
+class SimdMean : public MergingParts<SimdMean<D>, Mean<double>> {
 public:
     using Tag = D;
 
-    HWY_INLINE Averaging() : m_sums(hn::Zero(D())), m_counts(hn::Zero(D())) {}
+    HWY_INLINE SimdMean() : m_sums(hn::Zero(D())), m_counts(hn::Zero(D())) {}
 
     HWY_INLINE void add(hn::Vec<D> values) {
-        const auto holes = hn::IsNaN(values);
-        m_sums = hn::Add(m_sums, hn::IfThenZeroElse(holes, values));
-        m_counts = hn::Add(m_counts, hn::IfThenZeroElse(holes, hn::Set(D(), 1)));
+        const auto missing = hn::IsNaN(values);
+        m_sums = hn::Add(m_sums, hn::IfThenZeroElse(missing, values));
+        m_counts = hn::Add(m_counts, hn::IfThenZeroElse(missing, hn::Set(D(), 1)));
     }
 
     [[nodiscard]] HWY_INLINE auto parts() const {
@@ -117,12 +117,12 @@ private:
 };
 
 template <class D>
-class Maximising {
+class SimdMax {
 public:
     using Tag = D;
     using Total = Max<double>;
 
-    HWY_INLINE Maximising() : m_largest(hn::Neg(hn::Inf(D()))) {}
+    HWY_INLINE SimdMax() : m_largest(hn::Neg(hn::Inf(D()))) {}
 
     /// Max() itself treats NaN differently on each instruction set.
     HWY_INLINE void add(hn::Vec<D> values) { m_largest = hn::IfThenElse(hn::Gt(values, m_largest), values, m_largest); }
@@ -145,11 +145,11 @@ private:
 
 /// Spread in each lane. Squares of floats need the range and the digits of doubles, which fill two vectors.
 template <class D>
-class Spreading : public MergingParts<Spreading<D>, Spread> {
+class SimdStdDev : public MergingParts<SimdStdDev<D>, StdDev> {
 public:
     using Tag = D;
 
-    HWY_INLINE Spreading() {
+    HWY_INLINE SimdStdDev() {
         const auto zero = hn::Zero(Wide());
         for (Sums& sums : m_sums) {
             sums = {zero, zero, zero, zero};
@@ -161,18 +161,18 @@ public:
         for (std::size_t vector = 0; vector < m_sums.size(); ++vector) {
             Sums& sums = m_sums[vector];
             const auto values = loadWidened(Wide(), &lanes[vector * laneCount<Wide>]);
-            const auto holes = hn::IsNaN(values);
+            const auto missing = hn::IsNaN(values);
             sums.first = hn::IfThenElse(hn::Eq(sums.count, hn::Zero(Wide())), values, sums.first);
-            const auto distance = hn::IfThenZeroElse(holes, hn::Sub(values, sums.first));
-            sums.count = hn::Add(sums.count, hn::IfThenZeroElse(holes, hn::Set(Wide(), 1)));
+            const auto distance = hn::IfThenZeroElse(missing, hn::Sub(values, sums.first));
+            sums.count = hn::Add(sums.count, hn::IfThenZeroElse(missing, hn::Set(Wide(), 1)));
             sums.distances = hn::Add(sums.distances, distance);
             sums.squares = hn::MulAdd(distance, distance, sums.squares);
         }
     }
 
     [[nodiscard]] HWY_INLINE auto parts() const {
-        static_assert(sizeof(Spread) == 4 * sizeof(double));
-        std::array<Spread, laneCount<D>> spreads;
+        static_assert(sizeof(StdDev) == 4 * sizeof(double));
+        std::array<StdDev, laneCount<D>> spreads;
         for (std::size_t vector = 0; vector < m_sums.size(); ++vector) {
             const Sums& sums = m_sums[vector];
             hn::StoreInterleaved4(sums.first, sums.count, sums.distances, sums.squares, Wide(),
@@ -197,19 +197,19 @@ private:
 /// The reducer for lanes of `D` whose totals are `Plain`.
 template <Reducer Plain, class D>
 using InLanes = std::conditional_t<
-    !Plain::skipsHoles, Summing<D>,
-    std::conditional_t<std::is_same_v<Plain, Mean<double>>, Averaging<D>,
-                       std::conditional_t<std::is_same_v<Plain, Max<double>>, Maximising<D>, Spreading<D>>>>;
+    !Plain::skipsMissing, SimdSum<D>,
+    std::conditional_t<std::is_same_v<Plain, Mean<double>>, SimdMean<D>,
+                       std::conditional_t<std::is_same_v<Plain, Max<double>>, SimdMax<D>, SimdStdDev<D>>>>;
 
 /// What interpolate() gives, in each lane.
-template <bool hasHoles, class D>
+template <bool hasMissing, class D>
 HWY_INLINE hn::Vec<D> mixLanes(D d, hn::Vec<D> left, hn::Vec<D> right, hn::Vec<D> rightShare) {
     const auto mixed = hn::MulAdd(rightShare, hn::Sub(right, left), left);
-    const auto leftIsHole = hn::IsNaN(left);
-    const auto share = hn::IfThenElse(leftIsHole, rightShare, hn::Sub(hn::Set(d, 1), rightShare));
-    const auto alone = hn::IfThenElse(hn::Lt(share, hn::Set(d, leastShare)), hn::Set(d, hole<float>),
-                                      hn::IfThenElse(leftIsHole, right, left));
-    return hasHoles ? hn::IfThenElse(hn::IsNaN(mixed), alone, mixed) : mixed;
+    const auto leftIsMissing = hn::IsNaN(left);
+    const auto share = hn::IfThenElse(leftIsMissing, rightShare, hn::Sub(hn::Set(d, 1), rightShare));
+    const auto alone = hn::IfThenElse(hn::Lt(share, hn::Set(d, leastShare)), hn::Set(d, missingValue<float>),
+                                      hn::IfThenElse(leftIsMissing, right, left));
+    return hasMissing ? hn::IfThenElse(hn::IsNaN(mixed), alone, mixed) : mixed;
 }
 
 /// The tag of a single lane, for what is left over after whole vectors.

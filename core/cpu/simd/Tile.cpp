@@ -23,13 +23,13 @@ void Tile::load(const TileSource& source, IndexRange slices, IndexRange steps, I
     m_lineStride = oddCacheLines(across.count());
     m_sliceStride = oddCacheLines(m_lineStride * steps.count());
     if (const std::int64_t needed = m_sliceStride * slices.count() + slack; m_values.count() < needed) {
-        m_values = Array({needed + needed / 2}, ValueType::Float32);
+        m_values = Array({needed + needed / 2}, ScalarType::Float32);
     }
 
     const Volume& volume = *source.volume;
     const IndexRange inside{std::max<std::int64_t>(wanted.begin, 0),
                             std::min(wanted.end, volume.size()[source.acrossAxis])};
-    const float outside = source.rule.keepsHoles ? hole<float> : 0;
+    const float outside = source.rule.keepsMissing ? missingValue<float> : 0;
     float* values = m_values.as<float>().data();
     for (std::int64_t slice = 0; slice < slices.count(); ++slice) {
         for (std::int64_t step = 0; step < steps.count(); ++step) {

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "core/projection/ValueRule.h"
+#include "core/projection/ValueTransformSpec.h"
 
 namespace raysum {
 
 /// A volume as rays at an angle meet it: in slices, each a series of lines, one for each step of the rays.
 struct TileSource {
     const Volume* volume = nullptr;
-    ValueRule rule;
+    ValueTransformSpec rule;
     Axis sliceAxis = Axis::Z;
     Axis stepAxis = Axis::Y;
     Axis acrossAxis = Axis::X;

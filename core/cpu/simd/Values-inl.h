@@ -1,4 +1,4 @@
-// ValueMap for a vector of voxels. Compiled once for each instruction set, hence Highway's kind of include guard.
+// ValueTransform for a vector of voxels. Compiled once for each instruction set, hence Highway's kind of include guard.
 #if defined(RAYSUM_SIMD_VALUES_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef RAYSUM_SIMD_VALUES_INL_H
 #undef RAYSUM_SIMD_VALUES_INL_H
@@ -7,7 +7,7 @@
 #endif
 
 #include "core/cpu/simd/Targets.h"
-#include "core/projection/ValueMap.h"
+#include "core/projection/ValueTransform.h"
 
 #include <hwy/highway.h>
 
@@ -46,7 +46,7 @@ using WideTag = hn::CappedTag<double, laneCount<D>>;
 
 /// What `map` gives for each of the voxels that start at `voxels`.
 template <class D, typename Voxel>
-HWY_INLINE hn::Vec<D> loadMapped(D d, const ValueMap<hn::TFromD<D>>& map, const Voxel* voxels) {
+HWY_INLINE hn::Vec<D> loadMapped(D d, const ValueTransform<hn::TFromD<D>>& map, const Voxel* voxels) {
     const auto stored = loadWidened(d, voxels);
     auto values = stored;
     if (!map.isIdentity()) {

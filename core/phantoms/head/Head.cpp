@@ -6,8 +6,8 @@
 namespace raysum::phantom {
 
 Array head(std::int64_t size, const Progress& progress) {
-    const Solid body = skin();
-    const std::vector<Part> parts{
+    const SignedDistance body = skin();
+    const std::vector<Component> parts{
         {body, flesh},
         {overlap(orbits(), grown(body, -2)), uniform(hu::fat)},
         {eyeMuscles(), uniform(hu::muscle)},
@@ -15,7 +15,7 @@ Array head(std::int64_t size, const Progress& progress) {
         {lenses(), uniform(hu::lens)},
         {spinalCanal(), uniform(hu::fluid)},
         {cranialCavity(), brain},
-        {deepNuclei(), uniform(hu::greyMatter)},
+        {deepNuclei(), uniform(hu::grayMatter)},
         {ventricles(), uniform(hu::fluid)},
         {brainstem(), uniform(hu::whiteMatter)},
         {skull(), bone},
@@ -29,7 +29,7 @@ Array head(std::int64_t size, const Progress& progress) {
         {toothCrowns(), coated(hu::enamel, 1.4, hu::dentine)},
         {filling(), uniform(hu::metal)},
     };
-    return paint(parts, hu::air, size, static_cast<float>(headFieldMm / static_cast<double>(size)), progress);
+    return voxelize(parts, hu::air, size, static_cast<float>(headFieldMm / static_cast<double>(size)), progress);
 }
 
 } // namespace raysum::phantom

@@ -33,12 +33,13 @@ Point onAxis(const Tooth& tooth, float heightMm) {
     return place + inwards * (Point{0, -45, place.z} - place);
 }
 
-Solid crown(const Tooth& tooth, float side) {
-    const Solid bulk = rod({onAxis(tooth, side * 2), tooth.radiusMm}, {onAxis(tooth, side * 7), 0.8F * tooth.radiusMm});
+SignedDistance crown(const Tooth& tooth, float side) {
+    const SignedDistance bulk =
+        rod({onAxis(tooth, side * 2), tooth.radiusMm}, {onAxis(tooth, side * 7), 0.8F * tooth.radiusMm});
     return overlap(bulk, halfSpace({0, 0, biteZ + side * 0.5F}, {0, 0, -side}), 1.5);
 }
 
-Solid root(const Tooth& tooth, float side) {
+SignedDistance root(const Tooth& tooth, float side) {
     const Point neck = onAxis(tooth, side * 8);
     const Point tip = onAxis(tooth, side * 21);
     if (!tooth.isMolar()) {
@@ -48,8 +49,8 @@ Solid root(const Tooth& tooth, float side) {
     return join({rod({neck + 0.6F * apart, 3}, {tip + apart, 1}), rod({neck - 0.6F * apart, 3}, {tip - apart, 1})});
 }
 
-Solid forEveryTooth(Solid (*shape)(const Tooth& tooth, float side)) {
-    std::vector<Solid> solids;
+SignedDistance forEveryTooth(SignedDistance (*shape)(const Tooth& tooth, float side)) {
+    std::vector<SignedDistance> solids;
     for (const Tooth& tooth : arch) {
         solids.push_back(shape(tooth, 1));
         solids.push_back(shape(tooth, -1));
@@ -59,15 +60,15 @@ Solid forEveryTooth(Solid (*shape)(const Tooth& tooth, float side)) {
 
 } // namespace
 
-Solid toothRoots() {
+SignedDistance toothRoots() {
     return forEveryTooth(root);
 }
 
-Solid toothCrowns() {
+SignedDistance toothCrowns() {
     return forEveryTooth(crown);
 }
 
-Solid filling() {
+SignedDistance filling() {
     return ellipsoid(onAxis(firstMolar, -3), {3, 3.6, 2.6});
 }
 

@@ -7,9 +7,9 @@ namespace raysum::phantom {
 namespace {
 
 /// Waves of one length that run in all directions. Their sum is zero along a maze of evenly spaced walls.
-class Maze {
+class BandLimitedNoise {
 public:
-    explicit Maze(float wavelengthMm) : m_wavelengthMm(wavelengthMm) {
+    explicit BandLimitedNoise(float wavelengthMm) : m_wavelengthMm(wavelengthMm) {
         constexpr float goldenAngle = 2 * std::numbers::pi / (std::numbers::phi * std::numbers::phi);
         for (int i = 0; i < waveCount; ++i) {
             const auto turn = static_cast<float>(i);
@@ -50,48 +50,48 @@ float mix(float from, float to, float fraction) {
 }
 
 /// The distance to the nearest furrow of the brain's surface, or to the cleft between its halves.
-float furrowDistanceMm(const Spot& spot) {
-    static const Maze folds(21);
-    constexpr Point centre{0, 6, 30};
+float furrowDistanceMm(const VoxelSample& sample) {
+    static const BandLimitedNoise folds(21);
+    constexpr Point center{0, 6, 30};
     constexpr float furrowDepthMm = 16;
     // Sampled nearer the surface above the spot, so that the furrows run inwards.
-    const Point outwards = spot.point - centre;
-    const Point above = spot.point + (0.72F * spot.depthMm / (length(outwards) + 1)) * outwards;
+    const Point outwards = sample.point - center;
+    const Point above = sample.point + (0.72F * sample.depthMm / (length(outwards) + 1)) * outwards;
     const float aside = std::abs(folds.distanceMm(above));
-    const float cleft = length({spot.point.x, std::max(42 - length(outwards), 0.0F), 0});
-    const float below = std::max(spot.depthMm - furrowDepthMm, 0.0F);
-    return std::min(length({aside, below, 0}) + 0.03F * spot.depthMm, cleft);
+    const float cleft = length({sample.point.x, std::max(42 - length(outwards), 0.0F), 0});
+    const float below = std::max(sample.depthMm - furrowDepthMm, 0.0F);
+    return std::min(length({aside, below, 0}) + 0.03F * sample.depthMm, cleft);
 }
 
 } // namespace
 
 Material uniform(float value) {
-    return [value](const Spot&) { return value; };
+    return [value](const VoxelSample&) { return value; };
 }
 
 Material coated(float coat, float thicknessMm, float core) {
-    return [=](const Spot& spot) { return spot.layered(coat, thicknessMm, core); };
+    return [=](const VoxelSample& sample) { return sample.layered(coat, thicknessMm, core); };
 }
 
-float flesh(const Spot& spot) {
-    const float fatMm = std::clamp(4.5F - spot.point.z / 12, 4.0F, 8.0F);
-    return spot.layered(hu::muscle, 1.8, spot.layered(hu::fat, fatMm, hu::muscle));
+float flesh(const VoxelSample& sample) {
+    const float fatMm = std::clamp(4.5F - sample.point.z / 12, 4.0F, 8.0F);
+    return sample.layered(hu::muscle, 1.8, sample.layered(hu::fat, fatMm, hu::muscle));
 }
 
-float bone(const Spot& spot) {
-    static const Maze struts(4.5);
-    return spot.layered(hu::compactBone, 1.7, hu::marrow + 70 * struts.distanceMm(spot.point));
+float bone(const VoxelSample& sample) {
+    static const BandLimitedNoise struts(4.5);
+    return sample.layered(hu::compactBone, 1.7, hu::marrow + 70 * struts.distanceMm(sample.point));
 }
 
-float airCells(const Spot& spot) {
-    static const Maze walls(13);
-    return mix(hu::marrow, hu::air, spot.step(std::abs(walls.distanceMm(spot.point)) - 0.8F));
+float airCells(const VoxelSample& sample) {
+    static const BandLimitedNoise walls(13);
+    return mix(hu::marrow, hu::air, sample.step(std::abs(walls.distanceMm(sample.point)) - 0.8F));
 }
 
-float brain(const Spot& spot) {
-    const float belowFluidMm = std::min(spot.depthMm - 1.5F, furrowDistanceMm(spot) - 0.9F);
-    return mix(hu::fluid, mix(hu::greyMatter, hu::whiteMatter, spot.step(belowFluidMm - 2.4F)),
-               spot.step(belowFluidMm));
+float brain(const VoxelSample& sample) {
+    const float belowFluidMm = std::min(sample.depthMm - 1.5F, furrowDistanceMm(sample) - 0.9F);
+    return mix(hu::fluid, mix(hu::grayMatter, hu::whiteMatter, sample.step(belowFluidMm - 2.4F)),
+               sample.step(belowFluidMm));
 }
 
 } // namespace raysum::phantom

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/phantoms/Painter.h"
+#include "core/phantoms/Voxelizer.h"
 
 /// What the head's parts are made of, in Hounsfield units.
 namespace raysum::phantom {
@@ -10,7 +10,7 @@ inline constexpr float air = -1000;
 inline constexpr float fat = -95;
 inline constexpr float fluid = 6;
 inline constexpr float whiteMatter = 26;
-inline constexpr float greyMatter = 50;
+inline constexpr float grayMatter = 50;
 inline constexpr float muscle = 55;
 inline constexpr float lens = 110;
 inline constexpr float bloodWithContrast = 300;
@@ -25,14 +25,14 @@ Material uniform(float value);
 Material coated(float coat, float thicknessMm, float core);
 
 /// Skin over fat over muscle.
-float flesh(const Spot& spot);
+float flesh(const VoxelSample& sample);
 
 /// A compact shell round spongy marrow, which in the vault is the diploe.
-float bone(const Spot& spot);
+float bone(const VoxelSample& sample);
 
-float airCells(const Spot& spot);
+float airCells(const VoxelSample& sample);
 
 /// Folded grey matter over white, in a film of fluid.
-float brain(const Spot& spot);
+float brain(const VoxelSample& sample);
 
 } // namespace raysum::phantom

@@ -2,8 +2,8 @@
 
 #include "core/NumberText.h"
 #include "io/formats/dicom/AllocationLimit.h"
-#include "io/formats/dicom/ElementLengths.h"
-#include "io/reading/TextHeader.h"
+#include "io/formats/dicom/DicomValidator.h"
+#include "io/support/TextHeader.h"
 
 #include <QtEndian>
 

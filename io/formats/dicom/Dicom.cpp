@@ -2,10 +2,10 @@
 // multi-frame files, so GDCM only parses and decompresses, and the volume is assembled here.
 
 #include "core/Error.h"
-#include "core/Formatted.h"
-#include "io/formats/Format.h"
+#include "core/Format.h"
+#include "io/FormatRegistry.h"
 #include "io/formats/dicom/StackReader.h"
-#include "io/reading/Wording.h"
+#include "io/support/MessageText.h"
 
 #include <algorithm>
 
@@ -58,9 +58,9 @@ Contents contentsOfFolder(const Path& path, const Progress& progress) {
 }
 
 Contents contentsAroundFile(const Path& path, const Progress& progress) {
-    const SharedFile file = std::make_shared<File>(readFile(path));
-    if (file->fault) {
-        throw Error(*file->fault);
+    const SharedFile file = std::make_shared<DicomFile>(readFile(path));
+    if (file->error) {
+        throw Error(*file->error);
     }
     if (file->images.size() > 1) {
         return {.series = groupIntoSeries({file})};
@@ -89,7 +89,7 @@ Contents findContents(const Path& path, const Progress& progress) {
     return is_directory(path) ? contentsOfFolder(path, progress) : contentsAroundFile(path, progress);
 }
 
-std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& options, const Progress& progress) {
+std::unique_ptr<ImageReader> open(const Path& path, const SourceOptions& options, const Progress& progress) {
     auto [all, own, warnings] = findContents(path, progress);
     if (all.empty()) {
         return nullptr;
@@ -106,9 +106,9 @@ std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& option
     return openSeries(all[index], static_cast<int>(all.size()), std::move(warnings));
 }
 
-std::vector<ListedPart> listParts(const Path& path, const SourceOptions& options, const Progress& progress) {
+std::vector<ListedSeries> listSeries(const Path& path, const SourceOptions& options, const Progress& progress) {
     const Contents contents = findContents(path, progress);
-    std::vector<ListedPart> parts;
+    std::vector<ListedSeries> parts;
     for (const Series& series : contents.series) {
         SourceOptions source = options;
         source.series = static_cast<int>(parts.size());
@@ -122,7 +122,7 @@ std::vector<ListedPart> listParts(const Path& path, const SourceOptions& options
     return parts;
 }
 
-bool recognises(const FileStart& start) {
+bool recognises(const FilePrefix& start) {
     return startsAsDicom(start.bytes);
 }
 
@@ -132,7 +132,7 @@ bool recognises(const FileStart& start) {
 Format dicomFormat() {
     return {"DICOM",           {"*.dcm", "*.dicom", "*.ima", "*.dcm.gz", "DICOMDIR"},
             dicom::recognises, dicom::open,
-            dicom::open,       dicom::listParts};
+            dicom::open,       dicom::listSeries};
 }
 
 } // namespace raysum

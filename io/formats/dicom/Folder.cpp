@@ -1,7 +1,7 @@
 #include "io/formats/dicom/Folder.h"
 
 #include "core/Error.h"
-#include "io/reading/bytes/ByteStream.h"
+#include "io/support/bytes/ByteStream.h"
 
 #include <tbb/parallel_for.h>
 
@@ -13,14 +13,14 @@ namespace {
 /// A folder with just this file.
 Folder readEntry(const Path& path) {
     try {
-        const FileStart start = readFileStart(path, signatureBytes);
+        const FilePrefix start = readFilePrefix(path, signatureBytes);
         if (start.bytes.empty()) {
             return {.empty = {path}};
         }
         if (!startsAsDicom(start.bytes)) {
             return {.strays = {path}};
         }
-        return {.images = {std::make_shared<File>(readFile(path))}};
+        return {.images = {std::make_shared<DicomFile>(readFile(path))}};
     } catch (const NotAnImage&) {
         return {.strays = {path}};
     } catch (const Error& error) {

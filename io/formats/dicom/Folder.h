@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/work/Progress.h"
-#include "io/formats/dicom/File.h"
+#include "core/compute/Progress.h"
+#include "io/formats/dicom/DicomFile.h"
 
 namespace raysum::dicom {
 
-using SharedFile = std::shared_ptr<const File>;
+using SharedFile = std::shared_ptr<const DicomFile>;
 
 struct Unreadable {
     Path path;

@@ -1,8 +1,8 @@
 #include "io/formats/dicom/Segmentation.h"
 
 #include "core/Error.h"
-#include "core/Formatted.h"
-#include "io/reading/Wording.h"
+#include "core/Format.h"
+#include "io/support/MessageText.h"
 
 #include <algorithm>
 #include <cmath>
@@ -16,7 +16,7 @@ constexpr double mostSlices = 1 << 15;
 /// The number of each segment that has images, with its frame.
 using Frames = std::map<std::uint32_t, std::size_t>;
 
-Frames framesOfSegments(const Stack& stack) {
+Frames framesOfSegments(const DicomStack& stack) {
     Frames frames;
     for (const std::vector<Slice>& images : stack.slices) {
         for (const Slice& slice : images) {
@@ -29,7 +29,7 @@ Frames framesOfSegments(const Stack& stack) {
     return frames;
 }
 
-std::string listSegments(const Frames& frames, const File& file) {
+std::string listSegments(const Frames& frames, const DicomFile& file) {
     constexpr std::size_t mostListed = 20;
     std::string list;
     for (const auto& [segment, frame] : frames) {
@@ -58,7 +58,7 @@ std::vector<std::int64_t> placesOnGrid(const std::vector<Vec3>& positionsMm, dou
     return places;
 }
 
-void restoreEmptySlices(Stack& stack, std::optional<double> statedGapMm) {
+void restoreEmptySlices(DicomStack& stack, std::optional<double> statedGapMm) {
     const std::vector<Vec3> known = stack.positionsMm;
     const std::size_t frameCount = stack.slices.front().size();
     double smallestGapMm = known.back().z - known.front().z;
@@ -84,7 +84,7 @@ void restoreEmptySlices(Stack& stack, std::optional<double> statedGapMm) {
 
 } // namespace
 
-void arrangeSegments(Stack& stack) {
+void arrangeSegments(DicomStack& stack) {
     const Slice first = stack.slices.front().front();
     const Frames frames = framesOfSegments(stack);
     if (static_cast<double>(frames.size() * stack.slices.size()) > mostImages) {

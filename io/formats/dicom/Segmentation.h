@@ -6,6 +6,6 @@ namespace raysum::dicom {
 
 /// Turns a stack that has the images of a segmentation at their positions into one with a frame for each segment.
 /// Writers leave out empty images, so these, and whole empty slices between the others, come back as blanks.
-void arrangeSegments(Stack& stack);
+void arrangeSegments(DicomStack& stack);
 
 } // namespace raysum::dicom

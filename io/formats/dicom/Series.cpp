@@ -1,9 +1,9 @@
 #include "io/formats/dicom/Series.h"
 
-#include "core/Formatted.h"
+#include "core/Format.h"
 #include "io/formats/dicom/Segmentation.h"
-#include "io/reading/Axes.h"
-#include "io/reading/Wording.h"
+#include "io/support/DirectionCosines.h"
+#include "io/support/MessageText.h"
 
 #include <algorithm>
 #include <cmath>
@@ -14,7 +14,7 @@
 namespace raysum::dicom {
 namespace {
 
-bool areAlike(const Image& a, const Image& b) {
+bool areAlike(const DicomImage& a, const DicomImage& b) {
     constexpr double rounding = 2e-3;
     const auto sameSpacing = [&](Axis axis) {
         const double first = a.spacingMm[axis].value_or(0);
@@ -28,9 +28,9 @@ bool areAlike(const Image& a, const Image& b) {
 }
 
 bool filesFit(const Slice& a, const Slice& b) {
-    const auto key = [](const File& file) {
+    const auto key = [](const DicomFile& file) {
         const PixelFormat& format = file.pixels.format;
-        return std::tuple(file.seriesUid, file.seriesNumber, format.columns, format.rows, format.isColour(),
+        return std::tuple(file.seriesUid, file.seriesNumber, format.columns, format.rows, format.isColor(),
                           file.isLocaliser);
     };
     const bool singleImages = a.file->images.size() == 1 && b.file->images.size() == 1;
@@ -52,14 +52,14 @@ void joinLoneImages(std::vector<Series>& all) {
 }
 
 // Anonymisers may give all files one identifier, so a copy must match in place and time too.
-auto identityOf(const File& file) {
-    const Image& image = file.images.front();
+auto identityOf(const DicomFile& file) {
+    const DicomImage& image = file.images.front();
     const Vec3 position = image.positionMm.value_or(Vec3{});
     return std::tuple(file.instanceUid, file.seriesUid, position.x, position.y, position.z, image.acquisitionOrder);
 }
 
-Stack stackInOrder(const Series& series, std::string_view warning) {
-    Stack stack;
+DicomStack stackInOrder(const Series& series, std::string_view warning) {
+    DicomStack stack;
     for (const Slice& slice : series) {
         stack.slices.push_back({slice});
     }
@@ -70,7 +70,7 @@ Stack stackInOrder(const Series& series, std::string_view warning) {
 }
 
 /// For images in the order of acquisition whose positions tell nothing. Time points of equal size become frames.
-Stack stackByTime(const Series& series, std::string_view warning) {
+DicomStack stackByTime(const Series& series, std::string_view warning) {
     std::map<double, std::size_t> counts;
     for (const Slice& slice : series) {
         ++counts[slice.image().acquisitionOrder.front()];
@@ -79,15 +79,15 @@ Stack stackByTime(const Series& series, std::string_view warning) {
     if (std::ranges::any_of(counts, [&](const auto& time) { return time.second != depth; })) {
         return stackInOrder(series, warning);
     }
-    Stack stack = stackInOrder(Series(series.begin(), series.begin() + static_cast<std::ptrdiff_t>(depth)),
-                               depth == 1 && series.size() > 1 ? "" : warning);
+    DicomStack stack = stackInOrder(Series(series.begin(), series.begin() + static_cast<std::ptrdiff_t>(depth)),
+                                    depth == 1 && series.size() > 1 ? "" : warning);
     for (std::size_t index = depth; index < series.size(); ++index) {
         stack.slices[index % depth].push_back(series[index]);
     }
     return stack;
 }
 
-Stack stackByPosition(const Series& series) {
+DicomStack stackByPosition(const Series& series) {
     constexpr double samePlaceMm = 1e-4;
     const Orientation axes = *series.front().image().axes;
     const auto positionOf = [&](const Slice& slice) { return inFrame(axes, *slice.image().positionMm); };
@@ -100,7 +100,7 @@ Stack stackByPosition(const Series& series) {
     depths.erase(std::ranges::unique(depths, [=](double a, double b) { return std::abs(a - b) < toleranceMm; }).begin(),
                  depths.end());
 
-    Stack stack{.slices = std::vector<std::vector<Slice>>(depths.size())};
+    DicomStack stack{.slices = std::vector<std::vector<Slice>>(depths.size())};
     for (const Slice& slice : series) {
         const auto above = std::ranges::upper_bound(depths, positionOf(slice).z);
         stack.slices[above - depths.begin() - 1].push_back(slice);
@@ -111,7 +111,7 @@ Stack stackByPosition(const Series& series) {
     return stack;
 }
 
-void keepWholeFrames(Stack& stack, std::size_t imageCount) {
+void keepWholeFrames(DicomStack& stack, std::size_t imageCount) {
     const std::size_t frameCount = std::ranges::min(stack.slices, {}, &std::vector<Slice>::size).size();
     for (std::vector<Slice>& frames : stack.slices) {
         frames.resize(frameCount);
@@ -131,9 +131,9 @@ bool belongTogether(const Slice& a, const Slice& b) {
 
 std::vector<Series> groupIntoSeries(const std::vector<SharedFile>& files) {
     std::vector<Series> found;
-    std::set<decltype(identityOf(File{}))> seen;
+    std::set<decltype(identityOf(DicomFile{}))> seen;
     for (const SharedFile& file : files) {
-        if (!file->instanceUid.isEmpty() && !file->fault && !seen.insert(identityOf(*file)).second) {
+        if (!file->instanceUid.isEmpty() && !file->error && !seen.insert(identityOf(*file)).second) {
             continue;
         }
         for (std::size_t index = 0; index < file->images.size(); ++index) {
@@ -145,7 +145,7 @@ std::vector<Series> groupIntoSeries(const std::vector<SharedFile>& files) {
     }
     joinLoneImages(found);
     std::ranges::stable_sort(found, {}, [](const Series& series) {
-        const File& file = *series.front().file;
+        const DicomFile& file = *series.front().file;
         return std::tuple(file.isSegmentation, -std::ssize(series),
                           -file.pixels.format.columns * file.pixels.format.rows, file.seriesNumber);
     });
@@ -153,7 +153,7 @@ std::vector<Series> groupIntoSeries(const std::vector<SharedFile>& files) {
 }
 
 QString titleOf(const Series& series) {
-    const File& file = *series.front().file;
+    const DicomFile& file = *series.front().file;
     QString title = file.modality.isEmpty() ? "DICOM" : file.modality;
     if (file.seriesNumber != 0) {
         title += QString(", series %1").arg(file.seriesNumber, 0, 'f', 0);
@@ -162,12 +162,12 @@ QString titleOf(const Series& series) {
 }
 
 std::string describeSeries(const Series& series) {
-    const File& file = *series.front().file;
+    const DicomFile& file = *series.front().file;
     return formatted("{} ({}×{}×{})", quoted(titleOf(series)), file.pixels.format.columns, file.pixels.format.rows,
                      series.size());
 }
 
-Stack stackSeries(Series series) {
+DicomStack stackSeries(Series series) {
     const bool alike = std::ranges::all_of(
         series, [&](const Slice& slice) { return areAlike(series.front().image(), slice.image()); });
     std::ranges::stable_sort(series, {}, [](const Slice& slice) { return slice.image().acquisitionOrder; });
@@ -181,7 +181,7 @@ Stack stackSeries(Series series) {
     if (!series.front().image().positionMm) {
         return stackByTime(series, byNumber);
     }
-    Stack stack = stackByPosition(series);
+    DicomStack stack = stackByPosition(series);
     if (series.front().file->isSegmentation) {
         arrangeSegments(stack);
         return stack;

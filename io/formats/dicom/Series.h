@@ -10,7 +10,7 @@ struct Slice {
     std::size_t index = 0;
 
     [[nodiscard]] bool isBlank() const { return !file; }
-    [[nodiscard]] const Image& image() const { return file->images[index]; }
+    [[nodiscard]] const DicomImage& image() const { return file->images[index]; }
 };
 
 /// Images that can form one volume: of one DICOM series, and alike in size, pixel spacing and orientation.
@@ -30,13 +30,13 @@ QString titleOf(const Series& series);
 std::string describeSeries(const Series& series);
 
 /// A series laid out as a volume.
-struct Stack {
+struct DicomStack {
     std::vector<std::vector<Slice>> slices; ///< For each z, the image of each frame.
     std::vector<Vec3> positionsMm;          ///< For each z, along the images' own axes. Empty if unknown.
     std::vector<std::string> warnings;
 };
 
 /// Orders images along their normal. Those that share a position become frames.
-Stack stackSeries(Series series);
+DicomStack stackSeries(Series series);
 
 } // namespace raysum::dicom

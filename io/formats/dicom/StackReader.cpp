@@ -1,8 +1,8 @@
 #include "io/formats/dicom/StackReader.h"
 
 #include "core/Error.h"
-#include "core/Formatted.h"
-#include "io/reading/Axes.h"
+#include "core/Format.h"
+#include "io/support/DirectionCosines.h"
 
 #include <QStringList>
 
@@ -13,7 +13,7 @@
 namespace raysum::dicom {
 namespace {
 
-ValueType storedType(const Slice& slice) {
+ScalarType storedType(const Slice& slice) {
     return slice.file->pixels.format.sample.voxelType();
 }
 
@@ -25,11 +25,11 @@ bool sharesOneScale(const Series& series) {
 }
 
 /// The narrowest type that holds the real values of slices with different scales.
-ValueType realType(const Series& series) {
+ScalarType realType(const Series& series) {
     const bool wide = std::ranges::any_of(series, [](const Slice& slice) {
-        return storedType(slice) != ValueType::Float32 && bytesPerValue(storedType(slice)) > 2;
+        return storedType(slice) != ScalarType::Float32 && bytesPerValue(storedType(slice)) > 2;
     });
-    return wide ? ValueType::Float64 : ValueType::Float32;
+    return wide ? ScalarType::Float64 : ScalarType::Float32;
 }
 
 template <typename Real>
@@ -49,17 +49,17 @@ std::optional<bool> statedHounsfield(const Slice& slice) {
     return mayBeCt ? std::nullopt : std::optional(false);
 }
 
-VolumeHeader describeStack(const Stack& stack, std::vector<std::string> warnings) {
+ImageInfo describeStack(const DicomStack& stack, std::vector<std::string> warnings) {
     const Slice& first = *std::ranges::find_if_not(stack.slices.front(), &Slice::isBlank);
     const PixelFormat& format = first.file->pixels.format;
-    VolumeHeader header{.size = {format.columns, format.rows, std::ssize(stack.slices)},
-                        .type = storedType(first),
-                        .frameCount = static_cast<int>(stack.slices.front().size()),
-                        .rescale = first.image().rescale,
-                        .spacingMm = first.image().spacingMm,
-                        .hounsfield = statedHounsfield(first),
-                        .shownInverted = format.photometric == "MONOCHROME1",
-                        .warnings = std::move(warnings)};
+    ImageInfo header{.size = {format.columns, format.rows, std::ssize(stack.slices)},
+                     .type = storedType(first),
+                     .frameCount = static_cast<int>(stack.slices.front().size()),
+                     .rescale = first.image().rescale,
+                     .spacingMm = first.image().spacingMm,
+                     .hounsfield = statedHounsfield(first),
+                     .shownInverted = format.photometric == "MONOCHROME1",
+                     .warnings = std::move(warnings)};
     // Without positions, nothing tells which way the stack runs through the patient.
     if (const std::vector<Vec3>& positions = stack.positionsMm; !positions.empty()) {
         header.orientation = first.image().axes;
@@ -71,7 +71,7 @@ VolumeHeader describeStack(const Stack& stack, std::vector<std::string> warnings
     }
     header.warnings.insert(header.warnings.end(), stack.warnings.begin(), stack.warnings.end());
     header.warnings.insert(header.warnings.end(), first.file->warnings.begin(), first.file->warnings.end());
-    if (format.isColour()) {
+    if (format.isColor()) {
         header.warnings.emplace_back(luminanceNote);
     }
     return header;
@@ -81,10 +81,10 @@ VolumeHeader describeStack(const Stack& stack, std::vector<std::string> warnings
     throw Error(formatted("in {}, {}", nameOf(slice.file->pixels.path), cause));
 }
 
-class StackReader final : public VolumeReader {
+class StackReader final : public ImageReader {
 public:
-    StackReader(VolumeHeader header, Stack stack, bool rescaleEach)
-        : VolumeReader(std::move(header)), m_stack(std::move(stack)), m_rescaleEach(rescaleEach) {}
+    StackReader(ImageInfo header, DicomStack stack, bool rescaleEach)
+        : ImageReader(std::move(header)), m_stack(std::move(stack)), m_rescaleEach(rescaleEach) {}
 
     void readSlices(int frame, IndexRange slices, std::byte* voxels) override {
         const std::int64_t sliceBytes = header().bytesPerSlice();
@@ -110,25 +110,25 @@ private:
         }
         Array stored({header().size.y, header().size.x}, storedType(slice));
         decodeImage(slice.file->pixels, slice.index, {stored.bytes(), stored.byteCount()});
-        const auto apply = header().type == ValueType::Float64 ? applyRescale<double> : applyRescale<float>;
+        const auto apply = header().type == ScalarType::Float64 ? applyRescale<double> : applyRescale<float>;
         apply(stored, slice.image().rescale, voxels.data());
     }
 
-    Stack m_stack;
+    DicomStack m_stack;
     bool m_rescaleEach;
 };
 
 } // namespace
 
-std::unique_ptr<VolumeReader> openSeries(const Series& series, int seriesCount, std::vector<std::string> warnings) {
+std::unique_ptr<ImageReader> openSeries(const Series& series, int seriesCount, std::vector<std::string> warnings) {
     for (const Slice& slice : series) {
-        if (slice.file->fault) {
-            blame(slice, *slice.file->fault);
+        if (slice.file->error) {
+            blame(slice, *slice.file->error);
         }
     }
-    Stack stack = stackSeries(series);
-    VolumeHeader header = describeStack(stack, std::move(warnings));
-    header.partCount = seriesCount;
+    DicomStack stack = stackSeries(series);
+    ImageInfo header = describeStack(stack, std::move(warnings));
+    header.seriesCount = seriesCount;
     for (const Slice& slice : series) {
         header.files.push_back(slice.file->pixels.path);
     }

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "io/ImageReader.h"
 #include "io/formats/dicom/Series.h"
-#include "io/reading/VolumeReader.h"
 
 namespace raysum::dicom {
 
 /// A reader that decodes the slices in parallel. Throws Error if a file of the series has a fault.
-std::unique_ptr<VolumeReader> openSeries(const Series& series, int seriesCount, std::vector<std::string> warnings);
+std::unique_ptr<ImageReader> openSeries(const Series& series, int seriesCount, std::vector<std::string> warnings);
 
 } // namespace raysum::dicom

@@ -2,14 +2,14 @@
 // comes from the attributes that common writers use.
 
 #include "core/Error.h"
-#include "core/Formatted.h"
+#include "core/Format.h"
 #include "core/NumberText.h"
-#include "io/formats/Format.h"
-#include "io/formats/hdf5/File.h"
-#include "io/reading/ArrayAxes.h"
-#include "io/reading/Axes.h"
-#include "io/reading/Wording.h"
-#include "io/reading/samples/Samples.h"
+#include "io/FormatRegistry.h"
+#include "io/formats/hdf5/Hdf5File.h"
+#include "io/support/ArrayAxes.h"
+#include "io/support/DirectionCosines.h"
+#include "io/support/MessageText.h"
+#include "io/support/samples/Samples.h"
 
 #include <hdf5.h>
 
@@ -21,7 +21,7 @@
 namespace raysum::hdf5 {
 namespace {
 
-ValueType voxelTypeOf(const Handle& dataset) {
+ScalarType voxelTypeOf(const Handle& dataset) {
     using enum SampleType::Kind;
     Handle type(H5Dget_type(dataset.id()));
     // That is how h5py stores booleans.
@@ -30,12 +30,12 @@ ValueType voxelTypeOf(const Handle& dataset) {
     }
     const int bytes = static_cast<int>(std::bit_ceil(std::min<std::size_t>(H5Tget_size(type.id()), 8)));
     if (H5Tget_class(type.id()) == H5T_FLOAT) {
-        return bytes > 4 ? ValueType::Float64 : ValueType::Float32;
+        return bytes > 4 ? ScalarType::Float64 : ScalarType::Float32;
     }
     return SampleType{H5Tget_sign(type.id()) == H5T_SGN_NONE ? Unsigned : Signed, bytes}.voxelType();
 }
 
-hid_t nativeType(ValueType type) {
+hid_t nativeType(ScalarType type) {
     const std::array types{H5T_NATIVE_UINT8,  H5T_NATIVE_INT8,  H5T_NATIVE_UINT16, H5T_NATIVE_INT16,
                            H5T_NATIVE_UINT32, H5T_NATIVE_INT32, H5T_NATIVE_FLOAT,  H5T_NATIVE_DOUBLE};
     return types.at(static_cast<std::size_t>(type));
@@ -56,7 +56,7 @@ void requireFilters(const Handle& creation) {
 
 /// Returns the size of a cache for the chunks that one slice touches, so that slabs do not unpack them again.
 /// Where that would take too much memory, the header asks for slabs as deep as a chunk instead.
-std::size_t planChunks(const Handle& dataset, const Handle& creation, const ArrayAxes& axes, VolumeHeader& header) {
+std::size_t planChunks(const Handle& dataset, const Handle& creation, const ArrayAxes& axes, ImageInfo& header) {
     constexpr double most = 128 << 20;
     std::array<hsize_t, H5S_MAX_RANK> chunk{};
     if (H5Pget_layout(creation.id()) != H5D_CHUNKED || H5Pget_nfilters(creation.id()) == 0) {
@@ -78,10 +78,10 @@ std::size_t planChunks(const Handle& dataset, const Handle& creation, const Arra
     return 0;
 }
 
-class DatasetReader final : public VolumeReader {
+class DatasetReader final : public ImageReader {
 public:
-    DatasetReader(VolumeHeader header, Handle dataset, ArrayAxes axes)
-        : VolumeReader(std::move(header)), m_dataset(std::move(dataset)), m_axes(std::move(axes)) {}
+    DatasetReader(ImageInfo header, Handle dataset, ArrayAxes axes)
+        : ImageReader(std::move(header)), m_dataset(std::move(dataset)), m_axes(std::move(axes)) {}
 
     void readSlices(int frame, IndexRange slices, std::byte* voxels) override {
         silenceLibrary();
@@ -92,7 +92,7 @@ public:
         }
         Array pixels({slices.count(), header().size.y, header().size.x, channels}, header().type);
         const std::span target(voxels, slices.count() * header().bytesPerSlice());
-        if (m_axes.isColour(header().type)) {
+        if (m_axes.isColor(header().type)) {
             readVolume(frame, slices, pixels.bytes());
             copyLuminance(pixels.bytes(), header().type, {.pixelStep = channels}, target);
         } else {
@@ -124,7 +124,7 @@ private:
 };
 
 /// Imaris pads its datasets to whole chunks, and notes the true size and the extent as text.
-void readImarisGeometry(const File& file, const std::string& path, VolumeHeader& header) {
+void readImarisGeometry(const Hdf5File& file, const std::string& path, ImageInfo& header) {
     const std::string image = "/DataSetInfo/Image";
     const std::string channel = path.substr(0, path.rfind('/'));
     const auto number = [&](const std::string& object, const std::string& name) {
@@ -146,8 +146,8 @@ void readImarisGeometry(const File& file, const std::string& path, VolumeHeader&
     }
 }
 
-VolumeHeader describe(const File& file, const Dataset& dataset) {
-    VolumeHeader header = ArrayAxes(dataset.shape).header();
+ImageInfo describe(const Hdf5File& file, const Dataset& dataset) {
+    ImageInfo header = ArrayAxes(dataset.shape).header();
     // Fiji and ilastik list z first.
     const std::vector<double> micrometres = file.numbers(dataset.path, "element_size_um");
     for (std::size_t index = 0; index < micrometres.size() && micrometres.size() <= 3; ++index) {
@@ -173,7 +173,7 @@ VolumeHeader describe(const File& file, const Dataset& dataset) {
     return header;
 }
 
-std::unique_ptr<VolumeReader> openDataset(const File& file, const Dataset& dataset, VolumeHeader header) {
+std::unique_ptr<ImageReader> openDataset(const Hdf5File& file, const Dataset& dataset, ImageInfo header) {
     const ArrayAxes axes(dataset.shape);
     std::size_t cacheBytes = 0;
     // A dataset that is still open would keep its small cache.
@@ -187,10 +187,10 @@ std::unique_ptr<VolumeReader> openDataset(const File& file, const Dataset& datas
         header.type = voxelTypeOf(opened);
         cacheBytes = planChunks(opened, creation, axes, header);
     }
-    const bool isColour = axes.isColour(header.type);
+    const bool isColor = axes.isColor(header.type);
     header.frameCount = static_cast<int>(
-        std::min<std::int64_t>(axes.volumeCount() * (isColour ? 1 : axes.channels()), std::numeric_limits<int>::max()));
-    if (isColour) {
+        std::min<std::int64_t>(axes.volumeCount() * (isColor ? 1 : axes.channels()), std::numeric_limits<int>::max()));
+    if (isColor) {
         header.warnings.emplace_back(luminanceNote);
     }
     return std::make_unique<DatasetReader>(std::move(header), file.open(dataset, cacheBytes), axes);
@@ -215,7 +215,7 @@ std::vector<Dataset> candidatesAmong(std::vector<Dataset> datasets) {
     return datasets;
 }
 
-bool recognises(const FileStart& start) {
+bool recognises(const FilePrefix& start) {
     // A block for the user, such as MATLAB's note, may come first.
     for (std::size_t at = 0; at < start.bytes.size(); at = std::max<std::size_t>(512, 2 * at)) {
         if (start.bytes.compare(at, 8, "\x89HDF\r\n\x1a\n") == 0) {
@@ -225,12 +225,12 @@ bool recognises(const FileStart& start) {
     return false;
 }
 
-std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& options, const Progress& /*progress*/) {
+std::unique_ptr<ImageReader> open(const Path& path, const SourceOptions& options, const Progress& /*progress*/) {
     if (isGzipFile(path)) {
         throw Error("an HDF5 file must be unpacked before it is opened");
     }
-    const File file(path);
-    const File::Contents contents = file.contents();
+    const Hdf5File file(path);
+    const Hdf5File::Contents contents = file.contents();
     const std::vector<Dataset> candidates = candidatesAmong(contents.datasets);
     QStringList names;
     for (const Dataset& candidate : candidates) {
@@ -248,8 +248,8 @@ std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& option
                               names.isEmpty() ? "no volume" : quotedList(names)));
     }
 
-    VolumeHeader header = describe(file, *dataset);
-    header.partCount = std::max(1, static_cast<int>(candidates.size()));
+    ImageInfo header = describe(file, *dataset);
+    header.seriesCount = std::max(1, static_cast<int>(candidates.size()));
     if (options.dataset.empty() && names.size() > 1) {
         header.warnings.push_back(formatted("its largest dataset, {}, was opened; --dataset picks another: {}",
                                             quoted(names.front()), quotedList(names.sliced(1))));
@@ -260,13 +260,13 @@ std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& option
     return openDataset(file, *dataset, std::move(header));
 }
 
-std::vector<ListedPart> listDatasets(const Path& path, const SourceOptions& options, const Progress& /*progress*/) {
-    const File file(path);
-    std::vector<ListedPart> parts;
+std::vector<ListedSeries> listDatasets(const Path& path, const SourceOptions& options, const Progress& /*progress*/) {
+    const Hdf5File file(path);
+    std::vector<ListedSeries> parts;
     for (const Dataset& dataset : candidatesAmong(file.contents().datasets)) {
         SourceOptions source = options;
         source.dataset = dataset.path;
-        const VolumeHeader header = describe(file, dataset);
+        const ImageInfo header = describe(file, dataset);
         parts.push_back({source, dataset.path, header.size, [=] {
                              silenceLibrary();
                              return openDataset(file, dataset, header);
@@ -285,7 +285,7 @@ Format hdf5Format() {
             .filePatterns = {"*.h5", "*.hdf5", "*.hdf", "*.he5", "*.nxs", "*.nx", "*.ims", "*.nc"},
             .recognises = hdf5::recognises,
             .open = hdf5::open,
-            .listParts = hdf5::listDatasets,
+            .listSeries = hdf5::listDatasets,
             .hasDatasets = true};
 }
 

@@ -1,9 +1,9 @@
 #include "core/Error.h"
-#include "core/Formatted.h"
+#include "core/Format.h"
 #include "io/formats/tiff/Descriptions.h"
-#include "io/reading/TextHeader.h"
-#include "io/reading/Wording.h"
-#include "io/reading/samples/DenseReader.h"
+#include "io/support/MessageText.h"
+#include "io/support/TextHeader.h"
+#include "io/support/samples/ContiguousReader.h"
 
 #include <QRegularExpression>
 
@@ -39,7 +39,7 @@ double numberOr(const HeaderFields& fields, const QString& name, double fallback
     return fields.has(name) ? fields.numbers(name, 1).front() : fallback;
 }
 
-void arrangePlanes(const HeaderFields& fields, Stack& stack) {
+void arrangePlanes(const HeaderFields& fields, TiffStack& stack) {
     const std::int64_t channels = fields.integerOr("channels", 1);
     const std::int64_t times = fields.integerOr("frames", 1);
     const std::int64_t frames = sizeProduct(channels, times);
@@ -61,7 +61,7 @@ void arrangePlanes(const HeaderFields& fields, Stack& stack) {
     }
 }
 
-void applyUnits(const HeaderFields& fields, const Tags& tags, Stack& stack) {
+void applyUnits(const HeaderFields& fields, const Tags& tags, TiffStack& stack) {
     if (!fields.has("unit")) {
         applyResolution(tags, stack);
         return;
@@ -73,7 +73,7 @@ void applyUnits(const HeaderFields& fields, const Tags& tags, Stack& stack) {
 }
 
 /// ImageJ holds signed 16-bit values as unsigned ones, with a straight line that takes 32768 off.
-void applyCalibration(const HeaderFields& fields, Stack& stack) {
+void applyCalibration(const HeaderFields& fields, TiffStack& stack) {
     constexpr std::int64_t straightLine = 0;
     constexpr std::int64_t none = 20;
     const std::int64_t function = fields.integerOr("cf", none);
@@ -95,7 +95,7 @@ bool isImageJ(const QString& description) {
     return description.startsWith("ImageJ=") || description.startsWith("SCIFIO=");
 }
 
-void applyImageJ(const Tags& tags, Stack& stack) {
+void applyImageJ(const Tags& tags, TiffStack& stack) {
     const HeaderFields fields = readFields(tags.description);
     arrangePlanes(fields, stack);
     applyUnits(fields, tags, stack);

@@ -1,11 +1,11 @@
 #include "core/Error.h"
-#include "core/Formatted.h"
+#include "core/Format.h"
 #include "io/formats/tiff/Descriptions.h"
 #include "io/formats/tiff/OmeXml.h"
 #include "io/formats/tiff/Tiff.h"
-#include "io/reading/TextHeader.h"
-#include "io/reading/Wording.h"
-#include "io/reading/samples/DenseReader.h"
+#include "io/support/MessageText.h"
+#include "io/support/TextHeader.h"
+#include "io/support/samples/ContiguousReader.h"
 
 #include <QRegularExpression>
 
@@ -76,7 +76,7 @@ OmeDocument readDocument(const Path& path, const QString& description) {
     if (!document.metadataFile.isEmpty()) {
         constexpr std::size_t longest = 1U << 28U;
         const Path other = sibling(path, document.metadataFile);
-        const FileStart start = readFileStart(other, std::min<std::size_t>(file_size(other), longest));
+        const FilePrefix start = readFilePrefix(other, std::min<std::size_t>(file_size(other), longest));
         document.images = parseOme(startsAsTiff(start) ? readTags(other).description : decodeText(start.bytes)).images;
     }
     if (document.images.empty()) {
@@ -126,19 +126,19 @@ std::map<std::int64_t, Plane> findPlanes(const OmeImage& image, const OmeIndex& 
     return planes;
 }
 
-Stack stackOf(OmeImage image, FileSet& files) {
+TiffStack stackOf(OmeImage image, FileSet& files) {
     if (image.runs.empty()) {
         image.runs.emplace_back();
     }
     // SizeC counts each sample of a pixel as a channel.
     const std::vector<Page>& pages = files.pages(files.indexOf(image.runs.front()));
-    const Layout layout = pages[std::min<std::size_t>(image.runs.front().firstPage, pages.size() - 1)].layout;
+    const PageLayout layout = pages[std::min<std::size_t>(image.runs.front().firstPage, pages.size() - 1)].layout;
     OmeIndex size = image.size;
     size.channel = std::max<std::int64_t>(1, size.channel / layout.samples);
 
     const std::map<std::int64_t, Plane> planes = findPlanes(image, size, files);
     const OmeIndex from = stridesOf(image.order, size);
-    Stack stack{.files = files.paths(), .slices = size.z, .innerFrames = size.channel, .paletteIsForDisplay = true};
+    TiffStack stack{.files = files.paths(), .slices = size.z, .innerFrames = size.channel, .paletteIsForDisplay = true};
     for (std::int64_t index = 0; index < std::ssize(planes); ++index) {
         const Plane& plane = planes.at(index % size.channel * from.channel + index / size.channel % size.z * from.z +
                                        index / size.channel / size.z * from.time);
@@ -176,13 +176,13 @@ bool omeSpansFiles(const QString& description) {
     return !document.metadataFile.isEmpty() || countFileNames(document) > 1;
 }
 
-Stack omeStack(const Path& path, const QString& description, std::optional<int> series, const Progress& progress) {
+TiffStack omeStack(const Path& path, const QString& description, std::optional<int> series, const Progress& progress) {
     const OmeDocument document = readDocument(path, description);
     const std::vector<OmeImage>& images = document.images;
     requireSeries(series, std::ssize(images));
     FileSet files(path, document, progress);
-    Stack stack = stackOf(images[series.value_or(0)], files);
-    stack.header.partCount = static_cast<int>(images.size());
+    TiffStack stack = stackOf(images[series.value_or(0)], files);
+    stack.header.seriesCount = static_cast<int>(images.size());
     if (!series && images.size() > 1) {
         stack.header.warnings.push_back(formatted("opened the largest of {} images; --series picks another. {}",
                                                   images.size(), describeImages(images)));
@@ -190,12 +190,12 @@ Stack omeStack(const Path& path, const QString& description, std::optional<int> 
     return stack;
 }
 
-std::vector<ListedPart> listImages(const Path& path, const SourceOptions& options) {
+std::vector<ListedSeries> listImages(const Path& path, const SourceOptions& options) {
     const QString description = isGzipFile(path) ? QString() : readTags(path).description;
     if (!isOme(description)) {
         return {};
     }
-    std::vector<ListedPart> parts;
+    std::vector<ListedSeries> parts;
     for (const OmeImage& image : readDocument(path, description).images) {
         SourceOptions source = options;
         source.series = static_cast<int>(parts.size());

@@ -1,9 +1,9 @@
 #include "io/formats/tiff/OmeXml.h"
 
 #include "core/Error.h"
-#include "core/Formatted.h"
+#include "core/Format.h"
 #include "core/NumberText.h"
-#include "io/reading/Wording.h"
+#include "io/support/MessageText.h"
 
 #include <QXmlStreamReader>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/volume/Space.h"
+#include "core/image/Axis.h"
 
 #include <QString>
 

@@ -1,10 +1,10 @@
 #include "io/formats/tiff/Pages.h"
 
 #include "core/Error.h"
-#include "core/Formatted.h"
-#include "io/formats/tiff/File.h"
-#include "io/reading/TextHeader.h"
-#include "io/reading/samples/DenseReader.h"
+#include "core/Format.h"
+#include "io/formats/tiff/TiffFile.h"
+#include "io/support/TextHeader.h"
+#include "io/support/samples/ContiguousReader.h"
 
 #include <algorithm>
 
@@ -12,7 +12,7 @@ namespace raysum::tiff {
 namespace {
 
 /// The bytes that a strip or a tile must have. libtiff shortens the stated count of a lone strip to fit the file.
-std::uint64_t chunkBytes(const File& file, const Layout& layout, std::uint32_t chunk, bool plainStrips) {
+std::uint64_t chunkBytes(const TiffFile& file, const PageLayout& layout, std::uint32_t chunk, bool plainStrips) {
     if (!plainStrips) {
         return TIFFGetStrileByteCount(file.handle(), chunk);
     }
@@ -22,14 +22,14 @@ std::uint64_t chunkBytes(const File& file, const Layout& layout, std::uint32_t c
     return TIFFVStripSize64(file.handle(), std::min(rows, layout.height - firstRow));
 }
 
-Page readPage(const File& file) {
+Page readPage(const TiffFile& file) {
     TIFF* handle = file.handle();
     const auto role = file.tagOr<std::uint32_t>(TIFFTAG_SUBFILETYPE, 0);
     Page page{.layout = layoutOf(file),
               .directory = TIFFCurrentDirOffset(handle),
               .auxiliary = (role & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0,
               .order = TIFFIsBigEndian(handle) != 0 ? std::endian::big : std::endian::little};
-    const Layout& layout = page.layout;
+    const PageLayout& layout = page.layout;
     sizeProduct(layout.width, layout.height);
 
     const bool tiled = TIFFIsTiled(handle) != 0;
@@ -62,21 +62,21 @@ Page readPage(const File& file) {
 
 } // namespace
 
-bool Layout::needsRendering() const {
+bool PageLayout::needsRendering() const {
     const bool otherSpace = photometric == PHOTOMETRIC_SEPARATED || photometric == PHOTOMETRIC_YCBCR ||
                             (photometric >= PHOTOMETRIC_CIELAB && photometric <= PHOTOMETRIC_ITULAB);
     return (otherSpace && samples >= 3) || photometric == PHOTOMETRIC_LOGL || photometric == PHOTOMETRIC_LOGLUV;
 }
 
-bool Layout::isColour() const {
+bool PageLayout::isColor() const {
     return needsRendering() || (photometric == PHOTOMETRIC_RGB && samples >= 3);
 }
 
-int Layout::channels() const {
-    return isColour() ? 1 : samples - (endsInAlpha ? 1 : 0);
+int PageLayout::channels() const {
+    return isColor() ? 1 : samples - (endsInAlpha ? 1 : 0);
 }
 
-SampleType Layout::sampleType() const {
+SampleType PageLayout::sampleType() const {
     using Kind = SampleType::Kind;
     if (depth != 1) {
         throw Error("its pages are blocks with a depth of their own, which Raysum does not read");
@@ -99,18 +99,18 @@ SampleType Layout::sampleType() const {
     return {sampleFormat == SAMPLEFORMAT_INT ? Kind::Signed : Kind::Unsigned, bytes};
 }
 
-std::int64_t Layout::byteCount() const {
+std::int64_t PageLayout::byteCount() const {
     return sizeProduct(sizeProduct(width, height), sizeProduct(samples, sampleType().bytes));
 }
 
-Layout layoutOf(const File& file) {
-    Layout layout{.width = file.tagOr<std::uint32_t>(TIFFTAG_IMAGEWIDTH, 0),
-                  .height = file.tagOr<std::uint32_t>(TIFFTAG_IMAGELENGTH, 0),
-                  .depth = file.tagOr<std::uint32_t>(TIFFTAG_IMAGEDEPTH, 1),
-                  .bits = file.tagOr<std::uint16_t>(TIFFTAG_BITSPERSAMPLE, 1),
-                  .sampleFormat = file.tagOr<std::uint16_t>(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT),
-                  .photometric = file.tagOr<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK),
-                  .samples = file.tagOr<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1)};
+PageLayout layoutOf(const TiffFile& file) {
+    PageLayout layout{.width = file.tagOr<std::uint32_t>(TIFFTAG_IMAGEWIDTH, 0),
+                      .height = file.tagOr<std::uint32_t>(TIFFTAG_IMAGELENGTH, 0),
+                      .depth = file.tagOr<std::uint32_t>(TIFFTAG_IMAGEDEPTH, 1),
+                      .bits = file.tagOr<std::uint16_t>(TIFFTAG_BITSPERSAMPLE, 1),
+                      .sampleFormat = file.tagOr<std::uint16_t>(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT),
+                      .photometric = file.tagOr<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK),
+                      .samples = file.tagOr<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1)};
     if (layout.samples > 1) {
         layout.planar = file.tagOr<std::uint16_t>(TIFFTAG_PLANARCONFIG, 0) == PLANARCONFIG_SEPARATE;
         std::uint16_t count = 0;
@@ -123,7 +123,7 @@ Layout layoutOf(const File& file) {
 
 std::vector<Page> scanPages(const Path& path, const Progress& progress) {
     constexpr std::size_t pagesPerStep = 256;
-    File file(path);
+    TiffFile file(path);
     std::vector<Page> pages{readPage(file)};
     while (file.nextDirectory()) {
         pages.push_back(readPage(file));
@@ -135,7 +135,7 @@ std::vector<Page> scanPages(const Path& path, const Progress& progress) {
 }
 
 Tags readTags(const Path& path, std::optional<std::uint64_t> directory) {
-    const File file(path, directory);
+    const TiffFile file(path, directory);
     Tags tags{.description = decodeText(file.tagOr<const char*>(TIFFTAG_IMAGEDESCRIPTION, "")),
               .resolution = {file.tagOr(TIFFTAG_XRESOLUTION, 0.0F), file.tagOr(TIFFTAG_YRESOLUTION, 0.0F), 0}};
     const auto unit = file.tagOr<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT, RESUNIT_NONE);

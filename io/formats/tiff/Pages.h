@@ -1,16 +1,16 @@
 #pragma once
 
-#include "core/volume/Space.h"
-#include "core/work/Progress.h"
-#include "io/reading/bytes/Files.h"
-#include "io/reading/samples/Samples.h"
+#include "core/compute/Progress.h"
+#include "core/image/Axis.h"
+#include "io/support/bytes/Files.h"
+#include "io/support/samples/Samples.h"
 
 #include <compare>
 
 namespace raysum::tiff {
 
 /// What the pages of one stack have in common. The codes are those of the TIFF specification.
-struct Layout {
+struct PageLayout {
     std::int64_t width = 0;
     std::int64_t height = 0;
     std::int64_t depth = 1;
@@ -23,7 +23,7 @@ struct Layout {
 
     /// Whether it is a colour space other than RGB, which libtiff converts to 8-bit RGB.
     [[nodiscard]] bool needsRendering() const;
-    [[nodiscard]] bool isColour() const;
+    [[nodiscard]] bool isColor() const;
 
     /// How many of a pixel's samples are pictures in their own right.
     [[nodiscard]] int channels() const;
@@ -34,16 +34,16 @@ struct Layout {
     /// Of all samples, unpacked.
     [[nodiscard]] std::int64_t byteCount() const;
 
-    auto operator<=>(const Layout&) const = default;
+    auto operator<=>(const PageLayout&) const = default;
 };
 
-class File;
+class TiffFile;
 
 /// Of the directory that a file is at.
-Layout layoutOf(const File& file);
+PageLayout layoutOf(const TiffFile& file);
 
 struct Page {
-    Layout layout;
+    PageLayout layout;
     std::uint64_t directory = 0;
     bool auxiliary = false; ///< A thumbnail, a level of a pyramid, or a mask.
 

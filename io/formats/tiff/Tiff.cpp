@@ -3,20 +3,20 @@
 #include "io/formats/tiff/Tiff.h"
 
 #include "core/Error.h"
-#include "core/Formatted.h"
-#include "io/formats/pictures/SliceFolder.h"
+#include "core/Format.h"
+#include "io/formats/raster/SliceFolder.h"
 #include "io/formats/tiff/Descriptions.h"
 
 namespace raysum {
 namespace tiff {
 
-bool startsAsTiff(const FileStart& start) {
+bool startsAsTiff(const FilePrefix& start) {
     using namespace std::string_view_literals;
     const std::string_view mark = std::string_view(start.bytes).substr(0, 4);
     return mark == "II*\0"sv || mark == "MM\0*"sv || mark == "II+\0"sv || mark == "MM\0+"sv;
 }
 
-std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& options, const Progress& progress) {
+std::unique_ptr<ImageReader> open(const Path& path, const SourceOptions& options, const Progress& progress) {
     if (isGzipFile(path)) {
         throw Error("it is a gzipped TIFF file; unpack it first");
     }
@@ -26,7 +26,7 @@ std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& option
     }
     requireSeries(options.series, 1);
     const std::vector<Page> pages = scanPages(path, progress);
-    Stack stack = plainStack(path, pages);
+    TiffStack stack = plainStack(path, pages);
     if (const std::uint64_t first = stack.planes.front().page.directory; first != pages.front().directory) {
         tags = readTags(path, first);
     }
@@ -53,11 +53,11 @@ void requireSeries(std::optional<int> series, std::int64_t count) {
 } // namespace tiff
 
 Format tiffFormat() {
-    const auto listParts = [](const Path& path, const SourceOptions& options, const Progress& progress) {
-        return is_directory(path) ? pictures::listSliceSets(path, options, progress) : tiff::listImages(path, options);
+    const auto listSeries = [](const Path& path, const SourceOptions& options, const Progress& progress) {
+        return is_directory(path) ? raster::listSliceSets(path, options, progress) : tiff::listImages(path, options);
     };
-    return {"TIFF",   {"*.tif", "*.tiff", "*.btf", "*.tf8"}, tiff::startsAsTiff, tiff::open, pictures::openSliceFolder,
-            listParts};
+    return {"TIFF",    {"*.tif", "*.tiff", "*.btf", "*.tf8"}, tiff::startsAsTiff, tiff::open, raster::openSliceFolder,
+            listSeries};
 }
 
 } // namespace raysum

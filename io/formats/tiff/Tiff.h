@@ -1,15 +1,15 @@
 #pragma once
 
-#include "io/formats/Format.h"
+#include "io/FormatRegistry.h"
 
 namespace raysum::tiff {
 
-bool startsAsTiff(const FileStart& start);
+bool startsAsTiff(const FilePrefix& start);
 
-std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& options, const Progress& progress);
+std::unique_ptr<ImageReader> open(const Path& path, const SourceOptions& options, const Progress& progress);
 
 /// The images of an OME-TIFF file, largest first; none for other TIFF files.
-std::vector<ListedPart> listImages(const Path& path, const SourceOptions& options);
+std::vector<ListedSeries> listImages(const Path& path, const SourceOptions& options);
 
 /// Whether the file is one of several that make up an OME-TIFF image. Opening any of them opens the whole.
 bool isPartOfSet(const Path& path);

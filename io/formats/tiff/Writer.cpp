@@ -5,10 +5,10 @@
 #include "io/formats/tiff/Writer.h"
 
 #include "core/Error.h"
-#include "core/Formatted.h"
+#include "core/Format.h"
 #include "core/NumberText.h"
-#include "core/volume/Space.h"
-#include "io/writing/AtomicFile.h"
+#include "core/image/Box.h"
+#include "io/support/AtomicFile.h"
 
 #include <QIODevice>
 
@@ -37,17 +37,17 @@ bool holds(T value) {
     return narrowed == wide && (std::is_floating_point_v<T> || (wide < 0x1p63 && static_cast<T>(wide) == value));
 }
 
-ValueType losslessType(const Array& values) {
-    return visitValueType(values.type(), [&]<typename T>(T) {
+ScalarType losslessType(const Array& values) {
+    return visitScalarType(values.type(), [&]<typename T>(T) {
         if (std::ranges::all_of(values.as<T>(), holds<float, T>)) {
-            return ValueType::Float32;
+            return ScalarType::Float32;
         }
         if constexpr (std::is_same_v<T, std::int64_t>) {
             if (std::ranges::all_of(values.as<T>(), holds<std::int32_t, T>)) {
-                return ValueType::Int32;
+                return ScalarType::Int32;
             }
             if (std::ranges::all_of(values.as<T>(), holds<double, T>)) {
-                return ValueType::Float64;
+                return ScalarType::Float64;
             }
         }
         return values.type();
@@ -65,12 +65,12 @@ void writeConverted(QIODevice& file, std::span<const T> values) {
     }
 }
 
-void writeValues(QIODevice& file, const Array& values, ValueType type) {
+void writeValues(QIODevice& file, const Array& values, ScalarType type) {
     if (type == values.type()) {
         writeBytes(file, {values.bytes(), values.byteCount()});
-    } else if (type == ValueType::Float32) {
-        visitValueType(values.type(), [&]<typename T>(T) { writeConverted<float>(file, values.as<T>()); });
-    } else if (type == ValueType::Int32) {
+    } else if (type == ScalarType::Float32) {
+        visitScalarType(values.type(), [&]<typename T>(T) { writeConverted<float>(file, values.as<T>()); });
+    } else if (type == ScalarType::Int32) {
         writeConverted<std::int32_t>(file, values.as<std::int64_t>());
     } else {
         writeConverted<double>(file, values.as<std::int64_t>());
@@ -129,7 +129,7 @@ Calibration calibrationOf(std::int64_t slices, const PerAxis<std::optional<doubl
 /// The directories of a stack, in this machine's byte order.
 class Directories {
 public:
-    Directories(const Shape& shape, const ArraySpacingMm& spacingMm, ValueType type, bool big)
+    Directories(const Shape& shape, const ArraySpacingMm& spacingMm, ScalarType type, bool big)
         : m_type(type), m_big(big) {
         if (shape.size() > 3 || elementCount(shape) == 0) {
             throw Error("a TIFF file holds a picture or a stack of them, and these values are neither");
@@ -177,7 +177,7 @@ private:
     }
 
     [[nodiscard]] std::vector<Entry> entries(std::int64_t z) const {
-        const int integerFormat = m_type == ValueType::UInt32 ? SAMPLEFORMAT_UINT : SAMPLEFORMAT_INT;
+        const int integerFormat = m_type == ScalarType::UInt32 ? SAMPLEFORMAT_UINT : SAMPLEFORMAT_INT;
         const TIFFDataType wordType = m_big ? TIFF_LONG8 : TIFF_LONG;
         const auto shortOf = bytesOf<std::uint16_t>;
         std::vector<Entry> list{
@@ -219,7 +219,7 @@ private:
         return table.append((8 - table.size() % 8) % 8, '\0');
     }
 
-    ValueType m_type;
+    ScalarType m_type;
     bool m_big;
     Size3 m_size{1, 1, 1};
     Calibration m_calibration;
@@ -227,17 +227,17 @@ private:
     std::uint64_t m_otherBytes = 0;
 };
 
-void writeWithin(std::uint64_t classicBytes, QIODevice& file, const ValueStream& values,
+void writeWithin(std::uint64_t classicBytes, QIODevice& file, const ChunkedImage& values,
                  const ArraySpacingMm& spacingMm) {
-    ValueType type = values.type;
-    ValueStream pieces = values;
-    if (type != ValueType::Float32) {
+    ScalarType type = values.type;
+    ChunkedImage pieces = values;
+    if (type != ScalarType::Float32) {
         // The type that they are stored in depends on every one of them.
         Array all(values.shape, values.type);
         std::byte* next = all.bytes();
         values.produce([&](const Array& piece) { next = std::copy_n(piece.bytes(), piece.byteCount(), next); });
         type = losslessType(all);
-        pieces = ValueStream::of(all);
+        pieces = ChunkedImage::of(all);
     }
     const bool big = Directories(values.shape, spacingMm, type, false).fileBytes() > classicBytes;
     Directories(values.shape, spacingMm, type, big).write(file);
@@ -246,11 +246,11 @@ void writeWithin(std::uint64_t classicBytes, QIODevice& file, const ValueStream&
 
 } // namespace
 
-void writeTiff(QIODevice& file, const ValueStream& values, const ArraySpacingMm& spacingMm) {
+void writeTiff(QIODevice& file, const ChunkedImage& values, const ArraySpacingMm& spacingMm) {
     writeWithin(std::numeric_limits<std::uint32_t>::max(), file, values, spacingMm);
 }
 
-void writeBigTiff(QIODevice& file, const ValueStream& values, const ArraySpacingMm& spacingMm) {
+void writeBigTiff(QIODevice& file, const ChunkedImage& values, const ArraySpacingMm& spacingMm) {
     writeWithin(0, file, values, spacingMm);
 }
 

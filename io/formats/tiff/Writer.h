@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/writing/SaveValues.h"
+#include "io/ImageWriter.h"
 
 class QIODevice;
 
@@ -8,9 +8,9 @@ namespace raysum {
 
 /// Writes a page for each slice, with ImageJ's calibration: as 32-bit floats if they hold every value exactly,
 /// otherwise in a type that does.
-void writeTiff(QIODevice& file, const ValueStream& values, const ArraySpacingMm& spacingMm);
+void writeTiff(QIODevice& file, const ChunkedImage& values, const ArraySpacingMm& spacingMm);
 
 /// The same with 64-bit offsets, which writeTiff() turns to past 4 GB.
-void writeBigTiff(QIODevice& file, const ValueStream& values, const ArraySpacingMm& spacingMm);
+void writeBigTiff(QIODevice& file, const ChunkedImage& values, const ArraySpacingMm& spacingMm);
 
 } // namespace raysum

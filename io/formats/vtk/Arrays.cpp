@@ -1,14 +1,14 @@
 #include "io/formats/vtk/Arrays.h"
 
 #include "core/Error.h"
-#include "core/Formatted.h"
-#include "io/reading/Wording.h"
+#include "core/Format.h"
+#include "io/support/MessageText.h"
 
 #include <algorithm>
 
 namespace raysum {
 
-qsizetype chooseArray(const QStringList& names, const std::string& wanted, VolumeHeader& header) {
+qsizetype chooseArray(const QStringList& names, const std::string& wanted, ImageInfo& header) {
     if (names.isEmpty()) {
         throw Error("it holds a grid, but no values");
     }

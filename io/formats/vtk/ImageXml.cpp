@@ -1,11 +1,11 @@
 // VTK's XML image data (.vti), through VTK's own reader, which can unpack just the slices that are asked for.
 
 #include "core/Error.h"
-#include "io/formats/Format.h"
+#include "io/FormatRegistry.h"
 #include "io/formats/vtk/Arrays.h"
-#include "io/formats/vtk/XmlClaims.h"
-#include "io/reading/Axes.h"
-#include "io/reading/samples/DenseReader.h"
+#include "io/formats/vtk/VtiValidator.h"
+#include "io/support/DirectionCosines.h"
+#include "io/support/samples/ContiguousReader.h"
 
 #include <QRegularExpression>
 
@@ -26,14 +26,14 @@ namespace raysum {
 namespace {
 
 /// Keeps VTK's complaints off standard error. Its decoders cannot be silenced one by one, and the switch is global.
-class Silence {
+class VtkErrorCapture {
 public:
-    Silence() : m_lock(mutex()), m_before(vtkObject::GetGlobalWarningDisplay()) {
+    VtkErrorCapture() : m_lock(mutex()), m_before(vtkObject::GetGlobalWarningDisplay()) {
         vtkObject::GlobalWarningDisplayOff();
     }
-    ~Silence() { vtkObject::SetGlobalWarningDisplay(m_before); }
-    Silence(const Silence&) = delete;
-    Silence& operator=(const Silence&) = delete;
+    ~VtkErrorCapture() { vtkObject::SetGlobalWarningDisplay(m_before); }
+    VtkErrorCapture(const VtkErrorCapture&) = delete;
+    VtkErrorCapture& operator=(const VtkErrorCapture&) = delete;
 
 private:
     static std::mutex& mutex() {
@@ -53,7 +53,7 @@ struct ArrayPlace {
 class ImageFile {
 public:
     explicit ImageFile(const Path& path) {
-        const Silence silence;
+        const VtkErrorCapture silence;
         m_reader->SetFileName(reinterpret_cast<const char*>(path.u8string().c_str()));
         m_reader->UpdateInformation();
         vtkInformation* information = m_reader->GetOutputInformation(0);
@@ -77,7 +77,7 @@ public:
 
     /// The layers of points from `first` to `last`, both included.
     vtkImageData& read(std::int64_t first, std::int64_t last) {
-        const Silence silence;
+        const VtkErrorCapture silence;
         std::array<int, 6> extent = m_extent;
         extent[4] = static_cast<int>(m_extent[4] + first);
         extent[5] = static_cast<int>(std::min<std::int64_t>(m_extent[4] + last, m_extent[5]));
@@ -106,10 +106,10 @@ SampleType sampleOf(vtkDataArray& array) {
     return {isFloat ? Float : (array.GetDataTypeMin() < 0 ? Signed : Unsigned), array.GetDataTypeSize()};
 }
 
-class ImageReader final : public VolumeReader {
+class VtiReader final : public ImageReader {
 public:
-    ImageReader(VolumeHeader header, std::unique_ptr<ImageFile> file, ArrayPlace array, bool isColour)
-        : VolumeReader(std::move(header)), m_file(std::move(file)), m_array(std::move(array)), m_isColour(isColour) {}
+    VtiReader(ImageInfo header, std::unique_ptr<ImageFile> file, ArrayPlace array, bool isColor)
+        : ImageReader(std::move(header)), m_file(std::move(file)), m_array(std::move(array)), m_isColor(isColor) {}
 
     void readSlices(int frame, IndexRange slices, std::byte* voxels) override {
         vtkImageData& image = m_file->read(slices.begin, m_array.onCells ? slices.end : slices.end - 1);
@@ -122,7 +122,7 @@ public:
         const std::span samples(static_cast<std::byte*>(array->GetVoidPointer(0)),
                                 target.size() * interleaved.pixelStep);
         decodeSamples(samples, sampleOf(*array), std::endian::native);
-        if (m_isColour) {
+        if (m_isColor) {
             copyLuminance(samples.data(), header().type, interleaved, target);
         } else {
             copyComponent(samples.data(), header().type, interleaved, frame, target);
@@ -132,7 +132,7 @@ public:
 private:
     std::unique_ptr<ImageFile> m_file;
     ArrayPlace m_array;
-    bool m_isColour;
+    bool m_isColor;
 };
 
 /// The arrays of numbers; those that the file marks as its scalars come first.
@@ -150,7 +150,7 @@ std::vector<ArrayPlace> arraysOf(vtkImageData& image) {
     return arrays;
 }
 
-QString dataSetKind(const FileStart& start) {
+QString dataSetKind(const FilePrefix& start) {
     static const QRegularExpression root(R"(^[^<]{0,16}(?:<[?!][^>]*>\s*)*<VTKFile\s[^>]*(?<!\w)type\s*=\s*["'](\w+))");
     return root.match(QString::fromLatin1(start.bytes)).captured(1);
 }
@@ -162,12 +162,12 @@ bool hasClosingTag(const Path& path) {
     return tail.find("</VTKFile") != std::string::npos;
 }
 
-bool recognises(const FileStart& start) {
+bool isVti(const FilePrefix& start) {
     return !dataSetKind(start).isEmpty();
 }
 
-std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& options, const Progress& /*progress*/) {
-    const FileStart start = readFileStart(path, 1U << 14U);
+std::unique_ptr<ImageReader> openVti(const Path& path, const SourceOptions& options, const Progress& /*progress*/) {
+    const FilePrefix start = readFilePrefix(path, 1U << 14U);
     if (const QString kind = dataSetKind(start); kind != "ImageData") {
         refuseDataSet(kind);
     }
@@ -177,7 +177,7 @@ std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& option
     if (!hasClosingTag(path)) {
         throw Error("it is truncated: its XML has no end");
     }
-    checkXmlClaims(path);
+    validateVti(path);
     auto file = std::make_unique<ImageFile>(path);
     const Size3 points = file->points();
     const Size3 cells = cellsBetween(points);
@@ -190,7 +190,7 @@ std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& option
     for (const ArrayPlace& array : arrays) {
         names << QString::fromStdString(array.name);
     }
-    VolumeHeader header;
+    ImageInfo header;
     const ArrayPlace& chosen = arrays.at(chooseArray(names, options.dataset, header));
     vtkDataArray& array = *attributes(image, chosen.onCells).GetArray(chosen.name.c_str());
     const int components = array.GetNumberOfComponents();
@@ -201,19 +201,19 @@ std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& option
                                      ? std::nullopt
                                      : knownSpacing(image.GetSpacing()[static_cast<int>(axis)]);
     }
-    const bool isColour = header.type == ValueType::UInt8 && (components == 3 || components == 4);
-    header.frameCount = isColour ? 1 : components;
-    if (isColour) {
+    const bool isColor = header.type == ScalarType::UInt8 && (components == 3 || components == 4);
+    header.frameCount = isColor ? 1 : components;
+    if (isColor) {
         header.warnings.emplace_back(luminanceNote);
     }
     file->keepOnly(chosen);
-    return std::make_unique<ImageReader>(std::move(header), std::move(file), chosen, isColour);
+    return std::make_unique<VtiReader>(std::move(header), std::move(file), chosen, isColor);
 }
 
 } // namespace
 
 Format vtkImageFormat() {
-    return {.name = "VTK XML", .filePatterns = {"*.vti"}, .recognises = recognises, .open = open, .hasDatasets = true};
+    return {.name = "VTK XML", .filePatterns = {"*.vti"}, .recognises = isVti, .open = openVti, .hasDatasets = true};
 }
 
 } // namespace raysum

@@ -2,14 +2,14 @@
 // parsed here.
 
 #include "core/Error.h"
-#include "core/Formatted.h"
-#include "io/formats/Format.h"
+#include "core/Format.h"
+#include "io/FormatRegistry.h"
 #include "io/formats/vtk/Arrays.h"
-#include "io/reading/Axes.h"
-#include "io/reading/TextHeader.h"
-#include "io/reading/Wording.h"
-#include "io/reading/bytes/Decompression.h"
-#include "io/reading/samples/DenseReader.h"
+#include "io/support/DirectionCosines.h"
+#include "io/support/MessageText.h"
+#include "io/support/TextHeader.h"
+#include "io/support/bytes/Decompression.h"
+#include "io/support/samples/ContiguousReader.h"
 
 #include <QRegularExpression>
 
@@ -22,7 +22,8 @@ namespace {
 /// Walks through lines of keywords and the values between them, which may be of any length.
 class Scanner {
 public:
-    explicit Scanner(const Path& path) : m_stream(isGzipFile(path) ? inflated(fileStream(path)) : fileStream(path)) {}
+    explicit Scanner(const Path& path)
+        : m_stream(isGzipFile(path) ? deflateStream(fileStream(path)) : fileStream(path)) {}
 
     [[nodiscard]] std::int64_t offset() const { return m_offset; }
 
@@ -116,7 +117,7 @@ struct StoredArray {
     std::int64_t components = 1;
     std::int64_t tuples = 0;
     bool onCells = false;
-    bool isColour = false;
+    bool isColor = false;
     std::int64_t offset = 0;
 };
 
@@ -206,18 +207,18 @@ private:
     }
 
     bool readAttribute(const QString& keyword, const QStringList& words) {
-        const QString colourType = m_isText ? "float" : "unsigned_char";
+        const QString colorType = m_isText ? "float" : "unsigned_char";
         const QMap<QString, int> fixedComponents{{"VECTORS", 3},  {"NORMALS", 3},    {"TENSORS", 9},
                                                  {"TENSORS6", 6}, {"GLOBAL_IDS", 1}, {"PEDIGREE_IDS", 1}};
         if (keyword == "SCALARS") {
             m_scanner.skipLineOf("LOOKUP");
             readArray(words.value(1), words.value(2), words.size() > 3 ? countAt(words, 3) : 1, m_tuples);
         } else if (keyword == "COLOR_SCALARS") {
-            readArray(words.value(1), colourType, countAt(words, 2), m_tuples, true);
+            readArray(words.value(1), colorType, countAt(words, 2), m_tuples, true);
         } else if (keyword == "TEXTURE_COORDINATES") {
             readArray(words.value(1), words.value(3), countAt(words, 2), m_tuples);
         } else if (keyword == "LOOKUP_TABLE") {
-            skipValues(colourType, sizeProduct(4, countAt(words, 2)));
+            skipValues(colorType, sizeProduct(4, countAt(words, 2)));
         } else if (fixedComponents.contains(keyword)) {
             readArray(words.value(1), words.value(2), fixedComponents[keyword], m_tuples);
         } else {
@@ -249,11 +250,11 @@ private:
     }
 
     void readArray(const QString& name, const QString& type, std::int64_t components, std::int64_t tuples,
-                   bool isColour = false) {
+                   bool isColor = false) {
         const bool holdsNumbers = type.toLower() != "string" && type.toLower() != "bit";
         if (m_tuples > 0 && holdsNumbers) {
             m_arrays.push_back({decodeText(QByteArray::fromPercentEncoding(name.toUtf8()).toStdString()),
-                                sampleType(type), components, tuples, m_onCells, isColour, m_scanner.offset()});
+                                sampleType(type), components, tuples, m_onCells, isColor, m_scanner.offset()});
         }
         skipValues(type.toLower(), tuples == 0 ? 0 : sizeProduct(components, tuples));
     }
@@ -282,16 +283,17 @@ private:
     bool m_onCells = false;
 };
 
-bool recognises(const FileStart& start) {
+bool isLegacyVtk(const FilePrefix& start) {
     static const QRegularExpression firstLine(R"((*UCP)^\x{feff}?\s*#\s*vtk\s+DataFile)",
                                               QRegularExpression::CaseInsensitiveOption);
     return QString::fromUtf8(std::string_view(start.bytes).substr(0, 64)).contains(firstLine);
 }
 
-std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& options, const Progress& /*progress*/) {
+std::unique_ptr<ImageReader> openLegacyVtk(const Path& path, const SourceOptions& options,
+                                           const Progress& /*progress*/) {
     const Contents contents(path);
     const std::vector<std::int64_t> points = contents.grid().integers("DIMENSIONS", 3);
-    VolumeHeader header{.size = {points[0], points[1], points[2]}};
+    ImageInfo header{.size = {points[0], points[1], points[2]}};
     if (contents.grid().has("SPACING")) {
         const std::vector<double> spacing = contents.grid().numbers("SPACING", 3);
         header.spacingMm = {knownSpacing(spacing[0]), knownSpacing(spacing[1]), knownSpacing(spacing[2])};
@@ -299,7 +301,7 @@ std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& option
 
     std::vector<StoredArray> arrays = contents.arrays();
     std::ranges::stable_sort(arrays, {}, [](const StoredArray& array) {
-        return std::pair(array.components > 1 && !array.isColour, array.onCells);
+        return std::pair(array.components > 1 && !array.isColor, array.onCells);
     });
     QStringList names;
     std::ranges::transform(arrays, std::back_inserter(names), &StoredArray::name);
@@ -311,20 +313,24 @@ std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& option
             formatted("its DIMENSIONS call for {}, but it announces {}", counted(voxels, "value"), array.tuples));
     }
     // As text, a colour's bytes are written as fractions.
-    header.rescale.slope = array.isColour && contents.isText() ? 255 : 1;
-    const bool isBytes = array.isColour || array.sample == SampleType{SampleType::Kind::Unsigned, 1};
-    return openDense(std::move(header), {.sample = array.sample,
-                                         .order = std::endian::big,
-                                         .components = array.components,
-                                         .colour = isBytes && (array.components == 3 || array.components == 4),
-                                         .files = {{path, array.offset}},
-                                         .encoding = contents.isText() ? Encoding::Text : Encoding::Raw});
+    header.rescale.slope = array.isColor && contents.isText() ? 255 : 1;
+    const bool isBytes = array.isColor || array.sample == SampleType{SampleType::Kind::Unsigned, 1};
+    return openContiguous(std::move(header), {.sample = array.sample,
+                                              .order = std::endian::big,
+                                              .components = array.components,
+                                              .color = isBytes && (array.components == 3 || array.components == 4),
+                                              .files = {{path, array.offset}},
+                                              .encoding = contents.isText() ? Encoding::Text : Encoding::Raw});
 }
 
 } // namespace
 
 Format legacyVtkFormat() {
-    return {.name = "VTK", .filePatterns = {"*.vtk"}, .recognises = recognises, .open = open, .hasDatasets = true};
+    return {.name = "VTK",
+            .filePatterns = {"*.vtk"},
+            .recognises = isLegacyVtk,
+            .open = openLegacyVtk,
+            .hasDatasets = true};
 }
 
 } // namespace raysum

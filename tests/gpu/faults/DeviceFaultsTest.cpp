@@ -1,9 +1,9 @@
 // Every kind of work on the GPU meets every fault, at each of its allocations or launches in turn.
 
 #include "core/Error.h"
-#include "core/measure/Measurer.h"
-#include "core/reconstruction/Reconstruct.h"
-#include "core/scatter/Regridding.h"
+#include "core/binning/BinningPlan.h"
+#include "core/reconstruction/Fbp.h"
+#include "core/statistics/StatisticsCalculator.h"
 #include "tests/gpu/ProjectorSuite.h"
 #include "tests/gpu/faults/FaultyCuda.h"
 
@@ -17,13 +17,13 @@ constexpr double backendTolerance = 10 * rayTolerance;
 
 /// What one run of the program keeps from job to job.
 struct Run {
-    Run(Backend backend, std::optional<std::size_t> limitBytes) {
-        choice.cpuMayTakeOver = backend == Backend::Auto;
+    Run(BackendKind backend, std::optional<std::size_t> limitBytes) {
+        choice.cpuMayTakeOver = backend == BackendKind::Auto;
         choice.makeProjector = [](const Volume& volume, const Progress&) { return makeCpuProjector(volume); };
-        if (backend != Backend::Cpu) {
+        if (backend != BackendKind::Cpu) {
             const CudaDevice device(limitBytes);
             choice.makeProjector = std::bind_front(&CudaDevice::makeProjector, device);
-            choice.makeScatterer = std::bind_front(&CudaDevice::makeScatterer, device);
+            choice.makeBinner = std::bind_front(&CudaDevice::makeBinner, device);
             choice.expectVolume = std::bind_front(&CudaDevice::uploadWhileReading, device);
         }
     }
@@ -38,7 +38,7 @@ struct Run {
     }
 
     BackendChoice choice;
-    std::optional<Engine> engine;
+    std::optional<ComputeContext> engine;
     std::vector<std::string> warnings;
 };
 
@@ -47,14 +47,14 @@ struct Job {
     std::optional<std::size_t> limitBytes;
 };
 
-Job projecting(const Volume& volume, const Request& request, std::optional<std::size_t> limitBytes = {}) {
+Job projecting(const Volume& volume, const ProjectionRequest& request, std::optional<std::size_t> limitBytes = {}) {
     return {[=](Run& run) { return run.on(volume, [&](Projector& each) { return project(each, request); }); },
             limitBytes};
 }
 
 Job uploadingEarly(const Volume& volume) {
     return {[=](Run& run) {
-        const SliceObserver observer = run.choice.expectVolume();
+        const SliceReadyCallback observer = run.choice.expectVolume();
         if (observer) {
             observer(volume.voxels, volume.size().z);
         }
@@ -63,12 +63,12 @@ Job uploadingEarly(const Volume& volume) {
 }
 
 /// As the window does: one job for each frame, which ends with pixels.
-Job showing(const Volume& volume, const std::vector<Request>& frames) {
+Job showing(const Volume& volume, const std::vector<ProjectionRequest>& frames) {
     return {[=](Run& run) {
         Values all;
-        for (const Request& frame : frames) {
+        for (const ProjectionRequest& frame : frames) {
             const Values shown = run.on(volume, [&](Projector& projector) {
-                const Pixels pixels = projector.project(frame, ignoreProgress)->pixels(Memory::Host, 100);
+                const DisplayBuffer pixels = projector.project(frame, ignoreProgress)->pixels(MemorySpace::Host, 100);
                 return Values(pixels.data.get(), pixels.data.get() + std::ptrdiff_t{pixels.width} * pixels.height);
             });
             all.insert(all.end(), shown.begin(), shown.end());
@@ -77,12 +77,12 @@ Job showing(const Volume& volume, const std::vector<Request>& frames) {
     }};
 }
 
-Job measuring(const Volume& volume, const std::function<Values(Measurer&)>& work) {
+Job measuring(const Volume& volume, const std::function<Values(StatisticsCalculator&)>& work) {
     return {[=](Run& run) { return run.on(volume, [&](Projector& each) { return work(*measurerOf(each, volume)); }); }};
 }
 
 Job backProjecting(const Volume& volume) {
-    const Reconstruction scan{evenAngles(12, 180), spanningDetector(volume, Axis::Z), slicePlane(volume, Axis::Z)};
+    const FbpParameters scan{evenAngles(12, 180), spanningDetector(volume, Axis::Z), sliceGrid(volume, Axis::Z)};
     const Array rows = filtered(
         makeCpuProjector(volume)->project(wholeSinogram(volume, Axis::Z, scan.anglesDeg), ignoreProgress)->values(),
         scan);
@@ -95,7 +95,7 @@ Job backProjecting(const Volume& volume) {
 
 Job scattering(const Volume& volume) {
     return {[=](Run& run) {
-        const Volume binned = regrid(binning(volume, 2, Collisions::Sum), run.choice, ignoreProgress).volume;
+        const Volume binned = runBinning(planBinning(volume, 2, Aggregation::Sum), run.choice, ignoreProgress).volume;
         run.warnings.insert(run.warnings.end(), binned.warnings.begin(), binned.warnings.end());
         return asDoubles(binned.voxels);
     }};
@@ -117,30 +117,31 @@ void addProjectingRows(const Volume& volume) {
     ViewRequest fan = wholeView(volume, Axis::Z, 25);
     fan.beam = {BeamKind::Fan, 200, 100};
     QTest::newRow("fan beam") << projecting(volume, fan);
-    const Volume large = noiseVolume({128, 96, 96}, ValueType::UInt16);
+    const Volume large = noiseVolume({128, 96, 96}, ScalarType::UInt16);
     QTest::newRow("streamed sweep") << projecting(large, sweepOf(large), std::size_t{2} << 20U);
 }
 
 void addMeasuringRows(const Volume& volume) {
     const auto mask = std::make_shared<const Volume>(
-        makeVolume(volume.size(), ValueType::UInt8, [](const Size3& at) { return static_cast<double>(at.x % 2); }));
-    QTest::newRow("statistics in a mask") << measuring(volume, [mask](Measurer& measurer) {
-        const Statistics figures = measurer.statistics({.mask = mask}, ignoreProgress);
+        makeVolume(volume.size(), ScalarType::UInt8, [](const Size3& at) { return static_cast<double>(at.x % 2); }));
+    QTest::newRow("statistics in a mask") << measuring(volume, [mask](StatisticsCalculator& calculator) {
+        const Statistics figures = calculator.statistics({.mask = mask}, ignoreProgress);
         return Values{static_cast<double>(figures.count), figures.sum};
     });
-    QTest::newRow("histogram") << measuring(volume, [](Measurer& measurer) {
-        const Histogram histogram = measurer.histogram({}, {0, 65536}, 16, ignoreProgress);
+    QTest::newRow("histogram") << measuring(volume, [](StatisticsCalculator& calculator) {
+        const Histogram histogram = calculator.histogram({}, {0, 65536}, 16, ignoreProgress);
         return Values(histogram.counts.begin(), histogram.counts.end());
     });
-    QTest::newRow("list of voxels") << measuring(volume, [](Measurer& measurer) {
+    QTest::newRow("list of voxels") << measuring(volume, [](StatisticsCalculator& calculator) {
         Values all;
         const auto take = [&](std::span<const std::int64_t> some) { all.insert(all.end(), some.begin(), some.end()); };
-        measurer.listVoxels({.above = 60000}, take, ignoreProgress);
+        calculator.listVoxels({.above = 60000}, take, ignoreProgress);
         return all;
     });
-    QTest::newRow("selected voxels") << measuring(volume, [along = wholeAxis(volume, Axis::Z)](Measurer& measurer) {
-        return project(*measurer.restricted({.above = 30000}, ignoreProgress), along);
-    });
+    QTest::newRow("selected voxels") << measuring(
+        volume, [along = wholeAxis(volume, Axis::Z)](StatisticsCalculator& calculator) {
+            return project(*calculator.masked({.above = 30000}, ignoreProgress), along);
+        });
 }
 
 bool isShortage(DeviceFault fault) {
@@ -168,7 +169,7 @@ Trial tryWith(DeviceFault fault, int spared, const Job& job, Run& run) {
     return trial;
 }
 
-Values undisturbed(const Job& job, Backend backend) {
+Values undisturbed(const Job& job, BackendKind backend) {
     Run run(backend, job.limitBytes);
     return job.work(run);
 }
@@ -200,23 +201,23 @@ class DeviceFaultsTest : public QObject {
 private slots:
     void initTestCase_data() {
         QTest::addColumn<DeviceFault>("fault");
-        QTest::addColumn<Backend>("backend");
-        QTest::newRow("one allocation fails") << DeviceFault::OneAllocation << Backend::Cuda;
-        QTest::newRow("memory runs out") << DeviceFault::AllAllocations << Backend::Cuda;
-        QTest::newRow("memory runs out, and the CPU takes over") << DeviceFault::AllAllocations << Backend::Auto;
-        QTest::newRow("one launch fails") << DeviceFault::OneLaunch << Backend::Cuda;
-        QTest::newRow("the device is lost, and the CPU takes over") << DeviceFault::Loss << Backend::Auto;
+        QTest::addColumn<BackendKind>("backend");
+        QTest::newRow("one allocation fails") << DeviceFault::OneAllocation << BackendKind::Cuda;
+        QTest::newRow("memory runs out") << DeviceFault::AllAllocations << BackendKind::Cuda;
+        QTest::newRow("memory runs out, and the CPU takes over") << DeviceFault::AllAllocations << BackendKind::Auto;
+        QTest::newRow("one launch fails") << DeviceFault::OneLaunch << BackendKind::Cuda;
+        QTest::newRow("the device is lost, and the CPU takes over") << DeviceFault::Loss << BackendKind::Auto;
     }
 
     void init() {
-        if (const auto reason = whyNoCuda()) {
+        if (const auto reason = cudaUnavailableReason()) {
             QSKIP(reason->c_str());
         }
     }
 
     void survives_data() {
         QTest::addColumn<Job>("job");
-        const Volume volume = noiseVolume(oddSize, ValueType::UInt16);
+        const Volume volume = noiseVolume(oddSize, ScalarType::UInt16);
         addProjectingRows(volume);
         addMeasuringRows(volume);
         QTest::newRow("scatter") << scattering(volume);
@@ -225,9 +226,9 @@ private slots:
 
     void survives() {
         QFETCH_GLOBAL(const DeviceFault, fault);
-        QFETCH_GLOBAL(const Backend, backend);
+        QFETCH_GLOBAL(const BackendKind, backend);
         QFETCH(const Job, job);
-        const Values expected = undisturbed(job, backend == Backend::Cuda ? Backend::Cuda : Backend::Cpu);
+        const Values expected = undisturbed(job, backend == BackendKind::Cuda ? BackendKind::Cuda : BackendKind::Cpu);
         const int heldBefore = heldOnDevice();
         bool struck = true;
         // A streamed job's launches repeat, so the later ones are thinned out.
@@ -238,8 +239,8 @@ private slots:
                 struck = trial.struck;
                 QVERIFY2(struck || spared > 0, "the job met no fault");
                 QVERIFY2(busyStreamCount() == 0, "a kernel may still write to a buffer that is back in its pool");
-                backend == Backend::Cuda ? verifyOnGpuAlone(fault, trial, expected, job, run)
-                                         : verifyTakeOver(trial, expected, run);
+                backend == BackendKind::Cuda ? verifyOnGpuAlone(fault, trial, expected, job, run)
+                                             : verifyTakeOver(trial, expected, run);
             }
             QVERIFY2(!QTest::currentTestFailed(), qPrintable(QString("after %1 calls").arg(spared)));
             QCOMPARE(heldOnDevice(), heldBefore);
@@ -248,7 +249,7 @@ private slots:
 
     void earlierResultIsWholeOrSaysThatItIsLost() {
         QFETCH_GLOBAL(const DeviceFault, fault);
-        const Volume volume = constantVolume(oddSize, ValueType::UInt8, 3);
+        const Volume volume = constantVolume(oddSize, ScalarType::UInt8, 3);
         const auto projector = CudaDevice().makeProjector(volume, ignoreProgress);
         const auto earlier = projector->project(wholeAxis(volume, Axis::Z), ignoreProgress);
         const FaultyCuda cuda(fault, 0);
@@ -264,7 +265,7 @@ private slots:
         }
         QVERIFY_THROWS_EXCEPTION(DeviceError, (void)earlier->values());
         QVERIFY_THROWS_EXCEPTION(DeviceError, (void)earlier->valueAt(0));
-        QVERIFY_THROWS_EXCEPTION(DeviceError, (void)earlier->pixels(Memory::Device, 100));
+        QVERIFY_THROWS_EXCEPTION(DeviceError, (void)earlier->pixels(MemorySpace::Device, 100));
         QVERIFY_THROWS_EXCEPTION(DeviceError, (void)projector->project(sweepOf(volume), ignoreProgress));
         QVERIFY_THROWS_EXCEPTION(DeviceError, (void)CudaDevice().makeProjector(volume, ignoreProgress));
     }

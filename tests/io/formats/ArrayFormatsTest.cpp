@@ -1,7 +1,7 @@
-#include "io/formats/Format.h"
+#include "io/FormatRegistry.h"
 #include "tests/io/support/ArrayFiles.h"
 #include "tests/io/support/GermanLocale.h"
-#include "tests/io/support/Scratch.h"
+#include "tests/io/support/TempFiles.h"
 
 #include <QTest>
 
@@ -17,7 +17,7 @@ const QByteArray shorts = bytesOf(values);
 const QByteArray bigShorts = bytesOf(values, true);
 const QByteArray halves = bytesOf<quint16>({0x3c00, 0xc000, 0x3800, 0x7bff});
 const QByteArray fourBytes = QByteArray::fromHex("01fe0304");
-const QByteArray colours = QByteArray::fromHex("ff000000ff000000ff0a0a0a");
+const QByteArray colors = QByteArray::fromHex("ff000000ff000000ff0a0a0a");
 const QString plain = "2x1x2 int16, 0.5 0.75 2 mm: 1 -2 300 4";
 const QByteArray scalars = "POINT_DATA 4\nSCALARS density short\nLOOKUP_TABLE default\n";
 
@@ -53,7 +53,7 @@ void addMrcRows() {
     addRow("MRC floats", mrcFile(bytesOf<float>({1, 2.5, 3, 4}), {{3, 2}}), holding("float32", "1 2.5 3 4"));
     addRow("MRC unsigned", mrcFile(shorts, {{3, 6}}), holding("uint16", "1 65534 300 4"));
     addRow("MRC half floats", mrcFile(halves, {{3, 12}}), holding("float32", "1 -2 0.5 65504"));
-    addRow("MRC colour", mrcFile(colours, {{3, 16}}), holding("uint8", "76 150 29 10"), "luminance");
+    addRow("MRC colour", mrcFile(colors, {{3, 16}}), holding("uint8", "76 150 29 10"), "luminance");
     addRow("MRC four bits in odd rows", mrcFile(fourBytes, {{0, 3}, {3, 101}}),
            "3x1x2 uint8, 5e-07 7.5e-07 2e-06 mm: 1 0 14 3 0 4");
     addRow("MRC permuted axes", mrcFile(shorts, {{16, 3}, {17, 1}, {18, 2}}),
@@ -115,7 +115,7 @@ void addLegacyVtkRows() {
            plain);
     addRow("VTK cells", vtkFile("ASCII", scalars + "1 -2 300 4").replace("2 1 2", "3 1 3").replace("POINT_", "CELL_"),
            plain);
-    addRow("VTK colour", vtkFile("BINARY", "POINT_DATA 4\nCOLOR_SCALARS c 3\n" + colours),
+    addRow("VTK colour", vtkFile("BINARY", "POINT_DATA 4\nCOLOR_SCALARS c 3\n" + colors),
            "2x1x2 uint8, 0.5 0.75 2 mm: 76 150 29 10", "luminance");
     addRow("VTK grey as fractions", vtkFile("ASCII", "POINT_DATA 4\nCOLOR_SCALARS c 1\n0 1 0.5 1"),
            "2x1x2 float32, 0.5 0.75 2 mm: 0 255 127.5 255");
@@ -193,12 +193,12 @@ private slots:
         QFETCH(const QByteArray, bytes);
         QFETCH(const QString, warning);
         QFETCH(SourceOptions, options);
-        const Scratch scratch({{"Schädel 頭", bytes}});
-        const Volume volume = scratch.load("Schädel 頭", options);
+        const TempFiles temp({{"Schädel 頭", bytes}});
+        const Volume volume = temp.load("Schädel 頭", options);
         QTEST(describe(volume), "expected");
         QVERIFY(warnsOf(volume, warning));
 
-        options.path = scratch.path("Schädel 頭");
+        options.path = temp.path("Schädel 頭");
         const auto reader = openReader(options, ignoreProgress);
         QByteArray slice(reader->header().bytesPerSlice(), '\0');
         for (std::int64_t z = volume.size().z - 1; z >= 0; --z) {
@@ -260,18 +260,18 @@ private slots:
     void refuses() {
         QFETCH(const QByteArray, bytes);
         QFETCH(const QString, cause);
-        const QString message = Scratch({{"a", bytes}}).refusal("a");
+        const QString message = TempFiles({{"a", bytes}}).validationError("a");
         QVERIFY2(message.contains(cause), qPrintable(message));
     }
 
     void anMrcFileOf348ColumnsIsNoNifti() {
-        QCOMPARE(Scratch({{"a", mrcFile(counting(696), {{0, 348}})}}).load("a").size(), (Size3{348, 1, 2}));
+        QCOMPARE(TempFiles({{"a", mrcFile(counting(696), {{0, 348}})}}).load("a").size(), (Size3{348, 1, 2}));
     }
 
     void refusesADatasetThatIsNotThere() {
-        const Scratch scratch({{"a.vti", textVti}, {"a.mrc", mrcFile(shorts)}});
-        QVERIFY(scratch.refusal("a.vti", {.dataset = "b"}).endsWith("it holds \"a\""));
-        QVERIFY(scratch.refusal("a.mrc", {.dataset = "b"}).contains("--dataset does not apply"));
+        const TempFiles temp({{"a.vti", textVti}, {"a.mrc", mrcFile(shorts)}});
+        QVERIFY(temp.validationError("a.vti", {.dataset = "b"}).endsWith("it holds \"a\""));
+        QVERIFY(temp.validationError("a.mrc", {.dataset = "b"}).contains("--dataset does not apply"));
     }
 
     void ignoresTheLocale() {
@@ -279,10 +279,10 @@ private slots:
         if (!german.isInForce()) {
             QSKIP("no German locale can be built here");
         }
-        const Scratch scratch({{"a.vtk", vtkFile("ASCII", "POINT_DATA 4\nSCALARS a float\n0.5 1 2 3")},
-                               {"a.vti", vtiFile(vtiArray("ascii", "0.5 1 2 3")).replace("Int16", "Float32")}});
-        QCOMPARE(describe(scratch.load("a.vtk")), "2x1x2 float32, 0.5 0.75 2 mm: 0.5 1 2 3");
-        QCOMPARE(describe(scratch.load("a.vti")), "2x1x2 float32, 0.5 0.75 2 mm: 0.5 1 2 3");
+        const TempFiles temp({{"a.vtk", vtkFile("ASCII", "POINT_DATA 4\nSCALARS a float\n0.5 1 2 3")},
+                              {"a.vti", vtiFile(vtiArray("ascii", "0.5 1 2 3")).replace("Int16", "Float32")}});
+        QCOMPARE(describe(temp.load("a.vtk")), "2x1x2 float32, 0.5 0.75 2 mm: 0.5 1 2 3");
+        QCOMPARE(describe(temp.load("a.vti")), "2x1x2 float32, 0.5 0.75 2 mm: 0.5 1 2 3");
     }
 };
 

@@ -44,10 +44,10 @@ private slots:
             const QByteArray whole = transcoded(dicomFile(image), syntax);
             const QByteArray packed = whole.sliced(whole.lastIndexOf(QByteArray::fromHex("feff00e0")) + 8);
             for (const qsizetype kept : {20, 1000}) {
-                const Scratch scratch({{"a", withCompressedImage(image, syntax, packed.first(kept))}});
-                QString refusal;
-                QCOMPARE(printedDuring([&] { refusal = scratch.refusal("a"); }), "");
-                QVERIFY2(refusal.contains("damaged, or do not fit"), syntax);
+                const TempFiles temp({{"a", withCompressedImage(image, syntax, packed.first(kept))}});
+                QString validationError;
+                QCOMPARE(printedDuring([&] { validationError = temp.validationError("a"); }), "");
+                QVERIFY2(validationError.contains("damaged, or do not fit"), syntax);
             }
         }
     }
@@ -55,13 +55,15 @@ private slots:
     void refusesASeriesWithATruncatedSlice() {
         Files files = pair({});
         files[1].bytes.chop(1);
-        QVERIFY(Scratch(files).refusal({}).contains("in IM1, it is truncated"));
+        QVERIFY(TempFiles(files).validationError({}).contains("in IM1, it is truncated"));
     }
 
     void refusesWhatIsNotThere() {
-        QVERIFY(Scratch(pair({})).refusal({}, {.series = 1}).contains("no --series 1"));
-        QVERIFY(Scratch({{"notes.txt", "hello"}}).refusal({}).contains("no DICOM images"));
-        QVERIFY(Scratch(numbered({slice(0, 1, {{frameCount, "2000000000"}})})).refusal("IM0").contains("truncated"));
+        QVERIFY(TempFiles(pair({})).validationError({}, {.series = 1}).contains("no --series 1"));
+        QVERIFY(TempFiles({{"notes.txt", "hello"}}).validationError({}).contains("no DICOM images"));
+        QVERIFY(TempFiles(numbered({slice(0, 1, {{frameCount, "2000000000"}})}))
+                    .validationError("IM0")
+                    .contains("truncated"));
     }
 
     void refusesWhatWouldHarmGdcm_data() {
@@ -90,14 +92,14 @@ private slots:
     void refusesWhatWouldHarmGdcm() {
         QFETCH(const QByteArray, file);
         QFETCH(const QString, cause);
-        const QString message = Scratch({{"a", file}}).refusal("a");
+        const QString message = TempFiles({{"a", file}}).validationError("a");
         QVERIFY2(message.contains(cause), qPrintable(message));
     }
 
     void refusesEveryTruncation() {
         const QByteArray whole = dicomFile(enhancedImage());
         for (qsizetype size = 0; size < whole.size(); ++size) {
-            QVERIFY(Scratch({{"cut.dcm", whole.first(size)}}).refusal("cut.dcm").contains("cut.dcm"));
+            QVERIFY(TempFiles({{"cut.dcm", whole.first(size)}}).validationError("cut.dcm").contains("cut.dcm"));
         }
     }
 
@@ -107,7 +109,7 @@ private slots:
                                          QByteArray::fromHex("02000000554c04001c0000000200100055491400") +
                                          QByteArray("1.2.840.10008.1.2.1", 20);
         const long before = peakMemoryKib();
-        QVERIFY(describe(Scratch({{"a", explicitStart + dataSet(slice(0, 1))}}).load("a")).endsWith("mm: 1 -1"));
+        QVERIFY(describe(TempFiles({{"a", explicitStart + dataSet(slice(0, 1))}}).load("a")).endsWith("mm: 1 -1"));
         QCOMPARE_LT(peakMemoryKib() - before, 256 * 1024);
     }
 };

@@ -1,10 +1,10 @@
 #include "core/Error.h"
-#include "io/SourceParts.h"
-#include "io/writing/AtomicFile.h"
+#include "io/SeriesList.h"
+#include "io/support/AtomicFile.h"
 #include "tests/io/support/DicomImages.h"
 #include "tests/io/support/GermanLocale.h"
-#include "tests/io/support/PictureFiles.h"
-#include "tests/io/support/Scratch.h"
+#include "tests/io/support/RasterFiles.h"
+#include "tests/io/support/TempFiles.h"
 
 #include <QTest>
 
@@ -16,7 +16,7 @@ using namespace raysum::test::tags;
 
 namespace {
 
-Files colourImage(const char* model, quint16 inPlanes, const char* hex) {
+Files colorImage(const char* model, quint16 inPlanes, const char* hex) {
     return numbered({slice(0, 1,
                            {{samplesPerPixel, word(3)},
                             {photometric, model},
@@ -118,7 +118,7 @@ void addGeometryRows() {
 }
 
 void addValueRows() {
-    const QString grey = "2x1x1 uint8, 0.5 0.75 ? mm: 30 59";
+    const QString gray = "2x1x1 uint8, 0.5 0.75 ? mm: 30 59";
     addRow("one scale keeps the type", pair({{slope, "2"}, {intercept, "-1024"}}),
            "2x1x2 int16, 0.5 0.75 2 mm: -1022 -1026 -1020 -1028");
     addRow("each slice has its own slope", numbered({slice(0, 1, {{slope, "0.5"}}), slice(2, 2, {{slope, "3"}})}),
@@ -132,9 +132,9 @@ void addValueRows() {
         "float pixels",
         numbered({slice(0, 1, {{bitsAllocated, word(32)}, {pixels, {}}, {0x7fe0'0008, bytesOf<float>({0.25, -3})}})}),
         "2x1x1 float32, 0.5 0.75 ? mm: 0.25 -3");
-    addRow("RGB", colourImage("RGB", 0, "640000006400"), grey, "luminance");
-    addRow("RGB in planes", colourImage("RGB", 1, "640000640000"), grey, "luminance");
-    addRow("YBR with shared colour", colourImage("YBR_FULL_422", 0, "1e3b8080"), grey, "luminance");
+    addRow("RGB", colorImage("RGB", 0, "640000006400"), gray, "luminance");
+    addRow("RGB in planes", colorImage("RGB", 1, "640000640000"), gray, "luminance");
+    addRow("YBR with shared colour", colorImage("YBR_FULL_422", 0, "1e3b8080"), gray, "luminance");
     const QString reds = "2x1x1 uint8, 0.5 0.75 ? mm: 30 60";
     addRow("a palette of words",
            paletteImage(0x0028'1201, 16, bytesOf<quint16>({100 * 257, 200 * 257}), QByteArray(4, 0)), reds,
@@ -228,26 +228,26 @@ class DicomTest : public QObject {
 private slots:
     void takesTimePointsAtOnePositionAsFrames() {
         constexpr std::uint32_t time = 0x0020'0100;
-        const Scratch scratch(numbered({slice(0, 7, {{time, "2 "}}), slice(0, 5, {{time, "1 "}})}));
-        const Volume second = scratch.load({}, {.frame = 1});
+        const TempFiles temp(numbered({slice(0, 7, {{time, "2 "}}), slice(0, 5, {{time, "1 "}})}));
+        const Volume second = temp.load({}, {.frame = 1});
         QCOMPARE(second.frameCount, 2);
         QVERIFY(describe(second).endsWith("mm: 7 -7"));
     }
 
     void readsASequenceOfVeryManyItems() {
         const Elements image = slice(0, 1, {{0x5200'9229, sequence(QList<Elements>(300'000))}});
-        QVERIFY(describe(Scratch(numbered({image})).load("IM0")).endsWith("mm: 1 -1"));
+        QVERIFY(describe(TempFiles(numbered({image})).load("IM0")).endsWith("mm: 1 -1"));
     }
 
     void protectsTheSiblingsOfAFile() {
-        const Scratch scratch(numbered({slice(0, 1), slice(1, 2)}));
-        QVERIFY_THROWS_EXCEPTION(Error, requireOtherThan(scratch.path("IM0"), scratch.path("IM1")));
+        const TempFiles temp(numbered({slice(0, 1), slice(1, 2)}));
+        QVERIFY_THROWS_EXCEPTION(Error, requireOtherThan(temp.path("IM0"), temp.path("IM1")));
     }
 
     void namesTheResampledSize() {
-        const Scratch scratch(numbered({slice(0, 1), slice(2, 2), slice(4, 3), slice(8, 4)}));
-        QVERIFY(warnsOf(scratch.load({}), "2×1×5"));
-        QVERIFY(warnsOf(scratch.load({}, {.asStored = true}), "2×1×5"));
+        const TempFiles temp(numbered({slice(0, 1), slice(2, 2), slice(4, 3), slice(8, 4)}));
+        QVERIFY(warnsOf(temp.load({}), "2×1×5"));
+        QVERIFY(warnsOf(temp.load({}, {.asStored = true}), "2×1×5"));
     }
 
     void reads_data() {
@@ -265,7 +265,7 @@ private slots:
         QFETCH(const Files, files);
         QFETCH(const QString, warning);
         QFETCH(const Opening, opening);
-        const Volume volume = Scratch(files).load(opening.name, opening.options);
+        const Volume volume = TempFiles(files).load(opening.name, opening.options);
         QTEST(describe(volume), "expected");
         QVERIFY(warnsOf(volume, warning));
     }
@@ -289,12 +289,12 @@ private slots:
             transcoded(dicomFile(slice(
                            0, 1, {{columns, word(64)}, {rows, word(48)}, {frameCount, "3 "}, {pixels, bytesOf(ramp)}})),
                        syntax);
-        const Scratch scratch({{"whole", file}, {"cut", file.chopped(60)}, {"packed", gzip(file)}});
-        const Volume volume = scratch.load("whole");
+        const TempFiles temp({{"whole", file}, {"cut", file.chopped(60)}, {"packed", gzip(file)}});
+        const Volume volume = temp.load("whole");
         QCOMPARE(volume.size(), (Size3{64, 48, 3}));
         QVERIFY(std::ranges::equal(volume.voxels.as<qint16>(), ramp));
-        QVERIFY(std::ranges::equal(scratch.load("packed").voxels.as<qint16>(), ramp));
-        QVERIFY(scratch.refusal("cut").contains("truncated"));
+        QVERIFY(std::ranges::equal(temp.load("packed").voxels.as<qint16>(), ramp));
+        QVERIFY(temp.validationError("cut").contains("truncated"));
     }
 
     void decodesLossyJpeg_data() {
@@ -318,39 +318,39 @@ private slots:
                                                      {pixels, pixel.repeated(256)}}));
         QByteArray file = withCompressedImage(image, "1.2.840.10008.1.2.4.50", flatJpegFile(pixel));
         file.replace(word(4) + "RGB ", word(model.size()) + model);
-        const Volume volume = Scratch({{"a", file}}).load("a");
+        const Volume volume = TempFiles({{"a", file}}).load("a");
         QCOMPARE(volume.size(), (Size3{16, 16, 1}));
         QVERIFY(std::ranges::all_of(volume.voxels.as<quint8>(), [](int value) { return std::abs(value - 124) <= 1; }));
     }
 
     void listsTheSeriesOfADisc() {
-        const Scratch scratch(hospitalDisc());
-        const std::vector<SourcePart> parts = listParts({.path = scratch.path({})}, ignoreProgress);
+        const TempFiles temp(hospitalDisc());
+        const std::vector<SeriesInfo> parts = listSeries({.path = temp.path({})}, ignoreProgress);
         QCOMPARE(parts.size(), 3U);
         QCOMPARE(parts[0].description, "CT, series 3: Head");
         QCOMPARE(parts[0].size, (Size3{2, 1, 3}));
         QVERIFY(describe(parts[0].thumbnail.value()).endsWith("mm: 2 -2"));
         const Volume capture = loadVolume(parts[2].source, ignoreProgress);
         QVERIFY(describe(capture).endsWith("mm: 9 -9"));
-        QCOMPARE(capture.partCount, 3);
-        QVERIFY(scratch.refusal("DICOM/ST0/SE3/SR0").contains(R"(of the kind "SR")"));
+        QCOMPARE(capture.seriesCount, 3);
+        QVERIFY(temp.validationError("DICOM/ST0/SE3/SR0").contains(R"(of the kind "SR")"));
     }
 
     void describesThePatientAndTheValues() {
-        const Volume ct = Scratch(pair({{intercept, "-1024"}})).load({});
+        const Volume ct = TempFiles(pair({{intercept, "-1024"}})).load({});
         QCOMPARE(orientationLetters(ct), "LPS");
         QVERIFY(ct.hounsfield && !ct.shownInverted);
-        QVERIFY(!Scratch(pair({})).load({}).hounsfield);
-        QVERIFY(!Scratch(pair({{intercept, "-1024"}, {modality, "MR"}})).load({}).hounsfield);
-        const Volume inverted = Scratch(pair({{photometric, "MONOCHROME1"}})).load({});
+        QVERIFY(!TempFiles(pair({})).load({}).hounsfield);
+        QVERIFY(!TempFiles(pair({{intercept, "-1024"}, {modality, "MR"}})).load({}).hounsfield);
+        const Volume inverted = TempFiles(pair({{photometric, "MONOCHROME1"}})).load({});
         QVERIFY(inverted.shownInverted);
         QCOMPARE(describe(inverted), plain);
     }
 
     void comesBeforePicturesInAFolder() {
         const QByteArray picture = pngFile(1, {"x"});
-        const Scratch scratch(Files{{"1.png", picture}, {"2.png", picture}, {"scan", dicomFile(slice(0, 7))}});
-        QVERIFY(describe(scratch.load({})).endsWith("mm: 7 -7"));
+        const TempFiles temp(Files{{"1.png", picture}, {"2.png", picture}, {"scan", dicomFile(slice(0, 7))}});
+        QVERIFY(describe(temp.load({})).endsWith("mm: 7 -7"));
     }
 };
 

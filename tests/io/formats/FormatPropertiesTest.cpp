@@ -1,8 +1,8 @@
 #include "core/Error.h"
-#include "io/writing/SaveValues.h"
+#include "io/ImageWriter.h"
 #include "tests/io/support/ArrayFiles.h"
 #include "tests/io/support/GermanLocale.h"
-#include "tests/io/support/Scratch.h"
+#include "tests/io/support/TempFiles.h"
 
 #include <QFile>
 #include <QTest>
@@ -23,16 +23,16 @@ Random seeded(unsigned seed) {
 }
 
 /// Of random bits, so that extremes, NaN and subnormal numbers occur.
-Array randomArray(const Shape& shape, ValueType type, Random& random) {
+Array randomArray(const Shape& shape, ScalarType type, Random& random) {
     Array values(shape, type);
     std::generate_n(values.bytes(), values.byteCount(), [&] { return static_cast<std::byte>(random()); });
     return values;
 }
 
 QByteArray saved(const QString& extension, const Array& values, const ArraySpacingMm& spacingMm) {
-    const Scratch scratch({});
-    saveValues(scratch.path("a" + extension), values, spacingMm);
-    QFile file(QString::fromStdString(scratch.path("a" + extension)));
+    const TempFiles temp({});
+    writeImage(temp.path("a" + extension), values, spacingMm);
+    QFile file(QString::fromStdString(temp.path("a" + extension)));
     return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
 
@@ -89,13 +89,13 @@ QByteArray corrupted(QByteArray bytes, qsizetype headerBytes, Random& random) {
 }
 
 /// None if it is refused with an Error. Any other exception fails the test.
-std::optional<Volume> opened(const Scratch& scratch, const QByteArray& bytes) {
-    QFile file(QString::fromStdString(scratch.path("a")));
+std::optional<Volume> opened(const TempFiles& temp, const QByteArray& bytes) {
+    QFile file(QString::fromStdString(temp.path("a")));
     if (!file.open(QIODevice::WriteOnly | QIODevice::Unbuffered) || file.write(bytes) != bytes.size()) {
         throw std::runtime_error("cannot write the file");
     }
     try {
-        return scratch.load("a", {.asStored = true});
+        return temp.load("a", {.asStored = true});
     } catch (const Error&) {
         return std::nullopt;
     }
@@ -126,12 +126,12 @@ private slots:
                 spacingMm.push_back(random() % 4 == 0 ? std::nullopt
                                                       : std::optional(static_cast<double>(1 + random() % 999) / 300));
             }
-            const Array values = randomArray(shape, static_cast<ValueType>(round % 9), random);
+            const Array values = randomArray(shape, static_cast<ScalarType>(round % 9), random);
             const QByteArray bytes = saved(extension, values, spacingMm);
             if (extension == ".csv") {
                 verifyText(bytes, values);
             } else {
-                verifyVolume(Scratch({{"a", bytes}}).load("a"), values,
+                verifyVolume(TempFiles({{"a", bytes}}).load("a"), values,
                              extension == ".npy" ? ArraySpacingMm() : spacingMm);
             }
         }
@@ -139,7 +139,7 @@ private slots:
 
     void sumsKeepAll64Bits() {
         constexpr std::int64_t sum = (std::int64_t{1} << 62U) + 1;
-        Array values({2, 1, 2}, ValueType::Int64);
+        Array values({2, 1, 2}, ScalarType::Int64);
         std::ranges::copy(std::array<std::int64_t, 4>{1, -2, 3, sum}, values.as<std::int64_t>().begin());
         QCOMPARE(saved(".csv", values, {}), "1,-2\n\n3,4611686018427387905\n");
         for (const char* extension : {".npy", ".nrrd", ".nii", ".mha", ".tif"}) {
@@ -150,9 +150,9 @@ private slots:
     void aLongSideNeedsNifti2() {
         Random random = seeded(2);
         for (const auto& [side, headerBytes] : {std::pair{32767, 348}, std::pair{32768, 540}}) {
-            const Array values = randomArray({side, 3}, ValueType::Float32, random);
+            const Array values = randomArray({side, 3}, ScalarType::Float32, random);
             QVERIFY(saved(".nii", values, {}).startsWith(bytesOf<qint32>({headerBytes})));
-            verifyVolume(Scratch({{"a", saved(".nii.gz", values, {0.5, 2})}}).load("a"), values, {0.5, 2});
+            verifyVolume(TempFiles({{"a", saved(".nii.gz", values, {0.5, 2})}}).load("a"), values, {0.5, 2});
         }
     }
 
@@ -160,7 +160,7 @@ private slots:
         QTest::addColumn<QByteArray>("bytes");
         QTest::addColumn<int>("headerBytes");
         Random random = seeded(3);
-        const Array values = randomArray({2, 1, 2}, ValueType::Int16, random);
+        const Array values = randomArray({2, 1, 2}, ScalarType::Int16, random);
         const QByteArray voxels(reinterpret_cast<const char*>(values.bytes()), 8);
         const QByteArray fields =
             "FIELD f 1\nnote 1 1 string\n\xc2no\nPOINT_DATA 4\nSCALARS a short 1\nLOOKUP_TABLE default\n";
@@ -172,7 +172,7 @@ private slots:
         QTest::newRow("NRRD") << file(".nrrd").replace("type:", space) << 999;
         QTest::newRow("MetaImage") << matrix + file(".mha") << 999;
         QTest::newRow("NIfTI-1") << file(".nii") << 130;
-        QTest::newRow("NIfTI-2") << saved(".nii", randomArray({1, 32768}, ValueType::UInt8, random), {1, 1}) << 200;
+        QTest::newRow("NIfTI-2") << saved(".nii", randomArray({1, 32768}, ScalarType::UInt8, random), {1, 1}) << 200;
         QTest::newRow("TIFF") << file(".tif") << 999;
         QTest::newRow("MRC") << mrcFile(voxels, {{22, 401}}) << 96;
         QTest::newRow("MRC of four bits") << mrcFile("ab", {{3, 101}}) << 96;
@@ -183,15 +183,15 @@ private slots:
     void damageIsRefusedOrHarmless() {
         QFETCH(const QByteArray, bytes);
         QFETCH(const int, headerBytes);
-        const Scratch scratch({});
-        QVERIFY(opened(scratch, bytes));
+        const TempFiles temp({});
+        QVERIFY(opened(temp, bytes));
         const qsizetype longest = std::min<qsizetype>(1100, bytes.size());
         for (qsizetype length = 0; length < longest; ++length) {
-            QVERIFY2(!opened(scratch, bytes.first(length)), qPrintable(QString("cut to %1 bytes").arg(length)));
+            QVERIFY2(!opened(temp, bytes.first(length)), qPrintable(QString("cut to %1 bytes").arg(length)));
         }
         Random random = seeded(4);
         for (int round = 0; round < 400; ++round) {
-            if (const std::optional<Volume> volume = opened(scratch, corrupted(bytes, headerBytes, random))) {
+            if (const std::optional<Volume> volume = opened(temp, corrupted(bytes, headerBytes, random))) {
                 QVERIFY(volume->voxels.count() > 0 && volume->voxels.count() <= 8 * bytes.size());
                 QVERIFY(volume->frameCount > 0 && std::isfinite(volume->rescale.slope + volume->rescale.intercept));
                 for (const Axis axis : allAxes) {

@@ -1,8 +1,8 @@
-#include "io/SourceParts.h"
-#include "io/formats/Format.h"
-#include "io/formats/hdf5/File.h"
+#include "io/FormatRegistry.h"
+#include "io/SeriesList.h"
+#include "io/formats/hdf5/Hdf5File.h"
 #include "tests/io/support/GermanLocale.h"
-#include "tests/io/support/Scratch.h"
+#include "tests/io/support/TempFiles.h"
 
 #include <QFile>
 #include <QTest>
@@ -40,7 +40,7 @@ public:
         check(H5Pset_create_intermediate_group(m_links.id(), 1));
     }
 
-    [[nodiscard]] std::string path() const { return m_scratch.path("a.h5"); }
+    [[nodiscard]] std::string path() const { return m_temp.path("a.h5"); }
     [[nodiscard]] hid_t id() const { return m_file->id(); }
 
     /// Its values count from 0.
@@ -63,15 +63,15 @@ public:
     }
 
     Volume load(const SourceOptions& options = {}) { return closed().load("a.h5", options); }
-    QString refusal(const SourceOptions& options = {}) { return closed().refusal("a.h5", options); }
+    QString validationError(const SourceOptions& options = {}) { return closed().validationError("a.h5", options); }
 
 private:
-    const Scratch& closed() {
+    const TempFiles& closed() {
         m_file.reset();
-        return m_scratch;
+        return m_temp;
     }
 
-    Scratch m_scratch{Files()};
+    TempFiles m_temp{Files()};
     std::optional<Handle> m_file;
     Handle m_links{H5Pcreate(H5P_LINK_CREATE)};
 };
@@ -152,14 +152,14 @@ private slots:
         check(H5Lcreate_hard(sample.id(), "exchange/data", sample.id(), "same", H5P_DEFAULT, H5P_DEFAULT));
         const Volume largest = sample.load();
         QCOMPARE(largest.size(), (Size3{2, 2, 3}));
-        QCOMPARE(largest.partCount, 2);
+        QCOMPARE(largest.seriesCount, 2);
         QVERIFY(warnsOf(largest, "another: \"/exchange/dark\""));
         QCOMPARE(sample.load({.dataset = "picture"}).size(), (Size3{9, 9, 1}));
         QVERIFY(warnsOf(sample.load({.dataset = "/exchange/dark"}), ""));
-        QVERIFY(sample.refusal({.dataset = "exchange"}).contains("it holds \"/exchange/data\""));
-        QVERIFY(sample.refusal({.dataset = "theta"}).contains("1 dimension"));
+        QVERIFY(sample.validationError({.dataset = "exchange"}).contains("it holds \"/exchange/data\""));
+        QVERIFY(sample.validationError({.dataset = "theta"}).contains("1 dimension"));
 
-        const std::vector<SourcePart> parts = listParts({.path = sample.path()}, ignoreProgress);
+        const std::vector<SeriesInfo> parts = listSeries({.path = sample.path()}, ignoreProgress);
         QCOMPARE(parts.size(), 2U);
         QCOMPARE(parts[1].source.dataset, "/exchange/dark");
         QCOMPARE(describe(parts[1].thumbnail.value()), "2x2x1 int16, ? ? ? mm: 4 5 6 7");
@@ -184,7 +184,7 @@ private slots:
         const Handle creation = chunked({1, 2, 2});
         check(H5Pset_filter(creation.id(), 305, H5Z_FLAG_OPTIONAL, 0, nullptr));
         sample.add("data", {2, 2, 2}, H5T_STD_I16LE, creation.id());
-        QVERIFY(sample.refusal().contains("(number 305), which is not installed"));
+        QVERIFY(sample.validationError().contains("(number 305), which is not installed"));
     }
 
     void followsNothingIntoOtherFiles() {
@@ -196,18 +196,18 @@ private slots:
         const Handle creation(H5Pcreate(H5P_DATASET_CREATE));
         check(H5Pset_external(creation.id(), other.path().c_str(), 0, 16));
         static_cast<void>(sample.addEmpty("stored", {2, 2, 2}, H5T_STD_I16LE, creation.id()));
-        QVERIFY(sample.refusal().endsWith("other files are not read: \"/linked\", \"/stored\""));
-        QVERIFY(sample.refusal({.dataset = "linked"}).contains("another file"));
-        QVERIFY(sample.refusal({.dataset = "stored"}).contains("another file"));
+        QVERIFY(sample.validationError().endsWith("other files are not read: \"/linked\", \"/stored\""));
+        QVERIFY(sample.validationError({.dataset = "linked"}).contains("another file"));
+        QVERIFY(sample.validationError({.dataset = "stored"}).contains("another file"));
     }
 
     void refusesUnwrittenAndTruncatedFiles() {
         Sample sample;
         static_cast<void>(sample.addEmpty("data", {90000, 90000, 90000}, H5T_STD_I16LE, chunked({8, 8, 8}).id()));
-        QVERIFY(sample.refusal().contains("no values were ever written"));
+        QVERIFY(sample.validationError().contains("no values were ever written"));
         QFile file(QString::fromStdString(sample.path()));
         QVERIFY(file.resize(file.size() - 1));
-        QVERIFY(sample.refusal().contains("truncated"));
+        QVERIFY(sample.validationError().contains("truncated"));
     }
 };
 

@@ -1,4 +1,4 @@
-#include "tests/io/support/Scratch.h"
+#include "tests/io/support/TempFiles.h"
 
 #include <QTest>
 
@@ -125,7 +125,7 @@ private slots:
     void reads() {
         QFETCH(const Files, files);
         QFETCH(const QString, warning);
-        const Volume volume = Scratch(files).load(files.front().name);
+        const Volume volume = TempFiles(files).load(files.front().name);
         QTEST(describe(volume), "expected");
         QVERIFY(warnsOf(volume, warning));
     }
@@ -144,7 +144,7 @@ private slots:
 
     void knowsThePatient() {
         QFETCH(const Files, files);
-        QTEST(orientationLetters(Scratch(files).load("a.nii")), "letters");
+        QTEST(orientationLetters(TempFiles(files).load("a.nii")), "letters");
     }
 
     void readsTheFrameAskedFor() {
@@ -152,23 +152,23 @@ private slots:
             fields.dim[0] = 4;
             fields.dim[4] = 2;
         };
-        const Scratch scratch({{"a.nii.gz", gzip(single(twoFrames, QByteArray(8, '\0') + shorts).front().bytes)}});
-        QCOMPARE(describe(scratch.load("a.nii.gz", {.frame = 1})), plain);
-        QCOMPARE(scratch.load("a.nii.gz").frameCount, 2);
-        QVERIFY(scratch.refusal("a.nii.gz", {.frame = 2}).contains("it has 2 frames"));
+        const TempFiles temp({{"a.nii.gz", gzip(single(twoFrames, QByteArray(8, '\0') + shorts).front().bytes)}});
+        QCOMPARE(describe(temp.load("a.nii.gz", {.frame = 1})), plain);
+        QCOMPARE(temp.load("a.nii.gz").frameCount, 2);
+        QVERIFY(temp.validationError("a.nii.gz", {.frame = 2}).contains("it has 2 frames"));
     }
 
     void refusesWhatItCannotRead() {
-        QVERIFY(Scratch({{"a.hdr", pairHeader("ni1")}}).refusal("a.hdr").contains("\"a.img\" is missing"));
-        QVERIFY(Scratch(single([](Header& fields) { fields.datatype = DT_COMPLEX64; }))
-                    .refusal("a.nii")
+        QVERIFY(TempFiles({{"a.hdr", pairHeader("ni1")}}).validationError("a.hdr").contains("\"a.img\" is missing"));
+        QVERIFY(TempFiles(single([](Header& fields) { fields.datatype = DT_COMPLEX64; }))
+                    .validationError("a.nii")
                     .contains("COMPLEX64"));
     }
 
     void refusesEveryTruncation() {
         for (const QByteArray& whole : {single().front().bytes, gzip(version2(false))}) {
             for (qsizetype size = 0; size < whole.size(); ++size) {
-                QVERIFY(Scratch({{"cut.nii", whole.first(size)}}).refusal("cut.nii").contains("cut.nii"));
+                QVERIFY(TempFiles({{"cut.nii", whole.first(size)}}).validationError("cut.nii").contains("cut.nii"));
             }
         }
     }

@@ -1,8 +1,8 @@
 #include "core/Error.h"
+#include "io/FormatRegistry.h"
 #include "io/LoadErrors.h"
-#include "io/RawGuess.h"
-#include "io/formats/Format.h"
-#include "tests/io/support/Scratch.h"
+#include "io/formats/RawLayoutHints.h"
+#include "tests/io/support/TempFiles.h"
 
 #include <QTest>
 
@@ -15,7 +15,7 @@ using namespace raysum::test;
 namespace {
 
 const std::vector<std::int16_t> values{1, -2, 300, 4};
-const RawLayout layout{{2, 1, 2}, ValueType::Int16};
+const RawLayout layout{{2, 1, 2}, ScalarType::Int16};
 
 /// Waves that never repeat, with a little noise, from 0 to 250 in 8 bits and to 3000 otherwise; less 1000 in a signed
 /// type.
@@ -70,38 +70,37 @@ private slots:
         QFETCH(const QByteArray, bytes);
         QFETCH(const RawLayout, raw);
         QFETCH(const QString, warning);
-        const Volume volume = Scratch({{"a.raw", bytes}}).load("a.raw", {.raw = raw});
+        const Volume volume = TempFiles({{"a.raw", bytes}}).load("a.raw", {.raw = raw});
         QCOMPARE(describe(volume), "2x1x2 int16, ? ? ? mm: 1 -2 300 4");
         QVERIFY(warnsOf(volume, warning));
     }
 
     void refusesAShortFileAndAFolder() {
-        const Scratch scratch({{"a.raw", "1234567"}});
-        QVERIFY(scratch.refusal("a.raw", {.raw = layout}).contains("needs 8 bytes, but the file has 7"));
-        QVERIFY(scratch.refusal("", {.raw = layout}).contains("--raw"));
+        const TempFiles temp({{"a.raw", "1234567"}});
+        QVERIFY(temp.validationError("a.raw", {.raw = layout}).contains("needs 8 bytes, but the file has 7"));
+        QVERIFY(temp.validationError("", {.raw = layout}).contains("--raw"));
     }
 
     void anUnknownFilePointsToTheOptionAndADescription() {
-        const Scratch scratch(
-            {{"a.vol", bytesOf(values)}, {"a.vgi", "size = 2 1 2"}, {"b.mhd", "ElementDataFile = b"}});
-        QVERIFY_THROWS_EXCEPTION(UnknownFormat, openReader({.path = scratch.path("a.vol")}, ignoreProgress));
-        QVERIFY(scratch.refusal("a.vol").contains("--raw"));
-        QVERIFY(scratch.refusal("a.vol").contains("a.vgi"));
+        const TempFiles temp({{"a.vol", bytesOf(values)}, {"a.vgi", "size = 2 1 2"}, {"b.mhd", "ElementDataFile = b"}});
+        QVERIFY_THROWS_EXCEPTION(UnknownFormat, openReader({.path = temp.path("a.vol")}, ignoreProgress));
+        QVERIFY(temp.validationError("a.vol").contains("--raw"));
+        QVERIFY(temp.validationError("a.vol").contains("a.vgi"));
     }
 
     void opensThroughAHeaderThatNamesTheFile() {
-        const Scratch scratch(
+        const TempFiles temp(
             {{"a.raw", bytesOf(values)},
              {"b.raw", bytesOf(values)},
              {"scan.MHD", "NDims = 2\nDimSize = 2 2\nElementType = MET_SHORT\nElementDataFile = A.RAW\n"},
              {"b.nhdr",
               "NRRD0004\ntype: short\ndimension: 2\nsizes: 4 1\nendian: little\nencoding: raw\ndata file: b.raw"}});
-        QCOMPARE(describe(scratch.load("a.raw")), "2x2x1 int16, ? ? ? mm: 1 -2 300 4");
-        QCOMPARE(describe(scratch.load("b.raw")), "4x1x1 int16, ? ? ? mm: 1 -2 300 4");
+        QCOMPARE(describe(temp.load("a.raw")), "2x2x1 int16, ? ? ? mm: 1 -2 300 4");
+        QCOMPARE(describe(temp.load("b.raw")), "4x1x1 int16, ? ? ? mm: 1 -2 300 4");
     }
 
     void guessesTheLayout_data() {
-        using enum ValueType;
+        using enum ScalarType;
         QTest::addColumn<QString>("name");
         QTest::addColumn<RawLayout>("raw");
         QTest::newRow("all in the name") << "foot_20x30x10_uint8.raw" << RawLayout{{20, 30, 10}, UInt8};
@@ -118,20 +117,20 @@ private slots:
     void guessesTheLayout() {
         QFETCH(const QString, name);
         QFETCH(const RawLayout, raw);
-        const Scratch scratch({{name, name.endsWith(".gz") ? gzip(scanBytes(raw)) : scanBytes(raw)}});
-        QCOMPARE(text(guessRawLayouts(scratch.path(name)).front()), text(raw));
+        const TempFiles temp({{name, name.endsWith(".gz") ? gzip(scanBytes(raw)) : scanBytes(raw)}});
+        QCOMPARE(text(guessRawLayouts(temp.path(name)).front()), text(raw));
     }
 
     void everyGuessFitsTheFile() {
         for (const int size : {1, 7, 64, 1009, 4096, 70001}) {
-            const Scratch scratch({{"a_9x9x900_f32", QByteArray(size, '\1')}});
-            const std::vector<RawLayout> guesses = guessRawLayouts(scratch.path("a_9x9x900_f32"));
+            const TempFiles temp({{"a_9x9x900_f32", QByteArray(size, '\1')}});
+            const std::vector<RawLayout> guesses = guessRawLayouts(temp.path("a_9x9x900_f32"));
             QVERIFY(!guesses.empty());
             for (const RawLayout& guess : guesses) {
-                QVERIFY(warnsOf(scratch.load("a_9x9x900_f32", {.raw = guess}), ""));
+                QVERIFY(warnsOf(temp.load("a_9x9x900_f32", {.raw = guess}), ""));
             }
         }
-        QVERIFY_THROWS_EXCEPTION(Error, guessRawLayouts(Scratch({{"a", ""}}).path("a")));
+        QVERIFY_THROWS_EXCEPTION(Error, guessRawLayouts(TempFiles({{"a", ""}}).path("a")));
     }
 };
 

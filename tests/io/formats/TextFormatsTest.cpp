@@ -1,5 +1,5 @@
 #include "tests/io/support/GermanLocale.h"
-#include "tests/io/support/Scratch.h"
+#include "tests/io/support/TempFiles.h"
 
 #include <QStringEncoder>
 #include <QTest>
@@ -134,7 +134,7 @@ private slots:
         QFETCH(const Files, files);
         QFETCH(const int, frame);
         QFETCH(const QString, warning);
-        const Volume volume = Scratch(files).load(files.front().name, {.frame = frame});
+        const Volume volume = TempFiles(files).load(files.front().name, {.frame = frame});
         QTEST(describe(volume), "expected");
         QVERIFY(warnsOf(volume, warning));
     }
@@ -155,7 +155,7 @@ private slots:
 
     void knowsThePatient() {
         QFETCH(const Files, files);
-        QTEST(orientationLetters(Scratch(files).load(files.front().name)), "letters");
+        QTEST(orientationLetters(TempFiles(files).load(files.front().name)), "letters");
     }
 
     void refuses_data() {
@@ -198,7 +198,7 @@ private slots:
     void refuses() {
         QFETCH(const Files, files);
         QFETCH(const QString, cause);
-        const QString message = Scratch(files).refusal(files.front().name);
+        const QString message = TempFiles(files).validationError(files.front().name);
         QVERIFY2(message.contains(files.front().name) && message.contains(cause), qPrintable(message));
     }
 
@@ -207,7 +207,7 @@ private slots:
              {nrrdFile(spacedNrrd), nrrdFile(spacedNrrd, bzip2(shorts), "bz2"), metaFile(spacedMeta)}) {
             const QByteArray whole = files.front().bytes;
             for (qsizetype size = 0; size < whole.size(); ++size) {
-                QVERIFY2(!Scratch({{"cut", whole.first(size)}}).refusal("cut").isEmpty(), whole.first(size));
+                QVERIFY2(!TempFiles({{"cut", whole.first(size)}}).validationError("cut").isEmpty(), whole.first(size));
             }
         }
     }
@@ -217,8 +217,8 @@ private slots:
         if (!locale.isInForce()) {
             QSKIP("localedef or the sources of the German locale are not installed");
         }
-        QCOMPARE(describe(Scratch(nrrdFile(spacedNrrd)).load("a.nrrd")), plain);
-        QCOMPARE(describe(Scratch(metaFile(spacedMeta)).load("a.mha")), plain);
+        QCOMPARE(describe(TempFiles(nrrdFile(spacedNrrd)).load("a.nrrd")), plain);
+        QCOMPARE(describe(TempFiles(metaFile(spacedMeta)).load("a.mha")), plain);
     }
 };
 

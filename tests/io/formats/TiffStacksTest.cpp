@@ -1,7 +1,7 @@
 #include "core/Error.h"
 #include "io/formats/tiff/Writer.h"
 #include "tests/io/support/GermanLocale.h"
-#include "tests/io/support/Scratch.h"
+#include "tests/io/support/TempFiles.h"
 #include "tests/io/support/TiffFiles.h"
 
 #include <QBuffer>
@@ -135,7 +135,7 @@ void addShapeRows() {
 
 template <typename T>
 Array row(const std::vector<T>& values) {
-    Array array({1, std::ssize(values)}, valueTypeOf<T>());
+    Array array({1, std::ssize(values)}, scalarTypeOf<T>());
     std::ranges::copy(values, array.as<T>().begin());
     return array;
 }
@@ -143,19 +143,19 @@ Array row(const std::vector<T>& values) {
 QByteArray written(const Array& values, const ArraySpacingMm& spacingMm = {}, decltype(&writeTiff) write = writeTiff) {
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
-    write(buffer, ValueStream::of(values), spacingMm);
+    write(buffer, ChunkedImage::of(values), spacingMm);
     return buffer.data();
 }
 
 Volume reopened(const QByteArray& file) {
-    return Scratch({{"a.tif", file}}).load("a.tif");
+    return TempFiles({{"a.tif", file}}).load("a.tif");
 }
 
-Array randomArray(QRandomGenerator& random, ValueType type) {
+Array randomArray(QRandomGenerator& random, ScalarType type) {
     Shape shape(random.bounded(2, 4));
     std::ranges::generate(shape, [&] { return random.bounded(1, 9); });
     Array values(shape, type);
-    visitValueType(type, [&]<typename T>(T) {
+    visitScalarType(type, [&]<typename T>(T) {
         for (T& value : values.as<T>()) {
             const qint64 number = random.bounded(-(qint64{1} << 40), qint64{1} << 40);
             value = std::is_integral_v<T> ? static_cast<T>(number) : static_cast<T>(static_cast<double>(number) / 7);
@@ -188,7 +188,7 @@ private slots:
         QFETCH(const Files, files);
         QFETCH(const int, frame);
         QFETCH(const QString, warning);
-        const Volume volume = Scratch(files).load("a.tif", {.frame = frame});
+        const Volume volume = TempFiles(files).load("a.tif", {.frame = frame});
         QTEST(describe(volume), "expected");
         QTEST(volume.frameCount, "frames");
         QVERIFY(warnsOf(volume, warning));
@@ -220,21 +220,21 @@ private slots:
     void refuses() {
         QFETCH(const Files, files);
         QFETCH(const QString, cause);
-        const QString refusal = Scratch(files).refusal("a.tif");
-        QVERIFY2(refusal.contains(cause), qPrintable(refusal));
+        const QString validationError = TempFiles(files).validationError("a.tif");
+        QVERIFY2(validationError.contains(cause), qPrintable(validationError));
     }
 
     void picksAmongOmeImages() {
-        const Scratch scratch(described(
+        const TempFiles temp(described(
             3, ome(omeImage({}, "<TiffData IFD='0'/>") + omeImage("SizeZ='2'", "<TiffData IFD='1' PlaneCount='2'/>"))));
-        QCOMPARE(describe(scratch.load("a.tif")), slices({1, 2}));
-        QVERIFY(warnsOf(scratch.load("a.tif"), "--series"));
-        QCOMPARE(describe(scratch.load("a.tif", {.series = 1})), slices({0}));
-        QVERIFY(scratch.refusal("a.tif", {.series = 2}).contains("no --series 2"));
+        QCOMPARE(describe(temp.load("a.tif")), slices({1, 2}));
+        QVERIFY(warnsOf(temp.load("a.tif"), "--series"));
+        QCOMPARE(describe(temp.load("a.tif", {.series = 1})), slices({0}));
+        QVERIFY(temp.validationError("a.tif", {.series = 2}).contains("no --series 2"));
     }
 
     void opensTheFolderOfASplitOmeImage() {
-        QCOMPARE(describe(Scratch(described(1, ome(overTwoFiles)) << secondFile).load({})), slices({2, 0}));
+        QCOMPARE(describe(TempFiles(described(1, ome(overTwoFiles)) << secondFile).load({})), slices({2, 0}));
     }
 
     void damagedDescriptionsOpenWholePagesOrNothing_data() {
@@ -257,9 +257,9 @@ private slots:
             }
         }
         for (const QByteArray& variant : variants) {
-            const Scratch scratch(described(6, variant, 4));
-            if (scratch.refusal("a.tif").isEmpty()) {
-                const Volume volume = scratch.load("a.tif");
+            const TempFiles temp(described(6, variant, 4));
+            if (temp.validationError("a.tif").isEmpty()) {
+                const Volume volume = temp.load("a.tif");
                 QVERIFY2(volume.size().z * volume.frameCount <= 6, variant);
                 for (std::int64_t z = 0; z < volume.size().z; ++z) {
                     QCOMPARE(volume.voxels.valueAt(2 * z + 1), volume.voxels.valueAt(2 * z) + 100);
@@ -296,7 +296,7 @@ private slots:
     void randomArraysComeBack() {
         QRandomGenerator random(5);
         for (int trial = 0; trial < 180; ++trial) {
-            const Array values = randomArray(random, static_cast<ValueType>(trial % 9));
+            const Array values = randomArray(random, static_cast<ScalarType>(trial % 9));
             ArraySpacingMm spacing(values.shape().size());
             const double scale = std::pow(10.0, random.bounded(-8, 3));
             std::ranges::generate(spacing, [&] {
@@ -322,18 +322,18 @@ private slots:
         if (!locale.isInForce()) {
             QSKIP("localedef or the sources of the German locale are not installed");
         }
-        QCOMPARE(describe(Scratch(imageJ(1, "unit=mm spacing=2.5", 4)).load("a.tif")), slices({0}, "0.25 0.5 2.5"));
-        QCOMPARE(describe(Scratch(described(1, ome(omeImage("PhysicalSizeX='0.5'")))).load("a.tif")),
+        QCOMPARE(describe(TempFiles(imageJ(1, "unit=mm spacing=2.5", 4)).load("a.tif")), slices({0}, "0.25 0.5 2.5"));
+        QCOMPARE(describe(TempFiles(described(1, ome(omeImage("PhysicalSizeX='0.5'")))).load("a.tif")),
                  slices({0}, "0.0005 ? ?"));
-        const Scratch scratch(Files{{"a.log", "Image Pixel Size (um)=2.5"},
-                                    {"1.tif", tiffFile(countingPages(1))},
-                                    {"2.tif", tiffFile(countingPages(1))}});
-        QCOMPARE(describe(scratch.load({})), slices({0, 0}, "0.0025 0.0025 0.0025"));
+        const TempFiles temp(Files{{"a.log", "Image Pixel Size (um)=2.5"},
+                                   {"1.tif", tiffFile(countingPages(1))},
+                                   {"2.tif", tiffFile(countingPages(1))}});
+        QCOMPARE(describe(temp.load({})), slices({0, 0}, "0.0025 0.0025 0.0025"));
 
-        Array stack({2, 1, 1}, ValueType::UInt8);
+        Array stack({2, 1, 1}, ScalarType::UInt8);
         std::ranges::fill(stack.as<std::uint8_t>(), 7);
-        saveValues(scratch.path("Größe.TIFF"), stack, {2.5, 0.75, 0.5});
-        QCOMPARE(describe(scratch.load("Größe.TIFF")), "1x1x2 float32, 0.5 0.75 2.5 mm: 7 7");
+        writeImage(temp.path("Größe.TIFF"), stack, {2.5, 0.75, 0.5});
+        QCOMPARE(describe(temp.load("Größe.TIFF")), "1x1x2 float32, 0.5 0.75 2.5 mm: 7 7");
         QVERIFY(written(stack, {2.5, 0.75, 0.5}).contains("images=2\nslices=2\nunit=mm\nspacing=2.5\n"));
     }
 };

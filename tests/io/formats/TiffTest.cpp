@@ -1,5 +1,5 @@
-#include "io/formats/Format.h"
-#include "tests/io/support/Scratch.h"
+#include "io/FormatRegistry.h"
+#include "tests/io/support/TempFiles.h"
 #include "tests/io/support/TiffFiles.h"
 
 #include <QRandomGenerator>
@@ -17,11 +17,11 @@ QByteArray hex(const char* digits) {
 }
 
 Volume load(const QByteArray& file, int frame = 0) {
-    return Scratch({{"a.tif", file}}).load("a.tif", {.frame = frame});
+    return TempFiles({{"a.tif", file}}).load("a.tif", {.frame = frame});
 }
 
-QString refusal(const QByteArray& file) {
-    return Scratch({{"a.tif", file}}).refusal("a.tif");
+QString validationError(const QByteArray& file) {
+    return TempFiles({{"a.tif", file}}).validationError("a.tif");
 }
 
 QByteArray voxelBytes(const Volume& volume) {
@@ -191,8 +191,8 @@ private slots:
     }
 
     void readsRangesInAnyOrder() {
-        const Scratch scratch({{"a", tiffFile(countingPages(9, {.compression = COMPRESSION_LZW}))}});
-        const auto reader = openReader({.path = scratch.path("a")}, ignoreProgress);
+        const TempFiles temp({{"a", tiffFile(countingPages(9, {.compression = COMPRESSION_LZW}))}});
+        const auto reader = openReader({.path = temp.path("a")}, ignoreProgress);
         QByteArray voxels(4, '\0');
         reader->readSlices(0, {7, 9}, reinterpret_cast<std::byte*>(voxels.data()));
         QCOMPARE(voxels, hex("076b 086c"));
@@ -206,7 +206,8 @@ private slots:
         for (const char* mode : {"l", "b8"}) {
             const QByteArray file = tiffFile(pages, mode);
             for (qsizetype size = 4; size < file.size(); ++size) {
-                QVERIFY2(refusal(file.first(size)).contains("truncated"), qPrintable(refusal(file.first(size))));
+                QVERIFY2(validationError(file.first(size)).contains("truncated"),
+                         qPrintable(validationError(file.first(size))));
             }
         }
     }
@@ -222,7 +223,7 @@ private slots:
         for (qsizetype at = 0; at < file.size(); ++at) {
             QByteArray damaged = file;
             damaged[at] = static_cast<char>(damaged[at] ^ 5);
-            refused += refusal(damaged).isEmpty() ? 0 : 1;
+            refused += validationError(damaged).isEmpty() ? 0 : 1;
         }
         TIFFSetErrorHandler(errors);
         TIFFSetWarningHandler(warnings);
@@ -231,12 +232,13 @@ private slots:
     }
 
     void namesWhatItCannotRead() {
-        QVERIFY(refusal(tiffFile({{.samples = noise(16), .bits = 64, .sampleFormat = SAMPLEFORMAT_COMPLEXIEEEFP}}))
-                    .contains("complex"));
+        QVERIFY(
+            validationError(tiffFile({{.samples = noise(16), .bits = 64, .sampleFormat = SAMPLEFORMAT_COMPLEXIEEEFP}}))
+                .contains("complex"));
         const QByteArray plain = tiffFile(countingPages(1), "l");
-        QVERIFY(refusal(gzip(plain)).contains("gzipped"));
+        QVERIFY(validationError(gzip(plain)).contains("gzipped"));
         const QByteArray compressionTag = hex("0301 0300 01000000");
-        QVERIFY(refusal(QByteArray(plain).replace(compressionTag + hex("0100"), compressionTag + hex("3930")))
+        QVERIFY(validationError(QByteArray(plain).replace(compressionTag + hex("0100"), compressionTag + hex("3930")))
                     .contains("number 12345"));
     }
 };

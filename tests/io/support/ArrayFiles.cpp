@@ -1,6 +1,6 @@
 #include "tests/io/support/ArrayFiles.h"
 
-#include "tests/io/support/Scratch.h"
+#include "tests/io/support/TempFiles.h"
 
 namespace raysum::test {
 

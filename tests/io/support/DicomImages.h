@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tests/io/support/DicomWriter.h"
-#include "tests/io/support/Scratch.h"
+#include "tests/io/support/TempFiles.h"
 
 namespace raysum::test {
 

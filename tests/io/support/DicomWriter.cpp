@@ -1,6 +1,6 @@
 #include "tests/io/support/DicomWriter.h"
 
-#include "tests/io/support/Scratch.h"
+#include "tests/io/support/TempFiles.h"
 
 #include <gdcmFileExplicitFilter.h>
 #include <gdcmImageChangeTransferSyntax.h>

@@ -1,4 +1,4 @@
-raysum_add_tests(WITH_DISPLAY LIBRARIES raysum_test_rig ${CMAKE_DL_LIBS})
+raysum_add_tests(WITH_DISPLAY LIBRARIES raysum_test_window ${CMAKE_DL_LIBS})
 target_sources(WindowFaultsTest PRIVATE FakeGpu.cpp GraphicsReset.cpp)
 
 # So that Qt's X11 plug-in finds those in GraphicsReset.cpp.

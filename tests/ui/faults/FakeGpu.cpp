@@ -2,32 +2,32 @@
 
 #include "core/Error.h"
 #include "core/cpu/CpuProjector.h"
-#include "core/measure/CpuMeasurer.h"
-#include "core/reconstruction/Reconstruct.h"
+#include "core/reconstruction/Fbp.h"
+#include "core/statistics/CpuStatistics.h"
 
 namespace raysum::test {
 namespace {
 
-class FakeResult final : public Result {
+class FakeResult final : public Image {
 public:
-    FakeResult(std::shared_ptr<const Result> values, const FakeGpu& gpu)
-        : Result(values->shape(), values->type()), m_values(std::move(values)), m_gpu(gpu) {}
+    FakeResult(std::shared_ptr<const Image> values, const FakeGpu& gpu)
+        : Image(values->shape(), values->type()), m_values(std::move(values)), m_gpu(gpu) {}
 
     [[nodiscard]] Array values() const override { return onDevice().values(); }
     [[nodiscard]] double valueAt(std::int64_t index) const override { return onDevice().valueAt(index); }
-    [[nodiscard]] Pixels pixels(Memory preferred, int maxSide) const override {
+    [[nodiscard]] DisplayBuffer pixels(MemorySpace preferred, int maxSide) const override {
         return onDevice().pixels(preferred, maxSide);
     }
 
 private:
-    [[nodiscard]] const Result& onDevice() const {
+    [[nodiscard]] const Image& onDevice() const {
         if (m_gpu.lost) {
             throw DeviceError("The GPU failed while reading a result");
         }
         return *m_values;
     }
 
-    std::shared_ptr<const Result> m_values;
+    std::shared_ptr<const Image> m_values;
     const FakeGpu& m_gpu;
 };
 
@@ -37,14 +37,14 @@ public:
         launch();
     }
 
-    std::shared_ptr<const Result> project(const Request& request, const Progress& progress) override {
+    std::shared_ptr<const Image> project(const ProjectionRequest& request, const Progress& progress) override {
         launch();
         return std::make_shared<FakeResult>(m_cpu->project(request, progress), m_gpu);
     }
 
-    std::unique_ptr<Measurer> makeMeasurer() override {
+    std::unique_ptr<StatisticsCalculator> makeMeasurer() override {
         launch();
-        return std::make_unique<CpuMeasurer>(m_volume);
+        return std::make_unique<CpuStatistics>(m_volume);
     }
 
     std::unique_ptr<BackProjector> makeBackProjector() override {
@@ -53,7 +53,7 @@ public:
     }
 
     void readAllVoxels() override { m_cpu->readAllVoxels(); }
-    [[nodiscard]] Backend backend() const override { return Backend::Cuda; }
+    [[nodiscard]] BackendKind backend() const override { return BackendKind::Cuda; }
     [[nodiscard]] std::string deviceName() const override { return "fake"; }
 
 private:

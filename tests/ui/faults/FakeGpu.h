@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/work/Engine.h"
+#include "core/compute/ComputeContext.h"
 
 #include <atomic>
 

@@ -7,7 +7,7 @@
 #include "tests/ui/faults/GraphicsReset.h"
 #include "tests/ui/support/Permissions.h"
 #include "tests/ui/support/Program.h"
-#include "tests/ui/support/Rig.h"
+#include "tests/ui/support/WindowFixture.h"
 #include "ui/window/SettingsFile.h"
 
 #include <QFileDialog>
@@ -19,7 +19,7 @@
 #include <csignal>
 
 using namespace raysum;
-using test::Rig;
+using test::WindowFixture;
 
 namespace {
 
@@ -27,47 +27,47 @@ constexpr int patienceMs = 60000;
 
 /// A window that shows one flat view is quick to draw in software.
 Options oneViewOf(const QString& source) {
-    return {.source = {.path = source.toStdString()}, .maximised = ViewName::Slice};
+    return {.source = {.path = source.toStdString()}, .maximized = ViewName::Slice};
 }
 
 Options reconstructing() {
     Options options = oneViewOf("phantom:head:24");
     options.reconstructs = true;
-    options.maximised = ViewName::Projection;
+    options.maximized = ViewName::Projection;
     return options;
 }
 
 /// What the message bar says, which it then forgets.
-QString takeMessages(Rig& rig) {
-    rig.settle();
-    const QString text = rig.find<QLabel>("message").text();
-    rig.find<QToolButton>("dismiss").click();
+QString takeMessages(WindowFixture& fixture) {
+    fixture.settle();
+    const QString text = fixture.find<QLabel>("message").text();
+    fixture.find<QToolButton>("dismiss").click();
     return text;
 }
 
-double shownAngle(const Rig& rig) {
-    const Picture* picture = rig.session.pictures().picture(PictureKind::Projection);
-    const auto* view = picture != nullptr ? std::get_if<ViewRequest>(&picture->request) : nullptr;
+double shownAngle(const WindowFixture& fixture) {
+    const DisplayImage* displayImage = fixture.session.images().displayImage(ImageRole::Projection);
+    const auto* view = displayImage != nullptr ? std::get_if<ViewRequest>(&displayImage->request) : nullptr;
     return view != nullptr ? view->angleDeg : -1;
 }
 
-void verifyPicturesMatchControls(Rig& rig) {
-    rig.settle();
-    const Setup& setup = rig.session.setup();
+void verifyPicturesMatchControls(WindowFixture& fixture) {
+    fixture.settle();
+    const ResolvedScan& scan = fixture.session.scan();
     for (const auto& [kind, request] :
-         {std::pair<PictureKind, Request>(PictureKind::Projection, setup.projectionRequest()),
-          {PictureKind::Sinogram, setup.sinogramRequest()},
-          {PictureKind::Slice, setup.sliceRequest()}}) {
-        QCOMPARE_LE(test::errorOfPeak(test::asDoubles(rig.picture(kind).result->values()),
-                                      test::referenceValues(rig.session.volume(), request)),
+         {std::pair<ImageRole, ProjectionRequest>(ImageRole::Projection, scan.projectionRequest()),
+          {ImageRole::Sinogram, scan.sinogramRequest()},
+          {ImageRole::Slice, scan.sliceRequest()}}) {
+        QCOMPARE_LE(test::errorOfPeak(test::asDoubles(fixture.displayImage(kind).result->values()),
+                                      test::referenceValues(fixture.session.volume(), request)),
                     1e-4);
     }
 }
 
-void hoverOver(const Rig& rig, ViewName name) {
-    const QPointF centre = rig.view(name).viewport().area().center();
-    rig.hover(rig.view(name), centre + QPointF(3, 3));
-    rig.hover(rig.view(name), centre);
+void hoverOver(const WindowFixture& fixture, ViewName name) {
+    const QPointF center = fixture.view(name).viewport().area().center();
+    fixture.hover(fixture.view(name), center + QPointF(3, 3));
+    fixture.hover(fixture.view(name), center);
 }
 
 void replaceInNextDialog(const QString& path) {
@@ -80,17 +80,18 @@ void replaceInNextDialog(const QString& path) {
 }
 
 /// Saves what the extension stands for, as a user would, and returns what the window has to say of it.
-QString exportTo(Rig& rig, const QString& path) {
+QString exportTo(WindowFixture& fixture, const QString& path) {
     QString said;
     const QObject listener;
-    QObject::connect(&rig.session, &Session::reported, &listener, [&](Severity, const QString& text) { said = text; });
-    rig.window.views().setFocus(); // A number box keeps Ctrl+E for itself.
+    QObject::connect(&fixture.session, &Session::reported, &listener,
+                     [&](Severity, const QString& text) { said = text; });
+    fixture.window.views().setFocus(); // A number box keeps Ctrl+E for itself.
     if (path.endsWith(".csv")) {
         replaceInNextDialog(path);
-        rig.click("exportTable");
+        fixture.click("exportTable");
     } else if (path.endsWith(".npy") || path.endsWith(".json")) {
         replaceInNextDialog(path);
-        rig.press(QKeySequence(path.endsWith(".npy") ? "Ctrl+E" : "Ctrl+Shift+S"));
+        fixture.press(QKeySequence(path.endsWith(".npy") ? "Ctrl+E" : "Ctrl+Shift+S"));
     } else {
         test::onNextDialog([path](QDialog& dialog) {
             dialog.findChild<QComboBox*>("shotView")->setCurrentIndex(static_cast<int>(ViewName::Slice));
@@ -99,10 +100,10 @@ QString exportTo(Rig& rig, const QString& path) {
             replaceInNextDialog(path);
             QTest::mouseClick(dialog.findChild<QPushButton*>("shotSave"), Qt::LeftButton);
         });
-        rig.press(QKeySequence(path.endsWith(".mp4") ? "Ctrl+M" : "Ctrl+S"));
+        fixture.press(QKeySequence(path.endsWith(".mp4") ? "Ctrl+M" : "Ctrl+S"));
     }
     (void)QTest::qWaitFor([&] { return !said.isEmpty(); }, patienceMs);
-    rig.settle();
+    fixture.settle();
     return said;
 }
 
@@ -126,7 +127,7 @@ class WindowFaultsTest : public QObject {
     Q_OBJECT
 
 public:
-    static void initMain() { Rig::prepare(); }
+    static void initMain() { WindowFixture::prepare(); }
 
 private slots:
     void cpuTakesOverASweep_data() {
@@ -138,22 +139,22 @@ private slots:
     void cpuTakesOverASweep() {
         QFETCH(const bool, lost);
         test::FakeGpu gpu;
-        Rig rig(reconstructing(), gpu.choice(true));
-        rig.click("play");
-        QTRY_VERIFY(shownAngle(rig) > 0);
+        WindowFixture fixture(reconstructing(), gpu.choice(true));
+        fixture.click("play");
+        QTRY_VERIFY(shownAngle(fixture) > 0);
         (lost ? gpu.lost : gpu.failsNextLaunch) = true;
-        QTRY_VERIFY(rig.picture(PictureKind::Projection).backend == Backend::Cpu);
-        const double angleDeg = shownAngle(rig);
-        QTRY_VERIFY(shownAngle(rig) != angleDeg);
-        rig.click("play");
+        QTRY_VERIFY(fixture.displayImage(ImageRole::Projection).backend == BackendKind::Cpu);
+        const double angleDeg = shownAngle(fixture);
+        QTRY_VERIFY(shownAngle(fixture) != angleDeg);
+        fixture.click("play");
 
-        const QString messages = takeMessages(rig);
+        const QString messages = takeMessages(fixture);
         QVERIFY2(messages.startsWith("Warning: going on with the CPU: The GPU failed") && !messages.contains('\n'),
                  qPrintable(messages));
-        for (const PictureKind kind : allPictureKinds) {
-            QVERIFY(rig.picture(kind).backend == Backend::Cpu);
+        for (const ImageRole kind : allImageRoles) {
+            QVERIFY(fixture.displayImage(kind).backend == BackendKind::Cpu);
         }
-        verifyPicturesMatchControls(rig);
+        verifyPicturesMatchControls(fixture);
         QCOMPARE_LE(gpu.refusedJobs.load(), 1);
     }
 
@@ -168,91 +169,93 @@ private slots:
         QFETCH(const QString, need);
         const QTemporaryDir folder;
         test::FakeGpu gpu;
-        Rig rig(oneViewOf(test::writeVolume(folder, "a.nrrd", test::constantVolume({8, 6, 4}, ValueType::UInt8, 3))),
-                gpu.choice(true));
+        WindowFixture fixture(
+            oneViewOf(test::writeVolume(folder, "a.nrrd", test::constantVolume({8, 6, 4}, ScalarType::UInt8, 3))),
+            gpu.choice(true));
         gpu.lost = true;
         if (need == "readout") {
-            hoverOver(rig, ViewName::Slice);
-            QTRY_VERIFY(rig.picture(PictureKind::Slice).backend == Backend::Cpu);
-            rig.settle(); // The warning has moved the views.
-            hoverOver(rig, ViewName::Slice);
-            QTRY_VERIFY(rig.find<QLabel>("readout").text().endsWith(": 3"));
+            hoverOver(fixture, ViewName::Slice);
+            QTRY_VERIFY(fixture.displayImage(ImageRole::Slice).backend == BackendKind::Cpu);
+            fixture.settle(); // The warning has moved the views.
+            hoverOver(fixture, ViewName::Slice);
+            QTRY_VERIFY(fixture.find<QLabel>("readout").text().endsWith(": 3"));
         } else if (need == "export") {
-            exportTo(rig, folder.filePath("a.npy"));
-            const Array values = rig.picture(PictureKind::Projection).result->values();
+            exportTo(fixture, folder.filePath("a.npy"));
+            const Array values = fixture.displayImage(ImageRole::Projection).result->values();
             QVERIFY(test::contentsOf(folder.filePath("a.npy"))
                         .endsWith(QByteArrayView(values.bytes(), values.byteCount())));
         } else {
-            rig.reveal(rig.find("sum"));
-            QTRY_COMPARE(rig.find<QLabel>("sum").text(), "576");
+            fixture.reveal(fixture.find("sum"));
+            QTRY_COMPARE(fixture.find<QLabel>("sum").text(), "576");
         }
-        QVERIFY(takeMessages(rig).startsWith("Warning: going on with the CPU"));
-        verifyPicturesMatchControls(rig);
+        QVERIFY(takeMessages(fixture).startsWith("Warning: going on with the CPU"));
+        verifyPicturesMatchControls(fixture);
     }
 
     void cudaAloneStopsTheSweepAndSaysWhy() {
         const QTemporaryDir folder;
         test::FakeGpu gpu;
-        Rig rig(reconstructing(), gpu.choice(false));
+        WindowFixture fixture(reconstructing(), gpu.choice(false));
         for (std::atomic<bool>* fault : {&gpu.failsNextLaunch, &gpu.lost}) {
-            rig.type("angle", "1");
-            rig.type("angle", "2");
-            verifyPicturesMatchControls(rig);
-            rig.click("play");
-            QTRY_VERIFY(shownAngle(rig) > 2);
+            fixture.type("angle", "1");
+            fixture.type("angle", "2");
+            verifyPicturesMatchControls(fixture);
+            fixture.click("play");
+            QTRY_VERIFY(shownAngle(fixture) > 2);
             *fault = true;
-            QTRY_VERIFY(!rig.session.isPlaying());
-            QVERIFY(takeMessages(rig).startsWith("Error: The GPU failed"));
+            QTRY_VERIFY(!fixture.session.isPlaying());
+            QVERIFY(takeMessages(fixture).startsWith("Error: The GPU failed"));
         }
-        rig.type("angle", "3");
-        QVERIFY(takeMessages(rig).startsWith("Error: The GPU failed"));
-        QVERIFY(rig.session.pictures().picture(PictureKind::Projection) == nullptr);
+        fixture.type("angle", "3");
+        QVERIFY(takeMessages(fixture).startsWith("Error: The GPU failed"));
+        QVERIFY(fixture.session.images().displayImage(ImageRole::Projection) == nullptr);
         const int refused = gpu.refusedJobs;
         QTest::qWait(300);
         QCOMPARE(gpu.refusedJobs.load(), refused);
 
         // The first where the export is what finds the other pictures lost.
-        const QString said = exportTo(rig, folder.filePath("a.npy"));
+        const QString said = exportTo(fixture, folder.filePath("a.npy"));
         QVERIFY2(said.startsWith("The GPU failed") || said.startsWith("Nothing was exported"), qPrintable(said));
-        QVERIFY(exportTo(rig, folder.filePath("a.json")).startsWith("Saved"));
+        QVERIFY(exportTo(fixture, folder.filePath("a.json")).startsWith("Saved"));
         QCOMPARE(namesIn(folder), {"a.json"});
     }
 
     void picturesComeBackAfterAGraphicsReset() {
-        Rig rig("phantom:head:24");
+        WindowFixture fixture("phantom:head:24");
         if (!test::resetsCanBeFaked()) {
             QSKIP("this OpenGL does not report resets through GLX");
         }
-        const QImage before = rig.onScreen(rig.window.views());
+        const QImage before = fixture.onScreen(fixture.window.views());
         test::resetGraphics();
-        rig.window.update();
+        fixture.window.update();
         QTest::qWait(100);
-        QTRY_COMPARE_LT(test::meanDifference(rig.onScreen(rig.window.views()), before), 0.01);
+        QTRY_COMPARE_LT(test::meanDifference(fixture.onScreen(fixture.window.views()), before), 0.01);
 
         // The 3D view draws in a context of its own, which was lost too.
-        View& volume = rig.window.views().view(ViewName::Volume);
-        const QImage front = rig.onScreen(volume);
-        rig.drag(volume, {100, 100}, {300, 100});
-        QCOMPARE(takeMessages(rig), "");
-        QCOMPARE_GT(test::meanDifference(rig.onScreen(volume), front), 1);
-        rig.type("angle", "30");
-        rig.settle();
-        View& projection = rig.view(ViewName::Projection);
-        QCOMPARE_LT(test::meanDifference(rig.onScreen(projection), projection.renderImage(projection.size(), 1, false)),
-                    0.05);
+        View& volume = fixture.window.views().view(ViewName::Volume);
+        const QImage front = fixture.onScreen(volume);
+        fixture.drag(volume, {100, 100}, {300, 100});
+        QCOMPARE(takeMessages(fixture), "");
+        QCOMPARE_GT(test::meanDifference(fixture.onScreen(volume), front), 1);
+        fixture.type("angle", "30");
+        fixture.settle();
+        View& projection = fixture.view(ViewName::Projection);
+        QCOMPARE_LT(
+            test::meanDifference(fixture.onScreen(projection), projection.renderImage(projection.size(), 1, false)),
+            0.05);
     }
 
     void viewsMoveToAnotherWindowsContext() {
-        Rig rig("phantom:head:24");
-        QWidget& slice = rig.view(ViewName::Slice);
-        const QImage before = rig.onScreen(slice);
+        WindowFixture fixture("phantom:head:24");
+        QWidget& slice = fixture.view(ViewName::Slice);
+        const QImage before = fixture.onScreen(slice);
         QLayout& home = *slice.parentWidget()->layout();
         QWidget other;
         other.setGeometry(QRect({1350, 10}, slice.size()));
         slice.setParent(&other);
         slice.move(0, 0);
         other.show();
-        const auto looksAsBefore = [&] { return test::meanDifference(rig.onScreen(slice), before) < 0.01; };
+        const auto looksAsBefore = [&] { return test::meanDifference(fixture.onScreen(slice), before) < 0.01; };
         const bool drawnThere = QTest::qWaitFor(looksAsBefore, patienceMs);
         home.addWidget(&slice);
         slice.show();
@@ -260,12 +263,12 @@ private slots:
     }
 
     void exportOutlivesAResetOrNamesIt() {
-        const Rig rig(oneViewOf("phantom:head:24"));
+        const WindowFixture fixture(oneViewOf("phantom:head:24"));
         if (!test::resetsCanBeFaked()) {
             QSKIP("this OpenGL does not report resets through GLX");
         }
         const auto draw = [&](const Progress& progress) {
-            return rig.view(ViewName::Slice).renderImage({1100, 200}, 1, true, progress);
+            return fixture.view(ViewName::Slice).renderImage({1100, 200}, 1, true, progress);
         };
         const QImage expected = draw(ignoreProgress);
         QCOMPARE(draw([](double) { test::resetGraphics(); }), expected);
@@ -279,34 +282,34 @@ private slots:
 
     void failedExportKeepsTheEarlierFileAndTheSession() {
         const QTemporaryDir folder;
-        Rig rig(oneViewOf("phantom:bead:16"));
-        rig.type("angleCount", "2");
-        const Options options = rig.session.options();
+        WindowFixture fixture(oneViewOf("phantom:bead:16"));
+        fixture.type("angleCount", "2");
+        const Options options = fixture.session.options();
         const QStringList names{"a.csv", "a.json", "a.mp4", "a.npy", "a.png"};
         for (const QString& name : names) {
             const QString path = folder.filePath(name);
             test::writeFile(path, "earlier");
             auto full = std::optional(fillDisk());
-            exportTo(rig, path);
+            exportTo(fixture, path);
             full.reset();
-            QCOMPARE(takeMessages(rig), "Error: cannot write " + path + ": File too large");
+            QCOMPARE(takeMessages(fixture), "Error: cannot write " + path + ": File too large");
             QCOMPARE(test::contentsOf(path), "earlier");
         }
         QCOMPARE(namesIn(folder), names);
-        QVERIFY(rig.session.options() == options);
+        QVERIFY(fixture.session.options() == options);
 
         bool bound = false;
-        rig.session.runFileJob(
+        fixture.session.runFileJob(
             {}, [&](const Progress&) { return [&bound, now = test::heedPermissions()] { bound = now; }; });
-        rig.settle();
+        fixture.settle();
         const QString path = folder.filePath("a.npy");
         if (bound) {
             QFile::setPermissions(folder.path(), QFile::ReadOwner | QFile::ExeOwner);
-            const QString said = exportTo(rig, path);
+            const QString said = exportTo(fixture, path);
             QFile::setPermissions(folder.path(), QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
             QCOMPARE(said, "cannot write " + path + ": Permission denied");
         }
-        QCOMPARE(exportTo(rig, path), "Saved " + path);
+        QCOMPARE(exportTo(fixture, path), "Saved " + path);
     }
 
     void volumeOutlivesItsFileAndNeverMixesWithAnotherVersion() {
@@ -314,37 +317,37 @@ private slots:
         const QString path = folder.filePath("a.nrrd");
         const QByteArray header = "NRRD0004\ntype: uint8\ndimension: 4\nsizes: 2 2 2 3\nencoding: raw\n\n";
         test::writeFile(path, header + "AAAAAAAABBBBBBBBCCCCCCCC");
-        Rig rig(oneViewOf(path));
-        rig.type("frame", "1");
-        QCOMPARE(takeMessages(rig), "");
+        WindowFixture fixture(oneViewOf(path));
+        fixture.type("frame", "1");
+        QCOMPARE(takeMessages(fixture), "");
         for (const QString change : {"changed", "been moved or deleted"}) {
             change == "changed" ? test::writeFile(path, header + QByteArray(24, 'x')) : (void)QFile::remove(path);
-            rig.type("frame", "2");
-            QCOMPARE(takeMessages(rig), "Error: a.nrrd has " + change + " since it was opened; open it again");
-            QCOMPARE(rig.session.options().source.frame, 1);
-            rig.click(change == "changed" ? "alongX" : "alongY");
-            rig.settle();
-            QCOMPARE(rig.picture(PictureKind::Projection).result->valueAt(0), 2 * 'B');
+            fixture.type("frame", "2");
+            QCOMPARE(takeMessages(fixture), "Error: a.nrrd has " + change + " since it was opened; open it again");
+            QCOMPARE(fixture.session.options().source.frame, 1);
+            fixture.click(change == "changed" ? "alongX" : "alongY");
+            fixture.settle();
+            QCOMPARE(fixture.displayImage(ImageRole::Projection).result->valueAt(0), 2 * 'B');
         }
         test::writeFile(path, header + QByteArray(24, 'x'));
-        rig.window.opener().open(path);
-        rig.settle();
-        rig.type("frame", "2");
-        QCOMPARE(takeMessages(rig), "");
-        QCOMPARE(rig.session.volume().voxels.valueAt(0), 'x');
+        fixture.window.openController().open(path);
+        fixture.settle();
+        fixture.type("frame", "2");
+        QCOMPARE(takeMessages(fixture), "");
+        QCOMPARE(fixture.session.volume().voxels.valueAt(0), 'x');
     }
 
     void damagedViewChangesNothing() {
         const QTemporaryDir folder;
-        Rig rig(oneViewOf("phantom:bead:16"));
+        WindowFixture fixture(oneViewOf("phantom:bead:16"));
         const QString path = folder.filePath("a.json");
-        exportTo(rig, path);
-        rig.type("angle", "12");
-        const Options options = rig.session.options();
+        exportTo(fixture, path);
+        fixture.type("angle", "12");
+        const Options options = fixture.session.options();
         QVERIFY(QFile::resize(path, QFileInfo(path).size() / 2));
-        rig.enterPath(QKeySequence::Open, path);
-        QVERIFY(takeMessages(rig).contains("a.json: it is not valid JSON"));
-        QVERIFY(rig.session.options() == options);
+        fixture.enterPath(QKeySequence::Open, path);
+        QVERIFY(takeMessages(fixture).contains("a.json: it is not valid JSON"));
+        QVERIFY(fixture.session.options() == options);
     }
 
     void damagedSettingsKeepWhatCanBeRead() {

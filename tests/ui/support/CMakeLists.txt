@@ -1,6 +1,6 @@
-raysum_add_layer(test_rig)
-target_link_libraries(raysum_test_rig PUBLIC raysum_ui raysum_gpu raysum_test_support Qt6::Test)
-raysum_build_quickly(raysum_test_rig Widgets)
+raysum_add_library(test_window)
+target_link_libraries(raysum_test_window PUBLIC raysum_ui raysum_gpu raysum_test_support Qt6::Test)
+raysum_use_pch(raysum_test_window Widgets)
 
-target_compile_definitions(raysum_test_rig PRIVATE RAYSUM_PROGRAM="$<TARGET_FILE:raysum>")
-add_dependencies(raysum_test_rig raysum)
+target_compile_definitions(raysum_test_window PRIVATE RAYSUM_PROGRAM="$<TARGET_FILE:raysum>")
+add_dependencies(raysum_test_window raysum)

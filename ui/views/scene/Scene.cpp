@@ -4,14 +4,14 @@
 
 namespace raysum {
 
-Scene::Scene(const Volume& volume, Axis about, const Beam& beam, const Camera& camera, const QRectF& area)
-    : m_about(about), m_centre(area.center()) {
+Scene::Scene(const Volume& volume, Axis rotationAxis, const Beam& beam, const Camera& camera, const QRectF& area)
+    : m_rotationAxis(rotationAxis), m_center(area.center()) {
     for (const Axis axis : allAxes) {
         m_halfExtentMm[axis] = voxelAxis(volume, axis).lengthMm() / 2;
     }
     if (beam.kind != BeamKind::Parallel) {
-        const auto [u, v] = planeAxes(about);
-        m_sourceRoomMm = std::min(beam.sourceMm + std::hypot(beam.isocentreMm[u], beam.isocentreMm[v]),
+        const auto [u, v] = planeAxes(rotationAxis);
+        m_sourceRoomMm = std::min(beam.sourceMm + std::hypot(beam.isocenterMm[u], beam.isocenterMm[v]),
                                   3.01 * std::hypot(m_halfExtentMm[u], m_halfExtentMm[v]));
     }
     // Fitted for the starting camera and for every angle, so that the scale holds still while either turns.
@@ -36,35 +36,35 @@ void Scene::aim(const Volume& volume, const Camera& camera) {
 }
 
 QSizeF Scene::reachOfDetectorMm() const {
-    const auto [u, v] = planeAxes(m_about);
+    const auto [u, v] = planeAxes(m_rotationAxis);
     const double radiusMm = std::hypot(m_halfExtentMm[u], m_halfExtentMm[v]);
     const auto reachAlong = [&](const Vec3& screenAxis) {
         const double inPlane = std::hypot(screenAxis[u], screenAxis[v]);
-        const double ofAxis = std::abs(screenAxis[m_about]);
+        const double ofAxis = std::abs(screenAxis[m_rotationAxis]);
         const double turning =
-            std::hypot(clearanceMm(unitVector(u)), radiusMm) * inPlane + m_halfExtentMm[m_about] * ofAxis;
+            std::hypot(clearanceMm(unitVector(u)), radiusMm) * inPlane + m_halfExtentMm[m_rotationAxis] * ofAxis;
         return std::max({turning * (m_sourceRoomMm > 0 ? 1.5 : 1), m_sourceRoomMm * inPlane,
-                         radiusMm * inPlane + clearanceMm(unitVector(m_about)) * ofAxis});
+                         radiusMm * inPlane + clearanceMm(unitVector(m_rotationAxis)) * ofAxis});
     };
     return {reachAlong(m_right), reachAlong(m_up)};
 }
 
 double Scene::clearanceMm(const Vec3& rayDirection) const {
-    const auto [u, v] = planeAxes(m_about);
+    const auto [u, v] = planeAxes(m_rotationAxis);
     const double radiusMm = std::hypot(m_halfExtentMm[u], m_halfExtentMm[v]);
-    return rayDirection[m_about] != 0 ? m_halfExtentMm[m_about] + 0.25 * radiusMm : 1.2 * radiusMm;
+    return rayDirection[m_rotationAxis] != 0 ? m_halfExtentMm[m_rotationAxis] + 0.25 * radiusMm : 1.2 * radiusMm;
 }
 
 QPointF Scene::project(const Vec3& positionMm) const {
-    return m_centre + QPointF(dot(positionMm, m_right), -dot(positionMm, m_up)) * m_pixelsPerMm;
+    return m_center + QPointF(dot(positionMm, m_right), -dot(positionMm, m_up)) * m_pixelsPerMm;
 }
 
-QPolygonF Scene::rectangle(const Vec3& centre, const Vec3& a, const Vec3& b) const {
+QPolygonF Scene::rectangle(const Vec3& center, const Vec3& a, const Vec3& b) const {
     return QPolygonF(
-        {project(centre - a - b), project(centre + a - b), project(centre + a + b), project(centre - a + b)});
+        {project(center - a - b), project(center + a - b), project(center + a + b), project(center - a + b)});
 }
 
-QTransform Scene::detectorToScreen(const PictureLayout& layout, const Vec3& rayDirection,
+QTransform Scene::detectorToScreen(const ImagePlane& layout, const Vec3& rayDirection,
                                    const std::optional<Gantry>& gantry) const {
     const auto at = [&](std::int64_t column, std::int64_t row) {
         const Vec3 shadow = layout.positionMm(static_cast<double>(column) - 0.5, static_cast<double>(row) - 0.5);

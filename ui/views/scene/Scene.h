@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/display/Gantry.h"
-#include "core/display/PictureLayout.h"
-#include "core/options/Setup.h"
+#include "core/geometry/ImagePlane.h"
+#include "core/options/ResolvedScan.h"
 
 #include <QPolygonF>
 #include <QTransform>
@@ -12,16 +12,16 @@ namespace raysum {
 /// The 3D view's geometry, in parallel projection. Positions are in mm from the volume's centre, in storage axes.
 class Scene {
 public:
-    Scene(const Volume& volume, Axis about, const Beam& beam, const Camera& camera, const QRectF& area);
+    Scene(const Volume& volume, Axis rotationAxis, const Beam& beam, const Camera& camera, const QRectF& area);
 
     [[nodiscard]] QPointF project(const Vec3& positionMm) const;
 
-    /// The rectangle that reaches from `centre` by `a` and `b` to either side.
-    [[nodiscard]] QPolygonF rectangle(const Vec3& centre, const Vec3& a, const Vec3& b) const;
+    /// The rectangle that reaches from `center` by `a` and `b` to either side.
+    [[nodiscard]] QPolygonF rectangle(const Vec3& center, const Vec3& a, const Vec3& b) const;
 
     /// From fractions of a projection's columns and rows to the screen, on the detector behind the volume.
     /// A spreading beam is caught there too, however far away its true detector is.
-    [[nodiscard]] QTransform detectorToScreen(const PictureLayout& layout, const Vec3& rayDirection,
+    [[nodiscard]] QTransform detectorToScreen(const ImagePlane& layout, const Vec3& rayDirection,
                                               const std::optional<Gantry>& gantry) const;
 
     /// How far before the volume's centre a beam can be drawn.
@@ -42,12 +42,12 @@ private:
     void aim(const Volume& volume, const Camera& camera);
     [[nodiscard]] QSizeF reachOfDetectorMm() const;
 
-    Axis m_about;
+    Axis m_rotationAxis;
     Vec3 m_halfExtentMm;
     Vec3 m_right;
     Vec3 m_up;
     Vec3 m_forward;
-    QPointF m_centre;
+    QPointF m_center;
     double m_sourceRoomMm = 0;
     double m_pixelsPerMm = 1;
 };

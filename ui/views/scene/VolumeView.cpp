@@ -1,9 +1,9 @@
 #include "ui/views/scene/VolumeView.h"
 
 #include "core/Error.h"
-#include "ui/model/Edits.h"
-#include "ui/picture/Wording.h"
-#include "ui/views/scene/SceneMarks.h"
+#include "ui/display/Formatting.h"
+#include "ui/model/ScanActions.h"
+#include "ui/views/scene/SceneAnnotations.h"
 
 #include <QMouseEvent>
 #include <QPainterPath>
@@ -19,12 +19,12 @@ constexpr int settlingMs = 150;
 constexpr double degreesPerPixel = 0.45;
 
 /// The direction of a picture's own rays, which may be a step behind the controls.
-Vec3 rayDirectionOf(const Picture& picture, const Setup& setup) {
-    if (const auto* view = std::get_if<ViewRequest>(&picture.request)) {
-        return depthDirection(view->about, view->angleDeg);
+Vec3 rayDirectionOf(const DisplayImage& displayImage, const ResolvedScan& scan) {
+    if (const auto* view = std::get_if<ViewRequest>(&displayImage.request)) {
+        return depthDirection(view->rotationAxis, view->angleDeg);
     }
-    const Axis axis = std::get<AxisRequest>(picture.request).axis;
-    return setup.axis == axis ? setup.rayDirection : unitVector(axis);
+    const Axis axis = std::get<AxisProjectionRequest>(displayImage.request).axis;
+    return scan.axis == axis ? scan.rayDirection : unitVector(axis);
 }
 
 } // namespace
@@ -32,36 +32,36 @@ Vec3 rayDirectionOf(const Picture& picture, const Setup& setup) {
 VolumeView::VolumeView(Session& session) : View(session, ViewName::Volume) {
     m_renderTimer.setSingleShot(true);
     connect(&m_renderTimer, &QTimer::timeout, this, &VolumeView::renderForScreen);
-    connect(&session, &Session::sceneVolumeChanged, this, [this] { refresh(); });
+    connect(&session, &Session::renderVolumeChanged, this, [this] { refresh(); });
     connect(&session, &Session::volumeChanged, this, [this] { m_rendering = {}; });
 }
 
-Scene VolumeView::scene(const Surface& surface) const {
-    const QRectF area = surface.plain ? surface.rect() : surface.rect().adjusted(4, 24, -4, -4);
-    return {session().volume(), session().setup().about, session().setup().beam, session().options().camera, area};
+Scene VolumeView::scene(const RenderTarget& target) const {
+    const QRectF area = target.plain ? target.rect() : target.rect().adjusted(4, 24, -4, -4);
+    return {session().volume(), session().scan().rotationAxis, session().scan().beam, session().options().camera, area};
 }
 
-VolumeShot VolumeView::shot(const Surface& surface) const {
-    const Scene scene = this->scene(surface);
+VolumeRenderParameters VolumeView::parameters(const RenderTarget& target) const {
+    const Scene scene = this->scene(target);
     const VolumePreset preset = presetOf(session().options(), session().volume());
-    return {session().sceneVolume(), preset, scene.forward(), scene.up(), surface.size.height() / scene.pixelsPerMm(),
-            surface.pixelSize()};
+    return {session().renderVolume(), preset, scene.forward(), scene.up(), target.size.height() / scene.pixelsPerMm(),
+            target.pixelSize()};
 }
 
-VolumeShot VolumeView::screenShot() const {
-    Surface surface = screenSurface();
+VolumeRenderParameters VolumeView::screenParameters() const {
+    RenderTarget target = screenTarget();
     if (m_orbiting && m_rendersSlowly) {
-        surface.scale = 0.4;
+        target.scale = 0.4;
     }
-    return shot(surface);
+    return parameters(target);
 }
 
-VolumeView::Rendering VolumeView::render(const VolumeShot& shot, const Progress& progress) {
-    QImage image = shot.volume ? darkroom().capture(shot, progress) : QImage();
+VolumeView::Rendering VolumeView::render(const VolumeRenderParameters& parameters, const Progress& progress) {
+    QImage image = parameters.volume ? offscreenRenderer().capture(parameters, progress) : QImage();
     if (scene().isMirrored()) {
         image.flip(Qt::Horizontal);
     }
-    return {shot, image};
+    return {parameters, image};
 }
 
 void VolumeView::refresh() {
@@ -69,14 +69,14 @@ void VolumeView::refresh() {
     View::refresh();
     // A screenshot's window is never on the screen, and its volume is rendered once, at the picture's own size.
     const bool onScreen = isVisible() && !window()->testAttribute(Qt::WA_DontShowOnScreen);
-    if (!onScreen || !session().sceneVolume() || screenShot() == m_rendering.shot) {
+    if (!onScreen || !session().renderVolume() || screenParameters() == m_rendering.parameters) {
         m_awaited = {};
         m_renderTimer.stop(); // An export changes the size, and changes it back.
         return;
     }
     const bool waits = !m_orbiting && m_rendersSlowly; // The old image, scaled, serves until a resize or a zoom ends.
     // A sweep changes nothing of the shot, and so must not put it off.
-    if (const bool changed = std::exchange(m_awaited, screenShot()) != screenShot();
+    if (const bool changed = std::exchange(m_awaited, screenParameters()) != screenParameters();
         !m_renderTimer.isActive() || (waits && changed)) {
         m_renderTimer.start(waits ? settlingMs : 0);
     }
@@ -86,9 +86,9 @@ void VolumeView::renderForScreen() {
     QElapsedTimer timer;
     timer.start();
     try {
-        m_rendering = render(screenShot(), {});
+        m_rendering = render(screenParameters(), {});
     } catch (const Error& error) {
-        m_rendering = {screenShot(), {}};
+        m_rendering = {screenParameters(), {}};
         session().report(Severity::Error, QString::fromUtf8(error.what()));
     }
     if (!m_orbiting) {
@@ -98,53 +98,53 @@ void VolumeView::renderForScreen() {
     emit volumeRendered();
 }
 
-Stage VolumeView::stage(const Surface& surface) const {
-    const Picture* projection = session().pictures().picture(PictureKind::Projection);
-    if (projection == nullptr || surface.plain) {
-        return emptyStage(surface);
+ImageDrawState VolumeView::drawState(const RenderTarget& target) const {
+    const DisplayImage* projection = session().images().displayImage(ImageRole::Projection);
+    if (projection == nullptr || target.plain) {
+        return emptyDrawState(target);
     }
-    const Vec3 ray = rayDirectionOf(*projection, session().setup());
-    return pictureStage(surface, *projection,
-                        scene(surface).detectorToScreen(projection->layout, ray, gantryOf(projection->request)));
+    const Vec3 ray = rayDirectionOf(*projection, session().scan());
+    return imageDrawState(target, *projection,
+                          scene(target).detectorToScreen(projection->layout, ray, gantryOf(projection->request)));
 }
 
-void VolumeView::annotate(const Annotator& annotator, const Surface& surface) {
+void VolumeView::annotate(const AnnotationPainter& annotator, const RenderTarget& target) {
     if (!session().hasVolume()) {
-        drawHeading(annotator, surface, {});
+        drawHeading(annotator, target, {});
         return;
     }
-    const Scene scene = this->scene(surface);
-    if (surface.exported && m_exported.shot != shot(surface)) {
-        m_exported = render(shot(surface), surface.progress);
+    const Scene scene = this->scene(target);
+    if (target.exported && m_exported.parameters != parameters(target)) {
+        m_exported = render(parameters(target), target.progress);
     }
-    const Rendering rendering = surface.exported ? m_exported : m_rendering;
+    const Rendering rendering = target.exported ? m_exported : m_rendering;
     if (session().playback() != Playback::Stepped) {
         m_exported = {};
     }
-    if (surface.plain) {
+    if (target.plain) {
         drawVolume(annotator, scene, rendering, {});
         return;
     }
 
-    const Picture* projection = session().pictures().picture(PictureKind::Projection);
-    const Vec3 ray = projection != nullptr ? rayDirectionOf(*projection, session().setup()) : Vec3();
+    const DisplayImage* projection = session().images().displayImage(ImageRole::Projection);
+    const Vec3 ray = projection != nullptr ? rayDirectionOf(*projection, session().scan()) : Vec3();
     QPolygonF detector;
     if (projection != nullptr) {
         detector = scene.detectorToScreen(projection->layout, ray, gantryOf(projection->request))
                        .map(QPolygonF(QRectF(0, 0, 1, 1)));
-        annotator.polygon(detector, faded(annotator.ink().ray, 0.7F));
+        annotator.polygon(detector, faded(annotator.annotationColors().ray, 0.7F));
     }
-    const SceneMarks marks(annotator, scene, session(), ray, projection);
+    const SceneAnnotations marks(annotator, scene, session(), ray, projection);
     marks.drawBehindVolume();
     drawVolume(annotator, scene, rendering, dot(ray, scene.forward()) < 0 ? detector : QPolygonF());
     marks.drawBeforeVolume();
-    marks.drawAxes(surface.rect().bottomLeft() + QPointF(42, -40));
+    marks.drawAxes(target.rect().bottomLeft() + QPointF(42, -40));
 
     const Size3 size = session().volume().size();
-    drawHeading(annotator, surface, sizeText(size));
+    drawHeading(annotator, target, sizeText(size));
 }
 
-void VolumeView::drawVolume(const Annotator& annotator, const Scene& scene, const Rendering& rendering,
+void VolumeView::drawVolume(const AnnotationPainter& annotator, const Scene& scene, const Rendering& rendering,
                             const QPolygonF& inFront) const {
     if (rendering.image.isNull()) {
         return;
@@ -156,7 +156,7 @@ void VolumeView::drawVolume(const Annotator& annotator, const Scene& scene, cons
             painter.setClipPath(clip);
         }
         painter.setOpacity(opacity);
-        const double scale = rendering.shot.heightMm * scene.pixelsPerMm() / rendering.image.height();
+        const double scale = rendering.parameters.heightMm * scene.pixelsPerMm() / rendering.image.height();
         painter.translate(scene.project({}));
         painter.scale(scale, scale);
         painter.translate(-QRectF(rendering.image.rect()).center());

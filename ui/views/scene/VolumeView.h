@@ -18,14 +18,14 @@ public:
     [[nodiscard]] bool isUpToDate() const override { return !m_renderTimer.isActive(); }
 
     /// Where things lie on the screen. There must be a volume.
-    [[nodiscard]] Scene scene() const { return scene(screenSurface()); }
+    [[nodiscard]] Scene scene() const { return scene(screenTarget()); }
 
 signals:
     void volumeRendered();
 
 protected:
-    [[nodiscard]] Stage stage(const Surface& surface) const override;
-    void annotate(const Annotator& annotator, const Surface& surface) override;
+    [[nodiscard]] ImageDrawState drawState(const RenderTarget& target) const override;
+    void annotate(const AnnotationPainter& annotator, const RenderTarget& target) override;
     [[nodiscard]] double annotationShare() const override { return 0.9; }
     void refresh() override;
 
@@ -34,21 +34,21 @@ protected:
 
 private:
     struct Rendering {
-        VolumeShot shot;
+        VolumeRenderParameters parameters;
         QImage image;
     };
 
-    [[nodiscard]] Scene scene(const Surface& surface) const;
-    [[nodiscard]] VolumeShot shot(const Surface& surface) const;
-    [[nodiscard]] VolumeShot screenShot() const;
-    [[nodiscard]] Rendering render(const VolumeShot& shot, const Progress& progress);
+    [[nodiscard]] Scene scene(const RenderTarget& target) const;
+    [[nodiscard]] VolumeRenderParameters parameters(const RenderTarget& target) const;
+    [[nodiscard]] VolumeRenderParameters screenParameters() const;
+    [[nodiscard]] Rendering render(const VolumeRenderParameters& parameters, const Progress& progress);
     void renderForScreen();
-    void drawVolume(const Annotator& annotator, const Scene& scene, const Rendering& rendering,
+    void drawVolume(const AnnotationPainter& annotator, const Scene& scene, const Rendering& rendering,
                     const QPolygonF& inFront) const;
 
     Rendering m_rendering;
-    Rendering m_exported; ///< Kept only from one frame of a movie to the next.
-    VolumeShot m_awaited; ///< What the running timer is for.
+    Rendering m_exported;             ///< Kept only from one frame of a movie to the next.
+    VolumeRenderParameters m_awaited; ///< What the running timer is for.
     QTimer m_renderTimer;
     bool m_rendersSlowly = false;
     bool m_orbiting = false;

@@ -1,9 +1,9 @@
 #include "io/formats/dicom/pixels/Codecs.h"
 
 #include "core/Error.h"
-#include "core/Formatted.h"
-#include "io/formats/dicom/pixels/Jpeg.h"
-#include "io/reading/Wording.h"
+#include "core/Format.h"
+#include "io/formats/dicom/pixels/DicomJpeg.h"
+#include "io/support/MessageText.h"
 
 #include <gdcmImage.h>
 #include <gdcmJPEGCodec.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/formats/dicom/pixels/Pixels.h"
+#include "io/formats/dicom/pixels/DicomPixels.h"
 
 namespace raysum::dicom {
 

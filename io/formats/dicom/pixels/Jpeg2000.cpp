@@ -1,7 +1,7 @@
 // Through OpenJPEG: GDCM's copy of it is older, and prints its complaints.
 
 #include "core/Error.h"
-#include "io/formats/dicom/pixels/Jpeg.h"
+#include "io/formats/dicom/pixels/DicomJpeg.h"
 
 // With its folder, since ITK has a header of the same name.
 #include <openjpeg-2.5/openjpeg.h>

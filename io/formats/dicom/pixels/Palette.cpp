@@ -1,7 +1,7 @@
 #include "io/formats/dicom/pixels/Palette.h"
 
 #include "core/Error.h"
-#include "io/reading/samples/Samples.h"
+#include "io/support/samples/Samples.h"
 
 #include <algorithm>
 #include <cmath>
@@ -14,7 +14,7 @@ using Words = std::vector<std::uint16_t>;
 
 constexpr std::size_t mostEntries = 1U << 16U;
 
-void require(bool sound) {
+void requireValidPalette(bool sound) {
     if (!sound) {
         throw Error("its colour palette is missing or damaged");
     }
@@ -29,16 +29,16 @@ Words wordsOf(std::string_view bytes) {
 /// Appends the values of the segment at `at`, and returns where the next one starts.
 std::size_t expandSegment(const Words& words, std::size_t at, bool mayRefer, Words& table) {
     enum Kind : std::uint8_t { Listed, Ramp, Reference };
-    require(at + 2 < words.size() && table.size() <= mostEntries);
+    requireValidPalette(at + 2 < words.size() && table.size() <= mostEntries);
     const std::size_t count = words[at + 1];
-    require(count > 0);
+    requireValidPalette(count > 0);
     if (words[at] == Listed) {
-        require(at + 2 + count <= words.size());
+        requireValidPalette(at + 2 + count <= words.size());
         table.insert(table.end(), &words[at + 2], &words[at + 2] + count);
         return at + 2 + count;
     }
     if (words[at] == Ramp) {
-        require(!table.empty());
+        requireValidPalette(!table.empty());
         const double from = table.back();
         for (std::size_t step = 1; step <= count; ++step) {
             const double fraction = static_cast<double>(step) / static_cast<double>(count);
@@ -46,7 +46,7 @@ std::size_t expandSegment(const Words& words, std::size_t at, bool mayRefer, Wor
         }
         return at + 3;
     }
-    require(words[at] == Reference && mayRefer && at + 3 < words.size());
+    requireValidPalette(words[at] == Reference && mayRefer && at + 3 < words.size());
     std::size_t copied = (words[at + 2] + (std::size_t{words[at + 3]} << 16U)) / 2;
     for (std::size_t index = 0; index < count; ++index) {
         copied = expandSegment(words, copied, false, table);
@@ -58,7 +58,7 @@ std::size_t expandSegment(const Words& words, std::size_t at, bool mayRefer, Wor
 Words readChannel(const Attributes& file, std::uint32_t channel, std::size_t indexCount) {
     const auto bytes = [&](Tag red) { return file.bytes(static_cast<Tag>(static_cast<std::uint32_t>(red) + channel)); };
     const Words descriptor = wordsOf(bytes(Tag::RedPaletteDescriptor));
-    require(descriptor.size() == 3);
+    requireValidPalette(descriptor.size() == 3);
     const std::size_t entries = descriptor[0] == 0 ? mostEntries : descriptor[0];
 
     // Entries of 8 bits may take a byte or a word each, whatever the descriptor says.
@@ -72,7 +72,7 @@ Words readChannel(const Attributes& file, std::uint32_t channel, std::size_t ind
     for (std::size_t at = 0; at + 2 < segments.size();) {
         at = expandSegment(segments, at, true, table);
     }
-    require(table.size() >= entries);
+    requireValidPalette(table.size() >= entries);
 
     Words levels(indexCount);
     for (std::size_t index = 0; index < indexCount; ++index) {
@@ -84,7 +84,7 @@ Words readChannel(const Attributes& file, std::uint32_t channel, std::size_t ind
 } // namespace
 
 std::vector<std::uint16_t> readPalette(const Attributes& file, int indexBits) {
-    require(indexBits == 8 || indexBits == 16);
+    requireValidPalette(indexBits == 8 || indexBits == 16);
     const std::size_t count = std::size_t{1} << static_cast<unsigned>(indexBits);
     Words planes;
     for (std::uint32_t channel = 0; channel < 3; ++channel) {
@@ -94,7 +94,7 @@ std::vector<std::uint16_t> readPalette(const Attributes& file, int indexBits) {
         std::ranges::for_each(planes, [](std::uint16_t& level) { level >>= 8U; });
     }
     Words luminance(count);
-    copyLuminance(std::as_bytes(std::span(planes)).data(), ValueType::UInt16, {.step = std::ssize(luminance)},
+    copyLuminance(std::as_bytes(std::span(planes)).data(), ScalarType::UInt16, {.step = std::ssize(luminance)},
                   std::as_writable_bytes(std::span(luminance)));
     return luminance;
 }

@@ -1,9 +1,0 @@
-#include "core/Formatted.h"
-
-namespace raysum {
-
-std::string formatArguments(std::string_view pattern, std::format_args arguments) {
-    return std::vformat(pattern, arguments);
-}
-
-} // namespace raysum

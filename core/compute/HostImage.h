@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/compute/Image.h"
+
+namespace raysum {
+
+/// A result whose values are in host memory.
+class HostImage final : public Image {
+public:
+    explicit HostImage(Array values) : Image(values.shape(), values.type()), m_values(std::move(values)) {}
+
+    [[nodiscard]] Array values() const override { return m_values; }
+    [[nodiscard]] double valueAt(std::int64_t index) const override { return m_values.valueAt(index); }
+    [[nodiscard]] DisplayBuffer pixels(MemorySpace preferred, int maxSide) const override;
+
+private:
+    Array m_values;
+};
+
+} // namespace raysum

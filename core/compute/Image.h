@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/image/Array.h"
+#include "core/image/Axis.h"
+
+namespace raysum {
+
+enum class MemorySpace : std::uint8_t { Host, Device };
+
+/// A float copy of a two-dimensional result, for display. Rows are densely packed.
+struct DisplayBuffer {
+    int width = 0;
+    int height = 0;
+    MemorySpace memory = MemorySpace::Host;
+    std::shared_ptr<const float> data;
+};
+
+/// The index in a result of `count` values that pixel `index` of `pixelCount` shows.
+constexpr std::int64_t indexOfPixel(std::int64_t index, std::int64_t pixelCount, std::int64_t count) {
+    return (2 * index + 1) * count / (2 * pixelCount);
+}
+
+/// Finished values in their exact type, left where they were computed. May outlive its projector,
+/// and may be read and released on any thread.
+class Image {
+public:
+    Image(Shape shape, ScalarType type) : m_shape(std::move(shape)), m_type(type) {}
+    virtual ~Image() = default;
+    Image(const Image&) = delete;
+    Image& operator=(const Image&) = delete;
+
+    [[nodiscard]] const Shape& shape() const { return m_shape; }
+    [[nodiscard]] ScalarType type() const { return m_type; }
+
+    /// All values, in host memory.
+    [[nodiscard]] virtual Array values() const = 0;
+
+    /// One value. Never waits for a running projection, so the window may call it.
+    [[nodiscard]] virtual double valueAt(std::int64_t index) const = 0;
+
+    /// A side longer than `maxSide` is thinned to that many pixels. A result on the host ignores `preferred`.
+    [[nodiscard]] virtual DisplayBuffer pixels(MemorySpace preferred, int maxSide) const = 0;
+
+private:
+    Shape m_shape;
+    ScalarType m_type;
+};
+
+} // namespace raysum

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/image/Box.h"
+
+#include <exception>
+#include <functional>
+
+namespace raysum {
+
+/// Thrown by a Progress to end the job that called it.
+class Cancelled : public std::exception {
+public:
+    [[nodiscard]] const char* what() const noexcept override { return "cancelled"; }
+};
+
+/// Long work calls this between chunks with the fraction done, always on the thread that started the work.
+/// It may throw Cancelled, and it may run more urgent jobs before it returns.
+using Progress = std::function<void(double fractionDone)>;
+
+inline void ignoreProgress(double /*fractionDone*/) {}
+
+/// Progress for a step that takes up `share` of a job.
+inline Progress partOf(Progress whole, Interval share) {
+    return [whole = std::move(whole), share](double fraction) { whole(share.low + fraction * share.width()); };
+}
+
+} // namespace raysum

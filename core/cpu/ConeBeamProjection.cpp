@@ -1,0 +1,246 @@
+// A task owns a block of bins and rows at one angle. It walks through the volume a tile at a time, and traces each
+// bin's rows together. Rays that cannot join their neighbours, such as the steep ones, are followed alone through the
+// volume.
+
+#include "core/cpu/ConeBeamProjection.h"
+
+#include "core/cpu/ParallelChunks.h"
+#include "core/cpu/simd/ConeBeamRows.h"
+#include "core/geometry/rays/Interpolation.h"
+
+#include <tbb/enumerable_thread_specific.h>
+
+namespace raysum {
+namespace {
+
+constexpr std::int64_t binsPerTask = 64;
+constexpr std::int64_t rowsPerTask = 12 * widestRayGroup;
+
+struct Task {
+    const AngleJob* job = nullptr;
+    const BeamRays* rays = nullptr;
+    std::int64_t angle = 0;
+    IndexRange bins;
+    IndexRange rows;
+
+    [[nodiscard]] std::int64_t ray(std::int64_t bin, std::int64_t row) const {
+        return (bin - bins.begin) * ceilDivide(rows.count(), widestRayGroup) * widestRayGroup + row - rows.begin;
+    }
+
+    [[nodiscard]] std::int64_t rayCount() const { return ray(bins.end, rows.begin); }
+
+    /// Sizes, strides or the like, in the frame of the rays that step along `stepAxis`.
+    template <typename T>
+    [[nodiscard]] PerAxis<T> along(Axis stepAxis, const PerAxis<T>& stored) const {
+        return inRayFrame(inBeamFrame(stored, job->request.rotationAxis), stepAxis);
+    }
+};
+
+/// Widens to any other range.
+constexpr IndexRange nothingYet{std::numeric_limits<std::int32_t>::max(), 0};
+
+IndexRange hull(IndexRange a, IndexRange b) {
+    return {std::min(a.begin, b.begin), std::max(a.end, b.end)};
+}
+
+IndexRange overlap(IndexRange a, IndexRange b) {
+    return {std::max(a.begin, b.begin), std::min(a.end, b.end)};
+}
+
+struct Sheet {
+    Axis stepAxis = Axis::Y;
+    IndexRange steps = nothingYet; ///< Holds those of all its rays.
+    ConeBeamRows rays;
+};
+
+/// What a thread keeps from task to task.
+struct Workspace {
+    Tile tile;
+    std::vector<float> blankLine;
+    std::vector<Sheet> sheets;
+    std::vector<std::int32_t> firstSteps;
+    std::vector<std::int32_t> endSteps;
+    std::vector<double> weights;
+    RayTotals totals;
+};
+
+Crossing crossingAt(double position) {
+    constexpr std::int64_t lead = 2; // Makes every position that counts positive, so that the cast rounds down.
+    const std::int64_t index = static_cast<std::int64_t>(position + lead) - lead;
+    return {static_cast<unsigned>(index), static_cast<float>(position - static_cast<double>(index))};
+}
+
+template <Reducer Total>
+Total traceAlone(const Task& task, const RayPath& path) {
+    const Volume& volume = *task.job->volume;
+    return visitVoxelType(volume.voxels.type(), [&]<typename Voxel>(Voxel) {
+        const RayVoxels<Voxel> voxels{
+            reinterpret_cast<const Voxel*>(volume.voxels.bytes()), task.along(path.stepAxis, volume.size()),
+            task.along(path.stepAxis, volume.strides()), SampleTransform<Voxel>(task.job->rule)};
+        Total total;
+        for (std::int64_t step = path.steps.begin; step < path.steps.end; ++step) {
+            total.add(
+                voxels.template sample<Total>(step, crossingAt(path.across.at(step)), crossingAt(path.up.at(step))));
+        }
+        return total;
+    });
+}
+
+bool joins(const Sheet& sheet, const RayPath& path) {
+    const auto isDense = [&](std::int64_t step) {
+        const double gap = sheet.rays.rowGap.at(step);
+        return gap >= 0 && gap <= widestRowGap;
+    };
+    return path.stepAxis == sheet.stepAxis && isDense(path.steps.begin) && isDense(path.steps.end - 1);
+}
+
+/// Notes the weight of each of a bin's rays, and either its steps or, where it goes alone, its total.
+template <Reducer Total>
+Sheet prepareSheet(const Task& task, const BeamColumn& column, std::int64_t firstRay, Workspace& workspace) {
+    const BeamRays& rays = *task.rays;
+    const RayPath level = rays.path(column, rays.levelRow());
+    const LinearRamp gap = rays.rowGap(level.depthMm);
+    const auto firstRow = static_cast<double>(task.rows.begin);
+    Total* totals = &std::get<std::vector<Total>>(workspace.totals)[firstRay];
+    Sheet sheet{.stepAxis = level.stepAxis,
+                .rays = {.across = level.across,
+                         .firstUp = {rays.height(firstRow, gap.start), (firstRow - rays.levelRow()) * gap.perStep},
+                         .rowGap = gap,
+                         .rowCount = task.rows.count(),
+                         .firstSteps = &workspace.firstSteps[firstRay],
+                         .endSteps = &workspace.endSteps[firstRay],
+                         .totals = totals}};
+    for (std::int64_t row = 0; row < task.rows.count(); ++row) {
+        const RayPath path = rays.path(column, firstRow + static_cast<double>(row));
+        workspace.weights[firstRay + row] = path.weight;
+        if (path.steps.count() <= 0) {
+            continue;
+        }
+        // Tiles would not pay for the one row of a single sinogram.
+        if (task.job->request.eachSlice && joins(sheet, path)) {
+            workspace.firstSteps[firstRay + row] = static_cast<std::int32_t>(path.steps.begin);
+            workspace.endSteps[firstRay + row] = static_cast<std::int32_t>(path.steps.end);
+            sheet.steps = hull(sheet.steps, path.steps);
+        } else {
+            totals[row] = traceAlone<Total>(task, path);
+        }
+    }
+    return sheet;
+}
+
+/// Of `count` voxels, those that samples at and about a position read.
+IndexRange voxelsAround(double position, std::int64_t count) {
+    const auto clamped = [count](double index) {
+        return static_cast<std::int64_t>(std::clamp(index, 0.0, static_cast<double>(count)));
+    };
+    return {clamped(position - 0.01), clamped(position + 2.01)};
+}
+
+/// The box that the sheets read in the course of `steps`, in the rays' frame.
+Box reach(std::span<const Sheet> sheets, IndexRange steps, const Size3& size) {
+    Box box{steps, nothingYet, nothingYet};
+    for (const auto& [stepAxis, allSteps, rays] : sheets) {
+        const IndexRange taken = overlap(allSteps, steps);
+        if (taken.count() <= 0) {
+            continue;
+        }
+        for (const std::int64_t step : {taken.begin, taken.end - 1}) {
+            const double lowest = rays.firstUp.at(step);
+            const double highest = lowest + static_cast<double>(rays.rowCount - 1) * rays.rowGap.at(step);
+            box.y = hull(box.y, voxelsAround(rays.across.at(step), size.y));
+            box.z = hull(box.z, hull(voxelsAround(lowest, size.z), voxelsAround(highest, size.z)));
+        }
+    }
+    return box;
+}
+
+/// The sheets all step along the same axis.
+void traceSheets(const Task& task, std::span<const Sheet> sheets, Workspace& workspace) {
+    const AngleJob& job = *task.job;
+    const Axis stepAxis = sheets.front().stepAxis;
+    const PerAxis<Axis> axes = task.along(stepAxis, PerAxis<Axis>{Axis::X, Axis::Y, Axis::Z});
+    const TileSource source{
+        .volume = job.volume, .rule = job.rule, .sliceAxis = axes.y, .stepAxis = axes.x, .acrossAxis = axes.z};
+    const Size3 size = task.along(stepAxis, job.volume->size());
+    for (std::int64_t block = 0; block < ceilDivide(size.x, Tile::maxSteps); ++block) {
+        const Box box = reach(sheets, blockOf({0, size.x}, Tile::maxSteps, block), size);
+        if (box.y.count() < 0) {
+            continue;
+        }
+        workspace.tile.load(source, box.y, box.x, box.z);
+        workspace.blankLine.assign(workspace.tile.lineStride() + Tile::slack,
+                                   job.rule.keepsMissing ? missingValue<float> : 0);
+        for (const Sheet& sheet : sheets) {
+            if (overlap(sheet.steps, box.x).count() > 0) {
+                reduceConeBeamRows({&workspace.tile, box.y, workspace.blankLine.data()}, sheet.rays);
+            }
+        }
+    }
+}
+
+template <Reducer Total>
+void runTask(const Task& task, Workspace& workspace, float* result) {
+    const SinogramRequest& request = task.job->request;
+    auto& totals = std::get<std::vector<Total>>(workspace.totals);
+    totals.assign(task.rayCount(), Total());
+    workspace.firstSteps.assign(task.rayCount(), nothingYet.begin);
+    workspace.endSteps.assign(task.rayCount(), nothingYet.end);
+    workspace.weights.resize(task.rayCount());
+
+    std::vector<Sheet>& sheets = workspace.sheets;
+    sheets.clear();
+    const Rotation turn = rotation(request.anglesDeg[task.angle]);
+    for (std::int64_t bin = task.bins.begin; bin < task.bins.end; ++bin) {
+        const Sheet sheet =
+            prepareSheet<Total>(task, task.rays->column(turn, bin), task.ray(bin, task.rows.begin), workspace);
+        if (sheet.steps.count() <= 0) {
+            continue;
+        }
+        if (!sheets.empty() && sheets.back().stepAxis != sheet.stepAxis) {
+            traceSheets(task, sheets, workspace);
+            sheets.clear();
+        }
+        sheets.push_back(sheet);
+    }
+    if (!sheets.empty()) {
+        traceSheets(task, sheets, workspace);
+    }
+
+    for (std::int64_t row = task.rows.begin; row < task.rows.end; ++row) {
+        float* line = result + ((row - request.slices.begin) * std::ssize(request.anglesDeg) + task.angle) *
+                                   request.detector.columnCount;
+        for (std::int64_t bin = task.bins.begin; bin < task.bins.end; ++bin) {
+            const std::int64_t ray = task.ray(bin, row);
+            line[bin] = static_cast<float>(totals[ray].result(workspace.weights[ray]));
+        }
+    }
+}
+
+} // namespace
+
+void projectBeam(const AngleJob& job, Array& result, const Progress& progress) {
+    const SinogramRequest& request = job.request;
+    const BeamRays rays(job.volume->size(), job.volume->spacingMm(), request, job.depthMm);
+    const IndexRange bins{0, request.detector.columnCount};
+    const std::int64_t binBlocks = ceilDivide(bins.count(), binsPerTask);
+    const std::int64_t tasksPerAngle = binBlocks * ceilDivide(request.slices.count(), rowsPerTask);
+
+    // A ray that goes alone costs about as much as a group.
+    const SliceGrid plane = sliceGrid(*job.volume, request.rotationAxis);
+    const auto samplesPerTask = static_cast<double>(
+        binsPerTask * std::clamp(request.slices.count(), widestRayGroup, rowsPerTask) * std::max(plane.nu, plane.nv));
+
+    tbb::enumerable_thread_specific<Workspace> workspaces;
+    runInChunks(tasksPerAngle * std::ssize(request.anglesDeg), samplesPerTask, progress, [&](std::int64_t index) {
+        const Task task{.job = &job,
+                        .rays = &rays,
+                        .angle = index / tasksPerAngle,
+                        .bins = blockOf(bins, binsPerTask, index % binBlocks),
+                        .rows = blockOf(request.slices, rowsPerTask, index % tasksPerAngle / binBlocks)};
+        visitReducer(request.reduction.mode, [&]<Reducer Total>(Total) {
+            runTask<Total>(task, workspaces.local(), result.as<float>().data());
+        });
+    });
+}
+
+} // namespace raysum

@@ -1,0 +1,252 @@
+// A task owns a block of slices, angles and bins. It walks through the slices a tile at a time, and traces all of its
+// angles through each tile. The blocks do not depend on the number of threads, and so neither do the results.
+
+#include "core/cpu/ParallelBeamProjection.h"
+
+#include "core/cpu/ParallelChunks.h"
+#include "core/cpu/simd/ParallelBeamTile.h"
+#include "core/geometry/rays/RayLimits.h"
+
+#include <tbb/enumerable_thread_specific.h>
+
+#include <cmath>
+
+namespace raysum {
+namespace {
+
+/// The most that a task takes.
+struct TaskSize {
+    std::int64_t slices = 1;
+    std::int64_t angles = 16;
+    std::int64_t bins = 768;
+};
+
+/// Slices across x are interleaved in memory, so a task takes a cache line of them. It takes fewer angles and bins in
+/// return, which keeps its tiles in the cache and leaves enough tasks for many cores.
+TaskSize taskSize(const Volume& volume, Axis rotationAxis) {
+    if (rotationAxis != Axis::X) {
+        return {};
+    }
+    return {.slices = bytesPerValue(volume.voxels.type()) <= 2 ? 32 : 16, .angles = 4, .bins = 96};
+}
+
+/// Neighbouring angles whose rays step along the same axis, and so can share tiles.
+struct AngleGroup {
+    std::int64_t firstAngle = 0;
+    std::vector<ParallelRays> rays;
+    std::vector<RayLimits> limits; ///< Empty for whole sums, where the zeros outside do the same for less.
+};
+
+struct Task {
+    IndexRange slices;
+    const AngleGroup* angles = nullptr;
+    IndexRange bins;
+
+    [[nodiscard]] std::int64_t angleCount() const { return std::ssize(angles->rays); }
+
+    /// Where the totals of a slice and an angle start, both counted from the task's first.
+    [[nodiscard]] std::int64_t rowStart(std::int64_t slice, std::int64_t angle) const {
+        return (slice * angleCount() + angle) * (bins.count() + widestRayGroup);
+    }
+
+    /// The place of a ray within one slice's totals.
+    [[nodiscard]] std::int64_t ray(std::int64_t angle, std::int64_t bin) const {
+        return rowStart(0, angle) + bin - bins.begin;
+    }
+
+    [[nodiscard]] bool isLimited() const { return !angles->limits.empty(); }
+};
+
+/// What a thread keeps from task to task. The arrays of steps are laid out like the totals of one slice.
+struct Workspace {
+    Tile tile;
+    std::vector<std::int64_t> firstSteps;
+    std::vector<std::int64_t> endSteps;
+    std::vector<IndexRange> binsInTile; ///< For each angle.
+    RayTotals totals;
+};
+
+std::vector<AngleGroup> groupAngles(const SliceGrid& plane, const AngleJob& job, std::int64_t groupSize) {
+    const SinogramRequest& request = job.request;
+    std::vector<AngleGroup> groups;
+    for (std::int64_t angle = 0; angle < std::ssize(request.anglesDeg); ++angle) {
+        const ViewRequest view{request.rotationAxis, request.anglesDeg[angle], request.detector, request.reduction,
+                               job.depthMm};
+        const auto rays = parallelRays(plane, view.detector, view.angleDeg, view.reduction.mode);
+        if (groups.empty() || std::ssize(groups.back().rays) == groupSize ||
+            groups.back().rays.front().stepsThroughRows != rays.stepsThroughRows) {
+            groups.push_back({.firstAngle = angle});
+        }
+        groups.back().rays.push_back(rays);
+        if (job.depthMm || !isAdditive(view.reduction.mode)) {
+            groups.back().limits.push_back(rayLimits(plane, rays, view));
+        }
+    }
+    return groups;
+}
+
+/// Notes the steps that count for each of the task's rays, and returns a range that holds them all.
+IndexRange limitSteps(const Task& task, Workspace& workspace) {
+    const std::int64_t stepCount = task.angles->rays.front().stepCount;
+    if (!task.isLimited()) {
+        return {0, stepCount};
+    }
+    workspace.firstSteps.assign(task.rowStart(1, 0), 0);
+    workspace.endSteps.assign(task.rowStart(1, 0), 0);
+    IndexRange all{stepCount, 0};
+    for (std::int64_t angle = 0; angle < task.angleCount(); ++angle) {
+        for (std::int64_t bin = task.bins.begin; bin < task.bins.end; ++bin) {
+            if (const IndexRange steps = task.angles->limits[angle].steps(static_cast<double>(bin));
+                steps.count() > 0) {
+                workspace.firstSteps[task.ray(angle, bin)] = steps.begin;
+                workspace.endSteps[task.ray(angle, bin)] = steps.end;
+                all = {std::min(all.begin, steps.begin), std::max(all.end, steps.end)};
+            }
+        }
+    }
+    return all.count() > 0 ? all : IndexRange{};
+}
+
+/// The positions across the lines that a ray passes in the course of `steps`.
+Interval passage(const ParallelRays& rays, std::int64_t bin, IndexRange steps) {
+    const double first = rays.across(static_cast<double>(bin), static_cast<double>(steps.begin));
+    const double last = rays.across(static_cast<double>(bin), static_cast<double>(steps.end - 1));
+    return {std::min(first, last), std::max(first, last)};
+}
+
+/// Those of `bins` whose rays touch the slice in the course of `steps`.
+IndexRange binsThatHit(const ParallelRays& rays, IndexRange bins, IndexRange steps) {
+    const Interval ofBinZero = passage(rays, 0, steps);
+    const double entering = (-1 - ofBinZero.high) / rays.perColumn;
+    const double leaving = (static_cast<double>(rays.acrossCount) - ofBinZero.low) / rays.perColumn;
+    const auto clamped = [bins](double bin) {
+        return static_cast<std::int64_t>(
+            std::fmin(std::fmax(bin, static_cast<double>(bins.begin)), static_cast<double>(bins.end)));
+    };
+    return {clamped(std::ceil(std::min(entering, leaving))), clamped(std::floor(std::max(entering, leaving)) + 1)};
+}
+
+/// Notes the bins of each angle that have samples to take in the course of `steps`.
+void findBinsInTile(const Task& task, IndexRange steps, Workspace& workspace) {
+    workspace.binsInTile.clear();
+    for (std::int64_t angle = 0; angle < task.angleCount(); ++angle) {
+        IndexRange bins = binsThatHit(task.angles->rays[angle], task.bins, steps);
+        const auto isIdle = [&](std::int64_t bin) {
+            const std::int64_t ray = task.ray(angle, bin);
+            return task.isLimited() &&
+                   (workspace.firstSteps[ray] >= steps.end || workspace.endSteps[ray] <= steps.begin);
+        };
+        while (bins.count() > 0 && isIdle(bins.begin)) {
+            ++bins.begin;
+        }
+        while (bins.count() > 0 && isIdle(bins.end - 1)) {
+            --bins.end;
+        }
+        workspace.binsInTile.push_back(bins);
+    }
+}
+
+/// The part of each line that the rays of those bins read in the course of `steps`, if any.
+std::optional<IndexRange> reach(const Task& task, std::span<const IndexRange> binsInTile, IndexRange steps) {
+    Interval passed{HUGE_VAL, -HUGE_VAL};
+    for (std::int64_t angle = 0; angle < task.angleCount(); ++angle) {
+        const ParallelRays& rays = task.angles->rays[angle];
+        if (const IndexRange bins = binsInTile[angle]; bins.count() > 0) {
+            const Interval first = passage(rays, bins.begin, steps);
+            const Interval last = passage(rays, bins.end - 1, steps);
+            passed = {std::min({passed.low, first.low, last.low}), std::max({passed.high, first.high, last.high})};
+        }
+    }
+    if (passed.low > passed.high) {
+        return std::nullopt;
+    }
+    return IndexRange{std::llround(passed.low) - 1, std::llround(passed.high) + 2};
+}
+
+template <Reducer Total>
+void traceTile(const Task& task, const Workspace& workspace, std::span<Total> totals) {
+    for (std::int64_t angle = 0; angle < task.angleCount(); ++angle) {
+        ParallelBeamTile bundle{.rays = task.angles->rays[angle], .bins = workspace.binsInTile[angle]};
+        const std::int64_t firstRay = task.ray(angle, bundle.bins.begin);
+        if (task.isLimited()) {
+            bundle.firstSteps = &workspace.firstSteps[firstRay];
+            bundle.endSteps = &workspace.endSteps[firstRay];
+        }
+        for (std::int64_t slice = 0; slice < task.slices.count(); ++slice) {
+            bundle.totals = &totals[task.rowStart(slice, 0) + firstRay];
+            reduceParallelBeamTile(workspace.tile, slice, bundle);
+        }
+    }
+}
+
+template <Reducer Total>
+void traceTask(const AngleJob& job, const Task& task, Workspace& workspace, std::span<Total> totals) {
+    const SinogramRequest& request = job.request;
+    const ParallelRays& rays = task.angles->rays.front();
+    const auto [u, v] = planeAxes(request.rotationAxis);
+    const TileSource source{.volume = job.volume,
+                            .rule = job.rule,
+                            .sliceAxis = request.rotationAxis,
+                            .stepAxis = rays.stepsThroughRows ? v : u,
+                            .acrossAxis = rays.stepsThroughRows ? u : v};
+    const IndexRange allSteps = limitSteps(task, workspace);
+    for (std::int64_t block = 0; block < ceilDivide(allSteps.count(), Tile::maxSteps); ++block) {
+        const IndexRange steps = blockOf(allSteps, Tile::maxSteps, block);
+        findBinsInTile(task, steps, workspace);
+        if (const auto across = reach(task, workspace.binsInTile, steps)) {
+            workspace.tile.load(source, task.slices, steps, *across);
+            traceTile(task, workspace, totals);
+        }
+    }
+}
+
+template <Reducer Total>
+void storeTask(const SinogramRequest& request, const Task& task, std::span<const Total> totals, float* result) {
+    for (std::int64_t slice = 0; slice < task.slices.count(); ++slice) {
+        for (std::int64_t angle = 0; angle < task.angleCount(); ++angle) {
+            const std::int64_t row =
+                (task.slices.begin + slice - request.slices.begin) * std::ssize(request.anglesDeg) +
+                task.angles->firstAngle + angle;
+            const double weight = task.angles->rays[angle].weight;
+            std::ranges::transform(totals.subspan(task.rowStart(slice, angle), task.bins.count()),
+                                   result + row * request.detector.columnCount + task.bins.begin,
+                                   [weight](const Total& total) { return static_cast<float>(total.result(weight)); });
+        }
+    }
+}
+
+} // namespace
+
+void projectAtAngles(const AngleJob& job, Array& result, const Progress& progress) {
+    const Volume& volume = *job.volume;
+    const SinogramRequest& request = job.request;
+    const SliceGrid plane = sliceGrid(volume, request.rotationAxis);
+    const IndexRange bins{0, request.detector.columnCount};
+
+    const TaskSize size = taskSize(volume, request.rotationAxis);
+    const std::vector<AngleGroup> groups = groupAngles(plane, job, size.angles);
+    const std::int64_t binBlocks = ceilDivide(bins.count(), size.bins);
+    const std::int64_t tasksPerSlices = binBlocks * std::ssize(groups);
+    const std::int64_t taskCount = ceilDivide(request.slices.count(), size.slices) * tasksPerSlices;
+
+    constexpr std::int64_t anglesPerCopy = 3; // What filling a group's tiles costs, in angles traced through them.
+    const std::int64_t passCount = std::ssize(request.anglesDeg) + anglesPerCopy * std::ssize(groups);
+    const double sampleCount = static_cast<double>(passCount * request.slices.count() * bins.count()) *
+                               static_cast<double>(std::max(plane.nu, plane.nv));
+
+    tbb::enumerable_thread_specific<Workspace> workspaces;
+    runInChunks(taskCount, sampleCount / static_cast<double>(taskCount), progress, [&](std::int64_t index) {
+        const Task task{.slices = blockOf(request.slices, size.slices, index / tasksPerSlices),
+                        .angles = &groups[index % tasksPerSlices / binBlocks],
+                        .bins = blockOf(bins, size.bins, index % binBlocks)};
+        Workspace& workspace = workspaces.local();
+        visitReducer(request.reduction.mode, [&]<Reducer Total>(Total empty) {
+            auto& totals = std::get<std::vector<Total>>(workspace.totals);
+            totals.assign(task.rowStart(task.slices.count(), 0), empty);
+            traceTask<Total>(job, task, workspace, totals);
+            storeTask<Total>(request, task, totals, result.as<float>().data());
+        });
+    });
+}
+
+} // namespace raysum

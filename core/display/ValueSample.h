@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/projection/Projector.h"
+
+namespace raysum {
+
+/// An even sample of some values, from which contrast and histograms come. NaN and infinities are left out.
+class ValueSample {
+public:
+    /// Values below `unimportantBelow` count for the contrast only where there are no others.
+    explicit ValueSample(std::vector<float> values, std::optional<double> unimportantBelow = std::nullopt);
+
+    /// From percentiles, so that a few wild values do not flatten the picture. Never empty.
+    [[nodiscard]] Interval autoWindow() const { return m_window; }
+
+    /// From the least to the greatest value. Never empty.
+    [[nodiscard]] Interval range() const { return m_range; }
+
+    /// Whether there are fewer than two different values.
+    [[nodiscard]] bool isFlat() const { return m_flat; }
+
+    /// Counts in equal bins; values outside `range` are left out.
+    [[nodiscard]] std::vector<int> histogram(const Interval& range, int binCount) const;
+
+private:
+    std::vector<float> m_values;
+    Interval m_range;
+    Interval m_window;
+    bool m_flat = true;
+};
+
+ValueSample valueSampleOf(const Volume& volume);
+
+/// For a view at an angle it covers several angles, so that one contrast can serve a whole sweep.
+ValueSample valueSampleOf(const Image& result, const Volume& volume, const ProjectionRequest& request,
+                          Projector& projector, const Progress& progress);
+
+} // namespace raysum

@@ -1,0 +1,148 @@
+#pragma once
+
+#include "core/geometry/rays/RayLimits.h"
+
+namespace raysum {
+
+/// A beam's frame has x along u, y along v, and z along the axis that it turns about.
+template <typename T>
+constexpr PerAxis<T> inBeamFrame(const PerAxis<T>& stored, Axis rotationAxis) {
+    const auto [u, v] = planeAxes(rotationAxis);
+    return {stored[u], stored[v], stored[rotationAxis]};
+}
+
+/// From the beam's frame to a ray's: x along its steps, y across, and z up, which is the beam's z if it can be.
+template <typename T>
+RAYSUM_HOST_DEVICE PerAxis<T> inRayFrame(const PerAxis<T>& ofBeam, Axis stepAxis) {
+    if (stepAxis == Axis::Z) {
+        return {ofBeam.z, ofBeam.x, ofBeam.y};
+    }
+    return stepAxis == Axis::X ? ofBeam : PerAxis<T>{ofBeam.y, ofBeam.x, ofBeam.z};
+}
+
+/// A quantity that changes evenly along a ray.
+struct LinearRamp {
+    double start = 0;
+    double perStep = 0;
+
+    [[nodiscard]] RAYSUM_HOST_DEVICE double at(std::int64_t step) const {
+        return start + static_cast<double>(step) * perStep;
+    }
+
+    /// The part of `steps` in which it lies within `bounds`.
+    [[nodiscard]] RAYSUM_HOST_DEVICE Interval clip(Interval steps, Interval bounds) const {
+        if (perStep == 0) {
+            return start >= bounds.low && start <= bounds.high ? steps : Interval{1, 0};
+        }
+        const double stepsPerUnit = 1 / perStep;
+        const double enters = ((perStep > 0 ? bounds.low : bounds.high) - start) * stepsPerUnit;
+        const double leaves = ((perStep > 0 ? bounds.high : bounds.low) - start) * stepsPerUnit;
+        return {enters > steps.low ? enters : steps.low, leaves < steps.high ? leaves : steps.high};
+    }
+};
+
+/// One ray, sampled by Joseph's method: once in each plane of voxels across the axis along which it moves fastest.
+struct RayPath {
+    Axis stepAxis = Axis::Y; ///< In the beam's frame.
+    LinearRamp across;       ///< In voxel indices, as is `up`.
+    LinearRamp up;
+    LinearRamp depthMm; ///< From the isocentre.
+    IndexRange steps;   ///< Those whose samples count. Empty for a ray that misses.
+    double weight = 0;  ///< Turns the reduced samples into the mode's value.
+};
+
+/// What the rays of one bin share in all rows. Lengths are in voxels.
+struct BeamColumn {
+    double u = 0; ///< At the isocentre's depth, as is `v`. Starting from a far source would cost digits.
+    double v = 0;
+    double uPerMm = 0; ///< Of depth, as is `vPerMm`.
+    double vPerMm = 0;
+    double tangent = 0; ///< Of the angle to the central ray.
+    Interval depthMm;   ///< What counts, from the isocentre.
+};
+
+/// The rays of a fan or a cone, whose rows are a fan's slices. Both back ends ask it, and so they agree on every ray.
+class BeamRays {
+public:
+    /// Takes all but the angles and the slices from `request`. `size` and `spacingMm` are along the storage axes.
+    BeamRays(const Size3& size, const Vec3& spacingMm, const SinogramRequest& request,
+             const std::optional<Interval>& depthMm);
+
+    [[nodiscard]] RAYSUM_HOST_DEVICE BeamColumn column(Rotation turn, std::int64_t bin) const {
+        const double tangent = (static_cast<double>(bin) - m_axisColumn) * m_tangentPerColumn;
+        const double asideMm = tangent * m_sourceMm;
+        const double isocenterDepthMm = m_isocenterMm.x * turn.sin + m_isocenterMm.y * turn.cos;
+        // The directions are fused by hand, so that every compiler picks the same axis to step along.
+        return {.u = (m_size.x - 1) / 2 + (m_isocenterMm.x + asideMm * turn.cos) / m_spacingMm.x,
+                .v = (m_size.y - 1) / 2 + (m_isocenterMm.y - asideMm * turn.sin) / m_spacingMm.y,
+                .uPerMm = std::fma(tangent, turn.cos, turn.sin) / m_spacingMm.x,
+                .vPerMm = std::fma(-tangent, turn.sin, turn.cos) / m_spacingMm.y,
+                .tangent = tangent,
+                .depthMm = {m_depthMm.low - isocenterDepthMm, m_depthMm.high - isocenterDepthMm}};
+    }
+
+    [[nodiscard]] RAYSUM_HOST_DEVICE RayPath path(const BeamColumn& column, double row) const {
+        const double above = row - m_levelRow;
+        const Vec3 perMm{column.uPerMm, column.vPerMm, above * m_gapPerMm};
+        const Axis flatAxis = std::abs(perMm.y) >= std::abs(perMm.x) ? Axis::Y : Axis::X;
+        const bool steep = std::abs(perMm.z) > std::abs(perMm.x) && std::abs(perMm.z) > std::abs(perMm.y);
+
+        RayPath path;
+        path.stepAxis = steep ? Axis::Z : flatAxis;
+        const Vec3 direction = inRayFrame(perMm, path.stepAxis);
+        const Vec3 point = inRayFrame(Vec3{column.u, column.v, height(row, m_gap)}, path.stepAxis);
+        const double mmPerStep = 1 / direction.x;
+        path.depthMm = {-point.x * mmPerStep, mmPerStep};
+        path.across = {point.y + direction.y * path.depthMm.start, direction.y * mmPerStep};
+        path.up = {point.z + direction.z * path.depthMm.start, direction.z * mmPerStep};
+        path.steps = countedSteps(path, column.depthMm);
+
+        const double rise = perMm.z * m_spacingMm.z;
+        const double stepMm = std::abs(mmPerStep) * std::sqrt(1 + column.tangent * column.tangent + rise * rise);
+        path.weight = m_adds ? m_scale * stepMm : m_scale;
+        return path;
+    }
+
+    /// The row, perhaps between two, whose rays stay in one plane across the axis.
+    [[nodiscard]] double levelRow() const { return m_levelRow; }
+
+    /// How many slices apart neighbouring rows pass at those depths.
+    [[nodiscard]] LinearRamp rowGap(const LinearRamp& depthMm) const {
+        return {m_gap + m_gapPerMm * depthMm.start, m_gapPerMm * depthMm.perStep};
+    }
+
+    /// The fractional slice in which a row passes where rows are `gap` apart.
+    [[nodiscard]] RAYSUM_HOST_DEVICE double height(double row, double gap) const {
+        return m_levelSlice + (row - m_levelRow) * gap;
+    }
+
+private:
+    [[nodiscard]] RAYSUM_HOST_DEVICE IndexRange countedSteps(const RayPath& path, Interval depthMm) const {
+        // Where voxels fade to 0 outside, they reach a whole voxel out. Where the outside is a hole, half a one.
+        const double reach = m_adds ? 1 : 0.5 + boundaryTolerance;
+        const double tieMm = boundaryTolerance * std::abs(path.depthMm.perStep);
+        const Vec3 size = inRayFrame(m_size, path.stepAxis);
+        Interval kept = path.across.clip({0, size.x - 1}, {-reach, size.y - 1 + reach});
+        kept = path.up.clip(kept, {-reach, size.z - 1 + reach});
+        kept = path.depthMm.clip(kept, {depthMm.low - tieMm, depthMm.high + tieMm});
+        return wholeStepsIn(kept);
+    }
+
+    Vec3 m_size;
+    Vec3 m_spacingMm;
+    Vec3 m_isocenterMm;
+    Interval m_depthMm;
+    double m_sourceMm;
+    double m_axisColumn;
+    double m_tangentPerColumn;
+    bool m_adds;
+    double m_scale;
+
+    // As they stand, these make each row a slice.
+    double m_levelRow = 0;
+    double m_levelSlice = 0;
+    double m_gap = 1;
+    double m_gapPerMm = 0;
+};
+
+} // namespace raysum

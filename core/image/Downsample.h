@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/compute/Progress.h"
+#include "core/image/Volume.h"
+
+namespace raysum {
+
+/// Averages the real values of a volume in blocks, while its slices come in rising order. Partial blocks are kept, and
+/// a block with no finite voxel gives NaN.
+class BlockMeans {
+public:
+    struct Total {
+        double sum = 0;
+        std::int64_t count = 0;
+    };
+
+    BlockMeans(const Size3& size, const Size3& block);
+
+    /// Takes the `box` of `slab` as the next slices.
+    void add(const Volume& slab, const PerAxis<IndexRange>& box);
+
+    /// Float32, and whole once every slice has been added.
+    [[nodiscard]] const Array& values() const { return m_means; }
+
+private:
+    Size3 m_size;
+    Size3 m_block;
+    Array m_means;
+    std::vector<Total> m_totals; ///< Of the layer of blocks that is under way.
+    std::int64_t m_addedSlices = 0;
+};
+
+/// The BlockMeans of a whole volume. The spacing follows.
+Volume downsample(const Volume& volume, const Size3& block, const Progress& progress);
+
+} // namespace raysum

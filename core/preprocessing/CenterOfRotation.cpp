@@ -1,0 +1,180 @@
+// Where the detector sees the whole object, its centre of mass draws a sine about the axis. Otherwise views from
+// opposite sides are compared, which mirror each other about the axis.
+
+#include "core/preprocessing/CenterOfRotation.h"
+
+#include "core/Error.h"
+#include "core/geometry/rays/Rays.h"
+#include "core/reconstruction/RowAccess.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace raysum {
+namespace {
+
+using Row = std::vector<double>;
+
+class Views {
+public:
+    Views(const Array& sinogram, std::span<const double> anglesDeg) : m_sinogram(sinogram), m_anglesDeg(anglesDeg) {}
+
+    [[nodiscard]] std::int64_t count() const { return std::ssize(m_anglesDeg); }
+    [[nodiscard]] std::int64_t columnCount() const { return m_sinogram.shape().back(); }
+    [[nodiscard]] double angleDeg(std::int64_t view) const { return m_anglesDeg[view]; }
+
+    [[nodiscard]] Row row(std::int64_t view) const {
+        Row values(columnCount());
+        readValues(m_sinogram, view * columnCount(), values, 0);
+        return values;
+    }
+
+    /// Linearly from the two nearest views, if there is one within 10 degrees and the other is at another angle.
+    [[nodiscard]] std::optional<Row> rowAt(double wantedDeg) const {
+        const auto offset = [&](std::int64_t view) { return std::remainder(angleDeg(view) - wantedDeg, 360); };
+        std::vector<std::int64_t> order(count());
+        std::iota(order.begin(), order.end(), 0);
+        std::ranges::stable_sort(order, {}, [&](std::int64_t view) { return std::abs(offset(view)); });
+        const double near = offset(order.front());
+        // From two views that lie closer together than to the wanted angle, noise would grow.
+        const auto other = std::ranges::find_if(
+            order, [&](std::int64_t view) { return std::abs(offset(view) - near) > std::abs(near); });
+        if (std::abs(near) > 10) {
+            return std::nullopt;
+        }
+        Row values = row(order.front());
+        if (other != order.end()) {
+            const double share = near / (near - offset(*other));
+            std::ranges::transform(values, row(*other), values.begin(),
+                                   [share](double a, double b) { return a + share * (b - a); });
+        }
+        return values;
+    }
+
+private:
+    const Array& m_sinogram;
+    std::span<const double> m_anglesDeg;
+};
+
+/// The value of air, if that is what both ends of the detector see at all angles.
+std::optional<double> airLevel(const Views& views) {
+    Row mean(views.columnCount());
+    for (std::int64_t view = 0; view < views.count(); ++view) {
+        std::ranges::transform(mean, views.row(view), mean.begin(), [&](double sum, double value) {
+            return sum + value / static_cast<double>(views.count());
+        });
+    }
+    const double level = (mean.front() + mean.back()) / 2;
+    const double mass = std::accumulate(mean.begin(), mean.end(), 0.0) - level * static_cast<double>(mean.size());
+    // A rise towards the middle is an object that reaches beyond the detector. A slope of the air itself would move
+    // the centre of mass by this many bins.
+    const std::size_t margin = (mean.size() + 31) / 32;
+    const double unevenness =
+        std::max({std::abs(mean[margin] - level), std::abs(mean[mean.size() - 1 - margin] - level),
+                  std::abs(mean.front() - level)});
+    const double shiftBins = unevenness * std::pow(static_cast<double>(mean.size()), 2) / 6 / std::abs(mass);
+    return shiftBins < 0.15 ? std::optional(level) : std::nullopt;
+}
+
+/// Least squares for centre + a cos + b sin, by Cramer's rule.
+std::optional<double> centerOfSine(const Views& views, double air) {
+    PerAxis<Vec3> normal;
+    Vec3 right;
+    for (std::int64_t view = 0; view < views.count(); ++view) {
+        double mass = 0;
+        double moment = 0;
+        double position = static_cast<double>(1 - views.columnCount()) / 2;
+        for (const double value : views.row(view)) {
+            mass += value - air;
+            moment += (value - air) * position++;
+        }
+        const auto [cos, sin] = rotation(views.angleDeg(view));
+        const Vec3 terms{1, cos, sin};
+        for (const Axis term : allAxes) {
+            normal[term] = normal[term] + mass * mass * terms[term] * terms;
+        }
+        right = right + mass * moment * terms;
+    }
+    const Vec3 cofactors = cross(normal.y, normal.z);
+    const double determinant = dot(normal.x, cofactors);
+    if (determinant <= 1e-9 * std::pow(normal.x.x, 3)) {
+        return std::nullopt;
+    }
+    return dot(right, cofactors) / determinant;
+}
+
+/// Sums over the bins in which views overlap their mirrored opposites.
+struct Overlap {
+    double squaredDifference = 0;
+    double squaredSpread = 0;
+
+    /// Bin b of `front` faces bin `binSum` - b of `back`.
+    void add(const Row& front, const Row& back, std::int64_t binSum) {
+        const std::int64_t first = std::max<std::int64_t>(0, binSum - std::ssize(front) + 1);
+        const std::int64_t last = binSum - first;
+        const double mean =
+            std::accumulate(&front[first], &front[last] + 1, 0.0) / static_cast<double>(last - first + 1);
+        for (std::int64_t bin = first; bin <= last; ++bin) {
+            squaredDifference += std::pow(front[bin] - back[binSum - bin], 2);
+            squaredSpread += std::pow(front[bin] - mean, 2) + std::pow(back[binSum - bin] - mean, 2);
+        }
+    }
+
+    /// From 0 for a perfect match to about 1 for none. Air alone matches anywhere, and counts as none.
+    [[nodiscard]] double mismatch() const { return squaredSpread > 0 ? squaredDifference / squaredSpread : 1; }
+};
+
+/// Angles that have views near them and near their opposites. Half a turn has one, just before its first view.
+std::vector<double> anglesWithOpposites(const Views& views) {
+    Row angles;
+    for (std::int64_t view = 0; view < views.count(); ++view) {
+        angles.push_back(views.angleDeg(view));
+    }
+    const auto [first, last] = std::ranges::minmax(angles);
+    const double spareDeg = std::min(last - first - 180, 180.0);
+    const int count = spareDeg > 10 ? 16 : 1;
+    angles.clear();
+    for (int pair = 0; pair < count; ++pair) {
+        angles.push_back(first + spareDeg * (pair + 0.5) / count);
+    }
+    return angles;
+}
+
+std::optional<double> centerOfMirror(const Views& views) {
+    // The axis is sought in half bins, in the middle three quarters of the detector.
+    const std::int64_t reach = views.columnCount() * 3 / 4;
+    std::vector<Overlap> overlaps(2 * reach + 1);
+    for (const double angleDeg : anglesWithOpposites(views)) {
+        const auto front = views.rowAt(angleDeg);
+        const auto back = views.rowAt(angleDeg + 180);
+        for (std::int64_t shift = -reach; front && back && shift <= reach; ++shift) {
+            overlaps[shift + reach].add(*front, *back, views.columnCount() - 1 + shift);
+        }
+    }
+    const auto best = std::ranges::min_element(overlaps, {}, &Overlap::mismatch);
+    if (best == overlaps.begin() || best + 1 == overlaps.end() || best->mismatch() > 0.5) {
+        return std::nullopt;
+    }
+    const double before = best[-1].mismatch() - best->mismatch();
+    const double after = best[1].mismatch() - best->mismatch();
+    return (static_cast<double>(best - overlaps.begin() - reach) + (before - after) / (2 * (before + after))) / 2;
+}
+
+} // namespace
+
+double findCenterOffset(const Array& sinogram, std::span<const double> anglesDeg) {
+    const Views views(sinogram, anglesDeg);
+    if (views.columnCount() >= 4) {
+        const auto air = airLevel(views);
+        if (const auto center = air ? centerOfSine(views, *air) : std::nullopt) {
+            return *center;
+        }
+        if (const auto center = centerOfMirror(views)) {
+            return *center;
+        }
+    }
+    throw Error("--centre auto cannot find the axis: it needs half a turn, or an object that stays on the detector");
+}
+
+} // namespace raysum

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/image/Array.h"
+
+namespace raysum {
+
+/// How many bins the axis lies from the middle one, in a parallel-beam sinogram [angle, bin] of sums.
+/// Throws Error where the sinogram cannot tell.
+double findCenterOffset(const Array& sinogram, std::span<const double> anglesDeg);
+
+} // namespace raysum

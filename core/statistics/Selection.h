@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/image/Volume.h"
+
+namespace raysum {
+
+struct Options;
+
+/// The voxels whose centres lie between two parallel planes, both included.
+struct ObliqueSlab {
+    Vec3 normal; ///< A unit vector, in storage axes.
+    Interval mm; ///< From the volume's centre.
+
+    bool operator==(const ObliqueSlab&) const = default;
+};
+
+/// The finite voxels that meet every condition.
+struct Selection {
+    std::optional<double> above; ///< Real values, which are themselves left out.
+    std::optional<double> below;
+    std::shared_ptr<const Volume> mask; ///< Of the volume's size. It selects where its real value is above 0.
+    std::optional<Box> box;
+    std::optional<ObliqueSlab> slab;
+
+    bool operator==(const Selection&) const = default;
+};
+
+/// The options' thresholds, with the mask that was loaded for them, if any. It has no box and no layer.
+Selection selectionOf(const Options& options, std::shared_ptr<const Volume> mask);
+
+} // namespace raysum

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace raysum {
+
+enum class CudaUnavailableReason : std::uint8_t { NotBuilt, NoDriver, OldDriver, NoDevice, NoKernels, Failure };
+
+struct CudaInfo {
+    std::optional<CudaUnavailableReason> obstacle;
+    std::string reason;  ///< The obstacle in words.
+    std::string offered; ///< The newest CUDA that the driver runs, such as "13.0". Empty without a driver.
+    std::string device;  ///< Its name, architecture and memory. Empty if none was found.
+};
+
+/// Starts the driver, which can take a second.
+CudaInfo cudaInfo();
+
+} // namespace raysum

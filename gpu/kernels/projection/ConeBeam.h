@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/geometry/rays/BeamRays.h"
+#include "core/projection/ValueTransformSpec.h"
+#include "gpu/kernels/DeviceVolumeView.h"
+
+#include <cuda_runtime_api.h>
+
+namespace raysum::gpu {
+
+/// Chunks of so many rows fill whole blocks.
+inline constexpr int beamRowsPerGroup = 32;
+
+/// Some rows of a fan or a cone at some angles, through voxels that are read where they lie.
+struct BeamJob {
+    DeviceVolumeView voxels;
+    Axis rotationAxis = Axis::Z;
+    ValueTransformSpec rule;
+    ProjectionMode mode = ProjectionMode::Sum;
+    BeamRays rays;
+    const Rotation* turns = nullptr; ///< On the device.
+    std::int64_t angleCount = 0;
+    IndexRange rows;
+    bool isSingleSinogram = false; ///< As opposed to a stack, which has the same bits however few its rows are.
+    std::int64_t columnCount = 0;
+    float* result = nullptr; ///< [row, angle, bin]
+    std::int64_t rowStride = 0;
+};
+
+void launchConeBeam(const BeamJob& job, cudaStream_t stream);
+
+} // namespace raysum::gpu

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/geometry/rays/RayLimits.h"
+#include "core/projection/Reducers.h"
+#include "core/projection/ValueTransformSpec.h"
+#include "gpu/kernels/DeviceVolumeView.h"
+
+#include <cuda_runtime_api.h>
+
+namespace raysum::gpu {
+
+/// One angle through many slices, read where they lie.
+struct ViewJob {
+    SliceStack slices;
+    ValueTransformSpec rule;
+    ProjectionMode mode = ProjectionMode::Sum;
+    ParallelRays rays;
+    RayLimits limits;
+    bool hasDepthRange = false;
+    std::int64_t columnCount = 0;
+    float* result = nullptr; ///< [slice, bin]
+};
+
+/// Calls visitor<Voxel, R, limited>() for a job's kernel. One that is `limited` checks each sample against the limits.
+/// A whole sum saves that, since the zeros outside do the same.
+template <typename Visitor>
+void visitViewKernel(const ViewJob& job, const Visitor& visitor) {
+    visitVoxelType(job.slices.type, [&]<typename Voxel>(Voxel) {
+        if (isAdditive(job.mode) && !job.hasDepthRange) {
+            visitor.template operator()<Voxel, Sum<double>, false>();
+        } else {
+            visitReducer(job.mode, [&]<Reducer R>(R) { visitor.template operator()<Voxel, R, true>(); });
+        }
+    });
+}
+
+/// Serves any view, and is fast unless the rays step along x.
+void launchParallelDirect(const ViewJob& job, cudaStream_t stream);
+
+/// Whether the rays step along x, and lie close enough together to share tiles.
+bool suitsParallelTiled(const ViewJob& job);
+
+void launchParallelTiled(const ViewJob& job, cudaStream_t stream);
+
+} // namespace raysum::gpu

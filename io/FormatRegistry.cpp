@@ -1,0 +1,138 @@
+#include "io/FormatRegistry.h"
+
+#include "core/Error.h"
+#include "core/Format.h"
+#include "io/LoadErrors.h"
+#include "io/formats/Raw.h"
+#include "io/formats/UnsupportedFormats.h"
+
+#include <algorithm>
+
+namespace raysum {
+namespace {
+
+std::unique_ptr<ImageReader> openFolder(const Path& folder, const SourceOptions& options, const Progress& progress) {
+    for (const Format& format : volumeFormats()) {
+        if (auto reader = format.openFolder != nullptr ? format.openFolder(folder, options, progress) : nullptr) {
+            return reader;
+        }
+    }
+    throw Error("the folder holds no DICOM images and no TIFF, PNG, JPEG or BMP slices; for another format, open the "
+                "file itself");
+}
+
+/// Null if no format recognises the file.
+std::unique_ptr<ImageReader> openRecognised(const Path& file, const SourceOptions& options, const Progress& progress) {
+    const FilePrefix start = readFilePrefix(file, 1U << 14U);
+    if (start.bytes.empty()) {
+        throw Error(start.gzipped ? "it is truncated, or was empty before it was compressed" : "the file is empty");
+    }
+    for (const Format& format : volumeFormats()) {
+        if (format.recognises(start)) {
+            if (format.openFolder == nullptr && options.series.value_or(0) != 0) {
+                throw UsageError(formatted("--series does not apply to {} files", format.name));
+            }
+            if (!format.hasDatasets && !options.dataset.empty()) {
+                throw UsageError(formatted("--dataset does not apply to {} files", format.name));
+            }
+            return format.open(file, options, progress);
+        }
+    }
+    return nullptr;
+}
+
+std::unique_ptr<ImageReader> openFile(const Path& file, const SourceOptions& options, const Progress& progress) {
+    if (auto reader = openRecognised(file, options, progress)) {
+        return reader;
+    }
+    const std::optional<Path> header = headerNaming(file);
+    if (auto reader = header ? openRecognised(*header, options, progress) : nullptr) {
+        return reader;
+    }
+    refuseUnsupportedFormat(readFilePrefix(file, 1U << 10U));
+    const std::optional<Path> description = descriptionBeside(file);
+    throw UnknownFormat(formatted("it is not a volume in a format that Raysum reads; if it holds bare voxels, give "
+                                  "their layout, as in --raw 256x256x100:uint16{}",
+                                  description ? formatted(" ({} may state it)", nameOf(*description)) : ""));
+}
+
+std::vector<ListedSeries> partsListedByFormat(const SourceOptions& options, const Progress& progress) {
+    const Path path = pathFromUtf8(options.path);
+    std::error_code error;
+    const std::optional<FilePrefix> start =
+        is_directory(path, error) ? std::nullopt : std::optional(readFilePrefix(path, 1U << 14U));
+    for (const Format& format : volumeFormats()) {
+        if (start ? format.recognises(*start) : format.openFolder != nullptr) {
+            auto parts =
+                format.listSeries != nullptr ? format.listSeries(path, options, progress) : std::vector<ListedSeries>();
+            if (start || !parts.empty()) {
+                return parts;
+            }
+        }
+    }
+    return {};
+}
+
+bool partReadsFile(const ListedSeries& part, const Path& file) {
+    try {
+        std::error_code error;
+        return std::ranges::any_of(part.open()->header().files,
+                                   [&](const Path& own) { return equivalent(own, file, error); });
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+} // namespace
+
+std::vector<Format> volumeFormats() {
+    // An MRC file of 348 columns starts as a NIfTI file does.
+    return {nrrdFormat(),  npyFormat(),   hdf5Format(), legacyVtkFormat(), vtkImageFormat(), mrcFormat(),
+            niftiFormat(), dicomFormat(), tiffFormat(), rasterFormat(),    metaImageFormat()};
+}
+
+std::unique_ptr<ImageReader> openReader(const SourceOptions& options, const Progress& progress) {
+    const Path path = pathFromUtf8(options.path);
+    std::error_code error;
+    if (options.raw) {
+        if (is_directory(path, error)) {
+            throw UsageError("--raw describes one file, not a folder");
+        }
+        return openRaw(path, *options.raw);
+    }
+    auto reader = is_directory(path, error) ? openFolder(path, options, progress) : openFile(path, options, progress);
+    if (const ImageInfo& header = reader->header(); header.size.z == 1 && header.frameCount > 1) {
+        reader->warn(
+            formatted("it is a single slice with {} frames, such as channels or time points; --frame picks one",
+                      header.frameCount));
+    }
+    return reader;
+}
+
+std::vector<ListedSeries> findAllSeries(const SourceOptions& options, const Progress& progress) {
+    std::vector<ListedSeries> parts =
+        options.raw ? std::vector<ListedSeries>() : partsListedByFormat(options, progress);
+    for (int index = 0, count = parts.empty() ? 1 : 0; index < count; ++index) {
+        SourceOptions source = options;
+        source.series = index;
+        const ImageInfo header = openReader(source, progress)->header();
+        count = header.seriesCount;
+        parts.push_back({source, formatted("Series {}", index), header.size,
+                         [source] { return openReader(source, ignoreProgress); }});
+    }
+    return parts;
+}
+
+bool readsFile(const Path& source, const Path& file) {
+    const std::u8string name = source.u8string();
+    try {
+        return std::ranges::any_of(findAllSeries({.path = {name.begin(), name.end()}}, ignoreProgress),
+                                   [&](const ListedSeries& part) { return partReadsFile(part, file); });
+    } catch (const Error&) {
+        return false;
+    } catch (const std::filesystem::filesystem_error&) {
+        return false;
+    }
+}
+
+} // namespace raysum

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/image/Volume.h"
+
+#include <filesystem>
+#include <functional>
+
+namespace raysum {
+
+/// What a source says about its volume, known before any voxel is read.
+struct ImageInfo {
+    Size3 size;
+    ScalarType type = ScalarType::UInt8; ///< Of the voxels that the reader delivers.
+    int frameCount = 1;
+    int seriesCount = 1; ///< How many series or datasets the source holds.
+    Rescale rescale;
+    PerAxis<std::optional<double>> spacingMm; ///< For z, the mean gap along the slices' normal.
+    std::optional<Orientation> orientation;
+
+    /// Where a slice lies: along its rows, along its columns, and along its normal, which rises with the index.
+    /// Empty where the format cannot express anything but a regular grid.
+    std::function<Vec3(std::int64_t slice)> slicePositionMm;
+    double rowShiftMm = 0; ///< In sheared slices: how much further along x each row starts than the one before.
+
+    std::optional<bool> hounsfield; ///< None where the file does not tell.
+    bool shownInverted = false;
+    std::vector<std::string> warnings;
+
+    std::vector<std::filesystem::path> files; ///< Those with its voxels, at least where they are not the source itself.
+    std::int64_t slicesPerRead = 1;           ///< Reading fewer at a time unpacks the same data again.
+
+    [[nodiscard]] std::int64_t bytesPerSlice() const {
+        return size.x * size.y * static_cast<std::int64_t>(bytesPerValue(type));
+    }
+};
+
+/// What the header says, with room for `size` voxels, whose values are undefined.
+Volume emptyVolume(const ImageInfo& header, const Size3& size);
+
+/// An opened source. Its errors name the cause only: loadVolume() adds the source's name.
+class ImageReader {
+public:
+    explicit ImageReader(ImageInfo header) : m_header(std::move(header)) {}
+    virtual ~ImageReader() = default;
+    ImageReader(const ImageReader&) = delete;
+    ImageReader& operator=(const ImageReader&) = delete;
+
+    [[nodiscard]] const ImageInfo& header() const { return m_header; }
+
+    void warn(std::string warning) { m_header.warnings.push_back(std::move(warning)); }
+
+    /// Fills `voxels` with whole slices, in this machine's byte order. Compressed files are fastest in rising order.
+    virtual void readSlices(int frame, IndexRange slices, std::byte* voxels) = 0;
+
+private:
+    ImageInfo m_header;
+};
+
+} // namespace raysum

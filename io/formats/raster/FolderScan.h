@@ -1,0 +1,49 @@
+#pragma once
+
+#include "io/FormatRegistry.h"
+
+namespace raysum::raster {
+
+/// What the slices of one volume have in common.
+struct SliceKind {
+    bool tiff = false;
+    Size3 size;
+    ScalarType type = ScalarType::UInt8;
+    int frameCount = 1;
+    bool color = false;
+
+    bool operator==(const SliceKind&) const = default;
+};
+
+SliceKind kindOf(const ImageInfo& header, bool tiff);
+
+/// Opens one file of a folder.
+std::unique_ptr<ImageReader> openRaster(const Path& path, bool tiff);
+
+/// A file of a folder, after a look at its header.
+struct Entry {
+    Path path;
+    QString pattern;               ///< The name without its numbers.
+    std::optional<SliceKind> kind; ///< None for a file that is no picture, or a damaged one.
+    std::string error;
+};
+
+/// The files of a folder in natural order, without the hidden ones.
+std::vector<Path> visibleFiles(const Path& folder);
+
+bool hasRasterName(const Path& path);
+
+std::vector<Entry> scanFiles(const std::vector<Path>& paths, const Progress& progress);
+
+/// The pictures of one volume.
+struct SliceSet {
+    std::vector<Entry> files; ///< Frame after frame.
+    std::int64_t depth = 1;   ///< How many slices a frame has.
+    std::optional<Path> afterGap;
+};
+
+/// The set with the most files comes first.
+/// A set's pictures are of one kind, and where half of those are numbered, they share a name too.
+std::vector<SliceSet> findSeries(const std::vector<Entry>& entries);
+
+} // namespace raysum::raster

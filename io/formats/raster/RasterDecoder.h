@@ -1,0 +1,32 @@
+#pragma once
+
+#include "io/FormatRegistry.h"
+
+namespace raysum::raster {
+
+struct RasterInfo {
+    std::int64_t width = 0;
+    std::int64_t height = 0;
+    ScalarType type = ScalarType::UInt8;
+    bool color = false;
+    bool animated = false;
+
+    bool operator==(const RasterInfo&) const = default;
+};
+
+/// A kind of file that holds one picture. Its functions throw Error, and any number of threads may call them.
+struct RasterDecoder {
+    bool (*recognises)(std::string_view start);
+
+    /// Needs only the header, which `start` must hold.
+    RasterInfo (*inspect)(std::string_view start, std::int64_t fileBytes);
+
+    /// Fills `voxels`, which fits what inspect() has found, with grey values or luminance.
+    void (*decode)(std::string_view file, std::span<std::byte> voxels);
+};
+
+RasterDecoder bmpDecoder();
+RasterDecoder jpegDecoder();
+RasterDecoder pngDecoder();
+
+} // namespace raysum::raster

@@ -1,0 +1,224 @@
+#include "io/formats/raster/SliceFolder.h"
+
+#include "core/Error.h"
+#include "core/Format.h"
+#include "io/formats/raster/FolderScan.h"
+#include "io/formats/raster/SkyScanLog.h"
+#include "io/formats/tiff/Tiff.h"
+#include "io/support/MessageText.h"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace raysum::raster {
+namespace {
+
+std::string quotedName(const Path& path) {
+    return quoted(QString::fromStdString(nameOf(path)));
+}
+
+[[noreturn]] void refuse(const Path& slice, std::string_view cause) {
+    throw Error(formatted("in {}, {}", nameOf(slice), cause));
+}
+
+/// Keeps only the names of its slices, and opens each for as long as it reads it.
+class FolderReader final : public ImageReader {
+public:
+    FolderReader(ImageInfo header, const SliceKind& kind) : ImageReader(std::move(header)), m_kind(kind) {}
+
+    void readSlices(int frame, IndexRange slices, std::byte* voxels) override {
+        tbb::parallel_for(slices.begin, slices.end, [&](std::int64_t z) {
+            const Path& path = header().files.at(frame / m_kind.frameCount * header().size.z + z);
+            try {
+                openSlice(path)->readSlices(frame % m_kind.frameCount, {0, 1},
+                                            voxels + (z - slices.begin) * header().bytesPerSlice());
+            } catch (const Error& error) {
+                refuse(path, error.what());
+            }
+        });
+    }
+
+private:
+    [[nodiscard]] std::unique_ptr<ImageReader> openSlice(const Path& path) const {
+        auto slice = openRaster(path, m_kind.tiff);
+        if (kindOf(slice->header(), m_kind.tiff) != m_kind) {
+            throw Error("it has changed since it was opened");
+        }
+        if (slice->header().rescale != header().rescale) {
+            throw Error("the values are calibrated otherwise than in the first slice");
+        }
+        return slice;
+    }
+
+    SliceKind m_kind;
+};
+
+/// A file that is named like the slices but cannot be read would leave a hole.
+void refuseDamaged(const std::vector<Entry>& entries, const std::vector<Entry>& slices) {
+    const bool numbered =
+        !slices.empty() && std::ranges::count(slices, slices.front().pattern, &Entry::pattern) == std::ssize(slices);
+    for (const Entry& entry : entries) {
+        if (!entry.kind && (numbered ? entry.pattern == slices.front().pattern : hasRasterName(entry.path))) {
+            refuse(entry.path, entry.error);
+        }
+    }
+}
+
+void warnOfLeftOut(const std::vector<Entry>& entries, const std::vector<Entry>& slices, ImageInfo& header) {
+    std::set<Path> taken;
+    for (const Entry& slice : slices) {
+        taken.insert(slice.path);
+    }
+    std::map<std::string_view, std::vector<Path>> byReason;
+    for (const Entry& entry : entries) {
+        if (!taken.contains(entry.path)) {
+            byReason[entry.kind ? "of another size, type or name" : "without a readable picture"].push_back(entry.path);
+        }
+    }
+    for (const auto& [reason, paths] : byReason) {
+        header.warnings.push_back(formatted("left out {} {}: {}{}", counted(std::ssize(paths), "file"), reason,
+                                            quotedName(paths.front()), paths.size() > 1 ? " and more" : ""));
+    }
+}
+
+/// The subfolders that hold more than `least` files named like pictures.
+std::vector<Path> richerSubfolders(const Path& folder, std::int64_t least, const Progress& progress) {
+    namespace fs = std::filesystem;
+    constexpr int deepest = 4;
+    std::map<Path, std::int64_t> counts;
+    for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied);
+         entry != fs::end(entry); ++entry) {
+        if (std::error_code error; entry->is_directory(error)) {
+            progress(0);
+            if (entry.depth() >= deepest || nameOf(entry->path()).starts_with('.')) {
+                entry.disable_recursion_pending();
+            }
+        } else if (entry.depth() > 0 && hasRasterName(entry->path())) {
+            ++counts[entry->path().parent_path()];
+        }
+    }
+    std::vector<Path> found;
+    for (const auto& [path, count] : counts) {
+        if (count > least) {
+            found.push_back(path);
+        }
+    }
+    return found;
+}
+
+/// The folder itself, unless it has just a few pictures, as previews are, and a subfolder has more.
+Path folderWithSlices(const Path& folder, const Progress& progress) {
+    constexpr std::int64_t mostPreviews = 9;
+    const std::int64_t own = std::ranges::count_if(visibleFiles(folder), hasRasterName);
+    const std::vector<Path> others =
+        own > mostPreviews ? std::vector<Path>() : richerSubfolders(folder, std::max<std::int64_t>(own, 1), progress);
+    if (others.size() > 1 && own < 2) {
+        throw Error(formatted("it has pictures in {} folders, such as {} and {}; open one of them", others.size(),
+                              quotedName(others[0]), quotedName(others[1])));
+    }
+    return others.size() == 1 ? others.front() : folder;
+}
+
+/// One file of an OME-TIFF image that is split over the folder's files.
+std::optional<Path> findSet(const std::vector<Path>& files) {
+    const auto first = std::ranges::find_if(files, [](const Path& path) {
+        return hasRasterName(path) && QString::fromStdString(nameOf(path)).contains(".tif", Qt::CaseInsensitive);
+    });
+    try {
+        return first != files.end() && tiff::isPartOfSet(*first) ? std::optional(*first) : std::nullopt;
+    } catch (const Error&) {
+        return std::nullopt; // The survey finds out whether that matters.
+    }
+}
+
+void refuseStacks(const std::vector<Entry>& entries, std::int64_t sliceCount) {
+    for (const Entry& entry : entries) {
+        if (entry.kind && entry.kind->size.z > 1 && sliceCount < 2) {
+            throw Error(formatted("it holds whole stacks, such as {}; open the file itself", quotedName(entry.path)));
+        }
+    }
+}
+
+/// How many sets there are to choose from. They come first.
+int countSets(const std::vector<SliceSet>& series) {
+    const auto count = std::ranges::count_if(series, [](const SliceSet& set) { return set.files.size() > 1; });
+    return static_cast<int>(series.empty() ? 0 : std::max<std::int64_t>(1, count));
+}
+
+ImageInfo headerOf(const SliceSet& set) {
+    ImageInfo header = openRaster(set.files.front().path, set.files.front().kind->tiff)->header();
+    header.size.z = set.depth;
+    header.frameCount *= static_cast<int>(std::ssize(set.files) / set.depth);
+    header.files.resize(set.files.size());
+    std::ranges::transform(set.files, header.files.begin(), &Entry::path);
+    if (set.afterGap) {
+        header.warnings.push_back(
+            formatted("slices may be missing: the numbers jump before {}", quotedName(*set.afterGap)));
+    }
+    return header;
+}
+
+} // namespace
+
+std::vector<ListedSeries> listSliceSets(const Path& folder, const SourceOptions& options, const Progress& progress) {
+    const std::vector<Path> files = visibleFiles(folderWithSlices(folder, progress));
+    if (const std::optional<Path> part = findSet(files)) {
+        return tiff::listImages(*part, options);
+    }
+    const std::vector<SliceSet> series = findSeries(scanFiles(files, progress));
+    std::vector<ListedSeries> parts;
+    for (const SliceSet& set : std::span(series).first(countSets(series))) {
+        SourceOptions source = options;
+        source.series = static_cast<int>(parts.size());
+        const SliceKind kind = *set.files.front().kind;
+        parts.push_back({source,
+                         formatted("{} to {}", nameOf(set.files.front().path), nameOf(set.files.back().path)),
+                         {kind.size.x, kind.size.y, set.depth},
+                         [set, kind] { return std::make_unique<FolderReader>(headerOf(set), kind); }});
+    }
+    return parts;
+}
+
+std::unique_ptr<ImageReader> openSliceFolder(const Path& folder, const SourceOptions& options,
+                                             const Progress& progress) {
+    const Path source = folderWithSlices(folder, progress);
+    const std::vector<Path> files = visibleFiles(source);
+    if (const std::optional<Path> part = findSet(files)) {
+        return tiff::open(*part, options, progress);
+    }
+    const std::vector<Entry> entries = scanFiles(files, progress);
+    const std::vector<SliceSet> series = findSeries(entries);
+    refuseStacks(entries, series.empty() ? 0 : std::ssize(series.front().files));
+    if (series.empty()) {
+        refuseDamaged(entries, {});
+        return nullptr;
+    }
+    tiff::requireSeries(options.series, std::ssize(series));
+    const SliceSet& set = series[options.series.value_or(0)];
+    const std::vector<Entry>& slices = set.files;
+    refuseDamaged(entries, slices);
+    // A lone picture among other files is a preview of something else.
+    if (!options.series && slices.size() == 1 &&
+        std::ranges::any_of(entries, [](const Entry& entry) { return !entry.kind; })) {
+        return nullptr;
+    }
+
+    ImageInfo header = headerOf(set);
+    header.seriesCount = countSets(series);
+    if (source != folder) {
+        header.warnings.push_back("opened the slices in the subfolder " + quotedName(source));
+    }
+    if (!options.series && header.seriesCount > 1) {
+        header.warnings.push_back(formatted("opened the largest set of slices; --series 1 opens {} from {} on",
+                                            counted(std::ssize(series[1].files), "other"),
+                                            quotedName(series[1].files.front().path)));
+    }
+    applySkyScanLog(files, slices.front().path, header);
+    warnOfLeftOut(entries, slices, header);
+    return std::make_unique<FolderReader>(std::move(header), *slices.front().kind);
+}
+
+} // namespace raysum::raster

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "io/FormatRegistry.h"
+
+namespace raysum::raster {
+
+/// Opens a folder of TIFF, PNG, JPEG or BMP slices. Returns null if it has none.
+std::unique_ptr<ImageReader> openSliceFolder(const Path& folder, const SourceOptions& options,
+                                             const Progress& progress);
+
+/// Lone pictures beside a set of slices are previews, and are not listed.
+std::vector<ListedSeries> listSliceSets(const Path& folder, const SourceOptions& options, const Progress& progress);
+
+} // namespace raysum::raster

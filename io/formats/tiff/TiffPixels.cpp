@@ -1,0 +1,168 @@
+#include "io/formats/tiff/TiffPixels.h"
+
+#include "core/Error.h"
+#include "core/Format.h"
+#include "core/image/Array.h"
+#include "io/formats/tiff/TiffFile.h"
+#include "io/support/MessageText.h"
+#include "io/support/bytes/ByteStream.h"
+
+#include <QFloat16>
+#include <QtEndian>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+namespace raysum::tiff {
+namespace {
+
+/// Integers that follow each other bit by bit, the highest first.
+template <typename Unsigned>
+void unpackIntegers(const std::byte* packed, const PageLayout& layout, std::span<std::byte> samples) {
+    const int bits = layout.bits;
+    const std::uint64_t mask = (std::uint64_t{1} << bits) - 1;
+    const std::uint64_t sign = layout.sampleFormat == SAMPLEFORMAT_INT ? mask / 2 + 1 : 0;
+    std::uint64_t window = 0;
+    int held = 0;
+    for (std::size_t at = 0; at < samples.size(); at += sizeof(Unsigned)) {
+        for (; held < bits; held += 8) {
+            window = window << 8U | std::to_integer<std::uint64_t>(*packed++);
+        }
+        held -= bits;
+        const std::uint64_t value = window >> held & mask;
+        qToUnaligned(static_cast<Unsigned>((value ^ sign) - sign), &samples[at]);
+    }
+}
+
+void unpackRow(const std::byte* packed, const PageLayout& layout, SampleType type, std::span<std::byte> samples) {
+    if (layout.bits == 8 * type.bytes) {
+        std::memcpy(samples.data(), packed, samples.size());
+    } else if (type.kind == SampleType::Kind::Float) {
+        qFloatFromFloat16(reinterpret_cast<float*>(samples.data()), reinterpret_cast<const qfloat16*>(packed),
+                          std::ssize(samples) / type.bytes);
+    } else if (type.bytes == 1) {
+        unpackIntegers<std::uint8_t>(packed, layout, samples);
+    } else {
+        unpackIntegers<std::uint16_t>(packed, layout, samples);
+    }
+}
+
+/// A page's strips or tiles.
+class Chunks {
+public:
+    Chunks(const TiffFile& file, const PageLayout& layout)
+        : m_file(file), m_layout(layout), m_tiled(TIFFIsTiled(file.handle()) != 0),
+          m_width(m_tiled ? file.tagOr<std::uint32_t>(TIFFTAG_TILEWIDTH, 0) : layout.width),
+          m_height(m_tiled ? file.tagOr<std::uint32_t>(TIFFTAG_TILELENGTH, 0)
+                           : std::min<std::int64_t>(file.tagOr<std::uint32_t>(TIFFTAG_ROWSPERSTRIP, UINT32_MAX),
+                                                    layout.height)),
+          m_rowBytes(m_tiled ? TIFFTileRowSize(file.handle()) : TIFFScanlineSize(file.handle())) {
+        constexpr std::int64_t largestPadding = 1 << 28;
+        file.require(m_width > 0 && m_height > 0 && m_rowBytes > 0 &&
+                     m_height <= (4 * layout.byteCount() + largestPadding) / m_rowBytes);
+        m_buffer = Array({m_height, m_rowBytes}, ScalarType::UInt8);
+    }
+
+    /// Planar samples stay planar.
+    void readAll(std::span<std::byte> samples) {
+        const int planes = m_layout.planar ? m_layout.samples : 1;
+        const std::int64_t planeBytes = std::ssize(samples) / planes;
+        std::uint32_t index = 0;
+        for (int plane = 0; plane < planes; ++plane) {
+            for (std::int64_t y = 0; y < m_layout.height; y += m_height) {
+                for (std::int64_t x = 0; x < m_layout.width; x += m_width) {
+                    read(index++, x, y, samples.subspan(plane * planeBytes, planeBytes));
+                }
+            }
+        }
+    }
+
+private:
+    void read(std::uint32_t index, std::int64_t x, std::int64_t y, std::span<std::byte> plane) {
+        const SampleType type = m_layout.sampleType();
+        const std::int64_t pixelBytes = std::ssize(plane) / (m_layout.width * m_layout.height);
+        const std::int64_t rows = std::min(m_height, m_layout.height - y);
+        const std::int64_t columns = std::min(m_width, m_layout.width - x);
+        const std::int64_t wanted = (m_tiled ? m_height : rows) * m_rowBytes;
+        const auto decode = m_tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
+        m_file.require(decode(m_file.handle(), index, m_buffer.bytes(), wanted) == wanted);
+        for (std::int64_t row = 0; row < rows; ++row) {
+            unpackRow(m_buffer.bytes() + row * m_rowBytes, m_layout, type,
+                      plane.subspan(((y + row) * m_layout.width + x) * pixelBytes, columns * pixelBytes));
+        }
+    }
+
+    const TiffFile& m_file;
+    PageLayout m_layout;
+    bool m_tiled;
+    std::int64_t m_width;
+    std::int64_t m_height;
+    std::int64_t m_rowBytes;
+    Array m_buffer;
+};
+
+void requireCodec(const TiffFile& file) {
+    const auto compression = file.tagOr<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
+    if (TIFFIsCODECConfigured(compression) == 0) {
+        throw Error(formatted("it is compressed by a method that Raysum does not read (TIFF's number {})",
+                              static_cast<int>(compression)));
+    }
+}
+
+void readSamples(const Path& path, const Page& page, std::span<std::byte> samples) {
+    if (page.denseOffset) {
+        const auto stream = fileStream(path);
+        stream->skip(*page.denseOffset);
+        stream->read(samples);
+    } else {
+        const TiffFile file(path, page.directory);
+        requireCodec(file);
+        if (layoutOf(file) != page.layout) {
+            throw Error("it has changed since it was opened");
+        }
+        Chunks(file, page.layout).readAll(samples);
+    }
+    decodeSamples(samples, page.layout.sampleType(), page.denseOffset ? page.order : std::endian::native);
+}
+
+void renderLuminance(const Path& path, const Page& page, std::span<std::byte> voxels) {
+    const TiffFile file(path, page.directory);
+    requireCodec(file);
+    if (std::array<char, 1024> cause{}; TIFFRGBAImageOK(file.handle(), cause.data()) == 0) {
+        throw Error("its colours are of a kind that Raysum does not read: " + quoted(cause.data()));
+    }
+    Array pixels({page.layout.height, page.layout.width}, ScalarType::UInt32);
+    const std::span<std::uint32_t> packed = pixels.as<std::uint32_t>();
+    // Asking for the file's own orientation keeps the rows as they are stored.
+    const auto orientation = file.tagOr<std::uint16_t>(TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
+    file.require(TIFFReadRGBAImageOriented(file.handle(), page.layout.width, page.layout.height, packed.data(),
+                                           orientation, 1) == 1);
+    qToLittleEndian<std::uint32_t>(packed.data(), std::ssize(packed), packed.data());
+    copyLuminance(pixels.bytes(), ScalarType::UInt8, {.pixelStep = 4}, voxels);
+}
+
+} // namespace
+
+void decodePage(const Path& path, const Page& page, std::optional<int> sample, std::span<std::byte> voxels) {
+    const PageLayout& layout = page.layout;
+    if (layout.needsRendering()) {
+        renderLuminance(path, page, voxels);
+        return;
+    }
+    if (layout.samples == 1) {
+        readSamples(path, page, voxels);
+        return;
+    }
+    Array pixels({layout.height, layout.width, layout.samples}, layout.sampleType().voxelType());
+    readSamples(path, page, {pixels.bytes(), pixels.byteCount()});
+    const Components components =
+        layout.planar ? Components{.step = layout.width * layout.height} : Components{.pixelStep = layout.samples};
+    if (sample) {
+        copyComponent(pixels.bytes(), pixels.type(), components, *sample, voxels);
+    } else {
+        copyLuminance(pixels.bytes(), pixels.type(), components, voxels);
+    }
+}
+
+} // namespace raysum::tiff

@@ -1,0 +1,167 @@
+#include "io/formats/tiff/TiffStack.h"
+
+#include "core/Error.h"
+#include "core/Format.h"
+#include "io/formats/tiff/TiffPixels.h"
+#include "io/support/DirectionCosines.h"
+#include "io/support/MessageText.h"
+#include "io/support/samples/ContiguousReader.h"
+
+#include <tbb/parallel_for.h>
+#include <tiff.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+
+namespace raysum::tiff {
+namespace {
+
+class StackReader final : public ImageReader {
+public:
+    explicit StackReader(TiffStack stack) : ImageReader(stack.header), m_stack(std::move(stack)) {}
+
+    void readSlices(int frame, IndexRange slices, std::byte* voxels) override {
+        const std::int64_t bytes = header().bytesPerSlice();
+        tbb::parallel_for(slices.begin, slices.end, [&](std::int64_t z) {
+            readSlice(frame, z, std::span(voxels + (z - slices.begin) * bytes, bytes));
+        });
+    }
+
+private:
+    void readSlice(int frame, std::int64_t z, std::span<std::byte> voxels) const {
+        if (m_stack.samplesAreSlices) {
+            decode(m_stack.planes.front(), static_cast<int>(z), voxels);
+            return;
+        }
+        const int channels = m_stack.layout().channels();
+        const std::int64_t inner = frame / channels % m_stack.innerFrames;
+        const std::int64_t outer = frame / channels / m_stack.innerFrames;
+        decode(m_stack.planes.at((outer * m_stack.slices + z) * m_stack.innerFrames + inner),
+               m_stack.layout().isColor() ? std::nullopt : std::optional(frame % channels), voxels);
+    }
+
+    void decode(const Plane& plane, std::optional<int> sample, std::span<std::byte> voxels) const {
+        const Path& path = m_stack.files[plane.file];
+        try {
+            decodePage(path, plane.page, sample, voxels);
+        } catch (const Error& error) {
+            if (plane.file == 0) {
+                throw;
+            }
+            throw Error(formatted("in {}, {}", nameOf(path), error.what()));
+        }
+    }
+
+    TiffStack m_stack;
+};
+
+bool isDefaultResolution(double pixelsPerUnit, double unitMm) {
+    const double perInch = pixelsPerUnit * 25.4 / unitMm;
+    return pixelsPerUnit == 1 || std::ranges::any_of(std::array{72, 96, 144, 300},
+                                                     [&](int usual) { return std::abs(perInch - usual) < 0.05; });
+}
+
+} // namespace
+
+TiffStack plainStack(const Path& path, const std::vector<Page>& pages) {
+    const bool onlyAuxiliary = std::ranges::all_of(pages, &Page::auxiliary);
+    const auto counts = [&](const Page& page) { return onlyAuxiliary || !page.auxiliary; };
+    std::map<PageLayout, double> pixels;
+    for (const Page& page : pages) {
+        pixels[page.layout] += counts(page) ? static_cast<double>(page.layout.width * page.layout.height) : 0;
+    }
+    const PageLayout chosen =
+        std::ranges::max_element(pages, {}, [&](const Page& page) { return pixels[page.layout]; })->layout;
+
+    TiffStack stack{.files = {path}};
+    for (const Page& page : pages) {
+        if (counts(page) && page.layout == chosen) {
+            stack.planes.push_back({page});
+        }
+    }
+    stack.slices = std::ssize(stack.planes);
+    if (const std::int64_t others = std::ranges::count_if(pages, counts) - stack.slices; others > 0) {
+        stack.header.warnings.push_back(formatted("left out {} of another size or type", counted(others, "page")));
+    }
+    return stack;
+}
+
+void requirePlanes(TiffStack& stack, std::int64_t count) {
+    const Page first = stack.planes.front().page;
+    const std::int64_t bytes = first.layout.byteCount();
+    std::int64_t present = std::ssize(stack.planes);
+    if (present == 1 && first.denseOffset) {
+        present = (static_cast<std::int64_t>(file_size(stack.files.front())) - *first.denseOffset) / bytes;
+    }
+    if (present < count) {
+        throw Error(formatted("it is truncated, or its description is wrong: {} are announced, but it has only {}",
+                              counted(count, "image"), present));
+    }
+    for (std::int64_t index = std::ssize(stack.planes); index < count; ++index) {
+        stack.planes.push_back({first});
+        stack.planes.back().page.denseOffset = *first.denseOffset + index * bytes;
+    }
+}
+
+bool takeChannelsAsSlices(TiffStack& stack, std::int64_t channels) {
+    // ImageJ shows no more as a composite.
+    constexpr std::int64_t mostChannels = 7;
+    if (channels != std::ssize(stack.planes) || channels <= mostChannels) {
+        return false;
+    }
+    stack.slices = channels;
+    stack.innerFrames = 1;
+    stack.header.warnings.push_back(formatted("its {} channels of one slice each were taken as slices", channels));
+    return true;
+}
+
+void applyResolution(const Tags& tags, TiffStack& stack) {
+    if (!tags.unitMm || (isDefaultResolution(tags.resolution.x, *tags.unitMm) &&
+                         isDefaultResolution(tags.resolution.y, *tags.unitMm))) {
+        return;
+    }
+    for (const Axis axis : {Axis::X, Axis::Y}) {
+        stack.header.spacingMm[axis] = knownSpacing(*tags.unitMm / tags.resolution[axis]);
+    }
+}
+
+void setSpacing(TiffStack& stack, Axis axis, double step, const QString& unit) {
+    stack.header.spacingMm[axis].reset();
+    if (unit.trimmed().isEmpty() || unit.startsWith("pixel", Qt::CaseInsensitive) || !knownSpacing(step)) {
+        return;
+    }
+    if (const std::optional<double> millimetres = millimetresPer(unit)) {
+        stack.header.spacingMm[axis] = knownSpacing(step * *millimetres);
+        return;
+    }
+    const std::string warning = formatted("a spacing is unknown, since {} is no known unit of length", quoted(unit));
+    if (std::ranges::count(stack.header.warnings, warning) == 0) {
+        stack.header.warnings.push_back(warning);
+    }
+}
+
+std::unique_ptr<ImageReader> openStack(TiffStack stack) {
+    const PageLayout& layout = stack.layout();
+    ImageInfo& header = stack.header;
+    sizeProduct(layout.byteCount(), stack.slices);
+    header.files = stack.files;
+    header.size = {layout.width, layout.height, stack.slices};
+    header.type = layout.sampleType().voxelType();
+    header.shownInverted = layout.photometric == PHOTOMETRIC_MINISWHITE;
+    if (!stack.samplesAreSlices) {
+        const std::int64_t frames = std::ssize(stack.planes) / stack.slices * layout.channels();
+        header.frameCount = static_cast<int>(std::min<std::int64_t>(frames, std::numeric_limits<int>::max()));
+        if (layout.isColor()) {
+            header.hounsfield = false;
+            header.warnings.emplace_back(luminanceNote);
+        }
+    }
+    if (layout.photometric == PHOTOMETRIC_PALETTE && !stack.paletteIsForDisplay) {
+        header.warnings.emplace_back("its palette was not applied: the values are the indices");
+    }
+    return std::make_unique<StackReader>(std::move(stack));
+}
+
+} // namespace raysum::tiff

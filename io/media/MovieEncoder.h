@@ -1,0 +1,40 @@
+#pragma once
+
+#include <QImage>
+
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+namespace raysum::movie {
+
+/// Holds only the cause. MovieWriter adds the path.
+class EncoderError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+struct MovieFormat {
+    std::string path;
+    QSize size;
+    double framesPerSecond = 0;
+};
+
+/// The frames of one movie. No file has a name before save(), so even a killed program leaves none behind.
+class MovieEncoder {
+public:
+    MovieEncoder() = default;
+    virtual ~MovieEncoder() = default;
+    MovieEncoder(const MovieEncoder&) = delete;
+    MovieEncoder& operator=(const MovieEncoder&) = delete;
+
+    /// In QImage::Format_RGB32.
+    virtual void add(const QImage& frame) = 0;
+    virtual void save() = 0;
+};
+
+std::unique_ptr<MovieEncoder> makeMp4(const MovieFormat& format);
+std::unique_ptr<MovieEncoder> makeGif(const MovieFormat& format);
+std::unique_ptr<MovieEncoder> makePngSequenceEncoder(const MovieFormat& format);
+
+} // namespace raysum::movie

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <QSize>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+class QImage;
+
+namespace raysum {
+
+namespace movie {
+class MovieEncoder;
+}
+
+/// ".mp4" and ".gif". A path without an extension is a folder of PNGs.
+std::vector<std::string> movieFileExtensions();
+
+/// Writes one frame for each add(). Throws Error. Destroyed before finish(), it leaves nothing behind, and an earlier
+/// file whole. For one thread at a time, which need not be the GUI's.
+class MovieWriter {
+public:
+    /// Fails at once if the path cannot be written.
+    MovieWriter(const std::string& path, QSize size, double framesPerSecond);
+    ~MovieWriter();
+    MovieWriter(const MovieWriter&) = delete;
+    MovieWriter& operator=(const MovieWriter&) = delete;
+
+    /// The frame must have the movie's size.
+    void add(const QImage& frame);
+
+    /// A GIF is encoded here, since its palette depends on all frames.
+    void finish();
+
+private:
+    std::string m_path;
+    QSize m_size;
+    std::unique_ptr<movie::MovieEncoder> m_encoder;
+    bool m_empty = true;
+};
+
+} // namespace raysum

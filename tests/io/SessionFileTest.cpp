@@ -1,0 +1,85 @@
+#include "io/SessionFile.h"
+#include "core/Error.h"
+
+#include <QDir>
+#include <QTemporaryDir>
+#include <QTest>
+
+using namespace raysum;
+
+namespace {
+
+std::string write(const QString& path, const QByteArray& contents) {
+    QFile file(path);
+    if (!file.open(QIODevice::WriteOnly) || file.write(contents) != contents.size()) {
+        throw std::runtime_error("cannot write");
+    }
+    return path.toStdString();
+}
+
+} // namespace
+
+class SessionFileTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void versionOneOpensWhole() {
+        const QTemporaryDir folder;
+        const std::string path = write(folder.filePath("v.json"), R"({"format": "raysum-view", "version": 1,
+            "source": "phantom:head", "options": {"angle": "12.5", "depth": "-3:9", "mode": "max", "slice": 7,
+            "slice-window": "-160:240", "invert": true, "log": false, "point": "1,2.5,7", "maximise": "slice"}})");
+        Options expected{.source = {.path = "phantom:head"},
+                         .sessionFile = path,
+                         .angleDeg = 12.5,
+                         .depthMm = Interval{-3, 9},
+                         .mode = ProjectionMode::Max,
+                         .slice = 7,
+                         .point = Vec3{1, 2.5, 7},
+                         .maximized = ViewName::Slice};
+        expected.sliceDisplay.window = {-160, 240};
+        expected.projectionDisplay.colors.inverted = true;
+        QVERIFY(loadSession(path) == expected);
+    }
+
+    void sourceIsFoundWhenBothHaveMoved() {
+        const QTemporaryDir folder;
+        QDir root(folder.path());
+        QVERIFY(root.mkpath("old/views"));
+        saveSession(folder.filePath("old/views/v.json").toStdString(),
+                    {.source = {.path = write(folder.filePath("old/scan.nii"), "x")}, .backend = BackendKind::Cuda});
+        QVERIFY(root.rename("old", "new"));
+        const Options options = loadSession(folder.filePath("new/views/v.json").toStdString());
+        QCOMPARE(options.source.path, folder.filePath("new/scan.nii").toStdString());
+        QVERIFY(options.backend == BackendKind::Auto);
+    }
+
+    void badViewNamesItsFault_data() {
+        QTest::addColumn<QByteArray>("contents");
+        QTest::addColumn<QString>("cause");
+        const QByteArray start = R"({"format": "raysum-view", "source": "phantom:bead", "version": )";
+        QTest::newRow("cut short") << start << "not valid JSON";
+        QTest::newRow("empty") << QByteArray() << "not valid JSON";
+        QTest::newRow("zeros, as after a crash") << QByteArray(512, '\0') << "not valid JSON";
+        QTest::newRow("nested without end") << QByteArray(100'000, '[') << "not valid JSON";
+        QTest::newRow("no value") << start + R"(1, "options": {"invert": null}})" << "invert";
+        QTest::newRow("another program's") << QByteArray(R"({"EchoTime": 3})") << "not a view";
+        QTest::newRow("newer") << start + R"(2, "options": {}})" << "newer Raysum";
+        QTest::newRow("bad value") << start + R"(1, "options": {"mode": "best"}})" << "--mode";
+        QTest::newRow("names an output") << start + R"(1, "options": {"output": "a.png"}})" << "--output";
+    }
+
+    void badViewNamesItsFault() {
+        QFETCH(QByteArray, contents);
+        QFETCH(QString, cause);
+        const QTemporaryDir folder;
+        try {
+            (void)loadSession(write(folder.filePath("bad.json"), contents));
+            QFAIL("accepted");
+        } catch (const Error& error) {
+            QVERIFY2(QString(error.what()).contains("bad.json") && QString(error.what()).contains(cause), error.what());
+        }
+    }
+};
+
+QTEST_APPLESS_MAIN(SessionFileTest)
+#include "SessionFileTest.moc"

@@ -1,0 +1,98 @@
+#include "tests/io/support/TempFiles.h"
+
+#include "core/Error.h"
+
+#include <QDir>
+#include <QFile>
+
+#include <bzlib.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace raysum::test {
+
+TempFiles::TempFiles(const Files& files) {
+    // The fuzzer starts from what the tests leave.
+    m_folder.setAutoRemove(!qEnvironmentVariableIsSet("RAYSUM_KEEP_SCRATCH"));
+    for (const auto& [name, bytes] : files) {
+        QFile file(m_folder.filePath(name));
+        if (!QFileInfo(file).dir().mkpath(".") || !file.open(QIODevice::WriteOnly) ||
+            file.write(bytes) != bytes.size()) {
+            throw std::runtime_error("cannot write " + path(name));
+        }
+    }
+}
+
+std::string TempFiles::path(const QString& name) const {
+    return m_folder.filePath(name).toStdString();
+}
+
+Volume TempFiles::load(const QString& name, SourceOptions options) const {
+    options.path = path(name);
+    return loadVolume(options, ignoreProgress);
+}
+
+QString TempFiles::validationError(const QString& name, const SourceOptions& options) const {
+    try {
+        static_cast<void>(load(name, options));
+        return {};
+    } catch (const Error& error) {
+        return error.what();
+    }
+}
+
+QString describe(const Volume& volume) {
+    const Size3 size = volume.size();
+    QString text =
+        QString("%1x%2x%3 %4,").arg(size.x).arg(size.y).arg(size.z).arg(typeName(volume.voxels.type()).data());
+    for (const Axis axis : allAxes) {
+        const std::optional<double> spacing = volume.statedSpacingMm[axis];
+        text += ' ' + (spacing ? QString::number(*spacing, 'g', 5) : "?");
+    }
+    text += " mm:";
+    for (std::int64_t index = 0; index < volume.voxels.count(); ++index) {
+        text += ' ' + QString::number(volume.rescale.slope * volume.voxels.valueAt(index) + volume.rescale.intercept,
+                                      'g', 13);
+    }
+    return text;
+}
+
+QString orientationLetters(const Volume& volume) {
+    QString letters;
+    for (const Axis axis : allAxes) {
+        const Vec3 direction = volume.orientation.value_or(Orientation{})[axis];
+        for (const Axis patient : allAxes) {
+            if (std::abs(direction[patient]) > 0.75) {
+                letters += QString(direction[patient] > 0 ? "LPS" : "RAI").at(static_cast<int>(patient));
+            }
+        }
+    }
+    return letters;
+}
+
+bool warnsOf(const Volume& volume, const QString& subject) {
+    if (subject.isEmpty()) {
+        return volume.warnings.empty();
+    }
+    return std::ranges::any_of(
+        volume.warnings, [&](const std::string& warning) { return QString::fromStdString(warning).contains(subject); });
+}
+
+QByteArray gzip(const QByteArray& bytes) {
+    // Qt puts a length and zlib's two bytes before the deflated data, and a checksum after them.
+    const QByteArray deflated = qCompress(bytes).sliced(6).chopped(4);
+    const auto checksum = crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+    return QByteArray::fromHex("1f8b0800000000000003") + deflated +
+           bytesOf<std::uint32_t>({static_cast<std::uint32_t>(checksum), static_cast<std::uint32_t>(bytes.size())});
+}
+
+QByteArray bzip2(QByteArray bytes) {
+    QByteArray packed(2 * bytes.size() + 600, '\0');
+    auto size = static_cast<unsigned>(packed.size());
+    BZ2_bzBuffToBuffCompress(packed.data(), &size, bytes.data(), bytes.size(), 1, 0, 0);
+    return packed.first(size);
+}
+
+} // namespace raysum::test

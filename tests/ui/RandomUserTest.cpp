@@ -1,0 +1,139 @@
+// RAYSUM_MONKEY_SEED and RAYSUM_MONKEY_ACTIONS ask for another run, or a longer one.
+
+#include "tests/ui/support/RandomUser.h"
+#include "tests/support/Volumes.h"
+#include "tests/ui/support/Program.h"
+
+#include <QComboBox>
+#include <QDoubleSpinBox>
+
+using namespace raysum;
+using test::WindowFixture;
+
+namespace {
+
+constexpr int actionsPerCheck = 100;
+constexpr int checksPerWindow = 3;
+
+int setting(const char* name, int otherwise) {
+    return qEnvironmentVariableIsSet(name) ? qEnvironmentVariableIntValue(name) : otherwise;
+}
+
+bool hasSameValues(const DisplayImage& shown, const DisplayImage& fresh) {
+    const Array a = shown.result->values();
+    const Array b = fresh.result->values();
+    return a.shape() == b.shape() && a.type() == b.type() && std::memcmp(a.bytes(), b.bytes(), a.byteCount()) == 0;
+}
+
+/// A lesson starts to play once its volume has opened, and a movie once its pictures are there, so one pause is not
+/// enough.
+bool comesToRest(WindowFixture& fixture) {
+    const auto rests = [&] {
+        fixture.session.runWhenUpToDate([] {}); // Pauses, and asks again for what was cancelled.
+        QTest::qWait(100);
+        return fixture.session.isSettled() && !fixture.session.isPlaying();
+    };
+    const QDeadlineTimer deadline(120000);
+    while (!rests()) {
+        if (deadline.hasExpired()) {
+            return false;
+        }
+    }
+    fixture.settle();
+    return true;
+}
+
+} // namespace
+
+class RandomUserTest : public QObject {
+    Q_OBJECT
+
+    QTemporaryDir m_folder;
+    QStringList m_sources{"phantom:head:48", "phantom:bead:33", "phantom:shepp-logan:40"};
+
+    static void checkControls(WindowFixture& fixture) {
+        const ResolvedScan& scan = fixture.session.scan();
+        QCOMPARE(fixture.find<QComboBox>("mode").currentIndex(), static_cast<int>(scan.reduction.mode));
+        QCOMPARE(fixture.find<QDoubleSpinBox>("slice").value(), static_cast<double>(scan.slice));
+        QCOMPARE_LE(std::abs(std::remainder(fixture.find<QDoubleSpinBox>("angle").value() - scan.angleDeg, 360)),
+                    0.051);
+    }
+
+    /// Against a session that has the same options and no history.
+    static void checkPictures(WindowFixture& fixture) {
+        Session fresh(test::bestBackend());
+        fresh.setVolume(fixture.session.volume(), fixture.session.options());
+        QVERIFY(QTest::qWaitFor([&] { return fresh.isSettled(); }, 60000));
+        for (const ImageRole kind : allImageRoles) {
+            const DisplayImage* shown = fixture.session.images().displayImage(kind);
+            const DisplayImage* expected = fresh.images().displayImage(kind);
+            QCOMPARE(shown != nullptr, expected != nullptr);
+            QVERIFY2(shown == nullptr || (shown->request == expected->request && hasSameValues(*shown, *expected)),
+                     qPrintable(QString("picture %1 differs").arg(static_cast<int>(kind))));
+        }
+    }
+
+    /// The screen against the same views drawn anew. An export lacks only the marks of the active view.
+    static void checkScreen(WindowFixture& fixture) {
+        for (const ViewName name : imageViews) {
+            if (View& view = fixture.view(name); view.isVisible() && view.width() > 200 && view.height() > 200) {
+                const QImage seen = fixture.onScreen(view);
+                const QImage drawn =
+                    view.renderImage(view.size(), fixture.session.options().presenting ? 1.5 : 1, false);
+                const QRect middle = seen.rect().marginsRemoved({4, 40, 4, 4});
+                QCOMPARE_LT(test::meanDifference(seen.copy(middle), drawn.copy(middle)), 2.0);
+            }
+        }
+    }
+
+public:
+    static void initMain() {
+        qputenv("QTEST_FUNCTION_TIMEOUT", "86400000"); // Qt would end a long run after five minutes.
+        WindowFixture::prepare();
+    }
+
+private slots:
+    void initTestCase() {
+        const Volume missing = test::withMissing(test::noiseVolume({31, 17, 9}, ScalarType::Float32));
+        m_sources << test::writeVolume(m_folder, "holes.nrrd", test::withSpacing(missing, {0.5, 1, 3}))
+                  << test::writeVolume(m_folder, "picture.nrrd", test::noiseVolume({40, 25, 1}, ScalarType::UInt8))
+                  << test::writeVolume(m_folder, "voxel.nrrd", test::constantVolume({1, 1, 1}, ScalarType::Int32, 7))
+                  << m_folder.filePath("points.csv") << m_folder.filePath("cut.nrrd") << m_folder.filePath("gone.nii");
+        test::writeFile(m_folder.filePath("points.csv"), "x,y,z\n0,0,0\n9,4,2\n9,4,2\n3,8,5\n");
+        test::writeFile(m_folder.filePath("cut.nrrd"), test::contentsOf(m_folder.filePath("holes.nrrd")).left(900));
+    }
+
+    void pictureMatchesTheControlsAfterRandomUse() {
+        const int seed = setting("RAYSUM_MONKEY_SEED", 1);
+        const int checkCount = setting("RAYSUM_MONKEY_ACTIONS", 300) / actionsPerCheck;
+        for (int first = 0; first < checkCount; first += checksPerWindow) {
+            WindowFixture fixture(m_sources.first());
+            test::RandomUser user(fixture, 1000 * seed + first, m_sources, m_folder);
+            const auto play = [&](int actionCount) {
+                for (int action = 0; action < actionCount; ++action) {
+                    user.act();
+                }
+            };
+            for (int check = first; check < std::min(first + checksPerWindow, checkCount); ++check) {
+                play(actionsPerCheck);
+                QVERIFY2(comesToRest(fixture), qPrintable("no rest after: " + user.trail()));
+                checkControls(fixture);
+                checkPictures(fixture);
+                checkScreen(fixture);
+                if (QTest::currentTestFailed()) {
+                    QFAIL(qPrintable(QString("at check %1, after: %2").arg(check).arg(user.trail())));
+                }
+            }
+            play(10); // So that the window closes with work in hand.
+            fixture.window.close();
+            QVERIFY(QTest::qWaitFor([&] { return !fixture.window.isVisible(); }, 60000));
+        }
+        const QStringList left =
+            QDir(m_folder.path()).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot);
+        const QRegularExpression whole(R"(^(saved\d(\.[a-z0-9]{3,4})?|[a-z]+\.(nrrd|csv))$)");
+        QCOMPARE(left.filter(whole), left);
+    }
+};
+
+QTEST_MAIN(RandomUserTest)
+#include "RandomUserTest.moc"

@@ -1,0 +1,59 @@
+#include "ui/dialogs/OpenDialogs.h"
+#include "ui/dialogs/Thumbnail.h"
+#include "ui/display/Formatting.h"
+#include "ui/widgets/Controls.h"
+
+#include <QDialog>
+#include <QListWidget>
+#include <QVBoxLayout>
+
+namespace raysum {
+namespace {
+
+constexpr int thumbnailSide = 96;
+
+QIcon iconOf(const SeriesInfo& part, double pixelRatio) {
+    QPixmap pixmap(thumbnailSide, thumbnailSide);
+    pixmap.fill(Qt::black);
+    if (part.thumbnail) {
+        pixmap = QPixmap::fromImage(thumbnailOf(*part.thumbnail, qRound(thumbnailSide * pixelRatio)));
+    }
+    QIcon icon(pixmap);
+    icon.addPixmap(pixmap, QIcon::Selected); // Or Qt would tint it.
+    return icon;
+}
+
+} // namespace
+
+std::optional<SourceOptions> askForSeries(QWidget& parent, const std::vector<SeriesInfo>& parts,
+                                          const SourceOptions& current) {
+    QDialog dialog(&parent);
+    dialog.setWindowTitle(QObject::tr("Choose What to Open"));
+    auto* list = new QListWidget;
+    applyLabels(*list, {"parts", QObject::tr("Series and datasets")});
+    list->setIconSize({thumbnailSide, thumbnailSide});
+    list->setSpacing(2);
+    list->setWordWrap(true);
+    for (const SeriesInfo& part : parts) {
+        list->addItem(new QListWidgetItem(iconOf(part, parent.devicePixelRatio()),
+                                          QString::fromStdString(part.description).simplified().left(200) + '\n' +
+                                              sizeText(part.size) +
+                                              (part.thumbnail ? QString() : QObject::tr(", cannot be read"))));
+        if (list->count() == 1 || (part.source.series == current.series && part.source.dataset == current.dataset)) {
+            list->setCurrentRow(list->count() - 1);
+        }
+    }
+    QObject::connect(list, &QListWidget::itemDoubleClicked, &dialog, &QDialog::accept);
+
+    auto* column = new QVBoxLayout(&dialog);
+    column->addWidget(makePlainLabel(QObject::tr("This source holds several volumes. Which one do you want?")));
+    column->addWidget(list);
+    column->addWidget(makeOpenButtons(dialog));
+    dialog.resize(520, std::min(560, 96 + (thumbnailSide + 8) * list->count()));
+    if (dialog.exec() != QDialog::Accepted || list->currentRow() < 0) {
+        return std::nullopt;
+    }
+    return parts.at(list->currentRow()).source;
+}
+
+} // namespace raysum

@@ -1,0 +1,63 @@
+#include "ui/dialogs/SystemDialog.h"
+
+#include "ui/system/SystemReport.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QFontDatabase>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QVBoxLayout>
+#include <QtConcurrentRun>
+
+namespace raysum {
+namespace {
+
+SystemReport diagnoseSession(SystemInfo facts, const Session& session) {
+    facts.graphics = graphicsInfo(!facts.cuda.obstacle);
+    SystemReport found = systemReport(facts);
+    const DisplayImage* shown = session.images().displayImage(ImageRole::Projection);
+    if (shown == nullptr || shown->preview || session.images().displayPath() == found.path) {
+        return found;
+    }
+    found.path = session.images().displayPath();
+    if (shown->backend == BackendKind::Cuda) {
+        found.reasons << QObject::tr("This volume is streamed through the GPU, or a texture could not be filled.");
+    } else {
+        found.backend = "cpu";
+        found.reasons << (session.options().backend == BackendKind::Cpu
+                              ? QObject::tr("Raysum was started with --backend cpu.")
+                              : QObject::tr("The GPU failed or was too small for this volume, and the CPU took over."));
+    }
+    return found;
+}
+
+} // namespace
+
+void showSystemDialog(QWidget& parent, const Session& session) {
+    QDialog dialog(&parent);
+    dialog.setWindowTitle(QObject::tr("System"));
+    auto* report = new QPlainTextEdit;
+    report->setAccessibleName(dialog.windowTitle());
+    report->setPlaceholderText(QObject::tr("Looking…"));
+    report->setReadOnly(true);
+    report->setLineWrapMode(QPlainTextEdit::NoWrap);
+    report->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    QtConcurrent::run(computeInfo).then(report, [report, &session](const SystemInfo& facts) {
+        report->setPlainText(diagnoseSession(facts, session).text());
+    });
+
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    QObject::connect(buttons->addButton(QObject::tr("Copy"), QDialogButtonBox::ActionRole), &QPushButton::clicked,
+                     report, [report] { QApplication::clipboard()->setText(report->toPlainText()); });
+    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+    auto* column = new QVBoxLayout(&dialog);
+    column->addWidget(report);
+    column->addWidget(buttons);
+    dialog.resize(report->fontMetrics().horizontalAdvance('0') * 104, report->fontMetrics().lineSpacing() * 18);
+    dialog.exec();
+}
+
+} // namespace raysum

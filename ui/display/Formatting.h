@@ -1,0 +1,60 @@
+#pragma once
+
+#include "core/options/ResolvedScan.h"
+
+#include <QStringList>
+
+namespace raysum {
+
+/// The smallest of 1, 2 or 5 times a power of ten that is at least `least`.
+double roundStep(double least);
+
+/// The multiples of a round step that lie in `range`: `mostCount` of them, or fewer.
+std::vector<double> roundValues(const Interval& range, int mostCount);
+
+/// Short, for a scale whose marks are `step` apart: 250, 1.5k, 0.02.
+QString tickText(double value, double step);
+
+/// With all the digits that its type holds: 48,210 or 0.1234567.
+QString valueText(double value, ScalarType type);
+
+/// With four digits, or all that stand before the point.
+QString roughText(double value);
+
+struct LengthUnit {
+    double mm = 1;
+    QString name;
+};
+
+/// A fitting unit from nm to m; voxels where the spacing is not known.
+LengthUnit lengthUnit(double lengthMm, bool calibrated);
+QString lengthText(double lengthMm, bool calibrated);
+
+/// In the unit that fits another length.
+QString lengthText(double lengthMm, bool calibrated, double typicalMm);
+
+QString sizeText(const Size3& size);
+QString bytesText(double bytes);
+QString angleText(double angleDeg);
+QString axisText(Axis axis);
+
+/// In the order of ProjectionMode.
+QStringList modeNames();
+QString modeText(ProjectionMode mode);
+
+/// In the order of FilterType.
+QStringList filterNames();
+
+/// In the order of AnatomicalDirection.
+QStringList sideNames();
+
+/// What a result's values are, with their unit: the colour bar's label.
+QString quantityText(const Volume& volume, const ProjectionRequest& request);
+
+/// Where a projection looks from.
+QString directionText(const Volume& volume, const ProjectionRequest& request);
+
+/// Such as "Z 56", or "Z 50–59".
+QString slicesText(Axis axis, const IndexRange& slices);
+
+} // namespace raysum

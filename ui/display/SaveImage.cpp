@@ -1,0 +1,36 @@
+#include "ui/display/SaveImage.h"
+
+#include "core/Error.h"
+#include "core/Format.h"
+#include "io/support/AtomicFile.h"
+
+#include <QBuffer>
+#include <QFileInfo>
+#include <QImageWriter>
+
+namespace raysum {
+
+std::vector<std::string> imageFileExtensions() {
+    return {".png", ".tif", ".tiff", ".jpg", ".jpeg"};
+}
+
+void saveImage(const std::string& path, QImage image, const CommandInvocation& madeBy) {
+    image.setText("Software", "Raysum");
+    image.setText("raysum-format", "1");
+    image.setText("raysum-command", QString::fromStdString(sharedCommandText(madeBy)));
+    const QByteArray format = QFileInfo(QString::fromStdString(path)).suffix().toLower().toUtf8();
+    // In memory first, since the encoders would print their own complaints about a full disk, and hide its cause.
+    QBuffer encoded;
+    QImageWriter writer(&encoded, format);
+    if (format.startsWith("jp")) {
+        writer.setQuality(95);
+    } else if (format.startsWith("tif")) {
+        writer.setCompression(1); // LZW, which loses nothing.
+    }
+    if (!writer.write(image)) {
+        throw Error(formatted("cannot write {}: {}", path, writer.errorString().toStdString()));
+    }
+    writeAtomically(path, [&](QIODevice& file) { file.write(encoded.data()); });
+}
+
+} // namespace raysum

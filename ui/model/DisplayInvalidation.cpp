@@ -1,0 +1,62 @@
+#include "ui/model/DisplayInvalidation.h"
+
+#include "ui/model/XrayWindow.h"
+
+#include <cmath>
+
+namespace raysum {
+namespace {
+
+/// How long the rays are, in the unit that their slab has; 0 where they are whole.
+double rayLength(const ResolvedScan& scan) {
+    if (scan.axis && scan.axis != scan.rotationAxis) {
+        const bool whole =
+            scan.slab.count() == (scan.axis == planeAxes(scan.rotationAxis).u ? scan.plane.nu : scan.plane.nv);
+        return whole ? 0 : static_cast<double>(scan.slab.count());
+    }
+    return scan.axis ? static_cast<double>(scan.slab.count()) : scan.depthMm.value_or(Interval()).width();
+}
+
+bool isSameQuantity(ViewName view, const ResolvedScan& before, const ResolvedScan& after) {
+    if (view == ViewName::Slice) {
+        return true;
+    }
+    if (view == ViewName::Reconstruction) {
+        return before.sinogramSlices.count() == after.sinogramSlices.count();
+    }
+    if (before.reduction != after.reduction) {
+        return false;
+    }
+    if (view == ViewName::Sinogram) {
+        return before.sinogramSlices.count() == after.sinogramSlices.count();
+    }
+    // Moving a slab can change its thickness by a rounding.
+    return !isAdditive(after.reduction.mode) ||
+           std::abs(rayLength(before) - rayLength(after)) <= 0.01 * rayLength(after);
+}
+
+bool isSamePlane(ViewName view, const ResolvedScan& before, const ResolvedScan& after) {
+    if (view == ViewName::Projection) {
+        return before.axis == after.axis && before.beam.kind == after.beam.kind &&
+               (after.axis || before.rotationAxis == after.rotationAxis);
+    }
+    return before.rotationAxis == after.rotationAxis &&
+           (view != ViewName::Sinogram || before.anglesDeg.size() == after.anglesDeg.size());
+}
+
+} // namespace
+
+void invalidateDisplaySettings(Options& options, const ResolvedScan& before, const ResolvedScan& after) {
+    for (const ViewName view : viewsWithDisplaySettings) {
+        DisplaySettings& display = options.display(view);
+        if (!display.locked && !isSameQuantity(view, before, after)) {
+            putWindow(display, std::nullopt, showsXray(before.reduction.mode, view));
+        }
+        if (!isSamePlane(view, before, after)) {
+            display.line.reset();
+            display.zoom = {};
+        }
+    }
+}
+
+} // namespace raysum

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/options/ResolvedScan.h"
+
+namespace raysum {
+
+inline constexpr std::array viewsWithDisplaySettings{ViewName::Projection, ViewName::Slice, ViewName::Sinogram,
+                                                     ViewName::Reconstruction};
+
+/// Forgets what no longer fits a view after a change: an unlocked window when the values have become another quantity,
+/// and the line and the zoom when the picture has become another plane.
+void invalidateDisplaySettings(Options& options, const ResolvedScan& before, const ResolvedScan& after);
+
+} // namespace raysum

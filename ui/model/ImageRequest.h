@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/options/Options.h"
+#include "core/statistics/Selection.h"
+#include "ui/model/DisplayImage.h"
+
+namespace raysum {
+
+enum class ImageRole : std::uint8_t { Projection, Sinogram, Slice, Profile, Reconstruction };
+
+inline constexpr std::array allImageRoles{ImageRole::Projection, ImageRole::Slice, ImageRole::Profile,
+                                          ImageRole::Sinogram, ImageRole::Reconstruction};
+
+/// The 3D view's detector, and the window as a whole, show the projection.
+constexpr ImageRole imageRoleOf(ViewName view) {
+    if (view == ViewName::Reconstruction) {
+        return ImageRole::Reconstruction;
+    }
+    if (view == ViewName::Slice) {
+        return ImageRole::Slice;
+    }
+    return view == ViewName::Sinogram ? ImageRole::Sinogram : ImageRole::Projection;
+}
+
+struct ImageRequest {
+    ImageRole kind = ImageRole::Projection;
+    ProjectionRequest request;
+    std::optional<AnatomicalDirection> side;
+    MemorySpace memory = MemorySpace::Host;
+    Selection selection;
+    ReconstructionRequest reconstruction;
+    ScanArtifacts artifacts;
+
+    bool operator==(const ImageRequest&) const = default;
+};
+
+} // namespace raysum

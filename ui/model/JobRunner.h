@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/compute/JobQueue.h"
+
+#include <QElapsedTimer>
+#include <QObject>
+
+#include <atomic>
+#include <map>
+#include <memory>
+
+namespace raysum {
+
+/// A worker thread whose results arrive on the GUI thread. Jobs are numbered, and a cancelled one's result is dropped.
+class JobRunner : public QObject {
+    Q_OBJECT
+
+public:
+    /// Runs on the GUI thread.
+    using Completion = std::function<void()>;
+    /// Runs on the worker's thread. What it throws is reported through failed().
+    using Work = std::function<Completion(const Progress&)>;
+
+    struct Activity {
+        QString title;
+        double fractionDone = 0;
+        qint64 elapsedMs = 0;
+    };
+
+    void submit(int channel, Priority priority, const QString& title, Work work);
+    void cancel(int channel);
+    void cancelAll();
+
+    /// Whether the channel's newest job has yet to deliver.
+    [[nodiscard]] bool isPending(int channel) const;
+    [[nodiscard]] bool isIdle() const;
+
+    /// Of the jobs that have started and not delivered, the one that started first.
+    [[nodiscard]] std::optional<Activity> activity() const;
+
+signals:
+    void submitted();
+    void finished();
+    void failed(int channel, const QString& message, const std::exception_ptr& cause);
+
+private:
+    struct Started {
+        QString title;
+        QElapsedTimer timer;
+        std::shared_ptr<std::atomic<double>> fractionDone;
+    };
+
+    struct Channel {
+        std::uint64_t newest = 0;
+        std::uint64_t settled = 0; ///< Jobs up to this number have delivered, or are not wanted.
+        std::optional<Started> started;
+    };
+
+    void post(int channel, std::uint64_t number, std::function<void(Channel&)> action);
+
+    std::map<int, Channel> m_channels;
+    JobQueue m_queue; // Last, so that its thread ends before the rest goes.
+};
+
+} // namespace raysum

@@ -1,0 +1,144 @@
+#include "ui/panels/groups/ContrastGroup.h"
+
+#include "core/NumberText.h"
+#include "ui/model/ScanActions.h"
+#include "ui/model/XrayWindow.h"
+#include "ui/views/View.h"
+
+namespace raysum {
+
+ContrastGroup::ContrastGroup(Session& session) : PanelGroup(tr("Contrast")), m_session(session) {
+    addTargets();
+    addWindow();
+    addAutomatics();
+    addColorMapping();
+    observe(session, this, [this] { showWindow(); });
+    connect(&session.images(), &ImageScheduler::changed, this, &ContrastGroup::showWindow);
+}
+
+Interval ContrastGroup::shownWindow() const {
+    return display().window.value_or(displayImage() != nullptr ? displayImage()->valueSample->autoWindow()
+                                                               : Interval{0, 1});
+}
+
+void ContrastGroup::addTargets() {
+    std::vector<QWidget*> buttons;
+    for (const ViewName view : imageViews) {
+        constexpr std::array ids{"ofProjection", "ofSlice", "ofSinogram"};
+        const QString name = tr("Contrast of the %1").arg(viewTitle(view).toLower());
+        auto* button = makeStateButton({ids.at(buttons.size()), name, name}, viewTitle(view),
+                                       [this, view] { m_session.setActiveView(view); });
+        observe(m_session, button, [=, this] { button->setChecked(target() == view); });
+        buttons.push_back(button);
+    }
+    form().addRow(rowOf(buttons));
+}
+
+void ContrastGroup::addWindow() {
+    const auto setWindow = [this](const Interval& window) {
+        if (window.width() > 0) {
+            edit::changeDisplay(m_session, target(), [&](DisplaySettings& display) { display.window = window; });
+        }
+    };
+    m_histogram = new RangeSlider({"histogram", tr("Histogram"), tr("Drag an end of the window, or all of it")}, 48,
+                                  [this](const Interval& window) { edit::setWindow(m_session, target(), window); });
+    m_level = new NumberBox(
+        {"level", tr("Level"), tr("The value in the middle of the colours (right-drag up or down)")},
+        NumberBox::significant, {}, [=, this](double level) { setWindow(centeredOn(level, m_width->value())); });
+    m_width = new NumberBox(
+        {"window", tr("Window"), tr("The span of values that the colours cover (right-drag sideways)")},
+        NumberBox::significant, {}, [=, this](double width) { setWindow(centeredOn(m_level->value(), width)); });
+    m_level->setButtonSymbols(NumberBox::NoButtons);
+    m_width->setButtonSymbols(NumberBox::NoButtons);
+    form().addRow(m_histogram);
+    form().addRow(tr("Window, level"), rowOf({m_width, m_level}));
+}
+
+void ContrastGroup::showWindow() {
+    const Interval window = shownWindow();
+    m_level->showValue(roundedFor(window.middle(), window.width() / 10), {-1e30, 1e30});
+    m_width->showValue(roundedFor(window.width(), window.width() / 10), {0, 1e30});
+    m_histogramUpdater.show(m_session, *m_histogram, imageRoleOf(target()), window,
+                            palette().color(QPalette::Highlight), ImageScheduler::Channel::Contrast);
+}
+
+void ContrastGroup::applyCtPreset(const Interval& window) {
+    // A sum is not in Hounsfield units, but the slice always is.
+    if (displayImage() == nullptr || !showsVoxelValues(displayImage()->request)) {
+        m_session.setActiveView(ViewName::Slice);
+    }
+    edit::setWindow(m_session, target(), window);
+}
+
+void ContrastGroup::addAutomatics() {
+    auto* automatic =
+        makeStateButton({"auto", tr("Automatic contrast"), tr("Fit the window to each picture")}, tr("Auto"), [this] {
+            edit::changeDisplay(m_session, target(), [](DisplaySettings& display) {
+                display.window.reset();
+                display.locked = false;
+            });
+        });
+    auto* lock = makeStateButton({"lock", tr("Lock the contrast"), tr("Keep this window, whatever else changes")},
+                                 tr("Lock"), [this] {
+                                     edit::changeDisplay(m_session, target(), [this](DisplaySettings& display) {
+                                         display.window = shownWindow();
+                                         display.locked = !display.locked;
+                                     });
+                                 });
+    std::vector<QWidget*> buttons{automatic, lock};
+    struct Preset {
+        const char* id;
+        QString name;
+        Interval window;
+    };
+    for (const Preset& each :
+         {Preset{"lung", tr("Lung"), centeredOn(-600, 1500)}, Preset{"softTissue", tr("Soft"), centeredOn(40, 400)},
+          Preset{"bone", tr("Bone"), centeredOn(400, 1800)}}) {
+        const Interval window = each.window;
+        const QString tip = tr("CT preset: window %1, level %2 HU").arg(window.width()).arg(window.middle());
+        auto* preset = makeStateButton({each.id, each.name, tip}, each.name, [this, window] { applyCtPreset(window); });
+        observe(m_session, preset, [=, this] {
+            preset->setVisible(m_session.volume().hounsfield);
+            preset->setChecked(display().window == window);
+        });
+        buttons.push_back(preset);
+    }
+    form().addRow(rowOf(buttons));
+    observe(m_session, this, [=, this] {
+        automatic->setChecked(!display().window);
+        lock->setChecked(display().locked);
+    });
+}
+
+void ContrastGroup::addColorMapping() {
+    const auto setter = [this]<typename T>(T ColorMapping::* member) {
+        return [this, member](auto value) {
+            edit::changeDisplay(m_session, target(),
+                                [&](DisplaySettings& display) { display.colors.*member = static_cast<T>(value); });
+        };
+    };
+    auto* map = makeChoice({"colourMap", tr("Colour map"), tr("The colour map")},
+                           {tr("Gray"), tr("Viridis"), tr("Magma"), tr("Bone"), tr("Diverging")},
+                           setter(&ColorMapping::colorMap));
+    auto* gamma = new NumberBox({"gamma", tr("Gamma"), tr("Gamma: below 1 brightens the dark values")}, 2, {},
+                                setter(&ColorMapping::gamma));
+    gamma->setSingleStep(0.1);
+    auto* invert =
+        makeCheckBox({"invert", tr("Invert"), tr("Reverse the colour map")}, setter(&ColorMapping::inverted));
+    auto* log = makeCheckBox({"log", tr("Log"), tr("Spread the colours over three decades of the window")},
+                             setter(&ColorMapping::logarithmic));
+    form().addRow(tr("Colours"), rowOf({map, invert}));
+    form().addRow(tr("Gamma"), rowOf({gamma, log}));
+    log->setMinimumWidth(invert->sizeHint().width());
+    observe(m_session, this, [=, this] {
+        const ColorMapping& colors = display().colors;
+        map->setCurrentIndex(static_cast<int>(colors.colorMap));
+        gamma->showValue(colors.gamma, {0.1, 10});
+        invert->setChecked(colors.inverted);
+        const bool isXray = showsXray(m_session.options().mode, target());
+        log->setChecked(isLogarithmic(display(), isXray));
+        log->setEnabled(!isXray || display().window.has_value());
+    });
+}
+
+} // namespace raysum

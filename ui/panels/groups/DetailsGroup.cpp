@@ -1,0 +1,105 @@
+#include "core/image/VolumeStatistics.h"
+#include "core/options/OptionParser.h"
+#include "ui/display/Formatting.h"
+#include "ui/panels/groups/Groups.h"
+
+namespace raysum {
+namespace {
+
+QString spacingText(const Volume& volume) {
+    QStringList parts;
+    for (const Axis axis : allAxes) {
+        const auto& stated = volume.statedSpacingMm[axis];
+        parts << (stated ? lengthText(*stated, true) : QObject::tr("unknown"));
+    }
+    return volume.statedSpacingMm == PerAxis<std::optional<double>>() ? parts.first() : parts.join(" × ");
+}
+
+QString rangeText(const Volume& volume, const VolumeStatistics& summary) {
+    if (!summary.range) {
+        return QObject::tr("none is finite");
+    }
+    const auto text = [&](double value) { return valueText(value, volume.voxels.type()); };
+    const QString range = QObject::tr("%1 to %2").arg(text(summary.range->low), text(summary.range->high)) +
+                          (volume.hounsfield ? " HU" : "");
+    return summary.nanCount == 0
+               ? range
+               : QObject::tr("%1, and %2 NaN").arg(range, text(static_cast<double>(summary.nanCount)));
+}
+
+QString readingText(const Volume& volume, const SourceOptions& source) {
+    QStringList parts;
+    if (source.crop || source.downsample > 1) {
+        parts << (source.downsample > 1 ? QObject::tr("downsampled %1× from %2").arg(source.downsample)
+                                        : QObject::tr("cropped from %1"))
+                     .arg(sizeText(volume.wholeSize.value_or(volume.size())));
+    }
+    if (source.crop) {
+        parts << QObject::tr("at %1").arg(parser::box().format(*source.crop).c_str());
+    }
+    if (volume.frameCount > 1) {
+        parts << QObject::tr("%1 frames").arg(volume.frameCount);
+    }
+    return parts.isEmpty() ? QString() : '\n' + parts.join(", ");
+}
+
+} // namespace
+
+DetailsGroup::DetailsGroup(Session& session) : PanelGroup(tr("Details")), m_session(session) {
+    const auto addRow = [&](const char* id, const QString& name, std::function<QString(const Volume&)> text) {
+        QLabel* label = makePlainLabel();
+        label->setObjectName(id);
+        label->setWordWrap(true);
+        label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+        label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        label->setAlignment(Qt::AlignTop);
+        form().addRow(name, label);
+        if (text) {
+            observe(session, label,
+                    [label, &session, text = std::move(text)] { label->setText(text(session.volume())); });
+        }
+        return label;
+    };
+    addRow("detailName", tr("Name"), [](const Volume& volume) { return QString::fromStdString(volume.name); });
+    addRow("detailSize", tr("Size"), [&session](const Volume& volume) {
+        return sizeText(volume.size()) + readingText(volume, session.options().source);
+    });
+    addRow("detailSpacing", tr("Spacing"), spacingText);
+    addRow("detailType", tr("Type"), [](const Volume& volume) {
+        return QString("%1, %2").arg(typeName(volume.voxels.type()).data(),
+                                     bytesText(static_cast<double>(volume.voxels.byteCount())));
+    });
+    m_range = addRow("detailRange", tr("Values"), nullptr);
+    addRow("detailOrientation", tr("Orientation"), [](const Volume& volume) {
+        return volume.orientation ? tr("X, Y, Z point to %1").arg(axisCodes(*volume.orientation).c_str()) : tr("none");
+    });
+    addRow("detailWarnings", tr("Warnings"), [](const Volume& volume) {
+        QStringList lines;
+        for (const std::string& warning : volume.warnings) {
+            lines << QString::fromStdString(warning);
+        }
+        return lines.isEmpty() ? tr("none") : lines.join("\n\n");
+    });
+    observe(session, this, [this] { measureRange(); });
+    connect(&m_jobs, &JobRunner::failed, m_range, [this](int, const QString& message) { m_range->setText(message); });
+}
+
+void DetailsGroup::showEvent(QShowEvent* /*event*/) {
+    measureRange();
+}
+
+void DetailsGroup::measureRange() {
+    // It reads every voxel, so it waits until someone looks.
+    if (!isVisible() || !m_session.hasVolume() || m_measured.lock() == m_session.sharedVolume()) {
+        return;
+    }
+    m_measured = m_session.sharedVolume();
+    m_range->setText("…");
+    m_jobs.cancelAll();
+    m_jobs.submit(0, Priority::Interactive, tr("Finding the range"),
+                  [this, volume = m_session.volume()](const Progress&) {
+                      return [this, text = rangeText(volume, volumeStatistics(volume))] { m_range->setText(text); };
+                  });
+}
+
+} // namespace raysum

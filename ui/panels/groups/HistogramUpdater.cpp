@@ -1,0 +1,52 @@
+#include "ui/panels/groups/HistogramUpdater.h"
+
+#include <QPointer>
+
+#include <cmath>
+
+namespace raysum {
+namespace {
+
+constexpr int binCount = 96;
+
+/// Somewhat more than the automatic window, since a few wild values would squeeze the rest into one bin.
+Interval limitsFor(const ValueSample& valueSample, const std::optional<Interval>& window) {
+    const Interval usual = centeredOn(valueSample.autoWindow().middle(), 2.2 * valueSample.autoWindow().width());
+    const Interval limits{std::max(usual.low, valueSample.range().low), std::min(usual.high, valueSample.range().high)};
+    const auto finiteOr = [](double value, double otherwise) { return std::isfinite(value) ? value : otherwise; };
+    return window ? Interval{std::min(finiteOr(window->low, limits.low), limits.low),
+                             std::max(finiteOr(window->high, limits.high), limits.high)}
+                  : limits;
+}
+
+} // namespace
+
+void HistogramUpdater::show(Session& session, RangeSlider& bar, ImageRole kind, const std::optional<Interval>& window,
+                            const QColor& color, ImageScheduler::Channel channel) {
+    const DisplayImage* displayImage = session.images().displayImage(kind);
+    if (displayImage == nullptr) {
+        return;
+    }
+    const Interval limits = limitsFor(*displayImage->valueSample, window);
+    const Interval chosen = window.value_or(limits);
+    bar.showRange({std::max(chosen.low, limits.low), std::min(chosen.high, limits.high)}, limits, color);
+    const std::pair counted(displayImage->valueSample, bar.limits());
+    if (std::exchange(m_counted, counted) == counted) {
+        return;
+    }
+    const std::vector<int> sampled = displayImage->valueSample->histogram(bar.limits(), binCount);
+    bar.showCounts({sampled.begin(), sampled.end()});
+    if (kind == ImageRole::Slice) {
+        session.images().measure(channel, [this, counted, alive = QPointer(&bar)](StatisticsCalculator& calculator,
+                                                                                  const Volume&,
+                                                                                  const Progress& progress) {
+            return [=, this, exact = calculator.histogram({}, counted.second, binCount, progress)] {
+                if (alive && m_counted == counted) {
+                    alive->showCounts(exact.counts);
+                }
+            };
+        });
+    }
+}
+
+} // namespace raysum

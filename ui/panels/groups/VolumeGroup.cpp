@@ -1,0 +1,68 @@
+#include "core/NumberText.h"
+#include "ui/display/Formatting.h"
+#include "ui/panels/groups/Groups.h"
+
+namespace raysum {
+namespace {
+
+/// Of the file's own voxels, before any downsampling.
+std::optional<double> fileSpacingMm(const Session& session, Axis axis) {
+    const SourceOptions& source = session.options().source;
+    if (source.spacingMm) {
+        return (*source.spacingMm)[axis] * session.volume().spacingUnitMm[axis];
+    }
+    const auto& statedMm = session.volume().statedSpacingMm[axis];
+    return statedMm ? std::optional(*statedMm / source.downsample / source.bin) : std::nullopt;
+}
+
+/// Axes that are still unknown take the same size, in plain sight, since a scale needs all three.
+void setSpacing(Session& session, Axis typedAxis, double typedMm) {
+    Vec3 spacing;
+    for (const Axis axis : allAxes) {
+        const double mm = axis == typedAxis ? typedMm : fileSpacingMm(session, axis).value_or(typedMm);
+        const double unitMm = session.volume().spacingUnitMm[axis];
+        // The division's rounding would move points that lie between two voxels.
+        spacing[axis] = unitMm == 1 ? mm : roundedFor(mm / unitMm, 1e-9 * mm / unitMm);
+    }
+    session.change([&](Options& options) {
+        options.source.spacingMm = spacing;
+        // They were measured with the old ruler.
+        options.depthMm.reset();
+        options.rayMm.reset();
+    });
+}
+
+} // namespace
+
+VolumeGroup::VolumeGroup(Session& session) : PanelGroup(tr("Settings")) {
+    PerAxis<NumberBox*> spacing;
+    for (const Axis axis : allAxes) {
+        const QString name = tr("Voxel size along %1 in mm, before any binning or downsampling").arg(axisText(axis));
+        spacing[axis] = new NumberBox({PerAxis<const char*>{"spacingX", "spacingY", "spacingZ"}[axis], name, name},
+                                      NumberBox::significant, {}, [&session, axis](double mm) {
+                                          if (mm >= 1e-12) {
+                                              setSpacing(session, axis, mm);
+                                          } else {
+                                              emit session.changed(); // Shows the old size again.
+                                          }
+                                      });
+        spacing[axis]->setSpecialValueText("?");
+        spacing[axis]->setButtonSymbols(NumberBox::NoButtons);
+    }
+    auto* preset =
+        makeChoice({"preset", tr("3D preset"), tr("What the 3D view shows")},
+                   {tr("Bone"), tr("Soft tissue"), tr("General")}, [&session](int index) {
+                       session.change([=](Options& options) { options.preset = static_cast<VolumePreset>(index); });
+                   });
+    form().addRow(tr("Voxel, mm"), rowOf({spacing.x, spacing.y, spacing.z}));
+    form().addRow(tr("3D view"), preset);
+
+    observe(session, this, [=, &session] {
+        for (const Axis axis : allAxes) {
+            spacing[axis]->showValue(fileSpacingMm(session, axis).value_or(0), {0, 1e12});
+        }
+        preset->setCurrentIndex(static_cast<int>(presetOf(session.options(), session.volume())));
+    });
+}
+
+} // namespace raysum

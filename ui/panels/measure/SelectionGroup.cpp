@@ -1,0 +1,99 @@
+#include "ui/panels/measure/SelectionGroup.h"
+
+#include "core/NumberText.h"
+#include "core/statistics/Region.h"
+#include "ui/display/AnnotationColors.h"
+
+#include <QFileDialog>
+
+#include <cmath>
+
+namespace raysum {
+
+SelectionGroup::SelectionGroup(Session& session)
+    : PanelGroup(tr("Selection")), m_session(session),
+      m_bar(new RangeSlider(
+          {"thresholds", tr("Thresholds"), tr("Drag an end inwards to select only the values between the two")}, 60,
+          [this](const Interval& chosen) {
+              // A handle at its end of the bar sets no limit.
+              const Interval limits = m_bar->limits();
+              const double slack = limits.width() / 1000;
+              const auto rounded = [&](double value) { return std::optional(roundedFor(value, limits.width())); };
+              select([&](Options& options) {
+                  options.above = chosen.low > limits.low + slack ? rounded(chosen.low) : std::nullopt;
+                  options.below = chosen.high < limits.high - slack ? rounded(chosen.high) : std::nullopt;
+              });
+          })) {
+    form().addRow(m_bar);
+    addThreshold("useAbove", "above", tr("Above"), &Options::above);
+    addThreshold("useBelow", "below", tr("Below"), &Options::below);
+    addMask();
+    auto* restrict = makeCheckBox(
+        {"restrict", tr("Project only the selection"), tr("Leave all else out of the projection and the sinogram")},
+        [&session](bool on) { session.change([=](Options& options) { options.tintOnly = !on; }); });
+    form().addRow(restrict);
+    observe(session, this, [=, this, &session] {
+        restrict->setEnabled(selects(session.options()));
+        restrict->setChecked(selects(session.options()) && !session.options().tintOnly);
+        showHistogram();
+    });
+    connect(&session.images(), &ImageScheduler::changed, this, &SelectionGroup::showHistogram);
+}
+
+void SelectionGroup::select(const Session::Edit& edit) {
+    m_session.change([&](Options& options) {
+        options.tintOnly = options.tintOnly || !selects(options);
+        edit(options);
+    });
+}
+
+void SelectionGroup::addThreshold(const char* id, const char* valueId, const QString& name,
+                                  std::optional<double> Options::* threshold) {
+    const auto set = [this, threshold](std::optional<double> value) {
+        select([&](Options& options) { options.*threshold = value; });
+    };
+    const QString tip = tr("Select the values %1 this one").arg(name.toLower());
+    auto* value = new NumberBox({valueId, name, tip}, NumberBox::significant, {}, set);
+    auto* use = makeCheckBox({id, name, tip}, [=](bool on) { set(on ? std::optional(value->value()) : std::nullopt); });
+    form().addRow(use, value);
+    observe(m_session, this, [=, this] {
+        use->setChecked((m_session.options().*threshold).has_value());
+        value->showValue((m_session.options().*threshold).value_or(value->value()), {-1e30, 1e30});
+    });
+}
+
+void SelectionGroup::addMask() {
+    auto* mask = makeStateButton(
+        {"mask", tr("Mask"), tr("A volume of the same size, which selects where it is above 0")}, tr("Open…"), [this] {
+            const Options& now = m_session.options();
+            const QString path =
+                !now.maskPath.empty()
+                    ? QString()
+                    : QFileDialog::getOpenFileName(this, tr("Open a Mask"), QFileInfo(now.source.path.c_str()).path());
+            select([&](Options& options) { options.maskPath = path.toStdString(); });
+        });
+    form().addRow(tr("Mask"), mask);
+    observe(m_session, this, [=, this] {
+        const QString name = QFileInfo(QString::fromStdString(m_session.options().maskPath)).fileName();
+        mask->setChecked(!name.isEmpty());
+        mask->setText(
+            name.isEmpty()
+                ? tr("Open…")
+                : tr("Remove %1").arg(fontMetrics().elidedText(name, Qt::ElideMiddle, 130).replace('&', "&&")));
+    });
+}
+
+void SelectionGroup::showEvent(QShowEvent* /*event*/) {
+    showHistogram();
+}
+
+void SelectionGroup::showHistogram() {
+    if (isVisible()) {
+        const Options& options = m_session.options();
+        m_histogramUpdater.show(m_session, *m_bar, ImageRole::Slice,
+                                Interval{options.above.value_or(-HUGE_VAL), options.below.value_or(HUGE_VAL)},
+                                annotationColorsOf(options.theme).selection, ImageScheduler::Channel::Thresholds);
+    }
+}
+
+} // namespace raysum

@@ -1,0 +1,210 @@
+#include "ui/panels/measure/StatisticsGroup.h"
+
+#include "core/Error.h"
+#include "core/NumberText.h"
+#include "core/display/Slab.h"
+#include "core/statistics/Region.h"
+#include "io/support/AtomicFile.h"
+#include "ui/dialogs/SaveDialog.h"
+#include "ui/display/Formatting.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QPointer>
+
+#include <cmath>
+
+namespace raysum {
+namespace {
+
+Selection selectionInRegion(const Session& session) {
+    Selection selection = session.selection();
+    if (session.options().region == Region::Box) {
+        selection.box = session.options().box.value_or(Box()); // Until one is drawn, nothing is in it.
+    }
+    return session.options().region == Region::Slab ? withinSlab(selection, session.scan(), session.volume().size())
+                                                    : selection;
+}
+
+/// Nothing where the copy that it needs does not fit, since the other figures still count.
+std::optional<double> rayVarianceIfItFits(StatisticsCalculator& calculator, const Volume& volume,
+                                          const Selection& selection, Axis axis, const Progress& progress) {
+    try {
+        return rayVarianceTotal(calculator, volume, selection, axis, progress);
+    } catch (const DeviceError&) {
+        throw;
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
+
+QString figureText(const std::optional<double>& value) {
+    return value ? valueText(*value, ScalarType::Float32) : "–";
+}
+
+QString volumeText(const Volume& volume, double mm3) {
+    if (!volume.statedSpacingMm.x || !volume.statedSpacingMm.y || !volume.statedSpacingMm.z) {
+        return QObject::tr("unknown spacing");
+    }
+    const LengthUnit unit = lengthUnit(std::cbrt(mm3), true);
+    return QString("%1 %2³").arg(roughText(mm3 / std::pow(unit.mm, 3)), unit.name);
+}
+
+} // namespace
+
+StatisticsGroup::StatisticsGroup(Session& session) : PanelGroup(tr("Figures")), m_session(session) {
+    addRegion();
+    for (const auto& [id, name] : {std::pair("count", tr("Voxels")),
+                                   {"volume", tr("Volume")},
+                                   {"sum", tr("Sum")},
+                                   {"mean", tr("Mean")},
+                                   {"variance", tr("Variance")},
+                                   {"min", tr("Minimum")},
+                                   {"max", tr("Maximum")},
+                                   {"centroid", tr("Centroid")},
+                                   {"rayVariance", tr("Ray variance")}}) {
+        QLabel* label = m_labels.emplace_back(makePlainLabel());
+        applyLabels(*label, {id, name});
+        label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+        label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        form().addRow(name, label);
+    }
+    m_labels.back()->setToolTip(tr("Along an axis: the total of the variances of the rays whose sum is above 0"));
+    addButtons();
+    observe(session, this, [this] { measure(); });
+}
+
+void StatisticsGroup::addRegion() {
+    const auto askForBox = [this] {
+        m_session.setTool(Tool::Box);
+        m_session.report(Severity::Note, tr("Drag a box in the slice"));
+    };
+    auto* region =
+        makeChoice({"region", tr("Region"), tr("Where the selected voxels are counted")},
+                   {tr("The volume"), tr("The slab"), tr("The box")}, [=, this](int index) {
+                       m_session.change([=](Options& options) { options.region = static_cast<Region>(index); });
+                       if (m_session.options().region == Region::Box) {
+                           askForBox();
+                       }
+                   });
+    auto* draw =
+        makeStateButton({"drawBox", tr("Draw the box"), tr("Drag a box in the slice (B)")}, tr("Draw"), askForBox);
+    QLabel* noBox = makeHint("noBox", tr("There is no box yet: draw one in the slice."));
+    QLabel* noSlab = makeHint("noSlab", tr("There is no slab, so this is the volume."));
+    form().addRow(tr("Within"), rowOf({region, draw}));
+    form().addRow(noBox);
+    form().addRow(noSlab);
+    observe(m_session, this, [=, this] {
+        const Options& options = m_session.options();
+        region->setCurrentIndex(static_cast<int>(options.region));
+        draw->setVisible(options.region == Region::Box);
+        draw->setChecked(m_session.tool() == Tool::Box);
+        showRow(noBox, options.region == Region::Box && !options.box);
+        showRow(noSlab, options.region == Region::Slab && !hasSlab(options));
+    });
+}
+
+void StatisticsGroup::addButtons() {
+    form().addRow(rowOf(
+        {makeStateButton({"copyTable", tr("Copy the table"), tr("Copy the figures, for a spreadsheet")}, tr("Copy"),
+                         [this] { whenAnswered([this] { QApplication::clipboard()->setText(tableText('\t')); }); }),
+         makeStateButton({"exportTable", tr("Export the table"), tr("Save the figures as CSV")}, tr("Export CSV…"),
+                         [this] { exportTable(); })}));
+}
+
+void StatisticsGroup::showEvent(QShowEvent* /*event*/) {
+    measure();
+}
+
+void StatisticsGroup::measure() {
+    if (!isVisible() || !m_session.hasVolume()) {
+        m_asked = {}; // They would keep a closed volume in memory.
+        m_answered = {};
+        return;
+    }
+    const Question question{m_session.sharedVolume(), selectionInRegion(m_session), m_session.scan().axis};
+    const bool wasCancelled =
+        m_answered != m_asked && !m_session.images().isPending(ImageScheduler::Channel::Statistics);
+    if (std::exchange(m_asked, question) == question) {
+        for (QLabel* label : m_labels) {
+            label->setEnabled(!wasCancelled);
+        }
+        return;
+    }
+    m_session.images().measure(ImageScheduler::Channel::Statistics,
+                               [question, self = QPointer(this)](StatisticsCalculator& calculator, const Volume& volume,
+                                                                 const Progress& progress) {
+                                   Answer answer{calculator.statistics(question.selection, progress)};
+                                   if (question.axis) {
+                                       answer.rayVarianceTotal = rayVarianceIfItFits(
+                                           calculator, volume, question.selection, *question.axis, progress);
+                                   }
+                                   return [=] {
+                                       if (self) {
+                                           self->showAnswer(question, answer);
+                                       }
+                                   };
+                               });
+}
+
+void StatisticsGroup::whenAnswered(std::function<void()> action) {
+    if (m_answered != m_asked) { // It may have been cancelled.
+        m_asked = {};
+        measure();
+    }
+    m_session.runWhenUpToDate(std::move(action));
+}
+
+void StatisticsGroup::showAnswer(const Question& question, const Answer& answer) {
+    m_answered = question;
+    m_answer = answer;
+    const auto& [count, sum, mean, variance, range, centroid, volumeMm3] = answer.statistics;
+    const QStringList texts{
+        figureText(static_cast<double>(count)),
+        volumeText(*question.volume, volumeMm3),
+        figureText(sum),
+        figureText(mean),
+        figureText(variance),
+        range ? figureText(range->low) : figureText({}),
+        range ? figureText(range->high) : figureText({}),
+        centroid ? QString("%1, %2, %3").arg(roughText(centroid->x), roughText(centroid->y), roughText(centroid->z))
+                 : figureText({}),
+        figureText(answer.rayVarianceTotal)};
+    for (int row = 0; QLabel* label : m_labels) {
+        label->setText(texts.at(row++));
+        label->setEnabled(true);
+    }
+}
+
+QString StatisticsGroup::tableText(QChar separator) const {
+    QString text = QString("figure%1value\n").arg(separator);
+    const auto add = [&](const QString& name, const std::optional<double>& value) {
+        text += name + separator + (value && m_answered == m_asked ? formatNumber(*value).c_str() : "") + '\n';
+    };
+    const auto& [count, sum, mean, variance, range, centroid, volumeMm3] = m_answer.statistics;
+    add("count", static_cast<double>(count));
+    add("volume_mm3", volumeMm3);
+    add("sum", sum);
+    add("mean", mean);
+    add("variance", variance);
+    add("min", range ? std::optional(range->low) : std::nullopt);
+    add("max", range ? std::optional(range->high) : std::nullopt);
+    for (const Axis axis : allAxes) {
+        add(QString("centroid_%1").arg(axisLetter(axis)), centroid ? std::optional((*centroid)[axis]) : std::nullopt);
+    }
+    add("ray_variance_total", m_answer.rayVarianceTotal);
+    return text;
+}
+
+void StatisticsGroup::exportTable() {
+    const std::string path = askWhereToSave(*this, tr("Export the Figures"), "figures", {".csv"}).toStdString();
+    if (!path.empty()) {
+        whenAnswered([this, path] {
+            m_session.save(path, [path, text = tableText(',').toUtf8()] {
+                writeAtomically(path, [&](QIODevice& file) { file.write(text); });
+            });
+        });
+    }
+}
+
+} // namespace raysum

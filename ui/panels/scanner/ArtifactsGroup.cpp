@@ -1,0 +1,56 @@
+#include "ui/panels/groups/Groups.h"
+
+namespace raysum {
+
+ArtifactsGroup::ArtifactsGroup(Session& session) : PanelGroup(tr("Faults")) {
+    const auto changeArtifacts = [&session](const std::function<void(ScanArtifacts&)>& change) {
+        session.change([&](Options& options) { change(options.artifacts); });
+    };
+    const QString noiseTip = tr("Photons sent along each ray: the fewer, the noisier");
+    auto* photons = new NumberBox({"photons", tr("Photons"), noiseTip}, NumberBox::significant, {}, [=](double count) {
+        changeArtifacts([=](ScanArtifacts& artifacts) { artifacts.photons = count; });
+    });
+    photons->showValue(10000, {1, 1e9});
+    auto* noise = makeCheckBox({"noise", tr("Photons"), noiseTip}, [=](bool on) {
+        changeArtifacts(
+            [=](ScanArtifacts& artifacts) { artifacts.photons = on ? std::optional(photons->value()) : std::nullopt; });
+    });
+    auto* seed =
+        new NumberBox({"seed", tr("Seed"), tr("The same seed gives the same noise")}, 0, {}, [=](double value) {
+            changeArtifacts([=](ScanArtifacts& artifacts) { artifacts.seed = qRound64(value); });
+        });
+    const QString deadTip = tr("A detector bin that sees nothing, which makes a ring");
+    auto* bin = new NumberBox({"deadBin", tr("Dead bin"), deadTip}, 0, {}, [=](double index) {
+        changeArtifacts([=](ScanArtifacts& artifacts) { artifacts.deadColumn = qRound64(index); });
+    });
+    auto* dead = makeCheckBox({"dead", tr("Dead bin"), deadTip}, [=](bool on) {
+        changeArtifacts([=](ScanArtifacts& artifacts) {
+            artifacts.deadColumn = on ? std::optional(qRound64(bin->value())) : std::nullopt;
+        });
+    });
+    auto* center =
+        new NumberBox({"centre", tr("Axis off centre"),
+                       tr("How far the axis lies from the detector's middle, unknown to the reconstruction")},
+                      1, tr(" bins"), [&session](double bins) {
+                          session.change([=](Options& options) { options.centerOffset = bins; });
+                      });
+    center->setSingleStep(0.5);
+    form().addRow(noise, rowOf({photons, makePlainLabel(tr("seed")), seed}));
+    form().addRow(dead, bin);
+    form().addRow(tr("Axis off by"), center);
+
+    observe(session, this, [=, &session] {
+        const ScanArtifacts& artifacts = session.options().artifacts;
+        const std::int64_t columnCount = session.scan().detector.columnCount;
+        const std::int64_t offMiddle = columnCount * 3 / 5;
+        noise->setChecked(artifacts.photons.has_value());
+        photons->showValue(artifacts.photons.value_or(photons->value()), {1, 1e9});
+        seed->showValue(static_cast<double>(artifacts.seed), {0, 1e6});
+        dead->setChecked(artifacts.deadColumn.has_value());
+        bin->showValue(static_cast<double>(artifacts.deadColumn.value_or(offMiddle)),
+                       {0, static_cast<double>(columnCount - 1)});
+        center->showValue(session.options().centerOffset, centeredOn(0, static_cast<double>(columnCount)));
+    });
+}
+
+} // namespace raysum

@@ -1,0 +1,59 @@
+#include "core/display/Slab.h"
+#include "ui/display/Formatting.h"
+#include "ui/model/ScanActions.h"
+#include "ui/panels/groups/Groups.h"
+
+namespace raysum {
+
+BeamGroup::BeamGroup(Session& session) : PanelGroup(tr("Beam")) {
+    auto* kind = makeChoice({"beam", tr("Beam"), tr("Parallel rays, a fan in each slice, or a cone from one point")},
+                            {tr("Parallel"), tr("Fan"), tr("Cone")},
+                            [&session](int index) { edit::setBeam(session, static_cast<BeamKind>(index)); });
+    const auto distance = [&](const char* id, const QString& name, std::optional<double> Options::* member) {
+        return new NumberBox({id, name, name}, NumberBox::significant, " mm", [&session, member](double mm) {
+            session.change([=](Options& options) { options.*member = mm; });
+        });
+    };
+    NumberBox* source = distance("sourceDistance", tr("From the source to the isocentre"), &Options::sourceDistanceMm);
+    NumberBox* detector =
+        distance("detectorDistance", tr("From the isocentre to the detector"), &Options::detectorDistanceMm);
+    const auto isocenterNow = [&session] { return voxelAt(session.volume(), session.scan().beam.isocenterMm); };
+    PerAxis<NumberBox*> isocenter;
+    for (const Axis axis : allAxes) {
+        const QString name = tr("The voxel index along %1 that the beam turns about and aims at").arg(axisText(axis));
+        isocenter[axis] =
+            new NumberBox({PerAxis<const char*>{"isocentreX", "isocentreY", "isocentreZ"}[axis], name, name}, 1, {},
+                          [=, &session](double index) {
+                              session.change([&](Options& options) {
+                                  options.isocenter = options.isocenter.value_or(isocenterNow());
+                                  (*options.isocenter)[axis] = index;
+                              });
+                          });
+        isocenter[axis]->setButtonSymbols(NumberBox::NoButtons);
+    }
+    QHBoxLayout* isocenterRow = rowOf({isocenter.x, isocenter.y, isocenter.z});
+    QLabel* resting = makeHint("beamHint", tr("Along an axis the rays are parallel."));
+    form().addRow(tr("Rays"), kind);
+    form().addRow(resting);
+    form().addRow(tr("Source"), source);
+    form().addRow(tr("Detector"), detector);
+    form().addRow(tr("Isocentre"), isocenterRow);
+
+    observe(session, this, [=, this, &session] {
+        const Beam& beam = session.scan().beam;
+        const bool diverges = beam.kind != BeamKind::Parallel;
+        kind->setCurrentIndex(static_cast<int>(session.options().beam));
+        showRow(resting, session.options().beam != beam.kind);
+        showRow(source, diverges);
+        showRow(detector, diverges);
+        showRow(isocenterRow, diverges);
+        source->showValue(beam.sourceMm, {1e-12, 1e12});
+        detector->showValue(beam.detectorMm, {1e-12, 1e12});
+        for (const Axis axis : allAxes) {
+            isocenter[axis]->showValue(isocenterNow()[axis],
+                                       {0, static_cast<double>(session.volume().size()[axis] - 1)});
+        }
+    });
+}
+
+} // namespace raysum

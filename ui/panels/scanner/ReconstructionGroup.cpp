@@ -1,0 +1,40 @@
+#include "ui/display/Formatting.h"
+#include "ui/panels/groups/Groups.h"
+
+namespace raysum {
+
+ReconstructionGroup::ReconstructionGroup(Session& session) : PanelGroup(tr("Reconstruction")) {
+    const auto addSwitch = [&](const WidgetLabels& labels, bool Options::* member) {
+        QCheckBox* box = makeCheckBox(labels, [&session, member](bool on) {
+            session.change([=](Options& options) {
+                options.reconstructs = true;
+                options.*member = on;
+                options.reconstructionDisplay.window.reset();
+                if (!options.reconstructs && options.maximized == ViewName::Reconstruction) {
+                    options.maximized.reset();
+                }
+            });
+        });
+        observe(session, box, [=, &session] { box->setChecked(session.options().*member); });
+        return box;
+    };
+    auto* filter = makeChoice({"filter", tr("Filter"), tr("What each row passes through before it is smeared back")},
+                              filterNames(), [&session](int index) {
+                                  session.change([=](Options& options) {
+                                      options.reconstructs = true;
+                                      options.filter = static_cast<FilterType>(index);
+                                  });
+                              });
+    form().addRow(
+        addSwitch({"reconstruct", tr("Show"), tr("Bring the slice back from its sinogram, beside the true one")},
+                  &Options::reconstructs),
+        filter);
+    form().addRow(addSwitch({"difference", tr("Difference from the true slice"), tr("Show the error, not the picture")},
+                            &Options::showsDifference));
+    form().addRow(
+        addSwitch({"buildUp", tr("Only up to the current angle"), tr("Keep it part-built while the sweep is paused")},
+                  &Options::buildsUp));
+    observe(session, this, [=, &session] { filter->setCurrentIndex(static_cast<int>(session.options().filter)); });
+}
+
+} // namespace raysum

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "ui/rendering/AnnotationOverlay.h"
+#include "ui/rendering/ImageDrawState.h"
+
+#include <QRhiWidget>
+
+namespace raysum {
+
+/// Chooses the OpenGL that canvases need. Call it before QApplication exists.
+void prepareOpenGl();
+
+/// Whether canvases can work. Call it after QApplication exists.
+bool hasUsableOpenGl();
+
+/// Shows a stage, drawn by VTK, under an overlay. All canvases of a window draw in that window's own OpenGL context,
+/// because changing contexts costs more than the drawing does.
+class RenderWidget : public QRhiWidget {
+    Q_OBJECT
+
+public:
+    explicit RenderWidget(QWidget* parent);
+    ~RenderWidget() override;
+
+    // Both are shown by the next frame, which update() asks for.
+    void setDrawState(const ImageDrawState& drawState) { m_drawState = drawState; }
+    [[nodiscard]] AnnotationOverlay& overlay() { return m_overlay; }
+
+signals:
+    /// The last moment to change the stage and the overlay for this frame.
+    void aboutToDraw();
+    void interopFailed();
+
+protected:
+    void render(QRhiCommandBuffer* commands) override;
+    void releaseResources() override;
+
+private:
+    struct Layers;
+
+    ImageDrawState m_drawState;
+    AnnotationOverlay m_overlay;
+    std::unique_ptr<Layers> m_layers;
+};
+
+} // namespace raysum

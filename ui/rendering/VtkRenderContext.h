@@ -1,0 +1,42 @@
+#pragma once
+
+#include "ui/rendering/ImageDrawState.h"
+#include "ui/rendering/VolumeRenderParameters.h"
+
+#include <QImage>
+
+namespace raysum {
+
+/// A VTK render window behind an interface that is free of VTK. It never changes the current OpenGL context: the one
+/// that it was made in must be current for every call, and for its end.
+class VtkRenderContext {
+public:
+    /// `interopFailed` is called when pixels on the device cannot be brought into a texture.
+    explicit VtkRenderContext(std::function<void()> interopFailed);
+    ~VtkRenderContext();
+    Q_DISABLE_COPY_MOVE(VtkRenderContext)
+
+    /// Does nothing if that is what was last drawn.
+    void draw(const ImageDrawState& drawState, QSize size);
+
+    /// Draws a part of the shot, on a transparent background.
+    void draw(const VolumeRenderParameters& parameters, const QRect& tile);
+
+    /// Copies what was last drawn into the bound framebuffer, on the graphics card.
+    void blit();
+
+    /// What was last drawn, with premultiplied alpha.
+    [[nodiscard]] QImage read();
+
+private:
+    struct Vtk;
+
+    ImageDrawState m_drawState;
+    VolumeRenderParameters m_parameters;
+    std::unique_ptr<Vtk> m_vtk;
+};
+
+/// Call it before the end of a studio whose context is lost, or that would delete the objects of another context.
+void leaveCurrentContext();
+
+} // namespace raysum

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "ui/display/AnnotationColors.h"
+#include "ui/display/LookupTable.h"
+#include "ui/display/Viewport.h"
+
+#include <QPainter>
+
+namespace raysum {
+
+/// Draws the marks and the text that views put over their pictures.
+class AnnotationPainter {
+public:
+    AnnotationPainter(QPainter& painter, const AnnotationColors& annotationColors);
+
+    [[nodiscard]] QPainter& painter() const { return m_painter; }
+    [[nodiscard]] const AnnotationColors& annotationColors() const { return m_colors; }
+
+    /// `alignment` says which part of the text lies at `anchor`.
+    void text(const QPointF& anchor, Qt::Alignment alignment, const QString& text, const QColor& color) const;
+
+    /// Text on a backing, so that it can be read over any picture.
+    void label(const QPointF& anchor, Qt::Alignment alignment, const QString& text, const QColor& color) const;
+
+    void line(const QLineF& line, const QColor& color, double width = 1, Qt::PenStyle style = Qt::SolidLine) const;
+    void arrow(const QLineF& line, const QColor& color, double width = 1) const;
+    void polygon(const QPolygonF& corners, const QColor& outline, const QColor& fill = Qt::transparent) const;
+
+    /// Has a gap wherever a point is NaN.
+    void curve(const QPolygonF& points, const QColor& color, double width) const;
+    void dot(const QPointF& center, const QColor& color) const;
+    void ring(const QPointF& center, const QColor& color) const;
+
+    void heading(const QRectF& view, const QString& title, const QString& detail) const;
+    void colorBar(const QRectF& bar, const LookupTable& colors, const Interval& window, const QString& title) const;
+    void scaleBar(const Viewport& viewport) const;
+    void orientationLetters(const Viewport& viewport) const;
+
+    /// The centre of a label, moved by a line where it would meet an orientation letter.
+    [[nodiscard]] QPointF clearOfLetters(const Viewport& viewport, QPointF center, const QString& text) const;
+
+private:
+    [[nodiscard]] QRectF textRect(const QPointF& anchor, Qt::Alignment alignment, const QString& text) const;
+
+    QPainter& m_painter;
+    AnnotationColors m_colors;
+};
+
+} // namespace raysum

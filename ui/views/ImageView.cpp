@@ -1,0 +1,180 @@
+#include "ui/views/ImageView.h"
+
+#include "ui/display/CursorProbe.h"
+#include "ui/model/ScanActions.h"
+#include "ui/views/Gestures.h"
+
+#include <QMouseEvent>
+#include <QPainterStateGuard>
+
+#include <cmath>
+
+namespace raysum {
+namespace {
+
+constexpr double headingHeight = 30;
+constexpr double footHeight = 28;
+constexpr double colorBarRoom = 94;
+
+} // namespace
+
+ImageView::ImageView(Session& session, ViewName name) : View(session, name) {}
+
+const DisplayImage* ImageView::displayImage() const {
+    return session().images().displayImage(imageRoleOf(name()));
+}
+
+Viewport ImageView::viewport(const RenderTarget& target) const {
+    if (target.plain) {
+        return {displayImage()->layout, display().zoom, target.rect()};
+    }
+    return {displayImage()->layout, display().zoom,
+            target.rect().adjusted(leftMargin(), headingHeight, -colorBarRoom, -footHeight), fill()};
+}
+
+ImageDrawState ImageView::drawState(const RenderTarget& target) const {
+    if (displayImage() == nullptr) {
+        return emptyDrawState(target);
+    }
+    const Viewport port = viewport(target);
+    ImageDrawState drawState = imageDrawState(target, *displayImage(), port.textureToScreen());
+    drawState.clip = QTransform::fromScale(1 / target.size.width(), 1 / target.size.height()).mapRect(port.area());
+    return drawState;
+}
+
+void ImageView::annotate(const AnnotationPainter& annotator, const RenderTarget& target) {
+    if (target.plain) {
+        return;
+    }
+    drawHeading(annotator, target, displayImage() != nullptr ? detailText() : QString());
+    if (displayImage() == nullptr) {
+        if (session().hasVolume() && !session().images().isPending(imageRoleOf(name()))) {
+            annotator.text(target.rect().center(), Qt::AlignCenter, tr("Stopped. Any change starts it again."),
+                           annotator.annotationColors().faint);
+        }
+        return;
+    }
+    const Viewport port = viewport(target);
+    {
+        const QPainterStateGuard guard(&annotator.painter());
+        // Marks around a whole picture may use the margins.
+        annotator.painter().setClipRect(
+            port.area().contains(port.imageRect()) && fill() < 1 ? port.area().adjusted(-12, -14, 0, 22) : port.area());
+        drawAnnotations(annotator, port);
+    }
+    drawScales(annotator, port);
+    drawLineProfile(annotator, port);
+    if (displayImage()->preview) {
+        annotator.label(port.area().topLeft() + QPointF(6, 4), Qt::AlignLeft | Qt::AlignTop, tr("Preview"),
+                        annotator.annotationColors().ray);
+    }
+
+    const ResolvedColorMapping colorMapping = resolveColorMapping(display(), *displayImage(), session().volume());
+    const QRectF area = port.area();
+    annotator.colorBar({area.right() + 26, area.top() + 8, 10, area.height() - 16}, colorTable(colorMapping.colors),
+                       colorMapping.window, quantityTitle());
+}
+
+void ImageView::drawScales(const AnnotationPainter& annotator, const Viewport& viewport) const {
+    annotator.scaleBar(viewport);
+    annotator.orientationLetters(viewport);
+}
+
+void ImageView::drawLineProfile(const AnnotationPainter& annotator, const Viewport& viewport) {
+    if (!display().line) {
+        m_lineProfile.reset();
+        return;
+    }
+    if (!m_lineProfile || !m_lineProfile->isOf(*displayImage(), *display().line)) {
+        m_lineProfile.emplace(*displayImage(), *display().line);
+    }
+    const QPainterStateGuard guard(&annotator.painter());
+    annotator.painter().setClipRect(viewport.area());
+    m_lineProfile->draw(annotator, viewport);
+}
+
+Drag ImageView::dragFor(const QMouseEvent& press) {
+    const QPointF from = positionOf(press);
+    if (displayImage() == nullptr || !viewport().area().contains(from)) {
+        return {};
+    }
+    if (press.button() == Qt::RightButton) {
+        return gesture::windowAndLevel(session(), *this, from);
+    }
+    if (press.button() != Qt::LeftButton || press.modifiers().testFlag(Qt::ControlModifier)) {
+        return gesture::pan(session(), *this, from);
+    }
+    if (press.modifiers().testFlag(Qt::ShiftModifier) || session().tool() == Tool::Line) {
+        return gesture::drawLine(session(), *this, from);
+    }
+    return pick(from);
+}
+
+void ImageView::refresh() {
+    View::refresh();
+    reportReadout();
+}
+
+void ImageView::reportReadout() const {
+    if (m_cursor) {
+        const bool inside = displayImage() != nullptr && viewport().area().contains(*m_cursor);
+        emit session().cursorValueChanged(
+            inside ? readoutText(session().volume(), *displayImage(), viewport().toData(*m_cursor)) : QString());
+    }
+}
+
+void ImageView::mouseMoveEvent(QMouseEvent* event) {
+    m_cursor = positionOf(*event);
+    View::mouseMoveEvent(event);
+    reportReadout();
+    if (!isDragging() && displayImage() != nullptr) {
+        session().images().remakeLost();
+        setCursor(viewport().area().contains(*m_cursor) ? cursorAt(*m_cursor) : Qt::ArrowCursor);
+    }
+}
+
+void ImageView::resizeEvent(QResizeEvent* event) {
+    leaveEvent(event); // The cursor is no longer where it was in the picture.
+    View::resizeEvent(event);
+}
+
+void ImageView::leaveEvent(QEvent* /*event*/) {
+    m_cursor.reset();
+    emit session().cursorValueChanged({});
+}
+
+void ImageView::wheelEvent(QWheelEvent* event) {
+    if (displayImage() == nullptr) {
+        return;
+    }
+    if (!event->modifiers().testFlag(Qt::ShiftModifier)) {
+        zoomBy(std::pow(1.0015, event->angleDelta().y()), positionOf(*event));
+        return;
+    }
+    // A touchpad sends parts of a notch.
+    const auto [notches, rest] = std::div(m_wheelRest + event->angleDelta().y(), QWheelEvent::DefaultDeltasPerStep);
+    m_wheelRest = rest;
+    edit::goToSlice(session(), session().scan().slice + notches);
+}
+
+void ImageView::zoomBy(double factor, const QPointF& rotationAxis) {
+    edit::changeDisplay(session(), name(), [&](DisplaySettings& display) {
+        display.zoom = viewport().zoomed(factor, rotationAxis, rotationAxis);
+    });
+}
+
+void ImageView::zoomToActualSize() {
+    const Viewport port = viewport();
+    const ImagePlane& layout = port.layout();
+    const double finerMm = layout.spatial ? std::min(layout.columns.stepMm, layout.rows.stepMm) : layout.columns.stepMm;
+    zoomBy(1 / (finerMm * port.pixelsPerMm() * screenTarget().scale), port.area().center());
+}
+
+const LookupTable& ImageView::colorTable(const ColorMapping& colors) {
+    if (!m_colors || m_colors->first != colors) {
+        m_colors.emplace(colors, LookupTable(colors));
+    }
+    return m_colors->second;
+}
+
+} // namespace raysum

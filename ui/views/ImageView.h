@@ -1,0 +1,75 @@
+#pragma once
+
+#include "ui/views/LineProfile.h"
+#include "ui/views/View.h"
+
+namespace raysum {
+
+/// The share of its view that a fitted slice takes. The rest is for the rays' arrows and their profile.
+inline constexpr double sliceFill = 0.78;
+
+/// A view of one two-dimensional result, with its heading and its colour bar.
+class ImageView : public View {
+    Q_OBJECT
+
+public:
+    ImageView(Session& session, ViewName name);
+
+    /// Null until the first result is ready.
+    [[nodiscard]] const DisplayImage* displayImage() const;
+
+    /// Where the picture lies on the screen. There must be one.
+    [[nodiscard]] Viewport viewport() const { return viewport(screenTarget()); }
+
+    /// The values along the view's line, as they were last drawn.
+    [[nodiscard]] const std::optional<LineProfile>& lineProfile() const { return m_lineProfile; }
+
+    void zoomBy(double factor, const QPointF& rotationAxis);
+
+    /// A pixel of the screen for each value along the picture's finer axis.
+    void zoomToActualSize();
+
+protected:
+    /// What the left button does, on a picture that is there.
+    [[nodiscard]] virtual Drag pick(const QPointF& from) = 0;
+
+    /// The cursor that tells what pick() would do there.
+    [[nodiscard]] virtual Qt::CursorShape cursorAt(const QPointF& /*position*/) const { return Qt::CrossCursor; }
+
+    [[nodiscard]] virtual QString detailText() const = 0;
+    [[nodiscard]] virtual QString quantityTitle() const = 0;
+
+    /// Marks on the picture, clipped to its area.
+    virtual void drawAnnotations(const AnnotationPainter& annotator, const Viewport& viewport) const = 0;
+
+    /// What tells size and direction: by default a scale bar and orientation letters.
+    virtual void drawScales(const AnnotationPainter& annotator, const Viewport& viewport) const;
+
+    [[nodiscard]] virtual double leftMargin() const { return 12; }
+
+    /// The share of its area that the fitted picture takes.
+    [[nodiscard]] virtual double fill() const { return 1; }
+
+    [[nodiscard]] ImageDrawState drawState(const RenderTarget& target) const override;
+    void annotate(const AnnotationPainter& annotator, const RenderTarget& target) override;
+    [[nodiscard]] Drag dragFor(const QMouseEvent& press) override;
+    void refresh() override;
+
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void leaveEvent(QEvent* event) override;
+
+private:
+    [[nodiscard]] Viewport viewport(const RenderTarget& target) const;
+    const LookupTable& colorTable(const ColorMapping& colors);
+    void drawLineProfile(const AnnotationPainter& annotator, const Viewport& viewport);
+    void reportReadout() const;
+
+    std::optional<std::pair<ColorMapping, LookupTable>> m_colors;
+    std::optional<LineProfile> m_lineProfile;
+    std::optional<QPointF> m_cursor;
+    int m_wheelRest = 0;
+};
+
+} // namespace raysum

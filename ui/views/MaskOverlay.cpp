@@ -1,0 +1,62 @@
+#include "ui/views/MaskOverlay.h"
+
+#include "core/compute/Image.h"
+#include "core/statistics/RawValueSelection.h"
+
+#include <QPainterStateGuard>
+
+namespace raysum {
+namespace {
+
+constexpr std::int64_t longestSide = 768;
+
+bool holds(const Interval& stored, const Volume& volume, std::int64_t index) {
+    const double value = volume.voxels.valueAt(index);
+    return value >= stored.low && value <= stored.high;
+}
+
+QImage tintImage(const Volume& volume, const AxisProjectionRequest& slice, const Selection& selection, QRgb color) {
+    const auto [u, v] = planeAxes(slice.axis);
+    const Size3 size = volume.size();
+    const Size3 strides = volume.strides();
+    const Interval values = storedBetween(volume.rescale, selection.above, selection.below);
+    const Interval marks = selection.mask ? storedBetween(selection.mask->rescale, 0, {}) : Interval();
+    QImage image(static_cast<int>(std::min(size[u], longestSide)), static_cast<int>(std::min(size[v], longestSide)),
+                 QImage::Format_ARGB32_Premultiplied);
+    for (int row = 0; row < image.height(); ++row) {
+        auto* line = reinterpret_cast<QRgb*>(image.scanLine(row));
+        const std::int64_t start =
+            slice.slab.begin * strides[slice.axis] + indexOfPixel(row, image.height(), size[v]) * strides[v];
+        for (int column = 0; column < image.width(); ++column) {
+            const std::int64_t index = start + indexOfPixel(column, image.width(), size[u]) * strides[u];
+            const bool selected =
+                holds(values, volume, index) && (!selection.mask || holds(marks, *selection.mask, index));
+            line[column] = selected ? color : 0;
+        }
+    }
+    return image;
+}
+
+} // namespace
+
+void MaskOverlay::draw(const AnnotationPainter& annotator, const Viewport& viewport,
+                       const std::shared_ptr<const Volume>& volume, const AxisProjectionRequest& slice,
+                       const Selection& selection) {
+    if (selection == Selection()) {
+        return;
+    }
+    const QColor color = faded(annotator.annotationColors().selection, 0.45F);
+    if (const std::tuple wanted(slice, selection, color); wanted != m_drawn || m_volume.lock() != volume) {
+        m_image = tintImage(*volume, slice, selection, qPremultiply(color.rgba()));
+        m_drawn = wanted;
+        m_volume = volume;
+    }
+    QPainter& painter = annotator.painter();
+    const QPainterStateGuard guard(&painter);
+    painter.setRenderHints(QPainter::SmoothPixmapTransform | QPainter::Antialiasing, false);
+    painter.setTransform(
+        QTransform::fromScale(1.0 / m_image.width(), 1.0 / m_image.height()) * viewport.textureToScreen(), true);
+    painter.drawImage(0, 0, m_image);
+}
+
+} // namespace raysum

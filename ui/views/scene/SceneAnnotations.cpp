@@ -1,0 +1,176 @@
+#include "ui/views/scene/SceneAnnotations.h"
+
+#include "core/display/Slab.h"
+#include "ui/display/Formatting.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace raysum {
+namespace {
+
+constexpr std::array bothWays{-1.0, 1.0};
+
+} // namespace
+
+void SceneAnnotations::drawLayer(bool front) const {
+    drawBox(wholeBox(m_session.volume().size()), front, faded(m_annotator.annotationColors().faint, 0.3F));
+    if (const auto& box = m_session.options().box) {
+        drawBox(*box, front, m_annotator.annotationColors().measure);
+    }
+    drawSlice(front);
+    if (hasSlab(m_session.options())) {
+        drawSlab(front);
+    }
+    if (m_ray != Vec3() && (dot(m_ray, m_scene.forward()) >= 0) == front) {
+        if (m_gantry && m_gantry->diverges()) {
+            drawBeam();
+        } else {
+            drawRays();
+        }
+    }
+}
+
+void SceneAnnotations::drawEdge(const Vec3& from, const Vec3& to, std::initializer_list<Vec3> normals, bool front,
+                                const QColor& color, double width) const {
+    if (std::ranges::any_of(normals, [&](const Vec3& normal) { return dot(normal, m_scene.forward()) < 0; }) == front) {
+        m_annotator.line({m_scene.project(from), m_scene.project(to)}, color, width);
+    }
+}
+
+void SceneAnnotations::drawBox(const Box& box, bool front, const QColor& color) const {
+    const auto [least, greatest] = cornersMm(m_session.volume(), box);
+    const Vec3 half = 0.5 * (greatest - least);
+    for (const Axis axis : allAxes) {
+        const auto [u, v] = planeAxes(axis);
+        const Vec3 along = half[axis] * unitVector(axis);
+        for (const double uSign : bothWays) {
+            for (const double vSign : bothWays) {
+                const Vec3 toU = uSign * half[u] * unitVector(u);
+                const Vec3 toV = vSign * half[v] * unitVector(v);
+                const Vec3 middle = least + half + toU + toV;
+                drawEdge(middle - along, middle + along, {toU, toV}, front, color, 1);
+            }
+        }
+    }
+}
+
+void SceneAnnotations::drawSlice(bool front) const {
+    const ResolvedScan& scan = m_session.scan();
+    const Vec3 level = sliceCenterMm(scan, m_session.volume());
+    const auto [u, v] = planeAxes(scan.rotationAxis);
+    const Vec3 toU = m_scene.halfExtentMm()[u] * unitVector(u);
+    const Vec3 toV = m_scene.halfExtentMm()[v] * unitVector(v);
+    const QColor& color = m_annotator.annotationColors().slice;
+    if (!front) {
+        m_annotator.polygon(m_scene.rectangle(level, toU, toV), Qt::transparent, faded(color, 0.12F));
+    }
+    for (const double sign : bothWays) {
+        drawEdge(level + sign * toU - toV, level + sign * toU + toV, {sign * toU}, front, color, 1.2);
+        drawEdge(level + sign * toV - toU, level + sign * toV + toU, {sign * toV}, front, color, 1.2);
+    }
+}
+
+void SceneAnnotations::drawSlab(bool front) const {
+    const ResolvedScan& scan = m_session.scan();
+    const Slab slab = slabOf(scan, m_session.volume());
+    const Axis upright = scan.axis == scan.rotationAxis ? planeAxes(scan.rotationAxis).u : scan.rotationAxis;
+    const Vec3 across = cross(slab.along.direction, unitVector(upright));
+    const QColor& color = m_annotator.annotationColors().slab;
+    for (const double depthMm : {slab.mm.low, slab.mm.high}) {
+        const Vec3 middle = depthMm * slab.along.direction;
+        if (const auto chord = chordMm(m_session.volume(), middle, across)) {
+            const QPolygonF face = m_scene.rectangle(middle + chord->middle() * across, chord->width() / 2 * across,
+                                                     m_scene.halfExtentMm()[upright] * unitVector(upright));
+            m_annotator.polygon(face, faded(color, front ? 0.45F : 0.8F), faded(color, front ? 0 : 0.09F));
+        }
+    }
+}
+
+void SceneAnnotations::drawPicks() const {
+    const Options& options = m_session.options();
+    const ResolvedScan& scan = m_session.scan();
+    if (options.rayMm) {
+        const Gantry gantry{scan.rotationAxis, scan.angleDeg, scan.beam};
+        m_annotator.arrow(rayTo(gantry, gantry.shadowAt(*options.rayMm, sliceCenterMm(scan, m_session.volume()))),
+                          m_annotator.annotationColors().ray, 2);
+    }
+    if (options.point) {
+        const Vec3 pointMm = positionMm(m_session.volume(), *options.point);
+        if (m_ray != Vec3()) {
+            const QPointF shadow =
+                m_gantry ? rayTo(*m_gantry, m_gantry->shadowOf(pointMm)).p2()
+                         : m_scene.project(pointMm + (m_scene.clearanceMm(m_ray) - dot(pointMm, m_ray)) * m_ray);
+            m_annotator.line({m_scene.project(pointMm), shadow}, faded(m_annotator.annotationColors().point, 0.8F), 1,
+                             Qt::DashLine);
+        }
+        m_annotator.ring(m_scene.project(pointMm), m_annotator.annotationColors().point);
+    }
+}
+
+QLineF SceneAnnotations::rayTo(const Gantry& gantry, const Vec3& shadow) const {
+    const double clearanceMm = m_scene.clearanceMm(depthDirection(gantry.rotationAxis, gantry.angleDeg));
+    const double startMm = gantry.diverges() ? std::max(gantry.sourceDepthMm(), -m_scene.sourceRoomMm()) : -clearanceMm;
+    return {m_scene.project(gantry.onRay(shadow, startMm)), m_scene.project(gantry.onRay(shadow, clearanceMm))};
+}
+
+void SceneAnnotations::drawBeam() const {
+    const ImagePlane& layout = m_projection->layout;
+    const Vec3 level = m_gantry->shadowAt(0, sliceCenterMm(m_session.scan(), m_session.volume()));
+    const auto edge = [](const ImageAxis& axis, double side) {
+        return axis.mmAt(side < 0 ? -0.5 : static_cast<double>(axis.count) - 0.5) * axis.direction;
+    };
+    const QColor& color = m_annotator.annotationColors().ray;
+    const QLineF left = rayTo(*m_gantry, level + edge(layout.columns, -1));
+    const QLineF right = rayTo(*m_gantry, level + edge(layout.columns, 1));
+    const bool isCone = m_gantry->beam.kind == BeamKind::Cone;
+    m_annotator.polygon(QPolygonF({left.p1(), left.p2(), right.p2(), right.p1()}), faded(color, isCone ? 0 : 0.7F),
+                        faded(color, 0.1F));
+    for (int corner = 0; isCone && corner < 4; ++corner) {
+        m_annotator.line(rayTo(*m_gantry, edge(layout.columns, bothWays.at(corner % 2)) +
+                                              edge(layout.rows, bothWays.at(corner / 2))),
+                         faded(color, 0.6F));
+    }
+    if (m_gantry->sourceDepthMm() >= -m_scene.sourceRoomMm() * 1.001) {
+        m_annotator.dot(left.p1(), color);
+    }
+}
+
+void SceneAnnotations::drawRays() const {
+    const Axis rotationAxis = m_session.scan().rotationAxis;
+    const Vec3 first = unitVector(m_ray[rotationAxis] != 0 ? planeAxes(rotationAxis).u : rotationAxis);
+    const Vec3 second = cross(m_ray, first);
+    const auto spread = [&](const Vec3& direction) {
+        const Vec3& half = m_scene.halfExtentMm();
+        return 0.6 * std::hypot(direction.x * half.x, direction.y * half.y, direction.z * half.z) * direction;
+    };
+    const double clearanceMm = m_scene.clearanceMm(m_ray);
+    const double lengthMm = 0.25 * std::sqrt(dot(m_scene.halfExtentMm(), m_scene.halfExtentMm()));
+    for (const double row : {-1, 0, 1}) {
+        for (const double column : {-1, 0, 1}) {
+            const Vec3 tip = row * spread(first) + column * spread(second) - 0.85 * clearanceMm * m_ray;
+            m_annotator.arrow({m_scene.project(tip - lengthMm * m_ray), m_scene.project(tip)},
+                              faded(m_annotator.annotationColors().ray, 0.9F), 1.3);
+        }
+    }
+}
+
+void SceneAnnotations::drawAxes(const QPointF& origin) const {
+    const auto& orientation = m_session.volume().orientation;
+    for (const Axis axis : allAxes) {
+        const QPointF step = (m_scene.project(unitVector(axis)) - m_scene.project({})) / m_scene.pixelsPerMm();
+        const double length = std::hypot(step.x(), step.y());
+        if (length < 0.25) {
+            continue;
+        }
+        QString name = axisText(axis);
+        if (orientation) {
+            name += "·" + QString::fromStdString(directionLetters(snapped(*orientation)[axis]));
+        }
+        m_annotator.line({origin, origin + step * 18}, m_annotator.annotationColors().faint, 1.2);
+        m_annotator.text(origin + step * (18 + 12 / length), Qt::AlignCenter, name,
+                         m_annotator.annotationColors().faint);
+    }
+}
+
+} // namespace raysum

@@ -1,0 +1,201 @@
+#include "ui/widgets/Controls.h"
+
+#include "core/NumberText.h"
+
+#include <QHBoxLayout>
+#include <QLineEdit>
+#include <QWheelEvent>
+
+namespace raysum {
+namespace {
+
+class Choice : public QComboBox {
+protected:
+    void wheelEvent(QWheelEvent* event) override { event->ignore(); }
+};
+
+class StateButton : public QToolButton {
+protected:
+    void nextCheckState() override {}
+};
+
+} // namespace
+
+void observe(Session& session, QWidget* owner, const std::function<void()>& show) {
+    const auto update = [&session, owner, show] {
+        owner->setEnabled(session.hasVolume());
+        if (session.hasVolume()) {
+            show();
+        }
+    };
+    QObject::connect(&session, &Session::changed, owner, update);
+    update();
+}
+
+void applyLabels(QWidget& widget, const WidgetLabels& labels) {
+    widget.setObjectName(labels.id);
+    widget.setAccessibleName(labels.name);
+    widget.setToolTip(labels.tip);
+}
+
+NumberBox::NumberBox(const WidgetLabels& labels, int decimals, const QString& suffix,
+                     std::function<void(double)> edited) {
+    applyLabels(*this, labels);
+    setDecimals(decimals);
+    setSuffix(suffix);
+    if (decimals == significant) {
+        setStepType(AdaptiveDecimalStepType);
+    }
+    setKeyboardTracking(false);
+    setAccelerated(true);
+
+    setFocusPolicy(Qt::StrongFocus);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    connect(this, &QDoubleSpinBox::valueChanged, this, std::move(edited));
+}
+
+void NumberBox::showValue(double value, const Interval& limits) {
+    const QSignalBlocker blocker(this);
+    const Interval wide{std::min(limits.low, value), std::max(limits.high, value)};
+    if (textFromValue(minimum()) != textFromValue(wide.low) || textFromValue(maximum()) != textFromValue(wide.high)) {
+        setRange(wide.low, wide.high);
+    }
+    if (textFromValue(value) != textFromValue(this->value())) {
+        setValue(value);
+    }
+}
+
+QString NumberBox::textFromValue(double value) const {
+    if (decimals() != significant) {
+        return QDoubleSpinBox::textFromValue(value);
+    }
+    QLocale plain = locale();
+    plain.setNumberOptions(QLocale::OmitGroupSeparator);
+    return plain.toString(value, 'g', std::abs(value) < 1e6 ? 6 : 9);
+}
+
+std::optional<double> NumberBox::parse(QString text) const {
+    // Either sign is the decimal point, so that no locale reads 0.5 as 5.
+    return parseFiniteNumber(
+        text.remove(suffix().trimmed()).trimmed().replace(',', '.').replace(u'−', '-').toStdString());
+}
+
+double NumberBox::valueFromText(const QString& text) const {
+    // Unchanged text keeps the digits that it does not show.
+    const std::optional<double> typed = parse(text);
+    return typed && typed != parse(textFromValue(value())) ? std::clamp(*typed, minimum(), maximum()) : value();
+}
+
+QValidator::State NumberBox::validate(QString& text, int& /*position*/) const {
+    return parse(text) || text == specialValueText() ? QValidator::Acceptable : QValidator::Intermediate;
+}
+
+void NumberBox::focusInEvent(QFocusEvent* event) {
+    m_reachedByMouse = event->reason() == Qt::MouseFocusReason;
+    QDoubleSpinBox::focusInEvent(event);
+}
+
+void NumberBox::keyPressEvent(QKeyEvent* event) {
+    const bool wasEdited = lineEdit()->isModified();
+    QDoubleSpinBox::keyPressEvent(event);
+    if (wasEdited && (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)) {
+        event->accept(); // It ends the typing, not the dialog.
+    }
+    // The keys go back to the views, but someone who tabs through the controls keeps their place.
+    if (m_reachedByMouse && (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)) {
+        window()->setFocus(); // With none, Qt would pick a control when the window is next activated.
+    }
+}
+
+void NumberBox::wheelEvent(QWheelEvent* event) {
+    // Scrolling the panel must not change the numbers that pass under the cursor.
+    if (hasFocus()) {
+        QDoubleSpinBox::wheelEvent(event);
+    } else {
+        event->ignore();
+    }
+}
+
+QSize NumberBox::sizeHint() const {
+    // Qt's own hint makes room for the widest number allowed.
+    return {fontMetrics().horizontalAdvance("0000.00") + 28, QDoubleSpinBox::sizeHint().height()};
+}
+
+QComboBox* makeChoice(const WidgetLabels& labels, const QStringList& items, std::function<void(int)> chosen) {
+    // The mouse gives no control the focus, so that Space and the arrows go on working the views.
+    auto* box = new Choice;
+    box->setFocusPolicy(Qt::TabFocus);
+    applyLabels(*box, labels);
+    box->addItems(items);
+    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    box->setMinimumContentsLength(4);
+    box->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    QObject::connect(box, &QComboBox::activated, box, std::move(chosen));
+    return box;
+}
+
+QCheckBox* makeCheckBox(const WidgetLabels& labels, std::function<void(bool)> clicked) {
+    auto* box = new QCheckBox(labels.name);
+    box->setFocusPolicy(Qt::TabFocus);
+    applyLabels(*box, labels);
+    QObject::connect(box, &QCheckBox::clicked, box, std::move(clicked));
+    return box;
+}
+
+QToolButton* makeStateButton(const WidgetLabels& labels, const QString& text, std::function<void()> clicked) {
+    auto* button = new StateButton;
+    applyLabels(*button, labels);
+    button->setText(text);
+    button->setCheckable(true);
+    button->setProperty("segment", true);
+    button->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    button->setMinimumWidth(button->fontMetrics().horizontalAdvance(text) + 6);
+    QObject::connect(button, &QToolButton::clicked, button, std::move(clicked));
+    return button;
+}
+
+QLabel* makePlainLabel(const QString& text) {
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    return label;
+}
+
+QLabel* makeHint(const char* id, const QString& text) {
+    QLabel* label = makePlainLabel(text);
+    label->setObjectName(id);
+    label->setProperty("quiet", true);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    return label;
+}
+
+QDialogButtonBox* makeOpenButtons(QDialog& dialog) {
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Open | QDialogButtonBox::Cancel);
+    QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+    return buttons;
+}
+
+QHBoxLayout* rowOf(const std::vector<QWidget*>& widgets) {
+    auto* row = new QHBoxLayout;
+    row->setSpacing(4);
+    for (QWidget* widget : widgets) {
+        row->addWidget(widget);
+    }
+    return row;
+}
+
+PanelGroup::PanelGroup(const QString& title) : m_form(new QFormLayout(this)) {
+    m_form->setContentsMargins({});
+    m_form->setVerticalSpacing(4);
+    m_form->setHorizontalSpacing(8);
+    m_form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    if (!title.isEmpty()) {
+        QLabel* heading = makePlainLabel(title);
+        heading->setProperty("heading", true);
+        m_form->setContentsMargins(0, 7, 0, 0);
+        m_form->addRow(heading);
+    }
+}
+
+} // namespace raysum

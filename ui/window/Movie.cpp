@@ -1,0 +1,37 @@
+#include "ui/window/Movie.h"
+
+#include "core/Error.h"
+#include "io/media/MovieWriter.h"
+#include "io/support/AtomicFile.h"
+#include "ui/model/ScanActions.h"
+#include "ui/window/Screenshot.h"
+
+namespace raysum {
+
+void recordMovie(Session& session, const Options& choice, const std::function<QImage()>& draw,
+                 const Progress& progress) {
+    requireOtherThan(session.options().source.path, choice.output);
+    MovieWriter writer(choice.output, {choice.size->width, choice.size->height}, choice.framesPerSecond);
+    const auto restore = qScopeGuard([&session, before = session.options()] {
+        session.setPlayback(Playback::Stepped); // A failure has ended it.
+        session.change([&](Options& options) { options = before; });
+        session.setPlayback(Playback::Paused);
+    });
+    session.setPlayback(Playback::Stepped);
+    const std::vector<double> anglesDeg = session.scan().anglesDeg;
+    for (std::size_t frame = 0; frame < anglesDeg.size(); ++frame) {
+        const double fractionDone = static_cast<double>(frame) / static_cast<double>(anglesDeg.size());
+        edit::turnTo(session, anglesDeg[frame]);
+        if (session.scan().axis || session.scan().angleDeg != anglesDeg[frame]) {
+            throw Error("the movie was not saved: " + session.validationError().toStdString());
+        }
+        const QImage image = drawWhenCurrent(session, draw, [&] { progress(fractionDone); });
+        if (session.playback() != Playback::Stepped) {
+            throw Error("the movie was not saved, because one of its pictures could not be computed");
+        }
+        writer.add(image);
+    }
+    writer.finish();
+}
+
+} // namespace raysum

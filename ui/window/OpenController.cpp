@@ -1,0 +1,159 @@
+#include "ui/window/OpenController.h"
+
+#include "core/phantoms/Phantoms.h"
+#include "io/LoadVolume.h"
+#include "io/SessionFile.h"
+#include "io/formats/RawLayoutHints.h"
+#include "ui/dialogs/OpenDialogs.h"
+#include "ui/model/SourceActions.h"
+
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QTimer>
+
+namespace raysum {
+
+namespace {
+
+/// The window of a screenshot has no user to ask.
+bool isOnScreen(const QWidget& window) {
+    return !window.testAttribute(Qt::WA_DontShowOnScreen);
+}
+
+} // namespace
+
+bool sourceExists(const std::string& source) {
+    return isPhantom(source) || QFileInfo::exists(QString::fromStdString(source));
+}
+
+OpenController::OpenController(QWidget& window, Session& session, Preferences& preferences)
+    : m_window(window), m_session(session), m_preferences(preferences) {
+    connect(&session, &Session::volumeChanged, this, [this] {
+        const Options& options = m_session.options();
+        if (const std::string& path = options.sessionFile.empty() ? options.source.path : options.sessionFile;
+            !isPhantom(path)) {
+            m_preferences.addRecentFile(QString::fromStdString(path));
+        }
+        const SourceOptions& source = options.source;
+        const bool chosen = source.series || !source.dataset.empty() || !options.sessionFile.empty();
+        if (std::exchange(m_askedAbout, source.path) != source.path && !chosen && m_session.volume().seriesCount > 1 &&
+            isOnScreen(m_window)) {
+            askForSeries();
+        }
+    });
+    connect(&session, &Session::openFailed, this,
+            [this](const QString&, const std::exception_ptr& cause, const Options& tried) {
+                if (isOnScreen(m_window)) {
+                    // Later, so that the error is shown before a dialog waits for the user.
+                    QTimer::singleShot(0, this, [=, this] { offerRemedy(cause, tried); });
+                }
+            });
+}
+
+void OpenController::offerRemedy(const std::exception_ptr& cause, const Options& tried) {
+    const auto retry = [this, tried](const std::optional<SourceOptions>& source) {
+        if (source) {
+            emit m_session.messagesResolved();
+            m_session.open(edit::withSource(tried, *source));
+        }
+    };
+    try {
+        std::rethrow_exception(cause);
+    } catch (const VolumeTooLarge& error) {
+        retry(askForCropOrDownsample(m_window, tried.source, error.figures()));
+    } catch (const UnknownFormat&) {
+        m_session.runFileJob(tr("Guessing the layout"), [=, this](const Progress&) {
+            return [=, this, guesses = guessRawLayouts(tried.source.path)] {
+                retry(askForRawLayout(m_window, tried.source, guesses));
+            };
+        });
+    } catch (const std::exception&) {
+        if (!tried.source.series && tried.source.dataset.empty() && !isPhantom(tried.source.path)) {
+            askForSeries(tried.source, true); // Another part may be sound.
+        }
+    }
+}
+
+void OpenController::askForSeries(const SourceOptions& current, bool failed) {
+    m_session.runFileJob(
+        tr("Listing what there is to open"), [=, this](const Progress& progress) -> JobRunner::Completion {
+            std::vector<SeriesInfo> parts;
+            try {
+                parts = listSeries({.path = current.path}, progress);
+            } catch (const Error&) {
+                if (!failed) {
+                    throw;
+                }
+            }
+            return [=, this] {
+                const auto source = parts.size() > 1 ? raysum::askForSeries(m_window, parts, current) : std::nullopt;
+                const bool isDefault = current.series.value_or(0) == 0 && current.dataset.empty();
+                const bool isOpen =
+                    !failed && source && (source == current || (isDefault && source == parts.front().source));
+                if (source && !isOpen) {
+                    emit m_session.messagesResolved();
+                    m_session.open(Options{.source = *source});
+                }
+            };
+        });
+}
+
+void OpenController::open(const QString& path) {
+    m_askedAbout.clear();
+    if (!isSessionFile(path.toStdString())) {
+        m_session.open(path);
+        return;
+    }
+    m_session.runFileJob(tr("Opening the view"), [this, path](const Progress&) {
+        return [this, options = loadSession(path.toStdString())] { openSession(options); };
+    });
+}
+
+void OpenController::openSession(Options options) {
+    if (!sourceExists(options.source.path)) {
+        options.source.path = askWhereItIs(QString::fromStdString(options.source.path)).toStdString();
+    }
+    if (!options.source.path.empty()) {
+        m_session.open(options);
+    }
+}
+
+QString OpenController::askWhereItIs(const QString& source) const {
+    QMessageBox question(QMessageBox::Question, tr("Find the Volume"), {}, QMessageBox::Cancel, &m_window);
+    question.setTextFormat(Qt::PlainText);
+    question.setText(tr("This view shows %1, which is no longer there. Where is it now?").arg(source));
+    QPushButton* file = question.addButton(tr("Find File…"), QMessageBox::AcceptRole);
+    const QPushButton* folder = question.addButton(tr("Find Folder…"), QMessageBox::AcceptRole);
+    question.setDefaultButton(file);
+    question.exec();
+    if (question.clickedButton() == folder) {
+        return QFileDialog::getExistingDirectory(&m_window, question.windowTitle(), m_preferences.folder);
+    }
+    return question.clickedButton() == file ? pickFile(question.windowTitle()) : QString();
+}
+
+QString OpenController::pickFile(const QString& title) const {
+    QStringList patterns{"*.json"};
+    for (const std::string& pattern : volumeFilePatterns()) {
+        patterns << QString::fromStdString(pattern);
+    }
+    return QFileDialog::getOpenFileName(&m_window, title, m_preferences.folder,
+                                        tr("Volumes and views (%1);;All files (*)").arg(patterns.join(' ')), nullptr,
+                                        QFileDialog::HideNameFilterDetails);
+}
+
+void OpenController::askForFile() {
+    if (const QString path = pickFile(tr("Open")); !path.isEmpty()) {
+        open(path);
+    }
+}
+
+void OpenController::askForFolder() {
+    if (const QString path = QFileDialog::getExistingDirectory(&m_window, tr("Open Folder"), m_preferences.folder);
+        !path.isEmpty()) {
+        open(path);
+    }
+}
+
+} // namespace raysum

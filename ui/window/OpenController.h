@@ -1,0 +1,44 @@
+#pragma once
+
+#include "ui/model/Session.h"
+#include "ui/window/Preferences.h"
+
+#include <QWidget>
+
+namespace raysum {
+
+/// Opens volumes and saved views, and asks the user what it needs to know for that.
+class OpenController : public QObject {
+    Q_OBJECT
+
+public:
+    OpenController(QWidget& window, Session& session, Preferences& preferences);
+
+    /// A volume, a folder, a phantom or a saved view.
+    void open(const QString& path);
+
+    /// Asks where the source is, if it has moved.
+    void openSession(Options options);
+
+    void askForFile();
+    void askForFolder();
+
+    /// Offers the series or datasets of the open source.
+    void askForSeries() { askForSeries(m_session.options().source); }
+
+private:
+    void askForSeries(const SourceOptions& current, bool failed = false);
+    void offerRemedy(const std::exception_ptr& cause, const Options& tried);
+    [[nodiscard]] QString pickFile(const QString& title) const;
+    [[nodiscard]] QString askWhereItIs(const QString& source) const;
+
+    QWidget& m_window;
+    Session& m_session;
+    Preferences& m_preferences;
+    std::string m_askedAbout; ///< The source whose parts were offered last.
+};
+
+/// Whether a source is a phantom, or something on the disk.
+bool sourceExists(const std::string& source);
+
+} // namespace raysum

@@ -1,0 +1,113 @@
+#include "core/phantoms/Phantoms.h"
+#include "ui/widgets/Controls.h"
+#include "ui/window/ExportController.h"
+#include "ui/window/Theme.h"
+#include "ui/window/menus/Menus.h"
+
+#include <QDir>
+#include <QMenuBar>
+
+namespace raysum {
+namespace {
+
+/// Menus read '&' and tabs as markup.
+QString plainMenuText(QString text) {
+    return text.replace('&', "&&").replace('\t', ' ');
+}
+
+void addRecentFiles(QMenu& file, MainWindow& window) {
+    QMenu* recent = file.addMenu(QObject::tr("Open &Recent"));
+    recent->setObjectName("recentFiles");
+    QObject::connect(recent, &QMenu::aboutToShow, &window, [recent, &window] {
+        recent->clear();
+        QStringList& paths = window.preferences().recentFiles;
+        for (const QString& path : std::as_const(paths)) {
+            const QString shown =
+                recent->fontMetrics().elidedText(QDir::toNativeSeparators(path), Qt::ElideMiddle, 520);
+            recent->addAction(plainMenuText(shown), &window, [&window, path] { window.openController().open(path); });
+        }
+        recent->addSeparator();
+        recent->addAction(QObject::tr("Clear List"), &window, [&paths] { paths.clear(); })
+            ->setEnabled(!paths.isEmpty());
+    });
+}
+
+QAction* addOpening(QMenu& file, MainWindow& window) {
+    OpenController& openController = window.openController();
+    QAction* open = file.addAction(themedIcon("open"), QObject::tr("&Open…"), QKeySequence::Open, &openController,
+                                   &OpenController::askForFile);
+    file.addAction(QObject::tr("Open &Folder…"), QKeySequence("Ctrl+Shift+O"), &openController,
+                   &OpenController::askForFolder);
+    addRecentFiles(file, window);
+    QMenu* phantomMenu = file.addMenu(QObject::tr("Open &Phantom"));
+    for (const PhantomInfo& phantom : phantoms()) {
+        phantomMenu->addAction(QString::fromUtf8(phantom.title), &openController, [&openController, phantom] {
+            openController.open("phantom:" + QString::fromUtf8(phantom.name));
+        });
+    }
+    return open;
+}
+
+/// A submenu with an entry for each picture. The keys go to the active view's.
+QMenu* addForEachPicture(const MenuBuilder& file, const QString& title, const QString& ending, const QKeySequence& keys,
+                         const std::function<void(ViewName)>& run) {
+    const MenuBuilder each = file.submenu(title);
+    Session& session = file.session;
+    each.add(QObject::tr("Active View") + ending, keys, [&session, run] { run(session.activeImageView()); });
+    each.menu->addSeparator();
+    for (const ViewName view : imageViews) {
+        each.add(viewTitle(view) + ending, {}, [=] { run(view); });
+    }
+    return each.menu;
+}
+
+QToolButton* cornerButton(const char* id, QAction* action) {
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setObjectName(id);
+    button->setAccessibleName(action->iconText());
+    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    button->setAutoRaise(true);
+    return button;
+}
+
+} // namespace
+
+void addFileMenu(MainWindow& window) {
+    const MenuBuilder file{window.menuBar()->addMenu(QObject::tr("&File")), window.session()};
+    auto* exporter = new ExportController(window);
+    QAction* open = addOpening(*file.menu, window);
+    QAction* parts =
+        file.add(QObject::tr("Choose Series or &Dataset…"), {}, [&window] { window.openController().askForSeries(); });
+    QObject::connect(&file.session, &Session::volumeChanged, parts,
+                     [=] { parts->setEnabled(file.session.volume().seriesCount > 1); });
+    file.add(QObject::tr("Save &View…"), QKeySequence("Ctrl+Shift+S"), [=] { exporter->askToSaveView(); });
+    file.menu->addSeparator();
+    QAction* screenshot =
+        file.add(QObject::tr("&Screenshot…"), QKeySequence::Save, [=] { exporter->askForScreenshot(); });
+    file.add(QObject::tr("&Movie of the Sweep…"), QKeySequence("Ctrl+M"), [=] { exporter->askForMovie(); });
+    file.add(QObject::tr("Cop&y Picture of Active View"), QKeySequence::Copy, [=] { exporter->copyScreenshot(); });
+    QMenu* values = addForEachPicture(file, QObject::tr("&Export Values"), "…", QKeySequence("Ctrl+E"),
+                                      [=](ViewName view) { exporter->askToExportValues(view); });
+    addForEachPicture(file, QObject::tr("Copy as &Command"), {}, QKeySequence("Ctrl+Shift+C"),
+                      [=](ViewName view) { exporter->copyValuesCommand(view); });
+    file.menu->addSeparator();
+    file.menu->addAction(QObject::tr("&Quit"), QKeySequence("Ctrl+Q"), &window, &QWidget::close);
+
+    screenshot->setIcon(themedIcon("screenshot"));
+    values->setIcon(themedIcon("export"));
+    open->setToolTip(QObject::tr("Open a volume or a saved view (Ctrl+O)"));
+    screenshot->setToolTip(QObject::tr("Save or copy a picture, at any size (Ctrl+S)"));
+    values->menuAction()->setToolTip(QObject::tr("Save the numbers behind a picture"));
+    open->setIconText(QObject::tr("Open"));
+    screenshot->setIconText(QObject::tr("Screenshot"));
+    QToolButton* exportButton = cornerButton("exportValues", values->menuAction());
+    exportButton->setPopupMode(QToolButton::InstantPopup);
+
+    auto* corner = new QWidget;
+    corner->setLayout(rowOf({cornerButton("open", open), cornerButton("screenshot", screenshot), exportButton}));
+    corner->layout()->setContentsMargins(0, 0, 6, 0);
+    window.menuBar()->setCornerWidget(corner);
+}
+
+} // namespace raysum

@@ -1,0 +1,72 @@
+#include "ui/display/Formatting.h"
+#include "ui/model/ScanActions.h"
+#include "ui/window/menus/Menus.h"
+
+#include <QMenuBar>
+
+namespace raysum {
+namespace {
+
+void addDirections(const MenuBuilder& projection) {
+    Session& session = projection.session;
+    for (const Axis axis : allAxes) {
+        projection.add(
+            QObject::tr("Along &%1").arg(axisText(axis)), axisText(axis),
+            [&session, axis] { edit::lookAlong(session, axis); },
+            [&session, axis] { return session.scan().axis == axis; });
+    }
+    projection.add(
+        QObject::tr("At an &Angle"), Qt::Key_A, [&session] { edit::turnTo(session, session.scan().angleDeg); },
+        [&session] { return !session.scan().axis; });
+
+    const MenuBuilder from = projection.submenu(QObject::tr("&From"));
+    for (int index = 0; index < sideNames().size(); ++index) {
+        const auto side = static_cast<AnatomicalDirection>(index);
+        from.add(
+            sideNames().at(index), {}, [&session, side] { edit::lookFrom(session, side); },
+            [&session, side] { return session.scan().side == side; });
+    }
+    QObject::connect(projection.menu, &QMenu::aboutToShow, from.menu,
+                     [from] { from.menu->setEnabled(from.session.hasVolume() && from.session.volume().orientation); });
+}
+
+void addSteps(const MenuBuilder& projection) {
+    Session& session = projection.session;
+    const auto turn = [&](const QString& text, const QKeySequence& keys, double byDeg) {
+        projection.addWithSpareKey(
+            text, keys, [&session, byDeg] { edit::setAngleInteractively(session, session.scan().angleDeg + byDeg); });
+    };
+    const auto step = [&](const QString& text, const QKeySequence& keys, int slices) {
+        projection.addWithSpareKey(text, keys,
+                                   [&session, slices] { edit::goToSlice(session, session.scan().slice + slices); });
+    };
+    projection.addWithSpareKey(QObject::tr("&Play or Pause"), Qt::Key_Space,
+                               [&session] { session.setPlaying(!session.isPlaying()); });
+    turn(QObject::tr("Turn On by 1°"), Qt::Key_Right, 1);
+    turn(QObject::tr("Turn Back by 1°"), Qt::Key_Left, -1);
+    turn(QObject::tr("Turn On by 10°"), Qt::SHIFT | Qt::Key_Right, 10);
+    turn(QObject::tr("Turn Back by 10°"), Qt::SHIFT | Qt::Key_Left, -10);
+    step(QObject::tr("Next Slice"), Qt::Key_Up, 1);
+    step(QObject::tr("Previous Slice"), Qt::Key_Down, -1);
+    step(QObject::tr("10 Slices On"), Qt::SHIFT | Qt::Key_Up, 10);
+    step(QObject::tr("10 Slices Back"), Qt::SHIFT | Qt::Key_Down, -10);
+}
+
+} // namespace
+
+void addProjectionMenu(MainWindow& window) {
+    Session& session = window.session();
+    const MenuBuilder projection{window.menuBar()->addMenu(QObject::tr("&Projection")), session};
+    addDirections(projection);
+    const MenuBuilder modes = projection.submenu(QObject::tr("&Mode"));
+    for (int index = 0; index < modeNames().size(); ++index) {
+        const auto mode = static_cast<ProjectionMode>(index);
+        modes.add(
+            modeText(mode), {}, [&session, mode] { edit::setMode(session, mode); },
+            [&session, mode] { return session.options().mode == mode; });
+    }
+    projection.menu->addSeparator();
+    addSteps(projection);
+}
+
+} // namespace raysum

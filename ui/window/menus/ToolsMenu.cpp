@@ -1,0 +1,57 @@
+#include "ui/display/Formatting.h"
+#include "ui/model/ScanActions.h"
+#include "ui/model/SourceActions.h"
+#include "ui/window/menus/Menus.h"
+
+#include <QMenuBar>
+
+namespace raysum {
+namespace {
+
+/// Leaves the innermost thing that there is to leave.
+void escape(MainWindow& window) {
+    Session& session = window.session();
+    const Options before = session.options();
+    const bool hadTool = session.tool() != Tool::Pick;
+    session.setTool(Tool::Pick);
+    edit::clearMarks(session);
+    if (!hadTool && session.options() == before) {
+        if (before.presenting) {
+            edit::setPresenting(session, false);
+        }
+        window.setWindowState(window.windowState() & ~Qt::WindowFullScreen);
+    }
+}
+
+} // namespace
+
+void addToolsMenu(MainWindow& window) {
+    Session& session = window.session();
+    const MenuBuilder tools{window.menuBar()->addMenu(QObject::tr("&Tools")), session};
+    const auto addTool = [&](const QString& text, const QKeySequence& keys, Tool tool, const QString& hint) {
+        const auto toggle = [&session, tool, hint] {
+            session.setTool(session.tool() == tool ? Tool::Pick : tool);
+            session.report(Severity::Note, session.tool() == tool ? hint : QString());
+        };
+        tools.add(text, keys, toggle, [&session, tool] { return session.tool() == tool; });
+    };
+    addTool(QObject::tr("&Line Profile"), Qt::Key_L, Tool::Line,
+            QObject::tr("Drag in a picture to draw a line. Esc ends this."));
+    addTool(QObject::tr("&Box"), Qt::Key_B, Tool::Box,
+            QObject::tr("Drag a box in the slice. Tools > Crop to Box reads only that part. Esc ends this."));
+    tools.addWithSpareKey(QObject::tr("&Clear Marks"), Qt::Key_Escape, [&window] { escape(window); });
+    tools.menu->addSeparator();
+    tools.add(QObject::tr("C&rop to Box"), QKeySequence("Ctrl+Shift+X"), [&session] { edit::cropToBox(session); });
+    const MenuBuilder bins = tools.submenu(QObject::tr("B&in"));
+    for (const int factor : {1, 2, 3, 4, 8}) {
+        bins.add(
+            factor == 1 ? QObject::tr("Original") : sizeText({factor, factor, factor}), {},
+            [&session, factor] { edit::bin(session, factor); },
+            [&session, factor] { return session.options().source.bin == factor; });
+    }
+    QAction* whole = tools.add(QObject::tr("Open the &Whole Volume"), {}, [&session] { edit::openWhole(session); });
+    QObject::connect(&session, &Session::volumeChanged, whole,
+                     [whole, &session] { whole->setEnabled(session.volume().wholeSize.has_value()); });
+}
+
+} // namespace raysum

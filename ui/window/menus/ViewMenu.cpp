@@ -1,0 +1,83 @@
+#include "ui/model/ScanActions.h"
+#include "ui/views/ImageView.h"
+#include "ui/window/menus/Menus.h"
+
+#include <QMenuBar>
+
+namespace raysum {
+namespace {
+
+constexpr double zoomStep = 1.25;
+
+/// Null for the 3D view, and for one that has no picture.
+ImageView* activeImageWidget(MainWindow& window) {
+    auto* view = qobject_cast<ImageView*>(&window.views().view(window.session().activeView()));
+    return view != nullptr && view->displayImage() != nullptr ? view : nullptr;
+}
+
+void zoom(MainWindow& window, double factor) {
+    if (ImageView* view = activeImageWidget(window)) {
+        view->zoomBy(factor, view->viewport().area().center());
+    } else {
+        edit::zoomCamera(window.session(), factor);
+    }
+}
+
+void addZooming(const MenuBuilder& view, MainWindow& window) {
+    Session& session = view.session;
+    view.add(QObject::tr("Zoom &In"), {}, [&window] { zoom(window, zoomStep); })
+        ->setShortcuts({QKeySequence("Ctrl++"), QKeySequence("Ctrl+=")});
+    view.add(QObject::tr("Zoom &Out"), QKeySequence::ZoomOut, [&window] { zoom(window, 1 / zoomStep); });
+    view.add(QObject::tr("&Fit"), QKeySequence("Ctrl+0"), [&session] {
+        session.change([&](Options& options) {
+            if (session.activeView() == ViewName::Volume) {
+                options.camera = {};
+            } else {
+                options.display(session.activeView()).zoom = {};
+            }
+        });
+    });
+    view.add(QObject::tr("&Actual Size (1:1)"), QKeySequence("Ctrl+1"), [&window] {
+        if (ImageView* active = activeImageWidget(window)) {
+            active->zoomToActualSize();
+        }
+    });
+    view.add(
+        QObject::tr("&Nearest-Neighbour Pixels"), Qt::Key_N,
+        [&session] {
+            edit::changeDisplay(session, session.activeView(),
+                                [](DisplaySettings& display) { display.nearest = !display.nearest; });
+        },
+        [&session] { return session.options().display(session.activeView()).nearest; });
+}
+
+} // namespace
+
+void addViewMenu(MainWindow& window) {
+    Session& session = window.session();
+    const MenuBuilder view{window.menuBar()->addMenu(QObject::tr("&View")), session};
+    addZooming(view, window);
+    view.menu->addSeparator();
+    view.add(
+        QObject::tr("&Maximise Active View"), Qt::Key_M, [&session] { edit::toggleMaximized(session); },
+        [&session] { return session.options().maximized.has_value(); });
+    view.add(
+        QObject::tr("Full &Screen"), Qt::Key_F11,
+        [&window] { window.setWindowState(window.windowState() ^ Qt::WindowFullScreen); },
+        [&window] { return window.isFullScreen(); });
+    view.add(
+        QObject::tr("&Presentation"), Qt::Key_F5,
+        [&session] { edit::setPresenting(session, !session.options().presenting); },
+        [&session] { return session.options().presenting; });
+    view.add(QObject::tr("&Reset Layout"), {}, [&window] { window.views().resetLayout(); });
+    view.menu->addSeparator();
+    view.add(
+        QObject::tr("&Light Theme"), QKeySequence("Ctrl+T"),
+        [&session] {
+            session.change(
+                [](Options& options) { options.theme = options.theme == Theme::Dark ? Theme::Light : Theme::Dark; });
+        },
+        [&session] { return session.options().theme == Theme::Light; });
+}
+
+} // namespace raysum
