@@ -25,6 +25,7 @@ dependencies:
   - libpng=1.6
   - libjpeg-turbo=3.2
   - eigen=5.0
+  - cli11=2.7
   # The default build is under the GPL, which the CUDA runtime may not be shipped under.
   - ffmpeg=9.0=lgpl*
   # Asked for by the CMake packages of Qt, VTK and ITK

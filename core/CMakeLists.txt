@@ -3,7 +3,8 @@ find_package(hwy REQUIRED)
 find_package(Eigen3 REQUIRED)
 find_package(Threads REQUIRED)
 
-raysum_add_library(core)
+# Highway includes a source file again for each instruction set.
+raysum_add_library(core APART "^core/(cpu/|statistics/VoxelRuns)")
 target_link_libraries(raysum_core PUBLIC TBB::tbb Threads::Threads PRIVATE hwy::hwy)
 target_link_libraries(raysum_core PRIVATE Eigen3::Eigen)
 

@@ -1,4 +1,5 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
+set(RAYSUM_IN_TESTS ON)
 
 # Makes a test program from each *Test.cpp in the current folder. WITH_DISPLAY runs it in its own virtual X server.
 function(raysum_add_tests)
