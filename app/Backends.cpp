@@ -1,8 +1,8 @@
 #include "app/Backends.h"
 
 #include "core/Error.h"
-#include "core/cpu/CpuProjector.h"
-#include "gpu/CudaProjector.h"
+#include "core/cpu/CpuBackend.h"
+#include "gpu/Cuda.h"
 
 namespace raysum {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/compute/ComputeContext.h"
-#include "core/options/Options.h"
+#include "operations/settings/Options.h"
 
 namespace raysum {
 

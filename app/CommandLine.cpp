@@ -3,7 +3,7 @@
 #include "core/Error.h"
 #include "core/Format.h"
 #include "io/AngleFile.h"
-#include "io/SessionFile.h"
+#include "operations/settings/SessionFile.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/options/OptionTable.h"
+#include "operations/settings/OptionTable.h"
 
 namespace raysum {
 

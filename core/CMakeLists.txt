@@ -9,6 +9,6 @@ target_link_libraries(raysum_core PUBLIC TBB::tbb Threads::Threads PRIVATE hwy::
 target_link_libraries(raysum_core PRIVATE Eigen3::Eigen)
 
 # Values must go to the same cells as on the GPU, also on processors with a fused multiply-add.
-file(GLOB binning CONFIGURE_DEPENDS binning/*.cpp)
+file(GLOB binning CONFIGURE_DEPENDS binning/*.cpp cpu/CpuBinning.cpp)
 set_source_files_properties(${binning} PROPERTIES
     COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-ffp-contract=off>)

@@ -1,8 +1,9 @@
-// The whole layer in a build with RAYSUM_CUDA=OFF.
+// The whole library in a build with RAYSUM_CUDA=OFF.
 
 #include "core/Error.h"
+#include "gpu/Bandwidth.h"
+#include "gpu/Cuda.h"
 #include "gpu/CudaInfo.h"
-#include "gpu/CudaProjector.h"
 #include "gpu/interop/InteropTexture.h"
 
 namespace raysum {
@@ -20,30 +21,16 @@ CudaInfo cudaInfo() {
     return {CudaUnavailableReason::NotBuilt, reason};
 }
 
-CudaDevice::CudaDevice(std::optional<std::size_t> /*limitBytes*/) {}
+std::shared_ptr<Backend> makeCudaBackend(std::optional<std::size_t> /*limitBytes*/) {
+    return nullptr;
+}
 
-std::unique_ptr<Projector> CudaDevice::makeProjector(const Volume& /*volume*/, const Progress& /*progress*/) const {
+std::function<void()> deviceReadProbe(const ImagePtr& /*voxels*/) {
     throw DeviceError(reason);
 }
 
-SliceReadyCallback CudaDevice::uploadWhileReading() const {
-    return {};
-}
-
-std::unique_ptr<Binner> CudaDevice::makeBinner(const BinningJob& /*job*/, const Progress& /*progress*/) const {
+std::function<void()> pinnedUploadProbe(std::size_t /*byteCount*/) {
     throw DeviceError(reason);
-}
-
-void CudaDevice::sendPinnedBytes(std::size_t /*byteCount*/) const {
-    throw DeviceError(reason);
-}
-
-std::size_t CudaDevice::peakBytes() const {
-    return 0;
-}
-
-std::size_t CudaDevice::allocationCount() const {
-    return 0;
 }
 
 std::unique_ptr<InteropTexture> tryRegisterTexture(unsigned /*glTexture*/) {

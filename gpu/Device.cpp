@@ -1,8 +1,8 @@
 #include "gpu/Device.h"
 
 #include "core/Format.h"
+#include "gpu/Cuda.h"
 #include "gpu/CudaInfo.h"
-#include "gpu/CudaProjector.h"
 #include "gpu/kernels/elementwise/DisplayPixels.h"
 #include "gpu/runtime/Check.h"
 

@@ -1,19 +1,26 @@
 #pragma once
 
 #include "core/compute/Image.h"
+#include "gpu/kernels/DeviceVolumeView.h"
 #include "gpu/runtime/BufferPool.h"
+
+#include <optional>
 
 namespace raysum::gpu {
 
-/// Values in device memory. Each reader uses its own thread's stream, so none waits for the projector or another
-/// reader.
+/// Values in device memory, which start undefined. Each reader uses its own thread's stream, so none waits for a
+/// running kernel or another reader.
 class DeviceImage final : public Image {
 public:
-    /// The values start undefined. Throws OutOfDeviceMemory.
-    DeviceImage(Shape shape, ScalarType type, Pools pools);
+    /// Densely packed. Throws OutOfDeviceMemory, whose message names `purpose`.
+    DeviceImage(Shape shape, ScalarType type, Pools pools, std::string_view purpose);
 
-    /// For the projector to fill.
-    [[nodiscard]] void* data() { return m_values.get(); }
+    /// A volume in `bytes`, in the pitchedLayout(). `onHost` are the same voxels, which spare readers a download.
+    DeviceImage(const Size3& size, ScalarType type, Pools pools, std::shared_ptr<std::byte> bytes,
+                std::optional<Array> onHost = std::nullopt);
+
+    [[nodiscard]] std::byte* bytes() { return m_bytes.get(); }
+    [[nodiscard]] const DeviceVolumeView& view() const { return m_view; }
 
     [[nodiscard]] Array values() const override;
     [[nodiscard]] double valueAt(std::int64_t index) const override;
@@ -23,7 +30,19 @@ private:
     [[nodiscard]] std::shared_ptr<const float> devicePixels(int width, int height) const;
 
     Pools m_pools;
-    std::shared_ptr<std::byte> m_values;
+    std::shared_ptr<std::byte> m_bytes;
+    DeviceVolumeView m_view;
+    std::optional<Array> m_onHost;
 };
+
+/// Of an image whose memory() is the device's.
+const DeviceVolumeView& viewOf(const Image& image);
+
+/// Whether voxels fit in that much memory, and leave enough of it to be projected. Throws DeviceError for a size that
+/// the kernels cannot take.
+bool volumeFits(const Size3& size, ScalarType type, std::size_t roomBytes);
+
+/// Room for `voxels`, which are not copied yet. It is freed with the image, and not kept in a pool.
+std::shared_ptr<DeviceImage> allocateVolume(const Array& voxels, const Pools& pools);
 
 } // namespace raysum::gpu

@@ -11,7 +11,7 @@
 namespace raysum {
 namespace {
 
-std::unique_ptr<ImageReader> openFolder(const Path& folder, const SourceOptions& options, const Progress& progress) {
+std::unique_ptr<ImageReader> openFolder(const Path& folder, const SourceSettings& options, const Progress& progress) {
     for (const Format& format : volumeFormats()) {
         if (auto reader = format.openFolder != nullptr ? format.openFolder(folder, options, progress) : nullptr) {
             return reader;
@@ -22,7 +22,7 @@ std::unique_ptr<ImageReader> openFolder(const Path& folder, const SourceOptions&
 }
 
 /// Null if no format recognises the file.
-std::unique_ptr<ImageReader> openRecognised(const Path& file, const SourceOptions& options, const Progress& progress) {
+std::unique_ptr<ImageReader> openRecognised(const Path& file, const SourceSettings& options, const Progress& progress) {
     const FilePrefix start = readFilePrefix(file, 1U << 14U);
     if (start.bytes.empty()) {
         throw Error(start.gzipped ? "it is truncated, or was empty before it was compressed" : "the file is empty");
@@ -41,7 +41,7 @@ std::unique_ptr<ImageReader> openRecognised(const Path& file, const SourceOption
     return nullptr;
 }
 
-std::unique_ptr<ImageReader> openFile(const Path& file, const SourceOptions& options, const Progress& progress) {
+std::unique_ptr<ImageReader> openFile(const Path& file, const SourceSettings& options, const Progress& progress) {
     if (auto reader = openRecognised(file, options, progress)) {
         return reader;
     }
@@ -56,7 +56,7 @@ std::unique_ptr<ImageReader> openFile(const Path& file, const SourceOptions& opt
                                   description ? formatted(" ({} may state it)", nameOf(*description)) : ""));
 }
 
-std::vector<ListedSeries> partsListedByFormat(const SourceOptions& options, const Progress& progress) {
+std::vector<ListedSeries> partsListedByFormat(const SourceSettings& options, const Progress& progress) {
     const Path path = pathFromUtf8(options.path);
     std::error_code error;
     const std::optional<FilePrefix> start =
@@ -91,7 +91,7 @@ std::vector<Format> volumeFormats() {
             niftiFormat(), dicomFormat(), tiffFormat(), rasterFormat(),    metaImageFormat()};
 }
 
-std::unique_ptr<ImageReader> openReader(const SourceOptions& options, const Progress& progress) {
+std::unique_ptr<ImageReader> openReader(const SourceSettings& options, const Progress& progress) {
     const Path path = pathFromUtf8(options.path);
     std::error_code error;
     if (options.raw) {
@@ -109,11 +109,11 @@ std::unique_ptr<ImageReader> openReader(const SourceOptions& options, const Prog
     return reader;
 }
 
-std::vector<ListedSeries> findAllSeries(const SourceOptions& options, const Progress& progress) {
+std::vector<ListedSeries> findAllSeries(const SourceSettings& options, const Progress& progress) {
     std::vector<ListedSeries> parts =
         options.raw ? std::vector<ListedSeries>() : partsListedByFormat(options, progress);
     for (int index = 0, count = parts.empty() ? 1 : 0; index < count; ++index) {
-        SourceOptions source = options;
+        SourceSettings source = options;
         source.series = index;
         const ImageInfo header = openReader(source, progress)->header();
         count = header.seriesCount;

@@ -1,15 +1,15 @@
 #pragma once
 
 #include "core/compute/Progress.h"
-#include "core/options/SourceOptions.h"
 #include "io/ImageReader.h"
+#include "io/SourceSettings.h"
 #include "io/support/bytes/ByteStream.h"
 
 namespace raysum {
 
 /// A series or a dataset, as its format finds it.
 struct ListedSeries {
-    SourceOptions source; ///< Opens this part.
+    SourceSettings source; ///< Opens this part.
     std::string description;
     Size3 size;
     std::function<std::unique_ptr<ImageReader>()> open; ///< Without a second search. May throw Error.
@@ -20,15 +20,15 @@ struct Format {
     std::string_view name;
     std::vector<std::string> filePatterns;
     bool (*recognises)(const FilePrefix& start);
-    std::unique_ptr<ImageReader> (*open)(const Path& file, const SourceOptions& options, const Progress& progress);
+    std::unique_ptr<ImageReader> (*open)(const Path& file, const SourceSettings& options, const Progress& progress);
 
     /// For formats that keep slices in files of their own. Returns null for a folder that has none of them.
-    std::unique_ptr<ImageReader> (*openFolder)(const Path& folder, const SourceOptions& options,
+    std::unique_ptr<ImageReader> (*openFolder)(const Path& folder, const SourceSettings& options,
                                                const Progress& progress) = nullptr;
 
     /// The parts of a file that it recognises, largest first. A format with openFolder() is asked about folders too.
     /// Without it, findAllSeries() opens each --series in turn.
-    std::vector<ListedSeries> (*listSeries)(const Path& path, const SourceOptions& options,
+    std::vector<ListedSeries> (*listSeries)(const Path& path, const SourceSettings& options,
                                             const Progress& progress) = nullptr;
 
     bool hasDatasets = false; ///< --dataset picks one of a file's arrays by its name.
@@ -50,10 +50,10 @@ Format vtkImageFormat();
 std::vector<Format> volumeFormats();
 
 /// Opens a file or a folder as the format that its content shows. Throws Error with the cause.
-std::unique_ptr<ImageReader> openReader(const SourceOptions& options, const Progress& progress);
+std::unique_ptr<ImageReader> openReader(const SourceSettings& options, const Progress& progress);
 
 /// At least one part. Throws Error with the cause.
-std::vector<ListedSeries> findAllSeries(const SourceOptions& options, const Progress& progress);
+std::vector<ListedSeries> findAllSeries(const SourceSettings& options, const Progress& progress);
 
 /// Whether any part of a source has voxels in `file`. False for a source that cannot be opened.
 bool readsFile(const Path& source, const Path& file);

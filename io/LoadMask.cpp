@@ -2,9 +2,9 @@
 
 #include "core/Error.h"
 #include "core/Format.h"
-#include "core/options/Options.h"
-#include "io/OpenSource.h"
 #include "io/VolumeLoader.h"
+#include "operations/OpenVolume.h"
+#include "operations/settings/Options.h"
 
 namespace raysum {
 namespace {
@@ -18,9 +18,9 @@ void requireSameSize(const std::string& path, const Size3& mask, const Size3& vo
 
 } // namespace
 
-std::shared_ptr<const Volume> loadMask(const std::string& path, const SourceOptions& ofVolume, const Volume& volume,
+std::shared_ptr<const Volume> loadMask(const std::string& path, const SourceSettings& ofVolume, const Volume& volume,
                                        const Progress& progress) {
-    SourceOptions source{.path = path, .asStored = ofVolume.asStored};
+    SourceSettings source{.path = path, .asStored = ofVolume.asStored};
     if (volume.wholeSize && (ofVolume.crop || ofVolume.downsample > 1 || ofVolume.bin > 1)) {
         // Cropping would hide that the two do not match.
         requireSameSize(path, VolumeLoader(source, partOf(progress, {0, 0})).size(), *volume.wholeSize);

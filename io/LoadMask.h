@@ -1,14 +1,14 @@
 #pragma once
 
 #include "core/compute/Progress.h"
-#include "core/options/SourceOptions.h"
 #include "core/statistics/Selection.h"
+#include "io/SourceSettings.h"
 
 namespace raysum {
 
 /// Reads a mask for a volume, and crops, downsamples and bins it as `ofVolume` did that volume.
 /// Throws Error, giving both sizes, where they differ.
-std::shared_ptr<const Volume> loadMask(const std::string& path, const SourceOptions& ofVolume, const Volume& volume,
+std::shared_ptr<const Volume> loadMask(const std::string& path, const SourceSettings& ofVolume, const Volume& volume,
                                        const Progress& progress);
 
 /// The options' thresholds and mask. `warn` gets the mask's warnings.

@@ -6,7 +6,7 @@
 
 namespace raysum {
 
-Volume loadVolume(const SourceOptions& source, const Progress& progress, const SliceReadyCallback& observer) {
+Volume loadVolume(const SourceSettings& source, const Progress& progress, const SliceReadyCallback& observer) {
     return loadStamped(source, progress, observer).volume;
 }
 

@@ -27,7 +27,7 @@ std::optional<Volume> thumbnailOf(const ListedSeries& part) {
 
 } // namespace
 
-std::vector<SeriesInfo> listSeries(const SourceOptions& source, const Progress& progress) {
+std::vector<SeriesInfo> listSeries(const SourceSettings& source, const Progress& progress) {
     if (isPhantom(source.path)) {
         return {};
     }

@@ -2,19 +2,19 @@
 
 #include "core/compute/Progress.h"
 #include "core/image/Volume.h"
-#include "core/options/SourceOptions.h"
+#include "io/SourceSettings.h"
 
 namespace raysum {
 
 /// One of the series of a DICOM folder, or one of the datasets of an HDF5 file.
 struct SeriesInfo {
-    SourceOptions source; ///< Opens this part.
+    SourceSettings source; ///< Opens this part.
     std::string description;
     Size3 size;
     std::optional<Volume> thumbnail; ///< Its middle slice, at most 256 voxels wide and high. None if it cannot be read.
 };
 
 /// Largest first; none for a phantom. Throws Error.
-std::vector<SeriesInfo> listSeries(const SourceOptions& source, const Progress& progress);
+std::vector<SeriesInfo> listSeries(const SourceSettings& source, const Progress& progress);
 
 } // namespace raysum

@@ -35,7 +35,7 @@ bool liesWithin(IndexRange range, std::int64_t size) {
     return range.begin >= 0 && range.begin < range.end && range.end <= size;
 }
 
-Box checkedCrop(const SourceOptions& options, const Size3& size) {
+Box checkedCrop(const SourceSettings& options, const Size3& size) {
     if (options.downsample < 1) {
         throw UsageError(formatted("--downsample must be at least 1, not {}", options.downsample));
     }
@@ -119,7 +119,7 @@ private:
 
 } // namespace
 
-VolumeLoader::VolumeLoader(SourceOptions options, const Progress& progress) : m_options(std::move(options)) {
+VolumeLoader::VolumeLoader(SourceSettings options, const Progress& progress) : m_options(std::move(options)) {
     if (isPhantom(m_options.path)) {
         openPhantom(progress); // Its errors name it already.
     }
@@ -307,7 +307,7 @@ void VolumeLoader::applyOptions(Volume& volume) const {
     }
 }
 
-StampedVolume loadStamped(const SourceOptions& options, const Progress& progress, const SliceReadyCallback& observer) {
+StampedVolume loadStamped(const SourceSettings& options, const Progress& progress, const SliceReadyCallback& observer) {
     const double opened = isPhantom(options.path) ? 0.9 : 0.1;
     VolumeLoader source(options, partOf(progress, {0, opened}));
     return {source.read({0, source.size().z}, partOf(progress, {opened, 1}), observer), source.stamps()};

@@ -2,8 +2,8 @@
 
 #include "core/compute/Progress.h"
 #include "core/image/SliceReadyCallback.h"
-#include "core/options/SourceOptions.h"
 #include "io/ImageReader.h"
+#include "io/SourceSettings.h"
 #include "io/support/HounsfieldDetector.h"
 #include "io/support/bytes/FileChangeDetector.h"
 
@@ -19,7 +19,7 @@ constexpr IndexRange storedRange(const IndexRange& range, const IndexRange& crop
 class VolumeLoader {
 public:
     /// Reads headers only, except that a phantom is made whole.
-    VolumeLoader(SourceOptions options, const Progress& progress);
+    VolumeLoader(SourceSettings options, const Progress& progress);
 
     [[nodiscard]] Size3 size() const;
     [[nodiscard]] ScalarType type() const;
@@ -45,7 +45,7 @@ private:
     void readSlabs(IndexRange slices, const Progress& progress, const std::function<void(const Volume&)>& use);
     void applyOptions(Volume& volume) const;
 
-    SourceOptions m_options;
+    SourceSettings m_options;
     std::string m_name;
     std::optional<Volume> m_phantom;
     std::unique_ptr<ImageReader> m_reader;
@@ -60,7 +60,7 @@ struct StampedVolume {
 };
 
 /// Reads the whole of a source, and notes which version of its files that was.
-StampedVolume loadStamped(const SourceOptions& options, const Progress& progress,
+StampedVolume loadStamped(const SourceSettings& options, const Progress& progress,
                           const SliceReadyCallback& observer = {});
 
 } // namespace raysum

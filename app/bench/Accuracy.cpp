@@ -1,6 +1,6 @@
 #include "app/bench/Accuracy.h"
 
-#include "core/cpu/CpuProjector.h"
+#include "core/cpu/CpuBackend.h"
 
 #include <algorithm>
 #include <cmath>

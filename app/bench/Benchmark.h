@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/binning/Binner.h"
+#include "core/compute/Backend.h"
 
 namespace raysum {
 

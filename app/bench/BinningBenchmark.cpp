@@ -1,7 +1,7 @@
 #include "app/bench/BinningBenchmark.h"
 
 #include "app/bench/Workloads.h"
-#include "core/binning/Binner.h"
+#include "core/compute/Backend.h"
 
 #include <random>
 

@@ -1,6 +1,6 @@
 #include "app/bench/StatisticsBenchmark.h"
 
-#include "core/statistics/CpuStatistics.h"
+#include "core/cpu/CpuBackend.h"
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/statistics/StatisticsCalculator.h"
+#include "core/statistics/Statistics.h"
 
 namespace raysum {
 

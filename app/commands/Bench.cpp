@@ -4,7 +4,7 @@
 #include "app/GuiApplication.h"
 #include "app/commands/Commands.h"
 #include "core/Format.h"
-#include "gpu/CudaProjector.h"
+#include "gpu/Cuda.h"
 
 namespace raysum {
 

@@ -5,8 +5,8 @@
 #include "core/Format.h"
 #include "core/NumberText.h"
 #include "core/image/VolumeStatistics.h"
-#include "io/OpenSource.h"
 #include "io/VolumeLoader.h"
+#include "operations/OpenVolume.h"
 
 namespace raysum {
 namespace {
@@ -64,7 +64,7 @@ void print(const Options& options, const Volume& volume, const VolumeStatistics&
 
 void runInfo(const Options& options) {
     constexpr std::int64_t voxelsPerSlab = std::int64_t{1} << 25U;
-    SourceOptions asStored = options.source;
+    SourceSettings asStored = options.source;
     asStored.asStored = true;
     if (needsBinning(asStored)) {
         const Volume volume = openSource(asStored, chooseBackend(options), ignoreProgress).volume;

@@ -2,8 +2,8 @@
 
 #include "core/Error.h"
 #include "core/Format.h"
-#include "core/options/OptionParser.h"
 #include "io/support/AtomicFile.h"
+#include "operations/settings/OptionParser.h"
 
 #include <algorithm>
 

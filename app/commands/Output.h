@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/options/Options.h"
+#include "operations/settings/Options.h"
 
 #include <QJsonArray>
 

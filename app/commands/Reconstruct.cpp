@@ -6,12 +6,12 @@
 #include "app/commands/Output.h"
 #include "core/Error.h"
 #include "core/Format.h"
-#include "core/cpu/CpuProjector.h"
-#include "core/options/ResolvedScan.h"
+#include "core/cpu/CpuBackend.h"
 #include "core/preprocessing/CenterOfRotation.h"
 #include "core/reconstruction/RowAccess.h"
 #include "io/ImageWriter.h"
 #include "io/VolumeLoader.h"
+#include "operations/scan/ResolvedScan.h"
 #include "ui/display/ResolvedColorMapping.h"
 #include "ui/display/SaveImage.h"
 #include "ui/model/ImageProducer.h"
@@ -162,7 +162,7 @@ void runReconstruct(const Options& options) {
     std::vector<std::string> warnings;
     const auto warn = [&](const std::string& message) { printWarning(warnings.emplace_back(message)); };
 
-    SourceOptions reading = options.source;
+    SourceSettings reading = options.source;
     reading.spacingMm.reset();
     VolumeLoader source(reading, ignoreProgress);
     const std::int64_t sliceCount = source.size().z;

@@ -6,7 +6,7 @@
 #include "app/commands/Output.h"
 #include "core/Format.h"
 #include "io/ImageWriter.h"
-#include "io/OpenSource.h"
+#include "operations/OpenVolume.h"
 
 namespace raysum {
 namespace {

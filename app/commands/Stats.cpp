@@ -6,10 +6,10 @@
 #include "core/NumberText.h"
 #include "core/statistics/RawValueSelection.h"
 #include "core/statistics/Region.h"
-#include "core/statistics/StatisticsCalculator.h"
+#include "core/statistics/Statistics.h"
 #include "io/LoadMask.h"
-#include "io/OpenSource.h"
 #include "io/support/AtomicFile.h"
+#include "operations/OpenVolume.h"
 
 #include <algorithm>
 

@@ -2,6 +2,7 @@
 
 #include "core/Error.h"
 #include "core/Format.h"
+#include "core/compute/BlockPlan.h"
 
 namespace raysum {
 namespace {
@@ -55,31 +56,27 @@ AccumulationPlan planOf(const BinningJob& job, const ExponentRange& exponents) {
 std::vector<IndexRange> passesOf(const AccumulationPlan& plan, std::size_t accumulatorBytes) {
     const auto fitting =
         static_cast<std::int64_t>(accumulatorBytes / sizeof(std::uint64_t) / plan.wordsPerAccumulator());
-    const std::int64_t step = std::max<std::int64_t>(fitting, 1);
-    std::vector<IndexRange> passes;
-    for (std::int64_t first = 0; first < plan.cellCount(); first += step) {
-        passes.push_back({first, std::min(first + step, plan.cellCount())});
-    }
-    return passes;
+    return splitRange({0, plan.cellCount()}, fitting);
 }
 
-Volume binnedVolume(const BinningJob& job, Array voxels, const ExponentRange& exponents, const CellCounts& counts) {
+BinningResult binningResult(const BinningJob& job, ImagePtr voxels, const ExponentRange& exponents,
+                            const CellCounts& counts) {
     const auto placed = static_cast<std::int64_t>(counts.placed);
     const auto hit = static_cast<std::int64_t>(counts.hitCells);
-    Volume volume{.voxels = std::move(voxels)};
-    volume.binningCounts = {.placed = placed,
-                            .outside = job.values.count() - static_cast<std::int64_t>(exponents.notFinite) - placed,
-                            .empty = volume.voxels.count() - hit,
-                            .collisions = placed - hit};
+    BinningResult result{.voxels = std::move(voxels)};
+    result.counts = {.placed = placed,
+                     .outside = job.values.count() - static_cast<std::int64_t>(exponents.notFinite) - placed,
+                     .empty = elementCount(result.voxels->shape()) - hit,
+                     .collisions = placed - hit};
     const auto warn = [&](std::string_view what, std::uint64_t count) {
         if (count > 0) {
-            volume.warnings.push_back(formatted("{}: {}", what, count));
+            result.warnings.push_back(formatted("{}: {}", what, count));
         }
     };
     warn("values left out because they are NaN or infinite", exponents.notFinite);
     warn("sums of whole numbers that pass 2^53 and are rounded", counts.roundedSums);
     warn("sums that pass the range of float64 and are infinite", counts.infiniteSums);
-    return volume;
+    return result;
 }
 
 } // namespace raysum

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/binning/CellAccumulator.h"
+#include "core/compute/Image.h"
 
 namespace raysum {
 
@@ -23,7 +24,23 @@ AccumulationPlan planOf(const BinningJob& job, const ExponentRange& exponents);
 /// The ranges of cells whose tallies fit in that much memory. The first is the longest.
 std::vector<IndexRange> passesOf(const AccumulationPlan& plan, std::size_t accumulatorBytes);
 
-/// Adds the placement, and warnings of what was left out or rounded.
-Volume binnedVolume(const BinningJob& job, Array voxels, const ExponentRange& exponents, const CellCounts& counts);
+/// What became of the values that were sent to a grid's voxels.
+struct BinningCounts {
+    std::int64_t placed = 0;
+    std::int64_t outside = 0;
+    std::int64_t empty = 0;      ///< Voxels that got none.
+    std::int64_t collisions = 0; ///< Placed values, less the voxels that got any.
+
+    bool operator==(const BinningCounts&) const = default;
+};
+
+struct BinningResult {
+    ImagePtr voxels;
+    BinningCounts counts;
+    std::vector<std::string> warnings; ///< Of what was left out or rounded.
+};
+
+BinningResult binningResult(const BinningJob& job, ImagePtr voxels, const ExponentRange& exponents,
+                            const CellCounts& counts);
 
 } // namespace raysum

@@ -9,12 +9,12 @@ namespace {
 
 constexpr double longestSide = 0x1p31;
 
-BinningPlan sending(const Volume& volume, const CellMap& map, Aggregation rule) {
-    Volume outline = volume;
-    outline.rescale = {};
-    outline.hounsfield = volume.hounsfield && rule != Aggregation::Sum && rule != Aggregation::Count;
-    outline.shownInverted = volume.shownInverted && rule != Aggregation::Count;
-    return {{.values = volume.voxels, .rescale = volume.rescale, .map = map, .rule = rule}, outline};
+BinningPlan planOfVolume(const Volume& volume, const CellMap& map, Aggregation rule, const ImageGeometry& geometry) {
+    return {{.values = volume.voxels, .rescale = volume.rescale, .map = map, .rule = rule},
+            {.geometry = geometry,
+             .hounsfield = volume.hounsfield && rule != Aggregation::Sum && rule != Aggregation::Count,
+             .shownInverted = volume.shownInverted && rule != Aggregation::Count,
+             .name = volume.name}};
 }
 
 /// The distance in the source between neighbours of the result. A map that flattens the volume has no inverse; there it
@@ -30,7 +30,7 @@ std::optional<double> remappedSpacingMm(const Volume& volume, const PerAxis<Affi
     const Vec3 direction = dot(own, across) != 0 ? across : own;
     const double distanceMm = std::sqrt(dot(direction, direction)) / std::abs(dot(own, direction));
     const bool isStated = std::ranges::all_of(
-        allAxes, [&](Axis each) { return direction[each] == 0 || volume.statedSpacingMm[each].has_value(); });
+        allAxes, [&](Axis each) { return direction[each] == 0 || volume.geometry.spacingKnown[each]; });
     return isStated && isLength(distanceMm) ? std::optional(distanceMm) : std::nullopt;
 }
 
@@ -63,17 +63,17 @@ Extent extentOf(const PointList& points) {
     return extent;
 }
 
-CellMap gridOf(const PointList& points, const SourceOptions& options) {
+CellMap gridOf(const PointList& points, const PointGrid& grid) {
     CellMap map{.kind = CellMap::Kind::Points,
-                .bin = options.bin,
-                .origin = options.gridOrigin.value_or(Vec3()),
-                .spacing = options.spacingMm.value_or(Vec3{1, 1, 1})};
-    if (options.gridSize) {
-        map.box = wholeBox(*options.gridSize);
+                .bin = grid.bin,
+                .origin = grid.origin.value_or(Vec3()),
+                .spacing = grid.spacing.value_or(Vec3{1, 1, 1})};
+    if (grid.size) {
+        map.box = wholeBox(*grid.size);
         return map;
     }
     const Extent extent = extentOf(points);
-    map.origin = options.gridOrigin.value_or(extent.low);
+    map.origin = grid.origin.value_or(extent.low);
     for (const Axis axis : allAxes) {
         const double count = gridIndex(extent.high[axis], map.origin[axis], map.spacing[axis]) + 1;
         if (count >= longestSide) {
@@ -89,14 +89,8 @@ CellMap gridOf(const PointList& points, const SourceOptions& options) {
 } // namespace
 
 BinningPlan planBinning(const Volume& volume, std::int64_t bin, Aggregation rule) {
-    BinningPlan binned = sending(volume, {.box = wholeBox(volume.size()), .bin = bin}, rule);
-    binned.outline.wholeSize = volume.wholeSize.value_or(volume.size());
-    for (const Axis axis : allAxes) {
-        if (std::optional<double>& spacingMm = binned.outline.statedSpacingMm[axis]) {
-            *spacingMm *= static_cast<double>(bin);
-        }
-    }
-    return binned;
+    return planOfVolume(volume, {.box = wholeBox(volume.size()), .bin = bin}, rule,
+                        volume.geometry.binned({bin, bin, bin}));
 }
 
 BinningPlan planRemap(const Volume& volume, std::span<const double> matrix, const Size3& size, Aggregation rule) {
@@ -107,35 +101,31 @@ BinningPlan planRemap(const Volume& volume, std::span<const double> matrix, cons
         return AffineRow{{matrix[at], matrix[at + 1], matrix[at + 2]}, matrix[at + 3]};
     };
     const CellMap map{.kind = CellMap::Kind::Affine, .box = wholeBox(size), .matrix = {row(0), row(4), row(8)}};
-    BinningPlan remapped = sending(volume, map, rule);
-    remapped.outline.orientation.reset();
-    remapped.outline.wholeSize.reset();
+    ImageGeometry geometry{.size = size};
     for (const Axis axis : allAxes) {
-        remapped.outline.statedSpacingMm[axis] = remappedSpacingMm(volume, map.matrix, axis);
+        geometry.setSpacing(axis, remappedSpacingMm(volume, map.matrix, axis));
     }
-    return remapped;
+    return planOfVolume(volume, map, rule, geometry);
 }
 
-BinningPlan planGrid(const PointList& points, const SourceOptions& options) {
-    CellMap map = gridOf(points, options);
-    Volume outline{.name = points.name, .warnings = points.warnings};
-    const Size3 size{map.box.x.end, map.box.y.end, map.box.z.end};
-    if (options.crop || options.bin > 1) {
-        outline.wholeSize = size;
-    }
-    map.box = options.crop.value_or(map.box);
+BinningPlan planGrid(const PointList& points, const PointGrid& grid, Aggregation rule) {
+    CellMap map = gridOf(points, grid);
+    ImageGeometry whole{.size = {map.box.x.end, map.box.y.end, map.box.z.end}, .positionKnown = true};
+    map.box = grid.crop.value_or(map.box);
     for (const Axis axis : allAxes) {
-        if (map.box[axis].count() < 1 || map.box[axis].end > size[axis]) {
-            throw UsageError(formatted("--crop is empty or leaves the grid, which has {} voxels along {}", size[axis],
-                                       axisLetter(axis)));
+        if (map.box[axis].count() < 1 || map.box[axis].end > whole.size[axis]) {
+            throw UsageError(formatted("--crop is empty or leaves the grid, which has {} voxels along {}",
+                                       whole.size[axis], axisLetter(axis)));
         }
-        outline.spacingUnitMm[axis] = points.unitMm[axis].value_or(1);
-        const double spacingMm = map.spacing[axis] * options.bin * outline.spacingUnitMm[axis];
-        if ((options.spacingMm || points.unitMm[axis]) && isLength(spacingMm)) {
-            outline.statedSpacingMm[axis] = spacingMm;
+        const double unitMm = points.unitMm[axis].value_or(1);
+        whole.originMm[axis] = map.origin[axis] * unitMm;
+        if ((grid.spacing || points.unitMm[axis]) && isLength(map.spacing[axis] * unitMm)) {
+            whole.setSpacing(axis, map.spacing[axis] * unitMm);
         }
     }
-    return {{.values = points.values, .positions = points.positions, .map = map, .rule = options.collisions}, outline};
+    return {{.values = points.values, .positions = points.positions, .map = map, .rule = rule},
+            {.geometry = whole.cropped(map.box).binned({grid.bin, grid.bin, grid.bin}), .name = points.name},
+            whole};
 }
 
 std::optional<Vec3> viewingSpacing(const PointList& points) {
@@ -165,30 +155,6 @@ std::optional<Vec3> viewingSpacing(const PointList& points) {
             }
         }
     }
-}
-
-BinningResult runBinning(const BinningPlan& plan, const BackendChoice& choice, const Progress& progress) {
-    BinningResult done{plan.outline};
-    std::vector<std::string>& warnings = done.volume.warnings;
-    const auto runOn = [&](const BinnerFactory& make) {
-        const auto binner = make(plan.job, partOf(progress, {0, 0.1}));
-        binner->run(partOf(progress, {0.1, 1}));
-        const Volume result = binner->take();
-        done.volume.voxels = result.voxels;
-        done.volume.binningCounts = result.binningCounts;
-        done.backend = binner->backend();
-        warnings.insert(warnings.end(), result.warnings.begin(), result.warnings.end());
-    };
-    try {
-        runOn(choice.makeBinner);
-    } catch (const DeviceError& error) {
-        if (!choice.cpuMayTakeOver) {
-            throw;
-        }
-        warnings.push_back(formatted("going on with the CPU: {}", error.what()));
-        runOn(makeCpuBinner);
-    }
-    return done;
 }
 
 } // namespace raysum

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/binning/BinningJob.h"
-#include "core/compute/ComputeContext.h"
 
 namespace raysum {
 
@@ -13,29 +12,32 @@ struct PointList {
     std::vector<std::string> warnings;
 };
 
-/// A job, and all that is known of its result but the voxels.
+/// The grid of a list of points, in the list's own units. What is unset fits the points.
+struct PointGrid {
+    std::optional<Size3> size;
+    std::optional<Vec3> origin;
+    std::optional<Vec3> spacing;
+    std::optional<Box> crop;
+    int bin = 1;
+};
+
+/// A job, and what is known of its result beforehand, which is all but the type.
 struct BinningPlan {
     BinningJob job;
-    Volume outline;
+    VolumeInfo result;
+    ImageGeometry uncropped; ///< For points: their grid before any crop and binning.
 };
 
 BinningPlan planBinning(const Volume& volume, std::int64_t bin, Aggregation rule);
 
-/// `matrix` is twelve numbers, row by row.
+/// `matrix` is twelve numbers, row by row. The result has no position in the world.
 BinningPlan planRemap(const Volume& volume, std::span<const double> matrix, const Size3& size, Aggregation rule);
 
-/// A crop and a bin change where the points go, so the rule applies once, to the points themselves. Throws Error.
-BinningPlan planGrid(const PointList& points, const SourceOptions& options);
+/// A crop and a bin change where the points go, so the rule applies once, to the points themselves. The coordinates are
+/// taken as those of the world. Throws Error.
+BinningPlan planGrid(const PointList& points, const PointGrid& grid, Aggregation rule);
 
 /// A round spacing that gives a grid fit for viewing, in the list's units. Nothing where 1 does.
 std::optional<Vec3> viewingSpacing(const PointList& points);
-
-struct BinningResult {
-    Volume volume;
-    BackendKind backend = BackendKind::Cpu;
-};
-
-/// After a DeviceError the CPU takes over, if it may, and the volume warns of that.
-BinningResult runBinning(const BinningPlan& plan, const BackendChoice& choice, const Progress& progress);
 
 } // namespace raysum

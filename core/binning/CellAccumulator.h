@@ -3,10 +3,10 @@
 // What both back ends do with a value and with a cell. A cell's tally is a count and some words, which start at 0 and
 // only ever get integers added or their maximum taken. Any order of values therefore leaves the same bits.
 
+#include "core/binning/Aggregation.h"
 #include "core/binning/CellMap.h"
 #include "core/binning/ExactSum.h"
 #include "core/image/Volume.h"
-#include "core/options/SourceOptions.h"
 
 namespace raysum {
 

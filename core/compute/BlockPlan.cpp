@@ -1,71 +1,84 @@
 #include "core/compute/BlockPlan.h"
 
-#include "core/geometry/rays/Beams.h"
-
 #include <algorithm>
+#include <utility>
 
 namespace raysum {
 namespace {
 
-/// The axis of the volume along which the first dimension of the result runs.
-std::optional<Axis> rowAxis(const ProjectionRequest& request) {
-    if (beamKindOf(request) == BeamKind::Cone) {
-        return std::nullopt;
+/// The block of some of a request's rows.
+Block blockOfRows(const Size3& size, const ProjectionRequest& request, IndexRange rows) {
+    Block block{wholeBox(size), request, rows};
+    if (auto* along = std::get_if<AxisProjectionRequest>(&block.request)) {
+        block.box[planeAxes(along->axis).v] = rows;
+        block.box[along->axis] = std::exchange(along->slab, {0, along->slab.count()});
+    } else if (auto& rays = std::get<RayProjectionRequest>(block.request); rays.rowsAreSlices()) {
+        block.box[rays.aligned().rotationAxis] = rows;
+        rays.rows = {0, rows.count()};
+    } else {
+        rays.rows = rows;
     }
-    if (const auto* along = std::get_if<AxisProjectionRequest>(&request)) {
-        return planeAxes(along->axis).v;
+    return block;
+}
+
+void addAngleRanges(std::vector<Block>& blocks, Block block, const BlockLimits& limits) {
+    auto& rays = std::get<RayProjectionRequest>(block.request);
+    const std::vector<double> anglesDeg = std::move(rays.aligned().anglesDeg);
+    const std::int64_t step = std::max(limits.angleGroup, itemsWithin(limits.resultCount, rays.columnCount(),
+                                                                      std::ssize(anglesDeg), limits.angleGroup));
+    for (const IndexRange& angles : splitRange({0, std::ssize(anglesDeg)}, step)) {
+        rays.aligned().anglesDeg = {anglesDeg.begin() + angles.begin, anglesDeg.begin() + angles.end};
+        blocks.push_back(block);
     }
-    if (const auto* view = std::get_if<ViewRequest>(&request)) {
-        return view->rotationAxis;
-    }
-    const auto& sinogram = std::get<SinogramRequest>(request);
-    return sinogram.eachSlice ? std::optional(sinogram.rotationAxis) : std::nullopt;
 }
 
 } // namespace
 
-Block wholeBlock(const Size3& size, const ProjectionRequest& request) {
-    Block part{wholeBox(size), request};
-    if (beamKindOf(request) == BeamKind::Cone) {
-        const auto* view = std::get_if<ViewRequest>(&request);
-        const SinogramRequest rows = view != nullptr ? asSinograms(size, *view) : std::get<SinogramRequest>(request);
-        part.rows = {0, rows.eachSlice ? rows.slices.count() : std::ssize(rows.anglesDeg)};
-        return part;
-    }
-    if (auto* along = std::get_if<AxisProjectionRequest>(&part.request)) {
-        part.box[along->axis] = along->slab;
-        along->slab = {0, along->slab.count()};
-    } else if (auto* sinogram = std::get_if<SinogramRequest>(&part.request)) {
-        part.box[sinogram->rotationAxis] = sinogram->slices;
-        part.rows = {0, std::ssize(sinogram->anglesDeg)};
-        sinogram->slices = {0, sinogram->slices.count()};
-    }
-    if (const auto axis = rowAxis(request)) {
-        part.rows = {0, part.box[*axis].count()};
-    }
-    return part;
-}
-
-std::vector<Block> planBlocks(const Size3& size, const ProjectionRequest& request, std::int64_t mostVoxels,
-                              std::int64_t mostRows) {
-    const Block whole = wholeBlock(size, request);
-    const std::optional<Axis> axis = rowAxis(request);
-    if (!axis) {
-        return {whole};
-    }
-    const auto [u, v] = planeAxes(*axis);
-    const std::int64_t step =
-        std::max<std::int64_t>(1, std::min(mostRows, mostVoxels / (whole.box[u].count() * whole.box[v].count())));
-    std::vector<Block> parts;
-    for (std::int64_t row = 0; row < whole.rows.end; row += step) {
-        Block& part = parts.emplace_back(whole);
-        part.rows = {row, std::min(row + step, whole.rows.end)};
-        part.box[*axis] = {whole.box[*axis].begin + row, whole.box[*axis].begin + part.rows.end};
-        if (auto* sinogram = std::get_if<SinogramRequest>(&part.request)) {
-            sinogram->slices = {0, part.rows.count()};
-        }
+std::vector<IndexRange> splitRange(IndexRange range, std::int64_t step) {
+    step = std::max<std::int64_t>(step, 1);
+    std::vector<IndexRange> parts;
+    for (std::int64_t begin = range.begin; begin < range.end; begin = parts.back().end) {
+        parts.push_back({begin, begin + std::min(step, range.end - begin)});
     }
     return parts;
+}
+
+std::int64_t itemsWithin(std::int64_t budget, std::int64_t cost, std::int64_t count, std::int64_t group) {
+    const std::int64_t fitting = std::max<std::int64_t>(budget / cost, 1);
+    if (fitting >= count) {
+        return count;
+    }
+    return fitting < group ? fitting : fitting / group * group;
+}
+
+std::vector<Block> planBlocks(const Size3& size, const ProjectionRequest& request, const BlockLimits& limits) {
+    const auto* rays = std::get_if<RayProjectionRequest>(&request);
+    const Shape shape = resultShape(size, request);
+    const IndexRange rows = rays != nullptr ? rays->rows : IndexRange{0, shape.front()};
+
+    const bool sumsRows = rays != nullptr && rays->layout == RayLayout::Sinogram;
+    const std::int64_t valuesPerRow = elementCount(shape) / (sumsRows ? 1 : rows.count());
+    std::int64_t step = rows.count();
+    if (!sumsRows) {
+        step = itemsWithin(limits.resultCount, valuesPerRow, rows.count(), limits.rowGroup);
+        if (rays == nullptr || rays->rowsAreSlices()) {
+            const Size3 ofRow = sizeOf(blockOfRows(size, request, {0, 1}).box);
+            step = std::min(step,
+                            itemsWithin(limits.voxelCount, ofRow.x * ofRow.y * ofRow.z, rows.count(), limits.rowGroup));
+        }
+    }
+
+    const bool splitsAngles = limits.angleGroup > 0 && valuesPerRow > limits.resultCount &&
+                              asSinogram(request) != nullptr && rays->isAligned();
+    std::vector<Block> blocks;
+    for (const IndexRange& part : splitRange(rows, step)) {
+        if (splitsAngles) {
+            addAngleRanges(blocks, blockOfRows(size, request, part), limits);
+        } else {
+            blocks.push_back(blockOfRows(size, request, part));
+        }
+    }
+    return blocks;
 }
 
 } // namespace raysum

@@ -2,30 +2,33 @@
 
 #include "core/Error.h"
 #include "core/Format.h"
-#include "core/cpu/CpuProjector.h"
+#include "core/cpu/CpuBackend.h"
 
 namespace raysum {
 
-ComputeContext::ComputeContext(Volume volume, BackendChoice choice, Warn warn)
-    : m_volume(std::move(volume)), m_choice(std::move(choice)), m_warn(std::move(warn)) {}
+ComputeContext::ComputeContext(BackendChoice choice, WarningSink warn)
+    : m_choice(std::move(choice)), m_warn(std::move(warn)), m_cpu(std::make_unique<CpuBackend>()) {}
 
-void ComputeContext::use(const Progress& progress, const std::function<void(Projector&)>& work) {
+Backend& ComputeContext::backend() {
+    // Chosen late, so that the driver starts on a thread that computes.
+    if (Backend* none = nullptr; m_current == none) {
+        const bool usesGpu = m_choice.gpu && (!m_choice.cpuMayTakeOver || m_choice.gpu->isAvailable());
+        m_current.compare_exchange_strong(none, usesGpu ? m_choice.gpu.get() : m_cpu.get());
+    }
+    return *m_current;
+}
+
+void ComputeContext::run(const std::function<void(Backend&)>& work) {
     try {
-        if (!m_projector) {
-            m_projector = m_choice.makeProjector(m_volume, progress);
-        }
-        // A more urgent job, run from `progress`, may replace the projector while this one still uses it.
-        const std::shared_ptr<Projector> projector = m_projector;
-        work(*projector);
+        work(backend());
     } catch (const DeviceError& error) {
         if (!m_choice.cpuMayTakeOver) {
             throw;
         }
-        if (!m_projector || m_projector->backend() != BackendKind::Cpu) {
+        if (m_current.exchange(m_cpu.get()) != m_cpu.get()) {
             m_warn(formatted("going on with the CPU: {}", error.what()));
-            m_projector = makeCpuProjector(m_volume);
         }
-        work(*m_projector);
+        work(*m_cpu);
     }
 }
 

@@ -20,30 +20,35 @@ constexpr std::int64_t indexOfPixel(std::int64_t index, std::int64_t pixelCount,
     return (2 * index + 1) * count / (2 * pixelCount);
 }
 
-/// Finished values in their exact type, left where they were computed. May outlive its projector,
-/// and may be read and released on any thread.
+/// Values in their exact type, on the host or on a device. It may outlive its back end, and may be read and released on
+/// any thread.
 class Image {
 public:
-    Image(Shape shape, ScalarType type) : m_shape(std::move(shape)), m_type(type) {}
+    Image(Shape shape, ScalarType type, MemorySpace memory)
+        : m_shape(std::move(shape)), m_type(type), m_memory(memory) {}
     virtual ~Image() = default;
     Image(const Image&) = delete;
     Image& operator=(const Image&) = delete;
 
     [[nodiscard]] const Shape& shape() const { return m_shape; }
     [[nodiscard]] ScalarType type() const { return m_type; }
+    [[nodiscard]] MemorySpace memory() const { return m_memory; }
 
-    /// All values, in host memory.
+    /// All values, in host memory. An image on the host shares them.
     [[nodiscard]] virtual Array values() const = 0;
 
     /// One value. Never waits for a running projection, so the window may call it.
     [[nodiscard]] virtual double valueAt(std::int64_t index) const = 0;
 
-    /// A side longer than `maxSide` is thinned to that many pixels. A result on the host ignores `preferred`.
+    /// A side longer than `maxSide` is subsampled to that many pixels. An image on the host ignores `preferred`.
     [[nodiscard]] virtual DisplayBuffer pixels(MemorySpace preferred, int maxSide) const = 0;
 
 private:
     Shape m_shape;
     ScalarType m_type;
+    MemorySpace m_memory;
 };
+
+using ImagePtr = std::shared_ptr<const Image>;
 
 } // namespace raysum

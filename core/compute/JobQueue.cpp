@@ -1,10 +1,21 @@
 #include "core/compute/JobQueue.h"
 
+#include <tbb/task_arena.h>
+
 #include <algorithm>
 
 namespace raysum {
+namespace {
 
-JobQueue::JobQueue(std::chrono::milliseconds grace) : m_grace(grace), m_thread([this] { serve(); }) {}
+thread_local Priority priorityOfThread = Priority::Interactive;
+
+} // namespace
+
+Priority currentPriority() {
+    return priorityOfThread;
+}
+
+JobQueue::JobQueue(Priority priority, std::chrono::milliseconds grace) : m_priority(priority), m_grace(grace) {}
 
 JobQueue::~JobQueue() {
     {
@@ -12,16 +23,26 @@ JobQueue::~JobQueue() {
         m_stopping = true;
     }
     m_wake.notify_one();
-    m_thread.join();
+    if (m_thread.joinable()) {
+        m_thread.join();
+    }
 }
 
-void JobQueue::submit(int channel, Priority priority, Job job) {
+void JobQueue::submit(int channel, Job job) {
     const std::scoped_lock lock(m_mutex);
+    if (!m_thread.joinable()) {
+        m_thread = std::thread([this] {
+            using Arena = tbb::task_arena;
+            priorityOfThread = m_priority;
+            Arena(Arena::automatic, 1, m_priority == Priority::Batch ? Arena::priority::low : Arena::priority::normal)
+                .execute([this] { serve(); });
+        });
+    }
     // A replacement keeps its place in the queue, or a drag in one view would push that view back for ever.
     if (const auto waiting = findWaiting(channel); waiting != m_waiting.end()) {
-        *waiting = {channel, priority, std::move(job)};
+        waiting->job = std::move(job);
     } else {
-        m_waiting.push_back({channel, priority, std::move(job)});
+        m_waiting.push_back({channel, std::move(job)});
     }
     m_wake.notify_one();
 }
@@ -31,8 +52,8 @@ void JobQueue::cancel(int channel) {
     if (const auto waiting = findWaiting(channel); waiting != m_waiting.end()) {
         m_waiting.erase(waiting);
     }
-    for (Running& running : m_running) {
-        running.cancelled = running.cancelled || running.channel == channel;
+    if (m_running && m_running->channel == channel) {
+        m_running->cancelled = true;
     }
 }
 
@@ -43,47 +64,24 @@ void JobQueue::serve() {
         if (m_stopping) {
             return;
         }
-        Waiting next = std::move(m_waiting.front());
+        Job job = std::move(m_waiting.front().job);
+        m_running = {m_waiting.front().channel, Clock::now()};
         m_waiting.pop_front();
-        run(std::move(next), lock);
-    }
-}
-
-void JobQueue::run(Waiting next, std::unique_lock<std::mutex>& lock) {
-    m_running.push_back({next.channel, Clock::now()});
-    lock.unlock();
-    try {
-        next.job([this, priority = next.priority](double /*fractionDone*/) { betweenChunks(priority); });
-    } catch (const Cancelled&) { // NOLINT(bugprone-empty-catch): whoever cancelled it knows
-    }
-    next.job = nullptr; // Freeing what it holds can be slow, so not under the lock.
-    lock.lock();
-    m_running.pop_back();
-}
-
-void JobQueue::betweenChunks(Priority priority) {
-    std::unique_lock lock(m_mutex);
-    throwIfCancelled();
-    if (priority == Priority::Interactive) {
-        return;
-    }
-    // Only as many as wait now, so that a long drag cannot starve the background job.
-    for (auto turns = m_waiting.size(); turns > 0; --turns) {
-        const auto urgent = std::ranges::find(m_waiting, Priority::Interactive, &Waiting::priority);
-        if (urgent == m_waiting.end()) {
-            break;
+        lock.unlock();
+        try {
+            job([this](double /*fractionDone*/) { throwIfCancelled(); });
+        } catch (const Cancelled&) { // NOLINT(bugprone-empty-catch): whoever cancelled it knows
         }
-        Waiting next = std::move(*urgent);
-        m_waiting.erase(urgent);
-        run(std::move(next), lock);
-        throwIfCancelled();
+        job = nullptr; // Freeing what it holds can be slow, so not under the lock.
+        lock.lock();
+        m_running.reset();
     }
 }
 
-void JobQueue::throwIfCancelled() const {
-    const Running& running = m_running.back();
-    const bool replaced = std::ranges::find(m_waiting, running.channel, &Waiting::channel) != m_waiting.end();
-    if (m_stopping || running.cancelled || (replaced && Clock::now() - running.start >= m_grace)) {
+void JobQueue::throwIfCancelled() {
+    const std::scoped_lock lock(m_mutex);
+    const bool replaced = findWaiting(m_running->channel) != m_waiting.end();
+    if (m_stopping || m_running->cancelled || (replaced && Clock::now() - m_running->start >= m_grace)) {
         throw Cancelled();
     }
 }

@@ -4,31 +4,33 @@
 
 #include <chrono>
 #include <condition_variable>
-#include <cstdint>
 #include <deque>
 #include <mutex>
 #include <optional>
 #include <thread>
-#include <vector>
 
 namespace raysum {
 
-/// A background job lets waiting interactive ones run between its chunks.
-enum class Priority : std::uint8_t { Interactive, Background };
+/// Batch work gets the cores and the GPU as far as interactive work leaves them idle.
+enum class Priority : std::uint8_t { Interactive, Batch };
 
-/// One thread that runs jobs in order. In each channel the newest job wins: it replaces one that waits, and cancels one
-/// that has run for longer than the grace time. Shorter ones finish, so that a continuous drag still shows frames.
+/// That of the queue whose thread this is. Interactive on any other thread.
+Priority currentPriority();
+
+/// One thread that runs jobs in order, each to its end or its cancellation. In each channel the newest job wins: it
+/// replaces one that waits, and cancels one that has run for longer than the grace time. Shorter ones finish, so that a
+/// continuous drag still shows frames.
 class JobQueue {
 public:
     /// May throw Cancelled, and nothing else.
     using Job = std::function<void(const Progress&)>;
 
-    explicit JobQueue(std::chrono::milliseconds grace = std::chrono::milliseconds(400));
+    explicit JobQueue(Priority priority, std::chrono::milliseconds grace = std::chrono::milliseconds(400));
     ~JobQueue();
     JobQueue(const JobQueue&) = delete;
     JobQueue& operator=(const JobQueue&) = delete;
 
-    void submit(int channel, Priority priority, Job job);
+    void submit(int channel, Job job);
 
     /// Drops the channel's waiting job, and ends its running one at the next chunk.
     void cancel(int channel);
@@ -38,7 +40,6 @@ private:
 
     struct Waiting {
         int channel;
-        Priority priority;
         Job job;
     };
 
@@ -49,18 +50,17 @@ private:
     };
 
     void serve();
-    void run(Waiting next, std::unique_lock<std::mutex>& lock);
-    void betweenChunks(Priority priority);
-    void throwIfCancelled() const;
+    void throwIfCancelled();
     std::deque<Waiting>::iterator findWaiting(int channel);
 
+    Priority m_priority;
     std::chrono::milliseconds m_grace;
     std::mutex m_mutex;
     std::condition_variable m_wake;
     std::deque<Waiting> m_waiting;
-    std::vector<Running> m_running; ///< A stack: a background job, and the interactive one that it let in.
+    std::optional<Running> m_running;
     bool m_stopping = false;
-    std::thread m_thread;
+    std::thread m_thread; ///< Started by the first job.
 };
 
 } // namespace raysum

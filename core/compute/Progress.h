@@ -4,6 +4,7 @@
 
 #include <exception>
 #include <functional>
+#include <string>
 
 namespace raysum {
 
@@ -14,8 +15,10 @@ public:
 };
 
 /// Long work calls this between chunks with the fraction done, always on the thread that started the work.
-/// It may throw Cancelled, and it may run more urgent jobs before it returns.
+/// It may throw Cancelled.
 using Progress = std::function<void(double fractionDone)>;
+
+using WarningSink = std::function<void(const std::string&)>;
 
 inline void ignoreProgress(double /*fractionDone*/) {}
 

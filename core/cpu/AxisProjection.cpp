@@ -4,13 +4,12 @@
 #include "core/cpu/simd/AxisMedian.h"
 #include "core/cpu/simd/AxisRays.h"
 #include "core/projection/Reducers.h"
-#include "core/projection/Xray.h"
 
 namespace raysum {
 
 Array projectAlongAxis(const Volume& volume, const AxisProjectionRequest& request, ScalarType type,
                        const Progress& progress) {
-    Array result(resultShape(volume, request), type);
+    Array result(resultShape(volume.size(), request), type);
     const Size3 strides = volume.strides();
     const PlaneAxes plane = planeAxes(request.axis);
 

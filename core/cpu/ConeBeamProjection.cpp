@@ -7,6 +7,7 @@
 #include "core/cpu/ParallelChunks.h"
 #include "core/cpu/simd/ConeBeamRows.h"
 #include "core/geometry/rays/Interpolation.h"
+#include "core/geometry/rays/VectorRays.h"
 
 #include <tbb/enumerable_thread_specific.h>
 
@@ -17,7 +18,7 @@ constexpr std::int64_t binsPerTask = 64;
 constexpr std::int64_t rowsPerTask = 12 * widestRayGroup;
 
 struct Task {
-    const AngleJob* job = nullptr;
+    const RayJob* job = nullptr;
     const BeamRays* rays = nullptr;
     std::int64_t angle = 0;
     IndexRange bins;
@@ -32,7 +33,7 @@ struct Task {
     /// Sizes, strides or the like, in the frame of the rays that step along `stepAxis`.
     template <typename T>
     [[nodiscard]] PerAxis<T> along(Axis stepAxis, const PerAxis<T>& stored) const {
-        return inRayFrame(inBeamFrame(stored, job->request.rotationAxis), stepAxis);
+        return inRayFrame(inBeamFrame(stored, job->request.aligned().rotationAxis), stepAxis);
     }
 };
 
@@ -61,7 +62,7 @@ struct Workspace {
     std::vector<std::int32_t> firstSteps;
     std::vector<std::int32_t> endSteps;
     std::vector<double> weights;
-    RayTotals totals;
+    std::any totals;
 };
 
 Crossing crossingAt(double position) {
@@ -71,12 +72,14 @@ Crossing crossingAt(double position) {
 }
 
 template <Reducer Total>
-Total traceAlone(const Task& task, const RayPath& path) {
-    const Volume& volume = *task.job->volume;
-    return visitVoxelType(volume.voxels.type(), [&]<typename Voxel>(Voxel) {
-        const RayVoxels<Voxel> voxels{
-            reinterpret_cast<const Voxel*>(volume.voxels.bytes()), task.along(path.stepAxis, volume.size()),
-            task.along(path.stepAxis, volume.strides()), SampleTransform<Voxel>(task.job->rule)};
+Total traceAlone(const RayJob& job, Axis rotationAxis, const RayPath& path) {
+    const Volume& volume = *job.volume;
+    const auto along = [&](const Size3& stored) {
+        return inRayFrame(inBeamFrame(stored, rotationAxis), path.stepAxis);
+    };
+    return visitVoxelType(volume.type, [&]<typename Voxel>(Voxel) {
+        const RayVoxels<Voxel> voxels{reinterpret_cast<const Voxel*>(volume.voxels.bytes()), along(volume.size()),
+                                      along(volume.strides()), SampleTransform<Voxel>(job.rule)};
         Total total;
         for (std::int64_t step = path.steps.begin; step < path.steps.end; ++step) {
             total.add(
@@ -101,7 +104,7 @@ Sheet prepareSheet(const Task& task, const BeamColumn& column, std::int64_t firs
     const RayPath level = rays.path(column, rays.levelRow());
     const LinearRamp gap = rays.rowGap(level.depthMm);
     const auto firstRow = static_cast<double>(task.rows.begin);
-    Total* totals = &std::get<std::vector<Total>>(workspace.totals)[firstRay];
+    Total* totals = &totalsIn<Total>(workspace.totals)[firstRay];
     Sheet sheet{.stepAxis = level.stepAxis,
                 .rays = {.across = level.across,
                          .firstUp = {rays.height(firstRow, gap.start), (firstRow - rays.levelRow()) * gap.perStep},
@@ -109,7 +112,7 @@ Sheet prepareSheet(const Task& task, const BeamColumn& column, std::int64_t firs
                          .rowCount = task.rows.count(),
                          .firstSteps = &workspace.firstSteps[firstRay],
                          .endSteps = &workspace.endSteps[firstRay],
-                         .totals = totals}};
+                         .totals = {task.job->request.reduction.mode, totals}}};
     for (std::int64_t row = 0; row < task.rows.count(); ++row) {
         const RayPath path = rays.path(column, firstRow + static_cast<double>(row));
         workspace.weights[firstRay + row] = path.weight;
@@ -117,12 +120,12 @@ Sheet prepareSheet(const Task& task, const BeamColumn& column, std::int64_t firs
             continue;
         }
         // Tiles would not pay for the one row of a single sinogram.
-        if (task.job->request.eachSlice && joins(sheet, path)) {
+        if (task.job->request.layout != RayLayout::Sinogram && joins(sheet, path)) {
             workspace.firstSteps[firstRay + row] = static_cast<std::int32_t>(path.steps.begin);
             workspace.endSteps[firstRay + row] = static_cast<std::int32_t>(path.steps.end);
             sheet.steps = hull(sheet.steps, path.steps);
         } else {
-            totals[row] = traceAlone<Total>(task, path);
+            totals[row] = traceAlone<Total>(*task.job, task.job->request.aligned().rotationAxis, path);
         }
     }
     return sheet;
@@ -156,7 +159,7 @@ Box reach(std::span<const Sheet> sheets, IndexRange steps, const Size3& size) {
 
 /// The sheets all step along the same axis.
 void traceSheets(const Task& task, std::span<const Sheet> sheets, Workspace& workspace) {
-    const AngleJob& job = *task.job;
+    const RayJob& job = *task.job;
     const Axis stepAxis = sheets.front().stepAxis;
     const PerAxis<Axis> axes = task.along(stepAxis, PerAxis<Axis>{Axis::X, Axis::Y, Axis::Z});
     const TileSource source{
@@ -180,8 +183,8 @@ void traceSheets(const Task& task, std::span<const Sheet> sheets, Workspace& wor
 
 template <Reducer Total>
 void runTask(const Task& task, Workspace& workspace, float* result) {
-    const SinogramRequest& request = task.job->request;
-    auto& totals = std::get<std::vector<Total>>(workspace.totals);
+    const RayProjectionRequest& request = task.job->request;
+    auto& totals = totalsIn<Total>(workspace.totals);
     totals.assign(task.rayCount(), Total());
     workspace.firstSteps.assign(task.rayCount(), nothingYet.begin);
     workspace.endSteps.assign(task.rayCount(), nothingYet.end);
@@ -189,7 +192,7 @@ void runTask(const Task& task, Workspace& workspace, float* result) {
 
     std::vector<Sheet>& sheets = workspace.sheets;
     sheets.clear();
-    const Rotation turn = rotation(request.anglesDeg[task.angle]);
+    const Rotation turn = rotation(request.aligned().anglesDeg[task.angle]);
     for (std::int64_t bin = task.bins.begin; bin < task.bins.end; ++bin) {
         const Sheet sheet =
             prepareSheet<Total>(task, task.rays->column(turn, bin), task.ray(bin, task.rows.begin), workspace);
@@ -207,8 +210,7 @@ void runTask(const Task& task, Workspace& workspace, float* result) {
     }
 
     for (std::int64_t row = task.rows.begin; row < task.rows.end; ++row) {
-        float* line = result + ((row - request.slices.begin) * std::ssize(request.anglesDeg) + task.angle) *
-                                   request.detector.columnCount;
+        float* line = result + ((row - request.rows.begin) * request.viewCount() + task.angle) * request.columnCount();
         for (std::int64_t bin = task.bins.begin; bin < task.bins.end; ++bin) {
             const std::int64_t ray = task.ray(bin, row);
             line[bin] = static_cast<float>(totals[ray].result(workspace.weights[ray]));
@@ -218,29 +220,50 @@ void runTask(const Task& task, Workspace& workspace, float* result) {
 
 } // namespace
 
-void projectBeam(const AngleJob& job, Array& result, const Progress& progress) {
-    const SinogramRequest& request = job.request;
-    const BeamRays rays(job.volume->size(), job.volume->spacingMm(), request, job.depthMm);
-    const IndexRange bins{0, request.detector.columnCount};
+void projectConeBeam(const RayJob& job, Array& result, const Progress& progress) {
+    const RayProjectionRequest& request = job.request;
+    const BeamRays rays(job.volume->size(), job.volume->spacingMm(), request);
+    const IndexRange bins{0, request.columnCount()};
     const std::int64_t binBlocks = ceilDivide(bins.count(), binsPerTask);
-    const std::int64_t tasksPerAngle = binBlocks * ceilDivide(request.slices.count(), rowsPerTask);
+    const std::int64_t tasksPerAngle = binBlocks * ceilDivide(request.rows.count(), rowsPerTask);
 
     // A ray that goes alone costs about as much as a group.
-    const SliceGrid plane = sliceGrid(*job.volume, request.rotationAxis);
+    const SliceGrid plane = sliceGrid(job.volume->geometry, request.aligned().rotationAxis);
     const auto samplesPerTask = static_cast<double>(
-        binsPerTask * std::clamp(request.slices.count(), widestRayGroup, rowsPerTask) * std::max(plane.nu, plane.nv));
+        binsPerTask * std::clamp(request.rows.count(), widestRayGroup, rowsPerTask) * std::max(plane.nu, plane.nv));
 
     tbb::enumerable_thread_specific<Workspace> workspaces;
-    runInChunks(tasksPerAngle * std::ssize(request.anglesDeg), samplesPerTask, progress, [&](std::int64_t index) {
+    runInChunks(tasksPerAngle * request.viewCount(), samplesPerTask, progress, [&](std::int64_t index) {
         const Task task{.job = &job,
                         .rays = &rays,
                         .angle = index / tasksPerAngle,
                         .bins = blockOf(bins, binsPerTask, index % binBlocks),
-                        .rows = blockOf(request.slices, rowsPerTask, index % tasksPerAngle / binBlocks)};
+                        .rows = blockOf(request.rows, rowsPerTask, index % tasksPerAngle / binBlocks)};
         visitReducer(request.reduction.mode, [&]<Reducer Total>(Total) {
             runTask<Total>(task, workspaces.local(), result.as<float>().data());
         });
     });
+}
+
+void projectVectors(const RayJob& job, Array& result, const Progress& progress) {
+    const RayProjectionRequest& request = job.request;
+    const auto& [columnCount, rowCount, views] = std::get<ProjectionGeometry>(request.geometry);
+    const Size3 size = job.volume->size();
+    const VectorRays rays(size, job.volume->spacingMm(), request);
+    const auto traceLine = [&](std::int64_t line) {
+        const VectorView view = rays.viewOf(views[line % std::ssize(views)]);
+        const std::int64_t row = request.rows.begin + line / std::ssize(views);
+        const std::span<float> values = result.as<float>().subspan(line * columnCount, columnCount);
+        visitReducer(request.reduction.mode, [&]<Reducer Total>(Total) {
+            for (std::int64_t column = 0; column < std::ssize(values); ++column) {
+                const RayPath path = rays.path(view, static_cast<double>(column), static_cast<double>(row));
+                values[column] = static_cast<float>(traceAlone<Total>(job, Axis::Z, path).result(path.weight));
+            }
+        });
+    };
+    runInChunks(request.rows.count() * std::ssize(views),
+                static_cast<double>(widestRayGroup * columnCount * std::max({size.x, size.y, size.z})), progress,
+                traceLine);
 }
 
 } // namespace raysum

@@ -4,7 +4,10 @@
 
 namespace raysum {
 
-/// What projectAtAngles() does, for a fan or a cone. Without `eachSlice` the request has one slice or row.
-void projectBeam(const AngleJob& job, Array& result, const Progress& progress);
+/// What projectParallelBeam() does, for a fan or a cone.
+void projectConeBeam(const RayJob& job, Array& result, const Progress& progress);
+
+/// The same for a ProjectionGeometry, one ray at a time.
+void projectVectors(const RayJob& job, Array& result, const Progress& progress);
 
 } // namespace raysum

@@ -63,23 +63,22 @@ struct Workspace {
     std::vector<std::int64_t> firstSteps;
     std::vector<std::int64_t> endSteps;
     std::vector<IndexRange> binsInTile; ///< For each angle.
-    RayTotals totals;
+    std::any totals;
 };
 
-std::vector<AngleGroup> groupAngles(const SliceGrid& plane, const AngleJob& job, std::int64_t groupSize) {
-    const SinogramRequest& request = job.request;
+std::vector<AngleGroup> groupAngles(const SliceGrid& plane, const RayJob& job, std::int64_t groupSize) {
+    const RayProjectionRequest& request = job.request;
     std::vector<AngleGroup> groups;
-    for (std::int64_t angle = 0; angle < std::ssize(request.anglesDeg); ++angle) {
-        const ViewRequest view{request.rotationAxis, request.anglesDeg[angle], request.detector, request.reduction,
-                               job.depthMm};
-        const auto rays = parallelRays(plane, view.detector, view.angleDeg, view.reduction.mode);
+    for (std::int64_t angle = 0; angle < request.viewCount(); ++angle) {
+        const double angleDeg = request.aligned().anglesDeg[angle];
+        const auto rays = parallelRays(plane, request.aligned().detector, angleDeg, request.reduction.mode);
         if (groups.empty() || std::ssize(groups.back().rays) == groupSize ||
             groups.back().rays.front().stepsThroughRows != rays.stepsThroughRows) {
             groups.push_back({.firstAngle = angle});
         }
         groups.back().rays.push_back(rays);
-        if (job.depthMm || !isAdditive(view.reduction.mode)) {
-            groups.back().limits.push_back(rayLimits(plane, rays, view));
+        if (request.depthMm || !isAdditive(request.reduction.mode)) {
+            groups.back().limits.push_back(rayLimits(plane, rays, request, angleDeg));
         }
     }
     return groups;
@@ -164,7 +163,7 @@ std::optional<IndexRange> reach(const Task& task, std::span<const IndexRange> bi
 }
 
 template <Reducer Total>
-void traceTile(const Task& task, const Workspace& workspace, std::span<Total> totals) {
+void traceTile(ProjectionMode mode, const Task& task, const Workspace& workspace, std::span<Total> totals) {
     for (std::int64_t angle = 0; angle < task.angleCount(); ++angle) {
         ParallelBeamTile bundle{.rays = task.angles->rays[angle], .bins = workspace.binsInTile[angle]};
         const std::int64_t firstRay = task.ray(angle, bundle.bins.begin);
@@ -173,20 +172,20 @@ void traceTile(const Task& task, const Workspace& workspace, std::span<Total> to
             bundle.endSteps = &workspace.endSteps[firstRay];
         }
         for (std::int64_t slice = 0; slice < task.slices.count(); ++slice) {
-            bundle.totals = &totals[task.rowStart(slice, 0) + firstRay];
+            bundle.totals = {mode, &totals[task.rowStart(slice, 0) + firstRay]};
             reduceParallelBeamTile(workspace.tile, slice, bundle);
         }
     }
 }
 
 template <Reducer Total>
-void traceTask(const AngleJob& job, const Task& task, Workspace& workspace, std::span<Total> totals) {
-    const SinogramRequest& request = job.request;
+void traceTask(const RayJob& job, const Task& task, Workspace& workspace, std::span<Total> totals) {
+    const RayProjectionRequest& request = job.request;
     const ParallelRays& rays = task.angles->rays.front();
-    const auto [u, v] = planeAxes(request.rotationAxis);
+    const auto [u, v] = planeAxes(request.aligned().rotationAxis);
     const TileSource source{.volume = job.volume,
                             .rule = job.rule,
-                            .sliceAxis = request.rotationAxis,
+                            .sliceAxis = request.aligned().rotationAxis,
                             .stepAxis = rays.stepsThroughRows ? v : u,
                             .acrossAxis = rays.stepsThroughRows ? u : v};
     const IndexRange allSteps = limitSteps(task, workspace);
@@ -195,21 +194,20 @@ void traceTask(const AngleJob& job, const Task& task, Workspace& workspace, std:
         findBinsInTile(task, steps, workspace);
         if (const auto across = reach(task, workspace.binsInTile, steps)) {
             workspace.tile.load(source, task.slices, steps, *across);
-            traceTile(task, workspace, totals);
+            traceTile(request.reduction.mode, task, workspace, totals);
         }
     }
 }
 
 template <Reducer Total>
-void storeTask(const SinogramRequest& request, const Task& task, std::span<const Total> totals, float* result) {
+void storeTask(const RayProjectionRequest& request, const Task& task, std::span<const Total> totals, float* result) {
     for (std::int64_t slice = 0; slice < task.slices.count(); ++slice) {
         for (std::int64_t angle = 0; angle < task.angleCount(); ++angle) {
-            const std::int64_t row =
-                (task.slices.begin + slice - request.slices.begin) * std::ssize(request.anglesDeg) +
-                task.angles->firstAngle + angle;
+            const std::int64_t row = (task.slices.begin + slice - request.rows.begin) * request.viewCount() +
+                                     task.angles->firstAngle + angle;
             const double weight = task.angles->rays[angle].weight;
             std::ranges::transform(totals.subspan(task.rowStart(slice, angle), task.bins.count()),
-                                   result + row * request.detector.columnCount + task.bins.begin,
+                                   result + row * request.columnCount() + task.bins.begin,
                                    [weight](const Total& total) { return static_cast<float>(total.result(weight)); });
         }
     }
@@ -217,31 +215,31 @@ void storeTask(const SinogramRequest& request, const Task& task, std::span<const
 
 } // namespace
 
-void projectAtAngles(const AngleJob& job, Array& result, const Progress& progress) {
+void projectParallelBeam(const RayJob& job, Array& result, const Progress& progress) {
     const Volume& volume = *job.volume;
-    const SinogramRequest& request = job.request;
-    const SliceGrid plane = sliceGrid(volume, request.rotationAxis);
-    const IndexRange bins{0, request.detector.columnCount};
+    const RayProjectionRequest& request = job.request;
+    const SliceGrid plane = sliceGrid(volume.geometry, request.aligned().rotationAxis);
+    const IndexRange bins{0, request.columnCount()};
 
-    const TaskSize size = taskSize(volume, request.rotationAxis);
+    const TaskSize size = taskSize(volume, request.aligned().rotationAxis);
     const std::vector<AngleGroup> groups = groupAngles(plane, job, size.angles);
     const std::int64_t binBlocks = ceilDivide(bins.count(), size.bins);
     const std::int64_t tasksPerSlices = binBlocks * std::ssize(groups);
-    const std::int64_t taskCount = ceilDivide(request.slices.count(), size.slices) * tasksPerSlices;
+    const std::int64_t taskCount = ceilDivide(request.rows.count(), size.slices) * tasksPerSlices;
 
     constexpr std::int64_t anglesPerCopy = 3; // What filling a group's tiles costs, in angles traced through them.
-    const std::int64_t passCount = std::ssize(request.anglesDeg) + anglesPerCopy * std::ssize(groups);
-    const double sampleCount = static_cast<double>(passCount * request.slices.count() * bins.count()) *
+    const std::int64_t passCount = request.viewCount() + anglesPerCopy * std::ssize(groups);
+    const double sampleCount = static_cast<double>(passCount * request.rows.count() * bins.count()) *
                                static_cast<double>(std::max(plane.nu, plane.nv));
 
     tbb::enumerable_thread_specific<Workspace> workspaces;
     runInChunks(taskCount, sampleCount / static_cast<double>(taskCount), progress, [&](std::int64_t index) {
-        const Task task{.slices = blockOf(request.slices, size.slices, index / tasksPerSlices),
+        const Task task{.slices = blockOf(request.rows, size.slices, index / tasksPerSlices),
                         .angles = &groups[index % tasksPerSlices / binBlocks],
                         .bins = blockOf(bins, size.bins, index % binBlocks)};
         Workspace& workspace = workspaces.local();
         visitReducer(request.reduction.mode, [&]<Reducer Total>(Total empty) {
-            auto& totals = std::get<std::vector<Total>>(workspace.totals);
+            auto& totals = totalsIn<Total>(workspace.totals);
             totals.assign(task.rowStart(task.slices.count(), 0), empty);
             traceTask<Total>(job, task, workspace, totals);
             storeTask<Total>(request, task, totals, result.as<float>().data());

@@ -5,14 +5,13 @@
 
 namespace raysum {
 
-struct AngleJob {
+struct RayJob {
     const Volume* volume = nullptr;
     ValueTransformSpec rule; ///< Stands in for the volume's rescale and the request's background.
-    SinogramRequest request;
-    std::optional<Interval> depthMm;
+    const RayProjectionRequest& request;
 };
 
-/// Fills `result`, of Float32, with [slice, angle, bin] for each of the request's slices alone.
-void projectAtAngles(const AngleJob& job, Array& result, const Progress& progress);
+/// Fills `result`, of Float32, with [row, view, column], for an AlignedGeometry with parallel rays.
+void projectParallelBeam(const RayJob& job, Array& result, const Progress& progress);
 
 } // namespace raysum

@@ -1,7 +1,5 @@
 #include "core/display/ValueSample.h"
 
-#include "core/options/ResolvedScan.h"
-
 #include <algorithm>
 #include <cmath>
 
@@ -109,15 +107,15 @@ ValueSample valueSampleOf(const Volume& volume) {
     return ValueSample(std::move(values), volume.hounsfield ? std::optional(belowFatHounsfield) : std::nullopt);
 }
 
-ValueSample valueSampleOf(const Image& result, const Volume& volume, const ProjectionRequest& request,
-                          Projector& projector, const Progress& progress) {
+ValueSample valueSampleOf(const Image& result, const VolumeInfo& volume, const ProjectionRequest& request,
+                          const ProjectFunction& project) {
     std::vector<float> values;
-    if (const auto* view = std::get_if<ViewRequest>(&request)) {
+    if (const auto* view = asProjection(request)) {
         // Fixed angles give the same contrast wherever a sweep starts. A slab holds other things at other angles.
         for (const int turnDeg : view->depthMm ? std::vector{0, 90} : std::vector{0, 45, 90, 135}) {
-            ViewRequest turned = *view;
-            turned.angleDeg = turnDeg + (view->depthMm ? view->angleDeg : 0);
-            appendSample(values, turned == *view ? result : *projector.project(turned, progress), sampleSide);
+            RayProjectionRequest turned = *view;
+            turned.aligned().anglesDeg = {turnDeg + (view->depthMm ? view->aligned().anglesDeg.front() : 0)};
+            appendSample(values, turned == *view ? result : *project(turned), sampleSide);
         }
     } else {
         appendSample(values, result, sampleSide);

@@ -1,6 +1,9 @@
 #pragma once
 
-#include "core/projection/Projector.h"
+#include "core/compute/Image.h"
+#include "core/projection/ProjectionRequest.h"
+
+#include <functional>
 
 namespace raysum {
 
@@ -31,8 +34,11 @@ private:
 
 ValueSample valueSampleOf(const Volume& volume);
 
-/// For a view at an angle it covers several angles, so that one contrast can serve a whole sweep.
-ValueSample valueSampleOf(const Image& result, const Volume& volume, const ProjectionRequest& request,
-                          Projector& projector, const Progress& progress);
+using ProjectFunction = std::function<ImagePtr(const ProjectionRequest&)>;
+
+/// For a projection at an angle it covers several angles, which it asks `project` for, so that one contrast can serve
+/// the whole rotation.
+ValueSample valueSampleOf(const Image& result, const VolumeInfo& volume, const ProjectionRequest& request,
+                          const ProjectFunction& project);
 
 } // namespace raysum

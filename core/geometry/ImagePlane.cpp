@@ -1,26 +1,20 @@
 #include "core/geometry/ImagePlane.h"
 
-#include "core/options/ResolvedScan.h"
-
+#include <algorithm>
 #include <cmath>
 
 namespace raysum {
 namespace {
 
-ImageAxis detectorAxis(const Volume& volume, Axis rotationAxis, const Detector& detector, double angleDeg) {
+bool isSliceCalibrated(const ImageGeometry& volume, Axis rotationAxis) {
     const auto [u, v] = planeAxes(rotationAxis);
-    return {detector.columnCount, detectorDirection(rotationAxis, angleDeg), detector.pitchMm, detector.axisColumn(),
-            volume.statedSpacingMm[u] && volume.statedSpacingMm[v]};
+    return volume.spacingKnown[u] && volume.spacingKnown[v];
 }
 
-/// A cone's rows are as far apart as its bins, and centred. Those of other beams are the slices.
-ImageAxis rowAxis(const Volume& volume, Axis rotationAxis, const Detector& detector, const Beam& beam) {
-    ImageAxis rows = voxelAxis(volume, rotationAxis);
-    if (beam.kind == BeamKind::Cone) {
-        rows = {beam.rowCount, rows.direction, detector.pitchMm, static_cast<double>(beam.rowCount - 1) / 2,
-                detectorAxis(volume, rotationAxis, detector, 0).calibrated};
-    }
-    return rows;
+ImageAxis detectorColumns(const ImageGeometry& volume, const AlignedGeometry& geometry, double angleDeg) {
+    const Detector& detector = geometry.detector;
+    return {detector.columnCount, detectorDirection(geometry.rotationAxis, angleDeg), detector.pitchMm,
+            detector.axisColumn(), isSliceCalibrated(volume, geometry.rotationAxis)};
 }
 
 /// Turns a picture whose columns run along `columnDirection` so that it is head up, or face up, seen from `side`.
@@ -43,62 +37,78 @@ void turnUpright(ImagePlane& layout, const Orientation& orientation, const Vec3&
                       directionLetters(shownDown)};
 }
 
-ImagePlane layoutOf(const Volume& volume, const AxisProjectionRequest& request,
+ImagePlane layoutOf(const ImageGeometry& volume, const AxisProjectionRequest& request,
                     std::optional<AnatomicalDirection> side) {
     const auto [u, v] = planeAxes(request.axis);
     ImagePlane layout{voxelAxis(volume, u), voxelAxis(volume, v)};
-    if (volume.orientation) {
-        turnUpright(layout, *volume.orientation, layout.columns.direction,
-                    side.value_or(customarySide(*volume.orientation, request.axis)));
+    if (volume.relatesToPatient) {
+        turnUpright(layout, volume.direction, layout.columns.direction,
+                    side.value_or(customarySide(volume.direction, request.axis)));
     }
     return layout;
 }
 
-ImagePlane layoutOf(const Volume& volume, const ViewRequest& request, std::optional<AnatomicalDirection> /*side*/) {
-    ImagePlane layout{detectorAxis(volume, request.rotationAxis, request.detector, request.angleDeg),
-                      rowAxis(volume, request.rotationAxis, request.detector, request.beam)};
-    if (volume.orientation) {
-        // Upright at one angle and the same at all others, so that the picture never jumps during a turn.
-        const Orientation& orientation = *volume.orientation;
-        const AnatomicalDirection side = axisFacing(orientation, AnatomicalDirection::Anterior) == request.rotationAxis
-                                             ? AnatomicalDirection::Left
-                                             : AnatomicalDirection::Anterior;
-        const double angleDeg = angleAlong(request.rotationAxis, toStorage(orientation, lookingFrom(side)));
-        turnUpright(layout, orientation, detectorDirection(request.rotationAxis, angleDeg), side);
+ImagePlane layoutOf(const ImageGeometry& volume, const RayProjectionRequest& request,
+                    std::optional<AnatomicalDirection> /*side*/) {
+    const AlignedGeometry& geometry = request.aligned();
+    if (request.layout != RayLayout::Projection) {
+        return {
+            .columns = detectorColumns(volume, geometry, 0), .rows = {.count = request.viewCount()}, .spatial = false};
+    }
+    ImagePlane layout{detectorColumns(volume, geometry, geometry.anglesDeg.front()), detectorRows(volume, geometry)};
+    if (volume.relatesToPatient) {
+        // Upright at one angle and the same at all others, so that the image never flips during a rotation.
+        using enum AnatomicalDirection;
+        const Axis rotationAxis = geometry.rotationAxis;
+        const AnatomicalDirection side = axisFacing(volume.direction, Anterior) == rotationAxis ? Left : Anterior;
+        const double angleDeg = angleAlong(rotationAxis, toStorage(volume.direction, lookingFrom(side)));
+        turnUpright(layout, volume.direction, detectorDirection(rotationAxis, angleDeg), side);
     }
     return layout;
-}
-
-ImagePlane layoutOf(const Volume& volume, const SinogramRequest& request, std::optional<AnatomicalDirection> /*side*/) {
-    return {.columns = detectorAxis(volume, request.rotationAxis, request.detector, 0),
-            .rows = {.count = std::ssize(request.anglesDeg)},
-            .spatial = false};
-}
-
-std::optional<double> knownStepMm(const ImageAxis& axis) {
-    return axis.calibrated ? std::optional(axis.stepMm) : std::nullopt;
 }
 
 } // namespace
 
-ImageAxis voxelAxis(const Volume& volume, Axis axis) {
-    const std::int64_t count = volume.size()[axis];
-    return {count, unitVector(axis), volume.spacingMm()[axis], static_cast<double>(count - 1) / 2,
-            volume.statedSpacingMm[axis].has_value()};
+ImageAxis voxelAxis(const ImageGeometry& volume, Axis axis) {
+    const std::int64_t count = volume.size[axis];
+    return {count, unitVector(axis), volume.spacingMm[axis], static_cast<double>(count - 1) / 2,
+            volume.spacingKnown[axis]};
 }
 
-ImagePlane imagePlane(const Volume& volume, const ProjectionRequest& request, std::optional<AnatomicalDirection> side) {
+ImageAxis detectorRows(const ImageGeometry& volume, const AlignedGeometry& geometry) {
+    const auto& [rotationAxis, anglesDeg, detector, beam] = geometry;
+    if (beam.kind != BeamKind::Cone) {
+        return voxelAxis(volume, rotationAxis);
+    }
+    return {beam.rowCount, unitVector(rotationAxis), detector.pitchMm, static_cast<double>(beam.rowCount - 1) / 2,
+            isSliceCalibrated(volume, rotationAxis)};
+}
+
+ImagePlane imagePlane(const ImageGeometry& volume, const ProjectionRequest& request,
+                      std::optional<AnatomicalDirection> side) {
     return std::visit([&](const auto& each) { return layoutOf(volume, each, side); }, request);
 }
 
-std::vector<std::optional<double>> resultSpacingMm(const Volume& volume, const ProjectionRequest& request) {
-    const ImagePlane layout = imagePlane(volume, request);
-    std::vector spacingMm{knownStepMm(layout.rows), knownStepMm(layout.columns)};
-    if (const auto* sinogram = std::get_if<SinogramRequest>(&request); sinogram != nullptr && sinogram->eachSlice) {
-        spacingMm.insert(spacingMm.begin(),
-                         knownStepMm(rowAxis(volume, sinogram->rotationAxis, sinogram->detector, sinogram->beam)));
+std::pair<Vec3, Vec3> cornersMm(const ImageGeometry& volume, const Box& box) {
+    const auto corner = [&](std::int64_t IndexRange::* end) {
+        return volume.indexToVolume(toVec3({box.x.*end, box.y.*end, box.z.*end}) - Vec3{0.5, 0.5, 0.5});
+    };
+    return {corner(&IndexRange::begin), corner(&IndexRange::end)};
+}
+
+std::optional<Interval> chordMm(const ImageGeometry& volume, const Vec3& throughMm, const Vec3& direction) {
+    Interval chord{-HUGE_VAL, HUGE_VAL};
+    for (const Axis axis : allAxes) {
+        const double halfMm = voxelAxis(volume, axis).lengthMm() / 2 * (1 + 1e-9);
+        if (direction[axis] != 0) {
+            const auto [enters, leaves] = std::minmax(
+                {(-halfMm - throughMm[axis]) / direction[axis], (halfMm - throughMm[axis]) / direction[axis]});
+            chord = {std::max(chord.low, enters), std::min(chord.high, leaves)};
+        } else if (std::abs(throughMm[axis]) > halfMm) {
+            return std::nullopt;
+        }
     }
-    return spacingMm;
+    return chord.width() > 0 ? std::optional(chord) : std::nullopt;
 }
 
 } // namespace raysum

@@ -19,7 +19,10 @@ struct ImageAxis {
 };
 
 /// The voxels along one storage axis.
-ImageAxis voxelAxis(const Volume& volume, Axis axis);
+ImageAxis voxelAxis(const ImageGeometry& volume, Axis axis);
+
+/// A cone's rows are as far apart as its columns, and centred. Those of other beams are the slices.
+ImageAxis detectorRows(const ImageGeometry& volume, const AlignedGeometry& geometry);
 
 /// Where a two-dimensional result lies in the volume, and which way up it is shown.
 struct ImagePlane {
@@ -37,17 +40,20 @@ struct ImagePlane {
     [[nodiscard]] const ImageAxis& horizontal() const { return transposed ? rows : columns; }
     [[nodiscard]] const ImageAxis& vertical() const { return transposed ? columns : rows; }
 
-    /// The point of the plane through the volume's centre that a pixel shows.
+    /// The point of the plane through the volume's centre that a pixel shows; at an angle, its detector offset.
     [[nodiscard]] Vec3 positionMm(double column, double row) const {
         return columns.mmAt(column) * columns.direction + rows.mmAt(row) * rows.direction;
     }
 };
 
 /// `side` says from where a projection along an axis is seen, if not from the customary one.
-ImagePlane imagePlane(const Volume& volume, const ProjectionRequest& request,
+ImagePlane imagePlane(const ImageGeometry& volume, const ProjectionRequest& request,
                       std::optional<AnatomicalDirection> side = std::nullopt);
 
-/// The distance in mm along each dimension of a request's result, where it is a known length.
-std::vector<std::optional<double>> resultSpacingMm(const Volume& volume, const ProjectionRequest& request);
+/// The outer corners of a box's first and last voxel, in volume coordinates.
+std::pair<Vec3, Vec3> cornersMm(const ImageGeometry& volume, const Box& box);
+
+/// How far along `direction` a line through `throughMm` enters and leaves the volume. None if it misses.
+std::optional<Interval> chordMm(const ImageGeometry& volume, const Vec3& throughMm, const Vec3& direction);
 
 } // namespace raysum

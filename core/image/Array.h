@@ -45,6 +45,9 @@ public:
         return {reinterpret_cast<const T*>(bytes()), static_cast<std::size_t>(count())};
     }
 
+    /// The same values, which must be as many.
+    [[nodiscard]] Array reshaped(Shape shape) const { return {std::move(shape), m_type, m_storage}; }
+
     /// One value of any type. Too slow for inner loops.
     [[nodiscard]] double valueAt(std::int64_t index) const;
 
@@ -56,9 +59,17 @@ private:
     std::shared_ptr<std::byte> m_storage;
 };
 
-/// The size of voxels stored as [z, y, x].
+/// The size of voxels stored as [z, y, x], or of one slice as [y, x].
+inline Size3 sizeOf(const Shape& shape) {
+    return {shape.back(), shape.at(shape.size() - 2), shape.size() > 2 ? shape.front() : 1};
+}
+
 inline Size3 sizeOf(const Array& voxels) {
-    return {voxels.shape().at(2), voxels.shape().at(1), voxels.shape().at(0)};
+    return sizeOf(voxels.shape());
+}
+
+inline Shape shapeOf(const Size3& size) {
+    return {size.z, size.y, size.x};
 }
 
 } // namespace raysum

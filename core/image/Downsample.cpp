@@ -77,15 +77,14 @@ Volume downsample(const Volume& volume, const Size3& block, const Progress& prog
         progress(static_cast<double>(z * block.z) / static_cast<double>(size.z));
         means.add(volume, {{0, size.x}, {0, size.y}, blockRange(z, block.z, size.z)});
     }
-    Volume reduced = volume;
-    reduced.voxels = means.values();
+    Volume reduced(means.values(), volume.info());
     reduced.rescale = {};
     // An unknown spacing counts as 1, so a reduced axis must state its own for the volume to keep its extent.
     for (const Axis axis : allAxes) {
-        if (block[axis] > 1) {
-            reduced.statedSpacingMm[axis] = volume.spacingMm()[axis] * static_cast<double>(block[axis]);
-        }
+        reduced.geometry.spacingKnown[axis] = volume.geometry.spacingKnown[axis] || block[axis] > 1;
     }
+    reduced.geometry.size = size;
+    reduced.geometry = reduced.geometry.binned(block);
     return reduced;
 }
 

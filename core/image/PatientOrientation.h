@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/image/Volume.h"
+#include "core/image/ImageGeometry.h"
+
+#include <string>
 
 namespace raysum {
 

@@ -28,7 +28,7 @@ constexpr std::array entries{
     PhantomEntry{{"bead", "Bead"}, phantom::bead},
 };
 
-const PhantomEntry& findRecipe(std::string_view source, std::string_view name) {
+const PhantomEntry& findPhantom(std::string_view source, std::string_view name) {
     std::string known;
     for (const PhantomEntry& entry : entries) {
         if (entry.info.name == name) {
@@ -65,19 +65,15 @@ bool isPhantom(std::string_view source) {
 Volume makePhantom(std::string_view source, const Progress& progress) {
     const std::string_view rest = isPhantom(source) ? source.substr(prefix.size()) : std::string_view();
     const std::size_t colon = rest.find(':');
-    const PhantomEntry& entry = findRecipe(source, rest.substr(0, colon));
+    const PhantomEntry& entry = findPhantom(source, rest.substr(0, colon));
     const std::int64_t size = colon == std::string_view::npos ? defaultSize : parseSize(source, rest.substr(colon + 1));
     const double voxelMm = entry.isPatient ? phantom::headFieldMm / static_cast<double>(size) : 1;
 
-    Volume volume;
-    volume.voxels = entry.makeVoxels(size, progress);
-    volume.statedSpacingMm = {voxelMm, voxelMm, voxelMm};
-    volume.name = source;
-    if (entry.isPatient) {
-        volume.hounsfield = true;
-        volume.orientation = {unitVector(Axis::X), unitVector(Axis::Y), unitVector(Axis::Z)};
-    }
-    return volume;
+    return Volume(entry.makeVoxels(size, progress), {.geometry = {.spacingMm = {voxelMm, voxelMm, voxelMm},
+                                                                  .spacingKnown = {true, true, true},
+                                                                  .relatesToPatient = entry.isPatient},
+                                                     .hounsfield = entry.isPatient,
+                                                     .name = std::string(source)});
 }
 
 } // namespace raysum

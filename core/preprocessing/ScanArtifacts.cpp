@@ -119,11 +119,11 @@ Array withArtifacts(const Array& sinogram, const ScanArtifacts& artifacts, bool 
 }
 
 Array addArtifacts(const Array& values, const ProjectionRequest& request, const ScanArtifacts& artifacts) {
-    const auto* sinogram = std::get_if<SinogramRequest>(&request);
+    const auto* sinogram = asSinogram(request);
     if (sinogram == nullptr) {
         return values;
     }
-    return withArtifacts(values, artifacts, sinogram->reduction.mode == ProjectionMode::Xray, sinogram->slices.begin);
+    return withArtifacts(values, artifacts, sinogram->reduction.mode == ProjectionMode::Xray, sinogram->rows.begin);
 }
 
 void requireOnDetector(const ScanArtifacts& artifacts, const Detector& detector) {

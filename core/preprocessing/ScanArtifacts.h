@@ -1,9 +1,17 @@
 #pragma once
 
 #include "core/projection/ProjectionRequest.h"
-#include "core/reconstruction/FilterType.h"
 
 namespace raysum {
+
+/// Simulated photon noise and detector defects.
+struct ScanArtifacts {
+    std::optional<double> photons; ///< Sent along each ray. Without a count there is no noise.
+    std::int64_t seed = 1;
+    std::optional<std::int64_t> deadColumn;
+
+    bool operator==(const ScanArtifacts&) const = default;
+};
 
 /// Adds seeded photon noise, and sets the dead bin to 0. Takes any mode's sinogram: `transmission` says that it is an
 /// X-ray's. Otherwise the thickest ray is taken to attenuate by e^-4.

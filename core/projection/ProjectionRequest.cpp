@@ -1,7 +1,5 @@
 #include "core/projection/ProjectionRequest.h"
 
-#include "core/geometry/rays/Beams.h"
-
 #include <cmath>
 
 namespace raysum {
@@ -11,37 +9,60 @@ bool isWhole(double value) {
     return value == std::trunc(value);
 }
 
-bool sumFitsInt64(const Volume& volume, const AxisProjectionRequest& request) {
+bool sumFitsInt64(const VolumeInfo& volume, const AxisProjectionRequest& request) {
     const auto [slope, intercept] = volume.rescale;
     const double background = request.reduction.background.value_or(0);
-    if (!isInteger(volume.voxels.type()) || !isWhole(slope) || !isWhole(intercept) || !isWhole(background)) {
+    if (!isInteger(volume.type) || !isWhole(slope) || !isWhole(intercept) || !isWhole(background)) {
         return false;
     }
-    const double largestStored = std::ldexp(1.0, 8 * static_cast<int>(bytesPerValue(volume.voxels.type())));
+    const double largestStored = std::ldexp(1.0, 8 * static_cast<int>(bytesPerValue(volume.type)));
     const double largestTerm = std::abs(slope) * largestStored + std::abs(intercept) + std::abs(background);
     return largestTerm * static_cast<double>(request.slab.count()) < 0x1p62;
 }
 
 } // namespace
 
-Shape resultShape(const Volume& volume, const ProjectionRequest& request) {
-    const Size3 size = volume.size();
-    if (const auto* axis = std::get_if<AxisProjectionRequest>(&request)) {
-        const auto [u, v] = planeAxes(axis->axis);
-        return {size[v], size[u]};
-    }
-    if (const auto* view = std::get_if<ViewRequest>(&request)) {
-        return {viewRowCount(size, *view), view->detector.columnCount};
-    }
-    const auto& sinogram = std::get<SinogramRequest>(request);
-    Shape shape{std::ssize(sinogram.anglesDeg), sinogram.detector.columnCount};
-    if (sinogram.eachSlice) {
-        shape.insert(shape.begin(), sinogram.slices.count());
-    }
-    return shape;
+std::int64_t RayProjectionRequest::viewCount() const {
+    return isAligned() ? std::ssize(aligned().anglesDeg) : std::ssize(std::get<ProjectionGeometry>(geometry).views);
 }
 
-ScalarType resultType(const Volume& volume, const ProjectionRequest& request) {
+std::int64_t RayProjectionRequest::columnCount() const {
+    return isAligned() ? aligned().detector.columnCount : std::get<ProjectionGeometry>(geometry).columnCount;
+}
+
+const RayProjectionRequest* asProjection(const ProjectionRequest& request) {
+    const auto* rays = std::get_if<RayProjectionRequest>(&request);
+    return rays != nullptr && rays->layout == RayLayout::Projection ? rays : nullptr;
+}
+
+const RayProjectionRequest* asSinogram(const ProjectionRequest& request) {
+    const auto* rays = std::get_if<RayProjectionRequest>(&request);
+    return rays != nullptr && rays->layout != RayLayout::Projection ? rays : nullptr;
+}
+
+const Reduction& reductionOf(const ProjectionRequest& request) {
+    return std::visit([](const auto& each) -> const Reduction& { return each.reduction; }, request);
+}
+
+bool showsVoxelValues(const ProjectionRequest& request) {
+    const RayProjectionRequest* sinogram = asSinogram(request);
+    return traitsOf(reductionOf(request).mode).quantity == Quantity::VoxelValue &&
+           (sinogram == nullptr || sinogram->rows.count() == 1);
+}
+
+Shape resultShape(const Size3& volumeSize, const ProjectionRequest& request) {
+    if (const auto* along = std::get_if<AxisProjectionRequest>(&request)) {
+        const auto [u, v] = planeAxes(along->axis);
+        return {volumeSize[v], volumeSize[u]};
+    }
+    const auto& rays = std::get<RayProjectionRequest>(request);
+    if (rays.layout == RayLayout::SinogramStack) {
+        return {rays.rows.count(), rays.viewCount(), rays.columnCount()};
+    }
+    return {rays.layout == RayLayout::Projection ? rays.rows.count() : rays.viewCount(), rays.columnCount()};
+}
+
+ScalarType resultType(const VolumeInfo& volume, const ProjectionRequest& request) {
     const auto* axis = std::get_if<AxisProjectionRequest>(&request);
     if (axis == nullptr) {
         return ScalarType::Float32;

@@ -1,17 +1,13 @@
 #pragma once
 
+#include "core/geometry/AlignedGeometry.h"
 #include "core/image/Volume.h"
+#include "core/projection/ProjectionMode.h"
 
+#include <optional>
 #include <variant>
 
 namespace raysum {
-
-enum class ProjectionMode : std::uint8_t { Sum, Integral, Mean, Max, Min, Std, Median, Xray };
-
-/// Whether a mode adds its values up, and so has a background.
-constexpr bool isAdditive(ProjectionMode mode) {
-    return mode == ProjectionMode::Sum || mode == ProjectionMode::Integral || mode == ProjectionMode::Xray;
-}
 
 /// How the values along a ray become one.
 struct Reduction {
@@ -22,33 +18,7 @@ struct Reduction {
     bool operator==(const Reduction&) const = default;
 };
 
-/// Bin b lies at t = (b - (columnCount - 1) / 2 - centerOffset) * pitchMm.
-struct Detector {
-    std::int64_t columnCount = 0;
-    double pitchMm = 1;
-    double centerOffset = 0;
-
-    [[nodiscard]] double positionMm(double bin) const { return (bin - axisColumn()) * pitchMm; }
-    [[nodiscard]] double columnAt(double positionMm) const { return positionMm / pitchMm + axisColumn(); }
-    [[nodiscard]] double axisColumn() const { return static_cast<double>(columnCount - 1) / 2 + centerOffset; }
-    bool operator==(const Detector&) const = default;
-};
-
-enum class BeamKind : std::uint8_t { Parallel, Fan, Cone };
-
-/// A point source lies at the depth -sourceMm from the isocentre, and its flat detector at +detectorMm. A fan treats
-/// each slice alone. A cone's rows take the place of the slices in a result, and in a sinogram's `slices`.
-struct Beam {
-    BeamKind kind = BeamKind::Parallel;
-    double sourceMm = 0;
-    double detectorMm = 0;
-    Vec3 isocenterMm;          ///< From the volume's centre; 0 for a parallel beam.
-    std::int64_t rowCount = 0; ///< A cone's, as far apart as the bins, centred on the isocentre.
-
-    bool operator==(const Beam&) const = default;
-};
-
-/// Gives [v, u] of the plane across `axis`.
+/// Reduces whole voxels, without interpolation. Gives [v, u] of the plane across `axis`.
 struct AxisProjectionRequest {
     Axis axis = Axis::Z;
     IndexRange slab;
@@ -57,38 +27,49 @@ struct AxisProjectionRequest {
     bool operator==(const AxisProjectionRequest&) const = default;
 };
 
-/// Gives [slice, bin].
-struct ViewRequest {
-    Axis rotationAxis = Axis::Z;
-    double angleDeg = 0;
-    Detector detector;
-    Reduction reduction;
-    std::optional<Interval> depthMm; ///< Only the samples whose depth d lies in it, ends included.
-    Beam beam;
-
-    bool operator==(const ViewRequest&) const = default;
+enum class RayLayout : std::uint8_t {
+    Projection,   ///< [row, column] of the one view.
+    Sinogram,     ///< [view, column]. Several rows must be slices, and are summed before they are projected.
+    SinogramStack ///< [row, view, column]
 };
 
-/// Gives [angle, bin] of the summed `slices`, or [slice, angle, bin] with `eachSlice`.
-struct SinogramRequest {
-    Axis rotationAxis = Axis::Z;
-    IndexRange slices;
-    bool eachSlice = false;
-    std::vector<double> anglesDeg;
-    Detector detector;
+/// Samples rays by Joseph's method.
+struct RayProjectionRequest {
+    std::variant<AlignedGeometry, ProjectionGeometry> geometry;
+    RayLayout layout = RayLayout::Projection;
+    IndexRange rows; ///< Of the detector.
     Reduction reduction;
-    Beam beam;
+    std::optional<Interval> depthMm; ///< For a projection: only the samples at these depths, ends included.
 
-    bool operator==(const SinogramRequest&) const = default;
+    [[nodiscard]] bool isAligned() const { return std::holds_alternative<AlignedGeometry>(geometry); }
+    [[nodiscard]] const AlignedGeometry& aligned() const { return std::get<AlignedGeometry>(geometry); }
+    [[nodiscard]] AlignedGeometry& aligned() { return std::get<AlignedGeometry>(geometry); }
+
+    [[nodiscard]] std::int64_t viewCount() const;
+    [[nodiscard]] std::int64_t columnCount() const;
+
+    /// Whether each row of the detector sees one slice of the volume and no other.
+    [[nodiscard]] bool rowsAreSlices() const { return isAligned() && aligned().beam.kind != BeamKind::Cone; }
+
+    bool operator==(const RayProjectionRequest&) const = default;
 };
 
-/// A projector trusts its request: ranges are not empty and lie in the volume, counts are positive,
+/// A back end trusts its request: ranges are not empty and lie in the volume, counts are positive,
 /// and only an AxisProjectionRequest has the mode Median.
-using ProjectionRequest = std::variant<AxisProjectionRequest, ViewRequest, SinogramRequest>;
+using ProjectionRequest = std::variant<AxisProjectionRequest, RayProjectionRequest>;
 
-Shape resultShape(const Volume& volume, const ProjectionRequest& request);
+/// Null for a request of another kind.
+const RayProjectionRequest* asProjection(const ProjectionRequest& request);
+const RayProjectionRequest* asSinogram(const ProjectionRequest& request);
+
+const Reduction& reductionOf(const ProjectionRequest& request);
+
+/// Whether a result's values are on the voxels' own scale.
+bool showsVoxelValues(const ProjectionRequest& request);
+
+Shape resultShape(const Size3& volumeSize, const ProjectionRequest& request);
 
 /// Along an axis Int64 where a sum is one of whole numbers, and otherwise Float64. At an angle Float32.
-ScalarType resultType(const Volume& volume, const ProjectionRequest& request);
+ScalarType resultType(const VolumeInfo& volume, const ProjectionRequest& request);
 
 } // namespace raysum

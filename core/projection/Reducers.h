@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/HostDevice.h"
-#include "core/projection/ProjectionRequest.h"
 
 #include <cmath>
 #include <concepts>
@@ -86,7 +85,7 @@ struct Mean {
     }
 };
 
-/// Serves the minimum too, which is minus the maximum of the negated values: see signOf().
+/// Serves the minimum too, which is minus the maximum of the negated values: see ModeTraits::sign.
 template <typename Number>
 struct Max {
     using Run = Max<float>;
@@ -143,31 +142,5 @@ struct StdDev {
         return count > 1 ? std::sqrt((aboutMean < 0 ? 0 : aboutMean) / (count - 1)) * weight : missingValue<double>;
     }
 };
-
-/// What a mode's values are multiplied by before they are reduced, and its result afterwards.
-constexpr double signOf(ProjectionMode mode) {
-    return mode == ProjectionMode::Min ? -1 : 1;
-}
-
-/// Calls `visitor` with the empty reducer of a mode, in double precision. The median has none.
-template <typename Visitor>
-void visitReducer(ProjectionMode mode, const Visitor& visitor) {
-    switch (mode) {
-    case ProjectionMode::Sum:
-    case ProjectionMode::Integral:
-    case ProjectionMode::Xray:
-        return visitor(Sum<double>{});
-    case ProjectionMode::Mean:
-        return visitor(Mean<double>{});
-    case ProjectionMode::Max:
-    case ProjectionMode::Min:
-        return visitor(Max<double>{});
-    case ProjectionMode::Std:
-        return visitor(StdDev{});
-    case ProjectionMode::Median:
-        break;
-    }
-    throw std::logic_error("the mode has no reducer");
-}
 
 } // namespace raysum

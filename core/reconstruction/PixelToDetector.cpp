@@ -2,13 +2,13 @@
 
 namespace raysum {
 
-std::vector<PixelToDetector> pixelToDetectorMaps(const FbpParameters& reconstruction, IndexRange rows) {
-    const SliceGrid& plane = reconstruction.plane;
-    const Detector& detector = reconstruction.detector;
+std::vector<PixelToDetector> pixelToDetectorMaps(const FbpParameters& parameters, IndexRange rows) {
+    const SliceGrid& plane = parameters.plane;
+    const Detector& detector = parameters.detector;
     std::vector<PixelToDetector> maps;
     maps.reserve(rows.count());
     for (std::int64_t row = rows.begin; row < rows.end; ++row) {
-        const auto [cos, sin] = rotation(reconstruction.anglesDeg.at(row));
+        const auto [cos, sin] = rotation(parameters.anglesDeg.at(row));
         const PixelToDetector fromCenter{detector.axisColumn(), cos * plane.suMm / detector.pitchMm,
                                          -sin * plane.svMm / detector.pitchMm};
         const double origin =
@@ -18,10 +18,10 @@ std::vector<PixelToDetector> pixelToDetectorMaps(const FbpParameters& reconstruc
     return maps;
 }
 
-void requireRows(const Array& sinogram, const FbpParameters& reconstruction, IndexRange rows) {
-    const std::int64_t angleCount = std::ssize(reconstruction.anglesDeg);
-    if (sinogram.shape() != Shape{angleCount, reconstruction.detector.columnCount} || rows.begin < 0 ||
-        rows.count() < 0 || rows.end > angleCount) {
+void requireRows(const Shape& sinogram, const FbpParameters& parameters, IndexRange rows) {
+    const std::int64_t angleCount = std::ssize(parameters.anglesDeg);
+    if (sinogram != Shape{angleCount, parameters.detector.columnCount} || rows.begin < 0 || rows.count() < 0 ||
+        rows.end > angleCount) {
         throw std::logic_error("the sinogram does not fit its angles and its detector");
     }
 }

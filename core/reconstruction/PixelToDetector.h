@@ -15,10 +15,10 @@ struct PixelToDetector {
 };
 
 /// One for each of those rows of the sinogram.
-std::vector<PixelToDetector> pixelToDetectorMaps(const FbpParameters& reconstruction, IndexRange rows);
+std::vector<PixelToDetector> pixelToDetectorMaps(const FbpParameters& parameters, IndexRange rows);
 
 /// Throws std::logic_error unless the sinogram has a row for each angle and a column for each bin, and `rows` are
 /// among its own.
-void requireRows(const Array& sinogram, const FbpParameters& reconstruction, IndexRange rows);
+void requireRows(const Shape& sinogram, const FbpParameters& parameters, IndexRange rows);
 
 } // namespace raysum

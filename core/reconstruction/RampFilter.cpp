@@ -41,11 +41,11 @@ std::vector<double> responseOf(FilterType filter, std::int64_t length) {
 }
 
 /// What a filtered row of sums is multiplied by, for each degree that its angle stands for.
-double scalePerDeg(const FbpParameters& reconstruction) {
-    const auto [nu, nv, suMm, svMm] = reconstruction.plane;
-    const double pitchMm = reconstruction.detector.pitchMm;
+double scalePerDeg(const FbpParameters& parameters) {
+    const auto [nu, nv, suMm, svMm] = parameters.plane;
+    const double pitchMm = parameters.detector.pitchMm;
     const double integralPerSum = suMm * svMm / pitchMm;
-    if (reconstruction.filter == FilterType::None) {
+    if (parameters.filter == FilterType::None) {
         return integralPerSum / std::max(static_cast<double>(nu) * suMm, static_cast<double>(nv) * svMm) / 180;
     }
     return integralPerSum / pitchMm * pi / 180;
@@ -53,15 +53,15 @@ double scalePerDeg(const FbpParameters& reconstruction) {
 
 } // namespace
 
-Array filtered(const Array& sinogram, const FbpParameters& reconstruction) {
-    const IndexRange rows{0, std::ssize(reconstruction.anglesDeg)};
-    requireRows(sinogram, reconstruction, rows);
-    const std::int64_t columnCount = reconstruction.detector.columnCount;
+Array filtered(const Array& sinogram, const FbpParameters& parameters) {
+    const IndexRange rows{0, std::ssize(parameters.anglesDeg)};
+    requireRows(sinogram.shape(), parameters, rows);
+    const std::int64_t columnCount = parameters.detector.columnCount;
     // Twice as long as a row, so that one end does not wrap around to the other.
     const auto length = static_cast<std::int64_t>(std::bit_ceil(std::max<std::uint64_t>(2 * columnCount, 16)));
-    const std::vector<double> response = responseOf(reconstruction.filter, length);
-    const std::vector<double> weightsDeg = angleWeightsDeg(reconstruction.anglesDeg);
-    const double scale = scalePerDeg(reconstruction);
+    const std::vector<double> response = responseOf(parameters.filter, length);
+    const std::vector<double> weightsDeg = angleWeightsDeg(parameters.anglesDeg);
+    const double scale = scalePerDeg(parameters);
 
     Array result(sinogram.shape(), ScalarType::Float32);
     constexpr std::int64_t rowsPerTask = 16;
@@ -73,7 +73,7 @@ Array filtered(const Array& sinogram, const FbpParameters& reconstruction) {
         const IndexRange block = blockOf(rows, rowsPerTask, task);
         for (std::int64_t row = block.begin; row < block.end; ++row) {
             readValues(sinogram, row * columnCount, bins, 0);
-            if (reconstruction.filter != FilterType::None) {
+            if (parameters.filter != FilterType::None) {
                 std::fill(padded.begin() + columnCount, padded.end(), 0);
                 fft.fwd(spectrum.data(), padded.data(), length);
                 std::ranges::transform(spectrum, response, spectrum.begin(), std::multiplies());

@@ -6,7 +6,7 @@
 
 namespace raysum {
 
-Statistics statisticsOf(const Moments& moments, const Volume& volume) {
+Statistics statisticsOf(const Moments& moments, const VolumeInfo& volume) {
     if (moments.count == 0) {
         return {};
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/HostDevice.h"
-#include "core/statistics/StatisticsCalculator.h"
+#include "core/statistics/Statistics.h"
 
 #include <cmath>
 
@@ -48,6 +48,6 @@ struct Moments {
 };
 
 /// In the real values of `volume`.
-Statistics statisticsOf(const Moments& moments, const Volume& volume);
+Statistics statisticsOf(const Moments& moments, const VolumeInfo& volume);
 
 } // namespace raysum

@@ -61,7 +61,7 @@ Interval storedBetween(const Rescale& rescale, std::optional<double> above, std:
     return rescale.slope < 0 ? Interval{last, justBelow(first)} : Interval{first, justBelow(last)};
 }
 
-RawValueSelection::RawValueSelection(const Selection& selection, const Volume& volume)
+RawValueSelection::RawValueSelection(const Selection& selection, const VolumeInfo& volume)
     : values(storedBetween(volume.rescale, selection.above, selection.below)), box(wholeBox(volume.size())),
       hasSlab(selection.slab.has_value()) {
     const Size3 size = volume.size();

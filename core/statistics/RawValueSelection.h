@@ -4,7 +4,7 @@
 // agree on every voxel.
 
 #include "core/geometry/rays/RayLimits.h"
-#include "core/statistics/StatisticsCalculator.h"
+#include "core/statistics/Statistics.h"
 
 namespace raysum {
 
@@ -24,7 +24,7 @@ struct RawValueSelection {
     double slabPerSlice = 0;
 
     /// Throws Error for a mask of another size. A box is cut to the volume.
-    RawValueSelection(const Selection& selection, const Volume& volume);
+    RawValueSelection(const Selection& selection, const VolumeInfo& volume);
 
     [[nodiscard]] bool isEmpty() const {
         return values.low > values.high || box.x.count() <= 0 || box.y.count() <= 0 || box.z.count() <= 0;

@@ -2,9 +2,9 @@
 
 #include "core/image/Volume.h"
 
-namespace raysum {
+#include <memory>
 
-struct Options;
+namespace raysum {
 
 /// The voxels whose centres lie between two parallel planes, both included.
 struct ObliqueSlab {
@@ -24,8 +24,5 @@ struct Selection {
 
     bool operator==(const Selection&) const = default;
 };
-
-/// The options' thresholds, with the mask that was loaded for them, if any. It has no box and no layer.
-Selection selectionOf(const Options& options, std::shared_ptr<const Volume> mask);
 
 } // namespace raysum

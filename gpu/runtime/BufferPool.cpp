@@ -41,6 +41,15 @@ public:
         m_idle.splice(m_idle.begin(), buffers);
     }
 
+    std::size_t byteCount() {
+        const std::scoped_lock lock(m_mutex);
+        std::size_t total = 0;
+        for (const Buffer& buffer : m_idle) {
+            total += buffer.byteCount();
+        }
+        return total;
+    }
+
     void shrinkTo(std::size_t byteCount) {
         Buffers surplus; // Freed after the lock is released, since freeing waits for the GPU.
         const std::scoped_lock lock(m_mutex);
@@ -76,6 +85,10 @@ std::shared_ptr<std::byte> BufferPool::acquireBytes(std::size_t byteCount, std::
     }
     std::byte* bytes = lent.front().bytes();
     return {bytes, [freeList = m_freeList, lent = std::move(lent)](std::byte*) mutable { freeList->putBack(lent); }};
+}
+
+std::size_t BufferPool::idleBytes() const {
+    return m_freeList->byteCount();
 }
 
 void BufferPool::freeIdle() const {

@@ -2,9 +2,11 @@
 
 #include "gpu/runtime/Buffer.h"
 
+#include <atomic>
+
 namespace raysum::gpu {
 
-/// Lends buffers and takes them back, so that a frame neither allocates nor frees. Safe on any thread.
+/// Reuses buffers, so that a frame neither allocates nor frees. Safe on any thread.
 class BufferPool {
 public:
     BufferPool(MemorySpace memory, std::shared_ptr<MemoryBudget> budget);
@@ -18,6 +20,7 @@ public:
 
     [[nodiscard]] std::shared_ptr<std::byte> acquireBytes(std::size_t byteCount, std::string_view purpose) const;
 
+    [[nodiscard]] std::size_t idleBytes() const;
     void freeIdle() const;
 
 private:
@@ -33,6 +36,8 @@ struct Pools {
     std::shared_ptr<MemoryBudget> budget;
     BufferPool device{MemorySpace::Device, budget};
     BufferPool pinned{MemorySpace::Host, budget};
+    /// Raised for each volume or other input that takes device memory for longer than one call.
+    std::shared_ptr<std::atomic<std::size_t>> volumeVersion = std::make_shared<std::atomic<std::size_t>>(0);
 };
 
 } // namespace raysum::gpu

@@ -30,14 +30,15 @@ void MemoryBudget::noteAllocation() {
     ++m_allocationCount;
 }
 
-std::size_t MemoryBudget::roomBytes() const {
+std::size_t MemoryBudget::roomBytes(std::size_t idleBytes) const {
     std::size_t free = 0;
     std::size_t total = 0;
     check(cudaMemGetInfo(&free, &total), "starting");
+    free += idleBytes;
     // The driver needs some for kernels and their stacks, and the window for its textures.
     free -= std::min<std::size_t>(free / 4, std::size_t{512} << 20U);
     const std::scoped_lock lock(m_mutex);
-    return m_limitBytes ? std::min(free, *m_limitBytes - m_usedBytes) : free;
+    return m_limitBytes ? std::min(free, *m_limitBytes - m_usedBytes + idleBytes) : free;
 }
 
 std::size_t MemoryBudget::peakBytes() const {

@@ -20,8 +20,8 @@ public:
     /// Notes an allocation that succeeded, be it of pinned memory.
     void noteAllocation();
 
-    /// What both the limit and the GPU still have room for. Throws DeviceError.
-    [[nodiscard]] std::size_t roomBytes() const;
+    /// What both the limit and the GPU still have room for, once `idleBytes` in use are freed. Throws DeviceError.
+    [[nodiscard]] std::size_t roomBytes(std::size_t idleBytes = 0) const;
 
     [[nodiscard]] std::size_t peakBytes() const;
     [[nodiscard]] std::size_t allocationCount() const;

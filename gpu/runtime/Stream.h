@@ -10,8 +10,8 @@ namespace raysum::gpu {
 /// Owns a queue of GPU work that never waits for another one.
 class Stream {
 public:
-    /// Urgent work starts ahead of the waiting blocks of a running kernel.
-    enum class Priority : std::uint8_t { Normal, Urgent };
+    /// Work of a higher priority starts ahead of the waiting blocks of a running kernel.
+    enum class Priority : std::uint8_t { Low, Normal, Urgent };
 
     explicit Stream(Priority priority = Priority::Normal);
     /// Waits for the queued work, so declare a stream after the buffers that it uses.
@@ -27,5 +27,8 @@ public:
 private:
     cudaStream_t m_stream = nullptr;
 };
+
+/// The calling thread's own, with the priority of its JobQueue.
+const Stream& threadStream();
 
 } // namespace raysum::gpu

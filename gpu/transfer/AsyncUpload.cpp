@@ -1,7 +1,9 @@
 #include "gpu/transfer/AsyncUpload.h"
 
 #include "core/Error.h"
-#include "gpu/CudaProjector.h"
+#include "gpu/Cuda.h"
+#include "gpu/DeviceImage.h"
+#include "gpu/transfer/StagedCopier.h"
 
 namespace raysum::gpu {
 
@@ -14,7 +16,7 @@ AsyncUpload::~AsyncUpload() {
     m_changed.notify_one();
 }
 
-void AsyncUpload::arrived(const Array& voxels, std::int64_t sliceCount) {
+void AsyncUpload::addSlices(const Array& voxels, std::int64_t sliceCount) {
     const std::scoped_lock lock(m_mutex);
     if (m_sliceCount == 0) {
         m_voxels = voxels;
@@ -23,7 +25,7 @@ void AsyncUpload::arrived(const Array& voxels, std::int64_t sliceCount) {
     m_changed.notify_one();
 }
 
-std::unique_ptr<DeviceVolume> AsyncUpload::take(const Array& voxels) {
+ImagePtr AsyncUpload::finish(const Array& voxels) {
     std::unique_lock lock(m_mutex);
     const bool same =
         voxels.bytes() == m_voxels.bytes() && voxels.shape() == m_voxels.shape() && voxels.type() == m_voxels.type();
@@ -39,20 +41,23 @@ std::unique_ptr<DeviceVolume> AsyncUpload::take(const Array& voxels) {
     }
 }
 
-std::unique_ptr<DeviceVolume> AsyncUpload::upload(const Pools& pools) {
+ImagePtr AsyncUpload::upload(const Pools& pools) {
     if (cudaUnavailableReason()) {
         return nullptr;
     }
     waitForMoreThan(0);
     // The volume before this one may still be on show, and need working memory.
-    if (!DeviceVolume::fits(m_voxels, pools.budget->roomBytes() / 2)) {
+    if (!volumeFits(sizeOf(m_voxels), m_voxels.type(), pools.budget->roomBytes() / 2)) {
         return nullptr;
     }
-    auto volume = std::make_unique<DeviceVolume>(m_voxels, pools);
+    const std::shared_ptr<DeviceImage> volume = allocateVolume(m_voxels, pools);
+    const auto [bytes, type, size, strides] = volume->view();
+    const StagedCopier copier(pools.pinned, m_voxels.byteCount());
     const auto endIfAbandoned = [this](double /*fractionDone*/) { waitForMoreThan(0); };
-    for (IndexRange slices; slices.end < volume->grid().size.z;) {
+    for (IndexRange slices; slices.end < size.z;) {
         slices = {slices.end, waitForMoreThan(slices.end)};
-        volume->upload(slices, endIfAbandoned);
+        copier.upload(m_voxels, {{0, size.x}, {0, size.y}, slices},
+                      volume->bytes() + slices.begin * strides.z * bytesPerValue(type), endIfAbandoned);
     }
     return volume;
 }

@@ -1,29 +1,28 @@
 #pragma once
 
-#include "gpu/transfer/DeviceVolume.h"
+#include "core/compute/Backend.h"
+#include "gpu/runtime/BufferPool.h"
 
 #include <condition_variable>
 #include <future>
+#include <mutex>
 
 namespace raysum::gpu {
 
 /// Starts CUDA and uploads a volume on a thread of its own, while the volume is being read. It gives up in silence:
-/// a projector then uploads the volume itself, and reports what is wrong.
-class AsyncUpload {
+/// prepareVolume() then uploads the volume, and reports what is wrong.
+class AsyncUpload final : public VolumeUpload {
 public:
     explicit AsyncUpload(Pools pools);
-    ~AsyncUpload();
+    ~AsyncUpload() override;
     AsyncUpload(const AsyncUpload&) = delete;
     AsyncUpload& operator=(const AsyncUpload&) = delete;
 
-    /// A SliceReadyCallback for one volume.
-    void arrived(const Array& voxels, std::int64_t sliceCount);
-
-    /// Waits for the upload of these very voxels and hands it over, once. Null where there is none.
-    std::unique_ptr<DeviceVolume> take(const Array& voxels);
+    void addSlices(const Array& voxels, std::int64_t sliceCount) override;
+    [[nodiscard]] ImagePtr finish(const Array& voxels) override;
 
 private:
-    std::unique_ptr<DeviceVolume> upload(const Pools& pools);
+    ImagePtr upload(const Pools& pools);
 
     /// Returns the number of slices that have arrived when it passes `sliceCount`. Throws Cancelled.
     std::int64_t waitForMoreThan(std::int64_t sliceCount);
@@ -33,7 +32,7 @@ private:
     Array m_voxels;
     std::int64_t m_sliceCount = 0;
     bool m_abandoned = false;
-    std::future<std::unique_ptr<DeviceVolume>> m_upload;
+    std::future<ImagePtr> m_upload;
 };
 
 } // namespace raysum::gpu

@@ -5,11 +5,11 @@
 
 namespace raysum::gpu {
 
-/// Runs a task whose voxels or result do not fit on the device, piece by piece. While the kernels work on one piece,
+/// Runs a plan whose voxels or result do not fit on the device, block by block. While the kernels work on one block,
 /// the next one's voxels arrive and the last one's result leaves.
 class OutOfCoreProjector {
 public:
-    /// A task borrows about `byteCount` of device memory, or what a single row of its result needs if that is more.
+    /// A plan takes about `byteCount` of device memory, or what a single row of its result needs if that is more.
     OutOfCoreProjector(const Pools& pools, std::size_t byteCount);
 
     /// Gives the same bits as a KernelDispatcher that has all voxels.

@@ -161,7 +161,7 @@ bool isMetaImage(const FilePrefix& start) {
     return !HeaderLines(start).rest().filter(typical).isEmpty();
 }
 
-std::unique_ptr<ImageReader> openMetaImage(const Path& path, const SourceOptions& /*options*/,
+std::unique_ptr<ImageReader> openMetaImage(const Path& path, const SourceSettings& /*options*/,
                                            const Progress& /*progress*/) {
     HeaderLines lines(readHeaderText(path));
     const HeaderFields fields = readFields(lines);

@@ -177,7 +177,8 @@ bool isMrc(const FilePrefix& start) {
                true) >= 2;
 }
 
-std::unique_ptr<ImageReader> openMrc(const Path& path, const SourceOptions& /*options*/, const Progress& /*progress*/) {
+std::unique_ptr<ImageReader> openMrc(const Path& path, const SourceSettings& /*options*/,
+                                     const Progress& /*progress*/) {
     const FilePrefix start = readFilePrefix(path, headerBytes);
     if (std::ssize(start.bytes) < headerBytes) {
         throw Error("it is truncated within its MRC header");

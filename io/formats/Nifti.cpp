@@ -198,7 +198,7 @@ bool isNifti(const FilePrefix& start) {
     return NiftiFields::recognise(start.bytes) || (header && NiftiFields::recognise(header->bytes));
 }
 
-std::unique_ptr<ImageReader> openNifti(const Path& path, const SourceOptions& /*options*/,
+std::unique_ptr<ImageReader> openNifti(const Path& path, const SourceSettings& /*options*/,
                                        const Progress& /*progress*/) {
     const std::optional<FilePrefix> pairHeader = headerBeside(path);
     const std::optional<NiftiFields> fields =

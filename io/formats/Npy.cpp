@@ -164,7 +164,8 @@ bool isNpy(const FilePrefix& start) {
     return start.bytes.starts_with(magic);
 }
 
-std::unique_ptr<ImageReader> openNpy(const Path& path, const SourceOptions& /*options*/, const Progress& /*progress*/) {
+std::unique_ptr<ImageReader> openNpy(const Path& path, const SourceSettings& /*options*/,
+                                     const Progress& /*progress*/) {
     const Dictionary dictionary = readDictionary(path);
     ContiguousLayout layout = layoutOf(dictionary);
     layout.files = {{path, dictionary.end}};

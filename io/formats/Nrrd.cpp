@@ -274,7 +274,7 @@ bool isNrrd(const FilePrefix& start) {
     return first && first->startsWith("NRRD0", Qt::CaseInsensitive);
 }
 
-std::unique_ptr<ImageReader> openNrrd(const Path& path, const SourceOptions& /*options*/,
+std::unique_ptr<ImageReader> openNrrd(const Path& path, const SourceSettings& /*options*/,
                                       const Progress& /*progress*/) {
     HeaderLines lines(readHeaderText(path));
     const HeaderFields fields = readNrrdFields(lines);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/options/SourceOptions.h"
 #include "io/ImageReader.h"
+#include "io/SourceSettings.h"
 #include "io/support/bytes/Files.h"
 
 namespace raysum {

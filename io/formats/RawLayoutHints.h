@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/options/SourceOptions.h"
+#include "io/SourceSettings.h"
 
 #include <vector>
 

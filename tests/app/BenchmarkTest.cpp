@@ -3,7 +3,7 @@
 #include "app/bench/BackProjection.h"
 #include "core/Error.h"
 #include "core/binning/BinningJob.h"
-#include "core/cpu/CpuProjector.h"
+#include "core/cpu/CpuBackend.h"
 
 #include <QTest>
 

@@ -1,4 +1,4 @@
-#include "gpu/CudaProjector.h"
+#include "gpu/Cuda.h"
 #include "tests/support/Volumes.h"
 #include "tests/ui/support/Program.h"
 #include "tests/ui/support/WindowFixture.h"

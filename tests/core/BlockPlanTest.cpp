@@ -1,5 +1,5 @@
 #include "core/compute/BlockPlan.h"
-#include "core/cpu/CpuProjector.h"
+#include "core/cpu/CpuBackend.h"
 #include "core/display/PreviewProjector.h"
 #include "core/image/Downsample.h"
 #include "tests/support/Volumes.h"

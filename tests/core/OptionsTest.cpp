@@ -1,6 +1,6 @@
 #include "core/Error.h"
-#include "core/options/OptionTable.h"
-#include "core/options/ResolvedScan.h"
+#include "operations/scan/ResolvedScan.h"
+#include "operations/settings/OptionTable.h"
 #include "tests/support/ParseOptions.h"
 #include "tests/support/Volumes.h"
 

@@ -1,10 +1,10 @@
 // What the options of X-rays, fans and cones mean for a volume.
 
 #include "core/Error.h"
-#include "core/cpu/CpuProjector.h"
+#include "core/cpu/CpuBackend.h"
 #include "core/display/PreviewProjector.h"
 #include "core/geometry/ImagePlane.h"
-#include "core/options/CommandLineWriter.h"
+#include "operations/settings/CommandLineWriter.h"
 #include "tests/support/ParseOptions.h"
 #include "tests/support/Reference.h"
 #include "tests/support/Volumes.h"

@@ -1,14 +1,14 @@
 #include "tests/fuzz/Checks.h"
 
 #include "core/Error.h"
-#include "core/cpu/CpuProjector.h"
-#include "core/options/ResolvedScan.h"
+#include "core/cpu/CpuBackend.h"
 #include "io/AngleFile.h"
 #include "io/LoadVolume.h"
 #include "io/SeriesList.h"
-#include "io/SessionFile.h"
 #include "io/formats/points/PointFile.h"
 #include "io/support/bytes/Files.h"
+#include "operations/scan/ResolvedScan.h"
+#include "operations/settings/SessionFile.h"
 #include "tests/support/ParseOptions.h"
 #include "tests/support/Volumes.h"
 

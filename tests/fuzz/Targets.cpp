@@ -1,9 +1,9 @@
 #include "tests/fuzz/Targets.h"
 
 #include "core/Error.h"
-#include "core/options/OptionTable.h"
 #include "io/FormatRegistry.h"
 #include "io/formats/tiff/Pages.h"
+#include "operations/settings/OptionTable.h"
 #include "tests/fuzz/Checks.h"
 #include "tests/io/support/TiffFiles.h"
 

@@ -1,5 +1,5 @@
 #include "core/Error.h"
-#include "gpu/CudaProjector.h"
+#include "gpu/Cuda.h"
 
 #include <QTest>
 

@@ -1,6 +1,5 @@
 // What every projector must do for fans, cones and X-rays.
 
-#include "core/geometry/rays/Beams.h"
 #include "tests/gpu/ProjectorSuite.h"
 #include "tests/support/BeamReference.h"
 

@@ -2,8 +2,8 @@
 
 // What the files of the projector suite share. Each of their tests runs once for each back end.
 
-#include "core/cpu/CpuProjector.h"
-#include "gpu/CudaProjector.h"
+#include "core/cpu/CpuBackend.h"
+#include "gpu/Cuda.h"
 #include "tests/support/Reference.h"
 #include "tests/support/Requests.h"
 #include "tests/support/Volumes.h"

@@ -3,7 +3,7 @@
 #include <tbb/global_control.h>
 
 #include "core/Error.h"
-#include "core/statistics/StatisticsCalculator.h"
+#include "core/statistics/Statistics.h"
 #include "tests/gpu/ProjectorSuite.h"
 
 #include <cmath>

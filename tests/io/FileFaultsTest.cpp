@@ -2,9 +2,9 @@
 
 #include "core/Error.h"
 #include "io/ImageWriter.h"
-#include "io/SessionFile.h"
 #include "io/VolumeLoader.h"
 #include "io/media/MovieWriter.h"
+#include "operations/settings/SessionFile.h"
 #include "tests/io/support/RasterFiles.h"
 #include "tests/io/support/TempFiles.h"
 #include "tests/support/Volumes.h"

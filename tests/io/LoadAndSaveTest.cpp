@@ -54,7 +54,7 @@ private slots:
 
     void reportsProgressAndCanBeCancelled() {
         const TempFiles temp(shortsFile("64 64 5000", QByteArray(qsizetype{2} * 64 * 64 * 5000, '\1')));
-        const SourceOptions source{.path = temp.path("a.nrrd")};
+        const SourceSettings source{.path = temp.path("a.nrrd")};
         std::vector<double> fractions;
         const Volume volume = loadVolume(source, [&](double fraction) { fractions.push_back(fraction); });
         QVERIFY(std::ranges::all_of(volume.voxels.as<qint16>(), [](qint16 value) { return value == 0x0101; }));

@@ -1,5 +1,5 @@
 #include "core/Error.h"
-#include "io/OpenSource.h"
+#include "operations/OpenVolume.h"
 #include "tests/io/support/TempFiles.h"
 
 #include <QStringEncoder>
@@ -10,7 +10,7 @@ using namespace raysum::test;
 
 namespace {
 
-Volume open(const QByteArray& text, SourceOptions source = {}) {
+Volume open(const QByteArray& text, SourceSettings source = {}) {
     const TempFiles temp({{"points.csv", text}});
     source.path = temp.path("points.csv");
     return openSource(source, {}, ignoreProgress).volume;
@@ -124,7 +124,7 @@ private slots:
 
     void viewGetsASpacingButTheCommandDoesNot() {
         const TempFiles temp({{"a.TXT", "x [nm],y [nm]\n100.5,0\n40100.5,300\n"}});
-        const SourceOptions source{.path = temp.path("a.TXT")};
+        const SourceSettings source{.path = temp.path("a.TXT")};
         const Volume viewed = openSource(source, {}, ignoreProgress).volume;
         QVERIFY(viewed.size() == (Size3{401, 4, 1}) && warnsOf(viewed, "spacing of 100,100,100"));
         QVERIFY(openGrid(source, {}, ignoreProgress).volume.size() == (Size3{40001, 301, 1}));

@@ -1,4 +1,4 @@
-#include "io/SessionFile.h"
+#include "operations/settings/SessionFile.h"
 #include "core/Error.h"
 
 #include <QDir>

@@ -1,6 +1,6 @@
-#include "io/SlabProjector.h"
+#include "operations/SlabProjector.h"
 #include "core/Error.h"
-#include "core/cpu/CpuProjector.h"
+#include "core/cpu/CpuBackend.h"
 #include "io/ImageWriter.h"
 #include "io/LoadVolume.h"
 #include "tests/support/Volumes.h"
@@ -47,9 +47,9 @@ private slots:
     void givesWhatTheWholeVolumeGives() {
         QFETCH(int, downsample);
         const QTemporaryDir folder;
-        const SourceOptions options{.path = folder.filePath("noise.nrrd").toStdString(),
-                                    .crop = Box{{1, 26}, {2, 23}, {1, 20}},
-                                    .downsample = downsample};
+        const SourceSettings options{.path = folder.filePath("noise.nrrd").toStdString(),
+                                     .crop = Box{{1, 26}, {2, 23}, {1, 20}},
+                                     .downsample = downsample};
         writeImage(options.path, test::noiseVolume({27, 23, 21}, ScalarType::Int16).voxels, {2, 1, 0.5});
         const auto whole = makeCpuProjector(loadVolume(options, ignoreProgress));
 

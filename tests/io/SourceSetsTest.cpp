@@ -31,7 +31,7 @@ QString describeParts(const std::string& path) {
     for (const SeriesInfo& part : listSeries({.path = path}, ignoreProgress)) {
         QStringList frames;
         int count = 1;
-        for (SourceOptions source = part.source; source.frame < count; ++source.frame) {
+        for (SourceSettings source = part.source; source.frame < count; ++source.frame) {
             const Volume volume = loadVolume(source, ignoreProgress);
             count = volume.frameCount;
             frames << describe(volume).section("mm: ", 1);

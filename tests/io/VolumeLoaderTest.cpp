@@ -36,12 +36,12 @@ std::vector<float> ramp(std::size_t count) {
     return values;
 }
 
-SourceOptions at(const TempFiles& temp, const QString& name, SourceOptions options = {}) {
+SourceSettings at(const TempFiles& temp, const QString& name, SourceSettings options = {}) {
     options.path = temp.path(name);
     return options;
 }
 
-std::optional<VolumeTooLarge> tooLarge(const SourceOptions& options) {
+std::optional<VolumeTooLarge> tooLarge(const SourceSettings& options) {
     try {
         loadVolume(options, ignoreProgress);
         return std::nullopt;
@@ -73,10 +73,10 @@ class VolumeLoaderTest : public QObject {
 private slots:
     void reads_data() {
         QTest::addColumn<QByteArray>("file");
-        QTest::addColumn<SourceOptions>("options");
+        QTest::addColumn<SourceSettings>("options");
         QTest::addColumn<QString>("expected");
         QTest::addColumn<QString>("warning");
-        const auto add = [](const char* name, const QByteArray& file, const SourceOptions& options,
+        const auto add = [](const char* name, const QByteArray& file, const SourceSettings& options,
                             const QString& expected, const QString& warning = {}) {
             QTest::newRow(name) << file << options << expected << warning;
         };
@@ -104,7 +104,7 @@ private slots:
 
     void reads() {
         QFETCH(const QByteArray, file);
-        QFETCH(const SourceOptions, options);
+        QFETCH(const SourceSettings, options);
         QFETCH(const QString, warning);
         const Volume volume = TempFiles({{"a.nrrd", file}}).load("a.nrrd", options);
         QTEST(describe(volume), "expected");
@@ -113,7 +113,7 @@ private slots:
 
     void slabsMakeUpTheWhole() {
         const TempFiles temp({{"a", gzip(nrrd("5 6 11", ramp(330), steps("(1,0,0) (0.3,1,0) (0.2,0.4,1)")))}});
-        for (SourceOptions options : {at(temp, "a"), SourceOptions{.path = "phantom:head:16"}}) {
+        for (SourceSettings options : {at(temp, "a"), SourceSettings{.path = "phantom:head:16"}}) {
             options.crop = Box{{1, 5}, {0, 6}, {1, 10}};
             for (const int block : {1, 2}) {
                 options.downsample = block;
@@ -132,14 +132,14 @@ private slots:
 
     void refusesACropOutsideWithTheSize() {
         const TempFiles temp({{"a", nrrd("3 4 5", ramp(60))}});
-        const SourceOptions options{.crop = Box{{0, 3}, {2, 5}, {0, 5}}};
+        const SourceSettings options{.crop = Box{{0, 3}, {2, 5}, {0, 5}}};
         QVERIFY(temp.validationError("a", options).contains("3×4×5"));
         QVERIFY_THROWS_EXCEPTION(UsageError, loadVolume(at(temp, "a", options), ignoreProgress));
     }
 
     void aCropWithoutAirStaysHounsfield() {
         const TempFiles temp({{"ct", nrrd("4 1 1", {-1000, 40, 60, -1000})}, {"other", nrrd("4 1 1", {0, 40, 60, 0})}});
-        const SourceOptions options{.crop = Box{{1, 3}, {0, 1}, {0, 1}}};
+        const SourceSettings options{.crop = Box{{1, 3}, {0, 1}, {0, 1}}};
         QVERIFY(temp.load("ct", options).hounsfield);
         QVERIFY(!temp.load("other", options).hounsfield);
     }

@@ -1,4 +1,4 @@
-#include "core/display/Slab.h"
+#include "operations/scan/Slab.h"
 #include "tests/support/Volumes.h"
 #include "tests/ui/support/WindowFixture.h"
 #include "ui/views/scene/VolumeView.h"

@@ -1,4 +1,4 @@
-#include "core/cpu/CpuProjector.h"
+#include "core/cpu/CpuBackend.h"
 #include "tests/support/Volumes.h"
 #include "tests/ui/support/WindowFixture.h"
 

@@ -1,5 +1,5 @@
 #include "core/Error.h"
-#include "gpu/CudaProjector.h"
+#include "gpu/Cuda.h"
 #include "tests/support/Volumes.h"
 #include "tests/ui/support/WindowFixture.h"
 #include "ui/views/scene/VolumeView.h"

@@ -11,7 +11,7 @@ namespace {
 
 class CropDownsampleDialog : public QDialog {
 public:
-    CropDownsampleDialog(QWidget& parent, SourceOptions source, const VolumeTooLarge::Figures& figures)
+    CropDownsampleDialog(QWidget& parent, SourceSettings source, const VolumeTooLarge::Figures& figures)
         : QDialog(&parent), m_source(std::move(source)), m_figures(figures) {
         setWindowTitle(tr("Too Large to Open Whole"));
         m_source.crop = m_source.crop.value_or(wholeBox(figures.size));
@@ -43,7 +43,7 @@ public:
         resize(440, heightForWidth(440));
     }
 
-    [[nodiscard]] const SourceOptions& source() const { return m_source; }
+    [[nodiscard]] const SourceSettings& source() const { return m_source; }
 
 private:
     void addRange(QFormLayout& form, Axis axis) {
@@ -75,7 +75,7 @@ private:
         m_buttons->button(QDialogButtonBox::Open)->setEnabled(fits && bytes > 0);
     }
 
-    SourceOptions m_source;
+    SourceSettings m_source;
     VolumeTooLarge::Figures m_figures;
     QLabel* m_verdict = makePlainLabel();
     QDialogButtonBox* m_buttons = makeOpenButtons(*this);
@@ -83,8 +83,8 @@ private:
 
 } // namespace
 
-std::optional<SourceOptions> askForCropOrDownsample(QWidget& parent, const SourceOptions& source,
-                                                    const VolumeTooLarge::Figures& figures) {
+std::optional<SourceSettings> askForCropOrDownsample(QWidget& parent, const SourceSettings& source,
+                                                     const VolumeTooLarge::Figures& figures) {
     CropDownsampleDialog dialog(parent, source, figures);
     return dialog.exec() == QDialog::Accepted ? std::optional(dialog.source()) : std::nullopt;
 }

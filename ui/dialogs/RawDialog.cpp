@@ -1,6 +1,6 @@
-#include "core/options/OptionParser.h"
-#include "core/options/ResolvedScan.h"
 #include "io/LoadVolume.h"
+#include "operations/scan/ResolvedScan.h"
+#include "operations/settings/OptionParser.h"
 #include "ui/dialogs/OpenDialogs.h"
 #include "ui/dialogs/Thumbnail.h"
 #include "ui/display/Formatting.h"
@@ -18,7 +18,7 @@ constexpr std::int64_t longestPreviewedSide = 4096;
 
 class RawDialog : public QDialog {
 public:
-    RawDialog(QWidget& parent, SourceOptions source, const std::vector<RawLayout>& guesses)
+    RawDialog(QWidget& parent, SourceSettings source, const std::vector<RawLayout>& guesses)
         : QDialog(&parent), m_source(std::move(source)), m_file(QString::fromStdString(m_source.path)) {
         setWindowTitle(tr("Open a File Without a Header"));
         auto* form = new QFormLayout;
@@ -44,7 +44,7 @@ public:
         showLayout(guesses.front());
     }
 
-    [[nodiscard]] const SourceOptions& source() const { return m_source; }
+    [[nodiscard]] const SourceSettings& source() const { return m_source; }
 
 private:
     template <typename Change>
@@ -111,7 +111,7 @@ private:
 
     void showPreview(const Size3& size) {
         const auto middle = [](std::int64_t count, std::int64_t most) { return rangeAround(count / 2, most, count); };
-        const SourceOptions slice{
+        const SourceSettings slice{
             .path = m_source.path,
             .raw = m_source.raw,
             .crop = Box{middle(size.x, longestPreviewedSide), middle(size.y, longestPreviewedSide), middle(size.z, 1)}};
@@ -122,7 +122,7 @@ private:
         });
     }
 
-    SourceOptions m_source;
+    SourceSettings m_source;
     QFileInfo m_file;
     PerAxis<NumberBox*> m_size;
     QComboBox* m_type = nullptr;
@@ -136,8 +136,8 @@ private:
 
 } // namespace
 
-std::optional<SourceOptions> askForRawLayout(QWidget& parent, const SourceOptions& source,
-                                             const std::vector<RawLayout>& guesses) {
+std::optional<SourceSettings> askForRawLayout(QWidget& parent, const SourceSettings& source,
+                                              const std::vector<RawLayout>& guesses) {
     RawDialog dialog(parent, source, guesses);
     return dialog.exec() == QDialog::Accepted ? std::optional(dialog.source()) : std::nullopt;
 }

@@ -25,8 +25,8 @@ QIcon iconOf(const SeriesInfo& part, double pixelRatio) {
 
 } // namespace
 
-std::optional<SourceOptions> askForSeries(QWidget& parent, const std::vector<SeriesInfo>& parts,
-                                          const SourceOptions& current) {
+std::optional<SourceSettings> askForSeries(QWidget& parent, const std::vector<SeriesInfo>& parts,
+                                           const SourceSettings& current) {
     QDialog dialog(&parent);
     dialog.setWindowTitle(QObject::tr("Choose What to Open"));
     auto* list = new QListWidget;

@@ -1,6 +1,6 @@
 #include "ui/display/ResolvedColorMapping.h"
 
-#include "core/options/ResolvedScan.h"
+#include "operations/scan/ResolvedScan.h"
 #include "ui/display/LookupTable.h"
 #include "ui/display/Viewport.h"
 #include "ui/model/XrayWindow.h"

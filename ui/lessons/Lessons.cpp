@@ -1,6 +1,6 @@
 #include "ui/lessons/Lessons.h"
 
-#include "io/SessionFile.h"
+#include "operations/settings/SessionFile.h"
 
 #include <QDir>
 #include <QJsonDocument>

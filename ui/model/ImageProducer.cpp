@@ -2,8 +2,8 @@
 
 #include "core/compute/HostImage.h"
 #include "core/display/PreviewProjector.h"
-#include "core/options/ResolvedScan.h"
 #include "core/preprocessing/ScanArtifacts.h"
+#include "operations/scan/ResolvedScan.h"
 
 #include <QElapsedTimer>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/statistics/StatisticsCalculator.h"
+#include "core/statistics/Statistics.h"
 
 #include "core/compute/ComputeContext.h"
 #include "ui/model/IncrementalFbp.h"

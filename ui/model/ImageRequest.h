@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/options/Options.h"
 #include "core/statistics/Selection.h"
+#include "operations/settings/Options.h"
 #include "ui/model/DisplayImage.h"
 
 namespace raysum {

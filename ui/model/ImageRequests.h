@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/options/ResolvedScan.h"
+#include "operations/scan/ResolvedScan.h"
 #include "ui/model/ImageRequest.h"
 
 namespace raysum {

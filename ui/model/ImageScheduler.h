@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/options/ResolvedScan.h"
+#include "operations/scan/ResolvedScan.h"
 #include "ui/model/ImageProducer.h"
 #include "ui/model/JobRunner.h"
 

@@ -1,7 +1,7 @@
 #include "ui/model/ScanActions.h"
 
 #include "core/NumberText.h"
-#include "core/display/Slab.h"
+#include "operations/scan/Slab.h"
 #include "ui/model/DisplayInvalidation.h"
 #include "ui/model/XrayWindow.h"
 

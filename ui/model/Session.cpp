@@ -1,11 +1,11 @@
 #include "ui/model/Session.h"
 
 #include "core/Error.h"
-#include "core/options/ResolveBeam.h"
 #include "core/preprocessing/ScanArtifacts.h"
 #include "io/LoadMask.h"
-#include "io/OpenSource.h"
 #include "io/support/AtomicFile.h"
+#include "operations/OpenVolume.h"
+#include "operations/scan/ResolveBeam.h"
 #include "ui/model/DisplayInvalidation.h"
 #include "ui/model/ImageRequests.h"
 #include "ui/model/SourceActions.h"
@@ -110,7 +110,7 @@ void Session::setVolume(const Volume& volume, const Options& options) {
     }
 }
 
-void Session::useVolume(const Volume& volume, const SourceOptions& source) {
+void Session::useVolume(const Volume& volume, const SourceSettings& source) {
     m_volume = std::make_shared<const Volume>(volume);
     m_source = source;
     m_images.setVolume(volume);
@@ -170,7 +170,7 @@ void Session::prepareScene() {
                    });
 }
 
-void Session::reread(const SourceOptions& source) {
+void Session::reread(const SourceSettings& source) {
     m_files.submit(loadChannel, Priority::Interactive, tr("Reading %1").arg(QString::fromStdString(volume().name)),
                    [this, source, stamps = m_stamps](const Progress& progress) {
                        // Another version of the file would pass for a frame of the one on show.

@@ -110,11 +110,11 @@ signals:
     void cursorValueChanged(const QString& readout);
 
 private:
-    void reread(const SourceOptions& source);
+    void reread(const SourceSettings& source);
     void restoreSource();
     void readMask();
     void updateRequests();
-    void useVolume(const Volume& volume, const SourceOptions& source);
+    void useVolume(const Volume& volume, const SourceSettings& source);
     void prepareScene();
 
     /// Asks for what the setup needs, and again for what was cancelled.
@@ -126,7 +126,7 @@ private:
     BackendChoice m_backend;
     SliceReadyCallback m_upload;          ///< Keeps what was uploaded while m_volume was read, for its projector.
     std::shared_ptr<const Volume> m_mask; ///< Null until that of the options has been read.
-    SourceOptions m_source;               ///< That of m_volume, which is behind the options while a frame is read.
+    SourceSettings m_source;              ///< That of m_volume, which is behind the options while a frame is read.
     FileChangeDetector m_stamps;          ///< Of the files that m_volume was read from.
     Options m_opening;
     Options m_options;

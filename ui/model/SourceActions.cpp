@@ -32,7 +32,7 @@ void cropToBox(Session& session) {
         session.report(Severity::Note, Session::tr("First drag a box in the slice"));
         return;
     }
-    SourceOptions source = options.source;
+    SourceSettings source = options.source;
     Box crop = source.crop.value_or(wholeBox(session.volume().wholeSize.value_or(session.volume().size())));
     for (const Axis axis : allAxes) {
         crop[axis] = storedRange((*options.box)[axis], crop[axis], std::int64_t{source.downsample} * source.bin);
@@ -45,7 +45,7 @@ void cropToBox(Session& session) {
 }
 
 void openWhole(Session& session) {
-    SourceOptions source = session.options().source;
+    SourceSettings source = session.options().source;
     source.crop.reset();
     source.bin = 1;
     source.downsample = 1;
@@ -61,7 +61,7 @@ void bin(Session& session, int factor) {
     });
 }
 
-Options onAnotherGrid(Options options, const SourceOptions& before, const SourceOptions& source) {
+Options onAnotherGrid(Options options, const SourceSettings& before, const SourceSettings& source) {
     resetPositions(options);
     options.background.reset();
     const auto keepsUnits = [](Aggregation rule) { return rule != Aggregation::Sum && rule != Aggregation::Count; };
@@ -79,7 +79,7 @@ Options onAnotherGrid(Options options, const SourceOptions& before, const Source
     return options;
 }
 
-Options withSource(Options options, const SourceOptions& source) {
+Options withSource(Options options, const SourceSettings& source) {
     if (options.source.crop != source.crop || options.source.downsample != source.downsample ||
         options.source.bin != source.bin) {
         resetPositions(options);

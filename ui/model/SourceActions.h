@@ -13,9 +13,9 @@ void openWhole(Session& session);
 void bin(Session& session, int factor);
 
 /// The options for values that were sent to other voxels: without what counts the old voxels, or their values.
-Options onAnotherGrid(Options options, const SourceOptions& before, const SourceOptions& source);
+Options onAnotherGrid(Options options, const SourceSettings& before, const SourceSettings& source);
 
 /// The options for another part or grid of a source: without what counts the old one's voxels.
-Options withSource(Options options, const SourceOptions& source);
+Options withSource(Options options, const SourceSettings& source);
 
 } // namespace raysum::edit

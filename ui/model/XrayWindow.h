@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/options/Options.h"
+#include "operations/settings/Options.h"
 
 // Like film, an X-ray's automatic contrast is logarithmic. A given window keeps the scale that its look states.
 namespace raysum {

@@ -1,7 +1,7 @@
 #include "ui/views/Gestures.h"
 
 #include "core/NumberText.h"
-#include "core/display/Slab.h"
+#include "operations/scan/Slab.h"
 #include "ui/model/ScanActions.h"
 
 #include <cmath>

@@ -1,7 +1,7 @@
 #include "ui/views/ProjectionView.h"
 
-#include "core/display/Gantry.h"
-#include "core/display/Slab.h"
+#include "core/geometry/AlignedGeometry.h"
+#include "operations/scan/Slab.h"
 #include "ui/display/Formatting.h"
 #include "ui/model/ScanActions.h"
 

@@ -1,6 +1,6 @@
 #include "ui/views/ReconstructionView.h"
 
-#include "core/display/Slab.h"
+#include "operations/scan/Slab.h"
 #include "ui/display/Formatting.h"
 #include "ui/views/Gestures.h"
 

@@ -1,7 +1,7 @@
 #include "ui/views/SinogramView.h"
 
-#include "core/display/Gantry.h"
-#include "core/display/Slab.h"
+#include "core/geometry/AlignedGeometry.h"
+#include "operations/scan/Slab.h"
 #include "ui/display/Formatting.h"
 #include "ui/model/ScanActions.h"
 #include "ui/model/SweepPlayer.h"

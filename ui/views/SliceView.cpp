@@ -1,6 +1,6 @@
 #include "ui/views/SliceView.h"
 
-#include "core/display/Gantry.h"
+#include "core/geometry/AlignedGeometry.h"
 #include "ui/display/Formatting.h"
 #include "ui/model/ScanActions.h"
 #include "ui/views/Gestures.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/display/Slab.h"
+#include "operations/scan/Slab.h"
 #include "ui/views/ImageView.h"
 #include "ui/views/MaskOverlay.h"
 

@@ -1,10 +1,10 @@
 #include "ui/window/ExportController.h"
 
 #include "core/Error.h"
-#include "gpu/CudaProjector.h"
+#include "gpu/Cuda.h"
 #include "io/ImageWriter.h"
-#include "io/SessionFile.h"
 #include "io/media/MovieWriter.h"
+#include "operations/settings/SessionFile.h"
 #include "ui/dialogs/SaveDialog.h"
 #include "ui/dialogs/ScreenshotDialog.h"
 #include "ui/display/SaveImage.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/options/CommandLineWriter.h"
+#include "operations/settings/CommandLineWriter.h"
 #include "ui/window/MainWindow.h"
 
 namespace raysum {

@@ -2,8 +2,8 @@
 
 #include "core/phantoms/Phantoms.h"
 #include "io/LoadVolume.h"
-#include "io/SessionFile.h"
 #include "io/formats/RawLayoutHints.h"
+#include "operations/settings/SessionFile.h"
 #include "ui/dialogs/OpenDialogs.h"
 #include "ui/model/SourceActions.h"
 
@@ -35,7 +35,7 @@ OpenController::OpenController(QWidget& window, Session& session, Preferences& p
             !isPhantom(path)) {
             m_preferences.addRecentFile(QString::fromStdString(path));
         }
-        const SourceOptions& source = options.source;
+        const SourceSettings& source = options.source;
         const bool chosen = source.series || !source.dataset.empty() || !options.sessionFile.empty();
         if (std::exchange(m_askedAbout, source.path) != source.path && !chosen && m_session.volume().seriesCount > 1 &&
             isOnScreen(m_window)) {
@@ -52,7 +52,7 @@ OpenController::OpenController(QWidget& window, Session& session, Preferences& p
 }
 
 void OpenController::offerRemedy(const std::exception_ptr& cause, const Options& tried) {
-    const auto retry = [this, tried](const std::optional<SourceOptions>& source) {
+    const auto retry = [this, tried](const std::optional<SourceSettings>& source) {
         if (source) {
             emit m_session.messagesResolved();
             m_session.open(edit::withSource(tried, *source));
@@ -75,7 +75,7 @@ void OpenController::offerRemedy(const std::exception_ptr& cause, const Options&
     }
 }
 
-void OpenController::askForSeries(const SourceOptions& current, bool failed) {
+void OpenController::askForSeries(const SourceSettings& current, bool failed) {
     m_session.runFileJob(
         tr("Listing what there is to open"), [=, this](const Progress& progress) -> JobRunner::Completion {
             std::vector<SeriesInfo> parts;

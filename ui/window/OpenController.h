@@ -27,7 +27,7 @@ public:
     void askForSeries() { askForSeries(m_session.options().source); }
 
 private:
-    void askForSeries(const SourceOptions& current, bool failed = false);
+    void askForSeries(const SourceSettings& current, bool failed = false);
     void offerRemedy(const std::exception_ptr& cause, const Options& tried);
     [[nodiscard]] QString pickFile(const QString& title) const;
     [[nodiscard]] QString askWhereItIs(const QString& source) const;

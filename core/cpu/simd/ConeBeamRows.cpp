@@ -109,7 +109,7 @@ void reduceSheet(const ConeBeamTile& source, const ConeBeamRows& sheet) {
     for (std::int64_t step = steps.begin; step < steps.end; ++step) {
         cuts[step - steps.begin] = cutAt(source, sheet, step);
     }
-    std::visit([&](auto* totals) { trace(source, sheet, cuts, totals); }, sheet.totals);
+    sheet.totals.visit([&](auto* totals) { trace(source, sheet, cuts, totals); });
 }
 
 } // namespace

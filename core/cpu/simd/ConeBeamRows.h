@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/cpu/simd/ParallelBeamTile.h"
+#include "core/cpu/simd/RayTotals.h"
 #include "core/geometry/rays/BeamRays.h"
 
 namespace raysum {
@@ -17,7 +18,7 @@ struct ConeBeamRows {
     std::int64_t rowCount = 0;
     const std::int32_t* firstSteps = nullptr; ///< A row without samples has the largest first step, and the end 0.
     const std::int32_t* endSteps = nullptr;
-    std::variant<Sum<double>*, Mean<double>*, Max<double>*, StdDev*> totals;
+    RayTotals totals;
 };
 
 /// A tile whose lines run along the beam's axis, and whose slices therefore lie across the sheets.

@@ -107,9 +107,9 @@ void traceInGroups(const Tile& tile, std::int64_t slice, const ParallelBeamTile&
 
 void reduceRays(const Tile& tile, std::int64_t slice, const ParallelBeamTile& bundle) {
     if (bundle.firstSteps == nullptr) {
-        traceInGroups<false>(tile, slice, bundle, std::get<Sum<double>*>(bundle.totals));
+        traceInGroups<false>(tile, slice, bundle, static_cast<Sum<double>*>(bundle.totals.first));
     } else {
-        std::visit([&](auto* totals) { traceInGroups<true>(tile, slice, bundle, totals); }, bundle.totals);
+        bundle.totals.visit([&](auto* totals) { traceInGroups<true>(tile, slice, bundle, totals); });
     }
 }
 

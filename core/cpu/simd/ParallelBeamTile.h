@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/cpu/simd/RayTotals.h"
 #include "core/cpu/simd/Tile.h"
 #include "core/geometry/rays/Rays.h"
 #include "core/projection/Reducers.h"
@@ -14,17 +15,13 @@ inline constexpr std::int64_t widestRayGap = 2;
 
 static_assert(Tile::margin >= widestRayGroup * widestRayGap);
 
-/// Room for the totals of any mode.
-using RayTotals =
-    std::tuple<std::vector<Sum<double>>, std::vector<Mean<double>>, std::vector<Max<double>>, std::vector<StdDev>>;
-
 /// Neighbouring rays of one angle. Each array starts at the first of `bins`, and has room for a group more.
 struct ParallelBeamTile {
     ParallelRays rays;
     IndexRange bins;
     const std::int64_t* firstSteps = nullptr; ///< Null where all samples count, which only a sum allows.
     const std::int64_t* endSteps = nullptr;
-    std::variant<Sum<double>*, Mean<double>*, Max<double>*, StdDev*> totals;
+    RayTotals totals;
 };
 
 /// Adds the samples that the rays take in one slice of `tile` to their totals.

@@ -194,12 +194,42 @@ private:
     std::array<Sums, laneCount<D> / laneCount<Wide>> m_sums;
 };
 
+/// Any reducer, once for each lane. A new mode starts with this, and gets a vector form when it needs the speed.
+template <class D, Reducer Plain>
+class ScalarLanes : public MergingParts<ScalarLanes<D, Plain>, Plain> {
+public:
+    using Tag = D;
+
+    HWY_INLINE ScalarLanes() = default;
+
+    HWY_INLINE void add(hn::Vec<D> values) {
+        const auto lanes = lanesOf(D(), values);
+        for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
+            m_parts[lane].add(lanes[lane]);
+        }
+    }
+
+    [[nodiscard]] HWY_INLINE const auto& parts() const { return m_parts; }
+
+private:
+    std::array<Plain, laneCount<D>> m_parts{};
+};
+
+// Declared only, for InLanes to pick among.
+template <class D, Reducer Plain>
+ScalarLanes<D, Plain> vectorForm(Plain);
+template <class D, typename Number>
+SimdSum<D> vectorForm(Sum<Number>);
+template <class D>
+SimdMean<D> vectorForm(Mean<double>);
+template <class D>
+SimdMax<D> vectorForm(Max<double>);
+template <class D>
+SimdStdDev<D> vectorForm(StdDev);
+
 /// The reducer for lanes of `D` whose totals are `Plain`.
 template <Reducer Plain, class D>
-using InLanes = std::conditional_t<
-    !Plain::skipsMissing, SimdSum<D>,
-    std::conditional_t<std::is_same_v<Plain, Mean<double>>, SimdMean<D>,
-                       std::conditional_t<std::is_same_v<Plain, Max<double>>, SimdMax<D>, SimdStdDev<D>>>>;
+using InLanes = decltype(vectorForm<D>(Plain()));
 
 /// What interpolate() gives, in each lane.
 template <bool hasMissing, class D>

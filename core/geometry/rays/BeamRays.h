@@ -46,10 +46,30 @@ struct RayPath {
     Axis stepAxis = Axis::Y; ///< In the beam's frame.
     LinearRamp across;       ///< In voxel indices, as is `up`.
     LinearRamp up;
-    LinearRamp depthMm; ///< From the isocentre.
+    LinearRamp depthMm; ///< From the isocentre, or in VectorRays from the volume's centre.
     IndexRange steps;   ///< Those whose samples count. Empty for a ray that misses.
     double weight = 0;  ///< Turns the reduced samples into the mode's value.
 };
+
+/// The axis whose planes of voxels a direction crosses fastest. A tie goes to y, and then to x.
+RAYSUM_HOST_DEVICE inline Axis fastestAxis(const Vec3& inVoxels) {
+    const Axis flatAxis = std::abs(inVoxels.y) >= std::abs(inVoxels.x) ? Axis::Y : Axis::X;
+    const bool steep = std::abs(inVoxels.z) > std::abs(inVoxels.x) && std::abs(inVoxels.z) > std::abs(inVoxels.y);
+    return steep ? Axis::Z : flatAxis;
+}
+
+/// The steps of a path whose samples lie in the volume and in a range of depth.
+RAYSUM_HOST_DEVICE inline IndexRange countedSteps(const RayPath& path, const Vec3& volumeSize, Interval depthMm,
+                                                  bool isAdditive) {
+    // In a sum voxels fade to 0 over a whole voxel outside. Other modes reach half a voxel out.
+    const double reach = isAdditive ? 1 : 0.5 + boundaryTolerance;
+    const double tieMm = boundaryTolerance * std::abs(path.depthMm.perStep);
+    const Vec3 size = inRayFrame(volumeSize, path.stepAxis);
+    Interval kept = path.across.clip({0, size.x - 1}, {-reach, size.y - 1 + reach});
+    kept = path.up.clip(kept, {-reach, size.z - 1 + reach});
+    kept = path.depthMm.clip(kept, {depthMm.low - tieMm, depthMm.high + tieMm});
+    return wholeStepsIn(kept);
+}
 
 /// What the rays of one bin share in all rows. Lengths are in voxels.
 struct BeamColumn {
@@ -64,9 +84,10 @@ struct BeamColumn {
 /// The rays of a fan or a cone, whose rows are a fan's slices. Both back ends ask it, and so they agree on every ray.
 class BeamRays {
 public:
-    /// Takes all but the angles and the slices from `request`. `size` and `spacingMm` are along the storage axes.
-    BeamRays(const Size3& size, const Vec3& spacingMm, const SinogramRequest& request,
-             const std::optional<Interval>& depthMm);
+    BeamRays() = default;
+
+    /// Takes all but the angles and the rows from `request`. `size` and `spacingMm` are along the storage axes.
+    BeamRays(const Size3& size, const Vec3& spacingMm, const RayProjectionRequest& request);
 
     [[nodiscard]] RAYSUM_HOST_DEVICE BeamColumn column(Rotation turn, std::int64_t bin) const {
         const double tangent = (static_cast<double>(bin) - m_axisColumn) * m_tangentPerColumn;
@@ -84,18 +105,16 @@ public:
     [[nodiscard]] RAYSUM_HOST_DEVICE RayPath path(const BeamColumn& column, double row) const {
         const double above = row - m_levelRow;
         const Vec3 perMm{column.uPerMm, column.vPerMm, above * m_gapPerMm};
-        const Axis flatAxis = std::abs(perMm.y) >= std::abs(perMm.x) ? Axis::Y : Axis::X;
-        const bool steep = std::abs(perMm.z) > std::abs(perMm.x) && std::abs(perMm.z) > std::abs(perMm.y);
 
         RayPath path;
-        path.stepAxis = steep ? Axis::Z : flatAxis;
+        path.stepAxis = fastestAxis(perMm);
         const Vec3 direction = inRayFrame(perMm, path.stepAxis);
         const Vec3 point = inRayFrame(Vec3{column.u, column.v, height(row, m_gap)}, path.stepAxis);
         const double mmPerStep = 1 / direction.x;
         path.depthMm = {-point.x * mmPerStep, mmPerStep};
         path.across = {point.y + direction.y * path.depthMm.start, direction.y * mmPerStep};
         path.up = {point.z + direction.z * path.depthMm.start, direction.z * mmPerStep};
-        path.steps = countedSteps(path, column.depthMm);
+        path.steps = countedSteps(path, m_size, column.depthMm, m_adds);
 
         const double rise = perMm.z * m_spacingMm.z;
         const double stepMm = std::abs(mmPerStep) * std::sqrt(1 + column.tangent * column.tangent + rise * rise);
@@ -117,28 +136,17 @@ public:
     }
 
 private:
-    [[nodiscard]] RAYSUM_HOST_DEVICE IndexRange countedSteps(const RayPath& path, Interval depthMm) const {
-        // Where voxels fade to 0 outside, they reach a whole voxel out. Where the outside is a hole, half a one.
-        const double reach = m_adds ? 1 : 0.5 + boundaryTolerance;
-        const double tieMm = boundaryTolerance * std::abs(path.depthMm.perStep);
-        const Vec3 size = inRayFrame(m_size, path.stepAxis);
-        Interval kept = path.across.clip({0, size.x - 1}, {-reach, size.y - 1 + reach});
-        kept = path.up.clip(kept, {-reach, size.z - 1 + reach});
-        kept = path.depthMm.clip(kept, {depthMm.low - tieMm, depthMm.high + tieMm});
-        return wholeStepsIn(kept);
-    }
-
     Vec3 m_size;
     Vec3 m_spacingMm;
     Vec3 m_isocenterMm;
     Interval m_depthMm;
-    double m_sourceMm;
-    double m_axisColumn;
-    double m_tangentPerColumn;
-    bool m_adds;
-    double m_scale;
+    double m_sourceMm = 0;
+    double m_axisColumn = 0;
+    double m_tangentPerColumn = 0;
+    bool m_adds = false;
+    double m_scale = 1;
 
-    // As they stand, these make each row a slice.
+    // The defaults describe a fan beam.
     double m_levelRow = 0;
     double m_levelSlice = 0;
     double m_gap = 1;

@@ -76,7 +76,8 @@ private:
     }
 };
 
-/// The limits of `rays`, which are those of `view` through `plane`.
-RayLimits rayLimits(const SliceGrid& plane, const ParallelRays& rays, const ViewRequest& view);
+/// The limits of `rays`, which are those of `request` at an angle through `plane`.
+RayLimits rayLimits(const SliceGrid& plane, const ParallelRays& rays, const RayProjectionRequest& request,
+                    double angleDeg);
 
 } // namespace raysum

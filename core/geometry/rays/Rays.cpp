@@ -1,16 +1,14 @@
 #include "core/geometry/rays/Rays.h"
 
 #include "core/projection/Reducers.h"
-#include "core/projection/Xray.h"
 
 #include <cmath>
-#include <numbers>
 
 namespace raysum {
 
-SliceGrid sliceGrid(const Volume& volume, Axis rotationAxis) {
+SliceGrid sliceGrid(const ImageGeometry& volume, Axis rotationAxis) {
     const auto [u, v] = planeAxes(rotationAxis);
-    return {volume.size()[u], volume.size()[v], volume.spacingMm()[u], volume.spacingMm()[v]};
+    return {volume.size[u], volume.size[v], volume.spacingMm[u], volume.spacingMm[v]};
 }
 
 std::int64_t spanningColumnCount(const SliceGrid& plane, double pitchMm) {
@@ -18,16 +16,6 @@ std::int64_t spanningColumnCount(const SliceGrid& plane, double pitchMm) {
         std::hypot(static_cast<double>(plane.nu) * plane.suMm, static_cast<double>(plane.nv) * plane.svMm);
     const auto count = static_cast<std::int64_t>(std::fmin(std::ceil(diagonalMm / pitchMm), 0x1p62));
     return count + (count + plane.nu) % 2;
-}
-
-Rotation rotation(double angleDeg) {
-    int quarterTurns = 0;
-    const double rest = std::remquo(angleDeg, 90.0, &quarterTurns) * std::numbers::pi / 180;
-    Rotation turned{std::cos(rest), std::sin(rest)};
-    for (int turn = 0; turn < (quarterTurns % 4 + 4) % 4; ++turn) {
-        turned = {-turned.sin, turned.cos};
-    }
-    return turned;
 }
 
 ParallelRays parallelRays(const SliceGrid& plane, const Detector& detector, double angleDeg, ProjectionMode mode) {

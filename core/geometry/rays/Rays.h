@@ -13,18 +13,10 @@ struct SliceGrid {
     double svMm = 1;
 };
 
-SliceGrid sliceGrid(const Volume& volume, Axis rotationAxis);
+SliceGrid sliceGrid(const ImageGeometry& volume, Axis rotationAxis);
 
 /// The smallest count that spans the slice's diagonal and has the parity of nu, so that bins meet voxels at 0 degrees.
 std::int64_t spanningColumnCount(const SliceGrid& plane, double pitchMm);
-
-struct Rotation {
-    double cos = 1;
-    double sin = 0;
-};
-
-/// Exact at multiples of 90 degrees.
-Rotation rotation(double angleDeg);
 
 /// The rays of one angle, sampled by Joseph's method: a step for each row v or each column u,
 /// and linear interpolation across that row or column, with 0 outside.

@@ -2,7 +2,7 @@
 
 #include "gpu/kernels/elementwise/Transmission.h"
 
-#include "core/projection/Xray.h"
+#include "core/projection/Transmission.h"
 #include "gpu/kernels/Launch.cuh"
 
 namespace raysum::gpu {

@@ -220,20 +220,26 @@ void launchAnySum(const AxisJob& job, cudaStream_t stream) {
     launchSum<double, Voxel>(job, stream);
 }
 
-template <typename Voxel>
-void launchStatistic(const AxisJob& job, cudaStream_t stream) {
+/// The built-in reducers take the stored values, which is cheaper, and rescale their result.
+template <typename Voxel, Reducer R>
+void launchMode(const AxisJob& job, cudaStream_t stream) {
     using Number = Signed<Voxel>::Number;
-    const ProjectionMode mode = job.request.reduction.mode;
+    const double modeSign = signOf(job.request.reduction.mode);
     const auto [slope, intercept] = job.rescale;
-    if (mode == ProjectionMode::Mean) {
+    if constexpr (std::is_same_v<R, Sum<double>>) {
+        launchAnySum<Voxel>(job, stream);
+    } else if constexpr (std::is_same_v<R, Mean<double>>) {
         using Total = std::conditional_t<std::is_integral_v<Number>, std::int64_t, double>;
         launchReduction<Mean<Total>, Voxel>(job, Signed<Voxel>{}, job.rescale, stream);
-    } else if (mode == ProjectionMode::Std) {
+    } else if constexpr (std::is_same_v<R, StdDev>) {
         launchReduction<StdDev, Voxel>(job, Signed<Voxel>{}, {std::abs(slope)}, stream);
-    } else {
-        const double sign = slope < 0 ? -signOf(mode) : signOf(mode);
+    } else if constexpr (std::is_same_v<R, Max<double>>) {
+        const double sign = slope < 0 ? -modeSign : modeSign;
         launchReduction<Max<Number>, Voxel>(job, Signed<Voxel>{static_cast<Number>(sign)}, {sign * slope, intercept},
                                             stream);
+    } else {
+        const ValueTransform<double> map(voxelTransformSpec(job.rescale, job.request.reduction));
+        launchReduction<R, Voxel>(job, map, {modeSign * job.weight}, stream);
     }
 }
 
@@ -241,7 +247,7 @@ void launchStatistic(const AxisJob& job, cudaStream_t stream) {
 
 void launchAxisProjection(const AxisJob& job, cudaStream_t stream) {
     visitVoxelType(job.voxels.type, [&]<typename Voxel>(Voxel) {
-        (isAdditive(job.request.reduction.mode) ? launchAnySum<Voxel> : launchStatistic<Voxel>)(job, stream);
+        visitReducer(job.request.reduction.mode, [&]<Reducer R>(R) { launchMode<Voxel, R>(job, stream); });
     });
 }
 

@@ -123,7 +123,9 @@ __global__ void __launch_bounds__(largestBlock) beam(BeamJob job, RayVoxels<Voxe
         (shape.rowsBeforeBins ? inner : thread);
     const bool exists = bin < job.columnCount && row < job.rows.count();
 
-    RayPath path = job.rays.path(job.rays.column(job.turns[block], bin), static_cast<double>(job.rows.begin + row));
+    const auto detectorRow = static_cast<double>(job.rows.begin + row);
+    RayPath path = job.views != nullptr ? job.vectorRays.path(job.views[block], static_cast<double>(bin), detectorRow)
+                                        : job.rays.path(job.rays.column(job.turns[block], bin), detectorRow);
     path.steps = exists ? path.steps : IndexRange{};
     voxels.size = inRayFrame(voxels.size, path.stepAxis);
     voxels.strides = inRayFrame(voxels.strides, path.stepAxis);

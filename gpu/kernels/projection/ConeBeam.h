@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/geometry/rays/BeamRays.h"
+#include "core/geometry/rays/VectorRays.h"
 #include "core/projection/ValueTransformSpec.h"
 #include "gpu/kernels/DeviceVolumeView.h"
 
@@ -11,14 +11,16 @@ namespace raysum::gpu {
 /// Chunks of so many rows fill whole blocks.
 inline constexpr int beamRowsPerGroup = 32;
 
-/// Some rows of a fan or a cone at some angles, through voxels that are read where they lie.
+/// Some rows of a fan, a cone or any view vectors, through voxels that are read where they lie.
 struct BeamJob {
     DeviceVolumeView voxels;
     Axis rotationAxis = Axis::Z;
     ValueTransformSpec rule;
     ProjectionMode mode = ProjectionMode::Sum;
     BeamRays rays;
-    const Rotation* turns = nullptr; ///< On the device.
+    const Rotation* turns = nullptr; ///< On the device, for `rays`.
+    VectorRays vectorRays;
+    const VectorView* views = nullptr; ///< On the device, for `vectorRays`, which then take the place of `rays`.
     std::int64_t angleCount = 0;
     IndexRange rows;
     bool isSingleSinogram = false; ///< As opposed to a stack, which has the same bits however few its rows are.

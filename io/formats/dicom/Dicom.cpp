@@ -89,7 +89,7 @@ Contents findContents(const Path& path, const Progress& progress) {
     return is_directory(path) ? contentsOfFolder(path, progress) : contentsAroundFile(path, progress);
 }
 
-std::unique_ptr<ImageReader> open(const Path& path, const SourceOptions& options, const Progress& progress) {
+std::unique_ptr<ImageReader> open(const Path& path, const SourceSettings& options, const Progress& progress) {
     auto [all, own, warnings] = findContents(path, progress);
     if (all.empty()) {
         return nullptr;
@@ -106,11 +106,11 @@ std::unique_ptr<ImageReader> open(const Path& path, const SourceOptions& options
     return openSeries(all[index], static_cast<int>(all.size()), std::move(warnings));
 }
 
-std::vector<ListedSeries> listSeries(const Path& path, const SourceOptions& options, const Progress& progress) {
+std::vector<ListedSeries> listSeries(const Path& path, const SourceSettings& options, const Progress& progress) {
     const Contents contents = findContents(path, progress);
     std::vector<ListedSeries> parts;
     for (const Series& series : contents.series) {
-        SourceOptions source = options;
+        SourceSettings source = options;
         source.series = static_cast<int>(parts.size());
         const PixelFormat& format = series.front().file->pixels.format;
         parts.push_back(

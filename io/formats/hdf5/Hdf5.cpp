@@ -225,7 +225,7 @@ bool recognises(const FilePrefix& start) {
     return false;
 }
 
-std::unique_ptr<ImageReader> open(const Path& path, const SourceOptions& options, const Progress& /*progress*/) {
+std::unique_ptr<ImageReader> open(const Path& path, const SourceSettings& options, const Progress& /*progress*/) {
     if (isGzipFile(path)) {
         throw Error("an HDF5 file must be unpacked before it is opened");
     }
@@ -260,11 +260,11 @@ std::unique_ptr<ImageReader> open(const Path& path, const SourceOptions& options
     return openDataset(file, *dataset, std::move(header));
 }
 
-std::vector<ListedSeries> listDatasets(const Path& path, const SourceOptions& options, const Progress& /*progress*/) {
+std::vector<ListedSeries> listDatasets(const Path& path, const SourceSettings& options, const Progress& /*progress*/) {
     const Hdf5File file(path);
     std::vector<ListedSeries> parts;
     for (const Dataset& dataset : candidatesAmong(file.contents().datasets)) {
-        SourceOptions source = options;
+        SourceSettings source = options;
         source.dataset = dataset.path;
         const ImageInfo header = describe(file, dataset);
         parts.push_back({source, dataset.path, header.size, [=] {

@@ -214,7 +214,7 @@ std::vector<std::string> pointFilePatterns() {
     return {"*.csv", "*.tsv", "*.txt", "*.csv.gz", "*.tsv.gz", "*.txt.gz"};
 }
 
-bool isPointList(const SourceOptions& source) {
+bool isPointList(const SourceSettings& source) {
     const QString name = QString::fromStdString(source.path);
     const auto matches = [&](const std::string& pattern) { return name.endsWith(&pattern[1], Qt::CaseInsensitive); };
     const Path path = pathFromUtf8(source.path);

@@ -8,7 +8,7 @@ namespace raysum {
 std::vector<std::string> pointFilePatterns();
 
 /// Whether the source is a file with such a name, whose content is no volume.
-bool isPointList(const SourceOptions& source);
+bool isPointList(const SourceSettings& source);
 
 /// Reads a file of any name. Throws Error with the cause, and with the line of a row that cannot be read.
 PointList readPointList(const std::string& path, const Progress& progress);

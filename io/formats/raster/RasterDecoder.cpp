@@ -70,7 +70,7 @@ bool recognises(const FilePrefix& start) {
     return codecFor(start.bytes).has_value();
 }
 
-std::unique_ptr<ImageReader> open(const Path& path, const SourceOptions& /*options*/, const Progress& /*progress*/) {
+std::unique_ptr<ImageReader> open(const Path& path, const SourceSettings& /*options*/, const Progress& /*progress*/) {
     constexpr std::int64_t usualHeaderBytes = 1 << 16;
     const QByteArray start = contentsOf(path, usualHeaderBytes);
     const std::optional<RasterDecoder> decoder = codecFor(viewOf(start));

@@ -163,7 +163,7 @@ ImageInfo headerOf(const SliceSet& set) {
 
 } // namespace
 
-std::vector<ListedSeries> listSliceSets(const Path& folder, const SourceOptions& options, const Progress& progress) {
+std::vector<ListedSeries> listSliceSets(const Path& folder, const SourceSettings& options, const Progress& progress) {
     const std::vector<Path> files = visibleFiles(folderWithSlices(folder, progress));
     if (const std::optional<Path> part = findSet(files)) {
         return tiff::listImages(*part, options);
@@ -171,7 +171,7 @@ std::vector<ListedSeries> listSliceSets(const Path& folder, const SourceOptions&
     const std::vector<SliceSet> series = findSeries(scanFiles(files, progress));
     std::vector<ListedSeries> parts;
     for (const SliceSet& set : std::span(series).first(countSets(series))) {
-        SourceOptions source = options;
+        SourceSettings source = options;
         source.series = static_cast<int>(parts.size());
         const SliceKind kind = *set.files.front().kind;
         parts.push_back({source,
@@ -182,7 +182,7 @@ std::vector<ListedSeries> listSliceSets(const Path& folder, const SourceOptions&
     return parts;
 }
 
-std::unique_ptr<ImageReader> openSliceFolder(const Path& folder, const SourceOptions& options,
+std::unique_ptr<ImageReader> openSliceFolder(const Path& folder, const SourceSettings& options,
                                              const Progress& progress) {
     const Path source = folderWithSlices(folder, progress);
     const std::vector<Path> files = visibleFiles(source);

@@ -5,10 +5,10 @@
 namespace raysum::raster {
 
 /// Opens a folder of TIFF, PNG, JPEG or BMP slices. Returns null if it has none.
-std::unique_ptr<ImageReader> openSliceFolder(const Path& folder, const SourceOptions& options,
+std::unique_ptr<ImageReader> openSliceFolder(const Path& folder, const SourceSettings& options,
                                              const Progress& progress);
 
 /// Lone pictures beside a set of slices are previews, and are not listed.
-std::vector<ListedSeries> listSliceSets(const Path& folder, const SourceOptions& options, const Progress& progress);
+std::vector<ListedSeries> listSliceSets(const Path& folder, const SourceSettings& options, const Progress& progress);
 
 } // namespace raysum::raster

@@ -190,14 +190,14 @@ TiffStack omeStack(const Path& path, const QString& description, std::optional<i
     return stack;
 }
 
-std::vector<ListedSeries> listImages(const Path& path, const SourceOptions& options) {
+std::vector<ListedSeries> listImages(const Path& path, const SourceSettings& options) {
     const QString description = isGzipFile(path) ? QString() : readTags(path).description;
     if (!isOme(description)) {
         return {};
     }
     std::vector<ListedSeries> parts;
     for (const OmeImage& image : readDocument(path, description).images) {
-        SourceOptions source = options;
+        SourceSettings source = options;
         source.series = static_cast<int>(parts.size());
         parts.push_back(
             {source,

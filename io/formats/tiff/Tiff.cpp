@@ -16,7 +16,7 @@ bool startsAsTiff(const FilePrefix& start) {
     return mark == "II*\0"sv || mark == "MM\0*"sv || mark == "II+\0"sv || mark == "MM\0+"sv;
 }
 
-std::unique_ptr<ImageReader> open(const Path& path, const SourceOptions& options, const Progress& progress) {
+std::unique_ptr<ImageReader> open(const Path& path, const SourceSettings& options, const Progress& progress) {
     if (isGzipFile(path)) {
         throw Error("it is a gzipped TIFF file; unpack it first");
     }
@@ -53,7 +53,7 @@ void requireSeries(std::optional<int> series, std::int64_t count) {
 } // namespace tiff
 
 Format tiffFormat() {
-    const auto listSeries = [](const Path& path, const SourceOptions& options, const Progress& progress) {
+    const auto listSeries = [](const Path& path, const SourceSettings& options, const Progress& progress) {
         return is_directory(path) ? raster::listSliceSets(path, options, progress) : tiff::listImages(path, options);
     };
     return {"TIFF",    {"*.tif", "*.tiff", "*.btf", "*.tf8"}, tiff::startsAsTiff, tiff::open, raster::openSliceFolder,

@@ -6,10 +6,10 @@ namespace raysum::tiff {
 
 bool startsAsTiff(const FilePrefix& start);
 
-std::unique_ptr<ImageReader> open(const Path& path, const SourceOptions& options, const Progress& progress);
+std::unique_ptr<ImageReader> open(const Path& path, const SourceSettings& options, const Progress& progress);
 
 /// The images of an OME-TIFF file, largest first; none for other TIFF files.
-std::vector<ListedSeries> listImages(const Path& path, const SourceOptions& options);
+std::vector<ListedSeries> listImages(const Path& path, const SourceSettings& options);
 
 /// Whether the file is one of several that make up an OME-TIFF image. Opening any of them opens the whole.
 bool isPartOfSet(const Path& path);

@@ -166,7 +166,7 @@ bool isVti(const FilePrefix& start) {
     return !dataSetKind(start).isEmpty();
 }
 
-std::unique_ptr<ImageReader> openVti(const Path& path, const SourceOptions& options, const Progress& /*progress*/) {
+std::unique_ptr<ImageReader> openVti(const Path& path, const SourceSettings& options, const Progress& /*progress*/) {
     const FilePrefix start = readFilePrefix(path, 1U << 14U);
     if (const QString kind = dataSetKind(start); kind != "ImageData") {
         refuseDataSet(kind);

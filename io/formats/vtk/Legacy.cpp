@@ -289,7 +289,7 @@ bool isLegacyVtk(const FilePrefix& start) {
     return QString::fromUtf8(std::string_view(start.bytes).substr(0, 64)).contains(firstLine);
 }
 
-std::unique_ptr<ImageReader> openLegacyVtk(const Path& path, const SourceOptions& options,
+std::unique_ptr<ImageReader> openLegacyVtk(const Path& path, const SourceSettings& options,
                                            const Progress& /*progress*/) {
     const Contents contents(path);
     const std::vector<std::int64_t> points = contents.grid().integers("DIMENSIONS", 3);

@@ -3,7 +3,7 @@
 #include "core/Error.h"
 #include "core/binning/BinningPlan.h"
 #include "core/reconstruction/Fbp.h"
-#include "core/statistics/StatisticsCalculator.h"
+#include "core/statistics/Statistics.h"
 #include "tests/gpu/ProjectorSuite.h"
 #include "tests/gpu/faults/FaultyCuda.h"
 

@@ -22,7 +22,7 @@ const QString plain = "2x1x2 int16, 0.5 0.75 2 mm: 1 -2 300 4";
 const QByteArray scalars = "POINT_DATA 4\nSCALARS density short\nLOOKUP_TABLE default\n";
 
 void addRow(const char* name, const QByteArray& bytes, const QString& expected, const QString& warning = {},
-            const SourceOptions& options = {}) {
+            const SourceSettings& options = {}) {
     QTest::newRow(name) << bytes << expected << warning << options;
 }
 
@@ -182,7 +182,7 @@ private slots:
         QTest::addColumn<QByteArray>("bytes");
         QTest::addColumn<QString>("expected");
         QTest::addColumn<QString>("warning");
-        QTest::addColumn<SourceOptions>("options");
+        QTest::addColumn<SourceSettings>("options");
         addMrcRows();
         addNpyRows();
         addLegacyVtkRows();
@@ -192,7 +192,7 @@ private slots:
     void reads() {
         QFETCH(const QByteArray, bytes);
         QFETCH(const QString, warning);
-        QFETCH(SourceOptions, options);
+        QFETCH(SourceSettings, options);
         const TempFiles temp({{"Schädel 頭", bytes}});
         const Volume volume = temp.load("Schädel 頭", options);
         QTEST(describe(volume), "expected");

@@ -61,7 +61,7 @@ const QString plain = "2x1x2 int16, 0.5 0.75 2 mm: 1 -1 2 -2";
 
 struct Opening {
     QString name; ///< Empty for the folder.
-    SourceOptions options;
+    SourceSettings options;
 };
 
 void addRow(const char* name, const Files& files, const QString& expected = plain, const QString& warning = {},

@@ -62,8 +62,8 @@ public:
         check(H5Awrite(attribute.id(), type, values.data()));
     }
 
-    Volume load(const SourceOptions& options = {}) { return closed().load("a.h5", options); }
-    QString validationError(const SourceOptions& options = {}) { return closed().validationError("a.h5", options); }
+    Volume load(const SourceSettings& options = {}) { return closed().load("a.h5", options); }
+    QString validationError(const SourceSettings& options = {}) { return closed().validationError("a.h5", options); }
 
 private:
     const TempFiles& closed() {

@@ -29,12 +29,12 @@ std::string TempFiles::path(const QString& name) const {
     return m_folder.filePath(name).toStdString();
 }
 
-Volume TempFiles::load(const QString& name, SourceOptions options) const {
+Volume TempFiles::load(const QString& name, SourceSettings options) const {
     options.path = path(name);
     return loadVolume(options, ignoreProgress);
 }
 
-QString TempFiles::validationError(const QString& name, const SourceOptions& options) const {
+QString TempFiles::validationError(const QString& name, const SourceSettings& options) const {
     try {
         static_cast<void>(load(name, options));
         return {};

@@ -23,10 +23,10 @@ public:
     [[nodiscard]] std::string path(const QString& name) const;
 
     /// Opens a file of the folder, or the folder itself for an empty name.
-    [[nodiscard]] Volume load(const QString& name, SourceOptions options = {}) const;
+    [[nodiscard]] Volume load(const QString& name, SourceSettings options = {}) const;
 
     /// The message of the Error that loading throws; empty if it succeeds.
-    [[nodiscard]] QString validationError(const QString& name, const SourceOptions& options = {}) const;
+    [[nodiscard]] QString validationError(const QString& name, const SourceSettings& options = {}) const;
 
 private:
     QTemporaryDir m_folder;

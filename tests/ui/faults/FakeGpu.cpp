@@ -1,9 +1,8 @@
 #include "tests/ui/faults/FakeGpu.h"
 
 #include "core/Error.h"
-#include "core/cpu/CpuProjector.h"
+#include "core/cpu/CpuBackend.h"
 #include "core/reconstruction/Fbp.h"
-#include "core/statistics/CpuStatistics.h"
 
 namespace raysum::test {
 namespace {

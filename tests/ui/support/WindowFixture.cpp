@@ -1,7 +1,7 @@
 #include "tests/ui/support/WindowFixture.h"
 
-#include "core/cpu/CpuProjector.h"
-#include "gpu/CudaProjector.h"
+#include "core/cpu/CpuBackend.h"
+#include "gpu/Cuda.h"
 #include "ui/rendering/RenderWidget.h"
 #include "ui/widgets/Throttle.h"
 

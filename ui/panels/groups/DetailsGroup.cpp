@@ -1,5 +1,5 @@
 #include "core/image/VolumeStatistics.h"
-#include "core/options/OptionParser.h"
+#include "operations/settings/OptionParser.h"
 #include "ui/display/Formatting.h"
 #include "ui/panels/groups/Groups.h"
 
@@ -27,7 +27,7 @@ QString rangeText(const Volume& volume, const VolumeStatistics& summary) {
                : QObject::tr("%1, and %2 NaN").arg(range, text(static_cast<double>(summary.nanCount)));
 }
 
-QString readingText(const Volume& volume, const SourceOptions& source) {
+QString readingText(const Volume& volume, const SourceSettings& source) {
     QStringList parts;
     if (source.crop || source.downsample > 1) {
         parts << (source.downsample > 1 ? QObject::tr("downsampled %1× from %2").arg(source.downsample)

@@ -1,4 +1,4 @@
-#include "core/display/Slab.h"
+#include "operations/scan/Slab.h"
 #include "ui/display/AnnotationColors.h"
 #include "ui/display/Formatting.h"
 #include "ui/model/ScanActions.h"

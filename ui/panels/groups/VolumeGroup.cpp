@@ -7,7 +7,7 @@ namespace {
 
 /// Of the file's own voxels, before any downsampling.
 std::optional<double> fileSpacingMm(const Session& session, Axis axis) {
-    const SourceOptions& source = session.options().source;
+    const SourceSettings& source = session.options().source;
     if (source.spacingMm) {
         return (*source.spacingMm)[axis] * session.volume().spacingUnitMm[axis];
     }

@@ -2,9 +2,9 @@
 
 #include "core/Error.h"
 #include "core/NumberText.h"
-#include "core/display/Slab.h"
 #include "core/statistics/Region.h"
 #include "io/support/AtomicFile.h"
+#include "operations/scan/Slab.h"
 #include "ui/dialogs/SaveDialog.h"
 #include "ui/display/Formatting.h"
 

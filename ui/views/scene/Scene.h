@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/display/Gantry.h"
+#include "core/geometry/AlignedGeometry.h"
 #include "core/geometry/ImagePlane.h"
-#include "core/options/ResolvedScan.h"
+#include "operations/scan/ResolvedScan.h"
 
 #include <QPolygonF>
 #include <QTransform>

@@ -1,6 +1,6 @@
 #include "ui/views/scene/SceneAnnotations.h"
 
-#include "core/display/Slab.h"
+#include "operations/scan/Slab.h"
 #include "ui/display/Formatting.h"
 
 #include <algorithm>

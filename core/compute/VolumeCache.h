@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/compute/Backend.h"
+
+#include <mutex>
+
+namespace raysum {
+
+/// A volume on the host, with its copy on the back end in use and the last masked copy of that. Safe on any thread.
+class VolumeCache {
+public:
+    /// `onGpu` are its voxels from the GPU's prepareVolume() or beginUpload(), if it has them already.
+    explicit VolumeCache(Volume volume, ImagePtr onGpu = nullptr);
+
+    [[nodiscard]] const Volume& host() const { return m_volume; }
+
+    /// Uploads and masks only what the last calls have not.
+    [[nodiscard]] UploadedVolume on(Backend& backend, const Selection& selection, const Progress& progress);
+
+    /// The voxels on the GPU, if any. They serve a cache of the same voxels with another geometry.
+    [[nodiscard]] ImagePtr onGpu();
+
+    void releaseMasked();
+    void release();
+
+private:
+    Volume m_volume;
+    std::timed_mutex m_mutex;
+    BackendKind m_backend = BackendKind::Cuda;
+    ImagePtr m_voxels;
+    Selection m_selection;
+    UploadedVolume m_masked;
+};
+
+} // namespace raysum

@@ -1,0 +1,102 @@
+#include "core/projection/Project.h"
+
+#include "core/geometry/rays/BeamRays.h"
+
+#include <algorithm>
+
+namespace raysum {
+namespace {
+
+/// A stored value that most voxels are at least as large as, in magnitude. Samples are floats, and subtracting it first
+/// keeps the digits of a small standard deviation about a large mean.
+double storedLevel(const Image& voxels) {
+    constexpr int probeCount = 64;
+    constexpr double goldenSection = 0.6180339887498949; // A low-discrepancy sequence, which no row or slice aliases.
+    const auto voxelCount = static_cast<double>(elementCount(voxels.shape()));
+    double level = HUGE_VAL;
+    for (int probe = 0; probe < probeCount; ++probe) {
+        const double place = std::fmod(probe * goldenSection, 1.0) * voxelCount;
+        const double value = voxels.valueAt(static_cast<std::int64_t>(place));
+        level = std::abs(value) < std::abs(level) ? value : level;
+    }
+    return std::isfinite(level) ? level : 0;
+}
+
+bool isDispersion(const Reduction& reduction) {
+    return traitsOf(reduction.mode).quantity == Quantity::Dispersion;
+}
+
+ProjectionPlan directPlan(const UploadedVolume& volume, const ProjectionRequest& request) {
+    ProjectionPlan plan{request, resultType(volume, request), volume.rescale, volume.spacingMm()};
+    if (const auto* rays = std::get_if<RayProjectionRequest>(&request)) {
+        plan.transform = voxelTransformSpec(volume.rescale, rays->reduction);
+        if (isDispersion(rays->reduction)) {
+            plan.transform.rescale.intercept = -volume.rescale.slope * storedLevel(*volume.voxels);
+        }
+    }
+    return plan;
+}
+
+/// The slices are added once, and not at every angle.
+std::shared_ptr<Image> projectSlabSum(Backend& backend, const UploadedVolume& volume,
+                                      const RayProjectionRequest& sinogram, const Progress& progress) {
+    const auto sliceCount = static_cast<double>(sinogram.rows.count());
+    ValueTransformSpec transform = voxelTransformSpec({}, {sinogram.reduction.mode});
+    if (isDispersion(sinogram.reduction)) {
+        const double level = volume.rescale.slope * storedLevel(*volume.voxels) + volume.rescale.intercept;
+        transform.rescale.intercept = -level * sliceCount;
+    }
+    const double summing = sliceCount / (sliceCount + static_cast<double>(sinogram.viewCount()));
+    const ImagePtr sum =
+        backend.project({slabSumRequest(sinogram), ScalarType::Float64, volume.rescale, volume.spacingMm(), transform},
+                        *volume.voxels, partOf(progress, {0, summing}));
+    return backend.project({.request = slabSumSinogram(sinogram),
+                            .spacingMm = slabSumSpacingMm(volume.spacingMm(), sinogram.aligned().rotationAxis),
+                            .transform = transform},
+                           *sum, partOf(progress, {summing, 1}));
+}
+
+} // namespace
+
+ImagePtr project(Backend& backend, const UploadedVolume& volume, const ProjectionRequest& request,
+                 const Progress& progress) {
+    // The CPU also gains from gathering a single slice, which may be strided, once for all angles.
+    const RayProjectionRequest* sinogram = asSinogram(request);
+    const bool sumsSlab = sinogram != nullptr && sinogram->layout == RayLayout::Sinogram && sinogram->rowsAreSlices() &&
+                          (sinogram->rows.count() > 1 || backend.kind() == BackendKind::Cpu);
+    const std::shared_ptr<Image> result = sumsSlab
+                                              ? projectSlabSum(backend, volume, *sinogram, progress)
+                                              : backend.project(directPlan(volume, request), *volume.voxels, progress);
+    if (const Reduction& reduction = reductionOf(request); reduction.mode == ProjectionMode::Xray) {
+        backend.applyTransmission(*result, reduction.muPerMm);
+    }
+    return result;
+}
+
+AxisProjectionRequest slabSumRequest(const RayProjectionRequest& sinogram) {
+    const auto [mode, background, muPerMm] = sinogram.reduction;
+    return {sinogram.aligned().rotationAxis,
+            sinogram.rows,
+            {ProjectionMode::Sum, isAdditive(mode) ? background : std::nullopt}};
+}
+
+RayProjectionRequest slabSumSinogram(RayProjectionRequest sinogram) {
+    AlignedGeometry& geometry = sinogram.aligned();
+    geometry.beam.isocenterMm = inBeamFrame(geometry.beam.isocenterMm, geometry.rotationAxis);
+    geometry.rotationAxis = Axis::Z;
+    sinogram.rows = {0, 1};
+    sinogram.reduction.background.reset();
+    return sinogram;
+}
+
+Vec3 slabSumSpacingMm(const Vec3& spacingMm, Axis rotationAxis) {
+    const auto [u, v] = planeAxes(rotationAxis);
+    return {spacingMm[u], spacingMm[v], 1};
+}
+
+void keepMissingValues(Array& sums, const Array& maxima) {
+    std::ranges::transform(sums.as<double>(), maxima.as<double>(), sums.as<double>().begin(),
+                           [](double sum, double largest) { return std::isnan(largest) ? largest : sum; });
+}
+
+} // namespace raysum

@@ -1,0 +1,58 @@
+#include "gpu/CudaBackend.h"
+#include "gpu/kernels/binning/Binning.h"
+#include "gpu/runtime/Check.h"
+#include "gpu/runtime/Stream.h"
+
+namespace raysum::gpu {
+namespace {
+
+constexpr std::string_view binning = "binning";
+constexpr std::size_t mostAccumulatorBytes = std::size_t{1} << 30U;
+constexpr std::size_t fewestAccumulatorBytes = std::size_t{1} << 18U;
+
+/// Waits for the figures that the kernels of `launch` merge.
+template <typename Figures, typename Launch>
+Figures gather(const BufferPool& pool, const Stream& stream, const Launch& launch) {
+    Figures figures;
+    const auto onDevice = pool.acquire<Figures>({1}, "the grid");
+    check(cudaMemcpyAsync(onDevice.get(), &figures, sizeof figures, cudaMemcpyHostToDevice, stream.get()), binning);
+    launch(onDevice.get());
+    check(cudaMemcpyAsync(&figures, onDevice.get(), sizeof figures, cudaMemcpyDeviceToHost, stream.get()), binning);
+    stream.finish(binning);
+    return figures;
+}
+
+} // namespace
+
+BinningResult CudaBackend::bin(const BinningJob& job, const Image& values, const Image& positions,
+                               const Progress& progress) {
+    const Stream& stream = threadStream();
+    const BufferPool& pool = m_pools.device;
+    BinningInput input = job.input();
+    input.values = viewOf(values).bytes;
+    input.positions = reinterpret_cast<const double*>(viewOf(positions).bytes);
+    const auto exponents = gather<ExponentRange>(
+        pool, stream, [&](ExponentRange* found) { launchExponentRange(input, found, stream.get()); });
+    const AccumulationPlan plan = planOf(job, exponents);
+
+    const std::size_t room = roomBytes();
+    auto result = std::make_shared<DeviceImage>(shapeOf(plan.size), plan.resultType, m_pools, "the grid");
+    const std::size_t spareBytes = room - std::min(byteCountOf(result->shape(), bytesPerValue(plan.resultType)), room);
+    const auto passes = passesOf(plan, std::clamp(spareBytes / 2, fewestAccumulatorBytes, mostAccumulatorBytes));
+    const Shape accumulatorShape{passes.front().count(), plan.wordsPerAccumulator()};
+    const auto accumulators = pool.acquire<std::uint64_t>(accumulatorShape, "the grid");
+    CellCounts counts;
+    for (const IndexRange& cells : passes) {
+        progress(static_cast<double>(cells.begin) / static_cast<double>(plan.cellCount()));
+        counts.merge(gather<CellCounts>(pool, stream, [&](CellCounts* found) {
+            check(cudaMemsetAsync(accumulators.get(), 0, byteCountOf(accumulatorShape, sizeof(std::uint64_t)),
+                                  stream.get()),
+                  binning);
+            launchAccumulate(plan, input, cells, accumulators.get(), stream.get());
+            launchFinalize(plan, input, cells, accumulators.get(), result->bytes(), found, stream.get());
+        }));
+    }
+    return binningResult(job, std::move(result), exponents, counts);
+}
+
+} // namespace raysum::gpu

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/binning/Aggregation.h"
+#include "core/image/Box.h"
+#include "core/image/ScalarType.h"
+#include "core/image/Vec3.h"
+
+#include <optional>
+#include <string>
+
+namespace raysum {
+
+/// How a file without a header holds its voxels.
+struct RawLayout {
+    Size3 size;
+    ScalarType type = ScalarType::UInt8;
+    std::int64_t offsetBytes = 0;
+    bool bigEndian = false;
+
+    bool operator==(const RawLayout&) const = default;
+};
+
+/// What to open, and how to read it.
+struct SourceSettings {
+    std::string path; ///< A file, a folder, or phantom:NAME[:SIZE]; in UTF-8.
+    int frame = 0;
+    std::optional<int> series;
+    std::optional<Vec3> spacingMm; ///< Of the file's voxels, before any downsampling.
+    bool asStored = false;
+    std::string dataset; ///< Its path in an HDF5 file; empty for the largest.
+    std::optional<RawLayout> raw;
+    std::optional<Box> crop;
+    int downsample = 1;
+
+    // The grid of a list of points, whose spacing is `spacingMm`.
+    std::optional<Size3> gridSize;
+    std::optional<Vec3> gridOrigin;
+
+    int bin = 1; ///< Applied last.
+    Aggregation collisions = Aggregation::Sum;
+
+    bool operator==(const SourceSettings&) const = default;
+};
+
+} // namespace raysum

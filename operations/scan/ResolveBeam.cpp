@@ -1,0 +1,144 @@
+#include "operations/scan/ResolveBeam.h"
+
+#include "core/Error.h"
+#include "core/Format.h"
+#include "operations/scan/Slab.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace raysum {
+namespace {
+
+constexpr double longestDetectorSide = 1 << 24;
+constexpr double mostDetectorCells = 1 << 30;
+
+/// How far the volume reaches from a point along an axis.
+double reachMm(const Volume& volume, const Vec3& fromMm, Axis axis) {
+    return voxelAxis(volume, axis).lengthMm() / 2 + std::abs(fromMm[axis]);
+}
+
+/// Of the circle that the slice's farthest corner describes about a point.
+double radiusMm(const Volume& volume, const Vec3& aboutMm, Axis rotationAxis) {
+    const auto [u, v] = planeAxes(rotationAxis);
+    return std::hypot(reachMm(volume, aboutMm, u), reachMm(volume, aboutMm, v));
+}
+
+double outsideCircle(std::string_view part, double distanceMm, double circleMm, const Volume& volume) {
+    if (distanceMm <= circleMm) {
+        throw UsageError(formatted("--{0}-distance {1:g} puts the {0} inside the circle that {2} turns in; it must be "
+                                   "more than {3:g} mm from the isocentre",
+                                   part, distanceMm, volume.name, circleMm));
+    }
+    return distanceMm;
+}
+
+/// The fewest cells that reach `halfMm` to both sides, and are odd or even as `voxelCount` is.
+double coveringCount(double halfMm, double pitchMm, std::int64_t voxelCount) {
+    const double count = std::ceil(2 * halfMm / pitchMm);
+    return count + std::fmod(count + static_cast<double>(voxelCount), 2);
+}
+
+void resolveDetectorSize(ResolvedScan& scan, const Options& options, const Volume& volume, double circleMm) {
+    Beam& beam = scan.beam;
+    const double pitchMm = scan.detector.pitchMm;
+    const double lengthMm = beam.sourceMm + beam.detectorMm;
+    const double halfWidthMm = lengthMm * std::tan(std::asin(circleMm / beam.sourceMm));
+    const double halfHeightMm =
+        lengthMm * reachMm(volume, beam.isocenterMm, scan.rotationAxis) / (beam.sourceMm - circleMm);
+
+    const double bins = options.columnCount ? static_cast<double>(*options.columnCount)
+                                            : coveringCount(halfWidthMm, pitchMm, scan.plane.nu);
+    auto rows = static_cast<double>(volume.size()[scan.rotationAxis]);
+    if (beam.kind == BeamKind::Cone) {
+        rows = options.rowCount ? static_cast<double>(*options.rowCount)
+                                : coveringCount(halfHeightMm, pitchMm, volume.size()[scan.rotationAxis]);
+    }
+    if (std::max(bins, rows) > longestDetectorSide || bins * rows > mostDetectorCells) {
+        throw UsageError(formatted("a detector of {:g} bins and {:g} rows is too large; use a wider --pitch, a longer "
+                                   "--source-distance, a shorter --detector-distance, or fewer --bins or --rows",
+                                   bins, rows));
+    }
+    if (std::abs(options.centerOffset) > longestDetectorSide) {
+        throw UsageError(formatted("--centre {:g} lies far beyond any detector", options.centerOffset));
+    }
+    scan.detector.columnCount = static_cast<std::int64_t>(bins);
+    beam.rowCount = beam.kind == BeamKind::Cone ? static_cast<std::int64_t>(rows) : 0;
+}
+
+/// A slice stands for the row on which its point above the isocentre falls.
+void resolveConeRows(ResolvedScan& scan, const Options& options, const Volume& volume) {
+    const Beam& beam = scan.beam;
+    if (!scan.eachSlice && scan.sinogramSlices.count() > 1) {
+        throw UsageError("a cone's rays cross the slices, so its sinogram cannot be that of summed slices; use "
+                         "--slice, --all or --beam fan");
+    }
+    const auto lastRow = static_cast<double>(beam.rowCount - 1);
+    const auto rowOf = [&](std::int64_t slice) {
+        const double aboveMm =
+            voxelAxis(volume, scan.rotationAxis).mmAt(static_cast<double>(slice)) - beam.isocenterMm[scan.rotationAxis];
+        return std::floor(aboveMm * magnification(beam) / scan.detector.pitchMm + lastRow / 2 + 0.5);
+    };
+    const Interval rows = scan.eachSlice && !options.slab
+                              ? Interval{0, lastRow}
+                              : Interval{rowOf(scan.sinogramSlices.begin), rowOf(scan.sinogramSlices.end - 1)};
+    scan.sinogramRows = {std::llround(std::clamp(rows.low, 0.0, lastRow)),
+                         std::llround(std::clamp(rows.high, 0.0, lastRow)) + 1};
+    if ((rows.low < 0 || rows.high > lastRow) && (options.slice || options.view == ViewName::Sinogram)) {
+        scan.note += formatted("{}the sinogram's slice falls outside the detector, so the nearest row stands for it",
+                               scan.note.empty() ? "" : "; ");
+    }
+}
+
+std::optional<AnatomicalDirection> sideSeenAlong(const Orientation& orientation, const Vec3& direction) {
+    using enum AnatomicalDirection;
+    for (const AnatomicalDirection side : {Anterior, Posterior, Left, Right, Superior, Inferior}) {
+        if (dot(direction, toStorage(orientation, lookingFrom(side))) > 1 - 1e-12) {
+            return side;
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+void resolveBeam(ResolvedScan& scan, const Options& options, const Volume& volume) {
+    Beam& beam = scan.beam;
+    beam.kind = options.beam;
+    beam.isocenterMm = options.isocenter ? positionMm(volume, *options.isocenter) : Vec3();
+
+    // The defaults give way only to an isocentre that lies far out.
+    const double halfDiagonalMm = radiusMm(volume, {}, scan.rotationAxis);
+    const double circleMm = radiusMm(volume, beam.isocenterMm, scan.rotationAxis);
+    beam.sourceMm = outsideCircle(
+        "source", options.sourceDistanceMm.value_or(std::max(3 * halfDiagonalMm, 1.5 * circleMm)), circleMm, volume);
+    beam.detectorMm =
+        outsideCircle("detector", options.detectorDistanceMm.value_or(std::max(1.5 * halfDiagonalMm, 1.05 * circleMm)),
+                      circleMm, volume);
+
+    resolveDetectorSize(scan, options, volume, circleMm);
+    if (volume.orientation) {
+        scan.side = sideSeenAlong(*volume.orientation, scan.rayDirection);
+    }
+    if (beam.kind == BeamKind::Cone) {
+        resolveConeRows(scan, options, volume);
+    }
+}
+
+Options withBeamTurnedToSide(Options options, const Volume& volume) {
+    if (!options.from || options.beam == BeamKind::Parallel || options.slab || options.mode == ProjectionMode::Median ||
+        !volume.orientation) {
+        return options;
+    }
+    const Orientation& orientation = *volume.orientation;
+    const Axis rotationAxis = options.rotationAxis.value_or(axisFacing(orientation, AnatomicalDirection::Inferior));
+    if (rotationAxis != axisFacing(orientation, *options.from)) {
+        options.rotationAxis = rotationAxis;
+        options.angleDeg = angleAlong(rotationAxis, toStorage(orientation, lookingFrom(*options.from)));
+        options.from.reset();
+        options.axis.reset();
+    }
+    return options;
+}
+
+} // namespace raysum
