@@ -29,6 +29,7 @@ find_package(Qt6 6.9 REQUIRED COMPONENTS Core Gui Widgets Svg)
 add_subdirectory(core)
 add_subdirectory(gpu)
 add_subdirectory(io)
+add_subdirectory(operations)
 add_subdirectory(ui)
 add_subdirectory(app)
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/compute/ComputeContext.h"
-#include "operations/settings/Options.h"
+#include "operations/settings/ViewerSettings.h"
 
 namespace raysum {
 

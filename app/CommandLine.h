@@ -1,6 +1,6 @@
 #pragma once
 
-#include "operations/settings/OptionTable.h"
+#include "operations/settings/OptionList.h"
 
 namespace raysum {
 

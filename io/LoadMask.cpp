@@ -4,7 +4,7 @@
 #include "core/Format.h"
 #include "io/VolumeLoader.h"
 #include "operations/OpenVolume.h"
-#include "operations/settings/Options.h"
+#include "operations/settings/ViewerSettings.h"
 
 namespace raysum {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "core/Error.h"
 #include "core/Format.h"
+#include "core/binning/BinningPlan.h"
 #include "core/compute/FreeMemory.h"
-#include "io/LoadVolume.h"
 #include "io/VolumeLoader.h"
 #include "io/formats/points/PointFile.h"
 #include "io/support/ErrorContext.h"
@@ -12,64 +12,86 @@
 namespace raysum {
 namespace {
 
-constexpr Interval reading{0, 0.7};
-constexpr Interval sending{0.7, 1};
+constexpr Interval readingShare{0, 0.7};
 
-OpenedSource opened(BinningPlan plan, const BackendChoice& choice, const Progress& progress) {
-    plan.job.freeBytes = freeMemoryBytes();
-    BinningResult done = runBinning(plan, choice, partOf(progress, sending));
-    return {.volume = std::move(done.volume), .backend = done.backend};
+/// Uploads the slices that `read` tells of, while it reads the next ones.
+OpenedVolume readAndUpload(const BackendChoice& choice,
+                           const std::function<LoadedVolume(const SliceReadyCallback&)>& read) {
+    const std::unique_ptr<VolumeUpload> upload = choice.gpu ? choice.gpu->beginUpload() : nullptr;
+    LoadedVolume loaded =
+        read(upload ? SliceReadyCallback(std::bind_front(&VolumeUpload::addSlices, upload.get())) : nullptr);
+    ImagePtr onGpu = upload ? upload->finish(loaded.volume.voxels) : nullptr;
+    return {std::move(loaded.volume), std::move(loaded.report), std::move(onGpu)};
 }
 
-BinningPlan griddingOf(SourceSettings source, bool picksSpacing, const Progress& progress) {
+OpenedVolume runBinning(BinningPlan plan, LoadReport report, const BackendChoice& choice, const Progress& whole) {
+    const Progress progress = partOf(whole, {readingShare.high, 1});
+    plan.job.freeBytes = freeMemoryBytes();
+    OpenedVolume opened{.report = std::move(report)};
+    std::vector<std::string>& warnings = opened.report.warnings;
+    ComputeContext(choice, [&](const std::string& warning) { warnings.push_back(warning); }).run([&](Backend& backend) {
+        const BinningResult result =
+            backend.bin(plan.job, *backend.upload(plan.job.values, partOf(progress, {0, 0.1})),
+                        *backend.upload(plan.job.positions, ignoreProgress), partOf(progress, {0.1, 1}));
+        const ImagePtr prepared = backend.prepareVolume(result.voxels, ignoreProgress);
+        opened.volume = Volume(prepared->values(), plan.result);
+        // One that has found no room may find it once the volume before it is closed.
+        opened.onGpu = prepared->memory() == MemorySpace::Device ? prepared : nullptr;
+        opened.binnedOn = backend.kind();
+        opened.report.binningCounts = result.counts;
+        warnings.insert(warnings.end(), result.warnings.begin(), result.warnings.end());
+    });
+    return opened;
+}
+
+OpenedVolume gridPoints(const SourceSettings& source, bool picksSpacing, const BackendChoice& choice,
+                        const Progress& progress) {
     if (source.downsample > 1) {
         throw UsageError("--downsample does not apply to a list of points; use --bin");
     }
     if (source.frame != 0 || source.series.value_or(0) != 0 || !source.dataset.empty()) {
         throw UsageError("a list of points has no other --frame, --series or --dataset");
     }
-    PointList points = readPointList(source.path, progress);
-    if (picksSpacing && !source.gridSize && !source.spacingMm) {
-        source.spacingMm = viewingSpacing(points);
-        if (const auto& spacing = source.spacingMm) {
-            points.warnings.push_back(formatted("the points are gridded at a spacing of {:g},{:g},{:g} in their own "
+    LoadReport report;
+    report.files.add(pathFromUtf8(source.path));
+    const PointList points = readPointList(source.path, partOf(progress, readingShare));
+    report.files.requireUnchanged();
+    report.warnings = points.warnings;
+
+    PointGrid grid{source.gridSize, source.gridOrigin, source.spacingMm, source.crop, source.bin};
+    if (picksSpacing && !grid.size && !grid.spacing) {
+        grid.spacing = viewingSpacing(points);
+        if (grid.spacing) {
+            report.warnings.push_back(formatted("the points are gridded at a spacing of {:g},{:g},{:g} in their own "
                                                 "units, to suit their extent; --spacing sets another",
-                                                spacing->x, spacing->y, spacing->z));
+                                                grid.spacing->x, grid.spacing->y, grid.spacing->z));
         }
     }
-    return planGrid(points, source);
+    const BinningPlan plan = planGrid(points, grid, source.collisions);
+    report.stored = plan.uncropped;
+    for (const Axis axis : allAxes) {
+        report.spacingUnitMm[axis] = points.unitMm[axis].value_or(1);
+    }
+    OpenedVolume opened = runBinning(plan, std::move(report), choice, progress);
+    opened.isPointList = true;
+    if (const std::int64_t outside = opened.report.binningCounts->outside; outside > 0 && !source.crop) {
+        opened.report.warnings.push_back(formatted("points left out because they lie outside the grid: {}", outside));
+    }
+    return opened;
 }
 
-OpenedSource openPoints(const SourceSettings& source, bool picksSpacing, const BackendChoice& choice,
+OpenedVolume openPoints(const SourceSettings& source, bool picksSpacing, const BackendChoice& choice,
                         const Progress& progress) {
     try {
-        FileChangeDetector stamps;
-        stamps.add(pathFromUtf8(source.path));
-        BinningPlan plan = griddingOf(source, picksSpacing, partOf(progress, reading));
-        stamps.requireUnchanged();
-        OpenedSource grid = opened(std::move(plan), choice, progress);
-        grid.stamps = stamps;
-        if (const auto& binningCounts = grid.volume.binningCounts;
-            binningCounts && binningCounts->outside > 0 && !source.crop) {
-            grid.volume.warnings.push_back(
-                formatted("points left out because they lie outside the grid: {}", binningCounts->outside));
-        }
-        return grid;
+        return gridPoints(source, picksSpacing, choice, progress);
     } catch (...) {
         rethrowWithContext(source.path);
     }
 }
 
-OpenedSource openBinned(const SourceSettings& source, const BackendChoice& choice, const Progress& progress) {
-    const StampedVolume whole = loadStamped(source, partOf(progress, reading));
-    OpenedSource binned = opened(planBinning(whole.volume, source.bin, source.collisions), choice, progress);
-    binned.stamps = whole.stamps;
-    return binned;
-}
-
 } // namespace
 
-OpenedSource openSource(const SourceSettings& source, const BackendChoice& choice, const Progress& progress) {
+OpenedVolume openVolume(const SourceSettings& source, const BackendChoice& choice, const Progress& progress) {
     if (isPointList(source)) {
         return openPoints(source, true, choice, progress);
     }
@@ -77,32 +99,35 @@ OpenedSource openSource(const SourceSettings& source, const BackendChoice& choic
         throw UsageError(formatted("--grid-size and --grid-origin apply to lists of points, not to {}", source.path));
     }
     if (source.bin > 1) {
-        return openBinned(source, choice, progress);
+        return openRemapped(source, {}, choice, progress);
     }
-    const SliceReadyCallback upload = choice.expectVolume();
-    const StampedVolume whole = loadStamped(source, progress, upload);
-    return {.volume = whole.volume, .upload = upload, .stamps = whole.stamps};
+    return readAndUpload(choice, [&](const SliceReadyCallback& ready) { return loadVolume(source, progress, ready); });
 }
 
 bool needsBinning(const SourceSettings& source) {
     return source.bin > 1 || source.gridSize || source.gridOrigin || isPointList(source);
 }
 
-OpenedSource openGrid(const SourceSettings& source, const BackendChoice& choice, const Progress& progress) {
+OpenedVolume readVolume(VolumeLoader& loader, const BackendChoice& choice, const Progress& progress) {
+    return readAndUpload(choice, [&](const SliceReadyCallback& ready) {
+        return LoadedVolume{loader.read({0, loader.size().z}, progress, ready), loader.report()};
+    });
+}
+
+OpenedVolume openGrid(const SourceSettings& source, const BackendChoice& choice, const Progress& progress) {
     return openPoints(source, false, choice, progress);
 }
 
-OpenedSource openRemapped(const SourceSettings& source, std::span<const double> matrix, const BackendChoice& choice,
+OpenedVolume openRemapped(const SourceSettings& source, std::span<const double> matrix, const BackendChoice& choice,
                           const Progress& progress) {
     if (isPointList(source)) {
         throw UsageError(formatted("remap takes a volume; make one of {} with grid", source.path));
     }
-    if (matrix.empty()) {
-        return openBinned(source, choice, progress);
-    }
-    const Volume volume = loadVolume(source, partOf(progress, reading));
-    return opened(planRemap(volume, matrix, source.gridSize.value_or(volume.size()), source.collisions), choice,
-                  progress);
+    const auto [volume, report] = loadVolume(source, partOf(progress, readingShare));
+    return runBinning(matrix.empty()
+                          ? planBinning(volume, source.bin, source.collisions)
+                          : planRemap(volume, matrix, source.gridSize.value_or(volume.size()), source.collisions),
+                      report, choice, progress);
 }
 
 } // namespace raysum

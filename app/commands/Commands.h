@@ -1,6 +1,6 @@
 #pragma once
 
-#include "operations/settings/Options.h"
+#include "operations/settings/ViewerSettings.h"
 
 namespace raysum {
 

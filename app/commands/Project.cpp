@@ -14,10 +14,10 @@
 #include "io/LoadMask.h"
 #include "operations/OpenVolume.h"
 #include "operations/SlabProjector.h"
+#include "operations/display/Composite.h"
+#include "operations/display/ImageProducer.h"
 #include "operations/scan/ResolveBeam.h"
-#include "ui/display/ResolvedColorMapping.h"
 #include "ui/display/SaveImage.h"
-#include "ui/model/ImageProducer.h"
 
 namespace raysum {
 namespace {

@@ -11,10 +11,10 @@
 #include "core/reconstruction/RowAccess.h"
 #include "io/ImageWriter.h"
 #include "io/VolumeLoader.h"
+#include "operations/display/Composite.h"
+#include "operations/display/ImageProducer.h"
 #include "operations/scan/ResolvedScan.h"
-#include "ui/display/ResolvedColorMapping.h"
 #include "ui/display/SaveImage.h"
-#include "ui/model/ImageProducer.h"
 
 namespace raysum {
 namespace {

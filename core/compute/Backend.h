@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/binning/BinningJob.h"
+#include "core/compute/BackendKind.h"
 #include "core/compute/Image.h"
 #include "core/compute/Progress.h"
 #include "core/projection/ProjectionPlan.h"
@@ -8,8 +9,6 @@
 #include "core/statistics/Statistics.h"
 
 namespace raysum {
-
-enum class BackendKind : std::uint8_t { Auto, Cuda, Cpu };
 
 /// A volume whose voxels a back end has made ready with prepareVolume() or mask().
 struct UploadedVolume : VolumeInfo {

@@ -2,7 +2,7 @@
 
 #include "core/Error.h"
 #include "core/Format.h"
-#include "operations/scan/Slab.h"
+#include "core/geometry/ImagePlane.h"
 
 #include <algorithm>
 #include <cmath>
@@ -14,17 +14,17 @@ constexpr double longestDetectorSide = 1 << 24;
 constexpr double mostDetectorCells = 1 << 30;
 
 /// How far the volume reaches from a point along an axis.
-double reachMm(const Volume& volume, const Vec3& fromMm, Axis axis) {
-    return voxelAxis(volume, axis).lengthMm() / 2 + std::abs(fromMm[axis]);
+double reachMm(const VolumeInfo& volume, const Vec3& fromMm, Axis axis) {
+    return voxelAxis(volume.geometry, axis).lengthMm() / 2 + std::abs(fromMm[axis]);
 }
 
 /// Of the circle that the slice's farthest corner describes about a point.
-double radiusMm(const Volume& volume, const Vec3& aboutMm, Axis rotationAxis) {
+double radiusMm(const VolumeInfo& volume, const Vec3& aboutMm, Axis rotationAxis) {
     const auto [u, v] = planeAxes(rotationAxis);
     return std::hypot(reachMm(volume, aboutMm, u), reachMm(volume, aboutMm, v));
 }
 
-double outsideCircle(std::string_view part, double distanceMm, double circleMm, const Volume& volume) {
+double outsideCircle(std::string_view part, double distanceMm, double circleMm, const VolumeInfo& volume) {
     if (distanceMm <= circleMm) {
         throw UsageError(formatted("--{0}-distance {1:g} puts the {0} inside the circle that {2} turns in; it must be "
                                    "more than {3:g} mm from the isocentre",
@@ -39,7 +39,7 @@ double coveringCount(double halfMm, double pitchMm, std::int64_t voxelCount) {
     return count + std::fmod(count + static_cast<double>(voxelCount), 2);
 }
 
-void resolveDetectorSize(ResolvedScan& scan, const Options& options, const Volume& volume, double circleMm) {
+void resolveDetectorSize(ResolvedScan& scan, const ScanSettings& settings, const VolumeInfo& volume, double circleMm) {
     Beam& beam = scan.beam;
     const double pitchMm = scan.detector.pitchMm;
     const double lengthMm = beam.sourceMm + beam.detectorMm;
@@ -47,27 +47,28 @@ void resolveDetectorSize(ResolvedScan& scan, const Options& options, const Volum
     const double halfHeightMm =
         lengthMm * reachMm(volume, beam.isocenterMm, scan.rotationAxis) / (beam.sourceMm - circleMm);
 
-    const double bins = options.columnCount ? static_cast<double>(*options.columnCount)
-                                            : coveringCount(halfWidthMm, pitchMm, scan.plane.nu);
+    const double bins = settings.detector.columnCount ? static_cast<double>(*settings.detector.columnCount)
+                                                      : coveringCount(halfWidthMm, pitchMm, scan.plane.nu);
     auto rows = static_cast<double>(volume.size()[scan.rotationAxis]);
     if (beam.kind == BeamKind::Cone) {
-        rows = options.rowCount ? static_cast<double>(*options.rowCount)
-                                : coveringCount(halfHeightMm, pitchMm, volume.size()[scan.rotationAxis]);
+        rows = settings.beam.rowCount ? static_cast<double>(*settings.beam.rowCount)
+                                      : coveringCount(halfHeightMm, pitchMm, volume.size()[scan.rotationAxis]);
     }
     if (std::max(bins, rows) > longestDetectorSide || bins * rows > mostDetectorCells) {
         throw UsageError(formatted("a detector of {:g} bins and {:g} rows is too large; use a wider --pitch, a longer "
                                    "--source-distance, a shorter --detector-distance, or fewer --bins or --rows",
                                    bins, rows));
     }
-    if (std::abs(options.centerOffset) > longestDetectorSide) {
-        throw UsageError(formatted("--centre {:g} lies far beyond any detector", options.centerOffset));
+    if (std::abs(settings.detector.centerOffset) > longestDetectorSide) {
+        throw UsageError(formatted("--centre {:g} lies far beyond any detector", settings.detector.centerOffset));
     }
     scan.detector.columnCount = static_cast<std::int64_t>(bins);
+    scan.rowCount = static_cast<std::int64_t>(rows);
     beam.rowCount = beam.kind == BeamKind::Cone ? static_cast<std::int64_t>(rows) : 0;
 }
 
 /// A slice stands for the row on which its point above the isocentre falls.
-void resolveConeRows(ResolvedScan& scan, const Options& options, const Volume& volume) {
+void resolveConeRows(ResolvedScan& scan, const ScanSettings& settings, const VolumeInfo& volume) {
     const Beam& beam = scan.beam;
     if (!scan.eachSlice && scan.sinogramSlices.count() > 1) {
         throw UsageError("a cone's rays cross the slices, so its sinogram cannot be that of summed slices; use "
@@ -75,18 +76,17 @@ void resolveConeRows(ResolvedScan& scan, const Options& options, const Volume& v
     }
     const auto lastRow = static_cast<double>(beam.rowCount - 1);
     const auto rowOf = [&](std::int64_t slice) {
-        const double aboveMm =
-            voxelAxis(volume, scan.rotationAxis).mmAt(static_cast<double>(slice)) - beam.isocenterMm[scan.rotationAxis];
-        return std::floor(aboveMm * magnification(beam) / scan.detector.pitchMm + lastRow / 2 + 0.5);
+        const double aboveMm = voxelAxis(volume.geometry, scan.rotationAxis).mmAt(static_cast<double>(slice)) -
+                               beam.isocenterMm[scan.rotationAxis];
+        return std::floor(aboveMm * beam.magnification() / scan.detector.pitchMm + lastRow / 2 + 0.5);
     };
-    const Interval rows = scan.eachSlice && !options.slab
+    const Interval rows = scan.eachSlice && !std::holds_alternative<IndexRange>(settings.sinogramSlices)
                               ? Interval{0, lastRow}
                               : Interval{rowOf(scan.sinogramSlices.begin), rowOf(scan.sinogramSlices.end - 1)};
     scan.sinogramRows = {std::llround(std::clamp(rows.low, 0.0, lastRow)),
                          std::llround(std::clamp(rows.high, 0.0, lastRow)) + 1};
-    if ((rows.low < 0 || rows.high > lastRow) && (options.slice || options.view == ViewName::Sinogram)) {
-        scan.note += formatted("{}the sinogram's slice falls outside the detector, so the nearest row stands for it",
-                               scan.note.empty() ? "" : "; ");
+    if (rows.low < 0 || rows.high > lastRow) {
+        scan.sinogramNote = "the sinogram's slice falls outside the detector, so the nearest row stands for it";
     }
 }
 
@@ -102,43 +102,44 @@ std::optional<AnatomicalDirection> sideSeenAlong(const Orientation& orientation,
 
 } // namespace
 
-void resolveBeam(ResolvedScan& scan, const Options& options, const Volume& volume) {
+void resolveBeam(ResolvedScan& scan, const ScanSettings& settings, const VolumeInfo& volume) {
     Beam& beam = scan.beam;
-    beam.kind = options.beam;
-    beam.isocenterMm = options.isocenter ? positionMm(volume, *options.isocenter) : Vec3();
+    beam.kind = settings.beam.kind;
+    beam.isocenterMm = settings.beam.isocenter ? volume.geometry.indexToVolume(*settings.beam.isocenter) : Vec3();
 
     // The defaults give way only to an isocentre that lies far out.
     const double halfDiagonalMm = radiusMm(volume, {}, scan.rotationAxis);
     const double circleMm = radiusMm(volume, beam.isocenterMm, scan.rotationAxis);
-    beam.sourceMm = outsideCircle(
-        "source", options.sourceDistanceMm.value_or(std::max(3 * halfDiagonalMm, 1.5 * circleMm)), circleMm, volume);
-    beam.detectorMm =
-        outsideCircle("detector", options.detectorDistanceMm.value_or(std::max(1.5 * halfDiagonalMm, 1.05 * circleMm)),
+    beam.sourceMm =
+        outsideCircle("source", settings.beam.sourceDistanceMm.value_or(std::max(3 * halfDiagonalMm, 1.5 * circleMm)),
                       circleMm, volume);
+    beam.detectorMm = outsideCircle(
+        "detector", settings.beam.detectorDistanceMm.value_or(std::max(1.5 * halfDiagonalMm, 1.05 * circleMm)),
+        circleMm, volume);
 
-    resolveDetectorSize(scan, options, volume, circleMm);
-    if (volume.orientation) {
-        scan.side = sideSeenAlong(*volume.orientation, scan.rayDirection);
+    resolveDetectorSize(scan, settings, volume, circleMm);
+    if (volume.orientation()) {
+        scan.side = sideSeenAlong(*volume.orientation(), scan.rayDirection);
     }
     if (beam.kind == BeamKind::Cone) {
-        resolveConeRows(scan, options, volume);
+        resolveConeRows(scan, settings, volume);
     }
 }
 
-Options withBeamTurnedToSide(Options options, const Volume& volume) {
-    if (!options.from || options.beam == BeamKind::Parallel || options.slab || options.mode == ProjectionMode::Median ||
-        !volume.orientation) {
-        return options;
+ScanSettings withBeamTurnedToSide(ScanSettings settings, const VolumeInfo& volume) {
+    const auto* along = std::get_if<AlongAxis>(&settings.direction);
+    const auto* side = along != nullptr && !along->slab ? std::get_if<AnatomicalDirection>(&along->axis) : nullptr;
+    if (side == nullptr || settings.beam.kind == BeamKind::Parallel || settings.mode == ProjectionMode::Median ||
+        !volume.orientation()) {
+        return settings;
     }
-    const Orientation& orientation = *volume.orientation;
-    const Axis rotationAxis = options.rotationAxis.value_or(axisFacing(orientation, AnatomicalDirection::Inferior));
-    if (rotationAxis != axisFacing(orientation, *options.from)) {
-        options.rotationAxis = rotationAxis;
-        options.angleDeg = angleAlong(rotationAxis, toStorage(orientation, lookingFrom(*options.from)));
-        options.from.reset();
-        options.axis.reset();
+    const Orientation orientation = *volume.orientation();
+    const Axis rotationAxis = settings.rotationAxis.value_or(axisFacing(orientation, AnatomicalDirection::Inferior));
+    if (rotationAxis != axisFacing(orientation, *side)) {
+        settings.rotationAxis = rotationAxis;
+        settings.direction = Orbit{angleAlong(rotationAxis, toStorage(orientation, lookingFrom(*side)))};
     }
-    return options;
+    return settings;
 }
 
 } // namespace raysum

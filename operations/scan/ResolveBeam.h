@@ -4,12 +4,12 @@
 
 namespace raysum {
 
-/// Fills in the beam, the detector and the sinogram's rows of a fan or a cone, in a setup that is otherwise complete.
+/// Fills in the beam, the detector and the sinogram's rows of a fan or a cone, in a scan that is otherwise complete.
 /// Throws UsageError for an impossible geometry.
-void resolveBeam(ResolvedScan& scan, const Options& options, const Volume& volume);
+void resolveBeam(ResolvedScan& scan, const ScanSettings& settings, const VolumeInfo& volume);
 
-/// A fan or a cone looks from a side by turning to it. The options stay as they are for parallel rays, with a slab or a
-/// median, and for a side that lies along the axis of rotation.
-Options withBeamTurnedToSide(Options options, const Volume& volume);
+/// Turns a fan or a cone that is to look from a side to that angle. The settings stay as they are for parallel rays,
+/// with a slab or a median, and for a side that lies along the rotation axis.
+ScanSettings withBeamTurnedToSide(ScanSettings settings, const VolumeInfo& volume);
 
 } // namespace raysum

@@ -2,116 +2,116 @@
 
 #include "core/Error.h"
 #include "core/Format.h"
-#include "core/projection/AttenuationModel.h"
 #include "operations/scan/ResolveBeam.h"
 
 #include <algorithm>
-#include <cmath>
-#include <numbers>
 
 namespace raysum {
 namespace {
 
-void requireInside(std::string_view option, const IndexRange& range, const Volume& volume, Axis axis) {
-    if (range.begin < 0 || range.end > volume.size()[axis]) {
-        throw UsageError(formatted("{} lies outside {}, which has {} slices along {} (counted from 0)", option,
-                                   volume.name, volume.size()[axis], axisLetter(axis)));
-    }
-}
-
-void resolveDirection(ResolvedScan& scan, const Options& options, const Volume& volume) {
-    scan.rotationAxis = options.rotationAxis.value_or(Axis::Z);
-    scan.axis = options.axis;
-    scan.angleDeg = options.angleDeg.value_or(0);
-    if (options.from) {
-        if (!volume.orientation) {
-            throw Error(
-                formatted("--from needs a patient orientation, and {} has none; use --axis or --angle", volume.name));
-        }
-        scan.axis = axisFacing(*volume.orientation, *options.from);
-    }
-    if (!scan.axis) {
+void resolveDirection(ResolvedScan& scan, const Direction& direction, const VolumeInfo& volume) {
+    scan.angleDeg = angleOf(direction).value_or(0);
+    const auto* along = std::get_if<AlongAxis>(&direction);
+    if (along == nullptr) {
+        const auto* orbit = std::get_if<Orbit>(&direction);
+        scan.depthMm = orbit != nullptr ? orbit->depthMm : std::nullopt;
         scan.rayDirection = depthDirection(scan.rotationAxis, scan.angleDeg);
         return;
     }
-    scan.rayDirection = unitVector(*scan.axis);
-    if (volume.orientation) {
-        scan.side = options.from.value_or(customarySide(*volume.orientation, *scan.axis));
-        scan.rayDirection = toStorage(*volume.orientation, lookingFrom(*scan.side));
+    const std::optional<Orientation> orientation = volume.orientation();
+    if (const auto* side = std::get_if<AnatomicalDirection>(&along->axis)) {
+        if (!orientation) {
+            throw Error(
+                formatted("--from needs a patient orientation, and {} has none; use --axis or --angle", volume.name));
+        }
+        scan.side = *side;
+        scan.axis = axisFacing(*orientation, *side);
+    } else {
+        scan.axis = std::get<Axis>(along->axis);
+        scan.side = orientation ? std::optional(customarySide(*orientation, *scan.axis)) : std::nullopt;
     }
+    scan.rayDirection = scan.side ? toStorage(*orientation, lookingFrom(*scan.side)) : unitVector(*scan.axis);
     if (scan.axis != scan.rotationAxis) {
         scan.angleDeg = angleAlong(scan.rotationAxis, scan.rayDirection);
     }
 }
 
-void resolveSlices(ResolvedScan& scan, const Options& options, const Volume& volume) {
+void resolveSlices(ResolvedScan& scan, const ScanSettings& settings, const VolumeInfo& volume) {
     const std::int64_t sliceCount = volume.size()[scan.rotationAxis];
-    scan.slice = options.slice.value_or(sliceCount / 2);
+    const auto checked = [&](const IndexRange& slab, Axis axis) {
+        requireInside(formatted("--slab {}:{}", slab.begin, slab.end), slab, volume, axis);
+        return slab;
+    };
+    scan.slice = settings.slice.value_or(sliceCount / 2);
     requireInside(formatted("--slice {}", scan.slice), {scan.slice, scan.slice + 1}, volume, scan.rotationAxis);
-    scan.sinogramSlices = rangeAround(scan.slice, options.summedSlices, sliceCount);
-
-    const Axis slabAxis = scan.axis.value_or(scan.rotationAxis);
-    scan.slab = options.slab.value_or(IndexRange{0, volume.size()[slabAxis]});
-    requireInside(formatted("--slab {}:{}", scan.slab.begin, scan.slab.end), scan.slab, volume, slabAxis);
-    if (slabAxis == scan.rotationAxis && (options.slab || options.allSlices)) {
-        scan.sinogramSlices = scan.slab;
+    if (const auto* count = std::get_if<std::int64_t>(&settings.sinogramSlices)) {
+        scan.sinogramSlices = rangeAround(scan.slice, settings.allSlices ? sliceCount : *count, sliceCount);
+    } else {
+        scan.sinogramSlices = checked(std::get<IndexRange>(settings.sinogramSlices), scan.rotationAxis);
+    }
+    scan.slab = {0, volume.size()[scan.axis.value_or(scan.rotationAxis)]};
+    if (const auto* along = std::get_if<AlongAxis>(&settings.direction); along != nullptr && along->slab) {
+        scan.slab = checked(*along->slab, *scan.axis);
+        if (scan.axis == scan.rotationAxis) {
+            scan.sinogramSlices = scan.slab;
+        }
     }
     scan.sinogramRows = scan.sinogramSlices;
-    scan.eachSlice = options.allSlices;
-    for (const Axis axis : allAxes) {
-        requireInside("--box", options.box.value_or(Box())[axis], volume, axis);
+    scan.rowCount = sliceCount;
+    scan.eachSlice = settings.allSlices;
+}
+
+Reduction xrayThrough(const AttenuationModel& model) {
+    return {ProjectionMode::Xray, model.air, model.muPerMm};
+}
+
+void resolveXray(ResolvedScan& scan, const XraySettings& xray, const VolumeInfo& volume, const Volume* voxels) {
+    if (const auto* model = std::get_if<AttenuationModel>(&xray.values)) {
+        scan.reduction = xrayThrough(*model);
+    } else if (const auto* units = std::get_if<Units>(&xray.values)) {
+        scan.reduction = *units == Units::Hounsfield ? xrayThrough(hounsfieldAttenuation(xray.muWaterPerMm))
+                                                     : Reduction{ProjectionMode::Xray, std::nullopt, 1};
+    } else if (volume.hounsfield) {
+        scan.reduction = xrayThrough(hounsfieldAttenuation(xray.muWaterPerMm));
+        scan.note =
+            formatted("the X-ray takes the values as Hounsfield units, with water at {:g} per mm", xray.muWaterPerMm);
+    } else if (voxels == nullptr) {
+        throw UsageError(formatted("{} does not fit in memory, so its values cannot be scaled for an X-ray; give "
+                                   "--units or --xray-scale",
+                                   volume.name));
+    } else {
+        const auto [air, muPerMm] = scan.estimatedAttenuation.emplace(estimateAttenuation(*voxels));
+        scan.reduction = xrayThrough({air, muPerMm});
+        scan.note = formatted("the values have no known unit, so the X-ray takes {:.4g} as air and each 1 above that "
+                              "as {:.3g} per mm; --units or --xray-scale says otherwise",
+                              air, muPerMm);
     }
 }
 
-void resolveReduction(ResolvedScan& scan, const Options& options) {
-    if (options.mode == ProjectionMode::Median && !scan.axis) {
+ResolvedScan resolve(const ScanSettings& settings, const VolumeInfo& volume, const Volume* voxels) {
+    ResolvedScan scan;
+    scan.rotationAxis = settings.rotationAxis.value_or(Axis::Z);
+    resolveDirection(scan, settings.direction, volume);
+    resolveSlices(scan, settings, volume);
+    scan.anglesDeg = anglesDegOf(settings.angles);
+    scan.plane = sliceGrid(volume.geometry, scan.rotationAxis);
+    const auto& [columnCount, givenPitchMm, centerOffset] = settings.detector;
+    const double pitchMm = givenPitchMm.value_or(std::min(scan.plane.suMm, scan.plane.svMm));
+    scan.detector = {columnCount.value_or(spanningColumnCount(scan.plane, pitchMm)), pitchMm, centerOffset};
+
+    if (settings.mode == ProjectionMode::Median && !scan.axis) {
         throw UsageError("--mode median works along an axis only, not at an angle or in a sinogram");
     }
-    if (options.depthMm && scan.axis) {
-        throw UsageError("--depth works at an angle only; along an axis, use --slab");
+    scan.reduction.mode = settings.mode;
+    if (settings.mode == ProjectionMode::Xray) {
+        resolveXray(scan, settings.xray, volume, voxels);
+    } else if (settings.background && isAdditive(settings.mode)) {
+        scan.reduction.background = settings.background->level;
     }
-    scan.depthMm = options.depthMm;
-    scan.reduction.mode = options.mode;
-    if (options.background && isAdditive(options.mode)) {
-        scan.reduction.background = options.background->level;
+    if (settings.beam.kind != BeamKind::Parallel && !scan.axis) {
+        resolveBeam(scan, settings, volume);
     }
-}
-
-/// The slice goes through the marked point, or else through a slab that lies flat in it.
-void alignSlice(Options& options, const Volume& volume) {
-    const Axis rotationAxis = *options.rotationAxis;
-    if (options.point) {
-        for (const Axis axis : allAxes) {
-            const std::int64_t index = std::llround((*options.point)[axis]);
-            requireInside("--point", {index, index + 1}, volume, axis);
-        }
-        options.slice = options.slice.value_or(std::llround((*options.point)[rotationAxis]));
-        if (options.slice != std::llround((*options.point)[rotationAxis])) {
-            (*options.point)[rotationAxis] = static_cast<double>(*options.slice);
-        }
-    }
-    if (!options.slice && options.slab && options.axis == rotationAxis &&
-        options.slab->end <= volume.size()[rotationAxis]) {
-        options.slice = options.slab->begin + options.slab->count() / 2;
-    }
-}
-
-Detector resolveDetector(const Options& options, const SliceGrid& plane) {
-    const double pitchMm = options.pitchMm.value_or(std::min(plane.suMm, plane.svMm));
-    return {options.columnCount.value_or(spanningColumnCount(plane, pitchMm)), pitchMm, options.centerOffset};
-}
-
-std::vector<double> resolveAngles(const Options& options) {
-    if (!options.listedAnglesDeg.empty()) {
-        return options.listedAnglesDeg;
-    }
-    std::vector<double> anglesDeg;
-    anglesDeg.reserve(options.angleCount);
-    for (std::int64_t index = 0; index < options.angleCount; ++index) {
-        anglesDeg.push_back(options.rangeDeg.low + static_cast<double>(index) * options.rangeDeg.width() /
-                                                       static_cast<double>(options.angleCount));
-    }
-    return anglesDeg;
+    return scan;
 }
 
 } // namespace
@@ -120,89 +120,46 @@ ProjectionRequest ResolvedScan::projectionRequest() const {
     if (axis) {
         return AxisProjectionRequest{.axis = *axis, .slab = slab, .reduction = reduction};
     }
-    return ViewRequest{.rotationAxis = rotationAxis,
-                       .angleDeg = angleDeg,
-                       .detector = detector,
-                       .reduction = reduction,
-                       .depthMm = depthMm,
-                       .beam = beam};
+    return RayProjectionRequest{geometry(), RayLayout::Projection, {0, rowCount}, reduction, depthMm};
 }
 
-ProjectionRequest ResolvedScan::sinogramRequest() const {
-    return SinogramRequest{rotationAxis, sinogramRows, eachSlice, anglesDeg, detector, sinogramReduction(), beam};
+RayProjectionRequest ResolvedScan::sinogramRequest() const {
+    return {AlignedGeometry{rotationAxis, anglesDeg, detector, beam},
+            eachSlice ? RayLayout::SinogramStack : RayLayout::Sinogram, sinogramRows, sinogramReduction()};
 }
 
-ProjectionRequest ResolvedScan::sliceRequest() const {
+AxisProjectionRequest ResolvedScan::sliceRequest() const {
     // A sum would turn a missing value into 0.
-    return AxisProjectionRequest{.axis = rotationAxis, .slab = {slice, slice + 1}, .reduction = {ProjectionMode::Max}};
+    return {.axis = rotationAxis, .slab = {slice, slice + 1}, .reduction = {ProjectionMode::Max}};
 }
 
-ProjectionRequest ResolvedScan::request(ViewName view) const {
-    if (view == ViewName::Slice) {
-        return sliceRequest();
-    }
-    return view == ViewName::Sinogram ? sinogramRequest() : projectionRequest();
-}
-
-ProjectionRequest ResolvedScan::profileRequest() const {
-    return SinogramRequest{rotationAxis, sinogramRows, false, {angleDeg}, detector, sinogramReduction(), beam};
+RayProjectionRequest ResolvedScan::profileRequest() const {
+    return {geometry(), RayLayout::Sinogram, sinogramRows, sinogramReduction()};
 }
 
 Reduction ResolvedScan::sinogramReduction() const {
     return reduction.mode == ProjectionMode::Median ? Reduction{ProjectionMode::Mean} : reduction;
 }
 
-ResolvedScan resolveScan(const Options& options, const Volume& volume) {
-    ResolvedScan scan;
-    resolveDirection(scan, options, volume);
-    resolveSlices(scan, options, volume);
-    scan.anglesDeg = resolveAngles(options);
-    scan.plane = sliceGrid(volume, scan.rotationAxis);
-    scan.detector = resolveDetector(options, scan.plane);
-    resolveReduction(scan, options);
-    if (options.mode == ProjectionMode::Xray) {
-        resolveXray(scan, options, volume);
-    }
-    if (options.beam != BeamKind::Parallel && !scan.axis) {
-        resolveBeam(scan, options, volume);
-    }
-    return scan;
+ResolvedScan resolveScan(const ScanSettings& settings, const Volume& volume) {
+    return resolve(settings, volume, &volume);
 }
 
-Options withViewerDefaults(Options options, const Volume& volume) {
-    options = withBeamTurnedToSide(std::move(options), volume);
-    const bool upright = volume.orientation && volume.size().z > 1;
-    if (options.beam != BeamKind::Parallel && !options.axis && !options.from && !options.angleDeg) {
-        options.angleDeg = 0; // Along an axis the beam would not show.
-    }
-    if (!options.rotationAxis) {
-        options.rotationAxis =
-            upright && !options.angleDeg ? axisFacing(*volume.orientation, AnatomicalDirection::Inferior) : Axis::Z;
-    }
-    const bool alongAxis = options.axis || options.from;
-    if (options.slab && !alongAxis && (options.angleDeg || options.view == ViewName::Sinogram)) {
-        // The slab is the sinogram's. As a count around the slice it can follow the slice slider.
-        requireInside("--slab", *options.slab, volume, *options.rotationAxis);
-        options.slice = options.slab->begin + options.slab->count() / 2;
-        options.summedSlices = options.slab->count();
-        options.slab.reset();
-    }
-    if (!alongAxis && !options.angleDeg && !options.depthMm) {
-        options.axis = upright ? axisFacing(*volume.orientation, AnatomicalDirection::Anterior) : Axis::Z;
-    }
-    options.reconstructs = options.reconstructs || options.view == ViewName::Reconstruction ||
-                           options.maximized == ViewName::Reconstruction;
-    alignSlice(options, volume);
-    if (!options.background && volume.hounsfield) {
-        options.background = Background{airHounsfield};
-    }
-    return options;
+ResolvedScan resolveScanFromHeader(const ScanSettings& settings, const VolumeInfo& volume) {
+    return resolve(settings, volume, nullptr);
 }
 
-bool showsVoxelValues(const ProjectionRequest& request) {
-    const ProjectionMode mode = reductionOf(request).mode;
-    const auto* sinogram = std::get_if<SinogramRequest>(&request);
-    return !isAdditive(mode) && mode != ProjectionMode::Std && (sinogram == nullptr || sinogram->slices.count() == 1);
+void requireInside(std::string_view option, const IndexRange& range, const VolumeInfo& volume, Axis axis) {
+    if (range.begin < 0 || range.end > volume.size()[axis]) {
+        throw UsageError(formatted("{} lies outside {}, which has {} slices along {} (counted from 0)", option,
+                                   volume.name, volume.size()[axis], axisLetter(axis)));
+    }
+}
+
+void requireInside(std::string_view option, const std::optional<Box>& box, const VolumeInfo& volume) {
+    for (const Axis axis : allAxes) {
+        requireInside(option, box.value_or(Box())[axis], volume, axis);
+    }
 }
 
 IndexRange rangeAround(std::int64_t middle, std::int64_t count, std::int64_t limit) {

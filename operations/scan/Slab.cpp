@@ -5,9 +5,9 @@
 
 namespace raysum {
 
-Slab slabOf(const ResolvedScan& scan, const Volume& volume) {
+Slab slabOf(const ResolvedScan& scan, const VolumeInfo& volume) {
     if (scan.axis) {
-        const ImageAxis along = voxelAxis(volume, *scan.axis);
+        const ImageAxis along = voxelAxis(volume.geometry, *scan.axis);
         return {along,
                 {along.mmAt(static_cast<double>(scan.slab.begin) - 0.5),
                  along.mmAt(static_cast<double>(scan.slab.end) - 0.5)}};
@@ -16,7 +16,7 @@ Slab slabOf(const ResolvedScan& scan, const Volume& volume) {
     const double stepMm = std::min(scan.plane.suMm, scan.plane.svMm);
     const std::int64_t count = spanningColumnCount(scan.plane, stepMm);
     Slab slab{{count, scan.rayDirection, stepMm, static_cast<double>(count - 1) / 2,
-               volume.statedSpacingMm[u] && volume.statedSpacingMm[v]}};
+               volume.geometry.spacingKnown[u] && volume.geometry.spacingKnown[v]}};
     slab.mm = scan.depthMm.value_or(slab.limitsMm());
     return slab;
 }
@@ -31,32 +31,9 @@ IndexRange slicesIn(const ImageAxis& along, const Interval& mm) {
     return {static_cast<std::int64_t>(begin), static_cast<std::int64_t>(begin + count)};
 }
 
-Vec3 positionMm(const Volume& volume, const Vec3& voxel) {
-    Vec3 position;
-    for (const Axis axis : allAxes) {
-        position[axis] = voxelAxis(volume, axis).mmAt(voxel[axis]);
-    }
-    return position;
-}
-
-Vec3 voxelAt(const Volume& volume, const Vec3& positionMm) {
-    Vec3 voxel;
-    for (const Axis axis : allAxes) {
-        voxel[axis] = voxelAxis(volume, axis).indexAt(positionMm[axis]);
-    }
-    return voxel;
-}
-
-std::pair<Vec3, Vec3> cornersMm(const Volume& volume, const Box& box) {
-    const auto corner = [&](std::int64_t IndexRange::* end) {
-        const auto before = [end](const IndexRange& range) { return static_cast<double>(range.*end) - 0.5; };
-        return positionMm(volume, {before(box.x), before(box.y), before(box.z)});
-    };
-    return {corner(&IndexRange::begin), corner(&IndexRange::end)};
-}
-
-Vec3 sliceCenterMm(const ResolvedScan& scan, const Volume& volume) {
-    return voxelAxis(volume, scan.rotationAxis).mmAt(static_cast<double>(scan.slice)) * unitVector(scan.rotationAxis);
+Vec3 sliceCenterMm(const ResolvedScan& scan, const VolumeInfo& volume) {
+    return voxelAxis(volume.geometry, scan.rotationAxis).mmAt(static_cast<double>(scan.slice)) *
+           unitVector(scan.rotationAxis);
 }
 
 } // namespace raysum

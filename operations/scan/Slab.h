@@ -14,24 +14,11 @@ struct Slab {
 };
 
 /// All of the ray where no slab is set.
-Slab slabOf(const ResolvedScan& scan, const Volume& volume);
-
-inline bool hasSlab(const Options& options) {
-    return options.slab || options.depthMm;
-}
+Slab slabOf(const ResolvedScan& scan, const VolumeInfo& volume);
 
 /// The whole slices that come nearest to an interval: at least one, and moved to lie inside.
 IndexRange slicesIn(const ImageAxis& along, const Interval& mm);
 
-/// Between voxel indices and mm from the volume's centre.
-Vec3 positionMm(const Volume& volume, const Vec3& voxel);
-Vec3 voxelAt(const Volume& volume, const Vec3& positionMm);
-
-/// The outer corners of a box's first and last voxel.
-std::pair<Vec3, Vec3> cornersMm(const Volume& volume, const Box& box);
-Vec3 sliceCenterMm(const ResolvedScan& scan, const Volume& volume);
-
-/// How far along `direction` a line through `throughMm` enters and leaves the volume. None if it misses.
-std::optional<Interval> chordMm(const Volume& volume, const Vec3& throughMm, const Vec3& direction);
+Vec3 sliceCenterMm(const ResolvedScan& scan, const VolumeInfo& volume);
 
 } // namespace raysum

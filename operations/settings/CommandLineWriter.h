@@ -1,21 +1,26 @@
 #pragma once
 
-#include "operations/scan/ResolvedScan.h"
+#include "operations/settings/OptionList.h"
 
 namespace raysum {
 
+/// A command line, sorted into its parts.
 struct CommandInvocation {
     Command command = Command::Viewer;
-    Options options;
+    std::string source;
+    std::vector<OptionText> options;
 };
 
-/// The call that computes the values of one of the window's pictures. It has no output yet.
-CommandInvocation valuesCall(const Options& state, const ResolvedScan& scan, ViewName view);
+/// The command line that gives these settings.
+template <typename Settings>
+CommandInvocation invocationOf(Command command, const std::string& source, const Settings& settings) {
+    return {command, source, formatOptions(command, settings)};
+}
 
 /// A line for a POSIX shell that works from any folder.
-std::string commandText(CommandInvocation call);
+std::string commandText(CommandInvocation invocation);
 
 /// The same with no folder in it, for a file that others will get.
-std::string sharedCommandText(CommandInvocation call);
+std::string sharedCommandText(CommandInvocation invocation);
 
 } // namespace raysum

@@ -136,7 +136,7 @@ OptionParser<bool> flag() {
             [](std::string_view text) {
                 return text.empty() || text == "off" ? std::optional(text.empty()) : std::nullopt;
             },
-            [](bool) { return std::string(); }};
+            [](bool isOn) { return std::string(isOn ? "" : "off"); }};
 }
 
 OptionParser<std::string> text(std::string placeholder) {
@@ -208,13 +208,11 @@ OptionParser<PixelSize> pixelSize() {
         [](const PixelSize& size) { return Numbers{real(size.width), real(size.height)}; });
 }
 
-OptionParser<Background> background() {
-    return {"V", "a number, or none",
-            [](std::string_view text) {
-                const auto level = parseFiniteNumber(text);
-                return level || text == "none" ? std::optional(Background{level}) : std::nullopt;
-            },
-            [](const Background& value) { return value.level ? formatNumber(*value.level) : "none"; }};
+OptionParser<AttenuationModel> attenuationModel() {
+    return numbers<AttenuationModel>(
+        {"AIR,MU", "a value, and an attenuation per mm above 0", ',', 2}, [](const Numbers& n) { return n[1] > 0; },
+        [](const Numbers& n) { return AttenuationModel{n[0], n[1]}; },
+        [](const AttenuationModel& model) { return Numbers{model.air, model.muPerMm}; });
 }
 
 OptionParser<Box> box() {
@@ -271,7 +269,7 @@ OptionParser<Zoom> zoom() {
         [](const Zoom& zoom) { return Numbers{zoom.factor, zoom.centerX, zoom.centerY}; });
 }
 
-OptionParser<ProfileLine> segment() {
+OptionParser<ProfileLine> profileLine() {
     return numbers<ProfileLine>(
         {"C,R,C,R", "the column and the row of each end", ',', 4}, each(isIndex),
         [](const Numbers& n) { return ProfileLine{n[0], n[1], n[2], n[3]}; },

@@ -1,6 +1,9 @@
 #pragma once
 
-#include "operations/settings/Options.h"
+#include "core/display/DisplaySettings.h"
+#include "core/projection/AttenuationModel.h"
+#include "io/SourceSettings.h"
+#include "operations/settings/PixelSize.h"
 
 namespace raysum {
 
@@ -32,11 +35,11 @@ OptionParser<Vec3> point();
 OptionParser<Vec3> position();
 OptionParser<Size3> volumeSize();
 OptionParser<PixelSize> pixelSize();
-OptionParser<Background> background();
+OptionParser<AttenuationModel> attenuationModel();
 OptionParser<Box> box();
 OptionParser<RawLayout> rawLayout();
 OptionParser<Zoom> zoom();
-OptionParser<ProfileLine> segment();
+OptionParser<ProfileLine> profileLine();
 OptionParser<Camera> camera();
 
 /// The position of a word in `names`.

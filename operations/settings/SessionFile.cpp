@@ -4,7 +4,7 @@
 #include "core/Format.h"
 #include "core/phantoms/Phantoms.h"
 #include "io/support/AtomicFile.h"
-#include "operations/settings/OptionTable.h"
+#include "operations/settings/OptionList.h"
 
 #include <QDir>
 #include <QFileInfo>
@@ -76,22 +76,17 @@ bool isSessionFile(const std::string& path) {
     return file.suffix().compare("json", Qt::CaseInsensitive) == 0 && !file.isDir();
 }
 
-void saveSession(const std::string& path, Options options) {
-    options.backend = Options().backend;
-    options.deviceMemoryMib.reset();
-    options.theme = Options().theme;
-    options.presenting = false;
-    options.demo = false;
-    if (!options.maskPath.empty() && !isPhantom(options.maskPath)) {
-        options.maskPath = QFileInfo(QString::fromStdString(options.maskPath)).absoluteFilePath().toStdString();
+void saveSession(const std::string& path, ViewerState state) {
+    if (std::string& mask = state.selection.maskPath; !mask.empty() && !isPhantom(mask)) {
+        mask = QFileInfo(QString::fromStdString(mask)).absoluteFilePath().toStdString();
     }
     QJsonObject texts;
-    for (const auto& [name, value] : formatOptions(Command::Viewer, options)) {
+    for (const auto& [name, value] : formatOptions(Command::Viewer, ViewerSettings{state})) {
         texts[QString::fromStdString(name)] = value.empty() ? QJsonValue(true) : QString::fromStdString(value);
     }
-    const QString source = QString::fromStdString(options.source.path);
+    const QString source = QString::fromStdString(state.source.path);
     QJsonObject view{{"format", formatName}, {"version", formatVersion}, {"source", source}, {"options", texts}};
-    if (!isPhantom(options.source.path)) {
+    if (!isPhantom(state.source.path)) {
         const QString absolute = QFileInfo(source).absoluteFilePath();
         view["source"] = absolute;
         view["relative_source"] = QFileInfo(QString::fromStdString(path)).absoluteDir().relativeFilePath(absolute);
@@ -99,16 +94,47 @@ void saveSession(const std::string& path, Options options) {
     writeAtomically(path, [&](QIODevice& file) { file.write(QJsonDocument(view).toJson()); });
 }
 
-Options loadSession(const std::string& path) {
+ViewerState loadSession(const std::string& path) {
     try {
         const QFileInfo file(QString::fromStdString(path));
         const QJsonObject view = readObject(file.filePath());
-        Options options = parseOptions(Command::Viewer, optionTexts(view["options"].toObject()));
-        options.source.path = findSource(view, file.absoluteDir()).toStdString();
-        options.sessionFile = path;
-        return options;
+        const std::vector<OptionText> texts = optionTexts(view["options"].toObject());
+        if (isGiven(texts, "depth") && (isGiven(texts, "axis") || isGiven(texts, "from"))) {
+            throw Error("it has both a depth, which is for an angle, and an axis");
+        }
+        ViewerSettings settings;
+        optionsOf(Command::Viewer, settings).apply(texts);
+        settings.state.source.path = findSource(view, file.absoluteDir()).toStdString();
+        settings.state.sessionFile = path;
+        return settings.state;
     } catch (const Error& error) {
         throw Error(formatted("cannot open {}: {}", path, error.what()));
+    }
+}
+
+void dropOverridden(ViewerState& state, const std::vector<OptionText>& given) {
+    const auto givesAny = [&](std::initializer_list<std::string_view> names) {
+        return std::ranges::any_of(names, [&](std::string_view name) { return isGiven(given, name); });
+    };
+    ScanSettings& scan = state.scan;
+    if (givesAny({"angle", "depth"}) && scan.mode == ProjectionMode::Median) {
+        scan.mode = ProjectionMode::Mean;
+    }
+    const bool changesQuantity =
+        givesAny({"mode", "background", "slab", "depth", "sum-slices", "units", "mu-water", "xray-scale"});
+    for (DisplaySettings* display : {&state.views.projection, &state.views.sinogram}) {
+        if (changesQuantity && !display->locked) {
+            display->window.reset();
+        }
+    }
+    // A slab that lies flat in the slice moves with it.
+    const auto* along = std::get_if<AlongAxis>(&scan.direction);
+    const bool liesFlat = along != nullptr && scan.rotationAxis && along->runsAlong(*scan.rotationAxis);
+    if (liesFlat && givesAny({"slice"})) {
+        clearSlab(scan.direction);
+    }
+    if (givesAny({"about", "point"}) || (liesFlat && givesAny({"slab"}) && !givesAny({"axis", "from"}))) {
+        scan.slice.reset();
     }
 }
 

@@ -1,17 +1,20 @@
 #pragma once
 
-#include "operations/settings/Options.h"
+#include "operations/settings/ViewerSettings.h"
 
 namespace raysum {
 
-/// Whether a path is named like a saved view.
+/// Whether a path is named like a session file, which the window calls a saved view.
 bool isSessionFile(const std::string& path);
 
-/// Writes the source and the state of the view, without what belongs to this machine or user. Throws Error.
-void saveSession(const std::string& path, Options options);
+/// Throws Error.
+void saveSession(const std::string& path, ViewerState state);
 
-/// Looks for the source where it was, and then at its old place relative to the view. If it is in neither, the options
-/// name where it was. Throws Error.
-Options loadSession(const std::string& path);
+/// Looks for the source where it was, and then at its old place relative to the file. If it is in neither, the state
+/// names where it was. Throws Error.
+ViewerState loadSession(const std::string& path);
+
+/// Takes from a saved state what would work against the options of a command line, before those are applied.
+void dropOverridden(ViewerState& state, const std::vector<OptionText>& given);
 
 } // namespace raysum

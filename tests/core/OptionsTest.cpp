@@ -1,6 +1,6 @@
 #include "core/Error.h"
 #include "operations/scan/ResolvedScan.h"
-#include "operations/settings/OptionTable.h"
+#include "operations/settings/OptionList.h"
 #include "tests/support/ParseOptions.h"
 #include "tests/support/Volumes.h"
 

@@ -3,7 +3,7 @@
 #include "core/Error.h"
 #include "io/FormatRegistry.h"
 #include "io/formats/tiff/Pages.h"
-#include "operations/settings/OptionTable.h"
+#include "operations/settings/OptionList.h"
 #include "tests/fuzz/Checks.h"
 #include "tests/io/support/TiffFiles.h"
 

@@ -8,9 +8,10 @@ namespace {
 
 constexpr Interval sideLimits{1, PixelSize::longestSide};
 
-QStringList viewTitles(const Options& options) {
+QStringList viewTitles(const ViewerState& options) {
     QStringList titles;
-    for (int view = 0; view <= static_cast<int>(options.reconstructs ? ViewName::Reconstruction : ViewName::Window);
+    for (int view = 0;
+         view <= static_cast<int>(options.reconstruction.isShown ? ViewName::Reconstruction : ViewName::Window);
          ++view) {
         titles << viewTitle(static_cast<ViewName>(view));
     }
@@ -21,7 +22,7 @@ QStringList viewTitles(const Options& options) {
 
 ScreenshotDialog::ScreenshotDialog(MainWindow& window, bool movie)
     : QDialog(&window), m_window(window),
-      m_view(makeChoice({"shotView", tr("What to draw")}, viewTitles(window.session().options()),
+      m_view(makeChoice({"shotView", tr("What to draw")}, viewTitles(window.session().state()),
                         [this](int) { showScreenSize(); })),
       m_width(new NumberBox({"shotWidth", tr("Width in pixels")}, 0, {}, [](double) {})),
       m_height(new NumberBox({"shotHeight", tr("Height in pixels")}, 0, {}, [](double) {})),
@@ -46,7 +47,7 @@ ScreenshotDialog::ScreenshotDialog(MainWindow& window, bool movie)
     form->addRow(tr("Screen size"), rowOf(factors));
     if (movie) {
         m_rate = new NumberBox({"shotRate", tr("Frames a second")}, 0, {}, [](double) {});
-        m_rate->showValue(Options().framesPerSecond, {1, 100});
+        m_rate->showValue(ViewerState().framesPerSecond, {1, 100});
         form->addRow(tr("Frames a second"), m_rate);
     }
     form->addRow(QString(), m_annotated);
@@ -85,7 +86,7 @@ void ScreenshotDialog::showScreenSize() {
     m_height->showValue(screenSize().height(), sideLimits);
 }
 
-void ScreenshotDialog::applyTo(Options& options) const {
+void ScreenshotDialog::applyTo(ViewerState& options) const {
     m_width->interpretText();
     m_height->interpretText();
     options.view = view();

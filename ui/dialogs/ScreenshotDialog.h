@@ -18,7 +18,7 @@ public:
     explicit ScreenshotDialog(MainWindow& window, bool movie = false);
 
     /// Sets the view, the size, the plainness and the rate.
-    void applyTo(Options& options) const;
+    void applyTo(ViewerState& options) const;
     [[nodiscard]] Destination destination() const { return m_destination; }
 
 private:

@@ -9,10 +9,11 @@ namespace raysum {
 
 QImage thumbnailOf(const Volume& volume, int side) {
     const Size3 size = volume.size();
-    const QSize shown = QSizeF(voxelAxis(volume, Axis::X).lengthMm(), voxelAxis(volume, Axis::Y).lengthMm())
-                            .scaled(side, side, Qt::KeepAspectRatio)
-                            .toSize()
-                            .expandedTo({1, 1});
+    const QSize shown =
+        QSizeF(voxelAxis(volume.geometry, Axis::X).lengthMm(), voxelAxis(volume.geometry, Axis::Y).lengthMm())
+            .scaled(side, side, Qt::KeepAspectRatio)
+            .toSize()
+            .expandedTo({1, 1});
     const Interval window = valueSampleOf(volume).autoWindow();
     QImage image(side, side, QImage::Format_Grayscale8);
     image.fill(0);

@@ -24,7 +24,7 @@ QString placeText(const DisplayImage& displayImage, std::int64_t column, std::in
                    ? QString("%1 (%2, %3)").arg(indices, offset(layout.columns, column), offset(layout.rows, row))
                    : indices;
     }
-    const auto* view = std::get_if<ViewRequest>(&displayImage.request);
+    const auto* view = asProjection(displayImage.request);
     return QString("t %1, %2")
         .arg(offset(layout.columns, column),
              view != nullptr ? (view->beam.kind == BeamKind::Cone ? QObject::tr("row %1").arg(row)

@@ -128,7 +128,7 @@ QString quantityText(const Volume& volume, const ProjectionRequest& request) {
     if (reduction.mode == ProjectionMode::Xray) {
         return QObject::tr("Transmission");
     }
-    const auto* sinogram = std::get_if<SinogramRequest>(&request);
+    const auto* sinogram = asSinogram(request);
     if (sinogram != nullptr && sinogram->slices.count() > 1 && !isAdditive(reduction.mode)) {
         return QObject::tr("%1 of %2 summed slices").arg(modeText(reduction.mode)).arg(sinogram->slices.count());
     }
@@ -143,19 +143,19 @@ QString quantityText(const Volume& volume, const ProjectionRequest& request) {
 }
 
 QString directionText(const Volume& volume, const ProjectionRequest& request) {
-    if (const auto* view = std::get_if<ViewRequest>(&request)) {
+    if (const auto* view = asProjection(request)) {
         const QString turn = QObject::tr("%1 about %2").arg(angleText(view->angleDeg), axisText(view->rotationAxis)) +
                              beamText(view->beam);
         const auto [u, v] = planeAxes(view->rotationAxis);
-        const bool calibrated = volume.statedSpacingMm[u] && volume.statedSpacingMm[v];
+        const bool calibrated = volume.geometry.statedSpacingMm(u) && volume.geometry.statedSpacingMm(v);
         return view->depthMm ? QObject::tr("%1, slab of %2").arg(turn, lengthText(view->depthMm->width(), calibrated))
                              : turn;
     }
     const auto& along = std::get<AxisProjectionRequest>(request);
     QString text = along.slab.count() == volume.size()[along.axis] ? QObject::tr("along %1").arg(axisText(along.axis))
                                                                    : slicesText(along.axis, along.slab);
-    if (volume.orientation) {
-        text += ", " + QString::fromUtf8(planeName(*volume.orientation, along.axis));
+    if (volume.orientation()) {
+        text += ", " + QString::fromUtf8(planeName(*volume.orientation(), along.axis));
     }
     return text;
 }

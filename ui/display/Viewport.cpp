@@ -1,16 +1,11 @@
 #include "ui/display/Viewport.h"
 
 #include "core/NumberText.h"
+#include "operations/display/Composite.h"
 
 #include <algorithm>
 
 namespace raysum {
-
-QTransform uprightTransform(const ImagePlane& layout) {
-    const QTransform transpose = layout.transposed ? QTransform(0, 1, 1, 0, 0, 0) : QTransform();
-    return transpose * QTransform(layout.flippedX ? -1 : 1, 0, 0, layout.flippedY ? -1 : 1, layout.flippedX ? 1 : 0,
-                                  layout.flippedY ? 1 : 0);
-}
 
 Viewport::Viewport(const ImagePlane& layout, const Zoom& zoom, const QRectF& area, double fill)
     : m_layout(layout), m_zoom(zoom), m_area(area) {

@@ -8,9 +8,6 @@
 
 namespace raysum {
 
-/// From fractions of a result's columns and rows to fractions of the picture's shown width and height.
-QTransform uprightTransform(const ImagePlane& layout);
-
 /// Where a picture lies in a view. Screen positions are in the view's logical pixels; data positions are
 /// (column, row) of the result, with whole numbers at the pixels' centres.
 class Viewport {

@@ -38,13 +38,13 @@ LessonBar::LessonBar(Session& session) : m_session(session), m_title(makePlainLa
 
     m_demo.setSingleShot(true);
     connect(&m_demo, &QTimer::timeout, this, [this] {
-        if (m_session.options().demo) {
+        if (m_session.appearance().demo) {
             step(1);
         }
     });
     connect(&session, &Session::volumeChanged, this, &LessonBar::followVolume, Qt::QueuedConnection);
     connect(&session, &Session::changed, this, [this] {
-        if (const bool large = m_session.options().presenting; m_title->property("large").toBool() != large) {
+        if (const bool large = m_session.appearance().presenting; m_title->property("large").toBool() != large) {
             for (QLabel* label : {m_title, m_text}) {
                 label->setProperty("large", large);
                 style()->polish(label);
@@ -62,17 +62,17 @@ void LessonBar::start(int index) {
     m_text->setText(lesson.text);
     show();
     emit pageWanted(lesson.page);
-    m_session.open(lesson.options);
+    m_session.open(lesson.state);
 }
 
 void LessonBar::followVolume() {
     if (!m_index) {
         return;
     }
-    if (const Lesson& lesson = m_lessons.at(*m_index); m_session.options().source.path == lesson.options.source.path) {
+    if (const Lesson& lesson = m_lessons.at(*m_index); m_session.state().source.path == lesson.state.source.path) {
         if (std::exchange(m_opening, false)) {
-            m_session.setPlaying(lesson.plays || m_session.options().presenting);
-            m_demo.start(qRound(1000 * std::max(leastReadingSeconds, m_session.options().sweepSeconds)));
+            m_session.setPlaying(lesson.plays || m_session.appearance().presenting);
+            m_demo.start(qRound(1000 * std::max(leastReadingSeconds, m_session.state().views.sweepSeconds)));
         }
     } else if (!m_opening) {
         end();

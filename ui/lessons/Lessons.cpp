@@ -16,7 +16,7 @@ std::vector<Lesson> readLessons() {
             QJsonDocument::fromJson(file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray()).object();
         lessons.push_back({lesson["title"].toString(), lesson["text"].toString(), lesson["page"].toString(),
                            lesson["play"].toBool(), loadSession(entry.filePath().toStdString())});
-        lessons.back().options.sessionFile.clear(); // It is no recent file.
+        lessons.back().state.sessionFile.clear(); // It is no recent file.
     }
     return lessons;
 }

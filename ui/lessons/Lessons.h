@@ -1,6 +1,6 @@
 #pragma once
 
-#include "operations/settings/Options.h"
+#include "operations/settings/ViewerSettings.h"
 
 #include <QString>
 
@@ -12,7 +12,7 @@ struct Lesson {
     QString text;
     QString page; ///< Of the side panel.
     bool plays = false;
-    Options options;
+    ViewerState state;
 };
 
 /// Those in resources/lessons, in the order of their names.

@@ -1,6 +1,6 @@
 #include "ui/model/DisplayInvalidation.h"
 
-#include "ui/model/XrayWindow.h"
+#include "operations/display/XrayWindow.h"
 
 #include <cmath>
 
@@ -46,9 +46,9 @@ bool isSamePlane(ViewName view, const ResolvedScan& before, const ResolvedScan& 
 
 } // namespace
 
-void invalidateDisplaySettings(Options& options, const ResolvedScan& before, const ResolvedScan& after) {
+void invalidateDisplaySettings(ViewSettings& views, const ResolvedScan& before, const ResolvedScan& after) {
     for (const ViewName view : viewsWithDisplaySettings) {
-        DisplaySettings& display = options.display(view);
+        DisplaySettings& display = views[view];
         if (!display.locked && !isSameQuantity(view, before, after)) {
             putWindow(display, std::nullopt, showsXray(before.reduction.mode, view));
         }

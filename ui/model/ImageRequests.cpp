@@ -1,56 +1,57 @@
 #include "ui/model/ImageRequests.h"
 
-#include "ui/model/SweepPlayer.h"
+#include "ui/model/Playback.h"
 
 namespace raysum {
 namespace {
 
 /// Filtered back-projection needs sums along parallel rays, whatever the other views show.
-ProjectionRequest parallelSums(Options options, const ResolvedScan& scan, const Volume& volume) {
+RayProjectionRequest parallelSums(ScanSettings settings, const ResolvedScan& scan, const Volume& volume) {
     if (scan.beam.kind != BeamKind::Parallel) {
-        options.pitchMm.reset();
-        options.columnCount.reset();
+        settings.detector = {.centerOffset = settings.detector.centerOffset};
     }
-    options.mode = ProjectionMode::Sum;
-    options.beam = BeamKind::Parallel;
-    options.sourceDistanceMm.reset();
-    options.detectorDistanceMm.reset();
-    options.isocenter.reset();
-    options.rowCount.reset();
-    options.units.reset();
-    return resolveScan(options, volume).sinogramRequest();
+    settings.mode = ProjectionMode::Sum;
+    settings.beam = {};
+    return resolveScan(settings, volume).sinogramRequest();
 }
 
 } // namespace
 
-std::vector<ImageRequest> imageRequestsFor(const Options& options, const ResolvedScan& scan, const Volume& volume,
+std::vector<ImageRequest> imageRequestsFor(const ViewerState& state, const ResolvedScan& scan, const Volume& volume,
                                            const Selection& selection, bool playing) {
-    const Selection projected = options.tintOnly ? Selection() : selection;
-    ScanArtifacts artifacts =
-        options.artifacts.photons || options.artifacts.deadColumn ? options.artifacts : ScanArtifacts();
-    std::vector<ImageRequest> imageRequests{
-        {.kind = ImageRole::Projection, .request = scan.projectionRequest(), .side = scan.side, .selection = projected},
-        {.kind = ImageRole::Slice, .request = scan.sliceRequest()},
-        {.kind = ImageRole::Profile, .request = scan.profileRequest(), .selection = projected},
-        {.kind = ImageRole::Sinogram,
+    const Selection projected = state.selection.tintOnly ? Selection() : selection;
+    ScanArtifacts artifacts = state.scan.artifacts;
+    if (!artifacts.photons && !artifacts.deadColumn) {
+        artifacts = {};
+    }
+    const auto hasLine = [&](ViewName view) { return state.views[view].line.has_value(); };
+    std::vector<ImageRequest> requests{
+        {.role = ImageRole::Projection,
+         .request = scan.projectionRequest(),
+         .side = scan.side,
+         .selection = projected,
+         .valuesOnHost = hasLine(ViewName::Projection)},
+        {.role = ImageRole::Slice, .request = scan.sliceRequest(), .valuesOnHost = hasLine(ViewName::Slice)},
+        {.role = ImageRole::Profile, .request = scan.profileRequest(), .selection = projected},
+        {.role = ImageRole::Sinogram,
          .request = scan.sinogramRequest(),
          .selection = projected,
-         .artifacts = artifacts}};
-    if (options.reconstructs) {
-        const std::int64_t rowCount = playing || options.buildsUp ? sweepRow(scan.anglesDeg, scan.angleDeg).index + 1
-                                                                  : std::ssize(scan.anglesDeg);
-        const ProjectionRequest sums = parallelSums(options, scan, volume);
-        if (artifacts.deadColumn) { // A fan's detector has more bins.
-            artifacts.deadColumn = *artifacts.deadColumn * std::get<SinogramRequest>(sums).detector.columnCount /
-                                   scan.detector.columnCount;
+         .artifacts = artifacts,
+         .valuesOnHost = hasLine(ViewName::Sinogram)}};
+    if (const auto [isShown, filter, showsDifference, buildsUp] = state.reconstruction; isShown) {
+        const std::int64_t rowCount =
+            playing || buildsUp ? sweepRow(scan.anglesDeg, scan.angleDeg).index + 1 : std::ssize(scan.anglesDeg);
+        const RayProjectionRequest sums = parallelSums(state.scan, scan, volume);
+        if (artifacts.deadColumn) { // A fan's detector has more columns.
+            artifacts.deadColumn = *artifacts.deadColumn * sums.columnCount() / scan.detector.columnCount;
         }
-        imageRequests.push_back({.kind = ImageRole::Reconstruction,
-                                 .request = sums,
-                                 .selection = projected,
-                                 .reconstruction = {options.filter, options.showsDifference, rowCount},
-                                 .artifacts = artifacts});
+        requests.push_back({.role = ImageRole::Reconstruction,
+                            .request = sums,
+                            .selection = projected,
+                            .reconstruction = {filter, showsDifference, rowCount},
+                            .artifacts = artifacts});
     }
-    return imageRequests;
+    return requests;
 }
 
 } // namespace raysum

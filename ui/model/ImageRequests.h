@@ -1,12 +1,12 @@
 #pragma once
 
+#include "operations/display/ImageRequest.h"
 #include "operations/scan/ResolvedScan.h"
-#include "ui/model/ImageRequest.h"
 
 namespace raysum {
 
-/// The pictures that the window needs for its state. While it is `playing`, a reconstruction is only part-built.
-std::vector<ImageRequest> imageRequestsFor(const Options& options, const ResolvedScan& scan, const Volume& volume,
+/// The images that the window needs for its state. While it is `playing`, a reconstruction is only part-built.
+std::vector<ImageRequest> imageRequestsFor(const ViewerState& state, const ResolvedScan& scan, const Volume& volume,
                                            const Selection& selection, bool playing);
 
 } // namespace raysum

@@ -26,15 +26,19 @@ ImageScheduler::ImageScheduler(BackendChoice backend) : m_backend(std::move(back
     m_rest.setSingleShot(true);
     connect(&m_rest, &QTimer::timeout, this, &ImageScheduler::refine);
     connect(&m_jobs, &JobRunner::failed, this, [this](int channel) {
-        // An older picture would now pass for that of the controls.
+        // An older image would now pass for that of the controls.
         if (channel >= 0) {
             m_images.erase(static_cast<ImageRole>(channel));
+            if (!isPending(static_cast<ImageRole>(channel))) {
+                m_imageRequests.erase(static_cast<ImageRole>(channel)); // So that the next change asks for it again.
+                m_previewed.erase(static_cast<ImageRole>(channel));
+            }
             emit changed(static_cast<ImageRole>(channel));
         }
     });
 }
 
-void ImageScheduler::setVolume(const Volume& volume) {
+void ImageScheduler::setVolume(const Volume& volume, ImagePtr onGpu) {
     m_jobs.cancelAll();
     m_imageRequests.clear();
     m_wanted.clear();
@@ -43,32 +47,28 @@ void ImageScheduler::setVolume(const Volume& volume) {
 
     const auto warn = [this](const std::string& message) {
         QMetaObject::invokeMethod(this, [this, message] {
-            // The CPU has taken over, and the other pictures still lie on the device.
-            for (const auto& [kind, imageRequest] : std::exchange(m_imageRequests, {})) {
+            // The CPU has taken over, and the other images still lie on the device.
+            for (const auto& [role, imageRequest] : std::exchange(m_imageRequests, {})) {
                 request(imageRequest);
             }
             emit warned(QString::fromStdString(message));
         });
     };
-    auto previous = std::exchange(m_producer, std::make_shared<ImageProducer>(ComputeContext(volume, m_backend, warn)));
+    m_producer = std::make_shared<ImageProducer>(volume, std::move(onGpu), m_backend, warn, std::move(m_producer));
     // A job of its own, or each move of a slider would cancel a long upload and start it again.
     m_jobs.submit(static_cast<int>(Channel::Upload), Priority::Interactive, tr("Preparing the volume"),
-                  [previous = std::move(previous), producer = m_producer](const Progress& progress) {
-                      if (previous) {
-                          previous->release();
-                      }
-                      producer->engine().use(progress, [](Projector&) {});
+                  [producer = m_producer](const Progress& progress) {
+                      producer->use({}, progress, [](Backend&, const UploadedVolume&) {});
                       return [] {};
                   });
 }
 
-void ImageScheduler::measure(Channel channel, Measuring work) {
-    m_jobs.submit(static_cast<int>(channel), Priority::Background, tr("Measuring"),
+void ImageScheduler::measure(Channel channel, Measurement work) {
+    m_jobs.submit(static_cast<int>(channel), Priority::Batch, tr("Measuring"),
                   [producer = m_producer, work = std::move(work)](const Progress& progress) {
                       JobRunner::Completion completion;
-                      const Volume& volume = producer->engine().volume();
-                      producer->engine().use(progress, [&](Projector& projector) {
-                          completion = work(*measurerOf(projector, volume), volume, progress);
+                      producer->use({}, progress, [&](Backend& backend, const UploadedVolume& volume) {
+                          completion = work(backend, volume, progress);
                       });
                       return completion;
                   });
@@ -77,75 +77,75 @@ void ImageScheduler::measure(Channel channel, Measuring work) {
 void ImageScheduler::updateRequests(const std::vector<ImageRequest>& imageRequests) {
     m_wanted = imageRequests;
     for (ImageRequest imageRequest : imageRequests) {
-        imageRequest.memory = imageRequest.kind == ImageRole::Profile ? MemorySpace::Host : m_memory;
+        imageRequest.memory = imageRequest.role == ImageRole::Profile ? MemorySpace::Host : m_memory;
         request(imageRequest);
     }
-    for (const ImageRole kind : allImageRoles) {
-        if (std::ranges::count(imageRequests, kind, &ImageRequest::kind) == 0) {
-            m_jobs.cancel(static_cast<int>(kind));
-            m_imageRequests.erase(kind);
-            m_previewed.erase(kind);
-            m_images.erase(kind);
+    for (const ImageRole role : allImageRoles) {
+        if (std::ranges::count(imageRequests, role, &ImageRequest::role) == 0) {
+            m_jobs.cancel(static_cast<int>(role));
+            m_imageRequests.erase(role);
+            m_previewed.erase(role);
+            m_images.erase(role);
         }
     }
 }
 
 void ImageScheduler::request(const ImageRequest& imageRequest) {
-    if (const auto last = m_imageRequests.find(imageRequest.kind);
+    if (const auto last = m_imageRequests.find(imageRequest.role);
         last != m_imageRequests.end() && last->second == imageRequest) {
         return;
     }
-    m_imageRequests[imageRequest.kind] = imageRequest;
+    m_imageRequests[imageRequest.role] = imageRequest;
     const bool preview = m_means && imageRequest.selection == Selection() &&
-                         imageRequest.artifacts == ScanArtifacts() && imageRequest.kind != ImageRole::Slice &&
-                         m_producer->effortMs(imageRequest.kind) > slowMs;
+                         imageRequest.artifacts == ScanArtifacts() && imageRequest.role != ImageRole::Slice &&
+                         m_producer->effortMs(imageRequest.role) > slowMs;
     if (!preview) {
-        m_previewed.erase(imageRequest.kind);
-    } else if (m_previewed.insert(imageRequest.kind).second) {
-        m_jobs.cancel(static_cast<int>(imageRequest.kind)); // A true picture on its way would hold the preview up.
+        m_previewed.erase(imageRequest.role);
+    } else if (m_previewed.insert(imageRequest.role).second) {
+        m_jobs.cancel(static_cast<int>(imageRequest.role)); // A true image on its way would hold the preview up.
     }
     m_rest.start(restMs);
     submit(imageRequest, preview);
 }
 
 void ImageScheduler::refine() {
-    for (const ImageRole kind : std::exchange(m_previewed, {})) {
-        submit(m_imageRequests.at(kind), false);
+    for (const ImageRole role : std::exchange(m_previewed, {})) {
+        submit(m_imageRequests.at(role), false);
     }
 }
 
 void ImageScheduler::submit(const ImageRequest& imageRequest, bool preview) {
-    const bool sinogram = imageRequest.kind == ImageRole::Sinogram || imageRequest.kind == ImageRole::Reconstruction;
-    m_jobs.submit(static_cast<int>(imageRequest.kind), sinogram ? Priority::Background : Priority::Interactive,
+    const bool sinogram = imageRequest.role == ImageRole::Sinogram || imageRequest.role == ImageRole::Reconstruction;
+    m_jobs.submit(static_cast<int>(imageRequest.role), sinogram ? Priority::Batch : Priority::Interactive,
                   sinogram ? tr("Computing the sinogram") : tr("Projecting"),
                   [this, imageRequest, producer = m_producer,
                    means = preview ? m_means : std::nullopt](const Progress& progress) {
-                      return [this, kind = imageRequest.kind,
+                      return [this, role = imageRequest.role,
                               displayImage = means ? producer->makePreview(imageRequest, *means, progress)
                                                    : producer->make(imageRequest, progress)] {
-                          m_images[kind] = displayImage;
-                          emit changed(kind);
+                          m_images[role] = displayImage;
+                          emit changed(role);
                       };
                   });
 }
 
-void ImageScheduler::remakeLost() {
-    for (const auto& [kind, imageRequest] : m_imageRequests) {
-        if (!isPending(kind) && isLost(displayImage(kind))) {
+void ImageScheduler::recomputeLost() {
+    for (const auto& [role, imageRequest] : m_imageRequests) {
+        if (!isPending(role) && isLost(displayImage(role))) {
             submit(imageRequest, false);
         }
     }
 }
 
-void ImageScheduler::giveUpInterop() {
+void ImageScheduler::disableInterop() {
     m_memory = MemorySpace::Host;
     updateRequests(std::vector(m_wanted));
 }
 
 void ImageScheduler::cancel() {
-    for (const ImageRole kind : allImageRoles) {
-        if ((isPending(kind) || m_previewed.contains(kind)) && m_images.erase(kind) > 0) {
-            emit changed(kind);
+    for (const ImageRole role : allImageRoles) {
+        if ((isPending(role) || m_previewed.contains(role)) && m_images.erase(role) > 0) {
+            emit changed(role);
         }
     }
     m_jobs.cancelAll();
@@ -153,8 +153,8 @@ void ImageScheduler::cancel() {
     m_previewed.clear();
 }
 
-const DisplayImage* ImageScheduler::displayImage(ImageRole kind) const {
-    const auto found = m_images.find(kind);
+const DisplayImage* ImageScheduler::displayImage(ImageRole role) const {
+    const auto found = m_images.find(role);
     return found == m_images.end() ? nullptr : &found->second;
 }
 

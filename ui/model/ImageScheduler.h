@@ -1,7 +1,7 @@
 #pragma once
 
+#include "operations/display/ImageProducer.h"
 #include "operations/scan/ResolvedScan.h"
-#include "ui/model/ImageProducer.h"
 #include "ui/model/JobRunner.h"
 
 #include <QTimer>
@@ -10,42 +10,42 @@
 
 namespace raysum {
 
-/// Keeps the window's pictures up with the controls, computing on its own thread only those that a change affects.
+/// Keeps the window's images up with the controls, computing on its own threads only those that a change affects.
 class ImageScheduler : public QObject {
     Q_OBJECT
 
 public:
-    /// For work other than pictures. A newer job replaces an older one of the same channel.
+    /// For work other than images. A newer job replaces an older one of the same channel.
     enum class Channel : std::int8_t { Upload = -1, Statistics = -2, Thresholds = -3, Contrast = -4 };
-    using Measuring = std::function<JobRunner::Completion(StatisticsCalculator&, const Volume&, const Progress&)>;
+    using Measurement = std::function<JobRunner::Completion(Backend&, const UploadedVolume&, const Progress&)>;
 
     explicit ImageScheduler(BackendChoice backend);
 
-    /// The pictures of the volume before stay until they are replaced, or cleared.
-    void setVolume(const Volume& volume);
+    /// The images of the volume before stay until they are replaced, or cleared.
+    void setVolume(const Volume& volume, ImagePtr onGpu);
 
-    /// Where pictures are slow, a change now shows one from this downsampled copy, until the controls come to rest.
+    /// Where images are slow, a change now shows one from this downsampled copy, until the controls come to rest.
     void setPreviewVolume(std::optional<Volume> means) { m_means = std::move(means); }
     void clear() { m_images.clear(); }
 
-    /// Makes these pictures, and drops those of other kinds. Their memory is chosen here.
+    /// Makes these images, and drops those of other kinds. Their memory is chosen here.
     void updateRequests(const std::vector<ImageRequest>& imageRequests);
 
-    /// Runs where the projections do, and gives way to them.
-    void measure(Channel channel, Measuring work);
+    /// Runs on the batch queue, with the back end of the projections.
+    void measure(Channel channel, Measurement work);
 
-    /// Makes again the pictures whose values lie on a device that has failed since. Call it before reading them.
-    void remakeLost();
+    /// Makes again the images whose values lie on a device that has failed since.
+    void recomputeLost();
 
     /// For a texture that CUDA cannot fill: from now on the pixels come through host memory.
-    void giveUpInterop();
+    void disableInterop();
 
     /// Stops the work in hand. The next change of the controls asks for it again.
     void cancel();
 
     /// Null until the first one is ready.
-    [[nodiscard]] const DisplayImage* displayImage(ImageRole kind) const;
-    [[nodiscard]] bool isPending(ImageRole kind) const { return m_jobs.isPending(static_cast<int>(kind)); }
+    [[nodiscard]] const DisplayImage* displayImage(ImageRole role) const;
+    [[nodiscard]] bool isPending(ImageRole role) const { return m_jobs.isPending(static_cast<int>(role)); }
 
     [[nodiscard]] bool isPending(Channel channel) const { return m_jobs.isPending(static_cast<int>(channel)); }
 
@@ -57,7 +57,7 @@ public:
     [[nodiscard]] QString displayPath() const;
 
 signals:
-    void changed(ImageRole kind);
+    void changed(ImageRole role);
     void warned(const QString& message);
 
 private:

@@ -6,38 +6,41 @@ namespace raysum {
 
 void JobRunner::submit(int channel, Priority priority, const QString& title, Work work) {
     const std::uint64_t number = ++m_channels[channel].newest;
-    m_queue.submit(channel, priority, [=, this, work = std::move(work)](const Progress& betweenChunks) {
-        Started started{title, {}, std::make_shared<std::atomic<double>>(0)};
-        started.timer.start();
-        post(channel, number, [started](Channel& state) { state.started = started; });
+    (priority == Priority::Batch ? m_batch : m_interactive)
+        .submit(channel, [=, this, work = std::move(work)](const Progress& betweenChunks) {
+            Started started{title, {}, std::make_shared<std::atomic<double>>(0)};
+            started.timer.start();
+            post(channel, number, [started](Channel& state) { state.started = started; });
 
-        Completion completion;
-        const auto failure = [&](const QString& message) {
-            return [=, this, cause = std::current_exception()] { emit failed(channel, message, cause); };
-        };
-        try {
-            completion = work([&](double fractionDone) {
-                *started.fractionDone = fractionDone;
-                betweenChunks(fractionDone);
-            });
-        } catch (const Cancelled&) {
-            completion = [] {};
-        } catch (const std::bad_alloc&) {
-            completion = failure(tr("%1 needs more memory than is free").arg(title));
-        } catch (const std::exception& error) {
-            completion = failure(QString::fromUtf8(error.what()));
-        }
-        post(channel, number, [this, channel, number, completion = std::move(completion)](Channel& state) {
-            state.settled = number;
-            state.started.reset();
+            Completion completion;
+            const auto failure = [&](const QString& message) {
+                return [=, this, cause = std::current_exception()] { emit failed(channel, message, cause); };
+            };
             try {
-                completion();
-            } catch (const std::exception& error) { // Qt's event loop lets none through.
-                emit failed(channel, QString::fromUtf8(error.what()), std::current_exception());
+                completion = work([&](double fractionDone) {
+                    *started.fractionDone = fractionDone;
+                    betweenChunks(fractionDone);
+                });
+            } catch (const Cancelled&) {
+                completion = [] {};
+            } catch (const std::bad_alloc&) {
+                completion = failure(tr("%1 needs more memory than is free").arg(title));
+            } catch (const std::exception& error) {
+                completion = failure(QString::fromUtf8(error.what()));
             }
-            emit finished();
+            post(channel, number, [this, channel, number, completion = std::move(completion)](Channel& state) {
+                state.settled = number;
+                state.started.reset();
+                try {
+                    completion();
+                } catch (const std::bad_alloc&) {
+                    emit failed(channel, tr("This needs more memory than is free"), std::current_exception());
+                } catch (const std::exception& error) { // Qt's event loop lets none through.
+                    emit failed(channel, QString::fromUtf8(error.what()), std::current_exception());
+                }
+                emit finished();
+            });
         });
-    });
     emit submitted();
 }
 
@@ -51,7 +54,8 @@ void JobRunner::post(int channel, std::uint64_t number, std::function<void(Chann
 }
 
 void JobRunner::cancel(int channel) {
-    m_queue.cancel(channel);
+    m_interactive.cancel(channel);
+    m_batch.cancel(channel);
     Channel& state = m_channels[channel];
     state.settled = state.newest;
     state.started.reset();

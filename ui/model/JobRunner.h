@@ -11,14 +11,15 @@
 
 namespace raysum {
 
-/// A worker thread whose results arrive on the GUI thread. Jobs are numbered, and a cancelled one's result is dropped.
+/// An interactive and a batch queue, whose results arrive on the GUI thread. Jobs are numbered, and a cancelled one's
+/// result is dropped.
 class JobRunner : public QObject {
     Q_OBJECT
 
 public:
     /// Runs on the GUI thread.
     using Completion = std::function<void()>;
-    /// Runs on the worker's thread. What it throws is reported through failed().
+    /// Runs on a queue's thread. What it throws is reported through failed().
     using Work = std::function<Completion(const Progress&)>;
 
     struct Activity {
@@ -27,6 +28,7 @@ public:
         qint64 elapsedMs = 0;
     };
 
+    /// A channel keeps to one priority.
     void submit(int channel, Priority priority, const QString& title, Work work);
     void cancel(int channel);
     void cancelAll();
@@ -59,7 +61,9 @@ private:
     void post(int channel, std::uint64_t number, std::function<void(Channel&)> action);
 
     std::map<int, Channel> m_channels;
-    JobQueue m_queue; // Last, so that its thread ends before the rest goes.
+    // Last, so that their threads end before the rest goes.
+    JobQueue m_interactive{Priority::Interactive};
+    JobQueue m_batch{Priority::Batch};
 };
 
 } // namespace raysum

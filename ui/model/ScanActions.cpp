@@ -1,80 +1,92 @@
 #include "ui/model/ScanActions.h"
 
 #include "core/NumberText.h"
+#include "operations/display/XrayWindow.h"
 #include "operations/scan/Slab.h"
 #include "ui/model/DisplayInvalidation.h"
-#include "ui/model/XrayWindow.h"
-
-#include <algorithm>
-#include <cmath>
+#include "ui/model/VoxelFilter.h"
 
 namespace raysum::edit {
 namespace {
 
-void putSlice(Options& options, const Volume& volume, Axis rotationAxis, std::optional<Axis> axis, std::int64_t slice) {
-    const std::int64_t count = volume.size()[rotationAxis];
-    options.slice = std::clamp<std::int64_t>(slice, 0, count - 1);
-    if (options.slab && axis == rotationAxis) {
-        options.slab = rangeAround(*options.slice, options.slab->count(), count);
+/// The slab of a projection along an axis. Null at an angle, and for whole rays.
+IndexRange* axisSlab(ScanSettings& scan) {
+    auto* along = std::get_if<AlongAxis>(&scan.direction);
+    return along != nullptr && along->slab ? &*along->slab : nullptr;
+}
+
+void putSlice(ViewerState& state, const Session& session, Axis rotationAxis, std::int64_t slice) {
+    const std::int64_t count = session.volume().size()[rotationAxis];
+    state.scan.slice = std::clamp<std::int64_t>(slice, 0, count - 1);
+    if (IndexRange* slab = axisSlab(state.scan); slab != nullptr && session.scan().axis == rotationAxis) {
+        *slab = rangeAround(*state.scan.slice, slab->count(), count);
     }
-    if (options.point) {
-        (*options.point)[rotationAxis] = static_cast<double>(*options.slice);
+    if (state.cursor.point) {
+        (*state.cursor.point)[rotationAxis] = static_cast<double>(*state.scan.slice);
     }
 }
 
-/// Sets the slab of rays along `axis`, or else at an angle.
-void putSlab(Options& options, const Session& session, std::optional<Axis> axis, const std::optional<Interval>& mm) {
-    options.slab.reset();
-    options.depthMm.reset();
+/// Sets the slab of a direction, whose `axis` is given if it has one.
+void putSlab(Direction& direction, const Session& session, std::optional<Axis> axis,
+             const std::optional<Interval>& mm) {
+    clearSlab(direction);
     if (mm && axis) {
-        options.slab = slicesIn(voxelAxis(session.volume(), *axis), *mm);
+        std::get<AlongAxis>(direction).slab = slicesIn(voxelAxis(session.geometry(), *axis), *mm);
     } else if (mm) {
         const double stepMm = std::min(session.scan().plane.suMm, session.scan().plane.svMm);
         const double halfMm = std::max(mm->width(), stepMm) / 2;
-        options.depthMm = {roundedFor(mm->middle() - halfMm, stepMm), roundedFor(mm->middle() + halfMm, stepMm)};
+        makeOrbit(direction).depthMm = {roundedFor(mm->middle() - halfMm, stepMm),
+                                        roundedFor(mm->middle() + halfMm, stepMm)};
     }
 }
 
-/// Gives new rays a slab as thick as the old one, through the marked point or else the old slab's centre.
-void carrySlab(Options& options, const Session& session, std::optional<Axis> axis, const Vec3& direction) {
-    if (!hasSlab(options) || (axis && axis == session.scan().axis)) {
+/// Gives new rays a slab as thick as the session's, through the marked point or else that slab's centre.
+void carrySlab(ViewerState& state, const Session& session, std::optional<Axis> axis, const Vec3& rays) {
+    if (!hasSlab(session.state().scan.direction)) {
         return;
     }
-    const Slab slab = slabOf(session.scan(), session.volume());
-    double centerMm = slab.mm.middle() * dot(slab.along.direction, direction);
-    if (options.point && std::abs(dot(slab.along.direction, direction)) < 0.99) {
-        centerMm = dot(positionMm(session.volume(), *options.point), direction);
+    const ResolvedScan& scan = session.scan();
+    if (axis && axis == scan.axis) {
+        std::get<AlongAxis>(state.scan.direction).slab = scan.slab;
+        return;
     }
-    if (axis == session.scan().rotationAxis) {
-        centerMm = voxelAxis(session.volume(), *axis).mmAt(static_cast<double>(session.scan().slice));
+    const Slab slab = slabOf(scan, session.volume());
+    double centerMm = slab.mm.middle() * dot(slab.along.direction, rays);
+    if (state.cursor.point && std::abs(dot(slab.along.direction, rays)) < 0.99) {
+        centerMm = dot(session.geometry().indexToVolume(*state.cursor.point), rays);
     }
-    putSlab(options, session, axis, centeredOn(centerMm, slab.mm.width()));
+    if (axis == scan.rotationAxis) {
+        centerMm = voxelAxis(session.geometry(), *axis).mmAt(static_cast<double>(scan.slice));
+    }
+    putSlab(state.scan.direction, session, axis, centeredOn(centerMm, slab.mm.width()));
 }
 
-void putAxis(Options& options, const Session& session, Axis axis, std::optional<AnatomicalDirection> side) {
-    carrySlab(options, session, axis, unitVector(axis));
-    options.rayMm.reset();
-    options.angleDeg = session.scan().angleDeg;
-    options.from = side;
-    options.axis = side ? std::nullopt : std::optional(axis);
+void putAxis(ViewerState& state, const Session& session, Axis axis, std::optional<AnatomicalDirection> side) {
+    AlongAxis along{axis, std::nullopt, session.scan().angleDeg};
+    if (side) {
+        along.axis = *side;
+    }
+    state.scan.direction = along;
+    carrySlab(state, session, axis, unitVector(axis));
+    state.cursor.rayMm.reset();
 }
 
-void putAngle(Options& options, Session& session, double angleDeg) {
-    if (options.mode == ProjectionMode::Median) {
-        options.mode = ProjectionMode::Mean;
+void putAngle(ViewerState& state, Session& session, double angleDeg) {
+    if (state.scan.mode == ProjectionMode::Median) {
+        state.scan.mode = ProjectionMode::Mean;
         session.report(Severity::Note, Session::tr("There is no median at an angle, so this is the mean"));
     }
+    makeOrbit(state.scan.direction).angleDeg = angleDeg;
     if (const ResolvedScan& scan = session.scan(); scan.axis) { // From then on the slab turns with the rays.
-        carrySlab(options, session, std::nullopt, depthDirection(scan.rotationAxis, scan.angleDeg));
+        carrySlab(state, session, std::nullopt, depthDirection(scan.rotationAxis, scan.angleDeg));
     }
-    options.from.reset();
-    options.axis.reset();
-    options.angleDeg = angleDeg;
 }
 
 void warnBeamIgnored(Session& session) {
-    if (session.options().beam != session.scan().beam.kind) {
-        session.report(Severity::Note, Session::tr("Rays along an axis are parallel. The beam returns at an angle."));
+    if (const BeamKind beam = session.state().scan.beam.kind; beam != session.scan().beam.kind) {
+        session.report(Severity::Note,
+                       Session::tr("Axis projections use parallel rays. Choose Angle to use the %1 beam.")
+                           .arg(beam == BeamKind::Fan ? Session::tr("fan") : Session::tr("cone")));
     }
 }
 
@@ -82,33 +94,34 @@ void warnBeamIgnored(Session& session) {
 
 void lookAlong(Session& session, Axis axis) {
     session.setPlaying(false);
-    session.change([&](Options& options) { putAxis(options, session, axis, std::nullopt); });
+    session.change([&](ViewerState& state) { putAxis(state, session, axis, std::nullopt); });
     warnBeamIgnored(session);
 }
 
 void lookFrom(Session& session, AnatomicalDirection side) {
-    const auto orientation = session.volume().orientation;
+    const auto orientation = session.volume().orientation();
     if (!orientation) {
         return;
     }
     const Axis axis = axisFacing(*orientation, side);
     const Axis rotationAxis = session.scan().rotationAxis;
     session.setPlaying(false);
-    session.change([&](Options& options) {
-        if (options.beam != BeamKind::Parallel && options.mode != ProjectionMode::Median && axis != rotationAxis) {
+    session.change([&](ViewerState& state) {
+        if (state.scan.beam.kind != BeamKind::Parallel && state.scan.mode != ProjectionMode::Median &&
+            axis != rotationAxis) {
             const Vec3 direction = toStorage(*orientation, lookingFrom(side));
-            putAngle(options, session, angleAlong(rotationAxis, direction));
-            carrySlab(options, session, std::nullopt, direction);
-            options.rayMm.reset();
+            putAngle(state, session, angleAlong(rotationAxis, direction));
+            carrySlab(state, session, std::nullopt, direction);
+            state.cursor.rayMm.reset();
         } else {
-            putAxis(options, session, axis, side);
+            putAxis(state, session, axis, side);
         }
     });
     warnBeamIgnored(session);
 }
 
 void turnTo(Session& session, double angleDeg) {
-    session.change([&](Options& options) { putAngle(options, session, angleDeg); });
+    session.change([&](ViewerState& state) { putAngle(state, session, angleDeg); });
 }
 
 void setAngleInteractively(Session& session, double angleDeg) {
@@ -121,39 +134,37 @@ void turnAbout(Session& session, Axis rotationAxis) {
     if (rotationAxis == scan.rotationAxis) {
         return;
     }
-    session.change([&](Options& options) {
-        std::int64_t slice =
-            options.point ? std::llround((*options.point)[rotationAxis]) : session.volume().size()[rotationAxis] / 2;
-        if (options.slab && scan.axis == rotationAxis) {
+    session.change([&](ViewerState& state) {
+        const std::optional<Vec3>& point = state.cursor.point;
+        std::int64_t slice = point ? std::llround((*point)[rotationAxis]) : session.volume().size()[rotationAxis] / 2;
+        if (axisSlab(state.scan) != nullptr && scan.axis == rotationAxis) {
             slice = scan.slab.begin + scan.slab.count() / 2;
         }
-        options.rotationAxis = rotationAxis;
-        options.rayMm.reset();
-        putSlice(options, session.volume(), rotationAxis, scan.axis, slice);
+        state.scan.rotationAxis = rotationAxis;
+        state.cursor.rayMm.reset();
+        putSlice(state, session, rotationAxis, slice);
     });
 }
 
 void setBeam(Session& session, BeamKind kind) {
-    session.change([&](Options& options) {
-        options.beam = kind;
-        options.rowCount.reset();
-        options.summedSlices = kind == BeamKind::Cone ? 1 : options.summedSlices;
-        options.artifacts.deadColumn.reset();
-        if (kind != BeamKind::Parallel) {
-            putAngle(options, session, session.scan().angleDeg);
-        } else {
-            options.sourceDistanceMm.reset();
-            options.detectorDistanceMm.reset();
-            options.isocenter.reset();
+    session.change([&](ViewerState& state) {
+        ScanSettings& scan = state.scan;
+        scan.artifacts.deadColumn.reset();
+        if (kind == BeamKind::Parallel) {
+            scan.beam = {};
+            return;
         }
+        scan.beam.kind = kind;
+        scan.beam.rowCount.reset();
+        if (kind == BeamKind::Cone) {
+            scan.sinogramSlices = std::int64_t{1};
+        }
+        putAngle(state, session, session.scan().angleDeg);
     });
 }
 
 void setPresenting(Session& session, bool presenting) {
-    session.change([=](Options& options) {
-        options.presenting = presenting;
-        options.demo = options.demo && presenting;
-    });
+    session.setAppearance({session.appearance().theme, presenting, session.appearance().demo && presenting});
     session.setPlaying(presenting);
 }
 
@@ -164,11 +175,11 @@ void setMode(Session& session, ProjectionMode mode) {
         session.report(Severity::Note,
                        Session::tr("There is no median at an angle, so the rays follow the nearest axis"));
     }
-    session.change([&](Options& options) {
+    session.change([&](ViewerState& state) {
         if (needsAxis) {
-            putAxis(options, session, dominantAxis(session.scan().rayDirection), std::nullopt);
+            putAxis(state, session, dominantAxis(session.scan().rayDirection), std::nullopt);
         }
-        options.mode = mode;
+        state.scan.mode = mode;
     });
     if (!session.scan().note.empty()) {
         session.report(Severity::Note, QString::fromStdString(session.scan().note));
@@ -176,85 +187,106 @@ void setMode(Session& session, ProjectionMode mode) {
 }
 
 void goToSlice(Session& session, std::int64_t slice) {
-    const ResolvedScan& scan = session.scan();
-    session.change([&](Options& options) { putSlice(options, session.volume(), scan.rotationAxis, scan.axis, slice); });
+    session.change([&](ViewerState& state) { putSlice(state, session, session.scan().rotationAxis, slice); });
 }
 
 void setSlab(Session& session, const std::optional<Interval>& mm) {
     const ResolvedScan& scan = session.scan();
-    session.change([&](Options& options) {
-        putSlab(options, session, scan.axis, mm);
-        if (options.slab && scan.axis == scan.rotationAxis) {
-            putSlice(options, session.volume(), scan.rotationAxis, scan.axis,
-                     options.slab->begin + options.slab->count() / 2);
+    session.change([&](ViewerState& state) {
+        putSlab(state.scan.direction, session, scan.axis, mm);
+        if (const IndexRange* slab = axisSlab(state.scan); slab != nullptr && scan.axis == scan.rotationAxis) {
+            putSlice(state, session, scan.rotationAxis, slab->begin + slab->count() / 2);
         }
     });
 }
 
 void pickPoint(Session& session, const Vec3& positionMm) {
     const ResolvedScan& scan = session.scan();
-    Vec3 voxel = voxelAt(session.volume(), positionMm);
+    Vec3 voxel = session.geometry().volumeToIndex(positionMm);
     for (const Axis axis : allAxes) {
         voxel[axis] = toTenths(std::clamp(voxel[axis], 0.0, static_cast<double>(session.volume().size()[axis] - 1)));
     }
-    session.change([&](Options& options) {
-        options.point = voxel;
+    session.change([&](ViewerState& state) {
+        state.cursor.point = voxel;
         if (const std::int64_t slice = std::llround(voxel[scan.rotationAxis]); slice != scan.slice) {
-            putSlice(options, session.volume(), scan.rotationAxis, scan.axis, slice);
+            putSlice(state, session, scan.rotationAxis, slice);
         }
     });
 }
 
+void pickExtremeVoxel(Session& session, const AxisProjectionRequest& request, const Vec3& positionMm) {
+    const Volume& volume = session.volume();
+    const VoxelFilter isShown(volume, session.state().selection.tintOnly ? Selection() : session.selection());
+    Vec3 voxel = volume.geometry.volumeToIndex(positionMm);
+    std::int64_t start = 0;
+    for (const Axis axis : {planeAxes(request.axis).u, planeAxes(request.axis).v}) {
+        start +=
+            std::clamp<std::int64_t>(std::llround(voxel[axis]), 0, volume.size()[axis] - 1) * volume.strides()[axis];
+    }
+    const double sign = signOf(request.reduction.mode) * volume.rescale.slope;
+    std::optional<double> best;
+    for (std::int64_t step = request.slab.begin; step < request.slab.end; ++step) {
+        const std::int64_t index = start + step * volume.strides()[request.axis];
+        if (const double value = sign * volume.voxels.valueAt(index); isShown(index) && value > best) {
+            best = value;
+            voxel[request.axis] = static_cast<double>(step);
+        }
+    }
+    if (!best) { // The ray shows nothing, so the slice stays.
+        voxel[request.axis] = static_cast<double>(session.scan().slice);
+    }
+    pickPoint(session, volume.geometry.indexToVolume(voxel));
+}
+
 void pickRay(Session& session, double angleDeg, double detectorMm) {
     session.setPlaying(false);
-    session.change([&](Options& options) {
-        putAngle(options, session, angleDeg);
-        options.rayMm = roundedFor(detectorMm, 10 * session.scan().detector.pitchMm);
+    session.change([&](ViewerState& state) {
+        putAngle(state, session, angleDeg);
+        state.cursor.rayMm = roundedFor(detectorMm, 10 * session.scan().detector.pitchMm);
     });
 }
 
 void clearMarks(Session& session) {
-    session.change([](Options& options) {
-        options.point.reset();
-        options.rayMm.reset();
-        options.box.reset();
+    session.change([](ViewerState& state) {
+        state.cursor = {};
+        state.selection.box.reset();
         for (const ViewName view : viewsWithDisplaySettings) {
-            options.display(view).line.reset();
+            state.views[view].line.reset();
         }
     });
 }
 
 void toggleMaximized(Session& session) {
-    session.change([&](Options& options) {
-        options.maximized = options.maximized ? std::nullopt : std::optional(session.activeView());
+    session.change([&](ViewerState& state) {
+        state.views.maximized = state.views.maximized ? std::nullopt : std::optional(session.activeView());
     });
 }
 
 void zoomCamera(Session& session, double factor) {
-    session.change([&](Options& options) {
-        options.camera.zoom = roundedFor(std::clamp(options.camera.zoom * factor, 0.3, 20.0), 1);
+    session.change([&](ViewerState& state) {
+        state.views.camera.zoom = roundedFor(std::clamp(state.views.camera.zoom * factor, 0.3, 20.0), 1);
     });
 }
 
 void drawBox(Session& session, const Vec3& fromMm, const Vec3& toMm) {
-    const Volume& volume = session.volume();
-    Box box = session.options().box.value_or(wholeBox(volume.size()));
+    const ImageGeometry& volume = session.geometry();
+    Box box = session.state().selection.box.value_or(wholeBox(volume.size));
     for (const Axis axis : {planeAxes(session.scan().rotationAxis).u, planeAxes(session.scan().rotationAxis).v}) {
         const auto indexAt = [&](const Vec3& mm) {
-            return std::clamp<std::int64_t>(std::llround(voxelAt(volume, mm)[axis]), 0, volume.size()[axis] - 1);
+            return std::clamp<std::int64_t>(std::llround(volume.volumeToIndex(mm)[axis]), 0, volume.size[axis] - 1);
         };
         const auto [first, last] = std::minmax({indexAt(fromMm), indexAt(toMm)});
         box[axis] = {first, last + 1};
     }
-    session.change([&](Options& options) { options.box = box; });
+    session.change([&](ViewerState& state) { state.selection.box = box; });
 }
 
 void changeDisplay(Session& session, ViewName view, const std::function<void(DisplaySettings&)>& change) {
-    session.change([&](Options& options) {
-        DisplaySettings& display = options.display(view);
+    session.change([&](ViewerState& state) {
+        DisplaySettings& display = state.views[view];
         const std::optional<Interval> before = display.window;
         change(display);
-        putWindow(display, std::exchange(display.window, before), showsXray(options.mode, view));
+        putWindow(display, std::exchange(display.window, before), showsXray(state.scan.mode, view));
     });
 }
 

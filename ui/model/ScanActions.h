@@ -2,7 +2,7 @@
 
 #include "ui/model/Session.h"
 
-/// Changes of the view state that more than one control makes, and that touch more than one option.
+/// Changes of the view state that more than one control makes, and that touch more than one setting.
 namespace raysum::edit {
 
 // A slab keeps its thickness when the direction changes.
@@ -28,6 +28,8 @@ void setSlab(Session& session, const std::optional<Interval>& mm);
 
 /// Marks a point, kept inside the volume, and goes to its slice.
 void pickPoint(Session& session, const Vec3& positionMm);
+/// Marks the voxel that stands out most on the ray through a point: the least for a minimum, else the greatest.
+void pickExtremeVoxel(Session& session, const AxisProjectionRequest& request, const Vec3& positionMm);
 void pickRay(Session& session, double angleDeg, double detectorMm);
 void clearMarks(Session& session);
 

@@ -1,24 +1,14 @@
 #include "ui/model/Session.h"
 
 #include "core/Error.h"
-#include "core/preprocessing/ScanArtifacts.h"
-#include "io/LoadMask.h"
-#include "io/support/AtomicFile.h"
-#include "operations/OpenVolume.h"
 #include "operations/scan/ResolveBeam.h"
+#include "operations/scan/ViewerDefaults.h"
 #include "ui/model/DisplayInvalidation.h"
 #include "ui/model/ImageRequests.h"
 #include "ui/model/SourceActions.h"
 
-#include <QFileInfo>
-
 namespace raysum {
 namespace {
-
-// Other file jobs each get a positive channel, so that none replaces another.
-constexpr int loadChannel = -1;
-constexpr int sceneChannel = -2;
-constexpr int maskChannel = -3;
 
 void keepOnDetector(ScanArtifacts& artifacts, const Detector& detector) {
     if (artifacts.deadColumn) {
@@ -28,259 +18,225 @@ void keepOnDetector(ScanArtifacts& artifacts, const Detector& detector) {
 
 } // namespace
 
-Session::Session(BackendChoice backend) : m_backend(backend), m_images(std::move(backend)) {
+Session::Session(const BackendChoice& backend, const RuntimeSettings& runtime, const Appearance& appearance)
+    : m_runtime(runtime), m_appearance{appearance.theme, appearance.presenting || appearance.demo, appearance.demo},
+      m_images(backend), m_document(backend) {
     const auto fail = [this](int /*channel*/, const QString& message, const std::exception_ptr& cause) {
         m_failure = cause;
-        m_waitingActions.clear();
+        dropWaitingActions();
         setPlaying(false);
         report(Severity::Error, message);
     };
-    for (const JobRunner* jobs : {&std::as_const(m_files), &m_images.jobs()}) {
+    for (const JobRunner* jobs : {&m_document.jobs(), &m_exports.jobs(), &m_images.jobs()}) {
         connect(jobs, &JobRunner::submitted, this, &Session::workChanged);
         connect(jobs, &JobRunner::finished, this, &Session::workChanged);
         connect(jobs, &JobRunner::finished, this, &Session::runWaitingActions);
         connect(jobs, &JobRunner::failed, this, fail);
     }
-    connect(&m_files, &JobRunner::failed, this,
+    connect(&m_document.jobs(), &JobRunner::failed, this,
             [this](int channel, const QString& message, const std::exception_ptr& cause) {
-                if (channel == maskChannel) {
-                    change([](Options& options) { options.maskPath.clear(); });
-                }
-                if (channel == loadChannel) {
+                if (channel == Document::maskChannel) {
+                    change([](ViewerState& state) { state.selection.maskPath.clear(); });
+                } else if (channel == Document::volumeChannel) {
                     restoreSource();
-                    const Options tried = m_opening; // A receiver may open something else.
-                    emit openFailed(message, cause, tried);
+                    emit openFailed(message, cause,
+                                    ViewerState(m_opening)); // A copy, since a receiver may open something else.
                 }
             });
+    connect(&m_document, &Document::maskRead, this, [this](const std::vector<std::string>& warnings) {
+        updateRequests();
+        emit changed();
+        for (const std::string& warning : warnings) {
+            report(Severity::Warning, tr("The mask: %1").arg(QString::fromStdString(warning)));
+        }
+    });
+    connect(&m_document, &Document::renderVolumeChanged, this,
+            [this] { m_images.setPreviewVolume(m_document.renderVolume()->means); });
     connect(&m_images, &ImageScheduler::warned, this, [this](const QString& text) { report(Severity::Warning, text); });
+    connect(&m_exports, &ExportQueue::saved, this,
+            [this](const QString& path) { report(Severity::Note, tr("Saved %1").arg(path)); });
+    connect(&m_exports, &ExportQueue::cancelled, this,
+            [this](const QString& path) { report(Severity::Warning, tr("Cancelled: %1 was not saved").arg(path)); });
 }
 
-void Session::open(const Options& options) {
-    if (!hasVolume() && m_opening.source.path.empty()) {
-        m_options.backend = options.backend;
-        m_options.deviceMemoryMib = options.deviceMemoryMib;
-        m_options.theme = options.theme;
-        m_options.presenting = options.presenting || options.demo;
-        m_options.demo = options.demo;
+void Session::open(const ViewerState& state, ViewName shown) {
+    m_opening = state;
+    const auto check = [state, shown](const OpenedVolume& opened) {
+        const ScanSettings scan = withViewerDefaults(state, opened.volume, shown).scan;
+        requireOnDetector(scan.artifacts, resolveScan(scan, opened.volume).detector);
+    };
+    m_document.read(state.source, check, [=, this](const OpenedVolume& opened) { setVolume(opened, state, shown); });
+}
+
+void Session::setVolume(const Volume& volume, const ViewerState& state) {
+    setVolume(OpenedVolume{volume, {.stored = volume.geometry}}, state);
+}
+
+void Session::setVolume(const OpenedVolume& opened, const ViewerState& state, ViewName shown) {
+    ViewerState starting = withViewerDefaults(state, opened.volume, shown);
+    m_scan = resolveScan(starting.scan, opened.volume);
+    if (starting.views.sweepSeconds == ViewSettings().sweepSeconds) {
+        starting.views.sweepSeconds = m_state.views.sweepSeconds;
     }
-    m_opening = options;
-    m_files.cancel(loadChannel);
-    const QString name = QFileInfo(QString::fromStdString(options.source.path)).fileName();
-    m_files.submit(
-        loadChannel, Priority::Interactive, tr("Opening %1").arg(name), [this, options](const Progress& progress) {
-            const OpenedSource opened = openSource(options.source, m_backend, progress);
-            const Volume& volume = opened.volume;
-            // Options that do not fit fail here, before anything changes.
-            requireOnDetector(options.artifacts, resolveScan(withViewerDefaults(options, volume), volume).detector);
-            return [this, volume, options, upload = opened.upload, stamps = opened.stamps] {
-                m_upload = upload;
-                setVolume(volume, options);
-                m_stamps = stamps;
-            };
-        });
-}
-
-void Session::open(const QString& path) {
-    open(Options{.source = {.path = path.toStdString()}, .backend = m_options.backend, .theme = m_options.theme});
-}
-
-void Session::setVolume(const Volume& volume, const Options& options) {
-    const Options starting = withViewerDefaults(options, volume);
-    m_resolvedScan = resolveScan(starting, volume);
-    const Options before = std::exchange(m_options, starting);
-    m_options.backend = before.backend;
-    m_options.deviceMemoryMib = before.deviceMemoryMib;
-    m_options.theme = before.theme;
-    m_options.presenting = before.presenting;
-    m_options.demo = before.demo;
-    m_options.sweepSeconds =
-        starting.sweepSeconds == Options().sweepSeconds ? before.sweepSeconds : starting.sweepSeconds;
-    m_playback = Playback::Paused;
-    m_waitingActions.clear();
-    m_renderVolume.reset();
+    m_state = std::move(starting);
+    m_playback = PlaybackState::Paused;
+    m_document.clearRenderVolume();
+    m_document.readMask({});
     m_images.clear();
-    m_mask.reset();
-    m_stamps = {};
-    useVolume(volume, options.source);
-    readMask();
+    useVolume(opened, state.source);
+    m_document.readMask(m_state.selection.maskPath);
     emit volumeChanged();
     emit changed();
-    for (const std::string& warning : volume.warnings) {
+    dropWaitingActions();
+    for (const std::string& warning : opened.report.warnings) {
         report(Severity::Warning, QString::fromStdString(warning));
     }
 }
 
-void Session::useVolume(const Volume& volume, const SourceSettings& source) {
-    m_volume = std::make_shared<const Volume>(volume);
-    m_source = source;
-    m_images.setVolume(volume);
+void Session::useVolume(const OpenedVolume& opened, const SourceSettings& source) {
+    m_document.setVolume(opened, source);
+    m_images.setVolume(opened.volume, opened.onGpu);
     updateRequests();
-    prepareScene();
+}
+
+void Session::useReadAgain(const OpenedVolume& opened, const SourceSettings& source) {
+    const SourceSettings before = m_document.source();
+    if (opened.volume.size() != volume().size() || source.collisions != before.collisions) {
+        setVolume(opened, edit::onAnotherGrid(m_state, before, source));
+        return;
+    }
+    m_scan = resolveScan(m_state.scan, opened.volume);
+    keepOnDetector(m_state.scan.artifacts, m_scan.detector);
+    useVolume(opened, source);
+    emit changed();
 }
 
 void Session::updateRequests() {
-    if (!m_options.reconstructs && m_activeView == ViewName::Reconstruction) {
+    if (!m_state.reconstruction.isShown && m_activeView == ViewName::Reconstruction) {
         m_activeView = ViewName::Slice;
     }
-    m_images.updateRequests(imageRequestsFor(m_options, m_resolvedScan, volume(), selection(), isPlaying()));
+    m_images.updateRequests(imageRequestsFor(m_state, m_scan, volume(), selection(), isPlaying()));
 }
 
-void Session::readMask() {
-    m_mask.reset();
-    m_files.cancel(maskChannel);
-    if (m_options.maskPath.empty()) {
-        return;
-    }
-    m_files.submit(maskChannel, Priority::Interactive, tr("Opening the mask"),
-                   [this, path = m_options.maskPath, source = m_source, volume = volume()](const Progress& progress) {
-                       return [this, mask = loadMask(path, source, volume, progress)] {
-                           m_mask = mask;
-                           updateRequests();
-                           emit changed();
-                           for (const std::string& warning : mask->warnings) {
-                               report(Severity::Warning, tr("The mask: %1").arg(QString::fromStdString(warning)));
-                           }
-                       };
-                   });
-}
-
-void Session::save(const std::string& path, std::function<void()> write) {
-    const QString name = QString::fromStdString(path);
-    runFileJob(tr("Saving %1").arg(QFileInfo(name).fileName()),
-               [=, this, inputs = std::array{m_options.source.path, m_options.maskPath},
-                write = std::move(write)](const Progress&) {
-                   for (const std::string& input : inputs) {
-                       requireOtherThan(input, path);
-                   }
-                   write();
-                   return [this, name] { report(Severity::Note, tr("Saved %1").arg(name)); };
-               });
-}
-
-void Session::prepareScene() {
-    m_sceneCancelled = false;
-    m_files.cancel(sceneChannel);
-    m_files.submit(sceneChannel, Priority::Background, tr("Preparing the 3D view"),
-                   [this, volume = volume()](const Progress& progress) {
-                       return [this, scene = std::make_shared<const RenderVolume>(makeRenderVolume(volume, progress))] {
-                           m_renderVolume = scene;
-                           m_images.setPreviewVolume(scene->means);
-                           emit renderVolumeChanged();
-                       };
-                   });
-}
-
-void Session::reread(const SourceSettings& source) {
-    m_files.submit(loadChannel, Priority::Interactive, tr("Reading %1").arg(QString::fromStdString(volume().name)),
-                   [this, source, stamps = m_stamps](const Progress& progress) {
-                       // Another version of the file would pass for a frame of the one on show.
-                       stamps.requireUnchanged();
-                       const OpenedSource opened = openSource(source, m_backend, progress);
-                       stamps.requireUnchanged();
-                       return [this, volume = opened.volume, source, upload = opened.upload, stamps] {
-                           m_upload = upload;
-                           if (volume.size() != m_volume->size() || source.collisions != m_source.collisions) {
-                               setVolume(volume, edit::onAnotherGrid(m_options, m_source, source));
-                               m_stamps = stamps;
-                               return;
-                           }
-                           m_resolvedScan = resolveScan(m_options, volume);
-                           keepOnDetector(m_options.artifacts, m_resolvedScan.detector);
-                           useVolume(volume, source);
-                           emit changed();
-                       };
-                   });
+void Session::save(const std::string& path, ExportQueue::Write write) {
+    m_exports.save(path, {m_state.source.path, m_state.selection.maskPath}, std::move(write));
 }
 
 void Session::restoreSource() {
-    if (hasVolume() && std::exchange(m_options.source, m_source) != m_source) {
+    if (hasVolume() && std::exchange(m_state.source, m_document.source()) != m_document.source()) {
         emit changed();
     }
 }
 
 void Session::change(const Edit& edit) {
-    Options options = m_options;
-    edit(options);
-    if (options == m_options) {
-        return;
-    }
-    // A sweep that plays must not take an error away before it is read.
-    const bool isSweeping = isPlaying() && options.angleDeg != m_options.angleDeg;
+    const auto refuse = [this](const QString& error) {
+        emit errorCleared(std::exchange(m_validationError, error));
+        report(Severity::Error, error);
+    };
     try {
-        if (!hasVolume()) {
-            m_options = options;
-        } else {
-            options = withBeamTurnedToSide(options, volume()); // As it would be when a saved view opens.
-            const ResolvedScan scanBefore = std::exchange(m_resolvedScan, resolveScan(options, volume()));
-            if (m_playback != Playback::Stepped) {
-                invalidateDisplaySettings(options, scanBefore, m_resolvedScan);
-            }
-            keepOnDetector(options.artifacts, m_resolvedScan.detector);
-            const Options before = std::exchange(m_options, options);
-            if (options.maskPath != before.maskPath) {
-                readMask();
-            }
-            resumePending();
-            if (options.source != before.source) {
-                m_opening = options;
-                reread(options.source);
-            }
+        ViewerState state = m_state;
+        edit(state);
+        if (state == m_state) {
+            return;
         }
+        // A sweep that plays must not take an error away before it is read.
+        const bool isSweeping = isPlaying() && angleOf(state.scan.direction) != angleOf(m_state.scan.direction);
+        apply(std::move(state));
         if (!m_validationError.isEmpty() && !isSweeping) {
             emit errorCleared(std::exchange(m_validationError, {}));
         }
     } catch (const Error& error) {
-        emit errorCleared(std::exchange(m_validationError, QString::fromUtf8(error.what())));
-        report(Severity::Error, m_validationError);
+        refuse(QString::fromUtf8(error.what()));
+    } catch (const std::bad_alloc&) { // Qt's event loop lets no exception through.
+        refuse(tr("This needs more memory than is free"));
     }
     emit changed();
 }
 
-void Session::resumePending() {
+void Session::apply(ViewerState state) {
+    if (!hasVolume()) {
+        m_state = std::move(state);
+        return;
+    }
+    state.scan = withBeamTurnedToSide(state.scan, volume()); // As it would be when a saved view opens.
+    if (state.source.frame != m_state.source.frame && m_scan.estimatedAttenuation) {
+        state.scan.xray.values = *m_scan.estimatedAttenuation; // Or time points could not be compared.
+    }
+    const bool changesSource = state.source != m_state.source;
+    const std::optional<OpenedVolume> rescaled = changesSource ? m_document.withSpacingOf(state.source) : std::nullopt;
+    requireInside("--box", state.selection.box, volume());
+    const ResolvedScan scanBefore =
+        std::exchange(m_scan, resolveScan(state.scan, rescaled ? rescaled->volume : volume()));
+    if (m_playback != PlaybackState::Stepped) {
+        invalidateDisplaySettings(state.views, scanBefore, m_scan);
+    }
+    keepOnDetector(state.scan.artifacts, m_scan.detector);
+    const std::string maskBefore = std::exchange(m_state, std::move(state)).selection.maskPath;
+    if (m_state.selection.maskPath != maskBefore) {
+        m_document.readMask(m_state.selection.maskPath);
+    }
+    if (rescaled) {
+        useVolume(*rescaled, m_state.source);
+        return;
+    }
     updateRequests();
-    if (m_sceneCancelled) {
-        prepareScene();
+    m_document.resume();
+    if (changesSource) {
+        m_opening = m_state;
+        m_document.readAgain(m_state.source, [this, source = m_state.source](const OpenedVolume& opened) {
+            useReadAgain(opened, source);
+        });
+    }
+}
+
+void Session::setAppearance(const Appearance& appearance) {
+    if (std::exchange(m_appearance, appearance) != appearance) {
+        emit changed();
     }
 }
 
 void Session::runWhenUpToDate(std::function<void()> action) {
     setPlaying(false);
-    resumePending();
-    m_images.remakeLost();
+    updateRequests();
+    m_document.resume();
+    m_images.recomputeLost();
     m_waitingActions.push_back(std::move(action));
     runWaitingActions();
 }
 
 void Session::runWaitingActions() {
-    if (m_images.isCurrent() && !m_files.isPending(loadChannel) && !m_files.isPending(sceneChannel) &&
-        !m_files.isPending(maskChannel)) {
+    if (m_images.isCurrent() && m_document.isCurrent()) {
         for (const auto& action : std::exchange(m_waitingActions, {})) {
             action();
         }
     }
 }
 
-void Session::runFileJob(const QString& title, JobRunner::Work work) {
-    m_files.submit(++m_fileJobCount, Priority::Interactive, title, std::move(work));
+void Session::dropWaitingActions() {
+    if (!std::exchange(m_waitingActions, {}).empty()) {
+        report(Severity::Warning, tr("Nothing was exported, because the images were not finished"));
+    }
 }
 
 void Session::cancel() {
     setPlaying(false);
-    m_waitingActions.clear();
-    m_sceneCancelled = m_sceneCancelled || m_files.isPending(sceneChannel);
-    m_files.cancelAll();
+    dropWaitingActions();
+    if (!m_document.isReading()) {
+        m_exports.cancel();
+    }
+    m_document.cancel();
     m_images.cancel();
     restoreSource();
-    if (!m_mask) {
-        m_options.maskPath.clear();
+    if (!m_document.mask()) {
+        m_state.selection.maskPath.clear();
     }
     emit changed();
     emit workChanged();
 }
 
-void Session::setPlayback(Playback playback) {
+void Session::setPlayback(PlaybackState playback) {
     if (hasVolume() && std::exchange(m_playback, playback) != playback) {
-        if (m_options.reconstructs) {
+        if (m_state.reconstruction.isShown) {
             updateRequests();
         }
         emit changed();
@@ -299,6 +255,10 @@ void Session::setTool(Tool tool) {
     }
 }
 
+bool Session::isSettled() const {
+    return m_document.jobs().isIdle() && m_exports.jobs().isIdle() && m_images.isCurrent();
+}
+
 void Session::rethrowFailure() const {
     if (m_failure) {
         std::rethrow_exception(m_failure);
@@ -306,8 +266,12 @@ void Session::rethrowFailure() const {
 }
 
 std::optional<JobRunner::Activity> Session::activity() const {
-    const auto reading = m_files.activity();
-    return reading ? reading : m_images.jobs().activity();
+    for (const JobRunner* jobs : {&m_document.jobs(), &m_exports.jobs(), &m_images.jobs()}) {
+        if (auto activity = jobs->activity()) {
+            return activity;
+        }
+    }
+    return std::nullopt;
 }
 
 } // namespace raysum

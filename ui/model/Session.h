@@ -1,146 +1,139 @@
 #pragma once
 
-#include "core/display/RenderVolume.h"
-#include "io/support/bytes/FileChangeDetector.h"
+#include "operations/scan/ResolvedScan.h"
+#include "ui/model/Document.h"
+#include "ui/model/ExportQueue.h"
 #include "ui/model/ImageScheduler.h"
 
 namespace raysum {
 
 enum class Severity : std::uint8_t { Note, Warning, Error };
 
-/// What a drag with the left button does in a picture.
+/// What a drag with the left button does in an image.
 enum class Tool : std::uint8_t { Pick, Line, Box };
 
-/// A sweep is stepped through by whoever records it. Meanwhile all looks stay, even between an axis and an angle.
-enum class Playback : std::uint8_t { Paused, Playing, Stepped };
+/// A sweep is stepped through by whoever records it. Meanwhile all display settings stay, even between an axis and an
+/// angle.
+enum class PlaybackState : std::uint8_t { Paused, Playing, Stepped };
 
-/// The open volume and the state of the view. Widgets observe it and change it; they never call each other.
+/// The state of the window. It keeps the document and the images up with that state, and widgets observe and change it.
 class Session : public QObject {
     Q_OBJECT
 
 public:
-    using Edit = std::function<void(Options&)>;
+    using Edit = std::function<void(ViewerState&)>;
 
-    explicit Session(BackendChoice backend);
+    /// `runtime` is what `backend` was made from, for commands that are copied.
+    explicit Session(const BackendChoice& backend, const RuntimeSettings& runtime = {},
+                     const Appearance& appearance = {});
 
-    /// Reads the source in the background, and then takes on the options. After a failure nothing has changed.
-    /// The back end, the theme and the presentation mode are taken from the first source only.
-    void open(const Options& options);
-
+    /// Reads the source in the background, and then takes on the state. After a failure nothing has changed.
+    /// `shown` is the view that is drawn alone, if any.
+    void open(const ViewerState& state, ViewName shown = ViewName::Window);
     /// Opens another source with a fresh view.
-    void open(const QString& path);
+    void open(const QString& path) { open(ViewerState{.source = {.path = path.toStdString()}}); }
 
-    /// Takes on a volume that is in memory already. Throws UsageError for options that do not fit it.
-    void setVolume(const Volume& volume, const Options& options);
+    /// Takes on a volume that is in memory already. Throws UsageError for a state that does not fit it.
+    void setVolume(const Volume& volume, const ViewerState& state);
 
-    /// An edit that does not fit the volume is reported and dropped. Another frame or spacing is read in the
-    /// background.
+    /// An edit that does not fit the volume is reported and dropped. Another frame is read in the background.
     void change(const Edit& edit);
+    void setAppearance(const Appearance& appearance);
 
-    /// Runs work that reads or writes files on the file thread, after any that was given before.
-    void runFileJob(const QString& title, JobRunner::Work work);
+    /// Runs `write` in the background, unless `path` is one of the inputs, and says what came of it.
+    void save(const std::string& path, ExportQueue::Write write);
 
-    /// Runs `write` as a file job, unless `path` is one of the inputs, and says when it is done.
-    void save(const std::string& path, std::function<void()> write);
-
-    /// Stops the sweep, and runs `action` as soon as the pictures are those of the options, unless that is cancelled.
+    /// Stops the sweep, and runs `action` as soon as the images are those of the state. Says so if it is dropped.
     void runWhenUpToDate(std::function<void()> action);
 
-    /// Stops all loading and computing.
+    /// Stops all loading and computing. Saves are stopped too, unless a source is being read, which the user then
+    /// means.
     void cancel();
 
-    void setPlaying(bool playing) { setPlayback(playing ? Playback::Playing : Playback::Paused); }
-    void setPlayback(Playback playback);
+    void setPlaying(bool playing) { setPlayback(playing ? PlaybackState::Playing : PlaybackState::Paused); }
+    void setPlayback(PlaybackState playback);
     void setActiveView(ViewName view);
     void setTool(Tool tool);
     void report(Severity severity, const QString& message) { emit reported(severity, message); }
 
-    [[nodiscard]] bool hasVolume() const { return m_volume != nullptr; }
-    [[nodiscard]] const Volume& volume() const { return *m_volume; }
-    [[nodiscard]] const std::shared_ptr<const Volume>& sharedVolume() const { return m_volume; }
-    [[nodiscard]] const Options& options() const { return m_options; }
-    [[nodiscard]] const ResolvedScan& scan() const { return m_resolvedScan; }
-    [[nodiscard]] Selection selection() const { return selectionOf(m_options, m_mask); }
-    [[nodiscard]] bool isPlaying() const { return m_playback != Playback::Paused; }
-    [[nodiscard]] Playback playback() const { return m_playback; }
+    [[nodiscard]] Document& document() { return m_document; }
+    [[nodiscard]] const Document& document() const { return m_document; }
+    [[nodiscard]] bool hasVolume() const { return m_document.volume() != nullptr; }
+    [[nodiscard]] const Volume& volume() const { return *m_document.volume(); }
+    [[nodiscard]] const ImageGeometry& geometry() const { return volume().geometry; }
+
+    [[nodiscard]] const ViewerState& state() const { return m_state; }
+    [[nodiscard]] const Appearance& appearance() const { return m_appearance; }
+    [[nodiscard]] const RuntimeSettings& runtime() const { return m_runtime; }
+    [[nodiscard]] const ResolvedScan& scan() const { return m_scan; }
+    /// The thresholds and the mask, once that is read.
+    [[nodiscard]] Selection selection() const {
+        return {m_state.selection.above, m_state.selection.below, m_document.mask()};
+    }
+    [[nodiscard]] bool isPlaying() const { return m_playback != PlaybackState::Paused; }
+    [[nodiscard]] PlaybackState playback() const { return m_playback; }
     [[nodiscard]] Tool tool() const { return m_tool; }
 
-    /// Why an edit was last refused, until that is withdrawn.
+    /// Why an edit was last refused, until another one succeeds.
     [[nodiscard]] const QString& validationError() const { return m_validationError; }
 
     /// The view that was last touched, which the contrast controls and the View menu act on.
     [[nodiscard]] ViewName activeView() const { return m_activeView; }
-
     /// The same, with the projection for the 3D view, whose detector shows it.
     [[nodiscard]] ViewName activeImageView() const {
         return m_activeView == ViewName::Volume ? ViewName::Projection : m_activeView;
     }
+
     [[nodiscard]] ImageScheduler& images() { return m_images; }
     [[nodiscard]] const ImageScheduler& images() const { return m_images; }
 
-    /// Null until it is ready, a moment after the volume.
-    [[nodiscard]] const std::shared_ptr<const RenderVolume>& renderVolume() const { return m_renderVolume; }
-
-    /// Whether the pictures are those of the options, with nothing left to load or compute.
-    [[nodiscard]] bool isSettled() const { return m_files.isIdle() && m_images.isCurrent(); }
-    [[nodiscard]] bool isExporting() const { return !m_waitingActions.empty() || m_files.isPending(m_fileJobCount); }
+    /// Whether the images are those of the state, with nothing left to load, compute or save.
+    [[nodiscard]] bool isSettled() const;
+    [[nodiscard]] bool isExporting() const { return !m_waitingActions.empty() || !m_exports.jobs().isIdle(); }
     [[nodiscard]] std::optional<JobRunner::Activity> activity() const;
 
     /// Throws what the last job that failed has thrown, if any has. For commands, which end at a failure.
     void rethrowFailure() const;
 
 signals:
-    /// The volume, the options, the playing state, the tool or the active view.
+    /// The volume, the state, the appearance, the playback, the tool or the active view.
     void changed();
     void volumeChanged();
-    void renderVolumeChanged();
-    void openFailed(const QString& message, const std::exception_ptr& cause, const Options& tried);
-
+    void openFailed(const QString& message, const std::exception_ptr& cause, const ViewerState& tried);
     /// The user has answered, in a dialog, what the messages so far asked for.
     void messagesResolved();
-
     /// A job was given, or has ended.
     void workChanged();
     void reported(Severity severity, const QString& message);
-
     /// Another edit has followed the one that was refused with this error.
     void errorCleared(const QString& message);
-
     /// The place and the value under the cursor, or nothing.
     void cursorValueChanged(const QString& readout);
 
 private:
-    void reread(const SourceSettings& source);
+    void setVolume(const OpenedVolume& opened, const ViewerState& state, ViewName shown = ViewName::Window);
+    void useVolume(const OpenedVolume& opened, const SourceSettings& source);
+    void useReadAgain(const OpenedVolume& opened, const SourceSettings& source);
+    void apply(ViewerState state);
     void restoreSource();
-    void readMask();
     void updateRequests();
-    void useVolume(const Volume& volume, const SourceSettings& source);
-    void prepareScene();
-
-    /// Asks for what the setup needs, and again for what was cancelled.
-    void resumePending();
     void runWaitingActions();
+    void dropWaitingActions();
 
-    std::shared_ptr<const Volume> m_volume;
-    std::shared_ptr<const RenderVolume> m_renderVolume;
-    BackendChoice m_backend;
-    SliceReadyCallback m_upload;          ///< Keeps what was uploaded while m_volume was read, for its projector.
-    std::shared_ptr<const Volume> m_mask; ///< Null until that of the options has been read.
-    SourceSettings m_source;              ///< That of m_volume, which is behind the options while a frame is read.
-    FileChangeDetector m_stamps;          ///< Of the files that m_volume was read from.
-    Options m_opening;
-    Options m_options;
-    ResolvedScan m_resolvedScan;
-    bool m_sceneCancelled = false;
-    Playback m_playback = Playback::Paused;
+    RuntimeSettings m_runtime;
+    Appearance m_appearance;
+    ViewerState m_opening;
+    ViewerState m_state; ///< Its source is ahead of the document's while a frame is read.
+    ResolvedScan m_scan;
+    PlaybackState m_playback = PlaybackState::Paused;
     Tool m_tool = Tool::Pick;
     ViewName m_activeView = ViewName::Projection;
     std::vector<std::function<void()>> m_waitingActions;
-    int m_fileJobCount = 0;
     std::exception_ptr m_failure;
     QString m_validationError;
     ImageScheduler m_images;
-    JobRunner m_files;
+    ExportQueue m_exports;
+    Document m_document;
 };
 
 } // namespace raysum

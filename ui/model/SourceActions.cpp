@@ -1,91 +1,92 @@
 #include "ui/model/SourceActions.h"
 
 #include "io/VolumeLoader.h"
+#include "operations/display/XrayWindow.h"
 #include "ui/model/DisplayInvalidation.h"
-#include "ui/model/XrayWindow.h"
 
 namespace raysum::edit {
 
 namespace {
 
-void resetPositions(Options& options) {
-    options.slice.reset();
-    options.slab.reset();
-    options.depthMm.reset();
-    options.point.reset();
-    options.rayMm.reset();
-    options.box.reset();
-    options.isocenter.reset();
-    options.artifacts.deadColumn.reset();
+void resetPositions(ViewerState& state) {
+    state.scan.slice.reset();
+    clearSlab(state.scan.direction);
+    state.cursor = {};
+    state.selection.box.reset();
+    state.scan.beam.isocenter.reset();
+    state.scan.artifacts.deadColumn.reset();
     for (const ViewName view : viewsWithDisplaySettings) {
-        options.display(view).line.reset();
-        options.display(view).zoom = {};
+        state.views[view].line.reset();
+        state.views[view].zoom = {};
     }
 }
 
 } // namespace
 
 void cropToBox(Session& session) {
-    const Options& options = session.options();
-    if (!options.box) {
+    const ViewerState& state = session.state();
+    if (!state.selection.box) {
         session.setTool(Tool::Box);
         session.report(Severity::Note, Session::tr("First drag a box in the slice"));
         return;
     }
-    SourceSettings source = options.source;
-    Box crop = source.crop.value_or(wholeBox(session.volume().wholeSize.value_or(session.volume().size())));
+    SourceSettings source = state.source;
+    Box crop = source.crop.value_or(wholeBox(session.document().report().stored.size));
     for (const Axis axis : allAxes) {
-        crop[axis] = storedRange((*options.box)[axis], crop[axis], std::int64_t{source.downsample} * source.bin);
+        crop[axis] =
+            storedRange((*state.selection.box)[axis], crop[axis], std::int64_t{source.downsample} * source.bin);
     }
     source.crop = crop;
     source.bin = 1;
     source.downsample = 1;
     session.setTool(Tool::Pick);
-    session.open(withSource(options, source));
+    session.open(withSource(state, source));
 }
 
 void openWhole(Session& session) {
-    SourceSettings source = session.options().source;
+    SourceSettings source = session.state().source;
     source.crop.reset();
     source.bin = 1;
     source.downsample = 1;
-    session.open(withSource(session.options(), source));
+    session.open(withSource(session.state(), source));
 }
 
 void bin(Session& session, int factor) {
-    session.change([&](Options& options) {
-        if (!session.volume().binningCounts && options.source.collisions == Aggregation::Sum) {
-            options.source.collisions = Aggregation::Mean;
+    session.change([&](ViewerState& state) {
+        if (!session.document().report().binningCounts && state.source.collisions == Aggregation::Sum) {
+            state.source.collisions = Aggregation::Mean;
         }
-        options.source.bin = factor;
+        state.source.bin = factor;
     });
 }
 
-Options onAnotherGrid(Options options, const SourceSettings& before, const SourceSettings& source) {
-    resetPositions(options);
-    options.background.reset();
+ViewerState onAnotherGrid(ViewerState state, const SourceSettings& before, const SourceSettings& source) {
+    resetPositions(state);
+    state.scan.background.reset();
     const auto keepsUnits = [](Aggregation rule) { return rule != Aggregation::Sum && rule != Aggregation::Count; };
     if (!keepsUnits(source.collisions) || (before.bin > 1 && !keepsUnits(before.collisions))) {
-        options.above.reset();
-        options.below.reset();
+        state.selection.above.reset();
+        state.selection.below.reset();
     }
-    options.maskPath.clear();
+    if (std::holds_alternative<AttenuationModel>(state.scan.xray.values)) {
+        state.scan.xray.values = {};
+    }
     for (const ViewName view : viewsWithDisplaySettings) {
-        if (DisplaySettings& display = options.display(view); !display.locked) {
-            putWindow(display, std::nullopt, showsXray(options.mode, view));
+        if (DisplaySettings& display = state.views[view]; !display.locked) {
+            putWindow(display, std::nullopt, showsXray(state.scan.mode, view));
         }
     }
-    options.source = source;
-    return options;
+    state.source = source;
+    return state;
 }
 
-Options withSource(Options options, const SourceSettings& source) {
-    if (options.source.crop != source.crop || options.source.downsample != source.downsample ||
-        options.source.bin != source.bin) {
-        resetPositions(options);
+ViewerState withSource(ViewerState state, const SourceSettings& source) {
+    if (state.source.crop != source.crop || state.source.downsample != source.downsample ||
+        state.source.bin != source.bin) {
+        resetPositions(state);
     }
-    options.source = source;
-    return options;
+    state.source = source;
+    return state;
 }
 
 } // namespace raysum::edit

@@ -75,7 +75,7 @@ PlaybackBar::PlaybackBar(Session& session) {
                                          {}, [&session](double index) { edit::goToSlice(session, qRound64(index)); });
     const SeekSlider frame = addScrubber(
         *row, 1, {"frame", tr("Frame"), tr("The time point or channel, counted from 0")}, 1, {},
-        [&session](double index) { session.change([=](Options& options) { options.source.frame = qRound(index); }); });
+        [&session](double index) { session.change([=](ViewerState& state) { state.source.frame = qRound(index); }); });
     frame.setVisible(false);
     angle.slider->setProperty("mark", "ray");
     slice.slider->setProperty("mark", "slice");
@@ -89,8 +89,8 @@ PlaybackBar::PlaybackBar(Session& session) {
     showPlaying();
     const auto showPositions = [=, &session] {
         const ResolvedScan& scan = session.scan();
-        frame.setVisible(session.volume().frameCount > 1);
-        frame.show(session.options().source.frame, session.volume().frameCount - 1);
+        frame.setVisible(session.document().report().frameCount > 1);
+        frame.show(session.state().source.frame, session.document().report().frameCount - 1);
         angle.show(scan.angleDeg == 360 ? 360 : wrappedDeg(scan.angleDeg), 360);
         slice.show(static_cast<double>(scan.slice),
                    static_cast<double>(session.volume().size()[scan.rotationAxis] - 1));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/display/ResolvedColorMapping.h"
+#include "operations/display/Composite.h"
 
 #include <QColor>
 #include <QTransform>

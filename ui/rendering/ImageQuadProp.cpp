@@ -2,7 +2,7 @@
 
 #include "core/Error.h"
 #include "gpu/interop/InteropTexture.h"
-#include "ui/display/LookupTable.h"
+#include "operations/display/LookupTable.h"
 
 #include <vtk_glad.h>
 

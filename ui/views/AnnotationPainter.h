@@ -1,7 +1,7 @@
 #pragma once
 
+#include "operations/display/LookupTable.h"
 #include "ui/display/AnnotationColors.h"
-#include "ui/display/LookupTable.h"
 #include "ui/display/Viewport.h"
 
 #include <QPainter>

@@ -21,7 +21,7 @@ Drag pan(Session& session, const ImageView& view, const QPointF& from) {
 
 Drag windowAndLevel(Session& session, const ImageView& view, const QPointF& from) {
     const Interval start =
-        resolveColorMapping(session.options().display(view.name()), *view.displayImage(), session.volume()).window;
+        resolveColorMapping(session.state().views[view.name()], *view.displayImage(), session.volume()).window;
     const auto move = [&session, name = view.name(), start, from](const QPointF& to) {
         const QPointF moved = (to - from) / pixelsPerWindow;
         edit::setWindow(

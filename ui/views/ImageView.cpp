@@ -128,7 +128,7 @@ void ImageView::mouseMoveEvent(QMouseEvent* event) {
     View::mouseMoveEvent(event);
     reportReadout();
     if (!isDragging() && displayImage() != nullptr) {
-        session().images().remakeLost();
+        session().images().recomputeLost();
         setCursor(viewport().area().contains(*m_cursor) ? cursorAt(*m_cursor) : Qt::ArrowCursor);
     }
 }

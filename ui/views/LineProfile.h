@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/model/DisplayImage.h"
+#include "operations/display/DisplayImage.h"
 #include "ui/views/AnnotationPainter.h"
 
 namespace raysum {

@@ -37,7 +37,7 @@ Vec3 extremeVoxelOnRay(const Volume& volume, const AxisProjectionRequest& reques
 Drag ProjectionView::pick(const QPointF& from) {
     const ResolvedScan& scan = session().scan();
     // A growing angle moves the near side towards higher bins, which should be the way the hand goes.
-    const ImagePlane turning = imagePlane(session().volume(), ViewRequest{scan.rotationAxis, 0, scan.detector});
+    const ImagePlane turning = imagePlane(session().geometry(), ViewRequest{scan.rotationAxis, 0, scan.detector});
     const QPointF towardsHigherBins =
         turning.transposed ? QPointF(1, turning.flippedY ? -1 : 1) : QPointF(turning.flippedX ? -1 : 1, 0);
     const auto turn = [=, this, startDeg = scan.angleDeg](const QPointF& to) {
@@ -53,11 +53,12 @@ void ProjectionView::pickSlice(const Vec3& clickedMm) const {
     }
     const Volume& volume = session().volume();
     const std::optional<Gantry> gantry = gantryOf(displayImage()->request);
-    const Vec3 voxel = voxelAt(volume, gantry ? gantry->onRay(clickedMm, gantry->isocenterDepthMm()) : clickedMm);
+    const Vec3 voxel =
+        volume.geometry.volumeToIndex(gantry ? gantry->onRay(clickedMm, gantry->isocenterDepthMm()) : clickedMm);
     if (showsSlicesEdgeOn()) {
         edit::goToSlice(session(), std::llround(voxel[session().scan().rotationAxis]));
     } else if (const auto* along = std::get_if<AxisProjectionRequest>(&displayImage()->request)) {
-        edit::pickPoint(session(), positionMm(volume, extremeVoxelOnRay(volume, *along, voxel)));
+        edit::pickPoint(session(), volume.geometry.indexToVolume(extremeVoxelOnRay(volume, *along, voxel)));
     }
 }
 
@@ -77,18 +78,18 @@ bool ProjectionView::showsSlicesEdgeOn() const {
 }
 
 void ProjectionView::drawAnnotations(const AnnotationPainter& annotator, const Viewport& viewport) const {
-    const Options& options = session().options();
+    const ViewerState& state = session().state();
     const ResolvedScan& scan = session().scan();
     if (showsSlicesEdgeOn()) {
         drawSlice(annotator, viewport);
     }
     const std::optional<Gantry> gantry = gantryOf(displayImage()->request);
-    if (gantry && options.rayMm) {
-        annotator.ring(viewport.project(gantry->shadowAt(*options.rayMm, sliceCenterMm(scan, session().volume()))),
+    if (gantry && state.cursor.rayMm) {
+        annotator.ring(viewport.project(gantry->shadowAt(*state.cursor.rayMm, sliceCenterMm(scan, session().volume()))),
                        annotator.annotationColors().ray);
     }
-    if (options.point) {
-        const Vec3 pointMm = positionMm(session().volume(), *options.point);
+    if (state.cursor.point) {
+        const Vec3 pointMm = session().geometry().indexToVolume(*state.cursor.point);
         annotator.ring(viewport.project(gantry ? gantry->shadowOf(pointMm) : pointMm),
                        annotator.annotationColors().point);
     }
@@ -97,7 +98,7 @@ void ProjectionView::drawAnnotations(const AnnotationPainter& annotator, const V
 void ProjectionView::drawSlice(const AnnotationPainter& annotator, const Viewport& viewport) const {
     const ResolvedScan& scan = session().scan();
     const ImagePlane& layout = viewport.layout();
-    const ImageAxis slices = voxelAxis(session().volume(), scan.rotationAxis);
+    const ImageAxis slices = voxelAxis(session().geometry(), scan.rotationAxis);
     const ImageAxis& along = layout.rows.direction[scan.rotationAxis] != 0 ? layout.columns : layout.rows;
     const std::optional<Gantry> gantry = gantryOf(displayImage()->request);
     const auto lineAt = [&](double index) {

@@ -30,8 +30,9 @@ QString ReconstructionView::quantityTitle() const {
 }
 
 void ReconstructionView::drawAnnotations(const AnnotationPainter& annotator, const Viewport& viewport) const {
-    if (const auto& point = session().options().point) {
-        annotator.ring(viewport.project(positionMm(session().volume(), *point)), annotator.annotationColors().point);
+    if (const auto& point = session().state().cursor.point) {
+        annotator.ring(viewport.project(session().geometry().indexToVolume(*point)),
+                       annotator.annotationColors().point);
     }
 }
 

@@ -3,8 +3,8 @@
 #include "core/geometry/AlignedGeometry.h"
 #include "operations/scan/Slab.h"
 #include "ui/display/Formatting.h"
+#include "ui/model/Playback.h"
 #include "ui/model/ScanActions.h"
-#include "ui/model/SweepPlayer.h"
 
 #include <algorithm>
 #include <cmath>
@@ -74,13 +74,13 @@ QString SinogramView::quantityTitle() const {
 
 void SinogramView::drawAnnotations(const AnnotationPainter& annotator, const Viewport& viewport) const {
     drawAngle(annotator, viewport);
-    if (session().options().point) {
+    if (session().state().cursor.point) {
         drawPointCurve(annotator, viewport);
     }
 }
 
 void SinogramView::drawPointCurve(const AnnotationPainter& annotator, const Viewport& viewport) const {
-    const Vec3 pointMm = positionMm(session().volume(), *session().options().point);
+    const Vec3 pointMm = session().geometry().indexToVolume(*session().state().cursor.point);
     const std::vector<double>& anglesDeg = request().anglesDeg;
     const auto atRow = [&](std::int64_t row) {
         const Vec3 shadow = Gantry{request().rotationAxis, anglesDeg[row], request().beam}.shadowOf(pointMm);
@@ -112,7 +112,7 @@ void SinogramView::drawAngle(const AnnotationPainter& annotator, const Viewport&
     const double y = viewport.toScreen({0, static_cast<double>(row.index)}).y();
     annotator.line({rest.left(), y, rest.right(), y}, annotator.annotationColors().ray, 1.3,
                    row.opposite ? Qt::DashLine : Qt::SolidLine);
-    if (const auto& rayMm = session().options().rayMm) {
+    if (const auto& rayMm = session().state().cursor.rayMm) {
         const double bin = request().detector.columnAt(row.opposite ? -*rayMm : *rayMm);
         annotator.ring({viewport.toScreen({bin, 0}).x(), y}, annotator.annotationColors().ray);
     }

@@ -41,7 +41,7 @@ double marginMm(const Viewport& viewport, double fill) {
 
 std::optional<Slab> SliceView::visibleSlab() const {
     const ResolvedScan& scan = session().scan();
-    return hasSlab(session().options()) && scan.axis != scan.rotationAxis
+    return hasSlab(session().state()) && scan.axis != scan.rotationAxis
                ? std::optional(slabOf(scan, session().volume()))
                : std::nullopt;
 }
@@ -70,7 +70,7 @@ Drag SliceView::pick(const QPointF& from) {
         return {[this, from, viewport = viewport()](const QPointF& to) {
                     edit::drawBox(session(), viewport.positionMm(from), viewport.positionMm(to));
                 },
-                [this] { session().change([](Options& options) { options.box.reset(); }); }};
+                [this] { session().change([](ViewerState& state) { state.selection.box.reset(); }); }};
     }
     if (double Interval::* edge = slabEdgeAt(from)) {
         const Slab slab = *visibleSlab();
@@ -98,7 +98,7 @@ void SliceView::drawAnnotations(const AnnotationPainter& annotator, const Viewpo
     if (std::get<AxisProjectionRequest>(displayImage()->request).axis != session().scan().rotationAxis) {
         return; // The slice across the new axis is still on its way.
     }
-    m_maskOverlay.draw(annotator, viewport, session().sharedVolume(),
+    m_maskOverlay.draw(annotator, viewport, session().document().volume(),
                        std::get<AxisProjectionRequest>(session().scan().sliceRequest()), session().selection());
     annotator.polygon(viewport.imageRect(), faded(annotator.annotationColors().slice, 0.45F));
     if (session().scan().beam.kind == BeamKind::Parallel) {
@@ -109,8 +109,8 @@ void SliceView::drawAnnotations(const AnnotationPainter& annotator, const Viewpo
     drawProfile(annotator, viewport);
     drawSlab(annotator, viewport);
     drawPicks(annotator, viewport);
-    if (const auto& box = session().options().box) {
-        const auto [least, greatest] = cornersMm(session().volume(), *box);
+    if (const auto& box = session().state().selection.box) {
+        const auto [least, greatest] = cornersMm(session().geometry(), *box);
         const QRectF outline = QRectF(viewport.project(least), viewport.project(greatest)).normalized();
         const auto [u, v] = planeAxes(session().scan().rotationAxis);
         const QPolygonF edges(outline);
@@ -147,18 +147,18 @@ void SliceView::drawSlab(const AnnotationPainter& annotator, const Viewport& vie
 }
 
 void SliceView::drawPicks(const AnnotationPainter& annotator, const Viewport& viewport) const {
-    const Options& options = session().options();
+    const ViewerState& state = session().state();
     const ResolvedScan& scan = session().scan();
     const double edgeMm = reachMm(viewport.layout(), depthDirection(scan.rotationAxis, scan.angleDeg));
     const double endMm = edgeMm + marginMm(viewport, fill());
-    if (options.rayMm) {
-        annotator.arrow({rayPoint(viewport, gantryOf(scan), *options.rayMm,
+    if (state.cursor.rayMm) {
+        annotator.arrow({rayPoint(viewport, gantryOf(scan), *state.cursor.rayMm,
                                   gantryOf(scan).diverges() ? gantryOf(scan).sourceDepthMm() : -endMm),
-                         rayPoint(viewport, gantryOf(scan), *options.rayMm, endMm)},
+                         rayPoint(viewport, gantryOf(scan), *state.cursor.rayMm, endMm)},
                         annotator.annotationColors().ray, 2);
     }
-    if (options.point) {
-        const Vec3 pointMm = positionMm(session().volume(), *options.point);
+    if (state.cursor.point) {
+        const Vec3 pointMm = session().geometry().indexToVolume(*state.cursor.point);
         const double tMm = dot(gantryOf(scan).shadowOf(pointMm), detectorDirection(scan.rotationAxis, scan.angleDeg));
         annotator.line({viewport.project(pointMm), rayPoint(viewport, gantryOf(scan), tMm, endMm)},
                        faded(annotator.annotationColors().point, 0.8F), 1, Qt::DashLine);

@@ -10,7 +10,7 @@ namespace raysum {
 
 View::View(Session& session, ViewName name)
     : m_session(session), m_name(name), m_renderWidget(new RenderWidget(this)),
-      m_offscreenRenderer([&session] { session.images().giveUpInterop(); }) {
+      m_offscreenRenderer([&session] { session.images().disableInterop(); }) {
     setAccessibleName(viewTitle(name));
     setMinimumSize(240, 180);
     setFocusPolicy(Qt::StrongFocus);
@@ -22,7 +22,7 @@ View::View(Session& session, ViewName name)
     connect(&session, &Session::volumeChanged, this, [this] { m_drag = {}; });
     connect(m_renderWidget, &RenderWidget::frameSubmitted, this, &View::frameSwapped);
     connect(m_renderWidget, &RenderWidget::aboutToDraw, this, &View::prepareFrame);
-    connect(m_renderWidget, &RenderWidget::interopFailed, &session.images(), &ImageScheduler::giveUpInterop);
+    connect(m_renderWidget, &RenderWidget::interopFailed, &session.images(), &ImageScheduler::disableInterop);
 }
 
 void View::refresh() {
@@ -58,7 +58,7 @@ void View::resizeEvent(QResizeEvent* /*event*/) {
 void View::mousePressEvent(QMouseEvent* event) {
     m_session.setActiveView(m_name);
     m_drag = m_session.hasVolume() ? dragFor(*event) : Drag();
-    m_beforePress = m_session.options();
+    m_beforePress = m_session.state();
     m_pressedAt = positionOf(*event);
     if (m_drag.move && !m_drag.click) {
         m_drag.move(m_pressedAt);
@@ -89,8 +89,8 @@ void View::mouseDoubleClickEvent(QMouseEvent* event) {
     }
     m_drag = {};
     // The first click has picked something, which the user did not mean.
-    if (m_beforePress && m_beforePress->source == m_session.options().source) {
-        m_session.change([this](Options& options) { options = *m_beforePress; });
+    if (m_beforePress && m_beforePress->source == m_session.state().source) {
+        m_session.change([this](ViewerState& state) { state = *m_beforePress; });
     }
     edit::toggleMaximized(m_session);
 }
@@ -132,7 +132,7 @@ void View::drawHeading(const AnnotationPainter& annotator, const RenderTarget& t
 }
 
 ImageDrawState View::emptyDrawState(const RenderTarget& target) const {
-    const bool black = target.plain && m_session.options().theme == Theme::Dark;
+    const bool black = target.plain && m_session.appearance().theme == Theme::Dark;
     return {.background = black ? QColor(Qt::black) : annotationColors().canvas};
 }
 

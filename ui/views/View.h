@@ -80,13 +80,13 @@ protected:
     [[nodiscard]] OffscreenRenderer& offscreenRenderer() { return m_offscreenRenderer; }
 
     /// A presentation has larger text and marks, and so fewer logical pixels.
-    [[nodiscard]] double enlargement() const { return m_session.options().presenting ? 1.5 : 1; }
+    [[nodiscard]] double enlargement() const { return m_session.appearance().presenting ? 1.5 : 1; }
     [[nodiscard]] RenderTarget screenTarget() const {
         return {QSizeF(size()) / enlargement(), devicePixelRatio() * enlargement()};
     }
     [[nodiscard]] QPointF positionOf(const QSinglePointEvent& event) const { return event.position() / enlargement(); }
-    [[nodiscard]] const DisplaySettings& display() const { return m_session.options().display(m_name); }
-    [[nodiscard]] AnnotationColors annotationColors() const { return annotationColorsOf(m_session.options().theme); }
+    [[nodiscard]] const DisplaySettings& display() const { return m_session.state().views[m_name]; }
+    [[nodiscard]] AnnotationColors annotationColors() const { return annotationColorsOf(m_session.appearance().theme); }
 
     void resizeEvent(QResizeEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
@@ -106,7 +106,7 @@ private:
     bool m_stale = true; ///< The canvas has yet to be given the present state.
     Drag m_drag;
     QPointF m_pressedAt;
-    std::optional<Options> m_beforePress;
+    std::optional<ViewerState> m_beforePress;
 };
 
 /// "Projection", "Slice" and so on.

@@ -4,11 +4,11 @@
 #include "gpu/Cuda.h"
 #include "io/ImageWriter.h"
 #include "io/media/MovieWriter.h"
+#include "operations/display/XrayWindow.h"
 #include "operations/settings/SessionFile.h"
 #include "ui/dialogs/SaveDialog.h"
 #include "ui/dialogs/ScreenshotDialog.h"
 #include "ui/display/SaveImage.h"
-#include "ui/model/XrayWindow.h"
 #include "ui/window/Movie.h"
 
 #include <QApplication>
@@ -44,7 +44,7 @@ void withProgress(MainWindow& window, const QString& title, int quietMs,
     work(progress);
 }
 
-QImage draw(MainWindow& window, const Options& choice, const Progress& progress) {
+QImage draw(MainWindow& window, const ViewerState& choice, const Progress& progress) {
     const QSize size(choice.size->width, choice.size->height);
     return choice.view == ViewName::Window ? renderWindow(window, size, choice.plain, progress)
                                            : renderView(window.views().view(choice.view), size, choice.plain, progress);
@@ -61,7 +61,7 @@ void ExportController::askForScreenshot() {
     if (dialog.exec() != QDialog::Accepted) {
         return;
     }
-    Options choice;
+    ViewerState choice;
     dialog.applyTo(choice);
     const QString ending = choice.view == ViewName::Window ? "window" : viewTitle(choice.view).toLower();
     switch (dialog.destination()) {
@@ -86,7 +86,7 @@ void ExportController::askForMovie() {
     if (dialog.exec() != QDialog::Accepted) {
         return;
     }
-    Options choice;
+    ViewerState choice;
     dialog.applyTo(choice);
     if (dialog.destination() == ScreenshotDialog::Destination::Command) {
         choice.output = suggestedName("sweep.mp4").toStdString();
@@ -109,7 +109,7 @@ void ExportController::askForMovie() {
     }
 }
 
-void ExportController::makeMovie(const Options& choice) {
+void ExportController::makeMovie(const ViewerState& choice) {
     try {
         withProgress(m_window, tr("Recording the movie"), -1, [&](const Progress& progress) {
             recordMovie(m_session, choice, [&] { return draw(m_window, choice, ignoreProgress); }, progress);
@@ -128,17 +128,17 @@ void ExportController::copyScreenshot() {
     takeScreenshot({.view = view.name(), .size = PixelSize{size.width(), size.height()}});
 }
 
-CommandInvocation ExportController::screenshotCall(const Options& choice) const {
-    Options options = m_session.options();
+CommandInvocation ExportController::screenshotCall(const ViewerState& choice) const {
+    ViewerState options = m_session.state();
     options.view = choice.view;
     options.size = choice.size;
     options.plain = choice.plain;
     options.output = choice.output;
     const DisplayImage* projection = m_session.images().displayImage(ImageRole::Projection);
-    if (options.depthMm && !options.projectionDisplay.window && projection != nullptr) {
+    if (options.depthMm && !options.views.projection.window && projection != nullptr) {
         // A slab's automatic contrast comes from the angle at which it was set.
-        putWindow(options.projectionDisplay, projection->valueSample->autoWindow(),
-                  options.mode == ProjectionMode::Xray);
+        putWindow(options.views.projection, projection->valueSample->autoWindow(),
+                  options.scan.mode == ProjectionMode::Xray);
     }
     return withBackendInUse({Command::Screenshot, options});
 }
@@ -153,7 +153,7 @@ CommandInvocation ExportController::withBackendInUse(CommandInvocation call) con
     return call;
 }
 
-void ExportController::takeScreenshot(const Options& choice) {
+void ExportController::takeScreenshot(const ViewerState& choice) {
     m_session.runWhenUpToDate([this, choice] {
         try {
             QImage image;
@@ -199,7 +199,7 @@ void ExportController::copyValuesCommand(ViewName view) {
                          tr("This takes two commands: raysum sinogram, with parallel sums, and raysum reconstruct"));
         return;
     }
-    CommandInvocation call = withBackendInUse(valuesCall(m_session.options(), m_session.scan(), view));
+    CommandInvocation call = withBackendInUse(valuesCall(m_session.state(), m_session.scan(), view));
     call.options.output = suggestedName(viewTitle(view).toLower()).toStdString() + valueFileExtensions().front();
     copyCommand(call);
 }
@@ -213,7 +213,7 @@ void ExportController::copyCommand(const CommandInvocation& call) {
 void ExportController::askToSaveView() {
     m_session.setPlaying(false);
     if (const std::string path = askForPath(tr("Save View"), "view", {".json"}); !path.empty()) {
-        m_session.save(path, [path, options = m_session.options()] { saveSession(path, options); });
+        m_session.save(path, [path, options = m_session.state()] { saveSession(path, options); });
         m_window.preferences().addRecentFile(QString::fromStdString(path));
     }
 }

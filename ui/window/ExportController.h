@@ -23,10 +23,10 @@ public:
 
 private:
     /// `choice` has the view, the size, the plainness and the output; the rest is the window's.
-    [[nodiscard]] CommandInvocation screenshotCall(const Options& choice) const;
+    [[nodiscard]] CommandInvocation screenshotCall(const ViewerState& choice) const;
     [[nodiscard]] CommandInvocation withBackendInUse(CommandInvocation call) const;
-    void takeScreenshot(const Options& choice);
-    void makeMovie(const Options& choice);
+    void takeScreenshot(const ViewerState& choice);
+    void makeMovie(const ViewerState& choice);
     void copyCommand(const CommandInvocation& call);
     [[nodiscard]] QString suggestedName(const QString& ending) const;
     [[nodiscard]] std::string askForPath(const QString& title, const QString& ending,

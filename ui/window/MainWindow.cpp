@@ -71,18 +71,18 @@ MainWindow::MainWindow(Session& session, Preferences preferences)
 }
 
 void MainWindow::followPresentation() {
-    if (const bool presenting = m_session.options().presenting; m_panel->isHidden() != presenting) {
+    if (const bool presenting = m_session.appearance().presenting; m_panel->isHidden() != presenting) {
         m_panel->setHidden(presenting);
         setWindowState(presenting ? windowState() | Qt::WindowFullScreen : windowState() & ~Qt::WindowFullScreen);
     }
 }
 
 void MainWindow::followTheme() {
-    if (m_theme != m_session.options().theme) {
+    if (m_theme != m_session.appearance().theme) {
         if (m_theme) { // One from the command line is for this run only.
-            m_preferences.theme = m_session.options().theme;
+            m_preferences.theme = m_session.appearance().theme;
         }
-        m_theme = m_session.options().theme;
+        m_theme = m_session.appearance().theme;
         applyTheme(*m_theme);
     }
 }
@@ -112,7 +112,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         return;
     }
     m_session.cancel();
-    if (!m_session.options().presenting) {
+    if (!m_session.appearance().presenting) {
         m_preferences.geometry = saveGeometry();
     }
     m_views->saveLayout(m_preferences);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/model/SweepPlayer.h"
+#include "ui/model/Playback.h"
 #include "ui/window/OpenController.h"
 #include "ui/window/ViewGrid.h"
 
@@ -39,7 +39,7 @@ private:
     Session& m_session;
     Preferences m_preferences;
     OpenController m_openController;
-    SweepPlayer m_player;
+    Playback m_player;
     std::optional<Theme> m_theme;
     ViewGrid* m_views = nullptr;
     LessonBar* m_lessons = nullptr;

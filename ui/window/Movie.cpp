@@ -8,16 +8,16 @@
 
 namespace raysum {
 
-void recordMovie(Session& session, const Options& choice, const std::function<QImage()>& draw,
+void recordMovie(Session& session, const ViewerState& choice, const std::function<QImage()>& draw,
                  const Progress& progress) {
-    requireOtherThan(session.options().source.path, choice.output);
+    requireOtherThan(session.state().source.path, choice.output);
     MovieWriter writer(choice.output, {choice.size->width, choice.size->height}, choice.framesPerSecond);
-    const auto restore = qScopeGuard([&session, before = session.options()] {
-        session.setPlayback(Playback::Stepped); // A failure has ended it.
-        session.change([&](Options& options) { options = before; });
-        session.setPlayback(Playback::Paused);
+    const auto restore = qScopeGuard([&session, before = session.state()] {
+        session.setPlayback(PlaybackState::Stepped); // A failure has ended it.
+        session.change([&](ViewerState& options) { options = before; });
+        session.setPlayback(PlaybackState::Paused);
     });
-    session.setPlayback(Playback::Stepped);
+    session.setPlayback(PlaybackState::Stepped);
     const std::vector<double> anglesDeg = session.scan().anglesDeg;
     for (std::size_t frame = 0; frame < anglesDeg.size(); ++frame) {
         const double fractionDone = static_cast<double>(frame) / static_cast<double>(anglesDeg.size());
@@ -26,7 +26,7 @@ void recordMovie(Session& session, const Options& choice, const std::function<QI
             throw Error("the movie was not saved: " + session.validationError().toStdString());
         }
         const QImage image = drawWhenCurrent(session, draw, [&] { progress(fractionDone); });
-        if (session.playback() != Playback::Stepped) {
+        if (session.playback() != PlaybackState::Stepped) {
             throw Error("the movie was not saved, because one of its pictures could not be computed");
         }
         writer.add(image);

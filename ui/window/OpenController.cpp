@@ -30,20 +30,20 @@ bool sourceExists(const std::string& source) {
 OpenController::OpenController(QWidget& window, Session& session, Preferences& preferences)
     : m_window(window), m_session(session), m_preferences(preferences) {
     connect(&session, &Session::volumeChanged, this, [this] {
-        const Options& options = m_session.options();
-        if (const std::string& path = options.sessionFile.empty() ? options.source.path : options.sessionFile;
+        const ViewerState& state = m_session.state();
+        if (const std::string& path = state.sessionFile.empty() ? state.source.path : state.sessionFile;
             !isPhantom(path)) {
             m_preferences.addRecentFile(QString::fromStdString(path));
         }
-        const SourceSettings& source = options.source;
-        const bool chosen = source.series || !source.dataset.empty() || !options.sessionFile.empty();
-        if (std::exchange(m_askedAbout, source.path) != source.path && !chosen && m_session.volume().seriesCount > 1 &&
-            isOnScreen(m_window)) {
+        const SourceSettings& source = state.source;
+        const bool chosen = source.series || !source.dataset.empty() || !state.sessionFile.empty();
+        if (std::exchange(m_askedAbout, source.path) != source.path && !chosen &&
+            m_session.document().report().seriesCount > 1 && isOnScreen(m_window)) {
             askForSeries();
         }
     });
     connect(&session, &Session::openFailed, this,
-            [this](const QString&, const std::exception_ptr& cause, const Options& tried) {
+            [this](const QString&, const std::exception_ptr& cause, const ViewerState& tried) {
                 if (isOnScreen(m_window)) {
                     // Later, so that the error is shown before a dialog waits for the user.
                     QTimer::singleShot(0, this, [=, this] { offerRemedy(cause, tried); });
@@ -51,7 +51,7 @@ OpenController::OpenController(QWidget& window, Session& session, Preferences& p
             });
 }
 
-void OpenController::offerRemedy(const std::exception_ptr& cause, const Options& tried) {
+void OpenController::offerRemedy(const std::exception_ptr& cause, const ViewerState& tried) {
     const auto retry = [this, tried](const std::optional<SourceSettings>& source) {
         if (source) {
             emit m_session.messagesResolved();
@@ -63,7 +63,7 @@ void OpenController::offerRemedy(const std::exception_ptr& cause, const Options&
     } catch (const VolumeTooLarge& error) {
         retry(askForCropOrDownsample(m_window, tried.source, error.figures()));
     } catch (const UnknownFormat&) {
-        m_session.runFileJob(tr("Guessing the layout"), [=, this](const Progress&) {
+        m_session.document().runFileJob(tr("Guessing the layout"), [=, this](const Progress&) {
             return [=, this, guesses = guessRawLayouts(tried.source.path)] {
                 retry(askForRawLayout(m_window, tried.source, guesses));
             };
@@ -76,7 +76,7 @@ void OpenController::offerRemedy(const std::exception_ptr& cause, const Options&
 }
 
 void OpenController::askForSeries(const SourceSettings& current, bool failed) {
-    m_session.runFileJob(
+    m_session.document().runFileJob(
         tr("Listing what there is to open"), [=, this](const Progress& progress) -> JobRunner::Completion {
             std::vector<SeriesInfo> parts;
             try {
@@ -93,7 +93,7 @@ void OpenController::askForSeries(const SourceSettings& current, bool failed) {
                     !failed && source && (source == current || (isDefault && source == parts.front().source));
                 if (source && !isOpen) {
                     emit m_session.messagesResolved();
-                    m_session.open(Options{.source = *source});
+                    m_session.open(ViewerState{.source = *source});
                 }
             };
         });
@@ -105,17 +105,17 @@ void OpenController::open(const QString& path) {
         m_session.open(path);
         return;
     }
-    m_session.runFileJob(tr("Opening the view"), [this, path](const Progress&) {
-        return [this, options = loadSession(path.toStdString())] { openSession(options); };
+    m_session.document().runFileJob(tr("Opening the view"), [this, path](const Progress&) {
+        return [this, state = loadSession(path.toStdString())] { openSession(state); };
     });
 }
 
-void OpenController::openSession(Options options) {
-    if (!sourceExists(options.source.path)) {
-        options.source.path = askWhereItIs(QString::fromStdString(options.source.path)).toStdString();
+void OpenController::openSession(ViewerState state) {
+    if (!sourceExists(state.source.path)) {
+        state.source.path = askWhereItIs(QString::fromStdString(state.source.path)).toStdString();
     }
-    if (!options.source.path.empty()) {
-        m_session.open(options);
+    if (!state.source.path.empty()) {
+        m_session.open(state);
     }
 }
 

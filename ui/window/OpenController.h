@@ -18,17 +18,17 @@ public:
     void open(const QString& path);
 
     /// Asks where the source is, if it has moved.
-    void openSession(Options options);
+    void openSession(ViewerState state);
 
     void askForFile();
     void askForFolder();
 
     /// Offers the series or datasets of the open source.
-    void askForSeries() { askForSeries(m_session.options().source); }
+    void askForSeries() { askForSeries(m_session.state().source); }
 
 private:
     void askForSeries(const SourceSettings& current, bool failed = false);
-    void offerRemedy(const std::exception_ptr& cause, const Options& tried);
+    void offerRemedy(const std::exception_ptr& cause, const ViewerState& tried);
     [[nodiscard]] QString pickFile(const QString& title) const;
     [[nodiscard]] QString askWhereItIs(const QString& source) const;
 

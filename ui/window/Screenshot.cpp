@@ -40,7 +40,7 @@ std::vector<Place> plainPlaces(MainWindow& window, QSize pixels) {
         View& view = window.views().view(name);
         return Place{&view, cell, viewScale(view, cell.size())};
     };
-    if (const auto& maximized = window.session().options().maximized) {
+    if (const auto& maximized = window.session().state().views.maximized) {
         return {place(*maximized, {{}, pixels})};
     }
     const QSize cell((pixels.width() + 1) / 2, (pixels.height() + 1) / 2);

@@ -50,7 +50,7 @@ ViewGrid::ViewGrid(Session& session) : QSplitter(Qt::Vertical), m_session(sessio
     }
     for (const QSplitter* moved : {top, bottom}) {
         connect(moved, &QSplitter::splitterMoved, this, [this, moved, other = moved == top ? bottom : top] {
-            if (!m_session.options().reconstructs) {
+            if (!m_session.state().reconstruction.isShown) {
                 other->setSizes(moved->sizes());
             }
         });
@@ -60,27 +60,28 @@ ViewGrid::ViewGrid(Session& session) : QSplitter(Qt::Vertical), m_session(sessio
 }
 
 void ViewGrid::showViews() {
-    const Options& options = m_session.options();
-    const auto maximized = options.maximized == ViewName::Window ? std::nullopt : options.maximized;
-    const auto before = std::exchange(m_shown, {maximized, options.reconstructs});
+    const ViewerState& state = m_session.state();
+    const auto maximized = state.views.maximized == ViewName::Window ? std::nullopt : state.views.maximized;
+    const auto before = std::exchange(m_shown, {maximized, state.reconstruction.isShown});
     if (before == m_shown) {
         return;
     }
     for (const auto& [name, view] : m_views) {
-        view->setVisible(maximized ? name == maximized : name != ViewName::Reconstruction || options.reconstructs);
+        view->setVisible(maximized ? name == maximized
+                                   : name != ViewName::Reconstruction || state.reconstruction.isShown);
     }
     for (QWidget* cell : {static_cast<QWidget*>(&row(0)), widget(1), row(1).widget(0)}) {
         cell->setVisible(!maximized || cell->isAncestorOf(&view(*maximized)));
     }
-    if (before.second != options.reconstructs) {
-        row(1).setSizes(options.reconstructs ? QList{20000, 10000} : row(0).sizes());
+    if (before.second != state.reconstruction.isShown) {
+        row(1).setSizes(state.reconstruction.isShown ? QList{20000, 10000} : row(0).sizes());
     }
 }
 
 void ViewGrid::resetLayout() {
-    m_session.change([](Options& options) { options.maximized.reset(); });
+    m_session.change([](ViewerState& state) { state.views.maximized.reset(); });
     for (QSplitter* splitter : {&row(0), &row(1), static_cast<QSplitter*>(this)}) {
-        splitter->setSizes({splitter == &row(1) && m_session.options().reconstructs ? 20000 : 10000, 10000});
+        splitter->setSizes({splitter == &row(1) && m_session.state().reconstruction.isShown ? 20000 : 10000, 10000});
     }
 }
 

@@ -1,8 +1,8 @@
 #include "ui/panels/groups/ContrastGroup.h"
 
 #include "core/NumberText.h"
+#include "operations/display/XrayWindow.h"
 #include "ui/model/ScanActions.h"
-#include "ui/model/XrayWindow.h"
 #include "ui/views/View.h"
 
 namespace raysum {
@@ -135,7 +135,7 @@ void ContrastGroup::addColorMapping() {
         map->setCurrentIndex(static_cast<int>(colors.colorMap));
         gamma->showValue(colors.gamma, {0.1, 10});
         invert->setChecked(colors.inverted);
-        const bool isXray = showsXray(m_session.options().mode, target());
+        const bool isXray = showsXray(m_session.state().scan.mode, target());
         log->setChecked(isLogarithmic(display(), isXray));
         log->setEnabled(!isXray || display().window.has_value());
     });

@@ -20,7 +20,7 @@ private:
     void applyCtPreset(const Interval& window);
 
     [[nodiscard]] ViewName target() const { return m_session.activeImageView(); }
-    [[nodiscard]] const DisplaySettings& display() const { return m_session.options().display(target()); }
+    [[nodiscard]] const DisplaySettings& display() const { return m_session.state().views[target()]; }
     [[nodiscard]] const DisplayImage* displayImage() const {
         return m_session.images().displayImage(imageRoleOf(target()));
     }

@@ -9,7 +9,7 @@ namespace {
 QString spacingText(const Volume& volume) {
     QStringList parts;
     for (const Axis axis : allAxes) {
-        const auto& stated = volume.statedSpacingMm[axis];
+        const auto& stated = volume.geometry.statedSpacingMm(axis);
         parts << (stated ? lengthText(*stated, true) : QObject::tr("unknown"));
     }
     return volume.statedSpacingMm == PerAxis<std::optional<double>>() ? parts.first() : parts.join(" × ");
@@ -62,7 +62,7 @@ DetailsGroup::DetailsGroup(Session& session) : PanelGroup(tr("Details")), m_sess
     };
     addRow("detailName", tr("Name"), [](const Volume& volume) { return QString::fromStdString(volume.name); });
     addRow("detailSize", tr("Size"), [&session](const Volume& volume) {
-        return sizeText(volume.size()) + readingText(volume, session.options().source);
+        return sizeText(volume.size()) + readingText(volume, session.state().source);
     });
     addRow("detailSpacing", tr("Spacing"), spacingText);
     addRow("detailType", tr("Type"), [](const Volume& volume) {
@@ -71,7 +71,8 @@ DetailsGroup::DetailsGroup(Session& session) : PanelGroup(tr("Details")), m_sess
     });
     m_range = addRow("detailRange", tr("Values"), nullptr);
     addRow("detailOrientation", tr("Orientation"), [](const Volume& volume) {
-        return volume.orientation ? tr("X, Y, Z point to %1").arg(axisCodes(*volume.orientation).c_str()) : tr("none");
+        return volume.orientation() ? tr("X, Y, Z point to %1").arg(axisCodes(*volume.orientation()).c_str())
+                                    : tr("none");
     });
     addRow("detailWarnings", tr("Warnings"), [](const Volume& volume) {
         QStringList lines;
@@ -90,10 +91,10 @@ void DetailsGroup::showEvent(QShowEvent* /*event*/) {
 
 void DetailsGroup::measureRange() {
     // It reads every voxel, so it waits until someone looks.
-    if (!isVisible() || !m_session.hasVolume() || m_measured.lock() == m_session.sharedVolume()) {
+    if (!isVisible() || !m_session.hasVolume() || m_measured.lock() == m_session.document().volume()) {
         return;
     }
-    m_measured = m_session.sharedVolume();
+    m_measured = m_session.document().volume();
     m_range->setText("…");
     m_jobs.cancelAll();
     m_jobs.submit(0, Priority::Interactive, tr("Finding the range"),

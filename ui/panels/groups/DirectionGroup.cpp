@@ -6,8 +6,8 @@ namespace raysum {
 namespace {
 
 QString axisWithPlane(const Volume& volume, Axis axis) {
-    return volume.orientation ? QString("%1 (%2)").arg(axisText(axis), planeName(*volume.orientation, axis).data())
-                              : axisText(axis);
+    return volume.orientation() ? QString("%1 (%2)").arg(axisText(axis), planeName(*volume.orientation(), axis).data())
+                                : axisText(axis);
 }
 
 } // namespace
@@ -52,7 +52,7 @@ DirectionGroup::DirectionGroup(Session& session) : PanelGroup(tr("Direction")) {
         for (std::size_t side = 0; side < fromSides.size(); ++side) {
             static_cast<QToolButton*>(fromSides[side])->setChecked(scan.side == static_cast<AnatomicalDirection>(side));
         }
-        showRow(sideRow, session.volume().orientation.has_value());
+        showRow(sideRow, session.volume().orientation().has_value());
         atAngle->setChecked(!scan.axis);
         rotationAxis->setCurrentIndex(static_cast<int>(scan.rotationAxis));
     });

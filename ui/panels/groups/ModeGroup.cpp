@@ -8,7 +8,7 @@ ModeGroup::ModeGroup(Session& session) : PanelGroup(tr("Projection")) {
     auto* mode = makeChoice({"mode", tr("Mode"), tr("How the values along a ray become one")}, modeNames(),
                             [&session](int index) { edit::setMode(session, static_cast<ProjectionMode>(index)); });
     const auto setBackground = [&session](std::optional<double> level) {
-        session.change([&](Options& options) { options.background = Background{level}; });
+        session.change([&](ViewerState& state) { state.scan.background = Background{level}; });
     };
     const QString tip = tr("Sums and integrals count only what lies above this value, so that air adds nothing");
     auto* level =

@@ -15,9 +15,9 @@ Slab currentSlab(const Session& session) {
 /// A thin one, around the marked point or the slice.
 Interval startingSlabMm(const Session& session) {
     const ImageAxis along = currentSlab(session).along;
-    const auto& point = session.options().point;
+    const auto& point = session.state().cursor.point;
     const Vec3 centerMm =
-        point ? positionMm(session.volume(), *point) : sliceCenterMm(session.scan(), session.volume());
+        point ? session.geometry().indexToVolume(*point) : sliceCenterMm(session.scan(), session.volume());
     return centeredOn(along.mmAt(std::round(along.indexAt(dot(centerMm, along.direction)) * 2) / 2),
                       std::max(along.stepMm, roundStep(along.lengthMm() / 16)));
 }
@@ -63,8 +63,8 @@ SlabGroup::SlabGroup(Session& session) {
 
     const auto show = [=, this, &session] {
         const Slab slab = currentSlab(session);
-        const bool on = hasSlab(session.options());
-        const AnnotationColors annotationColors = annotationColorsOf(session.options().theme);
+        const bool on = hasSlab(session.state());
+        const AnnotationColors annotationColors = annotationColorsOf(session.appearance().theme);
         limited->setChecked(on);
         bar->showRange(slab.mm, slab.limitsMm(), on ? annotationColors.slab : annotationColors.faint);
         showRow(thicknessRow, on);

@@ -7,11 +7,11 @@ namespace {
 
 /// Of the file's own voxels, before any downsampling.
 std::optional<double> fileSpacingMm(const Session& session, Axis axis) {
-    const SourceSettings& source = session.options().source;
+    const SourceSettings& source = session.state().source;
     if (source.spacingMm) {
-        return (*source.spacingMm)[axis] * session.volume().spacingUnitMm[axis];
+        return (*source.spacingMm)[axis] * session.document().report().spacingUnitMm[axis];
     }
-    const auto& statedMm = session.volume().statedSpacingMm[axis];
+    const auto& statedMm = session.geometry().statedSpacingMm(axis);
     return statedMm ? std::optional(*statedMm / source.downsample / source.bin) : std::nullopt;
 }
 
@@ -20,15 +20,15 @@ void setSpacing(Session& session, Axis typedAxis, double typedMm) {
     Vec3 spacing;
     for (const Axis axis : allAxes) {
         const double mm = axis == typedAxis ? typedMm : fileSpacingMm(session, axis).value_or(typedMm);
-        const double unitMm = session.volume().spacingUnitMm[axis];
+        const double unitMm = session.document().report().spacingUnitMm[axis];
         // The division's rounding would move points that lie between two voxels.
         spacing[axis] = unitMm == 1 ? mm : roundedFor(mm / unitMm, 1e-9 * mm / unitMm);
     }
-    session.change([&](Options& options) {
-        options.source.spacingMm = spacing;
+    session.change([&](ViewerState& state) {
+        state.source.spacingMm = spacing;
         // They were measured with the old ruler.
-        options.depthMm.reset();
-        options.rayMm.reset();
+        state.depthMm.reset();
+        state.cursor.rayMm.reset();
     });
 }
 
@@ -49,11 +49,11 @@ VolumeGroup::VolumeGroup(Session& session) : PanelGroup(tr("Settings")) {
         spacing[axis]->setSpecialValueText("?");
         spacing[axis]->setButtonSymbols(NumberBox::NoButtons);
     }
-    auto* preset =
-        makeChoice({"preset", tr("3D preset"), tr("What the 3D view shows")},
-                   {tr("Bone"), tr("Soft tissue"), tr("General")}, [&session](int index) {
-                       session.change([=](Options& options) { options.preset = static_cast<VolumePreset>(index); });
-                   });
+    auto* preset = makeChoice(
+        {"preset", tr("3D preset"), tr("What the 3D view shows")}, {tr("Bone"), tr("Soft tissue"), tr("General")},
+        [&session](int index) {
+            session.change([=](ViewerState& state) { state.views.preset = static_cast<VolumePreset>(index); });
+        });
     form().addRow(tr("Voxel, mm"), rowOf({spacing.x, spacing.y, spacing.z}));
     form().addRow(tr("3D view"), preset);
 
@@ -61,7 +61,7 @@ VolumeGroup::VolumeGroup(Session& session) : PanelGroup(tr("Settings")) {
         for (const Axis axis : allAxes) {
             spacing[axis]->showValue(fileSpacingMm(session, axis).value_or(0), {0, 1e12});
         }
-        preset->setCurrentIndex(static_cast<int>(presetOf(session.options(), session.volume())));
+        preset->setCurrentIndex(static_cast<int>(presetOf(session.state(), session.volume())));
     });
 }
 

@@ -12,7 +12,7 @@ GridGroup::GridGroup(Session& session) : PanelGroup(tr("Binning and gridding")) 
         {"collisions", tr("Collisions"), tr("What a voxel gets that several values are sent to")},
         {tr("Sum"), tr("Mean"), tr("Maximum"), tr("Minimum"), tr("First"), tr("Last"), tr("Count")},
         [&session](int index) {
-            session.change([=](Options& options) { options.source.collisions = static_cast<Aggregation>(index); });
+            session.change([=](ViewerState& state) { state.source.collisions = static_cast<Aggregation>(index); });
         });
     QLabel* counts = makePlainLabel();
     counts->setObjectName("placement");
@@ -21,9 +21,9 @@ GridGroup::GridGroup(Session& session) : PanelGroup(tr("Binning and gridding")) 
     form().addRow(tr("Values"), counts);
 
     observe(session, this, [=, this, &session] {
-        const auto& binningCounts = session.volume().binningCounts;
-        bin->showValue(session.options().source.bin, {1, 64});
-        rule->setCurrentIndex(static_cast<int>(session.options().source.collisions));
+        const auto& binningCounts = session.document().report().binningCounts;
+        bin->showValue(session.state().source.bin, {1, 64});
+        rule->setCurrentIndex(static_cast<int>(session.state().source.collisions));
         showRow(rule, binningCounts.has_value());
         showRow(counts, binningCounts.has_value());
         if (binningCounts) {

@@ -19,9 +19,9 @@ SelectionGroup::SelectionGroup(Session& session)
               const Interval limits = m_bar->limits();
               const double slack = limits.width() / 1000;
               const auto rounded = [&](double value) { return std::optional(roundedFor(value, limits.width())); };
-              select([&](Options& options) {
-                  options.above = chosen.low > limits.low + slack ? rounded(chosen.low) : std::nullopt;
-                  options.below = chosen.high < limits.high - slack ? rounded(chosen.high) : std::nullopt;
+              select([&](ViewerState& state) {
+                  state.selection.above = chosen.low > limits.low + slack ? rounded(chosen.low) : std::nullopt;
+                  state.selection.below = chosen.high < limits.high - slack ? rounded(chosen.high) : std::nullopt;
               });
           })) {
     form().addRow(m_bar);
@@ -30,51 +30,51 @@ SelectionGroup::SelectionGroup(Session& session)
     addMask();
     auto* restrict = makeCheckBox(
         {"restrict", tr("Project only the selection"), tr("Leave all else out of the projection and the sinogram")},
-        [&session](bool on) { session.change([=](Options& options) { options.tintOnly = !on; }); });
+        [&session](bool on) { session.change([=](ViewerState& state) { state.selection.tintOnly = !on; }); });
     form().addRow(restrict);
     observe(session, this, [=, this, &session] {
-        restrict->setEnabled(selects(session.options()));
-        restrict->setChecked(selects(session.options()) && !session.options().tintOnly);
+        restrict->setEnabled(selects(session.state()));
+        restrict->setChecked(selects(session.state()) && !session.state().selection.tintOnly);
         showHistogram();
     });
     connect(&session.images(), &ImageScheduler::changed, this, &SelectionGroup::showHistogram);
 }
 
 void SelectionGroup::select(const Session::Edit& edit) {
-    m_session.change([&](Options& options) {
-        options.tintOnly = options.tintOnly || !selects(options);
-        edit(options);
+    m_session.change([&](ViewerState& state) {
+        state.selection.tintOnly = state.selection.tintOnly || !selects(state);
+        edit(state);
     });
 }
 
 void SelectionGroup::addThreshold(const char* id, const char* valueId, const QString& name,
                                   std::optional<double> Options::* threshold) {
     const auto set = [this, threshold](std::optional<double> value) {
-        select([&](Options& options) { options.*threshold = value; });
+        select([&](ViewerState& state) { state.*threshold = value; });
     };
     const QString tip = tr("Select the values %1 this one").arg(name.toLower());
     auto* value = new NumberBox({valueId, name, tip}, NumberBox::significant, {}, set);
     auto* use = makeCheckBox({id, name, tip}, [=](bool on) { set(on ? std::optional(value->value()) : std::nullopt); });
     form().addRow(use, value);
     observe(m_session, this, [=, this] {
-        use->setChecked((m_session.options().*threshold).has_value());
-        value->showValue((m_session.options().*threshold).value_or(value->value()), {-1e30, 1e30});
+        use->setChecked((m_session.state().*threshold).has_value());
+        value->showValue((m_session.state().*threshold).value_or(value->value()), {-1e30, 1e30});
     });
 }
 
 void SelectionGroup::addMask() {
     auto* mask = makeStateButton(
         {"mask", tr("Mask"), tr("A volume of the same size, which selects where it is above 0")}, tr("Open…"), [this] {
-            const Options& now = m_session.options();
+            const ViewerState& now = m_session.state();
             const QString path =
                 !now.maskPath.empty()
                     ? QString()
                     : QFileDialog::getOpenFileName(this, tr("Open a Mask"), QFileInfo(now.source.path.c_str()).path());
-            select([&](Options& options) { options.maskPath = path.toStdString(); });
+            select([&](ViewerState& state) { state.selection.maskPath = path.toStdString(); });
         });
     form().addRow(tr("Mask"), mask);
     observe(m_session, this, [=, this] {
-        const QString name = QFileInfo(QString::fromStdString(m_session.options().maskPath)).fileName();
+        const QString name = QFileInfo(QString::fromStdString(m_session.state().selection.maskPath)).fileName();
         mask->setChecked(!name.isEmpty());
         mask->setText(
             name.isEmpty()
@@ -89,10 +89,11 @@ void SelectionGroup::showEvent(QShowEvent* /*event*/) {
 
 void SelectionGroup::showHistogram() {
     if (isVisible()) {
-        const Options& options = m_session.options();
-        m_histogramUpdater.show(m_session, *m_bar, ImageRole::Slice,
-                                Interval{options.above.value_or(-HUGE_VAL), options.below.value_or(HUGE_VAL)},
-                                annotationColorsOf(options.theme).selection, ImageScheduler::Channel::Thresholds);
+        const ViewerState& state = m_session.state();
+        m_histogramUpdater.show(
+            m_session, *m_bar, ImageRole::Slice,
+            Interval{state.selection.above.value_or(-HUGE_VAL), state.selection.below.value_or(HUGE_VAL)},
+            annotationColorsOf(state.theme).selection, ImageScheduler::Channel::Thresholds);
     }
 }
 

@@ -19,11 +19,12 @@ namespace {
 
 Selection selectionInRegion(const Session& session) {
     Selection selection = session.selection();
-    if (session.options().region == Region::Box) {
-        selection.box = session.options().box.value_or(Box()); // Until one is drawn, nothing is in it.
+    if (session.state().selection.region == Region::Box) {
+        selection.box = session.state().selection.box.value_or(Box()); // Until one is drawn, nothing is in it.
     }
-    return session.options().region == Region::Slab ? withinSlab(selection, session.scan(), session.volume().size())
-                                                    : selection;
+    return session.state().selection.region == Region::Slab
+               ? withinSlab(selection, session.scan(), session.volume().size())
+               : selection;
 }
 
 /// Nothing where the copy that it needs does not fit, since the other figures still count.
@@ -79,14 +80,14 @@ void StatisticsGroup::addRegion() {
         m_session.setTool(Tool::Box);
         m_session.report(Severity::Note, tr("Drag a box in the slice"));
     };
-    auto* region =
-        makeChoice({"region", tr("Region"), tr("Where the selected voxels are counted")},
-                   {tr("The volume"), tr("The slab"), tr("The box")}, [=, this](int index) {
-                       m_session.change([=](Options& options) { options.region = static_cast<Region>(index); });
-                       if (m_session.options().region == Region::Box) {
-                           askForBox();
-                       }
-                   });
+    auto* region = makeChoice({"region", tr("Region"), tr("Where the selected voxels are counted")},
+                              {tr("The volume"), tr("The slab"), tr("The box")}, [=, this](int index) {
+                                  m_session.change(
+                                      [=](ViewerState& state) { state.selection.region = static_cast<Region>(index); });
+                                  if (m_session.state().selection.region == Region::Box) {
+                                      askForBox();
+                                  }
+                              });
     auto* draw =
         makeStateButton({"drawBox", tr("Draw the box"), tr("Drag a box in the slice (B)")}, tr("Draw"), askForBox);
     QLabel* noBox = makeHint("noBox", tr("There is no box yet: draw one in the slice."));
@@ -95,12 +96,12 @@ void StatisticsGroup::addRegion() {
     form().addRow(noBox);
     form().addRow(noSlab);
     observe(m_session, this, [=, this] {
-        const Options& options = m_session.options();
-        region->setCurrentIndex(static_cast<int>(options.region));
-        draw->setVisible(options.region == Region::Box);
+        const ViewerState& state = m_session.state();
+        region->setCurrentIndex(static_cast<int>(state.selection.region));
+        draw->setVisible(state.selection.region == Region::Box);
         draw->setChecked(m_session.tool() == Tool::Box);
-        showRow(noBox, options.region == Region::Box && !options.box);
-        showRow(noSlab, options.region == Region::Slab && !hasSlab(options));
+        showRow(noBox, state.selection.region == Region::Box && !state.selection.box);
+        showRow(noSlab, state.selection.region == Region::Slab && !hasSlab(state));
     });
 }
 
@@ -122,7 +123,7 @@ void StatisticsGroup::measure() {
         m_answered = {};
         return;
     }
-    const Question question{m_session.sharedVolume(), selectionInRegion(m_session), m_session.scan().axis};
+    const Question question{m_session.document().volume(), selectionInRegion(m_session), m_session.scan().axis};
     const bool wasCancelled =
         m_answered != m_asked && !m_session.images().isPending(ImageScheduler::Channel::Statistics);
     if (std::exchange(m_asked, question) == question) {

@@ -4,7 +4,7 @@ namespace raysum {
 
 ArtifactsGroup::ArtifactsGroup(Session& session) : PanelGroup(tr("Faults")) {
     const auto changeArtifacts = [&session](const std::function<void(ScanArtifacts&)>& change) {
-        session.change([&](Options& options) { change(options.artifacts); });
+        session.change([&](ViewerState& state) { change(state.scan.artifacts); });
     };
     const QString noiseTip = tr("Photons sent along each ray: the fewer, the noisier");
     auto* photons = new NumberBox({"photons", tr("Photons"), noiseTip}, NumberBox::significant, {}, [=](double count) {
@@ -32,7 +32,7 @@ ArtifactsGroup::ArtifactsGroup(Session& session) : PanelGroup(tr("Faults")) {
         new NumberBox({"centre", tr("Axis off centre"),
                        tr("How far the axis lies from the detector's middle, unknown to the reconstruction")},
                       1, tr(" bins"), [&session](double bins) {
-                          session.change([=](Options& options) { options.centerOffset = bins; });
+                          session.change([=](ViewerState& state) { state.scan.detector.centerOffset = bins; });
                       });
     center->setSingleStep(0.5);
     form().addRow(noise, rowOf({photons, makePlainLabel(tr("seed")), seed}));
@@ -40,7 +40,7 @@ ArtifactsGroup::ArtifactsGroup(Session& session) : PanelGroup(tr("Faults")) {
     form().addRow(tr("Axis off by"), center);
 
     observe(session, this, [=, &session] {
-        const ScanArtifacts& artifacts = session.options().artifacts;
+        const ScanArtifacts& artifacts = session.state().scan.artifacts;
         const std::int64_t columnCount = session.scan().detector.columnCount;
         const std::int64_t offMiddle = columnCount * 3 / 5;
         noise->setChecked(artifacts.photons.has_value());
@@ -49,7 +49,7 @@ ArtifactsGroup::ArtifactsGroup(Session& session) : PanelGroup(tr("Faults")) {
         dead->setChecked(artifacts.deadColumn.has_value());
         bin->showValue(static_cast<double>(artifacts.deadColumn.value_or(offMiddle)),
                        {0, static_cast<double>(columnCount - 1)});
-        center->showValue(session.options().centerOffset, centeredOn(0, static_cast<double>(columnCount)));
+        center->showValue(session.state().scan.detector.centerOffset, centeredOn(0, static_cast<double>(columnCount)));
     });
 }
 

@@ -11,22 +11,22 @@ BeamGroup::BeamGroup(Session& session) : PanelGroup(tr("Beam")) {
                             [&session](int index) { edit::setBeam(session, static_cast<BeamKind>(index)); });
     const auto distance = [&](const char* id, const QString& name, std::optional<double> Options::* member) {
         return new NumberBox({id, name, name}, NumberBox::significant, " mm", [&session, member](double mm) {
-            session.change([=](Options& options) { options.*member = mm; });
+            session.change([=](ViewerState& state) { state.*member = mm; });
         });
     };
     NumberBox* source = distance("sourceDistance", tr("From the source to the isocentre"), &Options::sourceDistanceMm);
     NumberBox* detector =
         distance("detectorDistance", tr("From the isocentre to the detector"), &Options::detectorDistanceMm);
-    const auto isocenterNow = [&session] { return voxelAt(session.volume(), session.scan().beam.isocenterMm); };
+    const auto isocenterNow = [&session] { return session.geometry().volumeToIndex(session.scan().beam.isocenterMm); };
     PerAxis<NumberBox*> isocenter;
     for (const Axis axis : allAxes) {
         const QString name = tr("The voxel index along %1 that the beam turns about and aims at").arg(axisText(axis));
         isocenter[axis] =
             new NumberBox({PerAxis<const char*>{"isocentreX", "isocentreY", "isocentreZ"}[axis], name, name}, 1, {},
                           [=, &session](double index) {
-                              session.change([&](Options& options) {
-                                  options.isocenter = options.isocenter.value_or(isocenterNow());
-                                  (*options.isocenter)[axis] = index;
+                              session.change([&](ViewerState& state) {
+                                  state.scan.beam.isocenter = state.scan.beam.isocenter.value_or(isocenterNow());
+                                  (*state.scan.beam.isocenter)[axis] = index;
                               });
                           });
         isocenter[axis]->setButtonSymbols(NumberBox::NoButtons);
@@ -42,8 +42,8 @@ BeamGroup::BeamGroup(Session& session) : PanelGroup(tr("Beam")) {
     observe(session, this, [=, this, &session] {
         const Beam& beam = session.scan().beam;
         const bool diverges = beam.kind != BeamKind::Parallel;
-        kind->setCurrentIndex(static_cast<int>(session.options().beam));
-        showRow(resting, session.options().beam != beam.kind);
+        kind->setCurrentIndex(static_cast<int>(session.state().scan.beam.kind));
+        showRow(resting, session.state().scan.beam.kind != beam.kind);
         showRow(source, diverges);
         showRow(detector, diverges);
         showRow(isocenterRow, diverges);

@@ -6,23 +6,23 @@ namespace raysum {
 ReconstructionGroup::ReconstructionGroup(Session& session) : PanelGroup(tr("Reconstruction")) {
     const auto addSwitch = [&](const WidgetLabels& labels, bool Options::* member) {
         QCheckBox* box = makeCheckBox(labels, [&session, member](bool on) {
-            session.change([=](Options& options) {
-                options.reconstructs = true;
-                options.*member = on;
-                options.reconstructionDisplay.window.reset();
-                if (!options.reconstructs && options.maximized == ViewName::Reconstruction) {
-                    options.maximized.reset();
+            session.change([=](ViewerState& state) {
+                state.reconstruction.isShown = true;
+                state.*member = on;
+                state.views.reconstruction.window.reset();
+                if (!state.reconstruction.isShown && state.views.maximized == ViewName::Reconstruction) {
+                    state.views.maximized.reset();
                 }
             });
         });
-        observe(session, box, [=, &session] { box->setChecked(session.options().*member); });
+        observe(session, box, [=, &session] { box->setChecked(session.state().*member); });
         return box;
     };
     auto* filter = makeChoice({"filter", tr("Filter"), tr("What each row passes through before it is smeared back")},
                               filterNames(), [&session](int index) {
-                                  session.change([=](Options& options) {
-                                      options.reconstructs = true;
-                                      options.filter = static_cast<FilterType>(index);
+                                  session.change([=](ViewerState& state) {
+                                      state.reconstruction.isShown = true;
+                                      state.reconstruction.filter = static_cast<FilterType>(index);
                                   });
                               });
     form().addRow(
@@ -34,7 +34,8 @@ ReconstructionGroup::ReconstructionGroup(Session& session) : PanelGroup(tr("Reco
     form().addRow(
         addSwitch({"buildUp", tr("Only up to the current angle"), tr("Keep it part-built while the sweep is paused")},
                   &Options::buildsUp));
-    observe(session, this, [=, &session] { filter->setCurrentIndex(static_cast<int>(session.options().filter)); });
+    observe(session, this,
+            [=, &session] { filter->setCurrentIndex(static_cast<int>(session.state().reconstruction.filter)); });
 }
 
 } // namespace raysum

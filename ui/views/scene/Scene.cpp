@@ -7,7 +7,7 @@ namespace raysum {
 Scene::Scene(const Volume& volume, Axis rotationAxis, const Beam& beam, const Camera& camera, const QRectF& area)
     : m_rotationAxis(rotationAxis), m_center(area.center()) {
     for (const Axis axis : allAxes) {
-        m_halfExtentMm[axis] = voxelAxis(volume, axis).lengthMm() / 2;
+        m_halfExtentMm[axis] = voxelAxis(volume.geometry, axis).lengthMm() / 2;
     }
     if (beam.kind != BeamKind::Parallel) {
         const auto [u, v] = planeAxes(rotationAxis);
@@ -24,7 +24,7 @@ Scene::Scene(const Volume& volume, Axis rotationAxis, const Beam& beam, const Ca
 void Scene::aim(const Volume& volume, const Camera& camera) {
     // Without a patient, slice 0 is on top, as row 0 is in the other views.
     const auto inStorage = [&](const Vec3& world) {
-        return volume.orientation ? toStorage(*volume.orientation, world) : Vec3{-world.x, world.y, -world.z};
+        return volume.orientation() ? toStorage(*volume.orientation(), world) : Vec3{-world.x, world.y, -world.z};
     };
     const Rotation azimuth = rotation(camera.azimuthDeg);
     const Rotation elevation = rotation(camera.elevationDeg);

@@ -15,11 +15,11 @@ constexpr std::array bothWays{-1.0, 1.0};
 
 void SceneAnnotations::drawLayer(bool front) const {
     drawBox(wholeBox(m_session.volume().size()), front, faded(m_annotator.annotationColors().faint, 0.3F));
-    if (const auto& box = m_session.options().box) {
+    if (const auto& box = m_session.state().selection.box) {
         drawBox(*box, front, m_annotator.annotationColors().measure);
     }
     drawSlice(front);
-    if (hasSlab(m_session.options())) {
+    if (hasSlab(m_session.state())) {
         drawSlab(front);
     }
     if (m_ray != Vec3() && (dot(m_ray, m_scene.forward()) >= 0) == front) {
@@ -39,7 +39,7 @@ void SceneAnnotations::drawEdge(const Vec3& from, const Vec3& to, std::initializ
 }
 
 void SceneAnnotations::drawBox(const Box& box, bool front, const QColor& color) const {
-    const auto [least, greatest] = cornersMm(m_session.volume(), box);
+    const auto [least, greatest] = cornersMm(m_session.geometry(), box);
     const Vec3 half = 0.5 * (greatest - least);
     for (const Axis axis : allAxes) {
         const auto [u, v] = planeAxes(axis);
@@ -79,7 +79,7 @@ void SceneAnnotations::drawSlab(bool front) const {
     const QColor& color = m_annotator.annotationColors().slab;
     for (const double depthMm : {slab.mm.low, slab.mm.high}) {
         const Vec3 middle = depthMm * slab.along.direction;
-        if (const auto chord = chordMm(m_session.volume(), middle, across)) {
+        if (const auto chord = chordMm(m_session.geometry(), middle, across)) {
             const QPolygonF face = m_scene.rectangle(middle + chord->middle() * across, chord->width() / 2 * across,
                                                      m_scene.halfExtentMm()[upright] * unitVector(upright));
             m_annotator.polygon(face, faded(color, front ? 0.45F : 0.8F), faded(color, front ? 0 : 0.09F));
@@ -88,15 +88,15 @@ void SceneAnnotations::drawSlab(bool front) const {
 }
 
 void SceneAnnotations::drawPicks() const {
-    const Options& options = m_session.options();
+    const ViewerState& state = m_session.state();
     const ResolvedScan& scan = m_session.scan();
-    if (options.rayMm) {
+    if (state.cursor.rayMm) {
         const Gantry gantry{scan.rotationAxis, scan.angleDeg, scan.beam};
-        m_annotator.arrow(rayTo(gantry, gantry.shadowAt(*options.rayMm, sliceCenterMm(scan, m_session.volume()))),
+        m_annotator.arrow(rayTo(gantry, gantry.shadowAt(*state.cursor.rayMm, sliceCenterMm(scan, m_session.volume()))),
                           m_annotator.annotationColors().ray, 2);
     }
-    if (options.point) {
-        const Vec3 pointMm = positionMm(m_session.volume(), *options.point);
+    if (state.cursor.point) {
+        const Vec3 pointMm = m_session.geometry().indexToVolume(*state.cursor.point);
         if (m_ray != Vec3()) {
             const QPointF shadow =
                 m_gantry ? rayTo(*m_gantry, m_gantry->shadowOf(pointMm)).p2()
@@ -156,7 +156,7 @@ void SceneAnnotations::drawRays() const {
 }
 
 void SceneAnnotations::drawAxes(const QPointF& origin) const {
-    const auto& orientation = m_session.volume().orientation;
+    const auto& orientation = m_session.volume().orientation();
     for (const Axis axis : allAxes) {
         const QPointF step = (m_scene.project(unitVector(axis)) - m_scene.project({})) / m_scene.pixelsPerMm();
         const double length = std::hypot(step.x(), step.y());

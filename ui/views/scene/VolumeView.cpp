@@ -20,7 +20,7 @@ constexpr double degreesPerPixel = 0.45;
 
 /// The direction of a picture's own rays, which may be a step behind the controls.
 Vec3 rayDirectionOf(const DisplayImage& displayImage, const ResolvedScan& scan) {
-    if (const auto* view = std::get_if<ViewRequest>(&displayImage.request)) {
+    if (const auto* view = asProjection(displayImage.request)) {
         return depthDirection(view->rotationAxis, view->angleDeg);
     }
     const Axis axis = std::get<AxisProjectionRequest>(displayImage.request).axis;
@@ -38,13 +38,18 @@ VolumeView::VolumeView(Session& session) : View(session, ViewName::Volume) {
 
 Scene VolumeView::scene(const RenderTarget& target) const {
     const QRectF area = target.plain ? target.rect() : target.rect().adjusted(4, 24, -4, -4);
-    return {session().volume(), session().scan().rotationAxis, session().scan().beam, session().options().camera, area};
+    return {session().volume(), session().scan().rotationAxis, session().scan().beam, session().state().views.camera,
+            area};
 }
 
 VolumeRenderParameters VolumeView::parameters(const RenderTarget& target) const {
     const Scene scene = this->scene(target);
-    const VolumePreset preset = presetOf(session().options(), session().volume());
-    return {session().renderVolume(), preset, scene.forward(), scene.up(), target.size.height() / scene.pixelsPerMm(),
+    const VolumePreset preset = presetOf(session().state(), session().volume());
+    return {session().document().renderVolume(),
+            preset,
+            scene.forward(),
+            scene.up(),
+            target.size.height() / scene.pixelsPerMm(),
             target.pixelSize()};
 }
 
@@ -69,7 +74,7 @@ void VolumeView::refresh() {
     View::refresh();
     // A screenshot's window is never on the screen, and its volume is rendered once, at the picture's own size.
     const bool onScreen = isVisible() && !window()->testAttribute(Qt::WA_DontShowOnScreen);
-    if (!onScreen || !session().renderVolume() || screenParameters() == m_rendering.parameters) {
+    if (!onScreen || !session().document().renderVolume() || screenParameters() == m_rendering.parameters) {
         m_awaited = {};
         m_renderTimer.stop(); // An export changes the size, and changes it back.
         return;
@@ -118,7 +123,7 @@ void VolumeView::annotate(const AnnotationPainter& annotator, const RenderTarget
         m_exported = render(parameters(target), target.progress);
     }
     const Rendering rendering = target.exported ? m_exported : m_rendering;
-    if (session().playback() != Playback::Stepped) {
+    if (session().playback() != PlaybackState::Stepped) {
         m_exported = {};
     }
     if (target.plain) {
@@ -182,12 +187,12 @@ void VolumeView::drawVolume(const AnnotationPainter& annotator, const Scene& sce
 }
 
 Drag VolumeView::dragFor(const QMouseEvent& press) {
-    const auto orbit = [this, from = positionOf(press), start = session().options().camera](const QPointF& to) {
+    const auto orbit = [this, from = positionOf(press), start = session().state().views.camera](const QPointF& to) {
         const QPoint turnDeg = ((to - from) * degreesPerPixel).toPoint();
         m_orbiting = true;
-        session().change([&](Options& options) {
-            options.camera.azimuthDeg = wrappedDeg(start.azimuthDeg - turnDeg.x());
-            options.camera.elevationDeg = std::clamp(start.elevationDeg + turnDeg.y(), -90.0, 90.0);
+        session().change([&](ViewerState& state) {
+            state.views.camera.azimuthDeg = wrappedDeg(start.azimuthDeg - turnDeg.x());
+            state.views.camera.elevationDeg = std::clamp(start.elevationDeg + turnDeg.y(), -90.0, 90.0);
         });
     };
     return {orbit, [] {}};

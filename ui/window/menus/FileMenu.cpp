@@ -80,7 +80,7 @@ void addFileMenu(MainWindow& window) {
     QAction* parts =
         file.add(QObject::tr("Choose Series or &Dataset…"), {}, [&window] { window.openController().askForSeries(); });
     QObject::connect(&file.session, &Session::volumeChanged, parts,
-                     [=] { parts->setEnabled(file.session.volume().seriesCount > 1); });
+                     [=] { parts->setEnabled(file.session.document().report().seriesCount > 1); });
     file.add(QObject::tr("Save &View…"), QKeySequence("Ctrl+Shift+S"), [=] { exporter->askToSaveView(); });
     file.menu->addSeparator();
     QAction* screenshot =

@@ -26,8 +26,9 @@ void addDirections(const MenuBuilder& projection) {
             sideNames().at(index), {}, [&session, side] { edit::lookFrom(session, side); },
             [&session, side] { return session.scan().side == side; });
     }
-    QObject::connect(projection.menu, &QMenu::aboutToShow, from.menu,
-                     [from] { from.menu->setEnabled(from.session.hasVolume() && from.session.volume().orientation); });
+    QObject::connect(projection.menu, &QMenu::aboutToShow, from.menu, [from] {
+        from.menu->setEnabled(from.session.hasVolume() && from.session.volume().orientation());
+    });
 }
 
 void addSteps(const MenuBuilder& projection) {
@@ -63,7 +64,7 @@ void addProjectionMenu(MainWindow& window) {
         const auto mode = static_cast<ProjectionMode>(index);
         modes.add(
             modeText(mode), {}, [&session, mode] { edit::setMode(session, mode); },
-            [&session, mode] { return session.options().mode == mode; });
+            [&session, mode] { return session.state().scan.mode == mode; });
     }
     projection.menu->addSeparator();
     addSteps(projection);

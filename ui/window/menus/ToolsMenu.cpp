@@ -11,11 +11,11 @@ namespace {
 /// Leaves the innermost thing that there is to leave.
 void escape(MainWindow& window) {
     Session& session = window.session();
-    const Options before = session.options();
+    const ViewerState before = session.state();
     const bool hadTool = session.tool() != Tool::Pick;
     session.setTool(Tool::Pick);
     edit::clearMarks(session);
-    if (!hadTool && session.options() == before) {
+    if (!hadTool && session.state() == before) {
         if (before.presenting) {
             edit::setPresenting(session, false);
         }
@@ -47,7 +47,7 @@ void addToolsMenu(MainWindow& window) {
         bins.add(
             factor == 1 ? QObject::tr("Original") : sizeText({factor, factor, factor}), {},
             [&session, factor] { edit::bin(session, factor); },
-            [&session, factor] { return session.options().source.bin == factor; });
+            [&session, factor] { return session.state().source.bin == factor; });
     }
     QAction* whole = tools.add(QObject::tr("Open the &Whole Volume"), {}, [&session] { edit::openWhole(session); });
     QObject::connect(&session, &Session::volumeChanged, whole,

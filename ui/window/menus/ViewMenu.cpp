@@ -29,11 +29,11 @@ void addZooming(const MenuBuilder& view, MainWindow& window) {
         ->setShortcuts({QKeySequence("Ctrl++"), QKeySequence("Ctrl+=")});
     view.add(QObject::tr("Zoom &Out"), QKeySequence::ZoomOut, [&window] { zoom(window, 1 / zoomStep); });
     view.add(QObject::tr("&Fit"), QKeySequence("Ctrl+0"), [&session] {
-        session.change([&](Options& options) {
+        session.change([&](ViewerState& state) {
             if (session.activeView() == ViewName::Volume) {
-                options.camera = {};
+                state.views.camera = {};
             } else {
-                options.display(session.activeView()).zoom = {};
+                state.views[session.activeView()].zoom = {};
             }
         });
     });
@@ -48,7 +48,7 @@ void addZooming(const MenuBuilder& view, MainWindow& window) {
             edit::changeDisplay(session, session.activeView(),
                                 [](DisplaySettings& display) { display.nearest = !display.nearest; });
         },
-        [&session] { return session.options().display(session.activeView()).nearest; });
+        [&session] { return session.state().views[session.activeView()].nearest; });
 }
 
 } // namespace
@@ -60,24 +60,24 @@ void addViewMenu(MainWindow& window) {
     view.menu->addSeparator();
     view.add(
         QObject::tr("&Maximise Active View"), Qt::Key_M, [&session] { edit::toggleMaximized(session); },
-        [&session] { return session.options().maximized.has_value(); });
+        [&session] { return session.state().views.maximized.has_value(); });
     view.add(
         QObject::tr("Full &Screen"), Qt::Key_F11,
         [&window] { window.setWindowState(window.windowState() ^ Qt::WindowFullScreen); },
         [&window] { return window.isFullScreen(); });
     view.add(
         QObject::tr("&Presentation"), Qt::Key_F5,
-        [&session] { edit::setPresenting(session, !session.options().presenting); },
-        [&session] { return session.options().presenting; });
+        [&session] { edit::setPresenting(session, !session.appearance().presenting); },
+        [&session] { return session.appearance().presenting; });
     view.add(QObject::tr("&Reset Layout"), {}, [&window] { window.views().resetLayout(); });
     view.menu->addSeparator();
     view.add(
         QObject::tr("&Light Theme"), QKeySequence("Ctrl+T"),
         [&session] {
             session.change(
-                [](Options& options) { options.theme = options.theme == Theme::Dark ? Theme::Light : Theme::Dark; });
+                [](ViewerState& state) { state.theme = state.theme == Theme::Dark ? Theme::Light : Theme::Dark; });
         },
-        [&session] { return session.options().theme == Theme::Light; });
+        [&session] { return session.appearance().theme == Theme::Light; });
 }
 
 } // namespace raysum

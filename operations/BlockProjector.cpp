@@ -1,0 +1,121 @@
+#include "operations/BlockProjector.h"
+
+#include "core/Error.h"
+#include "core/Format.h"
+#include "core/compute/BlockPlan.h"
+#include "core/compute/HostImage.h"
+#include "core/cpu/CpuBackend.h"
+#include "core/projection/Project.h"
+
+#include <algorithm>
+
+namespace raysum {
+namespace {
+
+/// Copies values to a place in an array whose type is the same, or Float64.
+void copyInto(const Array& values, Array& whole, std::int64_t first) {
+    if (values.type() == whole.type()) {
+        std::copy_n(values.bytes(), values.byteCount(), whole.bytes() + first * bytesPerValue(whole.type()));
+        return;
+    }
+    for (std::int64_t index = 0; index < values.count(); ++index) {
+        whole.as<double>()[first + index] = values.valueAt(index);
+    }
+}
+
+/// Whether the results of consecutive slabs along the rays give that of all.
+bool mergesSlabs(ProjectionMode mode) {
+    return isAdditive(mode) || mode == ProjectionMode::Max || mode == ProjectionMode::Min;
+}
+
+void mergeSlab(ProjectionMode mode, const Array& values, Array& whole) {
+    if (whole.type() == ScalarType::Int64) {
+        const std::span<std::int64_t> totals = whole.as<std::int64_t>();
+        std::ranges::transform(totals, values.as<std::int64_t>(), totals.begin(), std::plus());
+        return;
+    }
+    const bool adds = isAdditive(mode);
+    for (std::int64_t index = 0; double& total : whole.as<double>()) {
+        const double value = values.valueAt(index++);
+        total =
+            adds ? total + value : (mode == ProjectionMode::Max ? std::fmax(total, value) : std::fmin(total, value));
+    }
+}
+
+} // namespace
+
+BlockProjector::BlockProjector(VolumeLoader& loader, std::int64_t bytesPerBlock, ComputeContext& context)
+    : m_loader(loader), m_volume(loader.info()),
+      m_voxelsPerBlock(bytesPerBlock / static_cast<std::int64_t>(bytesPerValue(m_volume.type))), m_context(context) {}
+
+Array BlockProjector::project(const ProjectionRequest& request, const Progress& progress) {
+    if (const auto* along = std::get_if<AxisProjectionRequest>(&request)) {
+        if (along->axis == Axis::Z && mergesSlabs(along->reduction.mode)) {
+            return mergeAlongZ(*along, progress);
+        }
+    } else if (const auto& rays = std::get<RayProjectionRequest>(request); !rays.rowsAreSlices()) {
+        throw Error(formatted("{} does not fit in memory, and a cone beam needs all of it at once; use --downsample, "
+                              "--crop or --beam fan",
+                              m_volume.name));
+    } else if (rays.layout == RayLayout::Sinogram && rays.rows.count() > 1) {
+        return projectSlabSum(rays, progress);
+    }
+    Array whole(resultShape(m_volume.size(), request), resultType(m_volume, request));
+    std::int64_t filled = 0;
+    for (const Block& block : planBlocks(m_volume.size(), request, {.voxelCount = m_voxelsPerBlock})) {
+        progress(static_cast<double>(filled) / static_cast<double>(whole.count()));
+        const Array values = projectWhole(m_loader.readPart(block.box, ignoreProgress), block.request);
+        copyInto(values, whole, filled);
+        filled += values.count();
+    }
+    return whole;
+}
+
+Array BlockProjector::projectWhole(const Volume& volume, const ProjectionRequest& request) {
+    Array values;
+    m_context.run([&](Backend& backend) {
+        values =
+            raysum::project(backend, uploadVolume(backend, volume, ignoreProgress), request, ignoreProgress)->values();
+    });
+    return values;
+}
+
+// Blocks across these rays would each read every slice of the file.
+Array BlockProjector::mergeAlongZ(AxisProjectionRequest request, const Progress& progress) {
+    Array whole(resultShape(m_volume.size(), request), resultType(m_volume, request));
+    const auto [axis, slab, reduction] = request;
+    if (reduction.mode == ProjectionMode::Xray) {
+        request.reduction.mode = ProjectionMode::Integral; // Transmissions do not add up, but their integrals do.
+    }
+    for (const IndexRange& slices : splitRange(slab, m_voxelsPerBlock / whole.count())) {
+        progress(static_cast<double>(slices.begin - slab.begin) / static_cast<double>(slab.count()));
+        request.slab = {0, slices.count()};
+        const Array values = projectWhole(m_loader.read(slices, ignoreProgress), request);
+        if (slices.begin == slab.begin) {
+            copyInto(values, whole, 0);
+        } else {
+            mergeSlab(reduction.mode, values, whole);
+        }
+    }
+    if (reduction.mode == ProjectionMode::Xray) {
+        HostImage integrals(whole);
+        CpuBackend().applyTransmission(integrals, reduction.muPerMm);
+    }
+    return whole;
+}
+
+Array BlockProjector::projectSlabSum(const RayProjectionRequest& sinogram, const Progress& progress) {
+    const AxisProjectionRequest summing = slabSumRequest(sinogram);
+    const bool keepsMissing = !isAdditive(sinogram.reduction.mode) && !isInteger(m_volume.type);
+    const double share = keepsMissing ? 0.5 : 1;
+    Array sums(resultShape(m_volume.size(), summing), ScalarType::Float64);
+    copyInto(project(summing, partOf(progress, {0, share})), sums, 0);
+    if (keepsMissing) {
+        keepMissingValues(sums, project(AxisProjectionRequest{summing.axis, summing.slab, {ProjectionMode::Max}},
+                                        partOf(progress, {share, 1})));
+    }
+    return projectWhole(Volume(sums, {.geometry = {.spacingMm = slabSumSpacingMm(m_volume.spacingMm(), summing.axis)}}),
+                        slabSumSinogram(sinogram));
+}
+
+} // namespace raysum

@@ -1,0 +1,82 @@
+#include "operations/Convert.h"
+
+#include "core/Error.h"
+#include "core/Format.h"
+#include "core/compute/BlockPlan.h"
+#include "io/ImageWriter.h"
+#include "io/VolumeLoader.h"
+#include "operations/OpenVolume.h"
+#include "operations/OutputPath.h"
+
+namespace raysum {
+namespace {
+
+void forEachSlab(VolumeLoader& loader, const Progress& progress, const std::function<void(const Volume&)>& use) {
+    constexpr std::int64_t voxelsPerSlab = std::int64_t{1} << 25U;
+    const Size3 size = loader.size();
+    const auto share = [&](std::int64_t z) { return static_cast<double>(z) / static_cast<double>(size.z); };
+    for (const IndexRange& slab : splitRange({0, size.z}, ceilDivide(voxelsPerSlab, size.x * size.y))) {
+        use(loader.read(slab, partOf(progress, {share(slab.begin), share(slab.end)})));
+    }
+}
+
+void warnOfLostPosition(const ImageGeometry& source, const ImageGeometry& written, const std::string& path,
+                        const JobContext& job) {
+    if (source.relatesToPatient && !written.relatesToPatient) {
+        job.warn(formatted("a volume sent through a matrix keeps neither its position nor the patient orientation, {}",
+                           axisCodes(source.direction)));
+    } else if (written.relatesToPatient && !keepsWorldPosition(path)) {
+        job.warn(formatted("this format keeps neither the position nor the patient orientation, {}; .nrrd, .nii, "
+                           ".nii.gz and .mha do",
+                           axisCodes(written.direction)));
+    }
+}
+
+/// A sinogram stays one, unless its values were changed.
+ConvertedVolume copySlabs(const SourceSettings& source, const std::string& path, const JobContext& job) {
+    VolumeLoader loader(source, job.step("Opening"));
+    const VolumeInfo info = loader.info();
+    const LoadReport report = loader.report();
+    job.warnOfAll(report.warnings);
+    warnOfLostPosition(report.stored, info.geometry, path, job);
+    const Progress progress = job.step("Converting");
+    const auto produce = [&](const ChunkedImage::Take& take) {
+        forEachSlab(loader, progress, [&](const Volume& slab) { take(slab.voxels); });
+    };
+    writeImage(path, {shapeOf(info.size()), info.type, produce}, {info.geometry, info.rescale, report.sinogram});
+    return {{BackendKind::Cpu, shapeOf(info.size()), info.type}};
+}
+
+} // namespace
+
+VolumeDescription describeVolume(SourceSettings source, const JobContext& job) {
+    source.asStored = true;
+    if (needsBinning(source)) {
+        const OpenedVolume opened = openVolume(source, job.backend, job.step("Reading"));
+        return {opened.volume.info(), opened.report, volumeStatistics(opened.volume)};
+    }
+    VolumeLoader loader(source, job.step("Opening"));
+    VolumeStatistics values;
+    forEachSlab(loader, job.step("Reading"), [&](const Volume& slab) { values.merge(volumeStatistics(slab)); });
+    return {loader.info(), loader.report(), values};
+}
+
+ConvertedVolume convertVolume(Command command, const VolumeSettings& settings, const JobContext& job) {
+    const SourceSettings& source = settings.source;
+    const std::string& path = settings.output.path;
+    requireOutput(path, valueFileExtensions(), {source.path});
+    if (command == Command::Convert && !needsBinning(source)) {
+        return copySlabs(source, path, job);
+    }
+    const Progress progress = job.step("Binning");
+    const OpenedVolume opened = command == Command::Remap ? openRemapped(source, settings.matrix, job.backend, progress)
+                                : command == Command::Grid ? openGrid(source, job.backend, progress)
+                                                           : openVolume(source, job.backend, progress);
+    const Volume& volume = opened.volume;
+    job.warnOfAll(opened.report.warnings);
+    warnOfLostPosition(opened.report.stored, volume.geometry, path, job);
+    writeImage(path, volume.voxels, {volume.geometry, volume.rescale}, job.step("Writing"));
+    return {{*opened.binnedOn, volume.voxels.shape(), volume.type}, opened.report.binningCounts};
+}
+
+} // namespace raysum

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/image/VolumeStatistics.h"
+#include "io/LoadReport.h"
+#include "operations/JobContext.h"
+#include "operations/settings/CommandSettings.h"
+
+namespace raysum {
+
+struct VolumeDescription {
+    VolumeInfo info;
+    LoadReport report;
+    VolumeStatistics values;
+};
+
+/// Of the volume as it is stored, read a slab at a time.
+VolumeDescription describeVolume(SourceSettings source, const JobContext& job);
+
+struct ConvertedVolume {
+    WrittenImage image;
+    std::optional<BinningCounts> binningCounts;
+};
+
+/// Writes the volume that `convert`, `remap` or `grid` opens. One that needs no binning need not fit in memory.
+ConvertedVolume convertVolume(Command command, const VolumeSettings& settings, const JobContext& job);
+
+} // namespace raysum

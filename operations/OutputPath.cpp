@@ -1,0 +1,42 @@
+#include "operations/OutputPath.h"
+
+#include "core/Error.h"
+#include "core/Format.h"
+#include "io/ImageWriter.h"
+#include "io/support/AtomicFile.h"
+#include "operations/settings/OptionParser.h"
+
+#include <QString>
+
+#include <algorithm>
+
+namespace raysum {
+
+bool hasExtension(const std::string& path, const std::string& extension) {
+    return QString::fromStdString(path).endsWith(QString::fromStdString(extension), Qt::CaseInsensitive);
+}
+
+std::vector<std::string> valueOrPictureExtensions() {
+    std::vector<std::string> extensions = valueFileExtensions();
+    extensions.emplace_back(".png");
+    return extensions;
+}
+
+void requireSafeToWrite(const std::string& path, const std::vector<std::string>& inputs) {
+    for (const std::string& input : inputs) {
+        if (!input.empty()) {
+            requireOtherThan(input, path);
+        }
+    }
+    requireWritable(path);
+}
+
+void requireOutput(const std::string& path, const std::vector<std::string>& extensions,
+                   const std::vector<std::string>& inputs) {
+    if (std::ranges::none_of(extensions, [&](const auto& each) { return hasExtension(path, each); })) {
+        throw UsageError(formatted("-o takes a name that ends in {}, not '{}'", listOfAlternatives(extensions), path));
+    }
+    requireSafeToWrite(path, inputs);
+}
+
+} // namespace raysum

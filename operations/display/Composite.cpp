@@ -1,0 +1,76 @@
+#include "operations/display/Composite.h"
+
+#include "core/compute/HostImage.h"
+#include "io/media/RasterWriter.h"
+#include "operations/display/DisplayImage.h"
+#include "operations/display/LookupTable.h"
+#include "operations/display/XrayWindow.h"
+
+#include <QImage>
+#include <QTransform>
+
+namespace raysum {
+namespace {
+
+QSize trueAspectSize(const ImagePlane& layout) {
+    const double finerMm = std::min(layout.columns.stepMm, layout.rows.stepMm);
+    QSizeF size(layout.horizontal().lengthMm() / finerMm, layout.vertical().lengthMm() / finerMm);
+    size *= std::min(1.0, PixelSize::longestSide / std::max(size.width(), size.height()));
+    return size.toSize().expandedTo({1, 1});
+}
+
+} // namespace
+
+ResolvedColorMapping resolveColorMapping(const DisplaySettings& display, const ValueSample& values,
+                                         const ProjectionRequest& request, const VolumeInfo& volume) {
+    ResolvedColorMapping colorMapping{display.window.value_or(values.autoWindow()), display.colors};
+    const bool isXray = reductionOf(request).mode == ProjectionMode::Xray;
+    const bool lowIsWhite = volume.shownInverted || isXray; // As on film, bone is white.
+    colorMapping.colors.logarithmic = isLogarithmic(display, isXray);
+    colorMapping.colors.inverted = display.colors.inverted != lowIsWhite;
+    return colorMapping;
+}
+
+QTransform uprightTransform(const ImagePlane& layout) {
+    const QTransform transpose = layout.transposed ? QTransform(0, 1, 1, 0, 0, 0) : QTransform();
+    return transpose * QTransform(layout.flippedX ? -1 : 1, 0, 0, layout.flippedY ? -1 : 1, layout.flippedX ? 1 : 0,
+                                  layout.flippedY ? 1 : 0);
+}
+
+QImage composite(const Image& values, const ImagePlane& layout, const ResolvedColorMapping& colorMapping) {
+    const LookupTable colors(colorMapping.colors);
+    const DisplayBuffer pixels = values.pixels(MemorySpace::Host, DisplayImage::longestSide);
+    QImage image(pixels.width, pixels.height, QImage::Format_RGB32);
+    if (image.isNull()) {
+        throw std::bad_alloc();
+    }
+    const float* value = pixels.data.get();
+    for (int row = 0; row < image.height(); ++row) {
+        for (QRgb& pixel : std::span(reinterpret_cast<QRgb*>(image.scanLine(row)), image.width())) {
+            const double fraction = (*value++ - colorMapping.window.low) / colorMapping.window.width();
+            pixel = std::isnan(fraction) ? qRgb(0, 0, 0) : colors.at(fraction);
+        }
+    }
+    image = image.transformed(uprightTransform(layout));
+    return layout.spatial ? image.scaled(trueAspectSize(layout), Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
+                          : image;
+}
+
+void savePicture(const std::string& path, const Image& values, const ImagePlane& layout,
+                 const ResolvedColorMapping& colorMapping, const CommandInvocation& madeBy) {
+    saveImage(path, composite(values, layout, colorMapping), sharedCommandText(madeBy));
+}
+
+void saveSlicePicture(const std::string& path, const Volume& slice, const DisplaySettings& display,
+                      const CommandInvocation& madeBy) {
+    const AxisProjectionRequest request{Axis::Z, {0, 1}, {ProjectionMode::Max}};
+    const HostImage image(slice.voxels.reshaped({slice.size().y, slice.size().x}));
+    ValueSample sample = valueSampleOf(slice);
+    if (sample.isFlat()) {
+        sample = valueSampleOf(image, slice, request, nullptr);
+    }
+    savePicture(path, image, imagePlane(slice.geometry, request), resolveColorMapping(display, sample, request, slice),
+                madeBy);
+}
+
+} // namespace raysum

@@ -1,0 +1,40 @@
+#pragma once
+
+// From values to colours on the CPU, as the window's shader does it.
+
+#include "core/display/ValueSample.h"
+#include "core/geometry/ImagePlane.h"
+#include "operations/settings/CommandLineWriter.h"
+
+class QImage;
+class QTransform;
+
+namespace raysum {
+
+/// Display settings with what is automatic in them filled in.
+struct ResolvedColorMapping {
+    Interval window;
+    ColorMapping colors;
+
+    bool operator==(const ResolvedColorMapping&) const = default;
+};
+
+ResolvedColorMapping resolveColorMapping(const DisplaySettings& display, const ValueSample& values,
+                                         const ProjectionRequest& request, const VolumeInfo& volume);
+
+/// From fractions of a result's columns and rows to fractions of the image's shown width and height.
+QTransform uprightTransform(const ImagePlane& layout);
+
+/// Values as the viewer would show them: upright, in their true aspect, and with a pixel for each value along the finer
+/// axis.
+QImage composite(const Image& values, const ImagePlane& layout, const ResolvedColorMapping& colorMapping);
+
+/// Writes the composite(), with a note of the command that makes it. Throws Error.
+void savePicture(const std::string& path, const Image& values, const ImagePlane& layout,
+                 const ResolvedColorMapping& colorMapping, const CommandInvocation& madeBy);
+
+/// The same for a volume of one slice.
+void saveSlicePicture(const std::string& path, const Volume& slice, const DisplaySettings& display,
+                      const CommandInvocation& madeBy);
+
+} // namespace raysum

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/compute/BackendKind.h"
+#include "core/display/ValueSample.h"
+#include "core/geometry/ImagePlane.h"
+#include "core/reconstruction/FilterType.h"
+
+namespace raysum {
+
+/// How a slice is to be reconstructed.
+struct ReconstructionRequest {
+    FilterType filter = FilterType::Ramp;
+    bool difference = false;
+    std::int64_t rowCount = 0; ///< How many of the sinogram's angles, from the first.
+
+    bool operator==(const ReconstructionRequest&) const = default;
+};
+
+struct ReconstructionInfo {
+    ReconstructionRequest reconstruction;
+    double rmsError = 0;
+};
+
+/// A finished result, with all that a view needs to show it.
+struct DisplayImage {
+    /// Of `pixels`. Every OpenGL that VTK runs on has textures this large.
+    static constexpr int longestSide = 8192;
+
+    ProjectionRequest request;
+    ImagePlane layout;
+    std::optional<ViewGeometry> view; ///< Of a projection at an angle.
+    ImagePtr result;
+    DisplayBuffer pixels;
+    std::shared_ptr<const ValueSample> valueSample;
+    BackendKind backend = BackendKind::Cpu;
+    std::string deviceName;
+    double projectionMs = 0;
+    bool masked = false;  ///< Of selected voxels only.
+    bool preview = false; ///< From a downsampled copy of the volume.
+    std::optional<ReconstructionInfo> reconstructionInfo;
+};
+
+} // namespace raysum

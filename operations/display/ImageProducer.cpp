@@ -1,0 +1,134 @@
+#include "operations/display/ImageProducer.h"
+
+#include "core/compute/HostImage.h"
+#include "core/cpu/CpuBackend.h"
+#include "core/display/PreviewProjector.h"
+#include "core/projection/Project.h"
+
+#include <QElapsedTimer>
+
+namespace raysum {
+
+ImageProducer::ImageProducer(Volume volume, ImagePtr onGpu, BackendChoice backend, WarningSink warn,
+                             std::shared_ptr<ImageProducer> previous)
+    : m_volume(std::move(volume)), m_context(std::move(backend), std::move(warn)), m_onGpu(std::move(onGpu)),
+      m_previous(std::move(previous)) {}
+
+VolumeCache& ImageProducer::cache() {
+    const std::scoped_lock lock(m_mutex);
+    if (!m_cache) {
+        const ImagePtr inherited = m_previous ? std::exchange(m_previous, nullptr)->handOver(m_volume.voxels) : nullptr;
+        m_cache.emplace(m_volume, m_onGpu ? std::exchange(m_onGpu, nullptr) : inherited);
+    }
+    return *m_cache;
+}
+
+ImagePtr ImageProducer::handOver(const Array& voxels) {
+    const std::unique_lock idle(m_inUse);
+    ImagePtr onGpu = voxels.bytes() == m_volume.voxels.bytes() ? cache().onGpu() : nullptr;
+    cache().release();
+    return onGpu;
+}
+
+void ImageProducer::use(const Selection& selection, const Progress& progress, const Work& work) {
+    const std::shared_lock inUse(m_inUse);
+    progress(0); // A job of a closed volume must not upload it again.
+    m_context.run([&](Backend& backend) { work(backend, cache().on(backend, selection, progress)); });
+}
+
+DisplayImage ImageProducer::make(const ImageRequest& request, const Progress& progress) {
+    DisplayImage image{.masked = request.selection != Selection()};
+    if (!image.masked && request.role == ImageRole::Projection) {
+        cache().releaseMasked();
+    }
+    use(request.selection, progress, [&](Backend& backend, const UploadedVolume& volume) {
+        if (request.role == ImageRole::Reconstruction) {
+            image = m_reconstruction.make(request, backend, volume, sampleOfVolume(), progress);
+            image.pixels = image.result->pixels(request.memory, DisplayImage::longestSide);
+        } else {
+            fill(image, request, std::bind_front(project, std::ref(backend), std::cref(volume)), progress);
+        }
+        image.backend = backend.kind();
+        image.deviceName = backend.deviceName();
+    });
+    return image;
+}
+
+DisplayImage ImageProducer::makePreview(const ImageRequest& request, const Volume& downsampled,
+                                        const Progress& progress) {
+    DisplayImage image{.deviceName = CpuBackend().deviceName(), .preview = true};
+    fill(image, request, std::bind_front(&PreviewProjector::project, PreviewProjector(m_volume.info(), downsampled)),
+         progress);
+    return image;
+}
+
+std::shared_ptr<const ValueSample> ImageProducer::sampleOfVolume() {
+    const std::scoped_lock lock(m_mutex);
+    if (!m_sampleOfVolume) {
+        m_sampleOfVolume = std::make_shared<const ValueSample>(valueSampleOf(m_volume));
+    }
+    return m_sampleOfVolume;
+}
+
+void ImageProducer::fill(DisplayImage& image, const ImageRequest& request, const Project& project,
+                         const Progress& progress) {
+    std::atomic<double>& effortMs = m_effortMs.at(static_cast<std::size_t>(request.role));
+    QElapsedTimer timer;
+    timer.start();
+    image.result = project(request.request, [&](double fractionDone) {
+        if (!image.preview) {
+            effortMs = std::max<double>(effortMs, static_cast<double>(timer.elapsed()));
+        }
+        progress(fractionDone);
+    });
+    image.projectionMs = static_cast<double>(timer.nsecsElapsed()) / 1e6;
+    if (!image.preview) {
+        effortMs = image.projectionMs;
+    }
+    if (request.artifacts.photons || request.artifacts.deadColumn) {
+        image.result =
+            std::make_shared<HostImage>(addArtifacts(image.result->values(), request.request, request.artifacts));
+    }
+    image.request = request.request;
+    image.layout = imagePlane(m_volume.geometry, request.request, request.side);
+    if (const RayProjectionRequest* rays = asProjection(request.request)) {
+        image.view = rays->aligned().vectors(m_volume.geometry).views.front();
+    }
+    image.pixels = image.result->pixels(request.memory, DisplayImage::longestSide);
+    image.valueSample =
+        valueSample(request, image, [&](const ProjectionRequest& other) { return project(other, progress); });
+    if (request.valuesOnHost && image.result->memory() == MemorySpace::Device) {
+        image.result = std::make_shared<HostImage>(image.result->values());
+    }
+}
+
+std::shared_ptr<const ValueSample> ImageProducer::valueSample(const ImageRequest& request, const DisplayImage& image,
+                                                              const ProjectFunction& project) {
+    const auto measure = [&] {
+        return std::make_shared<const ValueSample>(valueSampleOf(*image.result, m_volume, image.request, project));
+    };
+    if (request.role == ImageRole::Profile) {
+        return nullptr;
+    }
+    if (request.role == ImageRole::Slice) {
+        // One contrast for all slices, so that a gray means the same while the user scrolls.
+        return sampleOfVolume()->isFlat() ? measure() : sampleOfVolume();
+    }
+    const RayProjectionRequest* rays = asProjection(image.request);
+    if (rays == nullptr) {
+        return measure();
+    }
+    ImageRequest atAnyAngle = request;
+    std::get<RayProjectionRequest>(atAnyAngle.request).aligned().anglesDeg.clear();
+    atAnyAngle.side.reset();
+    atAnyAngle.valuesOnHost = false;
+    if (m_atAnyAngle != atAnyAngle || (m_sampleIsOfPreview && !image.preview) ||
+        (rays->depthMm && m_sampleAtAnyAngle->isFlat())) {
+        m_sampleAtAnyAngle = measure();
+        m_atAnyAngle = atAnyAngle;
+        m_sampleIsOfPreview = image.preview;
+    }
+    return m_sampleAtAnyAngle;
+}
+
+} // namespace raysum

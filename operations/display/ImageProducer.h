@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/compute/ComputeContext.h"
+#include "core/compute/VolumeCache.h"
+#include "operations/display/IncrementalFbp.h"
+
+#include <shared_mutex>
+
+namespace raysum {
+
+/// Makes the display images of one volume. Two threads may use it, as long as each role stays on one of them.
+class ImageProducer {
+public:
+    using Work = std::function<void(Backend&, const UploadedVolume&)>;
+
+    /// It takes the device memory of `previous` before it uses any, or its upload if the voxels are the same.
+    ImageProducer(Volume volume, ImagePtr onGpu, BackendChoice backend, WarningSink warn,
+                  std::shared_ptr<ImageProducer> previous = nullptr);
+
+    /// Runs `work` on the selected voxels, and again on the CPU if the GPU fails.
+    void use(const Selection& selection, const Progress& progress, const Work& work);
+
+    [[nodiscard]] DisplayImage make(const ImageRequest& request, const Progress& progress);
+    [[nodiscard]] DisplayImage makePreview(const ImageRequest& request, const Volume& downsampled,
+                                           const Progress& progress);
+
+    /// How long the last true image of a role took, or has taken so far. Any thread may ask.
+    [[nodiscard]] double effortMs(ImageRole role) const { return m_effortMs.at(static_cast<std::size_t>(role)); }
+
+private:
+    using Project = std::function<ImagePtr(const ProjectionRequest&, const Progress&)>;
+
+    /// Made by the first job, which has to wait for those of the previous producer.
+    VolumeCache& cache();
+    ImagePtr handOver(const Array& voxels);
+
+    std::shared_ptr<const ValueSample> sampleOfVolume();
+    void fill(DisplayImage& image, const ImageRequest& request, const Project& project, const Progress& progress);
+    std::shared_ptr<const ValueSample> valueSample(const ImageRequest& request, const DisplayImage& image,
+                                                   const ProjectFunction& project);
+
+    Volume m_volume;
+    ComputeContext m_context;
+    std::array<std::atomic<double>, allImageRoles.size()> m_effortMs{};
+    std::shared_mutex m_inUse;
+
+    std::mutex m_mutex; ///< For the next four.
+    ImagePtr m_onGpu;
+    std::shared_ptr<ImageProducer> m_previous;
+    std::optional<VolumeCache> m_cache;
+    std::shared_ptr<const ValueSample> m_sampleOfVolume;
+
+    IncrementalFbp m_reconstruction;
+
+    // The projection keeps one contrast while only its angle changes.
+    std::optional<ImageRequest> m_atAnyAngle;
+    std::shared_ptr<const ValueSample> m_sampleAtAnyAngle;
+    bool m_sampleIsOfPreview = false;
+};
+
+} // namespace raysum

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/preprocessing/ScanArtifacts.h"
+#include "core/statistics/Selection.h"
+#include "operations/display/DisplayImage.h"
+#include "operations/settings/ViewerSettings.h"
+
+namespace raysum {
+
+enum class ImageRole : std::uint8_t { Projection, Sinogram, Slice, Profile, Reconstruction };
+
+inline constexpr std::array allImageRoles{ImageRole::Projection, ImageRole::Slice, ImageRole::Profile,
+                                          ImageRole::Sinogram, ImageRole::Reconstruction};
+
+/// The 3D view's detector, and the window as a whole, show the projection.
+constexpr ImageRole imageRoleOf(ViewName view) {
+    if (view == ViewName::Reconstruction) {
+        return ImageRole::Reconstruction;
+    }
+    if (view == ViewName::Slice) {
+        return ImageRole::Slice;
+    }
+    return view == ViewName::Sinogram ? ImageRole::Sinogram : ImageRole::Projection;
+}
+
+struct ImageRequest {
+    ImageRole role = ImageRole::Projection;
+    ProjectionRequest request;
+    std::optional<AnatomicalDirection> side;
+    MemorySpace memory = MemorySpace::Host;
+    Selection selection;
+    ReconstructionRequest reconstruction;
+    ScanArtifacts artifacts;
+    bool valuesOnHost = false; ///< For a view that reads many of them, as a line profile does.
+
+    bool operator==(const ImageRequest&) const = default;
+};
+
+} // namespace raysum

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/display/DisplaySettings.h"
+
+#include <cstdint>
+
+#include <vector>
+
+namespace raysum {
+
+/// The colours from one end of a window to the other. The shader, the colour bar and saved pictures all read this
+/// table, so they cannot disagree.
+class LookupTable {
+public:
+    using Rgb = std::uint32_t; ///< As QRgb.
+
+    static constexpr int size = 4096;
+
+    explicit LookupTable(const ColorMapping& colors);
+
+    /// Fractions beyond 0 and 1 get the end colours.
+    [[nodiscard]] Rgb at(double fractionOfWindow) const;
+    [[nodiscard]] const Rgb* data() const { return m_colors.data(); }
+
+private:
+    std::vector<Rgb> m_colors;
+};
+
+} // namespace raysum

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/display/DisplaySettings.h"
+#include "operations/settings/ReconstructionSettings.h"
+#include "operations/settings/RuntimeSettings.h"
+#include "operations/settings/ScanSettings.h"
+#include "operations/settings/SelectionSettings.h"
+#include "operations/settings/SourceOptions.h"
+
+namespace raysum {
+
+/// For `info`, `convert`, `remap` and `grid`.
+struct VolumeSettings {
+    SourceSettings source;
+    std::vector<double> matrix;
+    RuntimeSettings runtime;
+    OutputSettings output;
+};
+
+/// For `project` and `sinogram`.
+struct ProjectSettings {
+    SourceSettings source;
+    ScanSettings scan;
+    SelectionSettings selection;
+    DisplaySettings display;
+    bool keepsDimensions = false;
+    RuntimeSettings runtime;
+    OutputSettings output;
+};
+
+struct ReconstructSettings {
+    SourceSettings source;
+    FbpSettings fbp;
+    DisplaySettings display;
+    RuntimeSettings runtime;
+    OutputSettings output;
+};
+
+struct StatisticsSettings {
+    SourceSettings source;
+    ScanSettings scan;
+    SelectionSettings selection;
+    std::optional<int> histogramBins;
+    std::string pointsPath;
+    RuntimeSettings runtime;
+    OutputSettings output;
+};
+
+struct BenchSettings {
+    std::string only;
+    std::optional<Size3> size;
+    RuntimeSettings runtime;
+    OutputSettings output;
+};
+
+void addOptions(OptionList& list, VolumeSettings& settings);
+void addOptions(OptionList& list, ProjectSettings& settings);
+void addOptions(OptionList& list, ReconstructSettings& settings);
+void addOptions(OptionList& list, StatisticsSettings& settings);
+void addOptions(OptionList& list, BenchSettings& settings);
+
+} // namespace raysum

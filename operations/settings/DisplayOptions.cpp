@@ -1,0 +1,30 @@
+#include "operations/settings/DisplayOptions.h"
+
+namespace raysum {
+
+void addDisplayOptions(OptionList& list, const std::function<DisplaySettings&()>& display, const std::string& prefix) {
+    const auto add = [&]<typename T>(const char* name, auto owner, auto member, const OptionParser<T>& parser,
+                                     const char* help) {
+        list.add(
+            prefix + name, parser, [=] { return std::optional<T>(owner().*member); },
+            [=](const T& value) { owner().*member = value; }, prefix.empty() ? help : "");
+    };
+    const auto colors = [display]() -> ColorMapping& { return display().colors; };
+    add("window", display, &DisplaySettings::window, parser::risingInterval("LO:HI"),
+        "The values at the ends of the colour map (default: automatic)");
+    add("colormap", colors, &ColorMapping::colorMap,
+        parser::choice<ColorMap>({"gray", "viridis", "magma", "bone", "diverging"}), "The colour map");
+    add("invert", colors, &ColorMapping::inverted, parser::flag(), "Reverse the colour map");
+    add("gamma", colors, &ColorMapping::gamma, parser::positive("G"), "Below 1 brightens the dark values");
+    add("log", colors, &ColorMapping::logarithmic, parser::flag(),
+        "Spread the colours over three decades of the window");
+    if (showsViews(list.command())) {
+        add("nearest", display, &DisplaySettings::nearest, parser::flag(), "Show pixels as squares");
+        add("lock", display, &DisplaySettings::locked, parser::flag(), "Keep the window when the mode changes");
+        add("line", display, &DisplaySettings::line, parser::profileLine(), "Plot the values along this line");
+        add("zoom", display, &DisplaySettings::zoom, parser::zoom(),
+            "Magnify by F about a point, in fractions of the image");
+    }
+}
+
+} // namespace raysum

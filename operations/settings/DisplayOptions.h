@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/display/DisplaySettings.h"
+#include "operations/settings/OptionList.h"
+
+namespace raysum {
+
+/// `display` is asked each time, since another option may say which view is meant. With a prefix, such as "slice-", the
+/// help leaves them out.
+void addDisplayOptions(OptionList& list, const std::function<DisplaySettings&()>& display,
+                       const std::string& prefix = {});
+
+} // namespace raysum

@@ -1,0 +1,88 @@
+#include "operations/settings/OptionList.h"
+
+#include "core/Error.h"
+#include "core/Format.h"
+
+#include <algorithm>
+
+namespace raysum {
+
+bool isGiven(const std::vector<OptionText>& given, std::string_view name) {
+    return std::ranges::find(given, name, &OptionText::name) != given.end();
+}
+
+Option& Option::alsoNamed(std::string other) {
+    alias = std::move(other);
+    return *this;
+}
+
+Option& Option::required() {
+    isRequired = true;
+    return *this;
+}
+
+Option& Option::excludes(const std::vector<std::string>& names) {
+    excluded.insert(excluded.end(), names.begin(), names.end());
+    return *this;
+}
+
+Option& Option::needs(const std::vector<std::string>& names) {
+    needed.insert(needed.end(), names.begin(), names.end());
+    return *this;
+}
+
+Option& Option::onlyIf(std::function<bool()> condition, std::string need, std::string unlessGiven) {
+    hasEffect = std::move(condition);
+    requirement = std::move(need);
+    waiver = std::move(unlessGiven);
+    return *this;
+}
+
+bool OptionList::isFor(std::initializer_list<Command> commands) const {
+    return std::ranges::count(commands, m_command) > 0;
+}
+
+void OptionList::refuseValue(std::string_view name, std::string_view expected, std::string_view text) {
+    throw UsageError(formatted("--{} takes {}, not '{:.60}'", name, expected, text));
+}
+
+void OptionList::apply(const std::vector<OptionText>& given) const {
+    for (const OptionText& text : given) {
+        if (std::ranges::count(m_options, text.name, &Option::name) == 0) {
+            const std::string_view name = m_command == Command::Viewer ? "the viewer" : commandSpec(m_command).name;
+            throw UsageError(formatted("{} has no option --{:.60}", name, text.name));
+        }
+    }
+    for (const Option& option : m_options) {
+        for (const OptionText& text : given) {
+            if (text.name == option.name) {
+                option.parse(text.value);
+            }
+        }
+    }
+}
+
+void OptionList::requireEffect(const std::vector<OptionText>& given) const {
+    for (const Option& option : m_options) {
+        if (!showsViews(m_command) && !option.requirement.empty() && isGiven(given, option.name) &&
+            !isGiven(given, option.waiver) && !option.hasEffect()) {
+            throw UsageError(formatted("--{} needs {}", option.name, option.requirement));
+        }
+    }
+}
+
+std::vector<OptionText> OptionList::differences(const OptionList& defaults) const {
+    std::vector<OptionText> texts;
+    for (auto other = defaults.m_options.begin(); const Option& option : m_options) {
+        const std::optional<std::string> text = option.format();
+        // Two options can reach the same field, as --window and --slice-window do.
+        if (text && text != other->format() && (showsViews(m_command) || option.hasEffect())) {
+            other->parse(*text);
+            texts.push_back({option.name, *text});
+        }
+        ++other;
+    }
+    return texts;
+}
+
+} // namespace raysum

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/compute/BackendKind.h"
+#include "operations/settings/OptionList.h"
+
+namespace raysum {
+
+struct RuntimeSettings {
+    BackendKind backend = BackendKind::Auto;
+    std::optional<std::int64_t> deviceMemoryMib;
+
+    bool operator==(const RuntimeSettings&) const = default;
+};
+
+struct OutputSettings {
+    std::string path;
+    bool json = false;
+};
+
+void addOptions(OptionList& list, RuntimeSettings& runtime);
+void addOptions(OptionList& list, OutputSettings& output);
+
+} // namespace raysum

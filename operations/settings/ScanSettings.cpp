@@ -1,0 +1,214 @@
+#include "operations/settings/ScanSettings.h"
+
+#include "core/NumberText.h"
+
+namespace raysum {
+namespace {
+
+/// The alternative that a variant holds, if it is a T.
+template <typename T, typename Variant>
+std::optional<T> held(const Variant& variant) {
+    const T* found = std::get_if<T>(&variant);
+    return found != nullptr ? std::optional(*found) : std::nullopt;
+}
+
+OptionParser<Axis> axisParser() {
+    return parser::choice<Axis>({"x", "y", "z"});
+}
+
+OptionParser<ProjectionMode> modeParser() {
+    std::vector<std::string> names;
+    names.reserve(allModes.size());
+    for (const ModeTraits& mode : allModes) {
+        names.emplace_back(mode.name);
+    }
+    return parser::choice<ProjectionMode>(names);
+}
+
+OptionParser<Background> backgroundParser() {
+    return {"V", "a number, or none",
+            [](std::string_view text) {
+                const auto level = parseFiniteNumber(text);
+                return level || text == "none" ? std::optional(Background{level}) : std::nullopt;
+            },
+            [](const Background& value) { return value.level ? formatNumber(*value.level) : "none"; }};
+}
+
+template <typename AxisOrSide>
+Option& addAxisOption(OptionList& list, Direction& direction, std::string name, const OptionParser<AxisOrSide>& parser,
+                      std::string help) {
+    const auto get = [&direction] {
+        const auto along = held<AlongAxis>(direction);
+        return along ? held<AxisOrSide>(along->axis) : std::nullopt;
+    };
+    const auto set = [&direction](AxisOrSide axis) { direction = AlongAxis{axis, std::nullopt, angleOf(direction)}; };
+    return list.add(std::move(name), parser, get, set, std::move(help));
+}
+
+// An angle comes first, so that an axis keeps it, and a slab last, since its meaning depends on both.
+void addDirectionOptions(OptionList& list, Direction& direction) {
+    const bool measures = list.isFor({Command::Stats});
+    Option& angle = list.add(
+        "angle", parser::number("DEG"), [&direction] { return angleOf(direction); },
+        [&direction](double angleDeg) { makeOrbit(direction).angleDeg = angleDeg; }, "Project at this angle");
+    Option& axis = addAxisOption(list, direction, "axis", axisParser(),
+                                 measures ? "Add the total variance of the rays along this axis, which --slab also cuts"
+                                          : "Project along this axis");
+    if (measures) {
+        angle.needs({"depth"});
+    } else {
+        addAxisOption(
+            list, direction, "from",
+            parser::choice<AnatomicalDirection>({"anterior", "posterior", "left", "right", "superior", "inferior"}),
+            "Look from this side of the patient")
+            .excludes({"axis"});
+    }
+    if (list.isFor({Command::Project})) {
+        angle.excludes({"axis", "from", "slab"});
+        axis.excludes({"about", "bins", "pitch", "centre"});
+    }
+    list.add(
+            "depth", parser::risingInterval("A:B"),
+            [&direction] { return held<Orbit>(direction).value_or(Orbit()).depthMm; },
+            [&direction](const Interval& depthMm) { makeOrbit(direction).depthMm = depthMm; },
+            "At an angle, only the samples from depth A to B, in mm from the centre")
+        .excludes({"axis", "from"});
+}
+
+void addSlabOption(OptionList& list, ScanSettings& scan) {
+    const auto get = [&scan] {
+        const auto along = held<AlongAxis>(scan.direction);
+        return along ? along->slab : held<IndexRange>(scan.sinogramSlices);
+    };
+    const auto set = [&scan](const IndexRange& slab) {
+        if (auto* along = std::get_if<AlongAxis>(&scan.direction)) {
+            along->slab = slab;
+        } else {
+            scan.sinogramSlices = slab;
+        }
+    };
+    Option& slab = list.add("slab", parser::indexRange(), get, set, "Only the slices from A up to, but without, B");
+    if (list.isFor({Command::Stats})) {
+        slab.needs({"axis"});
+    } else if (list.isFor({Command::Sinogram})) {
+        slab.excludes({"slice", "sum-slices"});
+    }
+}
+
+void addSinogramOptions(OptionList& list, ScanSettings& scan) {
+    list.add("slice", scan.slice, parser::integer("K", 0, largestIndex),
+             "The sinogram's slice (default: the middle one)");
+    list.add(
+        "sum-slices", parser::integer("N", 1, largestIndex),
+        [&scan] { return held<std::int64_t>(scan.sinogramSlices); },
+        [&scan](std::int64_t count) { scan.sinogramSlices = count; },
+        "Add up N slices around that one for the sinogram");
+    if (list.isFor({Command::Sinogram})) {
+        list.add("all", scan.allSlices, parser::flag(), "A sinogram for every slice").excludes({"slice", "sum-slices"});
+    }
+    addOptions(list, scan.angles);
+    ScanArtifacts& artifacts = scan.artifacts;
+    list.add("photons", artifacts.photons, parser::positive("N"),
+             "Add the noise of this many photons a ray to the sinogram");
+    list.add("seed", artifacts.seed, parser::integer("N", 0, std::int64_t{1} << 32U), "Which noise (default 1)");
+    list.add("dead-bin", artifacts.deadColumn, parser::integer("B", 0, mostColumns - 1),
+             "This bin of the sinogram reads 0");
+}
+
+void addModeOptions(OptionList& list, ScanSettings& scan) {
+    XraySettings& xray = scan.xray;
+    const auto isXray = [&scan] { return scan.mode == ProjectionMode::Xray; };
+    list.add("mode", scan.mode, modeParser(), "How a ray's values become one (default sum)");
+    list.add("background", scan.background, backgroundParser(), "Sums and integrals use max(value - V, 0); or none")
+        .onlyIf([&scan, isXray] { return isAdditive(scan.mode) && !isXray() && scan.background->level; });
+    list.add(
+            "units", parser::choice<Units>({"hu", "mu"}), [&xray] { return held<Units>(xray.values); },
+            [&xray](Units units) { xray.values = units; },
+            "For an X-ray, the values are Hounsfield units, or attenuation per mm")
+        .onlyIf(isXray);
+    list.add("mu-water", xray.muWaterPerMm, parser::positive("MU"), "The attenuation of water per mm (default 0.02)")
+        .onlyIf(isXray);
+    list.add(
+            "xray-scale", parser::attenuationModel(), [&xray] { return held<AttenuationModel>(xray.values); },
+            [&xray](const AttenuationModel& model) { xray.values = model; },
+            "For other units: the value of air, and the attenuation per mm of each 1 above it")
+        .excludes({"units"})
+        .onlyIf(isXray);
+}
+
+void addBeamOptions(OptionList& list, BeamSettings& beam) {
+    const auto diverges = [&beam] { return beam.kind != BeamKind::Parallel; };
+    const std::string fanOrCone = "--beam fan or --beam cone";
+    list.add("beam", beam.kind, parser::choice<BeamKind>({"parallel", "fan", "cone"}),
+             "The shape of the beam at an angle (default parallel)");
+    list.add("source-distance", beam.sourceDistanceMm, parser::positive("MM"),
+             "From the isocentre to the source (default: 1.5 diagonals of the slice)")
+        .onlyIf(diverges, fanOrCone);
+    list.add("detector-distance", beam.detectorDistanceMm, parser::positive("MM"),
+             "From the isocentre to the detector (default: 0.75 diagonals)")
+        .onlyIf(diverges, fanOrCone);
+    list.add("rows", beam.rowCount, parser::integer("N", 1, mostColumns),
+             "A cone's detector rows (default: enough for the whole volume)")
+        .onlyIf([&beam] { return beam.kind == BeamKind::Cone; }, "--beam cone");
+    list.add("isocentre", beam.isocenter, parser::point(),
+             "The voxel that a fan or a cone turns about and aims at (default: the centre)")
+        .alsoNamed("--isocenter")
+        .onlyIf(diverges, fanOrCone);
+}
+
+} // namespace
+
+std::optional<double> angleOf(const Direction& direction) {
+    const auto along = held<AlongAxis>(direction);
+    return along ? along->angleDeg : held<Orbit>(direction).value_or(Orbit()).angleDeg;
+}
+
+Orbit& makeOrbit(Direction& direction) {
+    return std::holds_alternative<Orbit>(direction) ? std::get<Orbit>(direction)
+                                                    : direction.emplace<Orbit>(Orbit{angleOf(direction)});
+}
+
+bool hasSlab(const Direction& direction) {
+    const auto along = held<AlongAxis>(direction);
+    return along ? along->slab.has_value() : held<Orbit>(direction).value_or(Orbit()).depthMm.has_value();
+}
+
+void clearSlab(Direction& direction) {
+    if (auto* along = std::get_if<AlongAxis>(&direction)) {
+        along->slab.reset();
+    } else if (auto* orbit = std::get_if<Orbit>(&direction)) {
+        orbit->depthMm.reset();
+    }
+}
+
+void addOptions(OptionList& list, ScanSettings& scan) {
+    if (!list.isFor({Command::Sinogram})) {
+        addDirectionOptions(list, scan.direction);
+    }
+    if (!list.isFor({Command::Project, Command::Stats})) {
+        addSinogramOptions(list, scan);
+    }
+    addSlabOption(list, scan);
+    Option& about = list.add("about", scan.rotationAxis, axisParser(), "The axis that the rays turn about (default z)");
+    if (list.isFor({Command::Stats})) {
+        about.needs({"depth"});
+        return;
+    }
+    const auto ofDetector = [&scan](Option& option) {
+        option.onlyIf([&scan] { return !std::holds_alternative<AlongAxis>(scan.direction); },
+                      "--angle, or --from with --beam", "beam");
+    };
+    DetectorSettings& detector = scan.detector;
+    ofDetector(about);
+    ofDetector(list.add("bins", detector.columnCount, parser::integer("N", 1, mostColumns),
+                        "Detector bins (default: enough for the whole slice)"));
+    ofDetector(
+        list.add("pitch", detector.pitchMm, parser::positive("MM"), "Bin width (default: the slice's finer spacing)"));
+    ofDetector(
+        list.add("centre", detector.centerOffset, parser::number("BINS"), "How far the axis lies from the middle bin")
+            .alsoNamed("--center"));
+    addModeOptions(list, scan);
+    addBeamOptions(list, scan.beam);
+}
+
+} // namespace raysum

@@ -1,0 +1,51 @@
+#include "operations/settings/SourceOptions.h"
+
+namespace raysum {
+namespace {
+
+void addReadingOptions(OptionList& list, SourceSettings& source) {
+    list.add("frame", source.frame, parser::integer("N", 0, largestIndex), "Time point or channel, from 0");
+    list.add("dataset", source.dataset, parser::text("PATH"), "Dataset of an HDF5 file (default: the largest)");
+    list.add("raw", source.raw, parser::rawLayout(), "Read a file that has no header");
+    list.add("crop", source.crop, parser::box(), "Read only this box of x, y and z");
+    if (list.isFor({Command::Reconstruct})) {
+        return;
+    }
+    list.add("series", source.series, parser::integer("N", 0, largestIndex),
+             "Series of a DICOM folder, from 0, largest first");
+    list.add("spacing", source.spacingMm, parser::spacing(), "Voxel size in mm, in place of the file's");
+    list.add("downsample", source.downsample, parser::integer("N", 1, 4096),
+             "Read the means of blocks of N x N x N voxels, after any crop");
+    list.add("as-stored", source.asStored, parser::flag(), "Do not resample tilted or unevenly spaced slices");
+}
+
+void addGridOptions(OptionList& list, SourceSettings& source) {
+    if (list.isFor({Command::Remap})) {
+        list.add("size", source.gridSize, parser::volumeSize(), "The result's voxels, with --matrix").excludes({"bin"});
+        return;
+    }
+    const std::string prefix = list.isFor({Command::Grid}) ? "" : "grid-";
+    list.add(prefix + "size", source.gridSize, parser::volumeSize(),
+             "The voxels of a point list's grid (default: it fits the points)");
+    list.add(prefix + "origin", source.gridOrigin, parser::position(),
+             "The centre of that grid's first voxel (default: 0 with a size, else the lowest coordinates)");
+}
+
+} // namespace
+
+void addOptions(OptionList& list, SourceSettings& source) {
+    if (list.isFor({Command::Grid})) {
+        list.add("spacing", source.spacingMm, parser::spacing(), "Voxel size in the units of the points (default 1)");
+    } else {
+        addReadingOptions(list, source);
+    }
+    if (!list.isFor({Command::Reconstruct})) {
+        addGridOptions(list, source);
+        list.add("bin", source.bin, parser::integer("N", 1, largestIndex), "Make one voxel of each block of N x N x N");
+        list.add("collisions", source.collisions,
+                 parser::choice<Aggregation>({"sum", "mean", "max", "min", "first", "last", "count"}),
+                 "What a voxel gets that several values are sent to (default sum)");
+    }
+}
+
+} // namespace raysum

@@ -1,0 +1,72 @@
+#include "operations/settings/ViewerSettings.h"
+
+#include "operations/settings/DisplayOptions.h"
+
+namespace raysum {
+namespace {
+
+OptionParser<ViewName> viewParser() {
+    return parser::choice<ViewName>({"projection", "sinogram", "slice", "volume", "window", "reconstruction"});
+}
+
+void addCaptureOptions(OptionList& list, CaptureSettings& capture) {
+    list.add("view", capture.view, viewParser(), "What to draw (default window)");
+    list.add("size", capture.size, parser::pixelSize(), "The picture's size in pixels");
+    list.add("plain", capture.plain, parser::flag(), "The image alone, with no annotation");
+    if (list.isFor({Command::Movie})) {
+        list.add("fps", capture.framesPerSecond, parser::positive("N"), "Frames a second (default 30)");
+    }
+}
+
+/// The options without a prefix go to the `captured` view.
+void addViewOptions(OptionList& list, ViewSettings& views, const ViewName& captured) {
+    addDisplayOptions(list, [&]() -> DisplaySettings& { return views[captured]; });
+    addDisplayOptions(list, [&]() -> DisplaySettings& { return views.slice; }, "slice-");
+    addDisplayOptions(list, [&]() -> DisplaySettings& { return views.sinogram; }, "sinogram-");
+    addDisplayOptions(list, [&]() -> DisplaySettings& { return views.reconstruction; }, "reconstruction-");
+    list.add("maximise", views.maximized, viewParser(), "Give one view all the room").alsoNamed("--maximize");
+    list.add("preset", views.preset, parser::choice<VolumePreset>({"bone", "soft-tissue", "general"}),
+             "What the 3D view shows");
+    list.add("camera", views.camera, parser::camera(), "The 3D view's azimuth, elevation and zoom");
+    if (list.isFor({Command::Viewer})) {
+        list.add("duration", views.sweepSeconds, parser::positive("SECONDS"), "How long a sweep plays (default 6)");
+    }
+}
+
+} // namespace
+
+DisplaySettings ViewSettings::* ViewSettings::member(ViewName name) {
+    if (name == ViewName::Reconstruction) {
+        return &ViewSettings::reconstruction;
+    }
+    if (name == ViewName::Slice) {
+        return &ViewSettings::slice;
+    }
+    return name == ViewName::Sinogram ? &ViewSettings::sinogram : &ViewSettings::projection;
+}
+
+void addOptions(OptionList& list, ViewerSettings& settings) {
+    auto& [state, appearance, capture, runtime, output] = settings;
+    const bool captures = !list.isFor({Command::Viewer});
+    addOptions(list, state.source);
+    addOptions(list, state.scan);
+    addOptions(list, state.selection);
+    addOptions(list, state.reconstruction);
+    list.add("point", state.cursor.point, parser::point(), "Mark this voxel in every view");
+    list.add("ray", state.cursor.rayMm, parser::number("MM"), "Mark the ray at this detector position");
+    if (captures) {
+        addCaptureOptions(list, capture);
+    }
+    addViewOptions(list, state.views, capture.view);
+    list.add("theme", appearance.theme, parser::choice<Theme>({"dark", "light"}), "The window's colours");
+    addOptions(list, runtime);
+    if (captures) {
+        addOptions(list, output);
+    } else {
+        list.add("present", appearance.presenting, parser::flag(),
+                 "Full screen, with large labels and a looping sweep");
+        list.add("demo", appearance.demo, parser::flag(), "Present the lessons, one after another");
+    }
+}
+
+} // namespace raysum

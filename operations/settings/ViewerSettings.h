@@ -1,0 +1,89 @@
+#pragma once
+
+#include "core/display/DisplaySettings.h"
+#include "operations/settings/ReconstructionSettings.h"
+#include "operations/settings/RuntimeSettings.h"
+#include "operations/settings/ScanSettings.h"
+#include "operations/settings/SelectionSettings.h"
+#include "operations/settings/SourceOptions.h"
+
+#include <array>
+
+namespace raysum {
+
+enum class ViewName : std::uint8_t { Projection, Sinogram, Slice, Volume, Window, Reconstruction };
+
+/// The views that show one result each.
+inline constexpr std::array imageViews{ViewName::Projection, ViewName::Slice, ViewName::Sinogram};
+
+/// What is marked in all views.
+struct Cursor {
+    std::optional<Vec3> point;   ///< In voxel indices.
+    std::optional<double> rayMm; ///< The ray's detector position.
+
+    bool operator==(const Cursor&) const = default;
+};
+
+/// How the views show their values. Changing it computes nothing again.
+struct ViewSettings {
+    DisplaySettings projection;
+    DisplaySettings sinogram;
+    DisplaySettings slice;
+    DisplaySettings reconstruction;
+    std::optional<VolumePreset> preset;
+    Camera camera;
+    std::optional<ViewName> maximized;
+    double sweepSeconds = 6;
+
+    /// The 3D view's detector, and the window as a whole, go by the projection's.
+    [[nodiscard]] DisplaySettings& operator[](ViewName name) { return this->*member(name); }
+    [[nodiscard]] const DisplaySettings& operator[](ViewName name) const { return this->*member(name); }
+
+    bool operator==(const ViewSettings&) const = default;
+
+private:
+    static DisplaySettings ViewSettings::* member(ViewName name);
+};
+
+/// The state of the window, as a session file holds it.
+struct ViewerState {
+    SourceSettings source;
+    ScanSettings scan;
+    SelectionSettings selection;
+    ReconstructionSettings reconstruction;
+    Cursor cursor;
+    ViewSettings views;
+    std::string sessionFile; ///< The file that it came from, if any.
+
+    bool operator==(const ViewerState&) const = default;
+};
+
+/// What belongs to the user and not to a volume.
+struct Appearance {
+    Theme theme = Theme::Dark;
+    bool presenting = false;
+    bool demo = false;
+
+    bool operator==(const Appearance&) const = default;
+};
+
+/// What a screenshot or a movie shows.
+struct CaptureSettings {
+    ViewName view = ViewName::Window;
+    std::optional<PixelSize> size;
+    bool plain = false;
+    double framesPerSecond = 30;
+};
+
+/// For the viewer, `screenshot` and `movie`.
+struct ViewerSettings {
+    ViewerState state;
+    Appearance appearance;
+    CaptureSettings capture;
+    RuntimeSettings runtime;
+    OutputSettings output;
+};
+
+void addOptions(OptionList& list, ViewerSettings& settings);
+
+} // namespace raysum

@@ -1,0 +1,32 @@
+#include "ui/model/ExportQueue.h"
+
+#include "operations/OutputPath.h"
+
+#include <QFileInfo>
+
+namespace raysum {
+
+void ExportQueue::save(const std::string& path, std::vector<std::string> inputs, Write write) {
+    const QString name = QString::fromStdString(path);
+    const auto work = [=, this, inputs = std::move(inputs), write = std::move(write),
+                       stop = m_stop.get_token()](const Progress& report) -> JobRunner::Completion {
+        // The runner's own cancellation would drop the outcome.
+        const Progress progress = [&](double fractionDone) {
+            if (stop.stop_requested()) {
+                throw Cancelled();
+            }
+            report(fractionDone);
+        };
+        try {
+            progress(0);
+            requireSafeToWrite(path, inputs);
+            write(progress);
+        } catch (const Cancelled&) {
+            return [=, this] { emit cancelled(name); };
+        }
+        return [=, this] { emit saved(name); };
+    };
+    m_jobs.submit(++m_count, Priority::Batch, tr("Saving %1").arg(QFileInfo(name).fileName()), work);
+}
+
+} // namespace raysum
