@@ -1,23 +1,16 @@
 #pragma once
 
-#include "operations/settings/OptionList.h"
+#include "operations/settings/CommandLineWriter.h"
+
+#include <span>
 
 namespace raysum {
 
-struct Invocation {
-    Command command = Command::Viewer;
-    std::string source;
-    std::vector<OptionText> options;
-    bool wantsHelp = false;
-    bool wantsVersion = false;
-};
+/// The command that the first argument names, or else the viewer.
+Command commandOf(std::span<const std::string> arguments);
 
-/// Sorts the words after the program's name into a command, a source and options. Throws UsageError.
-Invocation splitArguments(std::span<const std::string> arguments);
-
-/// Parses the options, checks that they make sense together, and reads the files that they name. Throws Error.
-Options optionsOf(const Invocation& invocation);
-
-std::string helpText(Command command);
+/// Sorts the arguments after the program's name into a source and options, with CLI11, and checks the rows' rules.
+/// Nothing is applied yet. For --help and --version it prints them and returns nothing. Throws UsageError.
+std::optional<CommandInvocation> parseCommandLine(std::span<const std::string> arguments, const OptionList& list);
 
 } // namespace raysum

@@ -34,15 +34,15 @@ void waitUntil(const std::function<bool()>& done) {
 
 /// What tells the picture on the screen from the one before: the projection's angle, or how far the reconstruction is.
 std::optional<double> shownStep(const Session& session) {
-    const bool plays = session.options().reconstructs;
+    const bool plays = session.state().reconstruction.isShown;
     const DisplayImage* displayImage =
         session.images().displayImage(plays ? ImageRole::Reconstruction : ImageRole::Projection);
     if (displayImage == nullptr) {
         return std::nullopt;
     }
-    const auto* view = std::get_if<ViewRequest>(&displayImage->request);
+    const auto* view = asProjection(displayImage->request);
     return plays ? static_cast<double>(displayImage->reconstructionInfo->reconstruction.rowCount)
-                 : (view != nullptr ? view->angleDeg : 0);
+                 : (view != nullptr ? view->aligned().anglesDeg.front() : 0);
 }
 
 /// While the sweep plays, the mouse rests.
@@ -100,27 +100,30 @@ bool selectsOnlyDrags(std::string_view only) {
 }
 
 void runDragBench(const BenchOptions& options, const BackendChoice& backend, BenchReport& report,
-                  const std::function<void(const BenchRow&)>& onRow) {
+                  const Progress& progress, const std::function<void(const BenchRow&)>& onRow) {
     const auto application = startGui();
     for (const std::string_view name : names) {
         if (!name.starts_with(options.only)) {
             continue;
         }
-        Session session({backend.makeProjector, false});
+        progress(static_cast<double>(std::ranges::find(names, name) - names.begin()) / names.size());
+        Session session(backend);
         MainWindow window(session);
         window.resize(windowSize);
         window.show();
         if (name.starts_with("drag-")) {
             const int side = std::stoi(std::string(name.substr(5)));
             session.setVolume(NoiseVolume{options.size.value_or(Size3{side, side, side}), ScalarType::UInt16}.make(),
-                              {.angleDeg = 0});
+                              {.scan = {.direction = Orbit{0}}});
         } else {
-            session.open({.source = {.path = std::string(defaultSource)}, .angleDeg = 0, .reconstructs = true});
+            session.open({.source = {.path = std::string(defaultSource)},
+                          .scan = {.direction = Orbit{0}},
+                          .reconstruction = {.isShown = true}});
         }
         waitUntil([&] { return session.isSettled() && window.views().view(ViewName::Volume).isUpToDate(); });
         session.rethrowFailure();
 
-        session.setPlaying(session.options().reconstructs);
+        session.setPlaying(session.state().reconstruction.isShown);
         BenchRow& row = report.rows.emplace_back(measureDrag(window));
         row.name = name;
         report.backend = session.images().displayImage(ImageRole::Projection)->backend;

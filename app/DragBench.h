@@ -9,7 +9,7 @@ namespace raysum {
 /// Runs those of the workloads `drag-256` and `drag-1024` that `options` select, and `play-reconstruction`, which
 /// plays the default phantom's sweep instead. Each needs a display.
 void runDragBench(const BenchOptions& options, const BackendChoice& backend, BenchReport& report,
-                  const std::function<void(const BenchRow&)>& onRow);
+                  const Progress& progress, const std::function<void(const BenchRow&)>& onRow);
 
 /// Whether `only` selects some of these workloads and no others.
 bool selectsOnlyDrags(std::string_view only);

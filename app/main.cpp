@@ -2,6 +2,7 @@
 #include "app/Console.h"
 #include "app/commands/Commands.h"
 #include "core/Error.h"
+#include "operations/settings/SessionFile.h"
 #include "ui/window/Preferences.h"
 
 #include <csignal>
@@ -10,55 +11,96 @@
 namespace raysum {
 namespace {
 
-void run(Invocation invocation) {
-    if (invocation.wantsHelp) {
-        std::cout << helpText(invocation.command);
-        return;
+using Arguments = std::span<const std::string>;
+
+/// Fills `settings` from the arguments, after `prepare` has seen them. False if they asked for the help or the version.
+template <typename Settings>
+bool parse(Command command, Arguments arguments, Settings& settings,
+           const std::function<void(const CommandInvocation&)>& prepare = {}) {
+    const OptionList list = optionsOf(command, settings);
+    const std::optional<CommandInvocation> invocation = parseCommandLine(arguments, list);
+    if (!invocation) {
+        return false;
     }
-    if (invocation.wantsVersion) {
-        printLine("raysum " RAYSUM_VERSION);
-        return;
+    if constexpr (requires { settings.source; }) {
+        settings.source.path = invocation->source;
     }
-    if (invocation.command == Command::Viewer && loadPreferences().theme == Theme::Light) {
-        invocation.options.insert(invocation.options.begin(), {"theme", "light"});
+    if (prepare) {
+        prepare(*invocation);
     }
-    const Options options = optionsOf(invocation);
-    switch (invocation.command) {
+    list.apply(invocation->options);
+    list.requireEffect(invocation->options);
+    return true;
+}
+
+/// A session file gives the state that the options are applied to.
+void prepareViewer(ViewerSettings& settings, const CommandInvocation& invocation) {
+    const auto gives = [&](std::string_view name) { return isGiven(invocation.options, name); };
+    if (gives("angle") && gives("slice") && gives("slab") && !gives("axis") && !gives("from")) {
+        throw UsageError("--slice and --slab cannot be given together at an angle");
+    }
+    if (invocation.command == Command::Viewer) {
+        settings.appearance.theme = loadPreferences().theme;
+    }
+    if (isSessionFile(invocation.source)) {
+        settings.state = loadSession(invocation.source);
+        dropOverridden(settings.state, invocation.options);
+    } else {
+        settings.state.source.path = invocation.source.empty() ? std::string(defaultSource) : invocation.source;
+    }
+}
+
+void requireRemapping(const CommandInvocation& invocation) {
+    if (invocation.command == Command::Remap && !isGiven(invocation.options, "bin") &&
+        !isGiven(invocation.options, "matrix")) {
+        throw UsageError("remap needs --bin N, or --matrix M with --size X,Y,Z");
+    }
+}
+
+template <typename Settings>
+void parseAndRun(Command command, Arguments arguments, void (*run)(const Settings&)) {
+    if (Settings settings; parse(command, arguments, settings)) {
+        run(settings);
+    }
+}
+
+void run(Arguments arguments) {
+    switch (const Command command = commandOf(arguments)) {
     case Command::Viewer:
-        runViewer(options);
+    case Command::Screenshot:
+    case Command::Movie:
+        if (ViewerSettings settings;
+            parse(command, arguments, settings, std::bind_front(prepareViewer, std::ref(settings)))) {
+            command == Command::Viewer ? runViewer(settings) : runCapture(command, settings);
+        }
         break;
-    case Command::Info:
-        runInfo(options);
+    case Command::Convert:
+    case Command::Remap:
+    case Command::Grid:
+        if (VolumeSettings settings; parse(command, arguments, settings, requireRemapping)) {
+            runConvert(command, settings);
+        }
         break;
     case Command::Project:
-        runProject(options);
-        break;
     case Command::Sinogram:
-        runSinogram(options);
+        if (ProjectSettings settings; parse(command, arguments, settings)) {
+            runProject(command, settings);
+        }
+        break;
+    case Command::Info:
+        parseAndRun(command, arguments, runInfo);
         break;
     case Command::Reconstruct:
-        runReconstruct(options);
-        break;
-    case Command::Remap:
-        runRemap(options);
-        break;
-    case Command::Grid:
-        runGrid(options);
+        parseAndRun(command, arguments, runReconstruct);
         break;
     case Command::Stats:
-        runStats(options);
-        break;
-    case Command::Screenshot:
-        runScreenshot(options);
-        break;
-    case Command::Movie:
-        runMovie(options);
+        parseAndRun(command, arguments, runStats);
         break;
     case Command::Bench:
-        runBench(options);
+        parseAndRun(command, arguments, runBench);
         break;
     case Command::Doctor:
-        runDoctor(options);
+        parseAndRun(command, arguments, runDoctor);
         break;
     }
 }
@@ -70,7 +112,7 @@ int main(int argc, char** argv) {
     using namespace raysum;
     (void)std::signal(SIGXFSZ, SIG_IGN); // A limit on the size of files is then an error, as a full disk is.
     try {
-        run(splitArguments(std::vector<std::string>(argv + 1, argv + argc)));
+        run(std::vector<std::string>(argv + 1, argv + argc));
         if (!std::cout.flush()) {
             throw Error("cannot write to standard output");
         }

@@ -1,32 +1,33 @@
 #include "app/Backends.h"
-#include "app/Console.h"
 #include "app/DragBench.h"
 #include "app/GuiApplication.h"
+#include "app/commands/CommandRun.h"
 #include "app/commands/Commands.h"
 #include "core/Format.h"
-#include "gpu/Cuda.h"
 
 namespace raysum {
 
-void runBench(const Options& options) {
-    // No ComputeContext here: a time that the CPU had taken over would pass for the GPU's.
-    const BackendChoice choice = chooseBackend(options);
-    const auto makeProjector = [&](const Volume& volume) { return choice.makeProjector(volume, ignoreProgress); };
+void runBench(const BenchSettings& settings) {
+    CommandRun run(settings.runtime);
+    // The CPU must not take over: its time would pass for the GPU's.
+    ComputeContext context(run.job().backend, run.job().warn);
+    Backend& backend = context.backend();
     const auto printRow = [&](const BenchRow& row) {
-        if (!options.json) {
+        if (!settings.output.json) {
             const std::string error = row.error ? formatted("error {:.1e}", *row.error) : "";
-            printLine(formatted("{:22}{:11.3f} ms  {:15}{}", row.name, row.ms, error, row.note));
+            run.print(formatted("{:22}{:11.3f} ms  {:15}{}", row.name, row.ms, error, row.note));
         }
     };
-    const auto sendPinned = [device = CudaDevice()](std::size_t byteCount) { device.sendPinnedBytes(byteCount); };
-    const BenchOptions selection{options.benchOnly, options.benchSize, sendPinned, choice.makeBinner};
+    const BenchOptions selection{settings.only, settings.size};
     const bool onlyDrags = selectsOnlyDrags(selection.only);
-    BenchReport report = onlyDrags ? BenchReport() : runBenchmark(selection, makeProjector, printRow);
+    BenchReport report =
+        onlyDrags ? BenchReport() : runBenchmark(selection, backend, run.job().step("Timing"), printRow);
     if (onlyDrags || (selection.only.empty() && namesDisplay())) {
-        runDragBench(selection, choice, report, printRow);
+        const BackendChoice choice{backend.kind() == BackendKind::Cuda ? run.job().backend.gpu : nullptr, false};
+        runDragBench(selection, choice, report, run.job().step("Timing the window"), printRow);
     }
-    if (!options.json) {
-        printLine(formatted("on {} ({})", backendName(report.backend), report.device));
+    if (!settings.output.json) {
+        run.print(formatted("on {} ({})", backendName(report.backend), report.device));
         return;
     }
     QJsonObject results;
@@ -37,9 +38,9 @@ void runBench(const Options& options) {
         }
         results.insert(QString::fromStdString(row.name), result);
     }
-    printJson({{"backend", backendName(report.backend)},
-               {"device", QString::fromStdString(report.device)},
-               {"results", results}});
+    run.printJson({{"backend", backendName(report.backend)},
+                   {"device", QString::fromStdString(report.device)},
+                   {"results", results}});
 }
 
 } // namespace raysum

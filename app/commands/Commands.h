@@ -1,22 +1,24 @@
 #pragma once
 
-#include "operations/settings/ViewerSettings.h"
+#include "operations/settings/CommandLineWriter.h"
+#include "operations/settings/CommandSettings.h"
 
 namespace raysum {
 
-// Each throws Error when its job cannot be done.
+struct ViewerSettings;
 
-void runViewer(const Options& options);
-void runInfo(const Options& options);
-void runProject(const Options& options);
-void runSinogram(const Options& options);
-void runReconstruct(const Options& options);
-void runRemap(const Options& options);
-void runGrid(const Options& options);
-void runStats(const Options& options);
-void runScreenshot(const Options& options);
-void runMovie(const Options& options);
-void runBench(const Options& options);
-void runDoctor(const Options& options);
+// Each throws Error when its job cannot be done.
+void runInfo(const VolumeSettings& settings);
+/// For `convert`, `remap` and `grid`.
+void runConvert(Command command, const VolumeSettings& settings);
+/// For `project` and `sinogram`.
+void runProject(Command command, const ProjectSettings& settings);
+void runReconstruct(const ReconstructSettings& settings);
+void runStats(const StatisticsSettings& settings);
+void runViewer(const ViewerSettings& settings);
+/// For `screenshot` and `movie`.
+void runCapture(Command command, const ViewerSettings& settings);
+void runBench(const BenchSettings& settings);
+void runDoctor(const OutputSettings& output);
 
 } // namespace raysum

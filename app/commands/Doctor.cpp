@@ -8,7 +8,7 @@
 namespace raysum {
 namespace {
 
-void print(const SystemReport& found, bool json) {
+void printReport(const SystemReport& found, bool json) {
     if (!json) {
         for (const QString& row : found.text().split('\n')) {
             printLine(row.toStdString());
@@ -27,10 +27,10 @@ void print(const SystemReport& found, bool json) {
 
 } // namespace
 
-void runDoctor(const Options& options) {
+void runDoctor(const OutputSettings& output) {
     SystemInfo facts = computeInfo();
     const auto report = [&] {
-        print(systemReport(facts), options.json);
+        printReport(systemReport(facts), output.json);
         return 0;
     };
     const auto application = namesDisplay() ? connectToDisplay(report) : nullptr;

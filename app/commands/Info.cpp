@@ -1,88 +1,80 @@
-#include "app/Backends.h"
-#include "app/Console.h"
+#include "app/commands/CommandRun.h"
 #include "app/commands/Commands.h"
-#include "app/commands/Output.h"
 #include "core/Format.h"
 #include "core/NumberText.h"
-#include "core/image/VolumeStatistics.h"
-#include "io/VolumeLoader.h"
-#include "operations/OpenVolume.h"
+#include "operations/Convert.h"
+
+#include <QJsonArray>
 
 namespace raysum {
 namespace {
 
-void printAsJson(const Volume& volume, const VolumeStatistics& summary) {
+QJsonArray jsonVector(const Vec3& vector) {
+    return {vector.x + 0.0, vector.y + 0.0, vector.z + 0.0}; // Adding 0 turns -0 into 0.
+}
+
+QJsonObject descriptionJson(const VolumeDescription& description) {
+    const auto& [volume, report, values] = description;
+    const ImageGeometry& geometry = volume.geometry;
     QJsonArray size;
     QJsonArray spacing;
+    QJsonArray axes;
     for (const Axis axis : allAxes) {
-        size.append(static_cast<qint64>(volume.size()[axis]));
-        const auto& stated = volume.statedSpacingMm[axis];
-        spacing.append(stated ? QJsonValue(*stated) : QJsonValue());
+        size.append(static_cast<qint64>(geometry.size[axis]));
+        spacing.append(geometry.spacingKnown[axis] ? QJsonValue(geometry.spacingMm[axis]) : QJsonValue());
+        axes.append(jsonVector(geometry.direction[axis]));
     }
-    printJson({{"size", size},
-               {"frames", volume.frameCount},
-               {"spacing_mm", spacing},
-               {"type", QString::fromUtf8(typeName(volume.voxels.type()))},
-               {"min", summary.range ? QJsonValue(summary.range->low) : QJsonValue()},
-               {"max", summary.range ? QJsonValue(summary.range->high) : QJsonValue()},
-               {"sum", summary.sum},
-               {"nan_count", static_cast<qint64>(summary.nanCount)},
-               {"orientation", volume.orientation ? QJsonValue(axisCodes(*volume.orientation).c_str()) : QJsonValue()},
-               {"hounsfield", volume.hounsfield},
-               {"warnings", jsonStrings(volume.warnings)}});
+    return {
+        {"size", size},
+        {"frames", report.frameCount},
+        {"spacing_mm", spacing},
+        {"origin_mm", geometry.positionKnown ? jsonVector(geometry.originMm) : QJsonValue()},
+        {"axes", geometry.positionKnown ? axes : QJsonValue()},
+        {"type", QString::fromUtf8(typeName(volume.type))},
+        {"min", values.range ? QJsonValue(values.range->low) : QJsonValue()},
+        {"max", values.range ? QJsonValue(values.range->high) : QJsonValue()},
+        {"sum", values.sum},
+        {"nan_count", static_cast<qint64>(values.nanCount)},
+        {"orientation", geometry.relatesToPatient ? QJsonValue(axisCodes(geometry.direction).c_str()) : QJsonValue()},
+        {"hounsfield", volume.hounsfield}};
 }
 
-void printAsText(const Volume& volume, const VolumeStatistics& summary) {
-    const auto row = [](std::string_view name, const std::string& text) {
-        printLine(formatted("{:13}{}", name, text));
+void printDescription(CommandRun& run, const VolumeDescription& description) {
+    const auto& [volume, report, values] = description;
+    const ImageGeometry& geometry = volume.geometry;
+    const auto row = [&](std::string_view name, const std::string& text) {
+        run.print(formatted("{:13}{}", name, text));
     };
     const auto spacing = [&](Axis axis) {
-        const auto& stated = volume.statedSpacingMm[axis];
-        return stated ? formatted("{:.7g}", *stated) : "unknown";
+        return geometry.spacingKnown[axis] ? formatted("{:.7g}", geometry.spacingMm[axis]) : "unknown";
     };
+    const Vec3 originMm = geometry.originMm + Vec3();
     row("name", volume.name);
-    row("size", formatted("{} x {} x {}", volume.size().x, volume.size().y, volume.size().z));
-    row("frames", std::to_string(volume.frameCount));
+    row("size", formatted("{} x {} x {}", geometry.size.x, geometry.size.y, geometry.size.z));
+    row("frames", std::to_string(report.frameCount));
     row("spacing (mm)", formatted("{} x {} x {}", spacing(Axis::X), spacing(Axis::Y), spacing(Axis::Z)));
-    row("orientation", volume.orientation ? axisCodes(*volume.orientation) : "none");
-    row("type", std::string(typeName(volume.voxels.type())));
-    row("values", summary.range ? formatted("{:.10g} to {:.10g}{}", summary.range->low, summary.range->high,
-                                            volume.hounsfield ? " HU" : "")
-                                : "none is finite");
-    row("sum", formatNumber(summary.sum));
-    row("NaN voxels", std::to_string(summary.nanCount));
-}
-
-void print(const Options& options, const Volume& volume, const VolumeStatistics& summary) {
-    for (const std::string& warning : volume.warnings) {
-        printWarning(warning);
-    }
-    (options.json ? printAsJson : printAsText)(volume, summary);
+    row("origin (mm)",
+        geometry.positionKnown ? formatted("{:.7g}, {:.7g}, {:.7g}", originMm.x, originMm.y, originMm.z) : "none");
+    row("orientation", geometry.relatesToPatient ? axisCodes(geometry.direction) : "none");
+    row("type", std::string(typeName(volume.type)));
+    row("values", values.range ? formatted("{:.10g} to {:.10g}{}", values.range->low, values.range->high,
+                                           volume.hounsfield ? " HU" : "")
+                               : "none is finite");
+    row("sum", formatNumber(values.sum));
+    row("NaN voxels", std::to_string(values.nanCount));
 }
 
 } // namespace
 
-void runInfo(const Options& options) {
-    constexpr std::int64_t voxelsPerSlab = std::int64_t{1} << 25U;
-    SourceSettings asStored = options.source;
-    asStored.asStored = true;
-    if (needsBinning(asStored)) {
-        const Volume volume = openSource(asStored, chooseBackend(options), ignoreProgress).volume;
-        print(options, volume, volumeStatistics(volume));
-        return;
+void runInfo(const VolumeSettings& settings) {
+    CommandRun run(settings.runtime);
+    const VolumeDescription description = describeVolume(settings.source, run.job());
+    run.job().warnOfAll(description.report.warnings);
+    if (settings.output.json) {
+        run.printJson(descriptionJson(description));
+    } else {
+        printDescription(run, description);
     }
-    VolumeLoader source(asStored, ignoreProgress);
-    const Size3 size = source.size();
-    const std::int64_t step = ceilDivide(voxelsPerSlab, size.x * size.y);
-    Volume volume;
-    VolumeStatistics summary;
-    for (std::int64_t z = 0; z < size.z; z += step) {
-        volume = {}; // Frees the slab before.
-        volume = source.read({z, std::min(z + step, size.z)}, ignoreProgress);
-        summary.merge(volumeStatistics(volume));
-    }
-    volume.voxels = Array({size.z, size.y, size.x}, source.type(), nullptr);
-    print(options, volume, summary);
 }
 
 } // namespace raysum

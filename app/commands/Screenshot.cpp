@@ -2,15 +2,19 @@
 
 #include "ui/window/Screenshot.h"
 
-#include "app/Backends.h"
-#include "app/Console.h"
 #include "app/GuiApplication.h"
+#include "app/commands/CommandRun.h"
 #include "app/commands/Commands.h"
-#include "app/commands/Output.h"
-#include "core/Error.h"
 #include "io/media/MovieWriter.h"
-#include "ui/display/SaveImage.h"
+#include "io/media/RasterWriter.h"
+#include "operations/OutputPath.h"
+#include "ui/window/MainWindow.h"
 #include "ui/window/Movie.h"
+
+#include <QJsonArray>
+#include <QTimer>
+
+#include <filesystem>
 
 namespace raysum {
 namespace {
@@ -18,76 +22,83 @@ namespace {
 constexpr PixelSize defaultWindowSize{1400, 900};
 constexpr PixelSize defaultViewSize{1000, 800};
 
-/// Runs the event loop until the pictures are there. Throws what the session failed with.
-void settle(Session& session) {
+/// Runs the event loop until the images are there. Throws what the session failed with.
+void settle(Session& session, const JobContext& job) {
+    QTimer poll;
+    poll.start(std::chrono::milliseconds(200));
     while (!session.isSettled()) {
         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        if (const auto activity = session.activity()) {
+            job.step(activity->title.toStdString())(activity->fractionDone);
+        }
     }
     QCoreApplication::processEvents();
     session.rethrowFailure();
 }
 
-/// Sets up the window, or one view, off the screen, and lets `use` draw it.
-void withViews(Options options,
-               const std::function<void(Session&, const Options&, const std::function<QImage()>&)>& use) {
-    const bool wholeWindow = options.view == ViewName::Window;
-
-    const PixelSize wanted = options.size.value_or(wholeWindow ? defaultWindowSize : defaultViewSize);
-    const QSize size(wanted.width, wanted.height);
-    options.size = wanted;
-    const BackendChoice choice = chooseBackend(options);
-
-    const auto application = startGui();
-    Session session(choice);
-    std::vector<std::string> warnings;
-    QObject::connect(&session, &Session::reported, [&](Severity severity, const QString& message) {
-        if (severity == Severity::Warning) {
-            printWarning(warnings.emplace_back(message.toStdString()));
+void warnOfNotes(const Session& session, const ViewerSettings& settings, const JobContext& job) {
+    const bool wantsSinogram = settings.state.scan.slice || settings.capture.view == ViewName::Sinogram;
+    for (const std::string& note : {session.scan().note, wantsSinogram ? session.scan().sinogramNote : std::string()}) {
+        if (!note.empty()) {
+            job.warn(note);
         }
-    });
-    session.open(options);
-
-    const auto window = wholeWindow ? std::make_unique<MainWindow>(session) : nullptr;
-    const auto view = wholeWindow ? nullptr : makeView(session, options.view);
-    QWidget& widget = wholeWindow ? static_cast<QWidget&>(*window) : *view;
-    widget.setAttribute(Qt::WA_DontShowOnScreen);
-    widget.show();
-
-    settle(session);
-    if (!session.scan().note.empty()) {
-        printWarning(warnings.emplace_back(session.scan().note));
-    }
-    use(session, options, [&] {
-        return wholeWindow ? renderWindow(*window, size, options.plain) : renderView(*view, size, options.plain);
-    });
-
-    if (options.json) {
-        printJson({{"backend", backendName(session.images().displayImage(ImageRole::Projection)->backend)},
-                   {"display", session.images().displayPath()},
-                   {"output", QString::fromStdString(options.output)},
-                   {"peak_device_bytes", static_cast<qint64>(choice.peakDeviceBytes())},
-                   {"size", QJsonArray{size.width(), size.height()}},
-                   {"warnings", jsonStrings(warnings)}});
     }
 }
 
 } // namespace
 
-void runScreenshot(const Options& options) {
-    requireOutput(options, imageFileExtensions());
-    withViews(options, [&](Session& session, const Options&, const auto& draw) {
-        const QImage image = drawWhenCurrent(session, draw, [&] { session.rethrowFailure(); });
-        saveImage(options.output, image, {Command::Screenshot, options});
-    });
-}
-
-void runMovie(const Options& options) {
-    if (std::filesystem::path(options.output).has_extension()) {
-        requireOutput(options, movieFileExtensions());
+void runCapture(Command command, const ViewerSettings& settings) {
+    const std::string& path = settings.output.path;
+    const bool isMovie = command == Command::Movie;
+    if (!isMovie || std::filesystem::path(path).has_extension()) {
+        requireOutput(path, isMovie ? movieFileExtensions() : imageFileExtensions(),
+                      {settings.state.source.path, settings.state.selection.maskPath});
     }
-    withViews(options, [](Session& session, const Options& sized, const auto& draw) {
-        recordMovie(session, sized, draw, [&](double) { session.rethrowFailure(); });
+    CaptureSettings capture = settings.capture;
+    const bool wholeWindow = capture.view == ViewName::Window;
+    capture.size = capture.size.value_or(wholeWindow ? defaultWindowSize : defaultViewSize);
+    const QSize size(capture.size->width, capture.size->height);
+
+    CommandRun run(settings.runtime);
+    const JobContext& job = run.job();
+    const auto application = startGui();
+    Session session(job.backend, settings.runtime, settings.appearance);
+    QObject::connect(&session, &Session::reported, [&](Severity severity, const QString& message) {
+        if (severity == Severity::Warning) {
+            job.warn(message.toStdString());
+        }
     });
+    session.open(settings.state, capture.view);
+    const auto window = wholeWindow ? std::make_unique<MainWindow>(session) : nullptr;
+    const auto view = wholeWindow ? nullptr : makeView(session, capture.view);
+    QWidget& widget = wholeWindow ? static_cast<QWidget&>(*window) : *view;
+    widget.setAttribute(Qt::WA_DontShowOnScreen);
+    widget.show();
+    settle(session, job);
+    warnOfNotes(session, settings, job);
+
+    const Progress progress = job.step(isMovie ? "Recording" : "Drawing");
+    const auto draw = [&, ofImage = isMovie ? ignoreProgress : progress] {
+        return wholeWindow ? renderWindow(*window, size, capture.plain, ofImage)
+                           : renderView(*view, size, capture.plain, ofImage);
+    };
+    if (isMovie) {
+        recordMovie(session, capture, path, draw, [&](double fractionDone) {
+            session.rethrowFailure();
+            progress(fractionDone);
+        });
+    } else {
+        const QImage image = drawWhenCurrent(session, draw, [&] { session.rethrowFailure(); });
+        saveImage(path, image, sharedCommandText(invocationOf(command, settings.state.source.path, settings)),
+                  job.step("Writing"));
+    }
+    if (settings.output.json) {
+        QJsonObject json = run.jsonOf(session.images().displayImage(ImageRole::Projection)->backend);
+        json["display"] = session.images().displayPath();
+        json["output"] = QString::fromStdString(path);
+        json["size"] = QJsonArray{size.width(), size.height()};
+        run.printJson(json);
+    }
 }
 
 } // namespace raysum

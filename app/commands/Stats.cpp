@@ -1,65 +1,19 @@
 #include "app/Backends.h"
-#include "app/Console.h"
+#include "app/commands/CommandRun.h"
 #include "app/commands/Commands.h"
-#include "app/commands/Output.h"
 #include "core/Format.h"
 #include "core/NumberText.h"
-#include "core/statistics/RawValueSelection.h"
-#include "core/statistics/Region.h"
-#include "core/statistics/Statistics.h"
-#include "io/LoadMask.h"
-#include "io/support/AtomicFile.h"
-#include "operations/OpenVolume.h"
+#include "operations/Statistics.h"
 
-#include <algorithm>
+#include <QJsonArray>
 
 namespace raysum {
 namespace {
 
-struct Report {
-    Statistics figures;
-    std::optional<Histogram> histogram;
-    std::optional<double> rayVarianceTotal;
-    BackendKind backend = BackendKind::Cpu;
-};
-
-void savePoints(const std::string& path, StatisticsCalculator& calculator, const Selection& selection,
-                const Volume& volume) {
-    const Size3 size = volume.size();
-    writeAtomically(path, [&](QIODevice& file) {
-        const auto write = [&file](std::string_view text) { writeBytes(file, std::as_bytes(std::span(text))); };
-        const auto writeRows = [&](std::span<const std::int64_t> indices) {
-            std::string rows;
-            for (const std::int64_t index : indices) {
-                rows += formatted("{},{},{},{}\n", index % size.x, index / size.x % size.y, index / size.x / size.y,
-                                  formatNumber(realValue(volume.rescale, volume.voxels.valueAt(index))));
-            }
-            write(rows);
-        };
-        write("x,y,z,value\n");
-        calculator.listVoxels(selection, writeRows, ignoreProgress);
-    });
-}
-
-Report measure(StatisticsCalculator& calculator, const Selection& selection, const Volume& volume,
-               const Options& options) {
-    Report report{.figures = calculator.statistics(selection, ignoreProgress), .backend = calculator.backend()};
-    if (options.histogramBins) {
-        const Interval range = report.figures.range.value_or(Interval{0, 1}); // NumPy's for no values.
-        report.histogram = calculator.histogram(selection, range, *options.histogramBins, ignoreProgress);
-    }
-    if (options.axis) {
-        report.rayVarianceTotal = rayVarianceTotal(calculator, volume, selection, *options.axis, ignoreProgress);
-    }
-    if (!options.pointsOutput.empty()) {
-        savePoints(options.pointsOutput, calculator, selection, volume);
-    }
-    return report;
-}
-
-QJsonObject jsonOf(const Report& report) {
+QJsonObject statisticsJson(const StatisticsReport& report, const CommandRun& run) {
     const auto& [count, sum, mean, variance, range, centroid, volumeMm3] = report.figures;
     QJsonObject json{{"backend", backendName(report.backend)},
+                     {"peak_device_bytes", static_cast<qint64>(run.job().backend.peakDeviceBytes())},
                      {"count", static_cast<qint64>(count)},
                      {"sum", sum},
                      {"mean", mean ? QJsonValue(*mean) : QJsonValue()},
@@ -85,9 +39,9 @@ QJsonObject jsonOf(const Report& report) {
     return json;
 }
 
-void printAsText(const Report& report) {
-    const auto row = [](std::string_view name, const std::string& text) {
-        printLine(formatted("{:20}{}", name, text));
+void printStatistics(const StatisticsReport& report, CommandRun& run) {
+    const auto row = [&](std::string_view name, const std::string& text) {
+        run.print(formatted("{:20}{}", name, text));
     };
     const auto text = [](std::optional<double> value) { return value ? formatted("{:.10g}", *value) : "none"; };
     const auto& [count, sum, mean, variance, range, centroid, volumeMm3] = report.figures;
@@ -104,10 +58,10 @@ void printAsText(const Report& report) {
     }
     if (report.histogram) {
         const std::vector<double> edges = report.histogram->edges();
-        printLine("");
-        printLine(formatted("{:>16} {:>16} {:>12}", "from", "to", "count"));
+        run.print("");
+        run.print(formatted("{:>16} {:>16} {:>12}", "from", "to", "count"));
         for (std::size_t bin = 0; bin + 1 < edges.size(); ++bin) {
-            printLine(
+            run.print(
                 formatted("{:16.10g} {:16.10g} {:12}", edges[bin], edges[bin + 1], report.histogram->counts[bin]));
         }
     }
@@ -115,35 +69,13 @@ void printAsText(const Report& report) {
 
 } // namespace
 
-void runStats(const Options& options) {
-    if (!options.pointsOutput.empty()) {
-        requireSafeToWrite(options, options.pointsOutput);
-    }
-    const BackendChoice choice = chooseBackend(options);
-    std::vector<std::string> warnings;
-    const auto warn = [&](const std::string& message) { printWarning(warnings.emplace_back(message)); };
-
-    const OpenedSource opened = openSource(options.source, choice, ignoreProgress);
-    const Volume& volume = opened.volume;
-    std::ranges::for_each(volume.warnings, warn);
-    Selection selection = loadSelection(options, volume, warn);
-    selection.box = options.box;
-    selection = withinSlab(selection, resolveScan(options, volume), volume.size());
-
-    Report report;
-    ComputeContext(volume, choice, warn).use(ignoreProgress, [&](Projector& projector) {
-        report = measure(*measurerOf(projector, volume), selection, volume, options);
-        if (report.backend != projector.backend()) {
-            warn("the volume does not fit in the GPU's memory, so the CPU measured it");
-        }
-    });
-    if (options.json) {
-        QJsonObject json = jsonOf(report);
-        json["peak_device_bytes"] = static_cast<qint64>(choice.peakDeviceBytes());
-        json["warnings"] = jsonStrings(warnings);
-        printJson(json);
+void runStats(const StatisticsSettings& settings) {
+    CommandRun run(settings.runtime);
+    const StatisticsReport report = computeStatistics(settings, run.job());
+    if (settings.output.json) {
+        run.printJson(statisticsJson(report, run));
     } else {
-        printAsText(report);
+        printStatistics(report, run);
     }
 }
 

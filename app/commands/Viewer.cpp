@@ -7,7 +7,6 @@
 
 #include "ui/lessons/LessonBar.h"
 #include "ui/window/MainWindow.h"
-#include "ui/window/SettingsFile.h"
 
 #include <QTimer>
 
@@ -39,14 +38,15 @@ void handleFirstFailure(Session& session, std::exception_ptr& wrongCall) {
 
 } // namespace
 
-void runViewer(const Options& options) {
-    const bool exists = sourceExists(options.source.path);
-    if (!exists && options.sessionFile.empty()) {
-        throw Error(formatted("{} is not a file, a folder or a command (see raysum --help)", options.source.path));
+void runViewer(const ViewerSettings& settings) {
+    const ViewerState& state = settings.state;
+    const bool exists = sourceExists(state.source.path);
+    if (!exists && state.sessionFile.empty()) {
+        throw Error(formatted("{} is not a file, a folder or a command (see raysum --help)", state.source.path));
     }
-    BackendChoice choice = chooseBackend(options);
+    const BackendChoice choice = chooseBackend(settings.runtime);
     const auto application = startGui();
-    Session session(std::move(choice));
+    Session session(choice, settings.runtime, settings.appearance);
     QString lastPrinted;
     QObject::connect(&session, &Session::reported, [&](Severity severity, const QString& message) {
         // An error before the first volume is printed when it is known what comes of it.
@@ -56,29 +56,17 @@ void runViewer(const Options& options) {
     });
     std::exception_ptr wrongCall;
     handleFirstFailure(session, wrongCall);
-    session.open(exists ? options
-                        : Options{.source = {.path = std::string(defaultSource)},
-                                  .backend = options.backend,
-                                  .deviceMemoryMib = options.deviceMemoryMib,
-                                  .theme = options.theme});
-
-    const std::optional<QString> damage = repairSettings();
+    session.open(exists ? state : ViewerState{.source = {.path = std::string(defaultSource)}});
     MainWindow window(session, loadPreferences());
-    if (damage) {
-        // The first volume clears all messages before it.
-        QObject::connect(
-            &session, &Session::volumeChanged, &session, [&] { session.report(Severity::Warning, *damage); },
-            Qt::SingleShotConnection);
-    }
     window.show();
-    if (options.demo) {
+    if (settings.appearance.demo) {
         window.lessons().start(0);
-    } else if (options.presenting) {
+    } else if (settings.appearance.presenting) {
         QObject::connect(
             &session, &Session::volumeChanged, &session, [&] { session.setPlaying(true); }, Qt::SingleShotConnection);
     }
     if (!exists) {
-        QTimer::singleShot(0, &window, [&] { window.openController().openSession(options); });
+        QTimer::singleShot(0, &window, [&] { window.openController().openSession(state); });
     }
     QApplication::exec();
     if (wrongCall) {

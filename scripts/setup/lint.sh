@@ -2,7 +2,7 @@
 # Runs the formatter's check and the linters, each to its end, so that one call shows every finding.
 
 find_sources() {
-    find app core gpu io ui scripts tests -type f -regextype posix-extended -regex ".*\.($1)" -print0
+    find app core gpu io operations ui scripts tests -type f -regextype posix-extended -regex ".*\.($1)" -print0
 }
 
 check_format() {
@@ -45,6 +45,8 @@ lint() (
     status=0
     say "checking the format"
     check_format || status=1
+    say "checking the includes"
+    scripts/check-includes || status=1
     say "checking the scripts"
     check_scripts || status=1
     check_python || status=1

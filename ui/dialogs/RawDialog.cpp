@@ -116,7 +116,7 @@ private:
             .raw = m_source.raw,
             .crop = Box{middle(size.x, longestPreviewedSide), middle(size.y, longestPreviewedSide), middle(size.z, 1)}};
         m_jobs.submit(0, Priority::Interactive, tr("The preview"), [this, slice](const Progress& progress) {
-            return [this, image = thumbnailOf(loadVolume(slice, progress), previewSide)] {
+            return [this, image = thumbnailOf(loadVolume(slice, progress).volume, previewSide)] {
                 m_preview->setPixmap(QPixmap::fromImage(image));
             };
         });

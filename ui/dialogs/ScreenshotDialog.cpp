@@ -86,16 +86,18 @@ void ScreenshotDialog::showScreenSize() {
     m_height->showValue(screenSize().height(), sideLimits);
 }
 
-void ScreenshotDialog::applyTo(ViewerState& options) const {
+CaptureSettings ScreenshotDialog::capture() const {
+    CaptureSettings capture;
     m_width->interpretText();
     m_height->interpretText();
-    options.view = view();
-    options.size = PixelSize{qRound(m_width->value()), qRound(m_height->value())};
-    options.plain = !m_annotated->isChecked();
+    capture.view = view();
+    capture.size = PixelSize{qRound(m_width->value()), qRound(m_height->value())};
+    capture.plain = !m_annotated->isChecked();
     if (m_rate != nullptr) {
         m_rate->interpretText();
-        options.framesPerSecond = m_rate->value();
+        capture.framesPerSecond = m_rate->value();
     }
+    return capture;
 }
 
 } // namespace raysum

@@ -17,8 +17,7 @@ public:
     /// For a `movie` it also asks for the rate.
     explicit ScreenshotDialog(MainWindow& window, bool movie = false);
 
-    /// Sets the view, the size, the plainness and the rate.
-    void applyTo(ViewerState& options) const;
+    [[nodiscard]] CaptureSettings capture() const;
     [[nodiscard]] Destination destination() const { return m_destination; }
 
 private:

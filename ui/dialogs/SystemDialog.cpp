@@ -27,7 +27,7 @@ SystemReport diagnoseSession(SystemInfo facts, const Session& session) {
         found.reasons << QObject::tr("This volume is streamed through the GPU, or a texture could not be filled.");
     } else {
         found.backend = "cpu";
-        found.reasons << (session.state().backend == BackendKind::Cpu
+        found.reasons << (session.runtime().backend == BackendKind::Cpu
                               ? QObject::tr("Raysum was started with --backend cpu.")
                               : QObject::tr("The GPU failed or was too small for this volume, and the CPU took over."));
     }

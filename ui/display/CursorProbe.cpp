@@ -12,24 +12,48 @@ QString indexText(Axis axis, std::int64_t index) {
     return slicesText(axis, {index, index + 1});
 }
 
-QString placeText(const DisplayImage& displayImage, std::int64_t column, std::int64_t row) {
-    const ImagePlane& layout = displayImage.layout;
+/// Such as "R 12.3, P 4.5, S 100.2 mm". It leaves out what changes along `ray`.
+QString worldText(const ImageGeometry& volume, const Vec3& positionMm, const Vec3& ray) {
+    const Vec3 worldMm = volume.indexToWorld(volume.volumeToIndex(positionMm));
+    const double finestMm = std::min({volume.spacingMm.x, volume.spacingMm.y, volume.spacingMm.z});
+    const int decimals = std::clamp(static_cast<int>(std::ceil(-std::log10(finestMm) + 0.5)), 1, 9);
+    QStringList parts;
+    for (const Axis axis : allAxes) {
+        if (std::abs(volume.directionToWorld(ray)[axis]) < finestMm / 2) {
+            const double mm = worldMm[axis];
+            const std::string side = directionLetters(std::copysign(1.0, mm) * unitVector(axis));
+            parts << (volume.relatesToPatient ? QString::fromStdString(side) : QString(QChar(axisLetter(axis)))) + ' ' +
+                         QString::number(volume.relatesToPatient ? std::abs(mm) : mm, 'f', decimals);
+        }
+    }
+    return parts.isEmpty() ? QString() : parts.join(", ") + " mm";
+}
+
+QString placeText(const ImageGeometry& volume, const DisplayImage& image, std::int64_t column, std::int64_t row) {
+    const ImagePlane& layout = image.layout;
     const auto offset = [](const ImageAxis& axis, std::int64_t index) {
         return lengthText(axis.mmAt(static_cast<double>(index)), axis.calibrated, axis.lengthMm() / 2);
     };
-    if (const auto* along = std::get_if<AxisProjectionRequest>(&displayImage.request)) {
+    if (const auto* along = std::get_if<AxisProjectionRequest>(&image.request)) {
         const auto [u, v] = planeAxes(along->axis);
+        const ImageAxis depth = voxelAxis(volume, along->axis);
+        const Vec3 firstMm = layout.positionMm(static_cast<double>(column), static_cast<double>(row)) +
+                             depth.mmAt(static_cast<double>(along->slab.begin)) * depth.direction;
+        const Vec3 ray = static_cast<double>(along->slab.count() - 1) * depth.stepMm * depth.direction;
+        QString position = volume.positionKnown ? worldText(volume, firstMm + 0.5 * ray, ray) : QString();
+        if (position.isEmpty() && layout.columns.calibrated && layout.rows.calibrated) {
+            position = offset(layout.columns, column) + ", " + offset(layout.rows, row);
+        }
         const QString indices = indexText(u, column) + ", " + indexText(v, row);
-        return layout.columns.calibrated && layout.rows.calibrated
-                   ? QString("%1 (%2, %3)").arg(indices, offset(layout.columns, column), offset(layout.rows, row))
-                   : indices;
+        return position.isEmpty() ? indices : QString("%1 (%2)").arg(indices, position);
     }
-    const auto* view = asProjection(displayImage.request);
-    return QString("t %1, %2")
-        .arg(offset(layout.columns, column),
-             view != nullptr ? (view->beam.kind == BeamKind::Cone ? QObject::tr("row %1").arg(row)
-                                                                  : indexText(view->rotationAxis, row))
-                             : angleText(std::get<SinogramRequest>(displayImage.request).anglesDeg.at(row)));
+    const auto& rays = std::get<RayProjectionRequest>(image.request);
+    QString rowText =
+        rays.rowsAreSlices() ? indexText(rays.aligned().rotationAxis, row) : QObject::tr("row %1").arg(row);
+    if (rays.layout != RayLayout::Projection) {
+        rowText = angleText(rays.aligned().anglesDeg.at(row));
+    }
+    return QString("t %1, %2").arg(offset(layout.columns, column), rowText);
 }
 
 std::int64_t nearestIndex(double position) {
@@ -60,7 +84,7 @@ QString readoutText(const Volume& volume, const DisplayImage& displayImage, cons
     const bool asStored = showsVoxelValues(displayImage.request) && volume.voxels.type() == ScalarType::Float32;
     const bool inHounsfield = volume.hounsfield && showsVoxelValues(displayImage.request) && !std::isnan(*value);
     return QString("%1: %2%3")
-        .arg(placeText(displayImage, nearestIndex(data.x()), nearestIndex(data.y())),
+        .arg(placeText(volume.geometry, displayImage, nearestIndex(data.x()), nearestIndex(data.y())),
              valueText(*value, asStored ? ScalarType::Float32 : displayImage.result->type()),
              inHounsfield ? " HU" : "");
 }

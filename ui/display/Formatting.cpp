@@ -105,12 +105,15 @@ QString axisText(Axis axis) {
 }
 
 QStringList modeNames() {
-    return {QObject::tr("Sum"),     QObject::tr("Integral"),           QObject::tr("Mean"),   QObject::tr("Maximum"),
-            QObject::tr("Minimum"), QObject::tr("Standard deviation"), QObject::tr("Median"), QObject::tr("X-ray")};
+    QStringList names;
+    for (const ModeTraits& mode : allModes) {
+        names << QString::fromUtf8(mode.title);
+    }
+    return names;
 }
 
 QString modeText(ProjectionMode mode) {
-    return modeNames().at(static_cast<int>(mode));
+    return QString::fromUtf8(traitsOf(mode).title);
 }
 
 QStringList filterNames() {
@@ -129,11 +132,11 @@ QString quantityText(const Volume& volume, const ProjectionRequest& request) {
         return QObject::tr("Transmission");
     }
     const auto* sinogram = asSinogram(request);
-    if (sinogram != nullptr && sinogram->slices.count() > 1 && !isAdditive(reduction.mode)) {
-        return QObject::tr("%1 of %2 summed slices").arg(modeText(reduction.mode)).arg(sinogram->slices.count());
+    if (sinogram != nullptr && sinogram->rows.count() > 1 && !isAdditive(reduction.mode)) {
+        return QObject::tr("%1 of %2 summed slices").arg(modeText(reduction.mode)).arg(sinogram->rows.count());
     }
     QString unit = volume.hounsfield ? QString("HU") : QObject::tr("value");
-    if (reduction.mode == ProjectionMode::Integral) {
+    if (integrates(reduction.mode)) {
         unit += "·mm";
     }
     if (reduction.background) {
@@ -144,9 +147,11 @@ QString quantityText(const Volume& volume, const ProjectionRequest& request) {
 
 QString directionText(const Volume& volume, const ProjectionRequest& request) {
     if (const auto* view = asProjection(request)) {
-        const QString turn = QObject::tr("%1 about %2").arg(angleText(view->angleDeg), axisText(view->rotationAxis)) +
-                             beamText(view->beam);
-        const auto [u, v] = planeAxes(view->rotationAxis);
+        const QString turn =
+            QObject::tr("%1 about %2")
+                .arg(angleText(view->aligned().anglesDeg.front()), axisText(view->aligned().rotationAxis)) +
+            beamText(view->aligned().beam);
+        const auto [u, v] = planeAxes(view->aligned().rotationAxis);
         const bool calibrated = volume.geometry.statedSpacingMm(u) && volume.geometry.statedSpacingMm(v);
         return view->depthMm ? QObject::tr("%1, slab of %2").arg(turn, lengthText(view->depthMm->width(), calibrated))
                              : turn;

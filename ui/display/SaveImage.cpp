@@ -1,4 +1,4 @@
-#include "ui/display/SaveImage.h"
+#include "io/media/RasterWriter.h"
 
 #include "core/Error.h"
 #include "core/Format.h"

@@ -20,8 +20,9 @@ Drag pan(Session& session, const ImageView& view, const QPointF& from) {
 }
 
 Drag windowAndLevel(Session& session, const ImageView& view, const QPointF& from) {
-    const Interval start =
-        resolveColorMapping(session.state().views[view.name()], *view.displayImage(), session.volume()).window;
+    const Interval start = resolveColorMapping(session.state().views[view.name()], *view.displayImage()->valueSample,
+                                               view.displayImage()->request, session.volume())
+                               .window;
     const auto move = [&session, name = view.name(), start, from](const QPointF& to) {
         const QPointF moved = (to - from) / pixelsPerWindow;
         edit::setWindow(

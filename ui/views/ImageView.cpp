@@ -69,7 +69,8 @@ void ImageView::annotate(const AnnotationPainter& annotator, const RenderTarget&
                         annotator.annotationColors().ray);
     }
 
-    const ResolvedColorMapping colorMapping = resolveColorMapping(display(), *displayImage(), session().volume());
+    const ResolvedColorMapping colorMapping =
+        resolveColorMapping(display(), *displayImage()->valueSample, displayImage()->request, session().volume());
     const QRectF area = port.area();
     annotator.colorBar({area.right() + 26, area.top() + 8, 10, area.height() - 16}, colorTable(colorMapping.colors),
                        colorMapping.window, quantityTitle());
@@ -81,7 +82,8 @@ void ImageView::drawScales(const AnnotationPainter& annotator, const Viewport& v
 }
 
 void ImageView::drawLineProfile(const AnnotationPainter& annotator, const Viewport& viewport) {
-    if (!display().line) {
+    // One read for each sample would be too slow on the GPU, so a line has asked for the values on the host.
+    if (!display().line || displayImage()->result->memory() != MemorySpace::Host) {
         m_lineProfile.reset();
         return;
     }
@@ -118,8 +120,12 @@ void ImageView::refresh() {
 void ImageView::reportReadout() const {
     if (m_cursor) {
         const bool inside = displayImage() != nullptr && viewport().area().contains(*m_cursor);
-        emit session().cursorValueChanged(
-            inside ? readoutText(session().volume(), *displayImage(), viewport().toData(*m_cursor)) : QString());
+        const QString readout =
+            inside ? readoutText(session().volume(), *displayImage(), viewport().toData(*m_cursor)) : QString();
+        emit session().cursorValueChanged(readout);
+        if (inside && readout.isEmpty() && viewport().imageRect().contains(*m_cursor)) {
+            session().images().recomputeLost(); // The value could not be read.
+        }
     }
 }
 
@@ -128,7 +134,6 @@ void ImageView::mouseMoveEvent(QMouseEvent* event) {
     View::mouseMoveEvent(event);
     reportReadout();
     if (!isDragging() && displayImage() != nullptr) {
-        session().images().recomputeLost();
         setCursor(viewport().area().contains(*m_cursor) ? cursorAt(*m_cursor) : Qt::ArrowCursor);
     }
 }

@@ -1,7 +1,7 @@
 #include "ui/views/MaskOverlay.h"
 
 #include "core/compute/Image.h"
-#include "core/statistics/RawValueSelection.h"
+#include "ui/model/VoxelFilter.h"
 
 #include <QPainterStateGuard>
 
@@ -10,17 +10,11 @@ namespace {
 
 constexpr std::int64_t longestSide = 768;
 
-bool holds(const Interval& stored, const Volume& volume, std::int64_t index) {
-    const double value = volume.voxels.valueAt(index);
-    return value >= stored.low && value <= stored.high;
-}
-
 QImage tintImage(const Volume& volume, const AxisProjectionRequest& slice, const Selection& selection, QRgb color) {
     const auto [u, v] = planeAxes(slice.axis);
     const Size3 size = volume.size();
     const Size3 strides = volume.strides();
-    const Interval values = storedBetween(volume.rescale, selection.above, selection.below);
-    const Interval marks = selection.mask ? storedBetween(selection.mask->rescale, 0, {}) : Interval();
+    const VoxelFilter isSelected(volume, selection);
     QImage image(static_cast<int>(std::min(size[u], longestSide)), static_cast<int>(std::min(size[v], longestSide)),
                  QImage::Format_ARGB32_Premultiplied);
     for (int row = 0; row < image.height(); ++row) {
@@ -29,9 +23,7 @@ QImage tintImage(const Volume& volume, const AxisProjectionRequest& slice, const
             slice.slab.begin * strides[slice.axis] + indexOfPixel(row, image.height(), size[v]) * strides[v];
         for (int column = 0; column < image.width(); ++column) {
             const std::int64_t index = start + indexOfPixel(column, image.width(), size[u]) * strides[u];
-            const bool selected =
-                holds(values, volume, index) && (!selection.mask || holds(marks, *selection.mask, index));
-            line[column] = selected ? color : 0;
+            line[column] = isSelected(index) ? color : 0;
         }
     }
     return image;

@@ -60,10 +60,10 @@ Drag SinogramView::pick(const QPointF& /*from*/) {
 }
 
 QString SinogramView::detailText() const {
-    const std::size_t count = request().anglesDeg.size();
-    const bool ofCone = request().beam.kind == BeamKind::Cone;
-    return (ofCone ? tr("detector row %1").arg(request().slices.begin)
-                   : slicesText(request().rotationAxis, request().slices)) +
+    const std::size_t count = trajectory().anglesDeg.size();
+    const bool ofCone = trajectory().beam.kind == BeamKind::Cone;
+    return (ofCone ? tr("detector row %1").arg(request().rows.begin)
+                   : slicesText(trajectory().rotationAxis, request().rows)) +
            (count == 1 ? tr(", 1 angle") : tr(", %1 angles").arg(count)) +
            (displayImage()->masked ? tr(", selection only") : QString());
 }
@@ -81,11 +81,11 @@ void SinogramView::drawAnnotations(const AnnotationPainter& annotator, const Vie
 
 void SinogramView::drawPointCurve(const AnnotationPainter& annotator, const Viewport& viewport) const {
     const Vec3 pointMm = session().geometry().indexToVolume(*session().state().cursor.point);
-    const std::vector<double>& anglesDeg = request().anglesDeg;
+    const std::vector<double>& anglesDeg = trajectory().anglesDeg;
     const auto atRow = [&](std::int64_t row) {
-        const Vec3 shadow = Gantry{request().rotationAxis, anglesDeg[row], request().beam}.shadowOf(pointMm);
-        const double tMm = dot(shadow, detectorDirection(request().rotationAxis, anglesDeg[row]));
-        return viewport.toScreen({request().detector.columnAt(tMm), static_cast<double>(row)});
+        const ViewGeometry view = trajectory().viewAt(anglesDeg[row], session().geometry());
+        const double tMm = dot(view.projectPoint(pointMm), normalized(view.u));
+        return viewport.toScreen({trajectory().detector.columnAt(tMm), static_cast<double>(row)});
     };
     const auto stride = std::max<std::int64_t>(1, std::ssize(anglesDeg) / qCeil(viewport.imageRect().height()));
     QPolygonF curve;
@@ -94,14 +94,14 @@ void SinogramView::drawPointCurve(const AnnotationPainter& annotator, const View
     }
     annotator.curve(curve, annotator.annotationColors().point, 1.6);
     if (const SweepRow row = sweepRow(anglesDeg, session().scan().angleDeg);
-        row.covered && (!row.opposite || request().beam.kind == BeamKind::Parallel)) {
+        row.covered && (!row.opposite || trajectory().beam.kind == BeamKind::Parallel)) {
         annotator.ring(atRow(row.index), annotator.annotationColors().point);
     }
 }
 
 void SinogramView::drawAngle(const AnnotationPainter& annotator, const Viewport& viewport) const {
-    const SweepRow row = sweepRow(request().anglesDeg, session().scan().angleDeg);
-    if (!row.covered || (row.opposite && request().beam.kind != BeamKind::Parallel)) {
+    const SweepRow row = sweepRow(trajectory().anglesDeg, session().scan().angleDeg);
+    if (!row.covered || (row.opposite && trajectory().beam.kind != BeamKind::Parallel)) {
         return;
     }
     QRectF rest = viewport.imageRect();
@@ -113,7 +113,7 @@ void SinogramView::drawAngle(const AnnotationPainter& annotator, const Viewport&
     annotator.line({rest.left(), y, rest.right(), y}, annotator.annotationColors().ray, 1.3,
                    row.opposite ? Qt::DashLine : Qt::SolidLine);
     if (const auto& rayMm = session().state().cursor.rayMm) {
-        const double bin = request().detector.columnAt(row.opposite ? -*rayMm : *rayMm);
+        const double bin = trajectory().detector.columnAt(row.opposite ? -*rayMm : *rayMm);
         annotator.ring({viewport.toScreen({bin, 0}).x(), y}, annotator.annotationColors().ray);
     }
 }
@@ -127,7 +127,7 @@ void SinogramView::drawAngleTicks(const AnnotationPainter& annotator, const View
     const QRectF frame = viewport.visibleRect();
     const Interval rows{viewport.toData(frame.topLeft()).y(), viewport.toData(frame.bottomLeft()).y()};
     const int mostCount = std::max(2, static_cast<int>(frame.height() / 38));
-    for (const auto& [row, angleDeg] : angleTicks(request().anglesDeg, rows, mostCount)) {
+    for (const auto& [row, angleDeg] : angleTicks(trajectory().anglesDeg, rows, mostCount)) {
         const double y = viewport.toScreen({0, row}).y();
         annotator.line({frame.left() - 4, y, frame.left(), y}, annotator.annotationColors().faint);
         annotator.text({frame.left() - 7, y}, Qt::AlignRight, tickText(std::round(angleDeg * 100) / 100, 0) + "°",

@@ -21,7 +21,8 @@ protected:
     [[nodiscard]] double leftMargin() const override { return 50; }
 
 private:
-    [[nodiscard]] const SinogramRequest& request() const { return std::get<SinogramRequest>(displayImage()->request); }
+    [[nodiscard]] const RayProjectionRequest& request() const { return *asSinogram(displayImage()->request); }
+    [[nodiscard]] const AlignedGeometry& trajectory() const { return request().aligned(); }
     void drawAngle(const AnnotationPainter& annotator, const Viewport& viewport) const;
     void drawPointCurve(const AnnotationPainter& annotator, const Viewport& viewport) const;
     void drawAngleTicks(const AnnotationPainter& annotator, const Viewport& viewport) const;

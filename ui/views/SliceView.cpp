@@ -24,12 +24,8 @@ double reachMm(const ImagePlane& layout, const Vec3& direction) {
 }
 
 /// The screen position of the ray that ends at detector position t, at depth d.
-QPointF rayPoint(const Viewport& viewport, const Gantry& gantry, double tMm, double dMm) {
-    return viewport.project(gantry.onRay(tMm * detectorDirection(gantry.rotationAxis, gantry.angleDeg), dMm));
-}
-
-Gantry gantryOf(const ResolvedScan& scan) {
-    return {scan.rotationAxis, scan.angleDeg, scan.beam};
+QPointF rayPoint(const Viewport& viewport, const ViewGeometry& view, double tMm, double dMm) {
+    return viewport.project(view.pointOnRay(tMm * normalized(view.u), dMm));
 }
 
 /// The room around the fitted slice, in which arrows and profile are drawn.
@@ -41,7 +37,7 @@ double marginMm(const Viewport& viewport, double fill) {
 
 std::optional<Slab> SliceView::visibleSlab() const {
     const ResolvedScan& scan = session().scan();
-    return hasSlab(session().state()) && scan.axis != scan.rotationAxis
+    return hasSlab(session().state().scan.direction) && scan.axis != scan.rotationAxis
                ? std::optional(slabOf(scan, session().volume()))
                : std::nullopt;
 }
@@ -152,15 +148,15 @@ void SliceView::drawPicks(const AnnotationPainter& annotator, const Viewport& vi
     const double edgeMm = reachMm(viewport.layout(), depthDirection(scan.rotationAxis, scan.angleDeg));
     const double endMm = edgeMm + marginMm(viewport, fill());
     if (state.cursor.rayMm) {
-        annotator.arrow({rayPoint(viewport, gantryOf(scan), *state.cursor.rayMm,
-                                  gantryOf(scan).diverges() ? gantryOf(scan).sourceDepthMm() : -endMm),
-                         rayPoint(viewport, gantryOf(scan), *state.cursor.rayMm, endMm)},
+        annotator.arrow({rayPoint(viewport, session().view(), *state.cursor.rayMm,
+                                  session().view().diverges() ? session().view().sourceDepthMm() : -endMm),
+                         rayPoint(viewport, session().view(), *state.cursor.rayMm, endMm)},
                         annotator.annotationColors().ray, 2);
     }
     if (state.cursor.point) {
         const Vec3 pointMm = session().geometry().indexToVolume(*state.cursor.point);
-        const double tMm = dot(gantryOf(scan).shadowOf(pointMm), detectorDirection(scan.rotationAxis, scan.angleDeg));
-        annotator.line({viewport.project(pointMm), rayPoint(viewport, gantryOf(scan), tMm, endMm)},
+        const double tMm = dot(session().view().projectPoint(pointMm), normalized(session().view().u));
+        annotator.line({viewport.project(pointMm), rayPoint(viewport, session().view(), tMm, endMm)},
                        faded(annotator.annotationColors().point, 0.8F), 1, Qt::DashLine);
         annotator.ring(viewport.project(pointMm), annotator.annotationColors().point);
     }
@@ -168,12 +164,12 @@ void SliceView::drawPicks(const AnnotationPainter& annotator, const Viewport& vi
 
 void SliceView::drawFan(const AnnotationPainter& annotator, const Viewport& viewport) const {
     const ResolvedScan& scan = session().scan();
-    const Gantry gantry = gantryOf(scan);
+    const ViewGeometry view = session().view();
     const double edgeMm = reachMm(viewport.layout(), depthDirection(scan.rotationAxis, scan.angleDeg));
-    const QPointF source = rayPoint(viewport, gantry, 0, gantry.sourceDepthMm());
+    const QPointF source = rayPoint(viewport, view, 0, view.sourceDepthMm());
     for (int ray = 0; ray < rayCount; ++ray) {
         const double bin = (ray + 0.5) / rayCount * static_cast<double>(scan.detector.columnCount) - 0.5;
-        annotator.line({source, rayPoint(viewport, gantry, scan.detector.positionMm(bin), edgeMm)},
+        annotator.line({source, rayPoint(viewport, view, scan.detector.positionMm(bin), edgeMm)},
                        faded(annotator.annotationColors().ray, 0.4F));
     }
     const QPointF isocenter = viewport.project(scan.beam.isocenterMm);
@@ -203,7 +199,7 @@ void SliceView::drawRays(const AnnotationPainter& annotator, const Viewport& vie
     const double slant = std::abs(rotation(2 * scan.angleDeg).sin);
     for (int ray = 0; ray < rayCount; ++ray) {
         const double fraction = (ray + 0.5) / rayCount * 2 - 1;
-        const auto at = [&](double dMm) { return rayPoint(viewport, gantryOf(scan), fraction * halfWidthMm, dMm); };
+        const auto at = [&](double dMm) { return rayPoint(viewport, session().view(), fraction * halfWidthMm, dMm); };
         // In a straight row, the outer arrows would leave the view at a slant.
         const double startMm = -edgeMm * std::sqrt(1 - std::pow(fraction * slant, 2));
         annotator.arrow({at(startMm - 0.85 * arrowMm), at(startMm - 0.1 * arrowMm)}, annotator.annotationColors().ray);
@@ -219,18 +215,18 @@ void SliceView::drawProfile(const AnnotationPainter& annotator, const Viewport& 
     }
     // Scaled like the sinogram, so that heights compare between angles.
     const Interval range = sinogram->valueSample->range();
-    const auto& request = std::get<SinogramRequest>(profile->request);
-    const double angleDeg = request.anglesDeg.front();
-    const double baseMm = reachMm(viewport.layout(), depthDirection(request.rotationAxis, angleDeg));
+    const auto& request = std::get<RayProjectionRequest>(profile->request);
+    const AlignedGeometry& geometry = request.aligned();
+    const ViewGeometry view = geometry.viewAt(geometry.anglesDeg.front(), session().geometry());
+    const double baseMm = reachMm(viewport.layout(), view.centralRay());
     const double heightMm = 0.95 * marginMm(viewport, fill());
 
     const int count = profile->pixels.width;
     const int stride = std::max(1, count / 600);
     const auto pointAt = [&](int index, double fraction) {
-        const auto bin = static_cast<double>(indexOfPixel(index, count, request.detector.columnCount));
-        const Vec3 onBase = Gantry{request.rotationAxis, angleDeg, request.beam}.onRay(
-            request.detector.positionMm(bin) * detectorDirection(request.rotationAxis, angleDeg), baseMm);
-        return viewport.project(onBase + fraction * heightMm * depthDirection(request.rotationAxis, angleDeg));
+        const auto column = static_cast<double>(indexOfPixel(index, count, request.columnCount()));
+        const Vec3 onBase = view.pointOnRay(geometry.detector.positionMm(column) * normalized(view.u), baseMm);
+        return viewport.project(onBase + fraction * heightMm * view.centralRay());
     };
     const auto heightAt = [&](int index) {
         const double value = profile->pixels.data.get()[index];

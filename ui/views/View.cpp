@@ -38,12 +38,14 @@ void View::prepareFrame() {
     QList<View*> views = window()->findChildren<View*>();
     views.removeIf([this](const View* view) { return view == this || !view->m_stale || !view->isVisible(); });
     views << this;
+    QList<std::pair<View*, RenderTarget>> targets; // Read here, since other threads must not ask a widget.
     for (View* view : std::as_const(views)) {
         view->m_stale = false;
-        view->m_renderWidget->setDrawState(view->drawState(view->screenTarget()));
+        targets.emplace_back(view, view->screenTarget());
+        view->m_renderWidget->setDrawState(view->drawState(targets.back().second));
     }
-    QtConcurrent::blockingMap(views, [](View* view) {
-        const RenderTarget target = view->screenTarget();
+    QtConcurrent::blockingMap(targets, [](const std::pair<View*, RenderTarget>& each) {
+        const auto& [view, target] = each;
         view->m_renderWidget->overlay().redraw(target.pixelSize(), target.scale, [&](QPainter& painter) {
             view->annotate(AnnotationPainter(painter, view->annotationColors()), target);
         });
@@ -127,7 +129,7 @@ QImage View::renderImage(QSize pixels, double scale, bool plain, const Progress&
 void View::drawHeading(const AnnotationPainter& annotator, const RenderTarget& target, const QString& detail) const {
     annotator.heading(target.rect(), viewTitle(m_name), detail);
     if (!target.exported && m_session.activeView() == m_name) {
-        annotator.painter().fillRect(QRectF(0, 8, 3, 14), palette().highlight());
+        annotator.painter().fillRect(QRectF(0, 8, 3, 14), target.highlight);
     }
 }
 
@@ -142,7 +144,8 @@ ImageDrawState View::imageDrawState(const RenderTarget& target, const DisplayIma
     drawState.pixels = displayImage.pixels;
     drawState.textureToView =
         textureToScreen * QTransform::fromScale(1 / target.size.width(), 1 / target.size.height());
-    drawState.colorMapping = resolveColorMapping(display(), displayImage, m_session.volume());
+    drawState.colorMapping =
+        resolveColorMapping(display(), *displayImage.valueSample, displayImage.request, m_session.volume());
     drawState.nearest = display().nearest;
     return drawState;
 }

@@ -18,6 +18,7 @@ struct RenderTarget {
     bool exported = false;
     bool plain = false;
     Progress progress; ///< Only for an export.
+    QColor highlight;  ///< Marks the active view on the screen.
 
     [[nodiscard]] QRectF rect() const { return {{}, size}; }
     [[nodiscard]] QSize pixelSize() const { return (size * scale).toSize().expandedTo({1, 1}); }
@@ -82,7 +83,9 @@ protected:
     /// A presentation has larger text and marks, and so fewer logical pixels.
     [[nodiscard]] double enlargement() const { return m_session.appearance().presenting ? 1.5 : 1; }
     [[nodiscard]] RenderTarget screenTarget() const {
-        return {QSizeF(size()) / enlargement(), devicePixelRatio() * enlargement()};
+        return {.size = QSizeF(size()) / enlargement(),
+                .scale = devicePixelRatio() * enlargement(),
+                .highlight = palette().highlight().color()};
     }
     [[nodiscard]] QPointF positionOf(const QSinglePointEvent& event) const { return event.position() / enlargement(); }
     [[nodiscard]] const DisplaySettings& display() const { return m_session.state().views[m_name]; }

@@ -1,14 +1,18 @@
 #include "ui/window/ExportController.h"
 
 #include "core/Error.h"
+#include "core/geometry/ResultGeometry.h"
 #include "gpu/Cuda.h"
 #include "io/ImageWriter.h"
 #include "io/media/MovieWriter.h"
+#include "io/media/RasterWriter.h"
+#include "operations/OutputPath.h"
+#include "operations/Project.h"
 #include "operations/display/XrayWindow.h"
+#include "operations/scan/ValuesCommand.h"
 #include "operations/settings/SessionFile.h"
 #include "ui/dialogs/SaveDialog.h"
 #include "ui/dialogs/ScreenshotDialog.h"
-#include "ui/display/SaveImage.h"
 #include "ui/window/Movie.h"
 
 #include <QApplication>
@@ -44,10 +48,18 @@ void withProgress(MainWindow& window, const QString& title, int quietMs,
     work(progress);
 }
 
-QImage draw(MainWindow& window, const ViewerState& choice, const Progress& progress) {
-    const QSize size(choice.size->width, choice.size->height);
-    return choice.view == ViewName::Window ? renderWindow(window, size, choice.plain, progress)
-                                           : renderView(window.views().view(choice.view), size, choice.plain, progress);
+QImage draw(MainWindow& window, const CaptureSettings& capture, const Progress& progress) {
+    const QSize size(capture.size->width, capture.size->height);
+    return capture.view == ViewName::Window
+               ? renderWindow(window, size, capture.plain, progress)
+               : renderView(window.views().view(capture.view), size, capture.plain, progress);
+}
+
+/// Those that keep the position in the world come first.
+std::vector<std::string> volumeFileExtensions() {
+    std::vector<std::string> extensions = valueFileExtensions();
+    std::ranges::stable_partition(extensions, keepsWorldPosition);
+    return extensions;
 }
 
 } // namespace
@@ -61,21 +73,20 @@ void ExportController::askForScreenshot() {
     if (dialog.exec() != QDialog::Accepted) {
         return;
     }
-    ViewerState choice;
-    dialog.applyTo(choice);
-    const QString ending = choice.view == ViewName::Window ? "window" : viewTitle(choice.view).toLower();
+    const CaptureSettings capture = dialog.capture();
+    const QString ending = capture.view == ViewName::Window ? "window" : viewTitle(capture.view).toLower();
     switch (dialog.destination()) {
     case ScreenshotDialog::Destination::Command:
-        choice.output = (suggestedName(ending) + ".png").toStdString();
-        m_session.runWhenUpToDate([this, choice] { copyCommand(screenshotCall(choice)); });
+        m_session.runWhenUpToDate([=, this] {
+            copyCommand(captureCommand(Command::Screenshot, capture, (suggestedName(ending) + ".png").toStdString()));
+        });
         break;
     case ScreenshotDialog::Destination::Clipboard:
-        takeScreenshot(choice);
+        takeScreenshot(capture, {});
         break;
     case ScreenshotDialog::Destination::File:
-        choice.output = askForPath(tr("Save Screenshot"), ending, imageFileExtensions());
-        if (!choice.output.empty()) {
-            takeScreenshot(choice);
+        if (const std::string path = askForPath(tr("Save Screenshot"), ending, imageFileExtensions()); !path.empty()) {
+            takeScreenshot(capture, path);
         }
     }
 }
@@ -86,35 +97,29 @@ void ExportController::askForMovie() {
     if (dialog.exec() != QDialog::Accepted) {
         return;
     }
-    ViewerState choice;
-    dialog.applyTo(choice);
+    const CaptureSettings capture = dialog.capture();
     if (dialog.destination() == ScreenshotDialog::Destination::Command) {
-        choice.output = suggestedName("sweep.mp4").toStdString();
-        CommandInvocation call = screenshotCall(choice);
-        call.command = Command::Movie;
-        call.options.framesPerSecond = choice.framesPerSecond;
-        copyCommand(call);
+        copyCommand(captureCommand(Command::Movie, capture, suggestedName("sweep.mp4").toStdString()));
         return;
     }
     std::vector<std::string> extensions = movieFileExtensions();
     extensions.emplace_back(".png");
-    choice.output = askForPath(tr("Save Movie"), "sweep", extensions);
-    if (QString::fromStdString(choice.output).endsWith(".png", Qt::CaseInsensitive)) {
-        choice.output.resize(choice.output.size() - 4); // A folder of frames.
+    std::string path = askForPath(tr("Save Movie"), "sweep", extensions);
+    if (hasExtension(path, ".png")) {
+        path.resize(path.size() - 4); // A folder of frames.
     }
-    if (!choice.output.empty()) {
-        // Not from inside a job's delivery, since recording waits for more of them.
-        m_session.runWhenUpToDate(
-            [this, choice] { QTimer::singleShot(0, this, [this, choice] { makeMovie(choice); }); });
+    if (!path.empty()) {
+        // Not from inside a job's completion, since recording waits for more of them.
+        m_session.runWhenUpToDate([=, this] { QTimer::singleShot(0, this, [=, this] { makeMovie(capture, path); }); });
     }
 }
 
-void ExportController::makeMovie(const ViewerState& choice) {
+void ExportController::makeMovie(const CaptureSettings& capture, const std::string& path) {
     try {
         withProgress(m_window, tr("Recording the movie"), -1, [&](const Progress& progress) {
-            recordMovie(m_session, choice, [&] { return draw(m_window, choice, ignoreProgress); }, progress);
+            recordMovie(m_session, capture, path, [&] { return draw(m_window, capture, ignoreProgress); }, progress);
         });
-        m_session.report(Severity::Note, tr("Saved %1").arg(QString::fromStdString(choice.output)));
+        m_session.report(Severity::Note, tr("Saved %1").arg(QString::fromStdString(path)));
     } catch (const Cancelled&) {
         m_session.report(Severity::Note, tr("The movie was cancelled"));
     } catch (const Error& error) {
@@ -125,46 +130,49 @@ void ExportController::makeMovie(const ViewerState& choice) {
 void ExportController::copyScreenshot() {
     const View& view = m_window.views().view(m_session.activeView());
     const QSize size = view.size() * view.devicePixelRatio();
-    takeScreenshot({.view = view.name(), .size = PixelSize{size.width(), size.height()}});
+    takeScreenshot({.view = view.name(), .size = PixelSize{size.width(), size.height()}}, {});
 }
 
-CommandInvocation ExportController::screenshotCall(const ViewerState& choice) const {
-    ViewerState options = m_session.state();
-    options.view = choice.view;
-    options.size = choice.size;
-    options.plain = choice.plain;
-    options.output = choice.output;
-    const DisplayImage* projection = m_session.images().displayImage(ImageRole::Projection);
-    if (options.depthMm && !options.views.projection.window && projection != nullptr) {
-        // A slab's automatic contrast comes from the angle at which it was set.
-        putWindow(options.views.projection, projection->valueSample->autoWindow(),
-                  options.scan.mode == ProjectionMode::Xray);
-    }
-    return withBackendInUse({Command::Screenshot, options});
-}
-
-CommandInvocation ExportController::withBackendInUse(CommandInvocation call) const {
+ViewerSettings ExportController::currentSettings(const std::string& output) const {
+    ViewerSettings settings{.state = m_session.state(),
+                            .appearance = m_session.appearance(),
+                            .runtime = m_session.runtime(),
+                            .output = {output}};
     // The back ends differ in their last digits, and the CPU may have taken over from a GPU.
     const DisplayImage* projection = m_session.images().displayImage(ImageRole::Projection);
-    if (call.options.backend == BackendKind::Auto && projection != nullptr && projection->backend == BackendKind::Cpu &&
-        !cudaUnavailableReason()) {
-        call.options.backend = BackendKind::Cpu;
+    if (settings.runtime.backend == BackendKind::Auto && projection != nullptr &&
+        projection->backend == BackendKind::Cpu && !cudaUnavailableReason()) {
+        settings.runtime.backend = BackendKind::Cpu;
     }
-    return call;
+    return settings;
 }
 
-void ExportController::takeScreenshot(const ViewerState& choice) {
-    m_session.runWhenUpToDate([this, choice] {
+CommandInvocation ExportController::captureCommand(Command command, const CaptureSettings& capture,
+                                                   const std::string& path) const {
+    ViewerSettings settings = currentSettings(path);
+    settings.capture = capture;
+    DisplaySettings& display = settings.state.views.projection;
+    const DisplayImage* projection = m_session.images().displayImage(ImageRole::Projection);
+    if (m_session.scan().depthMm && !display.window && projection != nullptr) {
+        // A slab's automatic contrast comes from the angle at which it was set.
+        putWindow(display, projection->valueSample->autoWindow(), settings.state.scan.mode == ProjectionMode::Xray);
+    }
+    return invocationOf(command, settings.state.source.path, settings);
+}
+
+void ExportController::takeScreenshot(const CaptureSettings& capture, const std::string& path) {
+    m_session.runWhenUpToDate([=, this] {
         try {
             QImage image;
             withProgress(m_window, tr("Drawing the screenshot"), 300,
-                         [&](const Progress& progress) { image = draw(m_window, choice, progress); });
-            if (choice.output.empty()) {
+                         [&](const Progress& progress) { image = draw(m_window, capture, progress); });
+            if (path.empty()) {
                 QApplication::clipboard()->setImage(image);
                 m_session.report(Severity::Note, tr("Copied the picture"));
             } else {
-                m_session.save(choice.output,
-                               [image, call = screenshotCall(choice)] { saveImage(call.options.output, image, call); });
+                m_session.save(path,
+                               std::bind_front(saveImage, path, image,
+                                               sharedCommandText(captureCommand(Command::Screenshot, capture, path))));
             }
         } catch (const Cancelled&) {
             m_session.report(Severity::Note, tr("The screenshot was cancelled"));
@@ -177,18 +185,24 @@ void ExportController::takeScreenshot(const ViewerState& choice) {
 void ExportController::askToExportValues(ViewName view) {
     m_session.setPlaying(false);
     const std::string path = askForPath(tr("Export Values"), viewTitle(view).toLower(), valueFileExtensions());
-    if (path.empty()) {
-        return;
+    if (!path.empty()) {
+        exportImage(view, path, false);
     }
-    m_session.runWhenUpToDate([this, view, path] {
-        const DisplayImage* displayImage = m_session.images().displayImage(imageRoleOf(view));
-        if (displayImage == nullptr) {
-            m_session.report(Severity::Error, tr("Nothing was exported, because this picture could not be computed"));
+}
+
+void ExportController::exportImage(ViewName view, const std::string& path, bool keepsDimensions) {
+    m_session.runWhenUpToDate([=, this] {
+        const DisplayImage* image = m_session.images().displayImage(imageRoleOf(view));
+        if (image == nullptr) {
+            m_session.report(Severity::Error, tr("Nothing was exported, because this image could not be computed"));
             return;
         }
-        m_session.save(path, [path, result = displayImage->result,
-                              spacingMm = resultSpacingMm(m_session.volume(), displayImage->request)] {
-            writeImage(path, result->values(), spacingMm);
+        const ImageMetadata metadata = keepsDimensions
+                                           ? ImageMetadata{projectionInWorld(m_session.geometry(), image->request)}
+                                           : resultMetadata(m_session.geometry(), image->request);
+        m_session.save(path, [=, result = image->result](const Progress& progress) {
+            const Shape shape = keepsDimensions ? shapeOf(metadata.geometry.size) : result->shape();
+            writeImage(path, result->values().reshaped(shape), metadata, progress);
         });
     });
 }
@@ -199,9 +213,8 @@ void ExportController::copyValuesCommand(ViewName view) {
                          tr("This takes two commands: raysum sinogram, with parallel sums, and raysum reconstruct"));
         return;
     }
-    CommandInvocation call = withBackendInUse(valuesCall(m_session.state(), m_session.scan(), view));
-    call.options.output = suggestedName(viewTitle(view).toLower()).toStdString() + valueFileExtensions().front();
-    copyCommand(call);
+    const std::string output = suggestedName(viewTitle(view).toLower()).toStdString() + valueFileExtensions().front();
+    copyCommand(valuesCommand(currentSettings(output), m_session.scan(), view));
 }
 
 void ExportController::copyCommand(const CommandInvocation& call) {
@@ -210,10 +223,29 @@ void ExportController::copyCommand(const CommandInvocation& call) {
     m_session.report(Severity::Note, tr("Copied: %1").arg(text));
 }
 
+void ExportController::askToExportVolume() {
+    m_session.setPlaying(false);
+    if (const std::string path = askForPath(tr("Export Volume"), "volume", volumeFileExtensions()); !path.empty()) {
+        m_session.runWhenUpToDate([this, path] {
+            m_session.save(path, [path, volume = m_session.document().volume()](const Progress& progress) {
+                writeImage(path, volume->voxels, {volume->geometry, volume->rescale}, progress);
+            });
+        });
+    }
+}
+
+void ExportController::askToExportProjectionInWorld() {
+    m_session.setPlaying(false);
+    const std::string path = askForPath(tr("Export Projection as Volume"), "projection", volumeFileExtensions());
+    if (!path.empty()) {
+        exportImage(ViewName::Projection, path, true);
+    }
+}
+
 void ExportController::askToSaveView() {
     m_session.setPlaying(false);
     if (const std::string path = askForPath(tr("Save View"), "view", {".json"}); !path.empty()) {
-        m_session.save(path, [path, options = m_session.state()] { saveSession(path, options); });
+        m_session.save(path, [path, state = m_session.state()](const Progress&) { saveSession(path, state); });
         m_window.preferences().addRecentFile(QString::fromStdString(path));
     }
 }

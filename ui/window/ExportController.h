@@ -19,14 +19,19 @@ public:
     void copyScreenshot();
     void askToExportValues(ViewName view);
     void copyValuesCommand(ViewName view);
+    /// What `convert` and `project --keep-dims` write.
+    void askToExportVolume();
+    void askToExportProjectionInWorld();
     void askToSaveView();
 
 private:
-    /// `choice` has the view, the size, the plainness and the output; the rest is the window's.
-    [[nodiscard]] CommandInvocation screenshotCall(const ViewerState& choice) const;
-    [[nodiscard]] CommandInvocation withBackendInUse(CommandInvocation call) const;
-    void takeScreenshot(const ViewerState& choice);
-    void makeMovie(const ViewerState& choice);
+    [[nodiscard]] ViewerSettings currentSettings(const std::string& output) const;
+    [[nodiscard]] CommandInvocation captureCommand(Command command, const CaptureSettings& capture,
+                                                   const std::string& path) const;
+    /// Without a path it goes to the clipboard.
+    void takeScreenshot(const CaptureSettings& capture, const std::string& path);
+    void makeMovie(const CaptureSettings& capture, const std::string& path);
+    void exportImage(ViewName view, const std::string& path, bool keepsDimensions);
     void copyCommand(const CommandInvocation& call);
     [[nodiscard]] QString suggestedName(const QString& ending) const;
     [[nodiscard]] std::string askForPath(const QString& title, const QString& ending,

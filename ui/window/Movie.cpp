@@ -8,13 +8,13 @@
 
 namespace raysum {
 
-void recordMovie(Session& session, const ViewerState& choice, const std::function<QImage()>& draw,
-                 const Progress& progress) {
-    requireOtherThan(session.state().source.path, choice.output);
-    MovieWriter writer(choice.output, {choice.size->width, choice.size->height}, choice.framesPerSecond);
+void recordMovie(Session& session, const CaptureSettings& capture, const std::string& path,
+                 const std::function<QImage()>& draw, const Progress& progress) {
+    requireOtherThan(session.state().source.path, path);
+    MovieWriter writer(path, {capture.size->width, capture.size->height}, capture.framesPerSecond);
     const auto restore = qScopeGuard([&session, before = session.state()] {
         session.setPlayback(PlaybackState::Stepped); // A failure has ended it.
-        session.change([&](ViewerState& options) { options = before; });
+        session.change([&](ViewerState& state) { state = before; });
         session.setPlayback(PlaybackState::Paused);
     });
     session.setPlayback(PlaybackState::Stepped);

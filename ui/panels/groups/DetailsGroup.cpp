@@ -9,10 +9,10 @@ namespace {
 QString spacingText(const Volume& volume) {
     QStringList parts;
     for (const Axis axis : allAxes) {
-        const auto& stated = volume.geometry.statedSpacingMm(axis);
+        const auto stated = volume.geometry.statedSpacingMm(axis);
         parts << (stated ? lengthText(*stated, true) : QObject::tr("unknown"));
     }
-    return volume.statedSpacingMm == PerAxis<std::optional<double>>() ? parts.first() : parts.join(" × ");
+    return volume.geometry.spacingKnown == PerAxis<bool>() ? parts.first() : parts.join(" × ");
 }
 
 QString rangeText(const Volume& volume, const VolumeStatistics& summary) {
@@ -27,18 +27,18 @@ QString rangeText(const Volume& volume, const VolumeStatistics& summary) {
                : QObject::tr("%1, and %2 NaN").arg(range, text(static_cast<double>(summary.nanCount)));
 }
 
-QString readingText(const Volume& volume, const SourceSettings& source) {
+QString readingText(const LoadReport& report, const SourceSettings& source) {
     QStringList parts;
     if (source.crop || source.downsample > 1) {
         parts << (source.downsample > 1 ? QObject::tr("downsampled %1× from %2").arg(source.downsample)
                                         : QObject::tr("cropped from %1"))
-                     .arg(sizeText(volume.wholeSize.value_or(volume.size())));
+                     .arg(sizeText(report.stored.size));
     }
     if (source.crop) {
         parts << QObject::tr("at %1").arg(parser::box().format(*source.crop).c_str());
     }
-    if (volume.frameCount > 1) {
-        parts << QObject::tr("%1 frames").arg(volume.frameCount);
+    if (report.frameCount > 1) {
+        parts << QObject::tr("%1 frames").arg(report.frameCount);
     }
     return parts.isEmpty() ? QString() : '\n' + parts.join(", ");
 }
@@ -62,7 +62,7 @@ DetailsGroup::DetailsGroup(Session& session) : PanelGroup(tr("Details")), m_sess
     };
     addRow("detailName", tr("Name"), [](const Volume& volume) { return QString::fromStdString(volume.name); });
     addRow("detailSize", tr("Size"), [&session](const Volume& volume) {
-        return sizeText(volume.size()) + readingText(volume, session.state().source);
+        return sizeText(volume.size()) + readingText(session.document().report(), session.state().source);
     });
     addRow("detailSpacing", tr("Spacing"), spacingText);
     addRow("detailType", tr("Type"), [](const Volume& volume) {
@@ -74,9 +74,14 @@ DetailsGroup::DetailsGroup(Session& session) : PanelGroup(tr("Details")), m_sess
         return volume.orientation() ? tr("X, Y, Z point to %1").arg(axisCodes(*volume.orientation()).c_str())
                                     : tr("none");
     });
-    addRow("detailWarnings", tr("Warnings"), [](const Volume& volume) {
+    addRow("detailOrigin", tr("Origin"), [](const Volume& volume) {
+        const auto [x, y, z] = volume.geometry.originMm + Vec3();
+        return volume.geometry.positionKnown ? QString("%1, %2, %3 mm").arg(roughText(x), roughText(y), roughText(z))
+                                             : tr("none");
+    });
+    addRow("detailWarnings", tr("Warnings"), [&session](const Volume&) {
         QStringList lines;
-        for (const std::string& warning : volume.warnings) {
+        for (const std::string& warning : session.document().report().warnings) {
             lines << QString::fromStdString(warning);
         }
         return lines.isEmpty() ? tr("none") : lines.join("\n\n");

@@ -37,10 +37,10 @@ void HistogramUpdater::show(Session& session, RangeSlider& bar, ImageRole kind, 
     const std::vector<int> sampled = displayImage->valueSample->histogram(bar.limits(), binCount);
     bar.showCounts({sampled.begin(), sampled.end()});
     if (kind == ImageRole::Slice) {
-        session.images().measure(channel, [this, counted, alive = QPointer(&bar)](StatisticsCalculator& calculator,
-                                                                                  const Volume&,
+        session.images().measure(channel, [this, counted, alive = QPointer(&bar)](Backend& backend,
+                                                                                  const UploadedVolume& volume,
                                                                                   const Progress& progress) {
-            return [=, this, exact = calculator.histogram({}, counted.second, binCount, progress)] {
+            return [=, this, exact = backend.histogram(volume, {}, counted.second, binCount, progress)] {
                 if (alive && m_counted == counted) {
                     alive->showCounts(exact.counts);
                 }

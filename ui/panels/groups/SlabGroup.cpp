@@ -63,7 +63,7 @@ SlabGroup::SlabGroup(Session& session) {
 
     const auto show = [=, this, &session] {
         const Slab slab = currentSlab(session);
-        const bool on = hasSlab(session.state());
+        const bool on = hasSlab(session.state().scan.direction);
         const AnnotationColors annotationColors = annotationColorsOf(session.appearance().theme);
         limited->setChecked(on);
         bar->showRange(slab.mm, slab.limitsMm(), on ? annotationColors.slab : annotationColors.faint);

@@ -1,4 +1,6 @@
 #include "core/NumberText.h"
+#include "core/image/Length.h"
+#include "operations/scan/ViewerDefaults.h"
 #include "ui/display/Formatting.h"
 #include "ui/panels/groups/Groups.h"
 
@@ -11,7 +13,7 @@ std::optional<double> fileSpacingMm(const Session& session, Axis axis) {
     if (source.spacingMm) {
         return (*source.spacingMm)[axis] * session.document().report().spacingUnitMm[axis];
     }
-    const auto& statedMm = session.geometry().statedSpacingMm(axis);
+    const auto statedMm = session.geometry().statedSpacingMm(axis);
     return statedMm ? std::optional(*statedMm / source.downsample / source.bin) : std::nullopt;
 }
 
@@ -26,8 +28,10 @@ void setSpacing(Session& session, Axis typedAxis, double typedMm) {
     }
     session.change([&](ViewerState& state) {
         state.source.spacingMm = spacing;
-        // They were measured with the old ruler.
-        state.depthMm.reset();
+        // These were in mm of the old spacing.
+        if (auto* orbit = std::get_if<Orbit>(&state.scan.direction)) {
+            orbit->depthMm.reset();
+        }
         state.cursor.rayMm.reset();
     });
 }
@@ -40,7 +44,7 @@ VolumeGroup::VolumeGroup(Session& session) : PanelGroup(tr("Settings")) {
         const QString name = tr("Voxel size along %1 in mm, before any binning or downsampling").arg(axisText(axis));
         spacing[axis] = new NumberBox({PerAxis<const char*>{"spacingX", "spacingY", "spacingZ"}[axis], name, name},
                                       NumberBox::significant, {}, [&session, axis](double mm) {
-                                          if (mm >= 1e-12) {
+                                          if (isLength(mm)) {
                                               setSpacing(session, axis, mm);
                                           } else {
                                               emit session.changed(); // Shows the old size again.
@@ -61,7 +65,7 @@ VolumeGroup::VolumeGroup(Session& session) : PanelGroup(tr("Settings")) {
         for (const Axis axis : allAxes) {
             spacing[axis]->showValue(fileSpacingMm(session, axis).value_or(0), {0, 1e12});
         }
-        preset->setCurrentIndex(static_cast<int>(presetOf(session.state(), session.volume())));
+        preset->setCurrentIndex(static_cast<int>(presetOf(session.state().views, session.volume())));
     });
 }
 

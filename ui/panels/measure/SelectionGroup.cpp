@@ -1,7 +1,6 @@
 #include "ui/panels/measure/SelectionGroup.h"
 
 #include "core/NumberText.h"
-#include "core/statistics/Region.h"
 #include "ui/display/AnnotationColors.h"
 
 #include <QFileDialog>
@@ -25,16 +24,16 @@ SelectionGroup::SelectionGroup(Session& session)
               });
           })) {
     form().addRow(m_bar);
-    addThreshold("useAbove", "above", tr("Above"), &Options::above);
-    addThreshold("useBelow", "below", tr("Below"), &Options::below);
+    addThreshold("useAbove", "above", tr("Above"), &SelectionSettings::above);
+    addThreshold("useBelow", "below", tr("Below"), &SelectionSettings::below);
     addMask();
     auto* restrict = makeCheckBox(
         {"restrict", tr("Project only the selection"), tr("Leave all else out of the projection and the sinogram")},
         [&session](bool on) { session.change([=](ViewerState& state) { state.selection.tintOnly = !on; }); });
     form().addRow(restrict);
     observe(session, this, [=, this, &session] {
-        restrict->setEnabled(selects(session.state()));
-        restrict->setChecked(selects(session.state()) && !session.state().selection.tintOnly);
+        restrict->setEnabled(session.state().selection.selects());
+        restrict->setChecked(session.state().selection.selects() && !session.state().selection.tintOnly);
         showHistogram();
     });
     connect(&session.images(), &ImageScheduler::changed, this, &SelectionGroup::showHistogram);
@@ -42,23 +41,23 @@ SelectionGroup::SelectionGroup(Session& session)
 
 void SelectionGroup::select(const Session::Edit& edit) {
     m_session.change([&](ViewerState& state) {
-        state.selection.tintOnly = state.selection.tintOnly || !selects(state);
+        state.selection.tintOnly = state.selection.tintOnly || !state.selection.selects();
         edit(state);
     });
 }
 
 void SelectionGroup::addThreshold(const char* id, const char* valueId, const QString& name,
-                                  std::optional<double> Options::* threshold) {
+                                  std::optional<double> SelectionSettings::* threshold) {
     const auto set = [this, threshold](std::optional<double> value) {
-        select([&](ViewerState& state) { state.*threshold = value; });
+        select([&](ViewerState& state) { state.selection.*threshold = value; });
     };
     const QString tip = tr("Select the values %1 this one").arg(name.toLower());
     auto* value = new NumberBox({valueId, name, tip}, NumberBox::significant, {}, set);
     auto* use = makeCheckBox({id, name, tip}, [=](bool on) { set(on ? std::optional(value->value()) : std::nullopt); });
     form().addRow(use, value);
     observe(m_session, this, [=, this] {
-        use->setChecked((m_session.state().*threshold).has_value());
-        value->showValue((m_session.state().*threshold).value_or(value->value()), {-1e30, 1e30});
+        use->setChecked((m_session.state().selection.*threshold).has_value());
+        value->showValue((m_session.state().selection.*threshold).value_or(value->value()), {-1e30, 1e30});
     });
 }
 
@@ -93,7 +92,7 @@ void SelectionGroup::showHistogram() {
         m_histogramUpdater.show(
             m_session, *m_bar, ImageRole::Slice,
             Interval{state.selection.above.value_or(-HUGE_VAL), state.selection.below.value_or(HUGE_VAL)},
-            annotationColorsOf(state.theme).selection, ImageScheduler::Channel::Thresholds);
+            annotationColorsOf(m_session.appearance().theme).selection, ImageScheduler::Channel::Thresholds);
     }
 }
 

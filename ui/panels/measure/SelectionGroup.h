@@ -16,7 +16,7 @@ protected:
 
 private:
     void addThreshold(const char* id, const char* valueId, const QString& name,
-                      std::optional<double> Options::* threshold);
+                      std::optional<double> SelectionSettings::* threshold);
     void addMask();
     void showHistogram();
     void select(const Session::Edit& edit);

@@ -2,8 +2,9 @@
 
 #include "core/Error.h"
 #include "core/NumberText.h"
-#include "core/statistics/Region.h"
+#include "core/statistics/RayVariance.h"
 #include "io/support/AtomicFile.h"
+#include "operations/Statistics.h"
 #include "operations/scan/Slab.h"
 #include "ui/dialogs/SaveDialog.h"
 #include "ui/display/Formatting.h"
@@ -28,10 +29,10 @@ Selection selectionInRegion(const Session& session) {
 }
 
 /// Nothing where the copy that it needs does not fit, since the other figures still count.
-std::optional<double> rayVarianceIfItFits(StatisticsCalculator& calculator, const Volume& volume,
-                                          const Selection& selection, Axis axis, const Progress& progress) {
+std::optional<double> rayVarianceIfItFits(Backend& backend, const UploadedVolume& volume, const Selection& selection,
+                                          Axis axis, const Progress& progress) {
     try {
-        return rayVarianceTotal(calculator, volume, selection, axis, progress);
+        return rayVarianceTotal(backend, volume, selection, axis, progress);
     } catch (const DeviceError&) {
         throw;
     } catch (const Error&) {
@@ -44,7 +45,7 @@ QString figureText(const std::optional<double>& value) {
 }
 
 QString volumeText(const Volume& volume, double mm3) {
-    if (!volume.statedSpacingMm.x || !volume.statedSpacingMm.y || !volume.statedSpacingMm.z) {
+    if (volume.geometry.spacingKnown != PerAxis<bool>{true, true, true}) {
         return QObject::tr("unknown spacing");
     }
     const LengthUnit unit = lengthUnit(std::cbrt(mm3), true);
@@ -101,7 +102,7 @@ void StatisticsGroup::addRegion() {
         draw->setVisible(state.selection.region == Region::Box);
         draw->setChecked(m_session.tool() == Tool::Box);
         showRow(noBox, state.selection.region == Region::Box && !state.selection.box);
-        showRow(noSlab, state.selection.region == Region::Slab && !hasSlab(state));
+        showRow(noSlab, state.selection.region == Region::Slab && !hasSlab(state.scan.direction));
     });
 }
 
@@ -132,20 +133,20 @@ void StatisticsGroup::measure() {
         }
         return;
     }
-    m_session.images().measure(ImageScheduler::Channel::Statistics,
-                               [question, self = QPointer(this)](StatisticsCalculator& calculator, const Volume& volume,
-                                                                 const Progress& progress) {
-                                   Answer answer{calculator.statistics(question.selection, progress)};
-                                   if (question.axis) {
-                                       answer.rayVarianceTotal = rayVarianceIfItFits(
-                                           calculator, volume, question.selection, *question.axis, progress);
-                                   }
-                                   return [=] {
-                                       if (self) {
-                                           self->showAnswer(question, answer);
-                                       }
-                                   };
-                               });
+    m_session.images().measure(
+        ImageScheduler::Channel::Statistics,
+        [question, self = QPointer(this)](Backend& backend, const UploadedVolume& volume, const Progress& progress) {
+            Answer answer{backend.statistics(volume, question.selection, progress)};
+            if (question.axis) {
+                answer.rayVarianceTotal =
+                    rayVarianceIfItFits(backend, volume, question.selection, *question.axis, progress);
+            }
+            return [=] {
+                if (self) {
+                    self->showAnswer(question, answer);
+                }
+            };
+        });
 }
 
 void StatisticsGroup::whenAnswered(std::function<void()> action) {

@@ -65,11 +65,11 @@ QPolygonF Scene::rectangle(const Vec3& center, const Vec3& a, const Vec3& b) con
 }
 
 QTransform Scene::detectorToScreen(const ImagePlane& layout, const Vec3& rayDirection,
-                                   const std::optional<Gantry>& gantry) const {
+                                   const std::optional<ViewGeometry>& view) const {
     const auto at = [&](std::int64_t column, std::int64_t row) {
-        const Vec3 shadow = layout.positionMm(static_cast<double>(column) - 0.5, static_cast<double>(row) - 0.5);
-        return project(gantry ? gantry->onRay(shadow, clearanceMm(rayDirection))
-                              : shadow + clearanceMm(rayDirection) * rayDirection);
+        const Vec3 offsetMm = layout.positionMm(static_cast<double>(column) - 0.5, static_cast<double>(row) - 0.5);
+        return project(view ? view->pointOnRay(offsetMm, clearanceMm(rayDirection))
+                            : offsetMm + clearanceMm(rayDirection) * rayDirection);
     };
     const QPointF origin = at(0, 0);
     const QPointF columns = at(layout.columns.count, 0) - origin;

@@ -20,9 +20,9 @@ public:
     [[nodiscard]] QPolygonF rectangle(const Vec3& center, const Vec3& a, const Vec3& b) const;
 
     /// From fractions of a projection's columns and rows to the screen, on the detector behind the volume.
-    /// A spreading beam is caught there too, however far away its true detector is.
+    /// A diverging beam is drawn up to there too, however far away its true detector is.
     [[nodiscard]] QTransform detectorToScreen(const ImagePlane& layout, const Vec3& rayDirection,
-                                              const std::optional<Gantry>& gantry) const;
+                                              const std::optional<ViewGeometry>& view) const;
 
     /// How far before the volume's centre a beam can be drawn.
     [[nodiscard]] double sourceRoomMm() const { return m_sourceRoomMm; }

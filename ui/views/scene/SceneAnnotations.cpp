@@ -19,11 +19,11 @@ void SceneAnnotations::drawLayer(bool front) const {
         drawBox(*box, front, m_annotator.annotationColors().measure);
     }
     drawSlice(front);
-    if (hasSlab(m_session.state())) {
+    if (hasSlab(m_session.state().scan.direction)) {
         drawSlab(front);
     }
     if (m_ray != Vec3() && (dot(m_ray, m_scene.forward()) >= 0) == front) {
-        if (m_gantry && m_gantry->diverges()) {
+        if (m_view && m_view->diverges()) {
             drawBeam();
         } else {
             drawRays();
@@ -91,47 +91,51 @@ void SceneAnnotations::drawPicks() const {
     const ViewerState& state = m_session.state();
     const ResolvedScan& scan = m_session.scan();
     if (state.cursor.rayMm) {
-        const Gantry gantry{scan.rotationAxis, scan.angleDeg, scan.beam};
-        m_annotator.arrow(rayTo(gantry, gantry.shadowAt(*state.cursor.rayMm, sliceCenterMm(scan, m_session.volume()))),
+        const ViewGeometry view = m_session.view();
+        m_annotator.arrow(rayTo(view, scan.geometry().offsetInSlice(view, *state.cursor.rayMm,
+                                                                    sliceCenterMm(scan, m_session.volume()))),
                           m_annotator.annotationColors().ray, 2);
     }
     if (state.cursor.point) {
         const Vec3 pointMm = m_session.geometry().indexToVolume(*state.cursor.point);
         if (m_ray != Vec3()) {
-            const QPointF shadow =
-                m_gantry ? rayTo(*m_gantry, m_gantry->shadowOf(pointMm)).p2()
-                         : m_scene.project(pointMm + (m_scene.clearanceMm(m_ray) - dot(pointMm, m_ray)) * m_ray);
-            m_annotator.line({m_scene.project(pointMm), shadow}, faded(m_annotator.annotationColors().point, 0.8F), 1,
-                             Qt::DashLine);
+            const QPointF onDetector =
+                m_view ? rayTo(*m_view, m_view->projectPoint(pointMm)).p2()
+                       : m_scene.project(pointMm + (m_scene.clearanceMm(m_ray) - dot(pointMm, m_ray)) * m_ray);
+            m_annotator.line({m_scene.project(pointMm), onDetector}, faded(m_annotator.annotationColors().point, 0.8F),
+                             1, Qt::DashLine);
         }
         m_annotator.ring(m_scene.project(pointMm), m_annotator.annotationColors().point);
     }
 }
 
-QLineF SceneAnnotations::rayTo(const Gantry& gantry, const Vec3& shadow) const {
-    const double clearanceMm = m_scene.clearanceMm(depthDirection(gantry.rotationAxis, gantry.angleDeg));
-    const double startMm = gantry.diverges() ? std::max(gantry.sourceDepthMm(), -m_scene.sourceRoomMm()) : -clearanceMm;
-    return {m_scene.project(gantry.onRay(shadow, startMm)), m_scene.project(gantry.onRay(shadow, clearanceMm))};
+QLineF SceneAnnotations::rayTo(const ViewGeometry& view, const Vec3& offsetMm) const {
+    const double clearanceMm = m_scene.clearanceMm(view.centralRay());
+    const double startMm = view.diverges() ? std::max(view.sourceDepthMm(), -m_scene.sourceRoomMm()) : -clearanceMm;
+    return {m_scene.project(view.pointOnRay(offsetMm, startMm)),
+            m_scene.project(view.pointOnRay(offsetMm, clearanceMm))};
 }
 
 void SceneAnnotations::drawBeam() const {
     const ImagePlane& layout = m_projection->layout;
-    const Vec3 level = m_gantry->shadowAt(0, sliceCenterMm(m_session.scan(), m_session.volume()));
+    const Vec3 level = asProjection(m_projection->request)
+                           ->aligned()
+                           .offsetInSlice(*m_view, 0, sliceCenterMm(m_session.scan(), m_session.volume()));
     const auto edge = [](const ImageAxis& axis, double side) {
         return axis.mmAt(side < 0 ? -0.5 : static_cast<double>(axis.count) - 0.5) * axis.direction;
     };
     const QColor& color = m_annotator.annotationColors().ray;
-    const QLineF left = rayTo(*m_gantry, level + edge(layout.columns, -1));
-    const QLineF right = rayTo(*m_gantry, level + edge(layout.columns, 1));
-    const bool isCone = m_gantry->beam.kind == BeamKind::Cone;
+    const QLineF left = rayTo(*m_view, level + edge(layout.columns, -1));
+    const QLineF right = rayTo(*m_view, level + edge(layout.columns, 1));
+    const bool isCone = m_view->beam == BeamKind::Cone;
     m_annotator.polygon(QPolygonF({left.p1(), left.p2(), right.p2(), right.p1()}), faded(color, isCone ? 0 : 0.7F),
                         faded(color, 0.1F));
     for (int corner = 0; isCone && corner < 4; ++corner) {
-        m_annotator.line(rayTo(*m_gantry, edge(layout.columns, bothWays.at(corner % 2)) +
-                                              edge(layout.rows, bothWays.at(corner / 2))),
-                         faded(color, 0.6F));
+        m_annotator.line(
+            rayTo(*m_view, edge(layout.columns, bothWays.at(corner % 2)) + edge(layout.rows, bothWays.at(corner / 2))),
+            faded(color, 0.6F));
     }
-    if (m_gantry->sourceDepthMm() >= -m_scene.sourceRoomMm() * 1.001) {
+    if (m_view->sourceDepthMm() >= -m_scene.sourceRoomMm() * 1.001) {
         m_annotator.dot(left.p1(), color);
     }
 }

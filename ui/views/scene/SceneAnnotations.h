@@ -13,7 +13,7 @@ public:
     SceneAnnotations(const AnnotationPainter& annotator, const Scene& scene, const Session& session,
                      const Vec3& rayDirection, const DisplayImage* projection)
         : m_annotator(annotator), m_scene(scene), m_session(session), m_ray(rayDirection), m_projection(projection),
-          m_gantry(projection != nullptr ? gantryOf(projection->request) : std::nullopt) {}
+          m_view(projection != nullptr ? projection->view : std::nullopt) {}
 
     void drawBehindVolume() const { drawLayer(false); }
     void drawBeforeVolume() const {
@@ -32,7 +32,7 @@ private:
     void drawBeam() const;
 
     /// As much of a ray as the scene has room for, from the source to the detector.
-    [[nodiscard]] QLineF rayTo(const Gantry& gantry, const Vec3& shadow) const;
+    [[nodiscard]] QLineF rayTo(const ViewGeometry& view, const Vec3& offsetMm) const;
     void drawSlab(bool front) const;
     void drawPicks() const;
 
@@ -45,7 +45,7 @@ private:
     const Session& m_session;
     Vec3 m_ray;
     const DisplayImage* m_projection;
-    std::optional<Gantry> m_gantry;
+    std::optional<ViewGeometry> m_view;
 };
 
 } // namespace raysum

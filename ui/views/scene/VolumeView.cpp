@@ -1,6 +1,7 @@
 #include "ui/views/scene/VolumeView.h"
 
 #include "core/Error.h"
+#include "operations/scan/ViewerDefaults.h"
 #include "ui/display/Formatting.h"
 #include "ui/model/ScanActions.h"
 #include "ui/views/scene/SceneAnnotations.h"
@@ -21,7 +22,7 @@ constexpr double degreesPerPixel = 0.45;
 /// The direction of a picture's own rays, which may be a step behind the controls.
 Vec3 rayDirectionOf(const DisplayImage& displayImage, const ResolvedScan& scan) {
     if (const auto* view = asProjection(displayImage.request)) {
-        return depthDirection(view->rotationAxis, view->angleDeg);
+        return depthDirection(view->aligned().rotationAxis, view->aligned().anglesDeg.front());
     }
     const Axis axis = std::get<AxisProjectionRequest>(displayImage.request).axis;
     return scan.axis == axis ? scan.rayDirection : unitVector(axis);
@@ -32,7 +33,7 @@ Vec3 rayDirectionOf(const DisplayImage& displayImage, const ResolvedScan& scan) 
 VolumeView::VolumeView(Session& session) : View(session, ViewName::Volume) {
     m_renderTimer.setSingleShot(true);
     connect(&m_renderTimer, &QTimer::timeout, this, &VolumeView::renderForScreen);
-    connect(&session, &Session::renderVolumeChanged, this, [this] { refresh(); });
+    connect(&session.document(), &Document::renderVolumeChanged, this, [this] { refresh(); });
     connect(&session, &Session::volumeChanged, this, [this] { m_rendering = {}; });
 }
 
@@ -44,7 +45,7 @@ Scene VolumeView::scene(const RenderTarget& target) const {
 
 VolumeRenderParameters VolumeView::parameters(const RenderTarget& target) const {
     const Scene scene = this->scene(target);
-    const VolumePreset preset = presetOf(session().state(), session().volume());
+    const VolumePreset preset = presetOf(session().state().views, session().volume());
     return {session().document().renderVolume(),
             preset,
             scene.forward(),
@@ -110,7 +111,7 @@ ImageDrawState VolumeView::drawState(const RenderTarget& target) const {
     }
     const Vec3 ray = rayDirectionOf(*projection, session().scan());
     return imageDrawState(target, *projection,
-                          scene(target).detectorToScreen(projection->layout, ray, gantryOf(projection->request)));
+                          scene(target).detectorToScreen(projection->layout, ray, projection->view));
 }
 
 void VolumeView::annotate(const AnnotationPainter& annotator, const RenderTarget& target) {
@@ -135,8 +136,7 @@ void VolumeView::annotate(const AnnotationPainter& annotator, const RenderTarget
     const Vec3 ray = projection != nullptr ? rayDirectionOf(*projection, session().scan()) : Vec3();
     QPolygonF detector;
     if (projection != nullptr) {
-        detector = scene.detectorToScreen(projection->layout, ray, gantryOf(projection->request))
-                       .map(QPolygonF(QRectF(0, 0, 1, 1)));
+        detector = scene.detectorToScreen(projection->layout, ray, projection->view).map(QPolygonF(QRectF(0, 0, 1, 1)));
         annotator.polygon(detector, faded(annotator.annotationColors().ray, 0.7F));
     }
     const SceneAnnotations marks(annotator, scene, session(), ray, projection);

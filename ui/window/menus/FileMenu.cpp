@@ -49,8 +49,8 @@ QAction* addOpening(QMenu& file, MainWindow& window) {
 }
 
 /// A submenu with an entry for each picture. The keys go to the active view's.
-QMenu* addForEachPicture(const MenuBuilder& file, const QString& title, const QString& ending, const QKeySequence& keys,
-                         const std::function<void(ViewName)>& run) {
+QMenu* addForEachImageView(const MenuBuilder& file, const QString& title, const QString& ending,
+                           const QKeySequence& keys, const std::function<void(ViewName)>& run) {
     const MenuBuilder each = file.submenu(title);
     Session& session = file.session;
     each.add(QObject::tr("Active View") + ending, keys, [&session, run] { run(session.activeImageView()); });
@@ -87,10 +87,14 @@ void addFileMenu(MainWindow& window) {
         file.add(QObject::tr("&Screenshot…"), QKeySequence::Save, [=] { exporter->askForScreenshot(); });
     file.add(QObject::tr("&Movie of the Sweep…"), QKeySequence("Ctrl+M"), [=] { exporter->askForMovie(); });
     file.add(QObject::tr("Cop&y Picture of Active View"), QKeySequence::Copy, [=] { exporter->copyScreenshot(); });
-    QMenu* values = addForEachPicture(file, QObject::tr("&Export Values"), "…", QKeySequence("Ctrl+E"),
-                                      [=](ViewName view) { exporter->askToExportValues(view); });
-    addForEachPicture(file, QObject::tr("Copy as &Command"), {}, QKeySequence("Ctrl+Shift+C"),
-                      [=](ViewName view) { exporter->copyValuesCommand(view); });
+    QMenu* values = addForEachImageView(file, QObject::tr("&Export Values"), "…", QKeySequence("Ctrl+E"),
+                                        [=](ViewName view) { exporter->askToExportValues(view); });
+    values->addSeparator();
+    const MenuBuilder inWorld{values, window.session()};
+    inWorld.add(QObject::tr("&Volume…"), {}, [=] { exporter->askToExportVolume(); });
+    inWorld.add(QObject::tr("Projection as Vo&lume…"), {}, [=] { exporter->askToExportProjectionInWorld(); });
+    addForEachImageView(file, QObject::tr("Copy as &Command"), {}, QKeySequence("Ctrl+Shift+C"),
+                        [=](ViewName view) { exporter->copyValuesCommand(view); });
     file.menu->addSeparator();
     file.menu->addAction(QObject::tr("&Quit"), QKeySequence("Ctrl+Q"), &window, &QWidget::close);
 

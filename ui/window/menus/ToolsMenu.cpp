@@ -50,8 +50,9 @@ void addToolsMenu(MainWindow& window) {
             [&session, factor] { return session.state().source.bin == factor; });
     }
     QAction* whole = tools.add(QObject::tr("Open the &Whole Volume"), {}, [&session] { edit::openWhole(session); });
-    QObject::connect(&session, &Session::volumeChanged, whole,
-                     [whole, &session] { whole->setEnabled(session.volume().wholeSize.has_value()); });
+    QObject::connect(&session, &Session::volumeChanged, whole, [whole, &session] {
+        whole->setEnabled(session.volume().size() != session.document().report().stored.size);
+    });
 }
 
 } // namespace raysum

@@ -74,8 +74,9 @@ void addViewMenu(MainWindow& window) {
     view.add(
         QObject::tr("&Light Theme"), QKeySequence("Ctrl+T"),
         [&session] {
-            session.change(
-                [](ViewerState& state) { state.theme = state.theme == Theme::Dark ? Theme::Light : Theme::Dark; });
+            Appearance appearance = session.appearance();
+            appearance.theme = appearance.theme == Theme::Dark ? Theme::Light : Theme::Dark;
+            session.setAppearance(appearance);
         },
         [&session] { return session.appearance().theme == Theme::Light; });
 }
