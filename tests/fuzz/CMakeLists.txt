@@ -2,9 +2,10 @@ option(RAYSUM_FUZZ "Build the fuzzer, which needs Clang with libFuzzer" OFF)
 
 if(RAYSUM_FUZZ)
     # Coverage slows code down, so only the parsers have it.
-    file(GLOB parsers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/options/*.cpp ${PROJECT_SOURCE_DIR}/core/*.cpp)
+    file(GLOB parsers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/*.cpp)
     set_property(SOURCE ${parsers} TARGET_DIRECTORY raysum_core APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
     target_compile_options(raysum_io PRIVATE -fsanitize=fuzzer-no-link)
+    target_compile_options(raysum_operations PRIVATE -fsanitize=fuzzer-no-link)
 endif()
 
 # Other builds leave these out, but give the linter their compile commands.

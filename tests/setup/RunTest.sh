@@ -11,10 +11,10 @@ checkout=$sandbox/raysum
 
 set_up() {
     local tool
-    mkdir -p "$sandbox"/{bin,home,work} "$checkout"/{app,core,gpu,io,ui,resources,tests,.ci}
+    mkdir -p "$sandbox"/{bin,home,work} "$checkout"/{app,core,gpu,io,operations,ui,resources,tests,.ci}
     cp -r "$here"/../../{run,cmake,scripts,environment.yml,environment-lint.yml,.clang-tidy} "$checkout"
     for tool in bash env true basename dirname realpath cat cp mv rm mkdir touch chmod cut sed grep find xargs nproc \
-        sha256sum flock sort; do
+        sha256sum flock sort awk; do
         ln -s "$(type -P "$tool")" "$sandbox/bin"
     done
     stub id uname
