@@ -70,23 +70,25 @@ double statistic(const std::vector<double>& samples, ProjectionMode mode) {
     return mode == ProjectionMode::Mean ? mean : std::sqrt(squares / (count - 1));
 }
 
-double valueOf(const Volume& volume, const ViewRequest& view, const Ray& ray) {
+double valueOf(const Volume& volume, const RayProjectionRequest& view, const Ray& ray) {
     const ProjectionMode mode = view.reduction.mode;
+    const Axis rotationAxis = view.aligned().rotationAxis;
+    const std::vector<double>& anglesDeg = view.aligned().anglesDeg;
     const Vec3 spacing = volume.spacingMm();
     const Size3 size = volume.size();
-    const Vec3 direction = ray.cellMm - ray.sourceMm;
-    const auto [u, v] = planeAxes(view.rotationAxis);
-    std::array axes{v, u, view.rotationAxis};
+    const Vec3 direction = ray.pixelMm - ray.sourceMm;
+    const auto [u, v] = planeAxes(rotationAxis);
+    std::array axes{v, u, rotationAxis};
     const Axis along =
         *std::ranges::max_element(axes, {}, [&](Axis axis) { return std::abs(direction[axis]) / spacing[axis]; });
     const Axis across = along == u ? v : u;
-    const Axis up = along == view.rotationAxis ? v : view.rotationAxis;
+    const Axis up = along == rotationAxis ? v : rotationAxis;
 
     std::vector<double> samples;
     for (std::int64_t step = 0; step < size[along]; ++step) {
         const double planeMm = (static_cast<double>(step) - middle(size[along])) * spacing[along];
         const Vec3 pointMm = ray.sourceMm + (planeMm - ray.sourceMm[along]) / direction[along] * direction;
-        const double depthMm = dot(pointMm, inPlane(view.rotationAxis, view.angleDeg, 0, 1));
+        const double depthMm = dot(pointMm, inPlane(rotationAxis, anglesDeg.front(), 0, 1));
         bool counts = !view.depthMm || (depthMm >= view.depthMm->low - tie && depthMm <= view.depthMm->high + tie);
         Vec3 voxel;
         for (const Axis axis : allAxes) {
@@ -114,22 +116,21 @@ double valueOf(const Volume& volume, const ViewRequest& view, const Ray& ray) {
 
 } // namespace
 
-std::vector<Ray> raysOf(const Volume& volume, const ViewRequest& view) {
-    const Beam& beam = view.beam;
+std::vector<Ray> raysOf(const Volume& volume, const RayProjectionRequest& view) {
+    const auto& [rotationAxis, anglesDeg, detector, beam] = view.aligned();
     const bool cone = beam.kind == BeamKind::Cone;
-    const std::int64_t rowCount = cone ? beam.rowCount : volume.size()[view.rotationAxis];
+    const std::int64_t rowCount = cone ? beam.rowCount : volume.size()[rotationAxis];
     std::vector<Ray> rays;
-    for (std::int64_t row = 0; row < rowCount; ++row) {
+    for (std::int64_t row = view.rows.begin; row < view.rows.end; ++row) {
         const double above = static_cast<double>(row) - middle(rowCount);
-        for (std::int64_t bin = 0; bin < view.detector.columnCount; ++bin) {
-            const double t = view.detector.positionMm(static_cast<double>(bin));
-            Ray ray{beam.isocenterMm + inPlane(view.rotationAxis, view.angleDeg, 0, -beam.sourceMm),
-                    beam.isocenterMm + inPlane(view.rotationAxis, view.angleDeg, t, beam.detectorMm)};
+        for (std::int64_t column = 0; column < detector.columnCount; ++column) {
+            const double t = detector.positionMm(static_cast<double>(column));
+            Ray ray{beam.isocenterMm + inPlane(rotationAxis, anglesDeg.front(), 0, -beam.sourceMm),
+                    beam.isocenterMm + inPlane(rotationAxis, anglesDeg.front(), t, beam.detectorMm)};
             if (cone) {
-                ray.cellMm[view.rotationAxis] += above * view.detector.pitchMm;
+                ray.pixelMm[rotationAxis] += above * detector.pitchMm;
             } else {
-                ray.sourceMm[view.rotationAxis] = ray.cellMm[view.rotationAxis] =
-                    above * volume.spacingMm()[view.rotationAxis];
+                ray.sourceMm[rotationAxis] = ray.pixelMm[rotationAxis] = above * volume.spacingMm()[rotationAxis];
             }
             rays.push_back(ray);
         }
@@ -137,7 +138,7 @@ std::vector<Ray> raysOf(const Volume& volume, const ViewRequest& view) {
     return rays;
 }
 
-std::vector<double> referenceBeamView(const Volume& volume, const ViewRequest& view) {
+std::vector<double> referenceBeamView(const Volume& volume, const RayProjectionRequest& view) {
     std::vector<double> values;
     for (const Ray& ray : raysOf(volume, view)) {
         values.push_back(valueOf(volume, view, ray));

@@ -4,16 +4,16 @@
 
 namespace raysum::test {
 
-/// From the source to a cell of the detector, in mm from the volume's centre along its storage axes.
+/// From the source to a pixel of the detector, in mm from the volume's centre along its storage axes.
 struct Ray {
     Vec3 sourceMm;
-    Vec3 cellMm;
+    Vec3 pixelMm;
 };
 
-/// The rays of a view with a fan or a cone, as [row, bin].
-std::vector<Ray> raysOf(const Volume& volume, const ViewRequest& view);
+/// The rays of an aligned projection with a fan or a cone, as [row, column].
+std::vector<Ray> raysOf(const Volume& volume, const RayProjectionRequest& view);
 
-/// That view's values, straight from their definition. It shares no arithmetic with the projectors.
-std::vector<double> referenceBeamView(const Volume& volume, const ViewRequest& view);
+/// That projection's values, straight from their definition. It shares no arithmetic with the back ends.
+std::vector<double> referenceBeamView(const Volume& volume, const RayProjectionRequest& view);
 
 } // namespace raysum::test

@@ -106,9 +106,9 @@ double interpolated(double before, double after, double fraction, ProjectionMode
 }
 
 /// Joseph's method for the ray U cos - V sin = t.
-double rayValue(const ReferenceImage& image, const ViewRequest& view, double tMm) {
-    const double cos = std::cos(view.angleDeg * std::numbers::pi / 180);
-    const double sin = std::sin(view.angleDeg * std::numbers::pi / 180);
+double rayValue(const ReferenceImage& image, const RayProjectionRequest& view, double angleDeg, double tMm) {
+    const double cos = std::cos(angleDeg * std::numbers::pi / 180);
+    const double sin = std::sin(angleDeg * std::numbers::pi / 180);
     const double middleU = static_cast<double>(image.nu - 1) / 2;
     const double middleV = static_cast<double>(image.nv - 1) / 2;
     const bool rows = std::abs(cos) / image.svMm >= std::abs(sin) / image.suMm;
@@ -132,15 +132,17 @@ double rayValue(const ReferenceImage& image, const ViewRequest& view, double tMm
         }
     }
     const double stepMm = rows ? image.svMm / std::abs(cos) : image.suMm / std::abs(sin);
-    const double scale = mode == ProjectionMode::Sum ? view.detector.pitchMm / (image.suMm * image.svMm) : 1;
+    const double scale = mode == ProjectionMode::Sum ? view.aligned().detector.pitchMm / (image.suMm * image.svMm) : 1;
     return static_cast<double>(reduced(samples, mode)) * (isAdditive(mode) ? stepMm * scale : 1);
 }
 
-void appendView(const ReferenceImage& image, const ViewRequest& view, std::vector<double>& values) {
-    const auto [columnCount, pitchMm, centerOffset] = view.detector;
-    for (std::int64_t bin = 0; bin < columnCount; ++bin) {
-        values.push_back(
-            rayValue(image, view, (static_cast<double>(2 * bin - columnCount + 1) / 2 - centerOffset) * pitchMm));
+void appendViews(const ReferenceImage& image, const RayProjectionRequest& request, std::vector<double>& values) {
+    const auto [columnCount, pitchMm, centerOffset] = request.aligned().detector;
+    for (const double angleDeg : request.aligned().anglesDeg) {
+        for (std::int64_t column = 0; column < columnCount; ++column) {
+            const double tMm = (static_cast<double>(2 * column - columnCount + 1) / 2 - centerOffset) * pitchMm;
+            values.push_back(rayValue(image, request, angleDeg, tMm));
+        }
     }
 }
 
@@ -150,23 +152,12 @@ std::vector<double> valuesOf(const Volume& volume, const AxisProjectionRequest& 
     return imageOf(volume, request, [&](const Values& values) { return reduced(values, mode) * stepMm; }).values;
 }
 
-std::vector<double> valuesOf(const Volume& volume, const SinogramRequest& request) {
-    const std::int64_t thickness = request.eachSlice ? 1 : request.slices.count();
+std::vector<double> valuesOf(const Volume& volume, const RayProjectionRequest& request) {
+    const std::int64_t thickness = request.layout == RayLayout::Sinogram ? request.rows.count() : 1;
     std::vector<double> values;
-    for (std::int64_t slice = request.slices.begin; slice < request.slices.end; slice += thickness) {
-        const ReferenceImage image =
-            sumSlices(volume, {request.rotationAxis, {slice, slice + thickness}, request.reduction});
-        for (const double angleDeg : request.anglesDeg) {
-            appendView(image, {request.rotationAxis, angleDeg, request.detector, request.reduction}, values);
-        }
-    }
-    return values;
-}
-
-std::vector<double> valuesOf(const Volume& volume, const ViewRequest& view) {
-    std::vector<double> values;
-    for (std::int64_t slice = 0; slice < volume.size()[view.rotationAxis]; ++slice) {
-        appendView(sumSlices(volume, {view.rotationAxis, {slice, slice + 1}, view.reduction}), view, values);
+    for (std::int64_t slice = request.rows.begin; slice < request.rows.end; slice += thickness) {
+        appendViews(sumSlices(volume, {request.aligned().rotationAxis, {slice, slice + thickness}, request.reduction}),
+                    request, values);
     }
     return values;
 }

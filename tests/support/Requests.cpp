@@ -6,31 +6,54 @@
 namespace raysum::test {
 
 Detector spanningDetector(const Volume& volume, Axis rotationAxis, double pitchFactor) {
-    const SliceGrid plane = sliceGrid(volume, rotationAxis);
+    const SliceGrid plane = sliceGrid(volume.geometry, rotationAxis);
     const double pitchMm = std::min(plane.suMm, plane.svMm) * pitchFactor;
     return {spanningColumnCount(plane, pitchMm), pitchMm};
 }
 
 std::vector<double> evenAngles(int count, double endDeg) {
-    std::vector<double> angles(count);
-    for (int index = 0; index < count; ++index) {
-        angles[index] = index * endDeg / count;
-    }
-    return angles;
+    return evenAnglesDeg(count, {0, endDeg});
+}
+
+RayProjectionRequest projectionRequest(const Volume& volume, AlignedGeometry geometry, const Reduction& reduction,
+                                       std::optional<Interval> depthMm) {
+    const IndexRange rows{0, geometry.rowCount(volume.size())};
+    return {std::move(geometry), RayLayout::Projection, rows, reduction, depthMm};
+}
+
+RayProjectionRequest sinogramRequest(AlignedGeometry geometry, IndexRange rows, const Reduction& reduction) {
+    return {std::move(geometry), RayLayout::Sinogram, rows, reduction};
+}
+
+RayProjectionRequest stackRequest(AlignedGeometry geometry, IndexRange rows, const Reduction& reduction) {
+    return {std::move(geometry), RayLayout::SinogramStack, rows, reduction};
 }
 
 AxisProjectionRequest wholeAxis(const Volume& volume, Axis axis, const Reduction& reduction) {
     return {axis, {0, volume.size()[axis]}, reduction};
 }
 
-ViewRequest wholeView(const Volume& volume, Axis rotationAxis, double angleDeg, const Reduction& reduction) {
-    return {rotationAxis, angleDeg, spanningDetector(volume, rotationAxis), reduction};
+RayProjectionRequest wholeProjection(const Volume& volume, Axis rotationAxis, double angleDeg,
+                                     const Reduction& reduction) {
+    return projectionRequest(volume, {rotationAxis, {angleDeg}, spanningDetector(volume, rotationAxis)}, reduction);
 }
 
-SinogramRequest wholeSinogram(const Volume& volume, Axis rotationAxis, std::vector<double> anglesDeg,
-                              const Reduction& reduction) {
-    return {rotationAxis,         {0, volume.size()[rotationAxis]},       false,
-            std::move(anglesDeg), spanningDetector(volume, rotationAxis), reduction};
+RayProjectionRequest wholeSinogram(const Volume& volume, Axis rotationAxis, std::vector<double> anglesDeg,
+                                   const Reduction& reduction) {
+    return sinogramRequest({rotationAxis, std::move(anglesDeg), spanningDetector(volume, rotationAxis)},
+                           {0, volume.size()[rotationAxis]}, reduction);
+}
+
+RayProjectionRequest wholeStack(const Volume& volume, Axis rotationAxis, std::vector<double> anglesDeg,
+                                const Reduction& reduction) {
+    RayProjectionRequest request = wholeSinogram(volume, rotationAxis, std::move(anglesDeg), reduction);
+    request.layout = RayLayout::SinogramStack;
+    return request;
+}
+
+RayProjectionRequest withVectors(const Volume& volume, RayProjectionRequest request) {
+    request.geometry = request.aligned().vectors(volume.geometry);
+    return request;
 }
 
 std::vector<ProjectionRequest> everyKindOfRequest(const Volume& volume, const Reduction& reduction, double pitchFactor,
@@ -51,13 +74,13 @@ std::vector<ProjectionRequest> everyKindOfRequest(const Volume& volume, const Re
         }
         const double spanMm = static_cast<double>(detector.columnCount) * detector.pitchMm;
         const Interval depthMm{-0.213 * spanMm, 0.087 * spanMm};
-        requests.insert(requests.end(),
-                        {ViewRequest{axis, 152, detector, reduction, depthMm},
-                         ViewRequest{axis, 68, detector, reduction, depthMm},
-                         ViewRequest{axis, 11, detector, reduction}, ViewRequest{axis, 257, detector, reduction},
-                         SinogramRequest{axis, last, false, angles, detector, reduction},
-                         SinogramRequest{axis, slab, false, angles, detector, reduction},
-                         SinogramRequest{axis, slab, true, {150, 70}, detector, reduction}});
+        requests.insert(requests.end(), {projectionRequest(volume, {axis, {152}, detector}, reduction, depthMm),
+                                         projectionRequest(volume, {axis, {68}, detector}, reduction, depthMm),
+                                         projectionRequest(volume, {axis, {11}, detector}, reduction),
+                                         projectionRequest(volume, {axis, {257}, detector}, reduction),
+                                         sinogramRequest({axis, angles, detector}, last, reduction),
+                                         sinogramRequest({axis, angles, detector}, slab, reduction),
+                                         stackRequest({axis, {150, 70}, detector}, slab, reduction)});
     }
     return requests;
 }
@@ -66,13 +89,15 @@ std::string describe(const ProjectionRequest& request) {
     if (const auto* axis = std::get_if<AxisProjectionRequest>(&request)) {
         return formatted("slices {}:{} along {}", axis->slab.begin, axis->slab.end, axisLetter(axis->axis));
     }
-    if (const auto* view = std::get_if<ViewRequest>(&request)) {
-        const auto depth = view->depthMm ? formatted(", depth {}:{}", view->depthMm->low, view->depthMm->high) : "";
-        return formatted("view about {} at {} degrees{}", axisLetter(view->rotationAxis), view->angleDeg, depth);
-    }
-    const auto& sinogram = std::get<SinogramRequest>(request);
-    return formatted("sinogram about {} of {} {}:{}", axisLetter(sinogram.rotationAxis),
-                     sinogram.eachSlice ? "each slice in" : "the slab", sinogram.slices.begin, sinogram.slices.end);
+    const auto& rays = std::get<RayProjectionRequest>(request);
+    constexpr std::array layouts{"projection", "sinogram", "sinogram stack"};
+    const std::string geometry = rays.isAligned()
+                                     ? formatted("about {} at {} degrees", axisLetter(rays.aligned().rotationAxis),
+                                                 rays.aligned().anglesDeg.front())
+                                     : "from vectors";
+    const std::string depth = rays.depthMm ? formatted(", depth {}:{}", rays.depthMm->low, rays.depthMm->high) : "";
+    return formatted("{} {}, rows {}:{}{}", layouts.at(static_cast<std::size_t>(rays.layout)), geometry,
+                     rays.rows.begin, rays.rows.end, depth);
 }
 
 } // namespace raysum::test

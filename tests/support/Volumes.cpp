@@ -8,7 +8,7 @@
 namespace raysum::test {
 
 Volume makeVolume(const Size3& size, ScalarType type, const std::function<double(const Size3& voxel)>& valueAt) {
-    Volume volume{.voxels = Array({size.z, size.y, size.x}, type)};
+    Volume volume(Array(shapeOf(size), type));
     visitVoxelType(type, [&]<typename T>(T) {
         std::int64_t index = 0;
         for (T& voxel : volume.voxels.as<T>()) {
@@ -20,7 +20,7 @@ Volume makeVolume(const Size3& size, ScalarType type, const std::function<double
 }
 
 Volume constantVolume(const Size3& size, ScalarType type, double value) {
-    Volume volume{.voxels = Array({size.z, size.y, size.x}, type)};
+    Volume volume(Array(shapeOf(size), type));
     visitVoxelType(type, [&]<typename T>(T) { std::ranges::fill(volume.voxels.as<T>(), static_cast<T>(value)); });
     return volume;
 }
@@ -47,7 +47,9 @@ Volume withMissing(const Volume& volume) {
 }
 
 Volume withSpacing(Volume volume, const Vec3& spacingMm) {
-    volume.statedSpacingMm = {spacingMm.x, spacingMm.y, spacingMm.z};
+    for (const Axis axis : allAxes) {
+        volume.geometry.setSpacing(axis, spacingMm[axis]);
+    }
     return volume;
 }
 

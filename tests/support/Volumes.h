@@ -18,7 +18,8 @@ Volume constantVolume(const Size3& size, ScalarType type, double value);
 /// The same uniform noise on every call: over the whole range of an integer type, or else from -1000 to 3000.
 Volume noiseVolume(const Size3& size, ScalarType type);
 
-/// A copy of a float volume with NaN and infinities strewn in, and with nothing else on its first line along each axis.
+/// A copy of a float volume with NaN and infinities in random places, and with nothing else on its first line along
+/// each axis.
 Volume withMissing(const Volume& volume);
 
 Volume withSpacing(Volume volume, const Vec3& spacingMm);
