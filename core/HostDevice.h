@@ -1,6 +1,6 @@
 #pragma once
 
-// Marks arithmetic that the CPU projector and the CUDA kernels share.
+// Marks arithmetic that the CPU back end and the CUDA kernels share.
 #ifdef __CUDACC__
 #define RAYSUM_HOST_DEVICE __host__ __device__
 #else

@@ -13,6 +13,9 @@ ImagePtr CudaBackend::backProject(const Image& filtered, const FbpParameters& pa
     constexpr std::int64_t valuesPerLaunch = std::int64_t{1} << 23U;
 
     requireRows(filtered.shape(), parameters, rows);
+    if (filtered.type() != ScalarType::Float32) {
+        throw std::logic_error("a filtered sinogram is of Float32");
+    }
     const auto [nu, nv, suMm, svMm] = parameters.plane;
     const std::int64_t columnCount = parameters.detector.columnCount;
     const std::int64_t rowCount = std::max<std::int64_t>(rows.count(), 1);

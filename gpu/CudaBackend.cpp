@@ -68,8 +68,9 @@ std::size_t CudaBackend::roomBytes() {
 }
 
 ImagePtr CudaBackend::upload(const Array& values, const Progress& progress) {
-    auto image = std::make_shared<DeviceImage>(values.shape(), values.type(), m_pools, "the values to work on");
-    ++*m_pools.volumeVersion;
+    auto image = std::make_shared<DeviceImage>(
+        values.shape(), values.type(), m_pools,
+        m_pools.tracked(m_pools.device.acquireExactly(values.byteCount(), "the values to work on")));
     // The copier pads rows, but not those of this length.
     constexpr std::int64_t rowBytes = 1 << 16;
     const auto rowCount = static_cast<std::int64_t>(values.byteCount()) / rowBytes;
@@ -95,7 +96,7 @@ ImagePtr CudaBackend::prepareVolume(const ImagePtr& voxels, const Progress& prog
         m_maskBits.reset();
     }
     m_pools.device.freeIdle();
-    ++*m_pools.volumeVersion;
+    ++*m_pools.volumeVersion; // Other programs may have taken or freed memory since the last volume.
     const Array onHost = voxels->values();
     if (!volumeFits(size, voxels->type(), m_pools.budget->roomBytes())) {
         return std::make_shared<HostImage>(onHost);
@@ -118,13 +119,18 @@ std::shared_ptr<Image> CudaBackend::project(const ProjectionPlan& plan, const Im
     const std::size_t room = roomBytes();
     const Shape shape = resultShape(sizeOf(voxels.shape()), plan.request);
     if (voxels.memory() == MemorySpace::Device && byteCountOf(shape, bytesPerValue(plan.resultType)) <= room / 4) {
+        // A sinogram's kernels read voxel by voxel, and so also take the densely packed sum of a slab.
+        const DeviceVolumeView& view = asSinogram(plan.request) != nullptr ? viewOf(voxels) : pitchedViewOf(voxels);
         auto result = std::make_shared<DeviceImage>(shape, plan.resultType, m_pools, "the result");
-        KernelDispatcher(m_pools.device, room / 5).run(plan, viewOf(voxels), result->bytes(), progress);
+        KernelDispatcher(m_pools.device, room / 5).run(plan, view, result->bytes(), progress);
         return result;
     }
     if (const auto* rays = std::get_if<RayProjectionRequest>(&plan.request); rays && !rays->rowsAreSlices()) {
-        throw OutOfDeviceMemory("A cone beam needs the whole volume and its result in the GPU's memory, and they do "
-                                "not fit. Use --downsample, --beam fan or --backend cpu.");
+        throw OutOfDeviceMemory(
+            rays->isAligned() ? "A cone beam needs the whole volume and its result in the GPU's memory, and they do "
+                                "not fit. Use --downsample, --beam fan or --backend cpu."
+                              : "Oblique rays need the whole volume and their result in the GPU's memory, and they do "
+                                "not fit. Use --downsample or --backend cpu.");
     }
     const OutOfCoreProjector projector(m_pools, std::min(room / 5 * 2, mostStreamingBytes));
     return std::make_shared<HostImage>(projector.run(plan, Volume(voxels.values()).voxels, progress));
@@ -140,7 +146,7 @@ void CudaBackend::applyTransmission(Image& integrals, double muPerMm) {
         stream.finish(doing);
         return;
     }
-    // The host's exp() rounds otherwise, and a streamed result has the bits of one that is not.
+    // The host's exp() rounds differently, and streaming must not change a bit.
     Array values = integrals.values();
     const auto valueBytes = static_cast<std::int64_t>(bytesPerValue(values.type()));
     const auto budget = static_cast<std::int64_t>(std::min(roomBytes() / 20, StagedCopier::fullSlotBytes));

@@ -10,16 +10,16 @@ constexpr std::string_view binning = "binning";
 constexpr std::size_t mostAccumulatorBytes = std::size_t{1} << 30U;
 constexpr std::size_t fewestAccumulatorBytes = std::size_t{1} << 18U;
 
-/// Waits for the figures that the kernels of `launch` merge.
-template <typename Figures, typename Launch>
-Figures gather(const BufferPool& pool, const Stream& stream, const Launch& launch) {
-    Figures figures;
-    const auto onDevice = pool.acquire<Figures>({1}, "the grid");
-    check(cudaMemcpyAsync(onDevice.get(), &figures, sizeof figures, cudaMemcpyHostToDevice, stream.get()), binning);
+/// Waits for the totals that the kernels of `launch` merge.
+template <typename Totals, typename Launch>
+Totals gather(const BufferPool& pool, const Stream& stream, const Launch& launch) {
+    Totals totals;
+    const auto onDevice = pool.acquire<Totals>({1}, "the grid");
+    check(cudaMemcpyAsync(onDevice.get(), &totals, sizeof totals, cudaMemcpyHostToDevice, stream.get()), binning);
     launch(onDevice.get());
-    check(cudaMemcpyAsync(&figures, onDevice.get(), sizeof figures, cudaMemcpyDeviceToHost, stream.get()), binning);
+    check(cudaMemcpyAsync(&totals, onDevice.get(), sizeof totals, cudaMemcpyDeviceToHost, stream.get()), binning);
     stream.finish(binning);
-    return figures;
+    return totals;
 }
 
 } // namespace

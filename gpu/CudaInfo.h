@@ -10,7 +10,7 @@ enum class CudaUnavailableReason : std::uint8_t { NotBuilt, NoDriver, OldDriver,
 
 struct CudaInfo {
     std::optional<CudaUnavailableReason> obstacle;
-    std::string reason;  ///< The obstacle in words.
+    std::string reason;  ///< The same for the user.
     std::string offered; ///< The newest CUDA that the driver runs, such as "13.0". Empty without a driver.
     std::string device;  ///< Its name, architecture and memory. Empty if none was found.
 };

@@ -8,7 +8,7 @@
 namespace raysum::gpu {
 namespace {
 
-constexpr std::string_view measuring = "computing statistics";
+constexpr std::string_view computingStatistics = "computing statistics";
 
 bool isOnHost(const UploadedVolume& volume) {
     return volume.voxels->memory() == MemorySpace::Host;
@@ -17,8 +17,9 @@ bool isOnHost(const UploadedVolume& volume) {
 /// Waits for the queued work.
 template <typename T>
 void fetch(const void* device, std::span<T> host, const Stream& stream) {
-    check(cudaMemcpyAsync(host.data(), device, host.size_bytes(), cudaMemcpyDeviceToHost, stream.get()), measuring);
-    stream.finish(measuring);
+    check(cudaMemcpyAsync(host.data(), device, host.size_bytes(), cudaMemcpyDeviceToHost, stream.get()),
+          computingStatistics);
+    stream.finish(computingStatistics);
 }
 
 } // namespace
@@ -27,7 +28,7 @@ CudaBackend::Selected CudaBackend::select(const UploadedVolume& volume, const Se
                                           const Progress& progress) {
     const RawValueSelection stored(selection, volume);
     if (!selection.mask) {
-        return {{viewOf(*volume.voxels), stored}};
+        return {{pitchedViewOf(*volume.voxels), stored}};
     }
     std::unique_lock lock(m_mutex);
     ImagePtr bits = m_mask.lock() == selection.mask ? m_maskBits : nullptr;
@@ -42,7 +43,7 @@ CudaBackend::Selected CudaBackend::select(const UploadedVolume& volume, const Se
         m_maskBits = bits = onDevice;
         m_mask = selection.mask;
     }
-    return {{viewOf(*volume.voxels), stored, viewOf(*bits)}, bits};
+    return {{pitchedViewOf(*volume.voxels), stored, viewOf(*bits)}, bits};
 }
 
 Statistics CudaBackend::statistics(const UploadedVolume& volume, const Selection& selection, const Progress& progress) {
@@ -76,8 +77,8 @@ Histogram CudaBackend::histogram(const UploadedVolume& volume, const Selection& 
         const auto totals = m_pools.device.acquire<unsigned long long>({binCount}, "the histogram");
         check(cudaMemcpyAsync(deviceStarts.get(), starts.data(), starts.size_bytes(), cudaMemcpyHostToDevice,
                               stream.get()),
-              measuring);
-        check(cudaMemsetAsync(totals.get(), 0, std::span(counts).size_bytes(), stream.get()), measuring);
+              computingStatistics);
+        check(cudaMemsetAsync(totals.get(), 0, std::span(counts).size_bytes(), stream.get()), computingStatistics);
         launchHistogram({selected, starts, deviceStarts.get(), totals.get()}, stream.get());
         fetch(totals.get(), std::span(counts), stream);
     }
@@ -127,11 +128,10 @@ ImagePtr CudaBackend::mask(const UploadedVolume& volume, const Selection& select
     const auto [selected, bits] = select(volume, selection, progress);
     // From the pool, so that dragging a threshold allocates nothing.
     const std::size_t byteCount = byteCountOf(pitchedLayout(volume.size(), type));
-    auto copy = std::make_shared<DeviceImage>(volume.size(), type, m_pools,
-                                              m_pools.device.acquireBytes(byteCount, "the selected voxels"));
-    ++*m_pools.volumeVersion;
+    auto copy = std::make_shared<DeviceImage>(
+        volume.size(), type, m_pools, m_pools.tracked(m_pools.device.acquireExactly(byteCount, "the selected voxels")));
     launchMaskedCopy(selected, copy->view(), copy->bytes(), threadStream().get());
-    threadStream().finish(measuring);
+    threadStream().finish(computingStatistics);
     return copy;
 }
 

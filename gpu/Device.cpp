@@ -18,7 +18,7 @@ int driverVersion() {
     return gpu::succeeded(cudaDriverGetVersion(&version)) ? version : 0;
 }
 
-CudaInfo obstacleOf(cudaError_t status) {
+CudaInfo unavailableInfo(cudaError_t status) {
     using enum CudaUnavailableReason;
     if (driverVersion() == 0 || status == cudaErrorStubLibrary) {
         return {NoDriver, "no NVIDIA driver is installed"};
@@ -45,26 +45,26 @@ CudaInfo start() {
     if (status == cudaSuccess) {
         status = gpu::loadDisplayKernel();
     }
-    return gpu::succeeded(status) ? CudaInfo() : obstacleOf(status);
+    return gpu::succeeded(status) ? CudaInfo() : unavailableInfo(status);
 }
 
 } // namespace
 
 std::optional<std::string> cudaUnavailableReason() {
-    const CudaInfo facts = start();
-    return facts.obstacle ? std::optional(facts.reason) : std::nullopt;
+    const CudaInfo info = start();
+    return info.obstacle ? std::optional(info.reason) : std::nullopt;
 }
 
 CudaInfo cudaInfo() {
-    CudaInfo facts = start();
-    if (facts.obstacle != CudaUnavailableReason::NoDriver) {
-        facts.offered = versionText(driverVersion());
+    CudaInfo info = start();
+    if (info.obstacle != CudaUnavailableReason::NoDriver) {
+        info.offered = versionText(driverVersion());
     }
     if (cudaDeviceProp device{}; gpu::succeeded(cudaGetDeviceProperties(&device, 0))) {
-        facts.device = formatted("{}, sm_{}{}, {} MiB", std::string(std::data(device.name)), device.major, device.minor,
-                                 device.totalGlobalMem >> 20U);
+        info.device = formatted("{}, sm_{}{}, {} MiB", std::string(std::data(device.name)), device.major, device.minor,
+                                device.totalGlobalMem >> 20U);
     }
-    return facts;
+    return info;
 }
 
 std::string gpu::deviceName() {

@@ -8,6 +8,7 @@
 #include "gpu/transfer/StagedCopier.h"
 
 #include <algorithm>
+#include <stdexcept>
 
 namespace raysum::gpu {
 namespace {
@@ -21,9 +22,11 @@ void download(void* host, const void* device, std::size_t byteCount) {
 
 } // namespace
 
-DeviceImage::DeviceImage(Shape shape, ScalarType type, Pools pools, std::string_view purpose)
-    : Image(std::move(shape), type, MemorySpace::Device), m_pools(std::move(pools)),
-      m_bytes(m_pools.device.acquireBytes(byteCountOf(this->shape(), bytesPerValue(type)), purpose)) {
+DeviceImage::DeviceImage(const Shape& shape, ScalarType type, const Pools& pools, std::string_view purpose)
+    : DeviceImage(shape, type, pools, pools.device.acquireBytes(byteCountOf(shape, bytesPerValue(type)), purpose)) {}
+
+DeviceImage::DeviceImage(Shape shape, ScalarType type, Pools pools, std::shared_ptr<std::byte> bytes)
+    : Image(std::move(shape), type, MemorySpace::Device), m_pools(std::move(pools)), m_bytes(std::move(bytes)) {
     const Size3 size = this->shape().size() > 1 ? sizeOf(this->shape()) : Size3{this->shape().front(), 1, 1};
     m_view = {m_bytes.get(), type, size, {1, size.x, size.x * size.y}};
 }
@@ -91,6 +94,14 @@ const DeviceVolumeView& viewOf(const Image& image) {
     return static_cast<const DeviceImage&>(image).view();
 }
 
+const DeviceVolumeView& pitchedViewOf(const Image& image) {
+    const DeviceVolumeView& view = viewOf(image);
+    if (view.strides != pitchedLayout(view.size, view.type).strides) {
+        throw std::logic_error("the voxels have not been through prepareVolume()");
+    }
+    return view;
+}
+
 bool volumeFits(const Size3& size, ScalarType type, std::size_t roomBytes) {
     // The kernels count along one axis, and over a run of rows in a slice, in 32 bits.
     if (constexpr std::int64_t maxSide = std::int64_t{1} << 23U; std::max({size.x, size.y, size.z}) > maxSide) {
@@ -103,11 +114,9 @@ bool volumeFits(const Size3& size, ScalarType type, std::size_t roomBytes) {
 }
 
 std::shared_ptr<DeviceImage> allocateVolume(const Array& voxels, const Pools& pools) {
-    ++*pools.volumeVersion;
-    const auto buffer = std::make_shared<Buffer>(
-        MemorySpace::Device, byteCountOf(pitchedLayout(sizeOf(voxels), voxels.type())), "the volume", pools.budget);
+    const std::size_t byteCount = byteCountOf(pitchedLayout(sizeOf(voxels), voxels.type()));
     return std::make_shared<DeviceImage>(sizeOf(voxels), voxels.type(), pools,
-                                         std::shared_ptr<std::byte>(buffer, buffer->bytes()), voxels);
+                                         pools.tracked(pools.device.allocate(byteCount, "the volume")), voxels);
 }
 
 } // namespace raysum::gpu

@@ -13,7 +13,10 @@ namespace raysum::gpu {
 class DeviceImage final : public Image {
 public:
     /// Densely packed. Throws OutOfDeviceMemory, whose message names `purpose`.
-    DeviceImage(Shape shape, ScalarType type, Pools pools, std::string_view purpose);
+    DeviceImage(const Shape& shape, ScalarType type, const Pools& pools, std::string_view purpose);
+
+    /// Densely packed in `bytes`.
+    DeviceImage(Shape shape, ScalarType type, Pools pools, std::shared_ptr<std::byte> bytes);
 
     /// A volume in `bytes`, in the pitchedLayout(). `onHost` are the same voxels, which spare readers a download.
     DeviceImage(const Size3& size, ScalarType type, Pools pools, std::shared_ptr<std::byte> bytes,
@@ -37,6 +40,9 @@ private:
 
 /// Of an image whose memory() is the device's.
 const DeviceVolumeView& viewOf(const Image& image);
+
+/// The same for kernels that make vector loads. Throws std::logic_error unless the rows are in the pitchedLayout().
+const DeviceVolumeView& pitchedViewOf(const Image& image);
 
 /// Whether voxels fit in that much memory, and leave enough of it to be projected. Throws DeviceError for a size that
 /// the kernels cannot take.

@@ -72,27 +72,28 @@ auto uploadForViews(const std::vector<View>& views, const LaunchContext& run, co
 void computeRayByRay(const RayProjectionRequest& request, const LaunchContext& run) {
     constexpr std::int64_t costPerSample = 8; // In samples of a sinogram stack.
     const Axis rotationAxis = request.isAligned() ? request.aligned().rotationAxis : Axis::Z;
-    const SliceGrid plane = run.plane(rotationAxis);
+    const Size3 size = inBeamFrame(run.voxels.size, rotationAxis);
+    const std::int64_t stepCount = std::max({size.x, size.y, request.isAligned() ? 1 : size.z});
     const std::int64_t rowCount = request.rows.count();
     const std::int64_t viewCount = request.viewCount();
     const std::int64_t columnCount = request.columnCount();
 
-    const std::int64_t rowCost = costPerSample * columnCount * std::max(plane.nu, plane.nv);
+    const std::int64_t rowCost = costPerSample * columnCount * stepCount;
     const std::int64_t rowChunk = itemsWithin(samplesPerChunk, rowCost, rowCount, beamRowsPerGroup);
     const std::int64_t viewChunk = itemsWithin(samplesPerChunk, rowCost * rowChunk, viewCount);
 
     BeamJob job{.voxels = run.voxels,
                 .rotationAxis = rotationAxis,
-                .rule = run.plan.transform,
+                .transform = run.plan.transform,
                 .mode = request.reduction.mode,
                 .isSingleSinogram = request.layout == RayLayout::Sinogram,
                 .columnCount = columnCount,
                 .rowStride = viewCount * columnCount};
-    std::shared_ptr<Rotation> turns;
+    std::shared_ptr<Rotation> angles;
     std::shared_ptr<VectorView> views;
     if (request.isAligned()) {
         job.rays = BeamRays(run.voxels.size, run.plan.spacingMm, request);
-        turns = uploadForViews(request.aligned().anglesDeg, run, rotation);
+        angles = uploadForViews(request.aligned().anglesDeg, run, rotation);
     } else {
         job.vectorRays = VectorRays(run.voxels.size, run.plan.spacingMm, request);
         views = uploadForViews(std::get<ProjectionGeometry>(request.geometry).views, run,
@@ -102,7 +103,7 @@ void computeRayByRay(const RayProjectionRequest& request, const LaunchContext& r
         const std::int64_t row = rows.begin - request.rows.begin;
         job.rows = rows;
         for (const IndexRange& part : splitRange({0, viewCount}, viewChunk)) {
-            job.turns = turns ? turns.get() + part.begin : nullptr;
+            job.angles = angles ? angles.get() + part.begin : nullptr;
             job.views = views ? views.get() + part.begin : nullptr;
             job.angleCount = part.count();
             job.result = static_cast<float*>(run.result) + row * job.rowStride + part.begin * columnCount;
@@ -119,15 +120,15 @@ void computeParallelProjection(const RayProjectionRequest& request, const Launch
     const std::int64_t chunk =
         itemsWithin(samplesPerChunk, detector.columnCount * rays.stepCount, request.rows.count());
     for (const IndexRange& slices : splitRange(request.rows, chunk)) {
-        const ViewJob job{.slices = sliceStack(run.voxels, rotationAxis, slices),
-                          .rule = run.plan.transform,
-                          .mode = request.reduction.mode,
-                          .rays = rays,
-                          .limits = rayLimits(plane, rays, request, anglesDeg.front()),
-                          .hasDepthRange = request.depthMm.has_value(),
-                          .columnCount = detector.columnCount,
-                          .result = static_cast<float*>(run.result) +
-                                    (slices.begin - request.rows.begin) * detector.columnCount};
+        const ParallelBeamJob job{.slices = sliceStack(run.voxels, rotationAxis, slices),
+                                  .transform = run.plan.transform,
+                                  .mode = request.reduction.mode,
+                                  .rays = rays,
+                                  .limits = rayLimits(plane, rays, request, anglesDeg.front()),
+                                  .hasDepthRange = request.depthMm.has_value(),
+                                  .columnCount = detector.columnCount,
+                                  .result = static_cast<float*>(run.result) +
+                                            (slices.begin - request.rows.begin) * detector.columnCount};
         (suitsParallelTiled(job) ? launchParallelTiled : launchParallelDirect)(job, run.stream.get());
         run.finishChunk(slices.end - request.rows.begin, request.rows.count());
     }
@@ -186,18 +187,18 @@ void computeFromValueDeltas(const RayProjectionRequest& request, const LaunchCon
 
 void computeInterleaved(const RayProjectionRequest& request, const LaunchContext& run) {
     const SliceGrid plane = run.plane(request.aligned().rotationAxis);
-    InterleavedSlices bundles{nullptr, plane.nu, plane.nv};
-    const std::int64_t sliceBytes = bundles.valuesPerSlice() * std::int64_t{sizeof(float)};
-    while (bundles.depth > InterleavedSlices::leastDepth &&
-           (bundles.depth * sliceBytes > run.workingBytes || bundles.depth >= 2 * request.rows.count())) {
-        bundles.depth /= 2;
+    InterleavedSlices interleaved{nullptr, plane.nu, plane.nv};
+    const std::int64_t sliceBytes = interleaved.valuesPerSlice() * std::int64_t{sizeof(float)};
+    while (interleaved.depth > InterleavedSlices::leastDepth &&
+           (interleaved.depth * sliceBytes > run.workingBytes || interleaved.depth >= 2 * request.rows.count())) {
+        interleaved.depth /= 2;
     }
     const auto prepare = [&](const SliceStack& slices, std::byte* prepared) {
-        bundles.values = reinterpret_cast<float*>(prepared);
-        launchInterleavedSlices(slices, run.plan.transform, bundles, run.stream.get());
+        interleaved.values = reinterpret_cast<float*>(prepared);
+        launchInterleavedSlices(slices, run.plan.transform, interleaved, run.stream.get());
     };
-    const auto project = [&](const SinogramJob& job) { launchSinogramStack(bundles, job, run.stream.get()); };
-    computeInChunks(request, run, {bundles.depth, sliceBytes, prepare, project});
+    const auto project = [&](const SinogramJob& job) { launchSinogramStack(interleaved, job, run.stream.get()); };
+    computeInChunks(request, run, {interleaved.depth, sliceBytes, prepare, project});
 }
 
 // The number of slices has no say in the choice, so that a part of a request gives the bits that the whole would.

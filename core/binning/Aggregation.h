@@ -4,7 +4,7 @@
 
 namespace raysum {
 
-/// What a voxel gets that several values are sent to.
+/// How the values that fall in one voxel are combined.
 enum class Aggregation : std::uint8_t { Sum, Mean, Max, Min, First, Last, Count };
 
 } // namespace raysum

@@ -5,7 +5,7 @@
 
 namespace raysum {
 
-/// Values, and where to send them.
+/// Values, and the cells that they fall in.
 struct BinningJob {
     Array values; ///< [z, y, x]. Those of points are one row.
     Rescale rescale;
@@ -21,7 +21,7 @@ struct BinningJob {
 /// Throws Error for a grid that does not fit in the free memory.
 AccumulationPlan planOf(const BinningJob& job, const ExponentRange& exponents);
 
-/// The ranges of cells whose tallies fit in that much memory. The first is the longest.
+/// The ranges of cells whose accumulators fit in that much memory. The first is the longest.
 std::vector<IndexRange> passesOf(const AccumulationPlan& plan, std::size_t accumulatorBytes);
 
 /// What became of the values that were sent to a grid's voxels.

@@ -9,11 +9,12 @@ namespace {
 
 constexpr double longestSide = 0x1p31;
 
-BinningPlan planOfVolume(const Volume& volume, const CellMap& map, Aggregation rule, const ImageGeometry& geometry) {
-    return {{.values = volume.voxels, .rescale = volume.rescale, .map = map, .rule = rule},
+BinningPlan planOfVolume(const Volume& volume, const CellMap& map, Aggregation aggregation,
+                         const ImageGeometry& geometry) {
+    return {{.values = volume.voxels, .rescale = volume.rescale, .map = map, .rule = aggregation},
             {.geometry = geometry,
-             .hounsfield = volume.hounsfield && rule != Aggregation::Sum && rule != Aggregation::Count,
-             .shownInverted = volume.shownInverted && rule != Aggregation::Count,
+             .hounsfield = volume.hounsfield && aggregation != Aggregation::Sum && aggregation != Aggregation::Count,
+             .shownInverted = volume.shownInverted && aggregation != Aggregation::Count,
              .name = volume.name}};
 }
 
@@ -88,12 +89,13 @@ CellMap gridOf(const PointList& points, const PointGrid& grid) {
 
 } // namespace
 
-BinningPlan planBinning(const Volume& volume, std::int64_t bin, Aggregation rule) {
-    return planOfVolume(volume, {.box = wholeBox(volume.size()), .bin = bin}, rule,
+BinningPlan planBinning(const Volume& volume, std::int64_t bin, Aggregation aggregation) {
+    return planOfVolume(volume, {.box = wholeBox(volume.size()), .bin = bin}, aggregation,
                         volume.geometry.binned({bin, bin, bin}));
 }
 
-BinningPlan planRemap(const Volume& volume, std::span<const double> matrix, const Size3& size, Aggregation rule) {
+BinningPlan planRemap(const Volume& volume, std::span<const double> matrix, const Size3& size,
+                      Aggregation aggregation) {
     if (matrix.size() != 12) {
         throw UsageError(formatted("--matrix takes twelve numbers, row by row, not {}", matrix.size()));
     }
@@ -105,10 +107,10 @@ BinningPlan planRemap(const Volume& volume, std::span<const double> matrix, cons
     for (const Axis axis : allAxes) {
         geometry.setSpacing(axis, remappedSpacingMm(volume, map.matrix, axis));
     }
-    return planOfVolume(volume, map, rule, geometry);
+    return planOfVolume(volume, map, aggregation, geometry);
 }
 
-BinningPlan planGrid(const PointList& points, const PointGrid& grid, Aggregation rule) {
+BinningPlan planGrid(const PointList& points, const PointGrid& grid, Aggregation aggregation) {
     CellMap map = gridOf(points, grid);
     ImageGeometry whole{.size = {map.box.x.end, map.box.y.end, map.box.z.end}, .positionKnown = true};
     map.box = grid.crop.value_or(map.box);
@@ -123,7 +125,7 @@ BinningPlan planGrid(const PointList& points, const PointGrid& grid, Aggregation
             whole.setSpacing(axis, map.spacing[axis] * unitMm);
         }
     }
-    return {{.values = points.values, .positions = points.positions, .map = map, .rule = rule},
+    return {{.values = points.values, .positions = points.positions, .map = map, .rule = aggregation},
             {.geometry = whole.cropped(map.box).binned({grid.bin, grid.bin, grid.bin}), .name = points.name},
             whole};
 }

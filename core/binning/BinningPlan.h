@@ -28,14 +28,14 @@ struct BinningPlan {
     ImageGeometry uncropped; ///< For points: their grid before any crop and binning.
 };
 
-BinningPlan planBinning(const Volume& volume, std::int64_t bin, Aggregation rule);
+BinningPlan planBinning(const Volume& volume, std::int64_t bin, Aggregation aggregation);
 
 /// `matrix` is twelve numbers, row by row. The result has no position in the world.
-BinningPlan planRemap(const Volume& volume, std::span<const double> matrix, const Size3& size, Aggregation rule);
+BinningPlan planRemap(const Volume& volume, std::span<const double> matrix, const Size3& size, Aggregation aggregation);
 
-/// A crop and a bin change where the points go, so the rule applies once, to the points themselves. The coordinates are
-/// taken as those of the world. Throws Error.
-BinningPlan planGrid(const PointList& points, const PointGrid& grid, Aggregation rule);
+/// A crop and a bin change where the points go, so the aggregation applies once, to the points themselves. The
+/// coordinates are taken as those of the world. Throws Error.
+BinningPlan planGrid(const PointList& points, const PointGrid& grid, Aggregation aggregation);
 
 /// A round spacing that gives a grid fit for viewing, in the list's units. Nothing where 1 does.
 std::optional<Vec3> viewingSpacing(const PointList& points);

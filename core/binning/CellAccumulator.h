@@ -1,7 +1,7 @@
 #pragma once
 
-// What both back ends do with a value and with a cell. A cell's tally is a count and some words, which start at 0 and
-// only ever get integers added or their maximum taken. Any order of values therefore leaves the same bits.
+// What both back ends do with a value and with a cell. A cell's accumulator is a count and some words, which start at 0
+// and only ever get integers added or their maximum taken. Any order of values therefore leaves the same bits.
 
 #include "core/binning/Aggregation.h"
 #include "core/binning/CellMap.h"
@@ -47,7 +47,7 @@ struct Contribution {
     std::uint32_t count = 0;
     SumLayout::Term words{};
 
-    /// Deposits with the same key can be merged.
+    /// Contributions with the same key can be merged.
     [[nodiscard]] constexpr std::int64_t key() const { return cell * 256 + firstWord; }
 };
 
@@ -65,20 +65,22 @@ struct CellCounts {
     }
 };
 
-/// How a job is done. Tallies are larger than results, so a large grid is filled in passes, a range of cells each.
+/// How a job is done. Accumulators are larger than results, so a large grid is filled in passes, a range of cells each.
 struct AccumulationPlan {
     CellMap map;
     Size3 size;
-    Aggregation rule = Aggregation::Sum;
+    Aggregation aggregation = Aggregation::Sum;
     SumLayout sum;
     ScalarType resultType = ScalarType::Float64;
 
     [[nodiscard]] constexpr std::int64_t cellCount() const { return size.x * size.y * size.z; }
-    [[nodiscard]] constexpr bool adds() const { return rule == Aggregation::Sum || rule == Aggregation::Mean; }
+    [[nodiscard]] constexpr bool adds() const {
+        return aggregation == Aggregation::Sum || aggregation == Aggregation::Mean;
+    }
 
     /// The count, and the words after it.
     [[nodiscard]] constexpr int wordsPerAccumulator() const {
-        return rule == Aggregation::Count ? 1 : 1 + (adds() ? sum.limbCount : 1);
+        return aggregation == Aggregation::Count ? 1 : 1 + (adds() ? sum.limbCount : 1);
     }
 
     /// Has no cell if the value is not finite, or goes to none of `cells`.
@@ -95,7 +97,7 @@ struct AccumulationPlan {
         contribution.count = 1;
         if (adds()) {
             contribution.firstWord = sum.split(value, contribution.words);
-        } else if (rule != Aggregation::Count) {
+        } else if (aggregation != Aggregation::Count) {
             const std::uint64_t rank = goesByOrder() ? static_cast<std::uint64_t>(offset) : rankOf(value);
             contribution.words[0] = takesLeast() ? ~rank : rank;
         }
@@ -127,7 +129,7 @@ struct AccumulationPlan {
         }
     }
 
-    /// Merges a deposit into `pending`, or else enters that one and holds the new one back.
+    /// Merges a contribution into `pending`, or else adds that one to its cell and makes the new one pending.
     template <typename Atomics>
     RAYSUM_HOST_DEVICE void hold(Contribution& pending, const Contribution& contribution,
                                  std::uint64_t* accumulators) const {
@@ -139,7 +141,7 @@ struct AccumulationPlan {
         }
     }
 
-    /// Stores the result of a cell's tally, which it overwrites.
+    /// Stores the result of a cell's accumulator, which it overwrites.
     RAYSUM_HOST_DEVICE void finalize(const BinningInput& input, std::uint64_t* accumulator, std::byte* result,
                                      std::int64_t cell, CellCounts& counts) const {
         counts.placed += accumulator[0];
@@ -153,8 +155,12 @@ struct AccumulationPlan {
 private:
     static constexpr std::uint64_t signBit = std::uint64_t{1} << 63U;
 
-    [[nodiscard]] constexpr bool goesByOrder() const { return rule == Aggregation::First || rule == Aggregation::Last; }
-    [[nodiscard]] constexpr bool takesLeast() const { return rule == Aggregation::First || rule == Aggregation::Min; }
+    [[nodiscard]] constexpr bool goesByOrder() const {
+        return aggregation == Aggregation::First || aggregation == Aggregation::Last;
+    }
+    [[nodiscard]] constexpr bool takesLeast() const {
+        return aggregation == Aggregation::First || aggregation == Aggregation::Min;
+    }
 
     /// An integer that sorts as the value does.
     RAYSUM_HOST_DEVICE static std::uint64_t rankOf(double value) {
@@ -169,7 +175,7 @@ private:
     RAYSUM_HOST_DEVICE double resultOf(const BinningInput& input, std::uint64_t* accumulator,
                                        CellCounts& counts) const {
         const auto count = static_cast<double>(accumulator[0]);
-        if (rule == Aggregation::Count) {
+        if (aggregation == Aggregation::Count) {
             return count;
         }
         if (!adds()) {
@@ -178,7 +184,7 @@ private:
         }
         const SumLayout::Rounded rounded = sum.round(accumulator + 1);
         const double total = std::ldexp(rounded.digits, rounded.exponent);
-        if (rule == Aggregation::Mean) {
+        if (aggregation == Aggregation::Mean) {
             return std::isfinite(total) ? total / count : std::ldexp(rounded.digits / count, rounded.exponent);
         }
         if (!std::isfinite(total)) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Where a value is sent. Both back ends compile this, and must round every step alike.
+// The cell that a value falls in. Both back ends compile this, and must round every step alike.
 
 #include "core/HostDevice.h"
 #include "core/image/Box.h"

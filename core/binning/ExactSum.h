@@ -40,7 +40,7 @@ struct DecomposedFloat {
     }
 };
 
-/// What a first look at all values finds. Each is a multiple of 2^lowBit, and of a magnitude below 2^highBit.
+/// What a first pass over all values finds. Each is a multiple of 2^lowBit, and of a magnitude below 2^highBit.
 struct ExponentRange {
     int lowBit = 1024;
     int highBit = -1074;
@@ -62,7 +62,8 @@ struct ExponentRange {
     }
 };
 
-/// The limbs that sums of surveyed values need: one for most data, and dozens for the whole range of a double.
+/// The limbs that sums of values in an ExponentRange need: one for most data, and dozens for the whole range of a
+/// double.
 struct SumLayout {
     /// No value reaches into more limbs, in sums of up to 2^44 terms.
     static constexpr int limbsPerTerm = 4;

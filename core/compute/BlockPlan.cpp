@@ -57,7 +57,7 @@ std::vector<Block> planBlocks(const Size3& size, const ProjectionRequest& reques
     const IndexRange rows = rays != nullptr ? rays->rows : IndexRange{0, shape.front()};
 
     const bool sumsRows = rays != nullptr && rays->layout == RayLayout::Sinogram;
-    const std::int64_t valuesPerRow = elementCount(shape) / (sumsRows ? 1 : rows.count());
+    const std::int64_t valuesPerRow = elementCount({shape.begin() + (sumsRows ? 0 : 1), shape.end()});
     std::int64_t step = rows.count();
     if (!sumsRows) {
         step = itemsWithin(limits.resultCount, valuesPerRow, rows.count(), limits.rowGroup);

@@ -31,7 +31,7 @@ std::optional<std::int64_t> bytesIn(const Path& path, std::string_view key = {})
     return std::nullopt;
 }
 
-/// What a version of control groups calls its files and figures.
+/// What a version of control groups calls its files and counters.
 struct GroupNames {
     const char* mount;
     const char* limit;

@@ -6,7 +6,8 @@
 
 namespace raysum {
 
-/// A volume on the host, with its copy on the back end in use and the last masked copy of that. Safe on any thread.
+/// A volume on the host, with its copy on the back end in use and the last masked copy of that. Safe on any thread,
+/// but every call except host() waits for an upload or a masking that is under way.
 class VolumeCache {
 public:
     /// `onGpu` are its voxels from the GPU's prepareVolume() or beginUpload(), if it has them already.

@@ -1,4 +1,4 @@
-// A task owns a block of slices, angles and bins. It walks through the slices a tile at a time, and traces all of its
+// A task owns a block of slices, angles and columns. It goes through the slices a tile at a time, and traces all of its
 // angles through each tile. The blocks do not depend on the number of threads, and so neither do the results.
 
 #include "core/cpu/ParallelBeamProjection.h"
@@ -18,16 +18,16 @@ namespace {
 struct TaskSize {
     std::int64_t slices = 1;
     std::int64_t angles = 16;
-    std::int64_t bins = 768;
+    std::int64_t columns = 768;
 };
 
-/// Slices across x are interleaved in memory, so a task takes a cache line of them. It takes fewer angles and bins in
-/// return, which keeps its tiles in the cache and leaves enough tasks for many cores.
+/// Slices across x are interleaved in memory, so a task takes a cache line of them. It takes fewer angles and columns
+/// in return, which keeps its tiles in the cache and leaves enough tasks for many cores.
 TaskSize taskSize(const Volume& volume, Axis rotationAxis) {
     if (rotationAxis != Axis::X) {
         return {};
     }
-    return {.slices = bytesPerValue(volume.voxels.type()) <= 2 ? 32 : 16, .angles = 4, .bins = 96};
+    return {.slices = bytesPerValue(volume.voxels.type()) <= 2 ? 32 : 16, .angles = 4, .columns = 96};
 }
 
 /// Neighbouring angles whose rays step along the same axis, and so can share tiles.
@@ -40,18 +40,18 @@ struct AngleGroup {
 struct Task {
     IndexRange slices;
     const AngleGroup* angles = nullptr;
-    IndexRange bins;
+    IndexRange columns;
 
     [[nodiscard]] std::int64_t angleCount() const { return std::ssize(angles->rays); }
 
     /// Where the totals of a slice and an angle start, both counted from the task's first.
     [[nodiscard]] std::int64_t rowStart(std::int64_t slice, std::int64_t angle) const {
-        return (slice * angleCount() + angle) * (bins.count() + widestRayGroup);
+        return (slice * angleCount() + angle) * (columns.count() + widestRayGroup);
     }
 
     /// The place of a ray within one slice's totals.
-    [[nodiscard]] std::int64_t ray(std::int64_t angle, std::int64_t bin) const {
-        return rowStart(0, angle) + bin - bins.begin;
+    [[nodiscard]] std::int64_t ray(std::int64_t angle, std::int64_t column) const {
+        return rowStart(0, angle) + column - columns.begin;
     }
 
     [[nodiscard]] bool isLimited() const { return !angles->limits.empty(); }
@@ -62,7 +62,7 @@ struct Workspace {
     Tile tile;
     std::vector<std::int64_t> firstSteps;
     std::vector<std::int64_t> endSteps;
-    std::vector<IndexRange> binsInTile; ///< For each angle.
+    std::vector<IndexRange> columnsInTile; ///< For each angle.
     std::any totals;
 };
 
@@ -94,11 +94,11 @@ IndexRange limitSteps(const Task& task, Workspace& workspace) {
     workspace.endSteps.assign(task.rowStart(1, 0), 0);
     IndexRange all{stepCount, 0};
     for (std::int64_t angle = 0; angle < task.angleCount(); ++angle) {
-        for (std::int64_t bin = task.bins.begin; bin < task.bins.end; ++bin) {
-            if (const IndexRange steps = task.angles->limits[angle].steps(static_cast<double>(bin));
+        for (std::int64_t column = task.columns.begin; column < task.columns.end; ++column) {
+            if (const IndexRange steps = task.angles->limits[angle].steps(static_cast<double>(column));
                 steps.count() > 0) {
-                workspace.firstSteps[task.ray(angle, bin)] = steps.begin;
-                workspace.endSteps[task.ray(angle, bin)] = steps.end;
+                workspace.firstSteps[task.ray(angle, column)] = steps.begin;
+                workspace.endSteps[task.ray(angle, column)] = steps.end;
                 all = {std::min(all.begin, steps.begin), std::max(all.end, steps.end)};
             }
         }
@@ -107,52 +107,52 @@ IndexRange limitSteps(const Task& task, Workspace& workspace) {
 }
 
 /// The positions across the lines that a ray passes in the course of `steps`.
-Interval passage(const ParallelRays& rays, std::int64_t bin, IndexRange steps) {
-    const double first = rays.across(static_cast<double>(bin), static_cast<double>(steps.begin));
-    const double last = rays.across(static_cast<double>(bin), static_cast<double>(steps.end - 1));
+Interval passage(const ParallelRays& rays, std::int64_t column, IndexRange steps) {
+    const double first = rays.across(static_cast<double>(column), static_cast<double>(steps.begin));
+    const double last = rays.across(static_cast<double>(column), static_cast<double>(steps.end - 1));
     return {std::min(first, last), std::max(first, last)};
 }
 
-/// Those of `bins` whose rays touch the slice in the course of `steps`.
-IndexRange binsThatHit(const ParallelRays& rays, IndexRange bins, IndexRange steps) {
-    const Interval ofBinZero = passage(rays, 0, steps);
-    const double entering = (-1 - ofBinZero.high) / rays.perColumn;
-    const double leaving = (static_cast<double>(rays.acrossCount) - ofBinZero.low) / rays.perColumn;
-    const auto clamped = [bins](double bin) {
+/// Those of `columns` whose rays touch the slice in the course of `steps`.
+IndexRange columnsThatHit(const ParallelRays& rays, IndexRange columns, IndexRange steps) {
+    const Interval ofColumnZero = passage(rays, 0, steps);
+    const double entering = (-1 - ofColumnZero.high) / rays.perColumn;
+    const double leaving = (static_cast<double>(rays.acrossCount) - ofColumnZero.low) / rays.perColumn;
+    const auto clamped = [columns](double column) {
         return static_cast<std::int64_t>(
-            std::fmin(std::fmax(bin, static_cast<double>(bins.begin)), static_cast<double>(bins.end)));
+            std::fmin(std::fmax(column, static_cast<double>(columns.begin)), static_cast<double>(columns.end)));
     };
     return {clamped(std::ceil(std::min(entering, leaving))), clamped(std::floor(std::max(entering, leaving)) + 1)};
 }
 
-/// Notes the bins of each angle that have samples to take in the course of `steps`.
-void findBinsInTile(const Task& task, IndexRange steps, Workspace& workspace) {
-    workspace.binsInTile.clear();
+/// Notes the columns of each angle that have samples to take in the course of `steps`.
+void findColumnsInTile(const Task& task, IndexRange steps, Workspace& workspace) {
+    workspace.columnsInTile.clear();
     for (std::int64_t angle = 0; angle < task.angleCount(); ++angle) {
-        IndexRange bins = binsThatHit(task.angles->rays[angle], task.bins, steps);
-        const auto isIdle = [&](std::int64_t bin) {
-            const std::int64_t ray = task.ray(angle, bin);
+        IndexRange columns = columnsThatHit(task.angles->rays[angle], task.columns, steps);
+        const auto isIdle = [&](std::int64_t column) {
+            const std::int64_t ray = task.ray(angle, column);
             return task.isLimited() &&
                    (workspace.firstSteps[ray] >= steps.end || workspace.endSteps[ray] <= steps.begin);
         };
-        while (bins.count() > 0 && isIdle(bins.begin)) {
-            ++bins.begin;
+        while (columns.count() > 0 && isIdle(columns.begin)) {
+            ++columns.begin;
         }
-        while (bins.count() > 0 && isIdle(bins.end - 1)) {
-            --bins.end;
+        while (columns.count() > 0 && isIdle(columns.end - 1)) {
+            --columns.end;
         }
-        workspace.binsInTile.push_back(bins);
+        workspace.columnsInTile.push_back(columns);
     }
 }
 
-/// The part of each line that the rays of those bins read in the course of `steps`, if any.
-std::optional<IndexRange> reach(const Task& task, std::span<const IndexRange> binsInTile, IndexRange steps) {
+/// The part of each line that the rays of those columns read in the course of `steps`, if any.
+std::optional<IndexRange> reach(const Task& task, std::span<const IndexRange> columnsInTile, IndexRange steps) {
     Interval passed{HUGE_VAL, -HUGE_VAL};
     for (std::int64_t angle = 0; angle < task.angleCount(); ++angle) {
         const ParallelRays& rays = task.angles->rays[angle];
-        if (const IndexRange bins = binsInTile[angle]; bins.count() > 0) {
-            const Interval first = passage(rays, bins.begin, steps);
-            const Interval last = passage(rays, bins.end - 1, steps);
+        if (const IndexRange columns = columnsInTile[angle]; columns.count() > 0) {
+            const Interval first = passage(rays, columns.begin, steps);
+            const Interval last = passage(rays, columns.end - 1, steps);
             passed = {std::min({passed.low, first.low, last.low}), std::max({passed.high, first.high, last.high})};
         }
     }
@@ -165,15 +165,15 @@ std::optional<IndexRange> reach(const Task& task, std::span<const IndexRange> bi
 template <Reducer Total>
 void traceTile(ProjectionMode mode, const Task& task, const Workspace& workspace, std::span<Total> totals) {
     for (std::int64_t angle = 0; angle < task.angleCount(); ++angle) {
-        ParallelBeamTile bundle{.rays = task.angles->rays[angle], .bins = workspace.binsInTile[angle]};
-        const std::int64_t firstRay = task.ray(angle, bundle.bins.begin);
+        ParallelBeamTile group{.rays = task.angles->rays[angle], .columns = workspace.columnsInTile[angle]};
+        const std::int64_t firstRay = task.ray(angle, group.columns.begin);
         if (task.isLimited()) {
-            bundle.firstSteps = &workspace.firstSteps[firstRay];
-            bundle.endSteps = &workspace.endSteps[firstRay];
+            group.firstSteps = &workspace.firstSteps[firstRay];
+            group.endSteps = &workspace.endSteps[firstRay];
         }
         for (std::int64_t slice = 0; slice < task.slices.count(); ++slice) {
-            bundle.totals = {mode, &totals[task.rowStart(slice, 0) + firstRay]};
-            reduceParallelBeamTile(workspace.tile, slice, bundle);
+            group.totals = {mode, &totals[task.rowStart(slice, 0) + firstRay]};
+            reduceParallelBeamTile(workspace.tile, slice, group);
         }
     }
 }
@@ -184,15 +184,15 @@ void traceTask(const RayJob& job, const Task& task, Workspace& workspace, std::s
     const ParallelRays& rays = task.angles->rays.front();
     const auto [u, v] = planeAxes(request.aligned().rotationAxis);
     const TileSource source{.volume = job.volume,
-                            .rule = job.rule,
+                            .transform = job.transform,
                             .sliceAxis = request.aligned().rotationAxis,
                             .stepAxis = rays.stepsThroughRows ? v : u,
                             .acrossAxis = rays.stepsThroughRows ? u : v};
     const IndexRange allSteps = limitSteps(task, workspace);
     for (std::int64_t block = 0; block < ceilDivide(allSteps.count(), Tile::maxSteps); ++block) {
         const IndexRange steps = blockOf(allSteps, Tile::maxSteps, block);
-        findBinsInTile(task, steps, workspace);
-        if (const auto across = reach(task, workspace.binsInTile, steps)) {
+        findColumnsInTile(task, steps, workspace);
+        if (const auto across = reach(task, workspace.columnsInTile, steps)) {
             workspace.tile.load(source, task.slices, steps, *across);
             traceTile(request.reduction.mode, task, workspace, totals);
         }
@@ -206,8 +206,8 @@ void storeTask(const RayProjectionRequest& request, const Task& task, std::span<
             const std::int64_t row = (task.slices.begin + slice - request.rows.begin) * request.viewCount() +
                                      task.angles->firstAngle + angle;
             const double weight = task.angles->rays[angle].weight;
-            std::ranges::transform(totals.subspan(task.rowStart(slice, angle), task.bins.count()),
-                                   result + row * request.columnCount() + task.bins.begin,
+            std::ranges::transform(totals.subspan(task.rowStart(slice, angle), task.columns.count()),
+                                   result + row * request.columnCount() + task.columns.begin,
                                    [weight](const Total& total) { return static_cast<float>(total.result(weight)); });
         }
     }
@@ -219,24 +219,24 @@ void projectParallelBeam(const RayJob& job, Array& result, const Progress& progr
     const Volume& volume = *job.volume;
     const RayProjectionRequest& request = job.request;
     const SliceGrid plane = sliceGrid(volume.geometry, request.aligned().rotationAxis);
-    const IndexRange bins{0, request.columnCount()};
+    const IndexRange columns{0, request.columnCount()};
 
     const TaskSize size = taskSize(volume, request.aligned().rotationAxis);
     const std::vector<AngleGroup> groups = groupAngles(plane, job, size.angles);
-    const std::int64_t binBlocks = ceilDivide(bins.count(), size.bins);
-    const std::int64_t tasksPerSlices = binBlocks * std::ssize(groups);
+    const std::int64_t columnBlocks = ceilDivide(columns.count(), size.columns);
+    const std::int64_t tasksPerSlices = columnBlocks * std::ssize(groups);
     const std::int64_t taskCount = ceilDivide(request.rows.count(), size.slices) * tasksPerSlices;
 
     constexpr std::int64_t anglesPerCopy = 3; // What filling a group's tiles costs, in angles traced through them.
     const std::int64_t passCount = request.viewCount() + anglesPerCopy * std::ssize(groups);
-    const double sampleCount = static_cast<double>(passCount * request.rows.count() * bins.count()) *
+    const double sampleCount = static_cast<double>(passCount * request.rows.count() * columns.count()) *
                                static_cast<double>(std::max(plane.nu, plane.nv));
 
     tbb::enumerable_thread_specific<Workspace> workspaces;
     runInChunks(taskCount, sampleCount / static_cast<double>(taskCount), progress, [&](std::int64_t index) {
         const Task task{.slices = blockOf(request.rows, size.slices, index / tasksPerSlices),
-                        .angles = &groups[index % tasksPerSlices / binBlocks],
-                        .bins = blockOf(bins, size.bins, index % binBlocks)};
+                        .angles = &groups[index % tasksPerSlices / columnBlocks],
+                        .columns = blockOf(columns, size.columns, index % columnBlocks)};
         Workspace& workspace = workspaces.local();
         visitReducer(request.reduction.mode, [&]<Reducer Total>(Total empty) {
             auto& totals = totalsIn<Total>(workspace.totals);

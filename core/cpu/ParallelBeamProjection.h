@@ -7,7 +7,7 @@ namespace raysum {
 
 struct RayJob {
     const Volume* volume = nullptr;
-    ValueTransformSpec rule; ///< Stands in for the volume's rescale and the request's background.
+    ValueTransformSpec transform; ///< Stands in for the volume's rescale and the request's background.
     const RayProjectionRequest& request;
 };
 

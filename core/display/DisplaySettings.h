@@ -22,7 +22,7 @@ constexpr Interval centeredOn(double middle, double width) {
     return {middle - width / 2, middle + width / 2};
 }
 
-/// A magnification of the fitted picture about a point of it, given in fractions of its shown width and height.
+/// A magnification of the fitted image about a point of it, given in fractions of its shown width and height.
 struct Zoom {
     double factor = 1;
     double centerX = 0.5;

@@ -56,7 +56,7 @@ ValueSample::ValueSample(std::vector<float> values, std::optional<double> unimpo
     if (m_flat) {
         return;
     }
-    // The bright end looks only at what stands out from the background, or a small object would be burnt out.
+    // The bright end looks only at what stands out from the background, or a small object would saturate.
     double low = percentile(m_values, darkFraction);
     if (unimportantBelow && *unimportantBelow < greatest) {
         low = std::max(low, *unimportantBelow);
@@ -111,7 +111,7 @@ ValueSample valueSampleOf(const Image& result, const VolumeInfo& volume, const P
                           const ProjectFunction& project) {
     std::vector<float> values;
     if (const auto* view = asProjection(request)) {
-        // Fixed angles give the same contrast wherever a sweep starts. A slab holds other things at other angles.
+        // Fixed angles give the same contrast wherever a rotation starts. A slab holds other things at other angles.
         for (const int turnDeg : view->depthMm ? std::vector{0, 90} : std::vector{0, 45, 90, 135}) {
             RayProjectionRequest turned = *view;
             turned.aligned().anglesDeg = {turnDeg + (view->depthMm ? view->aligned().anglesDeg.front() : 0)};
@@ -126,7 +126,7 @@ ValueSample valueSampleOf(const Image& result, const VolumeInfo& volume, const P
     if (!valueSample.isFlat()) {
         return valueSample;
     }
-    // A sparse sample can miss the only object in the picture.
+    // A sparse sample can miss the only object in the image.
     std::vector<float> more;
     appendSample(more, result, thoroughSampleSide);
     return ValueSample(std::move(more));

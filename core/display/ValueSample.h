@@ -13,7 +13,7 @@ public:
     /// Values below `unimportantBelow` count for the contrast only where there are no others.
     explicit ValueSample(std::vector<float> values, std::optional<double> unimportantBelow = std::nullopt);
 
-    /// From percentiles, so that a few wild values do not flatten the picture. Never empty.
+    /// From percentiles, so that a few outliers do not flatten the image. Never empty.
     [[nodiscard]] Interval autoWindow() const { return m_window; }
 
     /// From the least to the greatest value. Never empty.

@@ -37,11 +37,11 @@ Vec3 AlignedGeometry::offsetInSlice(const ViewGeometry& view, double tMm, const 
 Rotation rotation(double angleDeg) {
     int quarterTurns = 0;
     const double rest = std::remquo(angleDeg, 90.0, &quarterTurns) * std::numbers::pi / 180;
-    Rotation turned{std::cos(rest), std::sin(rest)};
+    Rotation rotated{std::cos(rest), std::sin(rest)};
     for (int turn = 0; turn < (quarterTurns % 4 + 4) % 4; ++turn) {
-        turned = {-turned.sin, turned.cos};
+        rotated = {-rotated.sin, rotated.cos};
     }
-    return turned;
+    return rotated;
 }
 
 Vec3 detectorDirection(Axis rotationAxis, double angleDeg) {

@@ -17,7 +17,7 @@ ImageAxis detectorColumns(const ImageGeometry& volume, const AlignedGeometry& ge
             detector.axisColumn(), isSliceCalibrated(volume, geometry.rotationAxis)};
 }
 
-/// Turns a picture whose columns run along `columnDirection` so that it is head up, or face up, seen from `side`.
+/// Turns an image whose columns run along `columnDirection` so that it is head up, or face up, seen from `side`.
 void turnUpright(ImagePlane& layout, const Orientation& orientation, const Vec3& columnDirection,
                  AnatomicalDirection side) {
     const Vec3 forward = lookingFrom(side);

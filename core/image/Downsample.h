@@ -26,7 +26,7 @@ private:
     Size3 m_size;
     Size3 m_block;
     Array m_means;
-    std::vector<Total> m_totals; ///< Of the layer of blocks that is under way.
+    std::vector<Total> m_totals; ///< Of the slab of blocks that is under way.
     std::int64_t m_addedSlices = 0;
 };
 

@@ -10,7 +10,7 @@
 namespace raysum {
 namespace {
 
-/// Figures of stored values.
+/// Statistics of stored values.
 struct Totals {
     double low = std::numeric_limits<double>::infinity();
     double high = -std::numeric_limits<double>::infinity();

@@ -4,7 +4,7 @@
 
 namespace raysum {
 
-/// Figures of the real values, with NaN and infinite voxels left out.
+/// Statistics of the real values, with NaN and infinite voxels left out.
 struct VolumeStatistics {
     std::optional<Interval> range; ///< None when no voxel is finite.
     double sum = 0;

@@ -31,14 +31,15 @@ VoxelBrick blockAt(const Size3& corner, std::int64_t size, float voxelMm) {
     return brick;
 }
 
-/// The parts that show in a block, topmost first.
-std::vector<const Component*> visibleParts(const std::vector<Component>& parts, const VoxelBrick& brick, float edgeMm) {
+/// The components that show in a brick, topmost first.
+std::vector<const Component*> visibleComponents(const std::vector<Component>& components, const VoxelBrick& brick,
+                                                float edgeMm) {
     const float reach = brick.radiusMm + edgeMm / 2;
     std::vector<const Component*> visible;
-    for (const Component& part : std::views::reverse(parts)) {
-        const float distance = part.solid->at(brick.center);
+    for (const Component& component : std::views::reverse(components)) {
+        const float distance = component.solid->at(brick.center);
         if (distance < reach) {
-            visible.push_back(&part);
+            visible.push_back(&component);
         }
         if (distance < -reach) {
             break;
@@ -48,18 +49,18 @@ std::vector<const Component*> visibleParts(const std::vector<Component>& parts, 
 }
 
 /// Works from the top down, so that no material is asked about a voxel that is already covered.
-VoxelBrick::Samples paintBlock(const std::vector<Component>& parts, float background, const VoxelBrick& brick,
-                               float edgeMm) {
+VoxelBrick::Samples voxelizeBrick(const std::vector<Component>& components, float background, const VoxelBrick& brick,
+                                  float edgeMm) {
     VoxelBrick::Samples values{};
     VoxelBrick::Samples uncovered;
     uncovered.fill(1);
-    for (const Component* part : visibleParts(parts, brick, edgeMm)) {
-        const VoxelBrick::Samples distances = part->solid->in(brick);
+    for (const Component* component : visibleComponents(components, brick, edgeMm)) {
+        const VoxelBrick::Samples distances = component->solid->in(brick);
         for (int i = 0; i < VoxelBrick::count; ++i) {
             if (distances[i] < edgeMm / 2 && uncovered[i] > 0) {
                 const VoxelSample sample{brick.point(i), -distances[i], 1 / edgeMm};
                 const float share = uncovered[i] * sample.step(sample.depthMm);
-                values[i] += share * part->material(sample);
+                values[i] += share * component->material(sample);
                 uncovered[i] -= share;
             }
         }
@@ -84,7 +85,7 @@ void store(const VoxelBrick::Samples& values, const Size3& corner, std::int64_t 
 
 } // namespace
 
-Array voxelize(const std::vector<Component>& parts, float background, std::int64_t size, float voxelMm,
+Array voxelize(const std::vector<Component>& components, float background, std::int64_t size, float voxelMm,
                const Progress& progress) {
     Array array({size, size, size}, ScalarType::Int16);
     const std::span voxels = array.as<std::int16_t>();
@@ -94,7 +95,7 @@ Array voxelize(const std::vector<Component>& parts, float background, std::int64
         tbb::parallel_for(std::int64_t{0}, blocks * blocks, [&](std::int64_t index) {
             const Size3 corner{index % blocks * VoxelBrick::side, index / blocks * VoxelBrick::side, z};
             const VoxelBrick brick = blockAt(corner, size, voxelMm);
-            store(paintBlock(parts, background, brick, edgeVoxels * voxelMm), corner, size, voxels);
+            store(voxelizeBrick(components, background, brick, edgeVoxels * voxelMm), corner, size, voxels);
         });
     }
     return array;

@@ -36,8 +36,8 @@ struct Component {
     Material material;
 };
 
-/// An int16 cube about the origin, `size` voxels a side, in which each part covers those before it.
-Array voxelize(const std::vector<Component>& parts, float background, std::int64_t size, float voxelMm,
+/// An int16 cube about the origin, `size` voxels a side, in which each component covers those before it.
+Array voxelize(const std::vector<Component>& components, float background, std::int64_t size, float voxelMm,
                const Progress& progress);
 
 } // namespace raysum::phantom

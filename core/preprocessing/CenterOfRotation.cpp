@@ -1,4 +1,4 @@
-// Where the detector sees the whole object, its centre of mass draws a sine about the axis. Otherwise views from
+// Where the detector sees the whole object, its centre of mass follows a sinusoid about the axis. Otherwise views from
 // opposite sides are compared, which mirror each other about the axis.
 
 #include "core/preprocessing/CenterOfRotation.h"
@@ -68,13 +68,13 @@ std::optional<double> airLevel(const Views& views) {
     const double level = (mean.front() + mean.back()) / 2;
     const double mass = std::accumulate(mean.begin(), mean.end(), 0.0) - level * static_cast<double>(mean.size());
     // A rise towards the middle is an object that reaches beyond the detector. A slope of the air itself would move
-    // the centre of mass by this many bins.
+    // the centre of mass by this many columns.
     const std::size_t margin = (mean.size() + 31) / 32;
     const double unevenness =
         std::max({std::abs(mean[margin] - level), std::abs(mean[mean.size() - 1 - margin] - level),
                   std::abs(mean.front() - level)});
-    const double shiftBins = unevenness * std::pow(static_cast<double>(mean.size()), 2) / 6 / std::abs(mass);
-    return shiftBins < 0.15 ? std::optional(level) : std::nullopt;
+    const double shiftColumns = unevenness * std::pow(static_cast<double>(mean.size()), 2) / 6 / std::abs(mass);
+    return shiftColumns < 0.15 ? std::optional(level) : std::nullopt;
 }
 
 /// Least squares for centre + a cos + b sin, by Cramer's rule.
@@ -104,25 +104,25 @@ std::optional<double> centerOfSine(const Views& views, double air) {
     return dot(right, cofactors) / determinant;
 }
 
-/// Sums over the bins in which views overlap their mirrored opposites.
+/// Sums over the columns in which views overlap their mirrored opposites.
 struct Overlap {
     double squaredDifference = 0;
-    double squaredSpread = 0;
+    double squaredDeviation = 0;
 
-    /// Bin b of `front` faces bin `binSum` - b of `back`.
-    void add(const Row& front, const Row& back, std::int64_t binSum) {
-        const std::int64_t first = std::max<std::int64_t>(0, binSum - std::ssize(front) + 1);
-        const std::int64_t last = binSum - first;
+    /// Column c of `front` faces column `columnSum` - c of `back`.
+    void add(const Row& front, const Row& back, std::int64_t columnSum) {
+        const std::int64_t first = std::max<std::int64_t>(0, columnSum - std::ssize(front) + 1);
+        const std::int64_t last = columnSum - first;
         const double mean =
             std::accumulate(&front[first], &front[last] + 1, 0.0) / static_cast<double>(last - first + 1);
-        for (std::int64_t bin = first; bin <= last; ++bin) {
-            squaredDifference += std::pow(front[bin] - back[binSum - bin], 2);
-            squaredSpread += std::pow(front[bin] - mean, 2) + std::pow(back[binSum - bin] - mean, 2);
+        for (std::int64_t column = first; column <= last; ++column) {
+            squaredDifference += std::pow(front[column] - back[columnSum - column], 2);
+            squaredDeviation += std::pow(front[column] - mean, 2) + std::pow(back[columnSum - column] - mean, 2);
         }
     }
 
     /// From 0 for a perfect match to about 1 for none. Air alone matches anywhere, and counts as none.
-    [[nodiscard]] double mismatch() const { return squaredSpread > 0 ? squaredDifference / squaredSpread : 1; }
+    [[nodiscard]] double mismatch() const { return squaredDeviation > 0 ? squaredDifference / squaredDeviation : 1; }
 };
 
 /// Angles that have views near them and near their opposites. Half a turn has one, just before its first view.
@@ -142,7 +142,7 @@ std::vector<double> anglesWithOpposites(const Views& views) {
 }
 
 std::optional<double> centerOfMirror(const Views& views) {
-    // The axis is sought in half bins, in the middle three quarters of the detector.
+    // The axis is sought in half columns, in the middle three quarters of the detector.
     const std::int64_t reach = views.columnCount() * 3 / 4;
     std::vector<Overlap> overlaps(2 * reach + 1);
     for (const double angleDeg : anglesWithOpposites(views)) {

@@ -4,7 +4,7 @@
 
 namespace raysum {
 
-/// How many bins the axis lies from the middle one, in a parallel-beam sinogram [angle, bin] of sums.
+/// How many columns the axis lies from the middle one, in a parallel-beam sinogram [angle, column] of sums.
 /// Throws Error where the sinogram cannot tell.
 double findCenterOffset(const Array& sinogram, std::span<const double> anglesDeg);
 

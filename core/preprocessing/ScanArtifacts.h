@@ -13,16 +13,16 @@ struct ScanArtifacts {
     bool operator==(const ScanArtifacts&) const = default;
 };
 
-/// Adds seeded photon noise, and sets the dead bin to 0. Takes any mode's sinogram: `transmission` says that it is an
-/// X-ray's. Otherwise the thickest ray is taken to attenuate by e^-4.
-/// Each slice of a stack is treated alone, and gets the noise of its number, counted from `firstSlice`.
+/// Adds seeded photon noise, and sets the dead column to 0. Takes any mode's sinogram: `transmission` says that it is
+/// an X-ray's. Otherwise the thickest ray is taken to attenuate by e^-4. Each slice of a stack is treated alone, and
+/// gets the noise of its number, counted from `firstSlice`.
 Array withArtifacts(const Array& sinogram, const ScanArtifacts& artifacts, bool transmission,
                     std::int64_t firstSlice = 0);
 
-/// The same for the result of a request. Only a sinogram has faults.
+/// The same for the result of a request. Only a sinogram has artifacts.
 Array addArtifacts(const Array& values, const ProjectionRequest& request, const ScanArtifacts& artifacts);
 
-/// Throws UsageError for a dead bin that the detector does not have.
+/// Throws UsageError for a dead column that the detector does not have.
 void requireOnDetector(const ScanArtifacts& artifacts, const Detector& detector);
 
 } // namespace raysum

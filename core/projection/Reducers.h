@@ -24,7 +24,7 @@ RAYSUM_HOST_DEVICE bool isMissing([[maybe_unused]] Number value) {
 /// Turns the values along a ray into one. It starts empty, and takes in values or another part of the same ray.
 /// Traversals are templates over it, so a mode adds a reducer and no traversal.
 /// - `Run` takes a short run of float samples, to be merged afterwards.
-/// - With `skipsMissing` a value may be a hole. Otherwise 0 stands for what is left out.
+/// - With `skipsMissing` a value may be missing. Otherwise 0 stands for what is left out.
 /// - The result is multiplied by a weight.
 template <typename R>
 concept Reducer = std::is_trivially_copyable_v<R> && requires(R reducer, R::Run run) {

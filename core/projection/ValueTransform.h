@@ -17,19 +17,20 @@ namespace raysum {
 template <typename Number>
 struct ValueTransform {
     Number slope = 1;
-    Number pivot = 0; ///< Float only: the stored value that maps to about 0. Taking it off first keeps the last digits.
+    Number pivot =
+        0; ///< Float only: the stored value that maps to about 0. Subtracting it first keeps the last digits.
     Number offset = 0;
-    Number missing = 0;  ///< 0, or NaN where the rule keeps holes.
+    Number missing = 0;  ///< 0, or NaN where missing values are kept.
     bool clamps = false; ///< Whether negative values become 0.
 
     ValueTransform() = default;
 
-    explicit ValueTransform(const ValueTransformSpec& rule)
-        : slope(static_cast<Number>(rule.rescale.slope)),
-          missing(rule.keepsMissing ? std::numeric_limits<Number>::quiet_NaN() : 0),
-          clamps(rule.background.has_value()) {
-        const Rescale& rescale = rule.rescale;
-        const double background = rule.background.value_or(0);
+    explicit ValueTransform(const ValueTransformSpec& spec)
+        : slope(static_cast<Number>(spec.rescale.slope)),
+          missing(spec.keepsMissing ? std::numeric_limits<Number>::quiet_NaN() : 0),
+          clamps(spec.background.has_value()) {
+        const Rescale& rescale = spec.rescale;
+        const double background = spec.background.value_or(0);
         if constexpr (std::is_same_v<Number, float>) {
             const double shift = rescale.intercept - background;
             const double root = -shift / rescale.slope;
@@ -40,7 +41,7 @@ struct ValueTransform {
         }
     }
 
-    /// Narrows an exact map. The caller has checked that its values fit.
+    /// Narrows an exact transform. The caller has checked that its values fit.
     template <std::integral Wider>
     explicit ValueTransform(const ValueTransform<Wider>& wider)
         : slope(static_cast<Number>(wider.slope)), offset(static_cast<Number>(wider.offset)), clamps(wider.clamps) {}
@@ -70,7 +71,7 @@ struct ValueTransform {
     }
 };
 
-/// The cheapest map that is accurate enough for rays at an angle, whose samples are floats.
+/// The cheapest transform that is accurate enough for rays at an angle, whose samples are floats.
 template <typename Voxel>
 using SampleTransform =
     ValueTransform<std::conditional_t<sizeof(Voxel) <= 2 || std::is_same_v<Voxel, float>, float, double>>;

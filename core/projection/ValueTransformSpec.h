@@ -8,13 +8,13 @@ namespace raysum {
 struct ValueTransformSpec {
     Rescale rescale;
     std::optional<double> background;
-    bool keepsMissing = false; ///< Whether NaN, infinities and the outside become holes, and not 0.
+    bool keepsMissing = false; ///< Whether NaN, infinities and the outside become missing values, and not 0.
 };
 
 ValueTransformSpec voxelTransformSpec(const Rescale& rescale, const Reduction& reduction);
 
-/// A sample leaves a neighbour out that is a hole, and is the other one. If that has less than this share,
-/// the sample lies on the hole, and is one itself.
+/// Interpolation next to a missing value takes the other neighbour. If that one's weight is less than this, the sample
+/// is missing too.
 inline constexpr float leastShare = 1e-3F;
 
 } // namespace raysum

@@ -13,7 +13,7 @@ struct FbpParameters {
     FilterType filter = FilterType::Ramp;
 };
 
-/// From a parallel-beam `sum` sinogram [angle, bin]; Float32, with all weights, so that the back-projections of its
+/// From a parallel-beam `sum` sinogram [angle, column]; Float32, with all weights, so that the back-projections of its
 /// rows add up to the slice. Without a filter each ray's sum is spread over the slice's width, and the angles are
 /// averaged, which keeps the slice's scale. Values that are not finite count as 0.
 Array filtered(const Array& sinogram, const FbpParameters& parameters);

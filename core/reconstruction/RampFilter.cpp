@@ -15,7 +15,7 @@ using std::numbers::pi;
 using Fft = Eigen::FFT<double>;
 using Spectrum = std::vector<std::complex<double>>;
 
-/// `frequency` is in radians a bin, up to pi.
+/// `frequency` is in radians per column, up to pi.
 double windowAt(FilterType filter, double frequency) {
     if (filter == FilterType::Hann) {
         return (1 + std::cos(frequency)) / 2;
@@ -68,11 +68,11 @@ Array filtered(const Array& sinogram, const FbpParameters& parameters) {
     runInChunks(ceilDivide(rows.count(), rowsPerTask), 0, ignoreProgress, [&](std::int64_t task) {
         Fft fft({}, Fft::HalfSpectrum);
         std::vector<double> padded(length);
-        const std::span<double> bins(padded.data(), columnCount);
+        const std::span<double> unpadded(padded.data(), columnCount);
         Spectrum spectrum(response.size());
         const IndexRange block = blockOf(rows, rowsPerTask, task);
         for (std::int64_t row = block.begin; row < block.end; ++row) {
-            readValues(sinogram, row * columnCount, bins, 0);
+            readValues(sinogram, row * columnCount, unpadded, 0);
             if (parameters.filter != FilterType::None) {
                 std::fill(padded.begin() + columnCount, padded.end(), 0);
                 fft.fwd(spectrum.data(), padded.data(), length);
@@ -80,7 +80,7 @@ Array filtered(const Array& sinogram, const FbpParameters& parameters) {
                 fft.inv(padded.data(), spectrum.data(), length);
             }
             std::ranges::transform(
-                bins, result.as<float>().begin() + row * columnCount,
+                unpadded, result.as<float>().begin() + row * columnCount,
                 [weight = weightsDeg[row] * scale](double value) { return static_cast<float>(value * weight); });
         }
     });

@@ -7,8 +7,8 @@
 
 namespace raysum {
 
-/// Figures of some stored values. They are taken about one of those values, which keeps the digits of a small spread
-/// about a large mean. Sums of whole numbers are exact up to 2^53.
+/// The moments of some stored values. They are taken about one of those values, which keeps the digits of a small
+/// variance about a large mean. Sums of whole numbers are exact up to 2^53.
 struct Moments {
     std::int64_t count = 0;
     double pivot = 0;
@@ -26,7 +26,7 @@ struct Moments {
         return {count, pivot, offsetSum, number * pivot + offsetSum, squareSum - excess};
     }
 
-    /// Chan's rule.
+    /// Chan's parallel algorithm for the variance.
     RAYSUM_HOST_DEVICE void merge(const Moments& other) {
         if (count == 0) {
             *this = other;

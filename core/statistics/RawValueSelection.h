@@ -20,7 +20,7 @@ struct RawValueSelection {
     Interval values;
     Box box;
     bool hasSlab = false;
-    DepthRange slab; ///< In the first slice, with a row for a bin and a column for a step.
+    DepthRange slab; ///< In the first slice, with y in the place of the detector column and x in that of the step.
     double slabPerSlice = 0;
 
     /// Throws Error for a mask of another size. A box is cut to the volume.
@@ -30,7 +30,7 @@ struct RawValueSelection {
         return values.low > values.high || box.x.count() <= 0 || box.y.count() <= 0 || box.z.count() <= 0;
     }
 
-    /// What the box and the layer keep of one of the box's rows.
+    /// What the box and the slab keep of one of the box's rows.
     [[nodiscard]] RAYSUM_HOST_DEVICE IndexRange columns(std::int64_t y, std::int64_t z) const {
         if (!hasSlab) {
             return box.x;
@@ -45,7 +45,7 @@ struct RawValueSelection {
     }
 };
 
-/// A histogram's bins in the order of their stored values, which a negative slope turns round.
+/// A histogram's bins in the order of their stored values, which a negative slope reverses.
 class RawValueBins {
 public:
     /// Throws Error unless the range is finite and in order, and there is a bin.

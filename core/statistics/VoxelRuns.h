@@ -1,6 +1,7 @@
 #pragma once
 
-// The CPU measures a run of a row at a time: its stored values as doubles, with NaN for those that are left out.
+// The CPU's statistics take a run of a row at a time: its stored values as doubles, with NaN for those that are left
+// out.
 
 #include "core/statistics/Moments.h"
 

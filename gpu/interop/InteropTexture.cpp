@@ -9,7 +9,7 @@ namespace raysum {
 namespace gpu {
 namespace {
 
-constexpr std::string_view doing = "handing a picture to OpenGL";
+constexpr std::string_view doing = "handing an image to OpenGL";
 
 struct Unregister {
     void operator()(cudaGraphicsResource* resource) const noexcept {

@@ -8,7 +8,7 @@ namespace raysum::gpu {
 /// The widest load that a thread can make.
 inline constexpr int vectorLoadBytes = 16;
 
-/// Stored values on the device. In a volume each row starts on a packet, and is padded to a whole number of them.
+/// Stored values on the device. In a volume each row is aligned for vector loads, and padded to a whole number of them.
 struct DeviceVolumeView {
     const std::byte* bytes = nullptr;
     ScalarType type = ScalarType::UInt8;
@@ -28,17 +28,17 @@ struct SliceStack {
     std::int64_t vStride = 0;
 };
 
-inline SliceStack sliceStack(const DeviceVolumeView& grid, Axis rotationAxis, IndexRange slices) {
+inline SliceStack sliceStack(const DeviceVolumeView& volume, Axis rotationAxis, IndexRange slices) {
     const auto [u, v] = planeAxes(rotationAxis);
-    const auto skipped = static_cast<std::size_t>(slices.begin * grid.strides[rotationAxis]);
-    return {.bytes = grid.bytes + skipped * bytesPerValue(grid.type),
-            .type = grid.type,
+    const auto skipped = static_cast<std::size_t>(slices.begin * volume.strides[rotationAxis]);
+    return {.bytes = volume.bytes + skipped * bytesPerValue(volume.type),
+            .type = volume.type,
             .sliceCount = slices.count(),
-            .sliceStride = grid.strides[rotationAxis],
-            .nu = grid.size[u],
-            .uStride = grid.strides[u],
-            .nv = grid.size[v],
-            .vStride = grid.strides[v]};
+            .sliceStride = volume.strides[rotationAxis],
+            .nu = volume.size[u],
+            .uStride = volume.strides[u],
+            .nv = volume.size[v],
+            .vStride = volume.strides[v]};
 }
 
 } // namespace raysum::gpu

@@ -7,7 +7,7 @@
 namespace raysum::gpu {
 
 template <typename Voxel>
-inline constexpr int voxelsPerPacket = vectorLoadBytes / sizeof(Voxel);
+inline constexpr int voxelsPerVector = vectorLoadBytes / sizeof(Voxel);
 
 /// The voxels that one load brings. They stay packed in four registers until they are used.
 template <typename Voxel>
@@ -17,7 +17,7 @@ struct VectorLoad {
     __device__ static VectorLoad load(const Voxel* first) { return {__ldg(reinterpret_cast<const uint4*>(first))}; }
 
     __device__ Voxel operator[](int index) const {
-        Voxel voxels[voxelsPerPacket<Voxel>];
+        Voxel voxels[voxelsPerVector<Voxel>];
         memcpy(voxels, &bits, vectorLoadBytes);
         return voxels[index];
     }

@@ -20,11 +20,22 @@ public:
 
     [[nodiscard]] std::shared_ptr<std::byte> acquireBytes(std::size_t byteCount, std::string_view purpose) const;
 
+    /// Without rounding the size up, which would be too much for a whole volume.
+    [[nodiscard]] std::shared_ptr<std::byte> acquireExactly(std::size_t byteCount, std::string_view purpose) const;
+
+    /// Frees the idle buffers if there is no room otherwise. The new buffer is freed, and does not join the pool.
+    [[nodiscard]] std::shared_ptr<std::byte> allocate(std::size_t byteCount, std::string_view purpose) const;
+
     [[nodiscard]] std::size_t idleBytes() const;
     void freeIdle() const;
 
 private:
     class FreeList;
+
+    /// Both take `preferredBytes` where there is room, and `leastBytes` otherwise.
+    [[nodiscard]] Buffer makeBuffer(std::size_t preferredBytes, std::size_t leastBytes, std::string_view purpose) const;
+    [[nodiscard]] std::shared_ptr<std::byte> reuseOrMake(std::size_t preferredBytes, std::size_t leastBytes,
+                                                         std::string_view purpose) const;
 
     MemorySpace m_memory;
     std::shared_ptr<MemoryBudget> m_budget;
@@ -36,8 +47,11 @@ struct Pools {
     std::shared_ptr<MemoryBudget> budget;
     BufferPool device{MemorySpace::Device, budget};
     BufferPool pinned{MemorySpace::Host, budget};
-    /// Raised for each volume or other input that takes device memory for longer than one call.
+    /// Raised whenever a volume or another input takes device memory for longer than one call, or gives it back.
     std::shared_ptr<std::atomic<std::size_t>> volumeVersion = std::make_shared<std::atomic<std::size_t>>(0);
+
+    /// The same memory, which now raises `volumeVersion`.
+    [[nodiscard]] std::shared_ptr<std::byte> tracked(std::shared_ptr<std::byte> bytes) const;
 };
 
 } // namespace raysum::gpu

@@ -12,7 +12,7 @@ Event::~Event() {
     ignoreFailure(cudaEventDestroy(m_event));
 }
 
-void Event::place(const Stream& stream, std::string_view doing) const {
+void Event::record(const Stream& stream, std::string_view doing) const {
     check(cudaEventRecord(m_event, stream.get()), doing);
 }
 

@@ -4,7 +4,7 @@
 
 namespace raysum::gpu {
 
-/// Owns a mark in a stream's queue, for waiting until the work before it is done.
+/// Owns a CUDA event, for waiting until the work before it is done.
 class Event {
 public:
     Event();
@@ -12,8 +12,8 @@ public:
     Event(const Event&) = delete;
     Event& operator=(const Event&) = delete;
 
-    // Both report a failure as check() does. An event that was never placed needs no waiting.
-    void place(const Stream& stream, std::string_view doing) const;
+    // Both report a failure as check() does. An event that was never recorded needs no waiting.
+    void record(const Stream& stream, std::string_view doing) const;
     void wait(std::string_view doing) const;
 
 private:

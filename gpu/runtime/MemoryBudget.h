@@ -17,7 +17,7 @@ public:
     void take(std::size_t byteCount, std::string_view purpose);
     void giveBack(std::size_t byteCount) noexcept;
 
-    /// Notes an allocation that succeeded, be it of pinned memory.
+    /// Notes an allocation that succeeded, of device memory or of pinned memory.
     void noteAllocation();
 
     /// What both the limit and the GPU still have room for, once `idleBytes` in use are freed. Throws DeviceError.

@@ -7,7 +7,7 @@
 
 namespace raysum::gpu {
 
-/// Owns a queue of GPU work that never waits for another one.
+/// Owns a non-blocking CUDA stream.
 class Stream {
 public:
     /// Work of a higher priority starts ahead of the waiting blocks of a running kernel.

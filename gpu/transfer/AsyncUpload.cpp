@@ -46,7 +46,7 @@ ImagePtr AsyncUpload::upload(const Pools& pools) {
         return nullptr;
     }
     waitForMoreThan(0);
-    // The volume before this one may still be on show, and need working memory.
+    // The volume before this one may still be displayed, and need working memory.
     if (!volumeFits(sizeOf(m_voxels), m_voxels.type(), pools.budget->roomBytes() / 2)) {
         return nullptr;
     }

@@ -9,7 +9,7 @@
 
 namespace raysum::gpu {
 
-/// Starts CUDA and uploads a volume on a thread of its own, while the volume is being read. It gives up in silence:
+/// Starts CUDA and uploads a volume on a thread of its own, while the volume is being read. A failure is not reported:
 /// prepareVolume() then uploads the volume, and reports what is wrong.
 class AsyncUpload final : public VolumeUpload {
 public:

@@ -13,8 +13,8 @@ DeviceVolumeView pitchedLayout(const Size3& size, ScalarType type, const std::by
     return {bytes, type, size, {1, rowStride, rowStride * size.y}};
 }
 
-std::size_t byteCountOf(const DeviceVolumeView& grid) {
-    return byteCountOf({grid.size.z, grid.strides.z}, bytesPerValue(grid.type));
+std::size_t byteCountOf(const DeviceVolumeView& volume) {
+    return byteCountOf({volume.size.z, volume.strides.z}, bytesPerValue(volume.type));
 }
 
 } // namespace raysum::gpu

@@ -38,20 +38,19 @@ void copyInParallel(const std::byte* source, std::size_t byteCount, std::byte* t
     });
 }
 
-/// Starts on a load while the last cores finish the one before, so that none waits. No load starts before the one two
-/// ahead of it has been sent.
-void forEachLoad(IndexRange loads, const std::function<void(std::int64_t load)>& fillAndSend) {
+/// A pipeline two chunks deep: the next chunk is started while the last cores finish one, so that none waits.
+void forEachChunk(IndexRange chunks, const std::function<void(std::int64_t chunk)>& fillAndSend) {
     using enum tbb::filter_mode;
-    std::int64_t next = loads.begin;
+    std::int64_t next = chunks.begin;
     const auto take = [&](tbb::flow_control& flow) {
-        if (next == loads.end) {
+        if (next == chunks.end) {
             flow.stop();
         }
         return next++;
     };
-    const auto work = [&](std::int64_t load) {
-        fillAndSend(load);
-        return load;
+    const auto work = [&](std::int64_t chunk) {
+        fillAndSend(chunk);
+        return chunk;
     };
     tbb::parallel_pipeline(2, tbb::make_filter<void, std::int64_t>(serial_in_order, take) &
                                   tbb::make_filter<std::int64_t, std::int64_t>(parallel, work) &
@@ -60,35 +59,35 @@ void forEachLoad(IndexRange loads, const std::function<void(std::int64_t load)>&
 
 } // namespace
 
-/// The pinned buffers of one call. Load n travels in buffer n % bufferCount.
+/// The pinned buffers of one call. Chunk n goes through buffer n % bufferCount.
 class StagedCopier::Transfer {
 public:
-    Transfer(const StagedCopier& copier, std::size_t bufferCount, std::size_t loadBytes)
-        : m_stream(copier.m_stream), m_slotBytes(loadBytes), m_arrivals(bufferCount),
-          m_bytes(copier.m_pinned.acquireBytes(bufferCount * loadBytes, "a copy")) {}
+    Transfer(const StagedCopier& copier, std::size_t bufferCount, std::size_t chunkBytes)
+        : m_stream(copier.m_stream), m_slotBytes(chunkBytes), m_copied(bufferCount),
+          m_bytes(copier.m_pinned.acquireBytes(bufferCount * chunkBytes, "a copy")) {}
 
-    // After a cancellation, a load may still be on its way.
+    // After a cancellation, a chunk may still be in flight.
     ~Transfer() { ignoreFailure(cudaStreamSynchronize(m_stream.get())); }
 
     Transfer(const Transfer&) = delete;
     Transfer& operator=(const Transfer&) = delete;
 
-    /// Waits until the load's buffer is at rest.
-    [[nodiscard]] std::byte* buffer(std::size_t load) const {
-        const std::size_t index = load % m_arrivals.size();
-        m_arrivals[index].wait(doing);
+    /// Waits until the chunk's buffer is idle.
+    [[nodiscard]] std::byte* buffer(std::size_t chunk) const {
+        const std::size_t index = chunk % m_copied.size();
+        m_copied[index].wait(doing);
         return m_bytes.get() + index * m_slotBytes;
     }
 
-    void send(std::size_t load, std::byte* target, const std::byte* source, std::size_t byteCount) const {
+    void send(std::size_t chunk, std::byte* target, const std::byte* source, std::size_t byteCount) const {
         check(cudaMemcpyAsync(target, source, byteCount, cudaMemcpyDefault, m_stream.get()), doing);
-        m_arrivals[load % m_arrivals.size()].place(m_stream, doing);
+        m_copied[chunk % m_copied.size()].record(m_stream, doing);
     }
 
 private:
     const Stream& m_stream;
     std::size_t m_slotBytes;
-    std::vector<Event> m_arrivals;
+    std::vector<Event> m_copied;
     std::shared_ptr<std::byte> m_bytes;
 };
 
@@ -97,43 +96,43 @@ StagedCopier::StagedCopier(BufferPool pinned, std::size_t mostBytes)
 
 void StagedCopier::upload(const Array& voxels, const Box& box, std::byte* device, const Progress& progress) const {
     const std::size_t rowBytes = byteCountOf(pitchedLayout({box.x.count(), 1, 1}, voxels.type()));
-    constexpr std::int64_t mostBuffers = 4; // Two are being filled, one travels, and one waits for the bus.
-    constexpr std::int64_t loadsPerReport = 16;
-    const std::size_t loadBytes = std::max(m_slotBytes, rowBytes);
-    const auto rowsPerLoad = static_cast<std::int64_t>(loadBytes / rowBytes);
+    constexpr std::int64_t mostBuffers = 4; // Two are being filled, one is being copied, and one waits for the bus.
+    constexpr std::int64_t chunksPerReport = 16;
+    const std::size_t chunkBytes = std::max(m_slotBytes, rowBytes);
+    const auto rowsPerChunk = static_cast<std::int64_t>(chunkBytes / rowBytes);
     const auto rowsPerGrain = std::max<std::size_t>(1, grainBytes / rowBytes);
     const IndexRange allRows{0, box.y.count() * box.z.count()};
-    const IndexRange allLoads{0, ceilDivide(allRows.count(), rowsPerLoad)};
-    const Transfer transfer(*this, m_slotBytes == fullSlotBytes ? mostBuffers : 2, loadBytes);
-    const auto fillAndSend = [&](std::int64_t load) {
-        const IndexRange rows = blockOf(allRows, rowsPerLoad, load);
-        std::byte* buffer = transfer.buffer(load);
+    const IndexRange allChunks{0, ceilDivide(allRows.count(), rowsPerChunk)};
+    const Transfer transfer(*this, m_slotBytes == fullSlotBytes ? mostBuffers : 2, chunkBytes);
+    const auto fillAndSend = [&](std::int64_t chunk) {
+        const IndexRange rows = blockOf(allRows, rowsPerChunk, chunk);
+        std::byte* buffer = transfer.buffer(chunk);
         tbb::parallel_for(tbb::blocked_range(rows.begin, rows.end, rowsPerGrain), [&](const auto& part) {
             gatherRows(voxels, box, {part.begin(), part.end()}, static_cast<std::int64_t>(rowBytes),
                        buffer + (part.begin() - rows.begin) * rowBytes);
         });
-        transfer.send(load, device + rows.begin * rowBytes, buffer, rows.count() * rowBytes);
+        transfer.send(chunk, device + rows.begin * rowBytes, buffer, rows.count() * rowBytes);
     };
-    for (std::int64_t round = 0; round * loadsPerReport < allLoads.end; ++round) {
-        const IndexRange loads = blockOf(allLoads, loadsPerReport, round);
-        forEachLoad(loads, fillAndSend);
-        progress(static_cast<double>(loads.end) / static_cast<double>(allLoads.end));
+    for (std::int64_t round = 0; round * chunksPerReport < allChunks.end; ++round) {
+        const IndexRange chunks = blockOf(allChunks, chunksPerReport, round);
+        forEachChunk(chunks, fillAndSend);
+        progress(static_cast<double>(chunks.end) / static_cast<double>(allChunks.end));
     }
     m_stream.finish(doing);
 }
 
 void StagedCopier::download(const std::byte* device, std::size_t byteCount, std::byte* host) const {
     const Transfer transfer(*this, 2, m_slotBytes);
-    const auto bytesOf = [&](std::size_t load) { return std::min(m_slotBytes, byteCount - load * m_slotBytes); };
-    const auto fetch = [&](std::size_t load) {
-        if (load * m_slotBytes < byteCount) {
-            transfer.send(load, transfer.buffer(load), device + load * m_slotBytes, bytesOf(load));
+    const auto bytesOf = [&](std::size_t chunk) { return std::min(m_slotBytes, byteCount - chunk * m_slotBytes); };
+    const auto fetch = [&](std::size_t chunk) {
+        if (chunk * m_slotBytes < byteCount) {
+            transfer.send(chunk, transfer.buffer(chunk), device + chunk * m_slotBytes, bytesOf(chunk));
         }
     };
     fetch(0);
-    for (std::size_t load = 0; load * m_slotBytes < byteCount; ++load) {
-        fetch(load + 1);
-        copyInParallel(transfer.buffer(load), bytesOf(load), host + load * m_slotBytes);
+    for (std::size_t chunk = 0; chunk * m_slotBytes < byteCount; ++chunk) {
+        fetch(chunk + 1);
+        copyInParallel(transfer.buffer(chunk), bytesOf(chunk), host + chunk * m_slotBytes);
     }
 }
 

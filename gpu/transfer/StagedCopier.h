@@ -7,14 +7,14 @@
 
 namespace raysum::gpu {
 
-/// Carries values between pageable memory and the device. Some pinned buffers are filled or emptied while others
-/// travel. A call returns when all has arrived, waits for no kernel, and is safe on any thread.
+/// Copies between pageable memory and the device through pinned buffers, some of which are filled or emptied while
+/// others are in flight. A call returns when the copy is complete, waits for no kernel, and is safe on any thread.
 class StagedCopier {
 public:
     /// The size of one pinned buffer. Smaller ones leave the bus idle between them.
     static constexpr std::size_t fullSlotBytes = std::size_t{16} << 20U;
 
-    /// No call is expected to carry more than `mostBytes`. Pinning memory is slow, so small jobs get small buffers.
+    /// No call is expected to copy more than `mostBytes`. Pinning memory is slow, so small jobs get small buffers.
     StagedCopier(BufferPool pinned, std::size_t mostBytes);
 
     /// Copies a box of `voxels` into the pitchedLayout() of its size at `device`.

@@ -27,7 +27,7 @@ namespace {
 template <typename Voxel>
 using KeyOf = hwy::SignedFromSize<sizeof(Voxel)>;
 
-/// Lies below no candidate, so it stands for holes and fills the last vector.
+/// Lies below no candidate, so it stands for missing values and fills the last vector.
 template <typename Key>
 constexpr Key lastKey = std::numeric_limits<Key>::max();
 

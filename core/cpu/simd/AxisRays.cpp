@@ -25,18 +25,28 @@ constexpr std::int64_t rowsApart(std::int64_t rowCount) {
     return ceilDivide(rowCount, rowsAtOnce) / 2 * 2 + 1;
 }
 
-template <LaneReducer R, typename Map, typename Voxel>
-HWY_INLINE R gather(const Map& map, const Voxel* voxels, std::int64_t count, std::int64_t stride) {
+template <LaneReducer R, typename Transform, typename Voxel>
+HWY_INLINE R gather(const Transform& transform, const Voxel* voxels, std::int64_t count, std::int64_t stride) {
     R reducer;
     for (std::int64_t index = 0; index < count; ++index) {
-        reducer.add(loadMapped(typename R::Tag(), map, voxels + index * stride));
+        reducer.add(loadTransformed(typename R::Tag(), transform, voxels + index * stride));
     }
     return reducer;
 }
 
+// What whole vectors leave over, in one lane. Inlining it would take the compiler long, and gain nothing.
+template <LaneReducer One, typename Transform, typename Voxel>
+HWY_NOINLINE void reduceRemainder(const Transform transform, const Voxel* voxels, std::int64_t count,
+                                  std::int64_t stride, std::span<typename One::Total> totals) {
+    for (auto& total : totals) {
+        gather<One>(transform, voxels++, count, stride).mergeEachLane(&total);
+    }
+}
+
 // Each ray is a row of memory.
-template <LaneReducer Many, LaneReducer One, typename Map, typename Voxel>
-void reduceAlongRows(const Map map, const Voxel* voxels, const AxisRays rays, typename Many::Total* totals) {
+template <LaneReducer Many, LaneReducer One, typename Transform, typename Voxel>
+void reduceAlongRows(const Transform transform, const Voxel* voxels, const AxisRays rays,
+                     typename Many::Total* totals) {
     constexpr std::int64_t lanes = laneCount<typename Many::Tag>;
     const std::int64_t whole = rays.stepCount / lanes * lanes;
     const std::int64_t raysApart = rowsApart(rays.rayCount);
@@ -49,21 +59,24 @@ void reduceAlongRows(const Map map, const Voxel* voxels, const AxisRays rays, ty
         for (std::int64_t step = 0; step < whole; step += lanes) {
             HWY_UNROLL(4)
             for (std::int64_t index = 0; index < rowsAtOnce; ++index) {
-                reducers[index].add(loadMapped(typename Many::Tag(), map, row(index) + step));
+                reducers[index].add(loadTransformed(typename Many::Tag(), transform, row(index) + step));
             }
         }
         for (std::int64_t index = 0; index < rowsAtOnce; ++index) {
             if (const std::int64_t ray = first + index * raysApart; ray < rays.rayCount) {
                 reducers[index].mergeAllLanes(totals[ray]);
-                gather<One>(map, row(index) + whole, rays.stepCount - whole, 1).mergeAllLanes(totals[ray]);
+                if (whole < rays.stepCount) {
+                    reduceRemainder<One>(transform, row(index) + whole, rays.stepCount - whole, 1, {totals + ray, 1});
+                }
             }
         }
     }
 }
 
 // Each ray takes one voxel of every row.
-template <LaneReducer Many, LaneReducer One, typename Map, typename Voxel>
-void reduceAcrossRows(const Map map, const Voxel* voxels, const AxisRays rays, typename Many::Total* totals) {
+template <LaneReducer Many, LaneReducer One, typename Transform, typename Voxel>
+void reduceAcrossRows(const Transform transform, const Voxel* voxels, const AxisRays rays,
+                      typename Many::Total* totals) {
     constexpr std::int64_t lanes = laneCount<typename Many::Tag>;
     const std::int64_t stepsApart = rowsApart(rays.stepCount);
     const std::int64_t stride = stepsApart * rays.stepStride;
@@ -72,10 +85,10 @@ void reduceAcrossRows(const Map map, const Voxel* voxels, const AxisRays rays, t
         const std::int64_t rowCount = ceilDivide(rays.stepCount - step, stepsApart);
         std::int64_t ray = 0;
         for (; ray + lanes <= rays.rayCount; ray += lanes) {
-            gather<Many>(map, rows + ray, rowCount, stride).mergeEachLane(totals + ray);
+            gather<Many>(transform, rows + ray, rowCount, stride).mergeEachLane(totals + ray);
         }
-        for (; ray < rays.rayCount; ++ray) {
-            gather<One>(map, rows + ray, rowCount, stride).mergeEachLane(totals + ray);
+        if (ray < rays.rayCount) {
+            reduceRemainder<One>(transform, rows + ray, rowCount, stride, {totals + ray, totals + rays.rayCount});
         }
     }
 }
@@ -87,15 +100,15 @@ struct Output {
 };
 
 template <Reducer Total, typename Number, typename Voxel>
-HWY_NOINLINE void reduce(const ValueTransform<Number>& map, const Voxel* voxels, const AxisRays& rays,
+HWY_NOINLINE void reduce(const ValueTransform<Number>& transform, const Voxel* voxels, const AxisRays& rays,
                          const Output& output) {
     using Many = InLanes<Total, hn::ScalableTag<Number>>;
     using One = InLanes<Total, OneLane<Number>>;
     hwy::AlignedVector<Total> totals(rays.rayCount);
     if (rays.stepStride == 1) {
-        reduceAlongRows<Many, One>(map, voxels, rays, totals.data());
+        reduceAlongRows<Many, One>(transform, voxels, rays, totals.data());
     } else {
-        reduceAcrossRows<Many, One>(map, voxels, rays, totals.data());
+        reduceAcrossRows<Many, One>(transform, voxels, rays, totals.data());
     }
     const double weight = output.weight;
     using Stored = std::conditional_t<std::is_integral_v<Number>, std::int64_t, double>;
@@ -105,14 +118,14 @@ HWY_NOINLINE void reduce(const ValueTransform<Number>& map, const Voxel* voxels,
     }
 }
 
-bool sumOf16BitsFitsInt32(const ValueTransform<std::int64_t>& map, std::int64_t count) {
-    const std::int64_t largestTerm = std::abs(map.slope) * 0xffff + std::abs(map.offset);
+bool sumOf16BitsFitsInt32(const ValueTransform<std::int64_t>& transform, std::int64_t count) {
+    const std::int64_t largestTerm = std::abs(transform.slope) * 0xffff + std::abs(transform.offset);
     return largestTerm <= std::numeric_limits<std::int32_t>::max() / count;
 }
 
 template <std::integral Voxel>
-void sumExactly(const ValueTransformSpec& rule, const Voxel* voxels, const AxisRays& rays, const Output& output) {
-    const ValueTransform<std::int64_t> exact(rule);
+void sumExactly(const ValueTransformSpec& spec, const Voxel* voxels, const AxisRays& rays, const Output& output) {
+    const ValueTransform<std::int64_t> exact(spec);
     if constexpr (sizeof(Voxel) <= 2) {
         if (sumOf16BitsFitsInt32(exact, rays.stepCount)) {
             reduce<Sum<std::int32_t>>(ValueTransform<std::int32_t>(exact), voxels, rays, output);
@@ -124,16 +137,16 @@ void sumExactly(const ValueTransformSpec& rule, const Voxel* voxels, const AxisR
 
 void reduceAnyVoxels(const Volume& volume, const Reduction& reduction, const AxisRays& rays, double weight,
                      Array& result, std::int64_t first) {
-    const ValueTransformSpec rule = voxelTransformSpec(volume.rescale, reduction);
+    const ValueTransformSpec spec = voxelTransformSpec(volume.rescale, reduction);
     const Output output{weight, &result, first};
     visitVoxelType(volume.voxels.type(), [&]<typename Voxel>(Voxel) {
         const Voxel* voxels = volume.voxels.as<Voxel>().data() + rays.firstVoxel;
         if (result.type() == ScalarType::Float64) {
             visitReducer(reduction.mode, [&]<Reducer Total>(Total) {
-                reduce<Total>(ValueTransform<double>(rule), voxels, rays, output);
+                reduce<Total>(ValueTransform<double>(spec), voxels, rays, output);
             });
         } else if constexpr (std::is_integral_v<Voxel>) {
-            sumExactly(rule, voxels, rays, output);
+            sumExactly(spec, voxels, rays, output);
         }
     });
 }

@@ -1,5 +1,5 @@
-// Each lane follows one pixel. Positions are counted from a bin near the line's first pixel, so a float holds them
-// well.
+// Each lane follows one pixel. Positions are counted from a detector column near the line's first pixel, so a float
+// holds them well.
 
 #include "core/cpu/simd/BackProjectRow.h"
 
@@ -17,11 +17,11 @@ HWY_BEFORE_NAMESPACE();
 namespace raysum::HWY_NAMESPACE {
 namespace {
 
-void smear(std::span<const float> bins, const PixelToDetector& map, PixelTile& tile) {
+void addRowToTile(std::span<const float> row, const PixelToDetector& map, PixelTile& tile) {
     using Tag = hn::CappedTag<float, 16>;
     const Tag d;
     const hn::RebindToSigned<Tag> integers;
-    const std::int64_t columnCount = std::ssize(bins);
+    const std::int64_t columnCount = std::ssize(row);
     const auto perU = hn::Set(d, static_cast<float>(map.perU));
     const std::int64_t width = tile.u.count();
 
@@ -32,16 +32,16 @@ void smear(std::span<const float> bins, const PixelToDetector& map, PixelTile& t
         const auto lowest = hn::Set(d, static_cast<float>(-1 - base));
         const auto highest = hn::Set(d, static_cast<float>(columnCount - base));
         float* sums = &tile.sums[(v - tile.v.begin) * PixelTile::width];
-        auto columns = hn::Iota(d, 0);
-        for (std::int64_t column = 0; column < width; column += laneCount<Tag>) {
-            const auto positions = hn::Clamp(hn::MulAdd(columns, perU, first), lowest, highest);
+        auto pixels = hn::Iota(d, 0);
+        for (std::int64_t u = 0; u < width; u += laneCount<Tag>) {
+            const auto positions = hn::Clamp(hn::MulAdd(pixels, perU, first), lowest, highest);
             const auto whole = hn::Floor(positions);
             const auto indices = hn::Add(hn::ConvertInRangeTo(integers, whole), hn::Set(integers, base + 1));
-            const auto left = hn::GatherIndex(d, bins.data() - 1, indices);
-            const auto right = hn::GatherIndex(d, bins.data(), indices);
+            const auto left = hn::GatherIndex(d, row.data() - 1, indices);
+            const auto right = hn::GatherIndex(d, row.data(), indices);
             const auto value = hn::MulAdd(hn::Sub(positions, whole), hn::Sub(right, left), left);
-            hn::Store(hn::Add(hn::Load(d, sums + column), value), d, sums + column);
-            columns = hn::Add(columns, hn::Set(d, laneCount<Tag>));
+            hn::Store(hn::Add(hn::Load(d, sums + u), value), d, sums + u);
+            pixels = hn::Add(pixels, hn::Set(d, laneCount<Tag>));
         }
     }
 }
@@ -53,10 +53,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace raysum {
 
-HWY_EXPORT(smear);
+HWY_EXPORT(addRowToTile);
 
-void backProjectRow(std::span<const float> bins, const PixelToDetector& map, PixelTile& tile) {
-    HWY_DYNAMIC_DISPATCH(smear)(bins, map, tile);
+void backProjectRow(std::span<const float> row, const PixelToDetector& map, PixelTile& tile) {
+    HWY_DYNAMIC_DISPATCH(addRowToTile)(row, map, tile);
 }
 
 } // namespace raysum

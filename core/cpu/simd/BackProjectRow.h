@@ -4,7 +4,7 @@
 
 namespace raysum {
 
-/// A piece of a slice that stays in the first cache while all angles are added to it.
+/// A tile of a slice, which stays in the L1 cache while all angles are added to it.
 struct PixelTile {
     static constexpr std::int64_t width = 64;
     static constexpr std::int64_t height = 32;
@@ -14,7 +14,7 @@ struct PixelTile {
     alignas(64) std::array<float, width * height> sums{};
 };
 
-/// Adds one row of a sinogram to a patch. One 0 must stand before `bins` in memory, and two after it.
-void backProjectRow(std::span<const float> bins, const PixelToDetector& map, PixelTile& tile);
+/// Adds one row of a sinogram to a tile. One 0 must stand before `row` in memory, and two after it.
+void backProjectRow(std::span<const float> row, const PixelToDetector& map, PixelTile& tile);
 
 } // namespace raysum

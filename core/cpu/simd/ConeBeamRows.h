@@ -9,8 +9,8 @@ namespace raysum {
 /// Rows are traced as a group where they lie at most this many slices apart. Rounding must not reach widestRayGap.
 inline constexpr double widestRowGap = widestRayGap - 0.01;
 
-/// The rays of one bin of a fan or a cone. They form a sheet, which meets each plane of voxels in a line along the
-/// axis. Each array has an entry for every row, and is padded to whole groups.
+/// The rays of one detector column of a fan or a cone. They lie in a plane, which meets each plane of voxels in a line
+/// along the axis. Each array has an entry for every row, and is padded to whole groups.
 struct ConeBeamRows {
     LinearRamp across;
     LinearRamp firstUp; ///< The first row's slice.
@@ -21,7 +21,7 @@ struct ConeBeamRows {
     RayTotals totals;
 };
 
-/// A tile whose lines run along the beam's axis, and whose slices therefore lie across the sheets.
+/// A tile whose lines run along the beam's axis, and whose slices therefore lie across the columns.
 struct ConeBeamTile {
     const Tile* tile = nullptr;
     IndexRange slices;
@@ -29,6 +29,6 @@ struct ConeBeamTile {
 };
 
 /// Adds the samples that the rays take in a tile to their totals.
-void reduceConeBeamRows(const ConeBeamTile& source, const ConeBeamRows& sheet);
+void reduceConeBeamRows(const ConeBeamTile& source, const ConeBeamRows& rays);
 
 } // namespace raysum

@@ -26,14 +26,14 @@ struct Rows {
 };
 
 template <typename Number, typename Voxel>
-HWY_NOINLINE void mapRows(const ValueTransform<Number> map, Rows<const Voxel> from, Rows<float> to,
-                          std::int64_t rowCount, std::int64_t length) {
+HWY_NOINLINE void transformRows(const ValueTransform<Number> transform, Rows<const Voxel> from, Rows<float> to,
+                                std::int64_t rowCount, std::int64_t length) {
     using Tag = hn::ScalableTag<Number>;
     const hn::Rebind<float, Tag> floats;
     for (std::int64_t row = 0; row < rowCount; ++row) {
         std::int64_t x = 0;
         for (; x + laneCount<Tag> <= length; x += laneCount<Tag>) {
-            const auto values = loadMapped(Tag(), map, from[row] + x);
+            const auto values = loadTransformed(Tag(), transform, from[row] + x);
             if constexpr (std::is_same_v<Number, float>) {
                 hn::StoreU(values, floats, to[row] + x);
             } else {
@@ -41,7 +41,7 @@ HWY_NOINLINE void mapRows(const ValueTransform<Number> map, Rows<const Voxel> fr
             }
         }
         for (; x < length; ++x) {
-            to[row][x] = static_cast<float>(map(from[row][x]));
+            to[row][x] = static_cast<float>(transform(from[row][x]));
         }
     }
 }
@@ -79,30 +79,30 @@ HWY_NOINLINE void transpose(Rows<float> from, Rows<float> to, std::int64_t rowCo
 
 // Goes through a small block, so that both memory and the copy are touched a whole cache line at a time.
 template <typename Number, typename Voxel>
-void mapRowsToColumns(const ValueTransform<Number>& map, Rows<const Voxel> from, Rows<float> to, std::int64_t rowCount,
-                      std::int64_t length) {
+void transformRowsToColumns(const ValueTransform<Number>& transform, Rows<const Voxel> from, Rows<float> to,
+                            std::int64_t rowCount, std::int64_t length) {
     constexpr std::int64_t blockRows = 16;
     constexpr std::int64_t blockLength = 32;
     alignas(64) std::array<float, blockRows * blockLength> storage; // NOLINT(*-member-init): written before it is read
     const Rows<float> block{storage.data(), blockLength};
     for (std::int64_t row = 0; row < rowCount; row += blockRows) {
         const std::int64_t rows = std::min(blockRows, rowCount - row);
-        // The processor does not foresee short reads that lie far apart.
+        // The processor does not prefetch short reads that lie far apart.
         for (std::int64_t next = row + blockRows; next < std::min(row + 2 * blockRows, rowCount); ++next) {
             hwy::Prefetch(from[next]);
             hwy::Prefetch(from[next] + length - 1);
         }
         for (std::int64_t x = 0; x < length; x += blockLength) {
             const std::int64_t columns = std::min(blockLength, length - x);
-            mapRows(map, from.from(row, x), block, rows, columns);
+            transformRows(transform, from.from(row, x), block, rows, columns);
             transpose(block, to.from(x, row), rows, columns);
         }
     }
 }
 
 template <typename Voxel>
-void copyBox(const Volume& volume, const ValueTransformSpec& rule, const VoxelBox& box, float* copy) {
-    const SampleTransform<Voxel> map(rule);
+void copyBox(const Volume& volume, const ValueTransformSpec& spec, const VoxelBox& box, float* copy) {
+    const SampleTransform<Voxel> transform(spec);
     const Size3 strides = volume.strides();
     const auto& [x, y, z] = box.range;
     const Voxel* corner = volume.voxels.as<Voxel>().data() + x.begin + y.begin * strides.y + z.begin * strides.z;
@@ -112,15 +112,15 @@ void copyBox(const Volume& volume, const ValueTransformSpec& rule, const VoxelBo
         const Rows<const Voxel> from{corner + plane * strides[planeAxis], strides[rowAxis]};
         float* to = copy + plane * box.copyStrides[planeAxis];
         if (box.copyStrides.x == 1) {
-            mapRows(map, from, {to, box.copyStrides[rowAxis]}, box.range[rowAxis].count(), x.count());
+            transformRows(transform, from, {to, box.copyStrides[rowAxis]}, box.range[rowAxis].count(), x.count());
         } else {
-            mapRowsToColumns(map, from, {to, box.copyStrides.x}, box.range[rowAxis].count(), x.count());
+            transformRowsToColumns(transform, from, {to, box.copyStrides.x}, box.range[rowAxis].count(), x.count());
         }
     }
 }
 
-void copyAnyVoxels(const Volume& volume, const ValueTransformSpec& rule, const VoxelBox& box, float* copy) {
-    visitVoxelType(volume.voxels.type(), [&]<typename Voxel>(Voxel) { copyBox<Voxel>(volume, rule, box, copy); });
+void copyAnyVoxels(const Volume& volume, const ValueTransformSpec& spec, const VoxelBox& box, float* copy) {
+    visitVoxelType(volume.voxels.type(), [&]<typename Voxel>(Voxel) { copyBox<Voxel>(volume, spec, box, copy); });
 }
 
 } // namespace
@@ -132,8 +132,8 @@ namespace raysum {
 
 HWY_EXPORT(copyAnyVoxels);
 
-void copyVoxels(const Volume& volume, const ValueTransformSpec& rule, const VoxelBox& box, float* copy) {
-    HWY_DYNAMIC_DISPATCH(copyAnyVoxels)(volume, rule, box, copy);
+void copyVoxels(const Volume& volume, const ValueTransformSpec& spec, const VoxelBox& box, float* copy) {
+    HWY_DYNAMIC_DISPATCH(copyAnyVoxels)(volume, spec, box, copy);
 }
 
 } // namespace raysum

@@ -11,6 +11,6 @@ struct VoxelBox {
 };
 
 /// Copies the values that are reduced (see ValueTransform) as floats.
-void copyVoxels(const Volume& volume, const ValueTransformSpec& rule, const VoxelBox& box, float* copy);
+void copyVoxels(const Volume& volume, const ValueTransformSpec& spec, const VoxelBox& box, float* copy);
 
 } // namespace raysum

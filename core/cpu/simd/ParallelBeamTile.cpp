@@ -52,11 +52,11 @@ HWY_INLINE hn::Vec<D> stepsInTile(D d, const std::int64_t* steps, IndexRange til
 }
 
 template <LaneReducer R, bool limited>
-HWY_NOINLINE void trace(const Tile& tile, std::int64_t slice, const ParallelBeamTile& bundle,
+HWY_NOINLINE void trace(const Tile& tile, std::int64_t slice, const ParallelBeamTile& group,
                         typename R::Total* totals) {
     constexpr bool hasMissing = R::Total::skipsMissing;
-    const ParallelRays rays = bundle.rays;
-    const IndexRange bins = bundle.bins;
+    const ParallelRays rays = group.rays;
+    const IndexRange columns = group.columns;
     using Tag = R::Tag;
     constexpr std::int64_t lanes = laneCount<Tag>;
     const hn::RebindToSigned<Tag> integers;
@@ -72,13 +72,14 @@ HWY_NOINLINE void trace(const Tile& tile, std::int64_t slice, const ParallelBeam
     const auto perStep = static_cast<std::int32_t>(toFixed(rays.perStep));
     const std::int64_t toNextWindow = perStep + tile.lineStride() * oneVoxel;
 
-    for (std::int64_t bin = bins.begin; bin < bins.end; bin += lanes) {
+    for (std::int64_t column = columns.begin; column < columns.end; column += lanes) {
         std::int64_t window =
-            toFixed(rays.across(static_cast<double>(bin + lowestLane), static_cast<double>(steps.begin))) - tileStart;
+            toFixed(rays.across(static_cast<double>(column + lowestLane), static_cast<double>(steps.begin))) -
+            tileStart;
         auto phase = hn::Set(integers, static_cast<std::int32_t>(window % oneVoxel));
-        const std::int64_t ray = bin - bins.begin;
-        const auto first = limited ? stepsInTile(integers, bundle.firstSteps + ray, steps) : hn::Zero(integers);
-        const auto end = limited ? stepsInTile(integers, bundle.endSteps + ray, steps) : hn::Zero(integers);
+        const std::int64_t ray = column - columns.begin;
+        const auto first = limited ? stepsInTile(integers, group.firstSteps + ray, steps) : hn::Zero(integers);
+        const auto end = limited ? stepsInTile(integers, group.endSteps + ray, steps) : hn::Zero(integers);
         R reducer;
         for (std::int64_t step = steps.begin; step < steps.end; ++step) {
             const auto places = hn::Add(hn::And(phase, hn::Set(integers, oneVoxel - 1)), laneOffsets);
@@ -97,19 +98,19 @@ HWY_NOINLINE void trace(const Tile& tile, std::int64_t slice, const ParallelBeam
 }
 
 template <bool limited, Reducer Total>
-void traceInGroups(const Tile& tile, std::int64_t slice, const ParallelBeamTile& bundle, Total* totals) {
-    if (std::abs(bundle.rays.perColumn) <= widestRayGap) {
-        trace<InLanes<Total, hn::CappedTag<float, widestRayGroup>>, limited>(tile, slice, bundle, totals);
+void traceInGroups(const Tile& tile, std::int64_t slice, const ParallelBeamTile& group, Total* totals) {
+    if (std::abs(group.rays.perColumn) <= widestRayGap) {
+        trace<InLanes<Total, hn::CappedTag<float, widestRayGroup>>, limited>(tile, slice, group, totals);
     } else {
-        trace<InLanes<Total, OneLane<float>>, limited>(tile, slice, bundle, totals);
+        trace<InLanes<Total, OneLane<float>>, limited>(tile, slice, group, totals);
     }
 }
 
-void reduceRays(const Tile& tile, std::int64_t slice, const ParallelBeamTile& bundle) {
-    if (bundle.firstSteps == nullptr) {
-        traceInGroups<false>(tile, slice, bundle, static_cast<Sum<double>*>(bundle.totals.first));
+void reduceRays(const Tile& tile, std::int64_t slice, const ParallelBeamTile& group) {
+    if (group.firstSteps == nullptr) {
+        traceInGroups<false>(tile, slice, group, static_cast<Sum<double>*>(group.totals.first));
     } else {
-        bundle.totals.visit([&](auto* totals) { traceInGroups<true>(tile, slice, bundle, totals); });
+        group.totals.visit([&](auto* totals) { traceInGroups<true>(tile, slice, group, totals); });
     }
 }
 
@@ -122,8 +123,8 @@ namespace raysum {
 
 HWY_EXPORT(reduceRays);
 
-void reduceParallelBeamTile(const Tile& tile, std::int64_t slice, const ParallelBeamTile& bundle) {
-    HWY_DYNAMIC_DISPATCH(reduceRays)(tile, slice, bundle);
+void reduceParallelBeamTile(const Tile& tile, std::int64_t slice, const ParallelBeamTile& group) {
+    HWY_DYNAMIC_DISPATCH(reduceRays)(tile, slice, group);
 }
 
 } // namespace raysum

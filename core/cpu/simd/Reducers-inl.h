@@ -12,7 +12,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace raysum::HWY_NAMESPACE {
 
-/// A traversal gathers a short stretch of values in the lanes of a vector, where arithmetic is narrow and fast,
+/// A traversal accumulates a short run of values in the lanes of a vector, where arithmetic is narrow and fast,
 /// and then merges that into totals, which are plain reducers and wide enough for a ray of any length.
 template <class R>
 concept LaneReducer =
@@ -65,7 +65,7 @@ HWY_INLINE std::array<hn::TFromD<D>, laneCount<D>> lanesOf(D d, hn::Vec<D> value
     return lanes;
 }
 
-/// Merges for a reducer whose parts() are what its lanes have gathered, as plain reducers.
+/// Merges for a reducer whose parts() are what its lanes have accumulated, as plain reducers.
 template <class Derived, Reducer Plain>
 class MergingParts {
 public:
@@ -143,7 +143,7 @@ private:
     hn::Vec<D> m_largest;
 };
 
-/// Spread in each lane. Squares of floats need the range and the digits of doubles, which fill two vectors.
+/// StdDev in each lane. Squares of floats need the range and the digits of doubles, which fill two vectors.
 template <class D>
 class SimdStdDev : public MergingParts<SimdStdDev<D>, StdDev> {
 public:
@@ -172,13 +172,13 @@ public:
 
     [[nodiscard]] HWY_INLINE auto parts() const {
         static_assert(sizeof(StdDev) == 4 * sizeof(double));
-        std::array<StdDev, laneCount<D>> spreads;
+        std::array<StdDev, laneCount<D>> deviations;
         for (std::size_t vector = 0; vector < m_sums.size(); ++vector) {
             const Sums& sums = m_sums[vector];
             hn::StoreInterleaved4(sums.first, sums.count, sums.distances, sums.squares, Wide(),
-                                  reinterpret_cast<double*>(&spreads[vector * laneCount<Wide>]));
+                                  reinterpret_cast<double*>(&deviations[vector * laneCount<Wide>]));
         }
-        return spreads;
+        return deviations;
     }
 
 private:

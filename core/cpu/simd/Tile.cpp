@@ -29,7 +29,7 @@ void Tile::load(const TileSource& source, IndexRange slices, IndexRange steps, I
     const Volume& volume = *source.volume;
     const IndexRange inside{std::max<std::int64_t>(wanted.begin, 0),
                             std::min(wanted.end, volume.size()[source.acrossAxis])};
-    const float outside = source.rule.keepsMissing ? missingValue<float> : 0;
+    const float outside = source.transform.keepsMissing ? missingValue<float> : 0;
     float* values = m_values.as<float>().data();
     for (std::int64_t slice = 0; slice < slices.count(); ++slice) {
         for (std::int64_t step = 0; step < steps.count(); ++step) {
@@ -46,7 +46,7 @@ void Tile::load(const TileSource& source, IndexRange slices, IndexRange steps, I
     box.copyStrides[source.sliceAxis] = m_sliceStride;
     box.copyStrides[source.stepAxis] = m_lineStride;
     box.copyStrides[source.acrossAxis] = 1;
-    copyVoxels(volume, source.rule, box, values + (inside.begin - across.begin));
+    copyVoxels(volume, source.transform, box, values + (inside.begin - across.begin));
 }
 
 } // namespace raysum

@@ -7,17 +7,17 @@ namespace raysum {
 /// A volume as rays at an angle meet it: in slices, each a series of lines, one for each step of the rays.
 struct TileSource {
     const Volume* volume = nullptr;
-    ValueTransformSpec rule;
+    ValueTransformSpec transform;
     Axis sliceAxis = Axis::Z;
     Axis stepAxis = Axis::Y;
     Axis acrossAxis = Axis::X;
 };
 
-/// A small box of a volume, copied as mapped floats into lines that run across the rays.
+/// A small box of a volume, copied as transformed floats into lines that run across the rays.
 /// With it one kernel serves every voxel type and every direction, and reads only from the cache.
 class Tile {
 public:
-    /// Rays gather a tile's samples in float, which bounds the steps.
+    /// Rays accumulate a tile's samples in float, which bounds the steps.
     static constexpr std::int64_t maxSteps = 32;
 
     /// How many floats past the end of a line may be read, though not used.
@@ -26,7 +26,8 @@ public:
     /// How far the lines reach beyond what was asked for, for the spare rays of a group.
     static constexpr std::int64_t margin = 32;
 
-    /// `wanted` may reach beyond the volume. There, and in the margins, the values are 0 or holes, as the rule says.
+    /// `wanted` may reach beyond the volume. There, and in the margins, the values are 0 or missing, as the transform
+    /// says.
     void load(const TileSource& source, IndexRange slices, IndexRange steps, IndexRange wanted);
 
     [[nodiscard]] IndexRange steps() const { return m_steps; }

@@ -44,20 +44,20 @@ HWY_INLINE hn::Vec<D> loadWidened(D d, const T* values) {
 template <class D>
 using WideTag = hn::CappedTag<double, laneCount<D>>;
 
-/// What `map` gives for each of the voxels that start at `voxels`.
+/// What `transform` gives for each of the voxels that start at `voxels`.
 template <class D, typename Voxel>
-HWY_INLINE hn::Vec<D> loadMapped(D d, const ValueTransform<hn::TFromD<D>>& map, const Voxel* voxels) {
+HWY_INLINE hn::Vec<D> loadTransformed(D d, const ValueTransform<hn::TFromD<D>>& transform, const Voxel* voxels) {
     const auto stored = loadWidened(d, voxels);
     auto values = stored;
-    if (!map.isIdentity()) {
+    if (!transform.isIdentity()) {
         if constexpr (std::is_same_v<hn::TFromD<D>, float>) {
-            values = hn::Sub(values, hn::Set(d, map.pivot));
+            values = hn::Sub(values, hn::Set(d, transform.pivot));
         }
-        values = hn::MulAdd(hn::Set(d, map.slope), values, hn::Set(d, map.offset));
-        values = map.clamps ? hn::Max(values, hn::Zero(d)) : values;
+        values = hn::MulAdd(hn::Set(d, transform.slope), values, hn::Set(d, transform.offset));
+        values = transform.clamps ? hn::Max(values, hn::Zero(d)) : values;
     }
     if constexpr (std::is_floating_point_v<Voxel>) {
-        values = hn::IfThenElse(hn::IsFinite(stored), values, hn::Set(d, map.missing));
+        values = hn::IfThenElse(hn::IsFinite(stored), values, hn::Set(d, transform.missing));
     }
     return values;
 }

@@ -4,7 +4,7 @@
 
 namespace raysum {
 
-/// A beam's frame has x along u, y along v, and z along the axis that it turns about.
+/// A beam's frame has x along u, y along v, and z along its rotation axis.
 template <typename T>
 constexpr PerAxis<T> inBeamFrame(const PerAxis<T>& stored, Axis rotationAxis) {
     const auto [u, v] = planeAxes(rotationAxis);
@@ -20,7 +20,7 @@ RAYSUM_HOST_DEVICE PerAxis<T> inRayFrame(const PerAxis<T>& ofBeam, Axis stepAxis
     return stepAxis == Axis::X ? ofBeam : PerAxis<T>{ofBeam.y, ofBeam.x, ofBeam.z};
 }
 
-/// A quantity that changes evenly along a ray.
+/// A quantity that changes linearly along a ray.
 struct LinearRamp {
     double start = 0;
     double perStep = 0;
@@ -71,7 +71,7 @@ RAYSUM_HOST_DEVICE inline IndexRange countedSteps(const RayPath& path, const Vec
     return wholeStepsIn(kept);
 }
 
-/// What the rays of one bin share in all rows. Lengths are in voxels.
+/// What the rays of one column share in all rows. Lengths are in voxels.
 struct BeamColumn {
     double u = 0; ///< At the isocentre's depth, as is `v`. Starting from a far source would cost digits.
     double v = 0;
@@ -89,15 +89,15 @@ public:
     /// Takes all but the angles and the rows from `request`. `size` and `spacingMm` are along the storage axes.
     BeamRays(const Size3& size, const Vec3& spacingMm, const RayProjectionRequest& request);
 
-    [[nodiscard]] RAYSUM_HOST_DEVICE BeamColumn column(Rotation turn, std::int64_t bin) const {
-        const double tangent = (static_cast<double>(bin) - m_axisColumn) * m_tangentPerColumn;
+    [[nodiscard]] RAYSUM_HOST_DEVICE BeamColumn column(Rotation angle, std::int64_t column) const {
+        const double tangent = (static_cast<double>(column) - m_axisColumn) * m_tangentPerColumn;
         const double asideMm = tangent * m_sourceMm;
-        const double isocenterDepthMm = m_isocenterMm.x * turn.sin + m_isocenterMm.y * turn.cos;
+        const double isocenterDepthMm = m_isocenterMm.x * angle.sin + m_isocenterMm.y * angle.cos;
         // The directions are fused by hand, so that every compiler picks the same axis to step along.
-        return {.u = (m_size.x - 1) / 2 + (m_isocenterMm.x + asideMm * turn.cos) / m_spacingMm.x,
-                .v = (m_size.y - 1) / 2 + (m_isocenterMm.y - asideMm * turn.sin) / m_spacingMm.y,
-                .uPerMm = std::fma(tangent, turn.cos, turn.sin) / m_spacingMm.x,
-                .vPerMm = std::fma(-tangent, turn.sin, turn.cos) / m_spacingMm.y,
+        return {.u = (m_size.x - 1) / 2 + (m_isocenterMm.x + asideMm * angle.cos) / m_spacingMm.x,
+                .v = (m_size.y - 1) / 2 + (m_isocenterMm.y - asideMm * angle.sin) / m_spacingMm.y,
+                .uPerMm = std::fma(tangent, angle.cos, angle.sin) / m_spacingMm.x,
+                .vPerMm = std::fma(-tangent, angle.sin, angle.cos) / m_spacingMm.y,
                 .tangent = tangent,
                 .depthMm = {m_depthMm.low - isocenterDepthMm, m_depthMm.high - isocenterDepthMm}};
     }

@@ -34,14 +34,14 @@ struct RayVoxels {
     const Voxel* first = nullptr;
     Size3 size;
     Size3 strides;
-    SampleTransform<Voxel> map;
+    SampleTransform<Voxel> transform;
 
     /// Bilinear, with no sample outside.
     template <Reducer R>
     [[nodiscard]] RAYSUM_HOST_DEVICE float sample(std::int64_t step, Crossing across, Crossing up) const {
         const auto value = [&](unsigned y, unsigned z) {
             return y < size.y && z < size.z
-                       ? static_cast<float>(map(first[step * strides.x + y * strides.y + z * strides.z]))
+                       ? static_cast<float>(transform(first[step * strides.x + y * strides.y + z * strides.z]))
                        : noSample<R>;
         };
         const auto line = [&](unsigned z) {

@@ -9,24 +9,24 @@ namespace raysum {
 /// A sample this close to the end of a range lies in it, so that rounding does not decide a tie. In voxels.
 inline constexpr double boundaryTolerance = 1e-9;
 
-/// `kept` starts at 0 or later.
+/// The whole steps within `kept`, which starts at 0 or later.
 RAYSUM_HOST_DEVICE inline IndexRange wholeStepsIn(Interval kept) {
     return kept.low <= kept.high
                ? IndexRange{static_cast<std::int64_t>(std::ceil(kept.low)), static_cast<std::int64_t>(kept.high) + 1}
                : IndexRange{};
 }
 
-/// Where a quantity that is linear in bin and step, such as the depth, lies within `bounds`.
+/// Where a quantity that is linear in column and step, such as the depth, lies within `bounds`.
 struct DepthRange {
     double origin = 0;
     double perColumn = 0;
     double stepsPerUnit = 1;
     Interval bounds{-HUGE_VAL, HUGE_VAL};
 
-    /// The fractional steps between which a ray runs in the band.
-    [[nodiscard]] RAYSUM_HOST_DEVICE Interval steps(double bin) const {
+    /// The fractional steps between which a ray lies within the bounds.
+    [[nodiscard]] RAYSUM_HOST_DEVICE Interval steps(double column) const {
         // Fused by hand, and nothing else here can be: every compiler and processor then rounds alike.
-        const double start = std::fma(bin, perColumn, origin);
+        const double start = std::fma(column, perColumn, origin);
         const double toLow = (bounds.low - start) * stepsPerUnit;
         const double toHigh = (bounds.high - start) * stepsPerUnit;
         return stepsPerUnit > 0 ? Interval{toLow, toHigh} : Interval{toHigh, toLow};
@@ -39,8 +39,7 @@ struct RayLimits {
     DepthRange depth;
     double stepCount = 0;
 
-    /// Where voxels fade to 0 outside, they reach a whole voxel out. Where the outside is a hole, they reach half a
-    /// one.
+    /// In a sum voxels fade to 0 over a whole voxel outside. Other modes reach half a voxel out.
     RAYSUM_HOST_DEVICE RayLimits(const ParallelRays& rays, bool outsideIsMissing)
         : stepCount(static_cast<double>(rays.stepCount)) {
         const double reach = outsideIsMissing ? 0.5 + boundaryTolerance : 1;
@@ -52,14 +51,14 @@ struct RayLimits {
     }
 
     /// The steps whose samples count. Empty for a ray that misses.
-    [[nodiscard]] RAYSUM_HOST_DEVICE IndexRange steps(double bin) const {
-        return wholeSteps(inside.steps(bin), depth.steps(bin));
+    [[nodiscard]] RAYSUM_HOST_DEVICE IndexRange steps(double column) const {
+        return wholeSteps(inside.steps(column), depth.steps(column));
     }
 
-    /// Includes the steps of all rays from one bin to another.
-    [[nodiscard]] RAYSUM_HOST_DEVICE IndexRange steps(double firstBin, double lastBin) const {
-        return wholeSteps(hull(inside.steps(firstBin), inside.steps(lastBin)),
-                          hull(depth.steps(firstBin), depth.steps(lastBin)));
+    /// Includes the steps of all rays from one column to another.
+    [[nodiscard]] RAYSUM_HOST_DEVICE IndexRange steps(double firstColumn, double lastColumn) const {
+        return wholeSteps(hull(inside.steps(firstColumn), inside.steps(lastColumn)),
+                          hull(depth.steps(firstColumn), depth.steps(lastColumn)));
     }
 
 private:

@@ -15,7 +15,7 @@ struct SliceGrid {
 
 SliceGrid sliceGrid(const ImageGeometry& volume, Axis rotationAxis);
 
-/// The smallest count that spans the slice's diagonal and has the parity of nu, so that bins meet voxels at 0 degrees.
+/// The smallest count that spans the slice's diagonal and has the parity of nu, so that rays meet voxels at 0 degrees.
 std::int64_t spanningColumnCount(const SliceGrid& plane, double pitchMm);
 
 /// The rays of one angle, sampled by Joseph's method: a step for each row v or each column u,
@@ -30,8 +30,8 @@ struct ParallelRays {
     double weight = 0; ///< Turns the plain sum of a ray's samples into the mode's value.
 
     /// Where a ray crosses a row or column, as a fractional voxel index.
-    [[nodiscard]] RAYSUM_HOST_DEVICE double across(double bin, double step) const {
-        return origin + bin * perColumn + step * perStep;
+    [[nodiscard]] RAYSUM_HOST_DEVICE double across(double column, double step) const {
+        return origin + column * perColumn + step * perStep;
     }
 };
 

@@ -6,7 +6,7 @@
 namespace raysum::phantom {
 namespace {
 
-/// Waves of one length that run in all directions. Their sum is zero along a maze of evenly spaced walls.
+/// A sum of plane waves of one wavelength in all directions. Its zero set forms evenly spaced walls.
 class BandLimitedNoise {
 public:
     explicit BandLimitedNoise(float wavelengthMm) : m_wavelengthMm(wavelengthMm) {
@@ -54,7 +54,7 @@ float furrowDistanceMm(const VoxelSample& sample) {
     static const BandLimitedNoise folds(21);
     constexpr Point center{0, 6, 30};
     constexpr float furrowDepthMm = 16;
-    // Sampled nearer the surface above the spot, so that the furrows run inwards.
+    // Sampled nearer the surface above the sample, so that the furrows run inwards.
     const Point outwards = sample.point - center;
     const Point above = sample.point + (0.72F * sample.depthMm / (length(outwards) + 1)) * outwards;
     const float aside = std::abs(folds.distanceMm(above));

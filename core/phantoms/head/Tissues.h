@@ -2,7 +2,7 @@
 
 #include "core/phantoms/Voxelizer.h"
 
-/// What the head's parts are made of, in Hounsfield units.
+/// What the head's components are made of, in Hounsfield units.
 namespace raysum::phantom {
 
 namespace hu {

@@ -1,6 +1,6 @@
 // A block owns a tile of the slice, and a thread 16 of its pixels, which it sums in registers in the order of the rows.
-// The bins that the tile falls on pass through shared memory, each with its slope. Instruction issue and shared memory
-// bound the speed: a sample is one 8-byte load among eight instructions.
+// The detector columns that the tile falls on pass through shared memory, each with its slope. Instruction issue and
+// shared memory bound the speed: a sample is one 8-byte load among eight instructions.
 
 #include "gpu/kernels/backprojection/BackProjection.h"
 
@@ -14,29 +14,29 @@ namespace {
 constexpr int tileSide = 64;
 constexpr int warpCount = 8;
 constexpr int blockSize = warpCount * lanesPerWarp;
-constexpr int columnsPerThread = tileSide / lanesPerWarp;
+constexpr int pixelsPerLine = tileSide / lanesPerWarp;
 constexpr int linesPerThread = tileSide / warpCount;
 
 constexpr int stagedColumnCount = 4096;
 constexpr int mostStagedRows = 64;
 
-// Across a wider window a float would no longer hold a position to 10^-5 of a bin.
+// Across a wider window a float would no longer hold a position to 10^-5 of a column.
 constexpr int widestWindow = 256;
 
-using Sums = float[linesPerThread][columnsPerThread];
+using Sums = float[linesPerThread][pixelsPerLine];
 
-/// A PixelToDetector from a tile's pixels to the window of bins that they fall on.
+/// A PixelToDetector from a tile's pixels to the window of columns that they fall on.
 struct alignas(16) Window {
     float origin;
     float perU;
     float perV;
-    int firstBin;
+    int firstColumn;
 };
 
 /// Value and slope, with 0 beyond the detector.
-__device__ float2 segmentAt(const float* row, std::int64_t bin, std::int64_t columnCount) {
-    const float left = bin >= 0 && bin < columnCount ? __ldg(row + bin) : 0;
-    const float right = bin >= -1 && bin + 1 < columnCount ? __ldg(row + bin + 1) : 0;
+__device__ float2 segmentAt(const float* row, std::int64_t column, std::int64_t columnCount) {
+    const float left = column >= 0 && column < columnCount ? __ldg(row + column) : 0;
+    const float right = column >= -1 && column + 1 < columnCount ? __ldg(row + column + 1) : 0;
     return {left, right - left};
 }
 
@@ -44,18 +44,18 @@ __device__ Window windowOf(const PixelToDetector& map, std::int64_t u, std::int6
     const double lowestFromCorner = (tileSide - 1) * (fmin(map.perU, 0.0) + fmin(map.perV, 0.0));
     const double lowest = map.columnAt(static_cast<double>(u), static_cast<double>(v)) + lowestFromCorner;
     const double whole = floor(lowest);
-    // One bin to spare, so that rounding never makes a position negative.
+    // One column to spare, so that rounding never makes a position negative.
     return {static_cast<float>(lowest - whole - lowestFromCorner + 1), static_cast<float>(map.perU),
             static_cast<float>(map.perV),
             static_cast<int>(fmin(fmax(whole - 1, -2.0 * widestWindow), static_cast<double>(columnCount)))};
 }
 
-__device__ void addRow(const float2* segments, Window window, float column, float firstLine, Sums& sums) {
+__device__ void addRow(const float2* segments, Window window, float firstPixel, float firstLine, Sums& sums) {
     // Adding this and rounding down leaves the whole part in the low bits, at a quarter of a conversion's cost.
     constexpr float shift = 0x1p23F;
-    const float first = fmaf(firstLine, window.perV, fmaf(column, window.perU, window.origin));
+    const float first = fmaf(firstLine, window.perV, fmaf(firstPixel, window.perU, window.origin));
 #pragma unroll
-    for (int across = 0; across < columnsPerThread; ++across) {
+    for (int across = 0; across < pixelsPerLine; ++across) {
         const float top = fmaf(static_cast<float>(across * lanesPerWarp), window.perU, first);
 #pragma unroll
         for (int line = 0; line < linesPerThread; ++line) {
@@ -88,9 +88,10 @@ __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
         }
         __syncthreads();
         for (int row = warp; row < rowCount; row += warpCount) {
-            const float* bins = job.rows + (firstRow + row) * job.columnCount;
+            const float* values = job.rows + (firstRow + row) * job.columnCount;
             for (int place = lane; place < windowSize; place += lanesPerWarp) {
-                segments[row * windowSize + place] = segmentAt(bins, windows[row].firstBin + place, job.columnCount);
+                segments[row * windowSize + place] =
+                    segmentAt(values, windows[row].firstColumn + place, job.columnCount);
             }
         }
         __syncthreads();
@@ -105,7 +106,7 @@ __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
 #pragma unroll
     for (int line = 0; line < linesPerThread; ++line) {
 #pragma unroll
-        for (int across = 0; across < columnsPerThread; ++across) {
+        for (int across = 0; across < pixelsPerLine; ++across) {
             const std::int64_t pixelU = u + (across * lanesPerWarp + lane);
             const std::int64_t pixelV = v + (warp * linesPerThread + line);
             if (pixelU < job.nu && pixelV < job.nv) {
@@ -115,7 +116,7 @@ __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
     }
 }
 
-/// For pixels that are several bins wide, and so share none. A thread has one pixel.
+/// For pixels that are several columns wide, and so share none. A thread has one pixel.
 __global__ void backProjectPixels(BackProjectionJob job) {
     const std::int64_t pixel = threadInGrid();
     const std::int64_t v = pixel / job.nu;
@@ -138,7 +139,7 @@ __global__ void backProjectPixels(BackProjectionJob job) {
 } // namespace
 
 void launchBackProjection(const BackProjectionJob& job, cudaStream_t stream) {
-    const double windowSize = std::ceil((tileSide - 1) * job.binsPerPixel) + 3;
+    const double windowSize = std::ceil((tileSide - 1) * job.columnsPerPixel) + 3;
     if (windowSize <= widestWindow && job.columnCount < std::numeric_limits<int>::max() - widestWindow) {
         launch(backProjectTiles, {ceilDivide(job.nu, tileSide) * ceilDivide(job.nv, tileSide), blockSize, stream}, job,
                static_cast<int>(windowSize));

@@ -12,8 +12,8 @@ struct BackProjectionJob {
     const PixelToDetector* maps = nullptr;
     std::int64_t rowCount = 0;
     std::int64_t columnCount = 0;
-    double binsPerPixel = 0; ///< At least |perU| + |perV| of every map.
-    float* slice = nullptr;  ///< [nv, nu], to which the rows are added.
+    double columnsPerPixel = 0; ///< At least |perU| + |perV| of every map.
+    float* slice = nullptr;     ///< [nv, nu], to which the rows are added.
     std::int64_t nu = 0;
     std::int64_t nv = 0;
 };

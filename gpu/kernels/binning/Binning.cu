@@ -48,12 +48,12 @@ __device__ unsigned lanesWithKey(std::int64_t key) {
 #endif
 }
 
-/// Leaves the deposits of each key with the first lane that has it, and none with the others.
+/// Leaves the contributions of each key with the first lane that has it, and none with the others.
 __device__ Contribution mergeEqualKeys(const AccumulationPlan& plan, Contribution contribution) {
     const unsigned sameKey = lanesWithKey(contribution.key());
     const unsigned peers = contribution.count == 0 ? 0 : sameKey;
     const unsigned rank = __popc(peers & ((1U << lane()) - 1));
-    // In each round, every second one of a key's remaining lanes takes over the next one's deposit.
+    // In each round, every second one of a key's remaining lanes takes over the next one's contribution.
     unsigned later = peers & (~1U << lane());
     for (unsigned round = 1; __any_sync(allLanes, static_cast<int>(later != 0)) != 0; round *= 2) {
         const int next = __ffs(static_cast<int>(later)) - 1;
@@ -99,8 +99,8 @@ __global__ void __launch_bounds__(blockSize)
 }
 
 __global__ void __launch_bounds__(blockSize)
-    settleCells(AccumulationPlan plan, BinningInput input, IndexRange cells, std::uint64_t* accumulators,
-                std::byte* result, CellCounts* counts) {
+    finalizeCells(AccumulationPlan plan, BinningInput input, IndexRange cells, std::uint64_t* accumulators,
+                  std::byte* result, CellCounts* counts) {
     CellCounts part;
 #pragma unroll 1
     for (int step = 0; step < stepsPerThread && itemAt(step) < cells.count(); ++step) {
@@ -129,7 +129,7 @@ void launchAccumulate(const AccumulationPlan& plan, const BinningInput& input, I
 
 void launchFinalize(const AccumulationPlan& plan, const BinningInput& input, IndexRange cells,
                     std::uint64_t* accumulators, std::byte* result, CellCounts* counts, cudaStream_t stream) {
-    launch(settleCells, gridFor(cells.count(), stream), plan, input, cells, accumulators, result, counts);
+    launch(finalizeCells, gridFor(cells.count(), stream), plan, input, cells, accumulators, result, counts);
 }
 
 } // namespace raysum::gpu

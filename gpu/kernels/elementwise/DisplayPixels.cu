@@ -1,4 +1,4 @@
-// One thread converts one pixel. A picture is small, so the launch takes longer than the work.
+// One thread converts one pixel. An image is small, so the launch takes longer than the work.
 
 #include "gpu/kernels/elementwise/DisplayPixels.h"
 

@@ -14,7 +14,7 @@ struct ResultImage {
     std::int64_t height = 0;
 };
 
-/// Converts `image` to float, thinned to `width` by `height` pixels.
+/// Converts `image` to float, subsampled to `width` by `height` pixels.
 void launchDisplayPixels(const ResultImage& image, float* pixels, int width, int height, cudaStream_t stream);
 
 /// Fails where the program holds no code that this GPU can run.

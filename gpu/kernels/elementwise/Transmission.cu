@@ -2,6 +2,7 @@
 
 #include "gpu/kernels/elementwise/Transmission.h"
 
+#include "core/image/Box.h"
 #include "core/projection/Transmission.h"
 #include "gpu/kernels/Launch.cuh"
 

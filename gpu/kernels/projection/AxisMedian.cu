@@ -15,7 +15,7 @@ constexpr int blockSize = 128;
 constexpr int bitsPerPass = 2;
 constexpr int boundCount = (1 << bitsPerPass) - 1;
 
-/// The key of a hole, which thus lies below no bound.
+/// The key of a missing value, which thus lies below no bound.
 template <typename Key>
 constexpr Key lastKey = ~Key{0};
 
@@ -77,15 +77,15 @@ struct Ray {
     int ownCount;
     bool sharedByWarp;
 
-    /// Calls add(tally, key) for the ray's voxels.
-    template <typename Tally, typename Add>
-    __device__ Tally pass(const Add& add) const {
-        Tally tally;
+    /// Calls add(counter, key) for the ray's voxels.
+    template <typename Counter, typename Add>
+    __device__ Counter pass(const Add& add) const {
+        Counter counter;
 #pragma unroll 8
         for (int index = 0; index < ownCount; ++index) {
-            add(tally, Keys<Voxel>::of(__ldg(first + index * stride)));
+            add(counter, Keys<Voxel>::of(__ldg(first + index * stride)));
         }
-        return sharedByWarp ? mergeWarp(tally) : tally;
+        return sharedByWarp ? mergeWarp(counter) : counter;
     }
 };
 
@@ -123,9 +123,9 @@ __device__ double medianOf(const Ray<Voxel>& ray, int stepCount) {
     if (count % 2 == 1) {
         return Keys<Voxel>::value(lower);
     }
-    const auto above = ray.template pass<Above<Key>>([lower](auto& tally, Key key) {
+    const auto above = ray.template pass<Above<Key>>([lower](auto& counter, Key key) {
         if (key > lower) {
-            tally.merge({1, key});
+            counter.merge({1, key});
         }
     });
     const bool repeats = stepCount - static_cast<int>(above.count) > count / 2;

@@ -1,5 +1,5 @@
 // Projections along a storage axis. They read each voxel once, so memory bandwidth bounds them,
-// and each thread keeps several packets in flight to use all of it.
+// and each thread keeps several vectors in flight to use all of it.
 
 #include "gpu/kernels/projection/AxisProjection.h"
 
@@ -10,7 +10,7 @@
 
 namespace raysum::gpu {
 
-/// A sum that is a hole for a ray without a value.
+/// A sum that is missing for a ray without a value.
 struct SumOrMissing {
     using Run = SumOrMissing;
     static constexpr bool skipsMissing = true;
@@ -39,8 +39,8 @@ struct AsStored {
     }
 };
 
-/// Stored values or their negatives, with holes, in the cheapest type that holds them. Statistics are taken of these,
-/// and only their result is rescaled.
+/// Stored values or their negatives, with NaN for missing ones, in the cheapest type that holds them. Statistics are
+/// taken of these, and only their result is rescaled.
 template <typename Voxel>
 struct Signed {
     using Number =
@@ -60,9 +60,9 @@ __device__ ResultOf<R> scaledResult(const R& reducer, const Rescale& scale) {
     return reducer.result(scale.slope) + static_cast<ResultOf<R>>(scale.intercept);
 }
 
-/// A thread's reducers get more registers where they would not leave enough for its packets.
+/// A thread's reducers get more registers where they would not leave enough for its vectors.
 template <Reducer R, typename Voxel>
-constexpr int blocksAcrossRows = sizeof(R) * voxelsPerPacket<Voxel> <= 128 ? blocksFor64Registers(blockSize) : 1;
+constexpr int blocksAcrossRows = sizeof(R) * voxelsPerVector<Voxel> <= 128 ? blocksFor64Registers(blockSize) : 1;
 
 /// Rays along y or z, as [v, u] with u along x.
 struct RaysAcrossRows {
@@ -73,37 +73,38 @@ struct RaysAcrossRows {
     int stepCount;
 };
 
-/// One thread takes the neighbouring rays that cross one packet.
-template <Reducer R, typename Voxel, typename Map>
+/// One thread takes the neighbouring rays that cross one vector.
+template <Reducer R, typename Voxel, typename Transform>
 __global__ void __launch_bounds__(blockSize, (blocksAcrossRows<R, Voxel>))
-    reduceAcrossRows(const Voxel* voxels, RaysAcrossRows rays, Map map, Rescale scale, ResultOf<R>* result) {
-    constexpr int width = voxelsPerPacket<Voxel>;
-    const std::int64_t packetsPerRow = ceilDivide(rays.nu, width);
-    const std::int64_t v = threadInGrid() / packetsPerRow;
-    const std::int64_t u = threadInGrid() % packetsPerRow * width;
+    reduceAcrossRows(const Voxel* voxels, RaysAcrossRows rays, Transform transform, Rescale scale,
+                     ResultOf<R>* result) {
+    constexpr int width = voxelsPerVector<Voxel>;
+    const std::int64_t vectorsPerRow = ceilDivide(rays.nu, width);
+    const std::int64_t v = threadInGrid() / vectorsPerRow;
+    const std::int64_t u = threadInGrid() % vectorsPerRow * width;
     if (v >= rays.nv) {
         return;
     }
 
     R reducers[width];
-    const auto add = [&](const VectorLoad<Voxel>& packet) {
+    const auto add = [&](const VectorLoad<Voxel>& vector) {
 #pragma unroll
         for (int k = 0; k < width; ++k) {
-            reducers[k].add(map(packet[k]));
+            reducers[k].add(transform(vector[k]));
         }
     };
     const Voxel* next = voxels + v * rays.vStride + u;
     int step = 0;
     for (; step + inFlight <= rays.stepCount; step += inFlight) {
-        VectorLoad<Voxel> packets[inFlight];
+        VectorLoad<Voxel> vectors[inFlight];
 #pragma unroll
-        for (auto& packet : packets) {
-            packet = VectorLoad<Voxel>::load(next);
+        for (auto& vector : vectors) {
+            vector = VectorLoad<Voxel>::load(next);
             next += rays.stepStride;
         }
 #pragma unroll
-        for (const auto& packet : packets) {
-            add(packet);
+        for (const auto& vector : vectors) {
+            add(vector);
         }
     }
 #pragma unroll 1
@@ -127,11 +128,11 @@ struct RaysAlongRows {
     int end;
 };
 
-/// One warp takes one ray, and each lane every 32nd packet of it.
-template <Reducer R, typename Voxel, typename Map>
+/// One warp takes one ray, and each lane every 32nd vector of it.
+template <Reducer R, typename Voxel, typename Transform>
 __global__ void __launch_bounds__(blockSize)
-    reduceAlongRows(const Voxel* voxels, RaysAlongRows rays, Map map, Rescale scale, ResultOf<R>* result) {
-    constexpr int width = voxelsPerPacket<Voxel>;
+    reduceAlongRows(const Voxel* voxels, RaysAlongRows rays, Transform transform, Rescale scale, ResultOf<R>* result) {
+    constexpr int width = voxelsPerVector<Voxel>;
     constexpr int warpWidth = lanesPerWarp * width;
     const std::int64_t row = threadInGrid() / lanesPerWarp;
     const int lane = static_cast<int>(threadIdx.x % lanesPerWarp);
@@ -140,33 +141,33 @@ __global__ void __launch_bounds__(blockSize)
     }
 
     const Voxel* ray = voxels + row * rays.rowStride;
-    const int packetsBegin = min((rays.begin + width - 1) / width * width, rays.end);
-    const int packetsEnd = max(rays.end / width * width, packetsBegin);
+    const int vectorsBegin = min((rays.begin + width - 1) / width * width, rays.end);
+    const int vectorsEnd = max(rays.end / width * width, vectorsBegin);
     R reducer;
-    for (int x = packetsBegin + lane * width; x < packetsEnd; x += inFlight * warpWidth) {
-        VectorLoad<Voxel> packets[inFlight];
+    for (int x = vectorsBegin + lane * width; x < vectorsEnd; x += inFlight * warpWidth) {
+        VectorLoad<Voxel> vectors[inFlight];
 #pragma unroll
         for (int i = 0; i < inFlight; ++i) {
-            if (x + i * warpWidth < packetsEnd) {
-                packets[i] = VectorLoad<Voxel>::load(ray + x + i * warpWidth);
+            if (x + i * warpWidth < vectorsEnd) {
+                vectors[i] = VectorLoad<Voxel>::load(ray + x + i * warpWidth);
             }
         }
 #pragma unroll
         for (int i = 0; i < inFlight; ++i) {
-            if (x + i * warpWidth < packetsEnd) {
+            if (x + i * warpWidth < vectorsEnd) {
 #pragma unroll
                 for (int k = 0; k < width; ++k) {
-                    reducer.add(map(packets[i][k]));
+                    reducer.add(transform(vectors[i][k]));
                 }
             }
         }
     }
-    // Less than a packet is left at either end.
-    if (rays.begin + lane < packetsBegin) {
-        reducer.add(map(ray[rays.begin + lane]));
+    // Less than a vector is left at either end.
+    if (rays.begin + lane < vectorsBegin) {
+        reducer.add(transform(ray[rays.begin + lane]));
     }
-    if (packetsEnd + lane < rays.end) {
-        reducer.add(map(ray[packetsEnd + lane]));
+    if (vectorsEnd + lane < rays.end) {
+        reducer.add(transform(ray[vectorsEnd + lane]));
     }
 
     reducer = mergeWarp(reducer);
@@ -175,8 +176,8 @@ __global__ void __launch_bounds__(blockSize)
     }
 }
 
-template <Reducer R, typename Voxel, typename Map>
-void launchReduction(const AxisJob& job, const Map& map, const Rescale& scale, cudaStream_t stream) {
+template <Reducer R, typename Voxel, typename Transform>
+void launchReduction(const AxisJob& job, const Transform& transform, const Rescale& scale, cudaStream_t stream) {
     const auto [axis, slab, reduction] = job.request;
     const SliceStack stack = sliceStack(job.voxels, axis, slab);
     auto* result = static_cast<ResultOf<R>*>(job.result);
@@ -184,24 +185,24 @@ void launchReduction(const AxisJob& job, const Map& map, const Rescale& scale, c
         const RaysAlongRows rays{stack.nu * stack.nv, stack.uStride, static_cast<int>(slab.begin),
                                  static_cast<int>(slab.end)};
         const Grid grid{ceilDivide(rays.rowCount * lanesPerWarp, blockSize), blockSize, stream};
-        launch(reduceAlongRows<R, Voxel, Map>, grid, reinterpret_cast<const Voxel*>(job.voxels.bytes), rays, map, scale,
-               result);
+        launch(reduceAlongRows<R, Voxel, Transform>, grid, reinterpret_cast<const Voxel*>(job.voxels.bytes), rays,
+               transform, scale, result);
     } else {
         const RaysAcrossRows rays{stack.nu, stack.nv, stack.vStride, stack.sliceStride, static_cast<int>(slab.count())};
-        const Grid grid{ceilDivide(rays.nv * ceilDivide(rays.nu, voxelsPerPacket<Voxel>), blockSize), blockSize,
+        const Grid grid{ceilDivide(rays.nv * ceilDivide(rays.nu, voxelsPerVector<Voxel>), blockSize), blockSize,
                         stream};
-        launch(reduceAcrossRows<R, Voxel, Map>, grid, reinterpret_cast<const Voxel*>(stack.bytes), rays, map, scale,
-               result);
+        launch(reduceAcrossRows<R, Voxel, Transform>, grid, reinterpret_cast<const Voxel*>(stack.bytes), rays,
+               transform, scale, result);
     }
 }
 
 template <typename Number, typename Voxel>
 void launchSum(const AxisJob& job, cudaStream_t stream) {
-    const ValueTransform<Number> map(voxelTransformSpec(job.rescale, job.request.reduction));
-    if (map.isIdentity()) {
+    const ValueTransform<Number> transform(voxelTransformSpec(job.rescale, job.request.reduction));
+    if (transform.isIdentity()) {
         launchReduction<Sum<Number>, Voxel>(job, AsStored<Number>{}, {job.weight}, stream);
     } else {
-        launchReduction<Sum<Number>, Voxel>(job, map, {job.weight}, stream);
+        launchReduction<Sum<Number>, Voxel>(job, transform, {job.weight}, stream);
     }
 }
 
@@ -213,8 +214,8 @@ void launchAnySum(const AxisJob& job, cudaStream_t stream) {
             return;
         }
     } else if (job.sumKeepsMissing) {
-        const ValueTransform<double> map(ValueTransformSpec{job.rescale, job.request.reduction.background, true});
-        launchReduction<SumOrMissing, Voxel>(job, map, {job.weight}, stream);
+        const ValueTransform<double> transform(ValueTransformSpec{job.rescale, job.request.reduction.background, true});
+        launchReduction<SumOrMissing, Voxel>(job, transform, {job.weight}, stream);
         return;
     }
     launchSum<double, Voxel>(job, stream);
@@ -238,8 +239,8 @@ void launchMode(const AxisJob& job, cudaStream_t stream) {
         launchReduction<Max<Number>, Voxel>(job, Signed<Voxel>{static_cast<Number>(sign)}, {sign * slope, intercept},
                                             stream);
     } else {
-        const ValueTransform<double> map(voxelTransformSpec(job.rescale, job.request.reduction));
-        launchReduction<R, Voxel>(job, map, {modeSign * job.weight}, stream);
+        const ValueTransform<double> transform(voxelTransformSpec(job.rescale, job.request.reduction));
+        launchReduction<R, Voxel>(job, transform, {modeSign * job.weight}, stream);
     }
 }
 

@@ -14,7 +14,7 @@ struct AxisJob {
     double weight = 1;                           ///< What one voxel counts for in a sum of Float64.
     ScalarType resultType = ScalarType::Float64; ///< Or Int64, for a sum of whole numbers.
     void* result = nullptr;                      ///< [v, u]
-    bool sumKeepsMissing = false;                ///< Whether the sum of a ray without a value is a hole, and not 0.
+    bool sumKeepsMissing = false;                ///< Whether the sum of a ray without a value is missing, and not 0.
 };
 
 /// For every mode but the median.

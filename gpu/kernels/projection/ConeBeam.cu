@@ -1,6 +1,6 @@
-// A few neighbouring lanes follow one ray of a fan or a cone, each taking every few steps, and read straight from
-// memory. A warp thus touches few cache lines whichever way its rays run. Their number, and instruction issue, bound
-// the speed.
+// A few neighbouring lanes follow one ray of a fan, a cone or a view's vectors, each taking every few steps, and read
+// straight from memory. A warp thus touches few cache lines whichever way its rays run. Their number, and instruction
+// issue, bound the speed.
 
 #include "gpu/kernels/projection/ConeBeam.h"
 
@@ -16,9 +16,9 @@ constexpr int stepsInFlight = 4;
 /// How a block's threads divide. The lanes of a ray run fastest.
 struct BlockShape {
     int lanesPerRay;
-    int bins;
+    int columns;
     int rows;
-    bool rowsBeforeBins;
+    bool rowsBeforeColumns;
 };
 
 BlockShape blockShape(const BeamJob& job) {
@@ -76,8 +76,8 @@ __device__ void addInnerSamples(const RayVoxels<Voxel>& voxels, const Batch& bat
 #pragma unroll
     for (int i = 0; i < stepsInFlight; ++i) {
         const auto line = [&](int first) {
-            return interpolate<R>(static_cast<float>(voxels.map(loaded[i][first])),
-                                  static_cast<float>(voxels.map(loaded[i][first + 1])), batch.across[i].fraction);
+            return interpolate<R>(static_cast<float>(voxels.transform(loaded[i][first])),
+                                  static_cast<float>(voxels.transform(loaded[i][first + 1])), batch.across[i].fraction);
         };
         run.add(interpolate<R>(line(0), line(2), batch.up[i].fraction));
     }
@@ -109,23 +109,31 @@ __device__ void followRun(const RayVoxels<Voxel>& voxels, const RayPath& path, S
     }
 }
 
-/// `voxels` are in the beam's frame.
-template <typename Voxel, Reducer R>
-__global__ void __launch_bounds__(largestBlock) beam(BeamJob job, RayVoxels<Voxel> voxels, BlockShape shape) {
+template <bool fromVectors>
+__device__ RayPath pathOf(const BeamJob& job, unsigned view, std::int64_t column, std::int64_t row) {
+    if constexpr (fromVectors) {
+        return job.vectorRays.path(job.views[view], static_cast<double>(column), static_cast<double>(row));
+    } else {
+        return job.rays.path(job.rays.column(job.angles[view], column), static_cast<double>(row));
+    }
+}
+
+/// `voxels` are in the beam's frame. Each kind of geometry has its own instance, since registers are scarce.
+template <typename Voxel, Reducer R, bool fromVectors>
+__global__ void __launch_bounds__(largestBlock) traceRays(BeamJob job, RayVoxels<Voxel> voxels, BlockShape shape) {
     unsigned block = blockIdx.x;
     unsigned thread = threadIdx.x;
     const int lane = static_cast<int>(takeCoordinate(thread, shape.lanesPerRay));
-    const unsigned inner = takeCoordinate(thread, shape.rowsBeforeBins ? shape.rows : shape.bins);
-    const std::int64_t bin = std::int64_t{takeCoordinate(block, ceilDivide(job.columnCount, shape.bins))} * shape.bins +
-                             (shape.rowsBeforeBins ? thread : inner);
+    const unsigned inner = takeCoordinate(thread, shape.rowsBeforeColumns ? shape.rows : shape.columns);
+    const std::int64_t column =
+        std::int64_t{takeCoordinate(block, ceilDivide(job.columnCount, shape.columns))} * shape.columns +
+        (shape.rowsBeforeColumns ? thread : inner);
     const std::int64_t row =
         std::int64_t{takeCoordinate(block, ceilDivide(job.rows.count(), shape.rows))} * shape.rows +
-        (shape.rowsBeforeBins ? inner : thread);
-    const bool exists = bin < job.columnCount && row < job.rows.count();
+        (shape.rowsBeforeColumns ? inner : thread);
+    const bool exists = column < job.columnCount && row < job.rows.count();
 
-    const auto detectorRow = static_cast<double>(job.rows.begin + row);
-    RayPath path = job.views != nullptr ? job.vectorRays.path(job.views[block], static_cast<double>(bin), detectorRow)
-                                        : job.rays.path(job.rays.column(job.turns[block], bin), detectorRow);
+    RayPath path = pathOf<fromVectors>(job, block, column, job.rows.begin + row);
     path.steps = exists ? path.steps : IndexRange{};
     voxels.size = inRayFrame(voxels.size, path.stepAxis);
     voxels.strides = inRayFrame(voxels.strides, path.stepAxis);
@@ -142,7 +150,8 @@ __global__ void __launch_bounds__(largestBlock) beam(BeamJob job, RayVoxels<Voxe
     }
     total = mergeWarp(total, shape.lanesPerRay);
     if (exists && lane == 0) {
-        job.result[row * job.rowStride + block * job.columnCount + bin] = static_cast<float>(total.result(path.weight));
+        job.result[row * job.rowStride + block * job.columnCount + column] =
+            static_cast<float>(total.result(path.weight));
     }
 }
 
@@ -150,13 +159,17 @@ __global__ void __launch_bounds__(largestBlock) beam(BeamJob job, RayVoxels<Voxe
 
 void launchConeBeam(const BeamJob& job, cudaStream_t stream) {
     const BlockShape shape = blockShape(job);
-    const Grid grid{ceilDivide(job.columnCount, shape.bins) * ceilDivide(job.rows.count(), shape.rows) * job.angleCount,
-                    shape.lanesPerRay * shape.bins * shape.rows, stream};
+    const Grid grid{ceilDivide(job.columnCount, shape.columns) * ceilDivide(job.rows.count(), shape.rows) *
+                        job.angleCount,
+                    shape.lanesPerRay * shape.columns * shape.rows, stream};
     visitVoxelType(job.voxels.type, [&]<typename Voxel>(Voxel) {
         const RayVoxels<Voxel> voxels{
             reinterpret_cast<const Voxel*>(job.voxels.bytes), inBeamFrame(job.voxels.size, job.rotationAxis),
-            inBeamFrame(job.voxels.strides, job.rotationAxis), SampleTransform<Voxel>(job.rule)};
-        visitReducer(job.mode, [&]<Reducer R>(R) { launch(beam<Voxel, R>, grid, job, voxels, shape); });
+            inBeamFrame(job.voxels.strides, job.rotationAxis), SampleTransform<Voxel>(job.transform)};
+        visitReducer(job.mode, [&]<Reducer R>(R) {
+            launch(job.views != nullptr ? traceRays<Voxel, R, true> : traceRays<Voxel, R, false>, grid, job, voxels,
+                   shape);
+        });
     });
 }
 

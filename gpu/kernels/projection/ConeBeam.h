@@ -11,21 +11,21 @@ namespace raysum::gpu {
 /// Chunks of so many rows fill whole blocks.
 inline constexpr int beamRowsPerGroup = 32;
 
-/// Some rows of a fan, a cone or any view vectors, through voxels that are read where they lie.
+/// Some rows of a fan, a cone or any view vectors, through voxels that are read in place.
 struct BeamJob {
     DeviceVolumeView voxels;
     Axis rotationAxis = Axis::Z;
-    ValueTransformSpec rule;
+    ValueTransformSpec transform;
     ProjectionMode mode = ProjectionMode::Sum;
     BeamRays rays;
-    const Rotation* turns = nullptr; ///< On the device, for `rays`.
+    const Rotation* angles = nullptr; ///< On the device, for `rays`.
     VectorRays vectorRays;
     const VectorView* views = nullptr; ///< On the device, for `vectorRays`, which then take the place of `rays`.
     std::int64_t angleCount = 0;
     IndexRange rows;
     bool isSingleSinogram = false; ///< As opposed to a stack, which has the same bits however few its rows are.
     std::int64_t columnCount = 0;
-    float* result = nullptr; ///< [row, angle, bin]
+    float* result = nullptr; ///< [row, angle, column]
     std::int64_t rowStride = 0;
 };
 

@@ -9,22 +9,22 @@
 
 namespace raysum::gpu {
 
-/// One angle through many slices, read where they lie.
-struct ViewJob {
+/// One angle through many slices, read in place.
+struct ParallelBeamJob {
     SliceStack slices;
-    ValueTransformSpec rule;
+    ValueTransformSpec transform;
     ProjectionMode mode = ProjectionMode::Sum;
     ParallelRays rays;
     RayLimits limits;
     bool hasDepthRange = false;
     std::int64_t columnCount = 0;
-    float* result = nullptr; ///< [slice, bin]
+    float* result = nullptr; ///< [slice, column]
 };
 
 /// Calls visitor<Voxel, R, limited>() for a job's kernel. One that is `limited` checks each sample against the limits.
 /// A whole sum saves that, since the zeros outside do the same.
 template <typename Visitor>
-void visitViewKernel(const ViewJob& job, const Visitor& visitor) {
+void visitParallelKernel(const ParallelBeamJob& job, const Visitor& visitor) {
     visitVoxelType(job.slices.type, [&]<typename Voxel>(Voxel) {
         if (isAdditive(job.mode) && !job.hasDepthRange) {
             visitor.template operator()<Voxel, Sum<double>, false>();
@@ -34,12 +34,12 @@ void visitViewKernel(const ViewJob& job, const Visitor& visitor) {
     });
 }
 
-/// Serves any view, and is fast unless the rays step along x.
-void launchParallelDirect(const ViewJob& job, cudaStream_t stream);
+/// Serves any angle, and is fast unless the rays step along x.
+void launchParallelDirect(const ParallelBeamJob& job, cudaStream_t stream);
 
 /// Whether the rays step along x, and lie close enough together to share tiles.
-bool suitsParallelTiled(const ViewJob& job);
+bool suitsParallelTiled(const ParallelBeamJob& job);
 
-void launchParallelTiled(const ViewJob& job, cudaStream_t stream);
+void launchParallelTiled(const ParallelBeamJob& job, cudaStream_t stream);
 
 } // namespace raysum::gpu

@@ -1,5 +1,5 @@
-// One thread follows one bin's ray through a few slices, which share its weights, and reads straight from memory.
-// A warp's lanes lie along x, so they are bins or slices. The volume is read about once: bandwidth bounds the speed.
+// One thread follows one column's ray through a few slices, which share its weights, and reads straight from memory.
+// A warp's lanes lie along x, so they are columns or slices. The volume is read about once: bandwidth bounds the speed.
 
 #include "gpu/kernels/projection/ParallelBeam.h"
 
@@ -14,15 +14,15 @@ constexpr int blockSize = 256;
 constexpr int slicesPerThread = 2;
 constexpr int stepsInFlight = 4;
 
-/// How a block's threads divide into slices, which run fastest, and bins.
+/// How a block's threads divide into slices, which run fastest, and columns.
 struct BlockShape {
     int sliceLanes;
 
-    [[nodiscard]] constexpr int bins() const { return blockSize / sliceLanes; }
+    [[nodiscard]] constexpr int columns() const { return blockSize / sliceLanes; }
     [[nodiscard]] constexpr int slices() const { return sliceLanes * slicesPerThread; }
 };
 
-/// The rows or columns that a thread's rays step through. Strides are in bytes.
+/// The lines of voxels that a thread's rays step through. Strides are in bytes.
 struct Lines {
     const std::byte* firstSlice;
     std::int64_t sliceOffsets[slicesPerThread];
@@ -45,8 +45,8 @@ __device__ float weighted(const float (&weights)[2], float before, float after) 
 
 /// A voxel outside the slice is replaced by one inside that does not count, which saves a branch.
 template <typename Voxel, bool limited, Reducer R>
-__device__ void followRun(const Lines& lines, const SampleTransform<Voxel>& map, RayCursor cursor, StepRange steps,
-                          StepRange kept, R (&runs)[slicesPerThread]) {
+__device__ void followRun(const Lines& lines, const SampleTransform<Voxel>& transform, RayCursor cursor,
+                          StepRange steps, StepRange kept, R (&runs)[slicesPerThread]) {
     const std::byte* line = lines.firstSlice + steps.begin * lines.stepStride;
     Voxel loaded[stepsInFlight][2][slicesPerThread];
     float weights[stepsInFlight][2];
@@ -74,8 +74,8 @@ __device__ void followRun(const Lines& lines, const SampleTransform<Voxel>& map,
         for (int i = 0; i < stepsInFlight && i < count; ++i) {
 #pragma unroll
             for (int k = 0; k < slicesPerThread; ++k) {
-                runs[k].add(weighted<R>(weights[i], static_cast<float>(map(loaded[i][0][k])),
-                                        static_cast<float>(map(loaded[i][1][k]))));
+                runs[k].add(weighted<R>(weights[i], static_cast<float>(transform(loaded[i][0][k])),
+                                        static_cast<float>(transform(loaded[i][1][k]))));
             }
         }
     };
@@ -84,18 +84,18 @@ __device__ void followRun(const Lines& lines, const SampleTransform<Voxel>& map,
 
 template <typename Voxel, Reducer R, bool limited>
 __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
-    directView(SliceStack stack, SampleTransform<Voxel> map, ParallelRays rays, RayLimits limits, BlockShape shape,
-               std::int64_t columnCount, float* result) {
+    parallelDirect(SliceStack stack, SampleTransform<Voxel> transform, ParallelRays rays, RayLimits limits,
+                   BlockShape shape, std::int64_t columnCount, float* result) {
     // Blocks that are neighbours in memory run side by side.
     unsigned block = blockIdx.x;
     const bool slicesFirst = shape.sliceLanes > 1;
     const unsigned inner = takeCoordinate(block, slicesFirst ? ceilDivide(stack.sliceCount, shape.slices())
-                                                             : ceilDivide(columnCount, shape.bins()));
-    const std::int64_t firstBin = std::int64_t{slicesFirst ? block : inner} * shape.bins();
-    const std::int64_t bin = firstBin + threadIdx.x / shape.sliceLanes;
+                                                             : ceilDivide(columnCount, shape.columns()));
+    const std::int64_t firstColumn = std::int64_t{slicesFirst ? block : inner} * shape.columns();
+    const std::int64_t column = firstColumn + threadIdx.x / shape.sliceLanes;
     const std::int64_t firstSlice =
         std::int64_t{slicesFirst ? inner : block} * shape.slices() + threadIdx.x % shape.sliceLanes;
-    if (bin >= columnCount || firstSlice >= stack.sliceCount) {
+    if (column >= columnCount || firstSlice >= stack.sliceCount) {
         return;
     }
 
@@ -111,12 +111,12 @@ __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
     }
 
     // The whole block takes the same steps, so that a cache line that two warps share is fetched once.
-    const auto steps = StepRange::of(limits.steps(firstBin, min(firstBin + shape.bins(), columnCount) - 1));
-    const auto kept = StepRange::of(limits.steps(bin));
+    const auto steps = StepRange::of(limits.steps(firstColumn, min(firstColumn + shape.columns(), columnCount) - 1));
+    const auto kept = StepRange::of(limits.steps(column));
     R totals[slicesPerThread];
     for (int step = steps.begin; step < steps.end; step += stepsPerRun) {
         typename R::Run runs[slicesPerThread];
-        followRun<Voxel, limited>(lines, map, RayCursor(rays.across(bin, step), rays.perStep),
+        followRun<Voxel, limited>(lines, transform, RayCursor(rays.across(column, step), rays.perStep),
                                   {step, min(step + stepsPerRun, steps.end)}, kept, runs);
 #pragma unroll
         for (int k = 0; k < slicesPerThread; ++k) {
@@ -127,20 +127,20 @@ __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
 #pragma unroll
     for (int k = 0; k < slicesPerThread; ++k) {
         if (const std::int64_t slice = firstSlice + std::int64_t{k} * shape.sliceLanes; slice < stack.sliceCount) {
-            result[slice * columnCount + bin] = static_cast<float>(totals[k].result(rays.weight));
+            result[slice * columnCount + column] = static_cast<float>(totals[k].result(rays.weight));
         }
     }
 }
 
 } // namespace
 
-void launchParallelDirect(const ViewJob& job, cudaStream_t stream) {
+void launchParallelDirect(const ParallelBeamJob& job, cudaStream_t stream) {
     const BlockShape shape{job.slices.sliceStride == 1 ? lanesPerWarp : 1};
-    const Grid grid{ceilDivide(job.slices.sliceCount, shape.slices()) * ceilDivide(job.columnCount, shape.bins()),
+    const Grid grid{ceilDivide(job.slices.sliceCount, shape.slices()) * ceilDivide(job.columnCount, shape.columns()),
                     blockSize, stream};
-    visitViewKernel(job, [&]<typename Voxel, Reducer R, bool limited>() {
-        launch(directView<Voxel, R, limited>, grid, job.slices, SampleTransform<Voxel>(job.rule), job.rays, job.limits,
-               shape, job.columnCount, job.result);
+    visitParallelKernel(job, [&]<typename Voxel, Reducer R, bool limited>() {
+        launch(parallelDirect<Voxel, R, limited>, grid, job.slices, SampleTransform<Voxel>(job.transform), job.rays,
+               job.limits, shape, job.columnCount, job.result);
     });
 }
 

@@ -15,24 +15,24 @@ namespace raysum::gpu {
 namespace {
 
 constexpr int blockSize = 256;
-constexpr int tileColumns = 32;
+constexpr int tileSteps = 32;
 constexpr int tileRows = 320;
-constexpr int maxInFlight = 10; // Packets, of four registers each.
+constexpr int maxInFlight = 10; // Vector loads, of four registers each.
 
 // One row for the voxel after a ray, one for the fraction of a row at which the first ray starts, two for rounding.
 constexpr int spareRows = 4;
 
-// The extra column spreads a column of the tile over all banks.
-using Tile = float[tileRows][tileColumns + 1];
+// The padding spreads the voxels of one step over all banks.
+using Tile = float[tileRows][tileSteps + 1];
 
 /// The neighbouring rays of one block, and the rows that they cross within a tile.
-struct Bundle {
+struct RayGroup {
     int columnCount;
     int rowCount;
 };
 
-Bundle widestBundle(const ParallelRays& rays) {
-    const double drift = (tileColumns - 1) * std::abs(rays.perStep);
+RayGroup widestGroup(const ParallelRays& rays) {
+    const double drift = (tileSteps - 1) * std::abs(rays.perStep);
     const double gaps =
         std::min(std::floor((tileRows - spareRows - drift) / std::abs(rays.perColumn)), blockSize - 1.0);
     return {static_cast<int>(gaps) + 1, static_cast<int>(gaps * std::abs(rays.perColumn) + drift) + spareRows};
@@ -40,119 +40,119 @@ Bundle widestBundle(const ParallelRays& rays) {
 
 /// Stores the first `voxelCount` voxels, and missing ones for the rest.
 template <typename Voxel>
-__device__ void storePacket(float* cells, const VectorLoad<Voxel>& packet, int voxelCount,
-                            const SampleTransform<Voxel>& map) {
-    constexpr int width = voxelsPerPacket<Voxel>;
+__device__ void storeVector(float* cells, const VectorLoad<Voxel>& vector, int voxelCount,
+                            const SampleTransform<Voxel>& transform) {
+    constexpr int width = voxelsPerVector<Voxel>;
     if (voxelCount > 0) {
 #pragma unroll
         for (int k = 0; k < width; ++k) {
-            cells[k] = static_cast<float>(map(packet[k]));
+            cells[k] = static_cast<float>(transform(vector[k]));
         }
     }
     if (voxelCount < width) {
 #pragma unroll
         for (int k = 0; k < width; ++k) {
             if (k >= voxelCount) {
-                cells[k] = static_cast<float>(map.missing);
+                cells[k] = static_cast<float>(transform.missing);
             }
         }
     }
 }
 
-/// Fills `rowCount` rows of the tile with mapped values, and with missing ones outside the slice.
+/// Fills `rowCount` rows of the tile with transformed values, and with missing ones outside the slice.
 template <typename Voxel>
-__device__ void loadTile(Tile& tile, const Voxel* slice, const SliceStack& stack, const SampleTransform<Voxel>& map,
-                         int firstColumn, int firstRow, int rowCount) {
-    constexpr int width = voxelsPerPacket<Voxel>;
-    constexpr int packetsPerRow = tileColumns / width;
-    constexpr int rowsPerPass = blockSize / packetsPerRow;
+__device__ void loadTile(Tile& tile, const Voxel* slice, const SliceStack& stack,
+                         const SampleTransform<Voxel>& transform, int firstStep, int firstRow, int rowCount) {
+    constexpr int width = voxelsPerVector<Voxel>;
+    constexpr int vectorsPerRow = tileSteps / width;
+    constexpr int rowsPerPass = blockSize / vectorsPerRow;
     constexpr int inFlight = std::min<int>(ceilDivide(tileRows, rowsPerPass), maxInFlight);
-    const int column = static_cast<int>(threadIdx.x % packetsPerRow) * width;
-    const int columnsLeft = static_cast<int>(stack.nu) - firstColumn - column;
+    const int step = static_cast<int>(threadIdx.x % vectorsPerRow) * width;
+    const int stepsLeft = static_cast<int>(stack.nu) - firstStep - step;
     const int rowsAbove = max(-firstRow, 0);
     const unsigned rowsInSlice =
-        columnsLeft > 0 ? max(min(rowCount, static_cast<int>(stack.nv) - firstRow) - rowsAbove, 0) : 0;
+        stepsLeft > 0 ? max(min(rowCount, static_cast<int>(stack.nv) - firstRow) - rowsAbove, 0) : 0;
     const auto isInSlice = [&](int row) { return static_cast<unsigned>(row - rowsAbove) < rowsInSlice; };
 
-    int top = static_cast<int>(threadIdx.x / packetsPerRow);
-    const Voxel* next = slice + (firstRow + top) * stack.vStride + firstColumn + column;
+    int top = static_cast<int>(threadIdx.x / vectorsPerRow);
+    const Voxel* next = slice + (firstRow + top) * stack.vStride + firstStep + step;
 #pragma unroll 1
     for (; top < rowCount; top += inFlight * rowsPerPass) {
-        VectorLoad<Voxel> packets[inFlight];
+        VectorLoad<Voxel> vectors[inFlight];
 #pragma unroll
         for (int i = 0; i < inFlight; ++i, next = heldInRegisters(next + rowsPerPass * stack.vStride)) {
             if (isInSlice(top + i * rowsPerPass)) {
-                packets[i] = VectorLoad<Voxel>::load(next);
+                vectors[i] = VectorLoad<Voxel>::load(next);
             }
         }
 #pragma unroll
         for (int i = 0; i < inFlight; ++i) {
             if (const int row = top + i * rowsPerPass; row < rowCount) {
-                storePacket(&tile[row][column], packets[i], isInSlice(row) ? columnsLeft : 0, map);
+                storeVector(&tile[row][step], vectors[i], isInSlice(row) ? stepsLeft : 0, transform);
             }
         }
     }
 }
 
 template <Reducer R, bool limited>
-__device__ R crossTile(const Tile& tile, RayCursor cursor, StepRange keptColumns) {
+__device__ R crossTile(const Tile& tile, RayCursor cursor, StepRange keptSteps) {
     R run;
-#pragma unroll(limited ? 8 : tileColumns)
-    for (int column = 0; column < tileColumns; ++column, cursor.advance()) {
-        const float before = tile[cursor.index()][column];
-        const float after = tile[cursor.index() + 1][column];
+#pragma unroll(limited ? 8 : tileSteps)
+    for (int step = 0; step < tileSteps; ++step, cursor.advance()) {
+        const float before = tile[cursor.index()][step];
+        const float after = tile[cursor.index() + 1][step];
         const float sample = interpolate<R>(before, after, cursor.fraction());
-        run.add(countsStep<limited>(keptColumns, column) ? sample : noSample<R>);
+        run.add(countsStep<limited>(keptSteps, step) ? sample : noSample<R>);
     }
     return run;
 }
 
 template <typename Voxel, Reducer R, bool limited>
 __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
-    tiledView(SliceStack stack, SampleTransform<Voxel> map, ParallelRays rays, RayLimits limits, Bundle bundle,
-              std::int64_t columnCount, float* result) {
+    parallelTiled(SliceStack stack, SampleTransform<Voxel> transform, ParallelRays rays, RayLimits limits,
+                  RayGroup group, std::int64_t columnCount, float* result) {
     __shared__ Tile tile;
     unsigned slice = blockIdx.x;
-    const std::int64_t firstBin =
-        std::int64_t{takeCoordinate(slice, ceilDivide(columnCount, bundle.columnCount))} * bundle.columnCount;
-    const std::int64_t lastBin = min(firstBin + bundle.columnCount, columnCount) - 1;
-    const std::int64_t bin = firstBin + threadIdx.x;
+    const std::int64_t firstColumn =
+        std::int64_t{takeCoordinate(slice, ceilDivide(columnCount, group.columnCount))} * group.columnCount;
+    const std::int64_t lastColumn = min(firstColumn + group.columnCount, columnCount) - 1;
+    const std::int64_t column = firstColumn + threadIdx.x;
     const Voxel* voxels = reinterpret_cast<const Voxel*>(stack.bytes) + slice * stack.sliceStride;
 
-    const double lowestBin = rays.perColumn > 0 ? firstBin : lastBin;
-    const int lowestColumn = rays.perStep > 0 ? 0 : tileColumns - 1;
-    const auto steps = StepRange::of(limits.steps(firstBin, lastBin));
-    const auto kept = StepRange::of(limits.steps(bin));
+    const double lowestColumn = rays.perColumn > 0 ? firstColumn : lastColumn;
+    const int lowestStep = rays.perStep > 0 ? 0 : tileSteps - 1;
+    const auto steps = StepRange::of(limits.steps(firstColumn, lastColumn));
+    const auto kept = StepRange::of(limits.steps(column));
     R total;
-    for (int step = steps.begin / tileColumns * tileColumns; step < steps.end; step += tileColumns) {
-        const int firstRow = __double2int_rd(rays.across(lowestBin, step + lowestColumn) - 0.5);
-        loadTile(tile, voxels, stack, map, step, firstRow, bundle.rowCount);
+    for (int step = steps.begin / tileSteps * tileSteps; step < steps.end; step += tileSteps) {
+        const int firstRow = __double2int_rd(rays.across(lowestColumn, step + lowestStep) - 0.5);
+        loadTile(tile, voxels, stack, transform, step, firstRow, group.rowCount);
         __syncthreads();
-        if (bin <= lastBin) {
-            const RayCursor cursor(rays.across(bin, step) - firstRow, rays.perStep);
+        if (column <= lastColumn) {
+            const RayCursor cursor(rays.across(column, step) - firstRow, rays.perStep);
             total.merge(crossTile<typename R::Run, limited>(tile, cursor, kept.countedFrom(step)));
         }
         __syncthreads();
     }
-    if (bin <= lastBin) {
-        result[slice * columnCount + bin] = static_cast<float>(total.result(rays.weight));
+    if (column <= lastColumn) {
+        result[slice * columnCount + column] = static_cast<float>(total.result(rays.weight));
     }
 }
 
 } // namespace
 
-bool suitsParallelTiled(const ViewJob& job) {
+bool suitsParallelTiled(const ParallelBeamJob& job) {
     // Rays further apart skip most of a tile's rows.
-    constexpr double maxRowsPerBin = 8;
-    return !job.rays.stepsThroughRows && job.slices.uStride == 1 && std::abs(job.rays.perColumn) <= maxRowsPerBin;
+    constexpr double maxRowsPerColumn = 8;
+    return !job.rays.stepsThroughRows && job.slices.uStride == 1 && std::abs(job.rays.perColumn) <= maxRowsPerColumn;
 }
 
-void launchParallelTiled(const ViewJob& job, cudaStream_t stream) {
-    const Bundle bundle = widestBundle(job.rays);
-    const Grid grid{job.slices.sliceCount * ceilDivide(job.columnCount, bundle.columnCount), blockSize, stream};
-    visitViewKernel(job, [&]<typename Voxel, Reducer R, bool limited>() {
-        launch(tiledView<Voxel, R, limited>, grid, job.slices, SampleTransform<Voxel>(job.rule), job.rays, job.limits,
-               bundle, job.columnCount, job.result);
+void launchParallelTiled(const ParallelBeamJob& job, cudaStream_t stream) {
+    const RayGroup group = widestGroup(job.rays);
+    const Grid grid{job.slices.sliceCount * ceilDivide(job.columnCount, group.columnCount), blockSize, stream};
+    visitParallelKernel(job, [&]<typename Voxel, Reducer R, bool limited>() {
+        launch(parallelTiled<Voxel, R, limited>, grid, job.slices, SampleTransform<Voxel>(job.transform), job.rays,
+               job.limits, group, job.columnCount, job.result);
     });
 }
 

@@ -68,7 +68,8 @@ private:
 };
 
 /// Calls load(n) and then use(n) for `count` steps, in batches of at most `batchSize`.
-/// The loop turns between the two: within one turn the compiler would interleave them, and wait for each load in vain.
+/// An iteration ends between the two: within one iteration the compiler would interleave them, and wait for each load
+/// in vain.
 template <int batchSize, typename Load, typename Use>
 __device__ void inBatches(int count, const Load& load, const Use& use) {
     if (count >= batchSize) {

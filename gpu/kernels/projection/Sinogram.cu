@@ -1,5 +1,6 @@
 // One thread follows one ray, and loads one pair for each sample. The L1 cache and nine instructions a sample bound
-// the speed. Warps and blocks take a few bins of several angles: those rays run close together and share cache lines.
+// the speed. Warps and blocks take a few columns of several angles: those rays run close together and share cache
+// lines.
 
 #include "gpu/kernels/projection/Sinogram.h"
 
@@ -9,10 +10,10 @@
 namespace raysum::gpu {
 namespace {
 
-constexpr int binsPerWarp = 8;
-constexpr int binsPerBlock = 32;
+constexpr int columnsPerWarp = 8;
+constexpr int columnsPerBlock = 32;
 constexpr int anglesPerBlock = anglesPerGroup;
-constexpr int blockSize = binsPerBlock * anglesPerBlock;
+constexpr int blockSize = columnsPerBlock * anglesPerBlock;
 constexpr int stepsInFlight = 8;
 
 /// One ray in the image whose lines it steps through.
@@ -61,19 +62,19 @@ template <Reducer R>
 __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
     sinogram(ValueDeltaSlices images, SinogramJob job) {
     unsigned slice = blockIdx.x;
-    const std::int64_t binGroup = takeCoordinate(slice, ceilDivide(job.columnCount, binsPerBlock));
+    const std::int64_t columnGroup = takeCoordinate(slice, ceilDivide(job.columnCount, columnsPerBlock));
     const std::int64_t angleGroup = takeCoordinate(slice, ceilDivide(job.angleCount, anglesPerBlock));
     unsigned thread = threadIdx.x;
-    const unsigned binInWarp = takeCoordinate(thread, binsPerWarp);
+    const unsigned columnInWarp = takeCoordinate(thread, columnsPerWarp);
     const std::int64_t angle = angleGroup * anglesPerBlock + takeCoordinate(thread, anglesPerBlock);
-    const std::int64_t bin = binGroup * binsPerBlock + std::int64_t{thread} * binsPerWarp + binInWarp;
-    const bool hasRay = angle < job.angleCount && bin < job.columnCount;
+    const std::int64_t column = columnGroup * columnsPerBlock + std::int64_t{thread} * columnsPerWarp + columnInWarp;
+    const bool hasRay = angle < job.angleCount && column < job.columnCount;
 
     const ParallelRays rays = job.rays[hasRay ? angle : 0];
     const Ray ray{images.line(slice, rays.stepsThroughRows, 0),
                   static_cast<int>(images.lineStride(rays.stepsThroughRows)),
-                  rays.across(bin, 0) + ValueDeltaSlices::marginBefore, rays.perStep};
-    const StepRange steps = hasRay ? StepRange::of(RayLimits(rays, R::skipsMissing).steps(bin)) : StepRange{};
+                  rays.across(column, 0) + ValueDeltaSlices::marginBefore, rays.perStep};
+    const StepRange steps = hasRay ? StepRange::of(RayLimits(rays, R::skipsMissing).steps(column)) : StepRange{};
 
     // Rays enter the slice at different steps. Each first catches up with the last, and then all read the same line.
     const int together = min(mergeWarp(Max<int>{steps.begin}).largest, steps.end);
@@ -82,7 +83,7 @@ __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
     __syncwarp();
     follow(ray, {together, steps.end}, total);
     if (hasRay) {
-        job.result[slice * job.resultSliceStride + angle * job.columnCount + bin] =
+        job.result[slice * job.resultSliceStride + angle * job.columnCount + column] =
             static_cast<float>(total.result(rays.weight));
     }
 }
@@ -91,7 +92,7 @@ __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
 
 void launchSinogram(const ValueDeltaSlices& images, const SinogramJob& job, cudaStream_t stream) {
     const std::int64_t blocksPerSlice =
-        ceilDivide(job.angleCount, anglesPerBlock) * ceilDivide(job.columnCount, binsPerBlock);
+        ceilDivide(job.angleCount, anglesPerBlock) * ceilDivide(job.columnCount, columnsPerBlock);
     const Grid grid{job.sliceCount * blocksPerSlice, blockSize, stream};
     visitReducer(job.mode, [&]<Reducer R>(R) { launch(sinogram<R>, grid, images, job); });
 }

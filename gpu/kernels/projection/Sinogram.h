@@ -12,7 +12,7 @@ struct SinogramJob {
     const ParallelRays* rays = nullptr; ///< On the device, one for each angle.
     std::int64_t angleCount = 0;
     std::int64_t columnCount = 0;
-    float* result = nullptr; ///< [slice, angle, bin]
+    float* result = nullptr; ///< [slice, angle, column]
     std::int64_t resultSliceStride = 0;
     ProjectionMode mode = ProjectionMode::Sum;
 };
@@ -23,6 +23,6 @@ inline constexpr int anglesPerGroup = 16;
 void launchSinogram(const ValueDeltaSlices& images, const SinogramJob& job, cudaStream_t stream);
 
 /// For the additive modes. Faster, given many slices.
-void launchSinogramStack(const InterleavedSlices& bundles, const SinogramJob& job, cudaStream_t stream);
+void launchSinogramStack(const InterleavedSlices& interleaved, const SinogramJob& job, cudaStream_t stream);
 
 } // namespace raysum::gpu

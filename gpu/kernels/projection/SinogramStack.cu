@@ -1,4 +1,4 @@
-// One thread follows a few neighbouring rays through four slices of a bundle, and up to eight threads share those rays.
+// One thread follows a few neighbouring rays through four slices of a group, and up to eight threads share those rays.
 // The voxel after one ray is mostly the voxel before the next, and is then loaded once. Cache latency bounds the speed.
 
 #include "gpu/kernels/projection/Sinogram.h"
@@ -15,16 +15,16 @@ namespace {
 constexpr int blockSize = 256;
 constexpr int anglesPerBlock = anglesPerGroup;
 constexpr int raysPerThread = 4;
-constexpr int slicesPerThread = voxelsPerPacket<float>;
+constexpr int slicesPerThread = voxelsPerVector<float>;
 
-// Blocks run through the bins of one sector of the angles after another. Those that run together then cross only a
+// Blocks run through the columns of one sector of the angles after another. Those that run together then cross only a
 // part of the slice, which stays in the L2 cache.
 constexpr int sectorCount = 3;
 
 template <typename Number>
 using Sums = Number[raysPerThread][slicesPerThread];
 
-/// The rows or columns that a thread's rays step through. Strides are in bytes.
+/// The lines of voxels that a thread's rays step through. Strides are in bytes.
 struct Lines {
     const std::byte* first;
     unsigned stepStride;
@@ -32,8 +32,8 @@ struct Lines {
     unsigned outside; ///< An index in the margin, whose successor lies there too.
 };
 
-constexpr int binsPerBlock(const InterleavedSlices& bundles) {
-    return blockSize / anglesPerBlock / (bundles.depth / slicesPerThread) * raysPerThread;
+constexpr int columnsPerBlock(const InterleavedSlices& interleaved) {
+    return blockSize / anglesPerBlock / (interleaved.depth / slicesPerThread) * raysPerThread;
 }
 
 constexpr std::int64_t angleGroupsPerSector(const SinogramJob& job) {
@@ -41,8 +41,8 @@ constexpr std::int64_t angleGroupsPerSector(const SinogramJob& job) {
 }
 
 /// A thread's rays are numbered in the order in which they cross a line.
-__device__ std::int64_t binOf(const ParallelRays& rays, std::int64_t firstBin, int ray) {
-    return firstBin + (rays.perColumn > 0 ? ray : raysPerThread - 1 - ray);
+__device__ std::int64_t columnOf(const ParallelRays& rays, std::int64_t firstColumn, int ray) {
+    return firstColumn + (rays.perColumn > 0 ? ray : raysPerThread - 1 - ray);
 }
 
 __device__ void addWeighted(float (&sums)[slicesPerThread], float weight, const VectorLoad<float>& voxels) {
@@ -84,14 +84,14 @@ __device__ void crossLine(const Lines& lines, const std::byte* line, const RayCu
 }
 
 template <int... ray>
-__device__ void followRun(const Lines& lines, const ParallelRays& rays, std::int64_t firstBin, StepRange steps,
+__device__ void followRun(const Lines& lines, const ParallelRays& rays, std::int64_t firstColumn, StepRange steps,
                           Sums<float>& sums, std::integer_sequence<int, ray...> /*allRays*/) {
-    const auto start = [&](std::int64_t bin) {
+    const auto start = [&](std::int64_t column) {
         constexpr double farOutside = 0x1p30; // Any further, and the index would wrap round into the slice.
-        const double across = rays.across(bin, steps.begin) + InterleavedSlices::marginBefore;
+        const double across = rays.across(column, steps.begin) + InterleavedSlices::marginBefore;
         return RayCursor(fabs(across) < farOutside ? across : farOutside, rays.perStep);
     };
-    RayCursor cursors[]{start(binOf(rays, firstBin, ray))...};
+    RayCursor cursors[]{start(columnOf(rays, firstColumn, ray))...};
     const std::byte* line = lines.first + std::int64_t{steps.begin} * lines.stepStride;
 #pragma unroll 1
     for (int left = steps.end - steps.begin; left > 0; --left, line = heldInRegisters(line + lines.stepStride)) {
@@ -100,9 +100,9 @@ __device__ void followRun(const Lines& lines, const ParallelRays& rays, std::int
     }
 }
 
-__device__ Lines linesOf(const InterleavedSlices& bundles, const float* corner, const ParallelRays& rays) {
-    const auto columnBytes = static_cast<unsigned>(bundles.depth * sizeof(float));
-    const auto rowBytes = static_cast<unsigned>(bundles.rowStride() * sizeof(float));
+__device__ Lines linesOf(const InterleavedSlices& interleaved, const float* corner, const ParallelRays& rays) {
+    const auto columnBytes = static_cast<unsigned>(interleaved.depth * sizeof(float));
+    const auto rowBytes = static_cast<unsigned>(interleaved.rowStride() * sizeof(float));
     const unsigned stepStride = rays.stepsThroughRows ? rowBytes : columnBytes;
     return {reinterpret_cast<const std::byte*>(corner) + std::size_t{InterleavedSlices::marginBefore} * stepStride,
             stepStride, rays.stepsThroughRows ? columnBytes : rowBytes,
@@ -110,27 +110,29 @@ __device__ Lines linesOf(const InterleavedSlices& bundles, const float* corner, 
 }
 
 __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
-    sweep(InterleavedSlices bundles, SinogramJob job) {
-    unsigned bundle = blockIdx.x;
-    const std::int64_t groupInSector = takeCoordinate(bundle, angleGroupsPerSector(job));
-    const std::int64_t binGroup = takeCoordinate(bundle, ceilDivide(job.columnCount, binsPerBlock(bundles)));
-    const std::int64_t angleGroup = takeCoordinate(bundle, sectorCount) * angleGroupsPerSector(job) + groupInSector;
+    sinogramStack(InterleavedSlices interleaved, SinogramJob job) {
+    unsigned sliceGroup = blockIdx.x;
+    const std::int64_t groupInSector = takeCoordinate(sliceGroup, angleGroupsPerSector(job));
+    const std::int64_t columnGroup =
+        takeCoordinate(sliceGroup, ceilDivide(job.columnCount, columnsPerBlock(interleaved)));
+    const std::int64_t angleGroup = takeCoordinate(sliceGroup, sectorCount) * angleGroupsPerSector(job) + groupInSector;
     unsigned thread = threadIdx.x;
-    const unsigned layer = takeCoordinate(thread, bundles.depth / slicesPerThread) * slicesPerThread;
+    const unsigned inGroup = takeCoordinate(thread, interleaved.depth / slicesPerThread) * slicesPerThread;
     const std::int64_t angle = angleGroup * anglesPerBlock + takeCoordinate(thread, anglesPerBlock);
-    const std::int64_t firstBin = binGroup * binsPerBlock(bundles) + std::int64_t{thread} * raysPerThread;
-    const bool hasRays = angle < job.angleCount && firstBin < job.columnCount;
+    const std::int64_t firstColumn = columnGroup * columnsPerBlock(interleaved) + std::int64_t{thread} * raysPerThread;
+    const bool hasRays = angle < job.angleCount && firstColumn < job.columnCount;
 
     const ParallelRays& rays = job.rays[hasRays ? angle : 0];
-    const Lines lines = linesOf(bundles, bundles.bundle(bundle) + layer, rays);
+    const Lines lines = linesOf(interleaved, interleaved.group(sliceGroup) + inGroup, rays);
     const StepRange steps =
-        hasRays ? StepRange::of(RayLimits(rays, false).steps(firstBin, firstBin + raysPerThread - 1)) : StepRange{};
+        hasRays ? StepRange::of(RayLimits(rays, false).steps(firstColumn, firstColumn + raysPerThread - 1))
+                : StepRange{};
 
     Sums<double> totals{};
-    for (int step = 0; step < max(bundles.nu, bundles.nv); step += stepsPerRun) {
+    for (int step = 0; step < max(interleaved.nu, interleaved.nv); step += stepsPerRun) {
         if (const StepRange run{max(step, steps.begin), min(step + stepsPerRun, steps.end)}; run.begin < run.end) {
             Sums<float> sums{};
-            followRun(lines, rays, firstBin, run, sums, std::make_integer_sequence<int, raysPerThread>());
+            followRun(lines, rays, firstColumn, run, sums, std::make_integer_sequence<int, raysPerThread>());
 #pragma unroll
             for (int cell = 0; cell < raysPerThread * slicesPerThread; ++cell) {
                 totals[cell / slicesPerThread][cell % slicesPerThread] +=
@@ -141,12 +143,12 @@ __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
 
 #pragma unroll
     for (int ray = 0; ray < raysPerThread; ++ray) {
-        const std::int64_t bin = binOf(rays, firstBin, ray);
+        const std::int64_t column = columnOf(rays, firstColumn, ray);
 #pragma unroll
         for (int k = 0; k < slicesPerThread; ++k) {
-            const std::int64_t slice = std::int64_t{bundle} * bundles.depth + layer + k;
-            if (hasRays && bin < job.columnCount && slice < job.sliceCount) {
-                job.result[slice * job.resultSliceStride + angle * job.columnCount + bin] =
+            const std::int64_t slice = std::int64_t{sliceGroup} * interleaved.depth + inGroup + k;
+            if (hasRays && column < job.columnCount && slice < job.sliceCount) {
+                job.result[slice * job.resultSliceStride + angle * job.columnCount + column] =
                     static_cast<float>(totals[ray][k] * rays.weight);
             }
         }
@@ -155,10 +157,11 @@ __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
 
 } // namespace
 
-void launchSinogramStack(const InterleavedSlices& bundles, const SinogramJob& job, cudaStream_t stream) {
-    const std::int64_t blocksPerBundle =
-        sectorCount * angleGroupsPerSector(job) * ceilDivide(job.columnCount, binsPerBlock(bundles));
-    launch(sweep, {ceilDivide(job.sliceCount, bundles.depth) * blocksPerBundle, blockSize, stream}, bundles, job);
+void launchSinogramStack(const InterleavedSlices& interleaved, const SinogramJob& job, cudaStream_t stream) {
+    const std::int64_t blocksPerGroup =
+        sectorCount * angleGroupsPerSector(job) * ceilDivide(job.columnCount, columnsPerBlock(interleaved));
+    launch(sinogramStack, {ceilDivide(job.sliceCount, interleaved.depth) * blocksPerGroup, blockSize, stream},
+           interleaved, job);
 }
 
 } // namespace raysum::gpu

@@ -1,4 +1,4 @@
-// A block turns one square of a slice in shared memory, so that both images are written along their lines.
+// A block transposes one square of a slice in shared memory, so that both images are written along their lines.
 // Writing 16 bytes a voxel bounds the speed.
 
 #include "gpu/kernels/projection/ValueDeltaSlices.h"
@@ -27,7 +27,7 @@ __device__ void writePair(const ValueDeltaSlices& images, unsigned slice, bool b
 
 template <typename Voxel>
 __global__ void __launch_bounds__(blockSize)
-    slopeImages(SliceStack stack, SampleTransform<Voxel> map, ValueDeltaSlices images) {
+    makeValueDeltaSlices(SliceStack stack, SampleTransform<Voxel> transform, ValueDeltaSlices images) {
     __shared__ float square[side + 1][side + 1];
     unsigned slice = blockIdx.x;
     const int firstU =
@@ -43,10 +43,10 @@ __global__ void __launch_bounds__(blockSize)
         const int v = firstV + row;
         const bool inside = u >= 0 && u < stack.nu && v >= 0 && v < stack.nv;
         square[row][column] =
-            static_cast<float>(inside ? map(voxels[v * stack.vStride + u * stack.uStride]) : map.missing);
+            static_cast<float>(inside ? transform(voxels[v * stack.vStride + u * stack.uStride]) : transform.missing);
     }
     __syncthreads();
-    const bool keepsMissing = std::isnan(map.missing);
+    const bool keepsMissing = std::isnan(transform.missing);
     const auto pair = [keepsMissing](float value, float next) {
         return float2{value, keepsMissing ? next : next - value};
     };
@@ -60,11 +60,11 @@ __global__ void __launch_bounds__(blockSize)
 
 } // namespace
 
-void launchValueDeltaSlices(const SliceStack& slices, const ValueTransformSpec& rule, const ValueDeltaSlices& images,
-                            cudaStream_t stream) {
+void launchValueDeltaSlices(const SliceStack& slices, const ValueTransformSpec& transform,
+                            const ValueDeltaSlices& images, cudaStream_t stream) {
     const Grid grid{slices.sliceCount * squaresAlong(slices.nu) * squaresAlong(slices.nv), blockSize, stream};
     visitVoxelType(slices.type, [&]<typename Voxel>(Voxel) {
-        launch(slopeImages<Voxel>, grid, slices, SampleTransform<Voxel>(rule), images);
+        launch(makeValueDeltaSlices<Voxel>, grid, slices, SampleTransform<Voxel>(transform), images);
     });
 }
 

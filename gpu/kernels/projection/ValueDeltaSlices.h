@@ -9,7 +9,7 @@ namespace raysum::gpu {
 
 /// Slices made ready for many angles. Each voxel is a pair (value, next value - value), so that a sample is one load
 /// and one multiply-add. A slice is held twice, by rows and then by columns, and each line has a margin of zeros.
-/// Under a rule that keeps holes, the pair is (value, next value) and the margin is of holes.
+/// Where missing values are kept, the pair is (value, next value) and the margin is missing.
 struct ValueDeltaSlices {
     static constexpr int marginBefore = 2;
     static constexpr int margins = marginBefore + 1;
@@ -30,8 +30,8 @@ struct ValueDeltaSlices {
     }
 };
 
-/// Fills `images` from the mapped values of `slices`.
-void launchValueDeltaSlices(const SliceStack& slices, const ValueTransformSpec& rule, const ValueDeltaSlices& images,
-                            cudaStream_t stream);
+/// Fills `images` from the transformed values of `slices`.
+void launchValueDeltaSlices(const SliceStack& slices, const ValueTransformSpec& transform,
+                            const ValueDeltaSlices& images, cudaStream_t stream);
 
 } // namespace raysum::gpu

@@ -68,8 +68,8 @@ __device__ void incrementShared(unsigned address) {
 }
 
 template <typename Voxel, typename Float = ExactFloat<Voxel>>
-__global__ void __launch_bounds__(scanBlockSize, blocksFor64Registers(scanBlockSize))
-    countInSlots(const RAYSUM_GRID_CONSTANT Scan<Voxel> scan, const Slots<Float> slots, const double* starts,
+__global__ void __launch_bounds__(traversalBlockSize, blocksFor64Registers(traversalBlockSize))
+    countInSlots(const RAYSUM_GRID_CONSTANT Scan<Voxel> traversal, const Slots<Float> slots, const double* starts,
                  unsigned long long* totals) {
     // Counts are as far apart as edges, so that one address leads to both.
     struct alignas(Float) Count {
@@ -79,7 +79,7 @@ __global__ void __launch_bounds__(scanBlockSize, blocksFor64Registers(scanBlockS
     auto* edges = reinterpret_cast<Float*>(storage);
     auto* counts = reinterpret_cast<Count*>(edges + slots.count());
     const int copies = slots.copies;
-    for (int slot = threadIdx.x; slot < slots.count(); slot += scanBlockSize) {
+    for (int slot = threadIdx.x; slot < slots.count(); slot += traversalBlockSize) {
         const int edge = slot >> (__ffs(copies) - 1);
         const double start = edge <= slots.binCount ? starts[edge] : std::numeric_limits<double>::quiet_NaN();
         edges[slot] = sizeof(Float) == 4 ? __double2float_ru(start) : start;
@@ -95,12 +95,12 @@ __global__ void __launch_bounds__(scanBlockSize, blocksFor64Registers(scanBlockS
     unsigned toCount = slots.count() * sizeof(Float);
     unsigned toNextCount = toCount + perSlot;
     asm("" : "+r"(perSlot), "+r"(origin), "+r"(leftOut), "+r"(toCount), "+r"(toNextCount));
-    scan.forEachPacket(scan.place(), [&](const auto& values, int /*z*/) {
+    traversal.forEachVector(traversal.place(), [&](const auto& values, int /*z*/) {
         unsigned targets[Scan<Voxel>::width];
 #pragma unroll
         for (int i = 0; i < Scan<Voxel>::width; ++i) {
             const unsigned nearest = origin + lowBits(slots.rounded(values[i])) * perSlot;
-            const unsigned edge = scan.keeps(values[i]) ? nearest : leftOut;
+            const unsigned edge = traversal.keeps(values[i]) ? nearest : leftOut;
             Float start = 0;
             loadShared(edge, start);
             targets[i] = edge + (values[i] >= start ? toNextCount : toCount);
@@ -112,7 +112,7 @@ __global__ void __launch_bounds__(scanBlockSize, blocksFor64Registers(scanBlockS
     });
     __syncthreads();
 
-    for (int bin = threadIdx.x; bin < slots.binCount; bin += scanBlockSize) {
+    for (int bin = threadIdx.x; bin < slots.binCount; bin += traversalBlockSize) {
         unsigned long long total = 0;
         for (int turn = 0; turn < copies; ++turn) {
             total += counts[(bin + 1) * copies + ((bin + turn) & (copies - 1))].value;
@@ -174,9 +174,10 @@ bool launchInSlots(const HistogramJob& job, cudaStream_t stream) {
     const auto kernel = countInSlots<Voxel>;
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(mostBytes)),
           doing);
-    const Scan<Voxel> scan(job.selected);
-    const auto blockCount = static_cast<unsigned>(scan.grid(stream).blockCount);
-    kernel<<<blockCount, scanBlockSize, slots.byteCount(), stream>>>(scan, slots, job.deviceStarts, job.counts);
+    const Scan<Voxel> traversal(job.selected);
+    const auto blockCount = static_cast<unsigned>(traversal.grid(stream).blockCount);
+    kernel<<<blockCount, traversalBlockSize, slots.byteCount(), stream>>>(traversal, slots, job.deviceStarts,
+                                                                          job.counts);
     check(cudaGetLastError(), doing);
     return true;
 }
@@ -186,7 +187,7 @@ bool launchInSlots(const HistogramJob& job, cudaStream_t stream) {
 void launchHistogram(const HistogramJob& job, cudaStream_t stream) {
     const auto inSlots = [&]<typename Voxel>(Voxel) { return launchInSlots<Voxel>(job, stream); };
     if (!visitVoxelType(job.selected.voxels.type, inSlots)) {
-        launch(countBySearch, {ScanShape(job.selected).blockCount(), scanBlockSize, stream}, job.selected,
+        launch(countBySearch, {ScanShape(job.selected).blockCount(), traversalBlockSize, stream}, job.selected,
                job.selected.indices(), job.deviceStarts, static_cast<int>(job.starts.size()) - 1, job.counts);
     }
 }

@@ -1,4 +1,4 @@
-// One thread adds up its packets: 8- and 16-bit voxels as integers, others in double about the first value that it
+// One thread adds up its vectors: 8- and 16-bit voxels as integers, others in double about the first value that it
 // keeps. Threads and then blocks are merged in a fixed order. Memory bandwidth bounds it, and for 8-bit voxels
 // instruction issue.
 
@@ -10,7 +10,7 @@ namespace {
 
 /// The first thread writes the moments of the whole block.
 __device__ __noinline__ void mergeBlock(Moments own, Moments* whole) {
-    constexpr int warpCount = scanBlockSize / lanesPerWarp;
+    constexpr int warpCount = traversalBlockSize / lanesPerWarp;
     __shared__ alignas(Moments) std::byte storage[warpCount * sizeof(Moments)];
     auto* ofWarps = reinterpret_cast<Moments*>(storage);
     own = mergeWarp(own);
@@ -27,8 +27,8 @@ __device__ __noinline__ void mergeBlock(Moments own, Moments* whole) {
 }
 
 template <typename Voxel>
-__global__ void __launch_bounds__(scanBlockSize, blocksFor64Registers(scanBlockSize))
-    momentsOfBlocks(const RAYSUM_GRID_CONSTANT Scan<Voxel> scan, Moments* parts) {
+__global__ void __launch_bounds__(traversalBlockSize, blocksFor64Registers(traversalBlockSize))
+    momentsOfBlocks(const RAYSUM_GRID_CONSTANT Scan<Voxel> traversal, Moments* parts) {
     using Float = ExactFloat<Voxel>;
     constexpr unsigned perColumn = 256;
     unsigned count = 0;
@@ -39,23 +39,23 @@ __global__ void __launch_bounds__(scanBlockSize, blocksFor64Registers(scanBlockS
     double squareSum = 0;
     unsigned columnSum = 0;
     std::int64_t sliceSum = 0;
-    const int2 place = scan.place();
-    scan.forEachPacket(place, [&](const auto& values, int z) {
+    const int2 place = traversal.place();
+    traversal.forEachVector(place, [&](const auto& values, int z) {
         if (count == 0) {
             asm volatile(""); // Keeps this a branch.
 #pragma unroll
             for (const Float value : values) {
-                pivot = scan.keeps(value) ? value : pivot;
+                pivot = traversal.keeps(value) ? value : pivot;
             }
             low = high = pivot;
         }
-        unsigned tally = 0; // The count, and above it the sum of the columns.
+        unsigned packed = 0; // The count, and above it the sum of the columns.
 #pragma unroll
         for (int i = 0; i < Scan<Voxel>::width; ++i) {
             Float value = pivot; // It changes no sum, and neither end of the range.
-            if (scan.keeps(values[i])) {
+            if (traversal.keeps(values[i])) {
                 value = values[i];
-                tally += 1 + i * perColumn;
+                packed += 1 + i * perColumn;
             }
             const double offset = static_cast<double>(value) - pivot;
             offsetSum += offset;
@@ -63,9 +63,9 @@ __global__ void __launch_bounds__(scanBlockSize, blocksFor64Registers(scanBlockS
             low = fmin(low, value);
             high = fmax(high, value);
         }
-        const unsigned kept = tally % perColumn;
+        const unsigned kept = packed % perColumn;
         count += kept;
-        columnSum += tally / perColumn;
+        columnSum += packed / perColumn;
         sliceSum += std::uint64_t{kept} * static_cast<unsigned>(z);
     });
     Moments own;
@@ -94,8 +94,8 @@ WholeValues wholeValuesIn(const Interval& values) {
 
 // In double, 16-bit voxels take more instructions than the memory leaves time for.
 template <typename Voxel>
-__global__ void __launch_bounds__(scanBlockSize, blocksFor64Registers(scanBlockSize))
-    wholeMomentsOfBlocks(const __grid_constant__ Scan<Voxel> scan, WholeValues wanted, Moments* parts) {
+__global__ void __launch_bounds__(traversalBlockSize, blocksFor64Registers(traversalBlockSize))
+    wholeMomentsOfBlocks(const __grid_constant__ Scan<Voxel> traversal, WholeValues wanted, Moments* parts) {
     constexpr unsigned perVoxel = 1U << 19U;
     constexpr unsigned perColumn = 1U << 24U;
     constexpr unsigned leftOut = std::numeric_limits<unsigned>::max();
@@ -107,30 +107,30 @@ __global__ void __launch_bounds__(scanBlockSize, blocksFor64Registers(scanBlockS
     unsigned columnSum = 0;
     std::int64_t sliceSum = 0;
     // A value below the first wraps round, so one comparison tests both ends.
-    const auto offsetOf = [&](const VectorLoad<Voxel>& packet, int index) {
-        return static_cast<unsigned>(packet[index] - wanted.first);
+    const auto offsetOf = [&](const VectorLoad<Voxel>& vector, int index) {
+        return static_cast<unsigned>(vector[index] - wanted.first);
     };
-    const int2 place = scan.place();
-    scan.forEachPacket(place, offsetOf, leftOut, [&](const auto& offsets, int z) {
-        unsigned tally = 0; // The sum of the offsets, above it the count, and above that the sum of the columns.
+    const int2 place = traversal.place();
+    traversal.forEachVector(place, offsetOf, leftOut, [&](const auto& offsets, int z) {
+        unsigned packed = 0; // The sum of the offsets, above it the count, and above that the sum of the columns.
 #pragma unroll
         for (int i = 0; i < Scan<Voxel>::width; ++i) {
             low = min(low, offsets[i]);
             if (offsets[i] < wanted.count) {
-                tally += offsets[i] + perVoxel + i * perColumn;
+                packed += offsets[i] + perVoxel + i * perColumn;
                 squareSum += std::uint64_t{offsets[i]} * offsets[i];
                 high = max(high, offsets[i]);
             }
         }
-        const unsigned kept = tally % perColumn / perVoxel;
+        const unsigned kept = packed % perColumn / perVoxel;
         count += kept;
-        offsetSum += tally % perVoxel;
-        columnSum += tally / perColumn;
+        offsetSum += packed % perVoxel;
+        columnSum += packed / perColumn;
         sliceSum += std::uint64_t{kept} * static_cast<unsigned>(z);
     });
     Moments own;
     if (count > 0) {
-        // Moving the sums to the least value is exact here, and keeps the digits of a small spread.
+        // Moving the sums to the least value is exact here, and keeps the digits of a small variance.
         const std::uint64_t sumAboveLow = offsetSum - std::uint64_t{count} * low;
         const std::uint64_t squaresAboveLow = squareSum - (offsetSum + sumAboveLow) * low;
         const double first = wanted.first;
@@ -142,10 +142,10 @@ __global__ void __launch_bounds__(scanBlockSize, blocksFor64Registers(scanBlockS
     mergeBlock(own, parts + blockIdx.x);
 }
 
-__global__ void __launch_bounds__(scanBlockSize, blocksFor64Registers(scanBlockSize))
+__global__ void __launch_bounds__(traversalBlockSize, blocksFor64Registers(traversalBlockSize))
     mergeParts(Moments* parts, std::int64_t count) {
     Moments own;
-    for (std::int64_t part = threadIdx.x; part < count; part += scanBlockSize) {
+    for (std::int64_t part = threadIdx.x; part < count; part += traversalBlockSize) {
         own.merge(parts[part]);
     }
     mergeBlock(own, parts);
@@ -159,15 +159,15 @@ std::int64_t momentsPartCount(const SelectedVoxels& selected) {
 
 void launchMoments(const SelectedVoxels& selected, Moments* parts, cudaStream_t stream) {
     visitVoxelType(selected.voxels.type, [&]<typename Voxel>(Voxel) {
-        const Scan<Voxel> scan(selected);
+        const Scan<Voxel> traversal(selected);
         if constexpr (sizeof(Voxel) <= 2) {
-            launch(wholeMomentsOfBlocks<Voxel>, scan.grid(stream), scan,
+            launch(wholeMomentsOfBlocks<Voxel>, traversal.grid(stream), traversal,
                    wholeValuesIn<Voxel>(selected.selection.values), parts);
         } else {
-            launch(momentsOfBlocks<Voxel>, scan.grid(stream), scan, parts);
+            launch(momentsOfBlocks<Voxel>, traversal.grid(stream), traversal, parts);
         }
     });
-    launch(mergeParts, {1, scanBlockSize, stream}, parts, momentsPartCount(selected));
+    launch(mergeParts, {1, traversalBlockSize, stream}, parts, momentsPartCount(selected));
 }
 
 } // namespace raysum::gpu

@@ -1,7 +1,7 @@
 #pragma once
 
-// Reads a selection at the memory's rate. A thread keeps to one packet's place in a slice, and the threads together
-// take a band of slices at a time. How the voxels are shared out depends on the box alone, and not on the GPU.
+// Reads a selection at the memory's rate. A thread keeps to one vector's place in a slice, and the threads together
+// take several slices at a time. How the voxels are shared out depends on the box alone, and not on the GPU.
 
 #include "gpu/kernels/Launch.cuh"
 #include "gpu/kernels/VectorLoad.cuh"
@@ -13,8 +13,8 @@
 
 namespace raysum::gpu {
 
-inline constexpr int scanBlockSize = 512;
-inline constexpr int packetsInFlight = 4;
+inline constexpr int traversalBlockSize = 512;
+inline constexpr int vectorsInFlight = 4;
 
 template <typename Voxel>
 using ExactFloat = std::conditional_t<exactFloatType(scalarTypeOf<Voxel>()) == ScalarType::Float32, float, double>;
@@ -28,80 +28,82 @@ Float roundedUp(double value) {
 }
 
 struct ScanShape {
-    std::int64_t firstPacket;
-    std::int64_t packetsPerRow;
-    std::int64_t packetsPerSlice;
-    int slicesPerBand;
+    std::int64_t firstVector;
+    std::int64_t vectorsPerRow;
+    std::int64_t vectorsPerSlice;
+    int slicesPerPass;
 
     explicit ScanShape(const SelectedVoxels& selected) {
         constexpr std::int64_t threadCount = 1 << 19;
         const Box& box = selected.selection.box;
-        const auto perPacket = static_cast<std::int64_t>(vectorLoadBytes / bytesPerValue(selected.voxels.type));
-        firstPacket = box.x.begin / perPacket;
-        packetsPerRow = ceilDivide(box.x.end, perPacket) - firstPacket;
-        packetsPerSlice = packetsPerRow * box.y.count();
-        slicesPerBand = static_cast<int>(
-            std::clamp<std::int64_t>(threadCount / packetsPerSlice, 1, ceilDivide(box.z.count(), 2 * packetsInFlight)));
+        const auto perVector = static_cast<std::int64_t>(vectorLoadBytes / bytesPerValue(selected.voxels.type));
+        firstVector = box.x.begin / perVector;
+        vectorsPerRow = ceilDivide(box.x.end, perVector) - firstVector;
+        vectorsPerSlice = vectorsPerRow * box.y.count();
+        slicesPerPass = static_cast<int>(
+            std::clamp<std::int64_t>(threadCount / vectorsPerSlice, 1, ceilDivide(box.z.count(), 2 * vectorsInFlight)));
     }
 
-    [[nodiscard]] std::int64_t blockCount() const { return ceilDivide(packetsPerSlice * slicesPerBand, scanBlockSize); }
+    [[nodiscard]] std::int64_t blockCount() const {
+        return ceilDivide(vectorsPerSlice * slicesPerPass, traversalBlockSize);
+    }
 };
 
 template <typename Voxel>
 class Scan {
 public:
     using Float = ExactFloat<Voxel>;
-    static constexpr int width = voxelsPerPacket<Voxel>;
+    static constexpr int width = voxelsPerVector<Voxel>;
 
     explicit Scan(const SelectedVoxels& selected)
         : m_selected(selected), m_shape(selected), m_low(roundedUp<Float>(selected.selection.values.low)),
           m_high(-roundedUp<Float>(-selected.selection.values.high)) {}
 
-    [[nodiscard]] Grid grid(cudaStream_t stream) const { return {m_shape.blockCount(), scanBlockSize, stream}; }
+    [[nodiscard]] Grid grid(cudaStream_t stream) const { return {m_shape.blockCount(), traversalBlockSize, stream}; }
 
-    /// Whether one of the values that forEachPacket() gives is selected.
+    /// Whether one of the values that forEachVector() gives is selected.
     __device__ bool keeps(Float value) const { return value >= m_low && value <= m_high; }
 
-    /// The x and the y at which this thread's packets start.
+    /// The x and the y at which this thread's vectors start.
     __device__ int2 place() const {
-        const std::int64_t packet = threadInGrid() % m_shape.packetsPerSlice;
-        return {static_cast<int>(m_shape.firstPacket + packet % m_shape.packetsPerRow) * width,
-                static_cast<int>(m_selected.selection.box.y.begin + packet / m_shape.packetsPerRow)};
+        const std::int64_t vector = threadInGrid() % m_shape.vectorsPerSlice;
+        return {static_cast<int>(m_shape.firstVector + vector % m_shape.vectorsPerRow) * width,
+                static_cast<int>(m_selected.selection.box.y.begin + vector / m_shape.vectorsPerRow)};
     }
 
-    /// Calls use(values, z) for this thread's packets. What the box, the layer or the mask leaves out is NaN.
+    /// Calls use(values, z) for this thread's vectors. What the box, the slab or the mask leaves out is NaN.
     template <typename Use>
-    __device__ void forEachPacket(int2 place, const Use& use) const {
-        const auto read = [](const VectorLoad<Voxel>& packet, int index) { return valueOf(packet, index); };
-        forEachPacket(place, read, std::numeric_limits<Float>::quiet_NaN(), use);
+    __device__ void forEachVector(int2 place, const Use& use) const {
+        const auto read = [](const VectorLoad<Voxel>& vector, int index) { return valueOf(vector, index); };
+        forEachVector(place, read, std::numeric_limits<Float>::quiet_NaN(), use);
     }
 
-    /// The same with read(packet, index) as the values, and `leftOut` for NaN.
+    /// The same with read(vector, index) as the values, and `leftOut` for NaN.
     template <typename Read, typename Value, typename Use>
-    __device__ void forEachPacket(int2 place, const Read& read, Value leftOut, const Use& use) const {
+    __device__ void forEachVector(int2 place, const Read& read, Value leftOut, const Use& use) const {
         const auto& [voxels, selection, mask] = m_selected;
-        const int step = m_shape.slicesPerBand;
-        const auto slice = static_cast<int>(threadInGrid() / m_shape.packetsPerSlice);
+        const int step = m_shape.slicesPerPass;
+        const auto slice = static_cast<int>(threadInGrid() / m_shape.vectorsPerSlice);
         const int end = slice < step ? static_cast<int>(selection.box.z.end) : 0;
         const bool isWhole = bitsOf(selection.box.x, place.x) == allBits && !selection.hasSlab && mask.bytes == nullptr;
         int wholeEnd = isWhole ? end : 0;
-        asm("" : "+r"(wholeEnd)); // The compiler would otherwise work it out again for every packet.
+        asm("" : "+r"(wholeEnd)); // The compiler would otherwise work it out again for every vector.
         const Voxel* const first =
             heldInRegisters(reinterpret_cast<const Voxel*>(voxels.bytes) + place.x + place.y * voxels.strides.y);
 
         for (int z = static_cast<int>(selection.box.z.begin) + slice; z < end;) {
-            VectorLoad<Voxel> packets[packetsInFlight];
+            VectorLoad<Voxel> vectors[vectorsInFlight];
 #pragma unroll
-            for (int i = 0; i < packetsInFlight; ++i) {
-                packets[i] = VectorLoad<Voxel>::load(first + static_cast<unsigned>(min(z + i * step, end - 1)) *
+            for (int i = 0; i < vectorsInFlight; ++i) {
+                vectors[i] = VectorLoad<Voxel>::load(first + static_cast<unsigned>(min(z + i * step, end - 1)) *
                                                                  voxels.strides.z);
             }
 #pragma unroll
-            for (const auto& packet : packets) {
+            for (const auto& vector : vectors) {
                 std::array<Value, width> values;
 #pragma unroll
                 for (int i = 0; i < width; ++i) {
-                    values[i] = read(packet, i);
+                    values[i] = read(vector, i);
                 }
                 if (z >= wholeEnd) {
                     keepOnly(z < end ? markedBits(place, z) : 0, values, leftOut);
@@ -126,14 +128,14 @@ private:
         return mask.bytes != nullptr ? bits & maskBitsAt(mask, place.x, place.y, z) : bits;
     }
 
-    __device__ static Float valueOf(const VectorLoad<Voxel>& packet, int index) {
+    __device__ static Float valueOf(const VectorLoad<Voxel>& vector, int index) {
         if constexpr (sizeof(Voxel) > 2) {
-            return packet[index];
+            return vector[index];
         } else {
             // Conversions run at an eighth of the rate of sums. Under the exponent of 2^23, an integer is a float.
             constexpr bool isByte = sizeof(Voxel) == 1;
             constexpr unsigned signBits = std::is_signed_v<Voxel> ? (isByte ? 0x80808080U : 0x80008000U) : 0;
-            const unsigned word = std::bit_cast<std::array<unsigned, 4>>(packet.bits)[index * 4 / width] ^ signBits;
+            const unsigned word = std::bit_cast<std::array<unsigned, 4>>(vector.bits)[index * 4 / width] ^ signBits;
             const unsigned order = isByte ? 0x7440 + index % 4 : 0x7410 + index % 2 * 0x22;
             return __uint_as_float(__byte_perm(word, 0x4b000000U, order)) -
                    (0x1p23F - std::numeric_limits<Voxel>::min());
