@@ -5,6 +5,11 @@
 #include "io/SourceSettings.h"
 #include "operations/settings/PixelSize.h"
 
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
 namespace raysum {
 
 /// Turns an option's value into text and back, whatever the locale. Text that was formatted parses to the same value.

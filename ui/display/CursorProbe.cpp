@@ -5,6 +5,9 @@
 
 #include <cmath>
 
+#include <QObject>
+#include <QStringList>
+
 namespace raysum {
 namespace {
 

@@ -2,6 +2,7 @@
 
 #include "ui/display/Formatting.h"
 
+#include <QObject>
 #include <QPainterStateGuard>
 
 #include <algorithm>

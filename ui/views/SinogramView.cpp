@@ -51,7 +51,7 @@ std::vector<AngleTick> angleTicks(const std::vector<double>& anglesDeg, const In
 } // namespace
 
 Drag SinogramView::pick(const QPointF& /*from*/) {
-    return {[this, viewport = viewport(), sinogram = request()](const QPointF& to) {
+    return {[this, viewport = viewport(), sinogram = trajectory()](const QPointF& to) {
         const QPointF data = viewport.toData(to);
         const auto row = std::clamp<std::int64_t>(std::llround(data.y()), 0, std::ssize(sinogram.anglesDeg) - 1);
         const double bin = std::clamp(data.x(), 0.0, static_cast<double>(sinogram.detector.columnCount - 1));

@@ -94,8 +94,8 @@ void SliceView::drawAnnotations(const AnnotationPainter& annotator, const Viewpo
     if (std::get<AxisProjectionRequest>(displayImage()->request).axis != session().scan().rotationAxis) {
         return; // The slice across the new axis is still on its way.
     }
-    m_maskOverlay.draw(annotator, viewport, session().document().volume(),
-                       std::get<AxisProjectionRequest>(session().scan().sliceRequest()), session().selection());
+    m_maskOverlay.draw(annotator, viewport, session().document().volume(), session().scan().sliceRequest(),
+                       session().selection());
     annotator.polygon(viewport.imageRect(), faded(annotator.annotationColors().slice, 0.45F));
     if (session().scan().beam.kind == BeamKind::Parallel) {
         drawRays(annotator, viewport);

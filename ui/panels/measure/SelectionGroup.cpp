@@ -66,7 +66,7 @@ void SelectionGroup::addMask() {
         {"mask", tr("Mask"), tr("A volume of the same size, which selects where it is above 0")}, tr("Open…"), [this] {
             const ViewerState& now = m_session.state();
             const QString path =
-                !now.maskPath.empty()
+                !now.selection.maskPath.empty()
                     ? QString()
                     : QFileDialog::getOpenFileName(this, tr("Open a Mask"), QFileInfo(now.source.path.c_str()).path());
             select([&](ViewerState& state) { state.selection.maskPath = path.toStdString(); });

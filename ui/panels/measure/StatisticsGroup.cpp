@@ -202,7 +202,7 @@ void StatisticsGroup::exportTable() {
     const std::string path = askWhereToSave(*this, tr("Export the Figures"), "figures", {".csv"}).toStdString();
     if (!path.empty()) {
         whenAnswered([this, path] {
-            m_session.save(path, [path, text = tableText(',').toUtf8()] {
+            m_session.save(path, [path, text = tableText(',').toUtf8()](const Progress&) {
                 writeAtomically(path, [&](QIODevice& file) { file.write(text); });
             });
         });

@@ -9,14 +9,15 @@ BeamGroup::BeamGroup(Session& session) : PanelGroup(tr("Beam")) {
     auto* kind = makeChoice({"beam", tr("Beam"), tr("Parallel rays, a fan in each slice, or a cone from one point")},
                             {tr("Parallel"), tr("Fan"), tr("Cone")},
                             [&session](int index) { edit::setBeam(session, static_cast<BeamKind>(index)); });
-    const auto distance = [&](const char* id, const QString& name, std::optional<double> Options::* member) {
+    const auto distance = [&](const char* id, const QString& name, std::optional<double> BeamSettings::* member) {
         return new NumberBox({id, name, name}, NumberBox::significant, " mm", [&session, member](double mm) {
-            session.change([=](ViewerState& state) { state.*member = mm; });
+            session.change([=](ViewerState& state) { state.scan.beam.*member = mm; });
         });
     };
-    NumberBox* source = distance("sourceDistance", tr("From the source to the isocentre"), &Options::sourceDistanceMm);
+    NumberBox* source =
+        distance("sourceDistance", tr("From the source to the isocentre"), &BeamSettings::sourceDistanceMm);
     NumberBox* detector =
-        distance("detectorDistance", tr("From the isocentre to the detector"), &Options::detectorDistanceMm);
+        distance("detectorDistance", tr("From the isocentre to the detector"), &BeamSettings::detectorDistanceMm);
     const auto isocenterNow = [&session] { return session.geometry().volumeToIndex(session.scan().beam.isocenterMm); };
     PerAxis<NumberBox*> isocenter;
     for (const Axis axis : allAxes) {

@@ -4,18 +4,18 @@
 namespace raysum {
 
 ReconstructionGroup::ReconstructionGroup(Session& session) : PanelGroup(tr("Reconstruction")) {
-    const auto addSwitch = [&](const WidgetLabels& labels, bool Options::* member) {
+    const auto addSwitch = [&](const WidgetLabels& labels, bool ReconstructionSettings::* member) {
         QCheckBox* box = makeCheckBox(labels, [&session, member](bool on) {
             session.change([=](ViewerState& state) {
                 state.reconstruction.isShown = true;
-                state.*member = on;
+                state.reconstruction.*member = on;
                 state.views.reconstruction.window.reset();
                 if (!state.reconstruction.isShown && state.views.maximized == ViewName::Reconstruction) {
                     state.views.maximized.reset();
                 }
             });
         });
-        observe(session, box, [=, &session] { box->setChecked(session.state().*member); });
+        observe(session, box, [=, &session] { box->setChecked(session.state().reconstruction.*member); });
         return box;
     };
     auto* filter = makeChoice({"filter", tr("Filter"), tr("What each row passes through before it is smeared back")},
@@ -27,13 +27,13 @@ ReconstructionGroup::ReconstructionGroup(Session& session) : PanelGroup(tr("Reco
                               });
     form().addRow(
         addSwitch({"reconstruct", tr("Show"), tr("Bring the slice back from its sinogram, beside the true one")},
-                  &Options::reconstructs),
+                  &ReconstructionSettings::isShown),
         filter);
     form().addRow(addSwitch({"difference", tr("Difference from the true slice"), tr("Show the error, not the picture")},
-                            &Options::showsDifference));
+                            &ReconstructionSettings::showsDifference));
     form().addRow(
         addSwitch({"buildUp", tr("Only up to the current angle"), tr("Keep it part-built while the sweep is paused")},
-                  &Options::buildsUp));
+                  &ReconstructionSettings::buildsUp));
     observe(session, this,
             [=, &session] { filter->setCurrentIndex(static_cast<int>(session.state().reconstruction.filter)); });
 }
