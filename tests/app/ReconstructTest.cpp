@@ -21,7 +21,7 @@ class ReconstructTest : public QObject {
     [[nodiscard]] Outcome run(const QString& line) const { return runLine(m_folder, line); }
 
     [[nodiscard]] Volume load(const QString& name) const {
-        return loadVolume({.path = m_folder.filePath(name).toStdString()}, ignoreProgress);
+        return loadVolume({.path = m_folder.filePath(name).toStdString()}, ignoreProgress).volume;
     }
 
 private slots:

@@ -1,20 +1,35 @@
 #pragma once
 
-#include "operations/settings/OptionList.h"
+#include "operations/settings/CommandSettings.h"
+#include "operations/settings/ViewerSettings.h"
 
-#include <sstream>
+#include <QStringList>
 
 namespace raysum::test {
 
 /// From text such as "axis=z slab=1:3".
-inline Options parseWords(Command command, const std::string& text) {
+inline std::vector<OptionText> optionTexts(const QString& words) {
     std::vector<OptionText> given;
-    std::istringstream words(text);
-    for (std::string word; words >> word;) {
-        const std::size_t equals = word.find('=');
-        given.push_back({word.substr(0, equals), equals == std::string::npos ? "" : word.substr(equals + 1)});
+    for (const QString& word : words.simplified().split(' ', Qt::SkipEmptyParts)) {
+        given.push_back({word.section('=', 0, 0).toStdString(), word.section('=', 1).toStdString()});
     }
-    return parseOptions(command, given);
+    return given;
+}
+
+template <typename Settings>
+Settings parse(Command command, const std::vector<OptionText>& given) {
+    Settings settings;
+    optionsOf(command, settings).apply(given);
+    return settings;
+}
+
+template <typename Settings>
+Settings parse(Command command, const QString& words) {
+    return parse<Settings>(command, optionTexts(words));
+}
+
+inline ViewerState parseState(const QString& words) {
+    return parse<ViewerSettings>(Command::Viewer, words).state;
 }
 
 } // namespace raysum::test

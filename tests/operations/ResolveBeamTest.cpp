@@ -3,9 +3,10 @@
 #include "core/Error.h"
 #include "core/cpu/CpuBackend.h"
 #include "core/display/PreviewProjector.h"
-#include "core/geometry/ImagePlane.h"
-#include "operations/settings/CommandLineWriter.h"
-#include "tests/support/ParseOptions.h"
+#include "core/geometry/ResultGeometry.h"
+#include "core/projection/Project.h"
+#include "operations/scan/ResolvedScan.h"
+#include "tests/operations/ParseOptions.h"
 #include "tests/support/Reference.h"
 #include "tests/support/Volumes.h"
 
@@ -22,11 +23,12 @@ Volume block(double value = 1) {
 }
 
 ResolvedScan scanOf(const std::string& words, const Volume& volume = block()) {
-    return resolveScan(parseWords(Command::Viewer, words), volume);
+    return resolveScan(parseState(QString::fromStdString(words)).scan, volume);
 }
 
 std::vector<double> valuesOf(const Volume& volume, const ProjectionRequest& request) {
-    return asDoubles(makeCpuProjector(volume)->project(request, ignoreProgress)->values());
+    CpuBackend cpu;
+    return asDoubles(project(cpu, uploadVolume(cpu, volume, ignoreProgress), request, ignoreProgress)->values());
 }
 
 } // namespace
@@ -46,11 +48,11 @@ private slots:
     void detectorCoversTheVolume() {
         for (const int angleDeg : {0, 34, 53, 124, 200, 304}) {
             const ResolvedScan scan = scanOf("beam=cone isocentre=3,25,2 mode=max angle=" + std::to_string(angleDeg));
-            ViewRequest wider = std::get<ViewRequest>(scan.projectionRequest());
+            auto wider = std::get<RayProjectionRequest>(scan.projectionRequest());
             const auto hitCount = [&] { return std::ranges::count(valuesOf(block(), wider), 1.0); };
             const auto covered = hitCount();
-            wider.detector.columnCount += 40;
-            wider.beam.rowCount += 40;
+            wider.aligned().detector.columnCount += 40;
+            wider.rows.end = wider.aligned().beam.rowCount += 40;
             QCOMPARE_GT(covered, 0);
             QCOMPARE(hitCount(), covered);
         }
@@ -78,15 +80,16 @@ private slots:
         // Slice 7 lies 5 mm above the middle, which the detector shows at twice that.
         const std::string cone = "beam=cone source-distance=50 detector-distance=50 slice=7 ";
         QVERIFY(scanOf(cone + "rows=41").sinogramRows == IndexRange(30, 31));
-        QVERIFY(scanOf(cone + "rows=41").note.empty());
-        QVERIFY(scanOf(cone + "rows=5").note.find("nearest row") != std::string::npos);
+        QVERIFY(scanOf(cone + "rows=41").sinogramNote.empty());
+        QVERIFY(scanOf(cone + "rows=5").sinogramNote.find("nearest row") != std::string::npos);
         QVERIFY_THROWS_EXCEPTION(UsageError, (void)scanOf(cone + "sum-slices=3"));
 
         const ProjectionRequest all =
-            resolveScan(parseWords(Command::Sinogram, "beam=cone all rows=41 pitch=0.5 bins=9"), block())
+            resolveScan(parse<ProjectSettings>(Command::Sinogram, "beam=cone all rows=41 pitch=0.5 bins=9").scan,
+                        block())
                 .sinogramRequest();
-        QCOMPARE(resultShape(block(), all), Shape({41, 180, 9}));
-        QVERIFY(resultSpacingMm(block(), all).front() == 0.5);
+        QCOMPARE(resultShape(block().size(), all), Shape({41, 180, 9}));
+        QVERIFY(resultGeometry(block().geometry, all).statedSpacingMm(Axis::Z) == 0.5);
     }
 
     void unitsDecideTheAttenuation() {
@@ -110,17 +113,6 @@ private slots:
         }
     }
 
-    void copiedCommandGivesTheSameRequest() {
-        const Options state = parseWords(Command::Viewer, "angle=20 beam=cone rows=9 source-distance=80 slice=4 "
-                                                          "isocentre=9,8,4 mode=xray units=hu mu-water=0.03");
-        const ResolvedScan scan = resolveScan(state, block());
-        for (const ViewName view : {ViewName::Projection, ViewName::Sinogram}) {
-            const CommandInvocation call = valuesCall(state, scan, view);
-            const Options typed = parseOptions(call.command, formatOptions(call.command, call.options));
-            QVERIFY(resolveScan(typed, block()).request(view) == scan.request(view));
-        }
-    }
-
     void previewHasTheTrueScale_data() {
         QTest::addColumn<QString>("words");
         for (const char* words : {"beam=cone", "beam=fan sum-slices=4", "beam=cone mode=xray units=mu",
@@ -132,12 +124,12 @@ private slots:
     void previewHasTheTrueScale() {
         QFETCH(const QString, words);
         const Volume full = block(1.0 / 64);
-        const auto preview = makePreviewProjector(full, constantVolume({20, 15, 5}, ScalarType::Float32, 1.0 / 64));
+        const PreviewProjector preview(full.info(), constantVolume({20, 15, 5}, ScalarType::Float32, 1.0 / 64));
         const ResolvedScan scan = scanOf(words.toStdString() + " angles=1", full);
-        for (const ProjectionRequest& request : {scan.projectionRequest(), scan.sinogramRequest()}) {
-            const Shape shape = resultShape(full, request);
+        for (const ProjectionRequest& request : {scan.projectionRequest(), ProjectionRequest(scan.sinogramRequest())}) {
+            const Shape shape = resultShape(full.size(), request);
             const std::int64_t middle = shape[0] / 2 * shape[1] + shape[1] / 2;
-            const double rough = preview->project(request, ignoreProgress)->valueAt(middle);
+            const double rough = preview.project(request, ignoreProgress)->valueAt(middle);
             QCOMPARE_LE(std::abs(rough / valuesOf(full, request).at(middle) - 1), 0.01);
         }
     }

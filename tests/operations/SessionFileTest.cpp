@@ -28,17 +28,28 @@ private slots:
         const std::string path = write(folder.filePath("v.json"), R"({"format": "raysum-view", "version": 1,
             "source": "phantom:head", "options": {"angle": "12.5", "depth": "-3:9", "mode": "max", "slice": 7,
             "slice-window": "-160:240", "invert": true, "log": false, "point": "1,2.5,7", "maximise": "slice"}})");
-        Options expected{.source = {.path = "phantom:head"},
-                         .sessionFile = path,
-                         .angleDeg = 12.5,
-                         .depthMm = Interval{-3, 9},
-                         .mode = ProjectionMode::Max,
-                         .slice = 7,
-                         .point = Vec3{1, 2.5, 7},
-                         .maximized = ViewName::Slice};
-        expected.sliceDisplay.window = {-160, 240};
-        expected.projectionDisplay.colors.inverted = true;
+        ViewerState expected{
+            .source = {.path = "phantom:head"},
+            .scan = {.direction = Orbit{12.5, Interval{-3, 9}}, .mode = ProjectionMode::Max, .slice = 7},
+            .cursor = {.point = Vec3{1, 2.5, 7}},
+            .views = {.maximized = ViewName::Slice},
+            .sessionFile = path};
+        expected.views.slice.window = {-160, 240};
+        expected.views.projection.colors.inverted = true;
         QVERIFY(loadSession(path) == expected);
+    }
+
+    // The first release wrote the angle beside an axis, and the even angles beside a list.
+    void versionOneAlongAnAxisOpensWhole() {
+        const QTemporaryDir folder;
+        const ViewerState state =
+            loadSession(write(folder.filePath("v.json"), R"({"format": "raysum-view", "version": 1,
+            "source": "phantom:head", "options": {"from": "inferior", "angle": "30", "slab": "4:9", "about": "z",
+            "angles": "7", "angle-list": "1,2", "beam": "cone", "source-distance": "900", "units": "mu"}})"));
+        QVERIFY(state.scan.direction == Direction(AlongAxis{AnatomicalDirection::Inferior, IndexRange{4, 9}, 30}));
+        QCOMPARE(anglesDegOf(state.scan.angles), (std::vector<double>{1, 2}));
+        QVERIFY(state.scan.beam == BeamSettings(BeamKind::Cone, 900) &&
+                state.scan.xray == XraySettings(Units::Attenuation));
     }
 
     void sourceIsFoundWhenBothHaveMoved() {
@@ -46,14 +57,13 @@ private slots:
         QDir root(folder.path());
         QVERIFY(root.mkpath("old/views"));
         saveSession(folder.filePath("old/views/v.json").toStdString(),
-                    {.source = {.path = write(folder.filePath("old/scan.nii"), "x")}, .backend = BackendKind::Cuda});
+                    {.source = {.path = write(folder.filePath("old/scan.nii"), "x")}});
         QVERIFY(root.rename("old", "new"));
-        const Options options = loadSession(folder.filePath("new/views/v.json").toStdString());
-        QCOMPARE(options.source.path, folder.filePath("new/scan.nii").toStdString());
-        QVERIFY(options.backend == BackendKind::Auto);
+        const ViewerState state = loadSession(folder.filePath("new/views/v.json").toStdString());
+        QCOMPARE(state.source.path, folder.filePath("new/scan.nii").toStdString());
     }
 
-    void badViewNamesItsFault_data() {
+    void badFileNamesItsCause_data() {
         QTest::addColumn<QByteArray>("contents");
         QTest::addColumn<QString>("cause");
         const QByteArray start = R"({"format": "raysum-view", "source": "phantom:bead", "version": )";
@@ -65,10 +75,11 @@ private slots:
         QTest::newRow("another program's") << QByteArray(R"({"EchoTime": 3})") << "not a view";
         QTest::newRow("newer") << start + R"(2, "options": {}})" << "newer Raysum";
         QTest::newRow("bad value") << start + R"(1, "options": {"mode": "best"}})" << "--mode";
+        QTest::newRow("a depth along an axis") << start + R"(1, "options": {"axis": "x", "depth": "1:2"}})" << "depth";
         QTest::newRow("names an output") << start + R"(1, "options": {"output": "a.png"}})" << "--output";
     }
 
-    void badViewNamesItsFault() {
+    void badFileNamesItsCause() {
         QFETCH(QByteArray, contents);
         QFETCH(QString, cause);
         const QTemporaryDir folder;
