@@ -56,27 +56,27 @@ std::unique_ptr<ImageReader> openFile(const Path& file, const SourceSettings& op
                                   description ? formatted(" ({} may state it)", nameOf(*description)) : ""));
 }
 
-std::vector<ListedSeries> partsListedByFormat(const SourceSettings& options, const Progress& progress) {
+std::vector<ListedSeries> seriesListedByFormat(const SourceSettings& options, const Progress& progress) {
     const Path path = pathFromUtf8(options.path);
     std::error_code error;
     const std::optional<FilePrefix> start =
         is_directory(path, error) ? std::nullopt : std::optional(readFilePrefix(path, 1U << 14U));
     for (const Format& format : volumeFormats()) {
         if (start ? format.recognises(*start) : format.openFolder != nullptr) {
-            auto parts =
+            auto listed =
                 format.listSeries != nullptr ? format.listSeries(path, options, progress) : std::vector<ListedSeries>();
-            if (start || !parts.empty()) {
-                return parts;
+            if (start || !listed.empty()) {
+                return listed;
             }
         }
     }
     return {};
 }
 
-bool partReadsFile(const ListedSeries& part, const Path& file) {
+bool seriesReadsFile(const ListedSeries& series, const Path& file) {
     try {
         std::error_code error;
-        return std::ranges::any_of(part.open()->header().files,
+        return std::ranges::any_of(series.open()->header().files,
                                    [&](const Path& own) { return equivalent(own, file, error); });
     } catch (const Error&) {
         return false;
@@ -110,24 +110,24 @@ std::unique_ptr<ImageReader> openReader(const SourceSettings& options, const Pro
 }
 
 std::vector<ListedSeries> findAllSeries(const SourceSettings& options, const Progress& progress) {
-    std::vector<ListedSeries> parts =
-        options.raw ? std::vector<ListedSeries>() : partsListedByFormat(options, progress);
-    for (int index = 0, count = parts.empty() ? 1 : 0; index < count; ++index) {
+    std::vector<ListedSeries> listed =
+        options.raw ? std::vector<ListedSeries>() : seriesListedByFormat(options, progress);
+    for (int index = 0, count = listed.empty() ? 1 : 0; index < count; ++index) {
         SourceSettings source = options;
         source.series = index;
         const ImageInfo header = openReader(source, progress)->header();
         count = header.seriesCount;
-        parts.push_back({source, formatted("Series {}", index), header.size,
-                         [source] { return openReader(source, ignoreProgress); }});
+        listed.push_back({source, formatted("Series {}", index), header.size,
+                          [source] { return openReader(source, ignoreProgress); }});
     }
-    return parts;
+    return listed;
 }
 
 bool readsFile(const Path& source, const Path& file) {
     const std::u8string name = source.u8string();
     try {
         return std::ranges::any_of(findAllSeries({.path = {name.begin(), name.end()}}, ignoreProgress),
-                                   [&](const ListedSeries& part) { return partReadsFile(part, file); });
+                                   [&](const ListedSeries& series) { return seriesReadsFile(series, file); });
     } catch (const Error&) {
         return false;
     } catch (const std::filesystem::filesystem_error&) {

@@ -9,7 +9,7 @@ namespace raysum {
 
 /// A series or a dataset, as its format finds it.
 struct ListedSeries {
-    SourceSettings source; ///< Opens this part.
+    SourceSettings source; ///< Opens this series.
     std::string description;
     Size3 size;
     std::function<std::unique_ptr<ImageReader>()> open; ///< Without a second search. May throw Error.
@@ -26,7 +26,7 @@ struct Format {
     std::unique_ptr<ImageReader> (*openFolder)(const Path& folder, const SourceSettings& options,
                                                const Progress& progress) = nullptr;
 
-    /// The parts of a file that it recognises, largest first. A format with openFolder() is asked about folders too.
+    /// The series of a file that it recognises, largest first. A format with openFolder() is asked about folders too.
     /// Without it, findAllSeries() opens each --series in turn.
     std::vector<ListedSeries> (*listSeries)(const Path& path, const SourceSettings& options,
                                             const Progress& progress) = nullptr;
@@ -52,10 +52,10 @@ std::vector<Format> volumeFormats();
 /// Opens a file or a folder as the format that its content shows. Throws Error with the cause.
 std::unique_ptr<ImageReader> openReader(const SourceSettings& options, const Progress& progress);
 
-/// At least one part. Throws Error with the cause.
+/// At least one series. Throws Error with the cause.
 std::vector<ListedSeries> findAllSeries(const SourceSettings& options, const Progress& progress);
 
-/// Whether any part of a source has voxels in `file`. False for a source that cannot be opened.
+/// Whether any series of a source has voxels in `file`. False for a source that cannot be opened.
 bool readsFile(const Path& source, const Path& file);
 
 } // namespace raysum

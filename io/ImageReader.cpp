@@ -2,16 +2,23 @@
 
 namespace raysum {
 
+ImageGeometry ImageInfo::geometry() const {
+    ImageGeometry geometry{.size = size,
+                           .originMm = originMm.value_or(Vec3()),
+                           .direction = originMm || relatesToPatient ? direction : identityOrientation,
+                           .positionKnown = originMm.has_value(),
+                           .relatesToPatient = relatesToPatient};
+    for (const Axis axis : allAxes) {
+        geometry.setSpacing(axis, spacingMm[axis]);
+    }
+    return geometry;
+}
+
 Volume emptyVolume(const ImageInfo& header, const Size3& size) {
-    return {.voxels = Array({size.z, size.y, size.x}, header.type),
-            .rescale = header.rescale,
-            .statedSpacingMm = header.spacingMm,
-            .orientation = header.orientation,
-            .hounsfield = header.hounsfield.value_or(false),
-            .shownInverted = header.shownInverted,
-            .frameCount = header.frameCount,
-            .seriesCount = header.seriesCount,
-            .warnings = header.warnings};
+    return Volume(Array(shapeOf(size), header.type), {.geometry = header.geometry(),
+                                                      .rescale = header.rescale,
+                                                      .hounsfield = header.hounsfield.value_or(false),
+                                                      .shownInverted = header.shownInverted});
 }
 
 } // namespace raysum

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/image/Volume.h"
+#include "io/SinogramMetadata.h"
 
 #include <filesystem>
 #include <functional>
@@ -15,7 +16,11 @@ struct ImageInfo {
     int seriesCount = 1; ///< How many series or datasets the source holds.
     Rescale rescale;
     PerAxis<std::optional<double>> spacingMm; ///< For z, the mean gap along the slices' normal.
-    std::optional<Orientation> orientation;
+
+    // See DirectionCosines.h for the functions that set these.
+    std::optional<Vec3> originMm; ///< The centre of the first voxel.
+    Orientation direction = identityOrientation;
+    bool relatesToPatient = false;
 
     /// Where a slice lies: along its rows, along its columns, and along its normal, which rises with the index.
     /// Empty where the format cannot express anything but a regular grid.
@@ -24,10 +29,13 @@ struct ImageInfo {
 
     std::optional<bool> hounsfield; ///< None where the file does not tell.
     bool shownInverted = false;
+    std::optional<SinogramMetadata> sinogram;
     std::vector<std::string> warnings;
 
     std::vector<std::filesystem::path> files; ///< Those with its voxels, at least where they are not the source itself.
     std::int64_t slicesPerRead = 1;           ///< Reading fewer at a time unpacks the same data again.
+
+    [[nodiscard]] ImageGeometry geometry() const;
 
     [[nodiscard]] std::int64_t bytesPerSlice() const {
         return size.x * size.y * static_cast<std::int64_t>(bytesPerValue(type));

@@ -2,15 +2,18 @@
 
 #include "core/Error.h"
 #include "core/Format.h"
+#include "core/compute/BlockPlan.h"
 #include "io/formats/Csv.h"
 #include "io/formats/Headers.h"
 #include "io/formats/tiff/Writer.h"
 #include "io/support/AtomicFile.h"
+#include "io/support/RealValues.h"
 #include "io/support/bytes/GzipWriter.h"
 
 #include <QIODevice>
 #include <QStringList>
 
+#include <algorithm>
 #include <array>
 
 namespace raysum {
@@ -18,18 +21,20 @@ namespace {
 
 struct ValueFormat {
     const char* extension;
-    void (*write)(QIODevice& file, const ChunkedImage& values, const ArraySpacingMm& spacingMm);
+    void (*write)(QIODevice& file, const ChunkedImage& values, const ImageMetadata& metadata);
+    bool keepsPosition = false;
+    bool (*holdsRescale)(const Rescale& rescale) = nullptr;
 };
 
 template <auto HeaderOf>
-void writePlain(QIODevice& file, const ChunkedImage& values, const ArraySpacingMm& spacingMm) {
-    const std::string header = HeaderOf(values.shape, values.type, spacingMm);
+void writePlain(QIODevice& file, const ChunkedImage& values, const ImageMetadata& metadata) {
+    const std::string header = HeaderOf(values.shape, values.type, metadata);
     file.write(header.data(), std::ssize(header));
     values.produce([&](const Array& piece) { writeBytes(file, {piece.bytes(), piece.byteCount()}); });
 }
 
-void writeGzippedNifti(QIODevice& file, const ChunkedImage& values, const ArraySpacingMm& spacingMm) {
-    const std::string header = niftiHeader(values.shape, values.type, spacingMm);
+void writeGzippedNifti(QIODevice& file, const ChunkedImage& values, const ImageMetadata& metadata) {
+    const std::string header = niftiHeader(values.shape, values.type, metadata);
     GzipWriter packed(file);
     packed.write(std::as_bytes(std::span(header)));
     values.produce([&](const Array& piece) { packed.write({piece.bytes(), piece.byteCount()}); });
@@ -40,12 +45,43 @@ constexpr std::array valueFormats{
     ValueFormat{".npy", writePlain<npyHeader>},
     ValueFormat{".tif", writeTiff},
     ValueFormat{".tiff", writeTiff},
-    ValueFormat{".nrrd", writePlain<nrrdHeader>},
-    ValueFormat{".nii", writePlain<niftiHeader>},
-    ValueFormat{".nii.gz", writeGzippedNifti},
-    ValueFormat{".mha", writePlain<metaImageHeader>},
+    ValueFormat{".nrrd", writePlain<nrrdHeader>, true},
+    ValueFormat{".nii", writePlain<niftiHeader>, true, niftiHoldsRescale},
+    ValueFormat{".nii.gz", writeGzippedNifti, true, niftiHoldsRescale},
+    ValueFormat{".mha", writePlain<metaImageHeader>, true},
     ValueFormat{".csv", writeCsv},
 };
+
+const ValueFormat* formatOfPath(const std::string& path) {
+    const auto* const format = std::ranges::find_if(valueFormats, [&](const ValueFormat& each) {
+        return QString::fromStdString(path).endsWith(each.extension, Qt::CaseInsensitive);
+    });
+    return format == valueFormats.end() ? nullptr : format;
+}
+
+/// The same values in pieces that are small enough to cancel between, with a call of `progress` before each.
+ChunkedImage withProgress(const ChunkedImage& values, const Progress& progress) {
+    constexpr std::int64_t pieceBytes = 16 << 20;
+    if (values.shape.size() < 2 || elementCount(values.shape) == 0) {
+        return values;
+    }
+    const std::int64_t countPerIndex = elementCount(values.shape) / values.shape.front();
+    const std::int64_t bytesPerIndex = countPerIndex * static_cast<std::int64_t>(bytesPerValue(values.type));
+    const auto produce = [=](const ChunkedImage::Take& take) {
+        std::int64_t done = 0;
+        values.produce([&](const Array& given) {
+            const auto owner = std::make_shared<Array>(given);
+            for (const IndexRange& run : splitRange({0, given.count() / countPerIndex}, pieceBytes / bytesPerIndex)) {
+                progress(static_cast<double>(done) / static_cast<double>(values.shape.front()));
+                Shape shape = values.shape;
+                shape.front() = run.count();
+                take(Array(shape, values.type, {owner, owner->bytes() + run.begin * bytesPerIndex}));
+                done += run.count();
+            }
+        });
+    };
+    return {values.shape, values.type, produce};
+}
 
 } // namespace
 
@@ -58,22 +94,37 @@ std::vector<std::string> valueFileExtensions() {
     return extensions;
 }
 
-void writeImage(const std::string& path, const Array& values, const ArraySpacingMm& spacingMm) {
-    writeImage(path, ChunkedImage::of(values), spacingMm);
+bool keepsWorldPosition(const std::string& path) {
+    const ValueFormat* format = formatOfPath(path);
+    return format != nullptr && format->keepsPosition;
 }
 
-void writeImage(const std::string& path, const ChunkedImage& values, const ArraySpacingMm& spacingMm) {
-    ArraySpacingMm eachSpacingMm = spacingMm;
-    eachSpacingMm.resize(values.shape.size());
-    QStringList offered;
-    for (const ValueFormat& format : valueFormats) {
-        if (QString::fromStdString(path).endsWith(format.extension, Qt::CaseInsensitive)) {
-            writeAtomically(path, [&](QIODevice& file) { format.write(file, values, eachSpacingMm); });
-            return;
+void writeImage(const std::string& path, const Array& values, const ImageMetadata& metadata, const Progress& progress) {
+    writeImage(path, ChunkedImage::of(values), metadata, progress);
+}
+
+void writeImage(const std::string& path, const ChunkedImage& values, const ImageMetadata& metadata,
+                const Progress& progress) {
+    const ValueFormat* format = formatOfPath(path);
+    if (format == nullptr) {
+        QStringList offered;
+        for (const ValueFormat& each : valueFormats) {
+            offered << each.extension;
         }
-        offered << format.extension;
+        throw UsageError(formatted("cannot write {}: values are saved as {}", path, offered.join(", ").toStdString()));
     }
-    throw UsageError(formatted("cannot write {}: values are saved as {}", path, offered.join(", ").toStdString()));
+    const Rescale rescale = metadata.rescale;
+    writeAtomically(path, [&](QIODevice& file) {
+        if (rescale == Rescale() || (format->holdsRescale != nullptr && format->holdsRescale(rescale))) {
+            format->write(file, withProgress(values, progress), metadata);
+        } else {
+            const ScalarType type = realValueType(withProgress(values, partOf(progress, {0, 0.3})), rescale);
+            ImageMetadata applied = metadata;
+            applied.rescale = {};
+            format->write(file, realValues(withProgress(values, partOf(progress, {0.3, 1})), rescale, type), applied);
+        }
+        progress(1);
+    });
 }
 
 } // namespace raysum

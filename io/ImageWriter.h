@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/image/Array.h"
+#include "core/compute/Progress.h"
+#include "core/image/Volume.h"
+#include "io/SinogramMetadata.h"
 
 #include <functional>
 #include <optional>
@@ -8,8 +10,25 @@
 
 namespace raysum {
 
-/// The distance between neighbours along each dimension of an array, in the order of its shape; none for angles.
-using ArraySpacingMm = std::vector<std::optional<double>>;
+struct ImageMetadata {
+    ImageGeometry geometry; ///< x is the last dimension of the shape. The size is taken from the shape.
+    Rescale rescale;        ///< Applied to the values where the format has no place for it.
+    std::optional<SinogramMetadata> sinogram;
+    bool keepsType = false; ///< Otherwise a TIFF file holds 32-bit floats where they lose nothing.
+
+    /// Along a dimension, counted from the last. None for angles.
+    [[nodiscard]] std::optional<double> spacingMm(std::size_t dimension) const {
+        return dimension < allAxes.size() ? geometry.statedSpacingMm(allAxes.at(dimension)) : std::nullopt;
+    }
+
+    /// Whether values of that shape are written with a place in the world.
+    [[nodiscard]] bool isPlaced(const Shape& shape) const {
+        return shape.size() == 3 && (geometry.positionKnown || geometry.relatesToPatient);
+    }
+
+    /// A patient's axes alone state no origin, until a crop moves it.
+    [[nodiscard]] bool hasOrigin() const { return geometry.positionKnown || geometry.originMm != Vec3(); }
+};
 
 /// Values that need not be in memory all at once.
 struct ChunkedImage {
@@ -17,7 +36,8 @@ struct ChunkedImage {
 
     Shape shape;
     ScalarType type = ScalarType::Float32;
-    std::function<void(const Take&)> produce; ///< Gives runs of whole indices of the first dimension, in order.
+    /// Gives runs of whole indices of the first dimension, in order. Applying a rescale to integers calls it twice.
+    std::function<void(const Take&)> produce;
 
     [[nodiscard]] static ChunkedImage of(const Array& values) {
         return {values.shape(), values.type(), [values](const Take& take) { take(values); }};
@@ -27,10 +47,16 @@ struct ChunkedImage {
 /// The extensions that writeImage() writes, such as ".npy".
 std::vector<std::string> valueFileExtensions();
 
-/// Writes the format that the extension names, in any letter case. Throws Error, and then leaves the path as it was.
-void writeImage(const std::string& path, const Array& values, const ArraySpacingMm& spacingMm);
+/// Whether the format that the extension names holds an origin and axes.
+bool keepsWorldPosition(const std::string& path);
+
+/// Writes the format that the extension names, in any letter case. If it throws Error, or `progress` throws Cancelled,
+/// the path stays as it was.
+void writeImage(const std::string& path, const Array& values, const ImageMetadata& metadata,
+                const Progress& progress = ignoreProgress);
 
 /// The same, writing each piece as it comes.
-void writeImage(const std::string& path, const ChunkedImage& values, const ArraySpacingMm& spacingMm);
+void writeImage(const std::string& path, const ChunkedImage& values, const ImageMetadata& metadata,
+                const Progress& progress = ignoreProgress);
 
 } // namespace raysum

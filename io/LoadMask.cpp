@@ -2,48 +2,135 @@
 
 #include "core/Error.h"
 #include "core/Format.h"
+#include "core/binning/BinningPlan.h"
+#include "core/compute/BlockPlan.h"
+#include "core/compute/FreeMemory.h"
+#include "core/compute/HostImage.h"
+#include "core/cpu/CpuBackend.h"
+#include "io/LoadVolume.h"
 #include "io/VolumeLoader.h"
-#include "operations/OpenVolume.h"
-#include "operations/settings/Options.h"
+#include "io/formats/points/PointFile.h"
+#include "io/support/ErrorContext.h"
+#include "io/support/MaskResampler.h"
 
 namespace raysum {
 namespace {
 
-void requireSameSize(const std::string& path, const Size3& mask, const Size3& volume) {
-    if (mask != volume) {
-        throw Error(formatted("{}: the mask has {}×{}×{} voxels, but the volume has {}×{}×{}", path, mask.x, mask.y,
-                              mask.z, volume.x, volume.y, volume.z));
+using Warnings = std::vector<std::string>;
+
+Volume binOnCpu(BinningPlan plan, const Progress& progress, Warnings& warnings) {
+    plan.job.freeBytes = freeMemoryBytes();
+    const BinningResult result =
+        CpuBackend().bin(plan.job, HostImage(plan.job.values), HostImage(plan.job.positions), progress);
+    warnings.insert(warnings.end(), result.warnings.begin(), result.warnings.end());
+    return Volume(result.voxels->values(), plan.result);
+}
+
+Volume gridPoints(const std::string& path, const Progress& progress, Warnings& warnings) {
+    try {
+        const PointList points = readPointList(path, partOf(progress, {0, 0.7}));
+        warnings = points.warnings;
+        const std::optional<Vec3> spacing = viewingSpacing(points);
+        if (spacing) {
+            warnings.push_back(formatted("the points are gridded at a spacing of {:g},{:g},{:g} in their own units",
+                                         spacing->x, spacing->y, spacing->z));
+        }
+        return binOnCpu(planGrid(points, {.spacing = spacing}, Aggregation::Max), partOf(progress, {0.7, 1}), warnings);
+    } catch (...) {
+        rethrowWithContext(path);
     }
+}
+
+/// Otherwise the mask is applied voxel for voxel. Throws Error if neither can be done.
+bool needsResampling(const std::string& path, const ImageGeometry& mask, const ImageGeometry& volume, bool asStored,
+                     Warnings& warnings) {
+    const auto mismatch = [&](std::string_view cause) {
+        return Error(formatted("{}: the mask has {}×{}×{} voxels, but the volume has {}×{}×{}, and {}", path,
+                               mask.size.x, mask.size.y, mask.size.z, volume.size.x, volume.size.y, volume.size.z,
+                               cause));
+    };
+    const bool bothPlaced = mask.positionKnown && volume.positionKnown;
+    if (mask.size != volume.size) {
+        if (!bothPlaced) {
+            throw mismatch(formatted("the {} states no position", mask.positionKnown ? "volume" : "mask"));
+        }
+        if (coveredFraction(volume, mask) == 0) {
+            throw mismatch("the two do not overlap in the world");
+        }
+        return true;
+    }
+    if (!bothPlaced || asStored || isSameGrid(volume, mask)) {
+        return false;
+    }
+    const double covered = coveredFraction(volume, mask);
+    if (covered < 0.5) {
+        warnings.push_back(formatted("its position covers only {:.0f}% of the volume, so it is applied voxel for voxel",
+                                     std::floor(100 * covered)));
+    }
+    return covered >= 0.5;
+}
+
+Array readResampled(VolumeLoader& mask, const ImageGeometry& volume, const SourceSettings& ofVolume,
+                    const Progress& progress) {
+    constexpr std::int64_t slabBytes = 128 << 20;
+    MaskResampler resampler(volume.cropped(ofVolume.crop.value_or(wholeBox(volume.size))), mask.report().stored,
+                            std::int64_t{ofVolume.downsample} * ofVolume.bin);
+    if (const std::optional<Box> box = resampler.maskBox()) {
+        const std::int64_t sliceBytes =
+            box->x.count() * box->y.count() * static_cast<std::int64_t>(bytesPerValue(mask.type()));
+        const auto doneAt = [&](std::int64_t z) {
+            return static_cast<double>(z - box->z.begin) / static_cast<double>(box->z.count());
+        };
+        for (const IndexRange& slices : splitRange(box->z, slabBytes / sliceBytes)) {
+            const Progress ofSlab = partOf(progress, {doneAt(slices.begin), doneAt(slices.end)});
+            const Box slab{box->x, box->y, slices};
+            resampler.add(mask.readPart(slab, partOf(ofSlab, {0, 0.5})), slab, partOf(ofSlab, {0.5, 1}));
+        }
+    }
+    return resampler.selected();
+}
+
+Volume readVoxelForVoxel(VolumeLoader& mask, const SourceSettings& ofVolume, const Progress& progress,
+                         Warnings& warnings) {
+    mask.setCropAndDownsample(ofVolume.crop, ofVolume.downsample);
+    const double reading = ofVolume.bin > 1 ? 0.7 : 1;
+    const Volume whole = mask.read({0, mask.size().z}, partOf(progress, {0, reading}));
+    return ofVolume.bin > 1
+               ? binOnCpu(planBinning(whole, ofVolume.bin, Aggregation::Max), partOf(progress, {reading, 1}), warnings)
+               : whole;
+}
+
+ImageGeometry finalGeometry(SourceSettings source, const LoadReport& report) {
+    if (source.spacingMm) {
+        for (const Axis axis : allAxes) {
+            (*source.spacingMm)[axis] *= report.spacingUnitMm[axis];
+        }
+    }
+    return openedGeometry(report.stored, source).binned({source.bin, source.bin, source.bin});
 }
 
 } // namespace
 
-std::shared_ptr<const Volume> loadMask(const std::string& path, const SourceSettings& ofVolume, const Volume& volume,
-                                       const Progress& progress) {
-    SourceSettings source{.path = path, .asStored = ofVolume.asStored};
-    if (volume.wholeSize && (ofVolume.crop || ofVolume.downsample > 1 || ofVolume.bin > 1)) {
-        // Cropping would hide that the two do not match.
-        requireSameSize(path, VolumeLoader(source, partOf(progress, {0, 0})).size(), *volume.wholeSize);
-    }
-    source.crop = ofVolume.crop;
-    source.downsample = ofVolume.downsample;
-    source.bin = ofVolume.bin;
-    source.collisions = Aggregation::Max;
-    auto mask = std::make_shared<const Volume>(openSource(source, BackendChoice(), progress).volume);
-    requireSameSize(path, mask->size(), volume.size());
-    return mask;
-}
+LoadedMask loadMask(const std::string& path, const SourceSettings& ofVolume, const LoadReport& ofVolumeReport,
+                    const Progress& progress) {
+    const Progress opening = partOf(progress, {0, 0.2});
+    const Progress reading = partOf(progress, {0.2, 1});
+    const SourceSettings source{.path = path, .asStored = ofVolume.asStored};
+    Warnings warnings;
+    VolumeLoader loader =
+        isPointList(source) ? VolumeLoader(source, gridPoints(path, opening, warnings)) : VolumeLoader(source, opening);
+    const LoadReport report = loader.report();
+    warnings.insert(warnings.end(), report.warnings.begin(), report.warnings.end());
 
-Selection loadSelection(const Options& options, const Volume& volume,
-                        const std::function<void(const std::string&)>& warn) {
-    if (options.maskPath.empty()) {
-        return selectionOf(options, nullptr);
+    Volume mask = needsResampling(path, report.stored, ofVolumeReport.stored, ofVolume.asStored, warnings)
+                      ? Volume(readResampled(loader, ofVolumeReport.stored, ofVolume, reading))
+                      : readVoxelForVoxel(loader, ofVolume, reading, warnings);
+    mask.geometry = finalGeometry(ofVolume, ofVolumeReport);
+    mask.name = loader.name();
+    for (std::string& warning : warnings) {
+        warning = formatted("the mask {}: {}", mask.name, warning);
     }
-    auto mask = loadMask(options.maskPath, options.source, volume, ignoreProgress);
-    for (const std::string& warning : mask->warnings) {
-        warn(formatted("the mask {}: {}", mask->name, warning));
-    }
-    return selectionOf(options, std::move(mask));
+    return {std::make_shared<const Volume>(std::move(mask)), std::move(warnings)};
 }
 
 } // namespace raysum

@@ -1,18 +1,20 @@
 #pragma once
 
 #include "core/compute/Progress.h"
-#include "core/statistics/Selection.h"
+#include "io/LoadReport.h"
 #include "io/SourceSettings.h"
 
 namespace raysum {
 
-/// Reads a mask for a volume, and crops, downsamples and bins it as `ofVolume` did that volume.
-/// Throws Error, giving both sizes, where they differ.
-std::shared_ptr<const Volume> loadMask(const std::string& path, const SourceSettings& ofVolume, const Volume& volume,
-                                       const Progress& progress);
+struct LoadedMask {
+    std::shared_ptr<const Volume> mask; ///< Selects where its real value is above 0.
+    std::vector<std::string> warnings;  ///< Each names the mask.
+};
 
-/// The options' thresholds and mask. `warn` gets the mask's warnings.
-Selection loadSelection(const Options& options, const Volume& volume,
-                        const std::function<void(const std::string&)>& warn);
+/// Reads a file, a phantom or a list of points onto the grid of an opened volume, after its crop, downsampling and
+/// binning. Where both state a position they are matched in the world, as docs/formats.md describes. Throws Error if
+/// they cannot be matched.
+LoadedMask loadMask(const std::string& path, const SourceSettings& ofVolume, const LoadReport& ofVolumeReport,
+                    const Progress& progress);
 
 } // namespace raysum

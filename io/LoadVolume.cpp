@@ -1,13 +1,31 @@
 #include "io/LoadVolume.h"
 
+#include "core/phantoms/Phantoms.h"
 #include "io/FormatRegistry.h"
 #include "io/VolumeLoader.h"
 #include "io/formats/points/PointFile.h"
 
 namespace raysum {
 
-Volume loadVolume(const SourceSettings& source, const Progress& progress, const SliceReadyCallback& observer) {
-    return loadStamped(source, progress, observer).volume;
+LoadedVolume loadVolume(const SourceSettings& source, const Progress& progress, const SliceReadyCallback& observer) {
+    const double opened = isPhantom(source.path) ? 0.9 : 0.1;
+    VolumeLoader loader(source, partOf(progress, {0, opened}));
+    return {loader.read({0, loader.size().z}, partOf(progress, {opened, 1}), observer), loader.report()};
+}
+
+ImageGeometry openedGeometry(const ImageGeometry& stored, const SourceSettings& source) {
+    ImageGeometry whole = stored;
+    for (const Axis axis : allAxes) {
+        if (source.spacingMm) {
+            whole.setSpacing(axis, (*source.spacingMm)[axis]);
+        }
+        // An unknown spacing stays 1, which would put the blocks in the wrong places.
+        if (source.downsample > 1 && !whole.spacingKnown[axis] && whole.size[axis] > source.downsample) {
+            whole.positionKnown = false;
+        }
+    }
+    return whole.cropped(source.crop.value_or(wholeBox(whole.size)))
+        .binned({source.downsample, source.downsample, source.downsample});
 }
 
 std::vector<std::string> volumeFilePatterns() {

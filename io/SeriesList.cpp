@@ -11,10 +11,10 @@
 namespace raysum {
 namespace {
 
-std::optional<Volume> thumbnailOf(const ListedSeries& part) {
+std::optional<Volume> thumbnailOf(const ListedSeries& series) {
     constexpr std::int64_t widest = 256;
     try {
-        const auto reader = part.open();
+        const auto reader = series.open();
         const Size3 size = reader->header().size;
         Volume slice = emptyVolume(reader->header(), {size.x, size.y, 1});
         reader->readSlices(0, {size.z / 2, size.z / 2 + 1}, slice.voxels.bytes());
@@ -34,12 +34,12 @@ std::vector<SeriesInfo> listSeries(const SourceSettings& source, const Progress&
     try {
         constexpr double listed = 0.5;
         const std::vector<ListedSeries> found = findAllSeries(source, partOf(progress, {0, listed}));
-        std::vector<SeriesInfo> parts;
-        for (const ListedSeries& part : found) {
-            partOf(progress, {listed, 1})(static_cast<double>(parts.size()) / static_cast<double>(found.size()));
-            parts.push_back({part.source, part.description, part.size, thumbnailOf(part)});
+        std::vector<SeriesInfo> infos;
+        for (const ListedSeries& series : found) {
+            partOf(progress, {listed, 1})(static_cast<double>(infos.size()) / static_cast<double>(found.size()));
+            infos.push_back({series.source, series.description, series.size, thumbnailOf(series)});
         }
-        return parts;
+        return infos;
     } catch (...) {
         rethrowWithContext(source.path);
     }

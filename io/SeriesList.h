@@ -8,7 +8,7 @@ namespace raysum {
 
 /// One of the series of a DICOM folder, or one of the datasets of an HDF5 file.
 struct SeriesInfo {
-    SourceSettings source; ///< Opens this part.
+    SourceSettings source; ///< Opens this series.
     std::string description;
     Size3 size;
     std::optional<Volume> thumbnail; ///< Its middle slice, at most 256 voxels wide and high. None if it cannot be read.

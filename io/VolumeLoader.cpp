@@ -6,6 +6,7 @@
 #include "core/phantoms/Phantoms.h"
 #include "io/FormatRegistry.h"
 #include "io/LoadErrors.h"
+#include "io/LoadVolume.h"
 #include "io/support/ErrorContext.h"
 #include "io/support/MessageText.h"
 #include "io/support/SliceResampler.h"
@@ -97,16 +98,22 @@ void populatePages([[maybe_unused]] std::span<std::byte> bytes) {
 #endif
 }
 
+ImageInfo headerOfVolume(const Volume& volume) {
+    const ImageGeometry& geometry = volume.geometry;
+    return {.size = geometry.size,
+            .type = volume.type,
+            .rescale = volume.rescale,
+            .spacingMm = {geometry.statedSpacingMm(Axis::X), geometry.statedSpacingMm(Axis::Y),
+                          geometry.statedSpacingMm(Axis::Z)},
+            .originMm = geometry.positionKnown ? std::optional(geometry.originMm) : std::nullopt,
+            .direction = geometry.direction,
+            .relatesToPatient = geometry.relatesToPatient,
+            .hounsfield = volume.hounsfield};
+}
+
 class MemoryReader final : public ImageReader {
 public:
-    explicit MemoryReader(const Volume& volume)
-        : ImageReader({.size = volume.size(),
-                       .type = volume.voxels.type(),
-                       .rescale = volume.rescale,
-                       .spacingMm = volume.statedSpacingMm,
-                       .orientation = volume.orientation,
-                       .hounsfield = volume.hounsfield}),
-          m_voxels(volume.voxels) {}
+    explicit MemoryReader(const Volume& volume) : ImageReader(headerOfVolume(volume)), m_voxels(volume.voxels) {}
 
     void readSlices(int /*frame*/, IndexRange slices, std::byte* voxels) override {
         const std::int64_t sliceBytes = header().bytesPerSlice();
@@ -120,17 +127,29 @@ private:
 } // namespace
 
 VolumeLoader::VolumeLoader(SourceSettings options, const Progress& progress) : m_options(std::move(options)) {
-    if (isPhantom(m_options.path)) {
-        openPhantom(progress); // Its errors name it already.
+    if (!isPhantom(m_options.path)) {
+        openFile(progress);
+    } else if (m_options.frame != 0 || m_options.series.value_or(0) != 0) {
+        throw UsageError(formatted("{} has no other --frame or --series than 0", m_options.path));
+    } else {
+        openInMemory(makePhantom(m_options.path, progress));
     }
+    setCropAndDownsample(m_options.crop, m_options.downsample);
+}
+
+VolumeLoader::VolumeLoader(SourceSettings options, const Volume& volume) : m_options(std::move(options)) {
+    openInMemory(volume);
+    setCropAndDownsample(m_options.crop, m_options.downsample);
+}
+
+void VolumeLoader::setCropAndDownsample(const std::optional<Box>& crop, int downsample) {
     try {
-        if (!m_phantom) {
-            openFile(progress);
-        }
-        m_crop = checkedCrop(m_options, m_reader->header().size);
+        m_crop = checkedCrop({.crop = crop, .downsample = downsample}, m_reader->header().size);
     } catch (...) {
         rethrowWithCause();
     }
+    m_options.crop = crop;
+    m_options.downsample = downsample;
 }
 
 Size3 VolumeLoader::size() const {
@@ -139,6 +158,48 @@ Size3 VolumeLoader::size() const {
 
 ScalarType VolumeLoader::type() const {
     return m_options.downsample > 1 ? ScalarType::Float32 : m_reader->header().type;
+}
+
+VolumeInfo VolumeLoader::info() {
+    VolumeInfo whole = infoSoFar();
+    if (!m_reader->header().hounsfield && m_hounsfieldDetector.isEmpty()) {
+        if (!m_middleSliceIsCt) {
+            m_middleSliceIsCt = read({size().z / 2, size().z / 2 + 1}, ignoreProgress).hounsfield;
+            m_hounsfieldDetector = {}; // Or this slice would weigh as much as a later read of all.
+        }
+        whole.hounsfield = *m_middleSliceIsCt;
+    }
+    return whole;
+}
+
+LoadReport VolumeLoader::report() const {
+    const ImageInfo& header = m_reader->header();
+    LoadReport report{.stored = header.geometry(),
+                      .frameCount = header.frameCount,
+                      .seriesCount = header.seriesCount,
+                      .warnings = header.warnings,
+                      .files = m_files};
+    if (header.sinogram && (m_options.downsample > 1 || m_options.bin > 1)) {
+        report.warnings.emplace_back(
+            "its angles, centre and pitch are not used, since downsampling and binning merge its rows and columns");
+    } else if (header.sinogram) {
+        report.sinogram = header.sinogram->cropped(m_crop, header.size.x);
+    }
+    return report;
+}
+
+std::optional<std::int64_t> VolumeLoader::slabBudgetBytes() const {
+    if (isInMemory(m_crop)) {
+        return std::nullopt;
+    }
+    try {
+        const double freeBytes = freeBytesWhileReading(m_crop);
+        return resultBytes(m_crop, m_options.downsample) <= freeBytes
+                   ? std::nullopt
+                   : std::optional(static_cast<std::int64_t>(freeBytes));
+    } catch (...) {
+        rethrowWithCause();
+    }
 }
 
 Volume VolumeLoader::read(IndexRange slices, const Progress& progress, const SliceReadyCallback& observer) {
@@ -154,10 +215,10 @@ Volume VolumeLoader::readPart(const Box& part, const Progress& progress, const S
         box[axis] = storedRange(part[axis], m_crop[axis], m_options.downsample);
     }
     try {
-        const bool isAtHand = m_phantom && box == wholeBox(m_phantom->size()) && m_options.downsample == 1;
-        Volume volume = isAtHand ? *m_phantom : readBox(box, progress, observer);
-        m_stamps.requireUnchanged();
-        applyOptions(volume);
+        const Array voxels = isInMemory(box) ? m_inMemory->voxels : readBox(box, progress, observer);
+        m_files.requireUnchanged();
+        Volume volume(voxels, infoSoFar());
+        volume.geometry = volume.geometry.cropped(part);
         return volume;
     } catch (...) {
         rethrowWithCause();
@@ -166,7 +227,7 @@ Volume VolumeLoader::readPart(const Box& part, const Progress& progress, const S
 
 void VolumeLoader::rethrowWithCause() const {
     try {
-        m_stamps.requireUnchanged(); // A file that changes while it is read looks damaged.
+        m_files.requireUnchanged(); // A file that changes while it is read looks damaged.
         throw;
     } catch (...) {
         rethrowWithContext(m_options.path);
@@ -174,84 +235,91 @@ void VolumeLoader::rethrowWithCause() const {
 }
 
 void VolumeLoader::openFile(const Progress& progress) {
-    m_stamps.add(pathFromUtf8(m_options.path));
-    m_reader = onRegularGrid(openReader(m_options, progress), m_options.asStored);
-    for (const Path& file : m_reader->header().files) {
-        m_stamps.add(file);
-    }
-    m_name = nameOf(pathFromUtf8(m_options.path));
-    if (const int count = m_reader->header().frameCount; m_options.frame < 0 || m_options.frame >= count) {
-        throw UsageError(
-            formatted("there is no --frame {}: it has {}, counted from 0", m_options.frame, counted(count, "frame")));
+    try {
+        m_files.add(pathFromUtf8(m_options.path));
+        m_reader = onRegularGrid(openReader(m_options, progress), m_options.asStored);
+        for (const Path& file : m_reader->header().files) {
+            m_files.add(file);
+        }
+        m_name = nameOf(pathFromUtf8(m_options.path));
+        if (const int count = m_reader->header().frameCount; m_options.frame < 0 || m_options.frame >= count) {
+            throw UsageError(formatted("there is no --frame {}: it has {}, counted from 0", m_options.frame,
+                                       counted(count, "frame")));
+        }
+    } catch (...) {
+        rethrowWithCause();
     }
 }
 
-void VolumeLoader::openPhantom(const Progress& progress) {
-    if (m_options.frame != 0 || m_options.series.value_or(0) != 0) {
-        throw UsageError(formatted("{} has no other --frame or --series than 0", m_options.path));
+void VolumeLoader::openInMemory(const Volume& volume) {
+    m_inMemory = volume;
+    m_reader = std::make_unique<MemoryReader>(volume);
+    m_name = volume.name;
+}
+
+bool VolumeLoader::isInMemory(const Box& box) const {
+    return m_inMemory && box == wholeBox(m_inMemory->size()) && m_options.downsample == 1;
+}
+
+// In floating point, since the size of a regular grid has no file to bound it.
+double VolumeLoader::resultBytes(const Box& box, std::int64_t downsample) const {
+    const Vec3 size = toVec3(sizeInBlocks(box, downsample));
+    return size.x * size.y * size.z *
+           static_cast<double>(downsample > 1 ? sizeof(float) : bytesPerValue(m_reader->header().type));
+}
+
+double VolumeLoader::freeBytesWhileReading(const Box& box) const {
+    const ImageInfo& header = m_reader->header();
+    // A slab, and as much again for its decoder.
+    const double workingBytes =
+        2.0 * static_cast<double>(std::min(slicesPerSlab(header), box.z.count()) * header.bytesPerSlice());
+    const auto available = static_cast<double>(freeMemoryBytes());
+    if (available <= workingBytes) {
+        throw Error(formatted("reading its slices takes {} of memory, but only {} are free", byteSize(workingBytes),
+                              byteSize(available)));
     }
-    m_phantom = makePhantom(m_options.path, progress);
-    m_reader = std::make_unique<MemoryReader>(*m_phantom);
-    m_name = m_phantom->name;
+    return available - workingBytes;
 }
 
 void VolumeLoader::requireMemory(const Box& box) const {
     const ImageInfo& header = m_reader->header();
-    const auto voxelBytes = static_cast<int>(bytesPerValue(header.type));
-    // In floating point, since the size of a regular grid has no file to bound it.
-    const auto resultBytes = [&](std::int64_t block) {
-        const Size3 size = sizeInBlocks(box, block);
-        return static_cast<double>(size.x) * static_cast<double>(size.y) * static_cast<double>(size.z) *
-               (block > 1 ? static_cast<int>(sizeof(float)) : voxelBytes);
-    };
-    // A slab, and as much again for its decoder.
-    const double workingBytes =
-        2.0 * static_cast<double>(std::min(slicesPerSlab(header), box.z.count()) * header.bytesPerSlice());
-    const std::int64_t available = freeMemoryBytes();
-    const double room = static_cast<double>(available) - workingBytes;
-    if (resultBytes(m_options.downsample) <= room) {
+    const double room = freeBytesWhileReading(box);
+    if (resultBytes(box, m_options.downsample) <= room) {
         return;
-    }
-    if (room <= 0) {
-        throw Error(formatted("reading its slices takes {} of memory, but only {} are free", byteSize(workingBytes),
-                              byteSize(static_cast<double>(available))));
     }
     // Half of the room is left for what is done with the volume.
     int block = m_options.downsample + 1;
-    while (resultBytes(block) > std::max(room / 2, double{sizeof(float)})) {
+    while (resultBytes(box, block) > std::max(room / 2, double{sizeof(float)})) {
         ++block;
     }
     throw VolumeTooLarge(formatted("its {} voxels take {} of memory, but only {} are free; read a part of it with "
                                    "--crop, or a smaller version with --downsample {}",
                                    sizeText(sizeInBlocks(box, m_options.downsample)),
-                                   byteSize(resultBytes(m_options.downsample)), byteSize(room), block),
+                                   byteSize(resultBytes(box, m_options.downsample)), byteSize(room), block),
                          {.size = header.size,
-                          .bytesPerVoxel = voxelBytes,
+                          .bytesPerVoxel = static_cast<int>(bytesPerValue(header.type)),
                           .availableBytes = static_cast<std::int64_t>(room),
                           .fittingDownsample = block});
 }
 
-Volume VolumeLoader::readBox(const Box& box, const Progress& progress, const SliceReadyCallback& observer) {
+Array VolumeLoader::readBox(const Box& box, const Progress& progress, const SliceReadyCallback& observer) {
     requireMemory(box);
     const ImageInfo& header = m_reader->header();
     if (const std::int64_t block = m_options.downsample; block > 1) {
         BlockMeans means(sizeOf(box), {block, block, block});
         readSlabs(box.z, progress, [&](const Volume& slab) { means.add(slab, {box.x, box.y, {0, slab.size().z}}); });
-        Volume volume = emptyVolume(header, {});
-        volume.voxels = means.values();
-        volume.rescale = {};
-        return volume;
+        return means.values();
     }
     if (box.x.count() == header.size.x && box.y.count() == header.size.y) {
         return readInPlace(box.z, progress, observer);
     }
-    Volume volume = emptyVolume(header, sizeOf(box));
-    std::byte* next = volume.voxels.bytes();
+    Array voxels(shapeOf(sizeOf(box)), header.type);
+    std::byte* next = voxels.bytes();
     readSlabs(box.z, progress, [&](const Volume& slab) { next = copyRows(slab, box, next); });
-    return volume;
+    return voxels;
 }
 
-Volume VolumeLoader::readInPlace(IndexRange slices, const Progress& progress, const SliceReadyCallback& observer) {
+Array VolumeLoader::readInPlace(IndexRange slices, const Progress& progress, const SliceReadyCallback& observer) {
     const ImageInfo& header = m_reader->header();
     Volume volume = emptyVolume(header, {header.size.x, header.size.y, slices.count()});
     const std::span<std::byte> bytes(volume.voxels.bytes(), volume.voxels.byteCount());
@@ -272,17 +340,17 @@ Volume VolumeLoader::readInPlace(IndexRange slices, const Progress& progress, co
         }
     });
     m_hounsfieldDetector.add(volume, 1);
-    return volume;
+    return volume.voxels;
 }
 
 void VolumeLoader::readSlabs(IndexRange slices, const Progress& progress,
                              const std::function<void(const Volume&)>& use) {
     const ImageInfo& header = m_reader->header();
-    Volume buffer = emptyVolume(header, {});
+    Volume buffer;
     forEachSlab(slices, slicesPerSlab(header), progress, [&](IndexRange slab) {
         if (buffer.size().z != slab.count()) {
-            buffer.voxels = {};
-            buffer.voxels = Array({slab.count(), header.size.y, header.size.x}, header.type);
+            buffer = {};
+            buffer = emptyVolume(header, {header.size.x, header.size.y, slab.count()});
         }
         m_reader->readSlices(m_options.frame, slab, buffer.voxels.bytes());
         m_hounsfieldDetector.add(buffer, static_cast<double>(slab.count()) / static_cast<double>(slices.count()));
@@ -290,27 +358,14 @@ void VolumeLoader::readSlabs(IndexRange slices, const Progress& progress,
     });
 }
 
-void VolumeLoader::applyOptions(Volume& volume) const {
-    volume.name = m_name;
-    if (m_options.crop || m_options.downsample > 1) {
-        volume.wholeSize = m_reader->header().size;
-    }
-    volume.hounsfield = m_reader->header().hounsfield.value_or(m_hounsfieldDetector.suggestsCt());
-    for (const Axis axis : allAxes) {
-        std::optional<double>& spacingMm = volume.statedSpacingMm[axis];
-        if (m_options.spacingMm) {
-            spacingMm = (*m_options.spacingMm)[axis];
-        }
-        if (spacingMm) {
-            *spacingMm *= m_options.downsample;
-        }
-    }
-}
-
-StampedVolume loadStamped(const SourceSettings& options, const Progress& progress, const SliceReadyCallback& observer) {
-    const double opened = isPhantom(options.path) ? 0.9 : 0.1;
-    VolumeLoader source(options, partOf(progress, {0, opened}));
-    return {source.read({0, source.size().z}, partOf(progress, {opened, 1}), observer), source.stamps()};
+VolumeInfo VolumeLoader::infoSoFar() const {
+    const ImageInfo& header = m_reader->header();
+    return {.geometry = openedGeometry(header.geometry(), m_options),
+            .type = type(),
+            .rescale = m_options.downsample > 1 ? Rescale() : header.rescale,
+            .hounsfield = header.hounsfield.value_or(m_hounsfieldDetector.suggestsCt()),
+            .shownInverted = header.shownInverted,
+            .name = m_name};
 }
 
 } // namespace raysum

@@ -3,6 +3,7 @@
 #include "core/compute/Progress.h"
 #include "core/image/SliceReadyCallback.h"
 #include "io/ImageReader.h"
+#include "io/LoadReport.h"
 #include "io/SourceSettings.h"
 #include "io/support/HounsfieldDetector.h"
 #include "io/support/bytes/FileChangeDetector.h"
@@ -21,11 +22,25 @@ public:
     /// Reads headers only, except that a phantom is made whole.
     VolumeLoader(SourceSettings options, const Progress& progress);
 
+    /// For a source that has been made in memory.
+    VolumeLoader(SourceSettings options, const Volume& volume);
+
+    /// Replaces those of the settings. Throws UsageError.
+    void setCropAndDownsample(const std::optional<Box>& crop, int downsample);
+
+    [[nodiscard]] const std::string& name() const { return m_name; }
     [[nodiscard]] Size3 size() const;
     [[nodiscard]] ScalarType type() const;
 
-    /// The version of its files that was opened. A read that would give anything of another one throws Error.
-    [[nodiscard]] const FileChangeDetector& stamps() const { return m_stamps; }
+    /// Of the whole opened volume. Where the file does not tell, `hounsfield` is judged from the slices read so far, or
+    /// from the middle one if there are none.
+    [[nodiscard]] VolumeInfo info();
+
+    /// Its `files` are the version that was opened. A read that would give anything of another one throws Error.
+    [[nodiscard]] LoadReport report() const;
+
+    /// Nothing if the whole volume fits in free memory, else the bytes that are free for slabs of it.
+    [[nodiscard]] std::optional<std::int64_t> slabBudgetBytes() const;
 
     /// Compressed files are fastest in rising order. Throws VolumeTooLarge if the slab does not fit in free memory.
     /// Where the file does not tell, `hounsfield` is judged from all slices read so far, without the crop.
@@ -38,29 +53,24 @@ public:
 private:
     [[noreturn]] void rethrowWithCause() const;
     void openFile(const Progress& progress);
-    void openPhantom(const Progress& progress);
+    void openInMemory(const Volume& volume);
+    [[nodiscard]] bool isInMemory(const Box& box) const;
+    [[nodiscard]] double resultBytes(const Box& box, std::int64_t downsample) const;
+    [[nodiscard]] double freeBytesWhileReading(const Box& box) const;
     void requireMemory(const Box& box) const;
-    Volume readBox(const Box& box, const Progress& progress, const SliceReadyCallback& observer);
-    Volume readInPlace(IndexRange slices, const Progress& progress, const SliceReadyCallback& observer);
+    Array readBox(const Box& box, const Progress& progress, const SliceReadyCallback& observer);
+    Array readInPlace(IndexRange slices, const Progress& progress, const SliceReadyCallback& observer);
     void readSlabs(IndexRange slices, const Progress& progress, const std::function<void(const Volume&)>& use);
-    void applyOptions(Volume& volume) const;
+    [[nodiscard]] VolumeInfo infoSoFar() const;
 
     SourceSettings m_options;
     std::string m_name;
-    std::optional<Volume> m_phantom;
+    std::optional<Volume> m_inMemory;
     std::unique_ptr<ImageReader> m_reader;
-    FileChangeDetector m_stamps;
+    FileChangeDetector m_files;
     Box m_crop;
     HounsfieldDetector m_hounsfieldDetector;
+    std::optional<bool> m_middleSliceIsCt;
 };
-
-struct StampedVolume {
-    Volume volume;
-    FileChangeDetector stamps;
-};
-
-/// Reads the whole of a source, and notes which version of its files that was.
-StampedVolume loadStamped(const SourceSettings& options, const Progress& progress,
-                          const SliceReadyCallback& observer = {});
 
 } // namespace raysum

@@ -35,7 +35,7 @@ void writeLines(QIODevice& file, const Array& values, bool continues) {
 
 } // namespace
 
-void writeCsv(QIODevice& file, const ChunkedImage& values, const ArraySpacingMm& /*spacingMm*/) {
+void writeCsv(QIODevice& file, const ChunkedImage& values, const ImageMetadata& /*metadata*/) {
     bool continues = false;
     values.produce([&](const Array& piece) { writeLines(file, piece, std::exchange(continues, true)); });
 }

@@ -7,6 +7,6 @@ class QIODevice;
 namespace raysum {
 
 /// Writes a line for each row, with no header. An empty line parts the slices of a stack.
-void writeCsv(QIODevice& file, const ChunkedImage& values, const ArraySpacingMm& spacingMm);
+void writeCsv(QIODevice& file, const ChunkedImage& values, const ImageMetadata& metadata);
 
 } // namespace raysum

@@ -5,16 +5,19 @@
 namespace raysum {
 
 // The headers of the formats whose values simply follow, in storage order and in this machine's byte order.
-// Each of them holds every ScalarType. `spacingMm` has an entry for each dimension of `shape`.
+// Each of them holds every ScalarType.
 
-std::string metaImageHeader(const Shape& shape, ScalarType type, const ArraySpacingMm& spacingMm);
+std::string metaImageHeader(const Shape& shape, ScalarType type, const ImageMetadata& metadata);
 
 /// NIfTI-1, or NIfTI-2 for a side that is too long for it.
-std::string niftiHeader(const Shape& shape, ScalarType type, const ArraySpacingMm& spacingMm);
+std::string niftiHeader(const Shape& shape, ScalarType type, const ImageMetadata& metadata);
 
-/// The format has no place for the spacing.
-std::string npyHeader(const Shape& shape, ScalarType type, const ArraySpacingMm& spacingMm);
+/// Whether scl_slope and scl_inter, which are 32-bit floats, are exact enough for it.
+bool niftiHoldsRescale(const Rescale& rescale);
 
-std::string nrrdHeader(const Shape& shape, ScalarType type, const ArraySpacingMm& spacingMm);
+/// The format has no place for any metadata.
+std::string npyHeader(const Shape& shape, ScalarType type, const ImageMetadata& metadata);
+
+std::string nrrdHeader(const Shape& shape, ScalarType type, const ImageMetadata& metadata);
 
 } // namespace raysum

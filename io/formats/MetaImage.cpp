@@ -9,6 +9,7 @@
 #include "io/support/ArrayAxes.h"
 #include "io/support/DirectionCosines.h"
 #include "io/support/MessageText.h"
+#include "io/support/PrivateFields.h"
 #include "io/support/TextHeader.h"
 #include "io/support/samples/ContiguousReader.h"
 
@@ -94,40 +95,51 @@ std::optional<PerAxis<Vec3>> anatomicalDirections(const HeaderFields& fields) {
     return directions;
 }
 
-void readDirections(const HeaderFields& fields, std::int64_t rank, ImageInfo& header) {
-    const std::optional<PerAxis<Vec3>> anatomical = anatomicalDirections(fields);
+void readPosition(const HeaderFields& fields, const std::vector<double>& spacings, double unitMm, ImageInfo& header) {
+    const std::int64_t rank = std::ssize(spacings);
+    const auto vectorAt = [&](const std::vector<double>& numbers, std::int64_t first) {
+        return Vec3{numbers[first], numbers[first + 1], rank > 2 ? numbers[first + 2] : 0};
+    };
+    const std::vector<double> offset = fields.numbersIfValid(nameAmong(fields, {"Offset", "Position", "Origin"}), rank);
+    const auto originMm = offset.empty() ? std::nullopt : std::optional(unitMm * vectorAt(offset, 0));
+
+    Orientation directions = identityOrientation;
     const QString name = nameAmong(fields, {"TransformMatrix", "Rotation", "Orientation"});
-    if (fields.has(name)) {
-        const std::vector<double> matrix = fields.numbers(name, rank * rank);
-        const auto row = [&](std::int64_t index) {
-            return Vec3{matrix[index * rank], matrix[index * rank + 1], matrix[index * rank + 2]};
-        };
-        const PerAxis<Vec3> directions{row(0), row(1), row(2)};
-        // Writers put an identity matrix into every file, so it says nothing about a patient.
-        if (directions != PerAxis<Vec3>{unitVector(Axis::X), unitVector(Axis::Y), unitVector(Axis::Z)}) {
-            setAxisDirections(header, directions, true);
-            return;
-        }
+    const std::vector<double> matrix =
+        rank > 2 && fields.has(name) ? fields.numbers(name, rank * rank) : fields.numbersIfValid(name, rank * rank);
+    if (!matrix.empty()) {
+        directions = {vectorAt(matrix, 0), vectorAt(matrix, rank),
+                      rank > 2 ? vectorAt(matrix, 2 * rank) : directions.z};
     }
-    if (anatomical) {
-        setAxisDirections(header, *anatomical, true);
+    // Writers put an identity matrix into every file, so it says nothing about a patient.
+    const std::optional<PerAxis<Vec3>> patient =
+        directions != identityOrientation ? directions : anatomicalDirections(fields);
+    directions = rank > 2 ? patient.value_or(directions) : directions;
+    for (std::int64_t index = 0; index < std::min<std::int64_t>(rank, 3); ++index) {
+        Vec3& direction = directions[allAxes.at(index)];
+        direction = (spacings[index] < 0 ? -1 : 1) * direction;
+    }
+    if (rank > 2) {
+        setAxisDirections(header, directions, originMm, patient.has_value());
+    } else if (originMm) {
+        setPosition(header, *originMm, directions);
     }
 }
 
 ImageInfo describe(const HeaderFields& fields, const std::vector<std::int64_t>& sizes) {
     const std::int64_t rank = std::ssize(sizes);
     ImageInfo header{.size = {sizes[0], sizes[1], rank > 2 ? sizes[2] : 1}};
+    const double unitMm = millimetresPer(fields.textOr("DistanceUnits", {})).value_or(1);
+    std::vector<double> spacings(rank);
     if (const QString name = nameAmong(fields, {"ElementSpacing", "ElementSize"}); fields.has(name)) {
-        const std::vector<double> spacings = fields.numbers(name, rank);
-        const double unitMm = millimetresPer(fields.textOr("DistanceUnits", {})).value_or(1);
+        spacings = fields.numbers(name, rank);
         const auto known = fields.has(knownField) ? fields.integers(knownField, rank) : Shape(rank, 1);
         for (std::int64_t index = 0; index < std::min<std::int64_t>(rank, 3); ++index) {
             header.spacingMm[allAxes.at(index)] = knownSpacing(known[index] != 0 ? unitMm * spacings[index] : 0);
         }
     }
-    if (rank > 2) {
-        readDirections(fields, rank, header);
-    }
+    readPosition(fields, spacings, unitMm, header);
+    readPrivateFields(fields, header);
     const auto numberOr = [&](const QString& name, double fallback) {
         const double value = fields.has(name) ? fields.numbers(name, 1).front() : fallback;
         return std::isnormal(value) ? value : fallback;
@@ -193,28 +205,45 @@ std::unique_ptr<ImageReader> openMetaImage(const Path& path, const SourceSetting
     return openContiguous(describe(fields, sizes), std::move(layout));
 }
 
+std::string metaImagePositionFields(const ImageMetadata& metadata) {
+    const auto vectorText = [](const Vec3& vector) {
+        return formatted(" {} {} {}", formatNumber(vector.x), formatNumber(vector.y), formatNumber(vector.z));
+    };
+    const ImageGeometry& geometry = metadata.geometry;
+    const auto& [x, y, z] = geometry.direction;
+    std::string text = formatted("TransformMatrix ={}{}{}\n", vectorText(x), vectorText(y), vectorText(z));
+    if (metadata.hasOrigin()) {
+        text += formatted("Offset ={}\n", vectorText(geometry.originMm));
+    }
+    if (geometry.direction != identityOrientation) {
+        return text + noPatientField(geometry, " = ");
+    }
+    return geometry.relatesToPatient ? text + "AnatomicalOrientation = RAI\n" : text;
+}
+
 } // namespace
 
 Format metaImageFormat() {
     return {"MetaImage", {"*.mha", "*.mhd"}, isMetaImage, openMetaImage};
 }
 
-std::string metaImageHeader(const Shape& shape, ScalarType type, const ArraySpacingMm& spacingMm) {
+std::string metaImageHeader(const Shape& shape, ScalarType type, const ImageMetadata& metadata) {
     // In the order of ScalarType.
     constexpr std::array typeNames{"UCHAR", "CHAR", "USHORT", "SHORT", "UINT", "INT", "FLOAT", "DOUBLE", "LONG_LONG"};
     std::string sizes;
     std::string spacings;
     std::string known;
-    for (std::size_t index = shape.size(); index-- > 0;) {
-        sizes += formatted(" {}", shape[index]);
-        spacings += ' ' + formatNumber(spacingMm[index].value_or(1));
-        known += spacingMm[index] ? " 1" : " 0";
+    for (std::size_t dimension = 0; dimension < shape.size(); ++dimension) {
+        sizes += formatted(" {}", shape[shape.size() - 1 - dimension]);
+        spacings += ' ' + formatNumber(metadata.spacingMm(dimension).value_or(1));
+        known += metadata.spacingMm(dimension) ? " 1" : " 0";
     }
-    return formatted("ObjectType = Image\nNDims = {}\nBinaryData = True\nBinaryDataByteOrderMSB = {}\nDimSize ={}\n"
-                     "ElementSpacing ={}\n{}ElementType = MET_{}\nElementDataFile = LOCAL\n",
-                     shape.size(), std::endian::native == std::endian::big ? "True" : "False", sizes, spacings,
+    return formatted("ObjectType = Image\nNDims = {}\nBinaryData = True\nBinaryDataByteOrderMSB = {}\n{}DimSize ={}\n"
+                     "ElementSpacing ={}\n{}ElementType = MET_{}\n{}ElementDataFile = LOCAL\n",
+                     shape.size(), std::endian::native == std::endian::big ? "True" : "False",
+                     metadata.isPlaced(shape) ? metaImagePositionFields(metadata) : "", sizes, spacings,
                      known.find('0') == std::string::npos ? "" : formatted("{} ={}\n", knownField, known),
-                     typeNames.at(static_cast<std::size_t>(type)));
+                     typeNames.at(static_cast<std::size_t>(type)), sinogramFields(shape, metadata, " = "));
 }
 
 } // namespace raysum

@@ -18,11 +18,13 @@ namespace raysum {
 namespace {
 
 constexpr std::int64_t headerBytes = 1024;
+constexpr double angstromMm = 1e-7;
 
 /// The places of the header's 32-bit words, counted from 0.
 enum class Word : std::uint8_t {
     Size = 0,
     Mode = 3,
+    Start = 4,
     Intervals = 7,
     CellLengths = 10,
     CellAngles = 13,
@@ -34,6 +36,7 @@ enum class Word : std::uint8_t {
     DeltaVisionId = 24,
     ImodStamp = 38,
     ImodFlags = 39,
+    Origin = 49,
 };
 
 class MrcFields {
@@ -113,8 +116,28 @@ std::optional<std::array<Vec3, 3>> cellDirections(const MrcFields& fields) {
     return b.y > 0.1 && c.z > 0.1 ? std::optional(std::array{unitVector(Axis::X), b, c}) : std::nullopt;
 }
 
+/// ORIGIN, or else the index of the first voxel in the cell. Writers that know no position leave both at 0.
+std::optional<Vec3> mrcOriginMm(const MrcFields& fields, const ImageInfo& header, const PerAxis<Vec3>& directions) {
+    constexpr std::int64_t imodStandardSignFlag = 4;
+    if (!header.spacingMm.x || !header.spacingMm.y || !header.spacingMm.z) {
+        return std::nullopt;
+    }
+    // Headers from before the stamp keep other things in these words.
+    const Vec3 origin{fields.real(Word::Origin, 0), fields.real(Word::Origin, 1), fields.real(Word::Origin, 2)};
+    if (fields.hasStamp() && origin != Vec3()) {
+        const bool negated = (fields.imodFlags().value_or(imodStandardSignFlag) & imodStandardSignFlag) == 0;
+        return (negated ? -angstromMm : angstromMm) * origin;
+    }
+    Vec3 startMm;
+    for (const Axis axis : allAxes) {
+        const auto start = static_cast<double>(fields.integer(Word::Start, static_cast<int>(axis)));
+        startMm = startMm + start * header.spacingMm[axis].value_or(1) * directions[axis];
+    }
+    const bool permuted = !std::ranges::is_sorted(fields.cellAxes().value_or(std::array{0, 1, 2}));
+    return startMm != Vec3() || permuted ? std::optional(startMm) : std::nullopt;
+}
+
 ImageInfo describe(const MrcFields& fields) {
-    constexpr double angstromMm = 1e-7;
     const std::array<int, 3> edges = fields.cellAxes().value_or(std::array{0, 1, 2});
     ImageInfo header;
     for (const Axis axis : allAxes) {
@@ -123,9 +146,10 @@ ImageInfo describe(const MrcFields& fields) {
         header.spacingMm[axis] = knownSpacing(angstromMm * fields.real(Word::CellLengths, edge) /
                                               static_cast<double>(fields.integer(Word::Intervals, edge)));
     }
-    if (const auto cell = cellDirections(fields)) {
-        setAxisDirections(header, {cell->at(edges[0]), cell->at(edges[1]), cell->at(edges[2])}, false);
-    }
+    const std::array<Vec3, 3> cell =
+        cellDirections(fields).value_or(std::array{unitVector(Axis::X), unitVector(Axis::Y), unitVector(Axis::Z)});
+    const PerAxis<Vec3> directions{cell.at(edges[0]), cell.at(edges[1]), cell.at(edges[2])};
+    setAxisDirections(header, directions, mrcOriginMm(fields, header, directions), false);
     return header;
 }
 

@@ -4,8 +4,9 @@
 #include "core/Error.h"
 #include "core/Format.h"
 #include "io/FormatRegistry.h"
-#include "io/formats/Headers.h"
+#include "io/formats/NiftiLayout.h"
 #include "io/support/DirectionCosines.h"
+#include "io/support/PrivateFields.h"
 #include "io/support/samples/ContiguousReader.h"
 
 #include <QRegularExpression>
@@ -15,18 +16,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 namespace raysum {
 namespace {
-
-/// Where a version of the header keeps its fields.
-struct Version {
-    std::size_t size, magic, dim, datatype, pixdim, voxOffset, slope, units, qformCode, quaternion, sform;
-};
-
-constexpr Version version1{348, 344, 40, 70, 76, 108, 112, 123, 252, 256, 280};
-constexpr Version version2{540, 4, 16, 12, 104, 168, 176, 500, 344, 352, 400};
 
 /// A header of either version and either byte order.
 class NiftiFields {
@@ -56,8 +48,16 @@ public:
     [[nodiscard]] Rescale rescale() const { return {real(m_at.slope, 0), real(m_at.slope, 1)}; }
     [[nodiscard]] bool hasQform() const { return code(0) > 0; }
     [[nodiscard]] bool hasSform() const { return code(1) > 0; }
-    [[nodiscard]] float quaternion(int index) const { return static_cast<float>(real(m_at.quaternion, index)); }
+    [[nodiscard]] bool sformIsOfScanner() const { return code(1) == NIFTI_XFORM_SCANNER_ANAT; }
+    /// b, c and d, and then the offset.
+    [[nodiscard]] double quaternion(int index) const { return real(m_at.quaternion, index); }
     [[nodiscard]] double sform(int row, int column) const { return real(m_at.sform, 4 * row + column); }
+
+    /// Where the extensions start, if there are any in this file.
+    [[nodiscard]] std::optional<std::size_t> extensionOffset() const {
+        const bool flagged = holdsVoxels() && m_bytes.size() > m_at.size && m_bytes[m_at.size] != 0;
+        return flagged ? std::optional(m_at.size + 4) : std::nullopt;
+    }
 
     [[nodiscard]] int spaceUnit() const {
         return isAnalyze() ? NIFTI_UNITS_MM
@@ -77,7 +77,7 @@ public:
 
 private:
     NiftiFields(std::string bytes, bool wide, std::endian order)
-        : m_bytes(std::move(bytes)), m_at(wide ? version2 : version1), m_wide(wide), m_order(order) {}
+        : m_bytes(std::move(bytes)), m_at(wide ? nifti2Layout : nifti1Layout), m_wide(wide), m_order(order) {}
 
     template <typename T>
     [[nodiscard]] T read(std::size_t offset, int index = 0) const {
@@ -99,7 +99,7 @@ private:
     [[nodiscard]] bool hasMagic(std::string_view start) const { return m_bytes.compare(m_at.magic, 2, start) == 0; }
 
     std::string m_bytes;
-    Version m_at;
+    NiftiLayout m_at;
     bool m_wide;
     std::endian m_order;
 };
@@ -132,22 +132,47 @@ ContiguousLayout layoutOf(int datatype) {
     }
 }
 
-/// The step along each axis, turned from NIfTI's right-anterior-superior space to DICOM's.
+/// An sform or a qform, turned from NIfTI's RAS to LPS.
+struct NiftiTransform {
+    PerAxis<Vec3> steps;
+    Vec3 origin;
+};
+
 template <typename Matrix>
-PerAxis<Vec3> patientSteps(const Matrix& element) {
+NiftiTransform transformInLps(const Matrix& element) {
     const auto column = [&](int index) { return Vec3{-element(0, index), -element(1, index), element(2, index)}; };
-    return {column(0), column(1), column(2)};
+    return {{column(0), column(1), column(2)}, column(3)};
 }
 
-std::optional<PerAxis<Vec3>> sformSteps(const NiftiFields& fields) {
-    const PerAxis<Vec3> steps = patientSteps([&](int row, int column) { return fields.sform(row, column); });
-    return fields.hasSform() && sliceFrame(steps.x, steps.y) ? std::optional(steps) : std::nullopt;
+std::optional<NiftiTransform> sformOf(const NiftiFields& fields) {
+    const NiftiTransform sform = transformInLps([&](int row, int column) { return fields.sform(row, column); });
+    return fields.hasSform() && sliceFrame(sform.steps.x, sform.steps.y) ? std::optional(sform) : std::nullopt;
 }
 
-PerAxis<Vec3> qformDirections(const NiftiFields& fields) {
-    const mat44 matrix = nifti_quatern_to_mat44(fields.quaternion(0), fields.quaternion(1), fields.quaternion(2), 0, 0,
-                                                0, 1, 1, 1, fields.pixdim(0) < 0 ? -1 : 1);
-    return patientSteps([&](int row, int column) -> double { return matrix.m[row][column]; });
+/// Its steps are unit vectors.
+std::optional<NiftiTransform> qformOf(const NiftiFields& fields) {
+    if (!fields.hasQform()) {
+        return std::nullopt;
+    }
+    const auto part = [&](int index) { return static_cast<float>(fields.quaternion(index)); };
+    const mat44 matrix =
+        nifti_quatern_to_mat44(part(0), part(1), part(2), 0, 0, 0, 1, 1, 1, fields.pixdim(0) < 0 ? -1 : 1);
+    return transformInLps(
+        [&](int row, int column) { return column < 3 ? double{matrix.m[row][column]} : fields.quaternion(3 + row); });
+}
+
+bool isOrthogonal(const PerAxis<Vec3>& steps) {
+    return std::ranges::all_of(allAxes, [&](Axis axis) {
+        return std::abs(dot(normalized(steps[planeAxes(axis).u]), normalized(steps[planeAxes(axis).v]))) < 1e-4;
+    });
+}
+
+/// Beyond the rounding of a quaternion in floats.
+bool transformsDiffer(const NiftiTransform& sform, const NiftiTransform& qform) {
+    return std::ranges::any_of(allAxes, [&](Axis axis) {
+        return length(normalized(sform.steps[axis]) - qform.steps[axis]) > 1e-3 ||
+               length(sform.origin - qform.origin) > 1e-2 * length(sform.steps[axis]);
+    });
 }
 
 double millimetresPerUnit(int unit) {
@@ -157,26 +182,48 @@ double millimetresPerUnit(int unit) {
     return unit == NIFTI_UNITS_MICRON ? 1e-3 : 1;
 }
 
-// The sform comes first, as in most tools, since it alone can hold a gantry's tilt.
 void readGeometry(const NiftiFields& fields, ImageInfo& header) {
     const double unitMm = millimetresPerUnit(fields.spaceUnit());
-    const std::optional<PerAxis<Vec3>> steps = sformSteps(fields);
+    const std::optional<NiftiTransform> sform = sformOf(fields);
+    const std::optional<NiftiTransform> qform = qformOf(fields);
     bool disagree = false;
     for (const Axis axis : allAxes) {
         const int index = static_cast<int>(axis) + 1;
         const auto stated = index <= fields.dim(0) ? knownSpacing(unitMm * fields.pixdim(index)) : std::nullopt;
-        const auto mapped = steps ? knownSpacing(unitMm * length((*steps)[axis])) : std::nullopt;
+        const auto mapped = sform ? knownSpacing(unitMm * stepLength(sform->steps[axis])) : std::nullopt;
         const bool differs = stated && mapped && std::abs(*mapped / *stated - 1) > 1e-3;
         header.spacingMm[axis] = differs || !stated ? mapped : stated;
         disagree = disagree || differs;
     }
-    if (steps || fields.hasQform()) {
-        setAxisDirections(header, steps ? *steps : qformDirections(fields), true);
+    // As in ITK, the qform overrules an sform into another space than the scanner's. Only an sform can hold a shear.
+    const bool overruled = sform && qform && !fields.sformIsOfScanner() && !disagree && isOrthogonal(sform->steps) &&
+                           transformsDiffer(*sform, *qform);
+    if (const std::optional<NiftiTransform>& chosen = sform && !overruled ? sform : qform) {
+        setAxisDirections(header, chosen->steps, unitMm * chosen->origin, true);
+    }
+    if (overruled) {
+        header.warnings.emplace_back("its sform and its qform place it differently; the qform is used, as in ITK");
     }
     if (disagree) {
         header.warnings.emplace_back(
             "its sform and its pixdim give different voxel sizes; those of the sform are used");
     }
+}
+
+/// The lines of a comment extension, up to the zeros that pad it.
+HeaderFields privateFieldsOf(const Path& path, const NiftiFields& fields) {
+    constexpr std::int64_t mostBytes = 256 << 20;
+    HeaderFields found;
+    if (const std::optional<std::size_t> offset = fields.extensionOffset()) {
+        const std::string bytes = readFilePrefix(path, std::min(fields.voxelOffset(), mostBytes)).bytes;
+        const std::size_t start = std::min(bytes.find(privateFieldPrefix, *offset), bytes.size());
+        for (const QString& line : QString::fromLatin1(bytes.c_str() + start).split('\n')) {
+            if (line.startsWith(privateFieldPrefix)) {
+                found.add(line.section('=', 0, 0), line.section('=', 1));
+            }
+        }
+    }
+    return found;
 }
 
 QString withExtension(const Path& path, const QString& extension) {
@@ -190,7 +237,7 @@ std::optional<FilePrefix> headerBeside(const Path& image) {
     const QString name = QString::fromStdString(nameOf(image)).toLower();
     const bool isImage = name.endsWith(".img") || name.endsWith(".img.gz");
     const std::optional<Path> header = isImage ? findBeside(image, withExtension(image, ".hdr")) : std::nullopt;
-    return header ? std::optional(readFilePrefix(*header, version2.size)) : std::nullopt;
+    return header ? std::optional(readFilePrefix(*header, nifti2Layout.size)) : std::nullopt;
 }
 
 bool isNifti(const FilePrefix& start) {
@@ -202,7 +249,7 @@ std::unique_ptr<ImageReader> openNifti(const Path& path, const SourceSettings& /
                                        const Progress& /*progress*/) {
     const std::optional<FilePrefix> pairHeader = headerBeside(path);
     const std::optional<NiftiFields> fields =
-        NiftiFields::recognise(pairHeader.value_or(readFilePrefix(path, version2.size)).bytes);
+        NiftiFields::recognise(pairHeader.value_or(readFilePrefix(path, nifti2Layout.size + 4)).bytes);
     if (!fields || !fields->isWhole()) {
         throw Error("it is truncated within its NIfTI header");
     }
@@ -227,50 +274,14 @@ std::unique_ptr<ImageReader> openNifti(const Path& path, const SourceSettings& /
         header.rescale = {slope, std::isfinite(intercept) ? intercept : 0};
     }
     readGeometry(*fields, header);
+    readPrivateFields(privateFieldsOf(path, *fields), header);
     return openContiguous(std::move(header), std::move(layout));
-}
-
-/// A header that claims no orientation, and has 0 for an unknown spacing.
-template <typename Size, typename Real, typename Offset, typename Units>
-std::string headerOf(const Version& at, std::string_view magic, const Shape& shape, ScalarType type,
-                     const ArraySpacingMm& spacingMm) {
-    // In the order of ScalarType.
-    constexpr std::array<std::int16_t, 9> datatypes{DT_UINT8, DT_INT8,    DT_UINT16,  DT_INT16, DT_UINT32,
-                                                    DT_INT32, DT_FLOAT32, DT_FLOAT64, DT_INT64};
-    std::string bytes(at.size + 4, '\0');
-    const auto put = [&](std::size_t offset, auto value, std::size_t index = 0) {
-        qToUnaligned(value, &bytes.at(offset + index * sizeof(value)));
-    };
-    bytes.replace(at.magic, magic.size(), magic);
-    put(0, static_cast<std::int32_t>(at.size));
-    put(at.datatype, datatypes.at(static_cast<std::size_t>(type)));
-    put(at.datatype, static_cast<std::int16_t>(8 * bytesPerValue(type)), 1);
-    put(at.voxOffset, static_cast<Offset>(bytes.size()));
-    put(at.slope, Real{1});
-    put(at.units, Units{NIFTI_UNITS_MM});
-    put(at.dim, static_cast<Size>(shape.size()));
-    put(at.pixdim, Real{1});
-    for (std::size_t index = 1; index <= 7; ++index) {
-        const bool used = index <= shape.size();
-        put(at.dim, static_cast<Size>(used ? shape[shape.size() - index] : 1), index);
-        put(at.pixdim, static_cast<Real>(used ? spacingMm[shape.size() - index].value_or(0) : 1), index);
-    }
-    return bytes;
 }
 
 } // namespace
 
 Format niftiFormat() {
     return {"NIfTI", {"*.nii", "*.nii.gz", "*.hdr", "*.img"}, isNifti, openNifti};
-}
-
-std::string niftiHeader(const Shape& shape, ScalarType type, const ArraySpacingMm& spacingMm) {
-    using namespace std::string_view_literals;
-    if (std::ranges::max(shape) > std::numeric_limits<std::int16_t>::max()) {
-        return headerOf<std::int64_t, double, std::int64_t, std::int32_t>(version2, "n+2\0\r\n\x1a\n"sv, shape, type,
-                                                                          spacingMm);
-    }
-    return headerOf<std::int16_t, float, float, std::uint8_t>(version1, "n+1", shape, type, spacingMm);
 }
 
 } // namespace raysum

@@ -185,7 +185,7 @@ Format npyFormat() {
     return {"NumPy", {"*.npy"}, isNpy, openNpy};
 }
 
-std::string npyHeader(const Shape& shape, ScalarType type, const ArraySpacingMm& /*spacingMm*/) {
+std::string npyHeader(const Shape& shape, ScalarType type, const ImageMetadata& /*metadata*/) {
     constexpr std::size_t prefixBytes = 10;
     constexpr std::size_t alignment = 64;
     std::string sizes;

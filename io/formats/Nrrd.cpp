@@ -9,6 +9,7 @@
 #include "io/support/ArrayAxes.h"
 #include "io/support/DirectionCosines.h"
 #include "io/support/MessageText.h"
+#include "io/support/PrivateFields.h"
 #include "io/support/TextHeader.h"
 #include "io/support/samples/ContiguousReader.h"
 
@@ -16,6 +17,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <limits>
 #include <utility>
 
@@ -69,6 +71,8 @@ HeaderFields readNrrdFields(HeaderLines& lines) {
         const bool isFreePair = line->mid(colon, 2) == ":=";
         if (colon > 0 && !isFreePair && !line->startsWith('#')) {
             fields.add(line->left(colon), line->mid(colon + 1));
+        } else if (isFreePair && line->startsWith(privateFieldPrefix)) {
+            fields.add(line->left(colon), line->mid(colon + 2));
         }
     }
     return fields;
@@ -132,7 +136,7 @@ std::vector<std::optional<Vec3>> spaceDirections(const HeaderFields& fields, std
             vector.at(index) = *value;
         }
         const Vec3 direction{vector[0], vector[1], vector[2]};
-        directions.push_back(knownSpacing(length(direction)) ? std::optional(direction) : std::nullopt);
+        directions.push_back(knownSpacing(stepLength(direction)) ? std::optional(direction) : std::nullopt);
     }
     return directions;
 }
@@ -151,7 +155,7 @@ std::vector<NrrdAxis> readAxes(const HeaderFields& fields) {
     for (std::int64_t index = 0; index < rank; ++index) {
         const std::optional<Vec3>& direction = directions[index];
         const bool ownUnit = spaceUnit.isEmpty() || (!direction && !units.value(index).isEmpty());
-        axes.push_back({sizes[index], kinds.value(index), direction ? length(*direction) : spacings[index],
+        axes.push_back({sizes[index], kinds.value(index), direction ? stepLength(*direction) : spacings[index],
                         ownUnit ? units.value(index) : spaceUnit, direction});
     }
     return axes;
@@ -210,11 +214,42 @@ std::optional<Vec3> patientSigns(const HeaderFields& fields) {
     return std::nullopt;
 }
 
+std::optional<Vec3> spaceOriginMm(const HeaderFields& fields, double unitMm) {
+    const QStringList parts = allMatches(fields.textOr("space origin", {}), R"([^\s(),]+)");
+    if (parts.size() < 2) {
+        return std::nullopt;
+    }
+    const auto coordinate = [&](int index) { return parseNumber(parts.value(index, "0").toStdString()).value_or(NAN); };
+    return unitMm * Vec3{coordinate(0), coordinate(1), coordinate(2)};
+}
+
+/// For a file without space directions. An axis's minimum is the edge of its first voxel, unless it is node-centred.
+void readAxisMins(const HeaderFields& fields, const std::vector<NrrdAxis>& axes,
+                  const std::vector<std::size_t>& spatial, ImageInfo& header) {
+    const std::vector<double> mins = fields.numbersIfValid("axis mins", std::ssize(axes));
+    if (mins.empty()) {
+        return;
+    }
+    const QStringList centers = words(fields, fields.has("centers") ? "centers" : "centerings");
+    Vec3 originMm;
+    Orientation directions = identityOrientation;
+    for (std::size_t index = 0; index < spatial.size(); ++index) {
+        const Axis axis = allAxes.at(index);
+        const NrrdAxis& stored = axes[spatial[index]];
+        const double toCenter = matches(centers.value(static_cast<qsizetype>(spatial[index])), "node") ? 0 : 0.5;
+        originMm[axis] = millimetresPer(stored.unit).value_or(NAN) * (mins[spatial[index]] + toCenter * stored.spacing);
+        directions[axis] = stored.spacing * directions[axis];
+    }
+    setPosition(header, originMm, directions);
+}
+
 ImageInfo describe(const HeaderFields& fields, const std::vector<NrrdAxis>& axes,
                    const std::vector<std::size_t>& spatial) {
     ImageInfo header{.size = {1, 1, 1}};
     const std::optional<Vec3> patient = patientSigns(fields);
-    const Vec3 signs = patient.value_or(Vec3{1, 1, 1});
+    const auto toLps = [signs = patient.value_or(Vec3{1, 1, 1})](const Vec3& vector) {
+        return Vec3{signs.x * vector.x, signs.y * vector.y, signs.z * vector.z};
+    };
     PerAxis<Vec3> directions;
     for (std::size_t index = 0; index < spatial.size(); ++index) {
         const Axis axis = allAxes.at(index);
@@ -226,10 +261,18 @@ ImageInfo describe(const HeaderFields& fields, const std::vector<NrrdAxis>& axes
             header.warnings.push_back(formatted("its spacing along {} is unknown, since {} is not a unit of length",
                                                 axisLetter(axis), quoted(stored.unit)));
         }
-        const Vec3 direction = stored.direction.value_or(Vec3{});
-        directions[axis] = {signs.x * direction.x, signs.y * direction.y, signs.z * direction.z};
+        directions[axis] = toLps(stored.direction.value_or(Vec3{}));
     }
-    setAxisDirections(header, directions, patient.has_value());
+    std::optional<Vec3> originMm = spaceOriginMm(fields, millimetresPer(axes[spatial.front()].unit).value_or(NAN));
+    originMm = originMm ? std::optional(toLps(*originMm)) : std::nullopt;
+    if (fields.has("space directions")) {
+        setAxisDirections(header, directions, originMm, patient.has_value());
+    } else if (originMm) {
+        setPosition(header, *originMm);
+    } else {
+        readAxisMins(fields, axes, spatial, header);
+    }
+    readPrivateFields(fields, header);
     return header;
 }
 
@@ -290,26 +333,51 @@ std::unique_ptr<ImageReader> openNrrd(const Path& path, const SourceSettings& /*
     return openContiguous(describe(fields, axes, spatial), std::move(layout));
 }
 
+std::string nrrdSpacingFields(std::size_t rank, const ImageMetadata& metadata) {
+    std::string spacings;
+    std::string units;
+    for (std::size_t dimension = 0; dimension < rank; ++dimension) {
+        const std::optional<double> spacingMm = metadata.spacingMm(dimension);
+        spacings += ' ' + (spacingMm ? formatNumber(*spacingMm) : "nan");
+        units += spacingMm ? R"( "mm")" : R"( "")";
+    }
+    return formatted("spacings:{}\nunits:{}\n", spacings, units);
+}
+
+std::string nrrdSpaceFields(const ImageMetadata& metadata) {
+    const ImageGeometry& geometry = metadata.geometry;
+    const auto vectorText = [](const Vec3& vector) {
+        return formatted(" ({},{},{})", formatNumber(vector.x), formatNumber(vector.y), formatNumber(vector.z));
+    };
+    std::string text = geometry.relatesToPatient ? "space: left-posterior-superior" : "space dimension: 3";
+    text += "\nspace directions:";
+    for (const Axis axis : allAxes) {
+        text += vectorText(geometry.spacingMm[axis] * geometry.direction[axis]);
+    }
+    text += "\nkinds: domain domain domain\nspace units: \"mm\" \"mm\" \"mm\"\n";
+    if (metadata.hasOrigin()) {
+        text += "space origin:" + vectorText(geometry.originMm) + '\n';
+    }
+    return text + unknownSpacingField(geometry, ":=");
+}
+
 } // namespace
 
 Format nrrdFormat() {
     return {"NRRD", {"*.nrrd", "*.nhdr"}, isNrrd, openNrrd};
 }
 
-std::string nrrdHeader(const Shape& shape, ScalarType type, const ArraySpacingMm& spacingMm) {
+std::string nrrdHeader(const Shape& shape, ScalarType type, const ImageMetadata& metadata) {
     std::string sizes;
-    std::string spacings;
-    std::string units;
     for (std::size_t index = shape.size(); index-- > 0;) {
         sizes += formatted(" {}", shape[index]);
-        spacings += ' ' + (spacingMm[index] ? formatNumber(*spacingMm[index]) : "nan");
-        units += spacingMm[index] ? R"( "mm")" : R"( "")";
     }
     const std::string_view floatName = type == ScalarType::Float32 ? "float" : "double";
-    return formatted(
-        "NRRD0004\ntype: {}\ndimension: {}\nsizes:{}\nspacings:{}\nunits:{}\nendian: {}\nencoding: raw\n\n",
-        isInteger(type) ? typeName(type) : floatName, shape.size(), sizes, spacings, units,
-        std::endian::native == std::endian::little ? "little" : "big");
+    return formatted("NRRD0004\ntype: {}\ndimension: {}\nsizes:{}\n{}endian: {}\nencoding: raw\n{}\n",
+                     isInteger(type) ? typeName(type) : floatName, shape.size(), sizes,
+                     metadata.isPlaced(shape) ? nrrdSpaceFields(metadata) : nrrdSpacingFields(shape.size(), metadata),
+                     std::endian::native == std::endian::little ? "little" : "big",
+                     sinogramFields(shape, metadata, ":="));
 }
 
 } // namespace raysum

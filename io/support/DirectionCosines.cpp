@@ -9,9 +9,25 @@
 namespace raysum {
 namespace {
 
-std::optional<Vec3> normalized(const Vec3& vector) {
-    const std::optional<double> size = knownSpacing(length(vector));
+/// A change of sign leaves them, and they would be printed as -0.
+Vec3 withoutNegativeZeros(const Vec3& vector) {
+    return vector + Vec3();
+}
+
+void setDirection(ImageInfo& header, const Orientation& direction) {
+    for (const Axis axis : allAxes) {
+        header.direction[axis] = withoutNegativeZeros(direction[axis]);
+    }
+}
+
+std::optional<Vec3> unitAlong(const Vec3& vector) {
+    const std::optional<double> size = knownSpacing(stepLength(vector));
     return size ? std::optional(1 / *size * vector) : std::nullopt;
+}
+
+std::optional<Vec3> knownPosition(const Vec3& pointMm) {
+    const bool known = isCoordinate(pointMm.x) && isCoordinate(pointMm.y) && isCoordinate(pointMm.z);
+    return known ? std::optional(withoutNegativeZeros(pointMm)) : std::nullopt;
 }
 
 } // namespace
@@ -39,13 +55,13 @@ std::optional<double> knownSpacing(double spacing) {
     return isLength(std::abs(spacing)) ? std::optional(std::abs(spacing)) : std::nullopt;
 }
 
-double length(const Vec3& vector) {
-    return std::sqrt(dot(vector, vector));
+double stepLength(const Vec3& step) {
+    return std::sqrt(dot(step, step));
 }
 
 std::optional<Orientation> sliceFrame(const Vec3& row, const Vec3& column) {
-    const std::optional<Vec3> x = normalized(row);
-    const std::optional<Vec3> z = normalized(cross(x.value_or(Vec3()), normalized(column).value_or(Vec3())));
+    const std::optional<Vec3> x = unitAlong(row);
+    const std::optional<Vec3> z = unitAlong(cross(x.value_or(Vec3()), unitAlong(column).value_or(Vec3())));
     return x && z ? std::optional(Orientation{*x, cross(*z, *x), *z}) : std::nullopt;
 }
 
@@ -62,14 +78,31 @@ void setRowShear(ImageInfo& header, double cosine) {
     }
 }
 
-void setAxisDirections(ImageInfo& header, const PerAxis<Vec3>& directions, bool patient) {
+bool isCoordinate(double valueMm) {
+    return std::abs(valueMm) < 1e11;
+}
+
+void setPosition(ImageInfo& header, const Vec3& originMm, const PerAxis<Vec3>& directions) {
+    constexpr double leastDeterminant = 1e-3;
+    Orientation units;
+    for (const Axis axis : allAxes) {
+        units[axis] = unitAlong(directions[axis]).value_or(Vec3());
+    }
+    if (std::abs(dot(cross(units.x, units.y), units.z)) > leastDeterminant) {
+        header.originMm = knownPosition(originMm);
+        setDirection(header, units);
+    }
+}
+
+void setAxisDirections(ImageInfo& header, const PerAxis<Vec3>& directions, const std::optional<Vec3>& originMm,
+                       bool patient) {
     constexpr double rounding = 1e-3;
     std::optional<Orientation> frame = sliceFrame(directions.x, directions.y);
     if (!frame) {
         return;
     }
-    setRowShear(header, dot(frame->x, directions.y) / length(directions.y));
-    const Vec3 stack = normalized(directions.z).value_or(frame->z);
+    setRowShear(header, dot(frame->x, directions.y) / stepLength(directions.y));
+    const Vec3 stack = unitAlong(directions.z).value_or(frame->z);
     if (dot(stack, frame->z) < 0) {
         frame->z = -1 * frame->z;
     }
@@ -79,9 +112,9 @@ void setAxisDirections(ImageInfo& header, const PerAxis<Vec3>& directions, bool 
         header.spacingMm.z = stepMm.z;
         header.slicePositionMm = [stepMm](std::int64_t slice) { return static_cast<double>(slice) * stepMm; };
     }
-    if (patient) {
-        header.orientation = frame;
-    }
+    header.originMm = originMm ? knownPosition(*originMm) : std::nullopt;
+    setDirection(header, *frame);
+    header.relatesToPatient = patient;
 }
 
 } // namespace raysum

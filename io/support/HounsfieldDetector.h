@@ -10,6 +10,8 @@ public:
     /// `share` is the part of the volume that the slab is.
     void add(const Volume& slab, double share);
 
+    [[nodiscard]] bool isEmpty() const { return m_all == 0; }
+
     /// Whether there is a peak of air or lung near -1000, and some matter above it.
     [[nodiscard]] bool suggestsCt() const;
 

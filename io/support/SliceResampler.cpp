@@ -113,15 +113,15 @@ Layout layoutOf(const ImageInfo& header) {
 /// In words; empty for a regular grid.
 std::string describeIrregularity(const Layout& layout) {
     constexpr double degrees = 180 / std::numbers::pi;
-    std::string faults;
-    const auto add = [&](const std::string& error) { faults += (faults.empty() ? "" : " and ") + error; };
+    std::string irregularity;
+    const auto add = [&](const std::string& text) { irregularity += (irregularity.empty() ? "" : " and ") + text; };
     if (layout.rowShift != 0) {
         add(formatted("sheared by {:.1f}° within their plane",
                       std::atan2(std::abs(layout.rowShift) * layout.spacingMm.x, layout.spacingMm.y) * degrees));
     }
     const SlicePositionsMm& positions = layout.positions;
     if (positions.empty()) {
-        return faults;
+        return irregularity;
     }
     const auto isShifted = [&](Axis axis) {
         return std::ranges::max(shiftsAlong(axis, positions, layout.spacingMm)) > 0;
@@ -136,7 +136,7 @@ std::string describeIrregularity(const Layout& layout) {
         add(formatted("unevenly spaced, or some are missing (gaps from {:.4g} to {:.4g} mm)", gaps.front(),
                       gaps.back()));
     }
-    return faults;
+    return irregularity;
 }
 
 struct Plan {
@@ -206,6 +206,12 @@ ImageInfo resampledHeader(ImageInfo header, const Plan& plan) {
     header.rescale = {};
     header.slicePositionMm = {};
     header.rowShiftMm = 0;
+    header.sinogram.reset();
+    if (header.originMm) {
+        const Vec3 shiftMm{plan.shifts.x.front() * plan.layout.spacingMm.x,
+                           plan.shifts.y.front() * plan.layout.spacingMm.y, 0};
+        header.originMm = *header.originMm - header.geometry().directionToWorld(shiftMm);
+    }
     if (plan.gapMm) {
         header.spacingMm.z = plan.gapMm;
     }
@@ -323,17 +329,18 @@ std::string noteOnResampledSize(const Size3& size, const Layout& layout) {
 
 std::unique_ptr<ImageReader> onRegularGrid(std::unique_ptr<ImageReader> stored, bool asStored) {
     const Layout layout = layoutOf(stored->header());
-    const std::string faults = describeIrregularity(layout);
-    if (faults.empty()) {
+    const std::string irregularity = describeIrregularity(layout);
+    if (irregularity.empty()) {
         return stored;
     }
     if (asStored) {
-        stored->warn(formatted("the slices are {}; as stored, they do not show true shapes{}", faults,
+        stored->warn(formatted("the slices are {}; as stored, they do not show true shapes{}", irregularity,
                                noteOnResampledSize(stored->header().size, layout)));
         return stored;
     }
     Plan plan = makePlan(stored->header().size, layout);
-    stored->warn(formatted("the slices are {}; they were resampled onto a regular grid of {}", faults, gridText(plan)));
+    stored->warn(
+        formatted("the slices are {}; they were resampled onto a regular grid of {}", irregularity, gridText(plan)));
     return std::make_unique<SliceResampler>(std::move(stored), std::move(plan));
 }
 

@@ -86,8 +86,13 @@ FilePrefix readHeaderText(const Path& path) {
     FilePrefix start = readFilePrefix(path, std::size_t{1} << 17U);
     const auto controls = std::ranges::count_if(
         start.bytes, [](unsigned char byte) { return byte < '\t' || (byte > '\r' && byte < ' '); });
-    const bool ended = controls > 100 && !QStringConverter::encodingForData(start.bytes);
-    return ended ? start : readFilePrefix(path, std::size_t{4} << 20U);
+    bool ended = controls > 100 && !QStringConverter::encodingForData(start.bytes);
+    // Only the angles of a sinogram make a header longer than the first of these sizes.
+    for (std::size_t size = std::size_t{4} << 20U; !ended; size *= 2) {
+        start = readFilePrefix(path, size);
+        ended = start.bytes.size() < size || start.bytes.find("raysum_angles", size - 1024) == std::string::npos;
+    }
+    return start;
 }
 
 void HeaderFields::add(const QString& name, const QString& value) {
@@ -113,18 +118,23 @@ QString HeaderFields::textOr(const QString& name, const QString& fallback) const
 }
 
 std::vector<double> HeaderFields::numbers(const QString& name, std::int64_t count) const {
-    const QStringList words = numberWords(text(name));
-    std::vector<double> values;
-    for (const QString& word : words) {
-        const std::optional<double> value = parseNumber(word.toStdString());
-        if (value) {
-            values.push_back(*value);
-        }
-    }
-    if (words.size() != count || std::ssize(values) != count) {
+    std::vector<double> values = numbersIfValid(name, count);
+    if (std::ssize(values) != count || (count == 0 && !text(name).isEmpty())) {
         refuse(name, counted(count, "number"));
     }
     return values;
+}
+
+std::vector<double> HeaderFields::numbersIfValid(const QString& name, std::int64_t count) const {
+    std::vector<double> values;
+    for (const QString& word : numberWords(textOr(name, {}))) {
+        const std::optional<double> value = parseNumber(word.toStdString());
+        if (!value) {
+            return {};
+        }
+        values.push_back(*value);
+    }
+    return std::ssize(values) == count ? values : std::vector<double>();
 }
 
 std::vector<std::int64_t> HeaderFields::integers(const QString& name, std::int64_t count) const {

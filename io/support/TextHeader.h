@@ -51,6 +51,8 @@ public:
 
     /// Exactly `count` numbers. A comma may be a decimal point or a separator.
     [[nodiscard]] std::vector<double> numbers(const QString& name, std::int64_t count) const;
+    /// Empty instead of an Error, for a field without which the voxels can still be read.
+    [[nodiscard]] std::vector<double> numbersIfValid(const QString& name, std::int64_t count) const;
     [[nodiscard]] std::vector<std::int64_t> integers(const QString& name, std::int64_t count) const;
     [[nodiscard]] std::int64_t integerOr(const QString& name, std::int64_t fallback) const;
 

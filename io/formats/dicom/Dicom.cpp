@@ -108,18 +108,18 @@ std::unique_ptr<ImageReader> open(const Path& path, const SourceSettings& option
 
 std::vector<ListedSeries> listSeries(const Path& path, const SourceSettings& options, const Progress& progress) {
     const Contents contents = findContents(path, progress);
-    std::vector<ListedSeries> parts;
+    std::vector<ListedSeries> listed;
     for (const Series& series : contents.series) {
         SourceSettings source = options;
-        source.series = static_cast<int>(parts.size());
+        source.series = static_cast<int>(listed.size());
         const PixelFormat& format = series.front().file->pixels.format;
-        parts.push_back(
+        listed.push_back(
             {source,
              titleOf(series).toStdString(),
              {format.columns, format.rows, std::ssize(stackSeries(series).slices)},
              [series, count = static_cast<int>(contents.series.size())] { return openSeries(series, count, {}); }});
     }
-    return parts;
+    return listed;
 }
 
 bool recognises(const FilePrefix& start) {

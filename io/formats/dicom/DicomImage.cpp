@@ -30,20 +30,15 @@ private:
     std::vector<Attributes> m_groups;
 };
 
-/// Far beyond any scanner, and near enough for the gaps between slices to be lengths.
-bool isPlace(double coordinateMm) {
-    return std::abs(coordinateMm) < 1e11;
-}
-
 void readPlane(const Scope& scope, DicomImage& image) {
     const std::vector<double> cosines = scope.group(Tag::PlaneOrientationSequence).numbers(Tag::ImageOrientation);
     if (cosines.size() == 6) {
         const Vec3 column{cosines[3], cosines[4], cosines[5]};
         image.axes = sliceFrame({cosines[0], cosines[1], cosines[2]}, column);
-        image.shearCosine = image.axes ? dot(image.axes->x, column) / length(column) : 0;
+        image.shearCosine = image.axes ? dot(image.axes->x, column) / stepLength(column) : 0;
     }
     const std::vector<double> position = scope.group(Tag::PlanePositionSequence).numbers(Tag::ImagePosition);
-    if (position.size() == 3 && image.axes && std::ranges::all_of(position, isPlace)) {
+    if (position.size() == 3 && image.axes && std::ranges::all_of(position, isCoordinate)) {
         image.positionMm = {position[0], position[1], position[2]};
     }
 }
@@ -107,7 +102,7 @@ std::vector<DicomImage> describeImages(const Attributes& file, std::int64_t coun
     if (!own.empty() && std::ssize(own) < count) {
         throw Error("its header describes fewer images than it holds");
     }
-    const bool hasOffsets = std::ssize(offsetsMm) >= count && std::ranges::all_of(offsetsMm, isPlace);
+    const bool hasOffsets = std::ssize(offsetsMm) >= count && std::ranges::all_of(offsetsMm, isCoordinate);
     std::vector<DicomImage> images;
     for (std::int64_t index = 0; index < count; ++index) {
         std::vector<Attributes> groups = shared;

@@ -60,10 +60,14 @@ ImageInfo describeStack(const DicomStack& stack, std::vector<std::string> warnin
                      .hounsfield = statedHounsfield(first),
                      .shownInverted = format.photometric == "MONOCHROME1",
                      .warnings = std::move(warnings)};
+    const DicomImage& image = first.image();
+    if (image.positionMm && image.axes && (!stack.positionsMm.empty() || header.size.z == 1)) {
+        setPosition(header, *image.positionMm, *image.axes);
+    }
     // Without positions, nothing tells which way the stack runs through the patient.
     if (const std::vector<Vec3>& positions = stack.positionsMm; !positions.empty()) {
-        header.orientation = first.image().axes;
-        setRowShear(header, first.image().shearCosine);
+        header.relatesToPatient = true;
+        setRowShear(header, image.shearCosine);
         if (positions.size() > 1) {
             header.spacingMm.z = (positions.back().z - positions.front().z) / static_cast<double>(positions.size() - 1);
             header.slicePositionMm = [positions](std::int64_t slice) { return positions[slice]; };

@@ -132,6 +132,7 @@ void readImarisGeometry(const Hdf5File& file, const std::string& path, ImageInfo
     };
     const QString unit = QString::fromStdString(file.text(image, "Unit"));
     const std::optional<double> unitMm = millimetresPer(unit.isEmpty() ? "um" : unit);
+    Vec3 originMm{NAN, NAN, NAN};
     for (const Axis axis : allAxes) {
         const int index = static_cast<int>(axis);
         const double size = number(channel, formatted("ImageSize{}", static_cast<char>('X' + index))).value_or(0);
@@ -142,7 +143,26 @@ void readImarisGeometry(const Hdf5File& file, const std::string& path, ImageInfo
         const std::optional<double> high = number(image, formatted("ExtMax{}", index));
         if (low && high && unitMm) {
             header.spacingMm[axis] = knownSpacing(*unitMm * (*high - *low) / static_cast<double>(header.size[axis]));
+            originMm[axis] = *high > *low ? *unitMm * *low + header.spacingMm[axis].value_or(NAN) / 2 : NAN;
         }
+    }
+    setPosition(header, originMm);
+}
+
+void readItkGeometry(const Hdf5File& file, const std::string& image, ImageInfo& header) {
+    const std::vector<double> spacingMm = file.values(image + "/Spacing");
+    for (std::size_t index = 0; index < std::min(spacingMm.size(), allAxes.size()); ++index) {
+        header.spacingMm[allAxes.at(index)] = knownSpacing(spacingMm[index]);
+    }
+    const std::vector<double> originMm = file.values(image + "/Origin");
+    const std::vector<double> matrix = file.values(image + "/Directions");
+    const std::size_t rank = originMm.size();
+    if (rank >= 3 && matrix.size() == rank * rank) {
+        const auto vectorAt = [](const std::vector<double>& numbers, std::size_t first) {
+            return Vec3{numbers[first], numbers[first + 1], numbers[first + 2]};
+        };
+        setPosition(header, vectorAt(originMm, 0),
+                    {vectorAt(matrix, 0), vectorAt(matrix, rank), vectorAt(matrix, 2 * rank)});
     }
 }
 
@@ -157,10 +177,7 @@ ImageInfo describe(const Hdf5File& file, const Dataset& dataset) {
         readImarisGeometry(file, dataset.path, header);
     }
     if (dataset.path.starts_with("/ITKImage/") && dataset.path.ends_with("/VoxelData")) {
-        const std::vector<double> spacingMm = file.values(dataset.path.substr(0, dataset.path.rfind('/')) + "/Spacing");
-        for (std::size_t index = 0; index < std::min(spacingMm.size(), allAxes.size()); ++index) {
-            header.spacingMm[allAxes.at(index)] = knownSpacing(spacingMm[index]);
-        }
+        readItkGeometry(file, dataset.path.substr(0, dataset.path.rfind('/')), header);
     }
     if (dataset.path.starts_with("/minc-2.0/")) {
         header.warnings.emplace_back("MINC's scale and geometry are not applied: the values are those stored");
@@ -196,7 +213,7 @@ std::unique_ptr<ImageReader> openDataset(const Hdf5File& file, const Dataset& da
     return std::make_unique<DatasetReader>(std::move(header), file.open(dataset, cacheBytes), axes);
 }
 
-/// The datasets that are volumes, or else those that are pictures; the largest first.
+/// The datasets that are volumes, or else those that are images; the largest first.
 std::vector<Dataset> candidatesAmong(std::vector<Dataset> datasets) {
     const auto extent = [](const Dataset& dataset) {
         return std::min<std::int64_t>(3,
@@ -262,17 +279,17 @@ std::unique_ptr<ImageReader> open(const Path& path, const SourceSettings& option
 
 std::vector<ListedSeries> listDatasets(const Path& path, const SourceSettings& options, const Progress& /*progress*/) {
     const Hdf5File file(path);
-    std::vector<ListedSeries> parts;
+    std::vector<ListedSeries> listed;
     for (const Dataset& dataset : candidatesAmong(file.contents().datasets)) {
         SourceSettings source = options;
         source.dataset = dataset.path;
         const ImageInfo header = describe(file, dataset);
-        parts.push_back({source, dataset.path, header.size, [=] {
-                             silenceLibrary();
-                             return openDataset(file, dataset, header);
-                         }});
+        listed.push_back({source, dataset.path, header.size, [=] {
+                              silenceLibrary();
+                              return openDataset(file, dataset, header);
+                          }});
     }
-    return parts;
+    return listed;
 }
 
 } // namespace

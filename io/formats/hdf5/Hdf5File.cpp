@@ -160,11 +160,12 @@ std::vector<double> Hdf5File::values(const std::string& path) const {
     }
     const Handle dataset(id);
     const Shape shape = shapeOf(dataset);
-    if (shape.size() != 1 || shape.front() < 1 || shape.front() > H5S_MAX_RANK || isStoredElsewhere(dataset) ||
+    const auto isShort = [](std::int64_t count) { return count >= 1 && count <= H5S_MAX_RANK; };
+    if (shape.empty() || shape.size() > 2 || !std::ranges::all_of(shape, isShort) || isStoredElsewhere(dataset) ||
         !holdsNumbers(Handle(H5Dget_type(id)))) {
         return {};
     }
-    std::vector<double> found(shape.front());
+    std::vector<double> found(elementCount(shape));
     check(H5Dread(id, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, found.data()));
     return found;
 }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/binning/BinningPlan.h"
+#include "core/compute/Progress.h"
+#include "io/SourceSettings.h"
 
 namespace raysum {
 

@@ -32,7 +32,7 @@ Entry inspect(const Path& path) {
         if (isTiff || rasterFormat().recognises(start)) {
             entry.kind = kindOf(openRaster(path, isTiff)->header(), isTiff);
         } else {
-            entry.error = start.bytes.empty() ? "the file is empty" : "the content is not a picture";
+            entry.error = start.bytes.empty() ? "the file is empty" : "the content is not an image";
         }
     } catch (const Error& error) {
         entry.error = error.what();
@@ -55,7 +55,7 @@ void addByNumbers(const std::vector<Entry>& entries, std::vector<SliceSet>& seri
     }
 }
 
-/// Adds pictures of one kind as one series, or as several if their names tell them apart.
+/// Adds images of one kind as one series, or as several if their names tell them apart.
 void addByName(const std::vector<Entry>& alike, std::vector<SliceSet>& series) {
     std::map<QString, std::vector<Entry>> byPattern;
     for (const Entry& entry : alike) {

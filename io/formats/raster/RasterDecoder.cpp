@@ -1,4 +1,4 @@
-// A single picture, as a volume of one slice.
+// A single image, as a volume of one slice.
 
 #include "io/formats/raster/RasterDecoder.h"
 
@@ -40,7 +40,7 @@ ImageInfo headerOf(const RasterInfo& info) {
         header.warnings.emplace_back(luminanceNote);
     }
     if (info.animated) {
-        header.warnings.emplace_back("it is animated, and only its first picture was read");
+        header.warnings.emplace_back("it is animated, and only its first image was read");
     }
     return header;
 }
@@ -75,7 +75,7 @@ std::unique_ptr<ImageReader> open(const Path& path, const SourceSettings& /*opti
     const QByteArray start = contentsOf(path, usualHeaderBytes);
     const std::optional<RasterDecoder> decoder = codecFor(viewOf(start));
     if (!decoder) {
-        throw Error(isGzipFile(path) ? "it is a gzipped picture; unpack it first" : "it is not a picture");
+        throw Error(isGzipFile(path) ? "it is a gzipped image; unpack it first" : "it is not an image");
     }
     const auto fileBytes = static_cast<std::int64_t>(file_size(path));
     try {

@@ -75,7 +75,7 @@ void warnOfLeftOut(const std::vector<Entry>& entries, const std::vector<Entry>& 
     std::map<std::string_view, std::vector<Path>> byReason;
     for (const Entry& entry : entries) {
         if (!taken.contains(entry.path)) {
-            byReason[entry.kind ? "of another size, type or name" : "without a readable picture"].push_back(entry.path);
+            byReason[entry.kind ? "of another size, type or name" : "without a readable image"].push_back(entry.path);
         }
     }
     for (const auto& [reason, paths] : byReason) {
@@ -84,7 +84,7 @@ void warnOfLeftOut(const std::vector<Entry>& entries, const std::vector<Entry>& 
     }
 }
 
-/// The subfolders that hold more than `least` files named like pictures.
+/// The subfolders that hold more than `least` files named like images.
 std::vector<Path> richerSubfolders(const Path& folder, std::int64_t least, const Progress& progress) {
     namespace fs = std::filesystem;
     constexpr int deepest = 4;
@@ -109,14 +109,14 @@ std::vector<Path> richerSubfolders(const Path& folder, std::int64_t least, const
     return found;
 }
 
-/// The folder itself, unless it has just a few pictures, as previews are, and a subfolder has more.
+/// The folder itself, unless it has just a few images, as previews are, and a subfolder has more.
 Path folderWithSlices(const Path& folder, const Progress& progress) {
     constexpr std::int64_t mostPreviews = 9;
     const std::int64_t own = std::ranges::count_if(visibleFiles(folder), hasRasterName);
     const std::vector<Path> others =
         own > mostPreviews ? std::vector<Path>() : richerSubfolders(folder, std::max<std::int64_t>(own, 1), progress);
     if (others.size() > 1 && own < 2) {
-        throw Error(formatted("it has pictures in {} folders, such as {} and {}; open one of them", others.size(),
+        throw Error(formatted("it has images in {} folders, such as {} and {}; open one of them", others.size(),
                               quotedName(others[0]), quotedName(others[1])));
     }
     return others.size() == 1 ? others.front() : folder;
@@ -154,6 +154,10 @@ ImageInfo headerOf(const SliceSet& set) {
     header.frameCount *= static_cast<int>(std::ssize(set.files) / set.depth);
     header.files.resize(set.files.size());
     std::ranges::transform(set.files, header.files.begin(), &Entry::path);
+    if (header.sinogram && set.files.size() > 1) {
+        header.warnings.push_back(formatted("the angles, centre and pitch of {} are taken for all its sinograms",
+                                            quotedName(set.files.front().path)));
+    }
     if (set.afterGap) {
         header.warnings.push_back(
             formatted("slices may be missing: the numbers jump before {}", quotedName(*set.afterGap)));
@@ -200,7 +204,7 @@ std::unique_ptr<ImageReader> openSliceFolder(const Path& folder, const SourceSet
     const SliceSet& set = series[options.series.value_or(0)];
     const std::vector<Entry>& slices = set.files;
     refuseDamaged(entries, slices);
-    // A lone picture among other files is a preview of something else.
+    // A lone image among other files is a preview of something else.
     if (!options.series && slices.size() == 1 &&
         std::ranges::any_of(entries, [](const Entry& entry) { return !entry.kind; })) {
         return nullptr;

@@ -1,7 +1,9 @@
 #include "core/Error.h"
 #include "core/Format.h"
 #include "io/formats/tiff/Descriptions.h"
+#include "io/support/DirectionCosines.h"
 #include "io/support/MessageText.h"
+#include "io/support/PrivateFields.h"
 #include "io/support/TextHeader.h"
 #include "io/support/samples/ContiguousReader.h"
 
@@ -72,6 +74,21 @@ void applyUnits(const HeaderFields& fields, const Tags& tags, TiffStack& stack) 
     setSpacing(stack, Axis::Z, numberOr(fields, "spacing", 0), unit("zunit"));
 }
 
+/// ImageJ notes the index that lies at the origin, and leaves out an index of 0.
+void applyOrigin(const HeaderFields& fields, ImageInfo& header) {
+    Vec3 originMm;
+    bool stated = false;
+    for (const Axis axis : allAxes) {
+        for (const double index : fields.numbersIfValid(axisLetter(axis) + QString("origin"), 1)) {
+            originMm[axis] = -index * header.spacingMm[axis].value_or(1);
+            stated = true;
+        }
+    }
+    if (stated) {
+        setPosition(header, originMm);
+    }
+}
+
 /// ImageJ holds signed 16-bit values as unsigned ones, with a straight line that takes 32768 off.
 void applyCalibration(const HeaderFields& fields, TiffStack& stack) {
     constexpr std::int64_t straightLine = 0;
@@ -99,7 +116,10 @@ void applyImageJ(const Tags& tags, TiffStack& stack) {
     const HeaderFields fields = readFields(tags.description);
     arrangePlanes(fields, stack);
     applyUnits(fields, tags, stack);
+    applyOrigin(fields, stack.header);
     applyCalibration(fields, stack);
+    stack.header.size = {stack.layout().width, stack.layout().height, stack.slices};
+    readPrivateFields(fields, stack.header);
     stack.paletteIsForDisplay = true;
 }
 

@@ -195,17 +195,17 @@ std::vector<ListedSeries> listImages(const Path& path, const SourceSettings& opt
     if (!isOme(description)) {
         return {};
     }
-    std::vector<ListedSeries> parts;
+    std::vector<ListedSeries> listed;
     for (const OmeImage& image : readDocument(path, description).images) {
         SourceSettings source = options;
-        source.series = static_cast<int>(parts.size());
-        parts.push_back(
+        source.series = static_cast<int>(listed.size());
+        listed.push_back(
             {source,
-             image.name.isEmpty() ? formatted("Image {}", parts.size()) : image.name.simplified().toStdString(),
+             image.name.isEmpty() ? formatted("Image {}", listed.size()) : image.name.simplified().toStdString(),
              {image.width, image.height, image.size.z},
              [=] { return openStack(omeStack(path, description, source.series, ignoreProgress)); }});
     }
-    return parts;
+    return listed;
 }
 
 } // namespace raysum::tiff

@@ -25,7 +25,7 @@ struct PageLayout {
     [[nodiscard]] bool needsRendering() const;
     [[nodiscard]] bool isColor() const;
 
-    /// How many of a pixel's samples are pictures in their own right.
+    /// How many of a pixel's samples are images in their own right.
     [[nodiscard]] int channels() const;
 
     /// The type that holds a sample once it is unpacked. Throws Error if there is none.

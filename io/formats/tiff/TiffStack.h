@@ -19,7 +19,7 @@ struct TiffStack {
     std::int64_t innerFrames = 1;
     bool samplesAreSlices = false;
     bool paletteIsForDisplay = false;
-    ImageInfo header; ///< Only its spacing, scale and warnings.
+    ImageInfo header; ///< openStack() adds what the pages tell.
 
     [[nodiscard]] const PageLayout& layout() const { return planes.front().page.layout; }
 };

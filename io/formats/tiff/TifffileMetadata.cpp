@@ -40,7 +40,7 @@ std::optional<std::vector<Dimension>> leadingDimensions(const QJsonObject& json,
     return shape.isEmpty() ? std::nullopt : std::optional(dimensions);
 }
 
-/// Left to itself, tifffile stores an array of three or four slices as the planes of one colour picture.
+/// Left to itself, tifffile stores an array of three or four slices as the planes of one colour image.
 void takeSamplesAsSlices(const QJsonObject& json, TiffStack& stack) {
     const PageLayout& layout = stack.layout();
     const QString axes = json["axes"].toString().toUpper();

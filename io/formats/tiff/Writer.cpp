@@ -9,6 +9,7 @@
 #include "core/NumberText.h"
 #include "core/image/Box.h"
 #include "io/support/AtomicFile.h"
+#include "io/support/PrivateFields.h"
 
 #include <QIODevice>
 
@@ -119,7 +120,6 @@ Calibration calibrationOf(std::int64_t slices, const PerAxis<std::optional<doubl
     if (spacingMm.z) {
         text += formatted("spacing={}\n", formatNumber(*spacingMm.z * perMm));
     }
-    text += '\0';
     for (const Axis axis : {Axis::X, Axis::Y}) {
         calibration.resolution[axis] = rationalOf(spacingMm[axis] ? 1 / (*spacingMm[axis] * perMm) : 1);
     }
@@ -129,18 +129,19 @@ Calibration calibrationOf(std::int64_t slices, const PerAxis<std::optional<doubl
 /// The directories of a stack, in this machine's byte order.
 class Directories {
 public:
-    Directories(const Shape& shape, const ArraySpacingMm& spacingMm, ScalarType type, bool big)
+    Directories(const Shape& shape, const ImageMetadata& metadata, ScalarType type, bool big)
         : m_type(type), m_big(big) {
         if (shape.size() > 3 || elementCount(shape) == 0) {
-            throw Error("a TIFF file holds a picture or a stack of them, and these values are neither");
+            throw Error("a TIFF file holds an image or a stack of them, and these values are neither");
         }
         PerAxis<std::optional<double>> spacing;
         for (std::size_t index = 0; index < shape.size(); ++index) {
             const Axis axis = allAxes.at(shape.size() - 1 - index);
             m_size[axis] = shape[index];
-            spacing[axis] = index < spacingMm.size() ? spacingMm[index] : std::nullopt;
+            spacing[axis] = metadata.geometry.statedSpacingMm(axis);
         }
         m_calibration = calibrationOf(m_size.z, spacing);
+        m_calibration.description += sinogramFields(shape, metadata, "=") + '\0';
         // The length of a directory does not depend on the offsets in it.
         m_firstBytes = directory(0).size();
         m_otherBytes = directory(1).size();
@@ -177,7 +178,8 @@ private:
     }
 
     [[nodiscard]] std::vector<Entry> entries(std::int64_t z) const {
-        const int integerFormat = m_type == ScalarType::UInt32 ? SAMPLEFORMAT_UINT : SAMPLEFORMAT_INT;
+        const bool isUnsigned = visitScalarType(m_type, []<typename T>(T) { return std::is_unsigned_v<T>; });
+        const int integerFormat = isUnsigned ? SAMPLEFORMAT_UINT : SAMPLEFORMAT_INT;
         const TIFFDataType wordType = m_big ? TIFF_LONG8 : TIFF_LONG;
         const auto shortOf = bytesOf<std::uint16_t>;
         std::vector<Entry> list{
@@ -186,7 +188,7 @@ private:
             {TIFFTAG_BITSPERSAMPLE, TIFF_SHORT, shortOf(8 * bytesPerValue(m_type))},
             {TIFFTAG_COMPRESSION, TIFF_SHORT, shortOf(COMPRESSION_NONE)},
             {TIFFTAG_PHOTOMETRIC, TIFF_SHORT, shortOf(PHOTOMETRIC_MINISBLACK)},
-            {TIFFTAG_IMAGEDESCRIPTION, TIFF_ASCII, m_calibration.description},
+            {TIFFTAG_IMAGEDESCRIPTION, TIFF_ASCII, z == 0 ? m_calibration.description : ""},
             {TIFFTAG_STRIPOFFSETS, wordType, word(offsetOf(m_size.z) + z * sliceBytes())},
             {TIFFTAG_SAMPLESPERPIXEL, TIFF_SHORT, shortOf(1)},
             {TIFFTAG_ROWSPERSTRIP, TIFF_LONG, bytesOf<std::uint32_t>(m_size.y)},
@@ -228,10 +230,10 @@ private:
 };
 
 void writeWithin(std::uint64_t classicBytes, QIODevice& file, const ChunkedImage& values,
-                 const ArraySpacingMm& spacingMm) {
+                 const ImageMetadata& metadata) {
     ScalarType type = values.type;
     ChunkedImage pieces = values;
-    if (type != ScalarType::Float32) {
+    if (type != ScalarType::Float32 && !metadata.keepsType) {
         // The type that they are stored in depends on every one of them.
         Array all(values.shape, values.type);
         std::byte* next = all.bytes();
@@ -239,19 +241,19 @@ void writeWithin(std::uint64_t classicBytes, QIODevice& file, const ChunkedImage
         type = losslessType(all);
         pieces = ChunkedImage::of(all);
     }
-    const bool big = Directories(values.shape, spacingMm, type, false).fileBytes() > classicBytes;
-    Directories(values.shape, spacingMm, type, big).write(file);
+    const bool big = Directories(values.shape, metadata, type, false).fileBytes() > classicBytes;
+    Directories(values.shape, metadata, type, big).write(file);
     pieces.produce([&](const Array& piece) { writeValues(file, piece, type); });
 }
 
 } // namespace
 
-void writeTiff(QIODevice& file, const ChunkedImage& values, const ArraySpacingMm& spacingMm) {
-    writeWithin(std::numeric_limits<std::uint32_t>::max(), file, values, spacingMm);
+void writeTiff(QIODevice& file, const ChunkedImage& values, const ImageMetadata& metadata) {
+    writeWithin(std::numeric_limits<std::uint32_t>::max(), file, values, metadata);
 }
 
-void writeBigTiff(QIODevice& file, const ChunkedImage& values, const ArraySpacingMm& spacingMm) {
-    writeWithin(0, file, values, spacingMm);
+void writeBigTiff(QIODevice& file, const ChunkedImage& values, const ImageMetadata& metadata) {
+    writeWithin(0, file, values, metadata);
 }
 
 } // namespace raysum

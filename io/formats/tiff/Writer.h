@@ -6,11 +6,11 @@ class QIODevice;
 
 namespace raysum {
 
-/// Writes a page for each slice, with ImageJ's calibration: as 32-bit floats if they hold every value exactly,
-/// otherwise in a type that does.
-void writeTiff(QIODevice& file, const ChunkedImage& values, const ArraySpacingMm& spacingMm);
+/// Writes a page for each slice, with ImageJ's calibration: unless the metadata keep the type, as 32-bit floats if
+/// they hold every value exactly, and otherwise in a type that does.
+void writeTiff(QIODevice& file, const ChunkedImage& values, const ImageMetadata& metadata);
 
 /// The same with 64-bit offsets, which writeTiff() turns to past 4 GB.
-void writeBigTiff(QIODevice& file, const ChunkedImage& values, const ArraySpacingMm& spacingMm);
+void writeBigTiff(QIODevice& file, const ChunkedImage& values, const ImageMetadata& metadata);
 
 } // namespace raysum

@@ -2,6 +2,7 @@
 
 #include "core/Error.h"
 #include "core/Format.h"
+#include "io/support/DirectionCosines.h"
 #include "io/support/MessageText.h"
 
 #include <algorithm>
@@ -26,6 +27,17 @@ qsizetype chooseArray(const QStringList& names, const std::string& wanted, Image
 Size3 cellsBetween(const Size3& points) {
     const auto cells = [](std::int64_t count) { return count > 1 ? count - 1 : count; };
     return {cells(points.x), cells(points.y), cells(points.z)};
+}
+
+void setGridPosition(ImageInfo& header, const VtkGrid& grid, bool onCells) {
+    Vec3 originMm = grid.origin;
+    PerAxis<Vec3> directions;
+    for (const Axis axis : allAxes) {
+        const double index = static_cast<double>(grid.extentStart[axis]) + (onCells && grid.points[axis] > 1 ? 0.5 : 0);
+        originMm = originMm + index * grid.spacing[axis] * grid.direction[axis];
+        directions[axis] = (grid.spacing[axis] < 0 ? -1 : 1) * grid.direction[axis];
+    }
+    setPosition(header, originMm, directions);
 }
 
 void refuseDataSet(const QString& kind) {

@@ -14,6 +14,7 @@
 #include <vtkDataArraySelection.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
+#include <vtkMatrix3x3.h>
 #include <vtkNew.h>
 #include <vtkPointData.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
@@ -66,6 +67,20 @@ public:
     [[nodiscard]] Size3 points() const {
         const auto count = [&](int at) { return std::int64_t{m_extent.at(at + 1)} - m_extent.at(at) + 1; };
         return {count(0), count(2), count(4)};
+    }
+
+    /// Once anything has been read.
+    [[nodiscard]] VtkGrid grid() const {
+        vtkImageData& image = *m_reader->GetOutput();
+        const auto vectorAt = [](const double* first, std::ptrdiff_t stride) {
+            return Vec3{first[0], first[stride], first[2 * stride]};
+        };
+        const double* matrix = image.GetDirectionMatrix()->GetData();
+        return {.points = points(),
+                .origin = vectorAt(image.GetOrigin(), 1),
+                .spacing = vectorAt(image.GetSpacing(), 1),
+                .direction = {vectorAt(matrix, 3), vectorAt(matrix + 1, 3), vectorAt(matrix + 2, 3)},
+                .extentStart = {m_extent[0], m_extent[2], m_extent[4]}};
     }
 
     void keepOnly(const ArrayPlace& array) {
@@ -200,6 +215,9 @@ std::unique_ptr<ImageReader> openVti(const Path& path, const SourceSettings& opt
         header.spacingMm[axis] = start.bytes.find("Spacing") == std::string::npos
                                      ? std::nullopt
                                      : knownSpacing(image.GetSpacing()[static_cast<int>(axis)]);
+    }
+    if (start.bytes.find("Origin") != std::string::npos) {
+        setGridPosition(header, file->grid(), chosen.onCells);
     }
     const bool isColor = header.type == ScalarType::UInt8 && (components == 3 || components == 4);
     header.frameCount = isColor ? 1 : components;

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/binning/BinningJob.h"
+#include "core/image/Volume.h"
+#include "io/SinogramMetadata.h"
+#include "io/support/bytes/FileChangeDetector.h"
+
+namespace raysum {
+
+/// What was found out about a source while it was opened.
+struct LoadReport {
+    /// The whole source on its regular grid, as the file places it: before --spacing, crop, downsampling and binning.
+    ImageGeometry stored;
+    Vec3 spacingUnitMm{1, 1, 1}; ///< What --spacing counts in: a list of points has units of its own.
+    std::optional<BinningCounts> binningCounts;
+    int frameCount = 1;
+    int seriesCount = 1;
+    std::optional<SinogramMetadata> sinogram; ///< After any crop.
+    std::vector<std::string> warnings;
+    FileChangeDetector files;
+};
+
+struct LoadedVolume {
+    Volume volume;
+    LoadReport report;
+};
+
+} // namespace raysum
