@@ -49,7 +49,7 @@ int main(int count, char** words) {
     try {
         const auto start = std::chrono::steady_clock::now();
         const Array values = arguments[0] == "bytes" ? readBytes(pathFromUtf8(arguments[1]))
-                                                     : loadVolume({.path = arguments[1]}, ignoreProgress).voxels;
+                                                     : loadVolume({.path = arguments[1]}, ignoreProgress).volume.voxels;
         const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
         std::cout << time.count() << ' ' << peakKilobytes() << '\n';
         return 0;

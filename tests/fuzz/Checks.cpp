@@ -41,13 +41,14 @@ void showSample(const Options& options) {
     show(options, test::withSpacing(test::noiseVolume({5, 4, 3}, ScalarType::Int16), {0.5, 1, 2}));
 }
 
-void checkGeometry(const Volume& volume) {
+void checkGeometry(const VolumeInfo& volume) {
     require(std::isnormal(volume.rescale.slope) && std::isfinite(volume.rescale.intercept), "the scale is no line");
     for (const Axis axis : allAxes) {
+        require(std::isfinite(volume.geometry.originMm[axis]), "the origin is not finite");
         // Lengths are multiplied in float.
         const double spacingMm = volume.spacingMm()[axis];
         require(spacingMm > 1e-19 && spacingMm < 1e19, "a spacing is out of range");
-        const Vec3 direction = volume.orientation ? (*volume.orientation)[axis] : unitVector(axis);
+        const Vec3 direction = volume.geometry.direction[axis];
         require(std::abs(dot(direction, direction) - 1) < 1e-3, "a direction is no unit vector");
     }
 }
@@ -55,21 +56,21 @@ void checkGeometry(const Volume& volume) {
 } // namespace
 
 void checkVolume(const std::string& path) {
-    const Volume volume = loadVolume({.path = path}, ignoreProgress);
+    const auto [volume, report] = loadVolume({.path = path}, ignoreProgress);
     checkGeometry(volume);
     show({}, volume);
-    if (volume.frameCount > 1) {
-        loadVolume({.path = path, .frame = volume.frameCount - 1}, ignoreProgress);
+    if (report.frameCount > 1) {
+        loadVolume({.path = path, .frame = report.frameCount - 1}, ignoreProgress);
     }
-    if (volume.seriesCount > 1) {
-        checkGeometry(loadVolume(listSeries({.path = path}, ignoreProgress).back().source, ignoreProgress));
+    if (report.seriesCount > 1) {
+        checkGeometry(loadVolume(listSeries({.path = path}, ignoreProgress).back().source, ignoreProgress).volume);
     }
 }
 
 void checkPointList(const std::string& path) {
     const PointList points = readPointList(path, ignoreProgress);
     require(points.positions.count() == 3 * points.values.count(), "the points and their values differ in number");
-    checkGeometry(planGrid(points, {.spacingMm = viewingSpacing(points)}).outline);
+    checkGeometry(planGrid(points, {.spacing = viewingSpacing(points)}, Aggregation::Sum).result);
 }
 
 void checkAngleFile(const std::string& path) {

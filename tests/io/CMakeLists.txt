@@ -3,6 +3,8 @@ add_subdirectory(formats)
 
 raysum_add_tests(LIBRARIES raysum_io_test_support raysum_test_support raysum_itk)
 
+target_link_libraries(ImageWriterTest PRIVATE raysum_itk_reader)
+
 # Movies are read back by FFmpeg's own programs.
 find_program(FFMPEG_PROGRAM ffmpeg REQUIRED)
 cmake_path(GET FFMPEG_PROGRAM PARENT_PATH ffmpeg_folder)

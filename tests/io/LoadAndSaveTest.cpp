@@ -56,7 +56,7 @@ private slots:
         const TempFiles temp(shortsFile("64 64 5000", QByteArray(qsizetype{2} * 64 * 64 * 5000, '\1')));
         const SourceSettings source{.path = temp.path("a.nrrd")};
         std::vector<double> fractions;
-        const Volume volume = loadVolume(source, [&](double fraction) { fractions.push_back(fraction); });
+        const Volume volume = loadVolume(source, [&](double fraction) { fractions.push_back(fraction); }).volume;
         QVERIFY(std::ranges::all_of(volume.voxels.as<qint16>(), [](qint16 value) { return value == 0x0101; }));
         QCOMPARE(volume.name, "a.nrrd");
         QVERIFY(std::ranges::is_sorted(fractions) && fractions.back() <= 1);
@@ -64,7 +64,7 @@ private slots:
     }
 
     void spacingAppliesToPhantoms() {
-        const Volume volume = loadVolume({.path = "phantom:head:16", .spacingMm = Vec3{1, 2, 3}}, ignoreProgress);
+        const OpenedFile volume = openWhole({.path = "phantom:head:16", .spacingMm = Vec3{1, 2, 3}});
         QCOMPARE(volume.spacingMm(), (Vec3{1, 2, 3}));
     }
 
@@ -95,6 +95,33 @@ private slots:
         QCOMPARE(contents(temp.path("a.npy")), "old");
         QCOMPARE(QDir(QString::fromStdString(temp.path({}))).entryList(QDir::Files | QDir::Hidden),
                  QStringList{"a.npy"});
+    }
+
+    void aCancelledSaveLeavesTheOldFile() {
+        const Array values = TempFiles(shortsFile("2 1 2", bytesOf<qint16>({1, 2, 3, 4}))).load("a.nrrd").voxels;
+        for (const std::string& extension : valueFileExtensions()) {
+            const QString name = QString::fromStdString("a" + extension);
+            const TempFiles temp({{name, "old"}});
+            for (const double cancelAt : {0.0, 1.0}) {
+                const auto cancel = [=](double fraction) {
+                    if (fraction == cancelAt) {
+                        throw Cancelled();
+                    }
+                };
+                QVERIFY_THROWS_EXCEPTION(Cancelled, writeImage(temp.path(name), values, {}, cancel));
+                QCOMPARE(contents(temp.path(name)), "old");
+            }
+        }
+    }
+
+    void aLargeSaveReportsProgress() {
+        const TempFiles temp({});
+        Array values({3, 3000, 3000}, ScalarType::UInt8);
+        std::iota(values.as<quint8>().begin(), values.as<quint8>().end(), quint8{0});
+        std::vector<double> fractions;
+        writeImage(temp.path("a.nrrd"), values, {}, [&](double fraction) { fractions.push_back(fraction); });
+        QCOMPARE(fractions, (std::vector{0.0, 1.0 / 3, 2.0 / 3, 1.0}));
+        QVERIFY(contents(temp.path("a.nrrd")).endsWith(QByteArrayView(values.bytes(), values.count())));
     }
 
     void refusesPathsThatCannotBeWritten() {

@@ -32,8 +32,8 @@ QString describeParts(const std::string& path) {
         QStringList frames;
         int count = 1;
         for (SourceSettings source = part.source; source.frame < count; ++source.frame) {
-            const Volume volume = loadVolume(source, ignoreProgress);
-            count = volume.frameCount;
+            const OpenedFile volume = openWhole(source);
+            count = volume.report.frameCount;
             frames << describe(volume).section("mm: ", 1);
         }
         parts << frames.join(" / ");
@@ -94,26 +94,26 @@ private slots:
         QFETCH(const QString, expected);
         const TempFiles temp(raster(names));
         QCOMPARE(describeParts(temp.path({})), expected);
-        QCOMPARE(temp.load({}).seriesCount, expected.count('|') + 1);
+        QCOMPARE(temp.load({}).report.seriesCount, expected.count('|') + 1);
     }
 
     void offersNoPreviewAsAPart() {
         const TempFiles temp(raster("s1 s2 preview"));
         QCOMPARE(describeParts(temp.path({})), "1 2");
-        QCOMPARE(temp.load({}).seriesCount, 1);
+        QCOMPARE(temp.load({}).report.seriesCount, 1);
     }
 
     void listsOmeImages() {
         const TempFiles temp(omeFile(2, {"SizeZ='1'", "SizeZ='2'"}));
         QCOMPARE(describeParts(temp.path("a.tif")), "0 100 1 101 | 0 100");
-        QCOMPARE(temp.load("a.tif").seriesCount, 2);
+        QCOMPARE(temp.load("a.tif").report.seriesCount, 2);
     }
 
     void takesManyOmeChannelsAsSlices() {
-        const Volume volume = TempFiles(omeFile(8, {"SizeZ='1' SizeC='8'"})).load("a.tif");
+        const OpenedFile volume = TempFiles(omeFile(8, {"SizeZ='1' SizeC='8'"})).load("a.tif");
         QCOMPARE(volume.size().z, 8);
-        QCOMPARE(volume.frameCount, 1);
-        QVERIFY(warnsOf(volume, "taken as slices"));
+        QCOMPARE(volume.report.frameCount, 1);
+        QVERIFY(warnsOf(volume.report, "taken as slices"));
     }
 
     void protectsTheFilesOfASource() {
@@ -146,7 +146,7 @@ private slots:
     void warns() {
         QFETCH(const Files, files);
         QFETCH(const QString, warning);
-        QVERIFY(warnsOf(TempFiles(files).load(files.front().name), warning));
+        QVERIFY(warnsOf(TempFiles(files).load(files.front().name).report, warning));
     }
 
     void namesTheCause_data() {
@@ -178,7 +178,7 @@ private slots:
         const QByteArray file = npyFile("'<i4'", "3, 700, 701", bytesOf(values));
         const QByteArray members = gzip(file.first(3'000'001)) + gzip(file.sliced(3'000'001));
         for (const QByteArray& bytes : {file, members}) {
-            const Volume volume = TempFiles({{"a", bytes}}).load("a");
+            const OpenedFile volume = TempFiles({{"a", bytes}}).load("a");
             QVERIFY(std::ranges::equal(volume.voxels.as<qint32>(), values));
         }
         QVERIFY(TempFiles({{"a", members.chopped(100)}}).validationError("a").contains("truncated"));

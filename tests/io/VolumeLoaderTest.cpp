@@ -106,9 +106,9 @@ private slots:
         QFETCH(const QByteArray, file);
         QFETCH(const SourceSettings, options);
         QFETCH(const QString, warning);
-        const Volume volume = TempFiles({{"a.nrrd", file}}).load("a.nrrd", options);
+        const OpenedFile volume = TempFiles({{"a.nrrd", file}}).load("a.nrrd", options);
         QTEST(describe(volume), "expected");
-        QVERIFY(warnsOf(volume, warning));
+        QVERIFY(warnsOf(volume.report, warning));
     }
 
     void slabsMakeUpTheWhole() {
@@ -117,7 +117,7 @@ private slots:
             options.crop = Box{{1, 5}, {0, 6}, {1, 10}};
             for (const int block : {1, 2}) {
                 options.downsample = block;
-                const Array whole = loadVolume(options, ignoreProgress).voxels;
+                const Array whole = openWhole(options).voxels;
                 VolumeLoader source(options, ignoreProgress);
                 QCOMPARE(source.size(), (Size3{4 / block, 6 / block, ceilDivide(9, block)}));
                 QCOMPARE(source.type(), whole.type());
@@ -128,6 +128,34 @@ private slots:
                 }
             }
         }
+    }
+
+    void partsStayInPlace() {
+        const QByteArray place = steps("(0,2,0) (-1,0,0) (0,0,3)") + "\nspace origin: (10,20,30)";
+        const TempFiles temp({{"a", nrrd("6 6 6", ramp(216), place)}});
+        SourceSettings options = at(temp, "a", {.crop = Box{{1, 6}, {2, 6}, {0, 6}}, .downsample = 2});
+        VolumeLoader loader(options, ignoreProgress);
+        // The first block is centred on the index (1.5, 2.5, 0.5).
+        QCOMPARE(loader.info().geometry.originMm, (Vec3{7.5, 23, 31.5}));
+        QCOMPARE(loader.info().spacingMm(), (Vec3{4, 2, 6}));
+        QCOMPARE(loader.info().size(), (Size3{3, 2, 3}));
+        QCOMPARE(loader.readPart({{1, 3}, {1, 2}, {2, 3}}, ignoreProgress).geometry.originMm, (Vec3{5.5, 27, 43.5}));
+
+        options.spacingMm = {1, 1, 1};
+        const OpenedFile respaced = openWhole(options);
+        QCOMPARE(respaced.geometry.originMm, (Vec3{7.5, 21.5, 30.5}));
+        QCOMPARE(respaced.report.stored.spacingMm, (Vec3{2, 1, 3}));
+        QVERIFY(openedGeometry(loader.report().stored, options) == respaced.geometry);
+    }
+
+    void infoJudgesTheMiddleSliceUntilMoreIsRead() {
+        const TempFiles temp(
+            {{"a", nrrd("2 1 3", {-1000, 40, 0, 40, -1000, 40})}, {"b", nrrd("2 1 3", {0, 40, -1000, 40, 0, 40})}});
+        QVERIFY(VolumeLoader(at(temp, "b"), ignoreProgress).info().hounsfield);
+        VolumeLoader loader(at(temp, "a"), ignoreProgress);
+        QVERIFY(!loader.info().hounsfield);
+        loader.read({0, 3}, ignoreProgress);
+        QVERIFY(loader.info().hounsfield);
     }
 
     void refusesACropOutsideWithTheSize() {
@@ -171,12 +199,14 @@ private slots:
         const auto cap = capMemory(280 << 20);
         const std::optional<VolumeTooLarge> error = tooLarge(at(temp, {}));
         QVERIFY(error);
+        QCOMPARE_LT(VolumeLoader(at(temp, {}), ignoreProgress).slabBudgetBytes().value(), width * width * depth);
+        QVERIFY(!VolumeLoader(at(temp, {}, {.downsample = 8}), ignoreProgress).slabBudgetBytes());
         const int block = error->figures().fittingDownsample;
         QCOMPARE(error->figures().size, (Size3{width, width, depth}));
         QVERIFY(QString(error->what()).contains("--crop"));
         QVERIFY(QString(error->what()).endsWith(QString("--downsample %1").arg(block)));
-        const Volume reduced = temp.load({}, {.downsample = block});
-        QCOMPARE(reduced.wholeSize, error->figures().size);
+        const OpenedFile reduced = temp.load({}, {.downsample = block});
+        QCOMPARE(reduced.report.stored.size, error->figures().size);
         QCOMPARE(reduced.size().z, ceilDivide(depth, block));
         QVERIFY(std::ranges::all_of(reduced.voxels.as<float>(), [](float value) { return value == 7; }));
         QCOMPARE(temp.load({}, {.crop = Box{{5, 9}, {0, width}, {0, depth}}}).size(), (Size3{4, width, depth}));

@@ -194,9 +194,9 @@ private slots:
         QFETCH(const QString, warning);
         QFETCH(SourceSettings, options);
         const TempFiles temp({{"Schädel 頭", bytes}});
-        const Volume volume = temp.load("Schädel 頭", options);
+        const OpenedFile volume = temp.load("Schädel 頭", options);
         QTEST(describe(volume), "expected");
-        QVERIFY(warnsOf(volume, warning));
+        QVERIFY(warnsOf(volume.report, warning));
 
         options.path = temp.path("Schädel 頭");
         const auto reader = openReader(options, ignoreProgress);

@@ -229,8 +229,8 @@ private slots:
     void takesTimePointsAtOnePositionAsFrames() {
         constexpr std::uint32_t time = 0x0020'0100;
         const TempFiles temp(numbered({slice(0, 7, {{time, "2 "}}), slice(0, 5, {{time, "1 "}})}));
-        const Volume second = temp.load({}, {.frame = 1});
-        QCOMPARE(second.frameCount, 2);
+        const OpenedFile second = temp.load({}, {.frame = 1});
+        QCOMPARE(second.report.frameCount, 2);
         QVERIFY(describe(second).endsWith("mm: 7 -7"));
     }
 
@@ -246,8 +246,8 @@ private slots:
 
     void namesTheResampledSize() {
         const TempFiles temp(numbered({slice(0, 1), slice(2, 2), slice(4, 3), slice(8, 4)}));
-        QVERIFY(warnsOf(temp.load({}), "2×1×5"));
-        QVERIFY(warnsOf(temp.load({}, {.asStored = true}), "2×1×5"));
+        QVERIFY(warnsOf(temp.load({}).report, "2×1×5"));
+        QVERIFY(warnsOf(temp.load({}, {.asStored = true}).report, "2×1×5"));
     }
 
     void reads_data() {
@@ -265,9 +265,9 @@ private slots:
         QFETCH(const Files, files);
         QFETCH(const QString, warning);
         QFETCH(const Opening, opening);
-        const Volume volume = TempFiles(files).load(opening.name, opening.options);
+        const OpenedFile volume = TempFiles(files).load(opening.name, opening.options);
         QTEST(describe(volume), "expected");
-        QVERIFY(warnsOf(volume, warning));
+        QVERIFY(warnsOf(volume.report, warning));
     }
 
     void decodes_data() {
@@ -290,7 +290,7 @@ private slots:
                            0, 1, {{columns, word(64)}, {rows, word(48)}, {frameCount, "3 "}, {pixels, bytesOf(ramp)}})),
                        syntax);
         const TempFiles temp({{"whole", file}, {"cut", file.chopped(60)}, {"packed", gzip(file)}});
-        const Volume volume = temp.load("whole");
+        const OpenedFile volume = temp.load("whole");
         QCOMPARE(volume.size(), (Size3{64, 48, 3}));
         QVERIFY(std::ranges::equal(volume.voxels.as<qint16>(), ramp));
         QVERIFY(std::ranges::equal(temp.load("packed").voxels.as<qint16>(), ramp));
@@ -318,7 +318,7 @@ private slots:
                                                      {pixels, pixel.repeated(256)}}));
         QByteArray file = withCompressedImage(image, "1.2.840.10008.1.2.4.50", flatJpegFile(pixel));
         file.replace(word(4) + "RGB ", word(model.size()) + model);
-        const Volume volume = TempFiles({{"a", file}}).load("a");
+        const OpenedFile volume = TempFiles({{"a", file}}).load("a");
         QCOMPARE(volume.size(), (Size3{16, 16, 1}));
         QVERIFY(std::ranges::all_of(volume.voxels.as<quint8>(), [](int value) { return std::abs(value - 124) <= 1; }));
     }
@@ -330,19 +330,19 @@ private slots:
         QCOMPARE(parts[0].description, "CT, series 3: Head");
         QCOMPARE(parts[0].size, (Size3{2, 1, 3}));
         QVERIFY(describe(parts[0].thumbnail.value()).endsWith("mm: 2 -2"));
-        const Volume capture = loadVolume(parts[2].source, ignoreProgress);
+        const OpenedFile capture = openWhole(parts[2].source);
         QVERIFY(describe(capture).endsWith("mm: 9 -9"));
-        QCOMPARE(capture.seriesCount, 3);
+        QCOMPARE(capture.report.seriesCount, 3);
         QVERIFY(temp.validationError("DICOM/ST0/SE3/SR0").contains(R"(of the kind "SR")"));
     }
 
     void describesThePatientAndTheValues() {
-        const Volume ct = TempFiles(pair({{intercept, "-1024"}})).load({});
+        const OpenedFile ct = TempFiles(pair({{intercept, "-1024"}})).load({});
         QCOMPARE(orientationLetters(ct), "LPS");
         QVERIFY(ct.hounsfield && !ct.shownInverted);
         QVERIFY(!TempFiles(pair({})).load({}).hounsfield);
         QVERIFY(!TempFiles(pair({{intercept, "-1024"}, {modality, "MR"}})).load({}).hounsfield);
-        const Volume inverted = TempFiles(pair({{photometric, "MONOCHROME1"}})).load({});
+        const OpenedFile inverted = TempFiles(pair({{photometric, "MONOCHROME1"}})).load({});
         QVERIFY(inverted.shownInverted);
         QCOMPARE(describe(inverted), plain);
     }

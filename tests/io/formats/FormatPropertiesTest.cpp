@@ -29,9 +29,9 @@ Array randomArray(const Shape& shape, ScalarType type, Random& random) {
     return values;
 }
 
-QByteArray saved(const QString& extension, const Array& values, const ArraySpacingMm& spacingMm) {
+QByteArray saved(const QString& extension, const Array& values, const ShapeSpacingMm& spacingMm) {
     const TempFiles temp({});
-    writeImage(temp.path("a" + extension), values, spacingMm);
+    writeImage(temp.path("a" + extension), values, metadataWith(spacingMm));
     QFile file(QString::fromStdString(temp.path("a" + extension)));
     return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
@@ -48,7 +48,7 @@ void verifyText(const QByteArray& text, const Array& values) {
     }
 }
 
-void verifyVolume(const Volume& volume, const Array& values, const ArraySpacingMm& spacingMm) {
+void verifyVolume(const Volume& volume, const Array& values, const ShapeSpacingMm& spacingMm) {
     Shape shape = values.shape();
     shape.insert(shape.begin(), 3 - shape.size(), 1);
     QCOMPARE(volume.voxels.shape(), shape);
@@ -58,7 +58,7 @@ void verifyVolume(const Volume& volume, const Array& values, const ArraySpacingM
     }
     for (std::size_t index = 0; index < spacingMm.size(); ++index) {
         const std::optional<double> wanted = spacingMm[spacingMm.size() - 1 - index];
-        const std::optional<double> found = volume.statedSpacingMm[allAxes.at(index)];
+        const std::optional<double> found = volume.geometry.statedSpacingMm(allAxes.at(index));
         QCOMPARE(found.has_value(), wanted.has_value());
         QVERIFY(std::abs(found.value_or(1) / wanted.value_or(1) - 1) < 1e-6);
     }
@@ -89,7 +89,7 @@ QByteArray corrupted(QByteArray bytes, qsizetype headerBytes, Random& random) {
 }
 
 /// None if it is refused with an Error. Any other exception fails the test.
-std::optional<Volume> opened(const TempFiles& temp, const QByteArray& bytes) {
+std::optional<OpenedFile> opened(const TempFiles& temp, const QByteArray& bytes) {
     QFile file(QString::fromStdString(temp.path("a")));
     if (!file.open(QIODevice::WriteOnly | QIODevice::Unbuffered) || file.write(bytes) != bytes.size()) {
         throw std::runtime_error("cannot write the file");
@@ -120,7 +120,7 @@ private slots:
         Random random = seeded(1);
         for (int round = 0; round < 90 && !QTest::currentTestFailed(); ++round) {
             Shape shape;
-            ArraySpacingMm spacingMm;
+            ShapeSpacingMm spacingMm;
             for (int dimension = 0; dimension < 2 + round % 2; ++dimension) {
                 shape.push_back(static_cast<std::int64_t>(1 + random() % 7));
                 spacingMm.push_back(random() % 4 == 0 ? std::nullopt
@@ -132,7 +132,7 @@ private slots:
                 verifyText(bytes, values);
             } else {
                 verifyVolume(TempFiles({{"a", bytes}}).load("a"), values,
-                             extension == ".npy" ? ArraySpacingMm() : spacingMm);
+                             extension == ".npy" ? ShapeSpacingMm() : spacingMm);
             }
         }
     }
@@ -191,9 +191,10 @@ private slots:
         }
         Random random = seeded(4);
         for (int round = 0; round < 400; ++round) {
-            if (const std::optional<Volume> volume = opened(temp, corrupted(bytes, headerBytes, random))) {
+            if (const std::optional<OpenedFile> volume = opened(temp, corrupted(bytes, headerBytes, random))) {
                 QVERIFY(volume->voxels.count() > 0 && volume->voxels.count() <= 8 * bytes.size());
-                QVERIFY(volume->frameCount > 0 && std::isfinite(volume->rescale.slope + volume->rescale.intercept));
+                QVERIFY(volume->report.frameCount > 0 &&
+                        std::isfinite(volume->rescale.slope + volume->rescale.intercept));
                 for (const Axis axis : allAxes) {
                     QVERIFY(std::isfinite(volume->spacingMm()[axis]) && volume->spacingMm()[axis] > 0);
                 }

@@ -62,7 +62,7 @@ public:
         check(H5Awrite(attribute.id(), type, values.data()));
     }
 
-    Volume load(const SourceSettings& options = {}) { return closed().load("a.h5", options); }
+    OpenedFile load(const SourceSettings& options = {}) { return closed().load("a.h5", options); }
     QString validationError(const SourceSettings& options = {}) { return closed().validationError("a.h5", options); }
 
 private:
@@ -82,14 +82,30 @@ class Hdf5Test : public QObject {
     Q_OBJECT
 
 private slots:
-    void readsTheSpacingOfItk() {
+    void readsTheGeometryOfItk() {
         Sample sample;
         sample.add("ITKImage/0/VoxelData", {2, 1, 2});
-        sample.add("ITKImage/0/Directions", {3, 3});
-        const std::array spacing{0.5, 0.75, 2.0};
-        check(H5Dwrite(sample.addEmpty("ITKImage/0/Spacing", {3}, H5T_IEEE_F64LE, H5P_DEFAULT).id(), H5T_NATIVE_DOUBLE,
-                       H5S_ALL, H5S_ALL, H5P_DEFAULT, spacing.data()));
-        QCOMPARE(describe(sample.load()), "2x1x2 int16, 0.5 0.75 2 mm: 0 1 2 3");
+        const auto add = [&](const char* name, const Sizes& sizes, const std::vector<double>& values) {
+            check(H5Dwrite(sample.addEmpty(name, sizes, H5T_IEEE_F64LE, H5P_DEFAULT).id(), H5T_NATIVE_DOUBLE, H5S_ALL,
+                           H5S_ALL, H5P_DEFAULT, values.data()));
+        };
+        add("ITKImage/0/Spacing", {3}, {0.5, 0.75, 2});
+        add("ITKImage/0/Origin", {3}, {10, 20, 30});
+        add("ITKImage/0/Directions", {3, 3}, {0, 1, 0, -1, 0, 0, 0, 0, 1});
+        const OpenedFile volume = sample.load();
+        QCOMPARE(describe(volume), "2x1x2 int16, 0.5 0.75 2 mm: 0 1 2 3");
+        QCOMPARE(describePosition(volume.geometry), "at 10 20 30, x 0 1 0, y -1 0 0, z 0 0 1");
+    }
+
+    void readsThePositionOfImaris() {
+        Sample sample;
+        sample.add("DataSet/ResolutionLevel 0/TimePoint 0/Channel 0/Data", {2, 2, 4});
+        sample.add("DataSetInfo/Image/unused", {1});
+        for (const std::string axis : {"0", "1", "2"}) {
+            sample.note("DataSetInfo/Image", ("ExtMin" + axis).c_str(), H5T_C_S1, std::string("1000"));
+            sample.note("DataSetInfo/Image", ("ExtMax" + axis).c_str(), H5T_C_S1, std::string("5000"));
+        }
+        QCOMPARE(describePosition(sample.load().geometry), "at 1.5 2 2, x 1 0 0, y 0 1 0, z 0 0 1");
     }
 
     void readsAWideLayerOfChunksInOnePass() {
@@ -150,12 +166,12 @@ private slots:
         sample.add("picture", {9, 9});
         sample.add("theta", {100});
         check(H5Lcreate_hard(sample.id(), "exchange/data", sample.id(), "same", H5P_DEFAULT, H5P_DEFAULT));
-        const Volume largest = sample.load();
+        const OpenedFile largest = sample.load();
         QCOMPARE(largest.size(), (Size3{2, 2, 3}));
-        QCOMPARE(largest.seriesCount, 2);
-        QVERIFY(warnsOf(largest, "another: \"/exchange/dark\""));
+        QCOMPARE(largest.report.seriesCount, 2);
+        QVERIFY(warnsOf(largest.report, "another: \"/exchange/dark\""));
         QCOMPARE(sample.load({.dataset = "picture"}).size(), (Size3{9, 9, 1}));
-        QVERIFY(warnsOf(sample.load({.dataset = "/exchange/dark"}), ""));
+        QVERIFY(warnsOf(sample.load({.dataset = "/exchange/dark"}).report, ""));
         QVERIFY(sample.validationError({.dataset = "exchange"}).contains("it holds \"/exchange/data\""));
         QVERIFY(sample.validationError({.dataset = "theta"}).contains("1 dimension"));
 

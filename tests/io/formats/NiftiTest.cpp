@@ -125,9 +125,9 @@ private slots:
     void reads() {
         QFETCH(const Files, files);
         QFETCH(const QString, warning);
-        const Volume volume = TempFiles(files).load(files.front().name);
+        const OpenedFile volume = TempFiles(files).load(files.front().name);
         QTEST(describe(volume), "expected");
-        QVERIFY(warnsOf(volume, warning));
+        QVERIFY(warnsOf(volume.report, warning));
     }
 
     void knowsThePatient_data() {
@@ -147,6 +147,40 @@ private slots:
         QTEST(orientationLetters(TempFiles(files).load("a.nii")), "letters");
     }
 
+    void knowsItsPosition_data() {
+        QTest::addColumn<Files>("files");
+        QTest::addColumn<QString>("position");
+        QTest::addColumn<QString>("warning");
+        const auto both = [](short sformCode, short qformCode, char units = NIFTI_UNITS_MM, float shear = 0) {
+            return single([=](Header& fields) {
+                withSform({0.5, shear, 0, 1, 0, 0.75, 0, 2, 0, 0, 2, 3})(fields);
+                fields.sform_code = sformCode;
+                fields.qform_code = qformCode;
+                fields.quatern_d = 1;
+                fields.qoffset_x = 7;
+                fields.xyzt_units = units;
+            });
+        };
+        const QString sform = "at -1 -2 3, x -1 0 0, y 0 -1 0, z 0 0 1, in a patient";
+        const QString qform = "at -7 0 0, x 1 0 0, y 0 1 0, z 0 0 1, in a patient";
+        QTest::newRow("neither") << both(0, 0) << "nowhere, x 1 0 0, y 0 1 0, z 0 0 1" << "";
+        QTest::newRow("only a qform") << both(0, 1) << qform << "";
+        QTest::newRow("only an aligned sform") << both(2, 0) << sform << "";
+        QTest::newRow("the scanner's sform wins") << both(1, 1) << sform << "";
+        QTest::newRow("an aligned sform gives way") << both(2, 1) << qform << "qform is used";
+        QTest::newRow("a sheared one does not") << both(2, 1, NIFTI_UNITS_MM, 0.01F) << sform << "";
+        QTest::newRow("metres") << both(1, 0, NIFTI_UNITS_METER)
+                                << QString(sform).replace("-1 -2 3", "-1000 -2000 3000") << "";
+    }
+
+    void knowsItsPosition() {
+        QFETCH(const Files, files);
+        QFETCH(const QString, warning);
+        const OpenedFile volume = TempFiles(files).load("a.nii");
+        QTEST(describePosition(volume.geometry), "position");
+        QVERIFY(warnsOf(volume.report, warning));
+    }
+
     void readsTheFrameAskedFor() {
         const Change twoFrames = [](Header& fields) {
             fields.dim[0] = 4;
@@ -154,7 +188,7 @@ private slots:
         };
         const TempFiles temp({{"a.nii.gz", gzip(single(twoFrames, QByteArray(8, '\0') + shorts).front().bytes)}});
         QCOMPARE(describe(temp.load("a.nii.gz", {.frame = 1})), plain);
-        QCOMPARE(temp.load("a.nii.gz").frameCount, 2);
+        QCOMPARE(temp.load("a.nii.gz").report.frameCount, 2);
         QVERIFY(temp.validationError("a.nii.gz", {.frame = 2}).contains("it has 2 frames"));
     }
 

@@ -82,9 +82,9 @@ private slots:
     void readsAPicture() {
         QFETCH(const QByteArray, file);
         QFETCH(const QString, warning);
-        const Volume volume = TempFiles({{"misnamed.tif", file}}).load("misnamed.tif");
+        const OpenedFile volume = TempFiles({{"misnamed.tif", file}}).load("misnamed.tif");
         QTEST(describe(volume), "expected");
-        QVERIFY(warnsOf(volume, warning));
+        QVERIFY(warnsOf(volume.report, warning));
     }
 
     void refusesEveryCut_data() { readsAPicture_data(); }
@@ -150,9 +150,9 @@ private slots:
     void readsAFolder() {
         QFETCH(const Files, files);
         QFETCH(const QString, warning);
-        const Volume volume = TempFiles(files).load({});
+        const OpenedFile volume = TempFiles(files).load({});
         QTEST(describe(volume), "expected");
-        QVERIFY(warnsOf(volume, warning));
+        QVERIFY(warnsOf(volume.report, warning));
     }
 
     void refusesAFolder_data() {
@@ -185,7 +185,7 @@ private slots:
     void neverMixesTwoSeries() {
         const TempFiles temp(threeSlices() << NamedFile{"a1.png", png(7)} << NamedFile{"a2.png", png(8)});
         QCOMPARE(describe(temp.load({})), three);
-        QVERIFY(warnsOf(temp.load({}), "--series 1"));
+        QVERIFY(warnsOf(temp.load({}).report, "--series 1"));
         QCOMPARE(describe(temp.load({}, {.series = 1})), "1x1x2 uint8, ? ? ? mm: 7 8");
         QVERIFY(temp.validationError({}, {.series = 2}).contains("no --series 2"));
     }
@@ -202,7 +202,7 @@ private slots:
         const auto restore = qScopeGuard([&] { setrlimit(RLIMIT_NOFILE, &usual); });
         const rlimit low{count / 2, usual.rlim_max};
         QCOMPARE(setrlimit(RLIMIT_NOFILE, &low), 0);
-        const Volume volume = temp.load({});
+        const OpenedFile volume = temp.load({});
         for (int z = 0; z < count; ++z) {
             QCOMPARE(volume.voxels.valueAt(z), z % 100);
         }

@@ -70,9 +70,9 @@ private slots:
         QFETCH(const QByteArray, bytes);
         QFETCH(const RawLayout, raw);
         QFETCH(const QString, warning);
-        const Volume volume = TempFiles({{"a.raw", bytes}}).load("a.raw", {.raw = raw});
+        const OpenedFile volume = TempFiles({{"a.raw", bytes}}).load("a.raw", {.raw = raw});
         QCOMPARE(describe(volume), "2x1x2 int16, ? ? ? mm: 1 -2 300 4");
-        QVERIFY(warnsOf(volume, warning));
+        QVERIFY(warnsOf(volume.report, warning));
     }
 
     void refusesAShortFileAndAFolder() {
@@ -127,7 +127,7 @@ private slots:
             const std::vector<RawLayout> guesses = guessRawLayouts(temp.path("a_9x9x900_f32"));
             QVERIFY(!guesses.empty());
             for (const RawLayout& guess : guesses) {
-                QVERIFY(warnsOf(temp.load("a_9x9x900_f32", {.raw = guess}), ""));
+                QVERIFY(warnsOf(temp.load("a_9x9x900_f32", {.raw = guess}).report, ""));
             }
         }
         QVERIFY_THROWS_EXCEPTION(Error, guessRawLayouts(TempFiles({{"a", ""}}).path("a")));

@@ -134,9 +134,9 @@ private slots:
         QFETCH(const Files, files);
         QFETCH(const int, frame);
         QFETCH(const QString, warning);
-        const Volume volume = TempFiles(files).load(files.front().name, {.frame = frame});
+        const OpenedFile volume = TempFiles(files).load(files.front().name, {.frame = frame});
         QTEST(describe(volume), "expected");
-        QVERIFY(warnsOf(volume, warning));
+        QVERIFY(warnsOf(volume.report, warning));
     }
 
     void knowsThePatient_data() {

@@ -140,14 +140,14 @@ Array row(const std::vector<T>& values) {
     return array;
 }
 
-QByteArray written(const Array& values, const ArraySpacingMm& spacingMm = {}, decltype(&writeTiff) write = writeTiff) {
+QByteArray written(const Array& values, const ShapeSpacingMm& spacingMm = {}, decltype(&writeTiff) write = writeTiff) {
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
-    write(buffer, ChunkedImage::of(values), spacingMm);
+    write(buffer, ChunkedImage::of(values), metadataWith(spacingMm));
     return buffer.data();
 }
 
-Volume reopened(const QByteArray& file) {
+OpenedFile reopened(const QByteArray& file) {
     return TempFiles({{"a.tif", file}}).load("a.tif");
 }
 
@@ -188,10 +188,10 @@ private slots:
         QFETCH(const Files, files);
         QFETCH(const int, frame);
         QFETCH(const QString, warning);
-        const Volume volume = TempFiles(files).load("a.tif", {.frame = frame});
+        const OpenedFile volume = TempFiles(files).load("a.tif", {.frame = frame});
         QTEST(describe(volume), "expected");
-        QTEST(volume.frameCount, "frames");
-        QVERIFY(warnsOf(volume, warning));
+        QTEST(volume.report.frameCount, "frames");
+        QVERIFY(warnsOf(volume.report, warning));
     }
 
     void refuses_data() {
@@ -228,7 +228,7 @@ private slots:
         const TempFiles temp(described(
             3, ome(omeImage({}, "<TiffData IFD='0'/>") + omeImage("SizeZ='2'", "<TiffData IFD='1' PlaneCount='2'/>"))));
         QCOMPARE(describe(temp.load("a.tif")), slices({1, 2}));
-        QVERIFY(warnsOf(temp.load("a.tif"), "--series"));
+        QVERIFY(warnsOf(temp.load("a.tif").report, "--series"));
         QCOMPARE(describe(temp.load("a.tif", {.series = 1})), slices({0}));
         QVERIFY(temp.validationError("a.tif", {.series = 2}).contains("no --series 2"));
     }
@@ -259,8 +259,8 @@ private slots:
         for (const QByteArray& variant : variants) {
             const TempFiles temp(described(6, variant, 4));
             if (temp.validationError("a.tif").isEmpty()) {
-                const Volume volume = temp.load("a.tif");
-                QVERIFY2(volume.size().z * volume.frameCount <= 6, variant);
+                const OpenedFile volume = temp.load("a.tif");
+                QVERIFY2(volume.size().z * volume.report.frameCount <= 6, variant);
                 for (std::int64_t z = 0; z < volume.size().z; ++z) {
                     QCOMPARE(volume.voxels.valueAt(2 * z + 1), volume.voxels.valueAt(2 * z) + 100);
                 }
@@ -293,17 +293,23 @@ private slots:
         QCOMPARE(reopened(file).voxels.valueAt(0), values.valueAt(0));
     }
 
+    void readsTheOriginOfImageJ() {
+        QCOMPARE(TempFiles(imageJ(1, "unit=mm xorigin=8 yorigin=-2", 4)).load("a.tif").geometry.originMm,
+                 (Vec3{-2, 1, 0}));
+        QVERIFY(!TempFiles(imageJ(1, "unit=mm", 4)).load("a.tif").geometry.positionKnown);
+    }
+
     void randomArraysComeBack() {
         QRandomGenerator random(5);
         for (int trial = 0; trial < 180; ++trial) {
             const Array values = randomArray(random, static_cast<ScalarType>(trial % 9));
-            ArraySpacingMm spacing(values.shape().size());
+            ShapeSpacingMm spacing(values.shape().size());
             const double scale = std::pow(10.0, random.bounded(-8, 3));
             std::ranges::generate(spacing, [&] {
                 return random.bounded(4) == 0 ? std::nullopt : std::optional(scale * (1 + random.bounded(9.0)));
             });
 
-            const Volume volume = reopened(written(values, spacing, trial % 2 == 0 ? writeTiff : writeBigTiff));
+            const OpenedFile volume = reopened(written(values, spacing, trial % 2 == 0 ? writeTiff : writeBigTiff));
             QCOMPARE(volume.voxels.count(), values.count());
             for (std::int64_t index = 0; index < values.count(); ++index) {
                 QVERIFY(volume.voxels.valueAt(index) == values.valueAt(index));
@@ -311,7 +317,7 @@ private slots:
             for (std::size_t index = 0; index < spacing.size(); ++index) {
                 const Axis axis = allAxes.at(spacing.size() - 1 - index);
                 QCOMPARE(volume.size()[axis], values.shape()[index]);
-                QCOMPARE(volume.statedSpacingMm[axis].has_value(), spacing[index].has_value());
+                QCOMPARE(volume.geometry.statedSpacingMm(axis).has_value(), spacing[index].has_value());
                 QCOMPARE_LT(std::abs(volume.spacingMm()[axis] / spacing[index].value_or(1) - 1), 1e-6);
             }
         }
@@ -332,7 +338,7 @@ private slots:
 
         Array stack({2, 1, 1}, ScalarType::UInt8);
         std::ranges::fill(stack.as<std::uint8_t>(), 7);
-        writeImage(temp.path("Größe.TIFF"), stack, {2.5, 0.75, 0.5});
+        writeImage(temp.path("Größe.TIFF"), stack, metadataWith({2.5, 0.75, 0.5}));
         QCOMPARE(describe(temp.load("Größe.TIFF")), "1x1x2 float32, 0.5 0.75 2.5 mm: 7 7");
         QVERIFY(written(stack, {2.5, 0.75, 0.5}).contains("images=2\nslices=2\nunit=mm\nspacing=2.5\n"));
     }

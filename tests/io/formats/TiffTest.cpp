@@ -16,7 +16,7 @@ QByteArray hex(const char* digits) {
     return QByteArray::fromHex(digits);
 }
 
-Volume load(const QByteArray& file, int frame = 0) {
+OpenedFile load(const QByteArray& file, int frame = 0) {
     return TempFiles({{"a.tif", file}}).load("a.tif", {.frame = frame});
 }
 
@@ -138,9 +138,9 @@ private slots:
         for (const int compression : {COMPRESSION_NONE, COMPRESSION_LZW}) {
             std::ranges::for_each(pages, [=](TiffPage& page) { page.compression = compression; });
             for (const char* mode : {"l", "b", "l8", "b8"}) {
-                const Volume volume = load(tiffFile(pages, mode), frame);
+                const OpenedFile volume = load(tiffFile(pages, mode), frame);
                 QTEST(describe(volume), "expected");
-                QVERIFY(warnsOf(volume, warning));
+                QVERIFY(warnsOf(volume.report, warning));
             }
         }
     }
@@ -170,24 +170,25 @@ private slots:
     void decodesFaxAndJpeg() {
         QCOMPARE(describe(load(tiffFile({{.samples = hex("80"), .bits = 1, .compression = COMPRESSION_CCITTFAX4}}))),
                  "2x1x1 uint8, ? ? ? mm: 1 0");
-        const Volume green = load(tiffFile({{.samples = hex("00ff00").repeated(256),
-                                             .width = 16,
-                                             .height = 16,
-                                             .photometric = PHOTOMETRIC_YCBCR,
-                                             .samplesPerPixel = 3,
-                                             .compression = COMPRESSION_JPEG,
-                                             .rowsPerStrip = 16}}));
+        const OpenedFile green = load(tiffFile({{.samples = hex("00ff00").repeated(256),
+                                                 .width = 16,
+                                                 .height = 16,
+                                                 .photometric = PHOTOMETRIC_YCBCR,
+                                                 .samplesPerPixel = 3,
+                                                 .compression = COMPRESSION_JPEG,
+                                                 .rowsPerStrip = 16}}));
         QCOMPARE_LE(std::abs(green.voxels.valueAt(255) - 150), 2);
     }
 
     void minIsWhiteInvertsOnlyTheDisplay() {
-        const Volume volume = load(tiffFile(countingPages(1, {.photometric = PHOTOMETRIC_MINISWHITE})));
+        const OpenedFile volume = load(tiffFile(countingPages(1, {.photometric = PHOTOMETRIC_MINISWHITE})));
         QCOMPARE(describe(volume), "2x1x1 uint8, ? ? ? mm: 0 100");
         QVERIFY(volume.shownInverted);
     }
 
     void alphaIsNoFrame() {
-        QCOMPARE(load(tiffFile({{.samples = hex("01ff02ff"), .samplesPerPixel = 2, .alpha = true}})).frameCount, 1);
+        QCOMPARE(load(tiffFile({{.samples = hex("01ff02ff"), .samplesPerPixel = 2, .alpha = true}})).report.frameCount,
+                 1);
     }
 
     void readsRangesInAnyOrder() {

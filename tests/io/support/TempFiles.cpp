@@ -13,6 +13,11 @@
 
 namespace raysum::test {
 
+OpenedFile openWhole(const SourceSettings& source) {
+    const LoadedVolume loaded = loadVolume(source, ignoreProgress);
+    return {loaded.volume, loaded.report};
+}
+
 TempFiles::TempFiles(const Files& files) {
     // The fuzzer starts from what the tests leave.
     m_folder.setAutoRemove(!qEnvironmentVariableIsSet("RAYSUM_KEEP_SCRATCH"));
@@ -29,9 +34,9 @@ std::string TempFiles::path(const QString& name) const {
     return m_folder.filePath(name).toStdString();
 }
 
-Volume TempFiles::load(const QString& name, SourceSettings options) const {
+OpenedFile TempFiles::load(const QString& name, SourceSettings options) const {
     options.path = path(name);
-    return loadVolume(options, ignoreProgress);
+    return openWhole(options);
 }
 
 QString TempFiles::validationError(const QString& name, const SourceSettings& options) const {
@@ -48,7 +53,7 @@ QString describe(const Volume& volume) {
     QString text =
         QString("%1x%2x%3 %4,").arg(size.x).arg(size.y).arg(size.z).arg(typeName(volume.voxels.type()).data());
     for (const Axis axis : allAxes) {
-        const std::optional<double> spacing = volume.statedSpacingMm[axis];
+        const std::optional<double> spacing = volume.geometry.statedSpacingMm(axis);
         text += ' ' + (spacing ? QString::number(*spacing, 'g', 5) : "?");
     }
     text += " mm:";
@@ -59,10 +64,24 @@ QString describe(const Volume& volume) {
     return text;
 }
 
+QString describePosition(const ImageGeometry& geometry) {
+    const auto text = [](const Vec3& vector, double precision) {
+        const auto number = [=](double value) {
+            return QString::number(std::round(value / precision) * precision + 0.0);
+        };
+        return number(vector.x) + ' ' + number(vector.y) + ' ' + number(vector.z);
+    };
+    QString description = geometry.positionKnown ? "at " + text(geometry.originMm, 1e-12) : "nowhere";
+    for (const Axis axis : allAxes) {
+        description += QString(", %1 %2").arg(axisLetter(axis)).arg(text(geometry.direction[axis], 1e-4));
+    }
+    return geometry.relatesToPatient ? description + ", in a patient" : description;
+}
+
 QString orientationLetters(const Volume& volume) {
     QString letters;
     for (const Axis axis : allAxes) {
-        const Vec3 direction = volume.orientation.value_or(Orientation{})[axis];
+        const Vec3 direction = volume.orientation().value_or(Orientation{})[axis];
         for (const Axis patient : allAxes) {
             if (std::abs(direction[patient]) > 0.75) {
                 letters += QString(direction[patient] > 0 ? "LPS" : "RAI").at(static_cast<int>(patient));
@@ -72,12 +91,20 @@ QString orientationLetters(const Volume& volume) {
     return letters;
 }
 
-bool warnsOf(const Volume& volume, const QString& subject) {
+bool warnsOf(const LoadReport& report, const QString& subject) {
     if (subject.isEmpty()) {
-        return volume.warnings.empty();
+        return report.warnings.empty();
     }
     return std::ranges::any_of(
-        volume.warnings, [&](const std::string& warning) { return QString::fromStdString(warning).contains(subject); });
+        report.warnings, [&](const std::string& warning) { return QString::fromStdString(warning).contains(subject); });
+}
+
+ImageMetadata metadataWith(const ShapeSpacingMm& spacingMm) {
+    ImageMetadata metadata;
+    for (std::size_t index = 0; index < spacingMm.size(); ++index) {
+        metadata.geometry.setSpacing(allAxes.at(index), spacingMm[spacingMm.size() - 1 - index]);
+    }
+    return metadata;
 }
 
 QByteArray gzip(const QByteArray& bytes) {

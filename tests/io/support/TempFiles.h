@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/ImageWriter.h"
 #include "io/LoadVolume.h"
 
 #include <QList>
@@ -15,6 +16,12 @@ struct NamedFile {
 
 using Files = QList<NamedFile>;
 
+struct OpenedFile : Volume {
+    LoadReport report;
+};
+
+OpenedFile openWhole(const SourceSettings& source);
+
 /// A temporary folder that holds some files.
 class TempFiles {
 public:
@@ -23,7 +30,7 @@ public:
     [[nodiscard]] std::string path(const QString& name) const;
 
     /// Opens a file of the folder, or the folder itself for an empty name.
-    [[nodiscard]] Volume load(const QString& name, SourceSettings options = {}) const;
+    [[nodiscard]] OpenedFile load(const QString& name, SourceSettings options = {}) const;
 
     /// The message of the Error that loading throws; empty if it succeeds.
     [[nodiscard]] QString validationError(const QString& name, const SourceSettings& options = {}) const;
@@ -35,11 +42,19 @@ private:
 /// Size, type, spacing and real values, such as "2x1x2 int16, 0.5 0.75 ? mm: 1 2 3 4".
 QString describe(const Volume& volume);
 
+/// Such as "at 1 2 3, x 1 0 0, y 0 1 0, z 0 0 1, in a patient". It starts with "nowhere" if no position is known.
+QString describePosition(const ImageGeometry& geometry);
+
 /// The side of the patient that each axis runs towards, such as "LPS"; empty without an orientation.
 QString orientationLetters(const Volume& volume);
 
-/// Whether the volume warns of `subject`; for an empty subject, whether it has no warning.
-bool warnsOf(const Volume& volume, const QString& subject);
+/// Whether the report warns of `subject`; for an empty subject, whether it has no warning.
+bool warnsOf(const LoadReport& report, const QString& subject);
+
+/// Along each dimension of a shape, in its order.
+using ShapeSpacingMm = std::vector<std::optional<double>>;
+
+ImageMetadata metadataWith(const ShapeSpacingMm& spacingMm);
 
 template <typename T>
 QByteArray bytesOf(const std::vector<T>& values, bool bigEndian = false) {
