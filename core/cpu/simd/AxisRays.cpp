@@ -34,15 +34,6 @@ HWY_INLINE R gather(const Transform& transform, const Voxel* voxels, std::int64_
     return reducer;
 }
 
-// What whole vectors leave over, in one lane. Inlining it would take the compiler long, and gain nothing.
-template <LaneReducer One, typename Transform, typename Voxel>
-HWY_NOINLINE void reduceRemainder(const Transform transform, const Voxel* voxels, std::int64_t count,
-                                  std::int64_t stride, std::span<typename One::Total> totals) {
-    for (auto& total : totals) {
-        gather<One>(transform, voxels++, count, stride).mergeEachLane(&total);
-    }
-}
-
 // Each ray is a row of memory.
 template <LaneReducer Many, LaneReducer One, typename Transform, typename Voxel>
 void reduceAlongRows(const Transform transform, const Voxel* voxels, const AxisRays rays,
@@ -65,9 +56,7 @@ void reduceAlongRows(const Transform transform, const Voxel* voxels, const AxisR
         for (std::int64_t index = 0; index < rowsAtOnce; ++index) {
             if (const std::int64_t ray = first + index * raysApart; ray < rays.rayCount) {
                 reducers[index].mergeAllLanes(totals[ray]);
-                if (whole < rays.stepCount) {
-                    reduceRemainder<One>(transform, row(index) + whole, rays.stepCount - whole, 1, {totals + ray, 1});
-                }
+                gather<One>(transform, row(index) + whole, rays.stepCount - whole, 1).mergeAllLanes(totals[ray]);
             }
         }
     }
@@ -87,8 +76,8 @@ void reduceAcrossRows(const Transform transform, const Voxel* voxels, const Axis
         for (; ray + lanes <= rays.rayCount; ray += lanes) {
             gather<Many>(transform, rows + ray, rowCount, stride).mergeEachLane(totals + ray);
         }
-        if (ray < rays.rayCount) {
-            reduceRemainder<One>(transform, rows + ray, rowCount, stride, {totals + ray, totals + rays.rayCount});
+        for (; ray < rays.rayCount; ++ray) {
+            gather<One>(transform, rows + ray, rowCount, stride).mergeEachLane(totals + ray);
         }
     }
 }
