@@ -1,6 +1,7 @@
 #include "app/bench/Accuracy.h"
 
 #include "core/cpu/CpuBackend.h"
+#include "core/projection/Project.h"
 
 #include <algorithm>
 #include <cmath>
@@ -86,14 +87,14 @@ double valueBetween(const Volume& volume, const Vec3& voxel) {
 }
 
 /// Joseph's method, for a centred cone about z.
-double coneRaySum(const Volume& volume, const ViewRequest& view, std::int64_t row, std::int64_t bin) {
+double coneRaySum(const Volume& volume, const AlignedGeometry& view, std::int64_t row, std::int64_t column) {
     const auto middle = [](std::int64_t count) { return static_cast<double>(count - 1) / 2; };
-    const double radians = view.angleDeg * std::numbers::pi / 180;
+    const double radians = view.anglesDeg.front() * std::numbers::pi / 180;
     const Vec3 forward{std::sin(radians), std::cos(radians), 0};
     const Size3 size = volume.size();
     const Vec3 source = Vec3{middle(size.x), middle(size.y), middle(size.z)} - view.beam.sourceMm * forward;
     const Vec3 ray = (view.beam.sourceMm + view.beam.detectorMm) * forward +
-                     view.detector.positionMm(static_cast<double>(bin)) * Vec3{forward.y, -forward.x, 0} +
+                     view.detector.positionMm(static_cast<double>(column)) * Vec3{forward.y, -forward.x, 0} +
                      Vec3{0, 0, (static_cast<double>(row) - middle(view.beam.rowCount)) * view.detector.pitchMm};
     const Axis along =
         std::ranges::max({Axis::Y, Axis::X, Axis::Z}, {}, [&](Axis axis) { return std::abs(ray[axis]); });
@@ -127,20 +128,15 @@ double expectedValue(const Volume& volume, const AxisProjectionRequest& request,
     }
 }
 
-double expectedValue(const Volume& volume, const ViewRequest& request, std::int64_t index) {
-    const auto [slice, bin] = std::div(index, request.detector.columnCount);
-    if (request.beam.kind == BeamKind::Cone) {
-        return coneRaySum(volume, request, slice, bin);
+double expectedValue(const Volume& volume, const RayProjectionRequest& request, std::int64_t index) {
+    const AlignedGeometry& geometry = request.aligned();
+    const auto [line, column] = std::div(index, request.columnCount());
+    const auto [row, view] = std::div(line, request.viewCount());
+    if (geometry.beam.kind == BeamKind::Cone) {
+        return coneRaySum(volume, geometry, row, column);
     }
-    return Slice(volume, request.rotationAxis, slice)
-        .raySum(request.angleDeg, request.detector.positionMm(static_cast<double>(bin)));
-}
-
-double expectedValue(const Volume& volume, const SinogramRequest& request, std::int64_t index) {
-    const auto [row, bin] = std::div(index, request.detector.columnCount);
-    const auto [slice, angle] = std::div(row, std::int64_t{std::ssize(request.anglesDeg)});
-    return Slice(volume, request.rotationAxis, request.slices.begin + slice)
-        .raySum(request.anglesDeg.at(angle), request.detector.positionMm(static_cast<double>(bin)));
+    return Slice(volume, geometry.rotationAxis, request.rows.begin + row)
+        .raySum(geometry.anglesDeg.at(view), geometry.detector.positionMm(static_cast<double>(column)));
 }
 
 } // namespace
@@ -159,7 +155,8 @@ double errorOfSampledRays(const Volume& volume, const ProjectionRequest& request
 }
 
 double errorAgainstCpu(const Volume& volume, const ProjectionRequest& request, const Array& values) {
-    const Array expected = makeCpuProjector(volume)->project(request, ignoreProgress)->values();
+    CpuBackend cpu;
+    const Array expected = project(cpu, uploadVolume(cpu, volume, ignoreProgress), request, ignoreProgress)->values();
     Comparison comparison;
     for (std::int64_t index = 0, count = expected.count(); index < count; ++index) {
         comparison.add(values.valueAt(index), expected.valueAt(index));

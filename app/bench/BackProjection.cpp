@@ -19,9 +19,10 @@ double sumAt(const NoiseSinogram& sinogram, double uMm, double vMm) {
         const double radians = sinogram.geometry.anglesDeg[row] * std::numbers::pi / 180;
         const double position =
             uMm * std::cos(radians) - vMm * std::sin(radians) + static_cast<double>(columnCount - 1) / 2;
-        for (const double bin : {std::floor(position), std::floor(position) + 1}) {
-            if (bin >= 0 && bin < static_cast<double>(columnCount)) {
-                sum += (1 - std::abs(position - bin)) * values[row * columnCount + static_cast<std::int64_t>(bin)];
+        for (const double column : {std::floor(position), std::floor(position) + 1}) {
+            if (column >= 0 && column < static_cast<double>(columnCount)) {
+                sum +=
+                    (1 - std::abs(position - column)) * values[row * columnCount + static_cast<std::int64_t>(column)];
             }
         }
     }
@@ -31,12 +32,10 @@ double sumAt(const NoiseSinogram& sinogram, double uMm, double vMm) {
 } // namespace
 
 NoiseSinogram::NoiseSinogram(const Size3& size)
-    : geometry{.detector = {static_cast<std::int64_t>(std::ceil(std::hypot(size.x, size.y)))},
+    : geometry{.anglesDeg = evenAnglesDeg(angleCount, {0, 180}),
+               .detector = {static_cast<std::int64_t>(std::ceil(std::hypot(size.x, size.y)))},
                .plane = {size.x, size.y}},
       rows({angleCount, geometry.detector.columnCount}, ScalarType::Float32) {
-    for (int angle = 0; angle < angleCount; ++angle) {
-        geometry.anglesDeg.push_back(180.0 * angle / angleCount);
-    }
     const Volume noise = NoiseVolume{{rows.count(), 1, 1}}.make();
     std::ranges::copy(noise.voxels.as<float>(), rows.as<float>().begin());
 }

@@ -3,23 +3,19 @@
 #include "app/bench/Accuracy.h"
 #include "app/bench/BackProjection.h"
 #include "app/bench/BinningBenchmark.h"
+#include "app/bench/ReadProbe.h"
 #include "app/bench/Workloads.h"
 #include "core/Error.h"
 #include "core/Format.h"
+#include "core/compute/HostImage.h"
+#include "core/projection/Project.h"
+#include "gpu/Bandwidth.h"
 
 #include <algorithm>
 #include <chrono>
 
 namespace raysum {
 namespace {
-
-double medianAfterFirst(std::vector<double> times) {
-    if (times.size() > 1) {
-        times.erase(times.begin());
-    }
-    std::ranges::sort(times);
-    return times[times.size() / 2];
-}
 
 /// The median of the calls after the first. A call that takes seconds needs no warming up, and is made once.
 /// `cleanUp` follows each call, and is not timed.
@@ -34,155 +30,181 @@ double medianMs(const std::function<void()>& call, const std::function<void()>& 
         times.push_back(std::chrono::duration<double, std::milli>(Clock::now() - start).count());
         cleanUp();
     }
-    return medianAfterFirst(times);
-}
-
-BenchRow scatter(const Workload& workload, const BenchOptions& options) {
-    const BinningJob job = binningNoise(workload.volume.size);
-    const auto binner = options.makeBinner(job, ignoreProgress);
-    const double ms = medianMs([&] { binner->run(ignoreProgress); });
-    return {workload.name, ms, errorOfBinning(job, binner->take().voxels),
-            formatted("{:.0f} million values/s", static_cast<double>(job.values.count()) / ms / 1e3)};
+    if (times.size() > 1) {
+        times.erase(times.begin());
+    }
+    std::ranges::sort(times);
+    return times[times.size() / 2];
 }
 
 double allowedError(const Workload& workload) {
-    if (workload.measuring) {
-        return workload.measuring->histogramRange ? 0 : 1e-12;
-    }
-    if (workload.scatters) {
+    switch (workload.kind) {
+    case WorkloadKind::Statistics:
+        return workload.statistics.histogramRange ? 0 : 1e-12;
+    case WorkloadKind::BackProjection:
+        return 1e-5; // A pixel adds all its angles in float.
+    case WorkloadKind::Projection:
+        if (std::holds_alternative<RayProjectionRequest>(workload.requests.front())) {
+            return 5e-6;
+        }
+        return isInteger(workload.volume.type) ? 0 : 1e-12;
+    default:
         return 0;
     }
-    if (workload.backProjects || !std::holds_alternative<AxisProjectionRequest>(workload.requests.front())) {
-        return 1e-4;
-    }
-    return isInteger(workload.volume.type) ? 0 : 1e-12;
 }
 
-/// One volume with its projector, for all the workloads that use it.
+/// One volume on the back end, for all the workloads that use it.
 class BenchmarkContext {
 public:
-    BenchmarkContext(const NoiseVolume& noise, const ProjectorFactory& makeProjector)
-        : m_noise(noise), m_volume(noise.make()), m_projector(makeProjector(m_volume)),
-          m_readMs(medianMs([this] { m_projector->readAllVoxels(); })) {}
+    BenchmarkContext(const NoiseVolume& noise, Backend& backend)
+        : m_backend(backend), m_noise(noise), m_volume(noise.make()),
+          m_uploaded(uploadVolume(backend, m_volume, ignoreProgress)),
+          m_readMs(medianMs(readProbe(backend, m_uploaded))) {}
 
     [[nodiscard]] const NoiseVolume& noise() const { return m_noise; }
-    [[nodiscard]] const Projector& projector() const { return *m_projector; }
 
-    BenchRow run(const Workload& workload) {
-        if (workload.backProjects) {
-            return backProject(workload.name);
+    [[nodiscard]] BenchRow run(const Workload& workload) const {
+        switch (workload.kind) {
+        case WorkloadKind::Upload:
+            return timeUpload(workload.name);
+        case WorkloadKind::Projection:
+            return timeProjections(workload.name, workload.requests);
+        case WorkloadKind::Statistics:
+            return timeStatistics(workload.name, workload.statistics);
+        case WorkloadKind::BackProjection:
+            return timeBackProjection(workload.name);
+        case WorkloadKind::Binning:
+            return timeBinning(workload.name);
+        case WorkloadKind::Read:
+            break;
         }
-        if (workload.measuring) {
-            return measure(workload.name, *workload.measuring);
-        }
-        if (workload.requests.empty()) {
-            const double gigabytes = static_cast<double>(m_volume.voxels.byteCount()) / 1e9;
-            return {workload.name, m_readMs, std::nullopt, formatted("{:.1f} GB/s", gigabytes / m_readMs * 1e3)};
-        }
-        BenchRow row{.name = workload.name, .error = 0};
-        for (const ProjectionRequest& request : workload.requests) {
-            std::shared_ptr<const Image> result;
-            row.ms = std::max(row.ms, medianMs([&] {
-                                  result.reset();
-                                  result = m_projector->project(request, ignoreProgress);
-                              }));
-            row.error = std::max(*row.error, errorOf(request, result->values()));
-        }
-        row.note = speedNote(workload.requests.front(), row.ms);
-        return row;
+        const double gigabytes = static_cast<double>(m_volume.voxels.byteCount()) / 1e9;
+        return {workload.name, m_readMs, std::nullopt, formatted("{:.1f} GB/s", gigabytes / m_readMs * 1e3)};
     }
 
-    [[nodiscard]] BenchRow upload(const Workload& workload, const BenchOptions& options,
-                                  const ProjectorFactory& makeProjector) const {
+private:
+    [[nodiscard]] bool isGpu() const { return m_backend.kind() != BackendKind::Cpu; }
+
+    [[nodiscard]] BenchRow timeUpload(const std::string& name) const {
         const std::size_t byteCount = m_volume.voxels.byteCount();
-        const double pinnedMs = medianMs([&] { options.sendPinned(byteCount); });
-        std::unique_ptr<Projector> projector;
-        const double ms = medianMs([&] { projector = makeProjector(m_volume); }, [&] { projector.reset(); });
-        return {workload.name, ms, std::nullopt,
+        const double pinnedMs = medianMs(pinnedUploadProbe(byteCount));
+        UploadedVolume copy;
+        const double ms =
+            medianMs([&] { copy = uploadVolume(m_backend, m_volume, ignoreProgress); }, [&] { copy = {}; });
+        return {name, ms, std::nullopt,
                 formatted("{:.0f}% of pinned memory's {:.1f} GB/s", 100 * pinnedMs / ms,
                           static_cast<double>(byteCount) / pinnedMs / 1e6)};
     }
 
-private:
-    /// Like a projection, it is timed with its data on the device.
-    [[nodiscard]] BenchRow backProject(const std::string& name) const {
-        const NoiseSinogram sinogram(m_noise.size);
-        const IndexRange rows{0, sinogram.rows.shape().front()};
-        const auto backProjector = backProjectorOf(*m_projector);
-        Array slice;
-        std::vector<double> deviceMs;
-        const double wholeMs = medianMs([&] {
-            slice = backProjector->backProject(sinogram.rows, sinogram.geometry, rows, ignoreProgress);
-            if (const auto ms = backProjector->deviceMs()) {
-                deviceMs.push_back(*ms);
-            }
-        });
-        const double ms = deviceMs.empty() ? wholeMs : medianAfterFirst(deviceMs);
-        return {
-            name, ms, sinogram.errorOf(slice),
-            formatted("{:.1f} billion pixel-angles/s", static_cast<double>(slice.count() * rows.count()) / ms / 1e6) +
-                (deviceMs.empty() ? "" : formatted("; {:.1f} ms with the copies", wholeMs))};
+    [[nodiscard]] BenchRow timeProjections(const std::string& name,
+                                           const std::vector<ProjectionRequest>& requests) const {
+        BenchRow row{.name = name, .error = 0};
+        for (const ProjectionRequest& request : requests) {
+            ImagePtr result;
+            row.ms = std::max(row.ms, medianMs([&] {
+                                  result.reset();
+                                  result = project(m_backend, m_uploaded, request, ignoreProgress);
+                              }));
+            row.error = std::max(*row.error, errorOf(request, result->values()));
+        }
+        row.note = speedNote(requests.front(), row.ms);
+        return row;
     }
 
-    BenchRow measure(const std::string& name, const StatisticsWorkload& measuring) {
-        const auto calculator = measurerOf(*m_projector, m_volume);
-        std::vector<double> figures;
-        BenchRow row{name, medianMs([&] { figures = measuring.figures(*calculator); })};
-        if (calculator->backend() != BackendKind::Cpu) {
-            row.error = measuring.errorAgainstCpu(m_volume, figures);
+    [[nodiscard]] BenchRow timeStatistics(const std::string& name, const StatisticsWorkload& statistics) const {
+        std::vector<double> results;
+        BenchRow row{name, medianMs([&] { results = statistics.results(m_backend, m_uploaded); })};
+        if (m_uploaded.voxels->memory() == MemorySpace::Device) {
+            row.error = statistics.errorAgainstCpu(m_volume, results);
         }
         row.note = formatted("{:.0f}% of read", 100 * m_readMs / row.ms);
         return row;
     }
 
+    /// Like a projection, it is timed with its data on the device.
+    [[nodiscard]] BenchRow timeBackProjection(const std::string& name) const {
+        const NoiseSinogram sinogram(m_noise.size);
+        const IndexRange rows{0, sinogram.rows.shape().front()};
+        const ImagePtr onDevice = m_backend.upload(sinogram.rows, ignoreProgress);
+        ImagePtr slice;
+        const auto backProject = [&](const Image& filtered) {
+            slice.reset();
+            slice = m_backend.backProject(filtered, sinogram.geometry, rows, ignoreProgress);
+        };
+        BenchRow row{name, medianMs([&] { backProject(*onDevice); })};
+        Array values = slice->values();
+        row.error = sinogram.errorOf(values);
+        row.note = formatted("{:.1f} billion pixel-angles/s",
+                             static_cast<double>(values.count() * rows.count()) / row.ms / 1e6);
+        if (isGpu()) {
+            const double wholeMs = medianMs([&] {
+                backProject(HostImage(sinogram.rows));
+                values = slice->values();
+            });
+            row.note += formatted("; {:.1f} ms with the copies", wholeMs);
+        }
+        return row;
+    }
+
+    [[nodiscard]] BenchRow timeBinning(const std::string& name) const {
+        const BinningJob job = binningNoise(m_noise.size);
+        const ImagePtr values = m_backend.upload(job.values, ignoreProgress);
+        const ImagePtr positions = m_backend.upload(job.positions, ignoreProgress);
+        ImagePtr sums;
+        const double ms = medianMs([&] {
+            sums.reset();
+            sums = m_backend.bin(job, *values, *positions, ignoreProgress).voxels;
+        });
+        return {name, ms, errorOfBinning(job, sums->values()),
+                formatted("{:.0f} million values/s", static_cast<double>(job.values.count()) / ms / 1e3)};
+    }
+
     [[nodiscard]] double errorOf(const ProjectionRequest& request, const Array& values) const {
         const double sampled = errorOfSampledRays(m_volume, request, values);
         // A whole stack of sinograms can keep the CPU busy for minutes.
-        const bool comparesAll = m_projector->backend() != BackendKind::Cpu && values.shape().size() == 2;
+        const bool comparesAll = isGpu() && values.shape().size() == 2;
         return comparesAll ? std::max(sampled, errorAgainstCpu(m_volume, request, values)) : sampled;
     }
 
     [[nodiscard]] std::string speedNote(const ProjectionRequest& request, double ms) const {
-        if (const auto* sinogram = std::get_if<SinogramRequest>(&request)) {
-            const auto updates = static_cast<double>(m_volume.voxels.count() * std::ssize(sinogram->anglesDeg));
+        if (const RayProjectionRequest* sinogram = asSinogram(request)) {
+            const auto updates = static_cast<double>(m_volume.voxels.count() * sinogram->viewCount());
             return formatted("{:.1f} billion voxel-angles/s", updates / ms / 1e6);
         }
         return formatted("{:.0f}% of read", 100 * m_readMs / ms);
     }
 
+    Backend& m_backend;
     NoiseVolume m_noise;
     Volume m_volume;
-    std::unique_ptr<Projector> m_projector;
+    UploadedVolume m_uploaded;
     double m_readMs;
 };
 
 } // namespace
 
-BenchReport runBenchmark(const BenchOptions& options, const ProjectorFactory& makeProjector,
+BenchReport runBenchmark(const BenchOptions& options, Backend& backend, const Progress& progress,
                          const std::function<void(const BenchRow&)>& onRow) {
-    BenchReport report;
+    std::vector<Workload> workloads = selectWorkloads(options.only, options.size);
+    if (backend.kind() == BackendKind::Cpu) {
+        std::erase_if(workloads, [](const Workload& workload) { return workload.kind == WorkloadKind::Upload; });
+    }
+    if (workloads.empty()) {
+        throw Error("an upload can be timed only on a GPU");
+    }
+    BenchReport report{backend.kind(), backend.deviceName()};
     std::optional<BenchmarkContext> context;
-    for (const Workload& workload : selectWorkloads(options.only, options.size)) {
+    for (const Workload& workload : workloads) {
+        progress(static_cast<double>(report.rows.size()) / static_cast<double>(workloads.size()));
         if (!context || context->noise() != workload.volume) {
-            context.emplace(workload.volume, makeProjector);
+            context.emplace(workload.volume, backend);
         }
-        if (workload.uploads && (context->projector().backend() == BackendKind::Cpu || !options.sendPinned)) {
-            continue;
-        }
-        const BenchRow& row =
-            report.rows.emplace_back(workload.uploads    ? context->upload(workload, options, makeProjector)
-                                     : workload.scatters ? scatter(workload, options)
-                                                         : context->run(workload));
-        report.backend = context->projector().backend();
-        report.device = context->projector().deviceName();
+        const BenchRow& row = report.rows.emplace_back(context->run(workload));
         onRow(row);
         if (row.error && *row.error > allowedError(workload)) {
             throw Error(formatted("{} is wrong on {}: off by {:.2g} of its peak, where {:.2g} is allowed", row.name,
                                   report.device, *row.error, allowedError(workload)));
         }
-    }
-    if (report.rows.empty()) {
-        throw Error("an upload can be timed only on a GPU");
     }
     return report;
 }

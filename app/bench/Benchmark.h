@@ -7,11 +7,6 @@ namespace raysum {
 struct BenchOptions {
     std::string only;          ///< A workload's name, or the start of some, such as "axis". Empty for all.
     std::optional<Size3> size; ///< Replaces each workload's own size. A single slice takes its x and y.
-
-    /// Sends that many bytes to the GPU as fast as the bus allows. Without it, or a GPU, no upload is timed.
-    std::function<void(std::size_t byteCount)> sendPinned;
-
-    BinnerFactory makeBinner = makeCpuBinner;
 };
 
 struct BenchRow {
@@ -28,11 +23,9 @@ struct BenchReport {
     std::vector<BenchRow> rows;
 };
 
-using ProjectorFactory = std::function<std::unique_ptr<Projector>(const Volume&)>;
-
-/// Times Projector::project on volumes of noise, and calls `onRow` as each workload ends.
+/// Times the back end on volumes of noise, and calls `onRow` as each workload ends.
 /// Throws UsageError for an unknown name, and Error, after its row, for a result that is wrong.
-BenchReport runBenchmark(const BenchOptions& options, const ProjectorFactory& makeProjector,
+BenchReport runBenchmark(const BenchOptions& options, Backend& backend, const Progress& progress,
                          const std::function<void(const BenchRow&)>& onRow);
 
 } // namespace raysum

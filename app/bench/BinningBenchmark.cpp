@@ -1,7 +1,7 @@
 #include "app/bench/BinningBenchmark.h"
 
 #include "app/bench/Workloads.h"
-#include "core/compute/Backend.h"
+#include "core/cpu/CpuBackend.h"
 
 #include <random>
 
@@ -29,9 +29,10 @@ double errorOfBinning(const BinningJob& job, const Array& sums) {
         const auto index = [&](std::size_t axis) { return static_cast<std::int64_t>(positions[3 * i + axis]); };
         expected.at((index(2) * size.y + index(1)) * size.x + index(0)) += values[i];
     }
-    const auto onCpu = makeCpuBinner(job, ignoreProgress);
-    onCpu->run(ignoreProgress);
-    const Array cpuSums = onCpu->take().voxels;
+    CpuBackend cpu;
+    const Array cpuSums = cpu.bin(job, *cpu.upload(job.values, ignoreProgress),
+                                  *cpu.upload(job.positions, ignoreProgress), ignoreProgress)
+                              .voxels->values();
     double largest = 0;
     for (std::int64_t cell = 0; cell < sums.count(); ++cell) {
         const double sum = sums.valueAt(cell);

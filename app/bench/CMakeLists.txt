@@ -1,2 +1,2 @@
 raysum_add_library(bench)
-target_link_libraries(raysum_bench PUBLIC raysum_core)
+target_link_libraries(raysum_bench PUBLIC raysum_core PRIVATE raysum_gpu)

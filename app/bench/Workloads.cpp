@@ -30,7 +30,7 @@ Detector diagonalDetector(const Size3& size, Axis rotationAxis) {
 }
 
 void addReadAndAxes(std::vector<Workload>& workloads, std::string_view suffix, const NoiseVolume& volume) {
-    workloads.push_back({formatted("read-{}", suffix), volume, {}});
+    workloads.push_back({formatted("read-{}", suffix), volume, WorkloadKind::Read});
     const std::array<std::pair<ProjectionMode, std::string_view>, 4> modes{{{ProjectionMode::Sum, ""},
                                                                             {ProjectionMode::Max, "-max"},
                                                                             {ProjectionMode::Min, "-min"},
@@ -39,15 +39,19 @@ void addReadAndAxes(std::vector<Workload>& workloads, std::string_view suffix, c
         for (const Axis axis : allAxes) {
             workloads.push_back({formatted("axis-{}-{}{}", axisLetter(axis), suffix, ending),
                                  volume,
+                                 WorkloadKind::Projection,
                                  {AxisProjectionRequest{axis, {0, volume.size[axis]}, {mode}}}});
         }
     }
 }
 
 // The statistics of noise keep about half of it, at random.
-void addMeasuring(std::vector<Workload>& workloads, std::string_view suffix, NoiseVolume volume, double top) {
-    const auto add = [&](std::string name, StatisticsWorkload measuring) {
-        workloads.push_back({.name = std::move(name), .volume = volume, .measuring = std::move(measuring)});
+void addStatistics(std::vector<Workload>& workloads, std::string_view suffix, NoiseVolume volume, double top) {
+    const auto add = [&](std::string name, StatisticsWorkload statistics) {
+        workloads.push_back({.name = std::move(name),
+                             .volume = volume,
+                             .kind = WorkloadKind::Statistics,
+                             .statistics = std::move(statistics)});
     };
     add(formatted("stats-{}", suffix), {.selection = {.above = top / 2}});
     add(formatted("histogram-{}", suffix), {.histogramRange = Interval{0, top}});
@@ -59,32 +63,35 @@ void addMeasuring(std::vector<Workload>& workloads, std::string_view suffix, Noi
 // At one angle the rays step through rows, and at the other through columns.
 Workload view(Axis rotationAxis, const NoiseVolume& volume) {
     const auto at = [&](double radians) {
-        return ViewRequest{rotationAxis, radians * 180 / std::numbers::pi, diagonalDetector(volume.size, rotationAxis)};
+        const AlignedGeometry geometry{
+            rotationAxis, {radians * 180 / std::numbers::pi}, diagonalDetector(volume.size, rotationAxis)};
+        return RayProjectionRequest{geometry, RayLayout::Projection, {0, volume.size[rotationAxis]}};
     };
-    return {formatted("view-{}", axisLetter(rotationAxis)), volume, {at(0.5), at(1.2)}};
+    return {formatted("view-{}", axisLetter(rotationAxis)), volume, WorkloadKind::Projection, {at(0.5), at(1.2)}};
 }
 
-// The detector shows the middle of the volume at twice its size, with a bin for each voxel.
+// The detector shows the middle of the volume at twice its size, with a column for each voxel.
 Workload coneView(const NoiseVolume& volume) {
     const std::int64_t width = std::max(volume.size.x, volume.size.y);
     const double distanceMm = 2 * static_cast<double>(width);
     Workload workload = view(Axis::Z, volume);
     workload.name = "cone-view";
     for (ProjectionRequest& request : workload.requests) {
-        auto& cone = std::get<ViewRequest>(request);
+        auto& rays = std::get<RayProjectionRequest>(request);
+        AlignedGeometry& cone = rays.aligned();
         cone.detector = {ceilDivide(3 * width, 2), 2};
         cone.beam = {BeamKind::Cone, distanceMm, distanceMm, {}, ceilDivide(3 * volume.size.z, 2)};
+        rays.rows = {0, cone.beam.rowCount};
     }
     return workload;
 }
 
 Workload sinograms(std::string name, const Size3& size, int angleCount) {
-    SinogramRequest request{.slices = {0, size.z}, .eachSlice = size.z > 1};
-    request.detector = diagonalDetector(size, request.rotationAxis);
-    for (int angle = 0; angle < angleCount; ++angle) {
-        request.anglesDeg.push_back(180.0 * angle / angleCount);
-    }
-    return {std::move(name), {size}, {request}};
+    const RayProjectionRequest request{
+        AlignedGeometry{Axis::Z, evenAnglesDeg(angleCount, {0, 180}), diagonalDetector(size, Axis::Z)},
+        size.z > 1 ? RayLayout::SinogramStack : RayLayout::Sinogram,
+        {0, size.z}};
+    return {std::move(name), {size}, WorkloadKind::Projection, {request}};
 }
 
 std::vector<Workload> allWorkloads(const std::optional<Size3>& size) {
@@ -93,26 +100,27 @@ std::vector<Workload> allWorkloads(const std::optional<Size3>& size) {
 
     std::vector<Workload> workloads;
     addReadAndAxes(workloads, "u16", {cube(1024), ScalarType::UInt16});
-    workloads.push_back({.name = "upload", .volume = workloads.back().volume, .uploads = true});
-    addMeasuring(workloads, "u16", {cube(1024), ScalarType::UInt16}, 65535);
+    workloads.push_back({.name = "upload", .volume = workloads.back().volume, .kind = WorkloadKind::Upload});
+    addStatistics(workloads, "u16", {cube(1024), ScalarType::UInt16}, 65535);
     addReadAndAxes(workloads, "f32", {cube(1024)});
     for (const Axis rotationAxis : allAxes) {
         workloads.push_back(view(rotationAxis, {cube(1024)}));
     }
     workloads.push_back(coneView({cube(1024)}));
-    addMeasuring(workloads, "f32", {cube(1024)}, 1);
+    addStatistics(workloads, "f32", {cube(1024)}, 1);
     workloads.push_back(sinograms("sinogram-512", slice(512), 720));
     workloads.push_back(sinograms("sinogram-2048", slice(2048), 1800));
-    workloads.push_back({.name = "backproject-2048", .volume = {slice(2048)}, .backProjects = true});
+    workloads.push_back({.name = "backproject-2048", .volume = {slice(2048)}, .kind = WorkloadKind::BackProjection});
     workloads.push_back(sinograms("sweep-512", cube(512), 720));
-    workloads.push_back({.name = "scatter-16m", .volume = {size.value_or(Size3{256, 128, 128})}, .scatters = true});
+    workloads.push_back(
+        {.name = "scatter-16m", .volume = {size.value_or(Size3{256, 128, 128})}, .kind = WorkloadKind::Binning});
     return workloads;
 }
 
 } // namespace
 
 Volume NoiseVolume::make() const {
-    Volume volume{.voxels = Array({size.z, size.y, size.x}, type)};
+    Volume volume(Array(shapeOf(size), type));
     if (isFlat) {
         visitVoxelType(type, [&]<typename T>(T) { std::ranges::fill(volume.voxels.as<T>(), T{1}); });
     } else if (type == ScalarType::UInt16) {

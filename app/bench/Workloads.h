@@ -14,14 +14,21 @@ struct NoiseVolume {
     bool operator==(const NoiseVolume&) const = default;
 };
 
+enum class WorkloadKind : std::uint8_t {
+    Read,
+    Upload,
+    Projection,
+    Statistics,
+    BackProjection, ///< Of a sinogram onto the volume's one slice.
+    Binning         ///< Of points into a grid of the volume's size.
+};
+
 struct Workload {
     std::string name;
     NoiseVolume volume;
-    std::vector<ProjectionRequest> requests; ///< The slowest one counts. With none, the volume is only read.
-    bool backProjects = false; ///< Times the back-projection of a sinogram onto the volume's one slice instead.
-    bool uploads = false;      ///< Times the making of a projector instead.
-    bool scatters = false;     ///< Times the summing of values into a grid of the volume's size instead.
-    std::optional<StatisticsWorkload> measuring;
+    WorkloadKind kind = WorkloadKind::Projection;
+    std::vector<ProjectionRequest> requests; ///< For Projection. The slowest one counts.
+    StatisticsWorkload statistics;           ///< For Statistics.
 };
 
 /// Those whose name starts with `only`, with workloads on one volume side by side. Throws UsageError for none.
