@@ -33,7 +33,7 @@ struct LongJob {
 /// Whether all jobs that were submitted before have run.
 bool drain(JobQueue& queue) {
     const auto done = std::make_shared<std::binary_semaphore>(0);
-    queue.submit(99, Priority::Background, [done](const Progress&) { done->release(); });
+    queue.submit(99, [done](const Progress&) { done->release(); });
     return done->try_acquire_for(60s);
 }
 
@@ -46,12 +46,11 @@ private slots:
     void newestWaitingJobWins() {
         LongJob blocker;
         std::vector<int> ran;
-        JobQueue queue;
-        queue.submit(0, Priority::Interactive, blocker.job());
+        JobQueue queue(Priority::Interactive);
+        queue.submit(0, blocker.job());
         blocker.started.acquire();
         for (int number = 0; number < 100; ++number) {
-            queue.submit(1 + number % 2, Priority::Interactive,
-                         [&, number](const Progress&) { ran.push_back(number); });
+            queue.submit(1 + number % 2, [&, number](const Progress&) { ran.push_back(number); });
         }
         blocker.mayEnd = true;
         QVERIFY(drain(queue));
@@ -60,10 +59,10 @@ private slots:
 
     void replacedJobFinishesWithinTheGrace() {
         LongJob first;
-        JobQueue queue(1h);
-        queue.submit(0, Priority::Interactive, first.job());
+        JobQueue queue(Priority::Interactive, 1h);
+        queue.submit(0, first.job());
         first.started.acquire();
-        queue.submit(0, Priority::Interactive, [](const Progress&) {});
+        queue.submit(0, [](const Progress&) {});
         first.mayEnd = true;
         QVERIFY(drain(queue));
         QVERIFY(first.finished);
@@ -72,10 +71,10 @@ private slots:
     void replacedJobIsCancelledAfterTheGrace() {
         LongJob first;
         bool secondRan = false;
-        JobQueue queue(0ms);
-        queue.submit(0, Priority::Interactive, first.job());
+        JobQueue queue(Priority::Interactive, 0ms);
+        queue.submit(0, first.job());
         first.started.acquire();
-        queue.submit(0, Priority::Interactive, [&](const Progress&) { secondRan = true; });
+        queue.submit(0, [&](const Progress&) { secondRan = true; });
         QVERIFY(drain(queue));
         QVERIFY(!first.finished && secondRan);
     }
@@ -83,29 +82,40 @@ private slots:
     void cancelEndsTheRunningJobAndDropsTheWaitingOne() {
         LongJob first;
         bool secondRan = false;
-        JobQueue queue(1h);
-        queue.submit(0, Priority::Interactive, first.job());
+        JobQueue queue(Priority::Interactive, 1h);
+        queue.submit(0, first.job());
         first.started.acquire();
-        queue.submit(0, Priority::Interactive, [&](const Progress&) { secondRan = true; });
+        queue.submit(0, [&](const Progress&) { secondRan = true; });
         queue.cancel(0);
         QVERIFY(drain(queue));
         QVERIFY(!first.finished && !secondRan);
     }
 
-    void backgroundJobYieldsAndGoesOn() {
-        LongJob background;
-        JobQueue queue;
-        queue.submit(0, Priority::Background, background.job());
-        background.started.acquire();
-        queue.submit(1, Priority::Interactive, [&](const Progress&) { background.mayEnd = true; });
-        QVERIFY(drain(queue));
-        QVERIFY(background.finished);
+    void interactiveQueueDoesNotWaitForTheBatchQueue() {
+        LongJob slow;
+        JobQueue batch(Priority::Batch);
+        JobQueue interactive(Priority::Interactive);
+        batch.submit(0, slow.job());
+        slow.started.acquire();
+        interactive.submit(0, [&](const Progress&) { slow.mayEnd = true; });
+        QVERIFY(drain(batch));
+        QVERIFY(slow.finished);
+    }
+
+    void jobKnowsItsPriority() {
+        for (const Priority priority : {Priority::Interactive, Priority::Batch}) {
+            std::optional<Priority> seen;
+            JobQueue queue(priority);
+            queue.submit(0, [&](const Progress&) { seen = currentPriority(); });
+            QVERIFY(drain(queue));
+            QVERIFY(seen == priority && currentPriority() == Priority::Interactive);
+        }
     }
 
     void lastJobOfEachChannelRunsUnderContention() {
         constexpr int rounds = 2000;
         std::array<int, 4> last{};
-        JobQueue queue(0ms);
+        JobQueue queue(Priority::Interactive, 0ms);
         std::vector<std::jthread> senders;
         senders.reserve(last.size());
         for (int channel = 0; channel < std::ssize(last); ++channel) {
@@ -114,11 +124,10 @@ private slots:
                     if (round % 7 == 0) {
                         queue.cancel(channel);
                     }
-                    queue.submit(channel, static_cast<Priority>(channel % 2),
-                                 [&, channel, round](const Progress& progress) {
-                                     progress(0.5);
-                                     last.at(channel) = round;
-                                 });
+                    queue.submit(channel, [&, channel, round](const Progress& progress) {
+                        progress(0.5);
+                        last.at(channel) = round;
+                    });
                     if (round % 50 == 0) {
                         std::this_thread::yield();
                     }
@@ -133,8 +142,8 @@ private slots:
     void destructionEndsTheRunningJob() {
         LongJob endless;
         {
-            JobQueue queue;
-            queue.submit(0, Priority::Interactive, endless.job());
+            JobQueue queue(Priority::Interactive);
+            queue.submit(0, endless.job());
             endless.started.acquire();
         }
         QVERIFY(!endless.finished);

@@ -139,7 +139,7 @@ private slots:
     void headIsACtScan() {
         QCOMPARE(m_head.voxels.type(), ScalarType::Int16);
         QVERIFY(m_head.hounsfield);
-        QCOMPARE(m_head.orientation, (Orientation{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}));
+        QCOMPARE(m_head.orientation(), (Orientation{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}));
         QCOMPARE(m_head.spacingMm(), (Vec3{1, 1, 1}));
         QCOMPARE(makePhantom("phantom:head:64", ignoreProgress).spacingMm(), (Vec3{4, 4, 4}));
         QCOMPARE(std::ranges::min(m_head.voxels.as<std::int16_t>()), -1000);
@@ -165,7 +165,7 @@ private slots:
         QVERIFY2(value >= hu.low && value <= hu.high, QByteArray::number(value));
     }
 
-    void paintsABallWithItsVolumeAndPlace() {
+    void voxelizesABallWithItsVolumeAndPlace() {
         const phantom::Component part{phantom::ball({5, -3, 2}, 20),
                                       [](const phantom::VoxelSample&) { return 1000.0F; }};
         const Moments ball = moments(phantom::voxelize({part}, 0, 109, 0.5, ignoreProgress));

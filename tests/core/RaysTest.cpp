@@ -29,7 +29,7 @@ private slots:
         QVERIFY(rotation(angleDeg).sin == sin);
     }
 
-    void binsSpanTheDiagonal_data() {
+    void columnsSpanTheDiagonal_data() {
         QTest::addColumn<SliceGrid>("plane");
         QTest::addColumn<double>("pitchMm");
         QTest::addColumn<int>("count");
@@ -40,7 +40,7 @@ private slots:
         QTest::newRow("a pitch wider than the slice") << SliceGrid{3, 4} << 100.0 << 1;
     }
 
-    void binsSpanTheDiagonal() {
+    void columnsSpanTheDiagonal() {
         QFETCH(const SliceGrid, plane);
         QFETCH(const double, pitchMm);
         QTEST(static_cast<int>(spanningColumnCount(plane, pitchMm)), "count");
@@ -97,8 +97,10 @@ private slots:
         QFETCH(const ProjectionMode, mode);
         QFETCH(const Interval, depthMm);
         const SliceGrid plane{3, 10};
-        const ViewRequest view{Axis::Z, std::atan(0.5) * 180 / std::numbers::pi, {1}, {mode}, depthMm};
-        QTEST(rayLimits(plane, parallelRays(plane, view.detector, view.angleDeg, mode), view).steps(0), "steps");
+        const double angleDeg = std::atan(0.5) * 180 / std::numbers::pi;
+        const RayProjectionRequest request{
+            AlignedGeometry{Axis::Z, {angleDeg}, {1}}, RayLayout::Projection, {0, 1}, {mode}, depthMm};
+        QTEST(rayLimits(plane, parallelRays(plane, {1}, angleDeg, mode), request, angleDeg).steps(0), "steps");
     }
 };
 

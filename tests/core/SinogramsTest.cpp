@@ -83,7 +83,7 @@ private slots:
 
     void findsTheAxis_data() {
         QTest::addColumn<Values>("anglesDeg");
-        QTest::addColumn<int>("binCount");
+        QTest::addColumn<int>("columnCount");
         QTest::addColumn<double>("air");
         QTest::addColumn<double>("photons");
         QTest::newRow("half a turn") << evenAngles(90, 180) << 100 << 0.0 << 1e12;
@@ -143,7 +143,7 @@ private slots:
         QCOMPARE_NE(noise({2, 2, 3}, 2, 0), stack);
     }
 
-    void deadBinReadsZero() {
+    void deadColumnReadsZero() {
         const Array sinogram = arrayOf({2, 3}, {1, 2, 3, 4, 5, 6});
         QCOMPARE(asDoubles(withArtifacts(sinogram, {.deadColumn = 2}, false)), Values({1, 2, 0, 4, 5, 0}));
         QCOMPARE(asDoubles(withArtifacts(sinogram, {.deadColumn = 3}, false)), asDoubles(sinogram));

@@ -13,7 +13,7 @@ class ValueSampleTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void wildValuesDoNotWidenTheWindow() {
+    void outliersDoNotWidenTheWindow() {
         std::vector<float> values(10000);
         std::iota(values.begin(), values.end(), 0.0F);
         values.insert(values.end(), {1e30F, -1e30F, std::nanf(""), std::numeric_limits<float>::infinity()});
@@ -22,14 +22,14 @@ private slots:
         QVERIFY(window.high > 9900 && window.high < 10000);
     }
 
-    void smallObjectIsNotBurntOut() {
+    void smallObjectDoesNotSaturate() {
         std::vector<float> values(100000, -5);
         std::iota(values.begin(), values.begin() + 20, 1.0F);
         QVERIFY(ValueSample(values).autoWindow() == Interval(-5, 20));
     }
 
     void loneVoxelsAreFoundBetweenTheSamples() {
-        Volume volume{.voxels = Array({1, 1, 1000}, ScalarType::Int16)};
+        Volume volume(Array({1, 1, 1000}, ScalarType::Int16));
         const auto voxels = volume.voxels.as<std::int16_t>();
         for (std::size_t at = 0; at < 20; ++at) {
             std::ranges::fill(voxels, 0);

@@ -10,25 +10,26 @@ using namespace raysum::test;
 
 namespace {
 
-using enum Aggregation;
-
-constexpr std::array allRules{Sum, Mean, Max, Min, First, Last, Count};
-constexpr std::array ruleNames{"sum", "mean", "max", "min", "first", "last", "count"};
+constexpr std::array allAggregations{Aggregation::Sum,   Aggregation::Mean, Aggregation::Max,  Aggregation::Min,
+                                     Aggregation::First, Aggregation::Last, Aggregation::Count};
+constexpr std::array aggregationNames{"sum", "mean", "max", "min", "first", "last", "count"};
 constexpr double notANumber = std::numeric_limits<double>::quiet_NaN();
 
-BackendChoice choiceOf(BackendKind backend, const CudaDevice& device = CudaDevice()) {
-    BackendChoice choice{.cpuMayTakeOver = false};
-    if (backend == BackendKind::Cuda) {
-        choice.makeBinner = [device](const auto& job, const auto& progress) {
-            return device.makeBinner(job, progress);
-        };
-    }
-    return choice;
+BinningResult binOn(Backend& backend, const BinningJob& job) {
+    return backend.bin(job, *backend.upload(job.values, ignoreProgress), *backend.upload(job.positions, ignoreProgress),
+                       ignoreProgress);
 }
 
-Volume resultOf(const BinningPlan& plan) {
-    QFETCH_GLOBAL(const BackendKind, backend);
-    return runBinning(plan, choiceOf(backend), ignoreProgress).volume;
+/// A result on the host.
+struct Binned {
+    Array voxels;
+    BinningCounts counts;
+    std::vector<std::string> warnings;
+};
+
+Binned resultOf(const BinningPlan& plan, const std::shared_ptr<Backend>& backend = makeBackend()) {
+    const BinningResult result = binOn(*backend, plan.job);
+    return {result.voxels->values(), result.counts, result.warnings};
 }
 
 Array rowOf(const Values& values) {
@@ -37,21 +38,20 @@ Array rowOf(const Values& values) {
     return row;
 }
 
-Volume inOneCell(const Values& values, Aggregation rule) {
-    return resultOf(
-        planGrid({rowOf(Values(3 * values.size())), rowOf(values)}, {.gridSize = Size3{2, 1, 1}, .collisions = rule}));
+Binned inOneCell(const Values& values, Aggregation aggregation) {
+    return resultOf(planGrid({rowOf(Values(3 * values.size())), rowOf(values)}, {.size = Size3{2, 1, 1}}, aggregation));
 }
 
-bool sameBytes(const Volume& a, const Volume& b) {
-    return a.size() == b.size() && a.voxels.type() == b.voxels.type() && a.binningCounts == b.binningCounts &&
+bool sameBytes(const Binned& a, const Binned& b) {
+    return a.voxels.shape() == b.voxels.shape() && a.voxels.type() == b.voxels.type() && a.counts == b.counts &&
            std::memcmp(a.voxels.bytes(), b.voxels.bytes(), a.voxels.byteCount()) == 0;
 }
 
 /// Straight from the definitions, one value at a time.
-void verifyRule(const Volume& result, const Values& values, const std::function<Size3(std::int64_t)>& cellOf,
-                Aggregation rule) {
-    const Size3 size = result.size();
-    std::vector<std::pair<std::int64_t, std::array<double, allRules.size()>>> cells(result.voxels.count());
+void verifyAggregation(const Binned& result, const Values& values, const std::function<Size3(std::int64_t)>& cellOf,
+                       Aggregation aggregation) {
+    const Size3 size = sizeOf(result.voxels);
+    std::vector<std::pair<std::int64_t, std::array<double, allAggregations.size()>>> cells(result.voxels.count());
     BinningCounts counts{.empty = result.voxels.count()};
     for (std::int64_t i = 0; i < std::ssize(values); ++i) {
         const auto [x, y, z] = cellOf(i);
@@ -78,10 +78,11 @@ void verifyRule(const Volume& result, const Values& values, const std::function<
     }
     Values expected;
     for (const auto& cell : cells) {
-        expected.push_back(cell.second.at(static_cast<std::size_t>(rule)));
+        expected.push_back(cell.second.at(static_cast<std::size_t>(aggregation)));
     }
-    QCOMPARE_LE(errorOfPeak(asDoubles(result.voxels), expected), rule == Sum || rule == Mean ? 1e-11 : 0);
-    QVERIFY(result.binningCounts == counts);
+    QCOMPARE_LE(errorOfPeak(asDoubles(result.voxels), expected),
+                aggregation == Aggregation::Sum || aggregation == Aggregation::Mean ? 1e-11 : 0);
+    QVERIFY(result.counts == counts);
 }
 
 /// Points within `reach` of the origin, with values of 24 orders of magnitude.
@@ -97,7 +98,7 @@ PointList cloud(std::size_t count, Interval reach) {
     return {rowOf(positions), rowOf(values)};
 }
 
-void verifyGrid(const Volume& grid, const PointList& points, Aggregation rule) {
+void verifyGrid(const Binned& grid, const PointList& points, Aggregation aggregation) {
     const auto positions = points.positions.as<double>();
     const auto cellOf = [&](std::int64_t i) {
         const auto index = [&](int axis) {
@@ -105,7 +106,7 @@ void verifyGrid(const Volume& grid, const PointList& points, Aggregation rule) {
         };
         return Size3{index(0), index(1), index(2)};
     };
-    verifyRule(grid, asDoubles(points.values), cellOf, rule);
+    verifyAggregation(grid, asDoubles(points.values), cellOf, aggregation);
 }
 
 } // namespace
@@ -117,7 +118,7 @@ private slots:
     void initTestCase_data() { addBackendRows(); }
     void init() { skipWithoutBackend(); }
 
-    void everyTypeAndRuleMeetsTheDefinition() {
+    void everyTypeAndAggregationMeetsTheDefinition() {
         const std::array<double, 12> matrix{0.5, 0.25, 0, -2, -0.25, 0.5, 0, 4, 0.125, 0, -0.375, 3};
         const auto voxelAt = [](std::int64_t i) { return Size3{i % 37, i / 37 % 19, i / 37 / 19}; };
         const auto binned = [&](std::int64_t i) { return Size3{voxelAt(i).x / 3, voxelAt(i).y / 3, voxelAt(i).z / 3}; };
@@ -136,9 +137,10 @@ private slots:
             for (double& value : values) {
                 value = volume.rescale.slope * value + volume.rescale.intercept;
             }
-            for (const Aggregation rule : allRules) {
-                verifyRule(resultOf(planBinning(volume, 3, rule)), values, binned, rule);
-                verifyRule(resultOf(planRemap(volume, matrix, {17, 11, 6}, rule)), values, mapped, rule);
+            for (const Aggregation aggregation : allAggregations) {
+                verifyAggregation(resultOf(planBinning(volume, 3, aggregation)), values, binned, aggregation);
+                verifyAggregation(resultOf(planRemap(volume, matrix, {17, 11, 6}, aggregation)), values, mapped,
+                                  aggregation);
             }
         }
     }
@@ -166,19 +168,19 @@ private slots:
         QFETCH(const Values, values);
         QFETCH(const double, sum);
         QFETCH(const QString, warning);
-        const Volume grid = inOneCell(values, Sum);
+        const Binned grid = inOneCell(values, Aggregation::Sum);
         QVERIFY(asDoubles(grid.voxels) == (Values{sum, 0}));
         QCOMPARE(grid.warnings.size(), warning.isEmpty() ? 0 : 1);
         QVERIFY(warning.isEmpty() || QString::fromStdString(grid.warnings.front()).contains(warning));
     }
 
-    void meanOfHugeValuesIsFinite() { QCOMPARE(inOneCell({1e308, 1e308}, Mean).voxels.valueAt(0), 1e308); }
+    void meanOfHugeValuesIsFinite() { QCOMPARE(inOneCell({1e308, 1e308}, Aggregation::Mean).voxels.valueAt(0), 1e308); }
 
     void integerSumsDoNotWrap() {
         const Volume full = constantVolume({33, 33, 33}, ScalarType::UInt16, 65535);
-        QCOMPARE(resultOf(planBinning(full, 32, Sum)).voxels.type(), ScalarType::Int32);
-        QCOMPARE(resultOf(planBinning(full, 32, Sum)).voxels.valueAt(0), 65535.0 * 32 * 32 * 32);
-        QCOMPARE(resultOf(planBinning(full, 33, Sum)).voxels.valueAt(0), 65535.0 * 33 * 33 * 33);
+        QCOMPARE(resultOf(planBinning(full, 32, Aggregation::Sum)).voxels.type(), ScalarType::Int32);
+        QCOMPARE(resultOf(planBinning(full, 32, Aggregation::Sum)).voxels.valueAt(0), 65535.0 * 32 * 32 * 32);
+        QCOMPARE(resultOf(planBinning(full, 33, Aggregation::Sum)).voxels.valueAt(0), 65535.0 * 33 * 33 * 33);
     }
 
     void productsAreRoundedBeforeTheyAreAdded() {
@@ -186,30 +188,33 @@ private slots:
         const double factor = 0x1p60 / 3;
         const std::array<double, 12> matrix{factor, -factor, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0};
         const Volume ones = constantVolume({4, 4, 1}, ScalarType::UInt8, 1);
-        QCOMPARE(asDoubles(resultOf(planRemap(ones, matrix, {1, 4, 1}, Sum)).voxels), (Values{1, 1, 1, 1}));
+        QCOMPARE(asDoubles(resultOf(planRemap(ones, matrix, {1, 4, 1}, Aggregation::Sum)).voxels),
+                 (Values{1, 1, 1, 1}));
     }
 
     void spacingFollows() {
         const Volume volume = withSpacing(constantVolume({4, 4, 4}, ScalarType::UInt8, 1), {0.5, 1, 3});
-        QVERIFY(resultOf(planBinning(volume, 3, Sum)).spacingMm() == (Vec3{1.5, 3, 9}));
+        QVERIFY(planBinning(volume, 3, Aggregation::Sum).result.spacingMm() == (Vec3{1.5, 3, 9}));
         const std::array<double, 12> swapAndHalve{0, 0.5, 0, 0, -1, 0, 0, 3, 0, 0, 1, 0};
-        QVERIFY(resultOf(planRemap(volume, swapAndHalve, {2, 4, 4}, Sum)).spacingMm() == (Vec3{2, 0.5, 3}));
+        QVERIFY(planRemap(volume, swapAndHalve, {2, 4, 4}, Aggregation::Sum).result.spacingMm() == (Vec3{2, 0.5, 3}));
         const std::array<double, 12> flatten{1, 0, 0, 0, 0, 0.5, 0, 0, 0, 0, 0, 0};
-        const auto flat = resultOf(planRemap(volume, flatten, {4, 2, 1}, Sum)).statedSpacingMm;
-        QVERIFY(flat.x == 0.5 && flat.y == 2 && !flat.z);
+        const ImageGeometry flat = planRemap(volume, flatten, {4, 2, 1}, Aggregation::Sum).result.geometry;
+        QVERIFY(flat.statedSpacingMm(Axis::X) == 0.5 && flat.statedSpacingMm(Axis::Y) == 2 &&
+                !flat.statedSpacingMm(Axis::Z));
     }
 
     void binAndCropApplyToThePointsThemselves() {
         const PointList points{rowOf({0, 0, 0, 1, 0, 0, 1, 0, 0, 2, 0, 0, 4, 0, 0, notANumber, 0, 0}),
                                rowOf({50, 1, 2, 6, 7, 8})};
-        const Volume grid =
-            resultOf(planGrid(points, {.crop = Box{{1, 5}, {0, 1}, {0, 1}}, .bin = 2, .collisions = Mean}));
+        const Binned grid =
+            resultOf(planGrid(points, {.crop = Box{{1, 5}, {0, 1}, {0, 1}}, .bin = 2}, Aggregation::Mean));
         QCOMPARE(asDoubles(grid.voxels), (Values{3, 7}));
-        QVERIFY(grid.binningCounts == (BinningCounts{.placed = 4, .outside = 2, .empty = 0, .collisions = 2}));
+        QVERIFY(grid.counts == (BinningCounts{.placed = 4, .outside = 2, .empty = 0, .collisions = 2}));
     }
 
     void hugeGridIsRefused() {
-        const BinningPlan huge = planGrid(cloud(3, {0, 1}), {.gridSize = Size3{1 << 30, 1 << 30, 1 << 30}});
+        const BinningPlan huge =
+            planGrid(cloud(3, {0, 1}), {.size = Size3{1 << 30, 1 << 30, 1 << 30}}, Aggregation::Sum);
         try {
             (void)resultOf(huge);
             QFAIL("accepted");
@@ -222,55 +227,53 @@ private slots:
         QFETCH_GLOBAL(const BackendKind, backend);
         const std::array<double, 12> turn{0.8, 0, 0.6, -9, 0, 1, 0, 0, -0.6, 0, 0.8, 20};
         const Volume volume = noiseVolume({70, 60, 50}, ScalarType::Float32);
-        for (BinningPlan job : {planRemap(volume, turn, {64, 64, 64}, Sum), planBinning(volume, 1, Last),
-                                planGrid(cloud(9999, {0, 60}), {})}) {
-            const Volume atOnce = resultOf(job);
+        for (BinningPlan job :
+             {planRemap(volume, turn, {64, 64, 64}, Aggregation::Sum), planBinning(volume, 1, Aggregation::Last),
+              planGrid(cloud(9999, {0, 60}), {}, Aggregation::Sum)}) {
+            const Binned atOnce = resultOf(job);
             job.job.freeBytes = static_cast<std::int64_t>(atOnce.voxels.byteCount()) + 1;
-            QVERIFY(sameBytes(runBinning(job, choiceOf(backend, CudaDevice(4 << 20)), ignoreProgress).volume, atOnce));
+            QVERIFY(sameBytes(resultOf(job, backend == BackendKind::Cuda ? makeCudaBackend(4 << 20) : makeBackend()),
+                              atOnce));
         }
     }
 
-    void resultStaysOnTheDevice() {
-        QFETCH_GLOBAL(const BackendKind, backend);
-        if (backend == BackendKind::Cpu) {
-            QSKIP("only a GPU has memory of its own");
-        }
-        const CudaDevice device;
-        const BinningPlan job = planBinning(noiseVolume(oddSize, ScalarType::Int16), 2, Sum);
-        Volume binned = runBinning(job, choiceOf(backend, device), ignoreProgress).volume;
-        const ProjectionRequest request = wholeAxis(binned, Axis::X);
-        const Values expected = referenceValues(binned, request);
-        std::memset(binned.voxels.bytes(), 0, binned.voxels.byteCount()); // An upload would now give zeros.
-        QCOMPARE(project(*device.makeProjector(binned, ignoreProgress), request), expected);
-    }
+    void resultIsProjectedWithoutAnUpload() {
+        const auto backend = makeBackend();
+        const BinningPlan plan = planBinning(noiseVolume(oddSize, ScalarType::Int16), 2, Aggregation::Sum);
+        const ImagePtr sums = binOn(*backend, plan.job).voxels;
+        const Volume onHost(sums->values(), plan.result);
+        QCOMPARE(onHost.size(), plan.result.size());
 
-    void cpuTakesOverFromAFailedDevice() {
-        const auto fail = [](const auto&, const auto&) -> std::unique_ptr<Binner> { throw DeviceError("lost"); };
-        const BinningPlan job = planBinning(constantVolume({2, 2, 2}, ScalarType::UInt8, 3), 2, Sum);
-        const Volume binned = runBinning(job, {.makeBinner = fail}, ignoreProgress).volume;
-        QCOMPARE(binned.voxels.valueAt(0), 24);
-        QCOMPARE(binned.warnings.at(0), "going on with the CPU: lost");
-        QVERIFY_THROWS_EXCEPTION(DeviceError,
-                                 runBinning(job, {.cpuMayTakeOver = false, .makeBinner = fail}, ignoreProgress));
+        bool uploaded = false;
+        const Projector projector{
+            backend, {onHost.info(), backend->prepareVolume(sums, [&](double /*done*/) { uploaded = true; })}};
+        QVERIFY(!uploaded);
+        QCOMPARE(projector.volume.voxels->memory(),
+                 backend->kind() == BackendKind::Cuda ? MemorySpace::Device : MemorySpace::Host);
+        for (const Axis axis : allAxes) {
+            QCOMPARE(project(projector, wholeAxis(onHost, axis)), referenceValues(onHost, wholeAxis(onHost, axis)));
+        }
     }
 
     void aMillionPointsRepeatToTheBit_data() {
         QTest::addColumn<PointList>("points");
-        QTest::addColumn<Aggregation>("rule");
+        QTest::addColumn<Aggregation>("aggregation");
         const PointList spread = cloud(1'100'000, {-2, 65});
-        const PointList heaped = cloud(1'100'000, {6.6, 7.4});
-        for (const Aggregation rule : allRules) {
-            QTest::addRow("%s of spread points", ruleNames.at(static_cast<std::size_t>(rule))) << spread << rule;
-            QTest::addRow("%s in a single cell", ruleNames.at(static_cast<std::size_t>(rule))) << heaped << rule;
+        const PointList clustered = cloud(1'100'000, {6.6, 7.4});
+        for (const Aggregation aggregation : allAggregations) {
+            QTest::addRow("%s of spread points", aggregationNames.at(static_cast<std::size_t>(aggregation)))
+                << spread << aggregation;
+            QTest::addRow("%s in a single cell", aggregationNames.at(static_cast<std::size_t>(aggregation)))
+                << clustered << aggregation;
         }
     }
 
     void aMillionPointsRepeatToTheBit() {
         QFETCH(const PointList, points);
-        QFETCH(const Aggregation, rule);
-        const BinningPlan job = planGrid(points, {.gridSize = Size3{64, 64, 64}, .collisions = rule});
-        const Volume onCpu = runBinning(job, choiceOf(BackendKind::Cpu), ignoreProgress).volume;
-        verifyGrid(onCpu, points, rule);
+        QFETCH(const Aggregation, aggregation);
+        const BinningPlan job = planGrid(points, {.size = Size3{64, 64, 64}}, aggregation);
+        const Binned onCpu = resultOf(job, std::make_shared<CpuBackend>());
+        verifyGrid(onCpu, points, aggregation);
         for (int run = 0; run < 20; ++run) {
             QVERIFY(sameBytes(resultOf(job), onCpu));
         }

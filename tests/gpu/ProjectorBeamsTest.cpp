@@ -1,4 +1,4 @@
-// What every projector must do for fans, cones and X-rays.
+// What every back end must do for fans, cones and X-rays.
 
 #include "tests/gpu/ProjectorSuite.h"
 #include "tests/support/BeamReference.h"
@@ -12,22 +12,22 @@ namespace {
 
 constexpr std::array pointSources{BeamKind::Fan, BeamKind::Cone};
 
-/// With a short beam that is off centre in every way, and wider than `oddSize`.
-ViewRequest closeView(BeamKind kind, Axis rotationAxis, double angleDeg, const Reduction& reduction = {}) {
-    return {.rotationAxis = rotationAxis,
-            .angleDeg = angleDeg,
-            .detector = {71, 1.37, 0.3},
-            .reduction = reduction,
-            .beam = {kind, 47, 33, {1.3, -2.1, 0.7}, kind == BeamKind::Cone ? 37 : 0}};
+/// A short beam that is off centre in every way, and wider than `oddSize`.
+AlignedGeometry closeBeam(BeamKind kind, Axis rotationAxis, std::vector<double> anglesDeg) {
+    return {rotationAxis,
+            std::move(anglesDeg),
+            {71, 1.37, 0.3},
+            {kind, 47, 33, {1.3, -2.1, 0.7}, kind == BeamKind::Cone ? 37 : 0}};
 }
 
-void verifyViews(const Volume& volume, const std::vector<ViewRequest>& views) {
-    const auto projector = makeProjector(volume);
-    for (const ViewRequest& view : views) {
-        const double error = errorOfPeak(project(*projector, view), referenceBeamView(volume, view));
-        QVERIFY2(error <= rayTolerance,
-                 qPrintable(QString::asprintf("beam %d, mode %d, %s: off by %g", static_cast<int>(view.beam.kind),
-                                              static_cast<int>(view.reduction.mode), describe(view).c_str(), error)));
+void verifyViews(const Volume& volume, const std::vector<RayProjectionRequest>& views) {
+    const Projector projector = makeProjector(volume);
+    for (const RayProjectionRequest& view : views) {
+        const double error = errorOfPeak(project(projector, view), referenceBeamView(volume, view));
+        QVERIFY2(
+            error <= rayTolerance,
+            qPrintable(QString::asprintf("beam %d, mode %d, %s: off by %g", static_cast<int>(view.aligned().beam.kind),
+                                         static_cast<int>(view.reduction.mode), describe(view).c_str(), error)));
     }
 }
 
@@ -43,7 +43,7 @@ Volume ball(const Size3& size, const Vec3& centerMm, double radiusMm) {
 }
 
 double distanceMm(const Ray& ray, const Vec3& pointMm) {
-    const Vec3 direction = ray.cellMm - ray.sourceMm;
+    const Vec3 direction = ray.pixelMm - ray.sourceMm;
     const Vec3 normal = cross(pointMm - ray.sourceMm, direction);
     return std::sqrt(dot(normal, normal) / dot(direction, direction));
 }
@@ -61,15 +61,14 @@ private slots:
         const auto row = addKnownAnswerColumns();
         const Volume plate = withSpacing(constantVolume({40, 10, 40}, ScalarType::UInt8, 1), {2, 0.5, 2});
         const Beam cone{BeamKind::Cone, 8, 4, {}, 3};
-        // The cells lie 12 mm from the source and 0 or 9 mm aside, and the plate is 5 mm thick.
+        // The pixels lie 12 mm from the source and 0 or 9 mm aside, and the plate is 5 mm thick.
         const double edge = 5 * 15.0 / 12;
         const double corner = 5 * std::sqrt(306.0) / 12;
         row("a cone's chords through a plate", plate,
-            ViewRequest{Axis::Z, 0, {3, 9}, {ProjectionMode::Integral}, {}, cone},
+            projectionRequest(plate, {Axis::Z, {0}, {3, 9}, cone}, {ProjectionMode::Integral}),
             {corner, edge, corner, edge, 5, edge, corner, edge, corner});
         row("a fan's sum is its chord over the finer spacing", plate,
-            SinogramRequest{Axis::Z, {7, 8}, false, {180}, {3, 9}, {}, {BeamKind::Fan, 8, 4}},
-            {2 * edge, 10, 2 * edge});
+            sinogramRequest({Axis::Z, {180}, {3, 9}, {BeamKind::Fan, 8, 4}}, {7, 8}), {2 * edge, 10, 2 * edge});
 
         // Padding, air, and 100 mm of water.
         const Volume ct = withSpacing(makeVolume({3, 50, 1}, ScalarType::Int16,
@@ -81,12 +80,12 @@ private slots:
         const Reduction xray{ProjectionMode::Xray, -1000, 0.02 / 1000};
         const Values through{1, 1, std::exp(-2.0)};
         row("an X-ray along an axis", ct, AxisProjectionRequest{Axis::Y, {0, 50}, xray}, through);
-        row("an X-ray at an angle", ct, ViewRequest{Axis::Z, 0, {3, 1}, xray}, through);
-        row("an X-ray's stack of sinograms", ct, SinogramRequest{Axis::Z, {0, 1}, true, {0}, {3, 1}, xray}, through);
-        row("an X-ray with a cone", ct, ViewRequest{Axis::Z, 0, {3, 2}, xray, {}, {BeamKind::Cone, 1e9, 1e9, {}, 1}},
-            through);
+        row("an X-ray at an angle", ct, projectionRequest(ct, {Axis::Z, {0}, {3, 1}}, xray), through);
+        row("an X-ray's stack of sinograms", ct, stackRequest({Axis::Z, {0}, {3, 1}}, {0, 1}, xray), through);
+        row("an X-ray with a cone", ct,
+            projectionRequest(ct, {Axis::Z, {0}, {3, 2}, {BeamKind::Cone, 1e9, 1e9, {}, 1}}, xray), through);
         row("an X-ray of summed slices", constantVolume({1, 4, 3}, ScalarType::Float32, 0.25),
-            SinogramRequest{Axis::Z, {0, 3}, false, {0}, {1, 1}, {ProjectionMode::Xray, {}, 1}}, {std::exp(-3.0)});
+            sinogramRequest({Axis::Z, {0}, {1, 1}}, {0, 3}, {ProjectionMode::Xray, {}, 1}), {std::exp(-3.0)});
     }
 
     void givesKnownAnswers() { verifyKnownAnswer(); }
@@ -95,11 +94,12 @@ private slots:
         constexpr Vec3 centerMm{4, -3, 2};
         constexpr double radiusMm = 18;
         const Volume volume = ball({50, 48, 46}, centerMm, radiusMm);
-        const auto projector = makeProjector(volume);
+        const Projector projector = makeProjector(volume);
         for (const BeamKind kind : pointSources) {
             for (const Axis rotationAxis : allAxes) {
-                const ViewRequest view = closeView(kind, rotationAxis, 52, {ProjectionMode::Integral});
-                const Values values = project(*projector, view);
+                const RayProjectionRequest view =
+                    projectionRequest(volume, closeBeam(kind, rotationAxis, {52}), {ProjectionMode::Integral});
+                const Values values = project(projector, view);
                 int chordCount = 0;
                 for (std::size_t index = 0; const Ray& ray : raysOf(volume, view)) {
                     const double value = values.at(index++);
@@ -119,14 +119,14 @@ private slots:
 
     void distantSourceIsParallel() {
         const Volume volume = noiseVolume(oddSize, ScalarType::Float32);
-        const auto projector = makeProjector(volume);
+        const Projector projector = makeProjector(volume);
         for (const Axis rotationAxis : allAxes) {
             for (const ProjectionMode mode : {ProjectionMode::Sum, ProjectionMode::Integral}) {
-                ViewRequest view = wholeView(volume, rotationAxis, 117, {mode});
-                const Values parallel = project(*projector, view);
+                RayProjectionRequest view = wholeProjection(volume, rotationAxis, 117, {mode});
+                const Values parallel = project(projector, view);
                 for (const BeamKind kind : pointSources) {
-                    view.beam = {kind, 1e12, 100, {}, volume.size()[rotationAxis]};
-                    QCOMPARE_LE(errorOfPeak(project(*projector, view), parallel), rayTolerance);
+                    view.aligned().beam = {kind, 1e12, 100, {}, volume.size()[rotationAxis]};
+                    QCOMPARE_LE(errorOfPeak(project(projector, view), parallel), rayTolerance);
                 }
             }
         }
@@ -135,12 +135,13 @@ private slots:
     void isocenterStaysInTheMiddle() {
         const Volume bead =
             makeVolume(oddSize, ScalarType::UInt8, [](const Size3& at) { return at == Size3{30, 4, 8}; });
-        const auto projector = makeProjector(bead);
+        const Projector projector = makeProjector(bead);
         for (const Axis rotationAxis : allAxes) {
             for (const double angleDeg : {0.0, 70.0, 200.0}) {
                 const Beam beam{BeamKind::Cone, 90, 60, {30 - 18, 4 - 9, 8 - 5}, 9};
                 const Values values =
-                    project(*projector, ViewRequest{rotationAxis, angleDeg, {9, 1}, {ProjectionMode::Max}, {}, beam});
+                    project(projector,
+                            projectionRequest(bead, {rotationAxis, {angleDeg}, {9, 1}, beam}, {ProjectionMode::Max}));
                 QCOMPARE_LE(std::abs(values.at(4 * 9 + 4) - 1), 1e-5);
             }
         }
@@ -150,14 +151,14 @@ private slots:
         QTest::addColumn<Volume>("volume");
         const Volume noise = noiseVolume(oddSize, ScalarType::Float32);
         QTest::newRow("rescaled") << withRescale(noiseVolume(oddSize, ScalarType::Int16), {-0.5, 30});
-        QTest::newRow("holes") << withMissing(noise);
+        QTest::newRow("missing values") << withMissing(noise);
         QTest::newRow("thin slices make rays steep") << withSpacing(noise, {1.1, 0.9, 0.07});
         QTest::newRow("one slice") << noiseVolume({37, 19, 1}, ScalarType::Float32);
     }
 
     void everyModeMeetsTheReference() {
         QFETCH(const Volume, volume);
-        std::vector<ViewRequest> views;
+        std::vector<RayProjectionRequest> views;
         for (const Reduction& reduction : {Reduction{ProjectionMode::Sum},
                                            {ProjectionMode::Integral, 100},
                                            {ProjectionMode::Mean},
@@ -167,8 +168,9 @@ private slots:
                                            {ProjectionMode::Xray, -1000, 2e-5}}) {
             for (const BeamKind kind : pointSources) {
                 for (const Axis rotationAxis : allAxes) {
-                    views.push_back(closeView(kind, rotationAxis, 41, reduction));
-                    views.emplace_back(closeView(kind, rotationAxis, 259, reduction)).depthMm = Interval{-6.3, 2.9};
+                    views.push_back(projectionRequest(volume, closeBeam(kind, rotationAxis, {41}), reduction));
+                    views.push_back(projectionRequest(volume, closeBeam(kind, rotationAxis, {259}), reduction,
+                                                      Interval{-6.3, 2.9}));
                 }
             }
         }
@@ -177,46 +179,49 @@ private slots:
 
     void everyTypeMeetsTheReference() {
         for (const ScalarType type : allVoxelTypes) {
-            verifyViews(noiseVolume(oddSize, type), {closeView(BeamKind::Cone, Axis::Z, 90)});
+            const Volume volume = noiseVolume(oddSize, type);
+            verifyViews(volume, {projectionRequest(volume, closeBeam(BeamKind::Cone, Axis::Z, {90}))});
         }
     }
 
     void longRaysAndTallDetectorsMeetTheReference() {
-        std::vector<ViewRequest> views;
+        const Volume volume = noiseVolume({1200, 6, 100}, ScalarType::UInt16);
         for (const double angleDeg : {89.9, 270.0}) {
-            views.push_back({Axis::Z, angleDeg, {5, 0.9}, {}, {}, {BeamKind::Cone, 900, 700, {}, 230}});
-            views.push_back({Axis::Z, angleDeg, {5, 3}, {ProjectionMode::Max}, {}, {BeamKind::Cone, 900, 700, {}, 70}});
+            verifyViews(
+                volume,
+                {projectionRequest(volume, {Axis::Z, {angleDeg}, {5, 0.9}, {BeamKind::Cone, 900, 700, {}, 230}}),
+                 projectionRequest(volume, {Axis::Z, {angleDeg}, {5, 3}, {BeamKind::Cone, 900, 700, {}, 70}},
+                                   {ProjectionMode::Max})});
         }
-        verifyViews(noiseVolume({1200, 6, 100}, ScalarType::UInt16), views);
     }
 
     void sinogramsAreRowsOfViews() {
         const Volume volume = noiseVolume(oddSize, ScalarType::Int16);
-        const auto projector = makeProjector(volume);
+        const Projector projector = makeProjector(volume);
         for (const BeamKind kind : pointSources) {
             for (const Axis rotationAxis : allAxes) {
-                SinogramRequest stack = asSinograms(volume.size(), closeView(kind, rotationAxis, 0));
-                stack.anglesDeg = {20, 110};
-                stack.slices = {stack.slices.end / 2, stack.slices.end / 2 + 3};
-                const std::int64_t columnCount = stack.detector.columnCount;
+                const AlignedGeometry geometry = closeBeam(kind, rotationAxis, {20, 110});
+                const std::int64_t middle = geometry.rowCount(volume.size()) / 2;
+                const RayProjectionRequest stack = stackRequest(geometry, {middle, middle + 3});
+                const std::int64_t columnCount = geometry.detector.columnCount;
                 Values rows;
-                for (std::int64_t row = stack.slices.begin; row < stack.slices.end; ++row) {
-                    for (const double angleDeg : stack.anglesDeg) {
-                        const Values view = project(*projector, closeView(kind, rotationAxis, angleDeg));
+                for (std::int64_t row = stack.rows.begin; row < stack.rows.end; ++row) {
+                    for (const double angleDeg : geometry.anglesDeg) {
+                        const Values view =
+                            project(projector, projectionRequest(volume, closeBeam(kind, rotationAxis, {angleDeg})));
                         rows.insert(rows.end(), view.begin() + row * columnCount,
                                     view.begin() + (row + 1) * columnCount);
                     }
                 }
-                QCOMPARE_LE(errorOfPeak(project(*projector, stack), rows), rayTolerance);
+                QCOMPARE_LE(errorOfPeak(project(projector, stack), rows), rayTolerance);
 
                 // A fan adds its slices up, and a cone has one row.
-                stack.eachSlice = false;
-                stack.slices.end = stack.slices.begin + (kind == BeamKind::Fan ? 3 : 1);
+                const auto sinogram = sinogramRequest(geometry, {middle, middle + (kind == BeamKind::Fan ? 3 : 1)});
                 Values summed(2 * columnCount);
-                for (std::int64_t index = 0; index < stack.slices.count() * std::ssize(summed); ++index) {
+                for (std::int64_t index = 0; index < sinogram.rows.count() * std::ssize(summed); ++index) {
                     summed[index % summed.size()] += rows[index];
                 }
-                QCOMPARE_LE(errorOfPeak(project(*projector, stack), summed), rayTolerance);
+                QCOMPARE_LE(errorOfPeak(project(projector, sinogram), summed), rayTolerance);
             }
         }
     }

@@ -1,4 +1,4 @@
-// What every projector must do for the modes that are not additive, and for a range of depth.
+// What every back end must do for the modes that are not additive, and for a range of depth.
 
 #include "tests/gpu/ProjectorSuite.h"
 
@@ -45,12 +45,12 @@ private slots:
         along("the lowest integer is a value", sliceOf(1, {-0x1p31}, ScalarType::Int32), {ProjectionMode::Max},
               {-0x1p31});
 
-        const Volume holed = sliceOf(3, {1, NAN, 4, HUGE_VAL, 7, -HUGE_VAL, NAN, HUGE_VAL, NAN});
-        along("holes do not count in a mean", holed, {ProjectionMode::Mean}, {2.5, 7, NAN});
-        along("infinity is no maximum", holed, {ProjectionMode::Max}, {4, 7, NAN});
-        along("infinity is no minimum", holed, {ProjectionMode::Min}, {1, 7, NAN});
-        along("std needs two values", holed, {ProjectionMode::Std}, {std::sqrt(4.5), NAN, NAN});
-        along("holes do not count in a median", holed, {ProjectionMode::Median}, {2.5, 7, NAN});
+        const Volume incomplete = sliceOf(3, {1, NAN, 4, HUGE_VAL, 7, -HUGE_VAL, NAN, HUGE_VAL, NAN});
+        along("missing values do not count in a mean", incomplete, {ProjectionMode::Mean}, {2.5, 7, NAN});
+        along("infinity is no maximum", incomplete, {ProjectionMode::Max}, {4, 7, NAN});
+        along("infinity is no minimum", incomplete, {ProjectionMode::Min}, {1, 7, NAN});
+        along("std needs two values", incomplete, {ProjectionMode::Std}, {std::sqrt(4.5), NAN, NAN});
+        along("missing values do not count in a median", incomplete, {ProjectionMode::Median}, {2.5, 7, NAN});
         along("the middle two are equal", sliceOf(4, {5, 2, -1, 2}), {ProjectionMode::Median}, {2});
         along("the middle two lie either side of 0", sliceOf(4, {3, -1, 8, -2}), {ProjectionMode::Median}, {1});
         along("the middle two are huge", sliceOf(2, {1.5e308, 1.7e308}, ScalarType::Float64), {ProjectionMode::Median},
@@ -62,25 +62,28 @@ private slots:
     void reducesAtAnAngle_data() {
         const auto row = addKnownAnswerColumns();
         const Volume ramp = sliceOf(3, {-1, -2, -3, -11, -12, -13});
-        row("rays that miss give NaN", ramp, ViewRequest{Axis::Z, 0, {5}, {ProjectionMode::Max}},
+        row("rays that miss give NaN", ramp, projectionRequest(ramp, {Axis::Z, {0}, {5}}, {ProjectionMode::Max}),
             {NAN, -1, -2, -3, NAN});
-        row("edge voxels reach half a voxel out", ramp, ViewRequest{Axis::Z, 0, {6}, {ProjectionMode::Mean}},
-            {NAN, -6, -6.5, -7.5, -8, NAN});
-        row("and no further", ramp, ViewRequest{Axis::Z, 0, {2, 3.001}, {ProjectionMode::Min}}, {NAN, NAN});
-        row("90 degrees", ramp, ViewRequest{Axis::Z, 90, {3}, {ProjectionMode::Min}}, {-13, -8, -3});
-        row("std of two rows", ramp, ViewRequest{Axis::Z, 180, {1}, {ProjectionMode::Std}}, {5 * std::numbers::sqrt2});
-        row("a pitch far wider than the volume", ramp, ViewRequest{Axis::Z, 0, {3, 1e9}, {ProjectionMode::Max}},
-            {NAN, -2, NAN});
+        row("edge voxels reach half a voxel out", ramp,
+            projectionRequest(ramp, {Axis::Z, {0}, {6}}, {ProjectionMode::Mean}), {NAN, -6, -6.5, -7.5, -8, NAN});
+        row("and no further", ramp, projectionRequest(ramp, {Axis::Z, {0}, {2, 3.001}}, {ProjectionMode::Min}),
+            {NAN, NAN});
+        row("90 degrees", ramp, projectionRequest(ramp, {Axis::Z, {90}, {3}}, {ProjectionMode::Min}), {-13, -8, -3});
+        row("std of two rows", ramp, projectionRequest(ramp, {Axis::Z, {180}, {1}}, {ProjectionMode::Std}),
+            {5 * std::numbers::sqrt2});
+        row("a pitch far wider than the volume", ramp,
+            projectionRequest(ramp, {Axis::Z, {0}, {3, 1e9}}, {ProjectionMode::Max}), {NAN, -2, NAN});
 
-        const Volume holed = sliceOf(4, {2, NAN, 6, HUGE_VAL});
-        row("a sample on a hole is one", holed, ViewRequest{Axis::Z, 0, {4}, {ProjectionMode::Max}}, {2, NAN, 6, NAN});
-        row("a sample beside a hole is the other voxel", holed, ViewRequest{Axis::Z, 0, {5}, {ProjectionMode::Mean}},
-            {2, 2, 6, 6, NAN});
+        const Volume incomplete = sliceOf(4, {2, NAN, 6, HUGE_VAL});
+        row("a sample on a missing value is missing", incomplete,
+            projectionRequest(incomplete, {Axis::Z, {0}, {4}}, {ProjectionMode::Max}), {2, NAN, 6, NAN});
+        row("a sample beside a missing value is the other voxel", incomplete,
+            projectionRequest(incomplete, {Axis::Z, {0}, {5}}, {ProjectionMode::Mean}), {2, 2, 6, 6, NAN});
 
         const Volume two =
             makeVolume({3, 1, 2}, ScalarType::Float32, [](const Size3& at) { return at.x > at.z ? NAN : 5.0; });
         row("a slab's sinogram is of the summed slices", two,
-            SinogramRequest{Axis::Z, {0, 2}, false, {0}, {3}, {ProjectionMode::Min}}, {10, 5, NAN});
+            sinogramRequest({Axis::Z, {0}, {3}}, {0, 2}, {ProjectionMode::Min}), {10, 5, NAN});
     }
 
     void reducesAtAnAngle() { verifyKnownAnswer(); }
@@ -88,8 +91,8 @@ private slots:
     void keepsARangeOfDepth_data() {
         const auto row = addKnownAnswerColumns();
         const Volume column = withSpacing(sliceOf(1, {1, 2, 4, 8, 16}), {0.7, 0.7, 1});
-        const auto view = [](double angleDeg, ProjectionMode mode, Interval depthMm) {
-            return ViewRequest{Axis::Z, angleDeg, {1, 0.7}, {mode}, depthMm};
+        const auto view = [&](double angleDeg, ProjectionMode mode, Interval depthMm) {
+            return projectionRequest(column, {Axis::Z, {angleDeg}, {1, 0.7}}, {mode}, depthMm);
         };
         row("both ends are included", column, view(0, ProjectionMode::Sum, {-0.7, 1.4}), {30});
         row("depth runs the other way from behind", column, view(180, ProjectionMode::Sum, {-0.7, 1.4}), {15});
@@ -98,8 +101,9 @@ private slots:
         row("a sum between two samples is 0", column, view(0, ProjectionMode::Sum, {0.1, 0.6}), {0});
         row("a mean between two samples is NaN", column, view(0, ProjectionMode::Mean, {0.1, 0.6}), {NAN});
         row("a range beyond the volume", column, view(0, ProjectionMode::Max, {1e20, HUGE_VAL}), {NAN});
-        row("depth runs along u at 90 degrees", sliceOf(3, {1, 2, 4}),
-            ViewRequest{Axis::Z, 90, {1}, {ProjectionMode::Min}, Interval{0, 9}}, {2});
+        const Volume line = sliceOf(3, {1, 2, 4});
+        row("depth runs along u at 90 degrees", line,
+            projectionRequest(line, {Axis::Z, {90}, {1}}, {ProjectionMode::Min}, Interval{0, 9}), {2});
     }
 
     void keepsARangeOfDepth() { verifyKnownAnswer(); }
@@ -111,7 +115,7 @@ private slots:
             const Volume noise = noiseVolume({37, 13, 6}, type);
             QTest::newRow(name + ", negative slope") << withSpacing(withRescale(noise, {-0.3, 7.5}), {0.7, 0.9, 2.5});
             if (!isInteger(type)) {
-                QTest::newRow(name + ", holes") << withMissing(noise);
+                QTest::newRow(name + ", missing values") << withMissing(noise);
             }
         }
         QTest::newRow("one voxel") << noiseVolume({1, 1, 1}, ScalarType::Int8);
@@ -122,12 +126,13 @@ private slots:
                 return base + static_cast<double>((at.x * at.x + at.y + at.x * at.z) % 3);
             });
         };
-        QTest::newRow("a small spread over 16 bits") << above(65'000, ScalarType::UInt16);
-        QTest::newRow("a small spread over 32 bits") << above(4e9, ScalarType::UInt32);
-        QTest::newRow("a small spread over a float") << above(-1e7, ScalarType::Float32);
-        QTest::newRow("a small spread over a double") << above(1e11, ScalarType::Float64);
-        QTest::newRow("a small spread over an intercept") << withRescale(above(0, ScalarType::UInt8), {1, 1e11});
-        QTest::newRow("squares beyond a float") << withRescale(above(0, ScalarType::Float32), {1e30, 0});
+        QTest::newRow("a small variance over 16 bits") << above(65'000, ScalarType::UInt16);
+        QTest::newRow("a small variance over 32 bits") << above(4e9, ScalarType::UInt32);
+        QTest::newRow("a small variance over a float") << above(-1e7, ScalarType::Float32);
+        // Over any more, the reference itself would round too much.
+        QTest::newRow("a small variance over a double") << above(1e10, ScalarType::Float64);
+        QTest::newRow("a small variance over an intercept") << withRescale(above(0, ScalarType::UInt8), {1, 1e10});
+        QTest::newRow("squares beyond a float") << withRescale(above(1, ScalarType::Float32), {1e30, 0});
     }
 
     void matchesTheReference() {
@@ -142,7 +147,8 @@ private slots:
         std::vector<ProjectionRequest> requests;
         for (const double angleDeg : {0.0, 38.0, 90.0, 118.0, 305.0}) {
             for (const ProjectionMode mode : {ProjectionMode::Sum, ProjectionMode::Max}) {
-                requests.emplace_back(ViewRequest{Axis::Z, angleDeg, {443}, {mode}, Interval{41.3, 46.1}});
+                requests.emplace_back(
+                    projectionRequest(volume, {Axis::Z, {angleDeg}, {443}}, {mode}, Interval{41.3, 46.1}));
             }
         }
         verifyAgainstReference(volume, requests);

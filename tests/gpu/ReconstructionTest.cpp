@@ -1,6 +1,7 @@
 // What reconstruction must do on every back end. The functions whose names start with "large" are too slow for
 // compute-sanitizer.
 
+#include "core/compute/HostImage.h"
 #include "core/reconstruction/Fbp.h"
 #include "tests/gpu/ProjectorSuite.h"
 #include "tests/support/BlobPhantom.h"
@@ -11,10 +12,6 @@ using namespace raysum;
 using namespace raysum::test;
 
 namespace {
-
-std::unique_ptr<BackProjector> makeBackProjector() {
-    return backProjectorOf(*makeProjector(constantVolume({1, 1, 1}, ScalarType::UInt8, 0)));
-}
 
 IndexRange allRows(const FbpParameters& job) {
     return {0, std::ssize(job.anglesDeg)};
@@ -37,10 +34,10 @@ Values backProjected(const Array& sinogram, const FbpParameters& job, IndexRange
             const auto [v, u] = std::div(pixel, nu);
             const double position = job.detector.columnAt((u - (nu - 1) / 2.0) * suMm * std::cos(radians) -
                                                           (v - (nv - 1) / 2.0) * svMm * std::sin(radians));
-            for (const double bin : {std::floor(position), std::floor(position) + 1}) {
-                if (bin >= 0 && bin < columnCount) {
+            for (const double column : {std::floor(position), std::floor(position) + 1}) {
+                if (column >= 0 && column < columnCount) {
                     slice[pixel] +=
-                        (1 - std::abs(position - bin)) * sinogram.valueAt(row * columnCount + std::llround(bin));
+                        (1 - std::abs(position - column)) * sinogram.valueAt(row * columnCount + std::llround(column));
                 }
             }
         }
@@ -49,7 +46,7 @@ Values backProjected(const Array& sinogram, const FbpParameters& job, IndexRange
 }
 
 Values backProject(const Array& sinogram, const FbpParameters& job, IndexRange rows) {
-    return asDoubles(makeBackProjector()->backProject(sinogram, job, rows, ignoreProgress));
+    return asDoubles(makeBackend()->backProject(HostImage(sinogram), job, rows, ignoreProgress)->values());
 }
 
 } // namespace
@@ -61,31 +58,39 @@ private slots:
     void initTestCase_data() { addBackendRows(); }
     void init() { skipWithoutBackend(); }
 
-    void runsWhereTheProjectorDoes() {
-        QFETCH_GLOBAL(const BackendKind, backend);
-        const FbpParameters job{{0}, {3}, {3, 3}};
-        const auto backProjector = makeBackProjector();
-        QCOMPARE(backProjector->backProject(noiseSinogram(job), job, {0, 1}, ignoreProgress).shape(), Shape({3, 3}));
-        QCOMPARE(backProjector->deviceMs().has_value(), backend == BackendKind::Cuda);
+    void takesAnUploadedSinogram() {
+        // More than one of the rows in which an upload is sent, and a rest.
+        const FbpParameters job{evenAngles(151, 180), {131}, {70, 33}};
+        const Array sinogram = noiseSinogram(job);
+        const auto backend = makeBackend();
+        const ImagePtr uploaded = backend->upload(sinogram, ignoreProgress);
+        QCOMPARE(uploaded->memory(), backend->kind() == BackendKind::Cuda ? MemorySpace::Device : MemorySpace::Host);
+        QCOMPARE(asDoubles(uploaded->values()), asDoubles(sinogram));
+        for (const IndexRange rows : {allRows(job), IndexRange{5, 11}}) {
+            const ImagePtr slice = backend->backProject(*uploaded, job, rows, ignoreProgress);
+            QCOMPARE(slice->shape(), Shape({33, 70}));
+            QCOMPARE(slice->memory(), uploaded->memory());
+            QCOMPARE(asDoubles(slice->values()), backProject(sinogram, job, rows));
+        }
     }
 
-    void interpolatesBetweenBins_data() {
+    void interpolatesBetweenColumns_data() {
         QTest::addColumn<FbpParameters>("job");
         const auto row = [](const char* name, const Detector& detector, const SliceGrid& plane) {
             QTest::newRow(name) << FbpParameters{evenAngles(72, 360), detector, plane};
         };
         row("several tiles, the last ones partial", {151}, {131, 70});
-        row("one pixel and one bin", {1}, {1, 1});
+        row("one pixel and one column", {1}, {1, 1});
         row("unequal spacings and an axis off centre", {101, 0.7, -3.4}, {37, 67, 1.1, 0.6});
         row("pixels beyond the detector", {20}, {70, 66});
-        row("bins wider than pixels", {9, 11.5}, {70, 33});
-        row("the finest bins that tiles take", {300, 0.36}, {66, 65});
-        row("pixels of many bins", {900, 0.05}, {37, 19});
+        row("columns wider than pixels", {9, 11.5}, {70, 33});
+        row("the finest columns that tiles take", {300, 0.36}, {66, 65});
+        row("pixels of many columns", {900, 0.05}, {37, 19});
         row("a detector that sees nothing", {40, 1, 1e15}, {37, 19});
         row("nor from the other side", {40, 1, -1e15}, {37, 19});
     }
 
-    void interpolatesBetweenBins() {
+    void interpolatesBetweenColumns() {
         QFETCH(const FbpParameters, job);
         const Array sinogram = noiseSinogram(job);
         for (const IndexRange rows : {allRows(job), IndexRange{5, 11}, IndexRange{3, 3}}) {
@@ -122,8 +127,8 @@ private slots:
         const Volume volume = withSpacing(
             makeVolume({50, 81, 1}, ScalarType::Float32, [&](const Size3& at) { return truth[at.y * 50 + at.x]; }),
             {1.3, 0.8, 1});
-        const SinogramRequest request{.slices = {0, 1}, .anglesDeg = job.anglesDeg, .detector = job.detector};
-        const Array sinogram = makeProjector(volume)->project(request, ignoreProgress)->values();
+        const auto request = sinogramRequest({Axis::Z, job.anglesDeg, job.detector}, {0, 1});
+        const Array sinogram = makeProjector(volume).project(request, ignoreProgress)->values();
         QCOMPARE_LE(errorOfPeak(backProject(filtered(sinogram, job), job, allRows(job)), truth), 0.03);
     }
 
@@ -131,11 +136,12 @@ private slots:
         const FbpParameters job{evenAngles(9000, 180), {1000}, {1500, 1500}};
         Array ones({9000, 1000}, ScalarType::Float32);
         std::ranges::fill(ones.as<float>(), 1);
-        const auto backProjector = makeBackProjector();
-        QVERIFY_THROWS_EXCEPTION(Cancelled, std::ignore = backProjector->backProject(
-                                                ones, job, allRows(job), [](double) { throw Cancelled(); }));
+        const auto backend = makeBackend();
+        QVERIFY_THROWS_EXCEPTION(Cancelled, std::ignore = backend->backProject(HostImage(ones), job, allRows(job),
+                                                                               [](double) { throw Cancelled(); }));
         const FbpParameters small{job.anglesDeg, job.detector, {3, 2}};
-        QCOMPARE(asDoubles(backProjector->backProject(ones, small, allRows(job), ignoreProgress)), Values(6, 9000));
+        QCOMPARE(asDoubles(backend->backProject(HostImage(ones), small, allRows(job), ignoreProgress)->values()),
+                 Values(6, 9000));
     }
 };
 

@@ -1,4 +1,5 @@
 #include "core/Error.h"
+#include "core/compute/VolumeCache.h"
 #include "tests/gpu/ProjectorSuite.h"
 
 #include <cstring>
@@ -14,39 +15,37 @@ bool sameBits(const Array& a, const Array& b) {
     return a.shape() == b.shape() && a.type() == b.type() && std::memcmp(a.bytes(), b.bytes(), a.byteCount()) == 0;
 }
 
-Array valuesOf(Projector& projector, const ProjectionRequest& request, const Progress& progress = ignoreProgress) {
-    return projector.project(request, progress)->values();
+Array valuesOf(const Projector& projector, const ProjectionRequest& request) {
+    return projector.project(request)->values();
 }
 
-SinogramRequest sweepOf(const Volume& volume, Axis rotationAxis, int angleCount, const Reduction& reduction = {}) {
-    SinogramRequest sweep = wholeSinogram(volume, rotationAxis, evenAngles(angleCount, 360), reduction);
-    sweep.eachSlice = true;
-    return sweep;
+RayProjectionRequest stackOf(const Volume& volume, Axis rotationAxis, int angleCount, const Reduction& reduction = {}) {
+    return wholeStack(volume, rotationAxis, evenAngles(angleCount, 360), reduction);
 }
 
 void verifyUnchangedByLimit(const Volume& volume, const std::vector<ProjectionRequest>& requests,
                             std::size_t limitBytes) {
-    const CudaDevice device(limitBytes);
-    const auto limited = device.makeProjector(volume, ignoreProgress);
-    const auto whole = CudaDevice().makeProjector(volume, ignoreProgress);
+    const auto device = makeCudaBackend(limitBytes);
+    const auto limited = makeProjector(volume, device);
+    const auto whole = makeProjector(volume, makeCudaBackend());
     for (const ProjectionRequest& request : requests) {
-        QVERIFY2(sameBits(valuesOf(*limited, request), valuesOf(*whole, request)), describe(request).c_str());
+        QVERIFY2(sameBits(valuesOf(limited, request), valuesOf(whole, request)), describe(request).c_str());
     }
-    QCOMPARE_GT(device.peakBytes(), 0U);
-    QCOMPARE_LE(device.peakBytes(), limitBytes);
+    QCOMPARE_GT(device->memoryUse().peakBytes, 0U);
+    QCOMPARE_LE(device->memoryUse().peakBytes, limitBytes);
 }
 
-/// Asks for what the window does while the user drags, and holds each picture until the next one is there.
+/// Asks for what the window does while the user drags, and holds each image until the next one is there.
 class Dragging {
 public:
-    Dragging(const CudaDevice& device, const Volume& volume)
-        : m_volume(volume), m_projector(device.makeProjector(volume, ignoreProgress)) {}
+    Dragging(const std::shared_ptr<Backend>& device, const Volume& volume)
+        : m_volume(volume), m_projector(makeProjector(volume, device)) {}
 
     void showFrames(int first, int end) {
         for (int frame = first; frame < end; ++frame) {
-            SinogramRequest sinogram = wholeSinogram(m_volume, Axis::Z, evenAngles(180, 180));
-            sinogram.slices = {frame, frame + 1 + frame % 2};
-            m_shown = {show(wholeView(m_volume, Axis::Z, 17.0 * frame)),
+            RayProjectionRequest sinogram = wholeSinogram(m_volume, Axis::Z, evenAngles(180, 180));
+            sinogram.rows = {frame, frame + 1 + frame % 2};
+            m_shown = {show(wholeProjection(m_volume, Axis::Z, 17.0 * frame)),
                        show(AxisProjectionRequest{Axis::Z, {frame, frame + 1}}), show(sinogram)};
         }
     }
@@ -54,15 +53,15 @@ public:
     [[nodiscard]] MemorySpace memory() const { return m_shown.front().second.memory; }
 
 private:
-    using Shown = std::pair<std::shared_ptr<const Image>, DisplayBuffer>;
+    using Shown = std::pair<ImagePtr, DisplayBuffer>;
 
     Shown show(const ProjectionRequest& request) {
-        const auto result = m_projector->project(request, ignoreProgress);
+        const auto result = m_projector.project(request);
         return {result, result->pixels(MemorySpace::Device, 8192)};
     }
 
     Volume m_volume;
-    std::unique_ptr<Projector> m_projector;
+    Projector m_projector;
     std::vector<Shown> m_shown;
 };
 
@@ -84,7 +83,7 @@ private slots:
         QTest::newRow("exact sums") << ScalarType::UInt16 << ProjectionMode::Sum;
         QTest::newRow("sums whose order matters") << ScalarType::Float64 << ProjectionMode::Integral;
         QTest::newRow("a level taken from the whole volume") << ScalarType::Float32 << ProjectionMode::Std;
-        QTest::newRow("holes") << ScalarType::Float32 << ProjectionMode::Max;
+        QTest::newRow("missing values") << ScalarType::Float32 << ProjectionMode::Max;
         QTest::newRow("the median") << ScalarType::Int16 << ProjectionMode::Median;
     }
 
@@ -102,60 +101,61 @@ private slots:
         std::vector<ProjectionRequest> requests = everyKindOfRequest(volume, xray);
         for (const Axis rotationAxis : allAxes) {
             const Beam fan{BeamKind::Fan, 150, 100, {1, 2, 3}};
-            requests.insert(requests.end(),
-                            {ViewRequest{rotationAxis, 33, {171, 1}, xray, {}, fan},
-                             SinogramRequest{rotationAxis, {5, 60}, true, {0, 70}, {171, 1}, {}, fan},
-                             SinogramRequest{rotationAxis, {5, 60}, false, {0, 70}, {171, 1}, {}, fan}});
+            requests.insert(requests.end(), {projectionRequest(volume, {rotationAxis, {33}, {171, 1}, fan}, xray),
+                                             stackRequest({rotationAxis, {0, 70}, {171, 1}, fan}, {5, 60}),
+                                             sinogramRequest({rotationAxis, {0, 70}, {171, 1}, fan}, {5, 60})});
         }
         verifyUnchangedByLimit(volume, requests, 3 * mebibyte / 4);
 
-        const ViewRequest cone{.detector = {9, 1}, .beam = {BeamKind::Cone, 150, 100, {}, 9}};
-        const auto limited = CudaDevice(3 * mebibyte / 4).makeProjector(volume, ignoreProgress);
-        QVERIFY_THROWS_EXCEPTION(OutOfDeviceMemory, valuesOf(*limited, cone));
+        const auto cone = projectionRequest(volume, {Axis::Z, {0}, {9, 1}, {BeamKind::Cone, 150, 100, {}, 9}});
+        const auto limited = makeProjector(volume, makeCudaBackend(3 * mebibyte / 4));
+        QVERIFY_THROWS_EXCEPTION(OutOfDeviceMemory, valuesOf(limited, cone));
+        QVERIFY_THROWS_EXCEPTION(OutOfDeviceMemory, valuesOf(limited, withVectors(volume, cone)));
     }
 
     void resultsMayExceedTheLimit() {
         const Volume volume = noiseVolume({41, 37, 70}, ScalarType::UInt8);
         verifyUnchangedByLimit(volume,
-                               {sweepOf(volume, Axis::Z, 100), sweepOf(volume, Axis::X, 100, {ProjectionMode::Mean}),
+                               {stackOf(volume, Axis::Z, 100), stackOf(volume, Axis::X, 100, {ProjectionMode::Mean}),
                                 wholeSinogram(volume, Axis::Z, evenAngles(5001, 180))},
                                mebibyte);
     }
 
-    void sweepsOfManyBundlesAreRight() {
+    void stacksOfManySliceGroupsAreRight() {
         const Volume volume = noiseVolume({35, 141, 67}, ScalarType::Int16);
-        const auto projector = CudaDevice().makeProjector(volume, ignoreProgress);
+        const Projector projector = makeProjector(volume, makeCudaBackend());
         for (const Axis rotationAxis : allAxes) {
             for (const double pitchFactor : {0.4, 1.0, 2.7, 0x1p32}) {
-                SinogramRequest sweep = sweepOf(volume, rotationAxis, 19);
-                sweep.detector = {pitchFactor > 3 ? 5 : 150, pitchFactor};
-                QCOMPARE_LE(errorOfPeak(project(*projector, sweep), referenceValues(volume, sweep)), 1e-5);
+                RayProjectionRequest stack = stackOf(volume, rotationAxis, 19);
+                stack.aligned().detector = {pitchFactor > 3 ? 5 : 150, pitchFactor};
+                QCOMPARE_LE(errorOfPeak(project(projector, stack), referenceValues(volume, stack)), 1e-5);
             }
         }
     }
 
-    void streamsYieldAndCanBeCancelled() {
+    void streamsShareTheDeviceAndCanBeCancelled() {
         const Volume volume = noiseVolume({64, 64, 300}, ScalarType::Float32);
-        const auto projector = CudaDevice(2 * mebibyte).makeProjector(volume, ignoreProgress);
-        const ProjectionRequest sweep = sweepOf(volume, Axis::Z, 8);
-        const ProjectionRequest urgent = wholeAxis(volume, Axis::Y);
-        const Array sweepAlone = valuesOf(*projector, sweep);
-        const Array urgentAlone = valuesOf(*projector, urgent);
+        const auto device = makeCudaBackend(2 * mebibyte);
+        verifyTwoQueues(makeProjector(volume, device), stackOf(volume, Axis::Z, 8), wholeAxis(volume, Axis::Y));
+        QCOMPARE_LE(device->memoryUse().peakBytes, 2 * mebibyte);
+    }
 
-        QVERIFY_THROWS_EXCEPTION(Cancelled, valuesOf(*projector, sweep, [](double /*done*/) { throw Cancelled(); }));
-        Values reports;
-        const Array interrupted = valuesOf(*projector, sweep, [&](double done) {
-            QVERIFY(reports.size() > 2 || sameBits(valuesOf(*projector, urgent), urgentAlone));
-            reports.push_back(done);
-        });
-        QVERIFY(sameBits(interrupted, sweepAlone));
-        QVERIFY(reports.size() > 2 && std::ranges::is_sorted(reports) && reports.back() < 1);
+    void roomReturnsWithAReleasedVolume() {
+        // Two such volumes leave too little for the cone's result of 1 MiB, and one leaves enough.
+        const Volume volume = constantVolume({128, 128, 128}, ScalarType::UInt16, 1);
+        const auto cone = projectionRequest(volume, {Axis::Z, {0}, {512}, {BeamKind::Cone, 500, 500, {}, 512}});
+        const auto device = makeCudaBackend(10 * mebibyte);
+        const Projector projector = makeProjector(volume, device);
+        Projector other = makeProjector(volume, device);
+        QVERIFY_THROWS_EXCEPTION(OutOfDeviceMemory, valuesOf(projector, cone));
+        other = {};
+        QCOMPARE(projector.project(cone)->memory(), MemorySpace::Device);
     }
 
     void tooLowLimitIsReported() {
         const Volume volume = noiseVolume({1024, 1024, 2}, ScalarType::UInt16);
         try {
-            valuesOf(*CudaDevice(mebibyte).makeProjector(volume, ignoreProgress), wholeView(volume, Axis::Z, 10));
+            valuesOf(makeProjector(volume, makeCudaBackend(mebibyte)), wholeProjection(volume, Axis::Z, 10));
             QFAIL("a slice of 2 MiB fitted in 1 MiB");
         } catch (const OutOfDeviceMemory& error) {
             QVERIFY2(QString(error.what()).contains("--device-memory 1 is too little"), error.what());
@@ -175,15 +175,15 @@ private slots:
         QFETCH(const MemorySpace, memory);
         const Volume volume = noiseVolume({200, 200, 200}, ScalarType::Float32);
         const auto volumeBytes = static_cast<double>(volume.voxels.byteCount());
-        const CudaDevice device(static_cast<std::size_t>(limitInVolumes * volumeBytes));
+        const auto device = makeCudaBackend(static_cast<std::size_t>(limitInVolumes * volumeBytes));
         Dragging dragging(device, volume);
         dragging.showFrames(0, 4);
-        const std::size_t allocations = device.allocationCount();
+        const std::size_t allocations = device->memoryUse().allocationCount;
         QCOMPARE_GT(allocations, 0U);
         dragging.showFrames(4, 16);
-        QCOMPARE(device.allocationCount(), allocations);
+        QCOMPARE(device->memoryUse().allocationCount, allocations);
         QCOMPARE(dragging.memory(), memory);
-        QCOMPARE_LE(static_cast<double>(device.peakBytes()), 1.25 * volumeBytes);
+        QCOMPARE_LE(static_cast<double>(device->memoryUse().peakBytes), 1.25 * volumeBytes);
     }
 
     void uploadWhileReading_data() {
@@ -201,16 +201,17 @@ private slots:
         QFETCH(const bool, uploadsAgain);
         const Volume read = noiseVolume(oddSize, ScalarType::UInt16);
         const Volume volume = sameVolume ? read : constantVolume(oddSize, ScalarType::UInt16, 3);
-        const CudaDevice device;
-        const SliceReadyCallback observer = device.uploadWhileReading();
+        const auto device = makeCudaBackend();
+        const std::unique_ptr<VolumeUpload> upload = device->beginUpload();
         for (int count = 1; count <= toldSlices; ++count) {
-            observer(read.voxels, count);
+            upload->addSlices(read.voxels, count);
         }
+        VolumeCache cache(volume, upload->finish(volume.voxels));
         bool uploaded = false;
-        const auto projector = device.makeProjector(volume, [&](double /*done*/) { uploaded = true; });
+        const Projector projector{device, cache.on(*device, {}, [&](double /*done*/) { uploaded = true; })};
         QCOMPARE(uploaded, uploadsAgain);
         const ProjectionRequest request = wholeAxis(volume, Axis::Y);
-        QCOMPARE(project(*projector, request), referenceValues(volume, request));
+        QCOMPARE(project(projector, request), referenceValues(volume, request));
     }
 
     void largeSidesStream() {
@@ -219,12 +220,12 @@ private slots:
             size[along] = 70'001;
             const Volume volume = noiseVolume(size, ScalarType::UInt8);
             const Axis across = along == Axis::Z ? Axis::X : Axis::Z;
-            const std::vector<ProjectionRequest> requests{wholeAxis(volume, across), wholeView(volume, along, 33),
-                                                          sweepOf(volume, along, 2)};
+            const std::vector<ProjectionRequest> requests{wholeAxis(volume, across), wholeProjection(volume, along, 33),
+                                                          stackOf(volume, along, 2)};
             verifyUnchangedByLimit(volume, requests, 4 * mebibyte);
-            const SinogramRequest lengthwise{across, {0, 5}, true, {0, 1e-4, 90, 90.0001}, {9}};
+            const auto lengthwise = stackRequest({across, {0, 1e-4, 90, 90.0001}, {9}}, {0, 5});
             for (const ProjectionRequest& request : {requests.back(), ProjectionRequest(lengthwise)}) {
-                const Values values = project(*CudaDevice().makeProjector(volume, ignoreProgress), request);
+                const Values values = project(makeProjector(volume, makeCudaBackend()), request);
                 QCOMPARE_LE(errorOfPeak(values, referenceValues(volume, request)), 1e-5);
             }
         }
@@ -234,9 +235,9 @@ private slots:
         const Size3 size{2048, 2048, 1025};
         Volume volume = untouchedZeros(size);
         volume.voxels.as<std::uint8_t>().back() = 7;
-        const auto projector = CudaDevice(1024 * mebibyte).makeProjector(volume, ignoreProgress);
-        QCOMPARE(project(*projector, wholeAxis(volume, Axis::Z)).back(), 7.0);
-        QCOMPARE(project(*projector, ViewRequest{Axis::Z, 0, {size.x}}).back(), 7.0);
+        const Projector projector = makeProjector(volume, makeCudaBackend(1024 * mebibyte));
+        QCOMPARE(project(projector, wholeAxis(volume, Axis::Z)).back(), 7.0);
+        QCOMPARE(project(projector, projectionRequest(volume, {Axis::Z, {0}, {size.x}})).back(), 7.0);
     }
 };
 

@@ -70,10 +70,17 @@ double statistic(const std::vector<double>& samples, ProjectionMode mode) {
     return mode == ProjectionMode::Mean ? mean : std::sqrt(squares / (count - 1));
 }
 
-double valueOf(const Volume& volume, const RayProjectionRequest& view, const Ray& ray) {
+/// What the rays of a view share.
+struct ViewFrame {
+    Axis rotationAxis; ///< Decides the order of the interpolations, which matters beside a missing value.
+    Vec3 depthDirection;
+    double sumPerIntegral;
+    bool diverges = true;
+};
+
+double valueOf(const Volume& volume, const RayProjectionRequest& view, const ViewFrame& frame, const Ray& ray) {
     const ProjectionMode mode = view.reduction.mode;
-    const Axis rotationAxis = view.aligned().rotationAxis;
-    const std::vector<double>& anglesDeg = view.aligned().anglesDeg;
+    const Axis rotationAxis = frame.rotationAxis;
     const Vec3 spacing = volume.spacingMm();
     const Size3 size = volume.size();
     const Vec3 direction = ray.pixelMm - ray.sourceMm;
@@ -88,8 +95,9 @@ double valueOf(const Volume& volume, const RayProjectionRequest& view, const Ray
     for (std::int64_t step = 0; step < size[along]; ++step) {
         const double planeMm = (static_cast<double>(step) - middle(size[along])) * spacing[along];
         const Vec3 pointMm = ray.sourceMm + (planeMm - ray.sourceMm[along]) / direction[along] * direction;
-        const double depthMm = dot(pointMm, inPlane(rotationAxis, anglesDeg.front(), 0, 1));
+        const double depthMm = dot(pointMm, frame.depthDirection);
         bool counts = !view.depthMm || (depthMm >= view.depthMm->low - tie && depthMm <= view.depthMm->high + tie);
+        counts &= !frame.diverges || dot(pointMm - ray.sourceMm, direction) >= 0;
         Vec3 voxel;
         for (const Axis axis : allAxes) {
             voxel[axis] = pointMm[axis] / spacing[axis] + middle(size[axis]);
@@ -111,7 +119,7 @@ double valueOf(const Volume& volume, const RayProjectionRequest& view, const Ray
     if (mode == ProjectionMode::Xray) {
         return std::exp(-view.reduction.muPerMm * integral);
     }
-    return mode == ProjectionMode::Sum ? integral / std::min(spacing[u], spacing[v]) : integral;
+    return mode == ProjectionMode::Sum ? integral * frame.sumPerIntegral : integral;
 }
 
 } // namespace
@@ -139,9 +147,34 @@ std::vector<Ray> raysOf(const Volume& volume, const RayProjectionRequest& view) 
 }
 
 std::vector<double> referenceBeamView(const Volume& volume, const RayProjectionRequest& view) {
+    const Axis rotationAxis = view.aligned().rotationAxis;
+    const auto [u, v] = planeAxes(rotationAxis);
+    const ViewFrame frame{rotationAxis, inPlane(rotationAxis, view.aligned().anglesDeg.front(), 0, 1),
+                          1 / std::min(volume.spacingMm()[u], volume.spacingMm()[v])};
     std::vector<double> values;
     for (const Ray& ray : raysOf(volume, view)) {
-        values.push_back(valueOf(volume, view, ray));
+        values.push_back(valueOf(volume, view, frame, ray));
+    }
+    return values;
+}
+
+std::vector<double> referenceVectorView(const Volume& volume, const RayProjectionRequest& request) {
+    const auto& [columnCount, rowCount, views] = std::get<ProjectionGeometry>(request.geometry);
+    const auto& [beam, sourceOrDirection, detectorCenter, u, v] = views.front();
+    const bool diverges = beam == BeamKind::Cone;
+    const auto [sx, sy, sz] = volume.spacingMm();
+    const Vec3 area = cross(u, v);
+    const Vec3 depth = normalized(diverges ? dot(detectorCenter - sourceOrDirection, area) * area : sourceOrDirection);
+    const ViewFrame frame{
+        Axis::Z, depth, diverges ? 1 / std::min({sx, sy, sz}) : std::abs(dot(area, depth)) / (sx * sy * sz), diverges};
+    std::vector<double> values;
+    for (std::int64_t row = request.rows.begin; row < request.rows.end; ++row) {
+        for (std::int64_t column = 0; column < columnCount; ++column) {
+            const Vec3 pixelMm = detectorCenter + (static_cast<double>(column) - middle(columnCount)) * u +
+                                 (static_cast<double>(row) - middle(rowCount)) * v;
+            values.push_back(
+                valueOf(volume, request, frame, {diverges ? sourceOrDirection : pixelMm - depth, pixelMm}));
+        }
     }
     return values;
 }

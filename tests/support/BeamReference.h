@@ -16,4 +16,7 @@ std::vector<Ray> raysOf(const Volume& volume, const RayProjectionRequest& view);
 /// That projection's values, straight from their definition. It shares no arithmetic with the back ends.
 std::vector<double> referenceBeamView(const Volume& volume, const RayProjectionRequest& view);
 
+/// The same for the one view of a ProjectionGeometry, with parallel rays or a cone.
+std::vector<double> referenceVectorView(const Volume& volume, const RayProjectionRequest& request);
+
 } // namespace raysum::test

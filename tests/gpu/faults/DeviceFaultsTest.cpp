@@ -2,8 +2,9 @@
 
 #include "core/Error.h"
 #include "core/binning/BinningPlan.h"
-#include "core/reconstruction/Fbp.h"
-#include "core/statistics/Statistics.h"
+#include "core/compute/ComputeContext.h"
+#include "core/compute/VolumeCache.h"
+#include "gpu/runtime/Stream.h"
 #include "tests/gpu/ProjectorSuite.h"
 #include "tests/gpu/faults/FaultyCuda.h"
 
@@ -15,30 +16,30 @@ namespace {
 // How far the two back ends may lie apart. Their own tests hold each to rayTolerance.
 constexpr double backendTolerance = 10 * rayTolerance;
 
+using VolumeWork = std::function<Values(Backend&, const UploadedVolume&)>;
+
 /// What one run of the program keeps from job to job.
 struct Run {
-    Run(BackendKind backend, std::optional<std::size_t> limitBytes) {
-        choice.cpuMayTakeOver = backend == BackendKind::Auto;
-        choice.makeProjector = [](const Volume& volume, const Progress&) { return makeCpuProjector(volume); };
-        if (backend != BackendKind::Cpu) {
-            const CudaDevice device(limitBytes);
-            choice.makeProjector = std::bind_front(&CudaDevice::makeProjector, device);
-            choice.makeBinner = std::bind_front(&CudaDevice::makeBinner, device);
-            choice.expectVolume = std::bind_front(&CudaDevice::uploadWhileReading, device);
-        }
-    }
+    Run(BackendKind backend, std::optional<std::size_t> limitBytes)
+        : choice{backend == BackendKind::Cpu ? nullptr : makeCudaBackend(limitBytes), backend == BackendKind::Auto},
+          context(choice, [this](const std::string& warning) { warnings.push_back(warning); }) {}
 
-    Values on(const Volume& volume, const std::function<Values(Projector&)>& work) {
-        if (!engine) {
-            engine.emplace(volume, choice, [this](const std::string& warning) { warnings.push_back(warning); });
-        }
+    Values on(const std::function<Values(Backend&)>& work) {
         Values values;
-        engine->use(ignoreProgress, [&](Projector& projector) { values = work(projector); });
+        context.run([&](Backend& backend) { values = work(backend); });
         return values;
     }
 
+    Values on(const Volume& volume, const VolumeWork& work) {
+        if (!cache) {
+            cache.emplace(volume);
+        }
+        return on([&](Backend& backend) { return work(backend, cache->on(backend, {}, ignoreProgress)); });
+    }
+
     BackendChoice choice;
-    std::optional<ComputeContext> engine;
+    ComputeContext context;
+    std::optional<VolumeCache> cache;
     std::vector<std::string> warnings;
 };
 
@@ -47,16 +48,23 @@ struct Job {
     std::optional<std::size_t> limitBytes;
 };
 
+Job onVolume(const Volume& volume, const VolumeWork& work, std::optional<std::size_t> limitBytes = {}) {
+    return {[=](Run& run) { return run.on(volume, work); }, limitBytes};
+}
+
 Job projecting(const Volume& volume, const ProjectionRequest& request, std::optional<std::size_t> limitBytes = {}) {
-    return {[=](Run& run) { return run.on(volume, [&](Projector& each) { return project(each, request); }); },
-            limitBytes};
+    const auto work = [=](Backend& backend, const UploadedVolume& uploaded) {
+        return asDoubles(project(backend, uploaded, request, ignoreProgress)->values());
+    };
+    return onVolume(volume, work, limitBytes);
 }
 
 Job uploadingEarly(const Volume& volume) {
     return {[=](Run& run) {
-        const SliceReadyCallback observer = run.choice.expectVolume();
-        if (observer) {
-            observer(volume.voxels, volume.size().z);
+        if (run.choice.gpu) {
+            const std::unique_ptr<VolumeUpload> upload = run.choice.gpu->beginUpload();
+            upload->addSlices(volume.voxels, volume.size().z);
+            run.cache.emplace(volume, upload->finish(volume.voxels));
         }
         return projecting(volume, wholeAxis(volume, Axis::Y)).work(run);
     }};
@@ -67,8 +75,9 @@ Job showing(const Volume& volume, const std::vector<ProjectionRequest>& frames) 
     return {[=](Run& run) {
         Values all;
         for (const ProjectionRequest& frame : frames) {
-            const Values shown = run.on(volume, [&](Projector& projector) {
-                const DisplayBuffer pixels = projector.project(frame, ignoreProgress)->pixels(MemorySpace::Host, 100);
+            const Values shown = run.on(volume, [&](Backend& backend, const UploadedVolume& uploaded) {
+                const DisplayBuffer pixels =
+                    project(backend, uploaded, frame, ignoreProgress)->pixels(MemorySpace::Host, 100);
                 return Values(pixels.data.get(), pixels.data.get() + std::ptrdiff_t{pixels.width} * pixels.height);
             });
             all.insert(all.end(), shown.begin(), shown.end());
@@ -77,70 +86,71 @@ Job showing(const Volume& volume, const std::vector<ProjectionRequest>& frames) 
     }};
 }
 
-Job measuring(const Volume& volume, const std::function<Values(StatisticsCalculator&)>& work) {
-    return {[=](Run& run) { return run.on(volume, [&](Projector& each) { return work(*measurerOf(each, volume)); }); }};
-}
-
 Job backProjecting(const Volume& volume) {
-    const FbpParameters scan{evenAngles(12, 180), spanningDetector(volume, Axis::Z), sliceGrid(volume, Axis::Z)};
-    const Array rows = filtered(
-        makeCpuProjector(volume)->project(wholeSinogram(volume, Axis::Z, scan.anglesDeg), ignoreProgress)->values(),
-        scan);
-    return {[=](Run& run) {
-        return run.on(volume, [&](Projector& projector) {
-            return asDoubles(backProjectorOf(projector)->backProject(rows, scan, {0, 12}, ignoreProgress));
-        });
-    }};
+    const FbpParameters scan{evenAngles(12, 180), spanningDetector(volume, Axis::Z),
+                             sliceGrid(volume.geometry, Axis::Z)};
+    const Projector cpu = makeProjector(volume, std::make_shared<CpuBackend>());
+    const Array rows = filtered(cpu.project(wholeSinogram(volume, Axis::Z, scan.anglesDeg))->values(), scan);
+    const auto work = [=](Backend& backend) {
+        return asDoubles(
+            backend.backProject(*backend.upload(rows, ignoreProgress), scan, {0, 12}, ignoreProgress)->values());
+    };
+    return {[=](Run& run) { return run.on(work); }};
 }
 
-Job scattering(const Volume& volume) {
-    return {[=](Run& run) {
-        const Volume binned = runBinning(planBinning(volume, 2, Aggregation::Sum), run.choice, ignoreProgress).volume;
-        run.warnings.insert(run.warnings.end(), binned.warnings.begin(), binned.warnings.end());
-        return asDoubles(binned.voxels);
-    }};
+Job binning(const Volume& volume) {
+    const auto work = [job = planBinning(volume, 2, Aggregation::Sum).job](Backend& backend) {
+        const ImagePtr values = backend.upload(job.values, ignoreProgress);
+        const ImagePtr positions = backend.upload(job.positions, ignoreProgress);
+        return asDoubles(backend.bin(job, *values, *positions, ignoreProgress).voxels->values());
+    };
+    return {[=](Run& run) { return run.on(work); }};
 }
 
-SinogramRequest sweepOf(const Volume& volume) {
-    SinogramRequest sweep = wholeSinogram(volume, Axis::Z, evenAngles(6, 180));
-    sweep.eachSlice = true;
-    return sweep;
+RayProjectionRequest stackOf(const Volume& volume, const Reduction& reduction = {}) {
+    return wholeStack(volume, Axis::Z, evenAngles(6, 180), reduction);
 }
 
 void addProjectingRows(const Volume& volume) {
     QTest::newRow("upload while reading") << uploadingEarly(volume);
     QTest::newRow("along an axis") << showing(volume, {wholeAxis(volume, Axis::X)});
-    QTest::newRow("views of a sweep") << showing(
-        volume, {wholeView(volume, Axis::Z, 10), wholeView(volume, Axis::Z, 70), wholeView(volume, Axis::Z, 130)});
+    QTest::newRow("projections of a rotation")
+        << showing(volume, {wholeProjection(volume, Axis::Z, 10), wholeProjection(volume, Axis::Z, 70),
+                            wholeProjection(volume, Axis::Z, 130)});
     QTest::newRow("sinogram of a slab") << projecting(volume, wholeSinogram(volume, Axis::Z, evenAngles(6, 180)));
-    QTest::newRow("sweep") << projecting(volume, sweepOf(volume));
-    ViewRequest fan = wholeView(volume, Axis::Z, 25);
-    fan.beam = {BeamKind::Fan, 200, 100};
+    QTest::newRow("sinogram stack") << projecting(volume, stackOf(volume));
+    RayProjectionRequest fan = wholeProjection(volume, Axis::Z, 25);
+    fan.aligned().beam = {BeamKind::Fan, 200, 100};
     QTest::newRow("fan beam") << projecting(volume, fan);
+    QTest::newRow("view vectors") << projecting(volume, withVectors(volume, fan));
     const Volume large = noiseVolume({128, 96, 96}, ScalarType::UInt16);
-    QTest::newRow("streamed sweep") << projecting(large, sweepOf(large), std::size_t{2} << 20U);
+    QTest::newRow("streamed stack") << projecting(large, stackOf(large), std::size_t{2} << 20U);
+    QTest::newRow("streamed X-ray") << projecting(large, stackOf(large, {ProjectionMode::Xray, {}, 1e-7}),
+                                                  std::size_t{2} << 20U);
 }
 
-void addMeasuringRows(const Volume& volume) {
+void addStatisticsRows(const Volume& volume) {
     const auto mask = std::make_shared<const Volume>(
         makeVolume(volume.size(), ScalarType::UInt8, [](const Size3& at) { return static_cast<double>(at.x % 2); }));
-    QTest::newRow("statistics in a mask") << measuring(volume, [mask](StatisticsCalculator& calculator) {
-        const Statistics figures = calculator.statistics({.mask = mask}, ignoreProgress);
-        return Values{static_cast<double>(figures.count), figures.sum};
+    QTest::newRow("statistics in a mask") << onVolume(volume, [mask](Backend& backend, const UploadedVolume& uploaded) {
+        const Statistics found = backend.statistics(uploaded, {.mask = mask}, ignoreProgress);
+        return Values{static_cast<double>(found.count), found.sum};
     });
-    QTest::newRow("histogram") << measuring(volume, [](StatisticsCalculator& calculator) {
-        const Histogram histogram = calculator.histogram({}, {0, 65536}, 16, ignoreProgress);
+    QTest::newRow("histogram") << onVolume(volume, [](Backend& backend, const UploadedVolume& uploaded) {
+        const Histogram histogram = backend.histogram(uploaded, {}, {0, 65536}, 16, ignoreProgress);
         return Values(histogram.counts.begin(), histogram.counts.end());
     });
-    QTest::newRow("list of voxels") << measuring(volume, [](StatisticsCalculator& calculator) {
+    QTest::newRow("list of voxels") << onVolume(volume, [](Backend& backend, const UploadedVolume& uploaded) {
         Values all;
         const auto take = [&](std::span<const std::int64_t> some) { all.insert(all.end(), some.begin(), some.end()); };
-        calculator.listVoxels({.above = 60000}, take, ignoreProgress);
+        backend.listVoxels(uploaded, {.above = 60000}, take, ignoreProgress);
         return all;
     });
-    QTest::newRow("selected voxels") << measuring(
-        volume, [along = wholeAxis(volume, Axis::Z)](StatisticsCalculator& calculator) {
-            return project(*calculator.masked({.above = 30000}, ignoreProgress), along);
+    QTest::newRow("selected voxels") << onVolume(
+        volume, [along = wholeAxis(volume, Axis::Z)](Backend& backend, const UploadedVolume& uploaded) {
+            return asDoubles(
+                project(backend, maskVolume(backend, uploaded, {.above = 30000}, ignoreProgress), along, ignoreProgress)
+                    ->values());
         });
 }
 
@@ -213,14 +223,15 @@ private slots:
         if (const auto reason = cudaUnavailableReason()) {
             QSKIP(reason->c_str());
         }
+        gpu::threadStream(); // It lasts as long as the thread, and must not count as a leak.
     }
 
     void survives_data() {
         QTest::addColumn<Job>("job");
         const Volume volume = noiseVolume(oddSize, ScalarType::UInt16);
         addProjectingRows(volume);
-        addMeasuringRows(volume);
-        QTest::newRow("scatter") << scattering(volume);
+        addStatisticsRows(volume);
+        QTest::newRow("binning") << binning(volume);
         QTest::newRow("back-projection") << backProjecting(volume);
     }
 
@@ -250,11 +261,11 @@ private slots:
     void earlierResultIsWholeOrSaysThatItIsLost() {
         QFETCH_GLOBAL(const DeviceFault, fault);
         const Volume volume = constantVolume(oddSize, ScalarType::UInt8, 3);
-        const auto projector = CudaDevice().makeProjector(volume, ignoreProgress);
-        const auto earlier = projector->project(wholeAxis(volume, Axis::Z), ignoreProgress);
+        const Projector projector = makeProjector(volume, makeCudaBackend());
+        const auto earlier = projector.project(wholeAxis(volume, Axis::Z));
         const FaultyCuda cuda(fault, 0);
         try {
-            (void)projector->project(sweepOf(volume), ignoreProgress);
+            (void)projector.project(stackOf(volume));
             QVERIFY(cuda.hasStruck() && fault == DeviceFault::OneAllocation);
         } catch (const DeviceError&) {
             QVERIFY(cuda.hasStruck());
@@ -266,8 +277,8 @@ private slots:
         QVERIFY_THROWS_EXCEPTION(DeviceError, (void)earlier->values());
         QVERIFY_THROWS_EXCEPTION(DeviceError, (void)earlier->valueAt(0));
         QVERIFY_THROWS_EXCEPTION(DeviceError, (void)earlier->pixels(MemorySpace::Device, 100));
-        QVERIFY_THROWS_EXCEPTION(DeviceError, (void)projector->project(sweepOf(volume), ignoreProgress));
-        QVERIFY_THROWS_EXCEPTION(DeviceError, (void)CudaDevice().makeProjector(volume, ignoreProgress));
+        QVERIFY_THROWS_EXCEPTION(DeviceError, (void)projector.project(stackOf(volume)));
+        QVERIFY_THROWS_EXCEPTION(DeviceError, (void)makeProjector(volume, makeCudaBackend()));
     }
 };
 

@@ -3,7 +3,7 @@
 #include <tbb/global_control.h>
 
 #include "core/Error.h"
-#include "core/statistics/Statistics.h"
+#include "core/statistics/RayVariance.h"
 #include "tests/gpu/ProjectorSuite.h"
 
 #include <cmath>
@@ -53,7 +53,7 @@ Counts referenceList(const Volume& volume, const Selection& selection) {
 }
 
 /// Count, sum, mean, variance, min, max, centroid and volume; NaN where undefined.
-Values figuresOf(const Statistics& found) {
+Values resultsOf(const Statistics& found) {
     const auto [low, high] = found.range.value_or(Interval{NAN, NAN});
     const auto [x, y, z] = found.centroid.value_or(Vec3{NAN, NAN, NAN});
     const auto count = static_cast<double>(found.count);
@@ -61,7 +61,7 @@ Values figuresOf(const Statistics& found) {
             y,     z,         found.volumeMm3};
 }
 
-Values referenceFigures(const Volume& volume, const Counts& list) {
+Values referenceResults(const Volume& volume, const Counts& list) {
     const auto count = static_cast<double>(list.size());
     long double sum = 0;
     Interval range{NAN, NAN};
@@ -79,7 +79,7 @@ Values referenceFigures(const Volume& volume, const Counts& list) {
     }
     const auto [x, y, z] = volume.spacingMm();
     const double variance = count > 1 ? static_cast<double>(squares) / (count - 1) : NAN;
-    return figuresOf({std::ssize(list), static_cast<double>(sum), static_cast<double>(sum / count), variance, range,
+    return resultsOf({std::ssize(list), static_cast<double>(sum), static_cast<double>(sum / count), variance, range,
                       (1 / count) * places, count * x * y * z});
 }
 
@@ -93,10 +93,10 @@ Counts referenceCounts(const Volume& volume, const Counts& list, const Values& e
     return counts;
 }
 
-Counts listOf(StatisticsCalculator& calculator, const Selection& selection) {
+Counts listOf(const Projector& projector, const Selection& selection) {
     Counts list;
     const auto take = [&](std::span<const std::int64_t> run) { list.insert(list.end(), run.begin(), run.end()); };
-    calculator.listVoxels(selection, take, ignoreProgress);
+    projector.backend->listVoxels(projector.volume, selection, take, ignoreProgress);
     return list;
 }
 
@@ -108,13 +108,18 @@ std::shared_ptr<const Volume> noiseMask(const Size3& size, double keptBelow) {
     return std::make_shared<Volume>(withRescale(withMissing(noiseVolume(size, ScalarType::Float32)), {-1, keptBelow}));
 }
 
-struct Fixture {
-    explicit Fixture(const Volume& volume)
-        : projector(makeProjector(volume)), calculator(measurerOf(*projector, volume)) {}
+Statistics statisticsOn(const Projector& projector, const Selection& selection) {
+    return projector.backend->statistics(projector.volume, selection, ignoreProgress);
+}
 
-    std::unique_ptr<Projector> projector;
-    std::unique_ptr<StatisticsCalculator> calculator;
-};
+Histogram histogramOn(const Projector& projector, const Selection& selection, const Interval& range, int binCount) {
+    return projector.backend->histogram(projector.volume, selection, range, binCount, ignoreProgress);
+}
+
+double rayVarianceAlongX(const Volume& volume, const Selection& selection) {
+    const Projector projector = makeProjector(volume);
+    return rayVarianceTotal(*projector.backend, projector.volume, selection, Axis::X, ignoreProgress);
+}
 
 void addSelectionRows() {
     QTest::addColumn<Volume>("volume");
@@ -140,9 +145,9 @@ void addSelectionRows() {
     row("a negative slope", withRescale(small, {-2, 100}), {50, 90});
     row("a threshold between two floats", rowOf({0.1, 0.2, 0.3}, ScalarType::Float32), {0.1, 0.3});
     row("NaN and infinities", withMissing(floats), {});
-    row("a float mask with holes and a negative slope", small, {.mask = noiseMask(oddSize, 1000)});
-    row("a layer whose planes meet voxels", small, {.slab = ObliqueSlab{{0, 0, -1}, {-2, 3}}});
-    row("a layer across x", small, {.slab = ObliqueSlab{{-1, 0, 0}, {-2, 3}}});
+    row("a float mask with missing values and a negative slope", small, {.mask = noiseMask(oddSize, 1000)});
+    row("a slab whose planes meet voxels", small, {.slab = ObliqueSlab{{0, 0, -1}, {-2, 3}}});
+    row("a slab across x", small, {.slab = ObliqueSlab{{-1, 0, 0}, {-2, 3}}});
     row("a box that leaves the volume", small, {.box = Box{{30, 99}, {-4, 2}, {0, 11}}});
     row("one voxel", floats, {.box = Box{{17, 18}, {3, 4}, {10, 11}}});
     row("an empty box", floats, {.box = Box{{5, 5}, {0, 4}, {0, 4}}});
@@ -152,14 +157,14 @@ void addSelectionRows() {
     row("long rows", noiseVolume({2100, 3, 2}, ScalarType::UInt16), {.mask = noiseMask({2100, 3, 2}, 0)});
     row("rows of one voxel", noiseVolume({1, 70, 90}, ScalarType::Int8), {.above = 0});
     for (const ScalarType type : {ScalarType::UInt32, ScalarType::Float64}) {
-        row(std::string(typeName(type)) + ", a mean far above the spread",
+        row(std::string(typeName(type)) + ", a mean far above the deviation",
             makeVolume(oddSize, type, [](const Size3& at) { return 4e9 + static_cast<double>(at.x * at.y % 3); }), {});
     }
 }
 
 } // namespace
 
-class StatisticsCalculatorTest : public QObject {
+class StatisticsTest : public QObject {
     Q_OBJECT
 
 private slots:
@@ -171,46 +176,50 @@ private slots:
     void matchesPlainLoops() {
         QFETCH(const Volume, volume);
         QFETCH(const Selection, selection);
-        const Fixture fixture(volume);
-        QCOMPARE(fixture.calculator->backend(), fixture.projector->backend());
+        const Projector projector = makeProjector(volume);
         const Counts list = referenceList(volume, selection);
-        QCOMPARE(listOf(*fixture.calculator, selection), list);
+        QCOMPARE(listOf(projector, selection), list);
 
-        const Statistics found = fixture.calculator->statistics(selection, ignoreProgress);
-        const Values expected = referenceFigures(volume, list);
-        for (std::size_t figure = 0; figure < expected.size(); ++figure) {
-            const double error = errorOfPeak(Values{figuresOf(found)[figure]}, Values{expected[figure]});
-            QVERIFY2(error <= 1e-12, qPrintable(QString("figure %1 is off by %2").arg(figure).arg(error)));
+        const Statistics found = statisticsOn(projector, selection);
+        const Values expected = referenceResults(volume, list);
+        for (std::size_t result = 0; result < expected.size(); ++result) {
+            const double error = errorOfPeak(Values{resultsOf(found)[result]}, Values{expected[result]});
+            QVERIFY2(error <= 1e-12, qPrintable(QString("result %1 is off by %2").arg(result).arg(error)));
         }
         if (isInteger(volume.voxels.type()) && volume.rescale == Rescale()) {
             QVERIFY(found.sum == expected[1]);
         }
         for (const Interval& range : {found.range.value_or(Interval{0, 1}), Interval{5, 60}}) {
             for (const int binCount : {1, 29, 256, 3000, 40000}) {
-                const Histogram histogram = fixture.calculator->histogram(selection, range, binCount, ignoreProgress);
+                const Histogram histogram = histogramOn(projector, selection, range, binCount);
                 QCOMPARE(histogram.counts, referenceCounts(volume, list, histogram.edges()));
             }
         }
     }
 
-    void restrictedLeavesTheRestOut_data() { addSelectionRows(); }
+    void maskLeavesTheRestOut_data() { addSelectionRows(); }
 
-    void restrictedLeavesTheRestOut() {
+    void maskLeavesTheRestOut() {
         QFETCH(const Volume, volume);
         QFETCH(const Selection, selection);
         std::int64_t index = -1;
-        Volume holed = volume;
-        holed.voxels = makeVolume(volume.size(), ScalarType::Float64, [&](const Size3& /*at*/) {
-                           return isSelected(volume, selection, ++index) ? volume.voxels.valueAt(index) : NAN;
-                       }).voxels;
-        const auto projector = Fixture(volume).calculator->masked(selection, ignoreProgress);
+        const auto selectedOrNan = [&](const Size3& /*at*/) {
+            return isSelected(volume, selection, ++index) ? volume.voxels.valueAt(index) : NAN;
+        };
+        const Volume incomplete(makeVolume(volume.size(), ScalarType::Float64, selectedOrNan).voxels, volume.info());
+        const Projector projector = makeProjector(volume).masked(selection);
+        const bool isOnGpu = projector.backend->kind() == BackendKind::Cuda;
+        QCOMPARE(projector.volume.voxels->memory(), isOnGpu ? MemorySpace::Device : MemorySpace::Host);
+        if (selection != Selection()) {
+            QCOMPARE(errorOfPeak(asDoubles(projector.volume.voxels->values()), asDoubles(incomplete.voxels)), 0);
+        }
         for (const ProjectionRequest& request :
              {ProjectionRequest(AxisProjectionRequest{Axis::X, {0, volume.size().x}}),
               ProjectionRequest(AxisProjectionRequest{Axis::Z, {0, volume.size().z}, {ProjectionMode::Min}}),
-              ProjectionRequest(ViewRequest{Axis::Z, 30, {45}}),
-              ProjectionRequest(SinogramRequest{Axis::Z, {0, volume.size().z}, false, {0, 70}, {45}})}) {
+              ProjectionRequest(projectionRequest(volume, {Axis::Z, {30}, {45}})),
+              ProjectionRequest(sinogramRequest({Axis::Z, {0, 70}, {45}}, {0, volume.size().z}))}) {
             const double tolerance = std::holds_alternative<AxisProjectionRequest>(request) ? 1e-12 : rayTolerance;
-            QCOMPARE_LE(errorOfPeak(project(*projector, request), referenceValues(holed, request)), tolerance);
+            QCOMPARE_LE(errorOfPeak(project(projector, request), referenceValues(incomplete, request)), tolerance);
         }
     }
 
@@ -230,75 +239,73 @@ private slots:
         QFETCH(const Counts, counts);
         const Interval range{values.front(), values.back()};
         const auto binCount = static_cast<int>(counts.size());
-        QCOMPARE(Fixture(rowOf(values)).calculator->histogram({}, range, binCount, ignoreProgress).counts, counts);
+        QCOMPARE(histogramOn(makeProjector(rowOf(values)), {}, range, binCount).counts, counts);
     }
 
     void totalsTheVarianceOfPositiveRays() {
         const Values values{1, 2, 6, /**/ -5, 1, 2, /**/ 4, 100, 8, /**/ 3, 100, 100, /**/ -1, 0, 1};
         const Volume volume =
             makeVolume({3, 5, 1}, ScalarType::Int16, [&](const Size3& at) { return values.at(at.x + 3 * at.y); });
-        const Fixture fixture(volume);
-        QCOMPARE(rayVarianceTotal(*fixture.calculator, volume, {.below = 50}, Axis::X, ignoreProgress), 14.0 / 3 + 4);
-        const Volume one = rowOf({1, 2, 6}, ScalarType::UInt8);
-        QCOMPARE(rayVarianceTotal(*Fixture(one).calculator, one, {}, Axis::X, ignoreProgress), 14.0 / 3);
+        QCOMPARE(rayVarianceAlongX(volume, {.below = 50}), 14.0 / 3 + 4);
+        QCOMPARE(rayVarianceAlongX(rowOf({1, 2, 6}, ScalarType::UInt8), {}), 14.0 / 3);
     }
 
     void followsAChangingSelection() {
         const Volume volume = rowOf({1, 2, 4, 8}, ScalarType::UInt16);
-        const Fixture fixture(volume);
+        const Projector projector = makeProjector(volume);
         for (const double first : {0, 1}) {
             const Selection masked{.mask = std::make_shared<Volume>(rowOf({first, 0, 1, 0}))};
-            QCOMPARE(fixture.calculator->statistics(masked, ignoreProgress).sum, 4 + first);
+            QCOMPARE(statisticsOn(projector, masked).sum, 4 + first);
         }
         const AxisProjectionRequest sum{Axis::X, {0, 4}};
-        const auto held = fixture.calculator->masked({.above = 1}, ignoreProgress);
-        QCOMPARE(project(*fixture.calculator->masked({.above = 2}, ignoreProgress), sum), Values{12});
-        QCOMPARE(project(*fixture.calculator->masked({.above = 4}, ignoreProgress), sum), Values{8});
-        QCOMPARE(project(*held, sum), Values{14});
+        const auto held = projector.masked({.above = 1});
+        QCOMPARE(project(projector.masked({.above = 2}), sum), Values{12});
+        QCOMPARE(project(projector.masked({.above = 4}), sum), Values{8});
+        QCOMPARE(project(held, sum), Values{14});
     }
 
-    void refusesWhatCannotBeMeasured() {
-        const Fixture fixture(rowOf({1, 2}));
+    void refusesWhatHasNoStatistics() {
+        const Projector projector = makeProjector(rowOf({1, 2}));
         const Selection wrongSize{.mask = std::make_shared<Volume>(rowOf({1}))};
-        QVERIFY_THROWS_EXCEPTION(Error, (void)fixture.calculator->statistics(wrongSize, ignoreProgress));
-        QVERIFY_THROWS_EXCEPTION(Error, (void)fixture.calculator->histogram({}, {0, 1}, 0, ignoreProgress));
-        QVERIFY_THROWS_EXCEPTION(Error, (void)fixture.calculator->histogram({}, {0, NAN}, 4, ignoreProgress));
+        QVERIFY_THROWS_EXCEPTION(Error, (void)statisticsOn(projector, wrongSize));
+        QVERIFY_THROWS_EXCEPTION(Error, (void)histogramOn(projector, {}, {0, 1}, 0));
+        QVERIFY_THROWS_EXCEPTION(Error, (void)histogramOn(projector, {}, {0, NAN}, 4));
     }
 
     void repeatsToTheBit() {
         const Volume volume = noiseVolume({203, 150, 150}, ScalarType::Float32);
-        const Fixture fixture(volume);
+        const Projector projector = makeProjector(volume);
         const Selection selection{.above = 2900};
-        const Values first = figuresOf(fixture.calculator->statistics(selection, ignoreProgress));
-        QCOMPARE(listOf(*fixture.calculator, selection), referenceList(volume, selection));
+        const Values first = resultsOf(statisticsOn(projector, selection));
+        QCOMPARE(listOf(projector, selection), referenceList(volume, selection));
         for (int run = 0; run < 20; ++run) {
             const tbb::global_control threads(tbb::global_control::max_allowed_parallelism, 1 + run % 4);
-            QVERIFY(figuresOf(fixture.calculator->statistics(selection, ignoreProgress)) == first);
+            QVERIFY(resultsOf(statisticsOn(projector, selection)) == first);
         }
     }
 
     void keepsToTheDeviceMemory() {
         QFETCH_GLOBAL(const BackendKind, backend);
         if (backend != BackendKind::Cuda) {
-            return;
+            QSKIP("only a GPU has memory of its own");
         }
         const Volume volume = constantVolume({128, 128, 128}, ScalarType::UInt8, 3);
         const Selection half{.mask = std::make_shared<Volume>(volume), .box = Box{{0, 128}, {0, 128}, {0, 64}}};
         // The volume is streamed; it fits but its copy does not; both fit.
         for (const std::size_t mebibytes : {2, 5, 64}) {
-            const CudaDevice device(mebibytes << 20U);
-            const auto projector = device.makeProjector(volume, ignoreProgress);
+            const auto device = makeCudaBackend(mebibytes << 20U);
+            const Projector projector = makeProjector(volume, device);
             const auto measure = [&] {
-                const auto calculator = measurerOf(*projector, volume);
-                QCOMPARE(calculator->statistics(half, ignoreProgress).count, 1 << 20);
-                QCOMPARE(project(*calculator->masked(half, ignoreProgress), AxisProjectionRequest{Axis::Z, {0, 128}}),
+                QCOMPARE(statisticsOn(projector, half).count, 1 << 20);
+                QCOMPARE(project(projector.masked(half), AxisProjectionRequest{Axis::Z, {0, 128}}),
                          Values(1U << 14U, 3 * 64));
             };
             measure();
-            const std::size_t allocationCount = device.allocationCount();
+            const std::size_t allocationCount = device->memoryUse().allocationCount;
             measure();
-            QVERIFY(mebibytes < 64 || device.allocationCount() == allocationCount);
-            QCOMPARE(std::ssize(listOf(*measurerOf(*projector, volume), half)), 1 << 20);
+            QVERIFY(mebibytes < 64 || device->memoryUse().allocationCount == allocationCount);
+            QCOMPARE(std::ssize(listOf(projector, half)), 1 << 20);
+            QCOMPARE_LE(device->memoryUse().peakBytes, mebibytes << 20U);
         }
     }
 
@@ -310,15 +317,15 @@ private slots:
         Volume volume = constantVolume({2048, 2048, 1025}, ScalarType::UInt8, 1);
         const std::int64_t count = volume.voxels.count();
         volume.voxels.as<std::uint8_t>().back() = 9;
-        const Fixture fixture(volume);
-        const Statistics all = fixture.calculator->statistics({}, ignoreProgress);
+        const Projector projector = makeProjector(volume);
+        const Statistics all = statisticsOn(projector, {});
         QCOMPARE(all.count, count);
         QCOMPARE(static_cast<std::int64_t>(all.sum), count + 8);
         QVERIFY(all.centroid == (Vec3{1023.5, 1023.5, 512}));
-        QCOMPARE(fixture.calculator->histogram({}, {1, 9}, 2, ignoreProgress).counts, (Counts{count - 1, 1}));
-        QCOMPARE(listOf(*fixture.calculator, {.above = 1}), Counts{count - 1});
+        QCOMPARE(histogramOn(projector, {}, {1, 9}, 2).counts, (Counts{count - 1, 1}));
+        QCOMPARE(listOf(projector, {.above = 1}), Counts{count - 1});
     }
 };
 
-QTEST_GUILESS_MAIN(StatisticsCalculatorTest)
-#include "StatisticsCalculatorTest.moc"
+QTEST_GUILESS_MAIN(StatisticsTest)
+#include "StatisticsTest.moc"

@@ -1,5 +1,5 @@
-#include "core/image/Downsample.h"
 #include "core/image/VolumeStatistics.h"
+#include "core/image/Downsample.h"
 #include "tests/support/Volumes.h"
 
 #include <QTest>
@@ -18,8 +18,8 @@ Volume row(const std::vector<double>& values, ScalarType type) {
 
 } // namespace
 
-/// The summary of a volume, and its means over blocks.
-class VolumeFiguresTest : public QObject {
+/// The statistics of a volume, and its means over blocks.
+class VolumeStatisticsTest : public QObject {
     Q_OBJECT
 
 private slots:
@@ -65,5 +65,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(VolumeFiguresTest)
-#include "VolumeFiguresTest.moc"
+QTEST_APPLESS_MAIN(VolumeStatisticsTest)
+#include "VolumeStatisticsTest.moc"
