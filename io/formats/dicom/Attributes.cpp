@@ -1,7 +1,6 @@
 #include "io/formats/dicom/Attributes.h"
 
 #include "core/NumberText.h"
-#include "io/formats/dicom/AllocationLimit.h"
 #include "io/formats/dicom/DicomValidator.h"
 #include "io/support/TextHeader.h"
 
@@ -68,10 +67,8 @@ std::vector<Attributes> Attributes::items(Tag sequence) const {
     std::vector<Attributes> found;
     const gdcm::DataElement* element = find(*m_dataSet, sequence);
     if (element && !element->IsEmpty()) {
-        const gdcm::SmartPointer<gdcm::SequenceOfItems> list = [&] {
-            const AllocationLimit limit(checkItems(bytes(sequence)).largestBlockBytes);
-            return element->GetValueAsSQ();
-        }();
+        checkItems(bytes(sequence));
+        const gdcm::SmartPointer<gdcm::SequenceOfItems> list = element->GetValueAsSQ();
         for (std::size_t number = 1; list.GetPointer() && number <= list->GetNumberOfItems(); ++number) {
             found.emplace_back(list->GetItem(number).GetNestedDataSet());
         }

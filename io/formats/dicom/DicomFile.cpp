@@ -3,7 +3,6 @@
 #include "core/Error.h"
 #include "core/Format.h"
 #include "core/compute/FreeMemory.h"
-#include "io/formats/dicom/AllocationLimit.h"
 #include "io/formats/dicom/DicomValidator.h"
 #include "io/formats/dicom/pixels/Palette.h"
 #include "io/support/MessageText.h"
@@ -12,8 +11,10 @@
 #include <QStringList>
 #include <QtEndian>
 
+#include <gdcmExplicitImplicitDataElement.h>
 #include <gdcmReader.h>
 #include <gdcmTrace.h>
+#include <gdcmVR16ExplicitDataElement.h>
 
 #include <algorithm>
 #include <mutex>
@@ -87,22 +88,39 @@ bool isDeflated(const gdcm::TransferSyntax& syntax) {
     return syntax == gdcm::TransferSyntax::DeflatedExplicitVRLittleEndian;
 }
 
-Header readHeader(FileContents& contents, bool withPixels) {
+/// In the encoding that the validator has found, so that GDCM tries no other.
+Header readMisstatedHeader(std::istream& stream, const DataSetLayout& layout) {
     const gdcm::Tag pixelData(static_cast<std::uint32_t>(Tag::PixelData));
-    const auto [largestBlockBytes, pixelsStart] = checkElements(contents.from(0), contents.size(), withPixels);
-    const AllocationLimit limit(largestBlockBytes);
-    std::istream& stream = contents.from(0);
+    gdcm::DataSet dataSet;
+    stream.seekg(layout.start);
+    if (layout.encoding == VrEncoding::Mixed) {
+        dataSet.ReadUpToTag<gdcm::ExplicitImplicitDataElement, gdcm::SwapperNoOp>(stream, pixelData, {pixelData});
+    } else {
+        dataSet.ReadUpToTag<gdcm::VR16ExplicitDataElement, gdcm::SwapperNoOp>(stream, pixelData, {pixelData});
+    }
+    return {Attributes(dataSet), gdcm::TransferSyntax::GetTSType(layout.transferSyntax.c_str()), stream.tellg()};
+}
+
+Header readStatedHeader(std::istream& stream, bool withPixels) {
+    const gdcm::Tag pixelData(static_cast<std::uint32_t>(Tag::PixelData));
     gdcm::Reader reader;
     reader.SetStream(stream);
     if (!(withPixels ? reader.Read() : reader.ReadUpToTag(pixelData, {pixelData}))) {
         throw Error(damagedHeader);
     }
     const gdcm::File& file = reader.GetFile();
-    const std::int64_t end = stream.tellg();
-    // Where a file misstates its encoding, GDCM tries another one, and then does not stop at the pixels.
-    const bool overran = end < 0 || end >= contents.size();
-    return {Attributes(file.GetDataSet()), file.GetHeader().GetDataSetTransferSyntax(),
-            overran ? pixelsStart.value_or(end) : end};
+    return {Attributes(file.GetDataSet()), file.GetHeader().GetDataSetTransferSyntax(), stream.tellg()};
+}
+
+Header readHeader(FileContents& contents, bool withPixels) {
+    const DataSetLayout layout = checkElements(contents.from(0), contents.size(), withPixels);
+    Header header = layout.encoding == VrEncoding::AsStated ? readStatedHeader(contents.from(0), withPixels)
+                                                            : readMisstatedHeader(contents.from(0), layout);
+    // GDCM reads past pixel data that are implicit in an explicit data set.
+    if (header.end < 0 || header.end >= contents.size()) {
+        header.end = layout.pixelsStart.value_or(header.end);
+    }
+    return header;
 }
 
 SampleType sampleType(const Attributes& attributes) {

@@ -103,13 +103,43 @@ private slots:
         }
     }
 
-    void misstatedEncodingTakesNoMemory() {
-        // It promises types and has none, so GDCM first reads other bytes as a length of some 800 MB.
+    void misstatedEncodingTakesNoMemory_data() {
+        QTest::addColumn<QByteArray>("file");
+        QTest::addColumn<QString>("cause");
         const QByteArray explicitStart = QByteArray(128, '\0') + "DICM" +
                                          QByteArray::fromHex("02000000554c04001c0000000200100055491400") +
                                          QByteArray("1.2.840.10008.1.2.1", 20);
+        const QByteArray implicit = dataSet(slice(0, 1));
+        const auto withModality = [](const char* syntax, const QByteArray& vrAndLength) {
+            QByteArray file = transcoded(dicomFile(slice(0, 1, {{modality, "CT"}})), syntax);
+            return file.replace(file.indexOf("CT") - 4, 4, vrAndLength);
+        };
+        // Read as explicit, these bytes give a length of some 800 MB.
+        QTest::newRow("all elements implicit") << explicitStart + implicit << "";
+        QTest::newRow("one element implicit") << withModality("1.2.840.10008.1.2.1", bytesOf<quint32>({2})) << "";
+        QTest::newRow("a blank VR") << withModality("1.2.840.10008.1.2.1", bytesOf<quint16>({0, 2})) << "";
+        QTest::newRow("implicit and truncated")
+            << explicitStart + implicit.first(implicit.indexOf("MONOCHROME2") + 4) << "damaged";
+        QTest::newRow("implicit pixel data of 2 GB")
+            << explicitStart + implicit.chopped(8) + bytesOf<quint32>({2'000'000'000, 0}) << "announces more data";
+        QTest::newRow("an item without its delimiter")
+            << explicitStart + QByteArray::fromHex("08004011 53510000 ffffffff feff00e0 ffffffff feff00e0 ffffffff") +
+                   implicit
+            << "item outside a sequence";
+        QTest::newRow("implicit and big-endian")
+            << withModality("1.2.840.10008.1.2.2", bytesOf<quint32>({2}, true)) << "do not fit its transfer syntax";
+    }
+
+    void misstatedEncodingTakesNoMemory() {
+        QFETCH(const QByteArray, file);
+        QFETCH(const QString, cause);
+        const TempFiles temp({{"a", file}});
         const long before = peakMemoryKib();
-        QVERIFY(describe(TempFiles({{"a", explicitStart + dataSet(slice(0, 1))}}).load("a")).endsWith("mm: 1 -1"));
+        if (cause.isEmpty()) {
+            QVERIFY(describe(temp.load("a")).endsWith("mm: 1 -1"));
+        } else {
+            QVERIFY2(temp.validationError("a").contains(cause), qPrintable(temp.validationError("a")));
+        }
         QCOMPARE_LT(peakMemoryKib() - before, 256 * 1024);
     }
 };
