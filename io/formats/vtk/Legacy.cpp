@@ -1,5 +1,6 @@
-// VTK's legacy format. VTK's own reader loads every array whole and lets a truncated file pass, so the keywords are
-// parsed here.
+// VTK's legacy format. VTK's and ITK's readers accept a truncated file, and change colours that are stored as text.
+// VTK's also loads every array whole, and ITK's reads no fields or cells. So the keywords are parsed here, and the
+// values are read as for any other format.
 
 #include "core/Error.h"
 #include "core/Format.h"
