@@ -1,3 +1,6 @@
+// Palette colour lookup tables (DICOM PS3.3, C.7.9). gdcm::LookupTable refuses a first mapped value other than 0, and
+// its linear segments are off by one entry.
+
 #include "io/formats/dicom/pixels/Palette.h"
 
 #include "core/Error.h"
@@ -14,8 +17,8 @@ using Words = std::vector<std::uint16_t>;
 
 constexpr std::size_t mostEntries = 1U << 16U;
 
-void requireValidPalette(bool sound) {
-    if (!sound) {
+void requireValidPalette(bool isValid) {
+    if (!isValid) {
         throw Error("its colour palette is missing or damaged");
     }
 }
@@ -27,17 +30,17 @@ Words wordsOf(std::string_view bytes) {
 }
 
 /// Appends the values of the segment at `at`, and returns where the next one starts.
-std::size_t expandSegment(const Words& words, std::size_t at, bool mayRefer, Words& table) {
-    enum Kind : std::uint8_t { Listed, Ramp, Reference };
+std::size_t expandSegment(const Words& words, std::size_t at, bool allowsIndirect, Words& table) {
+    enum Opcode : std::uint8_t { Discrete, Linear, Indirect };
     requireValidPalette(at + 2 < words.size() && table.size() <= mostEntries);
     const std::size_t count = words[at + 1];
     requireValidPalette(count > 0);
-    if (words[at] == Listed) {
+    if (words[at] == Discrete) {
         requireValidPalette(at + 2 + count <= words.size());
         table.insert(table.end(), &words[at + 2], &words[at + 2] + count);
         return at + 2 + count;
     }
-    if (words[at] == Ramp) {
+    if (words[at] == Linear) {
         requireValidPalette(!table.empty());
         const double from = table.back();
         for (std::size_t step = 1; step <= count; ++step) {
@@ -46,7 +49,7 @@ std::size_t expandSegment(const Words& words, std::size_t at, bool mayRefer, Wor
         }
         return at + 3;
     }
-    requireValidPalette(words[at] == Reference && mayRefer && at + 3 < words.size());
+    requireValidPalette(words[at] == Indirect && allowsIndirect && at + 3 < words.size());
     std::size_t copied = (words[at + 2] + (std::size_t{words[at + 3]} << 16U)) / 2;
     for (std::size_t index = 0; index < count; ++index) {
         copied = expandSegment(words, copied, false, table);
