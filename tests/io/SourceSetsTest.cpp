@@ -159,6 +159,19 @@ private slots:
         QTest::newRow("zip") << "a" << QByteArray(zip + "IM1") << "zip archive";
         QTest::newRow("mgz") << "a.mgz" << gzip(mgh) << "FreeSurfer";
         QTest::newRow("voxels that start as MGH does") << "a.raw" << mgh << "--raw";
+        const auto hex = QByteArray::fromHex;
+        QTest::newRow("tar") << "a" << QByteArray(QByteArray(257, '\0') + "ustar" + QByteArray(250, '\0'))
+                             << "tar arch";
+        QTest::newRow("7-Zip") << "a" << hex("377abcaf271c0004") << "7-Zip";
+        QTest::newRow("RAR") << "a" << hex("526172211a0700cf") << "RAR";
+        QTest::newRow("xz") << "a" << hex("fd377a585a000004") << "unpack";
+        QTest::newRow("bzip2") << "a" << bzip2("voxels") << "unpack";
+        QTest::newRow("Zstandard") << "a" << hex("28b52ffd04580000") << "unpack";
+        QTest::newRow("MP4") << "a" << QByteArray(hex("00000020") + "ftypisom" + hex("00000200")) << "video";
+        QTest::newRow("AVI") << "a" << QByteArray("RIFF1234AVI LIST") << "video";
+        QTest::newRow("WebP") << "a" << QByteArray("RIFF1234WEBPVP8 ") << "WebP";
+        QTest::newRow("PDF") << "a" << QByteArray("%PDF-1.7\n") << "PDF";
+        QTest::newRow("voxels that start as MPEG does") << "a" << hex("000001ba00000100") << "--raw";
         QTest::newRow("GIF") << "a" << QByteArray("GIF89a") << "GIF";
         QTest::newRow("HTML") << "a.nii" << QByteArray("\n<!DOCTYPE html>") << "HTML";
         QTest::newRow("the header is no voxels") << "a" << QByteArray(nrrdHeader("2 2 2") + "abc") << "only 3 bytes";
