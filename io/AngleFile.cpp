@@ -3,10 +3,13 @@
 #include "core/Error.h"
 #include "core/Format.h"
 #include "core/NumberText.h"
+#include "io/formats/points/Fields.h"
+#include "io/support/TextHeader.h"
 
 #include <QFile>
 #include <QRegularExpression>
-#include <QTextStream>
+
+#include <algorithm>
 
 namespace raysum {
 namespace {
@@ -20,16 +23,26 @@ QStringList readLines(const std::string& path) {
     if (file.size() > largestFile) {
         throw Error(formatted("{} is too large to be a list of angles", path));
     }
-    // QTextStream reads byte-order marks, and with them the UTF-16 that Windows tools save.
-    return QTextStream(&file).read(largestFile).split(QRegularExpression("\r\n|\r|\n"));
+    return decodeText(file.read(largestFile).toStdString()).split(QRegularExpression("\r\n|\r|\n"));
 }
 
 /// Without a comment, quotes or empty columns. A spreadsheet's error, such as #DIV/0!, is no comment.
 QString cellOf(const QString& line) {
     static const QRegularExpression spreadsheetError(R"(^\s*"?#(N/A|[A-Z/0]+[!?])[\s",;]*$)");
-    // A run is tried from its start only, or a long one would take the square of its length.
-    static const QRegularExpression padding(R"(^[\s";]+|[\s",;]++(*SKIP)$)");
-    return line.contains(spreadsheetError) ? line : line.section('#', 0, 0).remove(padding);
+    if (line.contains(spreadsheetError)) {
+        return line;
+    }
+    // A comment may have taken the closing quote with it.
+    const std::string row = line.section('#', 0, 0).replace('"', ' ').simplified().toStdString();
+    points::Fields columns = points::split(row, ';');
+    std::erase_if(columns, points::isEmptyRow);
+    if (columns.size() != 1) {
+        return columns.empty() ? QString() : QString::fromStdString(row);
+    }
+    // Any comma before the empty columns is left as a decimal comma.
+    const points::Fields fields = points::split(columns.front(), ',');
+    const std::string_view last = fields[std::max<std::size_t>(points::filledCount(fields), 1) - 1];
+    return QString::fromUtf8(columns.front().data(), std::to_address(last.end()) - columns.front().data());
 }
 
 /// Whether lines such as "0,0", "1,30" and "2,60" are as likely two columns as numbers with a decimal comma.

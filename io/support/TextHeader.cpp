@@ -31,8 +31,11 @@ QStringList numberWords(const QString& text) {
 
 } // namespace
 
-QString decodeText(std::string_view bytes) {
-    return QByteArrayView(bytes).isValidUtf8() ? QString::fromUtf8(bytes) : QString::fromLatin1(bytes);
+QString decodeText(std::string_view bytes, char16_t firstLetter) {
+    const auto unmarked = QByteArrayView(bytes).isValidUtf8() ? QStringConverter::Utf8 : QStringConverter::Latin1;
+    return QStringDecoder(QStringConverter::encodingForData(bytes, firstLetter).value_or(unmarked),
+                          QStringConverter::Flag::Stateless)
+        .decode(bytes);
 }
 
 bool matches(const QString& text, const char* pattern) {
@@ -50,7 +53,7 @@ HeaderLines::HeaderLines(const FilePrefix& start) : m_text(QByteArray::fromStdSt
     if (marked == QStringConverter::Utf8) {
         m_offset = 3;
     } else if (marked) {
-        m_text = QString(QStringDecoder(*marked).decode(m_text)).toUtf8();
+        m_text = decodeText(start.bytes).toUtf8();
     }
     // The first line decides, since binary data that follow a header may start with either byte.
     const std::string_view text(m_text.constData(), m_text.size());

@@ -9,8 +9,9 @@
 
 namespace raysum {
 
-/// As UTF-8 where it is valid, otherwise as Latin-1.
-QString decodeText(std::string_view bytes);
+/// By its byte-order mark; without one, as UTF-8 where that is valid, and otherwise as Latin-1.
+/// A known `firstLetter` stands in for the mark of UTF-16.
+QString decodeText(std::string_view bytes, char16_t firstLetter = 0);
 
 /// Whether all of `text`, in any letter case and with any spacing, matches `pattern`, which must be a literal.
 bool matches(const QString& text, const char* pattern);

@@ -116,7 +116,8 @@ private slots:
     }
 
     void spacingIsGivenInTheListsUnits() {
-        for (const char* header : {"x [nm],y_um,Z (cm)\n", "x,y,z\nnm,\u00b5m,cm\n"}) {
+        for (const char* header : {"x [nm],y_um,Z (cm)\n", "x,y,z\nnm,\u00b5m,cm\n", "X [NM],Y [\u039cM],Z [CM]\n",
+                                   "x [nm],y [\xb5m],z [cm]\n"}) {
             const Volume grid = open(QByteArray(header) + "0,0,0\n500,0,0\n", {.spacingMm = Vec3{500, 2, 3}});
             QCOMPARE(describe(grid), "2x1x1 int32, 0.0005 0.002 30 mm: 1 1");
         }

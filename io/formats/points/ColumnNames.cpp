@@ -1,5 +1,7 @@
 #include "io/formats/points/ColumnNames.h"
 
+#include "io/support/TextHeader.h"
+
 #include <QRegularExpression>
 
 #include <array>
@@ -11,7 +13,7 @@ namespace {
 QString wordsOf(QString text) {
     static const QRegularExpression micro("[µμ\uFFFD]");
     static const QRegularExpression punctuation(R"([^\p{L}\p{N}]+)");
-    return text.replace(micro, "u").toLower().replace(punctuation, " ").trimmed();
+    return text.toLower().replace(micro, "u").replace(punctuation, " ").trimmed();
 }
 
 std::optional<double> lengthMm(const QString& word) {
@@ -44,7 +46,7 @@ ColumnName columnName(std::string_view text) {
     static const QRegularExpression weight("^(w|weights?|intensity)$");
     static const QRegularExpression label("^(|.* id|id|index|no|nr|number|name|label|frame|t|time|channel|unnamed.*)$");
 
-    QString name = QString::fromUtf8(text);
+    QString name = decodeText(text);
     const QRegularExpressionMatch unit = bracketed.match(name);
     name = wordsOf(name.remove(bracketed));
     if (const QRegularExpressionMatch match = coordinate.match(name); match.hasMatch()) {
@@ -64,7 +66,7 @@ ColumnName columnName(std::string_view text) {
 }
 
 std::optional<double> unitMmOf(std::string_view text) {
-    return lengthMm(wordsOf(QString::fromUtf8(text)));
+    return lengthMm(wordsOf(decodeText(text)));
 }
 
 } // namespace raysum::points

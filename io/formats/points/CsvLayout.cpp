@@ -5,6 +5,7 @@
 #include "io/formats/points/ColumnNames.h"
 #include "io/formats/points/Fields.h"
 #include "io/support/MessageText.h"
+#include "io/support/TextHeader.h"
 
 #include <algorithm>
 #include <span>
@@ -91,8 +92,8 @@ struct Header {
         if (const auto second = std::ranges::find(first + 1, names.end(), role, &ColumnName::role);
             second != names.end()) {
             throw Error(formatted("the columns {} and {} could both be {}; rename one of them",
-                                  quoted(QString::fromUtf8(texts[first - names.begin()])),
-                                  quoted(QString::fromUtf8(texts[second - names.begin()])),
+                                  quoted(decodeText(texts[first - names.begin()])),
+                                  quoted(decodeText(texts[second - names.begin()])),
                                   role <= Role::Z ? std::string(1, axisLetter(static_cast<Axis>(role))) : "the value"));
         }
         return first - names.begin();
@@ -141,7 +142,7 @@ void chooseValueColumn(const Header& header, const Fields& row, CsvLayout& layou
     std::size_t lastUnused = 0;
     for (std::size_t i = 0; i < header.texts.size(); ++i) {
         if (std::ranges::count(layout.columns, std::optional(i)) == 0 && !header.texts[i].empty()) {
-            unused << QString::fromUtf8(header.texts[i]);
+            unused << decodeText(header.texts[i]);
             lastUnused = i;
         }
     }
@@ -216,7 +217,7 @@ const Line& readByPosition(Lines lines, CsvLayout& layout) {
     for (const Line& title : Lines(lines.begin(), row)) {
         requireUsualOrder(title, layout);
         if (!isComment(title.text)) {
-            titles << QString::fromUtf8(trimmed(title.text));
+            titles << decodeText(trimmed(title.text));
         }
     }
     if (!titles.empty()) {

@@ -9,9 +9,10 @@
 #include "io/formats/points/CsvLayout.h"
 #include "io/formats/points/Fields.h"
 #include "io/support/MessageText.h"
+#include "io/support/TextHeader.h"
 #include "io/support/bytes/Decompression.h"
 
-#include <QStringDecoder>
+#include <QStringConverter>
 
 namespace raysum {
 namespace points {
@@ -41,14 +42,10 @@ std::string bytesOf(const Path& path, const Progress& progress) {
 
 /// In UTF-8, with \n at the end of every line.
 std::string textOf(std::string bytes) {
-    auto encoding = QStringConverter::encodingForData(QByteArrayView(bytes));
-    if (!encoding && bytes.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0)) {
-        encoding = bytes[0] == 0 ? QStringConverter::Utf16BE : QStringConverter::Utf16LE;
-    }
-    if (encoding == QStringConverter::Utf8) {
-        bytes.erase(0, 3);
-    } else if (encoding) {
-        bytes = QString(QStringDecoder(*encoding).decode(QByteArrayView(bytes))).toStdString();
+    // The rows are parsed as bytes, so text of 8 bits without a byte-order mark needs no decoded copy.
+    const auto firstLetter = static_cast<unsigned char>(bytes.starts_with('\0') ? bytes[1] : bytes[0]);
+    if (QStringConverter::encodingForData(bytes, firstLetter)) {
+        bytes = decodeText(bytes, firstLetter).toStdString();
     }
     if (std::string_view(bytes).substr(0, 4096).find('\0') != std::string_view::npos) {
         throw Error("it is not text, as a list of points is");
@@ -104,9 +101,9 @@ std::string readRow(const Fields& fields, const CsvLayout& layout, Piece& piece)
         const std::string_view field = fields[*column];
         const std::optional<Number> number = numberIn(field);
         if (!number) {
-            return field.empty() ? formatted("{} is missing", names[slot])
-                                 : formatted("{} is {}, which is not a plain number", names[slot],
-                                             quoted(QString::fromUtf8(field)));
+            return field.empty()
+                       ? formatted("{} is missing", names[slot])
+                       : formatted("{} is {}, which is not a plain number", names[slot], quoted(decodeText(field)));
         }
         if (number->mark != 0) {
             (number->mark == '.' ? piece.points : piece.commas).add(field);
@@ -164,7 +161,7 @@ void checkMarks(const CsvLayout& layout, const std::vector<Piece>& pieces, std::
         commas.merge(piece.commas);
     }
     const auto example = [&](const MarkUse& use) {
-        return formatted("{} in {}", quoted(QString::fromUtf8(use.first)), lineName(layout, use.first));
+        return formatted("{} in {}", quoted(decodeText(use.first)), lineName(layout, use.first));
     };
     if (!points.first.empty() && !commas.first.empty()) {
         throw Error(formatted("{} has a point and {} has a comma; use one decimal mark, and none for thousands",
