@@ -2,15 +2,19 @@
 
 #include "core/Error.h"
 #include "core/Format.h"
-#include "ui/window/SettingsFile.h"
 
 #include <QFileInfo>
+#include <QSettings>
 
 namespace raysum {
 namespace {
 
 constexpr int formatVersion = 1;
 constexpr qsizetype mostRecentFiles = 10;
+
+QSettings openSettings() {
+    return QSettings(QSettings::IniFormat, QSettings::UserScope, "raysum", "raysum");
+}
 
 } // namespace
 
