@@ -1,5 +1,4 @@
 #include "io/media/FrameCache.h"
-#include "io/media/HeldSignals.h"
 #include "io/media/MovieEncoder.h"
 
 #include <QBuffer>
@@ -49,13 +48,13 @@ public:
     }
 
     void save() override {
-        const HeldSignals untilTidy; // Many files cannot get their names in one step.
-        const QTemporaryDir scratch(workplaceOf(m_folder) + "/.raysum-XXXXXX");
+        // The frames are written to a staging folder, and get their names only when all are whole.
+        const QTemporaryDir staging(workplaceOf(m_folder) + "/.raysum-XXXXXX");
         // A temporary folder is private, unlike one inside it.
-        if (!scratch.isValid() || !QDir(scratch.path()).mkdir("frames")) {
+        if (!staging.isValid() || !QDir(staging.path()).mkdir("frames")) {
             throw EncoderError("no folder can be made there");
         }
-        const QDir staged(scratch.filePath("frames"));
+        const QDir staged(staging.filePath("frames"));
         const auto digits = static_cast<int>(std::max<qsizetype>(4, QString::number(m_frameCache.count() - 1).size()));
         m_frameCache.replay([&](qsizetype index, const QByteArray& png) {
             QFile file(staged.filePath(QString("frame-%1.png").arg(index, digits, 10, QChar('0'))));
