@@ -100,7 +100,7 @@ private slots:
         for (const int height : {3, 2000000000, std::numeric_limits<int>::min()}) {
             QVERIFY(TempFiles({{"a", bmpFile(2, height, {hex("0000ff 00ff00")}, 24)}})
                         .validationError("a")
-                        .contains("too small"));
+                        .contains("it is truncated"));
         }
     }
 
