@@ -6,10 +6,11 @@
 #include "core/image/Box.h"
 #include "io/support/TextHeader.h"
 
-#include <QFile>
 #include <QRegularExpression>
 
 #include <algorithm>
+#include <fstream>
+#include <limits>
 #include <ranges>
 
 namespace raysum {
@@ -20,36 +21,52 @@ constexpr const char* damagedXml = "it is truncated, or its XML is damaged";
 struct Tag {
     QString name;
     HeaderFields attributes;
-    std::string_view after; ///< The rest of the file.
+    std::int64_t end = 0; ///< The offset of what follows it.
 };
 
-void passBeyond(std::string_view mark, std::string_view& rest) {
-    const std::size_t at = rest.find(mark);
-    if (at == std::string_view::npos) {
+/// Moves past the next `letter`, and returns whether there is one.
+bool skipPast(std::istream& file, char letter) {
+    return file.ignore(std::numeric_limits<std::streamsize>::max(), letter).good();
+}
+
+char nextLetter(std::istream& file) {
+    char letter = 0;
+    if (!file.get(letter)) {
         throw Error(damagedXml);
     }
-    rest.remove_prefix(at + mark.size());
+    return letter;
 }
 
-/// `rest` starts after the tag's "<".
-std::string_view takeTag(std::string_view& rest) {
-    const std::string_view start = rest;
-    while (!rest.starts_with('>')) {
-        const std::string_view letter = rest.substr(0, 1);
-        passBeyond(letter.empty() ? ">" : letter, rest);
-        if (letter == "'" || letter == "\"") {
-            passBeyond(letter, rest);
+void skipPastMark(std::istream& file, std::string_view mark) {
+    for (std::string last(mark.size(), '\0'); last != mark;) {
+        last = last.substr(1) + nextLetter(file);
+    }
+}
+
+/// The text between a tag's "<", which has been read, and its ">". None for a comment, CDATA or a declaration.
+std::optional<std::string> readTag(std::istream& file) {
+    std::string text;
+    char quote = 0;
+    for (char letter = nextLetter(file); letter != '>' || quote != 0; letter = nextLetter(file)) {
+        text += letter;
+        if (text == "!--" || text == "![CDATA[") {
+            skipPastMark(file, text == "!--" ? "-->" : "]]>");
+            return std::nullopt;
+        }
+        if (letter == quote) {
+            quote = 0;
+        } else if (quote == 0 && (letter == '"' || letter == '\'') && text[0] != '?' && text[0] != '!') {
+            quote = letter;
         }
     }
-    rest.remove_prefix(1);
-    return start.substr(0, start.size() - rest.size() - 1);
+    return text.starts_with('?') || text.starts_with('!') ? std::nullopt : std::optional(text);
 }
 
-Tag parseTag(std::string_view bytes, std::string_view after) {
+Tag parseTag(std::string_view bytes, std::int64_t end) {
     static const QRegularExpression attribute(R"(\s([^\s=]++)\s*+=\s*+(["'])(.*?)\2)",
                                               QRegularExpression::DotMatchesEverythingOption);
     const QString text = QString::fromLatin1(bytes);
-    Tag tag{.name = text.simplified().section(' ', 0, 0).remove('/'), .after = after};
+    Tag tag{.name = text.simplified().section(' ', 0, 0).remove('/'), .end = end};
     for (const QRegularExpressionMatch& match : attribute.globalMatch(text)) {
         tag.attributes.add(match.captured(1), match.captured(3));
     }
@@ -57,23 +74,16 @@ Tag parseTag(std::string_view bytes, std::string_view after) {
 }
 
 /// The opening tags, up to that of the appended data.
-std::vector<Tag> tagsOf(std::string_view rest) {
+std::vector<Tag> tagsOf(std::istream& file) {
     constexpr int deepest = 64;
     std::vector<Tag> tags;
-    for (int depth = 0;
-         rest.find('<') != std::string_view::npos && (tags.empty() || tags.back().name != "AppendedData");) {
-        passBeyond("<", rest);
-        if (rest.starts_with("!--")) {
-            passBeyond("-->", rest);
-        } else if (rest.starts_with("![CDATA[")) {
-            passBeyond("]]>", rest);
-        } else if (rest.starts_with('?') || rest.starts_with('!')) {
-            passBeyond(">", rest);
-        } else if (const std::string_view tag = takeTag(rest); tag.starts_with('/')) {
+    for (int depth = 0; (tags.empty() || tags.back().name != "AppendedData") && skipPast(file, '<');) {
+        const std::optional<std::string> tag = readTag(file);
+        if (tag && tag->starts_with('/')) {
             --depth;
-        } else {
-            tags.push_back(parseTag(tag, rest));
-            depth += tag.ends_with('/') ? 0 : 1;
+        } else if (tag) {
+            tags.push_back(parseTag(*tag, file.tellg()));
+            depth += tag->ends_with('/') ? 0 : 1;
         }
         if (depth < 0 || depth > deepest) {
             throw Error(damagedXml);
@@ -129,13 +139,15 @@ void checkCounts(const std::vector<Tag>& tags, double mostValues) {
     }
 }
 
-/// Packed values start with the count of their blocks, two unpacked sizes, and each block's packed size.
-void checkBlocks(const HeaderFields& root, std::string_view values, bool isBase64, double mostBytes) {
+/// Compressed values start with the count of their blocks, two uncompressed sizes, and each block's compressed size.
+void checkBlocks(const HeaderFields& root, std::istream& file, IndexRange values, bool isBase64, double mostBytes) {
+    const auto valueBytes = static_cast<std::uint64_t>(values.count());
     const std::size_t wordBytes = root.textOr("header_type", {}) == "UInt64" ? 8 : 4;
     const bool bigEndian = root.textOr("byte_order", {}) == "BigEndian";
     const auto words = [&](std::size_t count) {
         const std::size_t byteCount = count * wordBytes;
-        const QByteArray stored = QByteArrayView(values.substr(0, byteCount * (isBase64 ? 2 : 1))).toByteArray();
+        QByteArray stored(static_cast<qsizetype>(std::min(byteCount * (isBase64 ? 2 : 1), valueBytes)), '\0');
+        file.seekg(values.begin).read(stored.data(), stored.size());
         QByteArray bytes = isBase64 ? QByteArray::fromBase64(stored) : stored;
         bytes.resize(static_cast<qsizetype>(byteCount), '\0');
         std::vector<std::uint64_t> found(count);
@@ -146,27 +158,30 @@ void checkBlocks(const HeaderFields& root, std::string_view values, bool isBase6
         return found;
     };
     const std::vector<std::uint64_t> start = words(3);
-    const auto isTooLong = [&](std::uint64_t bytes) { return bytes > values.size(); };
+    const auto isTooLong = [&](std::uint64_t bytes) { return bytes > valueBytes; };
     if (start[0] > 0 &&
-        (start[0] > values.size() / wordBytes || start[1] == 0 || static_cast<double>(start[1]) > mostBytes ||
+        (start[0] > valueBytes / wordBytes || start[1] == 0 || static_cast<double>(start[1]) > mostBytes ||
          start[2] > start[1] || std::ranges::any_of(words(3 + start[0]) | std::views::drop(3), isTooLong))) {
         throw Error("it is truncated, or the sizes of its packed blocks are damaged");
     }
 }
 
-void checkPackedArrays(const std::vector<Tag>& tags, double mostBytes) {
+void checkCompressedArrays(const std::vector<Tag>& tags, std::istream& file, std::int64_t fileBytes, double mostBytes) {
     const HeaderFields& root = tags.front().attributes;
     const Tag& last = tags.back();
-    for (const auto& [name, attributes, after] : tags) {
+    for (const auto& [name, attributes, end] : tags) {
+        file.clear();
         if (attributes.has("offset") && last.name == "AppendedData") {
-            std::string_view values = last.after;
-            passBeyond("_", values);
-            values.remove_prefix(std::min<std::size_t>(attributes.integerOr("offset", 0), values.size()));
-            checkBlocks(root, values, last.attributes.textOr("encoding", {}) != "raw", mostBytes);
+            skipPastMark(file.seekg(last.end), "_");
+            const std::int64_t offset = std::clamp<std::int64_t>(attributes.integerOr("offset", 0), 0, fileBytes);
+            const std::int64_t begin = std::min<std::int64_t>(file.tellg() + offset, fileBytes);
+            checkBlocks(root, file, {begin, fileBytes}, last.attributes.textOr("encoding", {}) != "raw", mostBytes);
         } else if (attributes.textOr("format", {}) == "binary") {
-            const std::string_view values = after.substr(0, after.find('<'));
-            checkBlocks(root, values.substr(std::min(values.find_first_not_of(" \t\r\n"), values.size())), true,
-                        mostBytes);
+            const std::int64_t begin = (file.seekg(end) >> std::ws).tellg();
+            if (!skipPast(file, '<')) {
+                throw Error(damagedXml);
+            }
+            checkBlocks(root, file, {begin, std::int64_t{file.tellg()} - 1}, true, mostBytes);
         }
     }
 }
@@ -174,20 +189,18 @@ void checkPackedArrays(const std::vector<Tag>& tags, double mostBytes) {
 } // namespace
 
 void validateVti(const Path& path) {
-    QFile file(path);
-    const uchar* mapped = file.open(QIODevice::ReadOnly) ? file.map(0, file.size()) : nullptr;
-    const QByteArray bytes =
-        mapped ? QByteArray::fromRawData(reinterpret_cast<const char*>(mapped), file.size()) : file.readAll();
-    const std::vector<Tag> tags = tagsOf({bytes.constData(), static_cast<std::size_t>(bytes.size())});
+    std::ifstream file = openForReading(path);
+    const auto fileBytes = static_cast<std::int64_t>(file_size(path));
+    const std::vector<Tag> tags = tagsOf(file);
     if (tags.empty()) {
         throw Error(damagedXml);
     }
     constexpr double bestLzmaRatio = 8000;
-    const bool isPacked = !tags.front().attributes.textOr("compressor", {}).isEmpty();
-    const double mostBytes = static_cast<double>(bytes.size()) * (isPacked ? bestLzmaRatio : 1);
+    const bool isCompressed = !tags.front().attributes.textOr("compressor", {}).isEmpty();
+    const double mostBytes = static_cast<double>(fileBytes) * (isCompressed ? bestLzmaRatio : 1);
     checkCounts(tags, mostBytes);
-    if (isPacked) {
-        checkPackedArrays(tags, mostBytes);
+    if (isCompressed) {
+        checkCompressedArrays(tags, file, fileBytes, mostBytes);
     }
 }
 
