@@ -20,7 +20,7 @@ add_library(raysum_hdf5 INTERFACE)
 target_include_directories(raysum_hdf5 SYSTEM INTERFACE ${HDF5_CORE_INCLUDE_DIR})
 target_link_libraries(raysum_hdf5 INTERFACE ${HDF5_CORE_LIBRARY})
 
-raysum_add_library(io)
+raysum_add_library(io EXCEPT media)
 raysum_precompile_headers(raysum_io)
 target_link_libraries(raysum_io PUBLIC raysum_core Qt6::Core PRIVATE raysum_itk BZip2::BZip2 ZLIB::ZLIB)
 target_link_libraries(raysum_io PRIVATE TIFF::TIFF PNG::PNG libjpeg-turbo::turbojpeg Qt6::Gui)
@@ -29,10 +29,4 @@ target_link_libraries(raysum_io PRIVATE raysum_hdf5 ${VTK_LIBRARIES})
 # TBB has a function named emit.
 target_compile_definitions(raysum_io PRIVATE QT_NO_EMIT)
 
-# FFmpeg has no CMake package.
-find_path(FFMPEG_INCLUDE_DIR libavcodec/avcodec.h REQUIRED)
-target_include_directories(raysum_io SYSTEM PRIVATE ${FFMPEG_INCLUDE_DIR})
-foreach(name IN ITEMS avfilter avformat avcodec avutil)
-    find_library(FFMPEG_${name}_LIBRARY ${name} REQUIRED)
-    target_link_libraries(raysum_io PRIVATE ${FFMPEG_${name}_LIBRARY})
-endforeach()
+add_subdirectory(media)

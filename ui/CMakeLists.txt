@@ -9,7 +9,7 @@ raysum_add_library(ui)
 set_target_properties(raysum_ui PROPERTIES AUTOMOC ON)
 raysum_use_pch(raysum_ui Widgets)
 target_link_libraries(raysum_ui
-    PUBLIC raysum_core raysum_io Qt6::Widgets
+    PUBLIC raysum_core raysum_io raysum_media Qt6::Widgets
     PRIVATE raysum_gpu Qt6::Concurrent Qt6::GuiPrivate Qt6::OpenGL Qt6::Svg ${VTK_LIBRARIES})
 vtk_module_autoinit(TARGETS raysum_ui MODULES ${VTK_LIBRARIES})
 

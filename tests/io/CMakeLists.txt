@@ -7,8 +7,8 @@ raysum_add_tests(LIBRARIES raysum_io_test_support raysum_test_support raysum_itk
 find_program(FFMPEG_PROGRAM ffmpeg REQUIRED)
 cmake_path(GET FFMPEG_PROGRAM PARENT_PATH ffmpeg_folder)
 target_compile_definitions(MovieWriterTest PRIVATE FFMPEG_FOLDER="${ffmpeg_folder}")
-target_link_libraries(MovieWriterTest PRIVATE Qt6::Gui)
+target_link_libraries(MovieWriterTest PRIVATE raysum_media)
 set_source_files_properties(MovieWriterTest.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
-target_link_libraries(FileFaultsTest PRIVATE Qt6::Gui)
+target_link_libraries(FileFaultsTest PRIVATE raysum_media)
 set_source_files_properties(FileFaultsTest.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)

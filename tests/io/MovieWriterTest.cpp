@@ -1,6 +1,7 @@
 #include "io/media/MovieWriter.h"
 
 #include "core/Error.h"
+#include "io/media/RasterWriter.h"
 #include "tests/io/support/TempFiles.h"
 
 #include <QImage>
@@ -106,6 +107,14 @@ private slots:
         }
         QCOMPARE(outputOf("ffprobe", path, "-of csv=p=0 -show_entries format=duration").toDouble(), seconds);
         QVERIFY2(contentsOf(path).contains("NETSCAPE2.0"), "it does not loop");
+    }
+
+    void rasterFileNotesItsCommand() {
+        const TempFiles temp({});
+        saveImage(temp.path("a.PNG"), frameAt(1), "raysum project größe.nii");
+        const QImage saved(QString::fromStdString(temp.path("a.PNG")));
+        QCOMPARE(saved, frameAt(1));
+        QCOMPARE(saved.text("raysum-command"), "raysum project größe.nii");
     }
 
     void folderKeepsOtherFiles() {

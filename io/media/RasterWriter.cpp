@@ -1,4 +1,4 @@
-#include "ui/display/SaveImage.h"
+#include "io/media/RasterWriter.h"
 
 #include "core/Error.h"
 #include "core/Format.h"
@@ -14,10 +14,10 @@ std::vector<std::string> imageFileExtensions() {
     return {".png", ".tif", ".tiff", ".jpg", ".jpeg"};
 }
 
-void saveImage(const std::string& path, QImage image, const CommandInvocation& madeBy) {
+void saveImage(const std::string& path, QImage image, const std::string& command) {
     image.setText("Software", "Raysum");
     image.setText("raysum-format", "1");
-    image.setText("raysum-command", QString::fromStdString(sharedCommandText(madeBy)));
+    image.setText("raysum-command", QString::fromStdString(command));
     const QByteArray format = QFileInfo(QString::fromStdString(path)).suffix().toLower().toUtf8();
     // In memory first, since the encoders would print their own complaints about a full disk, and hide its cause.
     QBuffer encoded;

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "core/options/CommandLineWriter.h"
-
 #include <QImage>
+
+#include <string>
+#include <vector>
 
 namespace raysum {
 
@@ -10,7 +11,7 @@ namespace raysum {
 std::vector<std::string> imageFileExtensions();
 
 /// Writes the format that the extension names. Throws Error, and then leaves the path as it was.
-/// The file notes the command that makes the same picture.
-void saveImage(const std::string& path, QImage image, const CommandInvocation& madeBy);
+/// The file's metadata hold `command`, the command line that makes the same image.
+void saveImage(const std::string& path, QImage image, const std::string& command);
 
 } // namespace raysum
