@@ -19,10 +19,6 @@ ImageGeometry openedGeometry(const ImageGeometry& stored, const SourceSettings& 
         if (source.spacingMm) {
             whole.setSpacing(axis, (*source.spacingMm)[axis]);
         }
-        // An unknown spacing stays 1, which would put the blocks in the wrong places.
-        if (source.downsample > 1 && !whole.spacingKnown[axis] && whole.size[axis] > source.downsample) {
-            whole.positionKnown = false;
-        }
     }
     return whole.cropped(source.crop.value_or(wholeBox(whole.size)))
         .binned({source.downsample, source.downsample, source.downsample});

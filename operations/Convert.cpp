@@ -32,6 +32,19 @@ void warnOfLostPosition(const ImageGeometry& source, const ImageGeometry& writte
     }
 }
 
+/// The geometry to write, so that the result lies where its source does: also where that is only by the defaults for a
+/// position or a spacing that it does not state.
+ImageGeometry placedGeometry(ImageGeometry stored, const SourceSettings& source) {
+    const bool statesSpacing = source.spacingMm || stored.spacingKnown == PerAxis<bool>{true, true, true};
+    const bool joinsVoxels = source.downsample > 1 || source.bin > 1;
+    if (stored.positionKnown && joinsVoxels) {
+        stored.spacingKnown = {true, true, true};
+    }
+    ImageGeometry placed = openedGeometry(stored, source).binned({source.bin, source.bin, source.bin});
+    placed.positionKnown = stored.positionKnown || (placed.originMm != Vec3() && (statesSpacing || !joinsVoxels));
+    return placed;
+}
+
 /// A sinogram stays one, unless its values were changed.
 ConvertedVolume copySlabs(const SourceSettings& source, const std::string& path, const JobContext& job) {
     VolumeLoader loader(source, job.step("Opening"));
@@ -43,7 +56,9 @@ ConvertedVolume copySlabs(const SourceSettings& source, const std::string& path,
     const auto produce = [&](const ChunkedImage::Take& take) {
         forEachSlab(loader, progress, [&](const Volume& slab) { take(slab.voxels); });
     };
-    writeImage(path, {shapeOf(info.size()), info.type, produce}, {info.geometry, info.rescale, report.sinogram});
+    writeImage(path, {shapeOf(info.size()), info.type, produce},
+               {keepsWorldPosition(path) ? placedGeometry(report.stored, source) : info.geometry, info.rescale,
+                report.sinogram, true});
     return {{BackendKind::Cpu, shapeOf(info.size()), info.type}};
 }
 
@@ -75,7 +90,15 @@ ConvertedVolume convertVolume(Command command, const VolumeSettings& settings, c
     const Volume& volume = opened.volume;
     job.warnOfAll(opened.report.warnings);
     warnOfLostPosition(opened.report.stored, volume.geometry, path, job);
-    writeImage(path, volume.voxels, {volume.geometry, volume.rescale}, job.step("Writing"));
+    ImageMetadata metadata{.geometry = volume.geometry, .keepsType = command == Command::Convert};
+    if (settings.matrix.empty() && keepsWorldPosition(path)) {
+        SourceSettings applied = source;
+        if (opened.isPointList) {
+            applied.spacingMm.reset(); // The grid has it already, in mm.
+        }
+        metadata.geometry = placedGeometry(opened.report.stored, applied);
+    }
+    writeImage(path, volume.voxels, metadata, job.step("Writing"));
     return {{*opened.binnedOn, volume.voxels.shape(), volume.type}, opened.report.binningCounts};
 }
 

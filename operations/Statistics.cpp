@@ -37,9 +37,7 @@ Selection loadSelection(const SelectionSettings& settings, const SourceSettings&
     if (!settings.maskPath.empty()) {
         const auto [mask, warnings] = loadMask(settings.maskPath, source, report, job.step("Reading the mask"));
         selection.mask = mask;
-        for (const std::string& warning : warnings) {
-            job.warn(formatted("the mask {}: {}", mask->name, warning));
-        }
+        job.warnOfAll(warnings);
     }
     return selection;
 }

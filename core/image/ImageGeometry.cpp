@@ -61,7 +61,11 @@ ImageGeometry ImageGeometry::binned(const Size3& block) const {
     coarse.originMm = indexToWorld(0.5 * (toVec3(block) - Vec3{1, 1, 1}));
     for (const Axis axis : allAxes) {
         coarse.size[axis] = ceilDivide(size[axis], block[axis]);
-        coarse.spacingMm[axis] *= spacingKnown[axis] ? static_cast<double>(block[axis]) : 1;
+        if (spacingKnown[axis]) {
+            coarse.spacingMm[axis] *= static_cast<double>(block[axis]);
+        } else if (block[axis] > 1 && coarse.size[axis] > 1) {
+            coarse.positionKnown = false; // A spacing of 1 would put the blocks in the wrong places.
+        }
     }
     return coarse;
 }

@@ -10,7 +10,7 @@ endif()
 
 # Other builds leave these out, but give the linter their compile commands.
 add_library(raysum_fuzz_targets STATIC EXCLUDE_FROM_ALL Bundle.cpp Checks.cpp Mutations.cpp Targets.cpp)
-target_link_libraries(raysum_fuzz_targets PUBLIC raysum_io_test_support raysum_test_support)
+target_link_libraries(raysum_fuzz_targets PUBLIC raysum_operations raysum_io_test_support raysum_test_support)
 target_compile_definitions(raysum_fuzz_targets PRIVATE RAYSUM_SOURCE="${PROJECT_SOURCE_DIR}")
 
 add_executable(fuzz EXCLUDE_FROM_ALL Fuzz.cpp)

@@ -2,14 +2,16 @@
 
 #include "core/Error.h"
 #include "core/cpu/CpuBackend.h"
+#include "core/projection/Project.h"
 #include "io/AngleFile.h"
 #include "io/LoadVolume.h"
 #include "io/SeriesList.h"
 #include "io/formats/points/PointFile.h"
 #include "io/support/bytes/Files.h"
 #include "operations/scan/ResolvedScan.h"
+#include "operations/scan/ViewerDefaults.h"
 #include "operations/settings/SessionFile.h"
-#include "tests/support/ParseOptions.h"
+#include "tests/operations/ParseOptions.h"
 #include "tests/support/Volumes.h"
 
 #include <cmath>
@@ -24,21 +26,22 @@ void require(bool holds, const char* finding) {
     }
 }
 
-/// Makes the window's pictures, as far as they are small.
-void show(const Options& options, const Volume& volume) {
+/// Makes the window's images, as far as they are small.
+void show(const ViewerState& state, const Volume& volume) {
     constexpr double mostValues = 2000;
-    const ResolvedScan scan = resolveScan(withViewerDefaults(options, volume), volume);
-    for (const ProjectionRequest& request : {scan.projectionRequest(), scan.profileRequest()}) {
-        const Shape shape = resultShape(volume, request);
+    const ResolvedScan scan = resolveScan(withViewerDefaults(state, volume).scan, volume);
+    for (const ProjectionRequest& request : {scan.projectionRequest(), ProjectionRequest(scan.profileRequest())}) {
+        const Shape shape = resultShape(volume.size(), request);
         if (volume.voxels.count() <= mostValues &&
             std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies<>()) <= mostValues) {
-            static_cast<void>(makeCpuProjector(volume)->project(request, ignoreProgress));
+            CpuBackend cpu;
+            project(cpu, uploadVolume(cpu, volume, ignoreProgress), request, ignoreProgress);
         }
     }
 }
 
-void showSample(const Options& options) {
-    show(options, test::withSpacing(test::noiseVolume({5, 4, 3}, ScalarType::Int16), {0.5, 1, 2}));
+void showSample(const ViewerState& state) {
+    show(state, test::withSpacing(test::noiseVolume({5, 4, 3}, ScalarType::Int16), {0.5, 1, 2}));
 }
 
 void checkGeometry(const VolumeInfo& volume) {
@@ -76,7 +79,7 @@ void checkPointList(const std::string& path) {
 void checkAngleFile(const std::string& path) {
     const std::vector<double> anglesDeg = readAngleFile(path);
     require(std::ranges::all_of(anglesDeg, [](double angle) { return std::isfinite(angle); }), "an angle is infinite");
-    showSample({.angleDeg = anglesDeg.at(0)});
+    showSample({.scan = {.direction = Orbit{anglesDeg.at(0)}}});
 }
 
 void checkSavedView(const std::string& path) {
@@ -86,19 +89,21 @@ void checkSavedView(const std::string& path) {
 void checkOptions(const std::string& path) {
     std::ostringstream words;
     words << openForReading(pathFromUtf8(path)).rdbuf();
-    for (const Command command : {Command::Screenshot, Command::Viewer, Command::Sinogram, Command::Remap}) {
-        std::optional<Options> options;
+    for (const Command command : {Command::Screenshot, Command::Viewer}) {
+        ViewerSettings settings;
         try {
-            options = test::parseWords(command, words.str());
+            settings = test::parse<ViewerSettings>(command, QString::fromStdString(words.str()));
         } catch (const UsageError&) {
             continue;
         }
         try {
-            require(parseOptions(command, formatOptions(command, *options)) == options, "options change as text");
+            const std::vector<OptionText> texts = formatOptions(command, settings);
+            require(formatOptions(command, test::parse<ViewerSettings>(command, texts)) == texts,
+                    "options change as text");
         } catch (const UsageError& error) {
             throw std::logic_error(error.what());
         }
-        showSample(*options);
+        showSample(settings.state);
         return;
     }
 }

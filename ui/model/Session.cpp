@@ -47,7 +47,7 @@ Session::Session(const BackendChoice& backend, const RuntimeSettings& runtime, c
         updateRequests();
         emit changed();
         for (const std::string& warning : warnings) {
-            report(Severity::Warning, tr("The mask: %1").arg(QString::fromStdString(warning)));
+            report(Severity::Warning, QString::fromStdString(warning));
         }
     });
     connect(&m_document, &Document::renderVolumeChanged, this,

@@ -228,7 +228,8 @@ void ExportController::askToExportVolume() {
     if (const std::string path = askForPath(tr("Export Volume"), "volume", volumeFileExtensions()); !path.empty()) {
         m_session.runWhenUpToDate([this, path] {
             m_session.save(path, [path, volume = m_session.document().volume()](const Progress& progress) {
-                writeImage(path, volume->voxels, {volume->geometry, volume->rescale}, progress);
+                writeImage(path, volume->voxels,
+                           {.geometry = volume->geometry, .rescale = volume->rescale, .keepsType = true}, progress);
             });
         });
     }

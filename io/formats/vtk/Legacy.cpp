@@ -1,5 +1,6 @@
-// VTK's legacy format. VTK's own reader loads every array whole and lets a truncated file pass, so the keywords are
-// parsed here.
+// VTK's legacy format. VTK's and ITK's readers accept a truncated file, and change colours that are stored as text.
+// VTK's also loads every array whole, and ITK's reads no fields or cells. So the keywords are parsed here, and the
+// values are read as for any other format.
 
 #include "core/Error.h"
 #include "core/Format.h"
@@ -289,6 +290,25 @@ bool isLegacyVtk(const FilePrefix& start) {
     return QString::fromUtf8(std::string_view(start.bytes).substr(0, 64)).contains(firstLine);
 }
 
+/// `header` still has the size in points.
+void readPosition(const HeaderFields& fields, bool onCells, ImageInfo& header) {
+    if (!fields.has("ORIGIN")) {
+        return;
+    }
+    const auto vector = [&](const char* name, std::int64_t count, std::size_t first, std::size_t step) {
+        const std::vector<double> numbers = fields.numbers(name, count);
+        return Vec3{numbers[first], numbers[first + step], numbers[first + 2 * step]};
+    };
+    VtkGrid grid{.points = header.size, .origin = vector("ORIGIN", 3, 0, 1)};
+    if (fields.has("SPACING")) {
+        grid.spacing = vector("SPACING", 3, 0, 1);
+    }
+    if (fields.has("DIRECTION")) { // Row by row, with an axis in each column.
+        grid.direction = {vector("DIRECTION", 9, 0, 3), vector("DIRECTION", 9, 1, 3), vector("DIRECTION", 9, 2, 3)};
+    }
+    setGridPosition(header, grid, onCells);
+}
+
 std::unique_ptr<ImageReader> openLegacyVtk(const Path& path, const SourceSettings& options,
                                            const Progress& /*progress*/) {
     const Contents contents(path);
@@ -306,6 +326,7 @@ std::unique_ptr<ImageReader> openLegacyVtk(const Path& path, const SourceSetting
     QStringList names;
     std::ranges::transform(arrays, std::back_inserter(names), &StoredArray::name);
     const StoredArray& array = arrays.at(chooseArray(names, options.dataset, header));
+    readPosition(contents.grid(), array.onCells, header);
     header.size = array.onCells ? cellsBetween(header.size) : header.size;
     if (const std::int64_t voxels = sizeProduct(sizeProduct(header.size.x, header.size.y), header.size.z);
         voxels != array.tuples) {
