@@ -47,7 +47,7 @@ ScreenshotDialog::ScreenshotDialog(MainWindow& window, bool movie)
     form->addRow(tr("Screen size"), rowOf(factors));
     if (movie) {
         m_rate = new NumberBox({"shotRate", tr("Frames a second")}, 0, {}, [](double) {});
-        m_rate->showValue(ViewerState().framesPerSecond, {1, 100});
+        m_rate->showValue(CaptureSettings().framesPerSecond, {1, 100});
         form->addRow(tr("Frames a second"), m_rate);
     }
     form->addRow(QString(), m_annotated);

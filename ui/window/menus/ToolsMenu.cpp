@@ -16,7 +16,7 @@ void escape(MainWindow& window) {
     session.setTool(Tool::Pick);
     edit::clearMarks(session);
     if (!hadTool && session.state() == before) {
-        if (before.presenting) {
+        if (session.appearance().presenting) {
             edit::setPresenting(session, false);
         }
         window.setWindowState(window.windowState() & ~Qt::WindowFullScreen);
