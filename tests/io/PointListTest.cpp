@@ -72,7 +72,7 @@ private slots:
         QFETCH(const QByteArray, text);
         QFETCH(const QString, warning);
         const OpenedVolume grid = open(text);
-        QCOMPARE(describe(grid), "2x1x2 float64, ? ? ? mm: 0 1.5 -2 0");
+        QCOMPARE(describe(grid.volume), "2x1x2 float64, ? ? ? mm: 0 1.5 -2 0");
         QVERIFY(warnsOf(grid.report, warning));
     }
 
@@ -111,15 +111,15 @@ private slots:
     }
 
     void flatListCountsItsPoints() {
-        QCOMPARE(describe(open("y,x\n5,3\n5,3\n5,4\n")), "2x1x1 int32, ? ? ? mm: 2 1");
-        QCOMPARE(describe(open("3 5\n3 5\n4 5\n")), "2x1x1 int32, ? ? ? mm: 2 1");
+        QCOMPARE(describe(open("y,x\n5,3\n5,3\n5,4\n").volume), "2x1x1 int32, ? ? ? mm: 2 1");
+        QCOMPARE(describe(open("3 5\n3 5\n4 5\n").volume), "2x1x1 int32, ? ? ? mm: 2 1");
     }
 
     void spacingIsGivenInTheListsUnits() {
         for (const char* header : {"x [nm],y_um,Z (cm)\n", "x,y,z\nnm,\u00b5m,cm\n", "X [NM],Y [\u039cM],Z [CM]\n",
                                    "x [nm],y [\xb5m],z [cm]\n"}) {
             const OpenedVolume grid = open(QByteArray(header) + "0,0,0\n500,0,0\n", {.spacingMm = Vec3{500, 2, 3}});
-            QCOMPARE(describe(grid), "2x1x1 int32, 0.0005 0.002 30 mm: 1 1");
+            QCOMPARE(describe(grid.volume), "2x1x1 int32, 0.0005 0.002 30 mm: 1 1");
         }
     }
 
@@ -129,7 +129,7 @@ private slots:
         const OpenedVolume viewed = openVolume(source, {}, ignoreProgress);
         QVERIFY(viewed.volume.size() == (Size3{401, 4, 1}) && warnsOf(viewed.report, "spacing of 100,100,100"));
         QVERIFY(openGrid(source, {}, ignoreProgress).volume.size() == (Size3{40001, 301, 1}));
-        QVERIFY(open("0 0 0\n0.00004 0 0\n").size() == (Size3{401, 1, 1}));
+        QVERIFY(open("0 0 0\n0.00004 0 0\n").volume.size() == (Size3{401, 1, 1}));
     }
 
     void spacingThatIsNoLengthStaysUnknown() {
@@ -139,7 +139,7 @@ private slots:
 
     void volumeUnderSuchANameIsBinnedAsAVolume() {
         const QByteArray nrrd = "NRRD0004\ntype: uint8\ndimension: 3\nsizes: 3 1 1\nencoding: text\n\n1 2 4\n";
-        QCOMPARE(describe(open(nrrd, {.bin = 2})), "2x1x1 int32, ? ? ? mm: 3 4");
+        QCOMPARE(describe(open(nrrd, {.bin = 2}).volume), "2x1x1 int32, ? ? ? mm: 3 4");
     }
 };
 
