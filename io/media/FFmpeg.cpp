@@ -27,7 +27,7 @@ void check(int status) {
     }
 }
 
-/// Whether there was something to take.
+/// Whether a frame or packet was received.
 bool received(int status) {
     if (status == AVERROR(EAGAIN) || status == AVERROR_EOF) {
         return false;
@@ -51,8 +51,8 @@ void withOptions(const char* text, const std::function<int(AVDictionary**)>& use
     check(use(&options));
 }
 
-/// Failures come back as statuses.
-void keepQuiet() {
+/// Errors are reported through return codes.
+void disableLogging() {
     av_log_set_level(AV_LOG_QUIET);
 }
 
@@ -107,9 +107,9 @@ Frame frameOf(const QImage& image, std::int64_t number) {
     return frame;
 }
 
-Filters::Filters(const std::vector<QSize>& inputs, const std::string& description)
+FilterGraph::FilterGraph(const std::vector<QSize>& inputs, const std::string& description)
     : m_graph(owned(avfilter_graph_alloc())) {
-    keepQuiet();
+    disableLogging();
     std::string sources;
     std::string labels;
     for (std::size_t input = 0; input < inputs.size(); ++input) {
@@ -119,23 +119,23 @@ Filters::Filters(const std::vector<QSize>& inputs, const std::string& descriptio
     }
     const std::string whole = sources + labels + description + ",buffersink";
     check(avfilter_graph_parse_ptr(m_graph.get(), whole.c_str(), nullptr, nullptr, nullptr));
-    // They stand in the order of the text.
+    // The filters are in the order of the description.
     m_inputs.assign(m_graph->filters, m_graph->filters + inputs.size());
     m_output = m_graph->filters[m_graph->nb_filters - 1];
     check(avfilter_graph_config(m_graph.get(), nullptr));
 }
 
-void Filters::push(std::size_t input, Frame frame) {
+void FilterGraph::push(std::size_t input, Frame frame) {
     check(av_buffersrc_add_frame(m_inputs.at(input), frame.get()));
 }
 
-Frame Filters::pull() {
+Frame FilterGraph::pull() {
     Frame frame = owned(av_frame_alloc());
     return received(av_buffersink_get_frame(m_output, frame.get())) ? std::move(frame) : nullptr;
 }
 
 Encoder::Encoder(std::initializer_list<const char*> names) {
-    keepQuiet();
+    disableLogging();
     for (const char* name : names) {
         if (const AVCodec* codec = avcodec_find_encoder_by_name(name)) {
             m_context = owned(avcodec_alloc_context3(codec));

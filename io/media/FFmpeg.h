@@ -25,15 +25,15 @@ using Frame = std::unique_ptr<AVFrame, Free>;
 /// A copy of an image in QImage::Format_RGB32.
 Frame frameOf(const QImage& image, std::int64_t number);
 
-/// Filters in FFmpeg's own notation, with inputs of given sizes before them and one output.
-class Filters {
+/// A filter graph in FFmpeg's own notation, with inputs of given sizes and one output.
+class FilterGraph {
 public:
-    Filters(const std::vector<QSize>& inputs, const std::string& description);
+    FilterGraph(const std::vector<QSize>& inputs, const std::string& description);
 
-    /// No frame ends that input.
+    /// A null frame ends that input.
     void push(std::size_t input, Frame frame);
 
-    /// Nothing if the filters need more input, or have ended.
+    /// Null if the filters need more input, or have ended.
     Frame pull();
 
 private:

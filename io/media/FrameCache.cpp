@@ -5,7 +5,7 @@
 namespace raysum::movie {
 
 void writeAll(QFileDevice& file, QByteArrayView bytes) {
-    // A disk that fills up takes a part, and only the next write gives the cause.
+    // A full disk first causes a short write, and only the next write gives the error.
     while (!bytes.isEmpty()) {
         const qint64 written = file.write(bytes.data(), bytes.size());
         if (written <= 0) {

@@ -1,4 +1,4 @@
-// All frames share one palette, so what stands still does not flicker, and the encoder can leave it out.
+// All frames share one palette, so static regions do not flicker, and the encoder can skip them.
 
 #include "core/Format.h"
 #include "io/media/FFmpeg.h"
@@ -37,11 +37,11 @@ public:
     void save() override {
         m_palette.push(0, nullptr);
         // Dithering would be noise in a scan, and would not compress.
-        Filters mapping({m_format.size, {16, 16}}, "paletteuse=dither=none:diff_mode=rectangle");
+        FilterGraph mapping({m_format.size, {16, 16}}, "paletteuse=dither=none:diff_mode=rectangle");
         mapping.push(1, m_palette.pull());
         mapping.push(1, nullptr);
-        m_frameCache.replay([&](qsizetype index, const QByteArray& packed) {
-            const QByteArray pixels = qUncompress(packed);
+        m_frameCache.replay([&](qsizetype index, const QByteArray& compressed) {
+            const QByteArray pixels = qUncompress(compressed);
             if (pixels.isEmpty()) {
                 throw std::bad_alloc();
             }
@@ -62,7 +62,7 @@ private:
                             std::min(m_format.framesPerSecond, mostFramesPerSecond));
     }
 
-    void encodeFrom(Filters& mapping) {
+    void encodeFrom(FilterGraph& mapping) {
         while (const Frame frame = mapping.pull()) {
             frame->pts = tickOf(m_encodedCount++);
             m_encoder.add(*frame);
@@ -70,7 +70,7 @@ private:
     }
 
     MovieFormat m_format;
-    Filters m_palette;
+    FilterGraph m_palette;
     FrameCache m_frameCache;
     Encoder m_encoder{"gif"};
     std::int64_t m_encodedCount = 0;

@@ -20,7 +20,7 @@ struct MovieFormat {
     double framesPerSecond = 0;
 };
 
-/// The frames of one movie. No file has a name before save(), so even a killed program leaves none behind.
+/// The frames of one movie. Before save() there are only unnamed temporary files, so a killed program leaves none.
 class MovieEncoder {
 public:
     MovieEncoder() = default;

@@ -10,11 +10,11 @@
 namespace raysum {
 namespace {
 
-void namingPath(const std::string& path, const std::function<void()>& work) {
+void withPathInErrors(const std::string& path, const std::function<void()>& work) {
     try {
         work();
-    } catch (const movie::EncoderError& failure) {
-        throw Error(formatted("cannot write {}: {}", path, failure.what()));
+    } catch (const movie::EncoderError& error) {
+        throw Error(formatted("cannot write {}: {}", path, error.what()));
     }
 }
 
@@ -45,13 +45,13 @@ MovieWriter::MovieWriter(const std::string& path, QSize size, double framesPerSe
     if (!(framesPerSecond >= 0.01 && framesPerSecond <= 1000)) {
         throw UsageError(formatted("a movie has from 0.01 to 1000 frames a second, not {}", framesPerSecond));
     }
-    namingPath(path, [&] { m_encoder = encoderFor({path, size, framesPerSecond}); });
+    withPathInErrors(path, [&] { m_encoder = encoderFor({path, size, framesPerSecond}); });
 }
 
 MovieWriter::~MovieWriter() = default;
 
 void MovieWriter::add(const QImage& frame) {
-    namingPath(m_path, [&] {
+    withPathInErrors(m_path, [&] {
         if (!m_encoder) {
             throw movie::EncoderError("the movie has ended");
         }
@@ -66,7 +66,7 @@ void MovieWriter::add(const QImage& frame) {
 
 void MovieWriter::finish() {
     const std::unique_ptr<movie::MovieEncoder> encoder = std::move(m_encoder);
-    namingPath(m_path, [&] {
+    withPathInErrors(m_path, [&] {
         if (!encoder || m_empty) {
             throw movie::EncoderError(encoder ? "the movie has no frames" : "the movie has ended");
         }

@@ -4,7 +4,7 @@
 namespace raysum::movie {
 namespace {
 
-/// Players want colour at half the resolution, and that needs even sides.
+/// Players expect 4:2:0 chroma subsampling, which needs an even width and height.
 QSize evenSize(QSize size) {
     return {size.width() + size.width() % 2, size.height() + size.height() % 2};
 }
@@ -30,9 +30,9 @@ public:
         settings.color_range = AVCOL_RANGE_MPEG;
         settings.flags |= AV_CODEC_FLAG_GLOBAL_HEADER | AV_CODEC_FLAG_FRAME_DURATION;
         settings.thread_count = 0;
-        // Frames out of order need an edit list, which some slide programs ignore.
+        // B-frames need an edit list, which some presentation programs ignore.
         settings.max_b_frames = 0;
-        // x264 goes by its crf. OpenH264 has none, and gets half a bit for each pixel.
+        // x264 uses its constant rate factor (crf). OpenH264 has none, and gets half a bit for each pixel.
         settings.bit_rate = static_cast<std::int64_t>(
             std::clamp(0.5 * settings.width * settings.height * format.framesPerSecond, 1e6, 1e8));
         m_encoder.open("crf=18:preset=veryfast");
@@ -47,7 +47,7 @@ public:
     }
 
     void save() override {
-        // The index goes first, so that browsers play while they load. To move it there later, FFmpeg would need a
+        // The moov atom goes first, so that browsers play while they load. To move it there later, FFmpeg would need a
         // file with a name. A frame takes at most 44 bytes of its tables.
         const std::int64_t indexBytes = 4096 + 48 * m_frameCount;
         m_encoder.save(m_path, "mp4", formatted("movflags=+write_colr:moov_size={}", indexBytes).c_str());
@@ -55,7 +55,7 @@ public:
 
 private:
     std::string m_path;
-    Filters m_conversion;
+    FilterGraph m_conversion;
     Encoder m_encoder{"libx264", "libopenh264"};
     std::int64_t m_frameCount = 0;
 };

@@ -11,8 +11,8 @@
 namespace raysum::movie {
 namespace {
 
-/// The folder itself if it exists, since its parent may lie on another disk or be closed to us.
-QString workplaceOf(const QString& folder) {
+/// The folder itself if it exists, since its parent may lie on another disk or be read-only.
+QString stagingParentOf(const QString& folder) {
     const QFileInfo target(folder);
     if (target.isDir()) {
         return folder;
@@ -37,7 +37,7 @@ void move(const QString& from, const QString& to) {
 class PngSequenceEncoder final : public MovieEncoder {
 public:
     explicit PngSequenceEncoder(const MovieFormat& format)
-        : m_folder(QDir::cleanPath(QString::fromStdString(format.path))), m_frameCache(workplaceOf(m_folder)) {}
+        : m_folder(QDir::cleanPath(QString::fromStdString(format.path))), m_frameCache(stagingParentOf(m_folder)) {}
 
     void add(const QImage& frame) override {
         QBuffer png;
@@ -49,7 +49,7 @@ public:
 
     void save() override {
         // The frames are written to a staging folder, and get their names only when all are whole.
-        const QTemporaryDir staging(workplaceOf(m_folder) + "/.raysum-XXXXXX");
+        const QTemporaryDir staging(stagingParentOf(m_folder) + "/.raysum-XXXXXX");
         // A temporary folder is private, unlike one inside it.
         if (!staging.isValid() || !QDir(staging.path()).mkdir("frames")) {
             throw EncoderError("no folder can be made there");
@@ -71,7 +71,7 @@ public:
     }
 
 private:
-    /// The frames of an earlier movie go, or they would play after these. All other files stay.
+    /// Deletes the frames of an earlier movie, or they would play after these. All other files stay.
     void replaceFrames(const QDir& staged) const {
         const QDir folder(m_folder);
         for (const QString& name :

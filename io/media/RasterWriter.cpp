@@ -19,13 +19,13 @@ void saveImage(const std::string& path, QImage image, const std::string& command
     image.setText("raysum-format", "1");
     image.setText("raysum-command", QString::fromStdString(command));
     const QByteArray format = QFileInfo(QString::fromStdString(path)).suffix().toLower().toUtf8();
-    // In memory first, since the encoders would print their own complaints about a full disk, and hide its cause.
+    // In memory first, since the encoders would print their own warnings about a full disk, and hide its cause.
     QBuffer encoded;
     QImageWriter writer(&encoded, format);
     if (format.startsWith("jp")) {
         writer.setQuality(95);
     } else if (format.startsWith("tif")) {
-        writer.setCompression(1); // LZW, which loses nothing.
+        writer.setCompression(1); // LZW, which is lossless.
     }
     if (!writer.write(image)) {
         throw Error(formatted("cannot write {}: {}", path, writer.errorString().toStdString()));

@@ -23,7 +23,7 @@ struct Line {
 
 using Lines = std::span<const Line>;
 
-/// Those that are not empty, as far down as a header is looked for.
+/// The first lines that are not empty, among which the header is looked for.
 std::vector<Line> firstLines(std::string_view text) {
     constexpr std::size_t mostLines = 300;
     constexpr std::size_t longestLine = 1 << 16;
@@ -44,7 +44,7 @@ std::size_t numberCount(const Fields& fields) {
     return std::ranges::count_if(fields, [](std::string_view field) { return numberIn(field).has_value(); });
 }
 
-/// The first that gives the most numbers.
+/// The first separator that gives the most numbers.
 char likeliestSeparator(std::string_view line) {
     // Split at its decimal commas, a row has more numbers than it should.
     const auto score = [&](char separator) {
@@ -55,7 +55,7 @@ char likeliestSeparator(std::string_view line) {
     return *std::ranges::max_element(separators, {}, score);
 }
 
-/// Also one that is damaged, which must not pass for a title.
+/// True for a damaged row too, which must not be taken for a title.
 bool looksLikeRow(const Line& line) {
     const Fields fields = split(line.text, likeliestSeparator(line.text));
     return !isComment(line.text) && numberCount(fields) >= 2 &&
@@ -183,7 +183,7 @@ const Line& readByName(const Header& header, Lines below, CsvLayout& layout) {
     return below.front();
 }
 
-/// Names that do not settle the columns must at least not speak against their order.
+/// A header that does not identify x and y must not contradict the order x, y, z, value.
 void requireUsualOrder(const Line& title, const CsvLayout& layout) {
     const Header header(title.text, layout.separator);
     for (std::size_t i = 0; i < header.names.size() && header.names.size() == layout.columnCount; ++i) {
@@ -240,7 +240,7 @@ const Line& readLayout(Lines lines, CsvLayout& layout) {
                                   found->number));
         }
     }
-    // A title may speak of x and y too.
+    // A title may mention x and y too.
     const auto rows = std::ranges::find_if(found, lines.end(), looksLikeRow);
     for (auto later = found; later != rows; ++later) {
         found = isHeader(*later) && (isComment(found->text) || !isComment(later->text)) ? later : found;

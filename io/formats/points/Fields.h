@@ -37,7 +37,7 @@ struct Number {
 
 std::optional<Number> numberIn(std::string_view field);
 
-/// Whether the mark of a number could also part its thousands, as in 1,234.
+/// Whether the decimal mark could also be a thousands separator, as in 1,234.
 bool mayBeGrouped(std::string_view field);
 
 } // namespace raysum::points

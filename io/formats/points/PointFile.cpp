@@ -22,7 +22,7 @@ std::string bytesOf(const Path& path, const Progress& progress) {
     constexpr std::size_t step = 4 << 20;
     const auto stream = isGzipFile(path) ? deflateStream(fileStream(path)) : fileStream(path);
     const std::size_t fileBytes = file_size(path);
-    // The numbers can take several times the room of their text.
+    // The numbers can take several times the memory of their text.
     const auto mostBytes = static_cast<std::size_t>(freeMemoryBytes() / 4);
     std::string bytes;
     bytes.reserve(std::min(fileBytes, mostBytes) + step);
@@ -56,26 +56,26 @@ std::string textOf(std::string bytes) {
     return bytes;
 }
 
-/// The numbers with one decimal mark.
-struct MarkUse {
+/// How the numbers use one decimal mark, the point or the comma.
+struct DecimalMarkUse {
     std::string_view first;
     bool isSurelyDecimal = false;
 
     void add(std::string_view field) { merge({field, isSurelyDecimal || !mayBeGrouped(field)}); }
 
-    void merge(const MarkUse& other) {
+    void merge(const DecimalMarkUse& other) {
         first = first.empty() ? other.first : first;
         isSurelyDecimal = isSurelyDecimal || other.isSurelyDecimal;
     }
 };
 
 /// Whole lines, which one thread reads.
-struct Piece {
+struct Chunk {
     std::string_view text;
     std::vector<double> positions;
     std::vector<double> values;
-    MarkUse points;
-    MarkUse commas;
+    DecimalMarkUse points;
+    DecimalMarkUse commas;
     std::vector<std::string_view> comments;
     std::string error; ///< Of the line at which `text` then starts.
 };
@@ -86,7 +86,7 @@ std::string lineName(const CsvLayout& layout, std::string_view within) {
 }
 
 /// Returns what is wrong with the row, if anything.
-std::string readRow(const Fields& fields, const CsvLayout& layout, Piece& piece) {
+std::string readRow(const Fields& fields, const CsvLayout& layout, Chunk& chunk) {
     if (fields.size() < layout.columnCount || filledCount(fields) > layout.columnCount) {
         return formatted("it has {}, where {} are expected",
                          counted(static_cast<std::int64_t>(filledCount(fields)), "column"), layout.columnCount);
@@ -106,61 +106,61 @@ std::string readRow(const Fields& fields, const CsvLayout& layout, Piece& piece)
                        : formatted("{} is {}, which is not a plain number", names[slot], quoted(decodeText(field)));
         }
         if (number->mark != 0) {
-            (number->mark == '.' ? piece.points : piece.commas).add(field);
+            (number->mark == '.' ? chunk.points : chunk.commas).add(field);
         }
         row[slot] = number->value;
     }
-    piece.positions.insert(piece.positions.end(), row.begin(), row.begin() + 3);
+    chunk.positions.insert(chunk.positions.end(), row.begin(), row.begin() + 3);
     if (layout.columns[3]) {
-        piece.values.push_back(row[3]);
+        chunk.values.push_back(row[3]);
     }
     return {};
 }
 
-void readPiece(const CsvLayout& layout, Piece& piece) {
+void readChunk(const CsvLayout& layout, Chunk& chunk) {
     Fields fields;
-    while (!piece.text.empty()) {
-        const std::string_view line = takeLine(piece.text);
+    while (!chunk.text.empty()) {
+        const std::string_view line = takeLine(chunk.text);
         if (isEmptyRow(line) || trimmed(line) == layout.header) {
             continue;
         }
         if (isComment(line)) {
-            piece.comments.push_back(line);
+            chunk.comments.push_back(line);
             continue;
         }
         split(line, layout.separator, fields);
-        piece.error = readRow(fields, layout, piece);
-        if (!piece.error.empty()) {
-            piece.text = line;
+        chunk.error = readRow(fields, layout, chunk);
+        if (!chunk.error.empty()) {
+            chunk.text = line;
             return;
         }
     }
 }
 
-std::vector<Piece> readPieces(const CsvLayout& layout, const Progress& progress) {
-    constexpr std::size_t pieceBytes = 1 << 19;
-    std::vector<Piece> pieces;
-    for (std::string_view rest = layout.rows; !rest.empty(); rest.remove_prefix(pieces.back().text.size())) {
-        pieces.push_back({rest.substr(0, rest.find('\n', pieceBytes))});
+std::vector<Chunk> readChunks(const CsvLayout& layout, const Progress& progress) {
+    constexpr std::size_t chunkBytes = 1 << 19;
+    std::vector<Chunk> chunks;
+    for (std::string_view rest = layout.rows; !rest.empty(); rest.remove_prefix(chunks.back().text.size())) {
+        chunks.push_back({rest.substr(0, rest.find('\n', chunkBytes))});
     }
-    runInChunks(std::ssize(pieces), 8.0 * pieceBytes, progress, [&](std::int64_t i) { readPiece(layout, pieces[i]); });
-    for (const Piece& piece : pieces) {
-        if (!piece.error.empty()) {
-            throw Error(formatted("{} cannot be read: {}", lineName(layout, piece.text), piece.error));
+    runInChunks(std::ssize(chunks), 8.0 * chunkBytes, progress, [&](std::int64_t i) { readChunk(layout, chunks[i]); });
+    for (const Chunk& chunk : chunks) {
+        if (!chunk.error.empty()) {
+            throw Error(formatted("{} cannot be read: {}", lineName(layout, chunk.text), chunk.error));
         }
     }
-    return pieces;
+    return chunks;
 }
 
-/// A point or a comma may part thousands instead of decimals.
-void checkMarks(const CsvLayout& layout, const std::vector<Piece>& pieces, std::vector<std::string>& warnings) {
-    MarkUse points;
-    MarkUse commas;
-    for (const Piece& piece : pieces) {
-        points.merge(piece.points);
-        commas.merge(piece.commas);
+/// A point or a comma may be a thousands separator instead of a decimal mark.
+void checkDecimalMarks(const CsvLayout& layout, const std::vector<Chunk>& chunks, std::vector<std::string>& warnings) {
+    DecimalMarkUse points;
+    DecimalMarkUse commas;
+    for (const Chunk& chunk : chunks) {
+        points.merge(chunk.points);
+        commas.merge(chunk.commas);
     }
-    const auto example = [&](const MarkUse& use) {
+    const auto example = [&](const DecimalMarkUse& use) {
         return formatted("{} in {}", quoted(decodeText(use.first)), lineName(layout, use.first));
     };
     if (!points.first.empty() && !commas.first.empty()) {
@@ -178,10 +178,10 @@ void checkMarks(const CsvLayout& layout, const std::vector<Piece>& pieces, std::
 }
 
 /// A row whose label starts with # looks like a comment too.
-void noteComments(const CsvLayout& layout, const std::vector<Piece>& pieces, std::vector<std::string>& warnings) {
+void noteComments(const CsvLayout& layout, const std::vector<Chunk>& chunks, std::vector<std::string>& warnings) {
     std::vector<std::string_view> comments;
-    for (const Piece& piece : pieces) {
-        comments.insert(comments.end(), piece.comments.begin(), piece.comments.end());
+    for (const Chunk& chunk : chunks) {
+        comments.insert(comments.end(), chunk.comments.begin(), chunk.comments.end());
     }
     if (!comments.empty()) {
         warnings.push_back(formatted("lines among the points that start with # and are passed over: {}, from {} on",
@@ -189,16 +189,16 @@ void noteComments(const CsvLayout& layout, const std::vector<Piece>& pieces, std
     }
 }
 
-/// Frees each piece's numbers as it goes.
-Array joined(std::vector<Piece>& pieces, std::vector<double> Piece::* numbers) {
+/// Frees each chunk's numbers as it goes.
+Array joined(std::vector<Chunk>& chunks, std::vector<double> Chunk::* numbers) {
     std::int64_t count = 0;
-    for (const Piece& piece : pieces) {
-        count += std::ssize(piece.*numbers);
+    for (const Chunk& chunk : chunks) {
+        count += std::ssize(chunk.*numbers);
     }
     Array row({1, 1, count}, ScalarType::Float64);
     double* next = row.as<double>().data();
-    for (Piece& piece : pieces) {
-        const std::vector<double> taken = std::move(piece.*numbers);
+    for (Chunk& chunk : chunks) {
+        const std::vector<double> taken = std::move(chunk.*numbers);
         next = std::ranges::copy(taken, next).out;
     }
     return row;
@@ -233,16 +233,16 @@ PointList readPointList(const std::string& path, const Progress& progress) {
     const Path file = pathFromUtf8(path);
     const std::string text = textOf(bytesOf(file, partOf(progress, {0, 0.2})));
     const CsvLayout layout = layoutOf(text);
-    std::vector<Piece> pieces = readPieces(layout, partOf(progress, {0.2, 1}));
+    std::vector<Chunk> chunks = readChunks(layout, partOf(progress, {0.2, 1}));
     PointList list{.unitMm = layout.unitMm, .name = nameOf(file), .warnings = layout.warnings};
-    checkMarks(layout, pieces, list.warnings);
-    noteComments(layout, pieces, list.warnings);
-    list.positions = joined(pieces, &Piece::positions);
+    checkDecimalMarks(layout, chunks, list.warnings);
+    noteComments(layout, chunks, list.warnings);
+    list.positions = joined(chunks, &Chunk::positions);
     if (list.positions.count() == 0) {
         throw Error("it has a header, but no points");
     }
     if (layout.columns[3]) {
-        list.values = joined(pieces, &Piece::values);
+        list.values = joined(chunks, &Chunk::values);
     } else {
         list.values = Array({1, 1, list.positions.count() / 3}, ScalarType::UInt8);
         std::ranges::fill(list.values.as<std::uint8_t>(), 1);

@@ -52,7 +52,7 @@ using Columns = std::vector<const Column*>;
 using Indices = std::vector<std::size_t>;
 using Matches = std::vector<QRegularExpressionMatch>;
 
-/// The dot in s1.9 and s1.10, or in a1.001, a1.002 and a2.001, only parts two counters.
+/// The dot in s1.9 and s1.10, or in a1.001, a1.002 and a2.001, only separates two counters.
 bool areDecimals(const Matches& matches, const Column& wholes, const Column& fractions) {
     std::set<qsizetype> widths;
     bool padded = false;
@@ -74,7 +74,7 @@ void addColumns(const Matches& matches, const QString& before, std::vector<Colum
     std::vector<double> wholes;
     std::vector<double> fractions;
     std::vector<double> decimals;
-    // A dash in every name is a hyphen, unless an underscore parts the words already.
+    // A dash in every name is a hyphen, unless an underscore separates the words already.
     const bool hyphens =
         !before.endsWith('_') && std::ranges::all_of(matches, [](const QRegularExpressionMatch& match) {
             return match.captured("sign") == "-";
@@ -132,7 +132,7 @@ std::vector<Indices> groupBy(const Columns& columns, const Indices& names) {
 /// Null where the names count only frames.
 const Column* sliceColumn(const std::vector<Column>& columns, const Columns& varying, const Indices& all) {
     const auto rank = [&](const Column* column) {
-        // A counter that starts again for each value of another beats a timestamp, which has more values.
+        // Prefer a counter that restarts for each value of another to a timestamp, which has more values.
         const bool restarts = std::ranges::any_of(varying, [&](const Column* other) {
             return groupBy({column, other}, all).size() == column->distinct * other->distinct;
         });

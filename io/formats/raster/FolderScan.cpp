@@ -32,7 +32,7 @@ Entry inspect(const Path& path) {
         if (isTiff || rasterFormat().recognises(start)) {
             entry.kind = kindOf(openRaster(path, isTiff)->header(), isTiff);
         } else {
-            entry.error = start.bytes.empty() ? "the file is empty" : "the content is not a picture";
+            entry.error = start.bytes.empty() ? "the file is empty" : "the content is not an image";
         }
     } catch (const Error& error) {
         entry.error = error.what();
@@ -55,7 +55,7 @@ void addByNumbers(const std::vector<Entry>& entries, std::vector<SliceSet>& seri
     }
 }
 
-/// Adds pictures of one kind as one series, or as several if their names tell them apart.
+/// Adds images of one kind as one series, or as several if their names tell them apart.
 void addByName(const std::vector<Entry>& alike, std::vector<SliceSet>& series) {
     std::map<QString, std::vector<Entry>> byPattern;
     for (const Entry& entry : alike) {
@@ -129,7 +129,7 @@ std::vector<SliceSet> findSeries(const std::vector<Entry>& entries) {
     for (const std::vector<Entry>& alike : byKind) {
         addByName(alike, series);
     }
-    // Of as many slices and previews, the slices are the larger.
+    // Of two sets with as many files, the smaller images are previews.
     std::ranges::stable_sort(series, std::greater(), [](const SliceSet& set) {
         const SliceKind& kind = *set.files.front().kind;
         return std::tuple(set.files.size(), kind.size.x * kind.size.y, bytesPerValue(kind.type), kind.tiff);

@@ -24,7 +24,7 @@ std::unique_ptr<ImageReader> openRaster(const Path& path, bool tiff);
 struct Entry {
     Path path;
     QString pattern;               ///< The name without its numbers.
-    std::optional<SliceKind> kind; ///< None for a file that is no picture, or a damaged one.
+    std::optional<SliceKind> kind; ///< None for a file that is not an image, or a damaged one.
     std::string error;
 };
 
@@ -35,7 +35,7 @@ bool hasRasterName(const Path& path);
 
 std::vector<Entry> scanFiles(const std::vector<Path>& paths, const Progress& progress);
 
-/// The pictures of one volume.
+/// The images of one volume.
 struct SliceSet {
     std::vector<Entry> files; ///< Frame after frame.
     std::int64_t depth = 1;   ///< How many slices a frame has.
@@ -43,7 +43,7 @@ struct SliceSet {
 };
 
 /// The set with the most files comes first.
-/// A set's pictures are of one kind, and where half of those are numbered, they share a name too.
+/// A set's images are of one kind, and where half of those are numbered, they share a name too.
 std::vector<SliceSet> findSeries(const std::vector<Entry>& entries);
 
 } // namespace raysum::raster

@@ -19,14 +19,14 @@ public:
             require(tj3GetErrorCode(m_handle.get()) == TJERR_WARNING);
         }
         if (get(TJPARAM_JPEGWIDTH) < 1) {
-            throw Error("it is truncated or damaged: it holds no picture");
+            throw Error("it is truncated or damaged: it holds no image");
         }
         if (get(TJPARAM_COLORSPACE) == TJCS_CMYK || get(TJPARAM_COLORSPACE) == TJCS_YCCK) {
             throw Error("it is a CMYK JPEG, which Raysum does not read");
         }
     }
 
-    [[nodiscard]] RasterInfo picture() const {
+    [[nodiscard]] RasterInfo info() const {
         return {.width = get(TJPARAM_JPEGWIDTH),
                 .height = get(TJPARAM_JPEGHEIGHT),
                 .type = get(TJPARAM_PRECISION) > 8 ? ScalarType::UInt16 : ScalarType::UInt8,
@@ -70,7 +70,7 @@ private:
 
 RasterDecoder jpegDecoder() {
     return {[](std::string_view start) { return start.starts_with("\xff\xd8\xff"); },
-            [](std::string_view start, std::int64_t /*fileBytes*/) { return Decoder(start).picture(); },
+            [](std::string_view start, std::int64_t /*fileBytes*/) { return Decoder(start).info(); },
             [](std::string_view file, std::span<std::byte> voxels) { Decoder(file).decode(voxels.data()); }};
 }
 

@@ -22,14 +22,13 @@ public:
         }
         png_set_read_fn(m_state.png, this, read);
         guarded([](png_structp png, png_infop info) { png_read_info(png, info); });
-        m_picture = {.width = png_get_image_width(m_state.png, m_state.info),
-                     .height = png_get_image_height(m_state.png, m_state.info),
-                     .type =
-                         png_get_bit_depth(m_state.png, m_state.info) == 16 ? ScalarType::UInt16 : ScalarType::UInt8,
-                     .color = hasColor()};
+        m_raster = {.width = png_get_image_width(m_state.png, m_state.info),
+                    .height = png_get_image_height(m_state.png, m_state.info),
+                    .type = png_get_bit_depth(m_state.png, m_state.info) == 16 ? ScalarType::UInt16 : ScalarType::UInt8,
+                    .color = hasColor()};
     }
 
-    [[nodiscard]] const RasterInfo& picture() const { return m_picture; }
+    [[nodiscard]] const RasterInfo& info() const { return m_raster; }
 
     void decode(std::span<std::byte> voxels) {
         guarded([](png_structp png, png_infop info) {
@@ -39,9 +38,9 @@ public:
             png_read_update_info(png, info);
         });
         const int channels = png_get_channels(m_state.png, m_state.info);
-        Array colors({m_picture.height, m_picture.width, channels == 1 ? 0 : channels}, m_picture.type);
+        Array colors({m_raster.height, m_raster.width, channels == 1 ? 0 : channels}, m_raster.type);
         const std::span<std::byte> samples = channels == 1 ? voxels : std::span(colors.bytes(), colors.byteCount());
-        std::vector<png_bytep> rows(m_picture.height);
+        std::vector<png_bytep> rows(m_raster.height);
         for (std::size_t y = 0; y < rows.size(); ++y) {
             rows[y] = reinterpret_cast<png_bytep>(&samples[y * (samples.size() / rows.size())]);
         }
@@ -49,9 +48,9 @@ public:
             png_read_image(png, rows.data());
             png_read_end(png, nullptr);
         });
-        decodeSamples(samples, {.bytes = static_cast<int>(bytesPerValue(m_picture.type))}, std::endian::big);
+        decodeSamples(samples, {.bytes = static_cast<int>(bytesPerValue(m_raster.type))}, std::endian::big);
         if (channels > 1) {
-            copyLuminance(samples.data(), m_picture.type, {.pixelStep = channels}, voxels);
+            copyLuminance(samples.data(), m_raster.type, {.pixelStep = channels}, voxels);
         }
     }
 
@@ -83,7 +82,7 @@ private:
     static void read(png_structp png, png_bytep bytes, std::size_t count) {
         auto& decoder = *static_cast<PngDecoder*>(png_get_io_ptr(png));
         if (count > decoder.m_rest.size()) {
-            decoder.m_cause = "it is truncated: the file ends before the picture does";
+            decoder.m_cause = "it is truncated: the file ends before the image does";
             png_longjmp(png, 1);
         }
         std::memcpy(bytes, decoder.m_rest.data(), count);
@@ -104,10 +103,10 @@ private:
     std::string_view m_rest;
     std::string m_cause;
     State m_state;
-    RasterInfo m_picture;
+    RasterInfo m_raster;
 };
 
-/// Whether a chunk before the pixels announces several pictures.
+/// Whether it is an APNG: a chunk before the pixels announces several frames.
 bool isAnimated(std::string_view file) {
     constexpr std::size_t signatureBytes = 8;
     constexpr std::size_t chunkFrameBytes = 12;
@@ -122,13 +121,13 @@ bool isAnimated(std::string_view file) {
 }
 
 RasterInfo inspectPng(std::string_view start, std::int64_t fileBytes) {
-    RasterInfo picture = PngDecoder(start).picture();
-    picture.animated = isAnimated(start);
+    RasterInfo raster = PngDecoder(start).info();
+    raster.animated = isAnimated(start);
     constexpr std::int64_t mostPixelsPerByte = 8 * 1032; // One bit each, deflated as well as can be.
-    if (picture.width * picture.height > fileBytes * mostPixelsPerByte) {
-        throw Error("it is truncated, or its header is wrong: the file is too small for the picture");
+    if (raster.width * raster.height > fileBytes * mostPixelsPerByte) {
+        throw Error("it is truncated, or its header is wrong: the file is too small for the image");
     }
-    return picture;
+    return raster;
 }
 
 } // namespace

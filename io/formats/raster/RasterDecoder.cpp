@@ -1,4 +1,4 @@
-// A single picture, as a volume of one slice.
+// A raster file (PNG, JPEG or BMP), as a volume of one slice.
 
 #include "io/formats/raster/RasterDecoder.h"
 
@@ -11,7 +11,7 @@ namespace raysum {
 namespace raster {
 namespace {
 
-std::optional<RasterDecoder> codecFor(std::string_view start) {
+std::optional<RasterDecoder> decoderFor(std::string_view start) {
     for (const RasterDecoder& decoder : {pngDecoder(), jpegDecoder(), bmpDecoder()}) {
         if (decoder.recognises(start)) {
             return decoder;
@@ -40,7 +40,7 @@ ImageInfo headerOf(const RasterInfo& info) {
         header.warnings.emplace_back(luminanceNote);
     }
     if (info.animated) {
-        header.warnings.emplace_back("it is animated, and only its first picture was read");
+        header.warnings.emplace_back("it is animated, and only its first frame was read");
     }
     return header;
 }
@@ -48,34 +48,34 @@ ImageInfo headerOf(const RasterInfo& info) {
 class RasterReader final : public ImageReader {
 public:
     RasterReader(Path path, RasterDecoder decoder, RasterInfo info)
-        : ImageReader(headerOf(info)), m_path(std::move(path)), m_codec(decoder), m_info(info) {}
+        : ImageReader(headerOf(info)), m_path(std::move(path)), m_decoder(decoder), m_info(info) {}
 
     void readSlices(int /*frame*/, IndexRange slices, std::byte* voxels) override {
         const QByteArray contents = contentsOf(m_path);
-        if (!m_codec.recognises(viewOf(contents)) || m_codec.inspect(viewOf(contents), contents.size()) != m_info) {
+        if (!m_decoder.recognises(viewOf(contents)) || m_decoder.inspect(viewOf(contents), contents.size()) != m_info) {
             throw Error("it has changed since it was opened");
         }
         if (slices.count() > 0) {
-            m_codec.decode(viewOf(contents), std::span(voxels, header().bytesPerSlice()));
+            m_decoder.decode(viewOf(contents), std::span(voxels, header().bytesPerSlice()));
         }
     }
 
 private:
     Path m_path;
-    RasterDecoder m_codec;
+    RasterDecoder m_decoder;
     RasterInfo m_info;
 };
 
 bool recognises(const FilePrefix& start) {
-    return codecFor(start.bytes).has_value();
+    return decoderFor(start.bytes).has_value();
 }
 
 std::unique_ptr<ImageReader> open(const Path& path, const SourceOptions& /*options*/, const Progress& /*progress*/) {
     constexpr std::int64_t usualHeaderBytes = 1 << 16;
     const QByteArray start = contentsOf(path, usualHeaderBytes);
-    const std::optional<RasterDecoder> decoder = codecFor(viewOf(start));
+    const std::optional<RasterDecoder> decoder = decoderFor(viewOf(start));
     if (!decoder) {
-        throw Error(isGzipFile(path) ? "it is a gzipped picture; unpack it first" : "it is not a picture");
+        throw Error(isGzipFile(path) ? "it is a gzipped image; unpack it first" : "it is not a PNG, JPEG or BMP file");
     }
     const auto fileBytes = static_cast<std::int64_t>(file_size(path));
     try {

@@ -14,7 +14,7 @@ struct RasterInfo {
     bool operator==(const RasterInfo&) const = default;
 };
 
-/// A kind of file that holds one picture. Its functions throw Error, and any number of threads may call them.
+/// A raster file format. Its functions throw Error, and any number of threads may call them.
 struct RasterDecoder {
     bool (*recognises)(std::string_view start);
 

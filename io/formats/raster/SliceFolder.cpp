@@ -48,7 +48,7 @@ private:
             throw Error("it has changed since it was opened");
         }
         if (slice->header().rescale != header().rescale) {
-            throw Error("the values are calibrated otherwise than in the first slice");
+            throw Error("the values are calibrated differently from the first slice");
         }
         return slice;
     }
@@ -56,7 +56,7 @@ private:
     SliceKind m_kind;
 };
 
-/// A file that is named like the slices but cannot be read would leave a hole.
+/// A file that is named like the slices but cannot be read would leave a gap in the stack.
 void refuseDamaged(const std::vector<Entry>& entries, const std::vector<Entry>& slices) {
     const bool numbered =
         !slices.empty() && std::ranges::count(slices, slices.front().pattern, &Entry::pattern) == std::ssize(slices);
@@ -75,7 +75,7 @@ void warnOfLeftOut(const std::vector<Entry>& entries, const std::vector<Entry>& 
     std::map<std::string_view, std::vector<Path>> byReason;
     for (const Entry& entry : entries) {
         if (!taken.contains(entry.path)) {
-            byReason[entry.kind ? "of another size, type or name" : "without a readable picture"].push_back(entry.path);
+            byReason[entry.kind ? "of another size, type or name" : "without a readable image"].push_back(entry.path);
         }
     }
     for (const auto& [reason, paths] : byReason) {
@@ -84,7 +84,7 @@ void warnOfLeftOut(const std::vector<Entry>& entries, const std::vector<Entry>& 
     }
 }
 
-/// The subfolders that hold more than `least` files named like pictures.
+/// The subfolders that hold more than `least` files named like images.
 std::vector<Path> richerSubfolders(const Path& folder, std::int64_t least, const Progress& progress) {
     namespace fs = std::filesystem;
     constexpr int deepest = 4;
@@ -109,14 +109,14 @@ std::vector<Path> richerSubfolders(const Path& folder, std::int64_t least, const
     return found;
 }
 
-/// The folder itself, unless it has just a few pictures, as previews are, and a subfolder has more.
+/// The folder itself, unless it has just a few images, as previews are, and a subfolder has more.
 Path folderWithSlices(const Path& folder, const Progress& progress) {
     constexpr std::int64_t mostPreviews = 9;
     const std::int64_t own = std::ranges::count_if(visibleFiles(folder), hasRasterName);
     const std::vector<Path> others =
         own > mostPreviews ? std::vector<Path>() : richerSubfolders(folder, std::max<std::int64_t>(own, 1), progress);
     if (others.size() > 1 && own < 2) {
-        throw Error(formatted("it has pictures in {} folders, such as {} and {}; open one of them", others.size(),
+        throw Error(formatted("it has images in {} folders, such as {} and {}; open one of them", others.size(),
                               quotedName(others[0]), quotedName(others[1])));
     }
     return others.size() == 1 ? others.front() : folder;
@@ -130,7 +130,7 @@ std::optional<Path> findSet(const std::vector<Path>& files) {
     try {
         return first != files.end() && tiff::isPartOfSet(*first) ? std::optional(*first) : std::nullopt;
     } catch (const Error&) {
-        return std::nullopt; // The survey finds out whether that matters.
+        return std::nullopt; // The folder scan finds out whether that matters.
     }
 }
 
@@ -165,29 +165,29 @@ ImageInfo headerOf(const SliceSet& set) {
 
 std::vector<ListedSeries> listSliceSets(const Path& folder, const SourceOptions& options, const Progress& progress) {
     const std::vector<Path> files = visibleFiles(folderWithSlices(folder, progress));
-    if (const std::optional<Path> part = findSet(files)) {
-        return tiff::listImages(*part, options);
+    if (const std::optional<Path> omeFile = findSet(files)) {
+        return tiff::listImages(*omeFile, options);
     }
     const std::vector<SliceSet> series = findSeries(scanFiles(files, progress));
-    std::vector<ListedSeries> parts;
+    std::vector<ListedSeries> listed;
     for (const SliceSet& set : std::span(series).first(countSets(series))) {
         SourceOptions source = options;
-        source.series = static_cast<int>(parts.size());
+        source.series = static_cast<int>(listed.size());
         const SliceKind kind = *set.files.front().kind;
-        parts.push_back({source,
-                         formatted("{} to {}", nameOf(set.files.front().path), nameOf(set.files.back().path)),
-                         {kind.size.x, kind.size.y, set.depth},
-                         [set, kind] { return std::make_unique<FolderReader>(headerOf(set), kind); }});
+        listed.push_back({source,
+                          formatted("{} to {}", nameOf(set.files.front().path), nameOf(set.files.back().path)),
+                          {kind.size.x, kind.size.y, set.depth},
+                          [set, kind] { return std::make_unique<FolderReader>(headerOf(set), kind); }});
     }
-    return parts;
+    return listed;
 }
 
 std::unique_ptr<ImageReader> openSliceFolder(const Path& folder, const SourceOptions& options,
                                              const Progress& progress) {
     const Path source = folderWithSlices(folder, progress);
     const std::vector<Path> files = visibleFiles(source);
-    if (const std::optional<Path> part = findSet(files)) {
-        return tiff::open(*part, options, progress);
+    if (const std::optional<Path> omeFile = findSet(files)) {
+        return tiff::open(*omeFile, options, progress);
     }
     const std::vector<Entry> entries = scanFiles(files, progress);
     const std::vector<SliceSet> series = findSeries(entries);
@@ -200,7 +200,7 @@ std::unique_ptr<ImageReader> openSliceFolder(const Path& folder, const SourceOpt
     const SliceSet& set = series[options.series.value_or(0)];
     const std::vector<Entry>& slices = set.files;
     refuseDamaged(entries, slices);
-    // A lone picture among other files is a preview of something else.
+    // A lone image among other files is a preview of something else.
     if (!options.series && slices.size() == 1 &&
         std::ranges::any_of(entries, [](const Entry& entry) { return !entry.kind; })) {
         return nullptr;

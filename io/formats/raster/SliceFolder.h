@@ -8,7 +8,7 @@ namespace raysum::raster {
 std::unique_ptr<ImageReader> openSliceFolder(const Path& folder, const SourceOptions& options,
                                              const Progress& progress);
 
-/// Lone pictures beside a set of slices are previews, and are not listed.
+/// Lone images beside a set of slices are previews, and are not listed.
 std::vector<ListedSeries> listSliceSets(const Path& folder, const SourceOptions& options, const Progress& progress);
 
 } // namespace raysum::raster

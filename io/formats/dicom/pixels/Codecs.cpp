@@ -29,9 +29,9 @@ void describe(const PixelFormat& format, gdcm::Image& image) {
     image.SetTransferSyntax(gdcm::TransferSyntax::GetTSType(format.transferSyntax.c_str()));
 }
 
-void attach(const std::string& packed, gdcm::Image& image) {
+void attach(const std::string& encoded, gdcm::Image& image) {
     gdcm::Fragment fragment;
-    fragment.SetByteValue(packed.data(), static_cast<std::uint32_t>(packed.size()));
+    fragment.SetByteValue(encoded.data(), static_cast<std::uint32_t>(encoded.size()));
     const gdcm::SmartPointer<gdcm::SequenceOfFragments> fragments = gdcm::SequenceOfFragments::New();
     fragments->AddFragment(fragment);
     image.GetDataElement().SetValue(*fragments);
@@ -40,13 +40,13 @@ void attach(const std::string& packed, gdcm::Image& image) {
 
 /// Whether `Codec` is the image's, and finds another size in the compressed data. GDCM would decode past the buffer.
 template <typename Codec>
-bool contradictsHeader(const std::string& packed, const gdcm::Image& image) {
+bool contradictsHeader(const std::string& encoded, const gdcm::Image& image) {
     Codec codec;
     if (!codec.CanDecode(image.GetTransferSyntax())) {
         return false;
     }
     codec.SetPixelFormat(image.GetPixelFormat());
-    std::istringstream stream(packed);
+    std::istringstream stream(encoded);
     gdcm::TransferSyntax found;
     return codec.GetHeaderInfo(stream, found) &&
            (codec.GetDimensions()[0] != image.GetColumns() || codec.GetDimensions()[1] != image.GetRows() ||
@@ -54,43 +54,44 @@ bool contradictsHeader(const std::string& packed, const gdcm::Image& image) {
 }
 
 /// By their first bytes, since the transfer syntaxes of JPEG 2000 are many, and some files name the wrong one.
-bool isJpeg2000(std::string_view packed) {
-    return packed.starts_with("\xff\x4f\xff\x51") || packed.substr(0, 8).ends_with("jP  ");
+bool isJpeg2000(std::string_view encoded) {
+    return encoded.starts_with("\xff\x4f\xff\x51") || encoded.substr(0, 8).ends_with("jP  ");
 }
 
-bool tryToDecompress(const std::string& packed, const PixelFormat& format, std::span<std::byte> samples) {
+bool tryToDecompress(const std::string& encoded, const PixelFormat& format, std::span<std::byte> samples) {
     try {
         gdcm::Image image;
         describe(format, image);
-        attach(packed, image);
-        if (contradictsHeader<gdcm::JPEGCodec>(packed, image) || contradictsHeader<gdcm::JPEGLSCodec>(packed, image)) {
+        attach(encoded, image);
+        if (contradictsHeader<gdcm::JPEGCodec>(encoded, image) ||
+            contradictsHeader<gdcm::JPEGLSCodec>(encoded, image)) {
             return false;
         }
         return image.GetBufferLength() == samples.size() && image.GetBuffer(reinterpret_cast<char*>(samples.data())) &&
                image.GetBufferLength() == samples.size();
     } catch (...) {
-        // GDCM throws strings as well as exceptions, and none is fit for a user.
+        // GDCM throws strings as well as exceptions, and their texts would not help a user.
         return false;
     }
 }
 
 } // namespace
 
-void decompress(const std::string& packed, const PixelFormat& format, std::span<std::byte> samples) {
+void decompress(const std::string& encoded, const PixelFormat& format, std::span<std::byte> samples) {
     const gdcm::TransferSyntax syntax = gdcm::TransferSyntax::GetTSType(format.transferSyntax.c_str());
-    if (isJpeg2000(packed) || format.transferSyntax.starts_with("1.2.840.10008.1.2.4.9")) {
-        decodeJpeg2000(packed, format, samples);
+    if (isJpeg2000(encoded) || format.transferSyntax.starts_with("1.2.840.10008.1.2.4.9")) {
+        decodeJpeg2000(encoded, format, samples);
         return;
     }
     const bool isJpeg = gdcm::JPEGCodec().CanDecode(syntax);
-    if (isJpeg && decodeJpeg(packed, format, samples)) {
+    if (isJpeg && decodeJpeg(encoded, format, samples)) {
         return;
     }
     if (!isJpeg && !gdcm::RLECodec().CanDecode(syntax) && !gdcm::JPEGLSCodec().CanDecode(syntax)) {
         throw Error(formatted("it is compressed in a way that Raysum does not read (transfer syntax {})",
                               quoted(QString::fromStdString(format.transferSyntax))));
     }
-    if (!tryToDecompress(packed, format, samples)) {
+    if (!tryToDecompress(encoded, format, samples)) {
         throw Error(damagedPixels);
     }
 }

@@ -5,6 +5,6 @@
 namespace raysum::dicom {
 
 /// Decodes one image in RLE, JPEG, JPEG-LS or JPEG 2000. Colours come out interleaved. Throws Error.
-void decompress(const std::string& packed, const PixelFormat& format, std::span<std::byte> samples);
+void decompress(const std::string& encoded, const PixelFormat& format, std::span<std::byte> samples);
 
 } // namespace raysum::dicom

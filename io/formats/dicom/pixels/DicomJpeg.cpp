@@ -1,4 +1,4 @@
-// Through libjpeg-turbo: GDCM's copies of libjpeg print their complaints, and then go on with damaged data.
+// Through libjpeg-turbo: GDCM's copies of libjpeg print their warnings, and then go on with damaged data.
 
 #include "io/formats/dicom/pixels/DicomJpeg.h"
 
@@ -21,7 +21,7 @@ public:
         m_state.err = jpeg_std_error(&m_errors);
         m_state.client_data = this;
         m_errors.error_exit = fail;
-        m_errors.emit_message = note;
+        m_errors.emit_message = handleWarning;
     }
     ~Decoder() { jpeg_destroy_decompress(&m_state); }
     Decoder(const Decoder&) = delete;
@@ -45,7 +45,7 @@ private:
     }
 
     /// Fails on the warnings that mean lost pixels. The others are about headers, which many scanners get wrong.
-    static void note(j_common_ptr state, int /*level*/) {
+    static void handleWarning(j_common_ptr state, int /*level*/) {
         const int code = state->err->msg_code;
         if (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC) {
             fail(state);
@@ -58,7 +58,7 @@ private:
 };
 
 void chooseColors(const PixelFormat& format, jpeg_decompress_struct& state) {
-    // Converters leave the header at RGB, while the JPEG's own markers or its halved colour planes show better.
+    // Converters leave the photometric interpretation at RGB, so trust JFIF or Adobe markers and chroma subsampling.
     const bool showsYcc = state.jpeg_color_space == JCS_YCbCr &&
                           (state.saw_JFIF_marker != 0 || state.saw_Adobe_marker != 0 || state.max_h_samp_factor > 1);
     const bool lossy = state.quant_tbl_ptrs[0] != nullptr;
@@ -96,13 +96,13 @@ bool fits(const jpeg_decompress_struct& state, const PixelFormat& format) {
 
 } // namespace
 
-bool decodeJpeg(const std::string& packed, const PixelFormat& format, std::span<std::byte> samples) {
+bool decodeJpeg(const std::string& encoded, const PixelFormat& format, std::span<std::byte> samples) {
     const std::int64_t count = format.columns * format.samplesPerPixel;
     std::vector<std::uint16_t> row(count);
     Decoder decoder;
     const bool opened = decoder.attempt([&](jpeg_decompress_struct& state) {
         jpeg_create_decompress(&state);
-        jpeg_mem_src(&state, reinterpret_cast<const unsigned char*>(packed.data()), packed.size());
+        jpeg_mem_src(&state, reinterpret_cast<const unsigned char*>(encoded.data()), encoded.size());
         jpeg_read_header(&state, TRUE);
     });
     if (!opened || !fits(decoder.state(), format)) {

@@ -18,10 +18,10 @@
 namespace raysum::dicom {
 namespace {
 
-constexpr const char* cutOff = "it is truncated: its pixel data end early";
+constexpr const char* truncatedPixels = "it is truncated: its pixel data end early";
 
-/// Two pixels share their colour, and are stored as Y Y Cb Cr.
-bool sharesColor(const PixelFormat& format) {
+/// Chroma subsampling: two pixels are stored as Y Y Cb Cr.
+bool isYbr422(const PixelFormat& format) {
     return format.photometric.ends_with("_422");
 }
 
@@ -54,12 +54,12 @@ void readSamples(const PixelData& pixels, std::size_t image, std::span<std::byte
         decodeSamples(samples, pixels.format.sample, pixels.format.order);
         return;
     }
-    std::string packed;
+    std::string encoded;
     for (const ByteRange& fragment : pixels.fragments[image]) {
-        packed.resize(packed.size() + fragment.count);
-        readRange(pixels, fragment, reinterpret_cast<std::byte*>(&packed[packed.size() - fragment.count]));
+        encoded.resize(encoded.size() + fragment.count);
+        readRange(pixels, fragment, reinterpret_cast<std::byte*>(&encoded[encoded.size() - fragment.count]));
     }
-    decompress(packed, pixels.format, samples);
+    decompress(encoded, pixels.format, samples);
 }
 
 /// The bits outside the stored ones may hold anything, overlays for instance.
@@ -88,7 +88,7 @@ void decodeColor(const PixelData& pixels, std::size_t image, std::span<std::byte
 
     const bool planar = format.planar && !pixels.compressed;
     const Components layout = planar ? Components{format.rows * format.columns, 1} : Components{1, 3};
-    if (sharesColor(format) && !pixels.compressed) {
+    if (isYbr422(format) && !pixels.compressed) {
         const std::size_t pair = 2 * bytesPerValue(type);
         for (std::size_t at = 0; at < voxels.size(); at += pair) {
             std::memcpy(&voxels[at], colors.bytes() + 2 * at, std::min(pair, voxels.size() - at));
@@ -103,14 +103,14 @@ void decodeColor(const PixelData& pixels, std::size_t image, std::span<std::byte
 } // namespace
 
 std::int64_t PixelFormat::storedBits() const {
-    const int samples = samplesPerPixel == 3 && sharesColor(*this) ? 2 : samplesPerPixel;
+    const int samples = samplesPerPixel == 3 && isYbr422(*this) ? 2 : samplesPerPixel;
     return columns * rows * samples * (singleBits ? 1 : 8 * sample.bytes);
 }
 
 void locatePlainImages(PixelData& pixels, ByteRange stored, std::int64_t imageCount) {
     const std::int64_t bits = pixels.format.storedBits();
     if (8 * stored.count / bits < imageCount) {
-        throw Error(cutOff);
+        throw Error(truncatedPixels);
     }
     // Against the standard, some writers start each image on a new byte. Only the length shows it.
     const std::int64_t wholeBytes = ceilDivide(bits, 8);
@@ -150,7 +150,7 @@ void locateCompressedImages(PixelData& pixels, std::istream& file, ByteRange sto
         pixels.fragments.back().push_back(fragment);
     }
     if (offset + itemHeaderBytes > fileSize) {
-        throw Error(cutOff);
+        throw Error(truncatedPixels);
     }
     if (std::ssize(pixels.fragments) != imageCount) {
         throw Error(formatted("its header announces {}, but it holds {}", counted(imageCount, "image"),

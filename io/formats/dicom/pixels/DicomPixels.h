@@ -47,7 +47,7 @@ struct PixelData {
 /// Divides uncompressed bytes among the images. Throws Error if they are too few.
 void locatePlainImages(PixelData& pixels, ByteRange stored, std::int64_t imageCount);
 
-/// Walks the fragments of compressed images in the rest of the file. Throws Error if any is cut off or missing.
+/// Walks the fragments of compressed images in the rest of the file. Throws Error if any is truncated or missing.
 void locateCompressedImages(PixelData& pixels, std::istream& file, ByteRange stored, std::int64_t imageCount);
 
 /// Fills `voxels` with one image's stored values, or the luminance of its colours. May run on several threads.

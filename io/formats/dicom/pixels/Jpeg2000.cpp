@@ -1,4 +1,4 @@
-// Through OpenJPEG: GDCM's copy of it is older, and prints its complaints.
+// Through OpenJPEG: GDCM's copy of it is older, and prints its warnings.
 
 #include "core/Error.h"
 #include "io/formats/dicom/pixels/DicomJpeg.h"
@@ -41,8 +41,8 @@ OPJ_OFF_T skipBytes(OPJ_OFF_T count, void* data) {
     return seekTo(static_cast<OPJ_OFF_T>(static_cast<Source*>(data)->position) + count, data) == OPJ_TRUE ? count : -1;
 }
 
-void require(bool sound) {
-    if (!sound) {
+void require(bool isValid) {
+    if (!isValid) {
         throw Error(damagedPixels);
     }
 }
@@ -69,23 +69,23 @@ void interleave(const opj_image_t& image, std::span<std::byte> samples) {
 
 } // namespace
 
-void decodeJpeg2000(const std::string& packed, const PixelFormat& format, std::span<std::byte> samples) {
-    Source source{packed};
+void decodeJpeg2000(const std::string& encoded, const PixelFormat& format, std::span<std::byte> samples) {
+    Source source{encoded};
     const Owner<opj_stream_t, opj_stream_destroy> stream(opj_stream_create(1U << 16U, OPJ_TRUE));
     const Owner<opj_codec_t, opj_destroy_codec> codec(
-        opj_create_decompress(packed.starts_with("\xff\x4f") ? OPJ_CODEC_J2K : OPJ_CODEC_JP2));
+        opj_create_decompress(encoded.starts_with("\xff\x4f") ? OPJ_CODEC_J2K : OPJ_CODEC_JP2));
     if (!stream || !codec) {
         throw std::bad_alloc();
     }
     opj_stream_set_user_data(stream.get(), &source, nullptr);
-    opj_stream_set_user_data_length(stream.get(), packed.size());
+    opj_stream_set_user_data_length(stream.get(), encoded.size());
     opj_stream_set_read_function(stream.get(), readBytes);
     opj_stream_set_seek_function(stream.get(), seekTo);
     opj_stream_set_skip_function(stream.get(), skipBytes);
 
     opj_dparameters_t parameters{};
     opj_set_default_decoder_parameters(&parameters);
-    parameters.flags |= OPJ_DPARAMETERS_IGNORE_PCLR_CMAP_CDEF_FLAG; // DICOM's header has the say on colours.
+    parameters.flags |= OPJ_DPARAMETERS_IGNORE_PCLR_CMAP_CDEF_FLAG; // DICOM's header defines the colours.
     require(opj_setup_decoder(codec.get(), &parameters) == OPJ_TRUE);
 
     opj_image_t* found = nullptr;
