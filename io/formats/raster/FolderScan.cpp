@@ -129,7 +129,7 @@ std::vector<SliceSet> findSeries(const std::vector<Entry>& entries) {
     for (const std::vector<Entry>& alike : byKind) {
         addByName(alike, series);
     }
-    // Of as many slices and previews, the slices are the larger.
+    // Of two sets with as many files, the smaller images are previews.
     std::ranges::stable_sort(series, std::greater(), [](const SliceSet& set) {
         const SliceKind& kind = *set.files.front().kind;
         return std::tuple(set.files.size(), kind.size.x * kind.size.y, bytesPerValue(kind.type), kind.tiff);

@@ -24,7 +24,7 @@ std::unique_ptr<ImageReader> openRaster(const Path& path, bool tiff);
 struct Entry {
     Path path;
     QString pattern;               ///< The name without its numbers.
-    std::optional<SliceKind> kind; ///< None for a file that is no image, or a damaged one.
+    std::optional<SliceKind> kind; ///< None for a file that is not an image, or a damaged one.
     std::string error;
 };
 

@@ -22,13 +22,13 @@ public:
         }
         png_set_read_fn(m_state.png, this, read);
         guarded([](png_structp png, png_infop info) { png_read_info(png, info); });
-        m_info = {.width = png_get_image_width(m_state.png, m_state.info),
-                  .height = png_get_image_height(m_state.png, m_state.info),
-                  .type = png_get_bit_depth(m_state.png, m_state.info) == 16 ? ScalarType::UInt16 : ScalarType::UInt8,
-                  .color = hasColor()};
+        m_raster = {.width = png_get_image_width(m_state.png, m_state.info),
+                    .height = png_get_image_height(m_state.png, m_state.info),
+                    .type = png_get_bit_depth(m_state.png, m_state.info) == 16 ? ScalarType::UInt16 : ScalarType::UInt8,
+                    .color = hasColor()};
     }
 
-    [[nodiscard]] const RasterInfo& info() const { return m_info; }
+    [[nodiscard]] const RasterInfo& info() const { return m_raster; }
 
     void decode(std::span<std::byte> voxels) {
         guarded([](png_structp png, png_infop info) {
@@ -38,9 +38,9 @@ public:
             png_read_update_info(png, info);
         });
         const int channels = png_get_channels(m_state.png, m_state.info);
-        Array colors({m_info.height, m_info.width, channels == 1 ? 0 : channels}, m_info.type);
+        Array colors({m_raster.height, m_raster.width, channels == 1 ? 0 : channels}, m_raster.type);
         const std::span<std::byte> samples = channels == 1 ? voxels : std::span(colors.bytes(), colors.byteCount());
-        std::vector<png_bytep> rows(m_info.height);
+        std::vector<png_bytep> rows(m_raster.height);
         for (std::size_t y = 0; y < rows.size(); ++y) {
             rows[y] = reinterpret_cast<png_bytep>(&samples[y * (samples.size() / rows.size())]);
         }
@@ -48,9 +48,9 @@ public:
             png_read_image(png, rows.data());
             png_read_end(png, nullptr);
         });
-        decodeSamples(samples, {.bytes = static_cast<int>(bytesPerValue(m_info.type))}, std::endian::big);
+        decodeSamples(samples, {.bytes = static_cast<int>(bytesPerValue(m_raster.type))}, std::endian::big);
         if (channels > 1) {
-            copyLuminance(samples.data(), m_info.type, {.pixelStep = channels}, voxels);
+            copyLuminance(samples.data(), m_raster.type, {.pixelStep = channels}, voxels);
         }
     }
 
@@ -103,10 +103,10 @@ private:
     std::string_view m_rest;
     std::string m_cause;
     State m_state;
-    RasterInfo m_info;
+    RasterInfo m_raster;
 };
 
-/// Whether a chunk before the pixels announces several images.
+/// Whether it is an APNG: a chunk before the pixels announces several frames.
 bool isAnimated(std::string_view file) {
     constexpr std::size_t signatureBytes = 8;
     constexpr std::size_t chunkFrameBytes = 12;

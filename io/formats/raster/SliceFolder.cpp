@@ -48,7 +48,7 @@ private:
             throw Error("it has changed since it was opened");
         }
         if (slice->header().rescale != header().rescale) {
-            throw Error("the values are calibrated otherwise than in the first slice");
+            throw Error("the values are calibrated differently from the first slice");
         }
         return slice;
     }
@@ -56,7 +56,7 @@ private:
     SliceKind m_kind;
 };
 
-/// A file that is named like the slices but cannot be read would leave a hole.
+/// A file that is named like the slices but cannot be read would leave a gap in the stack.
 void refuseDamaged(const std::vector<Entry>& entries, const std::vector<Entry>& slices) {
     const bool numbered =
         !slices.empty() && std::ranges::count(slices, slices.front().pattern, &Entry::pattern) == std::ssize(slices);
@@ -130,7 +130,7 @@ std::optional<Path> findSet(const std::vector<Path>& files) {
     try {
         return first != files.end() && tiff::isPartOfSet(*first) ? std::optional(*first) : std::nullopt;
     } catch (const Error&) {
-        return std::nullopt; // The survey finds out whether that matters.
+        return std::nullopt; // The folder scan finds out whether that matters.
     }
 }
 
@@ -169,29 +169,29 @@ ImageInfo headerOf(const SliceSet& set) {
 
 std::vector<ListedSeries> listSliceSets(const Path& folder, const SourceSettings& options, const Progress& progress) {
     const std::vector<Path> files = visibleFiles(folderWithSlices(folder, progress));
-    if (const std::optional<Path> part = findSet(files)) {
-        return tiff::listImages(*part, options);
+    if (const std::optional<Path> omeFile = findSet(files)) {
+        return tiff::listImages(*omeFile, options);
     }
     const std::vector<SliceSet> series = findSeries(scanFiles(files, progress));
-    std::vector<ListedSeries> parts;
+    std::vector<ListedSeries> listed;
     for (const SliceSet& set : std::span(series).first(countSets(series))) {
         SourceSettings source = options;
-        source.series = static_cast<int>(parts.size());
+        source.series = static_cast<int>(listed.size());
         const SliceKind kind = *set.files.front().kind;
-        parts.push_back({source,
-                         formatted("{} to {}", nameOf(set.files.front().path), nameOf(set.files.back().path)),
-                         {kind.size.x, kind.size.y, set.depth},
-                         [set, kind] { return std::make_unique<FolderReader>(headerOf(set), kind); }});
+        listed.push_back({source,
+                          formatted("{} to {}", nameOf(set.files.front().path), nameOf(set.files.back().path)),
+                          {kind.size.x, kind.size.y, set.depth},
+                          [set, kind] { return std::make_unique<FolderReader>(headerOf(set), kind); }});
     }
-    return parts;
+    return listed;
 }
 
 std::unique_ptr<ImageReader> openSliceFolder(const Path& folder, const SourceSettings& options,
                                              const Progress& progress) {
     const Path source = folderWithSlices(folder, progress);
     const std::vector<Path> files = visibleFiles(source);
-    if (const std::optional<Path> part = findSet(files)) {
-        return tiff::open(*part, options, progress);
+    if (const std::optional<Path> omeFile = findSet(files)) {
+        return tiff::open(*omeFile, options, progress);
     }
     const std::vector<Entry> entries = scanFiles(files, progress);
     const std::vector<SliceSet> series = findSeries(entries);
