@@ -1,5 +1,4 @@
 #include "tests/support/Volumes.h"
-#include "tests/ui/support/Program.h"
 #include "tests/ui/support/WindowFixture.h"
 
 #include <QMenu>
@@ -33,7 +32,7 @@ private slots:
         QVERIFY(!fixture.session.isPlaying() && fixture.session.scan().axis == Axis::X);
     }
 
-    void doubleClickMaximisesAndPicksNothing() {
+    void doubleClickMaximizesAndPicksNothing() {
         WindowFixture fixture("phantom:bead:32");
         ImageView& slice = fixture.view(ViewName::Slice);
         const QSize usual = slice.size();
@@ -44,7 +43,7 @@ private slots:
         };
         doubleClick();
         QCOMPARE(slice.size(), fixture.window.views().size());
-        QVERIFY(!fixture.session.options().point);
+        QVERIFY(!fixture.session.state().cursor.point);
         doubleClick();
         QCOMPARE(slice.size(), usual);
     }
@@ -130,12 +129,10 @@ private slots:
     }
 
     void windowClosesOnlyAfterItsExports() {
-        WindowFixture fixture("phantom:bead:16");
+        const QTemporaryDir folder;
         QSemaphore written;
-        fixture.session.runFileJob("Saving", [&](const Progress&) {
-            written.acquire();
-            return [] {};
-        });
+        WindowFixture fixture("phantom:bead:16");
+        fixture.session.save(folder.filePath("a.npy").toStdString(), [&](const Progress&) { written.acquire(); });
         const bool closedAtOnce = fixture.window.close();
         written.release();
         QVERIFY(!closedAtOnce);

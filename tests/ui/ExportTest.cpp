@@ -1,3 +1,5 @@
+#include "io/LoadVolume.h"
+#include "tests/support/Reference.h"
 #include "tests/support/Volumes.h"
 #include "tests/ui/support/Program.h"
 #include "tests/ui/support/WindowFixture.h"
@@ -5,10 +7,12 @@
 #include <QCheckBox>
 #include <QClipboard>
 #include <QDoubleSpinBox>
+#include <QMenu>
 #include <QMessageBox>
 #include <QProgressDialog>
 #include <QPushButton>
 #include <QTimer>
+#include <QToolButton>
 
 using namespace raysum;
 using test::WindowFixture;
@@ -33,6 +37,17 @@ void takeScreenshot(WindowFixture& fixture, ViewName view, QSize size, bool anno
         QTest::mouseClick(dialog.findChild<QPushButton*>(button), Qt::LeftButton);
     });
     fixture.press(QKeySequence::Save);
+    fixture.settle();
+}
+
+/// Uses an entry of File > Export Values.
+void exportValues(WindowFixture& fixture, const QString& entry, const QString& path) {
+    const QList<QAction*> entries =
+        QMenu::menuInAction(fixture.find<QToolButton>("exportValues").defaultAction())->actions();
+    const auto found = std::ranges::find(entries, entry, &QAction::text);
+    QVERIFY2(found != entries.end(), qPrintable(entry));
+    test::answerFileDialog(path);
+    (*found)->trigger();
     fixture.settle();
 }
 
@@ -88,13 +103,44 @@ private slots:
         }
     }
 
-    void pictureCarriesTheCommandThatMakesItAgain_data() {
+    void exportedVolumesLieWhereTheirSourceDoes() {
+        const QTemporaryDir folder;
+        Volume volume = test::withSpacing(
+            test::makeVolume({8, 6, 4}, ScalarType::Int16,
+                             [](const Size3& at) { return static_cast<double>(at.x + 10 * at.y + 100 * at.z); }),
+            {0.5, 1, 2});
+        volume.geometry.direction.x = {-1, 0, 0};
+        volume.geometry.originMm = {10, 20, 30};
+        volume.geometry.positionKnown = volume.geometry.relatesToPatient = true;
+        const SourceSettings source{.path = test::writeVolume(folder, "placed.nrrd", volume).toStdString(),
+                                    .crop = Box{{2, 8}, {0, 6}, {1, 4}}};
+        WindowFixture fixture(ViewerState{.source = source, .scan = {.direction = AlongAxis{Axis::Z}}});
+        const auto exported = [&](const QString& entry, const QString& name) {
+            exportValues(fixture, entry, folder.filePath(name)); // It gets the first format that is offered.
+            const QFileInfo file = QDir(folder.path()).entryInfoList({name + ".*"}).value(0);
+            return loadVolume({.path = file.filePath().toStdString()}, ignoreProgress).volume;
+        };
+
+        const Volume cropped = exported("&Volume…", "volume");
+        QVERIFY(cropped.size() == Size3(6, 6, 3) && cropped.type == ScalarType::Int16);
+        QVERIFY(cropped.geometry.originMm == Vec3(9, 20, 32) && cropped.spacingMm() == Vec3(0.5, 1, 2));
+        QVERIFY(cropped.geometry.direction == volume.geometry.direction);
+        QCOMPARE(test::asDoubles(cropped.voxels), test::asDoubles(fixture.session.volume().voxels));
+
+        const Volume projection = exported("Projection as Vo&lume…", "projection");
+        QVERIFY(projection.size() == Size3(6, 6, 1));
+        QVERIFY(projection.geometry.originMm == Vec3(9, 20, 34) && projection.spacingMm() == Vec3(0.5, 1, 6));
+        QVERIFY(projection.geometry.direction == volume.geometry.direction);
+        QCOMPARE(projection.voxels.valueAt(7), 113 + 213 + 313);
+    }
+
+    void screenshotCarriesTheCommandThatMakesItAgain_data() {
         QTest::addColumn<int>("view");
         QTest::newRow("projection") << static_cast<int>(ViewName::Projection);
         QTest::newRow("slice") << static_cast<int>(ViewName::Slice);
     }
 
-    void pictureCarriesTheCommandThatMakesItAgain() {
+    void screenshotCarriesTheCommandThatMakesItAgain() {
         QFETCH(int, view);
         const QTemporaryDir folder;
         WindowFixture fixture(test::writeVolume(folder, "two  spaces.nrrd", noise()));
@@ -149,11 +195,11 @@ private slots:
         QTest::addColumn<int>("view");
         QTest::addColumn<int>("side");
         QTest::addColumn<double>("tolerance");
-        QTest::newRow("a picture") << static_cast<int>(ViewName::Slice) << 700 << 0.2;
+        QTest::newRow("an image") << static_cast<int>(ViewName::Slice) << 700 << 0.2;
         QTest::newRow("a volume, whose rays start at random") << static_cast<int>(ViewName::Volume) << 256 << 2.0;
     }
 
-    /// The small picture is one tile, and its pixels have the centres of every third one of the large.
+    /// The small screenshot is one tile, and its pixels have the centres of every third one of the large.
     void tilesLeaveNoSeams() {
         QFETCH(int, view);
         QFETCH(int, side);
@@ -206,16 +252,16 @@ private slots:
         const QString source = test::writeVolume(folder, "<b>scan.nrrd", noise());
         WindowFixture fixture(source);
         setUpBusyView(fixture);
-        Options saved = fixture.session.options();
+        ViewerState saved = fixture.session.state();
         const QString path = folder.filePath("view.json");
-        saved.slice = fixture.session.scan().slice; // Opening names the slice that the point lies in.
+        saved.scan.slice = fixture.session.scan().slice; // Opening names the slice that the point lies in.
         saved.sessionFile = path.toStdString();
         fixture.enterPath(QKeySequence("Ctrl+Shift+S"), path);
         fixture.session.open("phantom:bead:16");
         fixture.settle();
         fixture.enterPath(QKeySequence::Open, path);
         fixture.settle();
-        QVERIFY(fixture.session.options() == saved);
+        QVERIFY(fixture.session.state() == saved);
 
         const QString moved = folder.filePath("moved.nrrd");
         QVERIFY(QFile::rename(source, moved));
@@ -227,7 +273,7 @@ private slots:
         });
         fixture.window.openController().open(path);
         saved.source.path = moved.toStdString();
-        QTRY_VERIFY(fixture.session.options() == saved);
+        QTRY_VERIFY(fixture.session.state() == saved);
     }
 };
 

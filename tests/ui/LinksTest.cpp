@@ -6,27 +6,27 @@
 #include <QSlider>
 
 using namespace raysum;
-using test::centerOfInk;
+using test::centroidOfColor;
 using test::WindowFixture;
 
 namespace {
 
 // The bead of phantom:bead:64 lies 16 mm along x and 8 mm along y from the centre.
 constexpr Vec3 beadMm{16, 8, 0.5};
-const AnnotationColors annotationColors = annotationColorsOf(Theme::Dark);
+const AnnotationColors colors = annotationColorsOf(Theme::Dark);
 
 bool isMarked(const QImage& image, const QPointF& place, const QColor& color) {
     const QRect around = QRect(place.toPoint(), QSize(1, 1)).adjusted(-7, -7, 7, 7);
-    return QLineF(centerOfInk(image, around, color), place).length() < 2.5;
+    return QLineF(centroidOfColor(image, around, color), place).length() < 2.5;
 }
 
 double centerOfRow(const Image& result, std::int64_t row) {
     const std::int64_t count = result.shape().back();
     double moment = 0;
     double total = 0;
-    for (std::int64_t bin = 0; bin < count; ++bin) {
-        moment += static_cast<double>(bin) * result.valueAt(row * count + bin);
-        total += result.valueAt(row * count + bin);
+    for (std::int64_t column = 0; column < count; ++column) {
+        moment += static_cast<double>(column) * result.valueAt(row * count + column);
+        total += result.valueAt(row * count + column);
     }
     return moment / total;
 }
@@ -66,36 +66,35 @@ private slots:
         const QImage shown = fixture.onScreen(sinogram);
         for (const int row : {3, 30, 60, 90, 105, 150, 176}) {
             const int y = qFloor(port.toScreen({0, static_cast<double>(row)}).y());
-            const double drawnBin =
-                port.toData(centerOfInk(shown, {0, y, shown.width(), 1}, annotationColors.point)).x();
-            QCOMPARE_LT(std::abs(drawnBin - centerOfRow(*fixture.displayImage(ImageRole::Sinogram).result, row)), 1);
+            const double drawnColumn = port.toData(centroidOfColor(shown, {0, y, shown.width(), 1}, colors.point)).x();
+            QCOMPARE_LT(std::abs(drawnColumn - centerOfRow(*fixture.displayImage(ImageRole::Sinogram).result, row)), 1);
         }
 
         ImageView& projection = fixture.view(ViewName::Projection);
-        const double beadBin = centerOfRow(*fixture.displayImage(ImageRole::Projection).result, 32);
-        QVERIFY(isMarked(fixture.onScreen(projection), projection.viewport().toScreen({beadBin, 32}),
-                         annotationColors.point));
-        QVERIFY(isMarked(fixture.onScreen(volumeView(fixture)), volumeView(fixture).scene().project(beadMm),
-                         annotationColors.point));
+        const double beadColumn = centerOfRow(*fixture.displayImage(ImageRole::Projection).result, 32);
+        QVERIFY(isMarked(fixture.onScreen(projection), projection.viewport().toScreen({beadColumn, 32}), colors.point));
+        QVERIFY(
+            isMarked(fixture.onScreen(volumeView(fixture)), volumeView(fixture).scene().project(beadMm), colors.point));
 
         fixture.press(Qt::Key_Escape);
-        QVERIFY(std::isnan(centerOfInk(fixture.onScreen(sinogram), port.area().toRect(), annotationColors.point).x()));
+        QVERIFY(std::isnan(centroidOfColor(fixture.onScreen(sinogram), port.area().toRect(), colors.point).x()));
     }
 
     void sinogramPicksTheAngleAndARayThroughTheBead() {
         WindowFixture fixture("phantom:bead:64");
         ImageView& sinogram = fixture.view(ViewName::Sinogram);
-        const double ridgeBin = centerOfRow(*fixture.displayImage(ImageRole::Sinogram).result, 120);
-        fixture.drag(sinogram, sinogram.viewport().toScreen({10, 20}), sinogram.viewport().toScreen({ridgeBin, 120}));
+        const double ridgeColumn = centerOfRow(*fixture.displayImage(ImageRole::Sinogram).result, 120);
+        fixture.drag(sinogram, sinogram.viewport().toScreen({10, 20}),
+                     sinogram.viewport().toScreen({ridgeColumn, 120}));
         fixture.settle();
 
-        QCOMPARE(std::get<ViewRequest>(fixture.displayImage(ImageRole::Projection).request).angleDeg, 120);
-        QCOMPARE_LT(std::abs(*fixture.session.options().rayMm - (16 * -0.5 - 8 * std::sqrt(0.75))), 0.5);
+        QCOMPARE(test::shownAngleDeg(fixture.session), 120);
+        QCOMPARE_LT(std::abs(*fixture.session.state().cursor.rayMm - (16 * -0.5 - 8 * std::sqrt(0.75))), 0.5);
         ImageView& slice = fixture.view(ViewName::Slice);
         const Vec3 beforeBeadMm = beadMm - 20 * depthDirection(Axis::Z, 120);
-        QVERIFY(isMarked(fixture.onScreen(slice), slice.viewport().project(beforeBeadMm), annotationColors.ray));
-        QVERIFY(isMarked(fixture.onScreen(volumeView(fixture)), volumeView(fixture).scene().project(beadMm),
-                         annotationColors.ray));
+        QVERIFY(isMarked(fixture.onScreen(slice), slice.viewport().project(beforeBeadMm), colors.ray));
+        QVERIFY(
+            isMarked(fixture.onScreen(volumeView(fixture)), volumeView(fixture).scene().project(beadMm), colors.ray));
     }
 
     void clickInTheProjectionPicksTheSlice() {
@@ -120,13 +119,13 @@ private slots:
         QCOMPARE(fixture.session.scan().slice, 1);
     }
 
-    void sidewaysDragTurnsTheNearSideWithTheHand() {
+    void sidewaysDragTurnsTheNearSideWithTheMouse() {
         WindowFixture fixture("phantom:head:48");
         ImageView& projection = fixture.view(ViewName::Projection);
         const QPointF middle = projection.viewport().area().center();
         fixture.drag(projection, middle, middle + QPointF(75, 0));
         fixture.settle();
-        QCOMPARE(std::get<ViewRequest>(fixture.displayImage(ImageRole::Projection).request).angleDeg, 30);
+        QCOMPARE(test::shownAngleDeg(fixture.session), 30);
         QCOMPARE_GT(projection.viewport().project({0, -100, 0}).x(), middle.x() + 20); // The nose.
         QCOMPARE(fixture.session.scan().slice, 24);
     }
@@ -152,7 +151,7 @@ private slots:
         // At an angle the slab keeps its place in depth, so half a turn takes it off the bead.
         fixture.type("angle", "180");
         fixture.settle();
-        QVERIFY(fixture.session.options().depthMm == Interval(-3, 14));
+        QVERIFY(fixture.session.scan().depthMm == Interval(-3, 14));
         QCOMPARE(totalOf(*fixture.displayImage(ImageRole::Projection).result), 0);
         fixture.drag(slice, slice.viewport().project({-20, 3, 0}), slice.viewport().project({-20, 14, 0}));
         fixture.settle();
@@ -169,27 +168,6 @@ private slots:
         QVERIFY(fixture.session.scan().slab == IndexRange(8, 13));
         fixture.type("slice", "47");
         QVERIFY(fixture.session.scan().slab == IndexRange(43, 48));
-    }
-
-    void modesGiveTheirValuesAndTheMedianStaysOnAnAxis() {
-        const QTemporaryDir folder;
-        WindowFixture fixture(test::writeVolume(folder, "squares.nrrd",
-                                                test::makeVolume({6, 6, 3}, ScalarType::Int16, [](const Size3& at) {
-                                                    return static_cast<double>(at.z * at.z * 3);
-                                                })));
-        for (const auto& [mode, value] :
-             {std::pair(ProjectionMode::Mean, 5.0), std::pair(ProjectionMode::Max, 12.0),
-              std::pair(ProjectionMode::Min, 0.0), std::pair(ProjectionMode::Std, std::sqrt(39.0)),
-              std::pair(ProjectionMode::Median, 3.0)}) {
-            fixture.choose("mode", static_cast<int>(mode));
-            fixture.settle();
-            QCOMPARE(fixture.displayImage(ImageRole::Projection).result->valueAt(0), value);
-        }
-        fixture.type("angle", "80");
-        QVERIFY(fixture.session.options().mode == ProjectionMode::Mean);
-        fixture.choose("mode", static_cast<int>(ProjectionMode::Median));
-        QVERIFY(fixture.session.scan().axis == Axis::X);
-        QVERIFY(!fixture.find("messageBar").isVisible());
     }
 };
 

@@ -1,5 +1,4 @@
 #include "tests/support/Volumes.h"
-#include "tests/ui/support/Program.h"
 #include "tests/ui/support/WindowFixture.h"
 #include "ui/model/SourceActions.h"
 #include "ui/widgets/Controls.h"
@@ -19,7 +18,7 @@ Volume ramp() {
                              {1, 1, 2});
 }
 
-QString figure(WindowFixture& fixture, const QString& id) {
+QString labelText(WindowFixture& fixture, const QString& id) {
     fixture.reveal(fixture.find(id));
     fixture.settle();
     return fixture.find<QLabel>(id).text();
@@ -42,15 +41,15 @@ private:
     QTemporaryDir m_folder;
 
 private slots:
-    void thresholdUpdatesFiguresTintAndProjection() {
+    void thresholdUpdatesStatisticsTintAndProjection() {
         WindowFixture fixture(test::writeVolume(m_folder, "ramp.nrrd", ramp()));
-        QCOMPARE(figure(fixture, "count"), "320");
+        QCOMPARE(labelText(fixture, "count"), "320");
         auto& bar = fixture.findAs<RangeSlider>("thresholds");
         fixture.drag(bar, {bar.positionOf(0), 20}, {bar.positionOf(65), 20});
-        QCOMPARE(figure(fixture, "count"), "96");
-        QCOMPARE(figure(fixture, "mean"), "80");
-        QCOMPARE(figure(fixture, "volume"), "192 mm³");
-        QCOMPARE(figure(fixture, "centroid"), "8, 3.5, 1.5");
+        QCOMPARE(labelText(fixture, "count"), "96");
+        QCOMPARE(labelText(fixture, "mean"), "80");
+        QCOMPARE(labelText(fixture, "volume"), "192 mm³");
+        QCOMPARE(labelText(fixture, "centroid"), "8, 3.5, 1.5");
 
         ImageView& slice = fixture.view(ViewName::Slice);
         const QImage shown = fixture.onScreen(slice);
@@ -65,33 +64,33 @@ private slots:
         QCOMPARE(projected(fixture, 7), 280);
     }
 
-    void slabBoxAndMaskLimitTheFigures() {
+    void slabBoxAndMaskLimitTheStatistics() {
         WindowFixture fixture(test::writeVolume(m_folder, "ramp.nrrd", ramp()));
         fixture.click("slab");
         fixture.choose("region", static_cast<int>(Region::Slab));
-        QCOMPARE(figure(fixture, "count"), "80");
+        QCOMPARE(labelText(fixture, "count"), "80");
 
         fixture.choose("region", static_cast<int>(Region::Box));
-        QCOMPARE(figure(fixture, "count"), "0");
+        QCOMPARE(labelText(fixture, "count"), "0");
         QVERIFY(fixture.find("noBox").isVisible());
         fixture.press(Qt::Key_Escape);
         fixture.click("drawBox");
         ImageView& slice = fixture.view(ViewName::Slice);
         fixture.drag(slice, slice.viewport().toScreen({2, 1}), slice.viewport().toScreen({4, 2}));
-        QCOMPARE(figure(fixture, "sum"), "720");
+        QCOMPARE(labelText(fixture, "sum"), "720");
         QVERIFY(!fixture.find("noBox").isVisible());
 
         test::answerFileDialog(
             test::writeVolume(m_folder, "wrong.nrrd", test::constantVolume({3, 3, 3}, ScalarType::UInt8, 1)));
         fixture.click("mask");
-        QCOMPARE(figure(fixture, "sum"), "720");
+        QCOMPARE(labelText(fixture, "sum"), "720");
         QVERIFY(fixture.find<QLabel>("message").text().contains("wrong.nrrd") &&
-                fixture.session.options().maskPath.empty());
+                fixture.session.state().selection.maskPath.empty());
         test::answerFileDialog(test::writeVolume(
             m_folder, "mask.nrrd",
             test::makeVolume({10, 8, 4}, ScalarType::UInt8, [](const Size3& at) { return at.z == 3 ? 1 : 0; })));
         fixture.click("mask");
-        QCOMPARE(figure(fixture, "sum"), "180");
+        QCOMPARE(labelText(fixture, "sum"), "180");
 
         fixture.click("copyTable");
         QVERIFY(QApplication::clipboard()->text().contains("\nsum\t180\n"));
@@ -107,17 +106,17 @@ private slots:
         fixture.type("bin", "2");
         QCOMPARE(projected(fixture, 1), 2 * 25);
         QVERIFY(fixture.session.volume().spacingMm() == Vec3(2, 2, 4));
-        QVERIFY(figure(fixture, "placement").contains("280 collided"));
+        QVERIFY(labelText(fixture, "placement").contains("280 collided"));
         fixture.choose("collisions", static_cast<int>(Aggregation::Count));
         QCOMPARE(projected(fixture, 1), 2 * 8);
         fixture.type("bin", "1");
         QCOMPARE(projected(fixture, 1), 40);
         fixture.type("above", "15");
-        fixture.session.change([](Options& options) { options.source.collisions = Aggregation::Mean; });
+        fixture.session.change([](ViewerState& state) { state.source.collisions = Aggregation::Mean; });
         fixture.settle();
         fixture.type("bin", "2");
         fixture.settle();
-        QCOMPARE(fixture.session.options().above, 15);
+        QCOMPARE(fixture.session.state().selection.above, 15);
         edit::openWhole(fixture.session);
         QCOMPARE(projected(fixture, 1), 40);
     }
@@ -127,17 +126,17 @@ private slots:
         test::writeFile(path, "Value;Z;Y;X\n1,5;0;0;0\n2;0;0;0\n4;3;2;1\n");
         WindowFixture fixture("phantom:bead:16");
         fixture.enterPath(QKeySequence::Open, path);
-        QCOMPARE(figure(fixture, "sum"), "7.5");
-        QVERIFY(figure(fixture, "placement").startsWith("3 placed\n0 outside\n1 collided"));
+        QCOMPARE(labelText(fixture, "sum"), "7.5");
+        QVERIFY(labelText(fixture, "placement").startsWith("3 placed\n0 outside\n1 collided"));
     }
 
-    void voxelSizeOfAListIsTypedInMillimetres() {
+    void voxelSizeOfAListIsTypedInMillimeters() {
         const QString path = m_folder.filePath("molecules.csv");
         test::writeFile(path, "x [nm],y [nm],z [nm]\n0,0,0\n100,10,5\n");
         WindowFixture fixture(path);
         fixture.type("spacingX", "2e-5");
         fixture.settle();
-        QVERIFY(fixture.session.options().source.spacingMm == Vec3(20, 1, 1));
+        QVERIFY(fixture.session.state().source.spacingMm == Vec3(20, 1, 1));
         QVERIFY(fixture.session.volume().size() == Size3(6, 11, 6));
         QCOMPARE(fixture.findAs<NumberBox>("spacingX").value(), 2e-5);
     }

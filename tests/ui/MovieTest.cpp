@@ -43,11 +43,11 @@ private slots:
         const QTemporaryDir folder;
         WindowFixture fixture("phantom:bead:32");
         fixture.type("angleCount", "5");
-        const Options before = fixture.session.options();
+        const ViewerState before = fixture.session.state();
         askForMovie(fixture, folder.filePath("sweep.gif"));
         QTRY_VERIFY(QFile::exists(folder.filePath("sweep.gif")));
         QCOMPARE(QImageReader(folder.filePath("sweep.gif")).imageCount(), 5);
-        QVERIFY(fixture.session.options() == before && !fixture.session.isPlaying());
+        QVERIFY(fixture.session.state() == before && !fixture.session.isPlaying());
 
         fixture.type("angleCount", "5000");
         fixture.settle();
@@ -61,15 +61,14 @@ private slots:
         canceller.start(500);
         askForMovie(fixture, folder.filePath("long.mp4"));
         fixture.settle();
-        QCOMPARE(QDir(folder.path()).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot),
-                 QStringList{"sweep.gif"});
+        QCOMPARE(test::namesIn(folder), QStringList{"sweep.gif"});
     }
 
     void movieKeepsTheZoomOfAnAxis() {
         const QTemporaryDir folder;
-        const auto lastFrame = [&](const QString& name, const QString& options) {
+        const auto lastFrame = [&](const QString& name, const QString& arguments) {
             const QString movie = "raysum movie phantom:head:16 --view projection --plain --size 40x40 --angles 2 -o ";
-            test::runLine(folder, movie + name + ' ' + options);
+            test::runLine(folder, movie + name + ' ' + arguments);
             return QImage(QDir(folder.filePath(name)).entryInfoList({"*.png"}).value(1).filePath());
         };
         const QImage zoomed = lastFrame("a", "--angle 0 --zoom 3,0.5,0.5");

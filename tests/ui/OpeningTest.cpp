@@ -1,5 +1,4 @@
 #include "tests/support/Volumes.h"
-#include "tests/ui/support/Program.h"
 #include "tests/ui/support/WindowFixture.h"
 #include "ui/dialogs/OpenDialogs.h"
 
@@ -40,7 +39,7 @@ private:
 private slots:
     void boxInACoarseCopyOpensInFull() {
         const QString path = test::writeVolume(m_folder, "numbered.nrrd", numbered());
-        WindowFixture fixture(Options{.source = {.path = path.toStdString(), .downsample = 2}});
+        WindowFixture fixture(ViewerState{.source = {.path = path.toStdString(), .downsample = 2}});
         fixture.press(Qt::Key_B);
         ImageView& slice = fixture.view(ViewName::Slice);
         fixture.drag(slice, slice.viewport().toScreen({5, 9}), slice.viewport().toScreen({22, 3}));
@@ -104,10 +103,10 @@ private slots:
         QVERIFY(source->crop == wholeBox({2000, 2000, 100}) && source->downsample == 1);
     }
 
-    void chooserShowsEachPartAndGivesThePickedOne() {
+    void chooserShowsEachSeriesAndGivesThePickedOne() {
         QWidget parent;
-        const std::vector<SeriesInfo> parts{{{.series = 0}, "CT <b>bone</b>", {41, 30, 6}, numbered()},
-                                            {{.series = 1}, "Localiser", {512, 512, 1}}};
+        const std::vector<SeriesInfo> series{{{.series = 0}, "CT <b>bone</b>", {41, 30, 6}, numbered()},
+                                             {{.series = 1}, "Localiser", {512, 512, 1}}};
         test::onNextDialog([](QDialog& dialog) {
             auto* list = dialog.findChild<QListWidget*>();
             const auto close = qScopeGuard([&] { openButton(dialog).click(); });
@@ -115,7 +114,7 @@ private slots:
             QCOMPARE_GT(qGray(list->item(0)->icon().pixmap(96).toImage().pixel(48, 80)), 5);
             QTest::keyClick(list, Qt::Key_Down);
         });
-        QVERIFY(askForSeries(parent, parts, {}) == parts[1].source);
+        QVERIFY(askForSeries(parent, series, {}) == series[1].source);
     }
 };
 

@@ -2,7 +2,6 @@
 
 #include "tests/ui/support/RandomUser.h"
 #include "tests/support/Volumes.h"
-#include "tests/ui/support/Program.h"
 
 #include <QComboBox>
 #include <QDoubleSpinBox>
@@ -25,7 +24,7 @@ bool hasSameValues(const DisplayImage& shown, const DisplayImage& fresh) {
     return a.shape() == b.shape() && a.type() == b.type() && std::memcmp(a.bytes(), b.bytes(), a.byteCount()) == 0;
 }
 
-/// A lesson starts to play once its volume has opened, and a movie once its pictures are there, so one pause is not
+/// A lesson starts to play once its volume has opened, and a movie once its images are there, so one pause is not
 /// enough.
 bool comesToRest(WindowFixture& fixture) {
     const auto rests = [&] {
@@ -59,17 +58,17 @@ class RandomUserTest : public QObject {
                     0.051);
     }
 
-    /// Against a session that has the same options and no history.
-    static void checkPictures(WindowFixture& fixture) {
+    /// Against a session that has the same state and no history.
+    static void checkImages(WindowFixture& fixture) {
         Session fresh(test::bestBackend());
-        fresh.setVolume(fixture.session.volume(), fixture.session.options());
+        fresh.setVolume(fixture.session.volume(), fixture.session.state());
         QVERIFY(QTest::qWaitFor([&] { return fresh.isSettled(); }, 60000));
-        for (const ImageRole kind : allImageRoles) {
-            const DisplayImage* shown = fixture.session.images().displayImage(kind);
-            const DisplayImage* expected = fresh.images().displayImage(kind);
+        for (const ImageRole role : allImageRoles) {
+            const DisplayImage* shown = fixture.session.images().displayImage(role);
+            const DisplayImage* expected = fresh.images().displayImage(role);
             QCOMPARE(shown != nullptr, expected != nullptr);
             QVERIFY2(shown == nullptr || (shown->request == expected->request && hasSameValues(*shown, *expected)),
-                     qPrintable(QString("picture %1 differs").arg(static_cast<int>(kind))));
+                     qPrintable(QString("image %1 differs").arg(static_cast<int>(role))));
         }
     }
 
@@ -79,7 +78,7 @@ class RandomUserTest : public QObject {
             if (View& view = fixture.view(name); view.isVisible() && view.width() > 200 && view.height() > 200) {
                 const QImage seen = fixture.onScreen(view);
                 const QImage drawn =
-                    view.renderImage(view.size(), fixture.session.options().presenting ? 1.5 : 1, false);
+                    view.renderImage(view.size(), fixture.session.appearance().presenting ? 1.5 : 1, false);
                 const QRect middle = seen.rect().marginsRemoved({4, 40, 4, 4});
                 QCOMPARE_LT(test::meanDifference(seen.copy(middle), drawn.copy(middle)), 2.0);
             }
@@ -95,41 +94,42 @@ public:
 private slots:
     void initTestCase() {
         const Volume missing = test::withMissing(test::noiseVolume({31, 17, 9}, ScalarType::Float32));
-        m_sources << test::writeVolume(m_folder, "holes.nrrd", test::withSpacing(missing, {0.5, 1, 3}))
-                  << test::writeVolume(m_folder, "picture.nrrd", test::noiseVolume({40, 25, 1}, ScalarType::UInt8))
+        m_sources << test::writeVolume(m_folder, "missing.nrrd", test::withSpacing(missing, {0.5, 1, 3}))
+                  << test::writeVolume(m_folder, "plane.nrrd", test::noiseVolume({40, 25, 1}, ScalarType::UInt8))
                   << test::writeVolume(m_folder, "voxel.nrrd", test::constantVolume({1, 1, 1}, ScalarType::Int32, 7))
                   << m_folder.filePath("points.csv") << m_folder.filePath("cut.nrrd") << m_folder.filePath("gone.nii");
         test::writeFile(m_folder.filePath("points.csv"), "x,y,z\n0,0,0\n9,4,2\n9,4,2\n3,8,5\n");
-        test::writeFile(m_folder.filePath("cut.nrrd"), test::contentsOf(m_folder.filePath("holes.nrrd")).left(900));
+        test::writeFile(m_folder.filePath("cut.nrrd"), test::contentsOf(m_folder.filePath("missing.nrrd")).left(900));
     }
 
-    void pictureMatchesTheControlsAfterRandomUse() {
+    void imagesMatchTheControlsAfterRandomUse() {
         const int seed = setting("RAYSUM_MONKEY_SEED", 1);
-        const int checkCount = setting("RAYSUM_MONKEY_ACTIONS", 300) / actionsPerCheck;
+        const int actionCount = setting("RAYSUM_MONKEY_ACTIONS", 300);
+        QVERIFY2(actionCount > 0, "RAYSUM_MONKEY_ACTIONS takes a number above 0");
+        const int checkCount = (actionCount + actionsPerCheck - 1) / actionsPerCheck;
         for (int first = 0; first < checkCount; first += checksPerWindow) {
             WindowFixture fixture(m_sources.first());
             test::RandomUser user(fixture, 1000 * seed + first, m_sources, m_folder);
-            const auto play = [&](int actionCount) {
-                for (int action = 0; action < actionCount; ++action) {
+            const auto play = [&](int count) {
+                for (int action = 0; action < count; ++action) {
                     user.act();
                 }
             };
             for (int check = first; check < std::min(first + checksPerWindow, checkCount); ++check) {
-                play(actionsPerCheck);
-                QVERIFY2(comesToRest(fixture), qPrintable("no rest after: " + user.trail()));
+                play(std::min(actionsPerCheck, actionCount - check * actionsPerCheck));
+                QVERIFY2(comesToRest(fixture), qPrintable("no rest after: " + user.history()));
                 checkControls(fixture);
-                checkPictures(fixture);
+                checkImages(fixture);
                 checkScreen(fixture);
                 if (QTest::currentTestFailed()) {
-                    QFAIL(qPrintable(QString("at check %1, after: %2").arg(check).arg(user.trail())));
+                    QFAIL(qPrintable(QString("at check %1, after: %2").arg(check).arg(user.history())));
                 }
             }
             play(10); // So that the window closes with work in hand.
             fixture.window.close();
             QVERIFY(QTest::qWaitFor([&] { return !fixture.window.isVisible(); }, 60000));
         }
-        const QStringList left =
-            QDir(m_folder.path()).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot);
+        const QStringList left = test::namesIn(m_folder);
         const QRegularExpression whole(R"(^(saved\d(\.[a-z0-9]{3,4})?|[a-z]+\.(nrrd|csv))$)");
         QCOMPARE(left.filter(whole), left);
     }

@@ -1,8 +1,9 @@
 #include "core/phantoms/Phantoms.h"
 #include "tests/support/Volumes.h"
-#include "tests/ui/support/Program.h"
+#include "tests/ui/model/support/FakeGpu.h"
 #include "tests/ui/support/WindowFixture.h"
 #include "ui/display/Formatting.h"
+#include "ui/model/ScanActions.h"
 #include "ui/widgets/RangeSlider.h"
 
 using namespace raysum;
@@ -28,8 +29,15 @@ Volume markedHead(const Orientation& axes) {
         const bool inBlock = inLps.x > 38 && inLps.y < 12 && inLps.z > 36;
         return inBlock ? 2000 : head.voxels.valueAt(std::llround(inLps.x + side * (inLps.y + side * inLps.z)));
     });
-    stored.orientation = axes;
+    stored.geometry.direction = axes;
+    stored.geometry.relatesToPatient = true;
     return test::withSpacing(stored, head.spacingMm());
+}
+
+QString readoutAt(WindowFixture& fixture, ViewName name, const QPointF& data) {
+    fixture.hover(fixture.view(name), fixture.view(name).viewport().toScreen(data));
+    fixture.settle();
+    return fixture.find<QLabel>("readout").text();
 }
 
 } // namespace
@@ -49,7 +57,7 @@ private:
     }
 
 private slots:
-    void storageOrderChangesNeitherPictureNorLetters() {
+    void storageOrderChangesNeitherImageNorLetters() {
         const std::array<Orientation, 3> storages{{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
                                                    {{-1, 0, 0}, {0, -1, 0}, {0, 0, 1}},
                                                    {{0, 0, -1}, {1, 0, 0}, {0, 1, 0}}}};
@@ -80,14 +88,20 @@ private slots:
 
     void cursorReadsTheTrueValue() {
         WindowFixture fixture(test::writeVolume(m_folder, "ramp.nrrd", ramp()));
-        const auto readoutAt = [&](ViewName name, const QPointF& data) {
-            fixture.hover(fixture.view(name), fixture.view(name).viewport().toScreen(data));
-            fixture.settle();
-            return fixture.find<QLabel>("readout").text();
-        };
-        QCOMPARE(readoutAt(ViewName::Slice, {12, 5}), "X 12, Y 5 (−3.75 mm, −4.75 mm): 12,005");
-        QCOMPARE(readoutAt(ViewName::Projection, {12, 5}), "X 12, Y 5 (−3.75 mm, −4.75 mm): 48,020");
-        QCOMPARE(readoutAt(ViewName::Slice, {-2, 5}), "");
+        QCOMPARE(readoutAt(fixture, ViewName::Slice, {12, 5}), "X 12, Y 5 (−3.75 mm, −4.75 mm): 12,005");
+        QCOMPARE(readoutAt(fixture, ViewName::Projection, {12, 5}), "X 12, Y 5 (−3.75 mm, −4.75 mm): 48,020");
+        QCOMPARE(readoutAt(fixture, ViewName::Slice, {-2, 5}), "");
+    }
+
+    void cursorGivesWorldCoordinates() {
+        Volume volume = ramp();
+        volume.geometry.direction.x = {-1, 0, 0};
+        volume.geometry.originMm = {2, 10, -30};
+        volume.geometry.positionKnown = volume.geometry.relatesToPatient = true;
+        WindowFixture fixture(test::writeVolume(m_folder, "placed.nrrd", volume));
+        QCOMPARE(readoutAt(fixture, ViewName::Slice, {12, 5}), "X 12, Y 5 (R 4.0, P 12.5, I 29.0 mm): 12,005");
+        // From the front, so the rays have no one position from front to back.
+        QCOMPARE(readoutAt(fixture, ViewName::Projection, {1, 3}), "X 1, Z 3 (L 1.5, I 28.5 mm): 30,435");
     }
 
     void zoomHoldsThePointUnderTheCursor() {
@@ -117,7 +131,20 @@ private slots:
         QCOMPARE_LT(std::abs(view.lineProfile()->length().chopped(3).toDouble() - 15), 0.1);
     }
 
-    void typedWindowAndShadingReachTheScreen() {
+    void lineProfileReadsNoSingleValuesFromTheDevice() {
+        test::FakeGpu gpu;
+        WindowFixture fixture(test::writeVolume(m_folder, "ramp.nrrd", ramp()), gpu.choice());
+        fixture.hover(fixture.window, {1, 1}); // The readout does read one.
+        gpu.singleReadCount = 0;
+        edit::changeDisplay(fixture.session, ViewName::Slice,
+                            [](DisplaySettings& display) { display.line = {4, 3, 28, 21}; });
+        const std::optional<LineProfile>& profile = fixture.view(ViewName::Slice).lineProfile();
+        QTRY_VERIFY(profile);
+        QCOMPARE(profile->values().back(), 28021);
+        QCOMPARE(gpu.singleReadCount.load(), 0);
+    }
+
+    void typedWindowAndColorMappingReachTheScreen() {
         WindowFixture fixture(test::writeVolume(m_folder, "ramp.nrrd", ramp()));
         fixture.click("ofSlice");
         fixture.press(Qt::Key_N);
@@ -135,13 +162,13 @@ private slots:
         QCOMPARE_LE(std::abs(gray() - 51), 1);
         fixture.choose("colourMap", static_cast<int>(ColorMap::Viridis));
         QCOMPARE(colorAt(fixture, ViewName::Slice, {35, 2}), QColor(0x440154));
-        QVERIFY2(fixture.displayImage(ImageRole::Slice).result == result, "contrast computed the picture again");
+        QVERIFY2(fixture.displayImage(ImageRole::Slice).result == result, "contrast computed the image again");
     }
 
     void mouseSetsTheWindow() {
         WindowFixture fixture("phantom:head:32");
         fixture.click("softTissue");
-        const auto window = [&] { return fixture.session.options().sliceDisplay.window.value(); };
+        const auto window = [&] { return fixture.session.state().views.slice.window.value(); };
         QVERIFY(window() == Interval(-160, 240));
 
         ImageView& view = fixture.view(ViewName::Slice);
@@ -157,7 +184,7 @@ private slots:
 
     void onlyALockedWindowOutlivesTheMode() {
         WindowFixture fixture("phantom:head:32");
-        const auto& window = fixture.session.options().projectionDisplay.window;
+        const auto& window = fixture.session.state().views.projection.window;
         fixture.type("level", "500");
         fixture.type("angle", "20");
         QVERIFY(window);
@@ -198,7 +225,7 @@ private slots:
         QVERIFY(QFile::remove(path));
         QTest::keyClick(&fixture.find("frame"), Qt::Key_Home);
         fixture.settle();
-        QCOMPARE(fixture.session.options().source.frame, 2);
+        QCOMPARE(fixture.session.state().source.frame, 2);
     }
 
     void lengthsTakeAFittingUnit() {

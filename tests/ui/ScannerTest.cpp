@@ -2,7 +2,6 @@
 #include "tests/ui/support/WindowFixture.h"
 #include "ui/display/CursorProbe.h"
 #include "ui/lessons/LessonBar.h"
-#include "ui/model/ScanActions.h"
 
 #include <QComboBox>
 #include <QLabel>
@@ -47,7 +46,7 @@ private slots:
 
         ImageView& projection = fixture.view(ViewName::Projection);
         const QImage shown = fixture.onScreen(projection);
-        const QPointF mark = test::centerOfInk(shown, shown.rect(), annotationColorsOf(Theme::Dark).point);
+        const QPointF mark = test::centroidOfColor(shown, shown.rect(), annotationColorsOf(Theme::Dark).point);
         QCOMPARE_GT(valueAt(*projection.displayImage(), projection.viewport().toData(mark)).value(),
                     3.2); // The bead is 4 thick.
 
@@ -56,12 +55,6 @@ private slots:
         QCOMPARE(fixture.session.scan().beam.sourceMm, 70);
         fixture.type("sourceDistance", "80");
         QVERIFY(!fixture.find("messageBar").isVisible());
-
-        // Larger voxels would put the source inside the volume, which shows only when that has been read again.
-        fixture.session.change([](Options& options) { options.source.spacingMm = Vec3{9, 9, 9}; });
-        fixture.settle();
-        QVERIFY(!fixture.session.options().source.spacingMm);
-        QCOMPARE(fixture.session.volume().spacingMm().x, 1);
     }
 
     void xrayLooksLikeFilmAndHoldsStillWhenLocked() {
@@ -76,63 +69,42 @@ private slots:
         QCOMPARE(view.renderImage({64, 64}, 1, true), automatic);
     }
 
-    void xrayLeavesNoScaleBehind_data() {
-        QTest::addColumn<QString>("control");
-        QTest::addColumn<QString>("value");
-        QTest::newRow("another quantity") << "slabThickness" << "100";
-        QTest::newRow("another grid") << "bin" << "2";
-    }
-
-    void xrayLeavesNoScaleBehind() {
-        QFETCH(const QString, control);
-        QFETCH(const QString, value);
-        WindowFixture fixture("phantom:head:32");
-        fixture.choose("mode", static_cast<int>(ProjectionMode::Xray));
-        fixture.click("slab");
-        fixture.type("window", "0.5");
-        const DisplaySettings& display = fixture.session.options().projectionDisplay;
-        QVERIFY(display.window && display.colors.logarithmic);
-        fixture.type(control, value);
-        fixture.settle();
-        QVERIFY(!display.window && !display.colors.logarithmic);
-    }
-
     void volumeIsRenderedWhileTheSweepPlays() {
         WindowFixture fixture("phantom:head:64");
         fixture.session.setPlaying(true);
         QSignalSpy rendered(&fixture.window.views().view(ViewName::Volume), SIGNAL(volumeRendered()));
-        fixture.session.change([](Options& options) { options.camera.zoom = 2; });
+        fixture.session.change([](ViewerState& state) { state.views.camera.zoom = 2; });
         QVERIFY(rendered.wait(60000));
     }
 
-    void reconstructionBuildsUpAndEveryFaultHarmsIt() {
+    void reconstructionBuildsUpAndEveryArtifactHarmsIt() {
         WindowFixture fixture("phantom:shepp-logan:96");
         fixture.click("reconstruct");
-        const double sound = rmsError(fixture);
-        QCOMPARE_LT(sound, 0.07);
+        const double baseline = rmsError(fixture);
+        QCOMPARE_LT(baseline, 0.07);
         QVERIFY(fixture.view(ViewName::Reconstruction).isVisible());
 
         fixture.click("buildUp");
         fixture.type("angle", "60");
         const double third = rmsError(fixture);
         fixture.type("angle", "120");
-        QVERIFY(third > rmsError(fixture) && rmsError(fixture) > 1.2 * sound);
+        QVERIFY(third > rmsError(fixture) && rmsError(fixture) > 1.2 * baseline);
         fixture.type("angle", "60");
         QCOMPARE(rmsError(fixture), third);
         fixture.click("buildUp");
 
-        for (const auto& [id, faulty, right] :
+        for (const auto& [id, wrong, right] :
              {std::tuple("angleCount", "20", "180"), {"endAngle", "120", "180"}, {"centre", "2", "0"}}) {
-            fixture.type(id, faulty);
-            QCOMPARE_GT(rmsError(fixture), 1.1 * sound);
+            fixture.type(id, wrong);
+            QCOMPARE_GT(rmsError(fixture), 1.1 * baseline);
             fixture.type(id, right);
         }
         fixture.type("photons", "300");
         const double noisy = rmsError(fixture);
-        QCOMPARE_GT(noisy, 1.1 * sound);
+        QCOMPARE_GT(noisy, 1.1 * baseline);
         fixture.click("noise");
         fixture.click("dead");
-        QCOMPARE_GT(rmsError(fixture), 1.1 * sound);
+        QCOMPARE_GT(rmsError(fixture), 1.1 * baseline);
         fixture.click("dead");
         fixture.click("noise");
         QCOMPARE(rmsError(fixture), noisy);
@@ -165,12 +137,12 @@ private slots:
     }
 
     void demoPresentsThoughALessonOpensBeforeTheFirstVolume() {
-        Session session(test::bestBackend());
-        session.open({.source = {.path = "phantom:bead:16"}, .theme = Theme::Light, .demo = true});
+        Session session(test::bestBackend(), {}, {.theme = Theme::Light, .demo = true});
+        session.open("phantom:bead:16");
         MainWindow window(session);
         window.lessons().start(0);
         QTRY_VERIFY_WITH_TIMEOUT(session.hasVolume(), 60000);
-        QVERIFY(session.options().demo && session.options().presenting && session.options().theme == Theme::Light);
+        QVERIFY(session.appearance() == Appearance(Theme::Light, true, true));
     }
 
     void coneTurnsToASide() {
@@ -196,42 +168,6 @@ private slots:
         QCOMPARE(fixture.find<QComboBox>("beam").currentText(), "Cone");
     }
 
-    void sideButtonsLayAConesSlabThroughThePoint() {
-        WindowFixture fixture({.source = {.path = "phantom:head:32"}, .beam = BeamKind::Cone});
-        edit::pickPoint(fixture.session, {45, 0, 0});
-        fixture.click("slab");
-        for (const char* side : {"fromRight", "fromLeft", "fromTop", "fromLeft", "alongY", "fromLeft"}) {
-            fixture.click(side);
-            if (const ResolvedScan& scan = fixture.session.scan(); !scan.axis) {
-                QCOMPARE_LT(std::abs(scan.depthMm->middle() * scan.rayDirection.x - 45), 1);
-            }
-        }
-    }
-
-    void viewFromASideOpensAsItWasLeft() {
-        WindowFixture fixture({.source = {.path = "phantom:head:16"}, .beam = BeamKind::Cone});
-        for (const ProjectionMode mode : {ProjectionMode::Median, ProjectionMode::Sum}) {
-            fixture.choose("mode", static_cast<int>(ProjectionMode::Median));
-            fixture.click("fromRight");
-            fixture.choose("mode", static_cast<int>(mode));
-            const Volume& volume = fixture.session.volume();
-            QVERIFY(resolveScan(withViewerDefaults(fixture.session.options(), volume), volume).projectionRequest() ==
-                    fixture.session.scan().projectionRequest());
-        }
-    }
-
-    void conesContrastHoldsAsItPassesASide() {
-        WindowFixture fixture({.source = {.path = "phantom:head:32"}, .beam = BeamKind::Cone});
-        edit::setSlab(fixture.session, Interval{50, 80});
-        fixture.settle();
-        const Interval window = fixture.displayImage(ImageRole::Projection).valueSample->autoWindow();
-        for (const char* angle : {"45", "90", "180"}) {
-            fixture.type("angle", angle);
-            fixture.settle();
-            QVERIFY(fixture.displayImage(ImageRole::Projection).valueSample->autoWindow() == window);
-        }
-    }
-
     void presentationHasLargeLabelsAndStillAnswersTheMouse() {
         WindowFixture fixture("phantom:bead:32");
         fixture.press(Qt::Key_F5);
@@ -241,7 +177,7 @@ private slots:
         QCOMPARE(fixture.window.views().width(), fixture.window.width());
         ImageView& slice = fixture.view(ViewName::Slice);
         fixture.click(slice, 1.5 * slice.viewport().toScreen({24, 20}));
-        QCOMPARE_LT(std::abs(fixture.session.options().point->x - 24), 0.5);
+        QCOMPARE_LT(std::abs(fixture.session.state().cursor.point->x - 24), 0.5);
         fixture.press(Qt::Key_Escape);
         fixture.press(Qt::Key_Escape);
         QVERIFY(!fixture.window.isFullScreen() && fixture.find("alongX").isVisible());

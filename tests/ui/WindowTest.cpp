@@ -1,12 +1,15 @@
-#include "core/Error.h"
 #include "gpu/Cuda.h"
 #include "tests/support/Volumes.h"
+#include "tests/ui/model/support/FakeGpu.h"
 #include "tests/ui/support/WindowFixture.h"
 #include "ui/views/scene/VolumeView.h"
 
 #include <QDropEvent>
 #include <QLabel>
 #include <QMimeData>
+#include <QOffscreenSurface>
+#include <QOpenGLContext>
+#include <QOpenGLFunctions>
 #include <QSignalSpy>
 #include <QSlider>
 
@@ -30,6 +33,24 @@ void drop(WindowFixture& fixture, const QString& path) {
     QCoreApplication::sendEvent(fixture.window.windowHandle(), &enter);
     QCoreApplication::sendEvent(fixture.window.windowHandle(), &release);
     fixture.settle();
+}
+
+/// The display path that must be in use with a CUDA device, as a pattern. It goes by the names that OpenGL gives.
+QString requiredDisplayPath(const QString& cudaDevice) {
+    QOffscreenSurface surface;
+    surface.create();
+    QOpenGLContext context;
+    if (!context.create() || !context.makeCurrent(&surface)) {
+        throw std::runtime_error("there is no OpenGL");
+    }
+    const auto text = [&](GLenum name) {
+        return QString::fromUtf8(reinterpret_cast<const char*>(context.functions()->glGetString(name)));
+    };
+    if (!text(GL_VENDOR).contains("NVIDIA")) {
+        return "copy";
+    }
+    // The renderer reads like "NVIDIA H100 80GB HBM3/PCIe/SSE2". Between two different GPUs the driver decides.
+    return text(GL_RENDERER).contains(cudaDevice) ? "interop" : "(interop|copy)";
 }
 
 } // namespace
@@ -82,7 +103,7 @@ private slots:
         fixture.click("play");
         QTRY_VERIFY(!fixture.session.scan().axis && fixture.session.scan().angleDeg > 0);
         const auto contrast = [&] { return fixture.displayImage(ImageRole::Projection).valueSample; };
-        QTRY_VERIFY(std::holds_alternative<ViewRequest>(fixture.displayImage(ImageRole::Projection).request));
+        QTRY_VERIFY(test::shownAngleDeg(fixture.session) >= 0);
         const auto atStart = contrast();
         const double startDeg = fixture.session.scan().angleDeg;
         QTRY_VERIFY(fixture.session.scan().angleDeg != startDeg);
@@ -98,19 +119,21 @@ private slots:
     }
 
     void statusBarNamesTheDisplayPath() {
-        const WindowFixture fixture("phantom:bead:16");
-        const QString pattern =
-            cudaUnavailableReason() ? R"(^CPU \(.+\), cpu, [\d.]+ ms$)" : R"(^CUDA \(.+\), (interop|copy), [\d.]+ ms$)";
+        WindowFixture fixture("phantom:bead:16");
+        (void)fixture.onScreen(fixture.window); // The first frame decides the path.
+        fixture.settle();
+        const QString device = QString::fromStdString(fixture.displayImage(ImageRole::Projection).deviceName);
+        const QString pattern = cudaUnavailableReason()
+                                    ? R"(^CPU \(.+\), cpu, [\d.]+ ms$)"
+                                    : QString(R"(^CUDA \(.+\), %1, [\d.]+ ms$)").arg(requiredDisplayPath(device));
         const QString text = fixture.find<QLabel>("device").text();
-        QVERIFY2(text.contains(QRegularExpression(pattern)), qPrintable(text));
+        QVERIFY2(text.contains(QRegularExpression(pattern)), qPrintable(text + " does not match " + pattern));
     }
 
     void deviceFailureIsReportedAndTheCpuGoesOn() {
-        const WindowFixture fixture(test::writeVolume(m_folder, "steps.nrrd", steps()),
-                                    {[](const Volume&, const Progress&) -> std::unique_ptr<Projector> {
-                                        throw OutOfDeviceMemory("the GPU is full");
-                                    }});
-        QVERIFY(fixture.find<QLabel>("message").text().contains("the GPU is full"));
+        test::FakeGpu gpu{.lost = true};
+        const WindowFixture fixture(test::writeVolume(m_folder, "steps.nrrd", steps()), gpu.choice());
+        QVERIFY(fixture.find<QLabel>("message").text().contains("going on with the CPU: The GPU failed"));
         QCOMPARE(fixture.displayImage(ImageRole::Projection).result->valueAt(0), 36);
     }
 
@@ -126,7 +149,7 @@ private slots:
     void badFileGetsAMessageAndChangesNothing() {
         WindowFixture fixture("phantom:bead:16");
         fixture.type("angle", "33");
-        const Options before = fixture.session.options();
+        const ViewerState before = fixture.session.state();
         QFile file(m_folder.filePath("<b>notes.nii"));
         QVERIFY(file.open(QIODevice::WriteOnly) && file.write("NRRD0004\nnot a scan") > 0 && file.flush());
         drop(fixture, file.fileName());
@@ -134,7 +157,7 @@ private slots:
         const auto& message = fixture.find<QLabel>("message");
         QVERIFY(message.isVisible() && message.text().contains("<b>notes.nii"));
         QCOMPARE(message.textFormat(), Qt::PlainText);
-        QVERIFY(fixture.session.options() == before);
+        QVERIFY(fixture.session.state() == before);
         QCOMPARE(fixture.displayImage(ImageRole::Projection).result->shape().front(), 16);
     }
 };

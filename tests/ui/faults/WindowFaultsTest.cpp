@@ -1,40 +1,37 @@
-// The real window meets a failing GPU, a reset of OpenGL, a full disk and changing files, and goes on.
+// The real window meets a failing GPU, a reset of OpenGL, a full disk and damaged files, and goes on.
 
 #include "core/Error.h"
-#include "tests/support/Reference.h"
 #include "tests/support/Volumes.h"
-#include "tests/ui/faults/FakeGpu.h"
 #include "tests/ui/faults/GraphicsReset.h"
+#include "tests/ui/model/support/FakeGpu.h"
 #include "tests/ui/support/Permissions.h"
-#include "tests/ui/support/Program.h"
 #include "tests/ui/support/WindowFixture.h"
-#include "ui/window/SettingsFile.h"
 
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QSettings>
 
 #include <sys/resource.h>
 
 #include <csignal>
 
 using namespace raysum;
+using test::patienceMs;
 using test::WindowFixture;
 
 namespace {
 
-constexpr int patienceMs = 60000;
-
 /// A window that shows one flat view is quick to draw in software.
-Options oneViewOf(const QString& source) {
-    return {.source = {.path = source.toStdString()}, .maximized = ViewName::Slice};
+ViewerState oneViewOf(const QString& source) {
+    return {.source = {.path = source.toStdString()}, .views = {.maximized = ViewName::Slice}};
 }
 
-Options reconstructing() {
-    Options options = oneViewOf("phantom:head:24");
-    options.reconstructs = true;
-    options.maximized = ViewName::Projection;
-    return options;
+ViewerState reconstructing() {
+    ViewerState state = oneViewOf("phantom:head:24");
+    state.reconstruction.isShown = true;
+    state.views.maximized = ViewName::Projection;
+    return state;
 }
 
 /// What the message bar says, which it then forgets.
@@ -45,23 +42,9 @@ QString takeMessages(WindowFixture& fixture) {
     return text;
 }
 
-double shownAngle(const WindowFixture& fixture) {
-    const DisplayImage* displayImage = fixture.session.images().displayImage(ImageRole::Projection);
-    const auto* view = displayImage != nullptr ? std::get_if<ViewRequest>(&displayImage->request) : nullptr;
-    return view != nullptr ? view->angleDeg : -1;
-}
-
-void verifyPicturesMatchControls(WindowFixture& fixture) {
+void verifyImagesMatchControls(WindowFixture& fixture) {
     fixture.settle();
-    const ResolvedScan& scan = fixture.session.scan();
-    for (const auto& [kind, request] :
-         {std::pair<ImageRole, ProjectionRequest>(ImageRole::Projection, scan.projectionRequest()),
-          {ImageRole::Sinogram, scan.sinogramRequest()},
-          {ImageRole::Slice, scan.sliceRequest()}}) {
-        QCOMPARE_LE(test::errorOfPeak(test::asDoubles(fixture.displayImage(kind).result->values()),
-                                      test::referenceValues(fixture.session.volume(), request)),
-                    1e-4);
-    }
+    QCOMPARE_LE(test::errorOfImages(fixture.session), 1e-5);
 }
 
 void hoverOver(const WindowFixture& fixture, ViewName name) {
@@ -117,10 +100,6 @@ auto fillDisk() {
     return qScopeGuard([usual] { setrlimit(RLIMIT_FSIZE, &usual); });
 }
 
-QStringList namesIn(const QTemporaryDir& folder) {
-    return QDir(folder.path()).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot);
-}
-
 } // namespace
 
 class WindowFaultsTest : public QObject {
@@ -130,37 +109,9 @@ public:
     static void initMain() { WindowFixture::prepare(); }
 
 private slots:
-    void cpuTakesOverASweep_data() {
-        QTest::addColumn<bool>("lost");
-        QTest::newRow("a launch fails") << false;
-        QTest::newRow("the device is lost") << true;
-    }
-
-    void cpuTakesOverASweep() {
-        QFETCH(const bool, lost);
-        test::FakeGpu gpu;
-        WindowFixture fixture(reconstructing(), gpu.choice(true));
-        fixture.click("play");
-        QTRY_VERIFY(shownAngle(fixture) > 0);
-        (lost ? gpu.lost : gpu.failsNextLaunch) = true;
-        QTRY_VERIFY(fixture.displayImage(ImageRole::Projection).backend == BackendKind::Cpu);
-        const double angleDeg = shownAngle(fixture);
-        QTRY_VERIFY(shownAngle(fixture) != angleDeg);
-        fixture.click("play");
-
-        const QString messages = takeMessages(fixture);
-        QVERIFY2(messages.startsWith("Warning: going on with the CPU: The GPU failed") && !messages.contains('\n'),
-                 qPrintable(messages));
-        for (const ImageRole kind : allImageRoles) {
-            QVERIFY(fixture.displayImage(kind).backend == BackendKind::Cpu);
-        }
-        verifyPicturesMatchControls(fixture);
-        QCOMPARE_LE(gpu.refusedJobs.load(), 1);
-    }
-
     void resultsOnALostDeviceAreMadeAgainWhenNeeded_data() {
         QTest::addColumn<QString>("need");
-        for (const char* need : {"readout", "export", "figures"}) {
+        for (const char* need : {"readout", "export", "statistics"}) {
             QTest::newRow(need) << need;
         }
     }
@@ -189,38 +140,38 @@ private slots:
             QTRY_COMPARE(fixture.find<QLabel>("sum").text(), "576");
         }
         QVERIFY(takeMessages(fixture).startsWith("Warning: going on with the CPU"));
-        verifyPicturesMatchControls(fixture);
+        verifyImagesMatchControls(fixture);
     }
 
     void cudaAloneStopsTheSweepAndSaysWhy() {
         const QTemporaryDir folder;
         test::FakeGpu gpu;
         WindowFixture fixture(reconstructing(), gpu.choice(false));
-        for (std::atomic<bool>* fault : {&gpu.failsNextLaunch, &gpu.lost}) {
+        for (std::atomic<bool>* failure : {&gpu.failsNextLaunch, &gpu.lost}) {
             fixture.type("angle", "1");
             fixture.type("angle", "2");
-            verifyPicturesMatchControls(fixture);
+            verifyImagesMatchControls(fixture);
             fixture.click("play");
-            QTRY_VERIFY(shownAngle(fixture) > 2);
-            *fault = true;
+            QTRY_VERIFY(test::shownAngleDeg(fixture.session) > 2);
+            *failure = true;
             QTRY_VERIFY(!fixture.session.isPlaying());
             QVERIFY(takeMessages(fixture).startsWith("Error: The GPU failed"));
         }
         fixture.type("angle", "3");
         QVERIFY(takeMessages(fixture).startsWith("Error: The GPU failed"));
         QVERIFY(fixture.session.images().displayImage(ImageRole::Projection) == nullptr);
-        const int refused = gpu.refusedJobs;
+        const int refused = gpu.failedLaunchCount;
         QTest::qWait(300);
-        QCOMPARE(gpu.refusedJobs.load(), refused);
+        QCOMPARE(gpu.failedLaunchCount.load(), refused);
 
-        // The first where the export is what finds the other pictures lost.
+        // The first where the export is what finds the other images lost.
         const QString said = exportTo(fixture, folder.filePath("a.npy"));
         QVERIFY2(said.startsWith("The GPU failed") || said.startsWith("Nothing was exported"), qPrintable(said));
         QVERIFY(exportTo(fixture, folder.filePath("a.json")).startsWith("Saved"));
-        QCOMPARE(namesIn(folder), {"a.json"});
+        QCOMPARE(test::namesIn(folder), {"a.json"});
     }
 
-    void picturesComeBackAfterAGraphicsReset() {
+    void imagesComeBackAfterAGraphicsReset() {
         WindowFixture fixture("phantom:head:24");
         if (!test::resetsCanBeFaked()) {
             QSKIP("this OpenGL does not report resets through GLX");
@@ -284,7 +235,7 @@ private slots:
         const QTemporaryDir folder;
         WindowFixture fixture(oneViewOf("phantom:bead:16"));
         fixture.type("angleCount", "2");
-        const Options options = fixture.session.options();
+        const ViewerState state = fixture.session.state();
         const QStringList names{"a.csv", "a.json", "a.mp4", "a.npy", "a.png"};
         for (const QString& name : names) {
             const QString path = folder.filePath(name);
@@ -295,12 +246,13 @@ private slots:
             QCOMPARE(takeMessages(fixture), "Error: cannot write " + path + ": File too large");
             QCOMPARE(test::contentsOf(path), "earlier");
         }
-        QCOMPARE(namesIn(folder), names);
-        QVERIFY(fixture.session.options() == options);
+        QCOMPARE(test::namesIn(folder), names);
+        QVERIFY(fixture.session.state() == state);
 
+        // On the thread that writes, since each has capabilities of its own.
         bool bound = false;
-        fixture.session.runFileJob(
-            {}, [&](const Progress&) { return [&bound, now = test::heedPermissions()] { bound = now; }; });
+        fixture.session.save(folder.filePath("unwritten").toStdString(),
+                             [&](const Progress&) { bound = test::heedPermissions(); });
         fixture.settle();
         const QString path = folder.filePath("a.npy");
         if (bound) {
@@ -312,45 +264,20 @@ private slots:
         QCOMPARE(exportTo(fixture, path), "Saved " + path);
     }
 
-    void volumeOutlivesItsFileAndNeverMixesWithAnotherVersion() {
-        const QTemporaryDir folder;
-        const QString path = folder.filePath("a.nrrd");
-        const QByteArray header = "NRRD0004\ntype: uint8\ndimension: 4\nsizes: 2 2 2 3\nencoding: raw\n\n";
-        test::writeFile(path, header + "AAAAAAAABBBBBBBBCCCCCCCC");
-        WindowFixture fixture(oneViewOf(path));
-        fixture.type("frame", "1");
-        QCOMPARE(takeMessages(fixture), "");
-        for (const QString change : {"changed", "been moved or deleted"}) {
-            change == "changed" ? test::writeFile(path, header + QByteArray(24, 'x')) : (void)QFile::remove(path);
-            fixture.type("frame", "2");
-            QCOMPARE(takeMessages(fixture), "Error: a.nrrd has " + change + " since it was opened; open it again");
-            QCOMPARE(fixture.session.options().source.frame, 1);
-            fixture.click(change == "changed" ? "alongX" : "alongY");
-            fixture.settle();
-            QCOMPARE(fixture.displayImage(ImageRole::Projection).result->valueAt(0), 2 * 'B');
-        }
-        test::writeFile(path, header + QByteArray(24, 'x'));
-        fixture.window.openController().open(path);
-        fixture.settle();
-        fixture.type("frame", "2");
-        QCOMPARE(takeMessages(fixture), "");
-        QCOMPARE(fixture.session.volume().voxels.valueAt(0), 'x');
-    }
-
     void damagedViewChangesNothing() {
         const QTemporaryDir folder;
         WindowFixture fixture(oneViewOf("phantom:bead:16"));
         const QString path = folder.filePath("a.json");
         exportTo(fixture, path);
         fixture.type("angle", "12");
-        const Options options = fixture.session.options();
+        const ViewerState state = fixture.session.state();
         QVERIFY(QFile::resize(path, QFileInfo(path).size() / 2));
         fixture.enterPath(QKeySequence::Open, path);
         QVERIFY(takeMessages(fixture).contains("a.json: it is not valid JSON"));
-        QVERIFY(fixture.session.options() == options);
+        QVERIFY(fixture.session.state() == state);
     }
 
-    void damagedSettingsKeepWhatCanBeRead() {
+    void damagedSettingsGiveTheDefaults() {
         const QTemporaryDir folder;
         QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, folder.path());
         const QString path = folder.filePath("raysum/raysum.ini");
@@ -358,23 +285,22 @@ private slots:
         std::iota(everyByte.begin(), everyByte.end(), '\0');
         const Preferences saved{Theme::Light, {"/größe, \"a\".nii", "/b\n.nii"}, "/scans", everyByte, everyByte};
         savePreferences(saved);
-        QVERIFY(!repairSettings());
+        QVERIFY(loadPreferences() == saved);
 
-        const QByteArray damaged = test::contentsOf(path) + "[Gen\n" + QByteArray(99, '\0') + "\xff\xfe=";
-        test::writeFile(path, damaged);
-        QVERIFY(repairSettings().value_or("").contains("raysum.ini is damaged"));
-        QCOMPARE(test::contentsOf(path + ".damaged"), damaged);
-        QVERIFY(!repairSettings() && loadPreferences() == saved);
+        test::writeFile(path, "[Gen\n" + QByteArray(99, '\0') + "\xff\xfe=");
+        QVERIFY(loadPreferences() == Preferences());
+        savePreferences(saved);
+        QVERIFY(loadPreferences() == saved);
 
         // Sizes that make no sense give the usual layout.
         Session session(test::bestBackend());
         QCOMPARE(MainWindow(session, saved).size(), MainWindow(session).size());
 
-        const QByteArray repaired = test::contentsOf(path);
+        const QByteArray earlier = test::contentsOf(path);
         auto full = std::optional(fillDisk());
         QVERIFY_THROWS_EXCEPTION(Error, savePreferences({}));
         full.reset();
-        QCOMPARE(test::contentsOf(path), repaired);
+        QCOMPARE(test::contentsOf(path), earlier);
     }
 };
 

@@ -1,6 +1,5 @@
 #include "tests/ui/support/Program.h"
 
-#include <QFile>
 #include <QFileInfo>
 #include <QJsonDocument>
 #include <QProcess>
@@ -24,11 +23,6 @@ Outcome runLine(const QTemporaryDir& folder, const QString& line) {
             QString::fromUtf8(shell.readAllStandardError())};
 }
 
-QByteArray contentsOf(const QString& path) {
-    QFile file(path);
-    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
-}
-
 QString pngText(const QString& path, const QByteArray& key) {
     const QByteArray png = contentsOf(path);
     const qsizetype chunk = png.indexOf("zTXt" + key + '\0');
@@ -38,13 +32,6 @@ QString pngText(const QString& path, const QByteArray& key) {
     const qsizetype start = chunk + 4 + key.size() + 2;
     const qsizetype end = chunk + 4 + qFromBigEndian<quint32>(png.constData() + chunk - 4);
     return QString::fromLatin1(qUncompress(QByteArray("\0\0\1\0", 4) + png.sliced(start, end - start)));
-}
-
-void writeFile(const QString& path, const QByteArray& contents) {
-    QFile file(path);
-    if (!file.open(QIODevice::WriteOnly) || file.write(contents) != contents.size()) {
-        throw std::runtime_error("cannot write " + path.toStdString());
-    }
 }
 
 } // namespace raysum::test

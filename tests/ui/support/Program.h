@@ -1,5 +1,7 @@
 #pragma once
 
+#include "tests/ui/model/support/TestFiles.h"
+
 #include <QJsonObject>
 #include <QTemporaryDir>
 
@@ -16,10 +18,7 @@ struct Outcome {
 /// Runs a shell line in a folder, with the built program first on the PATH.
 Outcome runLine(const QTemporaryDir& folder, const QString& line);
 
-QByteArray contentsOf(const QString& path);
-
 /// A text chunk of a PNG, to the letter: Qt's reader would run its spaces together.
 QString pngText(const QString& path, const QByteArray& key);
-void writeFile(const QString& path, const QByteArray& contents);
 
 } // namespace raysum::test

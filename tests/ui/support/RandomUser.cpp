@@ -36,7 +36,7 @@ void collectEntries(const QWidget& menu, QList<QAction*>& entries) {
 } // namespace
 
 RandomUser::RandomUser(WindowFixture& fixture, quint32 seed, QStringList sources, const QTemporaryDir& folder)
-    : m_fixture(fixture), m_dice(seed), m_sources(std::move(sources)), m_folder(folder) {
+    : m_fixture(fixture), m_random(seed), m_sources(std::move(sources)), m_folder(folder) {
     // Queued, since a timer does not fire again while its own slot waits in a dialog.
     QObject::connect(
         &m_dialogWatch, &QTimer::timeout, &m_dialogWatch, [this] { answerDialog(); }, Qt::QueuedConnection);
@@ -54,7 +54,7 @@ void RandomUser::act() {
                                                             {&RandomUser::resize, 1},
                                                             {&RandomUser::cancel, 3},
                                                             {&RandomUser::wait, 5}}};
-    int roll = m_dice.bounded(100);
+    int roll = m_random.bounded(100);
     for (const auto& [action, share] : shares) {
         roll -= share;
         if (roll < 0) {
@@ -72,7 +72,7 @@ void RandomUser::useView() {
     views.removeIf([](const View* view) { return !view->isVisible(); });
     View& view = *anyOf(views);
     const QPointF at = placeIn(view);
-    const int gesture = m_dice.bounded(8);
+    const int gesture = m_random.bounded(8);
     note(QString("gesture %1 in %2").arg(gesture).arg(viewTitle(view.name())));
     if (gesture == 0) {
         m_fixture.click(view, at);
@@ -90,7 +90,7 @@ void RandomUser::useView() {
 
 void RandomUser::useControl() {
     if (auto& pages = m_fixture.find<QTabBar>("pages"); oneIn(5)) {
-        pages.setCurrentIndex(m_dice.bounded(pages.count()));
+        pages.setCurrentIndex(m_random.bounded(pages.count()));
     }
     QWidgetList controls = m_fixture.window.centralWidget()->findChildren<QWidget*>();
     controls.removeIf([](const QWidget* each) { return !each->isVisible() || !each->isEnabled() || !isControl(each); });
@@ -103,15 +103,15 @@ void RandomUser::useControl() {
 void RandomUser::operate(QWidget& control) {
     if (auto* box = qobject_cast<QDoubleSpinBox*>(&control)) {
         // Kept small, or most of the run would go into one enormous sinogram.
-        const double number = box->value() * anyOf(QList{-1.0, 0.0, 0.5, 1.0, 2.0}) + m_dice.bounded(-2, 6);
+        const double number = box->value() * anyOf(QList{-1.0, 0.0, 0.5, 1.0, 2.0}) + m_random.bounded(-2, 6);
         const QString text = oneIn(12) ? "x" : QString::number(std::clamp(std::round(number), -400.0, 400.0));
-        m_trail.last() += " = " + text;
+        m_history.last() += " = " + text;
         box->setFocus();
         box->selectAll();
         QTest::keyClicks(box, text);
         QTest::keyClick(box, Qt::Key_Return);
     } else if (qobject_cast<QComboBox*>(&control) != nullptr) {
-        for (int step = m_dice.bounded(3); step >= 0; --step) {
+        for (int step = m_random.bounded(3); step >= 0; --step) {
             QTest::keyClick(&control, anyOf(QList{Qt::Key_Down, Qt::Key_Down, Qt::Key_Up, Qt::Key_Home, Qt::Key_End}));
         }
     } else if (auto* button = qobject_cast<QAbstractButton*>(&control)) {
@@ -151,7 +151,7 @@ void RandomUser::save() {
 
 void RandomUser::resize() {
     note("resize");
-    m_fixture.window.resize(m_dice.bounded(500, 1300), m_dice.bounded(400, 850));
+    m_fixture.window.resize(m_random.bounded(500, 1300), m_random.bounded(400, 850));
 }
 
 void RandomUser::cancel() {
@@ -161,7 +161,7 @@ void RandomUser::cancel() {
 
 void RandomUser::wait() {
     note("wait");
-    QTest::qWait(m_dice.bounded(80));
+    QTest::qWait(m_random.bounded(80));
 }
 
 void RandomUser::answerDialog() {
@@ -175,15 +175,15 @@ void RandomUser::answerDialog() {
     } else if (const auto* files = qobject_cast<QFileDialog*>(dialog); files != nullptr && !oneIn(5)) {
         const bool saves = files->acceptMode() == QFileDialog::AcceptSave;
         auto* name = files->findChild<QLineEdit*>("fileNameEdit");
-        name->setText(saves ? m_folder.filePath(QString("saved%1").arg(m_dice.bounded(4))) : anyOf(m_sources));
+        name->setText(saves ? m_folder.filePath(QString("saved%1").arg(m_random.bounded(4))) : anyOf(m_sources));
         QTest::keyClick(name, Qt::Key_Return);
     } else if (dialog != nullptr) {
         QList<QPushButton*> buttons = dialog->findChildren<QPushButton*>();
         buttons.removeIf([](const QPushButton* button) { return !button->isVisible() || !button->isEnabled(); });
         if (auto* view = dialog->findChild<QComboBox*>("shotView")) {
-            view->setCurrentIndex(m_dice.bounded(view->count()));
-            dialog->findChild<QDoubleSpinBox*>("shotWidth")->setValue(m_dice.bounded(1, 500));
-            dialog->findChild<QDoubleSpinBox*>("shotHeight")->setValue(m_dice.bounded(1, 400));
+            view->setCurrentIndex(m_random.bounded(view->count()));
+            dialog->findChild<QDoubleSpinBox*>("shotWidth")->setValue(m_random.bounded(1, 500));
+            dialog->findChild<QDoubleSpinBox*>("shotHeight")->setValue(m_random.bounded(1, 400));
         }
         if (buttons.isEmpty() || qobject_cast<QFileDialog*>(dialog) != nullptr) {
             dialog->reject();
@@ -195,14 +195,14 @@ void RandomUser::answerDialog() {
 
 void RandomUser::note(const QString& action) {
     constexpr int kept = 40;
-    m_trail << action;
-    if (m_trail.size() > kept) {
-        m_trail.removeFirst();
+    m_history << action;
+    if (m_history.size() > kept) {
+        m_history.removeFirst();
     }
 }
 
 QPointF RandomUser::placeIn(const QWidget& widget) {
-    return {m_dice.generateDouble() * (widget.width() - 1), m_dice.generateDouble() * (widget.height() - 1)};
+    return {m_random.generateDouble() * (widget.width() - 1), m_random.generateDouble() * (widget.height() - 1)};
 }
 
 } // namespace raysum::test

@@ -16,7 +16,7 @@ public:
     void act();
 
     /// The last actions, for a failure's report.
-    [[nodiscard]] QString trail() const { return m_trail.join("; "); }
+    [[nodiscard]] QString history() const { return m_history.join("; "); }
 
 private:
     void useView();
@@ -33,19 +33,19 @@ private:
     void answerDialog();
     void note(const QString& action);
 
-    [[nodiscard]] bool oneIn(int count) { return m_dice.bounded(count) == 0; }
+    [[nodiscard]] bool oneIn(int count) { return m_random.bounded(count) == 0; }
     [[nodiscard]] QPointF placeIn(const QWidget& widget);
 
     template <typename List>
     [[nodiscard]] auto anyOf(const List& choices) {
-        return choices.at(m_dice.bounded(static_cast<int>(choices.size())));
+        return choices.at(m_random.bounded(static_cast<int>(choices.size())));
     }
 
     WindowFixture& m_fixture;
-    QRandomGenerator m_dice;
+    QRandomGenerator m_random;
     QStringList m_sources;
     const QTemporaryDir& m_folder;
-    QStringList m_trail;
+    QStringList m_history;
     QTimer m_dialogWatch;
 };
 

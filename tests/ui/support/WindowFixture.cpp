@@ -1,6 +1,5 @@
 #include "tests/ui/support/WindowFixture.h"
 
-#include "core/cpu/CpuBackend.h"
 #include "gpu/Cuda.h"
 #include "ui/rendering/RenderWidget.h"
 #include "ui/widgets/Throttle.h"
@@ -20,15 +19,13 @@
 namespace raysum::test {
 namespace {
 
-constexpr int patienceMs = 60000;
-
 void require(bool condition, const char* otherwise) {
     if (!condition) {
         throw std::runtime_error(otherwise);
     }
 }
 
-bool hasInk(const QImage& image, const QPoint& pixel, const QColor& color) {
+bool hasColor(const QImage& image, const QPoint& pixel, const QColor& color) {
     const QColor seen = image.pixelColor(pixel);
     return std::abs(seen.red() - color.red()) + std::abs(seen.green() - color.green()) +
                std::abs(seen.blue() - color.blue()) <
@@ -42,11 +39,7 @@ QPoint inWindow(QWidget& widget, const QPointF& at) {
 } // namespace
 
 BackendChoice bestBackend() {
-    return {[](const Volume& volume, const Progress& progress) {
-                return cudaUnavailableReason() ? makeCpuProjector(volume)
-                                               : CudaDevice().makeProjector(volume, progress);
-            },
-            false};
+    return cudaUnavailableReason() ? BackendChoice() : BackendChoice{makeCudaBackend(), false};
 }
 
 void WindowFixture::prepare() {
@@ -56,11 +49,11 @@ void WindowFixture::prepare() {
     prepareOpenGl();
 }
 
-WindowFixture::WindowFixture(const QString& source, BackendChoice backend)
-    : WindowFixture(Options{.source = {.path = source.toStdString()}}, std::move(backend)) {}
+WindowFixture::WindowFixture(const QString& source, const BackendChoice& backend)
+    : WindowFixture(ViewerState{.source = {.path = source.toStdString()}}, backend) {}
 
-WindowFixture::WindowFixture(const Options& options, BackendChoice backend) : session(std::move(backend)) {
-    session.open(options);
+WindowFixture::WindowFixture(const ViewerState& state, const BackendChoice& backend) : session(backend) {
+    session.open(state);
     window.resize(1300, 850);
     window.show();
     require(QTest::qWaitForWindowExposed(&window, patienceMs), "the window did not appear");
@@ -84,10 +77,10 @@ ImageView& WindowFixture::view(ViewName name) const {
     return dynamic_cast<ImageView&>(window.views().view(name));
 }
 
-const DisplayImage& WindowFixture::displayImage(ImageRole kind) const {
-    const DisplayImage* displayImage = session.images().displayImage(kind);
-    require(displayImage != nullptr, "there is no picture");
-    return *displayImage;
+const DisplayImage& WindowFixture::displayImage(ImageRole role) const {
+    const DisplayImage* image = session.images().displayImage(role);
+    require(image != nullptr, "there is no image");
+    return *image;
 }
 
 void WindowFixture::reveal(QWidget& widget) const {
@@ -182,38 +175,12 @@ void answerFileDialog(const QString& path) {
     });
 }
 
-QString writeVolume(const QTemporaryDir& folder, const QString& name, const Volume& volume) {
-    QString type = QString::fromUtf8(typeName(volume.voxels.type()));
-    type.replace("float32", "float").replace("float64", "double");
-    QString header = QString("NRRD0004\ntype: %1\ndimension: 3\nsizes: %2 %3 %4\nendian: little\nencoding: raw\n")
-                         .arg(type)
-                         .arg(volume.size().x)
-                         .arg(volume.size().y)
-                         .arg(volume.size().z);
-    if (volume.orientation) {
-        header += "space: left-posterior-superior\nspace directions:";
-        for (const Axis axis : allAxes) {
-            const Vec3 step = volume.spacingMm()[axis] * (*volume.orientation)[axis];
-            header += QString(" (%1,%2,%3)").arg(step.x).arg(step.y).arg(step.z);
-        }
-        header += '\n';
-    } else if (volume.statedSpacingMm.x) {
-        const Vec3 spacing = volume.spacingMm();
-        header += QString("spacings: %1 %2 %3\n").arg(spacing.x).arg(spacing.y).arg(spacing.z);
-    }
-    QFile file(folder.filePath(name));
-    require(file.open(QIODevice::WriteOnly), "cannot write a volume");
-    file.write(header.toLatin1() + '\n');
-    file.write(reinterpret_cast<const char*>(volume.voxels.bytes()), static_cast<qint64>(volume.voxels.byteCount()));
-    return file.fileName();
-}
-
-QPointF centerOfInk(const QImage& image, const QRect& part, const QColor& color) {
+QPointF centroidOfColor(const QImage& image, const QRect& part, const QColor& color) {
     QPointF total;
     double count = 0;
     for (int y = part.top(); y <= part.bottom(); ++y) {
         for (int x = part.left(); x <= part.right(); ++x) {
-            if (hasInk(image, {x, y}, color)) {
+            if (hasColor(image, {x, y}, color)) {
                 total += QPointF(x + 0.5, y + 0.5);
                 ++count;
             }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "tests/ui/model/support/SessionFixture.h"
+#include "tests/ui/model/support/TestFiles.h"
 #include "ui/views/ImageView.h"
 #include "ui/window/MainWindow.h"
 
@@ -18,8 +20,8 @@ public:
     /// Call it from a test class's initMain().
     static void prepare();
 
-    explicit WindowFixture(const QString& source, BackendChoice backend = bestBackend());
-    explicit WindowFixture(const Options& options, BackendChoice backend = bestBackend());
+    explicit WindowFixture(const QString& source, const BackendChoice& backend = bestBackend());
+    explicit WindowFixture(const ViewerState& state, const BackendChoice& backend = bestBackend());
 
     Session session;
     MainWindow window{session};
@@ -43,7 +45,7 @@ public:
     }
 
     [[nodiscard]] ImageView& view(ViewName name) const;
-    [[nodiscard]] const DisplayImage& displayImage(ImageRole kind) const;
+    [[nodiscard]] const DisplayImage& displayImage(ImageRole role) const;
 
     /// Turns to the page of the side panel that has a control, if any has.
     void reveal(QWidget& widget) const;
@@ -74,13 +76,10 @@ void onNextDialog(std::function<void(QDialog&)> action);
 /// Types a path into the next file dialog, and accepts it.
 void answerFileDialog(const QString& path);
 
-/// Writes a volume as NRRD, with its spacing and any orientation, and returns the path.
-QString writeVolume(const QTemporaryDir& folder, const QString& name, const Volume& volume);
-
 /// The mean position of the pixels of one colour in a part of an image. NaN where there are none.
-QPointF centerOfInk(const QImage& image, const QRect& part, const QColor& color);
+QPointF centroidOfColor(const QImage& image, const QRect& part, const QColor& color);
 
-/// The mean difference of two pictures' gray levels, from 0 to 255. Infinite for unequal sizes.
+/// The mean difference of two images' gray levels, from 0 to 255. Infinite for unequal sizes.
 double meanDifference(const QImage& a, const QImage& b);
 
 } // namespace raysum::test

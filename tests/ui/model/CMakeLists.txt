@@ -1,0 +1,2 @@
+add_subdirectory(support)
+raysum_add_tests(LIBRARIES raysum_test_model)

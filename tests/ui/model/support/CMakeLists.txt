@@ -1,0 +1,3 @@
+raysum_add_library(test_model)
+target_link_libraries(raysum_test_model PUBLIC raysum_model raysum_test_support Qt6::Test)
+raysum_use_pch(raysum_test_model Core)

@@ -1,0 +1,100 @@
+#include "tests/ui/model/support/FakeGpu.h"
+
+#include "core/Error.h"
+#include "core/compute/JobQueue.h"
+#include "core/cpu/CpuBackend.h"
+
+#include <QScopeGuard>
+#include <QThread>
+
+namespace raysum::test {
+namespace {
+
+class FakeDeviceImage final : public Image {
+public:
+    FakeDeviceImage(ImagePtr values, FakeGpu& gpu)
+        : Image(values->shape(), values->type(), MemorySpace::Device), m_values(std::move(values)), m_gpu(gpu) {}
+
+    [[nodiscard]] Array values() const override { return onDevice().values(); }
+    [[nodiscard]] double valueAt(std::int64_t index) const override {
+        ++m_gpu.singleReadCount;
+        return onDevice().valueAt(index);
+    }
+    [[nodiscard]] DisplayBuffer pixels(MemorySpace preferred, int maxSide) const override {
+        return onDevice().pixels(preferred, maxSide);
+    }
+
+private:
+    [[nodiscard]] const Image& onDevice() const {
+        if (m_gpu.lost) {
+            throw DeviceError("The GPU failed while reading a result");
+        }
+        return *m_values;
+    }
+
+    ImagePtr m_values;
+    FakeGpu& m_gpu;
+};
+
+class FakeBackend final : public CpuBackend {
+public:
+    explicit FakeBackend(FakeGpu& gpu) : m_gpu(gpu) {}
+
+    [[nodiscard]] BackendKind kind() const override { return BackendKind::Cuda; }
+    [[nodiscard]] std::string deviceName() const override { return "fake"; }
+
+    [[nodiscard]] ImagePtr prepareVolume(const ImagePtr& voxels, const Progress& progress) override {
+        launch();
+        ++m_gpu.uploadCount;
+        return std::make_shared<FakeDeviceImage>(CpuBackend::prepareVolume(voxels, progress), m_gpu);
+    }
+
+    [[nodiscard]] std::shared_ptr<Image> project(const ProjectionPlan& plan, const Image& voxels,
+                                                 const Progress& progress) override {
+        launch();
+        m_gpu.angleProjectionCount += asProjection(plan.request) != nullptr ? 1 : 0;
+        waitWhile(currentPriority() == Priority::Batch ? m_gpu.blocksBatch : m_gpu.blocksInteractive, progress);
+        return std::make_shared<FakeDeviceImage>(CpuBackend::project(plan, voxels, progress), m_gpu);
+    }
+
+    [[nodiscard]] ImagePtr backProject(const Image& filtered, const FbpParameters& parameters, IndexRange rows,
+                                       const Progress& progress) override {
+        launch();
+        return std::make_shared<FakeDeviceImage>(CpuBackend::backProject(filtered, parameters, rows, progress), m_gpu);
+    }
+
+private:
+    void launch() {
+        if (QThread::isMainThread()) {
+            m_gpu.ranOnGuiThread = true;
+        }
+        if (m_gpu.failsNextLaunch.exchange(false) || m_gpu.lost) {
+            ++m_gpu.failedLaunchCount;
+            throw DeviceError("The GPU failed while starting a kernel");
+        }
+    }
+
+    void waitWhile(const std::atomic<bool>& blocked, const Progress& progress) {
+        if (!blocked) {
+            return;
+        }
+        ++m_gpu.blockedCount;
+        const auto leave = qScopeGuard([this] { --m_gpu.blockedCount; });
+        while (blocked) {
+            if (!m_gpu.ignoresCancel) {
+                progress(0.5);
+            }
+            QThread::msleep(1);
+        }
+    }
+
+    FakeGpu& m_gpu;
+};
+
+} // namespace
+
+BackendChoice FakeGpu::choice(bool cpuMayTakeOver) {
+    return {std::make_shared<FakeBackend>(*this), cpuMayTakeOver};
+}
+
+} // namespace raysum::test

@@ -1,0 +1,51 @@
+#include "tests/ui/model/support/TestFiles.h"
+
+#include <QDir>
+#include <QFile>
+
+#include <stdexcept>
+
+namespace raysum::test {
+
+QByteArray contentsOf(const QString& path) {
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+void writeFile(const QString& path, const QByteArray& contents) {
+    QFile file(path);
+    if (!file.open(QIODevice::WriteOnly) || file.write(contents) != contents.size()) {
+        throw std::runtime_error("cannot write " + path.toStdString());
+    }
+}
+
+QStringList namesIn(const QTemporaryDir& folder) {
+    return QDir(folder.path()).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot);
+}
+
+QString writeVolume(const QTemporaryDir& folder, const QString& name, const Volume& volume) {
+    const ImageGeometry& geometry = volume.geometry;
+    const auto vectorText = [](const Vec3& mm) { return QString(" (%1,%2,%3)").arg(mm.x).arg(mm.y).arg(mm.z); };
+    QString type = QString::fromUtf8(typeName(volume.type));
+    type.replace("float32", "float").replace("float64", "double");
+    QString header = QString("NRRD0004\ntype: %1\ndimension: 3\nsizes: %2 %3 %4\nendian: little\nencoding: raw\n")
+                         .arg(type)
+                         .arg(geometry.size.x)
+                         .arg(geometry.size.y)
+                         .arg(geometry.size.z);
+    if (geometry.relatesToPatient) {
+        header += "space: left-posterior-superior\nspace directions:";
+        for (const Axis axis : allAxes) {
+            header += vectorText(geometry.spacingMm[axis] * geometry.direction[axis]);
+        }
+        header += geometry.positionKnown ? "\nspace origin:" + vectorText(geometry.originMm) + '\n' : QString("\n");
+    } else if (geometry.spacingKnown.x) {
+        const Vec3& spacing = geometry.spacingMm;
+        header += QString("spacings: %1 %2 %3\n").arg(spacing.x).arg(spacing.y).arg(spacing.z);
+    }
+    const QByteArrayView voxels(volume.voxels.bytes(), static_cast<qsizetype>(volume.voxels.byteCount()));
+    writeFile(folder.filePath(name), (header + '\n').toLatin1().append(voxels));
+    return folder.filePath(name);
+}
+
+} // namespace raysum::test
