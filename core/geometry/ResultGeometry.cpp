@@ -25,7 +25,7 @@ ImageGeometry projectionInWorld(const ImageGeometry& volume, const ProjectionReq
         Size3 block{1, 1, 1};
         block[along->axis] = along->slab.count();
         ImageGeometry slab = volume.cropped(box);
-        slab.spacingKnown[along->axis] = slab.spacingKnown[along->axis] || volume.positionKnown;
+        slab.spacingKnown[along->axis] = slab.positionKnown = true;
         return slab.binned(block);
     }
     const AlignedGeometry& aligned = std::get<RayProjectionRequest>(request).aligned();

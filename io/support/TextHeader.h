@@ -9,8 +9,9 @@
 
 namespace raysum {
 
-/// As UTF-8 where it is valid, otherwise as Latin-1.
-QString decodeText(std::string_view bytes);
+/// By its byte-order mark; without one, as UTF-8 where that is valid, and otherwise as Latin-1.
+/// A known `firstLetter` stands in for the mark of UTF-16.
+QString decodeText(std::string_view bytes, char16_t firstLetter = 0);
 
 /// Whether all of `text`, in any letter case and with any spacing, matches `pattern`, which must be a literal.
 bool matches(const QString& text, const char* pattern);
@@ -51,6 +52,8 @@ public:
 
     /// Exactly `count` numbers. A comma may be a decimal point or a separator.
     [[nodiscard]] std::vector<double> numbers(const QString& name, std::int64_t count) const;
+    /// Empty instead of an Error, for a field without which the voxels can still be read.
+    [[nodiscard]] std::vector<double> numbersIfValid(const QString& name, std::int64_t count) const;
     [[nodiscard]] std::vector<std::int64_t> integers(const QString& name, std::int64_t count) const;
     [[nodiscard]] std::int64_t integerOr(const QString& name, std::int64_t fallback) const;
 

@@ -3,7 +3,7 @@
 #include "core/Error.h"
 #include "io/FormatRegistry.h"
 #include "io/formats/tiff/Pages.h"
-#include "operations/settings/OptionList.h"
+#include "operations/settings/ViewerSettings.h"
 #include "tests/fuzz/Checks.h"
 #include "tests/io/support/TiffFiles.h"
 
@@ -98,7 +98,9 @@ QList<Files> lessons(const QStringList& /*folders*/) {
 /// Each option with each of its words, or with rising numbers for the capitals of its placeholder.
 QList<Files> optionWords(const QStringList& /*folders*/) {
     QList<Files> seeds;
-    for (const OptionSpec& spec : optionTable()) {
+    ViewerSettings settings;
+    const OptionList list = optionsOf(Command::Screenshot, settings);
+    for (const Option& spec : list.options()) {
         for (QString value : QString::fromStdString(spec.placeholder).split('|')) {
             static const QRegularExpression capitals("[A-Z]+");
             value.replace("TYPE[:OFFSET][:be]", "int16:8:be").remove(",...");
