@@ -27,10 +27,10 @@ Volume noise() {
 void takeScreenshot(WindowFixture& fixture, ViewName view, QSize size, bool annotated, const QString& button,
                     const QString& path = {}) {
     test::onNextDialog([=, &fixture](QDialog& dialog) {
-        fixture.choose("shotView", static_cast<int>(view));
-        dialog.findChild<QDoubleSpinBox*>("shotWidth")->setValue(size.width());
-        dialog.findChild<QDoubleSpinBox*>("shotHeight")->setValue(size.height());
-        dialog.findChild<QCheckBox*>("shotAnnotated")->setChecked(annotated);
+        fixture.choose("captureView", static_cast<int>(view));
+        dialog.findChild<QDoubleSpinBox*>("captureWidth")->setValue(size.width());
+        dialog.findChild<QDoubleSpinBox*>("captureHeight")->setValue(size.height());
+        dialog.findChild<QCheckBox*>("captureAnnotated")->setChecked(annotated);
         if (!path.isEmpty()) {
             test::answerFileDialog(path);
         }
@@ -58,7 +58,7 @@ void setUpBusyView(WindowFixture& fixture) {
     fixture.type("angle", "52");
     fixture.type("summedSlices", "4");
     fixture.type("angleCount", "33");
-    fixture.choose("colourMap", static_cast<int>(ColorMap::Magma));
+    fixture.choose("colorMap", static_cast<int>(ColorMap::Magma));
     fixture.settle();
     ImageView& slice = fixture.view(ViewName::Slice);
     fixture.click(slice, slice.viewport().toScreen({2, 3}));
@@ -145,7 +145,7 @@ private slots:
         const QTemporaryDir folder;
         WindowFixture fixture(test::writeVolume(folder, "two  spaces.nrrd", noise()));
         setUpBusyView(fixture);
-        takeScreenshot(fixture, static_cast<ViewName>(view), {701, 433}, true, "shotSave",
+        takeScreenshot(fixture, static_cast<ViewName>(view), {701, 433}, true, "captureSave",
                        folder.filePath("my.figure"));
         const QImage saved(folder.filePath("my.figure.png"));
         QCOMPARE(saved.size(), QSize(701, 433));
@@ -159,12 +159,12 @@ private slots:
     void screenshotGoesToEachFormatAndTheClipboard() {
         const QTemporaryDir folder;
         WindowFixture fixture("phantom:head:32");
-        takeScreenshot(fixture, ViewName::Window, {269, 101}, false, "shotCopy");
+        takeScreenshot(fixture, ViewName::Window, {269, 101}, false, "captureCopy");
         const QImage copied = QApplication::clipboard()->image();
         QCOMPARE(copied.size(), QSize(269, 101));
         for (const auto& [name, start, tolerance] :
              {std::tuple("a.TIF", "II", 0.0), std::tuple("a.jpg", "\xff\xd8", 3.0)}) {
-            takeScreenshot(fixture, ViewName::Window, {269, 101}, false, "shotSave", folder.filePath(name));
+            takeScreenshot(fixture, ViewName::Window, {269, 101}, false, "captureSave", folder.filePath(name));
             QVERIFY(test::contentsOf(folder.filePath(name)).startsWith(start));
             QCOMPARE_LE(test::meanDifference(copied, QImage(folder.filePath(name))), tolerance);
         }
@@ -172,7 +172,7 @@ private slots:
 
     void screenshotShowsWhatTheScreenDoes() {
         WindowFixture fixture("phantom:head:48");
-        takeScreenshot(fixture, ViewName::Window, fixture.window.size(), true, "shotCopy");
+        takeScreenshot(fixture, ViewName::Window, fixture.window.size(), true, "captureCopy");
         QCOMPARE_LT(test::meanDifference(QApplication::clipboard()->image(), fixture.onScreen(fixture.window)), 1);
     }
 
@@ -233,7 +233,7 @@ private slots:
         });
         watch.start(10);
         QApplication::clipboard()->setText("as it was");
-        takeScreenshot(fixture, ViewName::Window, {12000, 8000}, true, "shotCopy");
+        takeScreenshot(fixture, ViewName::Window, {12000, 8000}, true, "captureCopy");
         QCOMPARE(meanwhile, before);
         QCOMPARE(QApplication::clipboard()->text(), "as it was");
         QVERIFY(QApplication::activeModalWidget() == nullptr);

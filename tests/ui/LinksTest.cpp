@@ -137,7 +137,7 @@ private slots:
         const double wholeBead = totalOf(*fixture.displayImage(ImageRole::Projection).result);
         fixture.click("slab");
         fixture.type("slabThickness", "6");
-        fixture.type("slabCentre", "0");
+        fixture.type("slabCenter", "0");
         fixture.settle();
         QVERIFY(fixture.session.scan().slab == IndexRange(29, 35));
         QCOMPARE(totalOf(*fixture.displayImage(ImageRole::Projection).result), 0);
@@ -164,7 +164,7 @@ private slots:
         fixture.click("slab");
         fixture.choose("slabUnit", 1);
         fixture.type("slabThickness", "5");
-        fixture.type("slabCentre", "10");
+        fixture.type("slabCenter", "10");
         QVERIFY(fixture.session.scan().slab == IndexRange(8, 13));
         fixture.type("slice", "47");
         QVERIFY(fixture.session.scan().slab == IndexRange(43, 48));

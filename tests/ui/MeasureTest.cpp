@@ -106,7 +106,7 @@ private slots:
         fixture.type("bin", "2");
         QCOMPARE(projected(fixture, 1), 2 * 25);
         QVERIFY(fixture.session.volume().spacingMm() == Vec3(2, 2, 4));
-        QVERIFY(labelText(fixture, "placement").contains("280 collided"));
+        QVERIFY(labelText(fixture, "binningCounts").contains("280 collided"));
         fixture.choose("collisions", static_cast<int>(Aggregation::Count));
         QCOMPARE(projected(fixture, 1), 2 * 8);
         fixture.type("bin", "1");
@@ -127,7 +127,7 @@ private slots:
         WindowFixture fixture("phantom:bead:16");
         fixture.enterPath(QKeySequence::Open, path);
         QCOMPARE(labelText(fixture, "sum"), "7.5");
-        QVERIFY(labelText(fixture, "placement").startsWith("3 placed\n0 outside\n1 collided"));
+        QVERIFY(labelText(fixture, "binningCounts").startsWith("3 placed\n0 outside\n1 collided"));
     }
 
     void voxelSizeOfAListIsTypedInMillimeters() {

@@ -12,9 +12,9 @@ namespace {
 
 void askForMovie(WindowFixture& fixture, const QString& path) {
     test::onNextDialog([&fixture, path](QDialog& dialog) {
-        fixture.choose("shotView", static_cast<int>(ViewName::Projection));
+        fixture.choose("captureView", static_cast<int>(ViewName::Projection));
         test::answerFileDialog(path);
-        dialog.findChild<QPushButton*>("shotSave")->click();
+        dialog.findChild<QPushButton*>("captureSave")->click();
     });
     fixture.press(QKeySequence("Ctrl+M"));
 }

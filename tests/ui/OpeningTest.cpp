@@ -78,7 +78,7 @@ private slots:
             }
             QVERIFY(!openButton(dialog).isEnabled());
             fixture.type("rawZ", "6");
-            QVERIFY(fixture.find<QLabel>("rawVerdict").text().contains("exactly"));
+            QVERIFY(fixture.find<QLabel>("rawStatus").text().contains("exactly"));
             QTRY_VERIFY(!fixture.find<QLabel>("rawPreview").pixmap().isNull());
             preview = fixture.find<QLabel>("rawPreview").pixmap().toImage();
         });

@@ -160,7 +160,7 @@ private slots:
         QCOMPARE_LE(std::abs(gray() - 204), 1);
         fixture.click("invert");
         QCOMPARE_LE(std::abs(gray() - 51), 1);
-        fixture.choose("colourMap", static_cast<int>(ColorMap::Viridis));
+        fixture.choose("colorMap", static_cast<int>(ColorMap::Viridis));
         QCOMPARE(colorAt(fixture, ViewName::Slice, {35, 2}), QColor(0x440154));
         QVERIFY2(fixture.displayImage(ImageRole::Slice).result == result, "contrast computed the image again");
     }

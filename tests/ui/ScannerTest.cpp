@@ -38,8 +38,8 @@ private slots:
         WindowFixture fixture("phantom:bead:64");
         fixture.choose("beam", beam);
         fixture.type("sourceDistance", "70");
-        fixture.type("isocentreY", "36");
-        fixture.type("isocentreZ", "20");
+        fixture.type("isocenterY", "36");
+        fixture.type("isocenterZ", "20");
         fixture.type("angle", "250");
         fixture.settle();
         fixture.click(fixture.view(ViewName::Slice), fixture.view(ViewName::Slice).viewport().project({16, 8, 0}));
@@ -94,7 +94,7 @@ private slots:
         fixture.click("buildUp");
 
         for (const auto& [id, wrong, right] :
-             {std::tuple("angleCount", "20", "180"), {"endAngle", "120", "180"}, {"centre", "2", "0"}}) {
+             {std::tuple("angleCount", "20", "180"), {"endAngle", "120", "180"}, {"centerOffset", "2", "0"}}) {
             fixture.type(id, wrong);
             QCOMPARE_GT(rmsError(fixture), 1.1 * baseline);
             fixture.type(id, right);

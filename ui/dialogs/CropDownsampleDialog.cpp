@@ -33,13 +33,13 @@ public:
             new NumberBox({"downsample", tr("Downsample"), tr("Read the means of blocks this many voxels wide")}, 0,
                           "×", [this](double value) {
                               m_source.downsample = qRound(value);
-                              showVerdict();
+                              showStatus();
                           });
         factor->showValue(m_source.downsample, {1, 4096});
         form->addRow(tr("Downsample"), factor);
-        form->addRow(m_verdict);
+        form->addRow(m_status);
         form->addRow(m_buttons);
-        showVerdict();
+        showStatus();
         resize(440, heightForWidth(440));
     }
 
@@ -50,7 +50,7 @@ private:
         const auto boxFor = [&](const char* id, const QString& name, std::int64_t& index) {
             auto* box = new NumberBox({id, name, name}, 0, {}, [this, &index](double value) {
                 index = qRound64(value);
-                showVerdict();
+                showStatus();
             });
             box->showValue(static_cast<double>(index), {0, static_cast<double>(m_figures.size[axis])});
             return box;
@@ -62,7 +62,7 @@ private:
                            boxFor("cropEnd", tr("Index after the last along %1").arg(axisText(axis)), range.end)}));
     }
 
-    void showVerdict() {
+    void showStatus() {
         Size3 size;
         double bytes = m_source.downsample > 1 ? m_figures.bytesPerDownsampledVoxel : m_figures.bytesPerVoxel;
         for (const Axis axis : allAxes) {
@@ -70,14 +70,14 @@ private:
             bytes *= static_cast<double>(size[axis]);
         }
         const bool fits = bytes <= static_cast<double>(m_figures.availableBytes);
-        m_verdict->setText(
+        m_status->setText(
             (fits ? tr("%1 voxels, %2") : tr("%1 voxels, %2: still too large")).arg(sizeText(size), bytesText(bytes)));
         m_buttons->button(QDialogButtonBox::Open)->setEnabled(fits && bytes > 0);
     }
 
     SourceSettings m_source;
     VolumeTooLarge::Figures m_figures;
-    QLabel* m_verdict = makePlainLabel();
+    QLabel* m_status = makePlainLabel();
     QDialogButtonBox* m_buttons = makeOpenButtons(*this);
 };
 

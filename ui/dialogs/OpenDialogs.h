@@ -10,7 +10,7 @@ namespace raysum {
 // Each asks how to read a source, and gives nothing if the user cancels.
 
 /// Which series or dataset.
-std::optional<SourceSettings> askForSeries(QWidget& parent, const std::vector<SeriesInfo>& parts,
+std::optional<SourceSettings> askForSeries(QWidget& parent, const std::vector<SeriesInfo>& series,
                                            const SourceSettings& current);
 
 /// How a headerless file holds its voxels, starting from the first of the `guesses`.

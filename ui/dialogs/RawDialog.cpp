@@ -28,9 +28,9 @@ public:
         introduction->setWordWrap(true);
         form->addRow(introduction);
         addFields(*form, guesses);
-        m_verdict->setObjectName("rawVerdict");
-        m_verdict->setWordWrap(true);
-        form->addRow(m_verdict);
+        m_status->setObjectName("rawStatus");
+        m_status->setWordWrap(true);
+        form->addRow(m_status);
         form->addRow(m_buttons);
 
         applyLabels(*m_preview, {"rawPreview", tr("The middle slice")});
@@ -39,8 +39,7 @@ public:
         row->addWidget(m_preview);
         row->addLayout(form);
         resize(660, heightForWidth(660));
-        connect(&m_jobs, &JobRunner::failed, this,
-                [this](int, const QString& message) { m_verdict->setText(message); });
+        connect(&m_jobs, &JobRunner::failed, this, [this](int, const QString& message) { m_status->setText(message); });
         showLayout(guesses.front());
     }
 
@@ -97,7 +96,7 @@ private:
 
         const double spare = static_cast<double>(m_file.size() - layout.offsetBytes) - neededBytes;
         const QString bytes = valueText(std::abs(spare), ScalarType::Int64);
-        m_verdict->setText(
+        m_status->setText(
             spare == 0 ? tr("This fits the file exactly.")
                        : (spare > 0 ? tr("%1 bytes are left over.") : tr("The file is %1 bytes too short for this."))
                              .arg(bytes));
@@ -128,7 +127,7 @@ private:
     QComboBox* m_type = nullptr;
     NumberBox* m_offset = nullptr;
     QCheckBox* m_bigEndian = nullptr;
-    QLabel* m_verdict = makePlainLabel();
+    QLabel* m_status = makePlainLabel();
     QLabel* m_preview = makePlainLabel();
     QDialogButtonBox* m_buttons = makeOpenButtons(*this);
     JobRunner m_jobs;

@@ -8,11 +8,10 @@ namespace {
 
 constexpr Interval sideLimits{1, PixelSize::longestSide};
 
-QStringList viewTitles(const ViewerState& options) {
+QStringList viewTitles(const ViewerState& state) {
     QStringList titles;
     for (int view = 0;
-         view <= static_cast<int>(options.reconstruction.isShown ? ViewName::Reconstruction : ViewName::Window);
-         ++view) {
+         view <= static_cast<int>(state.reconstruction.isShown ? ViewName::Reconstruction : ViewName::Window); ++view) {
         titles << viewTitle(static_cast<ViewName>(view));
     }
     return titles;
@@ -22,11 +21,11 @@ QStringList viewTitles(const ViewerState& options) {
 
 ScreenshotDialog::ScreenshotDialog(MainWindow& window, bool movie)
     : QDialog(&window), m_window(window),
-      m_view(makeChoice({"shotView", tr("What to draw")}, viewTitles(window.session().state()),
+      m_view(makeChoice({"captureView", tr("What to draw")}, viewTitles(window.session().state()),
                         [this](int) { showScreenSize(); })),
-      m_width(new NumberBox({"shotWidth", tr("Width in pixels")}, 0, {}, [](double) {})),
-      m_height(new NumberBox({"shotHeight", tr("Height in pixels")}, 0, {}, [](double) {})),
-      m_annotated(makeCheckBox({"shotAnnotated", tr("With titles, scales and marks")}, [](bool) {})) {
+      m_width(new NumberBox({"captureWidth", tr("Width in pixels")}, 0, {}, [](double) {})),
+      m_height(new NumberBox({"captureHeight", tr("Height in pixels")}, 0, {}, [](double) {})),
+      m_annotated(makeCheckBox({"captureAnnotated", tr("With titles, scales and marks")}, [](bool) {})) {
     setWindowTitle(movie ? tr("Movie") : tr("Screenshot"));
     m_view->setCurrentIndex(static_cast<int>(ViewName::Window));
     m_annotated->setChecked(true);
@@ -35,7 +34,7 @@ ScreenshotDialog::ScreenshotDialog(MainWindow& window, bool movie)
     std::vector<QWidget*> factors;
     for (const int factor : {1, 2, 3, 4}) {
         const QString name = tr("%1 times the size on the screen").arg(factor);
-        factors.push_back(makeStateButton({"shotFactor", name, name}, QString("%1×").arg(factor), [this, factor] {
+        factors.push_back(makeStateButton({"captureFactor", name, name}, QString("%1×").arg(factor), [this, factor] {
             const QSize size = screenSize() * factor;
             m_width->setValue(size.width());
             m_height->setValue(size.height());
@@ -46,7 +45,7 @@ ScreenshotDialog::ScreenshotDialog(MainWindow& window, bool movie)
     form->addRow(tr("Pixels"), rowOf({m_width, makePlainLabel("×"), m_height}));
     form->addRow(tr("Screen size"), rowOf(factors));
     if (movie) {
-        m_rate = new NumberBox({"shotRate", tr("Frames a second")}, 0, {}, [](double) {});
+        m_rate = new NumberBox({"captureRate", tr("Frames a second")}, 0, {}, [](double) {});
         m_rate->showValue(CaptureSettings().framesPerSecond, {1, 100});
         form->addRow(tr("Frames a second"), m_rate);
     }
@@ -68,10 +67,10 @@ void ScreenshotDialog::addButtons(QFormLayout& form) {
         });
     };
     if (m_rate == nullptr) {
-        add("shotCopy", tr("&Copy Picture"), Destination::Clipboard);
+        add("captureCopy", tr("&Copy Screenshot"), Destination::Clipboard);
     }
-    add("shotCommand", tr("Copy as Co&mmand"), Destination::Command);
-    add("shotSave", tr("&Save…"), Destination::File);
+    add("captureCommand", tr("Copy as Co&mmand"), Destination::Command);
+    add("captureSave", tr("&Save…"), Destination::File);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     form.addRow(buttons);
 }

@@ -12,11 +12,11 @@ namespace {
 
 constexpr int thumbnailSide = 96;
 
-QIcon iconOf(const SeriesInfo& part, double pixelRatio) {
+QIcon iconOf(const SeriesInfo& each, double pixelRatio) {
     QPixmap pixmap(thumbnailSide, thumbnailSide);
     pixmap.fill(Qt::black);
-    if (part.thumbnail) {
-        pixmap = QPixmap::fromImage(thumbnailOf(*part.thumbnail, qRound(thumbnailSide * pixelRatio)));
+    if (each.thumbnail) {
+        pixmap = QPixmap::fromImage(thumbnailOf(*each.thumbnail, qRound(thumbnailSide * pixelRatio)));
     }
     QIcon icon(pixmap);
     icon.addPixmap(pixmap, QIcon::Selected); // Or Qt would tint it.
@@ -25,21 +25,21 @@ QIcon iconOf(const SeriesInfo& part, double pixelRatio) {
 
 } // namespace
 
-std::optional<SourceSettings> askForSeries(QWidget& parent, const std::vector<SeriesInfo>& parts,
+std::optional<SourceSettings> askForSeries(QWidget& parent, const std::vector<SeriesInfo>& series,
                                            const SourceSettings& current) {
     QDialog dialog(&parent);
     dialog.setWindowTitle(QObject::tr("Choose What to Open"));
     auto* list = new QListWidget;
-    applyLabels(*list, {"parts", QObject::tr("Series and datasets")});
+    applyLabels(*list, {"series", QObject::tr("Series and datasets")});
     list->setIconSize({thumbnailSide, thumbnailSide});
     list->setSpacing(2);
     list->setWordWrap(true);
-    for (const SeriesInfo& part : parts) {
-        list->addItem(new QListWidgetItem(iconOf(part, parent.devicePixelRatio()),
-                                          QString::fromStdString(part.description).simplified().left(200) + '\n' +
-                                              sizeText(part.size) +
-                                              (part.thumbnail ? QString() : QObject::tr(", cannot be read"))));
-        if (list->count() == 1 || (part.source.series == current.series && part.source.dataset == current.dataset)) {
+    for (const SeriesInfo& each : series) {
+        list->addItem(new QListWidgetItem(iconOf(each, parent.devicePixelRatio()),
+                                          QString::fromStdString(each.description).simplified().left(200) + '\n' +
+                                              sizeText(each.size) +
+                                              (each.thumbnail ? QString() : QObject::tr(", cannot be read"))));
+        if (list->count() == 1 || (each.source.series == current.series && each.source.dataset == current.dataset)) {
             list->setCurrentRow(list->count() - 1);
         }
     }
@@ -53,7 +53,7 @@ std::optional<SourceSettings> askForSeries(QWidget& parent, const std::vector<Se
     if (dialog.exec() != QDialog::Accepted || list->currentRow() < 0) {
         return std::nullopt;
     }
-    return parts.at(list->currentRow()).source;
+    return series.at(list->currentRow()).source;
 }
 
 } // namespace raysum

@@ -15,23 +15,24 @@
 namespace raysum {
 namespace {
 
-SystemReport diagnoseSession(SystemInfo facts, const Session& session) {
-    facts.graphics = graphicsInfo(!facts.cuda.obstacle);
-    SystemReport found = systemReport(facts);
+SystemReport reportFor(SystemInfo info, const Session& session) {
+    info.graphics = graphicsInfo(!info.cuda.obstacle);
+    SystemReport result = systemReport(info);
     const DisplayImage* shown = session.images().displayImage(ImageRole::Projection);
-    if (shown == nullptr || shown->preview || session.images().displayPath() == found.path) {
-        return found;
+    if (shown == nullptr || shown->preview || session.images().displayPath() == result.path) {
+        return result;
     }
-    found.path = session.images().displayPath();
+    result.path = session.images().displayPath();
     if (shown->backend == BackendKind::Cuda) {
-        found.reasons << QObject::tr("This volume is streamed through the GPU, or a texture could not be filled.");
+        result.reasons << QObject::tr("This volume is streamed through the GPU, or a texture could not be filled.");
     } else {
-        found.backend = "cpu";
-        found.reasons << (session.runtime().backend == BackendKind::Cpu
-                              ? QObject::tr("Raysum was started with --backend cpu.")
-                              : QObject::tr("The GPU failed or was too small for this volume, and the CPU took over."));
+        result.backend = "cpu";
+        result.reasons << (session.runtime().backend == BackendKind::Cpu
+                               ? QObject::tr("Raysum was started with --backend cpu.")
+                               : QObject::tr(
+                                     "The GPU failed or was too small for this volume, and the CPU took over."));
     }
-    return found;
+    return result;
 }
 
 } // namespace
@@ -45,8 +46,8 @@ void showSystemDialog(QWidget& parent, const Session& session) {
     report->setReadOnly(true);
     report->setLineWrapMode(QPlainTextEdit::NoWrap);
     report->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
-    QtConcurrent::run(computeInfo).then(report, [report, &session](const SystemInfo& facts) {
-        report->setPlainText(diagnoseSession(facts, session).text());
+    QtConcurrent::run(computeInfo).then(report, [report, &session](const SystemInfo& info) {
+        report->setPlainText(reportFor(info, session).text());
     });
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);

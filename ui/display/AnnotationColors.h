@@ -8,7 +8,7 @@ namespace raysum {
 
 /// The colours of the views. Each thing that several views mark has one colour in all of them.
 struct AnnotationColors {
-    QColor canvas;
+    QColor background;
     QColor text;
     QColor faint;
     QColor ray;

@@ -65,35 +65,34 @@ std::int64_t nearestIndex(double position) {
 
 } // namespace
 
-std::optional<double> valueAt(const DisplayImage& displayImage, const QPointF& data) {
+std::optional<double> valueAt(const DisplayImage& image, const QPointF& data) {
     const std::int64_t column = nearestIndex(data.x());
     const std::int64_t row = nearestIndex(data.y());
-    const std::int64_t columnCount = displayImage.layout.columns.count;
-    if (column < 0 || column >= columnCount || row < 0 || row >= displayImage.layout.rows.count) {
+    const std::int64_t columnCount = image.layout.columns.count;
+    if (column < 0 || column >= columnCount || row < 0 || row >= image.layout.rows.count) {
         return std::nullopt;
     }
     try {
-        return displayImage.result->valueAt(row * columnCount + column);
+        return image.result->valueAt(row * columnCount + column);
     } catch (const DeviceError&) {
         return std::nullopt; // The next projection reports it.
     }
 }
 
-QString readoutText(const Volume& volume, const DisplayImage& displayImage, const QPointF& data) {
-    const std::optional<double> value = valueAt(displayImage, data);
-    if (!value || displayImage.preview) {
+QString readoutText(const Volume& volume, const DisplayImage& image, const QPointF& data) {
+    const std::optional<double> value = valueAt(image, data);
+    if (!value || image.preview) {
         return {};
     }
-    const bool asStored = showsVoxelValues(displayImage.request) && volume.voxels.type() == ScalarType::Float32;
-    const bool inHounsfield = volume.hounsfield && showsVoxelValues(displayImage.request) && !std::isnan(*value);
+    const bool asStored = showsVoxelValues(image.request) && volume.voxels.type() == ScalarType::Float32;
+    const bool inHounsfield = volume.hounsfield && showsVoxelValues(image.request) && !std::isnan(*value);
     return QString("%1: %2%3")
-        .arg(placeText(volume.geometry, displayImage, nearestIndex(data.x()), nearestIndex(data.y())),
-             valueText(*value, asStored ? ScalarType::Float32 : displayImage.result->type()),
-             inHounsfield ? " HU" : "");
+        .arg(placeText(volume.geometry, image, nearestIndex(data.x()), nearestIndex(data.y())),
+             valueText(*value, asStored ? ScalarType::Float32 : image.result->type()), inHounsfield ? " HU" : "");
 }
 
-QString distanceText(const DisplayImage& displayImage, const QPointF& from, const QPointF& to) {
-    const ImagePlane& layout = displayImage.layout;
+QString distanceText(const DisplayImage& image, const QPointF& from, const QPointF& to) {
+    const ImagePlane& layout = image.layout;
     const QPointF steps = to - from;
     if (!layout.spatial) {
         return QObject::tr("%1, %2 rows")

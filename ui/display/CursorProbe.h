@@ -7,13 +7,13 @@
 
 namespace raysum {
 
-/// The result's own value in the pixel that holds a (column, row). None outside the picture.
-std::optional<double> valueAt(const DisplayImage& displayImage, const QPointF& data);
+/// The result's own value in the pixel that holds a (column, row). None outside the image.
+std::optional<double> valueAt(const DisplayImage& image, const QPointF& data);
 
-/// Where that pixel is, and its value. Empty outside the picture, and for a preview.
-QString readoutText(const Volume& volume, const DisplayImage& displayImage, const QPointF& data);
+/// Where that pixel is, and its value. Empty outside the image, and for a preview.
+QString readoutText(const Volume& volume, const DisplayImage& image, const QPointF& data);
 
-/// How far apart two places of a picture are.
-QString distanceText(const DisplayImage& displayImage, const QPointF& from, const QPointF& to);
+/// How far apart two places of an image are.
+QString distanceText(const DisplayImage& image, const QPointF& from, const QPointF& to);
 
 } // namespace raysum

@@ -13,7 +13,7 @@ Viewport::Viewport(const ImagePlane& layout, const Zoom& zoom, const QRectF& are
     if (layout.spatial) {
         size = QSizeF(layout.horizontal().lengthMm(), layout.vertical().lengthMm()).scaled(size, Qt::KeepAspectRatio);
     }
-    // A volume that is one voxel thin is still a picture.
+    // A volume that is one voxel thin is still an image.
     size = (size * fill * zoom.factor).expandedTo({1, 1});
     m_imageRect = {area.center() - QPointF(zoom.centerX * size.width(), zoom.centerY * size.height()), size};
     m_textureToScreen =

@@ -8,11 +8,11 @@
 
 namespace raysum {
 
-/// Where a picture lies in a view. Screen positions are in the view's logical pixels; data positions are
+/// Where an image lies in a view. Screen positions are in the view's logical pixels; data positions are
 /// (column, row) of the result, with whole numbers at the pixels' centres.
 class Viewport {
 public:
-    /// At a zoom of 1 the picture takes `fill` of `area`, as far as its true aspect allows.
+    /// At a zoom of 1 the image takes `fill` of `area`, as far as its true aspect allows.
     Viewport(const ImagePlane& layout, const Zoom& zoom, const QRectF& area, double fill = 1);
 
     [[nodiscard]] const ImagePlane& layout() const { return m_layout; }
@@ -25,11 +25,11 @@ public:
     [[nodiscard]] QPointF toScreen(const QPointF& data) const;
     [[nodiscard]] QPointF toData(const QPointF& screen) const;
 
-    /// Where a point of the volume, in mm from its centre, appears in a spatial picture.
+    /// Where a point of the volume, in mm from its centre, appears in a spatial image.
     [[nodiscard]] QPointF project(const Vec3& positionMm) const;
     [[nodiscard]] Vec3 positionMm(const QPointF& screen) const;
 
-    /// The zoom that scales the picture by `factor`, and moves what is now at `from` to `to`.
+    /// The zoom that scales the image by `factor`, and moves what is now at `from` to `to`.
     [[nodiscard]] Zoom zoomed(double factor, const QPointF& from, const QPointF& to) const;
 
 private:

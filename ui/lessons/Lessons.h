@@ -6,7 +6,7 @@
 
 namespace raysum {
 
-/// A saved view with something to say.
+/// A saved view with a text that explains it.
 struct Lesson {
     QString title;
     QString text;

@@ -6,13 +6,13 @@ namespace raysum {
 namespace {
 
 constexpr double slowMs = 70;
-constexpr int restMs = 200;
+constexpr int refineDelayMs = 200;
 
 /// Whether its values were on a device that has failed since.
-bool isLost(const DisplayImage* displayImage) {
+bool isLost(const DisplayImage* image) {
     try {
-        if (displayImage != nullptr && displayImage->backend == BackendKind::Cuda) {
-            (void)displayImage->result->valueAt(0);
+        if (image != nullptr && image->backend == BackendKind::Cuda) {
+            (void)image->result->valueAt(0);
         }
         return false;
     } catch (const DeviceError&) {
@@ -23,14 +23,14 @@ bool isLost(const DisplayImage* displayImage) {
 } // namespace
 
 ImageScheduler::ImageScheduler(BackendChoice backend) : m_backend(std::move(backend)) {
-    m_rest.setSingleShot(true);
-    connect(&m_rest, &QTimer::timeout, this, &ImageScheduler::refine);
+    m_refineTimer.setSingleShot(true);
+    connect(&m_refineTimer, &QTimer::timeout, this, &ImageScheduler::refine);
     connect(&m_jobs, &JobRunner::failed, this, [this](int channel) {
         // An older image would now pass for that of the controls.
         if (channel >= 0) {
             m_images.erase(static_cast<ImageRole>(channel));
             if (!isPending(static_cast<ImageRole>(channel))) {
-                m_imageRequests.erase(static_cast<ImageRole>(channel)); // So that the next change asks for it again.
+                m_requests.erase(static_cast<ImageRole>(channel)); // So that the next change asks for it again.
                 m_previewed.erase(static_cast<ImageRole>(channel));
             }
             emit changed(static_cast<ImageRole>(channel));
@@ -40,7 +40,7 @@ ImageScheduler::ImageScheduler(BackendChoice backend) : m_backend(std::move(back
 
 void ImageScheduler::setVolume(const Volume& volume, ImagePtr onGpu) {
     m_jobs.cancelAll();
-    m_imageRequests.clear();
+    m_requests.clear();
     m_wanted.clear();
     m_means.reset();
     m_previewed.clear();
@@ -48,8 +48,8 @@ void ImageScheduler::setVolume(const Volume& volume, ImagePtr onGpu) {
     const auto warn = [this](const std::string& message) {
         QMetaObject::invokeMethod(this, [this, message] {
             // The CPU has taken over, and the other images still lie on the device.
-            for (const auto& [role, imageRequest] : std::exchange(m_imageRequests, {})) {
-                request(imageRequest);
+            for (const auto& [role, request] : std::exchange(m_requests, {})) {
+                submitIfChanged(request);
             }
             emit warned(QString::fromStdString(message));
         });
@@ -74,65 +74,63 @@ void ImageScheduler::measure(Channel channel, Measurement work) {
                   });
 }
 
-void ImageScheduler::updateRequests(const std::vector<ImageRequest>& imageRequests) {
-    m_wanted = imageRequests;
-    for (ImageRequest imageRequest : imageRequests) {
-        imageRequest.memory = imageRequest.role == ImageRole::Profile ? MemorySpace::Host : m_memory;
-        request(imageRequest);
+void ImageScheduler::updateRequests(const std::vector<ImageRequest>& requests) {
+    m_wanted = requests;
+    for (ImageRequest request : requests) {
+        request.memory = request.role == ImageRole::Profile ? MemorySpace::Host : m_memory;
+        submitIfChanged(request);
     }
     for (const ImageRole role : allImageRoles) {
-        if (std::ranges::count(imageRequests, role, &ImageRequest::role) == 0) {
+        if (std::ranges::count(requests, role, &ImageRequest::role) == 0) {
             m_jobs.cancel(static_cast<int>(role));
-            m_imageRequests.erase(role);
+            m_requests.erase(role);
             m_previewed.erase(role);
             m_images.erase(role);
         }
     }
 }
 
-void ImageScheduler::request(const ImageRequest& imageRequest) {
-    if (const auto last = m_imageRequests.find(imageRequest.role);
-        last != m_imageRequests.end() && last->second == imageRequest) {
+void ImageScheduler::submitIfChanged(const ImageRequest& request) {
+    if (const auto last = m_requests.find(request.role); last != m_requests.end() && last->second == request) {
         return;
     }
-    m_imageRequests[imageRequest.role] = imageRequest;
-    const bool preview = m_means && imageRequest.selection == Selection() &&
-                         imageRequest.artifacts == ScanArtifacts() && imageRequest.role != ImageRole::Slice &&
-                         m_producer->effortMs(imageRequest.role) > slowMs;
+    m_requests[request.role] = request;
+    const bool preview = m_means && request.selection == Selection() && request.artifacts == ScanArtifacts() &&
+                         request.role != ImageRole::Slice && m_producer->effortMs(request.role) > slowMs;
     if (!preview) {
-        m_previewed.erase(imageRequest.role);
-    } else if (m_previewed.insert(imageRequest.role).second) {
-        m_jobs.cancel(static_cast<int>(imageRequest.role)); // A true image on its way would hold the preview up.
+        m_previewed.erase(request.role);
+    } else if (m_previewed.insert(request.role).second) {
+        m_jobs.cancel(static_cast<int>(request.role)); // A true image on its way would hold the preview up.
     }
-    m_rest.start(restMs);
-    submit(imageRequest, preview);
+    m_refineTimer.start(refineDelayMs);
+    submit(request, preview);
 }
 
 void ImageScheduler::refine() {
     for (const ImageRole role : std::exchange(m_previewed, {})) {
-        submit(m_imageRequests.at(role), false);
+        submit(m_requests.at(role), false);
     }
 }
 
-void ImageScheduler::submit(const ImageRequest& imageRequest, bool preview) {
-    const bool sinogram = imageRequest.role == ImageRole::Sinogram || imageRequest.role == ImageRole::Reconstruction;
-    m_jobs.submit(static_cast<int>(imageRequest.role), sinogram ? Priority::Batch : Priority::Interactive,
-                  sinogram ? tr("Computing the sinogram") : tr("Projecting"),
-                  [this, imageRequest, producer = m_producer,
-                   means = preview ? m_means : std::nullopt](const Progress& progress) {
-                      return [this, role = imageRequest.role,
-                              displayImage = means ? producer->makePreview(imageRequest, *means, progress)
-                                                   : producer->make(imageRequest, progress)] {
-                          m_images[role] = displayImage;
-                          emit changed(role);
-                      };
-                  });
+void ImageScheduler::submit(const ImageRequest& request, bool preview) {
+    const bool sinogram = request.role == ImageRole::Sinogram || request.role == ImageRole::Reconstruction;
+    m_jobs.submit(
+        static_cast<int>(request.role), sinogram ? Priority::Batch : Priority::Interactive,
+        sinogram ? tr("Computing the sinogram") : tr("Projecting"),
+        [this, request, producer = m_producer, means = preview ? m_means : std::nullopt](const Progress& progress) {
+            return
+                [this, role = request.role,
+                 image = means ? producer->makePreview(request, *means, progress) : producer->make(request, progress)] {
+                    m_images[role] = image;
+                    emit changed(role);
+                };
+        });
 }
 
 void ImageScheduler::recomputeLost() {
-    for (const auto& [role, imageRequest] : m_imageRequests) {
+    for (const auto& [role, request] : m_requests) {
         if (!isPending(role) && isLost(displayImage(role))) {
-            submit(imageRequest, false);
+            submit(request, false);
         }
     }
 }
@@ -149,7 +147,7 @@ void ImageScheduler::cancel() {
         }
     }
     m_jobs.cancelAll();
-    m_imageRequests.clear();
+    m_requests.clear();
     m_previewed.clear();
 }
 

@@ -10,7 +10,8 @@
 
 namespace raysum {
 
-/// Keeps the window's images up with the controls, computing on its own threads only those that a change affects.
+/// Keeps the window's images up to date with the controls, computing on its own threads only those that a change
+/// affects.
 class ImageScheduler : public QObject {
     Q_OBJECT
 
@@ -28,8 +29,8 @@ public:
     void setPreviewVolume(std::optional<Volume> means) { m_means = std::move(means); }
     void clear() { m_images.clear(); }
 
-    /// Makes these images, and drops those of other kinds. Their memory is chosen here.
-    void updateRequests(const std::vector<ImageRequest>& imageRequests);
+    /// Makes these images, and drops those of other roles. Their memory is chosen here.
+    void updateRequests(const std::vector<ImageRequest>& requests);
 
     /// Runs on the batch queue, with the back end of the projections.
     void measure(Channel channel, Measurement work);
@@ -40,7 +41,7 @@ public:
     /// For a texture that CUDA cannot fill: from now on the pixels come through host memory.
     void disableInterop();
 
-    /// Stops the work in hand. The next change of the controls asks for it again.
+    /// Stops all its jobs. The next change of the controls asks for it again.
     void cancel();
 
     /// Null until the first one is ready.
@@ -61,19 +62,19 @@ signals:
     void warned(const QString& message);
 
 private:
-    void request(const ImageRequest& imageRequest);
-    void submit(const ImageRequest& imageRequest, bool preview);
+    void submitIfChanged(const ImageRequest& request);
+    void submit(const ImageRequest& request, bool preview);
     void refine();
 
     BackendChoice m_backend;
     MemorySpace m_memory = MemorySpace::Device;
     std::vector<ImageRequest> m_wanted;
     std::shared_ptr<ImageProducer> m_producer;
-    std::map<ImageRole, ImageRequest> m_imageRequests;
+    std::map<ImageRole, ImageRequest> m_requests;
     std::map<ImageRole, DisplayImage> m_images;
     std::optional<Volume> m_means;
     std::set<ImageRole> m_previewed;
-    QTimer m_rest;
+    QTimer m_refineTimer;
     JobRunner m_jobs; // Last, so that its thread ends before the rest goes.
 };
 

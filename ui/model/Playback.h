@@ -16,7 +16,7 @@ struct SweepRow {
 SweepRow sweepRow(const std::vector<double>& anglesDeg, double angleDeg);
 
 /// Steps through the sweep's angles, again and again, while the session is playing. It keeps to the clock,
-/// so a slow projector skips angles.
+/// so a slow back end skips angles.
 class Playback : public QObject {
 public:
     explicit Playback(Session& session);

@@ -28,7 +28,7 @@ void setSlab(Session& session, const std::optional<Interval>& mm);
 
 /// Marks a point, kept inside the volume, and goes to its slice.
 void pickPoint(Session& session, const Vec3& positionMm);
-/// Marks the voxel that stands out most on the ray through a point: the least for a minimum, else the greatest.
+/// Marks the greatest selected voxel on the ray through a point, or for a minimum the least.
 void pickExtremeVoxel(Session& session, const AxisProjectionRequest& request, const Vec3& positionMm);
 void pickRay(Session& session, double angleDeg, double detectorMm);
 void clearMarks(Session& session);

@@ -16,7 +16,7 @@ enum class Tool : std::uint8_t { Pick, Line, Box };
 /// angle.
 enum class PlaybackState : std::uint8_t { Paused, Playing, Stepped };
 
-/// The state of the window. It keeps the document and the images up with that state, and widgets observe and change it.
+/// The state of the window. It keeps the document and the images up to date with it, and widgets observe and change it.
 class Session : public QObject {
     Q_OBJECT
 

@@ -12,10 +12,10 @@ void openWhole(Session& session);
 /// Joins blocks of voxels, by their mean unless another rule has been chosen. 1 gives the original back.
 void bin(Session& session, int factor);
 
-/// The state for values that were sent to other voxels: without what counts the old voxels, or their values.
+/// The state for a binned or gridded volume: without the indices, thresholds and windows that no longer fit.
 ViewerState onAnotherGrid(ViewerState state, const SourceSettings& before, const SourceSettings& source);
 
-/// The state for another part or grid of a source: without what counts the old one's voxels.
+/// The state for another part or grid of a source: without the old one's voxel indices.
 ViewerState withSource(ViewerState state, const SourceSettings& source);
 
 } // namespace raysum::edit

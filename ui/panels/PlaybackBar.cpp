@@ -34,23 +34,23 @@ struct SeekSlider {
     }
 };
 
-SeekSlider addScrubber(QHBoxLayout& row, int stretch, const WidgetLabels& labels, int stepsPerUnit,
-                       const QString& suffix, const std::function<void(double)>& moved) {
-    const SeekSlider scrubber{makePlainLabel(labels.name), new QSlider(Qt::Horizontal),
-                              new NumberBox(labels, stepsPerUnit > 1 ? 1 : 0, suffix, moved),
-                              static_cast<double>(stepsPerUnit)};
-    applyLabels(*scrubber.slider, labels);
-    scrubber.slider->setSingleStep(stepsPerUnit);
-    scrubber.slider->setPageStep(10 * stepsPerUnit);
-    scrubber.number->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
-    QObject::connect(scrubber.slider, &QSlider::valueChanged, scrubber.slider,
-                     [=](int steps) { moved(steps / scrubber.stepsPerUnit); });
-    scrubber.slider->setFocusPolicy(Qt::TabFocus);
-    scrubber.label->setIndent(10);
-    row.addWidget(scrubber.label);
-    row.addWidget(scrubber.slider, stretch);
-    row.addWidget(scrubber.number);
-    return scrubber;
+SeekSlider addSeekSlider(QHBoxLayout& row, int stretch, const WidgetLabels& labels, int stepsPerUnit,
+                         const QString& suffix, const std::function<void(double)>& moved) {
+    const SeekSlider seek{makePlainLabel(labels.name), new QSlider(Qt::Horizontal),
+                          new NumberBox(labels, stepsPerUnit > 1 ? 1 : 0, suffix, moved),
+                          static_cast<double>(stepsPerUnit)};
+    applyLabels(*seek.slider, labels);
+    seek.slider->setSingleStep(stepsPerUnit);
+    seek.slider->setPageStep(10 * stepsPerUnit);
+    seek.number->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    QObject::connect(seek.slider, &QSlider::valueChanged, seek.slider,
+                     [=](int steps) { moved(steps / seek.stepsPerUnit); });
+    seek.slider->setFocusPolicy(Qt::TabFocus);
+    seek.label->setIndent(10);
+    row.addWidget(seek.label);
+    row.addWidget(seek.slider, stretch);
+    row.addWidget(seek.number);
+    return seek;
 }
 
 } // namespace
@@ -66,14 +66,15 @@ PlaybackBar::PlaybackBar(Session& session) {
     play->setFocusPolicy(Qt::TabFocus);
     row->addWidget(play);
 
-    const SeekSlider angle = addScrubber(*row, 3, {"angle", tr("Angle"), tr("The rays' angle (Left, Right)")},
-                                         stepsPerDegree, "°", [&session](double angleDeg) {
-                                             session.setPlaying(false);
-                                             edit::turnTo(session, angleDeg);
-                                         });
-    const SeekSlider slice = addScrubber(*row, 2, {"slice", tr("Slice"), tr("The slice, counted from 0 (Up, Down)")}, 1,
-                                         {}, [&session](double index) { edit::goToSlice(session, qRound64(index)); });
-    const SeekSlider frame = addScrubber(
+    const SeekSlider angle = addSeekSlider(*row, 3, {"angle", tr("Angle"), tr("The rays' angle (Left, Right)")},
+                                           stepsPerDegree, "°", [&session](double angleDeg) {
+                                               session.setPlaying(false);
+                                               edit::turnTo(session, angleDeg);
+                                           });
+    const SeekSlider slice =
+        addSeekSlider(*row, 2, {"slice", tr("Slice"), tr("The slice, counted from 0 (Up, Down)")}, 1, {},
+                      [&session](double index) { edit::goToSlice(session, qRound64(index)); });
+    const SeekSlider frame = addSeekSlider(
         *row, 1, {"frame", tr("Frame"), tr("The time point or channel, counted from 0")}, 1, {},
         [&session](double index) { session.change([=](ViewerState& state) { state.source.frame = qRound(index); }); });
     frame.setVisible(false);

@@ -13,7 +13,7 @@ namespace raysum {
 
 namespace {
 
-/// Gives the forms of all sections one column of labels.
+/// Gives the forms of all groups one column of labels.
 void alignLabels(const QWidget& content) {
     QWidgetList labels;
     int widest = 0;
@@ -54,13 +54,13 @@ void SidePanel::showPage(const QString& id) {
     }
 }
 
-void SidePanel::addPage(const QString& id, const QString& title, const std::vector<QWidget*>& sections) {
+void SidePanel::addPage(const QString& id, const QString& title, const std::vector<QWidget*>& groups) {
     auto* content = new QWidget;
     auto* column = new QVBoxLayout(content);
     column->setContentsMargins(12, 0, 12, 4);
     column->setSpacing(4);
-    for (QWidget* section : sections) {
-        column->addWidget(section);
+    for (QWidget* group : groups) {
+        column->addWidget(group);
     }
     column->addStretch();
     alignLabels(*content);

@@ -17,7 +17,7 @@ public:
     void showPage(const QString& id);
 
 private:
-    void addPage(const QString& id, const QString& title, const std::vector<QWidget*>& sections);
+    void addPage(const QString& id, const QString& title, const std::vector<QWidget*>& groups);
 };
 
 } // namespace raysum

@@ -7,8 +7,8 @@
 
 namespace raysum {
 
-/// What OpenGL draws for a view: one picture on a plain background. Positions are fractions of the view,
-/// from its top left, so the same stage can be drawn at any size.
+/// What OpenGL draws for a view: one image on a plain background. Positions are fractions of the view,
+/// from its top left, so the same state can be drawn at any size.
 struct ImageDrawState {
     QColor background;
     DisplayBuffer pixels; ///< Without data, only the background is drawn.

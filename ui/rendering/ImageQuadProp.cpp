@@ -123,8 +123,8 @@ private:
         if (m_quad) {
             window.GetShaderCache()->ReadyShaderProgram(m_quad->Program);
         } else {
-            m_quad = std::make_unique<vtkOpenGLQuadHelper>(&window, shaderSource("picture.vert").constData(),
-                                                           shaderSource("picture.frag").constData(), "");
+            m_quad = std::make_unique<vtkOpenGLQuadHelper>(&window, shaderSource("image.vert").constData(),
+                                                           shaderSource("image.frag").constData(), "");
         }
         if (m_quad->Program == nullptr) {
             return;
@@ -160,11 +160,11 @@ private:
         const std::array missing{background.redF(), background.greenF(), background.blueF()};
         program.SetUniformMatrix3x3("textureToClip", matrix.data());
         program.SetUniformi("values", m_values->GetTextureUnit());
-        program.SetUniformi("colours", m_colors->GetTextureUnit());
+        program.SetUniformi("colors", m_colors->GetTextureUnit());
         program.SetUniformf("windowLow", static_cast<float>(m_drawState->colorMapping.window.low));
         program.SetUniformf("windowScale", static_cast<float>(1 / m_drawState->colorMapping.window.width()));
-        program.SetUniformf("lastColour", LookupTable::size - 1);
-        program.SetUniform3f("missingColour", missing.data());
+        program.SetUniformf("lastColor", LookupTable::size - 1);
+        program.SetUniform3f("missingColor", missing.data());
     }
 
     const ImageDrawState* m_drawState = nullptr;

@@ -25,7 +25,7 @@ ImageDrawState tileOf(ImageDrawState drawState, QSize size, const QRect& tile) {
     const QTransform toTile = QTransform::fromTranslate(-tile.x(), -tile.y()) *
                               QTransform::fromScale(1.0 / tile.width(), 1.0 / tile.height());
     drawState.textureToView *= toPixels * toTile;
-    // Rounded in the whole picture, so that all tiles agree on the edge.
+    // Rounded in the whole image, so that all tiles agree on the edge.
     drawState.clip = toTile.mapRect(QRectF(drawState.clipPixels(size) & tile));
     return drawState;
 }
@@ -35,7 +35,7 @@ ImageDrawState tileOf(ImageDrawState drawState, QSize size, const QRect& tile) {
 QImage allocateImage(QSize size, QImage::Format format) {
     QImage image(size, format);
     if (image.isNull()) {
-        throw Error(formatted("a picture of {}x{} does not fit in memory", size.width(), size.height()));
+        throw Error(formatted("an image of {}x{} does not fit in memory", size.width(), size.height()));
     }
     return image;
 }

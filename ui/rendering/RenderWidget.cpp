@@ -31,23 +31,23 @@ struct RenderWidget::Layers {
     explicit Layers(std::function<void()> interopFailed) : vtk(std::move(interopFailed)) { blitter.create(); }
 
     VtkRenderContext vtk;
-    QOpenGLTexture marks{QOpenGLTexture::Target2D};
+    QOpenGLTexture annotations{QOpenGLTexture::Target2D};
     QOpenGLTextureBlitter blitter;
 
-    void loadMarks(AnnotationOverlay& overlay) {
+    void loadAnnotations(AnnotationOverlay& overlay) {
         const QImage& image = overlay.image();
         QRect rows = overlay.takeChange();
-        if (!marks.isStorageAllocated() || QSize(marks.width(), marks.height()) != image.size()) {
-            marks.destroy();
-            marks.setFormat(QOpenGLTexture::RGBA8_UNorm);
-            marks.setSize(image.width(), image.height());
-            marks.setMinMagFilters(QOpenGLTexture::Nearest, QOpenGLTexture::Nearest);
-            marks.allocateStorage();
+        if (!annotations.isStorageAllocated() || QSize(annotations.width(), annotations.height()) != image.size()) {
+            annotations.destroy();
+            annotations.setFormat(QOpenGLTexture::RGBA8_UNorm);
+            annotations.setSize(image.width(), image.height());
+            annotations.setMinMagFilters(QOpenGLTexture::Nearest, QOpenGLTexture::Nearest);
+            annotations.allocateStorage();
             rows = image.rect();
         }
         if (!rows.isEmpty()) {
-            marks.setData(0, rows.top(), 0, rows.width(), rows.height(), 1, QOpenGLTexture::BGRA,
-                          QOpenGLTexture::UInt32_RGBA8_Rev, image.scanLine(rows.top()));
+            annotations.setData(0, rows.top(), 0, rows.width(), rows.height(), 1, QOpenGLTexture::BGRA,
+                                QOpenGLTexture::UInt32_RGBA8_Rev, image.scanLine(rows.top()));
         }
     }
 
@@ -61,7 +61,7 @@ struct RenderWidget::Layers {
         gl.glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
         gl.glActiveTexture(GL_TEXTURE0);
         blitter.bind();
-        blitter.blit(marks.textureId(), QMatrix4x4(), QOpenGLTextureBlitter::OriginTopLeft);
+        blitter.blit(annotations.textureId(), QMatrix4x4(), QOpenGLTextureBlitter::OriginTopLeft);
         blitter.release();
     }
 };
@@ -88,7 +88,7 @@ void RenderWidget::render(QRhiCommandBuffer* commands) {
     m_layers->vtk.draw(m_drawState, size);
     m_layers->vtk.blit();
     if (!m_overlay.image().isNull()) {
-        m_layers->loadMarks(m_overlay);
+        m_layers->loadAnnotations(m_overlay);
         m_layers->drawAnnotations(size);
     }
     commands->endExternal();

@@ -7,14 +7,14 @@
 
 namespace raysum {
 
-/// Chooses the OpenGL that canvases need. Call it before QApplication exists.
+/// Chooses the OpenGL that render widgets need. Call it before QApplication exists.
 void prepareOpenGl();
 
-/// Whether canvases can work. Call it after QApplication exists.
+/// Whether render widgets can work. Call it after QApplication exists.
 bool hasUsableOpenGl();
 
-/// Shows a stage, drawn by VTK, under an overlay. All canvases of a window draw in that window's own OpenGL context,
-/// because changing contexts costs more than the drawing does.
+/// Shows an image, drawn by VTK, under an overlay. All render widgets of a window draw in that window's own OpenGL
+/// context, because changing contexts costs more than the drawing does.
 class RenderWidget : public QRhiWidget {
     Q_OBJECT
 
@@ -27,7 +27,7 @@ public:
     [[nodiscard]] AnnotationOverlay& overlay() { return m_overlay; }
 
 signals:
-    /// The last moment to change the stage and the overlay for this frame.
+    /// The last moment to change the draw state and the overlay for this frame.
     void aboutToDraw();
     void interopFailed();
 

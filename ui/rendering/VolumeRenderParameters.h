@@ -21,7 +21,7 @@ struct VolumeRenderParameters {
     bool operator==(const VolumeRenderParameters&) const = default;
 };
 
-/// Fills a renderer with the shot's volume and transfer function, and a camera that sees `tile` of its pixels.
+/// Fills a renderer with the volume and its transfer function, and a camera that sees `tile` of its pixels.
 /// What `previous` already set up is kept.
 void setUpVolumeRendering(vtkRenderer& renderer, const VolumeRenderParameters& parameters,
                           const VolumeRenderParameters& previous, const QRect& tile);

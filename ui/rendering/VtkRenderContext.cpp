@@ -17,7 +17,7 @@ namespace raysum {
 
 struct VtkRenderContext::Vtk {
     vtkNew<vtkGenericOpenGLRenderWindow> window;
-    vtkNew<vtkRenderer> displayImage;
+    vtkNew<vtkRenderer> image;
     vtkNew<vtkRenderer> volume;
 
     [[nodiscard]] QSize size() const { return {window->GetSize()[0], window->GetSize()[1]}; }
@@ -31,7 +31,7 @@ struct VtkRenderContext::Vtk {
 
     void render(const vtkRenderer* renderer, QSize size) const {
         freshState().vtkglDepthFunc(GL_LEQUAL);
-        displayImage->SetDraw(static_cast<vtkTypeBool>(renderer == displayImage));
+        image->SetDraw(static_cast<vtkTypeBool>(renderer == image));
         volume->SetDraw(static_cast<vtkTypeBool>(renderer == volume));
         window->SetSize(size.width(), size.height());
         window->Render();
@@ -49,11 +49,11 @@ VtkRenderContext::VtkRenderContext(std::function<void()> interopFailed) : m_vtk(
     window.SetMultiSamples(0);
     window.SwapBuffersOff();
     window.OpenGLInitContext();
-    window.AddRenderer(m_vtk->displayImage);
+    window.AddRenderer(m_vtk->image);
     window.AddRenderer(m_vtk->volume);
-    m_vtk->displayImage->SetBackgroundAlpha(1);
+    m_vtk->image->SetBackgroundAlpha(1);
     m_vtk->volume->SetBackgroundAlpha(0);
-    addImageQuadProp(*m_vtk->displayImage, m_drawState, std::move(interopFailed));
+    addImageQuadProp(*m_vtk->image, m_drawState, std::move(interopFailed));
 }
 
 VtkRenderContext::~VtkRenderContext() {
@@ -62,13 +62,13 @@ VtkRenderContext::~VtkRenderContext() {
 }
 
 void VtkRenderContext::draw(const ImageDrawState& drawState, QSize size) {
-    if (drawState == m_drawState && size == m_vtk->size() && m_vtk->displayImage->GetDraw() != 0) {
+    if (drawState == m_drawState && size == m_vtk->size() && m_vtk->image->GetDraw() != 0) {
         return;
     }
     m_drawState = drawState;
-    m_vtk->displayImage->SetBackground(drawState.background.redF(), drawState.background.greenF(),
-                                       drawState.background.blueF());
-    m_vtk->render(m_vtk->displayImage, size);
+    m_vtk->image->SetBackground(drawState.background.redF(), drawState.background.greenF(),
+                                drawState.background.blueF());
+    m_vtk->render(m_vtk->image, size);
 }
 
 void VtkRenderContext::draw(const VolumeRenderParameters& parameters, const QRect& tile) {

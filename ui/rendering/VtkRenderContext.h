@@ -19,7 +19,7 @@ public:
     /// Does nothing if that is what was last drawn.
     void draw(const ImageDrawState& drawState, QSize size);
 
-    /// Draws a part of the shot, on a transparent background.
+    /// Draws a tile of a volume rendering, on a transparent background.
     void draw(const VolumeRenderParameters& parameters, const QRect& tile);
 
     /// Copies what was last drawn into the bound framebuffer, on the graphics card.
@@ -36,7 +36,8 @@ private:
     std::unique_ptr<Vtk> m_vtk;
 };
 
-/// Call it before the end of a studio whose context is lost, or that would delete the objects of another context.
+/// Call it before destroying a VtkRenderContext whose OpenGL context is lost, or that would delete the objects of
+/// another context.
 void leaveCurrentContext();
 
 } // namespace raysum

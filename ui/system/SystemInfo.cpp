@@ -50,9 +50,9 @@ SystemInfo computeInfo() {
 }
 
 GraphicsInfo graphicsInfo(bool triesCuda) {
-    GraphicsInfo facts{.platform = QGuiApplication::platformName(), .isRecentEnough = hasUsableOpenGl()};
+    GraphicsInfo info{.platform = QGuiApplication::platformName(), .isRecentEnough = hasUsableOpenGl()};
     QOpenGLContext context;
-    if (!facts.isRecentEnough) {
+    if (!info.isRecentEnough) {
         QSurfaceFormat any;
         any.setVersion(2, 0);
         any.setProfile(QSurfaceFormat::NoProfile);
@@ -65,12 +65,12 @@ GraphicsInfo graphicsInfo(bool triesCuda) {
         const auto text = [&](GLenum name) {
             return QString::fromUtf8(reinterpret_cast<const char*>(context.functions()->glGetString(name)));
         };
-        facts.renderer = text(GL_RENDERER);
-        facts.version = text(GL_VERSION);
-        facts.takesCudaPixels = triesCuda && facts.isRecentEnough && takesCudaPixels();
+        info.renderer = text(GL_RENDERER);
+        info.version = text(GL_VERSION);
+        info.takesCudaPixels = triesCuda && info.isRecentEnough && takesCudaPixels();
         context.doneCurrent();
     }
-    return facts;
+    return info;
 }
 
 } // namespace raysum

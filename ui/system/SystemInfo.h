@@ -14,7 +14,7 @@ struct GraphicsInfo {
     bool takesCudaPixels = false; ///< Whether a texture could be registered.
 };
 
-/// What decides how pictures are computed, and how they reach the screen.
+/// What decides how images are computed, and how they reach the screen.
 struct SystemInfo {
     CudaInfo cuda;
     QString driverVersion; ///< Of NVIDIA's kernel module. Empty if it is not loaded.

@@ -7,30 +7,30 @@
 namespace raysum {
 namespace {
 
-QString driverText(const SystemInfo& facts) {
-    if (facts.cuda.offered.empty() && facts.driverVersion.isEmpty()) {
+QString driverText(const SystemInfo& info) {
+    if (info.cuda.offered.empty() && info.driverVersion.isEmpty()) {
         return QObject::tr("none found");
     }
-    const QString name = QString("NVIDIA %1").arg(facts.driverVersion).trimmed();
-    return facts.cuda.offered.empty()
+    const QString name = QString("NVIDIA %1").arg(info.driverVersion).trimmed();
+    return info.cuda.offered.empty()
                ? name
-               : QObject::tr("%1, for CUDA up to %2").arg(name, QString::fromStdString(facts.cuda.offered));
+               : QObject::tr("%1, for CUDA up to %2").arg(name, QString::fromStdString(info.cuda.offered));
 }
 
-QString gpuText(const SystemInfo& facts) {
-    if (!facts.cuda.device.empty()) {
-        return QString::fromStdString(facts.cuda.device);
+QString gpuText(const SystemInfo& info) {
+    if (!info.cuda.device.empty()) {
+        return QString::fromStdString(info.cuda.device);
     }
-    return facts.hasNvidiaCard ? QObject::tr("an NVIDIA card that CUDA cannot reach") : QObject::tr("none from NVIDIA");
+    return info.hasNvidiaCard ? QObject::tr("an NVIDIA card that CUDA cannot reach") : QObject::tr("none from NVIDIA");
 }
 
-QString cudaAdvice(CudaUnavailableReason obstacle, const SystemInfo& facts) {
-    const bool mayHaveCard = facts.hasNvidiaCard || facts.isWsl || !facts.driverVersion.isEmpty();
+QString cudaAdvice(CudaUnavailableReason obstacle, const SystemInfo& info) {
+    const bool mayHaveCard = info.hasNvidiaCard || info.isWsl || !info.driverVersion.isEmpty();
     switch (obstacle) {
     case CudaUnavailableReason::NotBuilt:
         return mayHaveCard ? QObject::tr("Build Raysum with -DRAYSUM_CUDA=ON.") : QString();
     case CudaUnavailableReason::NoDriver:
-        if (facts.isWsl) {
+        if (info.isWsl) {
             return QObject::tr("If the computer has an NVIDIA GPU, install its driver in Windows, not in WSL.");
         }
         return mayHaveCard ? QObject::tr("Install NVIDIA's driver with its CUDA library, libcuda.so.1.") : QString();
@@ -51,62 +51,63 @@ bool isSoftware(const QString& renderer) {
                                [&](const char* name) { return renderer.contains(name, Qt::CaseInsensitive); });
 }
 
-void explainCopying(const SystemInfo& facts, SystemReport& found) {
-    const QString& renderer = facts.graphics.renderer;
-    found.reasons << QObject::tr("OpenGL cannot take pictures from the CUDA device, so they pass through main memory.");
-    if (facts.isWsl) {
-        found.reasons << QObject::tr("WSL has no CUDA-OpenGL interop.");
-    } else if (facts.graphics.version.contains("NVIDIA")) {
-        found.advice << QObject::tr("With several GPUs, let CUDA_VISIBLE_DEVICES name the one that drives the screen.");
+void explainCopying(const SystemInfo& info, SystemReport& report) {
+    const QString& renderer = info.graphics.renderer;
+    report.reasons << QObject::tr("OpenGL cannot take images from the CUDA device, so they pass through main memory.");
+    if (info.isWsl) {
+        report.reasons << QObject::tr("WSL has no CUDA-OpenGL interop.");
+    } else if (info.graphics.version.contains("NVIDIA")) {
+        report.advice << QObject::tr(
+            "With several GPUs, let CUDA_VISIBLE_DEVICES name the one that drives the screen.");
     } else if (!isSoftware(renderer)) {
-        found.advice << QObject::tr("On a laptop with two GPUs, use PRIME offload: "
-                                    "__NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia raysum");
+        report.advice << QObject::tr("On a laptop with two GPUs, use PRIME offload: "
+                                     "__NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia raysum");
     }
 }
 
-void explainGraphics(const SystemInfo& facts, SystemReport& found) {
-    const GraphicsInfo& graphics = facts.graphics;
+void explainGraphics(const SystemInfo& info, SystemReport& report) {
+    const GraphicsInfo& graphics = info.graphics;
     if (graphics.platform.isEmpty()) {
-        found.reasons << QObject::tr("There is no display, which the viewer, screenshot and movie need.");
-        found.advice << QObject::tr("Run Raysum on a desktop, or make screenshots and movies under xvfb-run.");
+        report.reasons << QObject::tr("There is no display, which the viewer, screenshot and movie need.");
+        report.advice << QObject::tr("Run Raysum on a desktop, or make screenshots and movies under xvfb-run.");
         return;
     }
     if (!graphics.isRecentEnough) {
-        found.reasons << QObject::tr("The viewer, screenshot and movie need OpenGL 3.2.");
-        found.advice << QObject::tr("Install your graphics driver, or Mesa and set LIBGL_ALWAYS_SOFTWARE=1.");
+        report.reasons << QObject::tr("The viewer, screenshot and movie need OpenGL 3.2.");
+        report.advice << QObject::tr("Install your graphics driver, or Mesa and set LIBGL_ALWAYS_SOFTWARE=1.");
         return;
     }
-    if (facts.cuda.obstacle) {
-        found.path = "cpu";
+    if (info.cuda.obstacle) {
+        report.path = "cpu";
     } else if (graphics.takesCudaPixels) {
-        found.path = "interop";
+        report.path = "interop";
     } else {
-        found.path = "copy";
-        explainCopying(facts, found);
+        report.path = "copy";
+        explainCopying(info, report);
     }
     if (isSoftware(graphics.renderer)) {
-        found.reasons << QObject::tr("OpenGL runs in software, which slows the 3D view and dragging.");
-        found.advice << QObject::tr("Use a local display with its graphics driver, or VirtualGL for a remote one.");
+        report.reasons << QObject::tr("OpenGL runs in software, which slows the 3D view and dragging.");
+        report.advice << QObject::tr("Use a local display with its graphics driver, or VirtualGL for a remote one.");
     }
 }
 
 } // namespace
 
-SystemReport systemReport(const SystemInfo& facts) {
-    const GraphicsInfo& graphics = facts.graphics;
+SystemReport systemReport(const SystemInfo& info) {
+    const GraphicsInfo& graphics = info.graphics;
     const QString none = QObject::tr("none");
-    SystemReport found{.driver = driverText(facts),
-                       .gpu = gpuText(facts),
-                       .windowSystem = graphics.platform.isEmpty() ? none : graphics.platform,
-                       .openGl = graphics.renderer.isEmpty() ? none : graphics.renderer + ", " + graphics.version,
-                       .backend = facts.cuda.obstacle ? "cpu" : "cuda"};
-    if (facts.cuda.obstacle) {
-        found.reasons << QObject::tr("CUDA is not used: %1.").arg(QString::fromStdString(facts.cuda.reason));
-        found.advice << cudaAdvice(*facts.cuda.obstacle, facts);
-        found.advice.removeAll(QString());
+    SystemReport report{.driver = driverText(info),
+                        .gpu = gpuText(info),
+                        .windowSystem = graphics.platform.isEmpty() ? none : graphics.platform,
+                        .openGl = graphics.renderer.isEmpty() ? none : graphics.renderer + ", " + graphics.version,
+                        .backend = info.cuda.obstacle ? "cpu" : "cuda"};
+    if (info.cuda.obstacle) {
+        report.reasons << QObject::tr("CUDA is not used: %1.").arg(QString::fromStdString(info.cuda.reason));
+        report.advice << cudaAdvice(*info.cuda.obstacle, info);
+        report.advice.removeAll(QString());
     }
-    explainGraphics(facts, found);
-    return found;
+    explainGraphics(info, report);
+    return report;
 }
 
 QString SystemReport::text() const {

@@ -6,7 +6,7 @@
 
 namespace raysum {
 
-/// The facts in words, for `raysum doctor` and Help > System.
+/// A SystemInfo in words, for `raysum doctor` and Help > System.
 struct SystemReport {
     QString driver;
     QString gpu;
@@ -21,6 +21,6 @@ struct SystemReport {
     [[nodiscard]] QString text() const;
 };
 
-SystemReport systemReport(const SystemInfo& facts);
+SystemReport systemReport(const SystemInfo& info);
 
 } // namespace raysum

@@ -13,7 +13,7 @@ namespace {
 
 constexpr int textPixels = 12;
 
-/// Beside the picture where there is room, and otherwise on it.
+/// Beside the image where there is room, and otherwise on it.
 std::array<QPointF, 4> letterPlaces(const Viewport& viewport) {
     const QRectF frame = viewport.imageRect().adjusted(-14, -12, 14, 12) & viewport.area().adjusted(13, 11, -13, -11);
     const QPointF middle = frame.center();
@@ -25,8 +25,8 @@ std::array<QPointF, 4> letterPlaces(const Viewport& viewport) {
 
 } // namespace
 
-AnnotationPainter::AnnotationPainter(QPainter& painter, const AnnotationColors& annotationColors)
-    : m_painter(painter), m_colors(annotationColors) {
+AnnotationPainter::AnnotationPainter(QPainter& painter, const AnnotationColors& colors)
+    : m_painter(painter), m_colors(colors) {
     QFont font;
     font.setPixelSize(textPixels);
     // Hinted widths would change with the scale of an export, and coloured fringes do not belong in a figure.
@@ -57,7 +57,7 @@ void AnnotationPainter::text(const QPointF& anchor, Qt::Alignment alignment, con
 void AnnotationPainter::label(const QPointF& anchor, Qt::Alignment alignment, const QString& text,
                               const QColor& color) const {
     m_painter.setPen(Qt::NoPen);
-    m_painter.setBrush(faded(m_colors.canvas, 0.78F));
+    m_painter.setBrush(faded(m_colors.background, 0.78F));
     m_painter.drawRoundedRect(textRect(anchor, alignment, text).adjusted(-4, -1, 4, 1), 3, 3);
     this->text(anchor, alignment, text, color);
 }

@@ -8,18 +8,18 @@
 
 namespace raysum {
 
-/// Draws the marks and the text that views put over their pictures.
+/// Draws the marks and the text that views put over their images.
 class AnnotationPainter {
 public:
-    AnnotationPainter(QPainter& painter, const AnnotationColors& annotationColors);
+    AnnotationPainter(QPainter& painter, const AnnotationColors& colors);
 
     [[nodiscard]] QPainter& painter() const { return m_painter; }
-    [[nodiscard]] const AnnotationColors& annotationColors() const { return m_colors; }
+    [[nodiscard]] const AnnotationColors& colors() const { return m_colors; }
 
     /// `alignment` says which part of the text lies at `anchor`.
     void text(const QPointF& anchor, Qt::Alignment alignment, const QString& text, const QColor& color) const;
 
-    /// Text on a backing, so that it can be read over any picture.
+    /// Text on a backing, so that it can be read over any image.
     void label(const QPointF& anchor, Qt::Alignment alignment, const QString& text, const QColor& color) const;
 
     void line(const QLineF& line, const QColor& color, double width = 1, Qt::PenStyle style = Qt::SolidLine) const;

@@ -2,7 +2,7 @@
 
 #include "ui/views/ImageView.h"
 
-/// What the mouse does in every view of a picture. `from` is where the button went down.
+/// What the mouse does in every view of an image. `from` is where the button went down.
 namespace raysum::gesture {
 
 Drag pan(Session& session, const ImageView& view, const QPointF& from);

@@ -37,9 +37,9 @@ ImageDrawState ImageView::drawState(const RenderTarget& target) const {
         return emptyDrawState(target);
     }
     const Viewport port = viewport(target);
-    ImageDrawState drawState = imageDrawState(target, *displayImage(), port.textureToScreen());
-    drawState.clip = QTransform::fromScale(1 / target.size.width(), 1 / target.size.height()).mapRect(port.area());
-    return drawState;
+    ImageDrawState state = imageDrawState(target, *displayImage(), port.textureToScreen());
+    state.clip = QTransform::fromScale(1 / target.size.width(), 1 / target.size.height()).mapRect(port.area());
+    return state;
 }
 
 void ImageView::annotate(const AnnotationPainter& annotator, const RenderTarget& target) {
@@ -50,14 +50,14 @@ void ImageView::annotate(const AnnotationPainter& annotator, const RenderTarget&
     if (displayImage() == nullptr) {
         if (session().hasVolume() && !session().images().isPending(imageRoleOf(name()))) {
             annotator.text(target.rect().center(), Qt::AlignCenter, tr("Stopped. Any change starts it again."),
-                           annotator.annotationColors().faint);
+                           annotator.colors().faint);
         }
         return;
     }
     const Viewport port = viewport(target);
     {
         const QPainterStateGuard guard(&annotator.painter());
-        // Marks around a whole picture may use the margins.
+        // Marks around a whole image may use the margins.
         annotator.painter().setClipRect(
             port.area().contains(port.imageRect()) && fill() < 1 ? port.area().adjusted(-12, -14, 0, 22) : port.area());
         drawAnnotations(annotator, port);
@@ -66,7 +66,7 @@ void ImageView::annotate(const AnnotationPainter& annotator, const RenderTarget&
     drawLineProfile(annotator, port);
     if (displayImage()->preview) {
         annotator.label(port.area().topLeft() + QPointF(6, 4), Qt::AlignLeft | Qt::AlignTop, tr("Preview"),
-                        annotator.annotationColors().ray);
+                        annotator.colors().ray);
     }
 
     const ResolvedColorMapping colorMapping =
@@ -139,7 +139,7 @@ void ImageView::mouseMoveEvent(QMouseEvent* event) {
 }
 
 void ImageView::resizeEvent(QResizeEvent* event) {
-    leaveEvent(event); // The cursor is no longer where it was in the picture.
+    leaveEvent(event); // The cursor is no longer where it was in the image.
     View::resizeEvent(event);
 }
 
@@ -162,10 +162,9 @@ void ImageView::wheelEvent(QWheelEvent* event) {
     edit::goToSlice(session(), session().scan().slice + notches);
 }
 
-void ImageView::zoomBy(double factor, const QPointF& rotationAxis) {
-    edit::changeDisplay(session(), name(), [&](DisplaySettings& display) {
-        display.zoom = viewport().zoomed(factor, rotationAxis, rotationAxis);
-    });
+void ImageView::zoomBy(double factor, const QPointF& anchor) {
+    edit::changeDisplay(session(), name(),
+                        [&](DisplaySettings& display) { display.zoom = viewport().zoomed(factor, anchor, anchor); });
 }
 
 void ImageView::zoomToActualSize() {

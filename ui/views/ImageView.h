@@ -18,19 +18,19 @@ public:
     /// Null until the first result is ready.
     [[nodiscard]] const DisplayImage* displayImage() const;
 
-    /// Where the picture lies on the screen. There must be one.
+    /// Where the image lies on the screen. There must be one.
     [[nodiscard]] Viewport viewport() const { return viewport(screenTarget()); }
 
     /// The values along the view's line, as they were last drawn.
     [[nodiscard]] const std::optional<LineProfile>& lineProfile() const { return m_lineProfile; }
 
-    void zoomBy(double factor, const QPointF& rotationAxis);
+    void zoomBy(double factor, const QPointF& anchor);
 
-    /// A pixel of the screen for each value along the picture's finer axis.
+    /// A pixel of the screen for each value along the image's finer axis.
     void zoomToActualSize();
 
 protected:
-    /// What the left button does, on a picture that is there.
+    /// What the left button does, on an image that is there.
     [[nodiscard]] virtual Drag pick(const QPointF& from) = 0;
 
     /// The cursor that tells what pick() would do there.
@@ -39,7 +39,7 @@ protected:
     [[nodiscard]] virtual QString detailText() const = 0;
     [[nodiscard]] virtual QString quantityTitle() const = 0;
 
-    /// Marks on the picture, clipped to its area.
+    /// Marks on the image, clipped to its area.
     virtual void drawAnnotations(const AnnotationPainter& annotator, const Viewport& viewport) const = 0;
 
     /// What tells size and direction: by default a scale bar and orientation letters.
@@ -47,7 +47,7 @@ protected:
 
     [[nodiscard]] virtual double leftMargin() const { return 12; }
 
-    /// The share of its area that the fitted picture takes.
+    /// The share of its area that the fitted image takes.
     [[nodiscard]] virtual double fill() const { return 1; }
 
     [[nodiscard]] ImageDrawState drawState(const RenderTarget& target) const override;

@@ -17,24 +17,23 @@ QLineF endsOf(const ProfileLine& line) {
 
 } // namespace
 
-LineProfile::LineProfile(const DisplayImage& displayImage, const ProfileLine& line)
-    : m_result(displayImage.result), m_line(line) {
+LineProfile::LineProfile(const DisplayImage& image, const ProfileLine& line) : m_result(image.result), m_line(line) {
     const QLineF ends = endsOf(line);
     const int steps = qRound(std::clamp(ends.length(), 1.0, mostSteps));
     for (int step = 0; step <= steps; ++step) {
-        m_values.push_back(valueAt(displayImage, ends.pointAt(static_cast<double>(step) / steps)).value_or(NAN));
+        m_values.push_back(valueAt(image, ends.pointAt(static_cast<double>(step) / steps)).value_or(NAN));
     }
-    m_length = distanceText(displayImage, ends.p1(), ends.p2());
+    m_length = distanceText(image, ends.p1(), ends.p2());
 }
 
-bool LineProfile::isOf(const DisplayImage& displayImage, const ProfileLine& line) const {
-    return m_result.lock() == displayImage.result && m_line == line;
+bool LineProfile::isOf(const DisplayImage& image, const ProfileLine& line) const {
+    return m_result.lock() == image.result && m_line == line;
 }
 
 void LineProfile::draw(const AnnotationPainter& annotator, const Viewport& viewport) const {
     const QLineF line(viewport.toScreen(endsOf(m_line).p1()), viewport.toScreen(endsOf(m_line).p2()));
     annotator.line(line, faded(Qt::black, 0.5F), 3);
-    annotator.arrow(line, annotator.annotationColors().measure, 1.4);
+    annotator.arrow(line, annotator.colors().measure, 1.4);
 
     // In the corner that lies farthest from the line.
     const QRectF area = viewport.area().adjusted(2, 2, -2, -2);
@@ -51,9 +50,9 @@ void LineProfile::draw(const AnnotationPainter& annotator, const Viewport& viewp
 }
 
 void LineProfile::drawPlot(const AnnotationPainter& annotator, const QRectF& box) const {
-    const AnnotationColors& annotationColors = annotator.annotationColors();
-    annotator.polygon(box, faded(annotationColors.faint, 0.5F), faded(annotationColors.canvas, 0.92F));
-    annotator.text(box.bottomRight() - QPointF(6, 10), Qt::AlignRight, m_length, annotationColors.measure);
+    const AnnotationColors& colors = annotator.colors();
+    annotator.polygon(box, faded(colors.faint, 0.5F), faded(colors.background, 0.92F));
+    annotator.text(box.bottomRight() - QPointF(6, 10), Qt::AlignRight, m_length, colors.measure);
 
     Interval range{HUGE_VAL, -HUGE_VAL};
     for (const double value : m_values) {
@@ -62,8 +61,8 @@ void LineProfile::drawPlot(const AnnotationPainter& annotator, const QRectF& box
     if (range.width() < 0) {
         return;
     }
-    annotator.text(box.topLeft() + QPointF(6, 10), Qt::AlignLeft, roughText(range.high), annotationColors.faint);
-    annotator.text(box.bottomLeft() + QPointF(6, -10), Qt::AlignLeft, roughText(range.low), annotationColors.faint);
+    annotator.text(box.topLeft() + QPointF(6, 10), Qt::AlignLeft, roughText(range.high), colors.faint);
+    annotator.text(box.bottomLeft() + QPointF(6, -10), Qt::AlignLeft, roughText(range.low), colors.faint);
     const QRectF plot = box.adjusted(6, 20, -6, -20);
     QPolygonF curve;
     for (std::size_t index = 0; index < m_values.size(); ++index) {
@@ -72,7 +71,7 @@ void LineProfile::drawPlot(const AnnotationPainter& annotator, const QRectF& box
                              plot.width() * static_cast<double>(index) / static_cast<double>(m_values.size() - 1),
                          plot.bottom() - height * plot.height());
     }
-    annotator.curve(curve, annotationColors.measure, 1.2);
+    annotator.curve(curve, colors.measure, 1.2);
 }
 
 } // namespace raysum

@@ -5,12 +5,12 @@
 
 namespace raysum {
 
-/// A line on a picture, with its length and a plot of the values along it.
+/// A line on an image, with its length and a plot of the values along it.
 class LineProfile {
 public:
-    LineProfile(const DisplayImage& displayImage, const ProfileLine& line);
+    LineProfile(const DisplayImage& image, const ProfileLine& line);
 
-    [[nodiscard]] bool isOf(const DisplayImage& displayImage, const ProfileLine& line) const;
+    [[nodiscard]] bool isOf(const DisplayImage& image, const ProfileLine& line) const;
     void draw(const AnnotationPainter& annotator, const Viewport& viewport) const;
 
     /// At even steps of about a pixel, from end to end. NaN where there is no value.

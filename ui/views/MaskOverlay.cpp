@@ -37,7 +37,7 @@ void MaskOverlay::draw(const AnnotationPainter& annotator, const Viewport& viewp
     if (selection == Selection()) {
         return;
     }
-    const QColor color = faded(annotator.annotationColors().selection, 0.45F);
+    const QColor color = faded(annotator.colors().selection, 0.45F);
     if (const std::tuple wanted(slice, selection, color); wanted != m_drawn || m_volume.lock() != volume) {
         m_image = tintImage(*volume, slice, selection, qPremultiply(color.rgba()));
         m_drawn = wanted;

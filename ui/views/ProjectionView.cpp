@@ -22,7 +22,7 @@ Vec3 offsetInSlice(const DisplayImage& image, double tMm, const Vec3& sliceCente
 
 Drag ProjectionView::pick(const QPointF& from) {
     const ResolvedScan& scan = session().scan();
-    // A growing angle moves the near side towards higher columns, which should be the way the hand goes.
+    // A growing angle moves the near side towards higher columns, which should be the way the mouse goes.
     const ImagePlane turning = imagePlane(session().geometry(), RayProjectionRequest{scan.geometry()});
     const QPointF towardsHigherColumns =
         turning.transposed ? QPointF(1, turning.flippedY ? -1 : 1) : QPointF(turning.flippedX ? -1 : 1, 0);
@@ -75,12 +75,11 @@ void ProjectionView::drawAnnotations(const AnnotationPainter& annotator, const V
     if (view && state.cursor.rayMm) {
         annotator.ring(viewport.project(offsetInSlice(*displayImage(), *state.cursor.rayMm,
                                                       sliceCenterMm(scan, session().volume()))),
-                       annotator.annotationColors().ray);
+                       annotator.colors().ray);
     }
     if (state.cursor.point) {
         const Vec3 pointMm = session().geometry().indexToVolume(*state.cursor.point);
-        annotator.ring(viewport.project(view ? view->projectPoint(pointMm) : pointMm),
-                       annotator.annotationColors().point);
+        annotator.ring(viewport.project(view ? view->projectPoint(pointMm) : pointMm), annotator.colors().point);
     }
 }
 
@@ -98,11 +97,11 @@ void ProjectionView::drawSlice(const AnnotationPainter& annotator, const Viewpor
     };
     if (scan.sinogramSlices.count() > 1) {
         for (const std::int64_t edge : {scan.sinogramSlices.begin, scan.sinogramSlices.end}) {
-            annotator.line(lineAt(static_cast<double>(edge) - 0.5), faded(annotator.annotationColors().slice, 0.85F), 1,
+            annotator.line(lineAt(static_cast<double>(edge) - 0.5), faded(annotator.colors().slice, 0.85F), 1,
                            Qt::DashLine);
         }
     }
-    annotator.line(lineAt(static_cast<double>(scan.slice)), faded(annotator.annotationColors().slice, 0.85F));
+    annotator.line(lineAt(static_cast<double>(scan.slice)), faded(annotator.colors().slice, 0.85F));
 }
 
 } // namespace raysum

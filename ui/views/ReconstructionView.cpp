@@ -31,8 +31,7 @@ QString ReconstructionView::quantityTitle() const {
 
 void ReconstructionView::drawAnnotations(const AnnotationPainter& annotator, const Viewport& viewport) const {
     if (const auto& point = session().state().cursor.point) {
-        annotator.ring(viewport.project(session().geometry().indexToVolume(*point)),
-                       annotator.annotationColors().point);
+        annotator.ring(viewport.project(session().geometry().indexToVolume(*point)), annotator.colors().point);
     }
 }
 
@@ -40,7 +39,7 @@ void ReconstructionView::drawScales(const AnnotationPainter& annotator, const Vi
     annotator.orientationLetters(viewport);
     annotator.text(viewport.area().bottomLeft() + QPointF(0, 14), Qt::AlignLeft,
                    tr("RMS error %1").arg(roughText(displayImage()->reconstructionInfo->rmsError)),
-                   annotator.annotationColors().text);
+                   annotator.colors().text);
 }
 
 } // namespace raysum

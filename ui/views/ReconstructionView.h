@@ -4,7 +4,7 @@
 
 namespace raysum {
 
-/// The slice as filtered back-projection brings it back, or how far that is from the truth. A drag moves the marked
+/// The slice reconstructed by filtered back-projection, or its difference from the true one. A drag moves the marked
 /// point.
 class ReconstructionView : public ImageView {
     Q_OBJECT

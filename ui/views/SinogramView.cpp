@@ -54,8 +54,8 @@ Drag SinogramView::pick(const QPointF& /*from*/) {
     return {[this, viewport = viewport(), sinogram = trajectory()](const QPointF& to) {
         const QPointF data = viewport.toData(to);
         const auto row = std::clamp<std::int64_t>(std::llround(data.y()), 0, std::ssize(sinogram.anglesDeg) - 1);
-        const double bin = std::clamp(data.x(), 0.0, static_cast<double>(sinogram.detector.columnCount - 1));
-        edit::pickRay(session(), sinogram.anglesDeg[row], sinogram.detector.positionMm(bin));
+        const double column = std::clamp(data.x(), 0.0, static_cast<double>(sinogram.detector.columnCount - 1));
+        edit::pickRay(session(), sinogram.anglesDeg[row], sinogram.detector.positionMm(column));
     }};
 }
 
@@ -92,10 +92,10 @@ void SinogramView::drawPointCurve(const AnnotationPainter& annotator, const View
     for (std::int64_t row = 0; row < std::ssize(anglesDeg); row += stride) {
         curve << atRow(row);
     }
-    annotator.curve(curve, annotator.annotationColors().point, 1.6);
+    annotator.curve(curve, annotator.colors().point, 1.6);
     if (const SweepRow row = sweepRow(anglesDeg, session().scan().angleDeg);
         row.covered && (!row.opposite || trajectory().beam.kind == BeamKind::Parallel)) {
-        annotator.ring(atRow(row.index), annotator.annotationColors().point);
+        annotator.ring(atRow(row.index), annotator.colors().point);
     }
 }
 
@@ -107,14 +107,14 @@ void SinogramView::drawAngle(const AnnotationPainter& annotator, const Viewport&
     QRectF rest = viewport.imageRect();
     if (session().isPlaying()) {
         rest.setTop(viewport.toScreen({0, static_cast<double>(row.index) + 0.5}).y());
-        annotator.painter().fillRect(rest, faded(annotator.annotationColors().canvas, 0.93F));
+        annotator.painter().fillRect(rest, faded(annotator.colors().background, 0.93F));
     }
     const double y = viewport.toScreen({0, static_cast<double>(row.index)}).y();
-    annotator.line({rest.left(), y, rest.right(), y}, annotator.annotationColors().ray, 1.3,
+    annotator.line({rest.left(), y, rest.right(), y}, annotator.colors().ray, 1.3,
                    row.opposite ? Qt::DashLine : Qt::SolidLine);
     if (const auto& rayMm = session().state().cursor.rayMm) {
-        const double bin = trajectory().detector.columnAt(row.opposite ? -*rayMm : *rayMm);
-        annotator.ring({viewport.toScreen({bin, 0}).x(), y}, annotator.annotationColors().ray);
+        const double column = trajectory().detector.columnAt(row.opposite ? -*rayMm : *rayMm);
+        annotator.ring({viewport.toScreen({column, 0}).x(), y}, annotator.colors().ray);
     }
 }
 
@@ -129,27 +129,26 @@ void SinogramView::drawAngleTicks(const AnnotationPainter& annotator, const View
     const int mostCount = std::max(2, static_cast<int>(frame.height() / 38));
     for (const auto& [row, angleDeg] : angleTicks(trajectory().anglesDeg, rows, mostCount)) {
         const double y = viewport.toScreen({0, row}).y();
-        annotator.line({frame.left() - 4, y, frame.left(), y}, annotator.annotationColors().faint);
+        annotator.line({frame.left() - 4, y, frame.left(), y}, annotator.colors().faint);
         annotator.text({frame.left() - 7, y}, Qt::AlignRight, tickText(std::round(angleDeg * 100) / 100, 0) + "°",
-                       annotator.annotationColors().faint);
+                       annotator.colors().faint);
     }
 }
 
 void SinogramView::drawDetectorTicks(const AnnotationPainter& annotator, const Viewport& viewport) const {
     const QRectF frame = viewport.visibleRect();
-    const ImageAxis& bins = viewport.layout().columns;
-    const Interval spanMm{bins.mmAt(viewport.toData(frame.topLeft()).x()),
-                          bins.mmAt(viewport.toData(frame.topRight()).x())};
-    const LengthUnit unit = lengthUnit(std::max(-spanMm.low, spanMm.high) / 2, bins.calibrated);
+    const ImageAxis& columns = viewport.layout().columns;
+    const Interval spanMm{columns.mmAt(viewport.toData(frame.topLeft()).x()),
+                          columns.mmAt(viewport.toData(frame.topRight()).x())};
+    const LengthUnit unit = lengthUnit(std::max(-spanMm.low, spanMm.high) / 2, columns.calibrated);
     const int mostCount = std::max(2, static_cast<int>(frame.width() / 52));
     for (const double tMm : roundValues(spanMm, mostCount)) {
-        const double x = viewport.toScreen({bins.indexAt(tMm), 0}).x();
-        annotator.line({x, frame.bottom(), x, frame.bottom() + 4}, annotator.annotationColors().faint);
-        annotator.text({x, frame.bottom() + 14}, Qt::AlignCenter, tickText(tMm / unit.mm, 0),
-                       annotator.annotationColors().faint);
+        const double x = viewport.toScreen({columns.indexAt(tMm), 0}).x();
+        annotator.line({x, frame.bottom(), x, frame.bottom() + 4}, annotator.colors().faint);
+        annotator.text({x, frame.bottom() + 14}, Qt::AlignCenter, tickText(tMm / unit.mm, 0), annotator.colors().faint);
     }
     annotator.text({frame.right() + 24, frame.bottom() + 14}, Qt::AlignLeft, "t, " + unit.name,
-                   annotator.annotationColors().faint);
+                   annotator.colors().faint);
 }
 
 } // namespace raysum

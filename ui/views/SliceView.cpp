@@ -96,7 +96,7 @@ void SliceView::drawAnnotations(const AnnotationPainter& annotator, const Viewpo
     }
     m_maskOverlay.draw(annotator, viewport, session().document().volume(), session().scan().sliceRequest(),
                        session().selection());
-    annotator.polygon(viewport.imageRect(), faded(annotator.annotationColors().slice, 0.45F));
+    annotator.polygon(viewport.imageRect(), faded(annotator.colors().slice, 0.45F));
     if (session().scan().beam.kind == BeamKind::Parallel) {
         drawRays(annotator, viewport);
     } else {
@@ -104,17 +104,16 @@ void SliceView::drawAnnotations(const AnnotationPainter& annotator, const Viewpo
     }
     drawProfile(annotator, viewport);
     drawSlab(annotator, viewport);
-    drawPicks(annotator, viewport);
+    drawCursor(annotator, viewport);
     if (const auto& box = session().state().selection.box) {
         const auto [least, greatest] = cornersMm(session().geometry(), *box);
         const QRectF outline = QRectF(viewport.project(least), viewport.project(greatest)).normalized();
         const auto [u, v] = planeAxes(session().scan().rotationAxis);
         const QPolygonF edges(outline);
         annotator.curve(edges, faded(Qt::black, 0.6F), 3.5);
-        annotator.curve(edges, annotator.annotationColors().measure, 1.5);
+        annotator.curve(edges, annotator.colors().measure, 1.5);
         annotator.label(outline.topLeft() + QPointF(6, 4), Qt::AlignLeft | Qt::AlignTop,
-                        QString("%1 × %2").arg((*box)[u].count()).arg((*box)[v].count()),
-                        annotator.annotationColors().measure);
+                        QString("%1 × %2").arg((*box)[u].count()).arg((*box)[v].count()), annotator.colors().measure);
     }
 }
 
@@ -134,15 +133,15 @@ void SliceView::drawSlab(const AnnotationPainter& annotator, const Viewport& vie
     const QPainterStateGuard guard(&annotator.painter());
     annotator.painter().setClipRect(viewport.visibleRect().adjusted(-2, -2, 2, 2), Qt::IntersectClip);
     annotator.polygon(QPolygonF({near.p1(), near.p2(), far.p2(), far.p1()}), Qt::transparent,
-                      faded(annotator.annotationColors().slab, 0.13F));
+                      faded(annotator.colors().slab, 0.13F));
     for (const QLineF& edge : {near, far}) {
         const QPointF halfGrip = (edge.p2() - edge.p1()) / edge.length() * 12;
-        annotator.line(edge, annotator.annotationColors().slab, 1.2);
-        annotator.line({edge.center() - halfGrip, edge.center() + halfGrip}, annotator.annotationColors().slab, 4);
+        annotator.line(edge, annotator.colors().slab, 1.2);
+        annotator.line({edge.center() - halfGrip, edge.center() + halfGrip}, annotator.colors().slab, 4);
     }
 }
 
-void SliceView::drawPicks(const AnnotationPainter& annotator, const Viewport& viewport) const {
+void SliceView::drawCursor(const AnnotationPainter& annotator, const Viewport& viewport) const {
     const ViewerState& state = session().state();
     const ResolvedScan& scan = session().scan();
     const double edgeMm = reachMm(viewport.layout(), depthDirection(scan.rotationAxis, scan.angleDeg));
@@ -151,14 +150,14 @@ void SliceView::drawPicks(const AnnotationPainter& annotator, const Viewport& vi
         annotator.arrow({rayPoint(viewport, session().view(), *state.cursor.rayMm,
                                   session().view().diverges() ? session().view().sourceDepthMm() : -endMm),
                          rayPoint(viewport, session().view(), *state.cursor.rayMm, endMm)},
-                        annotator.annotationColors().ray, 2);
+                        annotator.colors().ray, 2);
     }
     if (state.cursor.point) {
         const Vec3 pointMm = session().geometry().indexToVolume(*state.cursor.point);
         const double tMm = dot(session().view().projectPoint(pointMm), normalized(session().view().u));
         annotator.line({viewport.project(pointMm), rayPoint(viewport, session().view(), tMm, endMm)},
-                       faded(annotator.annotationColors().point, 0.8F), 1, Qt::DashLine);
-        annotator.ring(viewport.project(pointMm), annotator.annotationColors().point);
+                       faded(annotator.colors().point, 0.8F), 1, Qt::DashLine);
+        annotator.ring(viewport.project(pointMm), annotator.colors().point);
     }
 }
 
@@ -168,18 +167,18 @@ void SliceView::drawFan(const AnnotationPainter& annotator, const Viewport& view
     const double edgeMm = reachMm(viewport.layout(), depthDirection(scan.rotationAxis, scan.angleDeg));
     const QPointF source = rayPoint(viewport, view, 0, view.sourceDepthMm());
     for (int ray = 0; ray < rayCount; ++ray) {
-        const double bin = (ray + 0.5) / rayCount * static_cast<double>(scan.detector.columnCount) - 0.5;
-        annotator.line({source, rayPoint(viewport, view, scan.detector.positionMm(bin), edgeMm)},
-                       faded(annotator.annotationColors().ray, 0.4F));
+        const double column = (ray + 0.5) / rayCount * static_cast<double>(scan.detector.columnCount) - 0.5;
+        annotator.line({source, rayPoint(viewport, view, scan.detector.positionMm(column), edgeMm)},
+                       faded(annotator.colors().ray, 0.4F));
     }
     const QPointF isocenter = viewport.project(scan.beam.isocenterMm);
     for (const QPointF arm : {QPointF(5, 0), QPointF(0, 5)}) {
-        annotator.line({isocenter - arm, isocenter + arm}, annotator.annotationColors().ray, 1.5);
+        annotator.line({isocenter - arm, isocenter + arm}, annotator.colors().ray, 1.5);
     }
     // A source beyond the view is named where its central ray comes in.
     const QRectF inner = viewport.area().adjusted(56, 4, -56, -4);
     if (viewport.area().contains(source)) {
-        annotator.dot(source, annotator.annotationColors().ray);
+        annotator.dot(source, annotator.colors().ray);
     } else if (inner.contains(isocenter)) {
         const QPointF way = source - isocenter;
         const double share =
@@ -187,7 +186,7 @@ void SliceView::drawFan(const AnnotationPainter& annotator, const Viewport& view
                      std::abs((way.y() > 0 ? inner.bottom() : inner.top()) - isocenter.y()) / std::abs(way.y()));
         const QString text = tr("source, %1").arg(lengthText(scan.beam.sourceMm, true));
         annotator.label(annotator.clearOfLetters(viewport, isocenter + share * way, text), Qt::AlignCenter, text,
-                        annotator.annotationColors().ray);
+                        annotator.colors().ray);
     }
 }
 
@@ -202,8 +201,8 @@ void SliceView::drawRays(const AnnotationPainter& annotator, const Viewport& vie
         const auto at = [&](double dMm) { return rayPoint(viewport, session().view(), fraction * halfWidthMm, dMm); };
         // In a straight row, the outer arrows would leave the view at a slant.
         const double startMm = -edgeMm * std::sqrt(1 - std::pow(fraction * slant, 2));
-        annotator.arrow({at(startMm - 0.85 * arrowMm), at(startMm - 0.1 * arrowMm)}, annotator.annotationColors().ray);
-        annotator.line({at(startMm), at(edgeMm)}, faded(annotator.annotationColors().ray, 0.2F));
+        annotator.arrow({at(startMm - 0.85 * arrowMm), at(startMm - 0.1 * arrowMm)}, annotator.colors().ray);
+        annotator.line({at(startMm), at(edgeMm)}, faded(annotator.colors().ray, 0.2F));
     }
 }
 
@@ -248,8 +247,8 @@ void SliceView::drawProfile(const AnnotationPainter& annotator, const Viewport& 
         curve << pointAt(index, heightAt(index));
     }
     curve << pointAt(last, 0);
-    annotator.polygon(curve, Qt::transparent, faded(annotator.annotationColors().ray, 0.35F));
-    annotator.curve(curve, annotator.annotationColors().ray, 1);
+    annotator.polygon(curve, Qt::transparent, faded(annotator.colors().ray, 0.35F));
+    annotator.curve(curve, annotator.colors().ray, 1);
 }
 
 } // namespace raysum

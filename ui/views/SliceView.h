@@ -6,7 +6,7 @@
 
 namespace raysum {
 
-/// The current slice, the rays that cross it, and the profile that they cast.
+/// The current slice, the rays that cross it, and their profile on the detector.
 /// A drag moves the marked point, or an edge of the slab.
 class SliceView : public ImageView {
     Q_OBJECT
@@ -30,7 +30,7 @@ private:
     /// The end of the slab's interval whose edge lies under a screen position, or null.
     [[nodiscard]] double Interval::* slabEdgeAt(const QPointF& position) const;
     void drawSlab(const AnnotationPainter& annotator, const Viewport& viewport) const;
-    void drawPicks(const AnnotationPainter& annotator, const Viewport& viewport) const;
+    void drawCursor(const AnnotationPainter& annotator, const Viewport& viewport) const;
     void drawFan(const AnnotationPainter& annotator, const Viewport& viewport) const;
     void drawRays(const AnnotationPainter& annotator, const Viewport& viewport) const;
     void drawProfile(const AnnotationPainter& annotator, const Viewport& viewport) const;

@@ -68,8 +68,8 @@ void View::mousePressEvent(QMouseEvent* event) {
 }
 
 void View::mouseMoveEvent(QMouseEvent* event) {
-    constexpr double trembling = 3;
-    if ((positionOf(*event) - m_pressedAt).manhattanLength() > trembling) {
+    constexpr double dragThreshold = 3;
+    if ((positionOf(*event) - m_pressedAt).manhattanLength() > dragThreshold) {
         m_drag.click = nullptr;
     }
     if (m_drag.move && !m_drag.click) {
@@ -135,19 +135,17 @@ void View::drawHeading(const AnnotationPainter& annotator, const RenderTarget& t
 
 ImageDrawState View::emptyDrawState(const RenderTarget& target) const {
     const bool black = target.plain && m_session.appearance().theme == Theme::Dark;
-    return {.background = black ? QColor(Qt::black) : annotationColors().canvas};
+    return {.background = black ? QColor(Qt::black) : annotationColors().background};
 }
 
-ImageDrawState View::imageDrawState(const RenderTarget& target, const DisplayImage& displayImage,
+ImageDrawState View::imageDrawState(const RenderTarget& target, const DisplayImage& image,
                                     const QTransform& textureToScreen) const {
-    ImageDrawState drawState = emptyDrawState(target);
-    drawState.pixels = displayImage.pixels;
-    drawState.textureToView =
-        textureToScreen * QTransform::fromScale(1 / target.size.width(), 1 / target.size.height());
-    drawState.colorMapping =
-        resolveColorMapping(display(), *displayImage.valueSample, displayImage.request, m_session.volume());
-    drawState.nearest = display().nearest;
-    return drawState;
+    ImageDrawState state = emptyDrawState(target);
+    state.pixels = image.pixels;
+    state.textureToView = textureToScreen * QTransform::fromScale(1 / target.size.width(), 1 / target.size.height());
+    state.colorMapping = resolveColorMapping(display(), *image.valueSample, image.request, m_session.volume());
+    state.nearest = display().nearest;
+    return state;
 }
 
 QString viewTitle(ViewName name) {

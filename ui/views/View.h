@@ -11,7 +11,7 @@ namespace raysum {
 
 class RenderWidget;
 
-/// What a view is drawn on: the screen, or an exported picture.
+/// What a view is drawn on: the screen, or a screenshot.
 struct RenderTarget {
     QSizeF size; ///< In logical pixels.
     double scale = 1;
@@ -30,8 +30,8 @@ struct Drag {
     std::function<void()> click; ///< With one, `move` waits until the mouse has really left its place.
 };
 
-/// A picture drawn by OpenGL, under annotations drawn by QPainter. The two are separate layers, so moving a mark
-/// does not draw the picture again.
+/// An image drawn by OpenGL, under annotations drawn by QPainter. The two are separate layers, so moving a mark
+/// does not draw the image again.
 class View : public QWidget {
     Q_OBJECT
 
@@ -61,7 +61,7 @@ protected:
     [[nodiscard]] virtual Drag dragFor(const QMouseEvent& press) = 0;
     [[nodiscard]] bool isDragging() const { return m_drag.move != nullptr; }
 
-    /// The share of an export's time that annotate() takes, and reports through the surface.
+    /// The share of an export's time that annotate() takes, and reports through the target.
     [[nodiscard]] virtual double annotationShare() const { return 0; }
 
     /// Called for every change of the session.
@@ -70,24 +70,26 @@ protected:
     /// On the screen it also marks the active view.
     void drawHeading(const AnnotationPainter& annotator, const RenderTarget& target, const QString& detail) const;
 
-    /// A stage with no picture.
+    /// Only the background.
     [[nodiscard]] ImageDrawState emptyDrawState(const RenderTarget& target) const;
 
-    /// A stage that shows a picture with this view's look. `textureToScreen` gives logical pixels.
-    [[nodiscard]] ImageDrawState imageDrawState(const RenderTarget& target, const DisplayImage& displayImage,
+    /// An image with this view's display settings. `textureToScreen` gives logical pixels.
+    [[nodiscard]] ImageDrawState imageDrawState(const RenderTarget& target, const DisplayImage& image,
                                                 const QTransform& textureToScreen) const;
 
     [[nodiscard]] Session& session() const { return m_session; }
     [[nodiscard]] OffscreenRenderer& offscreenRenderer() { return m_offscreenRenderer; }
 
     /// A presentation has larger text and marks, and so fewer logical pixels.
-    [[nodiscard]] double enlargement() const { return m_session.appearance().presenting ? 1.5 : 1; }
+    [[nodiscard]] double presentationScale() const { return m_session.appearance().presenting ? 1.5 : 1; }
     [[nodiscard]] RenderTarget screenTarget() const {
-        return {.size = QSizeF(size()) / enlargement(),
-                .scale = devicePixelRatio() * enlargement(),
+        return {.size = QSizeF(size()) / presentationScale(),
+                .scale = devicePixelRatio() * presentationScale(),
                 .highlight = palette().highlight().color()};
     }
-    [[nodiscard]] QPointF positionOf(const QSinglePointEvent& event) const { return event.position() / enlargement(); }
+    [[nodiscard]] QPointF positionOf(const QSinglePointEvent& event) const {
+        return event.position() / presentationScale();
+    }
     [[nodiscard]] const DisplaySettings& display() const { return m_session.state().views[m_name]; }
     [[nodiscard]] AnnotationColors annotationColors() const { return annotationColorsOf(m_session.appearance().theme); }
 
@@ -106,7 +108,7 @@ private:
     ViewName m_name;
     RenderWidget* m_renderWidget;
     OffscreenRenderer m_offscreenRenderer;
-    bool m_stale = true; ///< The canvas has yet to be given the present state.
+    bool m_stale = true; ///< The render widget has yet to be given the present state.
     Drag m_drag;
     QPointF m_pressedAt;
     std::optional<ViewerState> m_beforePress;

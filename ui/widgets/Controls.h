@@ -74,7 +74,7 @@ QHBoxLayout* rowOf(const std::vector<QWidget*>& widgets);
 /// A titled group of controls in the side panel.
 class PanelGroup : public QWidget {
 public:
-    /// Without a title it continues the section above it.
+    /// Without a title it continues the group above it.
     explicit PanelGroup(const QString& title = {});
 
 protected:

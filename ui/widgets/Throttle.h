@@ -7,7 +7,7 @@
 namespace raysum {
 
 /// Keeps a readout from being redrawn faster than it can be read. A repainted widget makes Qt copy the whole window,
-/// which a drag cannot afford for every picture.
+/// which a drag cannot afford for every frame.
 class Throttle : public QObject {
     Q_OBJECT
 
@@ -18,7 +18,7 @@ public:
         m_pause.callOnTimeout(this, &Throttle::flush);
     }
 
-    /// Runs `show` at once after a quiet spell, and otherwise in a moment, unless a newer one replaces it.
+    /// Runs `show` at once if nothing ran lately, and otherwise after a pause, unless a newer one replaces it.
     void run(std::function<void()> show) {
         m_waiting = std::move(show);
         if (!m_pause.isActive()) {

@@ -168,7 +168,7 @@ void ExportController::takeScreenshot(const CaptureSettings& capture, const std:
                          [&](const Progress& progress) { image = draw(m_window, capture, progress); });
             if (path.empty()) {
                 QApplication::clipboard()->setImage(image);
-                m_session.report(Severity::Note, tr("Copied the picture"));
+                m_session.report(Severity::Note, tr("Copied the screenshot"));
             } else {
                 m_session.save(path,
                                std::bind_front(saveImage, path, image,
@@ -217,8 +217,8 @@ void ExportController::copyValuesCommand(ViewName view) {
     copyCommand(valuesCommand(currentSettings(output), m_session.scan(), view));
 }
 
-void ExportController::copyCommand(const CommandInvocation& call) {
-    const QString text = QString::fromStdString(commandText(call));
+void ExportController::copyCommand(const CommandInvocation& invocation) {
+    const QString text = QString::fromStdString(commandText(invocation));
     QApplication::clipboard()->setText(text);
     m_session.report(Severity::Note, tr("Copied: %1").arg(text));
 }

@@ -5,7 +5,7 @@
 
 namespace raysum {
 
-/// Everything that leaves the window: pictures, values, commands and saved views.
+/// Everything that leaves the window: screenshots, movies, values, commands and saved views.
 class ExportController : public QObject {
     Q_OBJECT
 
@@ -32,7 +32,7 @@ private:
     void takeScreenshot(const CaptureSettings& capture, const std::string& path);
     void makeMovie(const CaptureSettings& capture, const std::string& path);
     void exportImage(ViewName view, const std::string& path, bool keepsDimensions);
-    void copyCommand(const CommandInvocation& call);
+    void copyCommand(const CommandInvocation& invocation);
     [[nodiscard]] QString suggestedName(const QString& ending) const;
     [[nodiscard]] std::string askForPath(const QString& title, const QString& ending,
                                          const std::vector<std::string>& extensions);

@@ -24,7 +24,7 @@ QString droppedPath(const QMimeData& data) {
 
 MainWindow::MainWindow(Session& session, Preferences preferences)
     : m_session(session), m_preferences(std::move(preferences)), m_openController(*this, session, m_preferences),
-      m_player(session) {
+      m_playback(session) {
     followTheme();
     setWindowTitle("Raysum");
     setWindowIcon(QIcon(":/icons/raysum.svg"));

@@ -39,7 +39,7 @@ private:
     Session& m_session;
     Preferences m_preferences;
     OpenController m_openController;
-    Playback m_player;
+    Playback m_playback;
     std::optional<Theme> m_theme;
     ViewGrid* m_views = nullptr;
     LessonBar* m_lessons = nullptr;

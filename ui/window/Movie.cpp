@@ -27,7 +27,7 @@ void recordMovie(Session& session, const CaptureSettings& capture, const std::st
         }
         const QImage image = drawWhenCurrent(session, draw, [&] { progress(fractionDone); });
         if (session.playback() != PlaybackState::Stepped) {
-            throw Error("the movie was not saved, because one of its pictures could not be computed");
+            throw Error("the movie was not saved, because one of its images could not be computed");
         }
         writer.add(image);
     }

@@ -70,7 +70,7 @@ void OpenController::offerRemedy(const std::exception_ptr& cause, const ViewerSt
         });
     } catch (const std::exception&) {
         if (!tried.source.series && tried.source.dataset.empty() && !isPhantom(tried.source.path)) {
-            askForSeries(tried.source, true); // Another part may be sound.
+            askForSeries(tried.source, true); // Another series may be readable.
         }
     }
 }
@@ -78,19 +78,19 @@ void OpenController::offerRemedy(const std::exception_ptr& cause, const ViewerSt
 void OpenController::askForSeries(const SourceSettings& current, bool failed) {
     m_session.document().runFileJob(
         tr("Listing what there is to open"), [=, this](const Progress& progress) -> JobRunner::Completion {
-            std::vector<SeriesInfo> parts;
+            std::vector<SeriesInfo> series;
             try {
-                parts = listSeries({.path = current.path}, progress);
+                series = listSeries({.path = current.path}, progress);
             } catch (const Error&) {
                 if (!failed) {
                     throw;
                 }
             }
             return [=, this] {
-                const auto source = parts.size() > 1 ? raysum::askForSeries(m_window, parts, current) : std::nullopt;
+                const auto source = series.size() > 1 ? raysum::askForSeries(m_window, series, current) : std::nullopt;
                 const bool isDefault = current.series.value_or(0) == 0 && current.dataset.empty();
                 const bool isOpen =
-                    !failed && source && (source == current || (isDefault && source == parts.front().source));
+                    !failed && source && (source == current || (isDefault && source == series.front().source));
                 if (source && !isOpen) {
                     emit m_session.messagesResolved();
                     m_session.open(ViewerState{.source = *source});

@@ -35,7 +35,7 @@ private:
     QWidget& m_window;
     Session& m_session;
     Preferences& m_preferences;
-    std::string m_askedAbout; ///< The source whose parts were offered last.
+    std::string m_askedAbout; ///< The source whose series were offered last.
 };
 
 /// Whether a source is a phantom, or something on the disk.

@@ -24,7 +24,7 @@ double scaleFor(QSize pixels, QSize smallest, QSize roomy) {
     return std::clamp(1.0, fit(roomy), std::max(fit(roomy), fit(smallest)));
 }
 
-/// Where a view goes in the picture.
+/// Where a view goes in the screenshot.
 struct Place {
     View* view;
     QRect pixels;
@@ -45,7 +45,7 @@ std::vector<Place> plainPlaces(MainWindow& window, QSize pixels) {
     }
     const QSize cell((pixels.width() + 1) / 2, (pixels.height() + 1) / 2);
     std::vector<Place> places;
-    for (int index = 0; const ViewName name : ViewGrid::order) {
+    for (int index = 0; const ViewName name : ViewGrid::cells) {
         places.push_back(place(name, {{index % 2 * cell.width(), index / 2 * cell.height()}, cell}));
         ++index;
     }
@@ -55,7 +55,7 @@ std::vector<Place> plainPlaces(MainWindow& window, QSize pixels) {
 /// Draws all of the window but its views, and returns where those go.
 std::vector<Place> drawControls(MainWindow& window, QImage& image) {
     std::ranges::for_each(window.findChildren<Throttle*>(), &Throttle::flush);
-    // Only the layout takes the picture's shape; a window manager need not grant the window itself that size.
+    // Only the layout takes the screenshot's shape; a window manager need not grant the window itself that size.
     const bool asOnScreen = image.size() == window.size() * window.devicePixelRatio();
     const double scale = asOnScreen ? window.devicePixelRatio() : scaleFor(image.size(), {1100, 700}, {1600, 1080});
     const auto layOut = [&window](QSize size) {
@@ -64,7 +64,7 @@ std::vector<Place> drawControls(MainWindow& window, QImage& image) {
         window.menuBar()->resize(size.width(), menuHeight);
         window.layout()->setGeometry(QRect({}, size).adjusted(0, menuHeight, 0, 0));
     };
-    // Their canvases would follow the layout, to sizes that a graphics card may refuse.
+    // Their render widgets would follow the layout, to sizes that a graphics card may refuse.
     const QList<View*> views = window.findChildren<View*>();
     const auto enableViews = [&views](bool enabled) {
         for (View* view : views) {
@@ -104,7 +104,7 @@ std::vector<Place> drawControls(MainWindow& window, QImage& image) {
     return places;
 }
 
-/// A rendered volume takes many times as long as a flat picture.
+/// A rendered volume takes many times as long as a 2D image.
 double effortOf(const Place& place) {
     return place.view->name() == ViewName::Volume ? 10 : 1;
 }
@@ -140,7 +140,7 @@ QImage drawWhenCurrent(const Session& session, const std::function<QImage()>& dr
             QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
             continue;
         }
-        // Drawing is what finds out whether interop works. If it does not, the pictures are made again.
+        // Drawing is what finds out whether interop works. If it does not, the images are made again.
         if (QImage image = draw(); session.images().isCurrent()) {
             return image;
         }

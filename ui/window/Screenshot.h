@@ -12,7 +12,7 @@ QImage renderView(View& view, QSize pixels, bool plain, const Progress& progress
 /// A plain window is the four plain views, two by two.
 QImage renderWindow(MainWindow& window, QSize pixels, bool plain, const Progress& progress = ignoreProgress);
 
-/// Handles events until `draw` has drawn the pictures of the session's options. `meanwhile` may throw to end that.
+/// Handles events until `draw` has drawn the images of the session's state. `meanwhile` may throw to end that.
 QImage drawWhenCurrent(const Session& session, const std::function<QImage()>& draw,
                        const std::function<void()>& meanwhile);
 

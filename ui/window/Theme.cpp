@@ -72,17 +72,17 @@ public:
 
 QPalette paletteOf(Theme theme) {
     const bool dark = theme == Theme::Dark;
-    const AnnotationColors annotationColors = annotationColorsOf(theme);
+    const AnnotationColors colors = annotationColorsOf(theme);
     QPalette palette(QColor(dark ? 0x303740 : 0xfafbfc), QColor(dark ? 0x1d2228 : 0xe9ecf0));
     for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
-        palette.setColor(role, annotationColors.text);
+        palette.setColor(role, colors.text);
         palette.setColor(QPalette::Disabled, role, QColor(dark ? 0x66707c : 0x9aa3ae));
     }
     palette.setColor(QPalette::Base, QColor(dark ? 0x12161b : 0xffffff));
     palette.setColor(QPalette::AlternateBase, palette.color(QPalette::Window));
     palette.setColor(QPalette::ToolTipBase, palette.color(QPalette::Button));
     palette.setColor(QPalette::Mid, QColor(dark ? 0x3c444f : 0xc3cad3));
-    palette.setColor(QPalette::PlaceholderText, annotationColors.faint);
+    palette.setColor(QPalette::PlaceholderText, colors.faint);
     palette.setColor(QPalette::Highlight, QColor(0x2f74d0));
     palette.setColor(QPalette::Accent, QColor(0x2f74d0));
     palette.setColor(QPalette::HighlightedText, Qt::white);
@@ -96,11 +96,11 @@ void applyTheme(Theme theme) {
         QApplication::setStyle(new Style);
     }
     QApplication::setPalette(paletteOf(theme));
-    const AnnotationColors annotationColors = annotationColorsOf(theme);
+    const AnnotationColors colors = annotationColorsOf(theme);
     qApp->setStyleSheet(QString::fromUtf8(readResource(":/style.qss"))
-                            .replace("@faint", annotationColors.faint.name())
-                            .replace("@ray", annotationColors.ray.name())
-                            .replace("@slice", annotationColors.slice.name()));
+                            .replace("@faint", colors.faint.name())
+                            .replace("@ray", colors.ray.name())
+                            .replace("@slice", colors.slice.name()));
 }
 
 QIcon themedIcon(const QString& name) {

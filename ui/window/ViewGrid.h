@@ -17,7 +17,7 @@ class ViewGrid : public QSplitter {
 
 public:
     /// Row by row.
-    static constexpr std::array order{ViewName::Volume, ViewName::Projection, ViewName::Slice, ViewName::Sinogram};
+    static constexpr std::array cells{ViewName::Volume, ViewName::Projection, ViewName::Slice, ViewName::Sinogram};
 
     explicit ViewGrid(Session& session);
 

@@ -77,11 +77,11 @@ QString exportTo(WindowFixture& fixture, const QString& path) {
         fixture.press(QKeySequence(path.endsWith(".npy") ? "Ctrl+E" : "Ctrl+Shift+S"));
     } else {
         test::onNextDialog([path](QDialog& dialog) {
-            dialog.findChild<QComboBox*>("shotView")->setCurrentIndex(static_cast<int>(ViewName::Slice));
-            dialog.findChild<QDoubleSpinBox*>("shotWidth")->setValue(200);
-            dialog.findChild<QDoubleSpinBox*>("shotHeight")->setValue(100);
+            dialog.findChild<QComboBox*>("captureView")->setCurrentIndex(static_cast<int>(ViewName::Slice));
+            dialog.findChild<QDoubleSpinBox*>("captureWidth")->setValue(200);
+            dialog.findChild<QDoubleSpinBox*>("captureHeight")->setValue(100);
             replaceInNextDialog(path);
-            QTest::mouseClick(dialog.findChild<QPushButton*>("shotSave"), Qt::LeftButton);
+            QTest::mouseClick(dialog.findChild<QPushButton*>("captureSave"), Qt::LeftButton);
         });
         fixture.press(QKeySequence(path.endsWith(".mp4") ? "Ctrl+M" : "Ctrl+S"));
     }

@@ -180,10 +180,10 @@ void RandomUser::answerDialog() {
     } else if (dialog != nullptr) {
         QList<QPushButton*> buttons = dialog->findChildren<QPushButton*>();
         buttons.removeIf([](const QPushButton* button) { return !button->isVisible() || !button->isEnabled(); });
-        if (auto* view = dialog->findChild<QComboBox*>("shotView")) {
+        if (auto* view = dialog->findChild<QComboBox*>("captureView")) {
             view->setCurrentIndex(m_random.bounded(view->count()));
-            dialog->findChild<QDoubleSpinBox*>("shotWidth")->setValue(m_random.bounded(1, 500));
-            dialog->findChild<QDoubleSpinBox*>("shotHeight")->setValue(m_random.bounded(1, 400));
+            dialog->findChild<QDoubleSpinBox*>("captureWidth")->setValue(m_random.bounded(1, 500));
+            dialog->findChild<QDoubleSpinBox*>("captureHeight")->setValue(m_random.bounded(1, 400));
         }
         if (buttons.isEmpty() || qobject_cast<QFileDialog*>(dialog) != nullptr) {
             dialog->reject();

@@ -72,7 +72,7 @@ void ContrastGroup::applyCtPreset(const Interval& window) {
 
 void ContrastGroup::addAutomatics() {
     auto* automatic =
-        makeStateButton({"auto", tr("Automatic contrast"), tr("Fit the window to each picture")}, tr("Auto"), [this] {
+        makeStateButton({"auto", tr("Automatic contrast"), tr("Fit the window to each image")}, tr("Auto"), [this] {
             edit::changeDisplay(m_session, target(), [](DisplaySettings& display) {
                 display.window.reset();
                 display.locked = false;
@@ -117,7 +117,7 @@ void ContrastGroup::addColorMapping() {
                                 [&](DisplaySettings& display) { display.colors.*member = static_cast<T>(value); });
         };
     };
-    auto* map = makeChoice({"colourMap", tr("Colour map"), tr("The colour map")},
+    auto* map = makeChoice({"colorMap", tr("Colour map"), tr("The colour map")},
                            {tr("Gray"), tr("Viridis"), tr("Magma"), tr("Bone"), tr("Diverging")},
                            setter(&ColorMapping::colorMap));
     auto* gamma = new NumberBox({"gamma", tr("Gamma"), tr("Gamma: below 1 brightens the dark values")}, 2, {},

@@ -95,7 +95,7 @@ void DetailsGroup::showEvent(QShowEvent* /*event*/) {
 }
 
 void DetailsGroup::measureRange() {
-    // It reads every voxel, so it waits until someone looks.
+    // It reads every voxel, so it waits until the group is visible.
     if (!isVisible() || !m_session.hasVolume() || m_measured.lock() == m_session.document().volume()) {
         return;
     }

@@ -36,7 +36,7 @@ public:
     explicit BeamGroup(Session& session);
 };
 
-/// Whether and how the slice is brought back from its sinogram.
+/// Whether and how the slice is reconstructed from its sinogram.
 class ReconstructionGroup : public PanelGroup {
     Q_OBJECT
 
@@ -44,7 +44,7 @@ public:
     explicit ReconstructionGroup(Session& session);
 };
 
-/// What goes wrong in a scanner.
+/// Simulated noise, a dead detector column and a wrong centre of rotation.
 class ArtifactsGroup : public PanelGroup {
     Q_OBJECT
 
@@ -71,7 +71,7 @@ private:
     JobRunner m_jobs;
 };
 
-/// Joining voxels into blocks, and what became of the values that were sent to a grid.
+/// Binning, and the counts of the values that were binned or gridded.
 class GridGroup : public PanelGroup {
     Q_OBJECT
 

@@ -21,22 +21,22 @@ Interval limitsFor(const ValueSample& valueSample, const std::optional<Interval>
 
 } // namespace
 
-void HistogramUpdater::show(Session& session, RangeSlider& bar, ImageRole kind, const std::optional<Interval>& window,
+void HistogramUpdater::show(Session& session, RangeSlider& bar, ImageRole role, const std::optional<Interval>& window,
                             const QColor& color, ImageScheduler::Channel channel) {
-    const DisplayImage* displayImage = session.images().displayImage(kind);
-    if (displayImage == nullptr) {
+    const DisplayImage* image = session.images().displayImage(role);
+    if (image == nullptr) {
         return;
     }
-    const Interval limits = limitsFor(*displayImage->valueSample, window);
+    const Interval limits = limitsFor(*image->valueSample, window);
     const Interval chosen = window.value_or(limits);
     bar.showRange({std::max(chosen.low, limits.low), std::min(chosen.high, limits.high)}, limits, color);
-    const std::pair counted(displayImage->valueSample, bar.limits());
+    const std::pair counted(image->valueSample, bar.limits());
     if (std::exchange(m_counted, counted) == counted) {
         return;
     }
-    const std::vector<int> sampled = displayImage->valueSample->histogram(bar.limits(), binCount);
+    const std::vector<int> sampled = image->valueSample->histogram(bar.limits(), binCount);
     bar.showCounts({sampled.begin(), sampled.end()});
-    if (kind == ImageRole::Slice) {
+    if (role == ImageRole::Slice) {
         session.images().measure(channel, [this, counted, alive = QPointer(&bar)](Backend& backend,
                                                                                   const UploadedVolume& volume,
                                                                                   const Progress& progress) {

@@ -7,9 +7,9 @@ namespace raysum {
 /// Keeps the histogram behind a bar's handles up to date.
 class HistogramUpdater {
 public:
-    /// Shows `window` within limits that suit the picture's values, and counts them. A slice's histogram is that of
+    /// Shows `window` within limits that suit the image's values, and counts them. A slice's histogram is that of
     /// the whole volume: at once from a sample, and then exactly, on the job channel `channel`.
-    void show(Session& session, RangeSlider& bar, ImageRole kind, const std::optional<Interval>& window,
+    void show(Session& session, RangeSlider& bar, ImageRole role, const std::optional<Interval>& window,
               const QColor& color, ImageScheduler::Channel channel);
 
 private:

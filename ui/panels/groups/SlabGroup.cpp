@@ -44,7 +44,7 @@ SlabGroup::SlabGroup(Session& session) {
     auto* unit = makeChoice({"slabUnit", tr("Slab unit"), tr("A length from the volume's centre, or slices from 0")},
                             {"mm", tr("slices")}, [](int) {});
     const auto scale = [=, &session] { return scaleOf(currentSlab(session).along, unit->currentIndex() == 1); };
-    auto* center = new NumberBox({"slabCentre", tr("Slab centre"), tr("Where the middle of the slab lies")},
+    auto* center = new NumberBox({"slabCenter", tr("Slab centre"), tr("Where the middle of the slab lies")},
                                  NumberBox::significant, {}, [=, &session](double value) {
                                      const double centerMm = scale().zeroMm + value * scale().unitMm;
                                      edit::setSlab(session, centeredOn(centerMm, currentSlab(session).mm.width()));
@@ -64,9 +64,9 @@ SlabGroup::SlabGroup(Session& session) {
     const auto show = [=, this, &session] {
         const Slab slab = currentSlab(session);
         const bool on = hasSlab(session.state().scan.direction);
-        const AnnotationColors annotationColors = annotationColorsOf(session.appearance().theme);
+        const AnnotationColors colors = annotationColorsOf(session.appearance().theme);
         limited->setChecked(on);
-        bar->showRange(slab.mm, slab.limitsMm(), on ? annotationColors.slab : annotationColors.faint);
+        bar->showRange(slab.mm, slab.limitsMm(), on ? colors.slab : colors.faint);
         showRow(thicknessRow, on);
         showRow(centerRow, on);
         unit->setEnabled(slab.along.calibrated);

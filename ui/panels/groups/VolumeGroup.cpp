@@ -17,7 +17,7 @@ std::optional<double> fileSpacingMm(const Session& session, Axis axis) {
     return statedMm ? std::optional(*statedMm / source.downsample / source.bin) : std::nullopt;
 }
 
-/// Axes that are still unknown take the same size, in plain sight, since a scale needs all three.
+/// Axes that are still unknown take the same size, since a scale needs all three.
 void setSpacing(Session& session, Axis typedAxis, double typedMm) {
     Vec3 spacing;
     for (const Axis axis : allAxes) {

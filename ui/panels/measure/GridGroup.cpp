@@ -15,7 +15,7 @@ GridGroup::GridGroup(Session& session) : PanelGroup(tr("Binning and gridding")) 
             session.change([=](ViewerState& state) { state.source.collisions = static_cast<Aggregation>(index); });
         });
     QLabel* counts = makePlainLabel();
-    counts->setObjectName("placement");
+    counts->setObjectName("binningCounts");
     form().addRow(tr("Bin"), bin);
     form().addRow(tr("Collisions"), rule);
     form().addRow(tr("Values"), counts);

@@ -63,7 +63,7 @@ void SelectionGroup::addThreshold(const char* id, const char* valueId, const QSt
 
 void SelectionGroup::addMask() {
     auto* mask = makeStateButton(
-        {"mask", tr("Mask"), tr("A volume of the same size, which selects where it is above 0")}, tr("Open…"), [this] {
+        {"mask", tr("Mask"), tr("A volume that selects the voxels where it is above 0")}, tr("Open…"), [this] {
             const ViewerState& now = m_session.state();
             const QString path =
                 !now.selection.maskPath.empty()

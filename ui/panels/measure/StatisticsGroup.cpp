@@ -28,7 +28,7 @@ Selection selectionInRegion(const Session& session) {
                : selection;
 }
 
-/// Nothing where the copy that it needs does not fit, since the other figures still count.
+/// Nothing where the copy that it needs does not fit, since the other statistics still count.
 std::optional<double> rayVarianceIfItFits(Backend& backend, const UploadedVolume& volume, const Selection& selection,
                                           Axis axis, const Progress& progress) {
     try {
@@ -40,7 +40,7 @@ std::optional<double> rayVarianceIfItFits(Backend& backend, const UploadedVolume
     }
 }
 
-QString figureText(const std::optional<double>& value) {
+QString statisticText(const std::optional<double>& value) {
     return value ? valueText(*value, ScalarType::Float32) : "–";
 }
 
@@ -54,7 +54,7 @@ QString volumeText(const Volume& volume, double mm3) {
 
 } // namespace
 
-StatisticsGroup::StatisticsGroup(Session& session) : PanelGroup(tr("Figures")), m_session(session) {
+StatisticsGroup::StatisticsGroup(Session& session) : PanelGroup(tr("Statistics")), m_session(session) {
     addRegion();
     for (const auto& [id, name] : {std::pair("count", tr("Voxels")),
                                    {"volume", tr("Volume")},
@@ -108,9 +108,9 @@ void StatisticsGroup::addRegion() {
 
 void StatisticsGroup::addButtons() {
     form().addRow(rowOf(
-        {makeStateButton({"copyTable", tr("Copy the table"), tr("Copy the figures, for a spreadsheet")}, tr("Copy"),
-                         [this] { whenAnswered([this] { QApplication::clipboard()->setText(tableText('\t')); }); }),
-         makeStateButton({"exportTable", tr("Export the table"), tr("Save the figures as CSV")}, tr("Export CSV…"),
+        {makeStateButton({"copyTable", tr("Copy the table"), tr("Copy the statistics, for a spreadsheet")}, tr("Copy"),
+                         [this] { runWhenMeasured([this] { QApplication::clipboard()->setText(tableText('\t')); }); }),
+         makeStateButton({"exportTable", tr("Export the table"), tr("Save the statistics as CSV")}, tr("Export CSV…"),
                          [this] { exportTable(); })}));
 }
 
@@ -120,14 +120,14 @@ void StatisticsGroup::showEvent(QShowEvent* /*event*/) {
 
 void StatisticsGroup::measure() {
     if (!isVisible() || !m_session.hasVolume()) {
-        m_asked = {}; // They would keep a closed volume in memory.
-        m_answered = {};
+        m_requested = {}; // They would keep a closed volume in memory.
+        m_measured = {};
         return;
     }
-    const Question question{m_session.document().volume(), selectionInRegion(m_session), m_session.scan().axis};
+    const Query query{m_session.document().volume(), selectionInRegion(m_session), m_session.scan().axis};
     const bool wasCancelled =
-        m_answered != m_asked && !m_session.images().isPending(ImageScheduler::Channel::Statistics);
-    if (std::exchange(m_asked, question) == question) {
+        m_measured != m_requested && !m_session.images().isPending(ImageScheduler::Channel::Statistics);
+    if (std::exchange(m_requested, query) == query) {
         for (QLabel* label : m_labels) {
             label->setEnabled(!wasCancelled);
         }
@@ -135,43 +135,42 @@ void StatisticsGroup::measure() {
     }
     m_session.images().measure(
         ImageScheduler::Channel::Statistics,
-        [question, self = QPointer(this)](Backend& backend, const UploadedVolume& volume, const Progress& progress) {
-            Answer answer{backend.statistics(volume, question.selection, progress)};
-            if (question.axis) {
-                answer.rayVarianceTotal =
-                    rayVarianceIfItFits(backend, volume, question.selection, *question.axis, progress);
+        [query, self = QPointer(this)](Backend& backend, const UploadedVolume& volume, const Progress& progress) {
+            Result result{backend.statistics(volume, query.selection, progress)};
+            if (query.axis) {
+                result.rayVarianceTotal = rayVarianceIfItFits(backend, volume, query.selection, *query.axis, progress);
             }
             return [=] {
                 if (self) {
-                    self->showAnswer(question, answer);
+                    self->showResult(query, result);
                 }
             };
         });
 }
 
-void StatisticsGroup::whenAnswered(std::function<void()> action) {
-    if (m_answered != m_asked) { // It may have been cancelled.
-        m_asked = {};
+void StatisticsGroup::runWhenMeasured(std::function<void()> action) {
+    if (m_measured != m_requested) { // It may have been cancelled.
+        m_requested = {};
         measure();
     }
     m_session.runWhenUpToDate(std::move(action));
 }
 
-void StatisticsGroup::showAnswer(const Question& question, const Answer& answer) {
-    m_answered = question;
-    m_answer = answer;
-    const auto& [count, sum, mean, variance, range, centroid, volumeMm3] = answer.statistics;
+void StatisticsGroup::showResult(const Query& query, const Result& result) {
+    m_measured = query;
+    m_result = result;
+    const auto& [count, sum, mean, variance, range, centroid, volumeMm3] = result.statistics;
     const QStringList texts{
-        figureText(static_cast<double>(count)),
-        volumeText(*question.volume, volumeMm3),
-        figureText(sum),
-        figureText(mean),
-        figureText(variance),
-        range ? figureText(range->low) : figureText({}),
-        range ? figureText(range->high) : figureText({}),
+        statisticText(static_cast<double>(count)),
+        volumeText(*query.volume, volumeMm3),
+        statisticText(sum),
+        statisticText(mean),
+        statisticText(variance),
+        range ? statisticText(range->low) : statisticText({}),
+        range ? statisticText(range->high) : statisticText({}),
         centroid ? QString("%1, %2, %3").arg(roughText(centroid->x), roughText(centroid->y), roughText(centroid->z))
-                 : figureText({}),
-        figureText(answer.rayVarianceTotal)};
+                 : statisticText({}),
+        statisticText(result.rayVarianceTotal)};
     for (int row = 0; QLabel* label : m_labels) {
         label->setText(texts.at(row++));
         label->setEnabled(true);
@@ -181,9 +180,9 @@ void StatisticsGroup::showAnswer(const Question& question, const Answer& answer)
 QString StatisticsGroup::tableText(QChar separator) const {
     QString text = QString("figure%1value\n").arg(separator);
     const auto add = [&](const QString& name, const std::optional<double>& value) {
-        text += name + separator + (value && m_answered == m_asked ? formatNumber(*value).c_str() : "") + '\n';
+        text += name + separator + (value && m_measured == m_requested ? formatNumber(*value).c_str() : "") + '\n';
     };
-    const auto& [count, sum, mean, variance, range, centroid, volumeMm3] = m_answer.statistics;
+    const auto& [count, sum, mean, variance, range, centroid, volumeMm3] = m_result.statistics;
     add("count", static_cast<double>(count));
     add("volume_mm3", volumeMm3);
     add("sum", sum);
@@ -194,14 +193,14 @@ QString StatisticsGroup::tableText(QChar separator) const {
     for (const Axis axis : allAxes) {
         add(QString("centroid_%1").arg(axisLetter(axis)), centroid ? std::optional((*centroid)[axis]) : std::nullopt);
     }
-    add("ray_variance_total", m_answer.rayVarianceTotal);
+    add("ray_variance_total", m_result.rayVarianceTotal);
     return text;
 }
 
 void StatisticsGroup::exportTable() {
-    const std::string path = askWhereToSave(*this, tr("Export the Figures"), "figures", {".csv"}).toStdString();
+    const std::string path = askWhereToSave(*this, tr("Export the Statistics"), "statistics", {".csv"}).toStdString();
     if (!path.empty()) {
-        whenAnswered([this, path] {
+        runWhenMeasured([this, path] {
             m_session.save(path, [path, text = tableText(',').toUtf8()](const Progress&) {
                 writeAtomically(path, [&](QIODevice& file) { file.write(text); });
             });

@@ -4,7 +4,7 @@
 
 namespace raysum {
 
-/// The figures of the selected voxels, kept up while they are in sight.
+/// The statistics of the selected voxels, kept up to date while they are visible.
 class StatisticsGroup : public PanelGroup {
     Q_OBJECT
 
@@ -15,15 +15,15 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    struct Question {
+    struct Query {
         std::shared_ptr<const Volume> volume;
         Selection selection;
         std::optional<Axis> axis;
 
-        bool operator==(const Question&) const = default;
+        bool operator==(const Query&) const = default;
     };
 
-    struct Answer {
+    struct Result {
         Statistics statistics;
         std::optional<double> rayVarianceTotal;
     };
@@ -31,16 +31,16 @@ private:
     void addRegion();
     void addButtons();
     void measure();
-    void whenAnswered(std::function<void()> action);
-    void showAnswer(const Question& question, const Answer& answer);
+    void runWhenMeasured(std::function<void()> action);
+    void showResult(const Query& query, const Result& result);
     [[nodiscard]] QString tableText(QChar separator) const;
     void exportTable();
 
     Session& m_session;
     std::vector<QLabel*> m_labels;
-    Question m_asked;
-    Question m_answered;
-    Answer m_answer;
+    Query m_requested;
+    Query m_measured;
+    Result m_result;
 };
 
 } // namespace raysum

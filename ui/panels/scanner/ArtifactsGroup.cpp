@@ -2,7 +2,7 @@
 
 namespace raysum {
 
-ArtifactsGroup::ArtifactsGroup(Session& session) : PanelGroup(tr("Faults")) {
+ArtifactsGroup::ArtifactsGroup(Session& session) : PanelGroup(tr("Artefacts")) {
     const auto changeArtifacts = [&session](const std::function<void(ScanArtifacts&)>& change) {
         session.change([&](ViewerState& state) { change(state.scan.artifacts); });
     };
@@ -19,24 +19,24 @@ ArtifactsGroup::ArtifactsGroup(Session& session) : PanelGroup(tr("Faults")) {
         new NumberBox({"seed", tr("Seed"), tr("The same seed gives the same noise")}, 0, {}, [=](double value) {
             changeArtifacts([=](ScanArtifacts& artifacts) { artifacts.seed = qRound64(value); });
         });
-    const QString deadTip = tr("A detector bin that sees nothing, which makes a ring");
-    auto* bin = new NumberBox({"deadBin", tr("Dead bin"), deadTip}, 0, {}, [=](double index) {
+    const QString deadTip = tr("A detector bin that reads 0, which makes a ring artefact");
+    auto* column = new NumberBox({"deadColumn", tr("Dead bin"), deadTip}, 0, {}, [=](double index) {
         changeArtifacts([=](ScanArtifacts& artifacts) { artifacts.deadColumn = qRound64(index); });
     });
     auto* dead = makeCheckBox({"dead", tr("Dead bin"), deadTip}, [=](bool on) {
         changeArtifacts([=](ScanArtifacts& artifacts) {
-            artifacts.deadColumn = on ? std::optional(qRound64(bin->value())) : std::nullopt;
+            artifacts.deadColumn = on ? std::optional(qRound64(column->value())) : std::nullopt;
         });
     });
     auto* center =
-        new NumberBox({"centre", tr("Axis off centre"),
+        new NumberBox({"centerOffset", tr("Axis off centre"),
                        tr("How far the axis lies from the detector's middle, unknown to the reconstruction")},
-                      1, tr(" bins"), [&session](double bins) {
-                          session.change([=](ViewerState& state) { state.scan.detector.centerOffset = bins; });
+                      1, tr(" bins"), [&session](double columns) {
+                          session.change([=](ViewerState& state) { state.scan.detector.centerOffset = columns; });
                       });
     center->setSingleStep(0.5);
     form().addRow(noise, rowOf({photons, makePlainLabel(tr("seed")), seed}));
-    form().addRow(dead, bin);
+    form().addRow(dead, column);
     form().addRow(tr("Axis off by"), center);
 
     observe(session, this, [=, &session] {
@@ -47,8 +47,8 @@ ArtifactsGroup::ArtifactsGroup(Session& session) : PanelGroup(tr("Faults")) {
         photons->showValue(artifacts.photons.value_or(photons->value()), {1, 1e9});
         seed->showValue(static_cast<double>(artifacts.seed), {0, 1e6});
         dead->setChecked(artifacts.deadColumn.has_value());
-        bin->showValue(static_cast<double>(artifacts.deadColumn.value_or(offMiddle)),
-                       {0, static_cast<double>(columnCount - 1)});
+        column->showValue(static_cast<double>(artifacts.deadColumn.value_or(offMiddle)),
+                          {0, static_cast<double>(columnCount - 1)});
         center->showValue(session.state().scan.detector.centerOffset, centeredOn(0, static_cast<double>(columnCount)));
     });
 }

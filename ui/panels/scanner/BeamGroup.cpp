@@ -23,7 +23,7 @@ BeamGroup::BeamGroup(Session& session) : PanelGroup(tr("Beam")) {
     for (const Axis axis : allAxes) {
         const QString name = tr("The voxel index along %1 that the beam turns about and aims at").arg(axisText(axis));
         isocenter[axis] =
-            new NumberBox({PerAxis<const char*>{"isocentreX", "isocentreY", "isocentreZ"}[axis], name, name}, 1, {},
+            new NumberBox({PerAxis<const char*>{"isocenterX", "isocenterY", "isocenterZ"}[axis], name, name}, 1, {},
                           [=, &session](double index) {
                               session.change([&](ViewerState& state) {
                                   state.scan.beam.isocenter = state.scan.beam.isocenter.value_or(isocenterNow());
@@ -33,9 +33,9 @@ BeamGroup::BeamGroup(Session& session) : PanelGroup(tr("Beam")) {
         isocenter[axis]->setButtonSymbols(NumberBox::NoButtons);
     }
     QHBoxLayout* isocenterRow = rowOf({isocenter.x, isocenter.y, isocenter.z});
-    QLabel* resting = makeHint("beamHint", tr("Along an axis the rays are parallel."));
+    QLabel* hint = makeHint("beamHint", tr("Along an axis the rays are parallel."));
     form().addRow(tr("Rays"), kind);
-    form().addRow(resting);
+    form().addRow(hint);
     form().addRow(tr("Source"), source);
     form().addRow(tr("Detector"), detector);
     form().addRow(tr("Isocentre"), isocenterRow);
@@ -44,7 +44,7 @@ BeamGroup::BeamGroup(Session& session) : PanelGroup(tr("Beam")) {
         const Beam& beam = session.scan().beam;
         const bool diverges = beam.kind != BeamKind::Parallel;
         kind->setCurrentIndex(static_cast<int>(session.state().scan.beam.kind));
-        showRow(resting, session.state().scan.beam.kind != beam.kind);
+        showRow(hint, session.state().scan.beam.kind != beam.kind);
         showRow(source, diverges);
         showRow(detector, diverges);
         showRow(isocenterRow, diverges);

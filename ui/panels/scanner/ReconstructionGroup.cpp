@@ -18,7 +18,7 @@ ReconstructionGroup::ReconstructionGroup(Session& session) : PanelGroup(tr("Reco
         observe(session, box, [=, &session] { box->setChecked(session.state().reconstruction.*member); });
         return box;
     };
-    auto* filter = makeChoice({"filter", tr("Filter"), tr("What each row passes through before it is smeared back")},
+    auto* filter = makeChoice({"filter", tr("Filter"), tr("The filter applied to each row before back-projection")},
                               filterNames(), [&session](int index) {
                                   session.change([=](ViewerState& state) {
                                       state.reconstruction.isShown = true;
@@ -26,11 +26,12 @@ ReconstructionGroup::ReconstructionGroup(Session& session) : PanelGroup(tr("Reco
                                   });
                               });
     form().addRow(
-        addSwitch({"reconstruct", tr("Show"), tr("Bring the slice back from its sinogram, beside the true one")},
+        addSwitch({"reconstruct", tr("Show"), tr("Reconstruct the slice from its sinogram, beside the true one")},
                   &ReconstructionSettings::isShown),
         filter);
-    form().addRow(addSwitch({"difference", tr("Difference from the true slice"), tr("Show the error, not the picture")},
-                            &ReconstructionSettings::showsDifference));
+    form().addRow(
+        addSwitch({"difference", tr("Difference from the true slice"), tr("Show the error, not the reconstruction")},
+                  &ReconstructionSettings::showsDifference));
     form().addRow(
         addSwitch({"buildUp", tr("Only up to the current angle"), tr("Keep it part-built while the sweep is paused")},
                   &ReconstructionSettings::buildsUp));

@@ -14,9 +14,9 @@ constexpr std::array bothWays{-1.0, 1.0};
 } // namespace
 
 void SceneAnnotations::drawLayer(bool front) const {
-    drawBox(wholeBox(m_session.volume().size()), front, faded(m_annotator.annotationColors().faint, 0.3F));
+    drawBox(wholeBox(m_session.volume().size()), front, faded(m_annotator.colors().faint, 0.3F));
     if (const auto& box = m_session.state().selection.box) {
-        drawBox(*box, front, m_annotator.annotationColors().measure);
+        drawBox(*box, front, m_annotator.colors().measure);
     }
     drawSlice(front);
     if (hasSlab(m_session.state().scan.direction)) {
@@ -61,7 +61,7 @@ void SceneAnnotations::drawSlice(bool front) const {
     const auto [u, v] = planeAxes(scan.rotationAxis);
     const Vec3 toU = m_scene.halfExtentMm()[u] * unitVector(u);
     const Vec3 toV = m_scene.halfExtentMm()[v] * unitVector(v);
-    const QColor& color = m_annotator.annotationColors().slice;
+    const QColor& color = m_annotator.colors().slice;
     if (!front) {
         m_annotator.polygon(m_scene.rectangle(level, toU, toV), Qt::transparent, faded(color, 0.12F));
     }
@@ -76,7 +76,7 @@ void SceneAnnotations::drawSlab(bool front) const {
     const Slab slab = slabOf(scan, m_session.volume());
     const Axis upright = scan.axis == scan.rotationAxis ? planeAxes(scan.rotationAxis).u : scan.rotationAxis;
     const Vec3 across = cross(slab.along.direction, unitVector(upright));
-    const QColor& color = m_annotator.annotationColors().slab;
+    const QColor& color = m_annotator.colors().slab;
     for (const double depthMm : {slab.mm.low, slab.mm.high}) {
         const Vec3 middle = depthMm * slab.along.direction;
         if (const auto chord = chordMm(m_session.geometry(), middle, across)) {
@@ -87,14 +87,14 @@ void SceneAnnotations::drawSlab(bool front) const {
     }
 }
 
-void SceneAnnotations::drawPicks() const {
+void SceneAnnotations::drawCursor() const {
     const ViewerState& state = m_session.state();
     const ResolvedScan& scan = m_session.scan();
     if (state.cursor.rayMm) {
         const ViewGeometry view = m_session.view();
         m_annotator.arrow(rayTo(view, scan.geometry().offsetInSlice(view, *state.cursor.rayMm,
                                                                     sliceCenterMm(scan, m_session.volume()))),
-                          m_annotator.annotationColors().ray, 2);
+                          m_annotator.colors().ray, 2);
     }
     if (state.cursor.point) {
         const Vec3 pointMm = m_session.geometry().indexToVolume(*state.cursor.point);
@@ -102,10 +102,10 @@ void SceneAnnotations::drawPicks() const {
             const QPointF onDetector =
                 m_view ? rayTo(*m_view, m_view->projectPoint(pointMm)).p2()
                        : m_scene.project(pointMm + (m_scene.clearanceMm(m_ray) - dot(pointMm, m_ray)) * m_ray);
-            m_annotator.line({m_scene.project(pointMm), onDetector}, faded(m_annotator.annotationColors().point, 0.8F),
-                             1, Qt::DashLine);
+            m_annotator.line({m_scene.project(pointMm), onDetector}, faded(m_annotator.colors().point, 0.8F), 1,
+                             Qt::DashLine);
         }
-        m_annotator.ring(m_scene.project(pointMm), m_annotator.annotationColors().point);
+        m_annotator.ring(m_scene.project(pointMm), m_annotator.colors().point);
     }
 }
 
@@ -124,7 +124,7 @@ void SceneAnnotations::drawBeam() const {
     const auto edge = [](const ImageAxis& axis, double side) {
         return axis.mmAt(side < 0 ? -0.5 : static_cast<double>(axis.count) - 0.5) * axis.direction;
     };
-    const QColor& color = m_annotator.annotationColors().ray;
+    const QColor& color = m_annotator.colors().ray;
     const QLineF left = rayTo(*m_view, level + edge(layout.columns, -1));
     const QLineF right = rayTo(*m_view, level + edge(layout.columns, 1));
     const bool isCone = m_view->beam == BeamKind::Cone;
@@ -154,7 +154,7 @@ void SceneAnnotations::drawRays() const {
         for (const double column : {-1, 0, 1}) {
             const Vec3 tip = row * spread(first) + column * spread(second) - 0.85 * clearanceMm * m_ray;
             m_annotator.arrow({m_scene.project(tip - lengthMm * m_ray), m_scene.project(tip)},
-                              faded(m_annotator.annotationColors().ray, 0.9F), 1.3);
+                              faded(m_annotator.colors().ray, 0.9F), 1.3);
         }
     }
 }
@@ -171,9 +171,8 @@ void SceneAnnotations::drawAxes(const QPointF& origin) const {
         if (orientation) {
             name += "·" + QString::fromStdString(directionLetters(snapped(*orientation)[axis]));
         }
-        m_annotator.line({origin, origin + step * 18}, m_annotator.annotationColors().faint, 1.2);
-        m_annotator.text(origin + step * (18 + 12 / length), Qt::AlignCenter, name,
-                         m_annotator.annotationColors().faint);
+        m_annotator.line({origin, origin + step * 18}, m_annotator.colors().faint, 1.2);
+        m_annotator.text(origin + step * (18 + 12 / length), Qt::AlignCenter, name, m_annotator.colors().faint);
     }
 }
 

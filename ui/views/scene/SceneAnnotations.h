@@ -18,7 +18,7 @@ public:
     void drawBehindVolume() const { drawLayer(false); }
     void drawBeforeVolume() const {
         drawLayer(true);
-        drawPicks();
+        drawCursor();
     }
 
     /// Three short lines that name the axes.
@@ -34,7 +34,7 @@ private:
     /// As much of a ray as the scene has room for, from the source to the detector.
     [[nodiscard]] QLineF rayTo(const ViewGeometry& view, const Vec3& offsetMm) const;
     void drawSlab(bool front) const;
-    void drawPicks() const;
+    void drawCursor() const;
 
     /// Draws an edge of the volume's box, or a line on it, in the layer where a face with one of `normals` is seen.
     void drawEdge(const Vec3& from, const Vec3& to, std::initializer_list<Vec3> normals, bool front,

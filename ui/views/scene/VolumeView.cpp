@@ -19,12 +19,12 @@ constexpr int slowRenderingMs = 50;
 constexpr int settlingMs = 150;
 constexpr double degreesPerPixel = 0.45;
 
-/// The direction of a picture's own rays, which may be a step behind the controls.
-Vec3 rayDirectionOf(const DisplayImage& displayImage, const ResolvedScan& scan) {
-    if (const auto* view = asProjection(displayImage.request)) {
+/// The direction of an image's own rays, which may be a step behind the controls.
+Vec3 rayDirectionOf(const DisplayImage& image, const ResolvedScan& scan) {
+    if (const auto* view = asProjection(image.request)) {
         return depthDirection(view->aligned().rotationAxis, view->aligned().anglesDeg.front());
     }
-    const Axis axis = std::get<AxisProjectionRequest>(displayImage.request).axis;
+    const Axis axis = std::get<AxisProjectionRequest>(image.request).axis;
     return scan.axis == axis ? scan.rayDirection : unitVector(axis);
 }
 
@@ -73,7 +73,7 @@ VolumeView::Rendering VolumeView::render(const VolumeRenderParameters& parameter
 void VolumeView::refresh() {
     m_orbiting = m_orbiting && isDragging();
     View::refresh();
-    // A screenshot's window is never on the screen, and its volume is rendered once, at the picture's own size.
+    // A screenshot's window is never on the screen, and its volume is rendered once, at the screenshot's own size.
     const bool onScreen = isVisible() && !window()->testAttribute(Qt::WA_DontShowOnScreen);
     if (!onScreen || !session().document().renderVolume() || screenParameters() == m_rendering.parameters) {
         m_awaited = {};
@@ -81,7 +81,7 @@ void VolumeView::refresh() {
         return;
     }
     const bool waits = !m_orbiting && m_rendersSlowly; // The old image, scaled, serves until a resize or a zoom ends.
-    // A sweep changes nothing of the shot, and so must not put it off.
+    // A sweep changes none of its parameters, and so must not put it off.
     if (const bool changed = std::exchange(m_awaited, screenParameters()) != screenParameters();
         !m_renderTimer.isActive() || (waits && changed)) {
         m_renderTimer.start(waits ? settlingMs : 0);
@@ -137,13 +137,13 @@ void VolumeView::annotate(const AnnotationPainter& annotator, const RenderTarget
     QPolygonF detector;
     if (projection != nullptr) {
         detector = scene.detectorToScreen(projection->layout, ray, projection->view).map(QPolygonF(QRectF(0, 0, 1, 1)));
-        annotator.polygon(detector, faded(annotator.annotationColors().ray, 0.7F));
+        annotator.polygon(detector, faded(annotator.colors().ray, 0.7F));
     }
-    const SceneAnnotations marks(annotator, scene, session(), ray, projection);
-    marks.drawBehindVolume();
+    const SceneAnnotations annotations(annotator, scene, session(), ray, projection);
+    annotations.drawBehindVolume();
     drawVolume(annotator, scene, rendering, dot(ray, scene.forward()) < 0 ? detector : QPolygonF());
-    marks.drawBeforeVolume();
-    marks.drawAxes(target.rect().bottomLeft() + QPointF(42, -40));
+    annotations.drawBeforeVolume();
+    annotations.drawAxes(target.rect().bottomLeft() + QPointF(42, -40));
 
     const Size3 size = session().volume().size();
     drawHeading(annotator, target, sizeText(size));

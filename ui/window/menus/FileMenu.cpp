@@ -48,7 +48,7 @@ QAction* addOpening(QMenu& file, MainWindow& window) {
     return open;
 }
 
-/// A submenu with an entry for each picture. The keys go to the active view's.
+/// A submenu with an entry for each image view. The keys go to the active view's.
 QMenu* addForEachImageView(const MenuBuilder& file, const QString& title, const QString& ending,
                            const QKeySequence& keys, const std::function<void(ViewName)>& run) {
     const MenuBuilder each = file.submenu(title);
@@ -77,16 +77,16 @@ void addFileMenu(MainWindow& window) {
     const MenuBuilder file{window.menuBar()->addMenu(QObject::tr("&File")), window.session()};
     auto* exporter = new ExportController(window);
     QAction* open = addOpening(*file.menu, window);
-    QAction* parts =
+    QAction* series =
         file.add(QObject::tr("Choose Series or &Dataset…"), {}, [&window] { window.openController().askForSeries(); });
-    QObject::connect(&file.session, &Session::volumeChanged, parts,
-                     [=] { parts->setEnabled(file.session.document().report().seriesCount > 1); });
+    QObject::connect(&file.session, &Session::volumeChanged, series,
+                     [=] { series->setEnabled(file.session.document().report().seriesCount > 1); });
     file.add(QObject::tr("Save &View…"), QKeySequence("Ctrl+Shift+S"), [=] { exporter->askToSaveView(); });
     file.menu->addSeparator();
     QAction* screenshot =
         file.add(QObject::tr("&Screenshot…"), QKeySequence::Save, [=] { exporter->askForScreenshot(); });
     file.add(QObject::tr("&Movie of the Sweep…"), QKeySequence("Ctrl+M"), [=] { exporter->askForMovie(); });
-    file.add(QObject::tr("Cop&y Picture of Active View"), QKeySequence::Copy, [=] { exporter->copyScreenshot(); });
+    file.add(QObject::tr("Cop&y Screenshot of Active View"), QKeySequence::Copy, [=] { exporter->copyScreenshot(); });
     QMenu* values = addForEachImageView(file, QObject::tr("&Export Values"), "…", QKeySequence("Ctrl+E"),
                                         [=](ViewName view) { exporter->askToExportValues(view); });
     values->addSeparator();
@@ -101,8 +101,8 @@ void addFileMenu(MainWindow& window) {
     screenshot->setIcon(themedIcon("screenshot"));
     values->setIcon(themedIcon("export"));
     open->setToolTip(QObject::tr("Open a volume or a saved view (Ctrl+O)"));
-    screenshot->setToolTip(QObject::tr("Save or copy a picture, at any size (Ctrl+S)"));
-    values->menuAction()->setToolTip(QObject::tr("Save the numbers behind a picture"));
+    screenshot->setToolTip(QObject::tr("Save or copy a screenshot, at any size (Ctrl+S)"));
+    values->menuAction()->setToolTip(QObject::tr("Save an image's values"));
     open->setIconText(QObject::tr("Open"));
     screenshot->setIconText(QObject::tr("Screenshot"));
     QToolButton* exportButton = cornerButton("exportValues", values->menuAction());

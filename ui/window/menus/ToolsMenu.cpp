@@ -8,7 +8,7 @@
 namespace raysum {
 namespace {
 
-/// Leaves the innermost thing that there is to leave.
+/// Ends the tool and clears the marks. Without either, ends the presentation or full screen.
 void escape(MainWindow& window) {
     Session& session = window.session();
     const ViewerState before = session.state();
@@ -36,7 +36,7 @@ void addToolsMenu(MainWindow& window) {
         tools.add(text, keys, toggle, [&session, tool] { return session.tool() == tool; });
     };
     addTool(QObject::tr("&Line Profile"), Qt::Key_L, Tool::Line,
-            QObject::tr("Drag in a picture to draw a line. Esc ends this."));
+            QObject::tr("Drag in an image to draw a line. Esc ends this."));
     addTool(QObject::tr("&Box"), Qt::Key_B, Tool::Box,
             QObject::tr("Drag a box in the slice. Tools > Crop to Box reads only that part. Esc ends this."));
     tools.addWithSpareKey(QObject::tr("&Clear Marks"), Qt::Key_Escape, [&window] { escape(window); });

@@ -9,7 +9,7 @@ namespace {
 
 constexpr double zoomStep = 1.25;
 
-/// Null for the 3D view, and for one that has no picture.
+/// Null for the 3D view, and for one that has no image.
 ImageView* activeImageWidget(MainWindow& window) {
     auto* view = qobject_cast<ImageView*>(&window.views().view(window.session().activeView()));
     return view != nullptr && view->displayImage() != nullptr ? view : nullptr;
