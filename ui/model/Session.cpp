@@ -159,7 +159,8 @@ void Session::apply(ViewerState state) {
         return;
     }
     state.scan = withBeamTurnedToSide(state.scan, volume()); // As it would be when a saved view opens.
-    if (state.source.frame != m_state.source.frame && m_scan.estimatedAttenuation) {
+    const bool estimatesAgain = state.source.frame != m_state.source.frame || state.scan.mode != m_state.scan.mode;
+    if (estimatesAgain && m_scan.estimatedAttenuation && m_document.report().frameCount > 1) {
         state.scan.xray.values = *m_scan.estimatedAttenuation; // Or time points could not be compared.
     }
     const bool changesSource = state.source != m_state.source;
@@ -221,7 +222,7 @@ void Session::dropWaitingActions() {
 void Session::cancel() {
     setPlaying(false);
     dropWaitingActions();
-    if (!m_document.isReading()) {
+    if (m_document.jobs().isIdle()) {
         m_exports.cancel();
     }
     m_document.cancel();

@@ -46,8 +46,8 @@ public:
     /// Stops the sweep, and runs `action` as soon as the images are those of the state. Says so if it is dropped.
     void runWhenUpToDate(std::function<void()> action);
 
-    /// Stops all loading and computing. Saves are stopped too, unless a source is being read, which the user then
-    /// means.
+    /// Stops all loading and computing. Saves are stopped too, unless the document is busy, since activity() then shows
+    /// its job and not theirs.
     void cancel();
 
     void setPlaying(bool playing) { setPlayback(playing ? PlaybackState::Playing : PlaybackState::Paused); }

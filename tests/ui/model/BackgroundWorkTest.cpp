@@ -87,19 +87,30 @@ private slots:
         QCOMPARE(test::namesIn(folder), QStringList());
     }
 
+    void cancellingALoadKeepsAWaitingSave_data() {
+        QTest::addColumn<bool>("loadsMask");
+        QTest::newRow("a volume") << false;
+        QTest::newRow("a mask") << true;
+    }
+
     void cancellingALoadKeepsAWaitingSave() {
+        QFETCH(const bool, loadsMask);
         const QTemporaryDir folder;
         Breakpoint halfway;
         SessionFixture fixture("phantom:bead:16");
         saveRows(fixture.session, folder.filePath("running.npy"), [&] { halfway.stop(); });
         saveRows(fixture.session, folder.filePath("waiting.npy"), [] {});
         QVERIFY(halfway.isReached());
-        fixture.session.open("phantom:bead:20");
+        if (loadsMask) {
+            fixture.session.change([](ViewerState& state) { state.selection.maskPath = "phantom:bead:16"; });
+        } else {
+            fixture.session.open("phantom:bead:20");
+        }
         fixture.session.cancel();
         halfway.resumed.release();
         QCOMPARE(fixture.takeMessages(), QStringList());
         QCOMPARE(test::namesIn(folder), (QStringList{"running.npy", "waiting.npy"}));
-        QCOMPARE(fixture.session.volume().size().x, 16);
+        QVERIFY(fixture.session.volume().size().x == 16 && !fixture.session.state().selection.selects());
     }
 
     void exportThatWaitsForImagesIsNotDroppedInSilence() {

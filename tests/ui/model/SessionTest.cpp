@@ -235,7 +235,14 @@ private slots:
         QVERIFY(fixture.session.state() == before);
     }
 
+    void timePointsOfAnXrayShareOneScale_data() {
+        QTest::addColumn<ProjectionMode>("modeBetween");
+        QTest::newRow("from one to the next") << ProjectionMode::Xray;
+        QTest::newRow("with a sum in between") << ProjectionMode::Sum;
+    }
+
     void timePointsOfAnXrayShareOneScale() {
+        QFETCH(const ProjectionMode, modeBetween);
         const QString path = m_folder.filePath("rising.nrrd");
         test::writeFile(path, timeSeries(QByteArray(8, 10) + QByteArray(8, 20) + QByteArray(8, 30)));
         SessionFixture fixture(path);
@@ -243,7 +250,10 @@ private slots:
         const double first = fixture.image().result->valueAt(0);
         QVERIFY(first > 0.01 && first < 0.99);
         for (const int frame : {1, 2}) { // Beer-Lambert's law.
+            edit::setMode(fixture.session, modeBetween);
             goToFrame(fixture.session, frame);
+            fixture.settle();
+            edit::setMode(fixture.session, ProjectionMode::Xray);
             QCOMPARE(fixture.image().result->valueAt(0), std::pow(first, frame + 1));
         }
 
