@@ -1,3 +1,5 @@
+#include "io/LoadVolume.h"
+#include "tests/support/Reference.h"
 #include "tests/support/Volumes.h"
 #include "tests/ui/support/Program.h"
 #include "tests/ui/support/WindowFixture.h"
@@ -5,10 +7,12 @@
 #include <QCheckBox>
 #include <QClipboard>
 #include <QDoubleSpinBox>
+#include <QMenu>
 #include <QMessageBox>
 #include <QProgressDialog>
 #include <QPushButton>
 #include <QTimer>
+#include <QToolButton>
 
 using namespace raysum;
 using test::WindowFixture;
@@ -23,16 +27,27 @@ Volume noise() {
 void takeScreenshot(WindowFixture& fixture, ViewName view, QSize size, bool annotated, const QString& button,
                     const QString& path = {}) {
     test::onNextDialog([=, &fixture](QDialog& dialog) {
-        fixture.choose("shotView", static_cast<int>(view));
-        dialog.findChild<QDoubleSpinBox*>("shotWidth")->setValue(size.width());
-        dialog.findChild<QDoubleSpinBox*>("shotHeight")->setValue(size.height());
-        dialog.findChild<QCheckBox*>("shotAnnotated")->setChecked(annotated);
+        fixture.choose("captureView", static_cast<int>(view));
+        dialog.findChild<QDoubleSpinBox*>("captureWidth")->setValue(size.width());
+        dialog.findChild<QDoubleSpinBox*>("captureHeight")->setValue(size.height());
+        dialog.findChild<QCheckBox*>("captureAnnotated")->setChecked(annotated);
         if (!path.isEmpty()) {
             test::answerFileDialog(path);
         }
         QTest::mouseClick(dialog.findChild<QPushButton*>(button), Qt::LeftButton);
     });
     fixture.press(QKeySequence::Save);
+    fixture.settle();
+}
+
+/// Uses an entry of File > Export Values.
+void exportValues(WindowFixture& fixture, const QString& entry, const QString& path) {
+    const QList<QAction*> entries =
+        QMenu::menuInAction(fixture.find<QToolButton>("exportValues").defaultAction())->actions();
+    const auto found = std::ranges::find(entries, entry, &QAction::text);
+    QVERIFY2(found != entries.end(), qPrintable(entry));
+    test::answerFileDialog(path);
+    (*found)->trigger();
     fixture.settle();
 }
 
@@ -43,7 +58,7 @@ void setUpBusyView(WindowFixture& fixture) {
     fixture.type("angle", "52");
     fixture.type("summedSlices", "4");
     fixture.type("angleCount", "33");
-    fixture.choose("colourMap", static_cast<int>(ColorMap::Magma));
+    fixture.choose("colorMap", static_cast<int>(ColorMap::Magma));
     fixture.settle();
     ImageView& slice = fixture.view(ViewName::Slice);
     fixture.click(slice, slice.viewport().toScreen({2, 3}));
@@ -88,18 +103,49 @@ private slots:
         }
     }
 
-    void pictureCarriesTheCommandThatMakesItAgain_data() {
+    void exportedVolumesLieWhereTheirSourceDoes() {
+        const QTemporaryDir folder;
+        Volume volume = test::withSpacing(
+            test::makeVolume({8, 6, 4}, ScalarType::Int16,
+                             [](const Size3& at) { return static_cast<double>(at.x + 10 * at.y + 100 * at.z); }),
+            {0.5, 1, 2});
+        volume.geometry.direction.x = {-1, 0, 0};
+        volume.geometry.originMm = {10, 20, 30};
+        volume.geometry.positionKnown = volume.geometry.relatesToPatient = true;
+        const SourceSettings source{.path = test::writeVolume(folder, "placed.nrrd", volume).toStdString(),
+                                    .crop = Box{{2, 8}, {0, 6}, {1, 4}}};
+        WindowFixture fixture(ViewerState{.source = source, .scan = {.direction = AlongAxis{Axis::Z}}});
+        const auto exported = [&](const QString& entry, const QString& name) {
+            exportValues(fixture, entry, folder.filePath(name)); // It gets the first format that is offered.
+            const QFileInfo file = QDir(folder.path()).entryInfoList({name + ".*"}).value(0);
+            return loadVolume({.path = file.filePath().toStdString()}, ignoreProgress).volume;
+        };
+
+        const Volume cropped = exported("&Volume…", "volume");
+        QVERIFY(cropped.size() == Size3(6, 6, 3) && cropped.type == ScalarType::Int16);
+        QVERIFY(cropped.geometry.originMm == Vec3(9, 20, 32) && cropped.spacingMm() == Vec3(0.5, 1, 2));
+        QVERIFY(cropped.geometry.direction == volume.geometry.direction);
+        QCOMPARE(test::asDoubles(cropped.voxels), test::asDoubles(fixture.session.volume().voxels));
+
+        const Volume projection = exported("Projection as Vo&lume…", "projection");
+        QVERIFY(projection.size() == Size3(6, 6, 1));
+        QVERIFY(projection.geometry.originMm == Vec3(9, 20, 34) && projection.spacingMm() == Vec3(0.5, 1, 6));
+        QVERIFY(projection.geometry.direction == volume.geometry.direction);
+        QCOMPARE(projection.voxels.valueAt(7), 113 + 213 + 313);
+    }
+
+    void screenshotCarriesTheCommandThatMakesItAgain_data() {
         QTest::addColumn<int>("view");
         QTest::newRow("projection") << static_cast<int>(ViewName::Projection);
         QTest::newRow("slice") << static_cast<int>(ViewName::Slice);
     }
 
-    void pictureCarriesTheCommandThatMakesItAgain() {
+    void screenshotCarriesTheCommandThatMakesItAgain() {
         QFETCH(int, view);
         const QTemporaryDir folder;
         WindowFixture fixture(test::writeVolume(folder, "two  spaces.nrrd", noise()));
         setUpBusyView(fixture);
-        takeScreenshot(fixture, static_cast<ViewName>(view), {701, 433}, true, "shotSave",
+        takeScreenshot(fixture, static_cast<ViewName>(view), {701, 433}, true, "captureSave",
                        folder.filePath("my.figure"));
         const QImage saved(folder.filePath("my.figure.png"));
         QCOMPARE(saved.size(), QSize(701, 433));
@@ -113,12 +159,12 @@ private slots:
     void screenshotGoesToEachFormatAndTheClipboard() {
         const QTemporaryDir folder;
         WindowFixture fixture("phantom:head:32");
-        takeScreenshot(fixture, ViewName::Window, {269, 101}, false, "shotCopy");
+        takeScreenshot(fixture, ViewName::Window, {269, 101}, false, "captureCopy");
         const QImage copied = QApplication::clipboard()->image();
         QCOMPARE(copied.size(), QSize(269, 101));
         for (const auto& [name, start, tolerance] :
              {std::tuple("a.TIF", "II", 0.0), std::tuple("a.jpg", "\xff\xd8", 3.0)}) {
-            takeScreenshot(fixture, ViewName::Window, {269, 101}, false, "shotSave", folder.filePath(name));
+            takeScreenshot(fixture, ViewName::Window, {269, 101}, false, "captureSave", folder.filePath(name));
             QVERIFY(test::contentsOf(folder.filePath(name)).startsWith(start));
             QCOMPARE_LE(test::meanDifference(copied, QImage(folder.filePath(name))), tolerance);
         }
@@ -126,7 +172,7 @@ private slots:
 
     void screenshotShowsWhatTheScreenDoes() {
         WindowFixture fixture("phantom:head:48");
-        takeScreenshot(fixture, ViewName::Window, fixture.window.size(), true, "shotCopy");
+        takeScreenshot(fixture, ViewName::Window, fixture.window.size(), true, "captureCopy");
         QCOMPARE_LT(test::meanDifference(QApplication::clipboard()->image(), fixture.onScreen(fixture.window)), 1);
     }
 
@@ -149,11 +195,11 @@ private slots:
         QTest::addColumn<int>("view");
         QTest::addColumn<int>("side");
         QTest::addColumn<double>("tolerance");
-        QTest::newRow("a picture") << static_cast<int>(ViewName::Slice) << 700 << 0.2;
+        QTest::newRow("an image") << static_cast<int>(ViewName::Slice) << 700 << 0.2;
         QTest::newRow("a volume, whose rays start at random") << static_cast<int>(ViewName::Volume) << 256 << 2.0;
     }
 
-    /// The small picture is one tile, and its pixels have the centres of every third one of the large.
+    /// The small screenshot is one tile, and its pixels have the centres of every third one of the large.
     void tilesLeaveNoSeams() {
         QFETCH(int, view);
         QFETCH(int, side);
@@ -187,7 +233,7 @@ private slots:
         });
         watch.start(10);
         QApplication::clipboard()->setText("as it was");
-        takeScreenshot(fixture, ViewName::Window, {12000, 8000}, true, "shotCopy");
+        takeScreenshot(fixture, ViewName::Window, {12000, 8000}, true, "captureCopy");
         QCOMPARE(meanwhile, before);
         QCOMPARE(QApplication::clipboard()->text(), "as it was");
         QVERIFY(QApplication::activeModalWidget() == nullptr);
@@ -206,16 +252,16 @@ private slots:
         const QString source = test::writeVolume(folder, "<b>scan.nrrd", noise());
         WindowFixture fixture(source);
         setUpBusyView(fixture);
-        Options saved = fixture.session.options();
+        ViewerState saved = fixture.session.state();
         const QString path = folder.filePath("view.json");
-        saved.slice = fixture.session.scan().slice; // Opening names the slice that the point lies in.
+        saved.scan.slice = fixture.session.scan().slice; // Opening names the slice that the point lies in.
         saved.sessionFile = path.toStdString();
         fixture.enterPath(QKeySequence("Ctrl+Shift+S"), path);
         fixture.session.open("phantom:bead:16");
         fixture.settle();
         fixture.enterPath(QKeySequence::Open, path);
         fixture.settle();
-        QVERIFY(fixture.session.options() == saved);
+        QVERIFY(fixture.session.state() == saved);
 
         const QString moved = folder.filePath("moved.nrrd");
         QVERIFY(QFile::rename(source, moved));
@@ -227,7 +273,7 @@ private slots:
         });
         fixture.window.openController().open(path);
         saved.source.path = moved.toStdString();
-        QTRY_VERIFY(fixture.session.options() == saved);
+        QTRY_VERIFY(fixture.session.state() == saved);
     }
 };
 
