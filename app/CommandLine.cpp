@@ -59,11 +59,14 @@ void describe(CLI::App& app, const CommandSpec& spec) {
 
 void declare(CLI::App& app, const OptionList& list) {
     const CLI::Validator isNoOption(
-        [](const std::string& value) { return value.starts_with("--") ? "it needs a value" : ""; }, "");
+        [](const std::string& value) { return value.starts_with("--") || value == "-o" ? "it needs a value" : ""; },
+        "");
     for (const Option& row : list.options()) {
         const std::string names = "--" + row.name + (row.alias.empty() ? "" : "," + row.alias);
         CLI::Option* option = row.placeholder.empty() ? app.add_flag(names) : app.add_option(names)->check(isNoOption);
         option->description(row.help)->option_text(row.placeholder)->required(row.isRequired);
+        // Otherwise the option that was taken for a value would be reported as missing.
+        option->callback_priority(CLI::CallbackPriority::PreRequirementsCheck);
         option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)->group(row.help.empty() ? "" : "Options");
     }
     for (const Option& row : list.options()) {

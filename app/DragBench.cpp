@@ -32,7 +32,7 @@ void waitUntil(const std::function<bool()>& done) {
     }
 }
 
-/// What tells the picture on the screen from the one before: the projection's angle, or how far the reconstruction is.
+/// What tells the frame on the screen from the one before: the projection's angle, or how far the reconstruction is.
 std::optional<double> shownStep(const Session& session) {
     const bool plays = session.state().reconstruction.isShown;
     const DisplayImage* displayImage =
@@ -51,7 +51,7 @@ BenchRow measureDrag(MainWindow& window) {
     View& view = window.views().view(ViewName::Projection);
     const QPointF start = QRectF(view.rect()).center();
     QElapsedTimer clock;
-    int pictureCount = 0;
+    int frameCount = 0;
     int previewCount = 0;
     std::optional<double> lastStep;
     double lastTickMs = 0;
@@ -61,7 +61,7 @@ BenchRow measureDrag(MainWindow& window) {
     QTimer mouse;
     QObject::connect(&view, &View::frameSwapped, &mouse, [&] {
         if (const auto step = shownStep(session); step && std::exchange(lastStep, step) != step && nowMs() > warmUpMs) {
-            ++pictureCount;
+            ++frameCount;
             const DisplayImage* projection = session.images().displayImage(ImageRole::Projection);
             previewCount += projection != nullptr && projection->preview ? 1 : 0;
         }
@@ -83,11 +83,11 @@ BenchRow measureDrag(MainWindow& window) {
     const double spanMs = nowMs() - warmUpMs;
     sendMouse(view, QEvent::MouseButtonRelease, start);
     session.rethrowFailure();
-    if (pictureCount == 0) {
-        throw Error("the window showed no picture during the drag");
+    if (frameCount == 0) {
+        throw Error("the window showed no new frame during the drag");
     }
-    return {.ms = spanMs / pictureCount,
-            .note = formatted("{:.1f} pictures/s, longest stall {:.0f} ms, {}{}", 1e3 * pictureCount / spanMs, stallMs,
+    return {.ms = spanMs / frameCount,
+            .note = formatted("{:.1f} pictures/s, longest stall {:.0f} ms, {}{}", 1e3 * frameCount / spanMs, stallMs,
                               session.images().displayPath().toStdString(),
                               previewCount > 0 ? formatted(", {} previews", previewCount) : ""),
             .stallMs = stallMs};

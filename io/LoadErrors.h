@@ -18,7 +18,7 @@ public:
 /// A sound file whose voxels do not fit in memory.
 class VolumeTooLarge : public Error {
 public:
-    struct Figures {
+    struct Sizes {
         Size3 size; ///< Before any crop.
         int bytesPerVoxel = 1;
         int bytesPerDownsampledVoxel = 4;
@@ -26,12 +26,12 @@ public:
         int fittingDownsample = 2; ///< For the crop that was asked for.
     };
 
-    VolumeTooLarge(const std::string& message, const Figures& figures) : Error(message), m_figures(figures) {}
+    VolumeTooLarge(const std::string& message, const Sizes& sizes) : Error(message), m_sizes(sizes) {}
 
-    [[nodiscard]] const Figures& figures() const { return m_figures; }
+    [[nodiscard]] const Sizes& sizes() const { return m_sizes; }
 
 private:
-    Figures m_figures;
+    Sizes m_sizes;
 };
 
 } // namespace raysum

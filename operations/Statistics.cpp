@@ -71,13 +71,13 @@ StatisticsReport computeStatistics(const StatisticsSettings& settings, const Job
     StatisticsReport report;
     ComputeContext(job.backend, job.warn).run([&](Backend& backend) {
         const UploadedVolume uploaded = cache.on(backend, {}, job.step("Uploading"));
-        report = {.figures = backend.statistics(uploaded, selection, job.step("Measuring")),
+        report = {.statistics = backend.statistics(uploaded, selection, job.step("Measuring")),
                   .backend = uploaded.voxels->memory() == MemorySpace::Device ? backend.kind() : BackendKind::Cpu};
         if (report.backend != backend.kind()) {
             job.warn("the volume does not fit in the GPU's memory, so the CPU measured it");
         }
         if (settings.histogramBins) {
-            const Interval range = report.figures.range.value_or(Interval{0, 1}); // NumPy's for no values.
+            const Interval range = report.statistics.range.value_or(Interval{0, 1}); // NumPy's for no values.
             report.histogram =
                 backend.histogram(uploaded, selection, range, *settings.histogramBins, job.step("Counting"));
         }

@@ -15,7 +15,7 @@ Selection loadSelection(const SelectionSettings& settings, const SourceSettings&
 Selection withinSlab(Selection selection, const ResolvedScan& scan, const Size3& size);
 
 struct StatisticsReport {
-    Statistics figures;
+    Statistics statistics;
     std::optional<Histogram> histogram;
     std::optional<double> rayVarianceTotal;
     BackendKind backend = BackendKind::Cpu;

@@ -11,7 +11,7 @@ namespace raysum {
 namespace {
 
 QJsonObject statisticsJson(const StatisticsReport& report, const CommandRun& run) {
-    const auto& [count, sum, mean, variance, range, centroid, volumeMm3] = report.figures;
+    const auto& [count, sum, mean, variance, range, centroid, volumeMm3] = report.statistics;
     QJsonObject json{{"backend", backendName(report.backend)},
                      {"peak_device_bytes", static_cast<qint64>(run.job().backend.peakDeviceBytes())},
                      {"count", static_cast<qint64>(count)},
@@ -44,7 +44,7 @@ void printStatistics(const StatisticsReport& report, CommandRun& run) {
         run.print(formatted("{:20}{}", name, text));
     };
     const auto text = [](std::optional<double> value) { return value ? formatted("{:.10g}", *value) : "none"; };
-    const auto& [count, sum, mean, variance, range, centroid, volumeMm3] = report.figures;
+    const auto& [count, sum, mean, variance, range, centroid, volumeMm3] = report.statistics;
     row("count", std::to_string(count));
     row("sum", formatNumber(sum));
     row("mean", text(mean));

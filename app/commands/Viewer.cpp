@@ -13,7 +13,7 @@
 namespace raysum {
 namespace {
 
-/// The window opens on a picture: if the first source fails, the phantom takes its place, under the error.
+/// The window always has a volume: if the first source fails, the phantom takes its place, under the error.
 /// A wrong call ends the program instead.
 void handleFirstFailure(Session& session, std::exception_ptr& wrongCall) {
     QObject::connect(

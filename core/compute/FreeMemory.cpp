@@ -50,9 +50,9 @@ std::int64_t roomInGroup(const Path& folder, const GroupNames& names) {
         return unlimited;
     }
     // Cached files count as used, but give way.
-    const Path figures = folder / "memory.stat";
-    return *limit - bytesIn(folder / names.usage).value_or(0) + bytesIn(figures, names.activeCache).value_or(0) +
-           bytesIn(figures, names.inactiveCache).value_or(0);
+    const Path counters = folder / "memory.stat";
+    return *limit - bytesIn(folder / names.usage).value_or(0) + bytesIn(counters, names.activeCache).value_or(0) +
+           bytesIn(counters, names.inactiveCache).value_or(0);
 }
 
 std::int64_t roomInGroups(const Path& root) {

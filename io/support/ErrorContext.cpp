@@ -16,7 +16,7 @@ void rethrowWithContext(const std::string& source) {
     } catch (const UnknownFormat& error) {
         throw UnknownFormat(named(error.what()));
     } catch (const VolumeTooLarge& error) {
-        throw VolumeTooLarge(named(error.what()), error.figures());
+        throw VolumeTooLarge(named(error.what()), error.sizes());
     } catch (const Error& error) {
         throw Error(named(error.what()));
     } catch (const std::filesystem::filesystem_error& error) {

@@ -74,6 +74,27 @@ private slots:
         QCOMPARE(run("raysum info p.csv --json").json()["sum"].toInt(), 3);
     }
 
+    void convertKeepsACropInItsPlace() {
+        test::writeFile(m_folder.filePath("placed.mha"),
+                        "NDims = 3\nDimSize = 2 1 1\nElementSpacing = 3 1 1\nOffset = 10 20 30\n"
+                        "TransformMatrix = 0 1 0 -1 0 0 0 0 1\nElementType = MET_UCHAR\nElementDataFile = LOCAL\nAB");
+        QCOMPARE(run("raysum convert placed.mha --crop 1:2,0:1,0:1 -o crop.nii.gz").errors, "");
+        const QJsonObject info = run("raysum info crop.nii.gz --json").json();
+        QCOMPARE(info["origin_mm"].toArray(), (QJsonArray{10, 23, 30}));
+        QCOMPARE(info["sum"].toInt(), 'B');
+    }
+
+    void americanSpellingsAreAccepted() {
+        const auto written = [&](const QString& options) {
+            QFile::remove(m_folder.filePath("fan.npy"));
+            (void)run("raysum project ramp.nrrd --angle 30 --beam fan -o fan.npy " + options);
+            return test::contentsOf(m_folder.filePath("fan.npy"));
+        };
+        const QByteArray shifted = written("--centre 1 --isocentre 1,0,1");
+        QCOMPARE(written("--center 1 --isocenter 1,0,1"), shifted);
+        QVERIFY(written("") != shifted);
+    }
+
     void projectNeedsNoDisplay() {
         const test::Outcome done = run("DISPLAY= raysum project ramp.nrrd --axis y --background -1 -o y.npy --json");
         QCOMPARE(done.json()["backend"].toString(), cudaUnavailableReason() ? "cpu" : "cuda");

@@ -256,7 +256,7 @@ test_only_drawing_commands_get_a_virtual_display() {
         check started virtual "$command" scan.nii
         check said careful
     done
-    for command in info project sinogram reconstruct stats remap grid doctor --help --version; do
+    for command in info convert project sinogram reconstruct stats remap grid doctor --help --version; do
         run 0 -- "$command"
         check started "" "$command"
     done

@@ -11,19 +11,19 @@ namespace {
 
 class CropDownsampleDialog : public QDialog {
 public:
-    CropDownsampleDialog(QWidget& parent, SourceSettings source, const VolumeTooLarge::Figures& figures)
-        : QDialog(&parent), m_source(std::move(source)), m_figures(figures) {
+    CropDownsampleDialog(QWidget& parent, SourceSettings source, const VolumeTooLarge::Sizes& sizes)
+        : QDialog(&parent), m_source(std::move(source)), m_sizes(sizes) {
         setWindowTitle(tr("Too Large to Open Whole"));
-        m_source.crop = m_source.crop.value_or(wholeBox(figures.size));
-        m_source.downsample = figures.fittingDownsample;
+        m_source.crop = m_source.crop.value_or(wholeBox(sizes.size));
+        m_source.downsample = sizes.fittingDownsample;
 
         auto* form = new QFormLayout(this);
         QLabel* introduction =
             makePlainLabel(tr("%1 has %2 voxels, which do not fit in the %3 of memory that is free. Open a part of it, "
                               "or a coarser copy. "
                               "In a coarse copy you can draw a box, and open that in full.")
-                               .arg(QFileInfo(QString::fromStdString(m_source.path)).fileName(), sizeText(figures.size),
-                                    bytesText(static_cast<double>(figures.availableBytes))));
+                               .arg(QFileInfo(QString::fromStdString(m_source.path)).fileName(), sizeText(sizes.size),
+                                    bytesText(static_cast<double>(sizes.availableBytes))));
         introduction->setWordWrap(true);
         form->addRow(introduction);
         for (const Axis axis : allAxes) {
@@ -52,7 +52,7 @@ private:
                 index = qRound64(value);
                 showStatus();
             });
-            box->showValue(static_cast<double>(index), {0, static_cast<double>(m_figures.size[axis])});
+            box->showValue(static_cast<double>(index), {0, static_cast<double>(m_sizes.size[axis])});
             return box;
         };
         IndexRange& range = (*m_source.crop)[axis];
@@ -64,19 +64,19 @@ private:
 
     void showStatus() {
         Size3 size;
-        double bytes = m_source.downsample > 1 ? m_figures.bytesPerDownsampledVoxel : m_figures.bytesPerVoxel;
+        double bytes = m_source.downsample > 1 ? m_sizes.bytesPerDownsampledVoxel : m_sizes.bytesPerVoxel;
         for (const Axis axis : allAxes) {
             size[axis] = ceilDivide(std::max<std::int64_t>(0, (*m_source.crop)[axis].count()), m_source.downsample);
             bytes *= static_cast<double>(size[axis]);
         }
-        const bool fits = bytes <= static_cast<double>(m_figures.availableBytes);
+        const bool fits = bytes <= static_cast<double>(m_sizes.availableBytes);
         m_status->setText(
             (fits ? tr("%1 voxels, %2") : tr("%1 voxels, %2: still too large")).arg(sizeText(size), bytesText(bytes)));
         m_buttons->button(QDialogButtonBox::Open)->setEnabled(fits && bytes > 0);
     }
 
     SourceSettings m_source;
-    VolumeTooLarge::Figures m_figures;
+    VolumeTooLarge::Sizes m_sizes;
     QLabel* m_status = makePlainLabel();
     QDialogButtonBox* m_buttons = makeOpenButtons(*this);
 };
@@ -84,8 +84,8 @@ private:
 } // namespace
 
 std::optional<SourceSettings> askForCropOrDownsample(QWidget& parent, const SourceSettings& source,
-                                                     const VolumeTooLarge::Figures& figures) {
-    CropDownsampleDialog dialog(parent, source, figures);
+                                                     const VolumeTooLarge::Sizes& sizes) {
+    CropDownsampleDialog dialog(parent, source, sizes);
     return dialog.exec() == QDialog::Accepted ? std::optional(dialog.source()) : std::nullopt;
 }
 

@@ -19,6 +19,6 @@ std::optional<SourceSettings> askForRawLayout(QWidget& parent, const SourceSetti
 
 /// Which part of a volume that is too large, and how coarsely.
 std::optional<SourceSettings> askForCropOrDownsample(QWidget& parent, const SourceSettings& source,
-                                                     const VolumeTooLarge::Figures& figures);
+                                                     const VolumeTooLarge::Sizes& sizes);
 
 } // namespace raysum

@@ -61,7 +61,7 @@ void OpenController::offerRemedy(const std::exception_ptr& cause, const ViewerSt
     try {
         std::rethrow_exception(cause);
     } catch (const VolumeTooLarge& error) {
-        retry(askForCropOrDownsample(m_window, tried.source, error.figures()));
+        retry(askForCropOrDownsample(m_window, tried.source, error.sizes()));
     } catch (const UnknownFormat&) {
         m_session.document().runFileJob(tr("Guessing the layout"), [=, this](const Progress&) {
             return [=, this, guesses = guessRawLayouts(tried.source.path)] {
