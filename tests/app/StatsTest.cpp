@@ -49,7 +49,7 @@ private slots:
                  qPrintable(text));
     }
 
-    void leavesUndefinedFiguresNull() {
+    void leavesUndefinedStatisticsNull() {
         const QJsonObject found = run("raysum stats ramp.nrrd --above 13 --histogram 2 --json").json();
         for (const char* name : {"mean", "variance", "min", "max", "centroid"}) {
             QVERIFY2(found[name].isNull(), name);

@@ -201,12 +201,12 @@ private slots:
         QVERIFY(error);
         QCOMPARE_LT(VolumeLoader(at(temp, {}), ignoreProgress).slabBudgetBytes().value(), width * width * depth);
         QVERIFY(!VolumeLoader(at(temp, {}, {.downsample = 8}), ignoreProgress).slabBudgetBytes());
-        const int block = error->figures().fittingDownsample;
-        QCOMPARE(error->figures().size, (Size3{width, width, depth}));
+        const int block = error->sizes().fittingDownsample;
+        QCOMPARE(error->sizes().size, (Size3{width, width, depth}));
         QVERIFY(QString(error->what()).contains("--crop"));
         QVERIFY(QString(error->what()).endsWith(QString("--downsample %1").arg(block)));
         const OpenedFile reduced = temp.load({}, {.downsample = block});
-        QCOMPARE(reduced.report.stored.size, error->figures().size);
+        QCOMPARE(reduced.report.stored.size, error->sizes().size);
         QCOMPARE(reduced.size().z, ceilDivide(depth, block));
         QVERIFY(std::ranges::all_of(reduced.voxels.as<float>(), [](float value) { return value == 7; }));
         QCOMPARE(temp.load({}, {.crop = Box{{5, 9}, {0, width}, {0, depth}}}).size(), (Size3{4, width, depth}));

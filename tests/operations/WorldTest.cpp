@@ -155,9 +155,9 @@ private slots:
         save("mask.nrrd", mask);
         auto measured = settings<StatisticsSettings>(Command::Stats, "noise.nrrd", "", "");
         measured.selection.maskPath = path("mask.nrrd");
-        const Statistics figures = computeStatistics(measured, m_job).figures;
-        QCOMPARE(figures.count, 3 * 9 * 6);
-        QCOMPARE(figures.centroid->x, 1);
+        const Statistics statistics = computeStatistics(measured, m_job).statistics;
+        QCOMPARE(statistics.count, 3 * 9 * 6);
+        QCOMPARE(statistics.centroid->x, 1);
     }
 
     void sinogramKnowsHowItWasMade_data() {
