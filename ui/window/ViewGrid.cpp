@@ -61,17 +61,18 @@ ViewGrid::ViewGrid(Session& session) : QSplitter(Qt::Vertical), m_session(sessio
 
 void ViewGrid::showViews() {
     const ViewerState& state = m_session.state();
-    const auto maximized = state.views.maximized == ViewName::Window ? std::nullopt : state.views.maximized;
+    const ViewName maximized = state.views.maximized.value_or(ViewName::Window);
+    const bool showsAll = maximized == ViewName::Window;
     const auto before = std::exchange(m_shown, {maximized, state.reconstruction.isShown});
     if (before == m_shown) {
         return;
     }
     for (const auto& [name, view] : m_views) {
-        view->setVisible(maximized ? name == maximized
-                                   : name != ViewName::Reconstruction || state.reconstruction.isShown);
+        view->setVisible(showsAll ? name != ViewName::Reconstruction || state.reconstruction.isShown
+                                  : name == maximized);
     }
     for (QWidget* cell : {static_cast<QWidget*>(&row(0)), widget(1), row(1).widget(0)}) {
-        cell->setVisible(!maximized || cell->isAncestorOf(&view(*maximized)));
+        cell->setVisible(showsAll || cell->isAncestorOf(&view(maximized)));
     }
     if (before.second != state.reconstruction.isShown) {
         row(1).setSizes(state.reconstruction.isShown ? QList{20000, 10000} : row(0).sizes());

@@ -33,7 +33,8 @@ private:
 
     Session& m_session;
     std::map<ViewName, View*> m_views;
-    std::pair<std::optional<ViewName>, bool> m_shown; ///< The maximised view, and whether there is a reconstruction.
+    /// What fills the grid, and whether there is a reconstruction.
+    std::pair<ViewName, bool> m_shown{ViewName::Window, false};
 };
 
 } // namespace raysum
