@@ -4,6 +4,7 @@
 #include "core/Format.h"
 #include "gpu/kernels/elementwise/DisplayPixels.h"
 #include "gpu/runtime/Check.h"
+#include "gpu/runtime/Stream.h"
 #include "gpu/transfer/PitchedLayout.h"
 #include "gpu/transfer/StagedCopier.h"
 
@@ -85,8 +86,8 @@ std::shared_ptr<const float> DeviceImage::devicePixels(int width, int height) co
     }
     auto pixels = m_pools.device.acquire<float>({height, width}, "an image");
     const ResultImage image{m_bytes.get(), type(), shape().at(1), shape().at(0)};
-    launchDisplayPixels(image, pixels.get(), width, height, cudaStreamPerThread);
-    check(cudaStreamSynchronize(cudaStreamPerThread), readingResult);
+    launchDisplayPixels(image, pixels.get(), width, height, threadStream().get());
+    threadStream().finish(readingResult);
     return pixels;
 }
 

@@ -61,21 +61,26 @@ Array BlockProjector::project(const ProjectionRequest& request, const Progress& 
         return projectSlabSum(rays, progress);
     }
     Array whole(resultShape(m_volume.size(), request), resultType(m_volume, request));
+    const std::vector<Block> blocks = planBlocks(m_volume.size(), request, {.voxelCount = m_voxelsPerBlock});
+    const auto share = 1 / static_cast<double>(blocks.size());
     std::int64_t filled = 0;
-    for (const Block& block : planBlocks(m_volume.size(), request, {.voxelCount = m_voxelsPerBlock})) {
-        progress(static_cast<double>(filled) / static_cast<double>(whole.count()));
-        const Array values = projectWhole(m_loader.readPart(block.box, ignoreProgress), block.request);
+    for (double done = 0; const Block& block : blocks) {
+        const Array values = projectBox(block.box, block.request, partOf(progress, {done, done + share}));
+        done += share;
         copyInto(values, whole, filled);
         filled += values.count();
     }
     return whole;
 }
 
-Array BlockProjector::projectWhole(const Volume& volume, const ProjectionRequest& request) {
+Array BlockProjector::projectBox(const Box& box, const ProjectionRequest& request, const Progress& progress) {
+    return projectWhole(m_loader.readPart(box, partOf(progress, {0, 0.5})), request, partOf(progress, {0.5, 1}));
+}
+
+Array BlockProjector::projectWhole(const Volume& volume, const ProjectionRequest& request, const Progress& progress) {
     Array values;
     m_context.run([&](Backend& backend) {
-        values =
-            raysum::project(backend, uploadVolume(backend, volume, ignoreProgress), request, ignoreProgress)->values();
+        values = raysum::project(backend, uploadVolume(backend, volume, ignoreProgress), request, progress)->values();
     });
     return values;
 }
@@ -87,10 +92,14 @@ Array BlockProjector::mergeAlongZ(AxisProjectionRequest request, const Progress&
     if (reduction.mode == ProjectionMode::Xray) {
         request.reduction.mode = ProjectionMode::Integral; // Transmissions do not add up, but their integrals do.
     }
+    const auto share = [&](std::int64_t z) {
+        return static_cast<double>(z - slab.begin) / static_cast<double>(slab.count());
+    };
+    Box box = wholeBox(m_volume.size());
     for (const IndexRange& slices : splitRange(slab, m_voxelsPerBlock / whole.count())) {
-        progress(static_cast<double>(slices.begin - slab.begin) / static_cast<double>(slab.count()));
+        box.z = slices;
         request.slab = {0, slices.count()};
-        const Array values = projectWhole(m_loader.read(slices, ignoreProgress), request);
+        const Array values = projectBox(box, request, partOf(progress, {share(slices.begin), share(slices.end)}));
         if (slices.begin == slab.begin) {
             copyInto(values, whole, 0);
         } else {
@@ -115,7 +124,7 @@ Array BlockProjector::projectSlabSum(const RayProjectionRequest& sinogram, const
                                         partOf(progress, {share, 1})));
     }
     return projectWhole(Volume(sums, {.geometry = {.spacingMm = slabSumSpacingMm(m_volume.spacingMm(), summing.axis)}}),
-                        slabSumSinogram(sinogram));
+                        slabSumSinogram(sinogram), partOf(progress, {1, 1}));
 }
 
 } // namespace raysum

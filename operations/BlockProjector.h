@@ -14,7 +14,8 @@ public:
     [[nodiscard]] Array project(const ProjectionRequest& request, const Progress& progress);
 
 private:
-    Array projectWhole(const Volume& volume, const ProjectionRequest& request);
+    Array projectWhole(const Volume& volume, const ProjectionRequest& request, const Progress& progress);
+    Array projectBox(const Box& box, const ProjectionRequest& request, const Progress& progress);
     Array mergeAlongZ(AxisProjectionRequest request, const Progress& progress);
     Array projectSlabSum(const RayProjectionRequest& sinogram, const Progress& progress);
 

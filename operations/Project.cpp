@@ -5,9 +5,9 @@
 #include "core/compute/FreeMemory.h"
 #include "core/compute/HostImage.h"
 #include "core/compute/VolumeCache.h"
+#include "core/cpu/CpuBackend.h"
 #include "core/geometry/ResultGeometry.h"
 #include "core/projection/Project.h"
-#include "core/statistics/RawValueSelection.h"
 #include "operations/BlockProjector.h"
 #include "operations/OpenVolume.h"
 #include "operations/OutputPath.h"
@@ -36,11 +36,17 @@ public:
         const OpenedVolume opened = m_loader ? readVolume(*m_loader, job.backend, job.step("Reading"))
                                              : openVolume(source, job.backend, job.step("Reading"));
         job.warnOfAll(opened.report.warnings);
-        m_info = opened.volume.info();
-        m_scan = resolveScan(withBeamTurnedToSide(settings.scan, m_info), opened.volume);
-        m_selection = loadSelection(settings.selection, source, opened.report, job);
-        m_info.type = settings.selection.selects() ? exactFloatType(m_info.type) : m_info.type;
-        m_cache.emplace(opened.volume, opened.onGpu);
+        m_scan = resolveScan(withBeamTurnedToSide(settings.scan, opened.volume), opened.volume);
+        if (settings.selection.selects()) {
+            // On the host, so that the GPU needs room for the masked copy alone.
+            CpuBackend host;
+            const Selection selection = loadSelection(settings.selection, source, opened.report, job);
+            const UploadedVolume whole = uploadVolume(host, opened.volume, ignoreProgress);
+            m_cache.emplace(maskVolume(host, whole, selection, job.step("Selecting")).toHost());
+        } else {
+            m_cache.emplace(opened.volume, opened.onGpu);
+        }
+        m_info = m_cache->host().info();
     }
 
     [[nodiscard]] const VolumeInfo& info() const { return m_info; }
@@ -53,7 +59,7 @@ public:
         }
         Array values;
         m_context.run([&](Backend& backend) {
-            const UploadedVolume volume = m_cache->on(backend, m_selection, partOf(progress, {0, 0}));
+            const UploadedVolume volume = m_cache->on(backend, {}, partOf(progress, {0, 0}));
             values = raysum::project(backend, volume, request, progress)->values();
         });
         return values;
@@ -64,7 +70,6 @@ private:
     std::optional<VolumeLoader> m_loader;
     std::optional<BlockProjector> m_blocks;
     std::optional<VolumeCache> m_cache;
-    Selection m_selection;
     VolumeInfo m_info;
     ResolvedScan m_scan;
 };

@@ -58,12 +58,14 @@ Array sumsOf(const Volume& stack, std::int64_t slice, ProjectionMode mode, const
 }
 
 /// From the sum of some slices, spread over the stack, since any single one may be empty.
-double findCenterOfStack(VolumeLoader& source, ProjectionMode mode, const FbpParameters& parameters) {
+double findCenterOfStack(VolumeLoader& source, ProjectionMode mode, const FbpParameters& parameters,
+                         const Progress& progress) {
     const Size3 size = source.size();
     Array sum({size.y, size.x}, ScalarType::Float64);
     std::ranges::fill(sum.as<double>(), 0);
     const std::int64_t count = std::min<std::int64_t>(size.z, 16);
     for (std::int64_t index = 0; index < count; ++index) {
+        progress(static_cast<double>(index) / static_cast<double>(count));
         const std::int64_t slice = indexOfPixel(index, count, size.z);
         const Array sinogram = sumsOf(source.read({slice, slice + 1}, ignoreProgress), 0, mode, parameters);
         std::ranges::transform(sum.as<double>(), sinogram.as<double>(), sum.as<double>().begin(), std::plus());
@@ -146,7 +148,7 @@ WrittenReconstruction writeReconstruction(const ReconstructSettings& settings, c
     ImageGeometry geometry = slicesGeometry(settings.fbp, stack.geometry, report.sinogram);
     FbpParameters parameters = fbpParameters(settings.fbp, stack, report.sinogram, geometry.spacingMm);
     if (settings.fbp.center && !settings.fbp.center->offset) {
-        parameters.detector.centerOffset = findCenterOfStack(source, mode, parameters);
+        parameters.detector.centerOffset = findCenterOfStack(source, mode, parameters, job.step("Finding the centre"));
     }
     geometry.size = {parameters.plane.nu, parameters.plane.nv, size.z};
     const Shape shape = size.z > 1 ? shapeOf(geometry.size) : Shape{geometry.size.y, geometry.size.x};

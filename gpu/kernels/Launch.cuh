@@ -26,6 +26,8 @@ struct Grid {
 template <typename... Parameters, typename... Arguments>
 void launch(void (*kernel)(Parameters...), const Grid& grid, const Arguments&... arguments) {
     if (grid.blockCount > std::numeric_limits<int>::max()) {
+        // Unwinding returns buffers to the pool, which earlier kernels may still be writing.
+        check(cudaStreamSynchronize(grid.stream), "running a kernel");
         throw DeviceError("The result is too large for the GPU. Ask for less, or use --backend cpu.");
     }
     kernel<<<static_cast<unsigned>(grid.blockCount), grid.blockSize, 0, grid.stream>>>(arguments...);

@@ -3,7 +3,8 @@ add_subdirectory(formats)
 
 raysum_add_tests(LIBRARIES raysum_io_test_support raysum_test_support raysum_itk)
 
-target_link_libraries(ImageWriterTest PRIVATE raysum_itk_reader)
+target_link_libraries(ImageWriterTest PRIVATE raysum_itk_reader raysum_media)
+set_source_files_properties(ImageWriterTest.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
 # Movies are read back by FFmpeg's own programs.
 find_program(FFMPEG_PROGRAM ffmpeg REQUIRED)

@@ -1,5 +1,7 @@
 #include "io/ImageWriter.h"
 
+#include "io/formats/tiff/Writer.h"
+#include "io/media/RasterWriter.h"
 #include "tests/io/support/ItkReader.h"
 #include "tests/io/support/TempFiles.h"
 #include "tests/support/Volumes.h"
@@ -162,6 +164,30 @@ private slots:
                     QCOMPARE(readWithItk(m_temp.path(name)).values, valuesOf(values));
                 }
             }
+        }
+    }
+
+    void itkReadsBigTiff() {
+        const Array values = counting({4, 3, 2});
+        QFile file(QString::fromStdString(m_temp.path("big.tif")));
+        QVERIFY(file.open(QIODevice::ReadWrite));
+        writeBigTiff(file, ChunkedImage::of(values), {});
+        file.close();
+        QCOMPARE(readWithItk(m_temp.path("big.tif")).values, valuesOf(values));
+    }
+
+    void itkReadsScreenshots() {
+        QImage image(16, 8, QImage::Format_RGB32);
+        std::vector<double> samples;
+        for (int y = 0; y < image.height(); ++y) {
+            for (int x = 0; x < image.width(); ++x) {
+                image.setPixel(x, y, qRgb(100 + 2 * x, 50 + 4 * y, 200));
+                samples.insert(samples.end(), {100.0 + 2 * x, 50.0 + 4 * y, 200});
+            }
+        }
+        for (const auto& [name, tolerance] : {std::pair("shot.png", 0), {"shot.tif", 0}, {"shot.jpg", 4}}) {
+            saveImage(m_temp.path(name), image, "raysum screenshot");
+            QVERIFY2(areClose(readWithItk(m_temp.path(name)).values, samples, tolerance), name);
         }
     }
 

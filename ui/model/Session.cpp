@@ -30,9 +30,12 @@ Session::Session(const BackendChoice& backend, const RuntimeSettings& runtime, c
     for (const JobRunner* jobs : {&m_document.jobs(), &m_exports.jobs(), &m_images.jobs()}) {
         connect(jobs, &JobRunner::submitted, this, &Session::workChanged);
         connect(jobs, &JobRunner::finished, this, &Session::workChanged);
-        connect(jobs, &JobRunner::finished, this, &Session::runWaitingActions);
+        // Queued, since an action may handle events, which must not happen inside a job's completion.
+        connect(jobs, &JobRunner::finished, this, &Session::runWaitingActions, Qt::QueuedConnection);
         connect(jobs, &JobRunner::failed, this, fail);
     }
+    // An edit may cancel the last job that an action waits for.
+    connect(this, &Session::changed, this, &Session::runWaitingActions, Qt::QueuedConnection);
     connect(&m_document.jobs(), &JobRunner::failed, this,
             [this](int channel, const QString& message, const std::exception_ptr& cause) {
                 if (channel == Document::maskChannel) {
@@ -104,6 +107,9 @@ void Session::useReadAgain(const OpenedVolume& opened, const SourceSettings& sou
     if (opened.volume.size() != volume().size() || source.collisions != before.collisions) {
         setVolume(opened, edit::onAnotherGrid(m_state, before, source));
         return;
+    }
+    if (!m_document.isReading()) {
+        m_state.source = source; // An earlier read, of another grid, may have set its own.
     }
     m_scan = resolveScan(m_state.scan, opened.volume);
     keepOnDetector(m_state.scan.artifacts, m_scan.detector);
@@ -206,10 +212,11 @@ void Session::runWhenUpToDate(std::function<void()> action) {
 }
 
 void Session::runWaitingActions() {
-    if (m_images.isCurrent() && m_document.isCurrent()) {
+    if (!m_waitingActions.empty() && m_images.isCurrent() && m_document.isCurrent()) {
         for (const auto& action : std::exchange(m_waitingActions, {})) {
             action();
         }
+        emit workChanged();
     }
 }
 
@@ -257,7 +264,7 @@ void Session::setTool(Tool tool) {
 }
 
 bool Session::isSettled() const {
-    return m_document.jobs().isIdle() && m_exports.jobs().isIdle() && m_images.isCurrent();
+    return m_document.jobs().isIdle() && !isExporting() && m_images.isCurrent();
 }
 
 void Session::rethrowFailure() const {

@@ -109,8 +109,7 @@ void ExportController::askForMovie() {
         path.resize(path.size() - 4); // A folder of frames.
     }
     if (!path.empty()) {
-        // Not from inside a job's completion, since recording waits for more of them.
-        m_session.runWhenUpToDate([=, this] { QTimer::singleShot(0, this, [=, this] { makeMovie(capture, path); }); });
+        m_session.runWhenUpToDate([=, this] { makeMovie(capture, path); });
     }
 }
 
@@ -122,7 +121,7 @@ void ExportController::makeMovie(const CaptureSettings& capture, const std::stri
         m_session.report(Severity::Note, tr("Saved %1").arg(QString::fromStdString(path)));
     } catch (const Cancelled&) {
         m_session.report(Severity::Note, tr("The movie was cancelled"));
-    } catch (const Error& error) {
+    } catch (const std::exception& error) { // Qt's event loop lets none through.
         m_session.report(Severity::Error, QString::fromUtf8(error.what()));
     }
 }
@@ -176,7 +175,7 @@ void ExportController::takeScreenshot(const CaptureSettings& capture, const std:
             }
         } catch (const Cancelled&) {
             m_session.report(Severity::Note, tr("The screenshot was cancelled"));
-        } catch (const Error& error) {
+        } catch (const std::exception& error) {
             m_session.report(Severity::Error, QString::fromUtf8(error.what()));
         }
     });

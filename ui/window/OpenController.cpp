@@ -21,6 +21,11 @@ bool isOnScreen(const QWidget& window) {
     return !window.testAttribute(Qt::WA_DontShowOnScreen);
 }
 
+/// A dialog handles events, so it opens after the completion of the job that prepared it, and not inside.
+JobRunner::Completion afterCompletion(QObject* context, std::function<void()> ask) {
+    return [context, ask = std::move(ask)] { QTimer::singleShot(0, context, ask); };
+}
+
 } // namespace
 
 bool sourceExists(const std::string& source) {
@@ -64,9 +69,9 @@ void OpenController::offerRemedy(const std::exception_ptr& cause, const ViewerSt
         retry(askForCropOrDownsample(m_window, tried.source, error.sizes()));
     } catch (const UnknownFormat&) {
         m_session.document().runFileJob(tr("Guessing the layout"), [=, this](const Progress&) {
-            return [=, this, guesses = guessRawLayouts(tried.source.path)] {
+            return afterCompletion(this, [=, this, guesses = guessRawLayouts(tried.source.path)] {
                 retry(askForRawLayout(m_window, tried.source, guesses));
-            };
+            });
         });
     } catch (const std::exception&) {
         if (!tried.source.series && tried.source.dataset.empty() && !isPhantom(tried.source.path)) {
@@ -86,7 +91,7 @@ void OpenController::askForSeries(const SourceSettings& current, bool failed) {
                     throw;
                 }
             }
-            return [=, this] {
+            return afterCompletion(this, [=, this] {
                 const auto source = series.size() > 1 ? raysum::askForSeries(m_window, series, current) : std::nullopt;
                 const bool isDefault = current.series.value_or(0) == 0 && current.dataset.empty();
                 const bool isOpen =
@@ -95,7 +100,7 @@ void OpenController::askForSeries(const SourceSettings& current, bool failed) {
                     emit m_session.messagesResolved();
                     m_session.open(ViewerState{.source = *source});
                 }
-            };
+            });
         });
 }
 
@@ -106,7 +111,9 @@ void OpenController::open(const QString& path) {
         return;
     }
     m_session.document().runFileJob(tr("Opening the view"), [this, path](const Progress&) {
-        return [this, state = loadSession(path.toStdString())] { openSession(state); };
+        const ViewerState state = loadSession(path.toStdString());
+        const JobRunner::Completion open = [this, state] { openSession(state); };
+        return sourceExists(state.source.path) ? open : afterCompletion(this, open);
     });
 }
 

@@ -9,7 +9,7 @@ target_link_libraries(raysum_io_test_support PUBLIC raysum_io PRIVATE raysum_itk
 target_link_libraries(raysum_io_test_support PUBLIC TIFF::TIFF PRIVATE libjpeg-turbo::turbojpeg)
 
 # A second reader of what Raysum writes.
-find_package(ITK 5.4 REQUIRED COMPONENTS ITKIOMeta ITKIONIFTI ITKIONRRD ITKIOTIFF)
+find_package(ITK 5.4 REQUIRED COMPONENTS ITKIOJPEG ITKIOMeta ITKIONIFTI ITKIONRRD ITKIOPNG ITKIOTIFF)
 add_library(raysum_itk_reader STATIC ItkReader.cpp)
 target_include_directories(raysum_itk_reader SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
 target_link_libraries(raysum_itk_reader PUBLIC raysum_core PRIVATE ${ITK_LIBRARIES})

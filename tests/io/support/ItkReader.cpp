@@ -1,8 +1,10 @@
 #include "tests/io/support/ItkReader.h"
 
+#include <itkJPEGImageIO.h>
 #include <itkMetaImageIO.h>
 #include <itkNiftiImageIO.h>
 #include <itkNrrdImageIO.h>
+#include <itkPNGImageIO.h>
 #include <itkTIFFImageIO.h>
 
 namespace raysum::test {
@@ -17,6 +19,12 @@ itk::ImageIOBase::Pointer imageIoFor(const std::string& path) {
     }
     if (path.ends_with(".tif")) {
         return itk::TIFFImageIO::New();
+    }
+    if (path.ends_with(".png")) {
+        return itk::PNGImageIO::New();
+    }
+    if (path.ends_with(".jpg")) {
+        return itk::JPEGImageIO::New();
     }
     return itk::NiftiImageIO::New();
 }

@@ -123,6 +123,20 @@ private slots:
         QVERIFY(!exported);
     }
 
+    void exportGoesOnWhenItsLastImageIsHidden() {
+        test::FakeGpu gpu;
+        SessionFixture fixture("phantom:bead:16", gpu.choice());
+        gpu.blocksBatch = true;
+        fixture.session.change([](ViewerState& state) { state.reconstruction.isShown = true; });
+        QTRY_VERIFY(gpu.blockedCount > 0);
+        bool exported = false;
+        fixture.session.runWhenUpToDate([&] { exported = true; });
+        QTest::qWait(100);
+        QVERIFY(!exported);
+        fixture.session.change([](ViewerState& state) { state.reconstruction.isShown = false; });
+        QTRY_VERIFY(exported);
+    }
+
     void failedImageIsComputedAgainAtTheNextChange() {
         test::FakeGpu gpu;
         SessionFixture fixture("phantom:bead:16", gpu.choice(false));

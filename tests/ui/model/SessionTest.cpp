@@ -267,6 +267,18 @@ private slots:
                  valuesOf(fixture.image()));
     }
 
+    void stateNamesTheFrameThatOvertookABinning() {
+        const QString path = m_folder.filePath("binned.nrrd");
+        test::writeFile(path, timeSeries("AAAAAAAABBBBBBBBCCCCCCCC"));
+        SessionFixture fixture(path);
+        fixture.session.change([](ViewerState& state) { state.source.bin = 2; });
+        QTest::qSleep(200); // The read ends, but its result is not delivered yet.
+        goToFrame(fixture.session, 1);
+        fixture.settle();
+        QCOMPARE(fixture.session.volume().voxels.valueAt(0), 8 * 'B');
+        QCOMPARE(fixture.session.state().source.frame, 1);
+    }
+
     void volumeOutlivesItsFileAndNeverMixesWithAnotherVersion() {
         const QString path = m_folder.filePath("a.nrrd");
         const QByteArray otherVersion = timeSeries(QByteArray(24, 'x'));

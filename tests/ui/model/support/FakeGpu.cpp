@@ -60,6 +60,7 @@ public:
     [[nodiscard]] ImagePtr backProject(const Image& filtered, const FbpParameters& parameters, IndexRange rows,
                                        const Progress& progress) override {
         launch();
+        waitWhile(m_gpu.blocksBatch, progress);
         return std::make_shared<FakeDeviceImage>(CpuBackend::backProject(filtered, parameters, rows, progress), m_gpu);
     }
 
