@@ -58,10 +58,10 @@ void describe(CLI::App& app, const CommandSpec& spec) {
 }
 
 void declare(CLI::App& app, const OptionList& list) {
-    const CLI::Validator isNoOption(
-        [](const std::string& value) { return value.starts_with("--") || value == "-o" ? "it needs a value" : ""; },
-        "");
     for (const Option& row : list.options()) {
+        const auto isNoOption = [&row](const std::string& value) {
+            return value.starts_with("--") || value == "-o" ? "it needs a value, " + row.placeholder : std::string();
+        };
         const std::string names = "--" + row.name + (row.alias.empty() ? "" : "," + row.alias);
         CLI::Option* option = row.placeholder.empty() ? app.add_flag(names) : app.add_option(names)->check(isNoOption);
         option->description(row.help)->option_text(row.placeholder)->required(row.isRequired);

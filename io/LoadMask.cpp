@@ -66,6 +66,9 @@ bool needsResampling(const std::string& path, const ImageGeometry& mask, const I
     if (covered < 0.5) {
         warnings.push_back(formatted("its position covers only {:.0f}% of the volume, so it is applied voxel for voxel",
                                      std::floor(100 * covered)));
+    } else if (mask.originMm == Vec3() && mask.spacingMm == Vec3{1, 1, 1}) {
+        warnings.emplace_back("it is matched in the world, but its origin of 0 and spacing of 1 may be its writer's "
+                              "defaults; --as-stored applies it voxel for voxel");
     }
     return covered >= 0.5;
 }
@@ -121,6 +124,11 @@ LoadedMask loadMask(const std::string& path, const SourceSettings& ofVolume, con
         isPointList(source) ? VolumeLoader(source, gridPoints(path, opening, warnings)) : VolumeLoader(source, opening);
     const LoadReport report = loader.report();
     warnings.insert(warnings.end(), report.warnings.begin(), report.warnings.end());
+    if (report.frameCount > 1) {
+        warnings.push_back(formatted("the first of its {} frames is used; for another, write it to a file with "
+                                     "raysum convert --frame",
+                                     report.frameCount));
+    }
 
     Volume mask = needsResampling(path, report.stored, ofVolumeReport.stored, ofVolume.asStored, warnings)
                       ? Volume(readResampled(loader, ofVolumeReport.stored, ofVolume, reading))

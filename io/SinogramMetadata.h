@@ -17,7 +17,10 @@ struct SinogramMetadata {
     double sourceMm = 0;
     double detectorMm = 0;
     ProjectionMode mode = ProjectionMode::Sum;
-    double suMm = 1; ///< The spacing of the slice that was projected, along its two axes.
+    double background = 0; ///< What was taken from each pixel of the slice before it was projected.
+    std::int64_t nu = 1;   ///< The size and the spacing of that slice, along its two axes.
+    std::int64_t nv = 1;
+    double suMm = 1;
     double svMm = 1;
     bool spacingKnown = false;
 

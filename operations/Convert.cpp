@@ -25,11 +25,8 @@ void warnOfLostPosition(const ImageGeometry& source, const ImageGeometry& writte
     if (source.relatesToPatient && !written.relatesToPatient) {
         job.warn(formatted("a volume sent through a matrix keeps neither its position nor the patient orientation, {}",
                            axisCodes(source.direction)));
-    } else if (written.relatesToPatient && !keepsWorldPosition(path)) {
-        job.warn(formatted("this format keeps neither the position nor the patient orientation, {}; .nrrd, .nii, "
-                           ".nii.gz and .mha do",
-                           axisCodes(written.direction)));
     }
+    job.warnOfAll(lostPositionWarnings(written, path));
 }
 
 /// The geometry to write, so that the result lies where its source does: also where that is only by the defaults for a
@@ -51,6 +48,9 @@ ConvertedVolume copySlabs(const SourceSettings& source, const std::string& path,
     const VolumeInfo info = loader.info();
     const LoadReport report = loader.report();
     job.warnOfAll(report.warnings);
+    if (report.frameCount > 1 && source.frame == 0) {
+        job.warn(formatted("only the first of {} frames is written; --frame picks another", report.frameCount));
+    }
     warnOfLostPosition(report.stored, info.geometry, path, job);
     const Progress progress = job.step("Converting");
     const auto produce = [&](const ChunkedImage::Take& take) {
@@ -63,6 +63,15 @@ ConvertedVolume copySlabs(const SourceSettings& source, const std::string& path,
 }
 
 } // namespace
+
+std::vector<std::string> lostPositionWarnings(const ImageGeometry& geometry, const std::string& path) {
+    if (!geometry.relatesToPatient || keepsWorldPosition(path)) {
+        return {};
+    }
+    return {formatted("this format keeps neither the position nor the patient orientation, {}; .nrrd, .nii, .nii.gz "
+                      "and .mha do",
+                      axisCodes(geometry.direction))};
+}
 
 VolumeDescription describeVolume(SourceSettings source, const JobContext& job) {
     source.asStored = true;

@@ -24,4 +24,7 @@ struct ConvertedVolume {
 /// Writes the volume that `convert`, `remap` or `grid` opens. One that needs no binning need not fit in memory.
 ConvertedVolume convertVolume(Command command, const VolumeSettings& settings, const JobContext& job);
 
+/// One warning if the format that `path` names drops a patient's orientation, and otherwise none.
+std::vector<std::string> lostPositionWarnings(const ImageGeometry& geometry, const std::string& path);
+
 } // namespace raysum

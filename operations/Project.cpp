@@ -9,6 +9,7 @@
 #include "core/geometry/ResultGeometry.h"
 #include "core/projection/Project.h"
 #include "operations/BlockProjector.h"
+#include "operations/Convert.h"
 #include "operations/OpenVolume.h"
 #include "operations/OutputPath.h"
 #include "operations/Statistics.h"
@@ -120,6 +121,13 @@ void checkScan(const ResolvedScan& scan, const ScanSettings& settings, bool isSi
     }
 }
 
+/// Of the slice, or the sum of slices, that a sinogram shows. An X-ray's attenuation has none.
+double backgroundOf(const RayProjectionRequest& sinogram) {
+    const auto& [mode, background, muPerMm] = sinogram.reduction;
+    const std::int64_t sliceCount = sinogram.layout == RayLayout::Sinogram ? sinogram.rows.count() : 1;
+    return mode == ProjectionMode::Xray ? 0 : background.value_or(0) * static_cast<double>(sliceCount);
+}
+
 } // namespace
 
 ImageMetadata resultMetadata(const ImageGeometry& volume, const ProjectionRequest& request) {
@@ -134,6 +142,9 @@ ImageMetadata resultMetadata(const ImageGeometry& volume, const ProjectionReques
                                              .sourceMm = beam.sourceMm,
                                              .detectorMm = beam.detectorMm,
                                              .mode = sinogram->reduction.mode,
+                                             .background = backgroundOf(*sinogram),
+                                             .nu = volume.size[u],
+                                             .nv = volume.size[v],
                                              .suMm = volume.spacingMm[u],
                                              .svMm = volume.spacingMm[v],
                                              .spacingKnown = volume.spacingKnown[u] && volume.spacingKnown[v]};
@@ -170,6 +181,7 @@ WrittenImage writeProjection(Command command, const ProjectSettings& settings, c
                     invocationOf(command, settings.source.path, settings));
     } else if (settings.keepsDimensions) {
         const ImageGeometry geometry = projectionInWorld(volume.geometry, request);
+        job.warnOfAll(lostPositionWarnings(geometry, path));
         values = values.reshaped(shapeOf(geometry.size));
         writeImage(path, values, {geometry}, job.step("Writing"));
     } else {

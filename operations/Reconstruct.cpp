@@ -87,14 +87,18 @@ std::vector<double> anglesOfRows(const AngleSettings& angles, const VolumeInfo& 
 }
 
 /// The largest square whose diagonal the detector spans, with the parity that makes pixels meet columns at 0 degrees.
-std::int64_t defaultSide(const Detector& detector, const SliceGrid& plane) {
+/// With oblong pixels that would cut off much of the slice, so a known slice's longer side is taken.
+std::int64_t defaultSide(const Detector& detector, const SliceGrid& plane,
+                         const std::optional<SinogramMetadata>& made) {
+    const bool holdsSlice = made && plane.suMm != plane.svMm;
     const double side =
-        static_cast<double>(detector.columnCount) * detector.pitchMm / std::hypot(plane.suMm, plane.svMm);
+        holdsSlice ? static_cast<double>(std::max(made->nu, made->nv))
+                   : static_cast<double>(detector.columnCount) * detector.pitchMm / std::hypot(plane.suMm, plane.svMm);
     if (side > PixelSize::longestSide * 4) {
         throw UsageError(formatted("the slice would be {:.0f} pixels wide; give --size, or a larger --spacing", side));
     }
     const auto count = static_cast<std::int64_t>(side);
-    return std::max<std::int64_t>(1, count - (count + detector.columnCount) % 2);
+    return holdsSlice ? count : std::max<std::int64_t>(1, count - (count + detector.columnCount) % 2);
 }
 
 /// The result's spacing: as given, else that of the slice that was projected, else the width of the file's columns.
@@ -123,7 +127,7 @@ FbpParameters fbpParameters(const FbpSettings& fbp, const VolumeInfo& stack,
     const Detector detector{stack.size().x, fbp.pitchMm.value_or(filePitchMm),
                             fbp.center ? fbp.center->offset.value_or(0) : (made ? made->centerOffset : 0)};
     SliceGrid plane{.suMm = spacingMm.x, .svMm = spacingMm.y};
-    plane.nu = plane.nv = fbp.size ? *fbp.size : defaultSide(detector, plane);
+    plane.nu = plane.nv = fbp.size ? *fbp.size : defaultSide(detector, plane, made);
     return {anglesOfRows(fbp.angles, stack, made), detector, plane, fbp.filter};
 }
 
@@ -167,6 +171,11 @@ WrittenReconstruction writeReconstruction(const ReconstructSettings& settings, c
                 context.run([&](Backend& backend) {
                     slice = backend.backProject(rows, parameters, {0, size.y}, ofSlice)->values();
                 });
+                if (report.sinogram && report.sinogram->background != 0) {
+                    for (float& value : slice.as<float>()) {
+                        value += static_cast<float>(report.sinogram->background);
+                    }
+                }
                 take(size.z > 1 ? Volume(slice).voxels : slice);
                 ofSlice(1);
             }

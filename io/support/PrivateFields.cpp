@@ -25,6 +25,8 @@ constexpr const char* centerField = "raysum_center_offset";
 constexpr const char* pitchField = "raysum_pitch_mm";
 constexpr const char* sourceField = "raysum_source_mm";
 constexpr const char* detectorField = "raysum_detector_mm";
+constexpr const char* backgroundField = "raysum_background";
+constexpr const char* sliceSizeField = "raysum_slice_size";
 constexpr const char* sliceSpacingField = "raysum_slice_spacing_mm";
 constexpr const char* sliceSpacingKnownField = "raysum_slice_spacing_known";
 constexpr const char* unknownAxesField = "raysum_unknown_spacing";
@@ -79,12 +81,19 @@ SinogramMetadata readSinogram(const HeaderFields& fields, const Size3& size) {
         fields.refuse(sizeField, formatted("the image's own {} {}", size.x, size.y));
     }
     const std::vector<double> spacingMm = checkedNumbers(fields, sliceSpacingField, 2, isLength);
+    const Shape sliceSize = fields.integers(sliceSizeField, 2);
+    if (std::ranges::min(sliceSize) < 1) {
+        fields.refuse(sliceSizeField, "positive");
+    }
     SinogramMetadata sinogram{.centerOffset = checkedNumbers(fields, centerField, 1, isFiniteNumber).front(),
                               .pitchMm = checkedNumbers(fields, pitchField, 1, isLength).front(),
                               .beam = namedIn<BeamKind>(fields, beamField, beamNames),
                               .sourceMm = checkedNumbers(fields, sourceField, 1, isFiniteNumber).front(),
                               .detectorMm = checkedNumbers(fields, detectorField, 1, isFiniteNumber).front(),
                               .mode = namedIn<ProjectionMode>(fields, modeField, allModes, &ModeTraits::name),
+                              .background = checkedNumbers(fields, backgroundField, 1, isFiniteNumber).front(),
+                              .nu = sliceSize.front(),
+                              .nv = sliceSize.back(),
                               .suMm = spacingMm.front(),
                               .svMm = spacingMm.back(),
                               .spacingKnown = fields.integers(sliceSpacingKnownField, 1).front() != 0};
@@ -117,6 +126,8 @@ std::string sinogramFields(const Shape& shape, const ImageMetadata& metadata, st
     add(pitchField, formatNumber(sinogram.pitchMm));
     add(sourceField, formatNumber(sinogram.sourceMm));
     add(detectorField, formatNumber(sinogram.detectorMm));
+    add(backgroundField, formatNumber(sinogram.background));
+    add(sliceSizeField, formatted("{} {}", sinogram.nu, sinogram.nv));
     add(sliceSpacingField, numberList(std::array{sinogram.suMm, sinogram.svMm}));
     add(sliceSpacingKnownField, sinogram.spacingKnown ? "1" : "0");
     for (std::int64_t first = 0; first < size.y; first += anglesPerLine) {

@@ -63,6 +63,9 @@ SinogramMetadata goldenAngles(std::int64_t count) {
                               .sourceMm = 500.1,
                               .detectorMm = 250.2,
                               .mode = ProjectionMode::Xray,
+                              .background = -1000.5,
+                              .nu = 7,
+                              .nv = 9,
                               .suMm = 0.1,
                               .svMm = 1e-7,
                               .spacingKnown = true};

@@ -179,6 +179,50 @@ private slots:
         QCOMPARE_LE(std::abs(reconstruct(name, "size=48 range=200:560").voxels.valueAt(26 * 48 + 19) - 0.05), 0.001);
     }
 
+    void backgroundComesBack_data() {
+        QTest::addColumn<QString>("words");
+        QTest::addColumn<double>("value");
+        QTest::newRow("a slice") << "" << 40.0;
+        QTest::newRow("a slab") << "slab=0:3 mode=integral" << 120.0;
+        QTest::newRow("a stack") << "all" << 40.0;
+    }
+
+    void backgroundComesBack() {
+        QFETCH(const QString, words);
+        QFETCH(const double, value);
+        save("flat.nrrd", constantVolume({41, 41, 3}, ScalarType::Int16, 40));
+        project(Command::Sinogram, "flat.nrrd", "background=-100 " + words, "s.nrrd");
+        QCOMPARE_LE(std::abs(reconstruct("s.nrrd", "size=41").voxels.valueAt(20 * 41 + 20) / value - 1), 0.02);
+    }
+
+    void sliceOfOblongPixelsComesBackWhole() {
+        project(Command::Sinogram, "noise.nrrd", "about=y", "s.nrrd");
+        QCOMPARE(reconstruct("s.nrrd", "").size(), (Size3{12, 12, 1}));
+    }
+
+    void whatIsLeftOutOfAFileIsSaid() {
+        project(Command::Project, "noise.nrrd", "axis=z keep-dims", "out.tif");
+        QFile frames(QString::fromStdString(path("frames.nrrd")));
+        QVERIFY(frames.open(QIODevice::WriteOnly));
+        frames.write("NRRD0004\ntype: uint8\ndimension: 4\nsizes: 2 2 2 2\nencoding: raw\n\nAAAAAAAABBBBBBBB");
+        frames.close();
+        convertVolume(Command::Convert, settings<VolumeSettings>(Command::Convert, "frames.nrrd", "", "a.nii"), m_job);
+        QCOMPARE(m_warnings.size(), 2);
+        QVERIFY(m_warnings.front().find("position") != std::string::npos &&
+                m_warnings.back().find("first of 2 frames") != std::string::npos);
+    }
+
+    void maskWithItsWritersDefaultPlaceWarns() {
+        Volume image = withSpacing(constantVolume({4, 4, 4}, ScalarType::UInt8, 1), {0.8, 0.8, 1});
+        image.geometry.positionKnown = true;
+        save("fine.nrrd", image);
+        save("mask.nrrd", withSpacing(image, {1, 1, 1}));
+        auto measured = settings<StatisticsSettings>(Command::Stats, "fine.nrrd", "", "");
+        measured.selection.maskPath = path("mask.nrrd");
+        (void)computeStatistics(measured, m_job);
+        QVERIFY(m_warnings.size() == 1 && m_warnings.front().find("--as-stored") != std::string::npos);
+    }
+
     void otherSinogramsAreRefused() {
         for (const char* words : {"mode=max", "beam=fan"}) {
             project(Command::Sinogram, "blob.nrrd", words, "s.nrrd");

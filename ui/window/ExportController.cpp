@@ -6,6 +6,7 @@
 #include "io/ImageWriter.h"
 #include "io/media/MovieWriter.h"
 #include "io/media/RasterWriter.h"
+#include "operations/Convert.h"
 #include "operations/OutputPath.h"
 #include "operations/Project.h"
 #include "operations/display/XrayWindow.h"
@@ -60,6 +61,12 @@ std::vector<std::string> volumeFileExtensions() {
     std::vector<std::string> extensions = valueFileExtensions();
     std::ranges::stable_partition(extensions, keepsWorldPosition);
     return extensions;
+}
+
+void warnOfLostPosition(Session& session, const ImageGeometry& geometry, const std::string& path) {
+    for (const std::string& warning : lostPositionWarnings(geometry, path)) {
+        session.report(Severity::Warning, QString::fromStdString(warning));
+    }
 }
 
 } // namespace
@@ -199,6 +206,9 @@ void ExportController::exportImage(ViewName view, const std::string& path, bool 
         const ImageMetadata metadata = keepsDimensions
                                            ? ImageMetadata{projectionInWorld(m_session.geometry(), image->request)}
                                            : resultMetadata(m_session.geometry(), image->request);
+        if (keepsDimensions) {
+            warnOfLostPosition(m_session, metadata.geometry, path);
+        }
         m_session.save(path, [=, result = image->result](const Progress& progress) {
             const Shape shape = keepsDimensions ? shapeOf(metadata.geometry.size) : result->shape();
             writeImage(path, result->values().reshaped(shape), metadata, progress);
@@ -226,6 +236,7 @@ void ExportController::askToExportVolume() {
     m_session.setPlaying(false);
     if (const std::string path = askForPath(tr("Export Volume"), "volume", volumeFileExtensions()); !path.empty()) {
         m_session.runWhenUpToDate([this, path] {
+            warnOfLostPosition(m_session, m_session.geometry(), path);
             m_session.save(path, [path, volume = m_session.document().volume()](const Progress& progress) {
                 writeImage(path, volume->voxels,
                            {.geometry = volume->geometry, .rescale = volume->rescale, .keepsType = true}, progress);
