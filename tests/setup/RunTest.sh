@@ -276,10 +276,12 @@ test_lint_fails_for_an_include_against_the_layers() {
     local row
     stub micromamba
     mkdir -p "$checkout"/{operations,ui/model,app/commands}
+    touch "$checkout/core/B.cpp"
     echo '#include "core/B.h"' | tee "$checkout/core/B.h" >"$checkout/operations/A.h"
     run 0 -- lint
     for row in 'core/A.h "io/B.h"' 'core/A.h <QString>' 'operations/A.h "ui/B.h"' 'ui/model/A.h <QWidget>' \
-        'ui/model/A.h "ui/views/B.h"' 'app/commands/Project.h "ui/model/B.h"' 'ui/A.h <vtkRenderer.h>'; do
+        'ui/model/A.h <QImage>' 'ui/model/A.h "ui/views/B.h"' \
+        'app/commands/Project.h "ui/model/B.h"' 'ui/A.h <vtkRenderer.h>'; do
         echo "#include ${row#* }" >"$checkout/${row% *}"
         run 1 -- lint
         rm "$checkout/${row% *}"
