@@ -42,7 +42,7 @@ QString cellOf(const QString& line) {
     // Any comma before the empty columns is left as a decimal comma.
     const points::Fields fields = points::split(columns.front(), ',');
     const std::string_view last = fields[std::max<std::size_t>(points::filledCount(fields), 1) - 1];
-    return QString::fromUtf8(columns.front().data(), std::to_address(last.end()) - columns.front().data());
+    return QString::fromUtf8(QByteArrayView(std::to_address(columns.front().begin()), std::to_address(last.end())));
 }
 
 /// Whether lines such as "0,0", "1,30" and "2,60" are as likely two columns as numbers with a decimal comma.

@@ -57,6 +57,14 @@ Array sumsOf(const Volume& stack, std::int64_t slice, ProjectionMode mode, const
     return sinogram;
 }
 
+void addBackground(Array& slice, const std::optional<SinogramMetadata>& made) {
+    if (made && made->background != 0) {
+        for (float& value : slice.as<float>()) {
+            value += static_cast<float>(made->background);
+        }
+    }
+}
+
 /// From the sum of some slices, spread over the stack, since any single one may be empty.
 double findCenterOfStack(VolumeLoader& source, ProjectionMode mode, const FbpParameters& parameters,
                          const Progress& progress) {
@@ -171,11 +179,7 @@ WrittenReconstruction writeReconstruction(const ReconstructSettings& settings, c
                 context.run([&](Backend& backend) {
                     slice = backend.backProject(rows, parameters, {0, size.y}, ofSlice)->values();
                 });
-                if (report.sinogram && report.sinogram->background != 0) {
-                    for (float& value : slice.as<float>()) {
-                        value += static_cast<float>(report.sinogram->background);
-                    }
-                }
+                addBackground(slice, report.sinogram);
                 take(size.z > 1 ? Volume(slice).voxels : slice);
                 ofSlice(1);
             }

@@ -14,7 +14,8 @@ namespace raysum {
 struct UploadedVolume : VolumeInfo {
     ImagePtr voxels;
 
-    [[nodiscard]] Volume toHost() const { return Volume(voxels->values(), *this); }
+    [[nodiscard]] const VolumeInfo& info() const { return *this; }
+    [[nodiscard]] Volume toHost() const { return Volume(voxels->values(), info()); }
 };
 
 /// Sends a volume to a device while it is still being read.

@@ -23,13 +23,13 @@ public:
     [[nodiscard]] ImagePtr backProject(const Image& filtered, const FbpParameters& parameters, IndexRange rows,
                                        const Progress& progress) override;
 
-    [[nodiscard]] Statistics statistics(const UploadedVolume& volume, const Selection& selection,
+    [[nodiscard]] Statistics statistics(const UploadedVolume& uploaded, const Selection& selection,
                                         const Progress& progress) override;
-    [[nodiscard]] Histogram histogram(const UploadedVolume& volume, const Selection& selection, const Interval& range,
+    [[nodiscard]] Histogram histogram(const UploadedVolume& uploaded, const Selection& selection, const Interval& range,
                                       int binCount, const Progress& progress) override;
-    void listVoxels(const UploadedVolume& volume, const Selection& selection, const TakeVoxels& take,
+    void listVoxels(const UploadedVolume& uploaded, const Selection& selection, const TakeVoxels& take,
                     const Progress& progress) override;
-    [[nodiscard]] ImagePtr mask(const UploadedVolume& volume, const Selection& selection,
+    [[nodiscard]] ImagePtr mask(const UploadedVolume& uploaded, const Selection& selection,
                                 const Progress& progress) override;
 
     [[nodiscard]] BinningResult bin(const BinningJob& job, const Image& values, const Image& positions,

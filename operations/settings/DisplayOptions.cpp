@@ -3,7 +3,7 @@
 namespace raysum {
 
 void addDisplayOptions(OptionList& list, const std::function<DisplaySettings&()>& display, const std::string& prefix) {
-    const auto add = [&]<typename T>(const char* name, auto owner, auto member, const OptionParser<T>& parser,
+    const auto add = [&]<typename T>(const char* name, const auto& owner, auto member, const OptionParser<T>& parser,
                                      const char* help) {
         list.add(
             prefix + name, parser, [=] { return std::optional<T>(owner().*member); },

@@ -27,9 +27,9 @@ Array counting(const Size3& size, ScalarType type = ScalarType::Int16) {
 }
 
 std::vector<double> valuesOf(const Array& array, const Rescale& rescale = {}) {
-    std::vector<double> values;
+    std::vector<double> values(array.count());
     for (std::int64_t index = 0; index < array.count(); ++index) {
-        values.push_back(rescale.slope * array.valueAt(index) + rescale.intercept);
+        values[index] = rescale.slope * array.valueAt(index) + rescale.intercept;
     }
     return values;
 }

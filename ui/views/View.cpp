@@ -45,7 +45,8 @@ void View::prepareFrame() {
         view->m_renderWidget->setDrawState(view->drawState(targets.back().second));
     }
     QtConcurrent::blockingMap(targets, [](const std::pair<View*, RenderTarget>& each) {
-        const auto& [view, target] = each;
+        View* view = each.first;
+        const RenderTarget& target = each.second;
         view->m_renderWidget->overlay().redraw(target.pixelSize(), target.scale, [&](QPainter& painter) {
             view->annotate(AnnotationPainter(painter, view->annotationColors()), target);
         });

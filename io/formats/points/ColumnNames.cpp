@@ -10,7 +10,7 @@ namespace raysum::points {
 namespace {
 
 /// In lower case, with single spaces in place of all punctuation.
-QString wordsOf(QString text) {
+QString wordsOf(const QString& text) {
     static const QRegularExpression micro("[µμ\uFFFD]");
     static const QRegularExpression punctuation(R"([^\p{L}\p{N}]+)");
     return text.toLower().replace(micro, "u").replace(punctuation, " ").trimmed();

@@ -49,7 +49,7 @@ QImage readImage(std::string_view start, std::int64_t fileBytes) {
     std::call_once(once, QImageReader::setAllocationLimit, 0);
 
     QBuffer buffer;
-    buffer.setData(QByteArray::fromRawData(start.data(), std::ssize(start)));
+    buffer.setData(QByteArray::fromRawData(start.data(), static_cast<qsizetype>(start.size())));
     QImageReader reader(&buffer, "BMP");
     checkHeader(start, fileBytes, reader.size().width(), std::abs(reader.size().height()));
     QImage image = reader.read();
