@@ -1,38 +1,24 @@
 #include "app/Backends.h"
 
 #include "core/Error.h"
-#include "core/cpu/CpuProjector.h"
-#include "gpu/CudaProjector.h"
+#include "gpu/Cuda.h"
 
 namespace raysum {
 
-BackendChoice chooseBackend(const Options& options) {
-    const Backend backend = options.backend;
-    if (backend == Backend::Cuda) {
-        if (const auto reason = whyNoCuda()) {
-            throw DeviceError("--backend cuda cannot be used: " + *reason);
-        }
+BackendChoice chooseBackend(const RuntimeSettings& runtime) {
+    const auto& [backend, mebibytes] = runtime;
+    if (backend == BackendKind::Cpu) {
+        return {};
     }
-    const auto mebibytes = options.deviceMemoryMib;
-    const CudaDevice device(mebibytes ? std::optional(static_cast<std::size_t>(*mebibytes) << 20U) : std::nullopt);
-    // Auto asks only when a volume is read or projected, so that the driver starts on another thread.
-    const auto make = [backend, device](const Volume& volume, const Progress& progress) {
-        return backend == Backend::Cpu || whyNoCuda() ? makeCpuProjector(volume)
-                                                      : device.makeProjector(volume, progress);
-    };
-    const auto scatter = [backend, device](const ScatterJob& job, const Progress& progress) {
-        return backend == Backend::Cpu || whyNoCuda() ? makeCpuScatterer(job, progress)
-                                                      : device.makeScatterer(job, progress);
-    };
-    return {.makeProjector = make,
-            .cpuMayTakeOver = backend != Backend::Cuda,
-            .expectVolume = [=] { return backend == Backend::Cpu ? SliceObserver() : device.uploadWhileReading(); },
-            .peakDeviceBytes = [device] { return device.peakBytes(); },
-            .makeScatterer = scatter};
+    if (const auto reason = backend == BackendKind::Cuda ? cudaUnavailableReason() : std::nullopt) {
+        throw DeviceError("--backend cuda cannot be used: " + *reason);
+    }
+    return {makeCudaBackend(mebibytes ? std::optional(static_cast<std::size_t>(*mebibytes) << 20U) : std::nullopt),
+            backend != BackendKind::Cuda};
 }
 
-const char* backendName(Backend backend) {
-    return backend == Backend::Cuda ? "cuda" : "cpu";
+const char* backendName(BackendKind backend) {
+    return backend == BackendKind::Cuda ? "cuda" : "cpu";
 }
 
 } // namespace raysum

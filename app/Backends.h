@@ -1,14 +1,14 @@
 #pragma once
 
-#include "core/options/Options.h"
-#include "core/work/Engine.h"
+#include "core/compute/ComputeContext.h"
+#include "operations/settings/RuntimeSettings.h"
 
 namespace raysum {
 
 /// What --backend and --device-memory ask for. For Cuda, throws DeviceError at once where there is none.
-BackendChoice chooseBackend(const Options& options);
+BackendChoice chooseBackend(const RuntimeSettings& runtime);
 
 /// "cuda" or "cpu".
-const char* backendName(Backend backend);
+const char* backendName(BackendKind backend);
 
 } // namespace raysum

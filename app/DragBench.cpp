@@ -1,9 +1,9 @@
 #include "app/DragBench.h"
 
-#include "app/Display.h"
+#include "app/GuiApplication.h"
 #include "app/bench/Workloads.h"
 #include "core/Error.h"
-#include "core/Formatted.h"
+#include "core/Format.h"
 #include "ui/window/MainWindow.h"
 
 #include <QMouseEvent>
@@ -32,15 +32,17 @@ void waitUntil(const std::function<bool()>& done) {
     }
 }
 
-/// What tells the picture on the screen from the one before: the projection's angle, or how far the reconstruction is.
+/// What tells the frame on the screen from the one before: the projection's angle, or how far the reconstruction is.
 std::optional<double> shownStep(const Session& session) {
-    const bool plays = session.options().reconstructs;
-    const Picture* picture = session.pictures().picture(plays ? PictureKind::Reconstruction : PictureKind::Projection);
-    if (picture == nullptr) {
+    const bool plays = session.state().reconstruction.isShown;
+    const DisplayImage* displayImage =
+        session.images().displayImage(plays ? ImageRole::Reconstruction : ImageRole::Projection);
+    if (displayImage == nullptr) {
         return std::nullopt;
     }
-    const auto* view = std::get_if<ViewRequest>(&picture->request);
-    return plays ? static_cast<double>(picture->rebuilt->rebuild.rowCount) : (view != nullptr ? view->angleDeg : 0);
+    const auto* view = asProjection(displayImage->request);
+    return plays ? static_cast<double>(displayImage->reconstructionInfo->reconstruction.rowCount)
+                 : (view != nullptr ? view->aligned().anglesDeg.front() : 0);
 }
 
 /// While the sweep plays, the mouse rests.
@@ -49,7 +51,7 @@ BenchRow measureDrag(MainWindow& window) {
     View& view = window.views().view(ViewName::Projection);
     const QPointF start = QRectF(view.rect()).center();
     QElapsedTimer clock;
-    int pictureCount = 0;
+    int frameCount = 0;
     int previewCount = 0;
     std::optional<double> lastStep;
     double lastTickMs = 0;
@@ -59,8 +61,8 @@ BenchRow measureDrag(MainWindow& window) {
     QTimer mouse;
     QObject::connect(&view, &View::frameSwapped, &mouse, [&] {
         if (const auto step = shownStep(session); step && std::exchange(lastStep, step) != step && nowMs() > warmUpMs) {
-            ++pictureCount;
-            const Picture* projection = session.pictures().picture(PictureKind::Projection);
+            ++frameCount;
+            const DisplayImage* projection = session.images().displayImage(ImageRole::Projection);
             previewCount += projection != nullptr && projection->preview ? 1 : 0;
         }
     });
@@ -81,12 +83,12 @@ BenchRow measureDrag(MainWindow& window) {
     const double spanMs = nowMs() - warmUpMs;
     sendMouse(view, QEvent::MouseButtonRelease, start);
     session.rethrowFailure();
-    if (pictureCount == 0) {
-        throw Error("the window showed no picture during the drag");
+    if (frameCount == 0) {
+        throw Error("the window showed no new frame during the drag");
     }
-    return {.ms = spanMs / pictureCount,
-            .note = formatted("{:.1f} pictures/s, longest stall {:.0f} ms, {}{}", 1e3 * pictureCount / spanMs, stallMs,
-                              session.pictures().displayPath().toStdString(),
+    return {.ms = spanMs / frameCount,
+            .note = formatted("{:.1f} pictures/s, longest stall {:.0f} ms, {}{}", 1e3 * frameCount / spanMs, stallMs,
+                              session.images().displayPath().toStdString(),
                               previewCount > 0 ? formatted(", {} previews", previewCount) : ""),
             .stallMs = stallMs};
 }
@@ -98,31 +100,34 @@ bool selectsOnlyDrags(std::string_view only) {
 }
 
 void runDragBench(const BenchOptions& options, const BackendChoice& backend, BenchReport& report,
-                  const std::function<void(const BenchRow&)>& onRow) {
+                  const Progress& progress, const std::function<void(const BenchRow&)>& onRow) {
     const auto application = startGui();
     for (const std::string_view name : names) {
         if (!name.starts_with(options.only)) {
             continue;
         }
-        Session session({backend.makeProjector, false});
+        progress(static_cast<double>(std::ranges::find(names, name) - names.begin()) / names.size());
+        Session session(backend);
         MainWindow window(session);
         window.resize(windowSize);
         window.show();
         if (name.starts_with("drag-")) {
             const int side = std::stoi(std::string(name.substr(5)));
-            session.adopt(NoiseVolume{options.size.value_or(Size3{side, side, side}), ValueType::UInt16}.make(),
-                          {.angleDeg = 0});
+            session.setVolume(NoiseVolume{options.size.value_or(Size3{side, side, side}), ScalarType::UInt16}.make(),
+                              {.scan = {.direction = Orbit{0}}});
         } else {
-            session.open({.source = {.path = std::string(defaultSource)}, .angleDeg = 0, .reconstructs = true});
+            session.open({.source = {.path = std::string(defaultSource)},
+                          .scan = {.direction = Orbit{0}},
+                          .reconstruction = {.isShown = true}});
         }
         waitUntil([&] { return session.isSettled() && window.views().view(ViewName::Volume).isUpToDate(); });
         session.rethrowFailure();
 
-        session.setPlaying(session.options().reconstructs);
+        session.setPlaying(session.state().reconstruction.isShown);
         BenchRow& row = report.rows.emplace_back(measureDrag(window));
         row.name = name;
-        report.backend = session.pictures().picture(PictureKind::Projection)->backend;
-        report.device = session.pictures().picture(PictureKind::Projection)->deviceName;
+        report.backend = session.images().displayImage(ImageRole::Projection)->backend;
+        report.device = session.images().displayImage(ImageRole::Projection)->deviceName;
         onRow(row);
     }
 }

@@ -1,9 +1,9 @@
 #include "gpu/Device.h"
 
-#include "core/Formatted.h"
-#include "gpu/CudaFacts.h"
-#include "gpu/CudaProjector.h"
-#include "gpu/kernels/DisplayPixels.h"
+#include "core/Format.h"
+#include "gpu/Cuda.h"
+#include "gpu/CudaInfo.h"
+#include "gpu/kernels/elementwise/DisplayPixels.h"
 #include "gpu/runtime/Check.h"
 
 namespace raysum {
@@ -18,8 +18,8 @@ int driverVersion() {
     return gpu::succeeded(cudaDriverGetVersion(&version)) ? version : 0;
 }
 
-CudaFacts obstacleOf(cudaError_t status) {
-    using enum CudaObstacle;
+CudaInfo unavailableInfo(cudaError_t status) {
+    using enum CudaUnavailableReason;
     if (driverVersion() == 0 || status == cudaErrorStubLibrary) {
         return {NoDriver, "no NVIDIA driver is installed"};
     }
@@ -39,32 +39,32 @@ CudaFacts obstacleOf(cudaError_t status) {
     }
 }
 
-CudaFacts start() {
+CudaInfo start() {
     int deviceCount = 0;
     cudaError_t status = cudaGetDeviceCount(&deviceCount);
     if (status == cudaSuccess) {
         status = gpu::loadDisplayKernel();
     }
-    return gpu::succeeded(status) ? CudaFacts() : obstacleOf(status);
+    return gpu::succeeded(status) ? CudaInfo() : unavailableInfo(status);
 }
 
 } // namespace
 
-std::optional<std::string> whyNoCuda() {
-    const CudaFacts facts = start();
-    return facts.obstacle ? std::optional(facts.reason) : std::nullopt;
+std::optional<std::string> cudaUnavailableReason() {
+    const CudaInfo info = start();
+    return info.obstacle ? std::optional(info.reason) : std::nullopt;
 }
 
-CudaFacts cudaFacts() {
-    CudaFacts facts = start();
-    if (facts.obstacle != CudaObstacle::NoDriver) {
-        facts.offered = versionText(driverVersion());
+CudaInfo cudaInfo() {
+    CudaInfo info = start();
+    if (info.obstacle != CudaUnavailableReason::NoDriver) {
+        info.offered = versionText(driverVersion());
     }
     if (cudaDeviceProp device{}; gpu::succeeded(cudaGetDeviceProperties(&device, 0))) {
-        facts.device = formatted("{}, sm_{}{}, {} MiB", std::string(std::data(device.name)), device.major, device.minor,
-                                 device.totalGlobalMem >> 20U);
+        info.device = formatted("{}, sm_{}{}, {} MiB", std::string(std::data(device.name)), device.major, device.minor,
+                                device.totalGlobalMem >> 20U);
     }
-    return facts;
+    return info;
 }
 
 std::string gpu::deviceName() {

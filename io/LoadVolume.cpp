@@ -1,13 +1,27 @@
 #include "io/LoadVolume.h"
 
-#include "io/VolumeSource.h"
-#include "io/formats/Format.h"
-#include "io/points/PointFile.h"
+#include "core/phantoms/Phantoms.h"
+#include "io/FormatRegistry.h"
+#include "io/VolumeLoader.h"
+#include "io/formats/points/PointFile.h"
 
 namespace raysum {
 
-Volume loadVolume(const SourceOptions& source, const Progress& progress, const SliceObserver& observer) {
-    return loadStamped(source, progress, observer).volume;
+LoadedVolume loadVolume(const SourceSettings& source, const Progress& progress, const SliceReadyCallback& observer) {
+    const double opened = isPhantom(source.path) ? 0.9 : 0.1;
+    VolumeLoader loader(source, partOf(progress, {0, opened}));
+    return {loader.read({0, loader.size().z}, partOf(progress, {opened, 1}), observer), loader.report()};
+}
+
+ImageGeometry openedGeometry(const ImageGeometry& stored, const SourceSettings& source) {
+    ImageGeometry whole = stored;
+    for (const Axis axis : allAxes) {
+        if (source.spacingMm) {
+            whole.setSpacing(axis, (*source.spacingMm)[axis]);
+        }
+    }
+    return whole.cropped(source.crop.value_or(wholeBox(whole.size)))
+        .binned({source.downsample, source.downsample, source.downsample});
 }
 
 std::vector<std::string> volumeFilePatterns() {

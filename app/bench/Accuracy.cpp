@@ -1,6 +1,7 @@
 #include "app/bench/Accuracy.h"
 
-#include "core/cpu/CpuProjector.h"
+#include "core/cpu/CpuBackend.h"
+#include "core/projection/Project.h"
 
 #include <algorithm>
 #include <cmath>
@@ -44,11 +45,11 @@ public:
 
 private:
     [[nodiscard]] double sumSteps(Axis along, double tPerStep, Axis across, double tPerAcross, double t) const {
-        const auto centre = [&](Axis axis) { return static_cast<double>(m_size[axis] - 1) / 2; };
+        const auto center = [&](Axis axis) { return static_cast<double>(m_size[axis] - 1) / 2; };
         double sum = 0;
         for (std::int64_t step = 0; step < m_size[along]; ++step) {
             const double position =
-                (t - (static_cast<double>(step) - centre(along)) * tPerStep) / tPerAcross + centre(across);
+                (t - (static_cast<double>(step) - center(along)) * tPerStep) / tPerAcross + center(across);
             const auto before = static_cast<std::int64_t>(std::floor(position));
             for (const std::int64_t index : {before, before + 1}) {
                 if (index >= 0 && index < m_size[across]) {
@@ -86,14 +87,14 @@ double valueBetween(const Volume& volume, const Vec3& voxel) {
 }
 
 /// Joseph's method, for a centred cone about z.
-double coneRaySum(const Volume& volume, const ViewRequest& view, std::int64_t row, std::int64_t bin) {
+double coneRaySum(const Volume& volume, const AlignedGeometry& view, std::int64_t row, std::int64_t column) {
     const auto middle = [](std::int64_t count) { return static_cast<double>(count - 1) / 2; };
-    const double radians = view.angleDeg * std::numbers::pi / 180;
+    const double radians = view.anglesDeg.front() * std::numbers::pi / 180;
     const Vec3 forward{std::sin(radians), std::cos(radians), 0};
     const Size3 size = volume.size();
     const Vec3 source = Vec3{middle(size.x), middle(size.y), middle(size.z)} - view.beam.sourceMm * forward;
     const Vec3 ray = (view.beam.sourceMm + view.beam.detectorMm) * forward +
-                     view.detector.positionMm(static_cast<double>(bin)) * Vec3{forward.y, -forward.x, 0} +
+                     view.detector.positionMm(static_cast<double>(column)) * Vec3{forward.y, -forward.x, 0} +
                      Vec3{0, 0, (static_cast<double>(row) - middle(view.beam.rowCount)) * view.detector.pitchMm};
     const Axis along =
         std::ranges::max({Axis::Y, Axis::X, Axis::Z}, {}, [&](Axis axis) { return std::abs(ray[axis]); });
@@ -106,7 +107,7 @@ double coneRaySum(const Volume& volume, const ViewRequest& view, std::int64_t ro
     return sum * std::sqrt(dot(ray, ray)) / std::abs(ray[along]);
 }
 
-double expectedValue(const Volume& volume, const AxisRequest& request, std::int64_t index) {
+double expectedValue(const Volume& volume, const AxisProjectionRequest& request, std::int64_t index) {
     const auto [u, v] = planeAxes(request.axis);
     const Size3 strides = volume.strides();
     const std::int64_t first = index % volume.size()[u] * strides[u] + index / volume.size()[u] * strides[v];
@@ -116,36 +117,31 @@ double expectedValue(const Volume& volume, const AxisRequest& request, std::int6
     }
     const double sum = std::accumulate(values.begin(), values.end(), 0.0);
     switch (request.reduction.mode) {
-    case Mode::Max:
+    case ProjectionMode::Max:
         return std::ranges::max(values);
-    case Mode::Min:
+    case ProjectionMode::Min:
         return std::ranges::min(values);
-    case Mode::Mean:
+    case ProjectionMode::Mean:
         return sum / static_cast<double>(values.size());
     default:
         return sum;
     }
 }
 
-double expectedValue(const Volume& volume, const ViewRequest& request, std::int64_t index) {
-    const auto [slice, bin] = std::div(index, request.detector.binCount);
-    if (request.beam.kind == BeamKind::Cone) {
-        return coneRaySum(volume, request, slice, bin);
+double expectedValue(const Volume& volume, const RayProjectionRequest& request, std::int64_t index) {
+    const AlignedGeometry& geometry = request.aligned();
+    const auto [line, column] = std::div(index, request.columnCount());
+    const auto [row, view] = std::div(line, request.viewCount());
+    if (geometry.beam.kind == BeamKind::Cone) {
+        return coneRaySum(volume, geometry, row, column);
     }
-    return Slice(volume, request.about, slice)
-        .raySum(request.angleDeg, request.detector.positionMm(static_cast<double>(bin)));
-}
-
-double expectedValue(const Volume& volume, const SinogramRequest& request, std::int64_t index) {
-    const auto [row, bin] = std::div(index, request.detector.binCount);
-    const auto [slice, angle] = std::div(row, std::int64_t{std::ssize(request.anglesDeg)});
-    return Slice(volume, request.about, request.slices.begin + slice)
-        .raySum(request.anglesDeg.at(angle), request.detector.positionMm(static_cast<double>(bin)));
+    return Slice(volume, geometry.rotationAxis, request.rows.begin + row)
+        .raySum(geometry.anglesDeg.at(view), geometry.detector.positionMm(static_cast<double>(column)));
 }
 
 } // namespace
 
-double errorOfSampledRays(const Volume& volume, const Request& request, const Array& values) {
+double errorOfSampledRays(const Volume& volume, const ProjectionRequest& request, const Array& values) {
     constexpr int rayCount = 4096;
     std::mt19937_64 random(values.count()); // The same rays on every run.
     std::uniform_int_distribution<std::int64_t> anyIndex(0, values.count() - 1);
@@ -158,8 +154,9 @@ double errorOfSampledRays(const Volume& volume, const Request& request, const Ar
     return comparison.error();
 }
 
-double errorAgainstCpu(const Volume& volume, const Request& request, const Array& values) {
-    const Array expected = makeCpuProjector(volume)->project(request, ignoreProgress)->values();
+double errorAgainstCpu(const Volume& volume, const ProjectionRequest& request, const Array& values) {
+    CpuBackend cpu;
+    const Array expected = project(cpu, uploadVolume(cpu, volume, ignoreProgress), request, ignoreProgress)->values();
     Comparison comparison;
     for (std::int64_t index = 0, count = expected.count(); index < count; ++index) {
         comparison.add(values.valueAt(index), expected.valueAt(index));

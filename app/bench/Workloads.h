@@ -1,27 +1,34 @@
 #pragma once
 
-#include "app/bench/Measuring.h"
+#include "app/bench/StatisticsBenchmark.h"
 
 namespace raysum {
 
 /// Uniform noise, the same on every run. Real data would time the same, and zeros would hide wrong indices.
 struct NoiseVolume {
     Size3 size;
-    ValueType type = ValueType::Float32; ///< Or UInt16.
-    bool isFlat = false;                 ///< All voxels are 1, which is the worst case for counting.
+    ScalarType type = ScalarType::Float32; ///< Or UInt16.
+    bool isFlat = false;                   ///< All voxels are 1, which is the worst case for counting.
 
     [[nodiscard]] Volume make() const;
     bool operator==(const NoiseVolume&) const = default;
 };
 
+enum class WorkloadKind : std::uint8_t {
+    Read,
+    Upload,
+    Projection,
+    Statistics,
+    BackProjection, ///< Of a sinogram onto the volume's one slice.
+    Binning         ///< Of points into a grid of the volume's size.
+};
+
 struct Workload {
     std::string name;
     NoiseVolume volume;
-    std::vector<Request> requests; ///< The slowest one counts. With none, the volume is only read.
-    bool backProjects = false;     ///< Times the back-projection of a sinogram onto the volume's one slice instead.
-    bool uploads = false;          ///< Times the making of a projector instead.
-    bool scatters = false;         ///< Times the summing of values into a grid of the volume's size instead.
-    std::optional<Measuring> measuring;
+    WorkloadKind kind = WorkloadKind::Projection;
+    std::vector<ProjectionRequest> requests; ///< For Projection. The slowest one counts.
+    StatisticsWorkload statistics;           ///< For Statistics.
 };
 
 /// Those whose name starts with `only`, with workloads on one volume side by side. Throws UsageError for none.

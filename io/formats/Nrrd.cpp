@@ -2,20 +2,22 @@
 // locale and cannot read a part of a file, so the header is parsed here.
 
 #include "core/Error.h"
-#include "core/Formatted.h"
+#include "core/Format.h"
 #include "core/NumberText.h"
-#include "io/formats/Format.h"
+#include "io/FormatRegistry.h"
 #include "io/formats/Headers.h"
-#include "io/reading/ArrayAxes.h"
-#include "io/reading/Axes.h"
-#include "io/reading/TextHeader.h"
-#include "io/reading/Wording.h"
-#include "io/reading/samples/DenseReader.h"
+#include "io/support/ArrayAxes.h"
+#include "io/support/DirectionCosines.h"
+#include "io/support/MessageText.h"
+#include "io/support/PrivateFields.h"
+#include "io/support/TextHeader.h"
+#include "io/support/samples/ContiguousReader.h"
 
 #include <QRegularExpression>
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <limits>
 #include <utility>
 
@@ -56,7 +58,7 @@ bool fieldFollows(HeaderLines lines) {
                                   "?file|(byte|line) ?skip) ?:.*|# [ -~]{8,}");
 }
 
-HeaderFields readFields(HeaderLines& lines) {
+HeaderFields readNrrdFields(HeaderLines& lines) {
     HeaderFields fields;
     bool afterBlank = false;
     while (const auto line = listsFiles(fields) ? std::nullopt : lines.next()) {
@@ -69,12 +71,14 @@ HeaderFields readFields(HeaderLines& lines) {
         const bool isFreePair = line->mid(colon, 2) == ":=";
         if (colon > 0 && !isFreePair && !line->startsWith('#')) {
             fields.add(line->left(colon), line->mid(colon + 1));
+        } else if (isFreePair && line->startsWith(privateFieldPrefix)) {
+            fields.add(line->left(colon), line->mid(colon + 2));
         }
     }
     return fields;
 }
 
-SampleType sampleType(const HeaderFields& fields) {
+SampleType nrrdSampleType(const HeaderFields& fields) {
     using enum SampleType::Kind;
     constexpr std::array<std::pair<const char*, SampleType>, 10> types{{
         {"uchar|unsigned char|uint8(_t)?", {Unsigned, 1}},
@@ -132,7 +136,7 @@ std::vector<std::optional<Vec3>> spaceDirections(const HeaderFields& fields, std
             vector.at(index) = *value;
         }
         const Vec3 direction{vector[0], vector[1], vector[2]};
-        directions.push_back(knownSpacing(length(direction)) ? std::optional(direction) : std::nullopt);
+        directions.push_back(knownSpacing(stepLength(direction)) ? std::optional(direction) : std::nullopt);
     }
     return directions;
 }
@@ -151,7 +155,7 @@ std::vector<NrrdAxis> readAxes(const HeaderFields& fields) {
     for (std::int64_t index = 0; index < rank; ++index) {
         const std::optional<Vec3>& direction = directions[index];
         const bool ownUnit = spaceUnit.isEmpty() || (!direction && !units.value(index).isEmpty());
-        axes.push_back({sizes[index], kinds.value(index), direction ? length(*direction) : spacings[index],
+        axes.push_back({sizes[index], kinds.value(index), direction ? stepLength(*direction) : spacings[index],
                         ownUnit ? units.value(index) : spaceUnit, direction});
     }
     return axes;
@@ -177,7 +181,8 @@ std::vector<std::size_t> spatialAxes(const std::vector<NrrdAxis>& axes) {
     return spatial;
 }
 
-void layOutFrames(const std::vector<NrrdAxis>& axes, const std::vector<std::size_t>& spatial, DenseLayout& layout) {
+void layOutFrames(const std::vector<NrrdAxis>& axes, const std::vector<std::size_t>& spatial,
+                  ContiguousLayout& layout) {
     for (std::size_t index = 0; index < axes.size(); ++index) {
         const std::int64_t size = axes[index].size;
         if (std::ranges::count(spatial, index) > 0 || size == 1) {
@@ -185,7 +190,7 @@ void layOutFrames(const std::vector<NrrdAxis>& axes, const std::vector<std::size
         }
         if (index < spatial[0]) {
             layout.components = sizeProduct(layout.components, size);
-            layout.colour =
+            layout.color =
                 layout.components == size && (size == 3 || size == 4) && matches(axes[index].kind, "(RGBA?|3|4)-color");
         } else if (index < spatial[1]) {
             throw Error("it has an axis of frames between x and y, which Raysum does not read");
@@ -209,11 +214,42 @@ std::optional<Vec3> patientSigns(const HeaderFields& fields) {
     return std::nullopt;
 }
 
-VolumeHeader describe(const HeaderFields& fields, const std::vector<NrrdAxis>& axes,
-                      const std::vector<std::size_t>& spatial) {
-    VolumeHeader header{.size = {1, 1, 1}};
+std::optional<Vec3> spaceOriginMm(const HeaderFields& fields, double unitMm) {
+    const QStringList parts = allMatches(fields.textOr("space origin", {}), R"([^\s(),]+)");
+    if (parts.size() < 2) {
+        return std::nullopt;
+    }
+    const auto coordinate = [&](int index) { return parseNumber(parts.value(index, "0").toStdString()).value_or(NAN); };
+    return unitMm * Vec3{coordinate(0), coordinate(1), coordinate(2)};
+}
+
+/// For a file without space directions. An axis's minimum is the edge of its first voxel, unless it is node-centred.
+void readAxisMins(const HeaderFields& fields, const std::vector<NrrdAxis>& axes,
+                  const std::vector<std::size_t>& spatial, ImageInfo& header) {
+    const std::vector<double> mins = fields.numbersIfValid("axis mins", std::ssize(axes));
+    if (mins.empty()) {
+        return;
+    }
+    const QStringList centers = words(fields, fields.has("centers") ? "centers" : "centerings");
+    Vec3 originMm;
+    Orientation directions = identityOrientation;
+    for (std::size_t index = 0; index < spatial.size(); ++index) {
+        const Axis axis = allAxes.at(index);
+        const NrrdAxis& stored = axes[spatial[index]];
+        const double toCenter = matches(centers.value(static_cast<qsizetype>(spatial[index])), "node") ? 0 : 0.5;
+        originMm[axis] = millimetresPer(stored.unit).value_or(NAN) * (mins[spatial[index]] + toCenter * stored.spacing);
+        directions[axis] = stored.spacing * directions[axis];
+    }
+    setPosition(header, originMm, directions);
+}
+
+ImageInfo describe(const HeaderFields& fields, const std::vector<NrrdAxis>& axes,
+                   const std::vector<std::size_t>& spatial) {
+    ImageInfo header{.size = {1, 1, 1}};
     const std::optional<Vec3> patient = patientSigns(fields);
-    const Vec3 signs = patient.value_or(Vec3{1, 1, 1});
+    const auto toLps = [signs = patient.value_or(Vec3{1, 1, 1})](const Vec3& vector) {
+        return Vec3{signs.x * vector.x, signs.y * vector.y, signs.z * vector.z};
+    };
     PerAxis<Vec3> directions;
     for (std::size_t index = 0; index < spatial.size(); ++index) {
         const Axis axis = allAxes.at(index);
@@ -225,10 +261,18 @@ VolumeHeader describe(const HeaderFields& fields, const std::vector<NrrdAxis>& a
             header.warnings.push_back(formatted("its spacing along {} is unknown, since {} is not a unit of length",
                                                 axisLetter(axis), quoted(stored.unit)));
         }
-        const Vec3 direction = stored.direction.value_or(Vec3{});
-        directions[axis] = {signs.x * direction.x, signs.y * direction.y, signs.z * direction.z};
+        directions[axis] = toLps(stored.direction.value_or(Vec3{}));
     }
-    setAxisDirections(header, directions, patient.has_value());
+    std::optional<Vec3> originMm = spaceOriginMm(fields, millimetresPer(axes[spatial.front()].unit).value_or(NAN));
+    originMm = originMm ? std::optional(toLps(*originMm)) : std::nullopt;
+    if (fields.has("space directions")) {
+        setAxisDirections(header, directions, originMm, patient.has_value());
+    } else if (originMm) {
+        setPosition(header, *originMm);
+    } else {
+        readAxisMins(fields, axes, spatial, header);
+    }
+    readPrivateFields(fields, header);
     return header;
 }
 
@@ -244,7 +288,7 @@ std::int64_t offsetAfterLines(const DataFile& file, std::int64_t lineCount) {
 }
 
 void locateData(const Path& path, const HeaderFields& fields, HeaderLines& lines, std::int64_t sliceCount,
-                DenseLayout& layout) {
+                ContiguousLayout& layout) {
     if (!fields.has("data file")) {
         layout.files = {{path, lines.offset()}};
     } else {
@@ -264,7 +308,7 @@ void locateData(const Path& path, const HeaderFields& fields, HeaderLines& lines
     }
 }
 
-bool recognises(const FileStart& start) {
+bool isNrrd(const FilePrefix& start) {
     HeaderLines lines(start);
     std::optional<QString> first = lines.next();
     while (first && first->isEmpty()) {
@@ -273,41 +317,67 @@ bool recognises(const FileStart& start) {
     return first && first->startsWith("NRRD0", Qt::CaseInsensitive);
 }
 
-std::unique_ptr<VolumeReader> open(const Path& path, const SourceOptions& /*options*/, const Progress& /*progress*/) {
+std::unique_ptr<ImageReader> openNrrd(const Path& path, const SourceSettings& /*options*/,
+                                      const Progress& /*progress*/) {
     HeaderLines lines(readHeaderText(path));
-    const HeaderFields fields = readFields(lines);
+    const HeaderFields fields = readNrrdFields(lines);
     const std::vector<NrrdAxis> axes = readAxes(fields);
     const std::vector<std::size_t> spatial = spatialAxes(axes);
 
-    DenseLayout layout{.sample = sampleType(fields), .encoding = encodingOf(fields)};
+    ContiguousLayout layout{.sample = nrrdSampleType(fields), .encoding = encodingOf(fields)};
     if (layout.sample.bytes > 1 && layout.encoding != Encoding::Text) {
         layout.order = byteOrder(fields);
     }
     layOutFrames(axes, spatial, layout);
     locateData(path, fields, lines, axes.back().size, layout);
-    return openDense(describe(fields, axes, spatial), std::move(layout));
+    return openContiguous(describe(fields, axes, spatial), std::move(layout));
+}
+
+std::string nrrdSpacingFields(std::size_t rank, const ImageMetadata& metadata) {
+    std::string spacings;
+    std::string units;
+    for (std::size_t dimension = 0; dimension < rank; ++dimension) {
+        const std::optional<double> spacingMm = metadata.spacingMm(dimension);
+        spacings += ' ' + (spacingMm ? formatNumber(*spacingMm) : "nan");
+        units += spacingMm ? R"( "mm")" : R"( "")";
+    }
+    return formatted("spacings:{}\nunits:{}\n", spacings, units);
+}
+
+std::string nrrdSpaceFields(const ImageMetadata& metadata) {
+    const ImageGeometry& geometry = metadata.geometry;
+    const auto vectorText = [](const Vec3& vector) {
+        return formatted(" ({},{},{})", formatNumber(vector.x), formatNumber(vector.y), formatNumber(vector.z));
+    };
+    std::string text = geometry.relatesToPatient ? "space: left-posterior-superior" : "space dimension: 3";
+    text += "\nspace directions:";
+    for (const Axis axis : allAxes) {
+        text += vectorText(geometry.spacingMm[axis] * geometry.direction[axis]);
+    }
+    text += "\nkinds: domain domain domain\nspace units: \"mm\" \"mm\" \"mm\"\n";
+    if (metadata.hasOrigin()) {
+        text += "space origin:" + vectorText(geometry.originMm) + '\n';
+    }
+    return text + unknownSpacingField(geometry, ":=");
 }
 
 } // namespace
 
 Format nrrdFormat() {
-    return {"NRRD", {"*.nrrd", "*.nhdr"}, recognises, open};
+    return {"NRRD", {"*.nrrd", "*.nhdr"}, isNrrd, openNrrd};
 }
 
-std::string nrrdHeader(const Shape& shape, ValueType type, const ArraySpacingMm& spacingMm) {
+std::string nrrdHeader(const Shape& shape, ScalarType type, const ImageMetadata& metadata) {
     std::string sizes;
-    std::string spacings;
-    std::string units;
     for (std::size_t index = shape.size(); index-- > 0;) {
         sizes += formatted(" {}", shape[index]);
-        spacings += ' ' + (spacingMm[index] ? formatNumber(*spacingMm[index]) : "nan");
-        units += spacingMm[index] ? R"( "mm")" : R"( "")";
     }
-    const std::string_view floatName = type == ValueType::Float32 ? "float" : "double";
-    return formatted(
-        "NRRD0004\ntype: {}\ndimension: {}\nsizes:{}\nspacings:{}\nunits:{}\nendian: {}\nencoding: raw\n\n",
-        isInteger(type) ? typeName(type) : floatName, shape.size(), sizes, spacings, units,
-        std::endian::native == std::endian::little ? "little" : "big");
+    const std::string_view floatName = type == ScalarType::Float32 ? "float" : "double";
+    return formatted("NRRD0004\ntype: {}\ndimension: {}\nsizes:{}\n{}endian: {}\nencoding: raw\n{}\n",
+                     isInteger(type) ? typeName(type) : floatName, shape.size(), sizes,
+                     metadata.isPlaced(shape) ? nrrdSpaceFields(metadata) : nrrdSpacingFields(shape.size(), metadata),
+                     std::endian::native == std::endian::little ? "little" : "big",
+                     sinogramFields(shape, metadata, ":="));
 }
 
 } // namespace raysum

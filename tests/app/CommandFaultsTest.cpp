@@ -128,22 +128,6 @@ private slots:
         QCOMPARE(program.exitStatus(), QProcess::CrashExit);
         outputs.verifyUntouched();
     }
-
-    void viewerStartsWithDamagedSettingsAndSaysSo() {
-        const QTemporaryDir folder;
-        QVERIFY(QDir(folder.path()).mkdir("raysum"));
-        test::writeFile(folder.filePath("raysum/raysum.ini"), QByteArray(300, '\0'));
-        QProcess viewer;
-        viewer.setReadChannel(QProcess::StandardError);
-        viewer.start("env", {"XDG_CONFIG_HOME=" + folder.path(), RAYSUM_PROGRAM, "phantom:bead:8", "--backend", "cpu"});
-        QByteArray said;
-        while (!said.contains("raysum.ini is damaged") && viewer.waitForReadyRead(60000)) {
-            said += viewer.readAll();
-        }
-        QVERIFY2(said.contains("raysum.ini is damaged") && viewer.state() == QProcess::Running, said.constData());
-        viewer.kill();
-        viewer.waitForFinished();
-    }
 };
 
 QTEST_GUILESS_MAIN(CommandFaultsTest)

@@ -1,7 +1,7 @@
-#include "gpu/CudaProjector.h"
+#include "gpu/Cuda.h"
 #include "tests/support/Volumes.h"
 #include "tests/ui/support/Program.h"
-#include "tests/ui/support/Rig.h"
+#include "tests/ui/support/WindowFixture.h"
 
 #include <QFileInfo>
 #include <QJsonArray>
@@ -27,7 +27,7 @@ class CommandsTest : public QObject {
 private slots:
     void initTestCase() {
         // 4 x 2 x 3 voxels of x + 10 y, with y twice as wide as x.
-        const Volume ramp = test::makeVolume({4, 2, 3}, ValueType::Int16,
+        const Volume ramp = test::makeVolume({4, 2, 3}, ScalarType::Int16,
                                              [](const Size3& at) { return static_cast<double>(at.x + 10 * at.y); });
         test::writeVolume(m_folder, "ramp.nrrd", test::withSpacing(ramp, {0.5, 1, 2}));
     }
@@ -60,7 +60,7 @@ private slots:
 
     void remapAndGridCountWhatTheyPlace() {
         const QJsonObject binned = run("raysum remap ramp.nrrd --bin 3 -o binned.npy --json").json();
-        QCOMPARE(binned["backend"].toString(), whyNoCuda() ? "cpu" : "cuda");
+        QCOMPARE(binned["backend"].toString(), cudaUnavailableReason() ? "cpu" : "cuda");
         QCOMPARE(binned["collisions"].toInt(), 22);
         QCOMPARE(tailOf<std::int32_t>("binned.npy", 2), (std::vector<std::int32_t>{108, 48}));
         QCOMPARE(run("raysum project ramp.nrrd --bin 3 --collisions max --axis z -o z.npy").errors, "");
@@ -74,9 +74,30 @@ private slots:
         QCOMPARE(run("raysum info p.csv --json").json()["sum"].toInt(), 3);
     }
 
+    void convertKeepsACropInItsPlace() {
+        test::writeFile(m_folder.filePath("placed.mha"),
+                        "NDims = 3\nDimSize = 2 1 1\nElementSpacing = 3 1 1\nOffset = 10 20 30\n"
+                        "TransformMatrix = 0 1 0 -1 0 0 0 0 1\nElementType = MET_UCHAR\nElementDataFile = LOCAL\nAB");
+        QCOMPARE(run("raysum convert placed.mha --crop 1:2,0:1,0:1 -o crop.nii.gz").errors, "");
+        const QJsonObject info = run("raysum info crop.nii.gz --json").json();
+        QCOMPARE(info["origin_mm"].toArray(), (QJsonArray{10, 23, 30}));
+        QCOMPARE(info["sum"].toInt(), 'B');
+    }
+
+    void americanSpellingsAreAccepted() {
+        const auto written = [&](const QString& options) {
+            QFile::remove(m_folder.filePath("fan.npy"));
+            (void)run("raysum project ramp.nrrd --angle 30 --beam fan -o fan.npy " + options);
+            return test::contentsOf(m_folder.filePath("fan.npy"));
+        };
+        const QByteArray shifted = written("--centre 1 --isocentre 1,0,1");
+        QCOMPARE(written("--center 1 --isocenter 1,0,1"), shifted);
+        QVERIFY(written("") != shifted);
+    }
+
     void projectNeedsNoDisplay() {
         const test::Outcome done = run("DISPLAY= raysum project ramp.nrrd --axis y --background -1 -o y.npy --json");
-        QCOMPARE(done.json()["backend"].toString(), whyNoCuda() ? "cpu" : "cuda");
+        QCOMPARE(done.json()["backend"].toString(), cudaUnavailableReason() ? "cpu" : "cuda");
         QCOMPARE(tailOf<std::int64_t>("y.npy", 4), (std::vector<std::int64_t>{12, 14, 16, 18}));
     }
 

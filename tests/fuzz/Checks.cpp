@@ -1,15 +1,17 @@
 #include "tests/fuzz/Checks.h"
 
 #include "core/Error.h"
-#include "core/cpu/CpuProjector.h"
-#include "core/options/Setup.h"
+#include "core/cpu/CpuBackend.h"
+#include "core/projection/Project.h"
 #include "io/AngleFile.h"
 #include "io/LoadVolume.h"
-#include "io/SavedView.h"
-#include "io/SourceParts.h"
-#include "io/points/PointFile.h"
-#include "io/reading/bytes/Files.h"
-#include "tests/support/OptionWords.h"
+#include "io/SeriesList.h"
+#include "io/formats/points/PointFile.h"
+#include "io/support/bytes/Files.h"
+#include "operations/scan/ResolvedScan.h"
+#include "operations/scan/ViewerDefaults.h"
+#include "operations/settings/SessionFile.h"
+#include "tests/operations/ParseOptions.h"
 #include "tests/support/Volumes.h"
 
 #include <cmath>
@@ -24,30 +26,32 @@ void require(bool holds, const char* finding) {
     }
 }
 
-/// Makes the window's pictures, as far as they are small.
-void show(const Options& options, const Volume& volume) {
+/// Makes the window's images, as far as they are small.
+void show(const ViewerState& state, const Volume& volume) {
     constexpr double mostValues = 2000;
-    const Setup setup = resolve(withViewerDefaults(options, volume), volume);
-    for (const Request& request : {setup.projectionRequest(), setup.profileRequest()}) {
-        const Shape shape = resultShape(volume, request);
+    const ResolvedScan scan = resolveScan(withViewerDefaults(state, volume).scan, volume);
+    for (const ProjectionRequest& request : {scan.projectionRequest(), ProjectionRequest(scan.profileRequest())}) {
+        const Shape shape = resultShape(volume.size(), request);
         if (volume.voxels.count() <= mostValues &&
             std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies<>()) <= mostValues) {
-            static_cast<void>(makeCpuProjector(volume)->project(request, ignoreProgress));
+            CpuBackend cpu;
+            project(cpu, uploadVolume(cpu, volume, ignoreProgress), request, ignoreProgress);
         }
     }
 }
 
-void showSample(const Options& options) {
-    show(options, test::withSpacing(test::noiseVolume({5, 4, 3}, ValueType::Int16), {0.5, 1, 2}));
+void showSample(const ViewerState& state) {
+    show(state, test::withSpacing(test::noiseVolume({5, 4, 3}, ScalarType::Int16), {0.5, 1, 2}));
 }
 
-void checkGeometry(const Volume& volume) {
+void checkGeometry(const VolumeInfo& volume) {
     require(std::isnormal(volume.rescale.slope) && std::isfinite(volume.rescale.intercept), "the scale is no line");
     for (const Axis axis : allAxes) {
+        require(std::isfinite(volume.geometry.originMm[axis]), "the origin is not finite");
         // Lengths are multiplied in float.
         const double spacingMm = volume.spacingMm()[axis];
         require(spacingMm > 1e-19 && spacingMm < 1e19, "a spacing is out of range");
-        const Vec3 direction = volume.orientation ? (*volume.orientation)[axis] : unitVector(axis);
+        const Vec3 direction = volume.geometry.direction[axis];
         require(std::abs(dot(direction, direction) - 1) < 1e-3, "a direction is no unit vector");
     }
 }
@@ -55,49 +59,51 @@ void checkGeometry(const Volume& volume) {
 } // namespace
 
 void checkVolume(const std::string& path) {
-    const Volume volume = loadVolume({.path = path}, ignoreProgress);
+    const auto [volume, report] = loadVolume({.path = path}, ignoreProgress);
     checkGeometry(volume);
     show({}, volume);
-    if (volume.frameCount > 1) {
-        loadVolume({.path = path, .frame = volume.frameCount - 1}, ignoreProgress);
+    if (report.frameCount > 1) {
+        loadVolume({.path = path, .frame = report.frameCount - 1}, ignoreProgress);
     }
-    if (volume.partCount > 1) {
-        checkGeometry(loadVolume(listParts({.path = path}, ignoreProgress).back().source, ignoreProgress));
+    if (report.seriesCount > 1) {
+        checkGeometry(loadVolume(listSeries({.path = path}, ignoreProgress).back().source, ignoreProgress).volume);
     }
 }
 
 void checkPointList(const std::string& path) {
     const PointList points = readPointList(path, ignoreProgress);
     require(points.positions.count() == 3 * points.values.count(), "the points and their values differ in number");
-    checkGeometry(gridding(points, {.spacingMm = viewingSpacing(points)}).outline);
+    checkGeometry(planGrid(points, {.spacing = viewingSpacing(points)}, Aggregation::Sum).result);
 }
 
 void checkAngleFile(const std::string& path) {
     const std::vector<double> anglesDeg = readAngleFile(path);
     require(std::ranges::all_of(anglesDeg, [](double angle) { return std::isfinite(angle); }), "an angle is infinite");
-    showSample({.angleDeg = anglesDeg.at(0)});
+    showSample({.scan = {.direction = Orbit{anglesDeg.at(0)}}});
 }
 
 void checkSavedView(const std::string& path) {
-    showSample(loadView(path));
+    showSample(loadSession(path));
 }
 
 void checkOptions(const std::string& path) {
     std::ostringstream words;
     words << openForReading(pathFromUtf8(path)).rdbuf();
-    for (const Command command : {Command::Screenshot, Command::Viewer, Command::Sinogram, Command::Remap}) {
-        std::optional<Options> options;
+    for (const Command command : {Command::Screenshot, Command::Viewer}) {
+        ViewerSettings settings;
         try {
-            options = test::parseWords(command, words.str());
+            settings = test::parse<ViewerSettings>(command, QString::fromStdString(words.str()));
         } catch (const UsageError&) {
             continue;
         }
         try {
-            require(parseOptions(command, formatOptions(command, *options)) == options, "options change as text");
+            const std::vector<OptionText> texts = formatOptions(command, settings);
+            require(formatOptions(command, test::parse<ViewerSettings>(command, texts)) == texts,
+                    "options change as text");
         } catch (const UsageError& error) {
             throw std::logic_error(error.what());
         }
-        showSample(*options);
+        showSample(settings.state);
         return;
     }
 }

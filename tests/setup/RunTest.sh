@@ -11,10 +11,10 @@ checkout=$sandbox/raysum
 
 set_up() {
     local tool
-    mkdir -p "$sandbox"/{bin,home,work} "$checkout"/{app,core,gpu,io,ui,resources,tests,.ci}
+    mkdir -p "$sandbox"/{bin,home,work} "$checkout"/{app,core,gpu,io,operations,ui,resources,tests,.ci}
     cp -r "$here"/../../{run,cmake,scripts,environment.yml,environment-lint.yml,.clang-tidy} "$checkout"
     for tool in bash env true basename dirname realpath cat cp mv rm mkdir touch chmod cut sed grep find xargs nproc \
-        sha256sum flock sort; do
+        sha256sum flock sort awk; do
         ln -s "$(type -P "$tool")" "$sandbox/bin"
     done
     stub id uname
@@ -256,7 +256,7 @@ test_only_drawing_commands_get_a_virtual_display() {
         check started virtual "$command" scan.nii
         check said careful
     done
-    for command in info project sinogram reconstruct stats remap grid doctor --help --version; do
+    for command in info convert project sinogram reconstruct stats remap grid doctor --help --version; do
         run 0 -- "$command"
         check started "" "$command"
     done
@@ -270,6 +270,22 @@ test_lint_fails_with_any_of_its_tools() {
         run 1 FAILING="$tool" -- lint
     done
     run 0 -- lint
+}
+
+test_lint_fails_for_an_include_against_the_layers() {
+    local row
+    stub micromamba
+    mkdir -p "$checkout"/{operations,ui/model,app/commands}
+    touch "$checkout/core/B.cpp"
+    echo '#include "core/B.h"' | tee "$checkout/core/B.h" >"$checkout/operations/A.h"
+    run 0 -- lint
+    for row in 'core/A.h "io/B.h"' 'core/A.h <QString>' 'operations/A.h "ui/B.h"' 'ui/model/A.h <QWidget>' \
+        'ui/model/A.h <QImage>' 'ui/model/A.h "ui/views/B.h"' \
+        'app/commands/Project.h "ui/model/B.h"' 'ui/A.h <vtkRenderer.h>'; do
+        echo "#include ${row#* }" >"$checkout/${row% *}"
+        run 1 -- lint
+        rm "$checkout/${row% *}"
+    done
 }
 
 test_lint_repeats_only_what_has_changed() {

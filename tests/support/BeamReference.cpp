@@ -14,8 +14,8 @@ double middle(std::int64_t count) {
     return static_cast<double>(count - 1) / 2;
 }
 
-Vec3 inPlane(Axis about, double angleDeg, double t, double d) {
-    const auto [u, v] = planeAxes(about);
+Vec3 inPlane(Axis rotationAxis, double angleDeg, double t, double d) {
+    const auto [u, v] = planeAxes(rotationAxis);
     const double cos = std::cos(angleDeg * std::numbers::pi / 180);
     const double sin = std::sin(angleDeg * std::numbers::pi / 180);
     return (t * cos + d * sin) * unitVector(u) + (d * cos - t * sin) * unitVector(v);
@@ -54,12 +54,12 @@ double between(Vec3 voxel, Axis axis, const ValueAt& valueAt) {
     return (1 - share) * before + share * after;
 }
 
-double statistic(const std::vector<double>& samples, Mode mode) {
-    if (samples.size() < (mode == Mode::Std ? 2 : 1)) {
+double statistic(const std::vector<double>& samples, ProjectionMode mode) {
+    if (samples.size() < (mode == ProjectionMode::Std ? 2 : 1)) {
         return NAN;
     }
-    if (mode == Mode::Max || mode == Mode::Min) {
-        return mode == Mode::Max ? std::ranges::max(samples) : std::ranges::min(samples);
+    if (mode == ProjectionMode::Max || mode == ProjectionMode::Min) {
+        return mode == ProjectionMode::Max ? std::ranges::max(samples) : std::ranges::min(samples);
     }
     const auto count = static_cast<double>(samples.size());
     const double mean = std::accumulate(samples.begin(), samples.end(), 0.0) / count;
@@ -67,27 +67,37 @@ double statistic(const std::vector<double>& samples, Mode mode) {
     for (const double sample : samples) {
         squares += (sample - mean) * (sample - mean);
     }
-    return mode == Mode::Mean ? mean : std::sqrt(squares / (count - 1));
+    return mode == ProjectionMode::Mean ? mean : std::sqrt(squares / (count - 1));
 }
 
-double valueOf(const Volume& volume, const ViewRequest& view, const Ray& ray) {
-    const Mode mode = view.reduction.mode;
+/// What the rays of a view share.
+struct ViewFrame {
+    Axis rotationAxis; ///< Decides the order of the interpolations, which matters beside a missing value.
+    Vec3 depthDirection;
+    double sumPerIntegral;
+    bool diverges = true;
+};
+
+double valueOf(const Volume& volume, const RayProjectionRequest& view, const ViewFrame& frame, const Ray& ray) {
+    const ProjectionMode mode = view.reduction.mode;
+    const Axis rotationAxis = frame.rotationAxis;
     const Vec3 spacing = volume.spacingMm();
     const Size3 size = volume.size();
-    const Vec3 direction = ray.cellMm - ray.sourceMm;
-    const auto [u, v] = planeAxes(view.about);
-    std::array axes{v, u, view.about};
+    const Vec3 direction = ray.pixelMm - ray.sourceMm;
+    const auto [u, v] = planeAxes(rotationAxis);
+    std::array axes{v, u, rotationAxis};
     const Axis along =
         *std::ranges::max_element(axes, {}, [&](Axis axis) { return std::abs(direction[axis]) / spacing[axis]; });
     const Axis across = along == u ? v : u;
-    const Axis up = along == view.about ? v : view.about;
+    const Axis up = along == rotationAxis ? v : rotationAxis;
 
     std::vector<double> samples;
     for (std::int64_t step = 0; step < size[along]; ++step) {
         const double planeMm = (static_cast<double>(step) - middle(size[along])) * spacing[along];
         const Vec3 pointMm = ray.sourceMm + (planeMm - ray.sourceMm[along]) / direction[along] * direction;
-        const double depthMm = dot(pointMm, inPlane(view.about, view.angleDeg, 0, 1));
+        const double depthMm = dot(pointMm, frame.depthDirection);
         bool counts = !view.depthMm || (depthMm >= view.depthMm->low - tie && depthMm <= view.depthMm->high + tie);
+        counts &= !frame.diverges || dot(pointMm - ray.sourceMm, direction) >= 0;
         Vec3 voxel;
         for (const Axis axis : allAxes) {
             voxel[axis] = pointMm[axis] / spacing[axis] + middle(size[axis]);
@@ -106,29 +116,29 @@ double valueOf(const Volume& volume, const ViewRequest& view, const Ray& ray) {
     }
     const double stepMm = spacing[along] * std::sqrt(dot(direction, direction)) / std::abs(direction[along]);
     const double integral = stepMm * std::accumulate(samples.begin(), samples.end(), 0.0);
-    if (mode == Mode::Xray) {
+    if (mode == ProjectionMode::Xray) {
         return std::exp(-view.reduction.muPerMm * integral);
     }
-    return mode == Mode::Sum ? integral / std::min(spacing[u], spacing[v]) : integral;
+    return mode == ProjectionMode::Sum ? integral * frame.sumPerIntegral : integral;
 }
 
 } // namespace
 
-std::vector<Ray> raysOf(const Volume& volume, const ViewRequest& view) {
-    const Beam& beam = view.beam;
+std::vector<Ray> raysOf(const Volume& volume, const RayProjectionRequest& view) {
+    const auto& [rotationAxis, anglesDeg, detector, beam] = view.aligned();
     const bool cone = beam.kind == BeamKind::Cone;
-    const std::int64_t rowCount = cone ? beam.rowCount : volume.size()[view.about];
+    const std::int64_t rowCount = cone ? beam.rowCount : volume.size()[rotationAxis];
     std::vector<Ray> rays;
-    for (std::int64_t row = 0; row < rowCount; ++row) {
+    for (std::int64_t row = view.rows.begin; row < view.rows.end; ++row) {
         const double above = static_cast<double>(row) - middle(rowCount);
-        for (std::int64_t bin = 0; bin < view.detector.binCount; ++bin) {
-            const double t = view.detector.positionMm(static_cast<double>(bin));
-            Ray ray{beam.isocentreMm + inPlane(view.about, view.angleDeg, 0, -beam.sourceMm),
-                    beam.isocentreMm + inPlane(view.about, view.angleDeg, t, beam.detectorMm)};
+        for (std::int64_t column = 0; column < detector.columnCount; ++column) {
+            const double t = detector.positionMm(static_cast<double>(column));
+            Ray ray{beam.isocenterMm + inPlane(rotationAxis, anglesDeg.front(), 0, -beam.sourceMm),
+                    beam.isocenterMm + inPlane(rotationAxis, anglesDeg.front(), t, beam.detectorMm)};
             if (cone) {
-                ray.cellMm[view.about] += above * view.detector.pitchMm;
+                ray.pixelMm[rotationAxis] += above * detector.pitchMm;
             } else {
-                ray.sourceMm[view.about] = ray.cellMm[view.about] = above * volume.spacingMm()[view.about];
+                ray.sourceMm[rotationAxis] = ray.pixelMm[rotationAxis] = above * volume.spacingMm()[rotationAxis];
             }
             rays.push_back(ray);
         }
@@ -136,10 +146,35 @@ std::vector<Ray> raysOf(const Volume& volume, const ViewRequest& view) {
     return rays;
 }
 
-std::vector<double> referenceBeamView(const Volume& volume, const ViewRequest& view) {
+std::vector<double> referenceBeamView(const Volume& volume, const RayProjectionRequest& view) {
+    const Axis rotationAxis = view.aligned().rotationAxis;
+    const auto [u, v] = planeAxes(rotationAxis);
+    const ViewFrame frame{rotationAxis, inPlane(rotationAxis, view.aligned().anglesDeg.front(), 0, 1),
+                          1 / std::min(volume.spacingMm()[u], volume.spacingMm()[v])};
     std::vector<double> values;
     for (const Ray& ray : raysOf(volume, view)) {
-        values.push_back(valueOf(volume, view, ray));
+        values.push_back(valueOf(volume, view, frame, ray));
+    }
+    return values;
+}
+
+std::vector<double> referenceVectorView(const Volume& volume, const RayProjectionRequest& request) {
+    const auto& [columnCount, rowCount, views] = std::get<ProjectionGeometry>(request.geometry);
+    const auto& [beam, sourceOrDirection, detectorCenter, u, v] = views.front();
+    const bool diverges = beam == BeamKind::Cone;
+    const auto [sx, sy, sz] = volume.spacingMm();
+    const Vec3 area = cross(u, v);
+    const Vec3 depth = normalized(diverges ? dot(detectorCenter - sourceOrDirection, area) * area : sourceOrDirection);
+    const ViewFrame frame{
+        Axis::Z, depth, diverges ? 1 / std::min({sx, sy, sz}) : std::abs(dot(area, depth)) / (sx * sy * sz), diverges};
+    std::vector<double> values;
+    for (std::int64_t row = request.rows.begin; row < request.rows.end; ++row) {
+        for (std::int64_t column = 0; column < columnCount; ++column) {
+            const Vec3 pixelMm = detectorCenter + (static_cast<double>(column) - middle(columnCount)) * u +
+                                 (static_cast<double>(row) - middle(rowCount)) * v;
+            values.push_back(
+                valueOf(volume, request, frame, {diverges ? sourceOrDirection : pixelMm - depth, pixelMm}));
+        }
     }
     return values;
 }

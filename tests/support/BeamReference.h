@@ -1,19 +1,22 @@
 #pragma once
 
-#include "core/projection/Request.h"
+#include "core/projection/ProjectionRequest.h"
 
 namespace raysum::test {
 
-/// From the source to a cell of the detector, in mm from the volume's centre along its storage axes.
+/// From the source to a pixel of the detector, in mm from the volume's centre along its storage axes.
 struct Ray {
     Vec3 sourceMm;
-    Vec3 cellMm;
+    Vec3 pixelMm;
 };
 
-/// The rays of a view with a fan or a cone, as [row, bin].
-std::vector<Ray> raysOf(const Volume& volume, const ViewRequest& view);
+/// The rays of an aligned projection with a fan or a cone, as [row, column].
+std::vector<Ray> raysOf(const Volume& volume, const RayProjectionRequest& view);
 
-/// That view's values, straight from their definition. It shares no arithmetic with the projectors.
-std::vector<double> referenceBeamView(const Volume& volume, const ViewRequest& view);
+/// That projection's values, straight from their definition. It shares no arithmetic with the back ends.
+std::vector<double> referenceBeamView(const Volume& volume, const RayProjectionRequest& view);
+
+/// The same for the one view of a ProjectionGeometry, with parallel rays or a cone.
+std::vector<double> referenceVectorView(const Volume& volume, const RayProjectionRequest& request);
 
 } // namespace raysum::test

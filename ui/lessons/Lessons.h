@@ -1,18 +1,18 @@
 #pragma once
 
-#include "core/options/Options.h"
+#include "operations/settings/ViewerSettings.h"
 
 #include <QString>
 
 namespace raysum {
 
-/// A saved view with something to say.
+/// A saved view with a text that explains it.
 struct Lesson {
     QString title;
     QString text;
     QString page; ///< Of the side panel.
     bool plays = false;
-    Options options;
+    ViewerState state;
 };
 
 /// Those in resources/lessons, in the order of their names.

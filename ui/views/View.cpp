@@ -1,7 +1,7 @@
 #include "ui/views/View.h"
 
-#include "ui/canvas/Canvas.h"
-#include "ui/model/Edits.h"
+#include "ui/model/ScanActions.h"
+#include "ui/rendering/RenderWidget.h"
 
 #include <QMouseEvent>
 #include <QtConcurrentMap>
@@ -9,8 +9,8 @@
 namespace raysum {
 
 View::View(Session& session, ViewName name)
-    : m_session(session), m_name(name), m_canvas(new Canvas(this)),
-      m_darkroom([&session] { session.pictures().giveUpInterop(); }) {
+    : m_session(session), m_name(name), m_renderWidget(new RenderWidget(this)),
+      m_offscreenRenderer([&session] { session.images().disableInterop(); }) {
     setAccessibleName(viewTitle(name));
     setMinimumSize(240, 180);
     setFocusPolicy(Qt::StrongFocus);
@@ -18,16 +18,16 @@ View::View(Session& session, ViewName name)
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
 
     connect(&session, &Session::changed, this, [this] { refresh(); });
-    connect(&session.pictures(), &LivePictures::changed, this, [this] { refresh(); });
+    connect(&session.images(), &ImageScheduler::changed, this, [this] { refresh(); });
     connect(&session, &Session::volumeChanged, this, [this] { m_drag = {}; });
-    connect(m_canvas, &Canvas::frameSubmitted, this, &View::frameSwapped);
-    connect(m_canvas, &Canvas::aboutToDraw, this, &View::prepareFrame);
-    connect(m_canvas, &Canvas::interopFailed, &session.pictures(), &LivePictures::giveUpInterop);
+    connect(m_renderWidget, &RenderWidget::frameSubmitted, this, &View::frameSwapped);
+    connect(m_renderWidget, &RenderWidget::aboutToDraw, this, &View::prepareFrame);
+    connect(m_renderWidget, &RenderWidget::interopFailed, &session.images(), &ImageScheduler::disableInterop);
 }
 
 void View::refresh() {
     m_stale = true;
-    m_canvas->update();
+    m_renderWidget->update();
 }
 
 void View::prepareFrame() {
@@ -38,27 +38,30 @@ void View::prepareFrame() {
     QList<View*> views = window()->findChildren<View*>();
     views.removeIf([this](const View* view) { return view == this || !view->m_stale || !view->isVisible(); });
     views << this;
+    QList<std::pair<View*, RenderTarget>> targets; // Read here, since other threads must not ask a widget.
     for (View* view : std::as_const(views)) {
         view->m_stale = false;
-        view->m_canvas->setStage(view->stage(view->screenSurface()));
+        targets.emplace_back(view, view->screenTarget());
+        view->m_renderWidget->setDrawState(view->drawState(targets.back().second));
     }
-    QtConcurrent::blockingMap(views, [](View* view) {
-        const Surface surface = view->screenSurface();
-        view->m_canvas->overlay().redraw(surface.pixelSize(), surface.scale, [&](QPainter& painter) {
-            view->annotate(Annotator(painter, view->ink()), surface);
+    QtConcurrent::blockingMap(targets, [](const std::pair<View*, RenderTarget>& each) {
+        View* view = each.first;
+        const RenderTarget& target = each.second;
+        view->m_renderWidget->overlay().redraw(target.pixelSize(), target.scale, [&](QPainter& painter) {
+            view->annotate(AnnotationPainter(painter, view->annotationColors()), target);
         });
     });
 }
 
 void View::resizeEvent(QResizeEvent* /*event*/) {
     refresh();
-    m_canvas->setGeometry(rect());
+    m_renderWidget->setGeometry(rect());
 }
 
 void View::mousePressEvent(QMouseEvent* event) {
     m_session.setActiveView(m_name);
     m_drag = m_session.hasVolume() ? dragFor(*event) : Drag();
-    m_beforePress = m_session.options();
+    m_beforePress = m_session.state();
     m_pressedAt = positionOf(*event);
     if (m_drag.move && !m_drag.click) {
         m_drag.move(m_pressedAt);
@@ -66,8 +69,8 @@ void View::mousePressEvent(QMouseEvent* event) {
 }
 
 void View::mouseMoveEvent(QMouseEvent* event) {
-    constexpr double trembling = 3;
-    if ((positionOf(*event) - m_pressedAt).manhattanLength() > trembling) {
+    constexpr double dragThreshold = 3;
+    if ((positionOf(*event) - m_pressedAt).manhattanLength() > dragThreshold) {
         m_drag.click = nullptr;
     }
     if (m_drag.move && !m_drag.click) {
@@ -89,10 +92,10 @@ void View::mouseDoubleClickEvent(QMouseEvent* event) {
     }
     m_drag = {};
     // The first click has picked something, which the user did not mean.
-    if (m_beforePress && m_beforePress->source == m_session.options().source) {
-        m_session.change([this](Options& options) { options = *m_beforePress; });
+    if (m_beforePress && m_beforePress->source == m_session.state().source) {
+        m_session.change([this](ViewerState& state) { state = *m_beforePress; });
     }
-    edit::toggleMaximised(m_session);
+    edit::toggleMaximized(m_session);
 }
 
 void View::focusInEvent(QFocusEvent* event) {
@@ -110,39 +113,40 @@ bool View::event(QEvent* event) {
 }
 
 QImage View::renderImage(QSize pixels, double scale, bool plain, const Progress& progress) {
-    const double stageShare = 1 - annotationShare();
-    const Surface surface{.size = QSizeF(pixels) / scale,
-                          .scale = scale,
-                          .exported = true,
-                          .plain = plain,
-                          .progress = partOf(progress, {stageShare, 1})};
-    QImage image = m_darkroom.capture(stage(surface), pixels, partOf(progress, {0, stageShare}));
+    const double imageShare = 1 - annotationShare();
+    const RenderTarget target{.size = QSizeF(pixels) / scale,
+                              .scale = scale,
+                              .exported = true,
+                              .plain = plain,
+                              .progress = partOf(progress, {imageShare, 1})};
+    QImage image = m_offscreenRenderer.capture(drawState(target), pixels, partOf(progress, {0, imageShare}));
     QPainter painter(&image);
     painter.scale(scale, scale);
-    annotate(Annotator(painter, ink()), surface);
+    annotate(AnnotationPainter(painter, annotationColors()), target);
     painter.end();
     return image;
 }
 
-void View::drawHeading(const Annotator& annotator, const Surface& surface, const QString& detail) const {
-    annotator.heading(surface.rect(), viewTitle(m_name), detail);
-    if (!surface.exported && m_session.activeView() == m_name) {
-        annotator.painter().fillRect(QRectF(0, 8, 3, 14), palette().highlight());
+void View::drawHeading(const AnnotationPainter& annotator, const RenderTarget& target, const QString& detail) const {
+    annotator.heading(target.rect(), viewTitle(m_name), detail);
+    if (!target.exported && m_session.activeView() == m_name) {
+        annotator.painter().fillRect(QRectF(0, 8, 3, 14), target.highlight);
     }
 }
 
-Stage View::emptyStage(const Surface& surface) const {
-    const bool black = surface.plain && m_session.options().theme == Theme::Dark;
-    return {.background = black ? QColor(Qt::black) : ink().canvas};
+ImageDrawState View::emptyDrawState(const RenderTarget& target) const {
+    const bool black = target.plain && m_session.appearance().theme == Theme::Dark;
+    return {.background = black ? QColor(Qt::black) : annotationColors().background};
 }
 
-Stage View::pictureStage(const Surface& surface, const Picture& picture, const QTransform& textureToScreen) const {
-    Stage stage = emptyStage(surface);
-    stage.pixels = picture.pixels;
-    stage.textureToView = textureToScreen * QTransform::fromScale(1 / surface.size.width(), 1 / surface.size.height());
-    stage.colouring = colouringOf(look(), picture, m_session.volume());
-    stage.nearest = look().nearest;
-    return stage;
+ImageDrawState View::imageDrawState(const RenderTarget& target, const DisplayImage& image,
+                                    const QTransform& textureToScreen) const {
+    ImageDrawState state = emptyDrawState(target);
+    state.pixels = image.pixels;
+    state.textureToView = textureToScreen * QTransform::fromScale(1 / target.size.width(), 1 / target.size.height());
+    state.colorMapping = resolveColorMapping(display(), *image.valueSample, image.request, m_session.volume());
+    state.nearest = display().nearest;
+    return state;
 }
 
 QString viewTitle(ViewName name) {

@@ -1,23 +1,24 @@
 #pragma once
 
-#include "ui/canvas/Darkroom.h"
 #include "ui/model/Session.h"
-#include "ui/views/Annotator.h"
+#include "ui/rendering/OffscreenRenderer.h"
+#include "ui/views/AnnotationPainter.h"
 
 #include <QMouseEvent>
 #include <QWidget>
 
 namespace raysum {
 
-class Canvas;
+class RenderWidget;
 
-/// What a view is drawn on: the screen, or an exported picture.
-struct Surface {
+/// What a view is drawn on: the screen, or a screenshot.
+struct RenderTarget {
     QSizeF size; ///< In logical pixels.
     double scale = 1;
     bool exported = false;
     bool plain = false;
     Progress progress; ///< Only for an export.
+    QColor highlight;  ///< Marks the active view on the screen.
 
     [[nodiscard]] QRectF rect() const { return {{}, size}; }
     [[nodiscard]] QSize pixelSize() const { return (size * scale).toSize().expandedTo({1, 1}); }
@@ -29,8 +30,8 @@ struct Drag {
     std::function<void()> click; ///< With one, `move` waits until the mouse has really left its place.
 };
 
-/// A picture drawn by OpenGL, under annotations drawn by QPainter. The two are separate layers, so moving a mark
-/// does not draw the picture again.
+/// An image drawn by OpenGL, under annotations drawn by QPainter. The two are separate layers, so moving a mark
+/// does not draw the image again.
 class View : public QWidget {
     Q_OBJECT
 
@@ -50,43 +51,47 @@ signals:
     void frameSwapped();
 
 protected:
-    [[nodiscard]] virtual Stage stage(const Surface& surface) const = 0;
+    [[nodiscard]] virtual ImageDrawState drawState(const RenderTarget& target) const = 0;
 
     /// For the screen, views do this side by side on other threads, while the GUI thread waits for them all.
     /// So it may read the session, but change only what is the view's own, and no widget.
-    virtual void annotate(const Annotator& annotator, const Surface& surface) = 0;
+    virtual void annotate(const AnnotationPainter& annotator, const RenderTarget& target) = 0;
 
     /// Called only while there is a volume. An empty drag does nothing.
     [[nodiscard]] virtual Drag dragFor(const QMouseEvent& press) = 0;
     [[nodiscard]] bool isDragging() const { return m_drag.move != nullptr; }
 
-    /// The share of an export's time that annotate() takes, and reports through the surface.
+    /// The share of an export's time that annotate() takes, and reports through the target.
     [[nodiscard]] virtual double annotationShare() const { return 0; }
 
     /// Called for every change of the session.
     virtual void refresh();
 
     /// On the screen it also marks the active view.
-    void drawHeading(const Annotator& annotator, const Surface& surface, const QString& detail) const;
+    void drawHeading(const AnnotationPainter& annotator, const RenderTarget& target, const QString& detail) const;
 
-    /// A stage with no picture.
-    [[nodiscard]] Stage emptyStage(const Surface& surface) const;
+    /// Only the background.
+    [[nodiscard]] ImageDrawState emptyDrawState(const RenderTarget& target) const;
 
-    /// A stage that shows a picture with this view's look. `textureToScreen` gives logical pixels.
-    [[nodiscard]] Stage pictureStage(const Surface& surface, const Picture& picture,
-                                     const QTransform& textureToScreen) const;
+    /// An image with this view's display settings. `textureToScreen` gives logical pixels.
+    [[nodiscard]] ImageDrawState imageDrawState(const RenderTarget& target, const DisplayImage& image,
+                                                const QTransform& textureToScreen) const;
 
     [[nodiscard]] Session& session() const { return m_session; }
-    [[nodiscard]] Darkroom& darkroom() { return m_darkroom; }
+    [[nodiscard]] OffscreenRenderer& offscreenRenderer() { return m_offscreenRenderer; }
 
     /// A presentation has larger text and marks, and so fewer logical pixels.
-    [[nodiscard]] double enlargement() const { return m_session.options().presenting ? 1.5 : 1; }
-    [[nodiscard]] Surface screenSurface() const {
-        return {QSizeF(size()) / enlargement(), devicePixelRatio() * enlargement()};
+    [[nodiscard]] double presentationScale() const { return m_session.appearance().presenting ? 1.5 : 1; }
+    [[nodiscard]] RenderTarget screenTarget() const {
+        return {.size = QSizeF(size()) / presentationScale(),
+                .scale = devicePixelRatio() * presentationScale(),
+                .highlight = palette().highlight().color()};
     }
-    [[nodiscard]] QPointF positionOf(const QSinglePointEvent& event) const { return event.position() / enlargement(); }
-    [[nodiscard]] const Look& look() const { return m_session.options().look(m_name); }
-    [[nodiscard]] Ink ink() const { return inkOf(m_session.options().theme); }
+    [[nodiscard]] QPointF positionOf(const QSinglePointEvent& event) const {
+        return event.position() / presentationScale();
+    }
+    [[nodiscard]] const DisplaySettings& display() const { return m_session.state().views[m_name]; }
+    [[nodiscard]] AnnotationColors annotationColors() const { return annotationColorsOf(m_session.appearance().theme); }
 
     void resizeEvent(QResizeEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
@@ -101,12 +106,12 @@ private:
 
     Session& m_session;
     ViewName m_name;
-    Canvas* m_canvas;
-    Darkroom m_darkroom;
-    bool m_stale = true; ///< The canvas has yet to be given the present state.
+    RenderWidget* m_renderWidget;
+    OffscreenRenderer m_offscreenRenderer;
+    bool m_stale = true; ///< The render widget has yet to be given the present state.
     Drag m_drag;
     QPointF m_pressedAt;
-    std::optional<Options> m_beforePress;
+    std::optional<ViewerState> m_beforePress;
 };
 
 /// "Projection", "Slice" and so on.

@@ -1,16 +1,20 @@
 #include "ui/window/Preferences.h"
 
 #include "core/Error.h"
-#include "core/Formatted.h"
-#include "ui/window/SettingsFile.h"
+#include "core/Format.h"
 
 #include <QFileInfo>
+#include <QSettings>
 
 namespace raysum {
 namespace {
 
 constexpr int formatVersion = 1;
 constexpr qsizetype mostRecentFiles = 10;
+
+QSettings openSettings() {
+    return QSettings(QSettings::IniFormat, QSettings::UserScope, "raysum", "raysum");
+}
 
 } // namespace
 

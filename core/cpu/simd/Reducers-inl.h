@@ -12,7 +12,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace raysum::HWY_NAMESPACE {
 
-/// A traversal gathers a short stretch of values in the lanes of a vector, where arithmetic is narrow and fast,
+/// A traversal accumulates a short run of values in the lanes of a vector, where arithmetic is narrow and fast,
 /// and then merges that into totals, which are plain reducers and wide enough for a ray of any length.
 template <class R>
 concept LaneReducer =
@@ -23,13 +23,13 @@ concept LaneReducer =
     };
 
 template <class D>
-class Summing {
+class SimdSum {
 public:
     using Tag = D;
     using Number = std::conditional_t<std::is_integral_v<hn::TFromD<D>>, hn::TFromD<D>, double>;
     using Total = Sum<Number>;
 
-    HWY_INLINE Summing() : m_sums(hn::Zero(D())) {}
+    HWY_INLINE SimdSum() : m_sums(hn::Zero(D())) {}
 
     HWY_INLINE void add(hn::Vec<D> values) { m_sums = hn::Add(m_sums, values); }
 
@@ -65,7 +65,7 @@ HWY_INLINE std::array<hn::TFromD<D>, laneCount<D>> lanesOf(D d, hn::Vec<D> value
     return lanes;
 }
 
-/// Merges for a reducer whose parts() are what its lanes have gathered, as plain reducers.
+/// Merges for a reducer whose parts() are what its lanes have accumulated, as plain reducers.
 template <class Derived, Reducer Plain>
 class MergingParts {
 public:
@@ -89,16 +89,16 @@ private:
 };
 
 template <class D>
-class Averaging : public MergingParts<Averaging<D>, Mean<double>> {
+class SimdMean : public MergingParts<SimdMean<D>, Mean<double>> {
 public:
     using Tag = D;
 
-    HWY_INLINE Averaging() : m_sums(hn::Zero(D())), m_counts(hn::Zero(D())) {}
+    HWY_INLINE SimdMean() : m_sums(hn::Zero(D())), m_counts(hn::Zero(D())) {}
 
     HWY_INLINE void add(hn::Vec<D> values) {
-        const auto holes = hn::IsNaN(values);
-        m_sums = hn::Add(m_sums, hn::IfThenZeroElse(holes, values));
-        m_counts = hn::Add(m_counts, hn::IfThenZeroElse(holes, hn::Set(D(), 1)));
+        const auto missing = hn::IsNaN(values);
+        m_sums = hn::Add(m_sums, hn::IfThenZeroElse(missing, values));
+        m_counts = hn::Add(m_counts, hn::IfThenZeroElse(missing, hn::Set(D(), 1)));
     }
 
     [[nodiscard]] HWY_INLINE auto parts() const {
@@ -117,12 +117,12 @@ private:
 };
 
 template <class D>
-class Maximising {
+class SimdMax {
 public:
     using Tag = D;
     using Total = Max<double>;
 
-    HWY_INLINE Maximising() : m_largest(hn::Neg(hn::Inf(D()))) {}
+    HWY_INLINE SimdMax() : m_largest(hn::Neg(hn::Inf(D()))) {}
 
     /// Max() itself treats NaN differently on each instruction set.
     HWY_INLINE void add(hn::Vec<D> values) { m_largest = hn::IfThenElse(hn::Gt(values, m_largest), values, m_largest); }
@@ -143,13 +143,13 @@ private:
     hn::Vec<D> m_largest;
 };
 
-/// Spread in each lane. Squares of floats need the range and the digits of doubles, which fill two vectors.
+/// StdDev in each lane. Squares of floats need the range and the digits of doubles, which fill two vectors.
 template <class D>
-class Spreading : public MergingParts<Spreading<D>, Spread> {
+class SimdStdDev : public MergingParts<SimdStdDev<D>, StdDev> {
 public:
     using Tag = D;
 
-    HWY_INLINE Spreading() {
+    HWY_INLINE SimdStdDev() {
         const auto zero = hn::Zero(Wide());
         for (Sums& sums : m_sums) {
             sums = {zero, zero, zero, zero};
@@ -161,24 +161,24 @@ public:
         for (std::size_t vector = 0; vector < m_sums.size(); ++vector) {
             Sums& sums = m_sums[vector];
             const auto values = loadWidened(Wide(), &lanes[vector * laneCount<Wide>]);
-            const auto holes = hn::IsNaN(values);
+            const auto missing = hn::IsNaN(values);
             sums.first = hn::IfThenElse(hn::Eq(sums.count, hn::Zero(Wide())), values, sums.first);
-            const auto distance = hn::IfThenZeroElse(holes, hn::Sub(values, sums.first));
-            sums.count = hn::Add(sums.count, hn::IfThenZeroElse(holes, hn::Set(Wide(), 1)));
+            const auto distance = hn::IfThenZeroElse(missing, hn::Sub(values, sums.first));
+            sums.count = hn::Add(sums.count, hn::IfThenZeroElse(missing, hn::Set(Wide(), 1)));
             sums.distances = hn::Add(sums.distances, distance);
             sums.squares = hn::MulAdd(distance, distance, sums.squares);
         }
     }
 
     [[nodiscard]] HWY_INLINE auto parts() const {
-        static_assert(sizeof(Spread) == 4 * sizeof(double));
-        std::array<Spread, laneCount<D>> spreads;
+        static_assert(sizeof(StdDev) == 4 * sizeof(double));
+        std::array<StdDev, laneCount<D>> deviations;
         for (std::size_t vector = 0; vector < m_sums.size(); ++vector) {
             const Sums& sums = m_sums[vector];
             hn::StoreInterleaved4(sums.first, sums.count, sums.distances, sums.squares, Wide(),
-                                  reinterpret_cast<double*>(&spreads[vector * laneCount<Wide>]));
+                                  reinterpret_cast<double*>(&deviations[vector * laneCount<Wide>]));
         }
-        return spreads;
+        return deviations;
     }
 
 private:
@@ -194,22 +194,52 @@ private:
     std::array<Sums, laneCount<D> / laneCount<Wide>> m_sums;
 };
 
+/// Any reducer, once for each lane. A new mode starts with this, and gets a vector form when it needs the speed.
+template <class D, Reducer Plain>
+class ScalarLanes : public MergingParts<ScalarLanes<D, Plain>, Plain> {
+public:
+    using Tag = D;
+
+    HWY_INLINE ScalarLanes() = default;
+
+    HWY_INLINE void add(hn::Vec<D> values) {
+        const auto lanes = lanesOf(D(), values);
+        for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
+            m_parts[lane].add(lanes[lane]);
+        }
+    }
+
+    [[nodiscard]] HWY_INLINE const auto& parts() const { return m_parts; }
+
+private:
+    std::array<Plain, laneCount<D>> m_parts{};
+};
+
+// Declared only, for InLanes to pick among.
+template <class D, Reducer Plain>
+ScalarLanes<D, Plain> vectorForm(Plain);
+template <class D, typename Number>
+SimdSum<D> vectorForm(Sum<Number>);
+template <class D>
+SimdMean<D> vectorForm(Mean<double>);
+template <class D>
+SimdMax<D> vectorForm(Max<double>);
+template <class D>
+SimdStdDev<D> vectorForm(StdDev);
+
 /// The reducer for lanes of `D` whose totals are `Plain`.
 template <Reducer Plain, class D>
-using InLanes = std::conditional_t<
-    !Plain::skipsHoles, Summing<D>,
-    std::conditional_t<std::is_same_v<Plain, Mean<double>>, Averaging<D>,
-                       std::conditional_t<std::is_same_v<Plain, Max<double>>, Maximising<D>, Spreading<D>>>>;
+using InLanes = decltype(vectorForm<D>(Plain()));
 
 /// What interpolate() gives, in each lane.
-template <bool hasHoles, class D>
+template <bool hasMissing, class D>
 HWY_INLINE hn::Vec<D> mixLanes(D d, hn::Vec<D> left, hn::Vec<D> right, hn::Vec<D> rightShare) {
     const auto mixed = hn::MulAdd(rightShare, hn::Sub(right, left), left);
-    const auto leftIsHole = hn::IsNaN(left);
-    const auto share = hn::IfThenElse(leftIsHole, rightShare, hn::Sub(hn::Set(d, 1), rightShare));
-    const auto alone = hn::IfThenElse(hn::Lt(share, hn::Set(d, leastShare)), hn::Set(d, hole<float>),
-                                      hn::IfThenElse(leftIsHole, right, left));
-    return hasHoles ? hn::IfThenElse(hn::IsNaN(mixed), alone, mixed) : mixed;
+    const auto leftIsMissing = hn::IsNaN(left);
+    const auto share = hn::IfThenElse(leftIsMissing, rightShare, hn::Sub(hn::Set(d, 1), rightShare));
+    const auto alone = hn::IfThenElse(hn::Lt(share, hn::Set(d, leastShare)), hn::Set(d, missingValue<float>),
+                                      hn::IfThenElse(leftIsMissing, right, left));
+    return hasMissing ? hn::IfThenElse(hn::IsNaN(mixed), alone, mixed) : mixed;
 }
 
 /// The tag of a single lane, for what is left over after whole vectors.

@@ -1,9 +1,11 @@
 #include "core/Error.h"
-#include "core/Formatted.h"
+#include "core/Format.h"
 #include "io/formats/tiff/Descriptions.h"
-#include "io/reading/TextHeader.h"
-#include "io/reading/Wording.h"
-#include "io/reading/samples/DenseReader.h"
+#include "io/support/DirectionCosines.h"
+#include "io/support/MessageText.h"
+#include "io/support/PrivateFields.h"
+#include "io/support/TextHeader.h"
+#include "io/support/samples/ContiguousReader.h"
 
 #include <QRegularExpression>
 
@@ -39,7 +41,7 @@ double numberOr(const HeaderFields& fields, const QString& name, double fallback
     return fields.has(name) ? fields.numbers(name, 1).front() : fallback;
 }
 
-void arrangePlanes(const HeaderFields& fields, Stack& stack) {
+void arrangePlanes(const HeaderFields& fields, TiffStack& stack) {
     const std::int64_t channels = fields.integerOr("channels", 1);
     const std::int64_t times = fields.integerOr("frames", 1);
     const std::int64_t frames = sizeProduct(channels, times);
@@ -61,7 +63,7 @@ void arrangePlanes(const HeaderFields& fields, Stack& stack) {
     }
 }
 
-void applyUnits(const HeaderFields& fields, const Tags& tags, Stack& stack) {
+void applyUnits(const HeaderFields& fields, const Tags& tags, TiffStack& stack) {
     if (!fields.has("unit")) {
         applyResolution(tags, stack);
         return;
@@ -72,8 +74,23 @@ void applyUnits(const HeaderFields& fields, const Tags& tags, Stack& stack) {
     setSpacing(stack, Axis::Z, numberOr(fields, "spacing", 0), unit("zunit"));
 }
 
+/// ImageJ notes the index that lies at the origin, and leaves out an index of 0.
+void applyOrigin(const HeaderFields& fields, ImageInfo& header) {
+    Vec3 originMm;
+    bool stated = false;
+    for (const Axis axis : allAxes) {
+        for (const double index : fields.numbersIfValid(axisLetter(axis) + QString("origin"), 1)) {
+            originMm[axis] = -index * header.spacingMm[axis].value_or(1);
+            stated = true;
+        }
+    }
+    if (stated) {
+        setPosition(header, originMm);
+    }
+}
+
 /// ImageJ holds signed 16-bit values as unsigned ones, with a straight line that takes 32768 off.
-void applyCalibration(const HeaderFields& fields, Stack& stack) {
+void applyCalibration(const HeaderFields& fields, TiffStack& stack) {
     constexpr std::int64_t straightLine = 0;
     constexpr std::int64_t none = 20;
     const std::int64_t function = fields.integerOr("cf", none);
@@ -95,11 +112,14 @@ bool isImageJ(const QString& description) {
     return description.startsWith("ImageJ=") || description.startsWith("SCIFIO=");
 }
 
-void applyImageJ(const Tags& tags, Stack& stack) {
+void applyImageJ(const Tags& tags, TiffStack& stack) {
     const HeaderFields fields = readFields(tags.description);
     arrangePlanes(fields, stack);
     applyUnits(fields, tags, stack);
+    applyOrigin(fields, stack.header);
     applyCalibration(fields, stack);
+    stack.header.size = {stack.layout().width, stack.layout().height, stack.slices};
+    readPrivateFields(fields, stack.header);
     stack.paletteIsForDisplay = true;
 }
 

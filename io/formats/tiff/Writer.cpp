@@ -5,10 +5,11 @@
 #include "io/formats/tiff/Writer.h"
 
 #include "core/Error.h"
-#include "core/Formatted.h"
+#include "core/Format.h"
 #include "core/NumberText.h"
-#include "core/volume/Space.h"
-#include "io/writing/AtomicFile.h"
+#include "core/image/Box.h"
+#include "io/support/AtomicFile.h"
+#include "io/support/PrivateFields.h"
 
 #include <QIODevice>
 
@@ -37,17 +38,17 @@ bool holds(T value) {
     return narrowed == wide && (std::is_floating_point_v<T> || (wide < 0x1p63 && static_cast<T>(wide) == value));
 }
 
-ValueType losslessType(const Array& values) {
-    return visitValueType(values.type(), [&]<typename T>(T) {
+ScalarType losslessType(const Array& values) {
+    return visitScalarType(values.type(), [&]<typename T>(T) {
         if (std::ranges::all_of(values.as<T>(), holds<float, T>)) {
-            return ValueType::Float32;
+            return ScalarType::Float32;
         }
         if constexpr (std::is_same_v<T, std::int64_t>) {
             if (std::ranges::all_of(values.as<T>(), holds<std::int32_t, T>)) {
-                return ValueType::Int32;
+                return ScalarType::Int32;
             }
             if (std::ranges::all_of(values.as<T>(), holds<double, T>)) {
-                return ValueType::Float64;
+                return ScalarType::Float64;
             }
         }
         return values.type();
@@ -65,12 +66,12 @@ void writeConverted(QIODevice& file, std::span<const T> values) {
     }
 }
 
-void writeValues(QIODevice& file, const Array& values, ValueType type) {
+void writeValues(QIODevice& file, const Array& values, ScalarType type) {
     if (type == values.type()) {
         writeBytes(file, {values.bytes(), values.byteCount()});
-    } else if (type == ValueType::Float32) {
-        visitValueType(values.type(), [&]<typename T>(T) { writeConverted<float>(file, values.as<T>()); });
-    } else if (type == ValueType::Int32) {
+    } else if (type == ScalarType::Float32) {
+        visitScalarType(values.type(), [&]<typename T>(T) { writeConverted<float>(file, values.as<T>()); });
+    } else if (type == ScalarType::Int32) {
         writeConverted<std::int32_t>(file, values.as<std::int64_t>());
     } else {
         writeConverted<double>(file, values.as<std::int64_t>());
@@ -119,7 +120,6 @@ Calibration calibrationOf(std::int64_t slices, const PerAxis<std::optional<doubl
     if (spacingMm.z) {
         text += formatted("spacing={}\n", formatNumber(*spacingMm.z * perMm));
     }
-    text += '\0';
     for (const Axis axis : {Axis::X, Axis::Y}) {
         calibration.resolution[axis] = rationalOf(spacingMm[axis] ? 1 / (*spacingMm[axis] * perMm) : 1);
     }
@@ -129,18 +129,19 @@ Calibration calibrationOf(std::int64_t slices, const PerAxis<std::optional<doubl
 /// The directories of a stack, in this machine's byte order.
 class Directories {
 public:
-    Directories(const Shape& shape, const ArraySpacingMm& spacingMm, ValueType type, bool big)
+    Directories(const Shape& shape, const ImageMetadata& metadata, ScalarType type, bool big)
         : m_type(type), m_big(big) {
         if (shape.size() > 3 || elementCount(shape) == 0) {
-            throw Error("a TIFF file holds a picture or a stack of them, and these values are neither");
+            throw Error("a TIFF file holds an image or a stack of them, and these values are neither");
         }
         PerAxis<std::optional<double>> spacing;
         for (std::size_t index = 0; index < shape.size(); ++index) {
             const Axis axis = allAxes.at(shape.size() - 1 - index);
             m_size[axis] = shape[index];
-            spacing[axis] = index < spacingMm.size() ? spacingMm[index] : std::nullopt;
+            spacing[axis] = metadata.geometry.statedSpacingMm(axis);
         }
         m_calibration = calibrationOf(m_size.z, spacing);
+        m_calibration.description += sinogramFields(shape, metadata, "=") + '\0';
         // The length of a directory does not depend on the offsets in it.
         m_firstBytes = directory(0).size();
         m_otherBytes = directory(1).size();
@@ -177,7 +178,8 @@ private:
     }
 
     [[nodiscard]] std::vector<Entry> entries(std::int64_t z) const {
-        const int integerFormat = m_type == ValueType::UInt32 ? SAMPLEFORMAT_UINT : SAMPLEFORMAT_INT;
+        const bool isUnsigned = visitScalarType(m_type, []<typename T>(T) { return std::is_unsigned_v<T>; });
+        const int integerFormat = isUnsigned ? SAMPLEFORMAT_UINT : SAMPLEFORMAT_INT;
         const TIFFDataType wordType = m_big ? TIFF_LONG8 : TIFF_LONG;
         const auto shortOf = bytesOf<std::uint16_t>;
         std::vector<Entry> list{
@@ -186,7 +188,7 @@ private:
             {TIFFTAG_BITSPERSAMPLE, TIFF_SHORT, shortOf(8 * bytesPerValue(m_type))},
             {TIFFTAG_COMPRESSION, TIFF_SHORT, shortOf(COMPRESSION_NONE)},
             {TIFFTAG_PHOTOMETRIC, TIFF_SHORT, shortOf(PHOTOMETRIC_MINISBLACK)},
-            {TIFFTAG_IMAGEDESCRIPTION, TIFF_ASCII, m_calibration.description},
+            {TIFFTAG_IMAGEDESCRIPTION, TIFF_ASCII, z == 0 ? m_calibration.description : ""},
             {TIFFTAG_STRIPOFFSETS, wordType, word(offsetOf(m_size.z) + z * sliceBytes())},
             {TIFFTAG_SAMPLESPERPIXEL, TIFF_SHORT, shortOf(1)},
             {TIFFTAG_ROWSPERSTRIP, TIFF_LONG, bytesOf<std::uint32_t>(m_size.y)},
@@ -219,7 +221,7 @@ private:
         return table.append((8 - table.size() % 8) % 8, '\0');
     }
 
-    ValueType m_type;
+    ScalarType m_type;
     bool m_big;
     Size3 m_size{1, 1, 1};
     Calibration m_calibration;
@@ -227,31 +229,31 @@ private:
     std::uint64_t m_otherBytes = 0;
 };
 
-void writeWithin(std::uint64_t classicBytes, QIODevice& file, const ValueStream& values,
-                 const ArraySpacingMm& spacingMm) {
-    ValueType type = values.type;
-    ValueStream pieces = values;
-    if (type != ValueType::Float32) {
+void writeWithin(std::uint64_t classicBytes, QIODevice& file, const ChunkedImage& values,
+                 const ImageMetadata& metadata) {
+    ScalarType type = values.type;
+    ChunkedImage pieces = values;
+    if (type != ScalarType::Float32 && !metadata.keepsType) {
         // The type that they are stored in depends on every one of them.
         Array all(values.shape, values.type);
         std::byte* next = all.bytes();
         values.produce([&](const Array& piece) { next = std::copy_n(piece.bytes(), piece.byteCount(), next); });
         type = losslessType(all);
-        pieces = ValueStream::of(all);
+        pieces = ChunkedImage::of(all);
     }
-    const bool big = Directories(values.shape, spacingMm, type, false).fileBytes() > classicBytes;
-    Directories(values.shape, spacingMm, type, big).write(file);
+    const bool big = Directories(values.shape, metadata, type, false).fileBytes() > classicBytes;
+    Directories(values.shape, metadata, type, big).write(file);
     pieces.produce([&](const Array& piece) { writeValues(file, piece, type); });
 }
 
 } // namespace
 
-void writeTiff(QIODevice& file, const ValueStream& values, const ArraySpacingMm& spacingMm) {
-    writeWithin(std::numeric_limits<std::uint32_t>::max(), file, values, spacingMm);
+void writeTiff(QIODevice& file, const ChunkedImage& values, const ImageMetadata& metadata) {
+    writeWithin(std::numeric_limits<std::uint32_t>::max(), file, values, metadata);
 }
 
-void writeBigTiff(QIODevice& file, const ValueStream& values, const ArraySpacingMm& spacingMm) {
-    writeWithin(0, file, values, spacingMm);
+void writeBigTiff(QIODevice& file, const ChunkedImage& values, const ImageMetadata& metadata) {
+    writeWithin(0, file, values, metadata);
 }
 
 } // namespace raysum

@@ -1,4 +1,4 @@
-#include "tests/io/support/Scratch.h"
+#include "tests/io/support/TempFiles.h"
 
 #include <QTest>
 
@@ -125,9 +125,9 @@ private slots:
     void reads() {
         QFETCH(const Files, files);
         QFETCH(const QString, warning);
-        const Volume volume = Scratch(files).load(files.front().name);
+        const OpenedFile volume = TempFiles(files).load(files.front().name);
         QTEST(describe(volume), "expected");
-        QVERIFY(warnsOf(volume, warning));
+        QVERIFY(warnsOf(volume.report, warning));
     }
 
     void knowsThePatient_data() {
@@ -144,7 +144,41 @@ private slots:
 
     void knowsThePatient() {
         QFETCH(const Files, files);
-        QTEST(orientationLetters(Scratch(files).load("a.nii")), "letters");
+        QTEST(orientationLetters(TempFiles(files).load("a.nii")), "letters");
+    }
+
+    void knowsItsPosition_data() {
+        QTest::addColumn<Files>("files");
+        QTest::addColumn<QString>("position");
+        QTest::addColumn<QString>("warning");
+        const auto both = [](short sformCode, short qformCode, char units = NIFTI_UNITS_MM, float shear = 0) {
+            return single([=](Header& fields) {
+                withSform({0.5, shear, 0, 1, 0, 0.75, 0, 2, 0, 0, 2, 3})(fields);
+                fields.sform_code = sformCode;
+                fields.qform_code = qformCode;
+                fields.quatern_d = 1;
+                fields.qoffset_x = 7;
+                fields.xyzt_units = units;
+            });
+        };
+        const QString sform = "at -1 -2 3, x -1 0 0, y 0 -1 0, z 0 0 1, in a patient";
+        const QString qform = "at -7 0 0, x 1 0 0, y 0 1 0, z 0 0 1, in a patient";
+        QTest::newRow("neither") << both(0, 0) << "nowhere, x 1 0 0, y 0 1 0, z 0 0 1" << "";
+        QTest::newRow("only a qform") << both(0, 1) << qform << "";
+        QTest::newRow("only an aligned sform") << both(2, 0) << sform << "";
+        QTest::newRow("the scanner's sform wins") << both(1, 1) << sform << "";
+        QTest::newRow("an aligned sform gives way") << both(2, 1) << qform << "qform is used";
+        QTest::newRow("a sheared one does not") << both(2, 1, NIFTI_UNITS_MM, 0.01F) << sform << "";
+        QTest::newRow("metres") << both(1, 0, NIFTI_UNITS_METER)
+                                << QString(sform).replace("-1 -2 3", "-1000 -2000 3000") << "";
+    }
+
+    void knowsItsPosition() {
+        QFETCH(const Files, files);
+        QFETCH(const QString, warning);
+        const OpenedFile volume = TempFiles(files).load("a.nii");
+        QTEST(describePosition(volume.geometry), "position");
+        QVERIFY(warnsOf(volume.report, warning));
     }
 
     void readsTheFrameAskedFor() {
@@ -152,23 +186,23 @@ private slots:
             fields.dim[0] = 4;
             fields.dim[4] = 2;
         };
-        const Scratch scratch({{"a.nii.gz", gzip(single(twoFrames, QByteArray(8, '\0') + shorts).front().bytes)}});
-        QCOMPARE(describe(scratch.load("a.nii.gz", {.frame = 1})), plain);
-        QCOMPARE(scratch.load("a.nii.gz").frameCount, 2);
-        QVERIFY(scratch.refusal("a.nii.gz", {.frame = 2}).contains("it has 2 frames"));
+        const TempFiles temp({{"a.nii.gz", gzip(single(twoFrames, QByteArray(8, '\0') + shorts).front().bytes)}});
+        QCOMPARE(describe(temp.load("a.nii.gz", {.frame = 1})), plain);
+        QCOMPARE(temp.load("a.nii.gz").report.frameCount, 2);
+        QVERIFY(temp.validationError("a.nii.gz", {.frame = 2}).contains("it has 2 frames"));
     }
 
     void refusesWhatItCannotRead() {
-        QVERIFY(Scratch({{"a.hdr", pairHeader("ni1")}}).refusal("a.hdr").contains("\"a.img\" is missing"));
-        QVERIFY(Scratch(single([](Header& fields) { fields.datatype = DT_COMPLEX64; }))
-                    .refusal("a.nii")
+        QVERIFY(TempFiles({{"a.hdr", pairHeader("ni1")}}).validationError("a.hdr").contains("\"a.img\" is missing"));
+        QVERIFY(TempFiles(single([](Header& fields) { fields.datatype = DT_COMPLEX64; }))
+                    .validationError("a.nii")
                     .contains("COMPLEX64"));
     }
 
     void refusesEveryTruncation() {
         for (const QByteArray& whole : {single().front().bytes, gzip(version2(false))}) {
             for (qsizetype size = 0; size < whole.size(); ++size) {
-                QVERIFY(Scratch({{"cut.nii", whole.first(size)}}).refusal("cut.nii").contains("cut.nii"));
+                QVERIFY(TempFiles({{"cut.nii", whole.first(size)}}).validationError("cut.nii").contains("cut.nii"));
             }
         }
     }

@@ -1,5 +1,5 @@
-#include "io/formats/Format.h"
-#include "tests/io/support/Scratch.h"
+#include "io/FormatRegistry.h"
+#include "tests/io/support/TempFiles.h"
 #include "tests/io/support/TiffFiles.h"
 
 #include <QRandomGenerator>
@@ -16,12 +16,12 @@ QByteArray hex(const char* digits) {
     return QByteArray::fromHex(digits);
 }
 
-Volume load(const QByteArray& file, int frame = 0) {
-    return Scratch({{"a.tif", file}}).load("a.tif", {.frame = frame});
+OpenedFile load(const QByteArray& file, int frame = 0) {
+    return TempFiles({{"a.tif", file}}).load("a.tif", {.frame = frame});
 }
 
-QString refusal(const QByteArray& file) {
-    return Scratch({{"a.tif", file}}).refusal("a.tif");
+QString validationError(const QByteArray& file) {
+    return TempFiles({{"a.tif", file}}).validationError("a.tif");
 }
 
 QByteArray voxelBytes(const Volume& volume) {
@@ -138,9 +138,9 @@ private slots:
         for (const int compression : {COMPRESSION_NONE, COMPRESSION_LZW}) {
             std::ranges::for_each(pages, [=](TiffPage& page) { page.compression = compression; });
             for (const char* mode : {"l", "b", "l8", "b8"}) {
-                const Volume volume = load(tiffFile(pages, mode), frame);
+                const OpenedFile volume = load(tiffFile(pages, mode), frame);
                 QTEST(describe(volume), "expected");
-                QVERIFY(warnsOf(volume, warning));
+                QVERIFY(warnsOf(volume.report, warning));
             }
         }
     }
@@ -170,29 +170,30 @@ private slots:
     void decodesFaxAndJpeg() {
         QCOMPARE(describe(load(tiffFile({{.samples = hex("80"), .bits = 1, .compression = COMPRESSION_CCITTFAX4}}))),
                  "2x1x1 uint8, ? ? ? mm: 1 0");
-        const Volume green = load(tiffFile({{.samples = hex("00ff00").repeated(256),
-                                             .width = 16,
-                                             .height = 16,
-                                             .photometric = PHOTOMETRIC_YCBCR,
-                                             .samplesPerPixel = 3,
-                                             .compression = COMPRESSION_JPEG,
-                                             .rowsPerStrip = 16}}));
+        const OpenedFile green = load(tiffFile({{.samples = hex("00ff00").repeated(256),
+                                                 .width = 16,
+                                                 .height = 16,
+                                                 .photometric = PHOTOMETRIC_YCBCR,
+                                                 .samplesPerPixel = 3,
+                                                 .compression = COMPRESSION_JPEG,
+                                                 .rowsPerStrip = 16}}));
         QCOMPARE_LE(std::abs(green.voxels.valueAt(255) - 150), 2);
     }
 
     void minIsWhiteInvertsOnlyTheDisplay() {
-        const Volume volume = load(tiffFile(countingPages(1, {.photometric = PHOTOMETRIC_MINISWHITE})));
+        const OpenedFile volume = load(tiffFile(countingPages(1, {.photometric = PHOTOMETRIC_MINISWHITE})));
         QCOMPARE(describe(volume), "2x1x1 uint8, ? ? ? mm: 0 100");
         QVERIFY(volume.shownInverted);
     }
 
     void alphaIsNoFrame() {
-        QCOMPARE(load(tiffFile({{.samples = hex("01ff02ff"), .samplesPerPixel = 2, .alpha = true}})).frameCount, 1);
+        QCOMPARE(load(tiffFile({{.samples = hex("01ff02ff"), .samplesPerPixel = 2, .alpha = true}})).report.frameCount,
+                 1);
     }
 
     void readsRangesInAnyOrder() {
-        const Scratch scratch({{"a", tiffFile(countingPages(9, {.compression = COMPRESSION_LZW}))}});
-        const auto reader = openReader({.path = scratch.path("a")}, ignoreProgress);
+        const TempFiles temp({{"a", tiffFile(countingPages(9, {.compression = COMPRESSION_LZW}))}});
+        const auto reader = openReader({.path = temp.path("a")}, ignoreProgress);
         QByteArray voxels(4, '\0');
         reader->readSlices(0, {7, 9}, reinterpret_cast<std::byte*>(voxels.data()));
         QCOMPARE(voxels, hex("076b 086c"));
@@ -206,7 +207,8 @@ private slots:
         for (const char* mode : {"l", "b8"}) {
             const QByteArray file = tiffFile(pages, mode);
             for (qsizetype size = 4; size < file.size(); ++size) {
-                QVERIFY2(refusal(file.first(size)).contains("truncated"), qPrintable(refusal(file.first(size))));
+                QVERIFY2(validationError(file.first(size)).contains("truncated"),
+                         qPrintable(validationError(file.first(size))));
             }
         }
     }
@@ -222,7 +224,7 @@ private slots:
         for (qsizetype at = 0; at < file.size(); ++at) {
             QByteArray damaged = file;
             damaged[at] = static_cast<char>(damaged[at] ^ 5);
-            refused += refusal(damaged).isEmpty() ? 0 : 1;
+            refused += validationError(damaged).isEmpty() ? 0 : 1;
         }
         TIFFSetErrorHandler(errors);
         TIFFSetWarningHandler(warnings);
@@ -231,12 +233,13 @@ private slots:
     }
 
     void namesWhatItCannotRead() {
-        QVERIFY(refusal(tiffFile({{.samples = noise(16), .bits = 64, .sampleFormat = SAMPLEFORMAT_COMPLEXIEEEFP}}))
-                    .contains("complex"));
+        QVERIFY(
+            validationError(tiffFile({{.samples = noise(16), .bits = 64, .sampleFormat = SAMPLEFORMAT_COMPLEXIEEEFP}}))
+                .contains("complex"));
         const QByteArray plain = tiffFile(countingPages(1), "l");
-        QVERIFY(refusal(gzip(plain)).contains("gzipped"));
+        QVERIFY(validationError(gzip(plain)).contains("gzipped"));
         const QByteArray compressionTag = hex("0301 0300 01000000");
-        QVERIFY(refusal(QByteArray(plain).replace(compressionTag + hex("0100"), compressionTag + hex("3930")))
+        QVERIFY(validationError(QByteArray(plain).replace(compressionTag + hex("0100"), compressionTag + hex("3930")))
                     .contains("number 12345"));
     }
 };

@@ -1,0 +1,24 @@
+#include "io/ImageReader.h"
+
+namespace raysum {
+
+ImageGeometry ImageInfo::geometry() const {
+    ImageGeometry geometry{.size = size,
+                           .originMm = originMm.value_or(Vec3()),
+                           .direction = originMm || relatesToPatient ? direction : identityOrientation,
+                           .positionKnown = originMm.has_value(),
+                           .relatesToPatient = relatesToPatient};
+    for (const Axis axis : allAxes) {
+        geometry.setSpacing(axis, spacingMm[axis]);
+    }
+    return geometry;
+}
+
+Volume emptyVolume(const ImageInfo& header, const Size3& size) {
+    return Volume(Array(shapeOf(size), header.type), {.geometry = header.geometry(),
+                                                      .rescale = header.rescale,
+                                                      .hounsfield = header.hounsfield.value_or(false),
+                                                      .shownInverted = header.shownInverted});
+}
+
+} // namespace raysum

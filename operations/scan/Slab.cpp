@@ -1,0 +1,39 @@
+#include "operations/scan/Slab.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace raysum {
+
+Slab slabOf(const ResolvedScan& scan, const VolumeInfo& volume) {
+    if (scan.axis) {
+        const ImageAxis along = voxelAxis(volume.geometry, *scan.axis);
+        return {along,
+                {along.mmAt(static_cast<double>(scan.slab.begin) - 0.5),
+                 along.mmAt(static_cast<double>(scan.slab.end) - 0.5)}};
+    }
+    const auto [u, v] = planeAxes(scan.rotationAxis);
+    const double stepMm = std::min(scan.plane.suMm, scan.plane.svMm);
+    const std::int64_t count = spanningColumnCount(scan.plane, stepMm);
+    Slab slab{{count, scan.rayDirection, stepMm, static_cast<double>(count - 1) / 2,
+               volume.geometry.spacingKnown[u] && volume.geometry.spacingKnown[v]}};
+    slab.mm = scan.depthMm.value_or(slab.limitsMm());
+    return slab;
+}
+
+IndexRange slicesIn(const ImageAxis& along, const Interval& mm) {
+    const auto limit = static_cast<double>(along.count);
+    const double count = std::clamp(std::round(mm.width() / along.stepMm), 1.0, limit);
+    // Ties go one way for odd counts and the other way for even ones, so a slab that grows by single slices stays put.
+    const double tieBreak = std::fmod(count, 2) == 0 ? -1e-6 : 1e-6;
+    const double begin =
+        std::clamp(std::round(along.indexAt(mm.middle()) + 0.5 - count / 2 + tieBreak), 0.0, limit - count);
+    return {static_cast<std::int64_t>(begin), static_cast<std::int64_t>(begin + count)};
+}
+
+Vec3 sliceCenterMm(const ResolvedScan& scan, const VolumeInfo& volume) {
+    return voxelAxis(volume.geometry, scan.rotationAxis).mmAt(static_cast<double>(scan.slice)) *
+           unitVector(scan.rotationAxis);
+}
+
+} // namespace raysum

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/geometry/ImagePlane.h"
+#include "operations/scan/ResolvedScan.h"
+
+namespace raysum {
+
+/// The part of each ray that a projection uses, in the same terms along an axis and at an angle.
+struct Slab {
+    ImageAxis along; ///< At an angle, steps of the slice's finer spacing that span its diagonal.
+    Interval mm;     ///< From the volume's centre.
+
+    [[nodiscard]] Interval limitsMm() const { return {-along.lengthMm() / 2, along.lengthMm() / 2}; }
+};
+
+/// All of the ray where no slab is set.
+Slab slabOf(const ResolvedScan& scan, const VolumeInfo& volume);
+
+/// The whole slices that come nearest to an interval: at least one, and moved to lie inside.
+IndexRange slicesIn(const ImageAxis& along, const Interval& mm);
+
+Vec3 sliceCenterMm(const ResolvedScan& scan, const VolumeInfo& volume);
+
+} // namespace raysum

@@ -1,0 +1,108 @@
+#include "ui/display/CursorProbe.h"
+
+#include "core/Error.h"
+#include "ui/display/Formatting.h"
+
+#include <cmath>
+
+#include <QObject>
+#include <QStringList>
+
+namespace raysum {
+namespace {
+
+QString indexText(Axis axis, std::int64_t index) {
+    return slicesText(axis, {index, index + 1});
+}
+
+/// Such as "R 12.3, P 4.5, S 100.2 mm". It leaves out what changes along `ray`.
+QString worldText(const ImageGeometry& volume, const Vec3& positionMm, const Vec3& ray) {
+    const Vec3 worldMm = volume.indexToWorld(volume.volumeToIndex(positionMm));
+    const double finestMm = std::min({volume.spacingMm.x, volume.spacingMm.y, volume.spacingMm.z});
+    const int decimals = std::clamp(static_cast<int>(std::ceil(-std::log10(finestMm) + 0.5)), 1, 9);
+    QStringList parts;
+    for (const Axis axis : allAxes) {
+        if (std::abs(volume.directionToWorld(ray)[axis]) < finestMm / 2) {
+            const double mm = worldMm[axis];
+            const std::string side = directionLetters(std::copysign(1.0, mm) * unitVector(axis));
+            parts << (volume.relatesToPatient ? QString::fromStdString(side) : QString(QChar(axisLetter(axis)))) + ' ' +
+                         QString::number(volume.relatesToPatient ? std::abs(mm) : mm, 'f', decimals);
+        }
+    }
+    return parts.isEmpty() ? QString() : parts.join(", ") + " mm";
+}
+
+QString placeText(const ImageGeometry& volume, const DisplayImage& image, std::int64_t column, std::int64_t row) {
+    const ImagePlane& layout = image.layout;
+    const auto offset = [](const ImageAxis& axis, std::int64_t index) {
+        return lengthText(axis.mmAt(static_cast<double>(index)), axis.calibrated, axis.lengthMm() / 2);
+    };
+    if (const auto* along = std::get_if<AxisProjectionRequest>(&image.request)) {
+        const auto [u, v] = planeAxes(along->axis);
+        const ImageAxis depth = voxelAxis(volume, along->axis);
+        const Vec3 firstMm = layout.positionMm(static_cast<double>(column), static_cast<double>(row)) +
+                             depth.mmAt(static_cast<double>(along->slab.begin)) * depth.direction;
+        const Vec3 ray = static_cast<double>(along->slab.count() - 1) * depth.stepMm * depth.direction;
+        QString position = volume.positionKnown ? worldText(volume, firstMm + 0.5 * ray, ray) : QString();
+        if (position.isEmpty() && layout.columns.calibrated && layout.rows.calibrated) {
+            position = offset(layout.columns, column) + ", " + offset(layout.rows, row);
+        }
+        const QString indices = indexText(u, column) + ", " + indexText(v, row);
+        return position.isEmpty() ? indices : QString("%1 (%2)").arg(indices, position);
+    }
+    const auto& rays = std::get<RayProjectionRequest>(image.request);
+    QString rowText =
+        rays.rowsAreSlices() ? indexText(rays.aligned().rotationAxis, row) : QObject::tr("row %1").arg(row);
+    if (rays.layout != RayLayout::Projection) {
+        rowText = angleText(rays.aligned().anglesDeg.at(row));
+    }
+    return QString("t %1, %2").arg(offset(layout.columns, column), rowText);
+}
+
+std::int64_t nearestIndex(double position) {
+    return static_cast<std::int64_t>(std::floor(position + 0.5));
+}
+
+} // namespace
+
+std::optional<double> valueAt(const DisplayImage& image, const QPointF& data) {
+    const std::int64_t column = nearestIndex(data.x());
+    const std::int64_t row = nearestIndex(data.y());
+    const std::int64_t columnCount = image.layout.columns.count;
+    if (column < 0 || column >= columnCount || row < 0 || row >= image.layout.rows.count) {
+        return std::nullopt;
+    }
+    try {
+        return image.result->valueAt(row * columnCount + column);
+    } catch (const DeviceError&) {
+        return std::nullopt; // The next projection reports it.
+    }
+}
+
+QString readoutText(const Volume& volume, const DisplayImage& image, const QPointF& data) {
+    const std::optional<double> value = valueAt(image, data);
+    if (!value || image.preview) {
+        return {};
+    }
+    const bool asStored = showsVoxelValues(image.request) && volume.voxels.type() == ScalarType::Float32;
+    const bool inHounsfield = volume.hounsfield && showsVoxelValues(image.request) && !std::isnan(*value);
+    return QString("%1: %2%3")
+        .arg(placeText(volume.geometry, image, nearestIndex(data.x()), nearestIndex(data.y())),
+             valueText(*value, asStored ? ScalarType::Float32 : image.result->type()), inHounsfield ? " HU" : "");
+}
+
+QString distanceText(const DisplayImage& image, const QPointF& from, const QPointF& to) {
+    const ImagePlane& layout = image.layout;
+    const QPointF steps = to - from;
+    if (!layout.spatial) {
+        return QObject::tr("%1, %2 rows")
+            .arg(lengthText(std::abs(steps.x()) * layout.columns.stepMm, layout.columns.calibrated))
+            .arg(qRound(std::abs(steps.y())));
+    }
+    if (!layout.columns.calibrated || !layout.rows.calibrated) {
+        return lengthText(std::hypot(steps.x(), steps.y()), false);
+    }
+    return lengthText(std::hypot(steps.x() * layout.columns.stepMm, steps.y() * layout.rows.stepMm), true);
+}
+
+} // namespace raysum

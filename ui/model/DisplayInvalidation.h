@@ -1,0 +1,15 @@
+#pragma once
+
+#include "operations/scan/ResolvedScan.h"
+#include "operations/settings/ViewerSettings.h"
+
+namespace raysum {
+
+inline constexpr std::array viewsWithDisplaySettings{ViewName::Projection, ViewName::Slice, ViewName::Sinogram,
+                                                     ViewName::Reconstruction};
+
+/// Forgets what no longer fits a view after a change: an unlocked window when the values have become another quantity,
+/// and the line and the zoom when the image has become another plane.
+void invalidateDisplaySettings(ViewSettings& views, const ResolvedScan& before, const ResolvedScan& after);
+
+} // namespace raysum

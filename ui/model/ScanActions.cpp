@@ -1,0 +1,300 @@
+#include "ui/model/ScanActions.h"
+
+#include "core/NumberText.h"
+#include "operations/display/XrayWindow.h"
+#include "operations/scan/Slab.h"
+#include "ui/model/DisplayInvalidation.h"
+#include "ui/model/VoxelFilter.h"
+
+namespace raysum::edit {
+namespace {
+
+/// The slab of a projection along an axis. Null at an angle, and for whole rays.
+IndexRange* axisSlab(ScanSettings& scan) {
+    auto* along = std::get_if<AlongAxis>(&scan.direction);
+    return along != nullptr && along->slab ? &*along->slab : nullptr;
+}
+
+void putSlice(ViewerState& state, const Session& session, Axis rotationAxis, std::int64_t slice) {
+    const std::int64_t count = session.volume().size()[rotationAxis];
+    state.scan.slice = std::clamp<std::int64_t>(slice, 0, count - 1);
+    if (IndexRange* slab = axisSlab(state.scan); slab != nullptr && session.scan().axis == rotationAxis) {
+        *slab = rangeAround(*state.scan.slice, slab->count(), count);
+    }
+    if (state.cursor.point) {
+        (*state.cursor.point)[rotationAxis] = static_cast<double>(*state.scan.slice);
+    }
+}
+
+/// Sets the slab of a direction, whose `axis` is given if it has one.
+void putSlab(Direction& direction, const Session& session, std::optional<Axis> axis,
+             const std::optional<Interval>& mm) {
+    clearSlab(direction);
+    if (mm && axis) {
+        std::get<AlongAxis>(direction).slab = slicesIn(voxelAxis(session.geometry(), *axis), *mm);
+    } else if (mm) {
+        const double stepMm = std::min(session.scan().plane.suMm, session.scan().plane.svMm);
+        const double halfMm = std::max(mm->width(), stepMm) / 2;
+        makeOrbit(direction).depthMm = {roundedFor(mm->middle() - halfMm, stepMm),
+                                        roundedFor(mm->middle() + halfMm, stepMm)};
+    }
+}
+
+/// Gives new rays a slab as thick as the session's, through the marked point or else that slab's centre.
+void carrySlab(ViewerState& state, const Session& session, std::optional<Axis> axis, const Vec3& rays) {
+    if (!hasSlab(session.state().scan.direction)) {
+        return;
+    }
+    const ResolvedScan& scan = session.scan();
+    if (axis && axis == scan.axis) {
+        std::get<AlongAxis>(state.scan.direction).slab = scan.slab;
+        return;
+    }
+    const Slab slab = slabOf(scan, session.volume());
+    double centerMm = slab.mm.middle() * dot(slab.along.direction, rays);
+    if (state.cursor.point && std::abs(dot(slab.along.direction, rays)) < 0.99) {
+        centerMm = dot(session.geometry().indexToVolume(*state.cursor.point), rays);
+    }
+    if (axis == scan.rotationAxis) {
+        centerMm = voxelAxis(session.geometry(), *axis).mmAt(static_cast<double>(scan.slice));
+    }
+    putSlab(state.scan.direction, session, axis, centeredOn(centerMm, slab.mm.width()));
+}
+
+void putAxis(ViewerState& state, const Session& session, Axis axis, std::optional<AnatomicalDirection> side) {
+    AlongAxis along{axis, std::nullopt, session.scan().angleDeg};
+    if (side) {
+        along.axis = *side;
+    }
+    state.scan.direction = along;
+    carrySlab(state, session, axis, unitVector(axis));
+    state.cursor.rayMm.reset();
+}
+
+void putAngle(ViewerState& state, Session& session, double angleDeg) {
+    if (state.scan.mode == ProjectionMode::Median) {
+        state.scan.mode = ProjectionMode::Mean;
+        session.report(Severity::Note, Session::tr("There is no median at an angle, so this is the mean"));
+    }
+    makeOrbit(state.scan.direction).angleDeg = angleDeg;
+    if (const ResolvedScan& scan = session.scan(); scan.axis) { // From then on the slab turns with the rays.
+        carrySlab(state, session, std::nullopt, depthDirection(scan.rotationAxis, scan.angleDeg));
+    }
+}
+
+void warnBeamIgnored(Session& session) {
+    if (const BeamKind beam = session.state().scan.beam.kind; beam != session.scan().beam.kind) {
+        session.report(Severity::Note,
+                       Session::tr("Axis projections use parallel rays. Choose Angle to use the %1 beam.")
+                           .arg(beam == BeamKind::Fan ? Session::tr("fan") : Session::tr("cone")));
+    }
+}
+
+} // namespace
+
+void lookAlong(Session& session, Axis axis) {
+    session.setPlaying(false);
+    session.change([&](ViewerState& state) { putAxis(state, session, axis, std::nullopt); });
+    warnBeamIgnored(session);
+}
+
+void lookFrom(Session& session, AnatomicalDirection side) {
+    const auto orientation = session.volume().orientation();
+    if (!orientation) {
+        return;
+    }
+    const Axis axis = axisFacing(*orientation, side);
+    const Axis rotationAxis = session.scan().rotationAxis;
+    session.setPlaying(false);
+    session.change([&](ViewerState& state) {
+        if (state.scan.beam.kind != BeamKind::Parallel && state.scan.mode != ProjectionMode::Median &&
+            axis != rotationAxis) {
+            const Vec3 direction = toStorage(*orientation, lookingFrom(side));
+            putAngle(state, session, angleAlong(rotationAxis, direction));
+            carrySlab(state, session, std::nullopt, direction);
+            state.cursor.rayMm.reset();
+        } else {
+            putAxis(state, session, axis, side);
+        }
+    });
+    warnBeamIgnored(session);
+}
+
+void turnTo(Session& session, double angleDeg) {
+    session.change([&](ViewerState& state) { putAngle(state, session, angleDeg); });
+}
+
+void setAngleInteractively(Session& session, double angleDeg) {
+    session.setPlaying(false);
+    turnTo(session, toTenths(wrappedDeg(toTenths(angleDeg))));
+}
+
+void turnAbout(Session& session, Axis rotationAxis) {
+    const ResolvedScan& scan = session.scan();
+    if (rotationAxis == scan.rotationAxis) {
+        return;
+    }
+    session.change([&](ViewerState& state) {
+        const std::optional<Vec3>& point = state.cursor.point;
+        std::int64_t slice = point ? std::llround((*point)[rotationAxis]) : session.volume().size()[rotationAxis] / 2;
+        if (axisSlab(state.scan) != nullptr && scan.axis == rotationAxis) {
+            slice = scan.slab.begin + scan.slab.count() / 2;
+        }
+        state.scan.rotationAxis = rotationAxis;
+        state.cursor.rayMm.reset();
+        putSlice(state, session, rotationAxis, slice);
+    });
+}
+
+void setBeam(Session& session, BeamKind kind) {
+    session.change([&](ViewerState& state) {
+        ScanSettings& scan = state.scan;
+        scan.artifacts.deadColumn.reset();
+        if (kind == BeamKind::Parallel) {
+            scan.beam = {};
+            return;
+        }
+        scan.beam.kind = kind;
+        scan.beam.rowCount.reset();
+        if (kind == BeamKind::Cone) {
+            scan.sinogramSlices = std::int64_t{1};
+        }
+        putAngle(state, session, session.scan().angleDeg);
+    });
+}
+
+void setPresenting(Session& session, bool presenting) {
+    session.setAppearance({session.appearance().theme, presenting, session.appearance().demo && presenting});
+    session.setPlaying(presenting);
+}
+
+void setMode(Session& session, ProjectionMode mode) {
+    const bool needsAxis = mode == ProjectionMode::Median && !session.scan().axis;
+    if (needsAxis) {
+        session.setPlaying(false);
+        session.report(Severity::Note,
+                       Session::tr("There is no median at an angle, so the rays follow the nearest axis"));
+    }
+    session.change([&](ViewerState& state) {
+        if (needsAxis) {
+            putAxis(state, session, dominantAxis(session.scan().rayDirection), std::nullopt);
+        }
+        state.scan.mode = mode;
+    });
+    if (!session.scan().note.empty()) {
+        session.report(Severity::Note, QString::fromStdString(session.scan().note));
+    }
+}
+
+void goToSlice(Session& session, std::int64_t slice) {
+    session.change([&](ViewerState& state) { putSlice(state, session, session.scan().rotationAxis, slice); });
+}
+
+void setSlab(Session& session, const std::optional<Interval>& mm) {
+    const ResolvedScan& scan = session.scan();
+    session.change([&](ViewerState& state) {
+        putSlab(state.scan.direction, session, scan.axis, mm);
+        if (const IndexRange* slab = axisSlab(state.scan); slab != nullptr && scan.axis == scan.rotationAxis) {
+            putSlice(state, session, scan.rotationAxis, slab->begin + slab->count() / 2);
+        }
+    });
+}
+
+void pickPoint(Session& session, const Vec3& positionMm) {
+    const ResolvedScan& scan = session.scan();
+    Vec3 voxel = session.geometry().volumeToIndex(positionMm);
+    for (const Axis axis : allAxes) {
+        voxel[axis] = toTenths(std::clamp(voxel[axis], 0.0, static_cast<double>(session.volume().size()[axis] - 1)));
+    }
+    session.change([&](ViewerState& state) {
+        state.cursor.point = voxel;
+        if (const std::int64_t slice = std::llround(voxel[scan.rotationAxis]); slice != scan.slice) {
+            putSlice(state, session, scan.rotationAxis, slice);
+        }
+    });
+}
+
+void pickExtremeVoxel(Session& session, const AxisProjectionRequest& request, const Vec3& positionMm) {
+    const Volume& volume = session.volume();
+    const VoxelFilter isShown(volume, session.state().selection.tintOnly ? Selection() : session.selection());
+    Vec3 voxel = volume.geometry.volumeToIndex(positionMm);
+    std::int64_t start = 0;
+    for (const Axis axis : {planeAxes(request.axis).u, planeAxes(request.axis).v}) {
+        start +=
+            std::clamp<std::int64_t>(std::llround(voxel[axis]), 0, volume.size()[axis] - 1) * volume.strides()[axis];
+    }
+    const double sign = signOf(request.reduction.mode) * volume.rescale.slope;
+    std::optional<double> best;
+    for (std::int64_t step = request.slab.begin; step < request.slab.end; ++step) {
+        const std::int64_t index = start + step * volume.strides()[request.axis];
+        if (const double value = sign * volume.voxels.valueAt(index); isShown(index) && value > best) {
+            best = value;
+            voxel[request.axis] = static_cast<double>(step);
+        }
+    }
+    if (!best) { // The ray shows nothing, so the slice stays.
+        voxel[request.axis] = static_cast<double>(session.scan().slice);
+    }
+    pickPoint(session, volume.geometry.indexToVolume(voxel));
+}
+
+void pickRay(Session& session, double angleDeg, double detectorMm) {
+    session.setPlaying(false);
+    session.change([&](ViewerState& state) {
+        putAngle(state, session, angleDeg);
+        state.cursor.rayMm = roundedFor(detectorMm, 10 * session.scan().detector.pitchMm);
+    });
+}
+
+void clearMarks(Session& session) {
+    session.change([](ViewerState& state) {
+        state.cursor = {};
+        state.selection.box.reset();
+        for (const ViewName view : viewsWithDisplaySettings) {
+            state.views[view].line.reset();
+        }
+    });
+}
+
+void toggleMaximized(Session& session) {
+    session.change([&](ViewerState& state) {
+        state.views.maximized = state.views.maximized ? std::nullopt : std::optional(session.activeView());
+    });
+}
+
+void zoomCamera(Session& session, double factor) {
+    session.change([&](ViewerState& state) {
+        state.views.camera.zoom = roundedFor(std::clamp(state.views.camera.zoom * factor, 0.3, 20.0), 1);
+    });
+}
+
+void drawBox(Session& session, const Vec3& fromMm, const Vec3& toMm) {
+    const ImageGeometry& volume = session.geometry();
+    Box box = session.state().selection.box.value_or(wholeBox(volume.size));
+    for (const Axis axis : {planeAxes(session.scan().rotationAxis).u, planeAxes(session.scan().rotationAxis).v}) {
+        const auto indexAt = [&](const Vec3& mm) {
+            return std::clamp<std::int64_t>(std::llround(volume.volumeToIndex(mm)[axis]), 0, volume.size[axis] - 1);
+        };
+        const auto [first, last] = std::minmax({indexAt(fromMm), indexAt(toMm)});
+        box[axis] = {first, last + 1};
+    }
+    session.change([&](ViewerState& state) { state.selection.box = box; });
+}
+
+void changeDisplay(Session& session, ViewName view, const std::function<void(DisplaySettings&)>& change) {
+    session.change([&](ViewerState& state) {
+        DisplaySettings& display = state.views[view];
+        const std::optional<Interval> before = display.window;
+        change(display);
+        putWindow(display, std::exchange(display.window, before), showsXray(state.scan.mode, view));
+    });
+}
+
+void setWindow(Session& session, ViewName view, const Interval& window) {
+    const Interval rounded{roundedFor(window.low, window.width()), roundedFor(window.high, window.width())};
+    if (rounded.width() > 0 && std::isfinite(rounded.width())) {
+        changeDisplay(session, view, [&](DisplaySettings& display) { display.window = rounded; });
+    }
+}
+
+} // namespace raysum::edit

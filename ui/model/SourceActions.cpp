@@ -1,0 +1,92 @@
+#include "ui/model/SourceActions.h"
+
+#include "io/VolumeLoader.h"
+#include "operations/display/XrayWindow.h"
+#include "ui/model/DisplayInvalidation.h"
+
+namespace raysum::edit {
+
+namespace {
+
+void resetPositions(ViewerState& state) {
+    state.scan.slice.reset();
+    clearSlab(state.scan.direction);
+    state.cursor = {};
+    state.selection.box.reset();
+    state.scan.beam.isocenter.reset();
+    state.scan.artifacts.deadColumn.reset();
+    for (const ViewName view : viewsWithDisplaySettings) {
+        state.views[view].line.reset();
+        state.views[view].zoom = {};
+    }
+}
+
+} // namespace
+
+void cropToBox(Session& session) {
+    const ViewerState& state = session.state();
+    if (!state.selection.box) {
+        session.setTool(Tool::Box);
+        session.report(Severity::Note, Session::tr("First drag a box in the slice"));
+        return;
+    }
+    SourceSettings source = state.source;
+    Box crop = source.crop.value_or(wholeBox(session.document().report().stored.size));
+    for (const Axis axis : allAxes) {
+        crop[axis] =
+            storedRange((*state.selection.box)[axis], crop[axis], std::int64_t{source.downsample} * source.bin);
+    }
+    source.crop = crop;
+    source.bin = 1;
+    source.downsample = 1;
+    session.setTool(Tool::Pick);
+    session.open(withSource(state, source));
+}
+
+void openWhole(Session& session) {
+    SourceSettings source = session.state().source;
+    source.crop.reset();
+    source.bin = 1;
+    source.downsample = 1;
+    session.open(withSource(session.state(), source));
+}
+
+void bin(Session& session, int factor) {
+    session.change([&](ViewerState& state) {
+        if (!session.document().report().binningCounts && state.source.collisions == Aggregation::Sum) {
+            state.source.collisions = Aggregation::Mean;
+        }
+        state.source.bin = factor;
+    });
+}
+
+ViewerState onAnotherGrid(ViewerState state, const SourceSettings& before, const SourceSettings& source) {
+    resetPositions(state);
+    state.scan.background.reset();
+    const auto keepsUnits = [](Aggregation rule) { return rule != Aggregation::Sum && rule != Aggregation::Count; };
+    if (!keepsUnits(source.collisions) || (before.bin > 1 && !keepsUnits(before.collisions))) {
+        state.selection.above.reset();
+        state.selection.below.reset();
+    }
+    if (std::holds_alternative<AttenuationModel>(state.scan.xray.values)) {
+        state.scan.xray.values = {};
+    }
+    for (const ViewName view : viewsWithDisplaySettings) {
+        if (DisplaySettings& display = state.views[view]; !display.locked) {
+            putWindow(display, std::nullopt, showsXray(state.scan.mode, view));
+        }
+    }
+    state.source = source;
+    return state;
+}
+
+ViewerState withSource(ViewerState state, const SourceSettings& source) {
+    if (state.source.crop != source.crop || state.source.downsample != source.downsample ||
+        state.source.bin != source.bin) {
+        resetPositions(state);
+    }
+    state.source = source;
+    return state;
+}
+
+} // namespace raysum::edit

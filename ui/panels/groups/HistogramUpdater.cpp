@@ -1,0 +1,52 @@
+#include "ui/panels/groups/HistogramUpdater.h"
+
+#include <QPointer>
+
+#include <cmath>
+
+namespace raysum {
+namespace {
+
+constexpr int binCount = 96;
+
+/// Somewhat more than the automatic window, since a few wild values would squeeze the rest into one bin.
+Interval limitsFor(const ValueSample& valueSample, const std::optional<Interval>& window) {
+    const Interval usual = centeredOn(valueSample.autoWindow().middle(), 2.2 * valueSample.autoWindow().width());
+    const Interval limits{std::max(usual.low, valueSample.range().low), std::min(usual.high, valueSample.range().high)};
+    const auto finiteOr = [](double value, double otherwise) { return std::isfinite(value) ? value : otherwise; };
+    return window ? Interval{std::min(finiteOr(window->low, limits.low), limits.low),
+                             std::max(finiteOr(window->high, limits.high), limits.high)}
+                  : limits;
+}
+
+} // namespace
+
+void HistogramUpdater::show(Session& session, RangeSlider& bar, ImageRole role, const std::optional<Interval>& window,
+                            const QColor& color, ImageScheduler::Channel channel) {
+    const DisplayImage* image = session.images().displayImage(role);
+    if (image == nullptr) {
+        return;
+    }
+    const Interval limits = limitsFor(*image->valueSample, window);
+    const Interval chosen = window.value_or(limits);
+    bar.showRange({std::max(chosen.low, limits.low), std::min(chosen.high, limits.high)}, limits, color);
+    const std::pair counted(image->valueSample, bar.limits());
+    if (std::exchange(m_counted, counted) == counted) {
+        return;
+    }
+    const std::vector<int> sampled = image->valueSample->histogram(bar.limits(), binCount);
+    bar.showCounts({sampled.begin(), sampled.end()});
+    if (role == ImageRole::Slice) {
+        session.images().measure(channel, [this, counted, alive = QPointer(&bar)](Backend& backend,
+                                                                                  const UploadedVolume& volume,
+                                                                                  const Progress& progress) {
+            return [=, this, exact = backend.histogram(volume, {}, counted.second, binCount, progress)] {
+                if (alive && m_counted == counted) {
+                    alive->showCounts(exact.counts);
+                }
+            };
+        });
+    }
+}
+
+} // namespace raysum

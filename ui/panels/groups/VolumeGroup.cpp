@@ -1,0 +1,72 @@
+#include "core/NumberText.h"
+#include "core/image/Length.h"
+#include "operations/scan/ViewerDefaults.h"
+#include "ui/display/Formatting.h"
+#include "ui/panels/groups/Groups.h"
+
+namespace raysum {
+namespace {
+
+/// Of the file's own voxels, before any downsampling.
+std::optional<double> fileSpacingMm(const Session& session, Axis axis) {
+    const SourceSettings& source = session.state().source;
+    if (source.spacingMm) {
+        return (*source.spacingMm)[axis] * session.document().report().spacingUnitMm[axis];
+    }
+    const auto statedMm = session.geometry().statedSpacingMm(axis);
+    return statedMm ? std::optional(*statedMm / source.downsample / source.bin) : std::nullopt;
+}
+
+/// Axes that are still unknown take the same size, since a scale needs all three.
+void setSpacing(Session& session, Axis typedAxis, double typedMm) {
+    Vec3 spacing;
+    for (const Axis axis : allAxes) {
+        const double mm = axis == typedAxis ? typedMm : fileSpacingMm(session, axis).value_or(typedMm);
+        const double unitMm = session.document().report().spacingUnitMm[axis];
+        // The division's rounding would move points that lie between two voxels.
+        spacing[axis] = unitMm == 1 ? mm : roundedFor(mm / unitMm, 1e-9 * mm / unitMm);
+    }
+    session.change([&](ViewerState& state) {
+        state.source.spacingMm = spacing;
+        // These were in mm of the old spacing.
+        if (auto* orbit = std::get_if<Orbit>(&state.scan.direction)) {
+            orbit->depthMm.reset();
+        }
+        state.cursor.rayMm.reset();
+    });
+}
+
+} // namespace
+
+VolumeGroup::VolumeGroup(Session& session) : PanelGroup(tr("Settings")) {
+    PerAxis<NumberBox*> spacing;
+    for (const Axis axis : allAxes) {
+        const QString name = tr("Voxel size along %1 in mm, before any binning or downsampling").arg(axisText(axis));
+        spacing[axis] = new NumberBox({PerAxis<const char*>{"spacingX", "spacingY", "spacingZ"}[axis], name, name},
+                                      NumberBox::significant, {}, [&session, axis](double mm) {
+                                          if (isLength(mm)) {
+                                              setSpacing(session, axis, mm);
+                                          } else {
+                                              emit session.changed(); // Shows the old size again.
+                                          }
+                                      });
+        spacing[axis]->setSpecialValueText("?");
+        spacing[axis]->setButtonSymbols(NumberBox::NoButtons);
+    }
+    auto* preset = makeChoice(
+        {"preset", tr("3D preset"), tr("What the 3D view shows")}, {tr("Bone"), tr("Soft tissue"), tr("General")},
+        [&session](int index) {
+            session.change([=](ViewerState& state) { state.views.preset = static_cast<VolumePreset>(index); });
+        });
+    form().addRow(tr("Voxel, mm"), rowOf({spacing.x, spacing.y, spacing.z}));
+    form().addRow(tr("3D view"), preset);
+
+    observe(session, this, [=, &session] {
+        for (const Axis axis : allAxes) {
+            spacing[axis]->showValue(fileSpacingMm(session, axis).value_or(0), {0, 1e12});
+        }
+        preset->setCurrentIndex(static_cast<int>(presetOf(session.state().views, session.volume())));
+    });
+}
+
+} // namespace raysum

@@ -1,0 +1,279 @@
+#include "ui/window/ExportController.h"
+
+#include "core/Error.h"
+#include "core/geometry/ResultGeometry.h"
+#include "gpu/Cuda.h"
+#include "io/ImageWriter.h"
+#include "io/media/MovieWriter.h"
+#include "io/media/RasterWriter.h"
+#include "operations/Convert.h"
+#include "operations/OutputPath.h"
+#include "operations/Project.h"
+#include "operations/display/XrayWindow.h"
+#include "operations/scan/ValuesCommand.h"
+#include "operations/settings/SessionFile.h"
+#include "ui/dialogs/SaveDialog.h"
+#include "ui/dialogs/ScreenshotDialog.h"
+#include "ui/window/Movie.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QDir>
+#include <QElapsedTimer>
+#include <QProgressDialog>
+
+namespace raysum {
+namespace {
+
+/// Runs drawing on the GUI thread, behind a progress dialog if it takes longer than `quietMs`. Throws Cancelled and
+/// Error.
+void withProgress(MainWindow& window, const QString& title, int quietMs,
+                  const std::function<void(const Progress&)>& work) {
+    QProgressDialog dialog(title, ExportController::tr("Cancel"), 0, 100, &window);
+    dialog.setWindowTitle(title);
+    dialog.setWindowModality(Qt::WindowModal);
+    dialog.setAutoReset(false);
+    QElapsedTimer clock;
+    clock.start();
+    // No event is handled before the dialog shields the window, so nothing can change what is being drawn.
+    const Progress progress = [&](double fractionDone) {
+        if (clock.elapsed() > quietMs) {
+            dialog.show();
+            dialog.setValue(qRound(100 * fractionDone));
+            QCoreApplication::processEvents();
+        }
+        if (dialog.wasCanceled()) {
+            throw Cancelled();
+        }
+    };
+    work(progress);
+}
+
+QImage draw(MainWindow& window, const CaptureSettings& capture, const Progress& progress) {
+    const QSize size(capture.size->width, capture.size->height);
+    return capture.view == ViewName::Window
+               ? renderWindow(window, size, capture.plain, progress)
+               : renderView(window.views().view(capture.view), size, capture.plain, progress);
+}
+
+/// Those that keep the position in the world come first.
+std::vector<std::string> volumeFileExtensions() {
+    std::vector<std::string> extensions = valueFileExtensions();
+    std::ranges::stable_partition(extensions, keepsWorldPosition);
+    return extensions;
+}
+
+void warnOfLostPosition(Session& session, const ImageGeometry& geometry, const std::string& path) {
+    for (const std::string& warning : lostPositionWarnings(geometry, path)) {
+        session.report(Severity::Warning, QString::fromStdString(warning));
+    }
+}
+
+} // namespace
+
+ExportController::ExportController(MainWindow& window)
+    : QObject(&window), m_window(window), m_session(window.session()) {}
+
+void ExportController::askForScreenshot() {
+    m_session.setPlaying(false);
+    ScreenshotDialog dialog(m_window);
+    if (dialog.exec() != QDialog::Accepted) {
+        return;
+    }
+    const CaptureSettings capture = dialog.capture();
+    const QString ending = capture.view == ViewName::Window ? "window" : viewTitle(capture.view).toLower();
+    switch (dialog.destination()) {
+    case ScreenshotDialog::Destination::Command:
+        m_session.runWhenUpToDate([=, this] {
+            copyCommand(captureCommand(Command::Screenshot, capture, (suggestedName(ending) + ".png").toStdString()));
+        });
+        break;
+    case ScreenshotDialog::Destination::Clipboard:
+        takeScreenshot(capture, {});
+        break;
+    case ScreenshotDialog::Destination::File:
+        if (const std::string path = askForPath(tr("Save Screenshot"), ending, imageFileExtensions()); !path.empty()) {
+            takeScreenshot(capture, path);
+        }
+    }
+}
+
+void ExportController::askForMovie() {
+    m_session.setPlaying(false);
+    ScreenshotDialog dialog(m_window, true);
+    if (dialog.exec() != QDialog::Accepted) {
+        return;
+    }
+    const CaptureSettings capture = dialog.capture();
+    if (dialog.destination() == ScreenshotDialog::Destination::Command) {
+        copyCommand(captureCommand(Command::Movie, capture, suggestedName("sweep.mp4").toStdString()));
+        return;
+    }
+    std::vector<std::string> extensions = movieFileExtensions();
+    extensions.emplace_back(".png");
+    std::string path = askForPath(tr("Save Movie"), "sweep", extensions);
+    if (hasExtension(path, ".png")) {
+        path.resize(path.size() - 4); // A folder of frames.
+    }
+    if (!path.empty()) {
+        m_session.runWhenUpToDate([=, this] { makeMovie(capture, path); });
+    }
+}
+
+void ExportController::makeMovie(const CaptureSettings& capture, const std::string& path) {
+    try {
+        withProgress(m_window, tr("Recording the movie"), -1, [&](const Progress& progress) {
+            recordMovie(m_session, capture, path, [&] { return draw(m_window, capture, ignoreProgress); }, progress);
+        });
+        m_session.report(Severity::Note, tr("Saved %1").arg(QString::fromStdString(path)));
+    } catch (const Cancelled&) {
+        m_session.report(Severity::Note, tr("The movie was cancelled"));
+    } catch (const std::exception& error) { // Qt's event loop lets none through.
+        m_session.report(Severity::Error, QString::fromUtf8(error.what()));
+    }
+}
+
+void ExportController::copyScreenshot() {
+    const View& view = m_window.views().view(m_session.activeView());
+    const QSize size = view.size() * view.devicePixelRatio();
+    takeScreenshot({.view = view.name(), .size = PixelSize{size.width(), size.height()}}, {});
+}
+
+ViewerSettings ExportController::currentSettings(const std::string& output) const {
+    ViewerSettings settings{.state = m_session.state(),
+                            .appearance = m_session.appearance(),
+                            .runtime = m_session.runtime(),
+                            .output = {output}};
+    // The back ends differ in their last digits, and the CPU may have taken over from a GPU.
+    const DisplayImage* projection = m_session.images().displayImage(ImageRole::Projection);
+    if (settings.runtime.backend == BackendKind::Auto && projection != nullptr &&
+        projection->backend == BackendKind::Cpu && !cudaUnavailableReason()) {
+        settings.runtime.backend = BackendKind::Cpu;
+    }
+    return settings;
+}
+
+CommandInvocation ExportController::captureCommand(Command command, const CaptureSettings& capture,
+                                                   const std::string& path) const {
+    ViewerSettings settings = currentSettings(path);
+    settings.capture = capture;
+    DisplaySettings& display = settings.state.views.projection;
+    const DisplayImage* projection = m_session.images().displayImage(ImageRole::Projection);
+    if (m_session.scan().depthMm && !display.window && projection != nullptr) {
+        // A slab's automatic contrast comes from the angle at which it was set.
+        putWindow(display, projection->valueSample->autoWindow(), settings.state.scan.mode == ProjectionMode::Xray);
+    }
+    return invocationOf(command, settings.state.source.path, settings);
+}
+
+void ExportController::takeScreenshot(const CaptureSettings& capture, const std::string& path) {
+    m_session.runWhenUpToDate([=, this] {
+        try {
+            QImage image;
+            withProgress(m_window, tr("Drawing the screenshot"), 300,
+                         [&](const Progress& progress) { image = draw(m_window, capture, progress); });
+            if (path.empty()) {
+                QApplication::clipboard()->setImage(image);
+                m_session.report(Severity::Note, tr("Copied the screenshot"));
+            } else {
+                m_session.save(path,
+                               std::bind_front(saveImage, path, image,
+                                               sharedCommandText(captureCommand(Command::Screenshot, capture, path))));
+            }
+        } catch (const Cancelled&) {
+            m_session.report(Severity::Note, tr("The screenshot was cancelled"));
+        } catch (const std::exception& error) {
+            m_session.report(Severity::Error, QString::fromUtf8(error.what()));
+        }
+    });
+}
+
+void ExportController::askToExportValues(ViewName view) {
+    m_session.setPlaying(false);
+    const std::string path = askForPath(tr("Export Values"), viewTitle(view).toLower(), valueFileExtensions());
+    if (!path.empty()) {
+        exportImage(view, path, false);
+    }
+}
+
+void ExportController::exportImage(ViewName view, const std::string& path, bool keepsDimensions) {
+    m_session.runWhenUpToDate([=, this] {
+        const DisplayImage* image = m_session.images().displayImage(imageRoleOf(view));
+        if (image == nullptr) {
+            m_session.report(Severity::Error, tr("Nothing was exported, because this image could not be computed"));
+            return;
+        }
+        const ImageMetadata metadata = keepsDimensions
+                                           ? ImageMetadata{projectionInWorld(m_session.geometry(), image->request)}
+                                           : resultMetadata(m_session.geometry(), image->request);
+        if (keepsDimensions) {
+            warnOfLostPosition(m_session, metadata.geometry, path);
+        }
+        m_session.save(path, [=, result = image->result](const Progress& progress) {
+            const Shape shape = keepsDimensions ? shapeOf(metadata.geometry.size) : result->shape();
+            writeImage(path, result->values().reshaped(shape), metadata, progress);
+        });
+    });
+}
+
+void ExportController::copyValuesCommand(ViewName view) {
+    if (view == ViewName::Reconstruction) {
+        m_session.report(Severity::Note,
+                         tr("This takes two commands: raysum sinogram, with parallel sums, and raysum reconstruct"));
+        return;
+    }
+    const std::string output = suggestedName(viewTitle(view).toLower()).toStdString() + valueFileExtensions().front();
+    copyCommand(valuesCommand(currentSettings(output), m_session.scan(), view));
+}
+
+void ExportController::copyCommand(const CommandInvocation& invocation) {
+    const QString text = QString::fromStdString(commandText(invocation));
+    QApplication::clipboard()->setText(text);
+    m_session.report(Severity::Note, tr("Copied: %1").arg(text));
+}
+
+void ExportController::askToExportVolume() {
+    m_session.setPlaying(false);
+    if (const std::string path = askForPath(tr("Export Volume"), "volume", volumeFileExtensions()); !path.empty()) {
+        m_session.runWhenUpToDate([this, path] {
+            warnOfLostPosition(m_session, m_session.geometry(), path);
+            m_session.save(path, [path, volume = m_session.document().volume()](const Progress& progress) {
+                writeImage(path, volume->voxels,
+                           {.geometry = volume->geometry, .rescale = volume->rescale, .keepsType = true}, progress);
+            });
+        });
+    }
+}
+
+void ExportController::askToExportProjectionInWorld() {
+    m_session.setPlaying(false);
+    const std::string path = askForPath(tr("Export Projection as Volume"), "projection", volumeFileExtensions());
+    if (!path.empty()) {
+        exportImage(ViewName::Projection, path, true);
+    }
+}
+
+void ExportController::askToSaveView() {
+    m_session.setPlaying(false);
+    if (const std::string path = askForPath(tr("Save View"), "view", {".json"}); !path.empty()) {
+        m_session.save(path, [path, state = m_session.state()](const Progress&) { saveSession(path, state); });
+        m_window.preferences().addRecentFile(QString::fromStdString(path));
+    }
+}
+
+QString ExportController::suggestedName(const QString& ending) const {
+    const QString stem = QString::fromStdString(m_session.volume().name).remove("phantom:").section('.', 0, 0);
+    return QString("%1-%2").arg(stem.isEmpty() || stem.startsWith('-') ? "raysum" : stem, ending).replace(':', '-');
+}
+
+std::string ExportController::askForPath(const QString& title, const QString& ending,
+                                         const std::vector<std::string>& extensions) {
+    QString& folder = m_window.preferences().folder;
+    const QString path = askWhereToSave(m_window, title, QDir(folder).filePath(suggestedName(ending)), extensions);
+    if (!path.isEmpty()) {
+        folder = QFileInfo(path).absolutePath();
+    }
+    return path.toStdString();
+}
+
+} // namespace raysum

@@ -1,0 +1,166 @@
+#include "ui/window/OpenController.h"
+
+#include "core/phantoms/Phantoms.h"
+#include "io/LoadVolume.h"
+#include "io/formats/RawLayoutHints.h"
+#include "operations/settings/SessionFile.h"
+#include "ui/dialogs/OpenDialogs.h"
+#include "ui/model/SourceActions.h"
+
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QTimer>
+
+namespace raysum {
+
+namespace {
+
+/// The window of a screenshot has no user to ask.
+bool isOnScreen(const QWidget& window) {
+    return !window.testAttribute(Qt::WA_DontShowOnScreen);
+}
+
+/// A dialog handles events, so it opens after the completion of the job that prepared it, and not inside.
+JobRunner::Completion afterCompletion(QObject* context, std::function<void()> ask) {
+    return [context, ask = std::move(ask)] { QTimer::singleShot(0, context, ask); };
+}
+
+} // namespace
+
+bool sourceExists(const std::string& source) {
+    return isPhantom(source) || QFileInfo::exists(QString::fromStdString(source));
+}
+
+OpenController::OpenController(QWidget& window, Session& session, Preferences& preferences)
+    : m_window(window), m_session(session), m_preferences(preferences) {
+    connect(&session, &Session::volumeChanged, this, [this] {
+        const ViewerState& state = m_session.state();
+        if (const std::string& path = state.sessionFile.empty() ? state.source.path : state.sessionFile;
+            !isPhantom(path)) {
+            m_preferences.addRecentFile(QString::fromStdString(path));
+        }
+        const SourceSettings& source = state.source;
+        const bool chosen = source.series || !source.dataset.empty() || !state.sessionFile.empty();
+        if (std::exchange(m_askedAbout, source.path) != source.path && !chosen &&
+            m_session.document().report().seriesCount > 1 && isOnScreen(m_window)) {
+            askForSeries();
+        }
+    });
+    connect(&session, &Session::openFailed, this,
+            [this](const QString&, const std::exception_ptr& cause, const ViewerState& tried) {
+                if (isOnScreen(m_window)) {
+                    // Later, so that the error is shown before a dialog waits for the user.
+                    QTimer::singleShot(0, this, [=, this] { offerRemedy(cause, tried); });
+                }
+            });
+}
+
+void OpenController::offerRemedy(const std::exception_ptr& cause, const ViewerState& tried) {
+    const auto retry = [this, tried](const std::optional<SourceSettings>& source) {
+        if (source) {
+            emit m_session.messagesResolved();
+            m_session.open(edit::withSource(tried, *source));
+        }
+    };
+    try {
+        std::rethrow_exception(cause);
+    } catch (const VolumeTooLarge& error) {
+        retry(askForCropOrDownsample(m_window, tried.source, error.sizes()));
+    } catch (const UnknownFormat&) {
+        m_session.document().runFileJob(tr("Guessing the layout"), [=, this](const Progress&) {
+            return afterCompletion(this, [=, this, guesses = guessRawLayouts(tried.source.path)] {
+                retry(askForRawLayout(m_window, tried.source, guesses));
+            });
+        });
+    } catch (const std::exception&) {
+        if (!tried.source.series && tried.source.dataset.empty() && !isPhantom(tried.source.path)) {
+            askForSeries(tried.source, true); // Another series may be readable.
+        }
+    }
+}
+
+void OpenController::askForSeries(const SourceSettings& current, bool failed) {
+    m_session.document().runFileJob(
+        tr("Listing what there is to open"), [=, this](const Progress& progress) -> JobRunner::Completion {
+            std::vector<SeriesInfo> series;
+            try {
+                series = listSeries({.path = current.path}, progress);
+            } catch (const Error&) {
+                if (!failed) {
+                    throw;
+                }
+            }
+            return afterCompletion(this, [=, this] {
+                const auto source = series.size() > 1 ? raysum::askForSeries(m_window, series, current) : std::nullopt;
+                const bool isDefault = current.series.value_or(0) == 0 && current.dataset.empty();
+                const bool isOpen =
+                    !failed && source && (source == current || (isDefault && source == series.front().source));
+                if (source && !isOpen) {
+                    emit m_session.messagesResolved();
+                    m_session.open(ViewerState{.source = *source});
+                }
+            });
+        });
+}
+
+void OpenController::open(const QString& path) {
+    m_askedAbout.clear();
+    if (!isSessionFile(path.toStdString())) {
+        m_session.open(path);
+        return;
+    }
+    m_session.document().runFileJob(tr("Opening the view"), [this, path](const Progress&) {
+        const ViewerState state = loadSession(path.toStdString());
+        const JobRunner::Completion open = [this, state] { openSession(state); };
+        return sourceExists(state.source.path) ? open : afterCompletion(this, open);
+    });
+}
+
+void OpenController::openSession(ViewerState state) {
+    if (!sourceExists(state.source.path)) {
+        state.source.path = askWhereItIs(QString::fromStdString(state.source.path)).toStdString();
+    }
+    if (!state.source.path.empty()) {
+        m_session.open(state);
+    }
+}
+
+QString OpenController::askWhereItIs(const QString& source) const {
+    QMessageBox question(QMessageBox::Question, tr("Find the Volume"), {}, QMessageBox::Cancel, &m_window);
+    question.setTextFormat(Qt::PlainText);
+    question.setText(tr("This view shows %1, which is no longer there. Where is it now?").arg(source));
+    QPushButton* file = question.addButton(tr("Find File…"), QMessageBox::AcceptRole);
+    const QPushButton* folder = question.addButton(tr("Find Folder…"), QMessageBox::AcceptRole);
+    question.setDefaultButton(file);
+    question.exec();
+    if (question.clickedButton() == folder) {
+        return QFileDialog::getExistingDirectory(&m_window, question.windowTitle(), m_preferences.folder);
+    }
+    return question.clickedButton() == file ? pickFile(question.windowTitle()) : QString();
+}
+
+QString OpenController::pickFile(const QString& title) const {
+    QStringList patterns{"*.json"};
+    for (const std::string& pattern : volumeFilePatterns()) {
+        patterns << QString::fromStdString(pattern);
+    }
+    return QFileDialog::getOpenFileName(&m_window, title, m_preferences.folder,
+                                        tr("Volumes and views (%1);;All files (*)").arg(patterns.join(' ')), nullptr,
+                                        QFileDialog::HideNameFilterDetails);
+}
+
+void OpenController::askForFile() {
+    if (const QString path = pickFile(tr("Open")); !path.isEmpty()) {
+        open(path);
+    }
+}
+
+void OpenController::askForFolder() {
+    if (const QString path = QFileDialog::getExistingDirectory(&m_window, tr("Open Folder"), m_preferences.folder);
+        !path.isEmpty()) {
+        open(path);
+    }
+}
+
+} // namespace raysum
