@@ -3,10 +3,12 @@
 #include "tests/support/Volumes.h"
 #include "tests/ui/support/Program.h"
 #include "tests/ui/support/WindowFixture.h"
+#include "ui/window/Screenshot.h"
 
 #include <QCheckBox>
 #include <QClipboard>
 #include <QDoubleSpinBox>
+#include <QLabel>
 #include <QMenu>
 #include <QMessageBox>
 #include <QProgressDialog>
@@ -174,6 +176,18 @@ private slots:
         WindowFixture fixture("phantom:head:48");
         takeScreenshot(fixture, ViewName::Window, fixture.window.size(), true, "captureCopy");
         QCOMPARE_LT(test::meanDifference(QApplication::clipboard()->image(), fixture.onScreen(fixture.window)), 1);
+    }
+
+    void screenshotMakesRoomForATextThatHasJustGrown() {
+        WindowFixture fixture("phantom:bead:8");
+        const auto draw = [&] { return renderWindow(fixture.window, fixture.window.size(), false); };
+        (void)draw();
+        auto& device = fixture.find<QLabel>("device");
+        device.setText(device.text().repeated(2));
+        const QImage atOnce = draw();
+        fixture.settle();
+        QCoreApplication::processEvents();
+        QCOMPARE(atOnce, draw());
     }
 
     void screenKeepsUpWithADrag() {

@@ -55,6 +55,7 @@ std::vector<Place> plainPlaces(MainWindow& window, QSize pixels) {
 /// Draws all of the window but its views, and returns where those go.
 std::vector<Place> drawControls(MainWindow& window, QImage& image) {
     std::ranges::for_each(window.findChildren<Throttle*>(), &Throttle::flush);
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest); // Or a longer text would be cut off.
     // Only the layout takes the screenshot's shape; a window manager need not grant the window itself that size.
     const bool asOnScreen = image.size() == window.size() * window.devicePixelRatio();
     const double scale = asOnScreen ? window.devicePixelRatio() : scaleFor(image.size(), {1100, 700}, {1600, 1080});
