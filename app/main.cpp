@@ -2,6 +2,7 @@
 #include "app/Console.h"
 #include "app/commands/Commands.h"
 #include "core/Error.h"
+#include "io/support/AtomicFile.h"
 #include "operations/settings/SessionFile.h"
 #include "ui/window/Preferences.h"
 
@@ -12,6 +13,15 @@ namespace raysum {
 namespace {
 
 using Arguments = std::span<const std::string>;
+
+/// The settings keep an angle file's angles and not its name, so the operations cannot check this input.
+void requireAngleFileKept(const CommandInvocation& invocation, const std::string& output) {
+    for (const auto& [name, value] : invocation.options) {
+        if (name == "angle-file") {
+            requireOtherThan(value, output);
+        }
+    }
+}
 
 /// Fills `settings` from the arguments, after `prepare` has seen them. False if they asked for the help or the version.
 template <typename Settings>
@@ -30,6 +40,9 @@ bool parse(Command command, Arguments arguments, Settings& settings,
     }
     list.apply(invocation->options);
     list.requireEffect(invocation->options);
+    if constexpr (requires { settings.output; }) {
+        requireAngleFileKept(*invocation, settings.output.path);
+    }
     return true;
 }
 

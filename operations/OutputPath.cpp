@@ -6,9 +6,11 @@
 #include "io/support/AtomicFile.h"
 #include "operations/settings/OptionParser.h"
 
-#include <QString>
+#include <QDir>
+#include <QRegularExpression>
 
 #include <algorithm>
+#include <filesystem>
 
 namespace raysum {
 
@@ -29,6 +31,21 @@ void requireSafeToWrite(const std::string& path, const std::vector<std::string>&
         }
     }
     requireWritable(path);
+}
+
+void requireNoInputAmongFrames(const std::string& folder, const std::vector<std::string>& inputs) {
+    const QDir frames(QString::fromStdString(folder));
+    const QStringList names = frames.entryList(QDir::Files).filter(QRegularExpression(R"(\Aframe-\d{4,}\.png\z)"));
+    for (const QString& name : names) {
+        const std::string frame = frames.filePath(name).toStdString();
+        for (const std::string& input : inputs) {
+            // Asking whether a frame is a slice of an input opens that input, so the first frame stands for all.
+            std::error_code missing;
+            if (!input.empty() && (name == names.front() || std::filesystem::equivalent(input, frame, missing))) {
+                requireOtherThan(input, frame);
+            }
+        }
+    }
 }
 
 void requireOutput(const std::string& path, const std::vector<std::string>& extensions,

@@ -1,5 +1,6 @@
 #include "operations/Statistics.h"
 
+#include "core/Error.h"
 #include "core/Format.h"
 #include "core/NumberText.h"
 #include "core/compute/VolumeCache.h"
@@ -9,6 +10,8 @@
 #include "io/support/AtomicFile.h"
 #include "operations/OpenVolume.h"
 #include "operations/OutputPath.h"
+
+#include <filesystem>
 
 namespace raysum {
 namespace {
@@ -27,6 +30,17 @@ void savePoints(const std::string& path, const Volume& volume, const std::functi
             write(rows);
         });
     });
+}
+
+void requireNoOtherFormat(const std::string& pointsPath) {
+    std::error_code missing;
+    for (const std::string& extension : valueOrPictureExtensions()) {
+        if (extension != ".csv" && hasExtension(pointsPath, extension) &&
+            std::filesystem::exists(pointsPath, missing)) {
+            throw UsageError(formatted("--points writes CSV, and would overwrite the {} file {}; choose another name",
+                                       extension, pointsPath));
+        }
+    }
 }
 
 } // namespace
@@ -57,6 +71,7 @@ Selection withinSlab(Selection selection, const ResolvedScan& scan, const Size3&
 StatisticsReport computeStatistics(const StatisticsSettings& settings, const JobContext& job) {
     if (!settings.pointsPath.empty()) {
         requireSafeToWrite(settings.pointsPath, {settings.source.path, settings.selection.maskPath});
+        requireNoOtherFormat(settings.pointsPath);
     }
     OpenedVolume opened = openVolume(settings.source, job.backend, job.step("Reading"));
     const Volume& volume = opened.volume;

@@ -3,6 +3,7 @@
 #include "core/Error.h"
 #include "io/media/MovieWriter.h"
 #include "io/support/AtomicFile.h"
+#include "operations/OutputPath.h"
 #include "ui/model/ScanActions.h"
 #include "ui/window/Screenshot.h"
 
@@ -11,6 +12,7 @@ namespace raysum {
 void recordMovie(Session& session, const CaptureSettings& capture, const std::string& path,
                  const std::function<QImage()>& draw, const Progress& progress) {
     requireOtherThan(session.state().source.path, path);
+    requireNoInputAmongFrames(path, {session.state().source.path, session.state().selection.maskPath});
     MovieWriter writer(path, {capture.size->width, capture.size->height}, capture.framesPerSecond);
     const auto restore = qScopeGuard([&session, before = session.state()] {
         session.setPlayback(PlaybackState::Stepped); // A failure has ended it.
