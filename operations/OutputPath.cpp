@@ -3,11 +3,11 @@
 #include "core/Error.h"
 #include "core/Format.h"
 #include "io/ImageWriter.h"
+#include "io/media/MovieWriter.h"
 #include "io/support/AtomicFile.h"
 #include "operations/settings/OptionParser.h"
 
 #include <QDir>
-#include <QRegularExpression>
 
 #include <algorithm>
 #include <filesystem>
@@ -35,7 +35,7 @@ void requireSafeToWrite(const std::string& path, const std::vector<std::string>&
 
 void requireNoInputAmongFrames(const std::string& folder, const std::vector<std::string>& inputs) {
     const QDir frames(QString::fromStdString(folder));
-    const QStringList names = frames.entryList(QDir::Files).filter(QRegularExpression(R"(\Aframe-\d{4,}\.png\z)"));
+    const QStringList names = movieFramesIn(frames.path());
     for (const QString& name : names) {
         const std::string frame = frames.filePath(name).toStdString();
         for (const std::string& input : inputs) {

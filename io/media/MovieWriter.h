@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QSize>
+#include <QStringList>
 
 #include <memory>
 #include <string>
@@ -16,6 +17,9 @@ class MovieEncoder;
 
 /// ".mp4" and ".gif". A path without an extension is a folder of PNGs.
 std::vector<std::string> movieFileExtensions();
+
+/// The names of the PNG frames in a folder, which the next movie saved there replaces or deletes.
+QStringList movieFramesIn(const QString& folder);
 
 /// Writes one frame for each add(). Throws Error. Destroyed before finish(), it leaves nothing behind, and an earlier
 /// file whole. For one thread at a time, which need not be the GUI's.

@@ -1,5 +1,6 @@
 #include "io/media/FrameCache.h"
 #include "io/media/MovieEncoder.h"
+#include "io/media/MovieWriter.h"
 
 #include <QBuffer>
 #include <QDir>
@@ -7,6 +8,10 @@
 #include <QTemporaryDir>
 
 #include <filesystem>
+
+QStringList raysum::movieFramesIn(const QString& folder) {
+    return QDir(folder).entryList(QDir::Files).filter(QRegularExpression(R"(\Aframe-\d{4,}\.png\z)"));
+}
 
 namespace raysum::movie {
 namespace {
@@ -74,8 +79,7 @@ private:
     /// Deletes the frames of an earlier movie, or they would play after these. All other files stay.
     void replaceFrames(const QDir& staged) const {
         const QDir folder(m_folder);
-        for (const QString& name :
-             folder.entryList(QDir::Files).filter(QRegularExpression(R"(\Aframe-\d{4,}\.png\z)"))) {
+        for (const QString& name : movieFramesIn(m_folder)) {
             if (!staged.exists(name)) {
                 QFile::remove(folder.filePath(name));
             }
