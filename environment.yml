@@ -20,6 +20,9 @@ dependencies:
   - isa-l=2.32
   - openjpeg=2.5
   - bzip2=1.0
+  - zstd=1.5
+  - blosc=1.21
+  - libzip=1.12
   - libtiff=4.7
   - hdf5=1.14
   - libpng=1.6

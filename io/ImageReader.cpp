@@ -17,6 +17,7 @@ ImageGeometry ImageInfo::geometry() const {
 Volume emptyVolume(const ImageInfo& header, const Size3& size) {
     return Volume(Array(shapeOf(size), header.type), {.geometry = header.geometry(),
                                                       .rescale = header.rescale,
+                                                      .padding = header.padding,
                                                       .hounsfield = header.hounsfield.value_or(false),
                                                       .shownInverted = header.shownInverted});
 }

@@ -15,6 +15,7 @@ struct ImageInfo {
     int frameCount = 1;
     int seriesCount = 1; ///< How many series or datasets the source holds.
     Rescale rescale;
+    std::optional<Interval> padding;          ///< As in VolumeInfo, among the values that the reader delivers.
     PerAxis<std::optional<double>> spacingMm; ///< For z, the mean gap along the slices' normal.
 
     // See DirectionCosines.h for the functions that set these.

@@ -20,6 +20,7 @@ struct VolumeInfo {
     ImageGeometry geometry;
     ScalarType type = ScalarType::UInt8;
     Rescale rescale;
+    std::optional<Interval> padding; ///< Stored values, with both ends, that mark voxels outside what was scanned.
     bool hounsfield = false;
     bool shownInverted = false; ///< DICOM's MONOCHROME1: low values are white.
     std::string name;           ///< For messages: the file's or folder's name, without its parent folders.

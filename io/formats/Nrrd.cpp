@@ -277,14 +277,14 @@ ImageInfo describe(const HeaderFields& fields, const std::vector<NrrdAxis>& axes
 }
 
 std::int64_t offsetAfterLines(const DataFile& file, std::int64_t lineCount) {
-    std::ifstream stream = openForReading(file.path);
-    stream.seekg(file.offset);
+    const auto stream = openForReading(file.path);
+    stream->seekg(file.offset);
     for (std::int64_t line = 0; line < lineCount; ++line) {
-        if (!stream.ignore(std::numeric_limits<std::streamsize>::max(), '\n').good()) {
+        if (!stream->ignore(std::numeric_limits<std::streamsize>::max(), '\n').good()) {
             throw Error("it is truncated: the data have fewer lines than the header skips");
         }
     }
-    return stream.tellg();
+    return stream->tellg();
 }
 
 void locateData(const Path& path, const HeaderFields& fields, HeaderLines& lines, std::int64_t sliceCount,

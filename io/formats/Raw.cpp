@@ -49,7 +49,7 @@ std::int64_t unpackedSize(const Path& file) {
         return static_cast<std::int64_t>(file_size(file));
     }
     std::array<char, 4> last{};
-    openForReading(file).seekg(-std::ssize(last), std::ios::end).read(last.data(), last.size());
+    openForReading(file)->seekg(-std::ssize(last), std::ios::end).read(last.data(), last.size());
     return qFromLittleEndian<std::uint32_t>(last.data());
 }
 

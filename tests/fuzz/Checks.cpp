@@ -88,7 +88,7 @@ void checkSavedView(const std::string& path) {
 
 void checkOptions(const std::string& path) {
     std::ostringstream words;
-    words << openForReading(pathFromUtf8(path)).rdbuf();
+    words << openForReading(pathFromUtf8(path))->rdbuf();
     for (const Command command : {Command::Screenshot, Command::Viewer}) {
         ViewerSettings settings;
         try {

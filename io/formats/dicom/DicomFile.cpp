@@ -58,14 +58,14 @@ public:
     [[nodiscard]] std::string takeUnpacked() { return std::move(m_unpacked).str(); }
 
     std::istream& from(std::int64_t offset) {
-        std::istream& stream = m_gzipped ? static_cast<std::istream&>(m_unpacked) : m_file;
+        std::istream& stream = m_gzipped ? static_cast<std::istream&>(m_unpacked) : *m_file;
         stream.clear();
         return stream.seekg(offset);
     }
 
 private:
     bool m_gzipped;
-    std::ifstream m_file;
+    std::unique_ptr<std::istream> m_file;
     std::istringstream m_unpacked;
     std::int64_t m_size = 0;
 };

@@ -77,7 +77,7 @@ std::unique_ptr<ImageReader> open(const Path& path, const SourceSettings& /*opti
     if (!decoder) {
         throw Error(isGzipFile(path) ? "it is a gzipped image; unpack it first" : "it is not a PNG, JPEG or BMP file");
     }
-    const auto fileBytes = static_cast<std::int64_t>(file_size(path));
+    const std::int64_t fileBytes = fileSize(path);
     try {
         return std::make_unique<RasterReader>(path, *decoder, decoder->inspect(viewOf(start), fileBytes));
     } catch (const Error&) {

@@ -76,7 +76,7 @@ OmeDocument readDocument(const Path& path, const QString& description) {
     if (!document.metadataFile.isEmpty()) {
         constexpr std::size_t longest = 1U << 28U;
         const Path other = sibling(path, document.metadataFile);
-        const FilePrefix start = readFilePrefix(other, std::min<std::size_t>(file_size(other), longest));
+        const FilePrefix start = readFilePrefix(other, std::min<std::size_t>(fileSize(other), longest));
         document.images = parseOme(startsAsTiff(start) ? readTags(other).description : decodeText(start.bytes)).images;
     }
     if (document.images.empty()) {

@@ -12,14 +12,14 @@ TiffFile::Source& sourceOf(void* handle) {
 
 tmsize_t readBytes(thandle_t handle, void* bytes, tmsize_t count) {
     TiffFile::Source& source = sourceOf(handle);
-    source.stream.read(static_cast<char*>(bytes), count);
+    source.stream->read(static_cast<char*>(bytes), count);
     // libtiff takes some of these for the last directory, or for a tag that it can do without.
-    source.endedEarly = source.endedEarly || source.stream.gcount() < count;
-    return source.stream.gcount();
+    source.endedEarly = source.endedEarly || source.stream->gcount() < count;
+    return source.stream->gcount();
 }
 
 toff_t seek(thandle_t handle, toff_t offset, int whence) {
-    std::ifstream& stream = sourceOf(handle).stream;
+    std::istream& stream = *sourceOf(handle).stream;
     const auto relative = whence == SEEK_CUR ? std::ios::cur : std::ios::end;
     stream.clear();
     stream.seekg(static_cast<std::streamoff>(offset), whence == SEEK_SET ? std::ios::beg : relative);
@@ -45,7 +45,7 @@ int noteWarning(TIFF* file, void* handle, const char* module, const char* format
 } // namespace
 
 TiffFile::TiffFile(const Path& path, std::optional<std::uint64_t> directory)
-    : m_source{.stream = openForReading(path), .size = file_size(path)} {
+    : m_source{.stream = openForReading(path), .size = static_cast<std::uint64_t>(fileSize(path))} {
     const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
                                                                                TIFFOpenOptionsFree);
     TIFFOpenOptionsSetErrorHandlerExtR(options.get(), noteError, &m_source);

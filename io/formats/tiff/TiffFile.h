@@ -33,7 +33,7 @@ public:
 
     /// What libtiff's callbacks work on.
     struct Source {
-        std::ifstream stream;
+        std::unique_ptr<std::istream> stream;
         std::uint64_t size = 0;
         std::string complaint;
         bool endedEarly = false;

@@ -93,7 +93,7 @@ void requirePlanes(TiffStack& stack, std::int64_t count) {
     const std::int64_t bytes = first.layout.byteCount();
     std::int64_t present = std::ssize(stack.planes);
     if (present == 1 && first.denseOffset) {
-        present = (static_cast<std::int64_t>(file_size(stack.files.front())) - *first.denseOffset) / bytes;
+        present = (fileSize(stack.files.front()) - *first.denseOffset) / bytes;
     }
     if (present < count) {
         throw Error(formatted("it is truncated, or its description is wrong: {} are announced, but it has only {}",

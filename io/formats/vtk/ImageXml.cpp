@@ -173,7 +173,7 @@ QString dataSetKind(const FilePrefix& start) {
 /// VTK's reader overlooks an early end within the last block of appended values.
 bool hasClosingTag(const Path& path) {
     std::string tail(std::min<std::uintmax_t>(file_size(path), 4096), '\0');
-    openForReading(path).seekg(-std::ssize(tail), std::ios::end).read(tail.data(), std::ssize(tail));
+    openForReading(path)->seekg(-std::ssize(tail), std::ios::end).read(tail.data(), std::ssize(tail));
     return tail.find("</VTKFile") != std::string::npos;
 }
 

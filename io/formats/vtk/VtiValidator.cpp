@@ -9,7 +9,6 @@
 #include <QRegularExpression>
 
 #include <algorithm>
-#include <fstream>
 #include <limits>
 #include <ranges>
 
@@ -189,7 +188,8 @@ void checkCompressedArrays(const std::vector<Tag>& tags, std::istream& file, std
 } // namespace
 
 void validateVti(const Path& path) {
-    std::ifstream file = openForReading(path);
+    const auto stream = openForReading(path);
+    std::istream& file = *stream;
     const auto fileBytes = static_cast<std::int64_t>(file_size(path));
     const std::vector<Tag> tags = tagsOf(file);
     if (tags.empty()) {

@@ -14,17 +14,17 @@ public:
     explicit FileStream(const Path& path) : m_file(openForReading(path)) {}
 
     std::size_t readUpTo(std::span<std::byte> bytes) override {
-        m_file.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes));
-        if (m_file.bad()) {
+        m_file->read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes));
+        if (m_file->bad()) {
             throw Error("the disk reported an error while it was read");
         }
-        return static_cast<std::size_t>(m_file.gcount());
+        return static_cast<std::size_t>(m_file->gcount());
     }
 
-    void skip(std::int64_t count) override { m_file.seekg(count, std::ios::cur); }
+    void skip(std::int64_t count) override { m_file->seekg(count, std::ios::cur); }
 
 private:
-    std::ifstream m_file;
+    std::unique_ptr<std::istream> m_file;
 };
 
 std::string firstBytes(ByteStream& stream, std::size_t count) {

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <fstream>
 
 namespace raysum {
 namespace {
@@ -73,7 +74,7 @@ void sortNaturally(std::vector<Path>& paths) {
     std::ranges::transform(keyed, paths.begin(), [](const auto& entry) { return entry.second; });
 }
 
-std::ifstream openForReading(const Path& path) {
+std::unique_ptr<std::istream> openForReading(const Path& path) {
     std::error_code error;
     const auto kind = status(path, error).type();
     if (kind == std::filesystem::file_type::not_found) {
@@ -83,11 +84,15 @@ std::ifstream openForReading(const Path& path) {
     if (!error && kind != std::filesystem::file_type::regular) {
         throw Error("it is not a regular file");
     }
-    std::ifstream file(path, std::ios::binary);
-    if (!file) {
+    auto file = std::make_unique<std::ifstream>(path, std::ios::binary);
+    if (!*file) {
         throw Error(errno == EACCES ? "you have no permission to read it" : std::generic_category().message(errno));
     }
     return file;
+}
+
+std::int64_t fileSize(const Path& path) {
+    return static_cast<std::int64_t>(file_size(path));
 }
 
 std::optional<Path> findBeside(const Path& header, const QString& name) {

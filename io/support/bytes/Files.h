@@ -3,7 +3,8 @@
 #include <QString>
 
 #include <filesystem>
-#include <fstream>
+#include <istream>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,7 +22,10 @@ std::string nameOf(const Path& path);
 void sortNaturally(std::vector<Path>& paths);
 
 /// Opens a regular file for binary reading. Throws Error with the cause.
-std::ifstream openForReading(const Path& path);
+std::unique_ptr<std::istream> openForReading(const Path& path);
+
+/// Throws std::filesystem::filesystem_error.
+std::int64_t fileSize(const Path& path);
 
 /// The file that a header names, beside that header. Allows for what Windows allows or leaves behind: another
 /// letter case, backslashes, quotes, and the folder of another computer. It may have been gzipped since.

@@ -44,26 +44,26 @@ double capacity(double stored, Encoding encoding, SampleType sample) {
 
 Part checkedPart(const DataFile& file, const ContiguousLayout& layout, std::int64_t byteCount) {
     const bool startsAsGzip = isGzipFile(file.path);
-    const auto fileSize = static_cast<std::int64_t>(file_size(file.path));
+    const std::int64_t fileBytes = fileSize(file.path);
     const bool gzipIsTheEncoding = layout.encoding == Encoding::Deflate && file.offset <= 0;
-    const bool gzipped = startsAsGzip && !gzipIsTheEncoding && fileSize != file.offset + byteCount;
+    const bool gzipped = startsAsGzip && !gzipIsTheEncoding && fileBytes != file.offset + byteCount;
     if (file.offset == DataFile::atEnd && (gzipped || layout.encoding != Encoding::Raw)) {
         throw Error("its header counts from the end of the data, which needs uncompressed binary data");
     }
 
     const std::int64_t offset =
-        file.offset == DataFile::atEnd ? std::max<std::int64_t>(0, fileSize - byteCount) : file.offset;
+        file.offset == DataFile::atEnd ? std::max<std::int64_t>(0, fileBytes - byteCount) : file.offset;
     const double stored =
-        capacity(static_cast<double>(fileSize), gzipped ? Encoding::Deflate : Encoding::Raw, layout.sample);
+        capacity(static_cast<double>(fileBytes), gzipped ? Encoding::Deflate : Encoding::Raw, layout.sample);
     if (capacity(stored - static_cast<double>(offset), layout.encoding, layout.sample) <
         static_cast<double>(byteCount)) {
-        const std::int64_t present = gzipped ? fileSize : std::max<std::int64_t>(0, fileSize - offset);
+        const std::int64_t present = gzipped ? fileBytes : std::max<std::int64_t>(0, fileBytes - offset);
         throw Error(formatted("it is truncated, or its header is wrong: {} of voxels are announced, but {} has only {}",
                               byteSize(static_cast<double>(byteCount)), nameOf(file.path),
                               byteSize(static_cast<double>(present))));
     }
     const bool plain = !gzipped && layout.encoding == Encoding::Raw;
-    return {file.path, offset, gzipped, plain ? fileSize - offset - layout.decodedOffset - byteCount : 0};
+    return {file.path, offset, gzipped, plain ? fileBytes - offset - layout.decodedOffset - byteCount : 0};
 }
 
 std::unique_ptr<ByteStream> openPart(const Part& part, const ContiguousLayout& layout) {
