@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/compute/Progress.h"
 #include "core/image/Volume.h"
 #include "io/SinogramMetadata.h"
 
@@ -33,8 +34,13 @@ struct ImageInfo {
     std::optional<SinogramMetadata> sinogram;
     std::vector<std::string> warnings;
 
-    std::vector<std::filesystem::path> files; ///< Those with its voxels, at least where they are not the source itself.
-    std::int64_t slicesPerRead = 1;           ///< Reading fewer at a time unpacks the same data again.
+    /// Those with its voxels, at least where they are not the source itself. A folder stands for all that is in it.
+    std::vector<std::filesystem::path> files;
+    std::int64_t slicesPerRead = 1; ///< Reading fewer at a time unpacks the same data again.
+
+    /// The grids of a pyramid, finest first; empty for other sources. They share one space even where the spacing is
+    /// unknown, since they then keep the file's own numbers.
+    std::vector<ImageGeometry> levels;
 
     [[nodiscard]] ImageGeometry geometry() const;
 
@@ -63,6 +69,23 @@ public:
 
 private:
     ImageInfo m_header;
+};
+
+/// A source in chunks, of which a box needs only some. A layer of them is `slicesPerRead` thick.
+class ChunkedReader : public ImageReader {
+public:
+    using ImageReader::ImageReader;
+
+    struct Request {
+        int frame = 0;
+        Box box;
+        bool continues = false; ///< The slices after the box come next, so the chunks that it cuts are worth keeping.
+    };
+
+    /// Fills `voxels` with the box, in this machine's byte order.
+    virtual void readBox(const Request& request, std::byte* voxels, const Progress& progress) = 0;
+
+    void readSlices(int frame, IndexRange slices, std::byte* voxels) final;
 };
 
 } // namespace raysum

@@ -15,6 +15,7 @@ struct LoadReport {
     std::optional<BinningCounts> binningCounts;
     int frameCount = 1;
     int seriesCount = 1;
+    std::vector<ImageGeometry> levels;        ///< As in ImageInfo.
     std::optional<SinogramMetadata> sinogram; ///< After any crop.
     std::vector<std::string> warnings;
     FileChangeDetector files;

@@ -25,6 +25,7 @@ struct SourceSettings {
     std::string path; ///< A file, a folder, or phantom:NAME[:SIZE]; in UTF-8.
     int frame = 0;
     std::optional<int> series;
+    std::optional<int> level;      ///< Of a pyramid, from 0 for the finest. The crop and the spacing are this level's.
     std::optional<Vec3> spacingMm; ///< Of the file's voxels, before any downsampling.
     bool asStored = false;
     std::string dataset; ///< Its path in an HDF5 file; empty for the largest.
