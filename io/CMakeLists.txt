@@ -9,6 +9,7 @@ find_package(PNG REQUIRED)
 find_package(libjpeg-turbo 3 REQUIRED)
 find_package(OpenJPEG 2.5 REQUIRED CONFIG)
 find_library(ISAL_LIBRARY isal REQUIRED)
+find_package(libzip 1.11 REQUIRED CONFIG)
 
 # What io's sources and its tests need of ITK. ITK's own use-file would register every image factory at start-up.
 add_library(raysum_itk INTERFACE)
@@ -24,7 +25,7 @@ raysum_add_library(io EXCEPT media)
 raysum_precompile_headers(raysum_io)
 target_link_libraries(raysum_io PUBLIC raysum_core Qt6::Core PRIVATE raysum_itk BZip2::BZip2 ZLIB::ZLIB)
 target_link_libraries(raysum_io PRIVATE TIFF::TIFF PNG::PNG libjpeg-turbo::turbojpeg Qt6::Gui)
-target_link_libraries(raysum_io PRIVATE libjpeg-turbo::jpeg openjp2 ${ISAL_LIBRARY})
+target_link_libraries(raysum_io PRIVATE libjpeg-turbo::jpeg openjp2 ${ISAL_LIBRARY} libzip::zip)
 target_link_libraries(raysum_io PRIVATE raysum_hdf5 ${VTK_LIBRARIES})
 # TBB has a function named emit.
 target_compile_definitions(raysum_io PRIVATE QT_NO_EMIT)

@@ -5,6 +5,7 @@
 #include "io/LoadErrors.h"
 #include "io/formats/Raw.h"
 #include "io/formats/UnsupportedFormats.h"
+#include "io/formats/raster/SliceFolder.h"
 
 #include <algorithm>
 
@@ -17,8 +18,9 @@ std::unique_ptr<ImageReader> openFolder(const Path& folder, const SourceSettings
             return reader;
         }
     }
-    throw Error("the folder holds no DICOM images and no TIFF, PNG, JPEG or BMP slices; for another format, open the "
-                "file itself");
+    throw FolderWithoutSlices(
+        "the folder holds no DICOM images and no TIFF, PNG, JPEG or BMP slices; for another format, open the "
+        "file itself");
 }
 
 /// Null if no format recognises the file.
@@ -26,6 +28,10 @@ std::unique_ptr<ImageReader> openRecognised(const Path& file, const SourceSettin
     const FilePrefix start = readFilePrefix(file, 1U << 14U);
     if (start.bytes.empty()) {
         throw Error(start.gzipped ? "it is truncated, or was empty before it was compressed" : "the file is empty");
+    }
+    // Which options apply depends on what it holds.
+    if (const Format zip = zipFormat(); zip.recognises(start)) {
+        return zip.open(file, options, progress);
     }
     for (const Format& format : volumeFormats()) {
         if (format.recognises(start)) {
@@ -58,9 +64,8 @@ std::unique_ptr<ImageReader> openFile(const Path& file, const SourceSettings& op
 
 std::vector<ListedSeries> seriesListedByFormat(const SourceSettings& options, const Progress& progress) {
     const Path path = pathFromUtf8(options.path);
-    std::error_code error;
     const std::optional<FilePrefix> start =
-        is_directory(path, error) ? std::nullopt : std::optional(readFilePrefix(path, 1U << 14U));
+        isFolder(path) ? std::nullopt : std::optional(readFilePrefix(path, 1U << 14U));
     for (const Format& format : volumeFormats()) {
         if (start ? format.recognises(*start) : format.openFolder != nullptr) {
             auto listed =
@@ -87,20 +92,19 @@ bool seriesReadsFile(const ListedSeries& series, const Path& file) {
 
 std::vector<Format> volumeFormats() {
     // An MRC file of 348 columns starts as a NIfTI file does.
-    return {nrrdFormat(),  npyFormat(),   hdf5Format(), legacyVtkFormat(), vtkImageFormat(), mrcFormat(),
-            niftiFormat(), dicomFormat(), tiffFormat(), rasterFormat(),    metaImageFormat()};
+    return {nrrdFormat(),  npyFormat(),   hdf5Format(), legacyVtkFormat(), vtkImageFormat(),  mrcFormat(),
+            niftiFormat(), dicomFormat(), tiffFormat(), rasterFormat(),    metaImageFormat(), zipFormat()};
 }
 
 std::unique_ptr<ImageReader> openReader(const SourceSettings& options, const Progress& progress) {
     const Path path = pathFromUtf8(options.path);
-    std::error_code error;
     if (options.raw) {
-        if (is_directory(path, error)) {
+        if (isFolder(path)) {
             throw UsageError("--raw describes one file, not a folder");
         }
         return openRaw(path, *options.raw);
     }
-    auto reader = is_directory(path, error) ? openFolder(path, options, progress) : openFile(path, options, progress);
+    auto reader = isFolder(path) ? openFolder(path, options, progress) : openFile(path, options, progress);
     if (const ImageInfo& header = reader->header(); header.size.z == 1 && header.frameCount > 1) {
         reader->warn(
             formatted("it is a single slice with {} frames, such as channels or time points; --frame picks one",

@@ -79,14 +79,14 @@ Contents contentsAroundFile(const Path& path, const Progress& progress) {
 }
 
 Contents findContents(const Path& path, const Progress& progress) {
-    if (!is_directory(path) && isDiscIndex(path)) {
+    if (!isFolder(path) && isDiscIndex(path)) {
         Contents disc = contentsOfFolder(absolute(path).parent_path(), progress);
         if (disc.series.empty()) {
             throw Error("it is the index of a disc, but its folder holds no DICOM images");
         }
         return disc;
     }
-    return is_directory(path) ? contentsOfFolder(path, progress) : contentsAroundFile(path, progress);
+    return isFolder(path) ? contentsOfFolder(path, progress) : contentsAroundFile(path, progress);
 }
 
 std::unique_ptr<ImageReader> open(const Path& path, const SourceSettings& options, const Progress& progress) {

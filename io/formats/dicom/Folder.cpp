@@ -28,31 +28,6 @@ Folder readEntry(const Path& path) {
     }
 }
 
-std::vector<Path> listFiles(const Path& folder, Depth depth, const Progress& progress) {
-    namespace fs = std::filesystem;
-    std::vector<Path> paths;
-    // The plain iterator reports a folder that cannot be read, where the other one would find it empty.
-    if (depth == Depth::WithSubfolders && fs::directory_iterator(folder) == fs::directory_iterator()) {
-        return paths;
-    }
-    for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied);
-         entry != fs::end(entry); ++entry) {
-        const std::u8string name = entry->path().filename().u8string();
-        const bool hidden = name.starts_with('.');
-        if (hidden || depth == Depth::ThisFolder) {
-            entry.disable_recursion_pending();
-        }
-        std::error_code error;
-        if (entry->is_directory(error)) {
-            progress(0);
-        } else if (!hidden && !isDiscIndex(entry->path())) {
-            paths.push_back(entry->path());
-        }
-    }
-    sortNaturally(paths);
-    return paths;
-}
-
 } // namespace
 
 bool isDiscIndex(const Path& path) {
@@ -62,7 +37,8 @@ bool isDiscIndex(const Path& path) {
 
 Folder scanFolder(const Path& folder, Depth depth, const Progress& progress) {
     constexpr std::size_t filesPerStep = 64;
-    const std::vector<Path> paths = listFiles(folder, depth, progress);
+    std::vector<Path> paths = visibleFiles(folder, depth == Depth::WithSubfolders ? anyDepth : 0, progress);
+    std::erase_if(paths, isDiscIndex);
     std::vector<Folder> entries(paths.size());
     for (std::size_t first = 0; first < paths.size(); first += filesPerStep) {
         progress(static_cast<double>(first) / static_cast<double>(paths.size()));

@@ -246,6 +246,7 @@ std::unique_ptr<ImageReader> open(const Path& path, const SourceSettings& option
     if (isGzipFile(path)) {
         throw Error("an HDF5 file must be unpacked before it is opened");
     }
+    requireOnDisk(path);
     const Hdf5File file(path);
     const Hdf5File::Contents contents = file.contents();
     const std::vector<Dataset> candidates = candidatesAmong(contents.datasets);

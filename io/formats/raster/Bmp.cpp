@@ -65,7 +65,7 @@ RasterInfo inspect(std::string_view start, std::int64_t fileBytes) {
     return {.width = image.width(), .height = image.height(), .color = image.colorCount() == 0 || !image.allGray()};
 }
 
-void decode(std::string_view file, std::span<std::byte> voxels) {
+void decode(std::string_view file, Background /*background*/, std::span<std::byte> voxels) {
     QImage image = readImage(file, std::ssize(file));
     const bool indicesAreGray = image.colorCount() == 256 && image.isGrayscale();
     if (!indicesAreGray) {

@@ -2,6 +2,7 @@
 
 #include "core/Error.h"
 #include "io/formats/raster/FileNamePattern.h"
+#include "io/formats/raster/RasterDecoder.h"
 #include "io/formats/tiff/Tiff.h"
 #include "io/support/samples/Samples.h"
 
@@ -84,20 +85,8 @@ SliceKind kindOf(const ImageInfo& header, bool tiff) {
             .color = std::ranges::count(header.warnings, luminanceNote) > 0};
 }
 
-std::unique_ptr<ImageReader> openRaster(const Path& path, bool tiff) {
-    return (tiff ? tiffFormat() : rasterFormat()).open(path, {}, ignoreProgress);
-}
-
-std::vector<Path> visibleFiles(const Path& folder) {
-    std::vector<Path> paths;
-    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-        std::error_code error;
-        if (!entry.is_directory(error) && !lowerName(entry.path()).startsWith('.')) {
-            paths.push_back(entry.path());
-        }
-    }
-    sortNaturally(paths);
-    return paths;
+std::unique_ptr<ImageReader> openRaster(const Path& path, bool tiff, Background background) {
+    return tiff ? tiffFormat().open(path, {}, ignoreProgress) : openPicture(path, background);
 }
 
 bool hasRasterName(const Path& path) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/FormatRegistry.h"
+#include "io/formats/raster/Transparency.h"
 
 namespace raysum::raster {
 
@@ -18,7 +19,7 @@ struct SliceKind {
 SliceKind kindOf(const ImageInfo& header, bool tiff);
 
 /// Opens one file of a folder.
-std::unique_ptr<ImageReader> openRaster(const Path& path, bool tiff);
+std::unique_ptr<ImageReader> openRaster(const Path& path, bool tiff, Background background = Background::None);
 
 /// A file of a folder, after a look at its header.
 struct Entry {
@@ -27,9 +28,6 @@ struct Entry {
     std::optional<SliceKind> kind; ///< None for a file that is not an image, or a damaged one.
     std::string error;
 };
-
-/// The files of a folder in natural order, without the hidden ones.
-std::vector<Path> visibleFiles(const Path& folder);
 
 bool hasRasterName(const Path& path);
 

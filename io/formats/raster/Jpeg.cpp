@@ -71,7 +71,9 @@ private:
 RasterDecoder jpegDecoder() {
     return {[](std::string_view start) { return start.starts_with("\xff\xd8\xff"); },
             [](std::string_view start, std::int64_t /*fileBytes*/) { return Decoder(start).info(); },
-            [](std::string_view file, std::span<std::byte> voxels) { Decoder(file).decode(voxels.data()); }};
+            [](std::string_view file, Background /*background*/, std::span<std::byte> voxels) {
+                Decoder(file).decode(voxels.data());
+            }};
 }
 
 } // namespace raysum::raster

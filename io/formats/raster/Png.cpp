@@ -11,7 +11,7 @@
 namespace raysum::raster {
 namespace {
 
-/// libpng, set to deliver grey or RGB of 8 or 16 bits, without alpha and without regard to gamma.
+/// libpng, set to deliver grey or RGB of 8 or 16 bits, with any transparency as alpha, and without regard to gamma.
 class PngDecoder {
 public:
     explicit PngDecoder(std::string_view file) : m_rest(file) {
@@ -25,15 +25,42 @@ public:
         m_raster = {.width = png_get_image_width(m_state.png, m_state.info),
                     .height = png_get_image_height(m_state.png, m_state.info),
                     .type = png_get_bit_depth(m_state.png, m_state.info) == 16 ? ScalarType::UInt16 : ScalarType::UInt8,
-                    .color = hasColor()};
+                    .color = hasColor(),
+                    .hasAlpha = (png_get_color_type(m_state.png, m_state.info) & PNG_COLOR_MASK_ALPHA) != 0 ||
+                                png_get_valid(m_state.png, m_state.info, PNG_INFO_tRNS) != 0};
     }
 
     [[nodiscard]] const RasterInfo& info() const { return m_raster; }
 
-    void decode(std::span<std::byte> voxels) {
+    /// Row by row, since nothing has checked yet that the whole image fits in memory.
+    Transparency measure() {
         guarded([](png_structp png, png_infop info) {
             png_set_expand(png);
-            png_set_strip_alpha(png);
+            png_read_update_info(png, info);
+        });
+        const int channels = png_get_channels(m_state.png, m_state.info);
+        const bool interlaced = png_get_interlace_type(m_state.png, m_state.info) != PNG_INTERLACE_NONE;
+        const int sampleBytes = static_cast<int>(bytesPerValue(m_raster.type));
+        std::vector<std::byte> samples(png_get_rowbytes(m_state.png, m_state.info));
+        Transparency total;
+        for (int pass = 0; pass < (interlaced ? PNG_INTERLACE_ADAM7_PASSES : 1); ++pass) {
+            const std::int64_t columns = interlaced ? PNG_PASS_COLS(m_raster.width, pass) : m_raster.width;
+            const std::int64_t rows = interlaced ? PNG_PASS_ROWS(m_raster.height, pass) : m_raster.height;
+            const std::span<std::byte> row = std::span(samples).first(columns * channels * sampleBytes);
+            for (std::int64_t y = 0; y < rows && columns > 0; ++y) {
+                guarded([&row](png_structp png, png_infop /*info*/) {
+                    png_read_row(png, reinterpret_cast<png_bytep>(row.data()), nullptr);
+                });
+                decodeSamples(row, {.bytes = sampleBytes}, std::endian::big);
+                total = total + transparencyOf({row, m_raster.type, channels});
+            }
+        }
+        return total;
+    }
+
+    void decode(Background background, std::span<std::byte> voxels) {
+        guarded([](png_structp png, png_infop info) {
+            png_set_expand(png);
             png_set_interlace_handling(png);
             png_read_update_info(png, info);
         });
@@ -49,9 +76,12 @@ public:
             png_read_end(png, nullptr);
         });
         decodeSamples(samples, {.bytes = static_cast<int>(bytesPerValue(m_raster.type))}, std::endian::big);
-        if (channels > 1) {
+        if (channels > 2) {
             copyLuminance(samples.data(), m_raster.type, {.pixelStep = channels}, voxels);
+        } else if (channels == 2) {
+            copyComponent(samples.data(), m_raster.type, {.pixelStep = channels}, 0, voxels);
         }
+        layOn(background, {samples, m_raster.type, channels}, voxels);
     }
 
 private:
@@ -134,7 +164,10 @@ RasterInfo inspectPng(std::string_view start, std::int64_t fileBytes) {
 
 RasterDecoder pngDecoder() {
     return {[](std::string_view start) { return start.starts_with("\x89PNG\r\n\x1a\n"); }, inspectPng,
-            [](std::string_view file, std::span<std::byte> voxels) { PngDecoder(file).decode(voxels); }};
+            [](std::string_view file, Background background, std::span<std::byte> voxels) {
+                PngDecoder(file).decode(background, voxels);
+            },
+            [](std::string_view file) { return PngDecoder(file).measure(); }};
 }
 
 } // namespace raysum::raster

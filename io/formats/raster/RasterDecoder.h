@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/FormatRegistry.h"
+#include "io/formats/raster/Transparency.h"
 
 namespace raysum::raster {
 
@@ -10,6 +11,7 @@ struct RasterInfo {
     ScalarType type = ScalarType::UInt8;
     bool color = false;
     bool animated = false;
+    bool hasAlpha = false;
 
     bool operator==(const RasterInfo&) const = default;
 };
@@ -22,11 +24,20 @@ struct RasterDecoder {
     RasterInfo (*inspect)(std::string_view start, std::int64_t fileBytes);
 
     /// Fills `voxels`, which fits what inspect() has found, with grey values or luminance.
-    void (*decode)(std::string_view file, std::span<std::byte> voxels);
+    void (*decode)(std::string_view file, Background background, std::span<std::byte> voxels);
+
+    /// For a file that has alpha.
+    Transparency (*measure)(std::string_view file) = nullptr;
 };
 
 RasterDecoder bmpDecoder();
 RasterDecoder jpegDecoder();
 RasterDecoder pngDecoder();
+
+/// Reads only the header of a PNG, JPEG or BMP file.
+std::unique_ptr<ImageReader> openPicture(const Path& path, Background background);
+
+/// Decodes such a file if it has alpha.
+Transparency measureTransparency(const Path& path);
 
 } // namespace raysum::raster

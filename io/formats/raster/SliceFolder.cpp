@@ -3,6 +3,7 @@
 #include "core/Error.h"
 #include "core/Format.h"
 #include "io/formats/raster/FolderScan.h"
+#include "io/formats/raster/RasterDecoder.h"
 #include "io/formats/raster/SkyScanLog.h"
 #include "io/formats/tiff/Tiff.h"
 #include "io/support/MessageText.h"
@@ -11,6 +12,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <set>
 
 namespace raysum::raster {
@@ -27,7 +29,8 @@ std::string quotedName(const Path& path) {
 /// Keeps only the names of its slices, and opens each for as long as it reads it.
 class FolderReader final : public ImageReader {
 public:
-    FolderReader(ImageInfo header, const SliceKind& kind) : ImageReader(std::move(header)), m_kind(kind) {}
+    FolderReader(ImageInfo header, const SliceKind& kind, Background background)
+        : ImageReader(std::move(header)), m_kind(kind), m_background(background) {}
 
     void readSlices(int frame, IndexRange slices, std::byte* voxels) override {
         tbb::parallel_for(slices.begin, slices.end, [&](std::int64_t z) {
@@ -43,7 +46,7 @@ public:
 
 private:
     [[nodiscard]] std::unique_ptr<ImageReader> openSlice(const Path& path) const {
-        auto slice = openRaster(path, m_kind.tiff);
+        auto slice = openRaster(path, m_kind.tiff, m_background);
         if (kindOf(slice->header(), m_kind.tiff) != m_kind) {
             throw Error("it has changed since it was opened");
         }
@@ -54,7 +57,33 @@ private:
     }
 
     SliceKind m_kind;
+    Background m_background;
 };
+
+Transparency measureSlices(const std::vector<Path>& slices, const Progress& progress) {
+    constexpr std::size_t filesPerStep = 64;
+    std::vector<Transparency> each(slices.size());
+    for (std::size_t done = 0; done < slices.size(); done += filesPerStep) {
+        progress(1);
+        tbb::parallel_for(done, std::min(done + filesPerStep, slices.size()), [&](std::size_t index) {
+            try {
+                each[index] = measureTransparency(slices[index]);
+            } catch (const Error& error) {
+                refuse(slices[index], error.what());
+            }
+        });
+    }
+    return std::accumulate(each.begin(), each.end(), Transparency());
+}
+
+/// All slices lie on one background, or their values could not be compared.
+std::unique_ptr<ImageReader> openSlices(ImageInfo header, const SliceKind& kind, const Progress& progress) {
+    const Transparency transparency = kind.tiff ? Transparency() : measureSlices(header.files, progress);
+    if (const std::optional<std::string> warning = transparency.warning()) {
+        header.warnings.push_back(*warning);
+    }
+    return std::make_unique<FolderReader>(std::move(header), kind, transparency.background());
+}
 
 /// A file that is named like the slices but cannot be read would leave a gap in the stack.
 void refuseDamaged(const std::vector<Entry>& entries, const std::vector<Entry>& slices) {
@@ -86,18 +115,11 @@ void warnOfLeftOut(const std::vector<Entry>& entries, const std::vector<Entry>& 
 
 /// The subfolders that hold more than `least` files named like images.
 std::vector<Path> richerSubfolders(const Path& folder, std::int64_t least, const Progress& progress) {
-    namespace fs = std::filesystem;
     constexpr int deepest = 4;
     std::map<Path, std::int64_t> counts;
-    for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied);
-         entry != fs::end(entry); ++entry) {
-        if (std::error_code error; entry->is_directory(error)) {
-            progress(0);
-            if (entry.depth() >= deepest || nameOf(entry->path()).starts_with('.')) {
-                entry.disable_recursion_pending();
-            }
-        } else if (entry.depth() > 0 && hasRasterName(entry->path())) {
-            ++counts[entry->path().parent_path()];
+    for (const Path& file : visibleFiles(folder, deepest, progress)) {
+        if (hasRasterName(file)) {
+            ++counts[file.parent_path()];
         }
     }
     std::vector<Path> found;
@@ -137,7 +159,8 @@ std::optional<Path> findSet(const std::vector<Path>& files) {
 void refuseStacks(const std::vector<Entry>& entries, std::int64_t sliceCount) {
     for (const Entry& entry : entries) {
         if (entry.kind && entry.kind->size.z > 1 && sliceCount < 2) {
-            throw Error(formatted("it holds whole stacks, such as {}; open the file itself", quotedName(entry.path)));
+            throw FolderWithoutSlices(
+                formatted("it holds whole stacks, such as {}; open the file itself", quotedName(entry.path)));
         }
     }
 }
@@ -181,7 +204,7 @@ std::vector<ListedSeries> listSliceSets(const Path& folder, const SourceSettings
         listed.push_back({source,
                           formatted("{} to {}", nameOf(set.files.front().path), nameOf(set.files.back().path)),
                           {kind.size.x, kind.size.y, set.depth},
-                          [set, kind] { return std::make_unique<FolderReader>(headerOf(set), kind); }});
+                          [set, kind] { return openSlices(headerOf(set), kind, ignoreProgress); }});
     }
     return listed;
 }
@@ -222,7 +245,7 @@ std::unique_ptr<ImageReader> openSliceFolder(const Path& folder, const SourceSet
     }
     applySkyScanLog(files, slices.front().path, header);
     warnOfLeftOut(entries, slices, header);
-    return std::make_unique<FolderReader>(std::move(header), *slices.front().kind);
+    return openSlices(std::move(header), *slices.front().kind, progress);
 }
 
 } // namespace raysum::raster

@@ -1,6 +1,17 @@
 #pragma once
 
+#include "core/Error.h"
 #include "io/FormatRegistry.h"
+
+namespace raysum {
+
+/// A folder that is no volume, though one of its files may be.
+class FolderWithoutSlices : public Error {
+public:
+    using Error::Error;
+};
+
+} // namespace raysum
 
 namespace raysum::raster {
 

@@ -54,7 +54,7 @@ void requireSeries(std::optional<int> series, std::int64_t count) {
 
 Format tiffFormat() {
     const auto listSeries = [](const Path& path, const SourceSettings& options, const Progress& progress) {
-        return is_directory(path) ? raster::listSliceSets(path, options, progress) : tiff::listImages(path, options);
+        return isFolder(path) ? raster::listSliceSets(path, options, progress) : tiff::listImages(path, options);
     };
     return {"TIFF",    {"*.tif", "*.tiff", "*.btf", "*.tf8"}, tiff::startsAsTiff, tiff::open, raster::openSliceFolder,
             listSeries};

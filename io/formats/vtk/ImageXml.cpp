@@ -186,6 +186,7 @@ std::unique_ptr<ImageReader> openVti(const Path& path, const SourceSettings& opt
     if (const QString kind = dataSetKind(start); kind != "ImageData") {
         refuseDataSet(kind);
     }
+    requireOnDisk(path);
     if (start.gzipped) {
         throw Error("a .vti file must be unpacked before it is opened");
     }

@@ -1,6 +1,9 @@
 #include "io/support/bytes/Files.h"
 
 #include "core/Error.h"
+#include "core/Format.h"
+#include "io/support/MessageText.h"
+#include "io/support/bytes/ZipMount.h"
 
 #include <QStringList>
 
@@ -12,17 +15,16 @@ namespace raysum {
 namespace {
 
 std::optional<Path> entryInAnyCase(const Path& folder, const QString& name) {
-    std::error_code error;
-    if (Path exact = folder / pathFromUtf8(name.toStdString()); exists(exact, error)) {
+    if (Path exact = folder / pathFromUtf8(name.toStdString()); isRegularFile(exact) || isFolder(exact)) {
         return exact;
     }
     // macOS stores an accent apart from its letter.
     const auto folded = [](const QString& text) {
         return text.normalized(QString::NormalizationForm_C).toCaseFolded();
     };
-    for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
-        if (folded(QString::fromStdString(nameOf(entry.path()))) == folded(name)) {
-            return entry.path();
+    for (const Path& entry : folderEntries(folder)) {
+        if (folded(QString::fromStdString(nameOf(entry))) == folded(name)) {
+            return entry;
         }
     }
     return std::nullopt;
@@ -33,8 +35,7 @@ std::optional<Path> fileInAnyCase(const Path& folder, const QString& name) {
     for (const QString& part : name.split('/', Qt::SkipEmptyParts)) {
         path = path ? entryInAnyCase(*path, part) : std::nullopt;
     }
-    std::error_code error;
-    return path && is_regular_file(*path, error) ? path : std::nullopt;
+    return path && isRegularFile(*path) ? path : std::nullopt;
 }
 
 /// The path with every run of digits padded to one width.
@@ -49,6 +50,40 @@ std::u8string naturalKey(const Path& path) {
         at += length;
     }
     return key;
+}
+
+bool isHidden(const Path& path) {
+    return path.filename().u8string().starts_with('.');
+}
+
+void addFilesInZip(const Path& folder, int depth, std::vector<Path>& files) {
+    for (Path& path : folderEntries(folder)) {
+        if (!isHidden(path) && !isFolder(path)) {
+            files.push_back(std::move(path));
+        } else if (!isHidden(path) && depth > 0) {
+            addFilesInZip(path, depth - 1, files);
+        }
+    }
+}
+
+void addFilesOnDisk(const Path& folder, int depth, const Progress& progress, std::vector<Path>& files) {
+    namespace fs = std::filesystem;
+    // The plain iterator reports a folder that cannot be read, where the other one would find it empty.
+    if (fs::directory_iterator(folder) == fs::directory_iterator()) {
+        return;
+    }
+    for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied);
+         entry != fs::end(entry); ++entry) {
+        const bool hidden = isHidden(entry->path());
+        if (hidden || entry.depth() >= depth) {
+            entry.disable_recursion_pending();
+        }
+        if (std::error_code error; entry->is_directory(error)) {
+            progress(0);
+        } else if (!hidden) {
+            files.push_back(entry->path());
+        }
+    }
 }
 
 } // namespace
@@ -74,7 +109,53 @@ void sortNaturally(std::vector<Path>& paths) {
     std::ranges::transform(keyed, paths.begin(), [](const auto& entry) { return entry.second; });
 }
 
+bool isFolder(const Path& path) {
+    std::error_code error;
+    const std::optional<PathInZip> zipped = PathInZip::find(path);
+    return zipped ? zipped->isFolder() : is_directory(path, error);
+}
+
+bool isRegularFile(const Path& path) {
+    std::error_code error;
+    const std::optional<PathInZip> zipped = PathInZip::find(path);
+    return zipped ? zipped->entry() != nullptr : is_regular_file(path, error);
+}
+
+std::vector<Path> folderEntries(const Path& folder) {
+    std::vector<Path> paths;
+    if (const std::optional<PathInZip> zipped = PathInZip::find(folder)) {
+        for (const std::string_view name : zipped->children()) {
+            paths.push_back(folder / pathFromUtf8(name));
+        }
+    } else {
+        std::error_code error;
+        std::ranges::copy(std::filesystem::directory_iterator(folder, error), std::back_inserter(paths));
+    }
+    return paths;
+}
+
+std::vector<Path> visibleFiles(const Path& folder, int depth, const Progress& progress) {
+    std::vector<Path> files;
+    if (PathInZip::find(folder)) {
+        addFilesInZip(folder, depth, files);
+    } else {
+        addFilesOnDisk(folder, depth, progress, files);
+    }
+    sortNaturally(files);
+    return files;
+}
+
+void requireOnDisk(const Path& path) {
+    if (PathInZip::find(path)) {
+        throw Error(formatted("it holds {}, whose format is not read inside a zip; unpack it first",
+                              quoted(QString::fromStdString(nameOf(path)))));
+    }
+}
+
 std::unique_ptr<std::istream> openForReading(const Path& path) {
+    if (const std::optional<PathInZip> zipped = PathInZip::find(path); zipped && zipped->entry() != nullptr) {
+        return zipped->open();
+    }
     std::error_code error;
     const auto kind = status(path, error).type();
     if (kind == std::filesystem::file_type::not_found) {
@@ -92,7 +173,9 @@ std::unique_ptr<std::istream> openForReading(const Path& path) {
 }
 
 std::int64_t fileSize(const Path& path) {
-    return static_cast<std::int64_t>(file_size(path));
+    const std::optional<PathInZip> zipped = PathInZip::find(path);
+    const ZipEntry* entry = zipped ? zipped->entry() : nullptr;
+    return entry != nullptr ? entry->size : static_cast<std::int64_t>(file_size(path));
 }
 
 std::optional<Path> findBeside(const Path& header, const QString& name) {

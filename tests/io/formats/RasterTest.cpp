@@ -54,9 +54,23 @@ private slots:
         addPicture("PNG", pngFile(2, {hex("0102"), hex("0304")}), gray);
         addPicture("PNG of 16 bits", pngFile(2, {hex("0102 ffff")}, 16), "2x1x1 uint16, ? ? ? mm: 258 65535");
         addPicture("PNG of 1 bit", pngFile(2, {hex("80")}, 1), "2x1x1 uint8, ? ? ? mm: 255 0");
-        addPicture("PNG with alpha", pngFile(2, {hex("0100 0280"), hex("03ff 0401")}, 8, PngColor::GrayAlpha), gray);
-        addPicture("PNG in colour", pngFile(2, {hex("ff000000 00ff0080")}, 8, PngColor::Rgba), redAndGreen,
+        addPicture("PNG with opaque alpha", pngFile(2, {hex("01ff 02ff"), hex("03ff 04ff")}, 8, PngColor::GrayAlpha),
+                   gray);
+        addPicture("PNG in colour", pngFile(2, {hex("ff0000ff 00ff00ff")}, 8, PngColor::Rgba), redAndGreen,
                    "luminance");
+        addPicture("black ink lies on white", pngFile(3, {hex("0000 0033 00ff")}, 8, PngColor::GrayAlpha),
+                   "3x1x1 uint8, ? ? ? mm: 255 204 0", "on white");
+        addPicture("white ink lies on black", pngFile(3, {hex("ffffff00 ffffff33 ffffffff")}, 8, PngColor::Rgba),
+                   "3x1x1 uint8, ? ? ? mm: 0 51 255", "on black");
+        addPicture("white has 16 bits too", pngFile(2, {hex("0000 0000 0102 ffff")}, 16, PngColor::GrayAlpha),
+                   "2x1x1 uint16, ? ? ? mm: 65535 258", "on white");
+        addPicture("a transparent grey value", pngFile(2, {hex("07c8")}, 8, PngColor::Gray, {}, hex("0007")),
+                   "2x1x1 uint8, ? ? ? mm: 0 200", "on black");
+        addPicture("alpha in a palette",
+                   pngFile(2, {hex("0001")}, 8, PngColor::Palette, hex("000000 0a0a0a"), hex("00")),
+                   "2x1x1 uint8, ? ? ? mm: 255 10", "on white");
+        addPicture("alpha that would hide all is not used", pngFile(2, {hex("0100 0200")}, 8, PngColor::GrayAlpha),
+                   "2x1x1 uint8, ? ? ? mm: 1 2", "wholly transparent");
         addPicture("PNG in 16-bit colour", pngFile(1, {hex("2710 0000 0000")}, 16, PngColor::Rgb),
                    "1x1x1 uint16, ? ? ? mm: 2990", "luminance");
         addPicture("PNG with a grey palette",
@@ -117,7 +131,11 @@ private slots:
         const auto with = [](const QString& name, const QByteArray& bytes) {
             return threeSlices() << NamedFile{name, bytes};
         };
+        const auto inked = [](const char* pixels) { return pngFile(2, {hex(pixels)}, 8, PngColor::GrayAlpha); };
         addRow("natural order", threeSlices(), three);
+        addRow("one background for all slices",
+               {{"1.png", inked("0000 ffff")}, {"2.png", inked("0000 00ff")}, {"3.png", inked("0000 0aff")}},
+               "2x1x3 uint8, ? ? ? mm: 255 255 255 0 255 10", "on white");
         addRow("TIFF", {{"1.tif", tif(1)}, {"2.tiff", tif(2)}, {"3.TIF", tif(3)}}, three);
         addRow("names without numbers", {{"a.png", png(1)}, {"b.png", png(2)}, {"c.png", png(3)}}, three);
         addRow("a single slice", {{"a.png", png(1)}}, "1x1x1 uint8, ? ? ? mm: 1");

@@ -4,7 +4,7 @@ find_package(TIFF REQUIRED)
 find_package(libjpeg-turbo REQUIRED)
 
 add_library(raysum_io_test_support STATIC ArrayFiles.cpp DicomImages.cpp DicomWriter.cpp RasterFiles.cpp TempFiles.cpp
-    TiffFiles.cpp)
+    TiffFiles.cpp ZipFiles.cpp)
 target_link_libraries(raysum_io_test_support PUBLIC raysum_io PRIVATE raysum_itk BZip2::BZip2 ZLIB::ZLIB)
 target_link_libraries(raysum_io_test_support PUBLIC TIFF::TIFF PRIVATE libjpeg-turbo::turbojpeg)
 

@@ -29,11 +29,13 @@ QByteArray jpegFile(const std::function<int(tjhandle, unsigned char**, std::size
 
 } // namespace
 
-QByteArray pngFile(int width, const QByteArrayList& rows, int bits, PngColor color, const QByteArray& palette) {
+QByteArray pngFile(int width, const QByteArrayList& rows, int bits, PngColor color, const QByteArray& palette,
+                   const QByteArray& transparency) {
     const QByteArray header = bytesOf<qint32>({width, static_cast<qint32>(rows.size())}, true) +
                               static_cast<char>(bits) + static_cast<char>(color) + QByteArray(3, '\0');
     const QByteArray unfiltered = '\0' + rows.join('\0');
     return "\x89PNG\r\n\x1a\n" + chunk("IHDR", header) + (palette.isEmpty() ? QByteArray() : chunk("PLTE", palette)) +
+           (transparency.isEmpty() ? QByteArray() : chunk("tRNS", transparency)) +
            chunk("IDAT", qCompress(unfiltered).sliced(4)) + chunk("IEND", {});
 }
 
