@@ -8,6 +8,8 @@ find_package(VTK 9.4 REQUIRED COMPONENTS CommonDataModel CommonExecutionModel IO
 find_package(PNG REQUIRED)
 find_package(libjpeg-turbo 3 REQUIRED)
 find_package(OpenJPEG 2.5 REQUIRED CONFIG)
+find_library(BLOSC_LIBRARY blosc REQUIRED)
+find_library(ZSTD_LIBRARY zstd REQUIRED)
 find_library(ISAL_LIBRARY isal REQUIRED)
 find_package(libzip 1.11 REQUIRED CONFIG)
 
@@ -27,6 +29,7 @@ target_link_libraries(raysum_io PUBLIC raysum_core Qt6::Core PRIVATE raysum_itk 
 target_link_libraries(raysum_io PRIVATE TIFF::TIFF PNG::PNG libjpeg-turbo::turbojpeg Qt6::Gui)
 target_link_libraries(raysum_io PRIVATE libjpeg-turbo::jpeg openjp2 ${ISAL_LIBRARY} libzip::zip)
 target_link_libraries(raysum_io PRIVATE raysum_hdf5 ${VTK_LIBRARIES})
+target_link_libraries(raysum_io PRIVATE ${BLOSC_LIBRARY} ${ZSTD_LIBRARY})
 # TBB has a function named emit.
 target_compile_definitions(raysum_io PRIVATE QT_NO_EMIT)
 

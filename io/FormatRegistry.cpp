@@ -78,11 +78,23 @@ std::vector<ListedSeries> seriesListedByFormat(const SourceSettings& options, co
     return {};
 }
 
+/// Whether `file` is `own`, or lies somewhere within that folder.
+bool isPartOf(const Path& own, const Path& file) {
+    std::error_code error;
+    if (!is_directory(own, error)) {
+        return equivalent(own, file, error);
+    }
+    // A file of a store may be a link that leads out of it, and a link outside may lead in.
+    const auto liesWithin = [&](const Path& path) {
+        const Path below = weakly_canonical(path, error).lexically_relative(weakly_canonical(own, error));
+        return !below.empty() && *below.begin() != "..";
+    };
+    return liesWithin(file) || liesWithin(absolute(file, error).parent_path());
+}
+
 bool seriesReadsFile(const ListedSeries& series, const Path& file) {
     try {
-        std::error_code error;
-        return std::ranges::any_of(series.open()->header().files,
-                                   [&](const Path& own) { return equivalent(own, file, error); });
+        return std::ranges::any_of(series.open()->header().files, [&](const Path& own) { return isPartOf(own, file); });
     } catch (const Error&) {
         return false;
     }
@@ -91,9 +103,10 @@ bool seriesReadsFile(const ListedSeries& series, const Path& file) {
 } // namespace
 
 std::vector<Format> volumeFormats() {
-    // An MRC file of 348 columns starts as a NIfTI file does.
-    return {nrrdFormat(),  npyFormat(),   hdf5Format(), legacyVtkFormat(), vtkImageFormat(),  mrcFormat(),
-            niftiFormat(), dicomFormat(), tiffFormat(), rasterFormat(),    metaImageFormat(), zipFormat()};
+    // An MRC file of 348 columns starts as a NIfTI file does. A Zarr store is known without a scan of its folder.
+    return {zarrFormat(),     nrrdFormat(),      npyFormat(),   hdf5Format(),  legacyVtkFormat(),
+            vtkImageFormat(), mrcFormat(),       niftiFormat(), dicomFormat(), tiffFormat(),
+            rasterFormat(),   metaImageFormat(), zipFormat()};
 }
 
 std::unique_ptr<ImageReader> openReader(const SourceSettings& options, const Progress& progress) {

@@ -45,6 +45,7 @@ Format nrrdFormat();
 Format rasterFormat();
 Format tiffFormat();
 Format vtkImageFormat();
+Format zarrFormat();
 Format zipFormat();
 
 /// In the order in which they are tried.

@@ -73,10 +73,33 @@ bool needsResampling(const std::string& path, const ImageGeometry& mask, const I
     return covered >= 0.5;
 }
 
-Array readResampled(VolumeLoader& mask, const ImageGeometry& volume, const SourceSettings& ofVolume,
-                    const Progress& progress) {
+/// The level of a mask's pyramid that has all the detail that the volume can use, and no more.
+int levelForVolume(const std::vector<ImageGeometry>& levels, const LoadReport& ofVolume) {
+    const ImageGeometry& volume = ofVolume.stored;
+    const auto suffices = [&](const ImageGeometry& level) {
+        constexpr double rounding = 1.001;
+        if (level.positionKnown && volume.positionKnown) {
+            return std::ranges::all_of(
+                allAxes, [&](Axis axis) { return level.spacingMm[axis] <= rounding * volume.spacingMm[axis]; });
+        }
+        return level.size.x >= volume.size.x && level.size.y >= volume.size.y && level.size.z >= volume.size.z &&
+               std::ranges::count(ofVolume.levels, level.size, &ImageGeometry::size) > 0;
+    };
+    if (const auto same = std::ranges::find(levels, volume.size, &ImageGeometry::size); same != levels.end()) {
+        return static_cast<int>(same - levels.begin());
+    }
+    auto level = static_cast<int>(levels.size()) - 1;
+    while (level > 0 && !suffices(levels[level])) {
+        --level;
+    }
+    return std::max(level, 0);
+}
+
+/// `grid` is where the mask lies.
+Array readResampled(VolumeLoader& mask, const ImageGeometry& grid, const ImageGeometry& volume,
+                    const SourceSettings& ofVolume, const Progress& progress) {
     constexpr std::int64_t slabBytes = 128 << 20;
-    MaskResampler resampler(volume.cropped(ofVolume.crop.value_or(wholeBox(volume.size))), mask.report().stored,
+    MaskResampler resampler(volume.cropped(ofVolume.crop.value_or(wholeBox(volume.size))), grid,
                             std::int64_t{ofVolume.downsample} * ofVolume.bin);
     if (const std::optional<Box> box = resampler.maskBox()) {
         const std::int64_t sliceBytes =
@@ -103,6 +126,22 @@ Volume readVoxelForVoxel(VolumeLoader& mask, const SourceSettings& ofVolume, con
                : whole;
 }
 
+Volume readMatched(VolumeLoader& mask, const std::string& path, const SourceSettings& ofVolume,
+                   const LoadReport& ofVolumeReport, const Progress& progress, Warnings& warnings) {
+    const ImageGeometry grid = mask.report().stored;
+    const ImageGeometry& volume = ofVolumeReport.stored;
+    // One that fits another level of a pyramid voxel for voxel lies where that level does.
+    const std::vector<ImageGeometry>& levels = ofVolumeReport.levels;
+    const auto own = std::ranges::find(levels, grid.size, &ImageGeometry::size);
+    if (grid.size != volume.size && own != levels.end() &&
+        !needsResampling(path, grid, *own, ofVolume.asStored, warnings)) {
+        return Volume(readResampled(mask, *own, levels.at(ofVolume.level.value_or(0)), ofVolume, progress));
+    }
+    return needsResampling(path, grid, volume, ofVolume.asStored, warnings)
+               ? Volume(readResampled(mask, grid, volume, ofVolume, progress))
+               : readVoxelForVoxel(mask, ofVolume, progress, warnings);
+}
+
 ImageGeometry finalGeometry(SourceSettings source, const LoadReport& report) {
     if (source.spacingMm) {
         for (const Axis axis : allAxes) {
@@ -118,10 +157,14 @@ LoadedMask loadMask(const std::string& path, const SourceSettings& ofVolume, con
                     const Progress& progress) {
     const Progress opening = partOf(progress, {0, 0.2});
     const Progress reading = partOf(progress, {0.2, 1});
-    const SourceSettings source{.path = path, .asStored = ofVolume.asStored};
+    SourceSettings source{.path = path, .asStored = ofVolume.asStored};
     Warnings warnings;
     VolumeLoader loader =
         isPointList(source) ? VolumeLoader(source, gridPoints(path, opening, warnings)) : VolumeLoader(source, opening);
+    source.level = levelForVolume(loader.report().levels, ofVolumeReport);
+    if (source.level > 0) {
+        loader = VolumeLoader(source, ignoreProgress);
+    }
     const LoadReport report = loader.report();
     warnings.insert(warnings.end(), report.warnings.begin(), report.warnings.end());
     if (report.frameCount > 1) {
@@ -130,9 +173,7 @@ LoadedMask loadMask(const std::string& path, const SourceSettings& ofVolume, con
                                      report.frameCount));
     }
 
-    Volume mask = needsResampling(path, report.stored, ofVolumeReport.stored, ofVolume.asStored, warnings)
-                      ? Volume(readResampled(loader, ofVolumeReport.stored, ofVolume, reading))
-                      : readVoxelForVoxel(loader, ofVolume, reading, warnings);
+    Volume mask = readMatched(loader, path, ofVolume, ofVolumeReport, reading, warnings);
     mask.geometry = finalGeometry(ofVolume, ofVolumeReport);
     mask.name = loader.name();
     for (std::string& warning : warnings) {

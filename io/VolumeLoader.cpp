@@ -7,10 +7,13 @@
 #include "io/FormatRegistry.h"
 #include "io/LoadErrors.h"
 #include "io/LoadVolume.h"
+#include "io/Pyramid.h"
+#include "io/formats/zarr/Store.h"
 #include "io/support/ErrorContext.h"
 #include "io/support/MessageText.h"
 #include "io/support/SliceResampler.h"
 
+#include <tbb/parallel_for.h>
 #include <tbb/parallel_invoke.h>
 #include <tbb/task_arena.h>
 
@@ -51,21 +54,20 @@ Box checkedCrop(const SourceSettings& options, const Size3& size) {
     return crop;
 }
 
-/// Few enough to cancel promptly, with one for every core that may decode it, unless they are huge.
-std::int64_t slicesPerSlab(const ImageInfo& header) {
-    constexpr std::int64_t usualBytes = 16 << 20;
-    constexpr std::int64_t mostBytes = 192 << 20;
-    const std::int64_t forCores =
-        std::min<std::int64_t>(tbb::this_task_arena::max_concurrency(), mostBytes / header.bytesPerSlice());
-    const std::int64_t forChunks = std::min(header.slicesPerRead, mostBytes / header.bytesPerSlice());
-    return std::max<std::int64_t>({usualBytes / header.bytesPerSlice(), forCores, forChunks, 1});
+std::int64_t sliceBytesOf(const Box& box, ScalarType type) {
+    return box.x.count() * box.y.count() * static_cast<std::int64_t>(bytesPerValue(type));
 }
 
-void forEachSlab(IndexRange slices, std::int64_t step, const Progress& progress,
-                 const std::function<void(IndexRange)>& use) {
-    for (std::int64_t z = slices.begin; z < slices.end; z += step) {
-        progress(static_cast<double>(z - slices.begin) / static_cast<double>(slices.count()));
-        use({z, std::min(z + step, slices.end)});
+/// Slabs end at multiples of `step`, as layers of chunks do.
+void forEachSlab(const Box& box, std::int64_t step, const Progress& progress,
+                 const std::function<void(const Box& slab, const Progress& ofSlab)>& use) {
+    const auto doneAt = [&](std::int64_t z) {
+        return static_cast<double>(z - box.z.begin) / static_cast<double>(box.z.count());
+    };
+    for (std::int64_t z = box.z.begin, end = 0; z < box.z.end; z = end) {
+        end = std::min((z / step + 1) * step, box.z.end);
+        progress(doneAt(z));
+        use({box.x, box.y, {z, end}}, partOf(progress, {doneAt(z), doneAt(end)}));
     }
 }
 
@@ -88,6 +90,14 @@ void touchPages(std::span<std::byte> bytes) {
     for (std::size_t at = 0; at < bytes.size(); at += pageBytes) {
         bytes[at] = {};
     }
+}
+
+/// Chunks lie side by side, so the cores that decode them would all wait for the same pages.
+void touchPagesInParallel(std::span<std::byte> bytes) {
+    constexpr std::size_t hugePageBytes = 2 << 20;
+    tbb::parallel_for(std::size_t{0}, bytes.size(), hugePageBytes, [&](std::size_t at) {
+        touchPages(bytes.subspan(at, std::min(hugePageBytes, bytes.size() - at)));
+    });
 }
 
 /// The same for pages that another core may be writing already, where the system offers that.
@@ -131,6 +141,8 @@ VolumeLoader::VolumeLoader(SourceSettings options, const Progress& progress) : m
         openFile(progress);
     } else if (m_options.frame != 0 || m_options.series.value_or(0) != 0) {
         throw UsageError(formatted("{} has no other --frame or --series than 0", m_options.path));
+    } else if (m_options.level.value_or(0) != 0) {
+        throw UsageError(formatted("{} has no other --level than 0", m_options.path));
     } else {
         openInMemory(makePhantom(m_options.path, progress));
     }
@@ -177,6 +189,7 @@ LoadReport VolumeLoader::report() const {
     LoadReport report{.stored = header.geometry(),
                       .frameCount = header.frameCount,
                       .seriesCount = header.seriesCount,
+                      .levels = header.levels,
                       .warnings = header.warnings,
                       .files = m_files};
     if (header.sinogram && (m_options.downsample > 1 || m_options.bin > 1)) {
@@ -236,12 +249,14 @@ void VolumeLoader::rethrowWithCause() const {
 
 void VolumeLoader::openFile(const Progress& progress) {
     try {
-        m_files.add(pathFromUtf8(m_options.path));
+        const Path path = pathFromUtf8(m_options.path);
+        m_files.add(path);
         m_reader = onRegularGrid(openReader(m_options, progress), m_options.asStored);
         for (const Path& file : m_reader->header().files) {
             m_files.add(file);
         }
-        m_name = nameOf(pathFromUtf8(m_options.path));
+        m_name = nameOf(zarr::isMetadataFile(path) ? absolute(path).parent_path() : path);
+        requireLevel(m_options.level.value_or(0), std::ssize(m_reader->header().levels));
         if (const int count = m_reader->header().frameCount; m_options.frame < 0 || m_options.frame >= count) {
             throw UsageError(formatted("there is no --frame {}: it has {}, counted from 0", m_options.frame,
                                        counted(count, "frame")));
@@ -257,6 +272,29 @@ void VolumeLoader::openInMemory(const Volume& volume) {
     m_name = volume.name;
 }
 
+ChunkedReader* VolumeLoader::chunkedReader() const {
+    return dynamic_cast<ChunkedReader*>(m_reader.get());
+}
+
+/// What must be read to get a box: its whole slices, unless the source is in chunks.
+Box VolumeLoader::partToRead(const Box& box) const {
+    const Box whole = wholeBox(m_reader->header().size);
+    return chunkedReader() != nullptr ? box : Box{whole.x, whole.y, box.z};
+}
+
+/// Few enough to cancel promptly, with one for every core that may decode it, unless they are huge.
+std::int64_t VolumeLoader::slicesPerSlab(const Box& box) const {
+    constexpr std::int64_t usualBytes = 16 << 20;
+    constexpr std::int64_t mostBytes = 192 << 20;
+    const ImageInfo& header = m_reader->header();
+    const std::int64_t sliceBytes = sliceBytesOf(partToRead(box), header.type);
+    const std::int64_t most = mostBytes / sliceBytes;
+    const std::int64_t forCores = std::min<std::int64_t>(tbb::this_task_arena::max_concurrency(), most);
+    const auto count =
+        std::max<std::int64_t>({usualBytes / sliceBytes, forCores, std::min(header.slicesPerRead, most), 1});
+    return count < header.slicesPerRead ? count : count - count % header.slicesPerRead;
+}
+
 bool VolumeLoader::isInMemory(const Box& box) const {
     return m_inMemory && box == wholeBox(m_inMemory->size()) && m_options.downsample == 1;
 }
@@ -270,13 +308,17 @@ double VolumeLoader::resultBytes(const Box& box, std::int64_t downsample) const 
 
 double VolumeLoader::freeBytesWhileReading(const Box& box) const {
     const ImageInfo& header = m_reader->header();
-    // A slab, and as much again for its decoder.
-    const double workingBytes =
-        2.0 * static_cast<double>(std::min(slicesPerSlab(header), box.z.count()) * header.bytesPerSlice());
+    // A slab, and as much again for its decoder. Chunks need no slab unless they are downsampled, and their reader
+    // makes do with the memory that it finds.
+    constexpr double bytesForChunks = 32 << 20;
+    const auto slabBytes =
+        static_cast<double>(std::min(slicesPerSlab(box), box.z.count()) * sliceBytesOf(partToRead(box), header.type));
+    const bool needsSlab = chunkedReader() == nullptr || m_options.downsample > 1;
+    const double workingBytes = needsSlab ? 2 * slabBytes : std::min(slabBytes, bytesForChunks);
     const auto available = static_cast<double>(freeMemoryBytes());
     if (available <= workingBytes) {
-        throw Error(formatted("reading its slices takes {} of memory, but only {} are free", byteSize(workingBytes),
-                              byteSize(available)));
+        throw Error(formatted("reading its slices takes {} of memory, but only {} are free{}", byteSize(workingBytes),
+                              byteSize(available), adviceOnLevel(available / 4)));
     }
     return available - workingBytes;
 }
@@ -293,69 +335,104 @@ void VolumeLoader::requireMemory(const Box& box) const {
         ++block;
     }
     throw VolumeTooLarge(formatted("its {} voxels take {} of memory, but only {} are free; read a part of it with "
-                                   "--crop, or a smaller version with --downsample {}",
+                                   "--crop, or a smaller version with --downsample {}{}",
                                    sizeText(sizeInBlocks(box, m_options.downsample)),
-                                   byteSize(resultBytes(box, m_options.downsample)), byteSize(room), block),
+                                   byteSize(resultBytes(box, m_options.downsample)), byteSize(room), block,
+                                   adviceOnLevel(room / 2)),
                          {.size = header.size,
                           .bytesPerVoxel = static_cast<int>(bytesPerValue(header.type)),
                           .availableBytes = static_cast<std::int64_t>(room),
                           .fittingDownsample = block});
 }
 
+/// The options for the finest level that fits, as the end of a list of remedies. Empty without one.
+std::string VolumeLoader::adviceOnLevel(double mostBytes) const {
+    const ImageInfo& header = m_reader->header();
+    const std::optional<int> level =
+        finestLevelWithin(m_options, header.levels, mostBytes / static_cast<double>(bytesPerValue(header.type)));
+    if (!level || *level <= m_options.level.value_or(0)) {
+        return {};
+    }
+    const std::optional<Box> crop = atLevel(m_options, header.levels, *level).crop;
+    return formatted("; --level {}{} fits", *level,
+                     crop ? formatted(" with --crop {}:{},{}:{},{}:{}", crop->x.begin, crop->x.end, crop->y.begin,
+                                      crop->y.end, crop->z.begin, crop->z.end)
+                          : "");
+}
+
 Array VolumeLoader::readBox(const Box& box, const Progress& progress, const SliceReadyCallback& observer) {
     requireMemory(box);
-    const ImageInfo& header = m_reader->header();
+    const Box read = partToRead(box);
     if (const std::int64_t block = m_options.downsample; block > 1) {
+        const auto within = [&](Axis axis) {
+            return IndexRange{box[axis].begin - read[axis].begin, box[axis].end - read[axis].begin};
+        };
         BlockMeans means(sizeOf(box), {block, block, block});
-        readSlabs(box.z, progress, [&](const Volume& slab) { means.add(slab, {box.x, box.y, {0, slab.size().z}}); });
+        readSlabs(read, progress,
+                  [&](const Volume& slab) { means.add(slab, {within(Axis::X), within(Axis::Y), {0, slab.size().z}}); });
         return means.values();
     }
-    if (box.x.count() == header.size.x && box.y.count() == header.size.y) {
-        return readInPlace(box.z, progress, observer);
+    if (read == box) {
+        return readInPlace(box, progress, observer);
     }
-    Array voxels(shapeOf(sizeOf(box)), header.type);
+    Array voxels(shapeOf(sizeOf(box)), m_reader->header().type);
     std::byte* next = voxels.bytes();
-    readSlabs(box.z, progress, [&](const Volume& slab) { next = copyRows(slab, box, next); });
+    readSlabs(read, progress, [&](const Volume& slab) { next = copyRows(slab, box, next); });
     return voxels;
 }
 
-Array VolumeLoader::readInPlace(IndexRange slices, const Progress& progress, const SliceReadyCallback& observer) {
+Array VolumeLoader::readInPlace(const Box& box, const Progress& progress, const SliceReadyCallback& observer) {
     const ImageInfo& header = m_reader->header();
-    Volume volume = emptyVolume(header, {header.size.x, header.size.y, slices.count()});
+    const std::int64_t sliceBytes = sliceBytesOf(box, header.type);
+    Volume volume = emptyVolume(header, sizeOf(box));
     const std::span<std::byte> bytes(volume.voxels.bytes(), volume.voxels.byteCount());
-    forEachSlab(slices, std::max(slicesPerSlab(header), header.slicesPerRead), progress, [&](IndexRange slab) {
-        const std::span<std::byte> target = bytes.subspan((slab.begin - slices.begin) * header.bytesPerSlice());
-        const std::size_t count = slab.count() * header.bytesPerSlice();
+    // A layer may be a single chunk, and each core needs one.
+    const std::int64_t layers = chunkedReader() != nullptr ? tbb::this_task_arena::max_concurrency() : 1;
+    const std::int64_t step = std::max(slicesPerSlab(box), layers * header.slicesPerRead);
+    forEachSlab(box, step, progress, [&](const Box& slab, const Progress& ofSlab) {
+        const std::span<std::byte> target = bytes.subspan((slab.z.begin - box.z.begin) * sliceBytes);
+        const std::size_t count = slab.z.count() * sliceBytes;
+        // Not more, since the header of a tiny packed file may announce slices of gigabytes.
+        const std::size_t ahead = std::min<std::size_t>(count, 192 << 20);
         const auto prepare = [&] {
-            // Not more, since the header of a tiny packed file may announce slices of gigabytes.
-            const std::size_t ahead = std::min<std::size_t>(count, 192 << 20);
-            if (slab.begin == slices.begin) {
+            if (slab.z.begin == box.z.begin) {
                 populatePages(target.first(ahead));
             }
             touchPages(target.subspan(count, std::min(ahead, target.size() - count)));
         };
-        tbb::parallel_invoke(prepare, [&] { m_reader->readSlices(m_options.frame, slab, target.data()); });
+        if (chunkedReader() != nullptr) {
+            touchPagesInParallel(target.first(ahead));
+            readSlab(slab, target.data(), ofSlab);
+        } else {
+            tbb::parallel_invoke(prepare, [&] { readSlab(slab, target.data(), ignoreProgress); });
+        }
         if (observer) {
-            observer(volume.voxels, slab.end - slices.begin);
+            observer(volume.voxels, slab.z.end - box.z.begin);
         }
     });
     m_hounsfieldDetector.add(volume, 1);
     return volume.voxels;
 }
 
-void VolumeLoader::readSlabs(IndexRange slices, const Progress& progress,
-                             const std::function<void(const Volume&)>& use) {
-    const ImageInfo& header = m_reader->header();
+void VolumeLoader::readSlabs(const Box& box, const Progress& progress, const std::function<void(const Volume&)>& use) {
     Volume buffer;
-    forEachSlab(slices, slicesPerSlab(header), progress, [&](IndexRange slab) {
-        if (buffer.size().z != slab.count()) {
+    forEachSlab(box, slicesPerSlab(box), progress, [&](const Box& slab, const Progress& ofSlab) {
+        if (buffer.size().z != slab.z.count()) {
             buffer = {};
-            buffer = emptyVolume(header, {header.size.x, header.size.y, slab.count()});
+            buffer = emptyVolume(m_reader->header(), sizeOf(slab));
         }
-        m_reader->readSlices(m_options.frame, slab, buffer.voxels.bytes());
-        m_hounsfieldDetector.add(buffer, static_cast<double>(slab.count()) / static_cast<double>(slices.count()));
+        readSlab(slab, buffer.voxels.bytes(), ofSlab);
+        m_hounsfieldDetector.add(buffer, static_cast<double>(slab.z.count()) / static_cast<double>(box.z.count()));
         use(buffer);
     });
+}
+
+void VolumeLoader::readSlab(const Box& slab, std::byte* voxels, const Progress& progress) {
+    if (ChunkedReader* const chunked = chunkedReader()) {
+        chunked->readBox({m_options.frame, slab, slab.z.end < m_crop.z.end}, voxels, progress);
+    } else {
+        m_reader->readSlices(m_options.frame, slab.z, voxels);
+    }
 }
 
 VolumeInfo VolumeLoader::infoSoFar() const {

@@ -44,7 +44,7 @@ public:
 
     /// Compressed files are fastest in rising order. Throws VolumeTooLarge if the slab does not fit in free memory.
     /// Where the file does not tell, `hounsfield` is judged from all slices read so far, without the crop.
-    /// The observer is told of slices that are read whole and as they are stored.
+    /// The observer is told of slices that are read in place and as they are stored.
     Volume read(IndexRange slices, const Progress& progress, const SliceReadyCallback& observer = {});
 
     /// The same for a part of each slice.
@@ -54,13 +54,18 @@ private:
     [[noreturn]] void rethrowWithCause() const;
     void openFile(const Progress& progress);
     void openInMemory(const Volume& volume);
+    [[nodiscard]] ChunkedReader* chunkedReader() const;
+    [[nodiscard]] Box partToRead(const Box& box) const;
+    [[nodiscard]] std::int64_t slicesPerSlab(const Box& box) const;
     [[nodiscard]] bool isInMemory(const Box& box) const;
     [[nodiscard]] double resultBytes(const Box& box, std::int64_t downsample) const;
     [[nodiscard]] double freeBytesWhileReading(const Box& box) const;
     void requireMemory(const Box& box) const;
+    [[nodiscard]] std::string adviceOnLevel(double mostBytes) const;
     Array readBox(const Box& box, const Progress& progress, const SliceReadyCallback& observer);
-    Array readInPlace(IndexRange slices, const Progress& progress, const SliceReadyCallback& observer);
-    void readSlabs(IndexRange slices, const Progress& progress, const std::function<void(const Volume&)>& use);
+    Array readInPlace(const Box& box, const Progress& progress, const SliceReadyCallback& observer);
+    void readSlabs(const Box& box, const Progress& progress, const std::function<void(const Volume&)>& use);
+    void readSlab(const Box& slab, std::byte* voxels, const Progress& progress);
     [[nodiscard]] VolumeInfo infoSoFar() const;
 
     SourceSettings m_options;

@@ -4,6 +4,8 @@
 #include "core/Format.h"
 #include "core/binning/BinningPlan.h"
 #include "core/compute/FreeMemory.h"
+#include "core/phantoms/Phantoms.h"
+#include "io/Pyramid.h"
 #include "io/VolumeLoader.h"
 #include "io/formats/points/PointFile.h"
 #include "io/support/ErrorContext.h"
@@ -52,6 +54,7 @@ OpenedVolume gridPoints(const SourceSettings& source, bool picksSpacing, const B
     if (source.frame != 0 || source.series.value_or(0) != 0 || !source.dataset.empty()) {
         throw UsageError("a list of points has no other --frame, --series or --dataset");
     }
+    requireLevel(source.level.value_or(0), 1);
     LoadReport report;
     report.files.add(pathFromUtf8(source.path));
     const PointList points = readPointList(source.path, partOf(progress, readingShare));
@@ -89,7 +92,55 @@ OpenedVolume openPoints(const SourceSettings& source, bool picksSpacing, const B
     }
 }
 
+/// What is left is for a mask, a masked copy, the next frame and the images.
+double roomToViewBytes() {
+    return static_cast<double>(freeMemoryBytes()) / 4;
+}
+
+/// The coarsest level serves where none is small enough, downsampled if it must be.
+SourceSettings atLevelThatFits(const SourceSettings& source, Levels levels, ScalarType type) {
+    if (const std::optional<int> level = finestLevelWithin(source, levels, mostVoxelsToView(type))) {
+        return atLevel(source, levels, *level);
+    }
+    SourceSettings coarsest = atLevel(source, levels, static_cast<int>(levels.size() - 1));
+    const auto voxels = static_cast<double>(elementCount(shapeOf(openedGeometry(levels.back(), coarsest).size)));
+    const double room = std::max(roomToViewBytes(), 1e6);
+    if (voxels * static_cast<double>(bytesPerValue(type)) > room) {
+        // A thin volume shrinks along two axes only.
+        coarsest.downsample =
+            std::clamp(static_cast<int>(std::ceil(std::sqrt(voxels * sizeof(float) / room))), 2, 4096);
+    }
+    return coarsest;
+}
+
 } // namespace
+
+double mostVoxelsToView(ScalarType type) {
+    constexpr double quickBytes = 1 << 30;
+    return std::min(roomToViewBytes(), quickBytes) / static_cast<double>(bytesPerValue(type));
+}
+
+OpenedVolume openLevelThatFits(SourceSettings& source, const BackendChoice& choice, const Progress& progress) {
+    if (source.level || source.downsample > 1 || needsBinning(source) || isPhantom(source.path)) {
+        return openVolume(source, choice, progress);
+    }
+    const Progress reading = partOf(progress, {0.1, 1});
+    VolumeLoader finest(source, partOf(progress, {0, 0.1}));
+    const std::vector<ImageGeometry> levels = finest.report().levels;
+    if (levels.size() > 1) {
+        source = atLevelThatFits(source, levels, finest.type());
+    }
+    if (source.level.value_or(0) == 0) {
+        return readVolume(finest, choice, reading);
+    }
+    OpenedVolume opened = openVolume(source, choice, reading);
+    const Size3 shown = opened.volume.size();
+    opened.report.warnings.push_back(formatted(
+        "this is level {} of the pyramid, the finest that fits: {}×{}×{} voxels in place of {}×{}×{}. To see "
+        "a part in more detail, press B, drag a box and choose Tools > Crop to Box",
+        source.level.value_or(0), shown.x, shown.y, shown.z, finest.size().x, finest.size().y, finest.size().z));
+    return opened;
+}
 
 OpenedVolume openVolume(const SourceSettings& source, const BackendChoice& choice, const Progress& progress) {
     if (isPointList(source)) {

@@ -19,6 +19,13 @@ struct OpenedVolume {
 /// spacing gets a spacing that suits a view. Throws Error with a message that names the source and the cause.
 OpenedVolume openVolume(const SourceSettings& source, const BackendChoice& choice, const Progress& progress);
 
+/// The most voxels of a pyramid that the window reads unasked: they leave room to work, and are read within seconds.
+double mostVoxelsToView(ScalarType type);
+
+/// As openVolume(), but for a pyramid with no level, downsampling or binning given, it opens the finest level that
+/// fits, with a warning unless that is 0. It changes `source` to what it has opened.
+OpenedVolume openLevelThatFits(SourceSettings& source, const BackendChoice& choice, const Progress& progress);
+
 /// Whether openVolume() does more than a VolumeLoader can.
 bool needsBinning(const SourceSettings& source);
 

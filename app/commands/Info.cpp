@@ -13,6 +13,13 @@ QJsonArray jsonVector(const Vec3& vector) {
     return {vector.x + 0.0, vector.y + 0.0, vector.z + 0.0}; // Adding 0 turns -0 into 0.
 }
 
+/// A source that is no pyramid has one level.
+std::vector<Size3> levelSizesOf(const LoadReport& report) {
+    std::vector<Size3> sizes;
+    std::ranges::transform(report.levels, std::back_inserter(sizes), &ImageGeometry::size);
+    return sizes.empty() ? std::vector{report.stored.size} : sizes;
+}
+
 QJsonObject descriptionJson(const VolumeDescription& description) {
     const auto& [volume, report, values] = description;
     const ImageGeometry& geometry = volume.geometry;
@@ -24,9 +31,15 @@ QJsonObject descriptionJson(const VolumeDescription& description) {
         spacing.append(geometry.spacingKnown[axis] ? QJsonValue(geometry.spacingMm[axis]) : QJsonValue());
         axes.append(jsonVector(geometry.direction[axis]));
     }
+    QJsonArray levelSizes;
+    for (const Size3& ofLevel : levelSizesOf(report)) {
+        levelSizes.append(jsonVector(toVec3(ofLevel)));
+    }
     return {
         {"size", size},
         {"frames", report.frameCount},
+        {"levels", levelSizes.size()},
+        {"level_sizes", levelSizes},
         {"spacing_mm", spacing},
         {"origin_mm", geometry.positionKnown ? jsonVector(geometry.originMm) : QJsonValue()},
         {"axes", geometry.positionKnown ? axes : QJsonValue()},
@@ -52,6 +65,10 @@ void printDescription(CommandRun& run, const VolumeDescription& description) {
     row("name", volume.name);
     row("size", formatted("{} x {} x {}", geometry.size.x, geometry.size.y, geometry.size.z));
     row("frames", std::to_string(report.frameCount));
+    for (std::size_t level = 0; report.levels.size() > 1 && level < report.levels.size(); ++level) {
+        const Size3& size = report.levels[level].size;
+        row(formatted("level {}", level), formatted("{} x {} x {}", size.x, size.y, size.z));
+    }
     row("spacing (mm)", formatted("{} x {} x {}", spacing(Axis::X), spacing(Axis::Y), spacing(Axis::Z)));
     row("origin (mm)",
         geometry.positionKnown ? formatted("{:.7g}, {:.7g}, {:.7g}", originMm.x, originMm.y, originMm.z) : "none");

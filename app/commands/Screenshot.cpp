@@ -68,7 +68,9 @@ void runCapture(Command command, const ViewerSettings& settings) {
             job.warn(message.toStdString());
         }
     });
-    session.open(settings.state, capture.view);
+    ViewerState state = settings.state;
+    state.source.level = state.source.level.value_or(0); // A picture must not depend on the memory that is free.
+    session.open(state, capture.view);
     const auto window = wholeWindow ? std::make_unique<MainWindow>(session) : nullptr;
     const auto view = wholeWindow ? nullptr : makeView(session, capture.view);
     QWidget& widget = wholeWindow ? static_cast<QWidget&>(*window) : *view;

@@ -73,7 +73,7 @@ QString findSource(const QJsonObject& view, const QDir& folder) {
 
 bool isSessionFile(const std::string& path) {
     const QFileInfo file(QString::fromStdString(path));
-    return file.suffix().compare("json", Qt::CaseInsensitive) == 0 && !file.isDir();
+    return file.suffix().compare("json", Qt::CaseInsensitive) == 0 && !file.isDir() && file.fileName() != "zarr.json";
 }
 
 void saveSession(const std::string& path, ViewerState state) {

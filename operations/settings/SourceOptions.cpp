@@ -6,13 +6,17 @@ namespace {
 void addReadingOptions(OptionList& list, SourceSettings& source) {
     list.add("frame", source.frame, parser::integer("N", 0, largestIndex), "Time point or channel, from 0");
     list.add("dataset", source.dataset, parser::text("PATH"), "Dataset of an HDF5 file (default: the largest)");
+    list.add("level", source.level, parser::integer("N", 0, largestIndex),
+             list.isFor({Command::Viewer})
+                 ? "Level of an OME-Zarr pyramid, from 0 for the finest (default: the finest that fits)"
+                 : "Level of an OME-Zarr pyramid, from 0 for the finest (default 0)");
     list.add("raw", source.raw, parser::rawLayout(), "Read a file that has no header");
     list.add("crop", source.crop, parser::box(), "Read only this box of x, y and z");
     if (list.isFor({Command::Reconstruct})) {
         return;
     }
     list.add("series", source.series, parser::integer("N", 0, largestIndex),
-             "Series of a DICOM folder, from 0, largest first");
+             "Series of a DICOM folder, largest first, or image of an OME-Zarr, from 0");
     list.add("spacing", source.spacingMm, parser::spacing(), "Voxel size in mm, in place of the file's");
     list.add("downsample", source.downsample, parser::integer("N", 1, 4096),
              "Read the means of blocks of N x N x N voxels, after any crop");

@@ -3,6 +3,7 @@
 #include "tests/ui/support/Program.h"
 #include "tests/ui/support/WindowFixture.h"
 
+#include <QDir>
 #include <QFileInfo>
 #include <QJsonArray>
 
@@ -39,6 +40,25 @@ private slots:
         QCOMPARE(info["type"].toString(), "int16");
         QCOMPARE(info["max"].toDouble(), 13);
         QCOMPARE(info["sum"].toDouble(), 156);
+    }
+
+    void infoListsLevelsAndReadsTheOneAskedFor() {
+        const QByteArray array = R"({"zarr_format":2, "shape":[N,N,N], "chunks":[2,2,2], "dtype":"|u1", "order":"C",
+                                     "compressor":null, "fill_value":1})";
+        QVERIFY(QDir(m_folder.path()).mkpath("p.zarr/0") && QDir(m_folder.path()).mkpath("p.zarr/1"));
+        const auto write = [&](const QString& name, const QByteArray& text) {
+            QFile file(m_folder.filePath("p.zarr/" + name));
+            return file.open(QIODevice::WriteOnly) && file.write(text) == text.size();
+        };
+        QVERIFY(write(".zattrs", R"({"multiscales":[{"datasets":[{"path":"0"}, {"path":"1"}]}]})"));
+        QVERIFY(write("0/.zarray", QByteArray(array).replace('N', "4")));
+        QVERIFY(write("1/.zarray", QByteArray(array).replace('N', "2")));
+
+        const QJsonObject info = run("raysum info p.zarr --json").json();
+        QCOMPARE(info["level_sizes"].toArray(), (QJsonArray{QJsonArray{4, 4, 4}, QJsonArray{2, 2, 2}}));
+        QCOMPARE(info["sum"].toInt(), 64);
+        QCOMPARE(run("raysum info p.zarr --level 1 --json").json()["sum"].toInt(), 8);
+        QVERIFY(run("raysum info p.zarr --level 2").errors.contains("no --level 2"));
     }
 
     void fileAndResultMayBothBeLargerThanMemory() {
