@@ -6,14 +6,16 @@
 
 namespace raysum {
 
-void Document::read(const SourceSettings& source, Opened check, Opened use) {
+void Document::read(const SourceSettings& source, Opened check,
+                    std::function<void(const OpenedVolume&, const SourceSettings&)> use) {
     m_jobs.cancel(volumeChannel);
     m_jobs.submit(volumeChannel, Priority::Interactive,
                   tr("Opening %1").arg(QFileInfo(QString::fromStdString(source.path)).fileName()),
                   [this, source, check = std::move(check), use = std::move(use)](const Progress& progress) {
-                      const OpenedVolume opened = openVolume(source, m_backend, progress);
+                      SourceSettings picked = source;
+                      const OpenedVolume opened = openLevelThatFits(picked, m_backend, progress);
                       check(opened);
-                      return std::bind_front(use, opened);
+                      return std::bind_front(use, opened, picked);
                   });
 }
 

@@ -68,7 +68,11 @@ void Session::open(const ViewerState& state, ViewName shown) {
         const ScanSettings scan = withViewerDefaults(state, opened.volume, shown).scan;
         requireOnDetector(scan.artifacts, resolveScan(scan, opened.volume).detector);
     };
-    m_document.read(state.source, check, [=, this](const OpenedVolume& opened) { setVolume(opened, state, shown); });
+    m_document.read(state.source, check, [=, this](const OpenedVolume& opened, const SourceSettings& source) {
+        ViewerState picked = state;
+        picked.source = source;
+        setVolume(opened, picked, shown);
+    });
 }
 
 void Session::setVolume(const Volume& volume, const ViewerState& state) {

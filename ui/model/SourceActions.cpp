@@ -1,5 +1,6 @@
 #include "ui/model/SourceActions.h"
 
+#include "io/Pyramid.h"
 #include "io/VolumeLoader.h"
 #include "operations/display/XrayWindow.h"
 #include "ui/model/DisplayInvalidation.h"
@@ -21,6 +22,13 @@ void resetPositions(ViewerState& state) {
     }
 }
 
+/// Leaves the level of a pyramid to be picked when it opens.
+SourceSettings withoutLevel(const SourceSettings& source, const Session& session) {
+    SourceSettings open = atLevel(source, session.document().report().levels, 0);
+    open.level.reset();
+    return open;
+}
+
 } // namespace
 
 void cropToBox(Session& session) {
@@ -37,6 +45,11 @@ void cropToBox(Session& session) {
             storedRange((*state.selection.box)[axis], crop[axis], std::int64_t{source.downsample} * source.bin);
     }
     source.crop = crop;
+    // A level that was asked for may be finer than would be picked, and a crop must not lose detail.
+    const auto voxelCount = static_cast<double>(elementCount(shapeOf(sizeOf(crop))));
+    if (source.downsample > 1 || voxelCount <= mostVoxelsToView(session.volume().type)) {
+        source = withoutLevel(source, session);
+    }
     source.bin = 1;
     source.downsample = 1;
     session.setTool(Tool::Pick);
@@ -44,7 +57,7 @@ void cropToBox(Session& session) {
 }
 
 void openWhole(Session& session) {
-    SourceSettings source = session.state().source;
+    SourceSettings source = withoutLevel(session.state().source, session);
     source.crop.reset();
     source.bin = 1;
     source.downsample = 1;
@@ -82,7 +95,7 @@ ViewerState onAnotherGrid(ViewerState state, const SourceSettings& before, const
 
 ViewerState withSource(ViewerState state, const SourceSettings& source) {
     if (state.source.crop != source.crop || state.source.downsample != source.downsample ||
-        state.source.bin != source.bin) {
+        state.source.bin != source.bin || state.source.level != source.level) {
         resetPositions(state);
     }
     state.source = source;

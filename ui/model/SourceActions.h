@@ -5,7 +5,7 @@
 /// Reading another part or grid of the source.
 namespace raysum::edit {
 
-/// Reads what the box holds, at the file's full resolution.
+/// Reads what the box holds, at the file's full resolution, or at the finest level of a pyramid that fits.
 void cropToBox(Session& session);
 void openWhole(Session& session);
 

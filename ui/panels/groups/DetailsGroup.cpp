@@ -29,6 +29,9 @@ QString rangeText(const Volume& volume, const VolumeStatistics& summary) {
 
 QString readingText(const LoadReport& report, const SourceSettings& source) {
     QStringList parts;
+    if (report.levels.size() > 1) {
+        parts << QObject::tr("pyramid level %1").arg(source.level.value_or(0));
+    }
     if (source.crop || source.downsample > 1) {
         parts << (source.downsample > 1 ? QObject::tr("downsampled %1× from %2").arg(source.downsample)
                                         : QObject::tr("cropped from %1"))
