@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
-"""Times loading against reading bytes and against ITK, and fails where a target is missed.
+"""Times loading against reading bytes, ITK and zarr-python, and fails where a target is missed.
 
 usage: load_speed.py build/tests/bin/time_load
 
-Needs numpy, SimpleITK and tifffile, and 2 GB for temporary files.
+Needs numpy, SimpleITK, tifffile and zarr 3, and 3 GB for temporary files.
 """
 
 import subprocess
@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 import SimpleITK as sitk
 import tifffile
+import zarr
 from numpy.typing import NDArray
 
 SHAPES = [(256, 256, 256), (640, 512, 512)]
@@ -25,6 +26,14 @@ start = time.perf_counter()
 image = SimpleITK.ReadImage(sys.argv[1])
 print(time.perf_counter() - start)
 """
+ZARR_PROGRAM = """
+import sys, time, zarr
+start = time.perf_counter()
+voxels = zarr.open_group(sys.argv[1], mode="r")["0"][:]
+print(time.perf_counter() - start)
+"""
+# By a source's suffix: the other reader, its program, and how many times its speed is the target.
+RIVALS = {".gz": ("ITK", ITK_PROGRAM, 2.0), ".zarr": ("zarr-python", ZARR_PROGRAM, 1.0)}
 
 
 def ct_like(shape: tuple[int, int, int]) -> NDArray[np.int16]:
@@ -37,6 +46,21 @@ def ct_like(shape: tuple[int, int, int]) -> NDArray[np.int16]:
         body = np.select([radius < 0.7, radius < 0.76, radius < 0.85], [40, 900, -90], -1000)
         volume[z] = np.where(np.hypot(x, y) < 1, body + random.normal(0, 15, body.shape), -2000)
     return volume
+
+
+def write_ome_zarr(volume: NDArray[np.int16], folder: Path) -> list[Path]:
+    """Version 0.4 with blosc, and version 0.5 with zstd in shards."""
+    multiscale = {
+        "axes": [{"name": name, "type": "space", "unit": "millimeter"} for name in "zyx"],
+        "datasets": [{"path": "0", "coordinateTransformations": [{"type": "scale", "scale": [1, 1, 1]}]}],
+    }
+    stores = [folder / "blosc.zarr", folder / "zstd.zarr"]
+    old = zarr.create_group(stores[0], zarr_format=2, attributes={"multiscales": [{**multiscale, "version": "0.4"}]})
+    old.create_array("0", data=volume, chunks=(64, 128, 128), compressors={"id": "blosc", "cname": "lz4"})
+    new = zarr.create_group(stores[1], attributes={"ome": {"version": "0.5", "multiscales": [multiscale]}})
+    zstd = {"name": "zstd", "configuration": {"level": 3, "checksum": False}}
+    new.create_array("0", data=volume, chunks=(64, 64, 64), shards=(256, 256, 256), compressors=zstd)
+    return stores
 
 
 def write_sources(volume: NDArray[np.int16], folder: Path) -> list[Path]:
@@ -56,7 +80,7 @@ def write_sources(volume: NDArray[np.int16], folder: Path) -> list[Path]:
         picture.SetMetaData("0020|0032", f"0\\0\\{z}")
         writer.SetFileName(str(folder / "dicom" / f"{z}.dcm"))
         writer.Execute(picture)
-    return [*files, folder / "ct.tif", folder / "dicom"]
+    return [*files, folder / "ct.tif", folder / "dicom", *write_ome_zarr(volume, folder)]
 
 
 def time_program(program: str, mode: str, source: Path) -> tuple[float, float]:
@@ -65,24 +89,24 @@ def time_program(program: str, mode: str, source: Path) -> tuple[float, float]:
     return float(seconds), int(kilobytes) * 1024 / 1e6
 
 
-def time_itk(source: Path) -> float:
-    return float(subprocess.check_output([sys.executable, "-c", ITK_PROGRAM, source], text=True))
+def time_python(script: str, source: Path) -> float:
+    return float(subprocess.check_output([sys.executable, "-c", script, source], text=True))
 
 
 def measure(program: str, source: Path, voxel_bytes: int) -> bool:
-    packed = source.suffix == ".gz"
+    rival, script, target = RIVALS.get(source.suffix, ("reading", "", 0 if source.is_dir() else 0.7))
     loads, references = [], []
     for _ in range(RUNS):
         loads.append(time_program(program, "load", source))
-        references.append(time_itk(source) if packed else time_program(program, "bytes", source)[0])
+        references.append(time_python(script, source) if script else time_program(program, "bytes", source)[0])
     seconds = min(load[0] for load in loads)
     peak = max(load[1] for load in loads)
     reference = min(references)
-    fast = source.is_dir() or reference / seconds >= (2 if packed else 0.7)
+    fast = reference / seconds >= target
     met = fast and peak <= 1.25 * voxel_bytes / 1e6 + 300
     print(
         f"{source.name:10} {1000 * seconds:7.1f} ms, {reference / seconds:4.2f} times the speed of "
-        f"{'ITK' if packed else 'reading'} ({1000 * reference:.1f} ms), peak {peak:.0f} MB{'' if met else ', MISSED'}",
+        f"{rival} ({1000 * reference:.1f} ms), peak {peak:.0f} MB{'' if met else ', MISSED'}",
         flush=True,
     )
     return met
