@@ -8,8 +8,19 @@ namespace {
 constexpr QByteArrayView marker = "\n==> ";
 
 QString safeName(QByteArray name) {
-    std::ranges::replace_if(name, [](char letter) { return letter < ' ' || letter == '/' || letter == ':'; }, '_');
-    return QString::fromLatin1(name.isEmpty() || name.startsWith('.') ? '_' + name : name).left(100);
+    std::ranges::replace_if(name, [](char letter) { return letter < ' ' || letter == ':'; }, '_');
+    QStringList parts = QString::fromLatin1(name).left(100).split('/');
+    for (QString& part : parts) {
+        if (part.isEmpty() || part == "." || part == "..") {
+            part.prepend('_');
+        }
+    }
+    return parts.join('/');
+}
+
+/// Whether one of the two would have to be both a file and a folder.
+bool collide(const QString& first, const QString& second) {
+    return first.startsWith(second + '/') || second.startsWith(first + '/');
 }
 
 } // namespace
@@ -31,8 +42,10 @@ test::Files unpack(const QByteArray& input) {
             break;
         }
         at = input.indexOf(marker, nameEnd + 1);
-        files.append(
-            {safeName(input.sliced(start, nameEnd - start)), input.mid(nameEnd + 1, at < 0 ? -1 : at - nameEnd - 1)});
+        const QString name = safeName(input.sliced(start, nameEnd - start));
+        if (std::ranges::none_of(files, [&](const test::NamedFile& file) { return collide(file.name, name); })) {
+            files.append({name, input.mid(nameEnd + 1, at < 0 ? -1 : at - nameEnd - 1)});
+        }
     }
     return files;
 }

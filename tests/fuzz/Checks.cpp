@@ -4,8 +4,11 @@
 #include "core/cpu/CpuBackend.h"
 #include "core/projection/Project.h"
 #include "io/AngleFile.h"
+#include "io/FormatRegistry.h"
 #include "io/LoadVolume.h"
+#include "io/Pyramid.h"
 #include "io/SeriesList.h"
+#include "io/VolumeLoader.h"
 #include "io/formats/points/PointFile.h"
 #include "io/support/bytes/Files.h"
 #include "operations/scan/ResolvedScan.h"
@@ -56,6 +59,24 @@ void checkGeometry(const VolumeInfo& volume) {
     }
 }
 
+/// Reads the far corner of the last frame, and returns that box.
+Box checkCorner(SourceSettings source) {
+    constexpr std::int64_t side = 12;
+    const LoadReport report = VolumeLoader(source, ignoreProgress).report();
+    Box corner = wholeBox(report.stored.size);
+    for (const Axis axis : allAxes) {
+        corner[axis].begin = std::max<std::int64_t>(0, corner[axis].end - side);
+    }
+    source.frame = report.frameCount - 1;
+    source.crop = corner;
+    const Volume volume = loadVolume(source, ignoreProgress).volume;
+    require(volume.size() == sizeOf(corner), "a crop has another size than its box");
+    checkGeometry(volume);
+    source.downsample = 2;
+    loadVolume(source, ignoreProgress);
+    return corner;
+}
+
 } // namespace
 
 void checkVolume(const std::string& path) {
@@ -67,6 +88,26 @@ void checkVolume(const std::string& path) {
     }
     if (report.seriesCount > 1) {
         checkGeometry(loadVolume(listSeries({.path = path}, ignoreProgress).back().source, ignoreProgress).volume);
+    }
+}
+
+void checkChunkedVolume(const std::string& path) {
+    constexpr std::int64_t mostVoxels = 10'000;
+    const LoadReport report = VolumeLoader({.path = path}, ignoreProgress).report();
+    if (report.seriesCount == 1 && elementCount(shapeOf(report.stored.size)) <= mostVoxels) {
+        checkVolume(path);
+    }
+    const SourceSettings finest{.path = path, .crop = checkCorner({.path = path})};
+    for (int level = 1; level < std::ssize(report.levels); ++level) {
+        checkCorner({.path = path, .level = level});
+        const Box box = *atLevel(finest, report.levels, level).crop;
+        for (const Axis axis : allAxes) {
+            require(box[axis].begin >= 0 && box[axis].count() > 0 && box[axis].end <= report.levels[level].size[axis],
+                    "a crop is empty at another level, or leaves it");
+        }
+    }
+    if (report.seriesCount > 1) {
+        checkCorner(findAllSeries({.path = path}, ignoreProgress).back().source);
     }
 }
 

@@ -3,11 +3,14 @@
 #include "core/Error.h"
 #include "io/FormatRegistry.h"
 #include "io/formats/tiff/Pages.h"
+#include "io/formats/zarr/Store.h"
 #include "operations/settings/ViewerSettings.h"
 #include "tests/fuzz/Checks.h"
 #include "tests/io/support/TiffFiles.h"
 
 #include <QDir>
+#include <QDirIterator>
+#include <QJsonDocument>
 #include <QRegularExpression>
 
 namespace raysum::fuzz {
@@ -22,6 +25,10 @@ auto onFirstFile(void (*check)(const std::string&)) {
 
 void onFolder(const Files& files) {
     checkVolume(test::TempFiles(files).path({}));
+}
+
+void onStore(const Files& files) {
+    checkChunkedVolume(test::TempFiles(files).path({}));
 }
 
 /// Within a file, a description could not change its length.
@@ -81,6 +88,39 @@ QList<Files> descriptions(const QStringList& folders) {
     return seeds;
 }
 
+/// A Zarr store's files, with its metadata first. Those get a line for each field, since inputs exchange lines.
+Files storeFiles(const QDir& store) {
+    Files files;
+    for (QDirIterator entries(store.path(), QDir::Files | QDir::Hidden, QDirIterator::Subdirectories);
+         entries.hasNext();) {
+        const QFileInfo place = entries.nextFileInfo();
+        const test::NamedFile file{store.relativeFilePath(place.filePath()), fileAt(place).bytes};
+        if (zarr::isMetadataFile(place.filesystemFilePath())) {
+            const QJsonDocument metadata = QJsonDocument::fromJson(file.bytes);
+            files.prepend({file.name, metadata.isNull() ? file.bytes : metadata.toJson().replace("    ", "")});
+        } else {
+            files.append(file);
+        }
+    }
+    return files;
+}
+
+/// Each of the folders that is a store, or else its subfolders that are.
+QList<Files> stores(const QStringList& folders) {
+    QList<Files> seeds;
+    for (const QString& path : folders) {
+        const QDir folder(path);
+        if (std::ranges::any_of(folderEntries(folder.filesystemPath()), zarr::isMetadataFile)) {
+            seeds.append(storeFiles(folder));
+            continue;
+        }
+        for (const QString& name : folder.entryList(QDir::Dirs | QDir::NoDotAndDotDot | QDir::NoSymLinks)) {
+            seeds += stores({folder.filePath(name)});
+        }
+    }
+    return seeds;
+}
+
 QList<Files> angleFiles(const QStringList& /*folders*/) {
     return {{{"a.txt", "\xef\xbb\xbf# tilts\r\n-60\r\n\r\n12.5 # last\r\n"}},
             {{"a.txt", "0,5\n1,5\n\"2,5\";;\n"}},
@@ -128,6 +168,8 @@ std::vector<Target> targets() {
             ofFormat("vti", vtkImageFormat()),
             ofFormat("dicom", dicomFormat()),
             ofFormat("tiff", tiffFormat()),
+            ofFormat("zip", zipFormat()),
+            {"zarr", onStore, stores},
             {"description", onDescription, descriptions},
             {"bmp", onFirstFile(checkVolume),
              foldersWith([](const QFileInfo& file) { return fileAt(file).bytes.startsWith("BM"); })},
