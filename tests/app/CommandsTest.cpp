@@ -193,7 +193,7 @@ private slots:
         QTest::newRow("value left out") << "raysum sinogram ramp.nrrd --slice -o out.npy" << 2 << "--slice";
         QTest::newRow("slice outside") << "raysum screenshot ramp.nrrd --slice 3 -o out.png" << 2 << "--slice 3";
         QTest::newRow("bad angle file") << "raysum sinogram ramp.nrrd --angle-file ramp.nrrd -o out.npy" << 1
-                                        << "line 1";
+                                        << "angles in ramp.nrrd";
         QTest::newRow("no display") << "DISPLAY= WAYLAND_DISPLAY= raysum" << 1 << "display";
         QTest::newRow("no device") << "CUDA_VISIBLE_DEVICES= raysum sinogram ramp.nrrd --backend cuda -o out.npy" << 1
                                    << "--backend cuda";

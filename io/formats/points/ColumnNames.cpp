@@ -9,13 +9,6 @@
 namespace raysum::points {
 namespace {
 
-/// In lower case, with single spaces in place of all punctuation.
-QString wordsOf(const QString& text) {
-    static const QRegularExpression micro("[µμ\uFFFD]");
-    static const QRegularExpression punctuation(R"([^\p{L}\p{N}]+)");
-    return text.toLower().replace(micro, "u").replace(punctuation, " ").trimmed();
-}
-
 std::optional<double> lengthMm(const QString& word) {
     static const std::array<std::pair<QRegularExpression, double>, 7> units{{
         {QRegularExpression("^(pm|picomet(er|re)s?)$"), 1e-9},
@@ -35,6 +28,12 @@ std::optional<double> lengthMm(const QString& word) {
 }
 
 } // namespace
+
+QString wordsOf(const QString& text) {
+    static const QRegularExpression micro("[µμ\uFFFD]");
+    static const QRegularExpression punctuation(R"([^\p{L}\p{N}]+)");
+    return text.toLower().replace(micro, "u").replace(punctuation, " ").trimmed();
+}
 
 ColumnName columnName(std::string_view text) {
     static const QRegularExpression bracketed(R"([\[(]([^\])]*)[\])]\s*$)");

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QString>
+
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -20,6 +22,9 @@ struct ColumnName {
     Role role = Role::Unknown;
     std::optional<double> unitMm;
 };
+
+/// In lower case, with single spaces in place of all punctuation.
+QString wordsOf(const QString& text);
 
 /// Understands "x", "X [nm]", "Position X", "posX", "x_um" and the like.
 ColumnName columnName(std::string_view text);

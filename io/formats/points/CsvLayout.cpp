@@ -40,21 +40,6 @@ std::vector<Line> firstLines(std::string_view text) {
     return lines;
 }
 
-std::size_t numberCount(const Fields& fields) {
-    return std::ranges::count_if(fields, [](std::string_view field) { return numberIn(field).has_value(); });
-}
-
-/// The first separator that gives the most numbers.
-char likeliestSeparator(std::string_view line) {
-    // Split at its decimal commas, a row has more numbers than it should.
-    const auto score = [&](char separator) {
-        const Fields fields = split(line, separator);
-        const std::size_t count = numberCount(fields);
-        return std::pair(count >= 2 && count + std::ranges::count(fields, "") == fields.size(), count);
-    };
-    return *std::ranges::max_element(separators, {}, score);
-}
-
 /// True for a damaged row too, which must not be taken for a title.
 bool looksLikeRow(const Line& line) {
     const Fields fields = split(line.text, likeliestSeparator(line.text));
@@ -67,18 +52,8 @@ struct Header {
     Fields texts;
     std::vector<ColumnName> names;
 
-    Header(std::string_view line, char separatorToTry) : separator(separatorToTry) {
-        if (const std::string_view bare = trimmed(line); bare.starts_with("# ") || bare.starts_with("//")) {
-            line = bare.substr(2);
-        }
-        for (const std::string_view field : split(line, separator)) {
-            if (separator == ' ' && !texts.empty() && (field.starts_with('[') || field.starts_with('('))) {
-                texts.back() = {std::to_address(texts.back().begin()), std::to_address(field.end())};
-            } else {
-                texts.push_back(field);
-            }
-        }
-        texts.resize(filledCount(texts));
+    Header(std::string_view line, char separatorToTry)
+        : separator(separatorToTry), texts(splitHeader(line, separator)) {
         std::ranges::transform(texts, std::back_inserter(names), columnName);
     }
 

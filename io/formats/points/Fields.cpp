@@ -1,6 +1,10 @@
 #include "io/formats/points/Fields.h"
 
+#include "core/Error.h"
 #include "core/NumberText.h"
+#include "io/support/TextHeader.h"
+
+#include <QStringConverter>
 
 #include <algorithm>
 #include <string>
@@ -38,6 +42,21 @@ std::size_t fieldEnd(std::string_view line, char separator) {
 }
 
 } // namespace
+
+std::string textOf(std::string bytes) {
+    // The rows are parsed as bytes, so text of 8 bits without a byte-order mark needs no decoded copy.
+    const auto firstLetter = static_cast<unsigned char>(bytes.starts_with('\0') ? bytes[1] : bytes[0]);
+    if (QStringConverter::encodingForData(bytes, firstLetter)) {
+        bytes = decodeText(bytes, firstLetter).toStdString();
+    }
+    if (std::string_view(bytes).substr(0, 4096).find('\0') != std::string_view::npos) {
+        throw Error("it is not text, as a list of numbers is");
+    }
+    for (std::size_t at = bytes.find('\r'); at != std::string::npos; at = bytes.find('\r', at + 1)) {
+        bytes[at] = bytes[at + 1] == '\n' ? ' ' : '\n';
+    }
+    return bytes;
+}
 
 std::string_view takeLine(std::string_view& text) {
     const std::string_view line = text.substr(0, text.find('\n'));
@@ -92,6 +111,22 @@ Fields split(std::string_view line, char separator) {
     return fields;
 }
 
+Fields splitHeader(std::string_view line, char separator) {
+    Fields texts;
+    if (const std::string_view bare = trimmed(line); bare.starts_with("# ") || bare.starts_with("//")) {
+        line = bare.substr(2);
+    }
+    for (const std::string_view field : split(line, separator)) {
+        if (separator == ' ' && !texts.empty() && (field.starts_with('[') || field.starts_with('('))) {
+            texts.back() = {std::to_address(texts.back().begin()), std::to_address(field.end())};
+        } else {
+            texts.push_back(field);
+        }
+    }
+    texts.resize(filledCount(texts));
+    return texts;
+}
+
 std::size_t filledCount(const Fields& fields) {
     std::size_t count = fields.size();
     while (count > 0 && fields[count - 1].empty()) {
@@ -110,6 +145,20 @@ std::optional<Number> numberIn(std::string_view field) {
     const char mark = at == std::string::npos ? '\0' : std::exchange(plain[at], '.');
     const auto value = parseNumber(plain);
     return value ? std::optional(Number{*value, mark}) : std::nullopt;
+}
+
+std::size_t numberCount(const Fields& fields) {
+    return std::ranges::count_if(fields, [](std::string_view field) { return numberIn(field).has_value(); });
+}
+
+char likeliestSeparator(std::string_view line) {
+    // Split at its decimal commas, a row has more numbers than it should.
+    const auto score = [&](char separator) {
+        const Fields fields = split(line, separator);
+        const std::size_t count = numberCount(fields);
+        return std::pair(count >= 2 && count + std::ranges::count(fields, "") == fields.size(), count);
+    };
+    return *std::ranges::max_element(separators, {}, score);
 }
 
 bool mayBeGrouped(std::string_view field) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -11,6 +12,9 @@ using Fields = std::vector<std::string_view>;
 
 /// In the order in which they are tried. A space stands for any run of spaces and tabs.
 inline constexpr std::string_view separators = ";\t,| ";
+
+/// A file's bytes with \n at the end of every line, in UTF-8 or as 8-bit text. Throws Error if they are not text.
+std::string textOf(std::string bytes);
 
 /// Removes the first line from `text`, and returns it without its end.
 std::string_view takeLine(std::string_view& text);
@@ -27,6 +31,9 @@ bool isComment(std::string_view line);
 void split(std::string_view line, char separator, Fields& fields);
 Fields split(std::string_view line, char separator);
 
+/// The names of the columns, which may stand in a comment. A unit in brackets stays with its name.
+Fields splitHeader(std::string_view line, char separator);
+
 /// Without the empty fields at the end.
 std::size_t filledCount(const Fields& fields);
 
@@ -36,6 +43,11 @@ struct Number {
 };
 
 std::optional<Number> numberIn(std::string_view field);
+
+/// The first separator that gives the most numbers.
+char likeliestSeparator(std::string_view line);
+
+std::size_t numberCount(const Fields& fields);
 
 /// Whether the decimal mark could also be a thousands separator, as in 1,234.
 bool mayBeGrouped(std::string_view field);

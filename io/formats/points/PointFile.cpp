@@ -12,8 +12,6 @@
 #include "io/support/TextHeader.h"
 #include "io/support/bytes/Decompression.h"
 
-#include <QStringConverter>
-
 namespace raysum {
 namespace points {
 namespace {
@@ -37,22 +35,6 @@ std::string bytesOf(const Path& path, const Progress& progress) {
         bytes.resize(before + count);
     }
     stream->finish();
-    return bytes;
-}
-
-/// In UTF-8, with \n at the end of every line.
-std::string textOf(std::string bytes) {
-    // The rows are parsed as bytes, so text of 8 bits without a byte-order mark needs no decoded copy.
-    const auto firstLetter = static_cast<unsigned char>(bytes.starts_with('\0') ? bytes[1] : bytes[0]);
-    if (QStringConverter::encodingForData(bytes, firstLetter)) {
-        bytes = decodeText(bytes, firstLetter).toStdString();
-    }
-    if (std::string_view(bytes).substr(0, 4096).find('\0') != std::string_view::npos) {
-        throw Error("it is not text, as a list of points is");
-    }
-    for (std::size_t at = bytes.find('\r'); at != std::string::npos; at = bytes.find('\r', at + 1)) {
-        bytes[at] = bytes[at + 1] == '\n' ? ' ' : '\n';
-    }
     return bytes;
 }
 
