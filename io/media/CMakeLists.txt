@@ -1,6 +1,6 @@
 raysum_add_library(media)
 raysum_precompile_headers(raysum_media)
-target_link_libraries(raysum_media PUBLIC Qt6::Gui PRIVATE raysum_io)
+target_link_libraries(raysum_media PUBLIC Qt6::Gui PRIVATE raysum_io TIFF::TIFF)
 
 # FFmpeg has no CMake package.
 find_path(FFMPEG_INCLUDE_DIR libavcodec/avcodec.h REQUIRED)

@@ -2,6 +2,7 @@
 
 #include "core/Error.h"
 #include "core/Format.h"
+#include "io/media/TiffPicture.h"
 #include "io/support/AtomicFile.h"
 
 #include <QBuffer>
@@ -24,10 +25,10 @@ void saveImage(const std::string& path, QImage image, const std::string& command
     QImageWriter writer(&encoded, format);
     if (format.startsWith("jp")) {
         writer.setQuality(95);
-    } else if (format.startsWith("tif")) {
-        writer.setCompression(1); // LZW, which is lossless.
     }
-    if (!writer.write(image)) {
+    if (format.startsWith("tif")) {
+        encoded.setData(encodeTiffPicture(image));
+    } else if (!writer.write(image)) {
         throw Error(formatted("cannot write {}: {}", path, writer.errorString().toStdString()));
     }
     progress(1);

@@ -12,10 +12,14 @@
 namespace raysum {
 namespace {
 
-QSize trueAspectSize(const ImagePlane& layout) {
+constexpr int longestQtSide = 32767; // Of an image that Qt can turn and scale.
+
+/// Stretching makes it no longer than the longest screenshot, unless the image has more pixels than that already.
+QSize trueAspectSize(const ImagePlane& layout, const QImage& image) {
+    const int longestSide = std::max({PixelSize::longestSide, image.width(), image.height()});
     const double finerMm = std::min(layout.columns.stepMm, layout.rows.stepMm);
     QSizeF size(layout.horizontal().lengthMm() / finerMm, layout.vertical().lengthMm() / finerMm);
-    size *= std::min(1.0, PixelSize::longestSide / std::max(size.width(), size.height()));
+    size *= std::min(1.0, longestSide / std::max(size.width(), size.height()));
     return size.toSize().expandedTo({1, 1});
 }
 
@@ -39,7 +43,7 @@ QTransform uprightTransform(const ImagePlane& layout) {
 
 QImage composite(const Image& values, const ImagePlane& layout, const ResolvedColorMapping& colorMapping) {
     const LookupTable colors(colorMapping.colors);
-    const DisplayBuffer pixels = values.pixels(MemorySpace::Host, DisplayImage::longestSide);
+    const DisplayBuffer pixels = values.pixels(MemorySpace::Host, longestQtSide);
     QImage image(pixels.width, pixels.height, QImage::Format_RGB32);
     if (image.isNull()) {
         throw std::bad_alloc();
@@ -52,7 +56,7 @@ QImage composite(const Image& values, const ImagePlane& layout, const ResolvedCo
         }
     }
     image = image.transformed(uprightTransform(layout));
-    return layout.spatial ? image.scaled(trueAspectSize(layout), Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
+    return layout.spatial ? image.scaled(trueAspectSize(layout, image), Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
                           : image;
 }
 

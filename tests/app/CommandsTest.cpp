@@ -142,6 +142,16 @@ private slots:
         QCOMPARE(qGray(image.pixel(3, 3)), 13 * 3 * 5);
     }
 
+    void widePngKeepsEveryColumn() {
+        test::writeFile(m_folder.filePath("stripes.raw"), QByteArray("\0\1", 2).repeated(10'000));
+        QCOMPARE(run("raysum project stripes.raw --raw 20000x1x1:uint8 --axis z --window 0:1 -o wide.png").errors, "");
+        const QImage image(m_folder.filePath("wide.png"));
+        QCOMPARE(image.width(), 20'000);
+        for (int x = 0; x < image.width(); ++x) {
+            QCOMPARE(qGray(image.pixel(x, 0)), x % 2 * 255);
+        }
+    }
+
     void screenshotHasItsSizeAndValues() {
         const test::Outcome done =
             run("QT_SCALE_FACTOR=1.5 raysum screenshot ramp.nrrd --view projection --axis z --plain "
