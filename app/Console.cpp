@@ -2,6 +2,9 @@
 
 #include <QJsonDocument>
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <iostream>
 
 namespace raysum {
@@ -14,6 +17,14 @@ std::string printable(std::string_view text) {
         }
     }
     return safe.toStdString();
+}
+
+void occupyClosedStreams() {
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        if (fcntl(stream, F_GETFD) < 0) {
+            (void)open("/dev/null", O_RDONLY); // It gets the lowest free number.
+        }
+    }
 }
 
 void printLine(std::string_view text) {

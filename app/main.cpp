@@ -2,8 +2,8 @@
 #include "app/Console.h"
 #include "app/commands/Commands.h"
 #include "core/Error.h"
-#include "io/support/AtomicFile.h"
-#include "operations/settings/SessionFile.h"
+#include "io/support/OutputTransaction.h"
+#include "operations/settings/FilesOf.h"
 #include "ui/window/Preferences.h"
 
 #include <csignal>
@@ -14,16 +14,8 @@ namespace {
 
 using Arguments = std::span<const std::string>;
 
-/// The settings keep an angle file's angles and not its name, so the operations cannot check this input.
-void requireAngleFileKept(const CommandInvocation& invocation, const std::string& output) {
-    for (const auto& [name, value] : invocation.options) {
-        if (name == "angle-file") {
-            requireOtherThan(value, output);
-        }
-    }
-}
-
-/// Fills `settings` from the arguments, after `prepare` has seen them. False if they asked for the help or the version.
+/// Fills `settings` from the arguments, after `prepare` has seen them, and checks the files that they name. False if
+/// they asked for the help or the version.
 template <typename Settings>
 bool parse(Command command, Arguments arguments, Settings& settings,
            const std::function<void(const CommandInvocation&)>& prepare = {}) {
@@ -40,9 +32,7 @@ bool parse(Command command, Arguments arguments, Settings& settings,
     }
     list.apply(invocation->options);
     list.requireEffect(invocation->options);
-    if constexpr (requires { settings.output; }) {
-        requireAngleFileKept(*invocation, settings.output.path);
-    }
+    requireSafeOutputs(filesOf(command, settings, invocation->options));
     return true;
 }
 
@@ -77,8 +67,8 @@ void parseAndRun(Command command, Arguments arguments, void (*run)(const Setting
     }
 }
 
-void run(Arguments arguments) {
-    switch (const Command command = commandOf(arguments)) {
+void run(Command command, Arguments arguments) {
+    switch (command) {
     case Command::Viewer:
     case Command::Screenshot:
     case Command::Movie:
@@ -118,17 +108,31 @@ void run(Arguments arguments) {
     }
 }
 
+/// A command's files get their names last, when nothing else can fail. The window's get theirs at once.
+void runAndCommit(Arguments arguments) {
+    const Command command = commandOf(arguments);
+    std::optional<OutputTransaction> outputs;
+    if (command != Command::Viewer) {
+        outputs.emplace();
+    }
+    run(command, arguments);
+    if (!std::cout.flush()) {
+        throw Error("cannot write to standard output");
+    }
+    if (outputs) {
+        outputs->commit();
+    }
+}
+
 } // namespace
 } // namespace raysum
 
 int main(int argc, char** argv) {
     using namespace raysum;
     (void)std::signal(SIGXFSZ, SIG_IGN); // A limit on the size of files is then an error, as a full disk is.
+    occupyClosedStreams();
     try {
-        run(std::vector<std::string>(argv + 1, argv + argc));
-        if (!std::cout.flush()) {
-            throw Error("cannot write to standard output");
-        }
+        runAndCommit(std::vector<std::string>(argv + 1, argv + argc));
         return 0;
     } catch (const UsageError& error) {
         printError(error.what());

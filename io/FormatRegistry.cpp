@@ -78,25 +78,11 @@ std::vector<ListedSeries> seriesListedByFormat(const SourceSettings& options, co
     return {};
 }
 
-/// Whether `file` is `own`, or lies somewhere within that folder.
-bool isPartOf(const Path& own, const Path& file) {
-    std::error_code error;
-    if (!is_directory(own, error)) {
-        return equivalent(own, file, error);
-    }
-    // A file of a store may be a link that leads out of it, and a link outside may lead in.
-    const auto liesWithin = [&](const Path& path) {
-        const Path below = weakly_canonical(path, error).lexically_relative(weakly_canonical(own, error));
-        return !below.empty() && *below.begin() != "..";
-    };
-    return liesWithin(file) || liesWithin(absolute(file, error).parent_path());
-}
-
-bool seriesReadsFile(const ListedSeries& series, const Path& file) {
+std::vector<Path> filesOfSeries(const ListedSeries& series) {
     try {
-        return std::ranges::any_of(series.open()->header().files, [&](const Path& own) { return isPartOf(own, file); });
+        return series.open()->header().files;
     } catch (const Error&) {
-        return false;
+        return {};
     }
 }
 
@@ -140,15 +126,17 @@ std::vector<ListedSeries> findAllSeries(const SourceSettings& options, const Pro
     return listed;
 }
 
-bool readsFile(const Path& source, const Path& file) {
-    const std::u8string name = source.u8string();
+std::vector<Path> filesOfAllSeries(const std::string& source) {
     try {
-        return std::ranges::any_of(findAllSeries({.path = {name.begin(), name.end()}}, ignoreProgress),
-                                   [&](const ListedSeries& series) { return seriesReadsFile(series, file); });
+        std::vector<Path> files;
+        for (const ListedSeries& series : findAllSeries({.path = source}, ignoreProgress)) {
+            std::ranges::copy(filesOfSeries(series), std::back_inserter(files));
+        }
+        return files;
     } catch (const Error&) {
-        return false;
+        return {};
     } catch (const std::filesystem::filesystem_error&) {
-        return false;
+        return {};
     }
 }
 

@@ -57,7 +57,7 @@ std::unique_ptr<ImageReader> openReader(const SourceSettings& options, const Pro
 /// At least one series. Throws Error with the cause.
 std::vector<ListedSeries> findAllSeries(const SourceSettings& options, const Progress& progress);
 
-/// Whether any series of a source has voxels in `file`. False for a source that cannot be opened.
-bool readsFile(const Path& source, const Path& file);
+/// The files of every series of a source. A folder among them stands for all within it. None if it cannot be opened.
+std::vector<Path> filesOfAllSeries(const std::string& source);
 
 } // namespace raysum

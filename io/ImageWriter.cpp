@@ -15,13 +15,31 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 namespace raysum {
 namespace {
 
+double plainBytes(ScalarType type, bool /*keepsType*/) {
+    return static_cast<double>(bytesPerValue(type));
+}
+
+double leastTiffBytes(ScalarType type, bool keepsType) {
+    return plainBytes(keepsType ? type : ScalarType::Float32, true);
+}
+
+double leastGzipBytes(ScalarType type, bool keepsType) {
+    return plainBytes(type, keepsType) / bestDeflateRatio;
+}
+
+double leastCsvBytes(ScalarType /*type*/, bool /*keepsType*/) {
+    return 2; // A digit and a comma.
+}
+
 struct ValueFormat {
     const char* extension;
     void (*write)(QIODevice& file, const ChunkedImage& values, const ImageMetadata& metadata);
+    double (*leastBytesPerValue)(ScalarType type, bool keepsType);
     bool keepsPosition = false;
     bool (*holdsRescale)(const Rescale& rescale) = nullptr;
 };
@@ -42,14 +60,14 @@ void writeGzippedNifti(QIODevice& file, const ChunkedImage& values, const ImageM
 }
 
 constexpr std::array valueFormats{
-    ValueFormat{".npy", writePlain<npyHeader>},
-    ValueFormat{".tif", writeTiff},
-    ValueFormat{".tiff", writeTiff},
-    ValueFormat{".nrrd", writePlain<nrrdHeader>, true},
-    ValueFormat{".nii", writePlain<niftiHeader>, true, niftiHoldsRescale},
-    ValueFormat{".nii.gz", writeGzippedNifti, true, niftiHoldsRescale},
-    ValueFormat{".mha", writePlain<metaImageHeader>, true},
-    ValueFormat{".csv", writeCsv},
+    ValueFormat{".npy", writePlain<npyHeader>, plainBytes},
+    ValueFormat{".tif", writeTiff, leastTiffBytes},
+    ValueFormat{".tiff", writeTiff, leastTiffBytes},
+    ValueFormat{".nrrd", writePlain<nrrdHeader>, plainBytes, true},
+    ValueFormat{".nii", writePlain<niftiHeader>, plainBytes, true, niftiHoldsRescale},
+    ValueFormat{".nii.gz", writeGzippedNifti, leastGzipBytes, true, niftiHoldsRescale},
+    ValueFormat{".mha", writePlain<metaImageHeader>, plainBytes, true},
+    ValueFormat{".csv", writeCsv, leastCsvBytes},
 };
 
 const ValueFormat* formatOfPath(const std::string& path) {
@@ -99,6 +117,15 @@ bool keepsWorldPosition(const std::string& path) {
     return format != nullptr && format->keepsPosition;
 }
 
+void requireRoomForImage(const std::string& path, const Shape& shape, ScalarType type, bool keepsType) {
+    if (const ValueFormat* format = formatOfPath(path)) {
+        const double bytes = format->leastBytesPerValue(type, keepsType);
+        requireRoom(path, std::accumulate(shape.begin(), shape.end(), bytes, [](double product, std::int64_t count) {
+                        return product * static_cast<double>(count);
+                    }));
+    }
+}
+
 void writeImage(const std::string& path, const Array& values, const ImageMetadata& metadata, const Progress& progress) {
     writeImage(path, ChunkedImage::of(values), metadata, progress);
 }
@@ -116,9 +143,13 @@ void writeImage(const std::string& path, const ChunkedImage& values, const Image
     const Rescale rescale = metadata.rescale;
     writeAtomically(path, [&](QIODevice& file) {
         if (rescale == Rescale() || (format->holdsRescale != nullptr && format->holdsRescale(rescale))) {
+            requireRoomForImage(path, values.shape, values.type, metadata.keepsType);
             format->write(file, withProgress(values, progress), metadata);
         } else {
+            // Finding the type reads every value.
+            requireRoomForImage(path, values.shape, ScalarType::UInt8, metadata.keepsType);
             const ScalarType type = realValueType(withProgress(values, partOf(progress, {0, 0.3})), rescale);
+            requireRoomForImage(path, values.shape, type, metadata.keepsType);
             ImageMetadata applied = metadata;
             applied.rescale = {};
             format->write(file, realValues(withProgress(values, partOf(progress, {0.3, 1})), rescale, type), applied);

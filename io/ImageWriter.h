@@ -50,6 +50,10 @@ std::vector<std::string> valueFileExtensions();
 /// Whether the format that the extension names holds an origin and axes.
 bool keepsWorldPosition(const std::string& path);
 
+/// Throws Error if the disk cannot hold such values in the format that the extension names, however well they pack.
+/// writeImage() does so before it asks for any value.
+void requireRoomForImage(const std::string& path, const Shape& shape, ScalarType type, bool keepsType = false);
+
 /// Writes the format that the extension names, in any letter case. If it throws Error, or `progress` throws Cancelled,
 /// the path stays as it was.
 void writeImage(const std::string& path, const Array& values, const ImageMetadata& metadata,

@@ -6,7 +6,6 @@
 #include "io/ImageWriter.h"
 #include "io/VolumeLoader.h"
 #include "operations/OpenVolume.h"
-#include "operations/OutputPath.h"
 
 namespace raysum {
 namespace {
@@ -88,9 +87,11 @@ VolumeDescription describeVolume(SourceSettings source, const JobContext& job) {
 ConvertedVolume convertVolume(Command command, const VolumeSettings& settings, const JobContext& job) {
     const SourceSettings& source = settings.source;
     const std::string& path = settings.output.path;
-    requireOutput(path, valueFileExtensions(), {source.path});
     if (command == Command::Convert && !needsBinning(source)) {
         return copySlabs(source, path, job);
+    }
+    if (source.gridSize && !source.crop && source.bin == 1) {
+        requireRoomForImage(path, shapeOf(*source.gridSize), ScalarType::UInt8, true); // The type comes of the values.
     }
     const Progress progress = job.step("Binning");
     const OpenedVolume opened = command == Command::Remap ? openRemapped(source, settings.matrix, job.backend, progress)

@@ -10,14 +10,29 @@ bool hasExtension(const std::string& path, const std::string& extension);
 /// The extensions of values, and ".png" for a picture of them.
 std::vector<std::string> valueOrPictureExtensions();
 
-/// Checks that a file can be written, and is no part of an input. Empty inputs are passed over.
-void requireSafeToWrite(const std::string& path, const std::vector<std::string>& inputs);
+struct InputFile {
+    std::string path;
+    std::string noun; ///< Such as "the mask".
+};
 
-/// Checks that no input is among the frames in a movie's folder, which a new movie replaces or deletes.
-void requireNoInputAmongFrames(const std::string& folder, const std::vector<std::string>& inputs);
+struct OutputFile {
+    std::string path;
+    std::string option;                  ///< Such as "-o". Empty in the window, whose dialog has checked the extension.
+    std::vector<std::string> extensions; ///< Of the formats that can be written.
+    /// What a file of this one format starts with. With it, the file may have any name: but under a name without one of
+    /// the extensions it replaces only a file that starts so.
+    std::string signature;
+    bool mayBeFrames = false; ///< A name without an extension is a folder of frames.
+};
 
-/// requireSafeToWrite() before any long work, for -o, which must have one of the extensions.
-void requireOutput(const std::string& path, const std::vector<std::string>& extensions,
-                   const std::vector<std::string>& inputs);
+/// What a command, or an export from the window, reads and writes. See filesOf() in settings/FilesOf.h.
+struct FileUse {
+    std::vector<InputFile> inputs;
+    std::vector<OutputFile> outputs;
+};
+
+/// The one check before anything is written. Throws Error if an output cannot be written, or would replace an input, a
+/// part of one, another output, or a file that is named as another format.
+void requireSafeOutputs(const FileUse& files);
 
 } // namespace raysum

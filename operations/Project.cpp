@@ -99,7 +99,6 @@ void writeStack(ProjectionSource& source, RayProjectionRequest stack, const Proj
 
 void requireFittingOutput(const ProjectSettings& settings) {
     const std::string& path = settings.output.path;
-    requireOutput(path, valueOrPictureExtensions(), {settings.source.path, settings.selection.maskPath});
     if (hasExtension(path, ".png") && settings.scan.allSlices) {
         throw UsageError("--all makes a stack of sinograms, which a .png cannot hold; use .npy, .tif or .nrrd");
     }
@@ -165,6 +164,7 @@ WrittenImage writeProjection(Command command, const ProjectSettings& settings, c
     checkScan(scan, settings.scan, isSinogram, job);
 
     const ProjectionRequest request = isSinogram ? scan.sinogramRequest() : scan.projectionRequest();
+    requireRoomForImage(settings.output.path, resultShape(volume.size(), request), resultType(volume, request));
     const Progress progress = job.step("Projecting");
     if (scan.eachSlice) {
         writeStack(source, scan.sinogramRequest(), settings, progress);

@@ -143,7 +143,6 @@ FbpParameters fbpParameters(const FbpSettings& fbp, const VolumeInfo& stack,
 
 WrittenReconstruction writeReconstruction(const ReconstructSettings& settings, const JobContext& job) {
     const std::string& path = settings.output.path;
-    requireOutput(path, valueOrPictureExtensions(), {settings.source.path});
     VolumeLoader source(settings.source, job.step("Opening"));
     const VolumeInfo stack = source.info();
     const Size3 size = stack.size();
@@ -159,6 +158,7 @@ WrittenReconstruction writeReconstruction(const ReconstructSettings& settings, c
     const ProjectionMode mode = report.sinogram ? report.sinogram->mode : ProjectionMode::Sum;
     ImageGeometry geometry = slicesGeometry(settings.fbp, stack.geometry, report.sinogram);
     FbpParameters parameters = fbpParameters(settings.fbp, stack, report.sinogram, geometry.spacingMm);
+    requireRoomForImage(path, {size.z, parameters.plane.nv, parameters.plane.nu}, ScalarType::Float32);
     if (settings.fbp.center && !settings.fbp.center->offset) {
         parameters.detector.centerOffset = findCenterOfStack(source, mode, parameters, job.step("Finding the centre"));
     }

@@ -9,9 +9,6 @@
 #include "io/LoadMask.h"
 #include "io/support/AtomicFile.h"
 #include "operations/OpenVolume.h"
-#include "operations/OutputPath.h"
-
-#include <filesystem>
 
 namespace raysum {
 namespace {
@@ -20,7 +17,7 @@ void savePoints(const std::string& path, const Volume& volume, const std::functi
     const Size3 size = volume.size();
     writeAtomically(path, [&](QIODevice& file) {
         const auto write = [&file](std::string_view text) { writeBytes(file, std::as_bytes(std::span(text))); };
-        write("x,y,z,value\n");
+        write(pointsHeader);
         list([&](std::span<const std::int64_t> indices) {
             std::string rows;
             for (const std::int64_t index : indices) {
@@ -30,17 +27,6 @@ void savePoints(const std::string& path, const Volume& volume, const std::functi
             write(rows);
         });
     });
-}
-
-void requireNoOtherFormat(const std::string& pointsPath) {
-    std::error_code missing;
-    for (const std::string& extension : valueOrPictureExtensions()) {
-        if (extension != ".csv" && hasExtension(pointsPath, extension) &&
-            std::filesystem::exists(pointsPath, missing)) {
-            throw UsageError(formatted("--points writes CSV, and would overwrite the {} file {}; choose another name",
-                                       extension, pointsPath));
-        }
-    }
 }
 
 } // namespace
@@ -69,10 +55,6 @@ Selection withinSlab(Selection selection, const ResolvedScan& scan, const Size3&
 }
 
 StatisticsReport computeStatistics(const StatisticsSettings& settings, const JobContext& job) {
-    if (!settings.pointsPath.empty()) {
-        requireSafeToWrite(settings.pointsPath, {settings.source.path, settings.selection.maskPath});
-        requireNoOtherFormat(settings.pointsPath);
-    }
     OpenedVolume opened = openVolume(settings.source, job.backend, job.step("Reading"));
     const Volume& volume = opened.volume;
     job.warnOfAll(opened.report.warnings);
@@ -90,6 +72,10 @@ StatisticsReport computeStatistics(const StatisticsSettings& settings, const Job
                   .backend = uploaded.voxels->memory() == MemorySpace::Device ? backend.kind() : BackendKind::Cpu};
         if (report.backend != backend.kind()) {
             job.warn("the volume does not fit in the GPU's memory, so the CPU measured it");
+        }
+        if (!settings.pointsPath.empty()) {
+            constexpr std::string_view shortestRow = "0,0,0,0\n";
+            requireRoom(settings.pointsPath, static_cast<double>(report.statistics.count) * shortestRow.size());
         }
         if (settings.histogramBins) {
             const Interval range = report.statistics.range.value_or(Interval{0, 1}); // NumPy's for no values.

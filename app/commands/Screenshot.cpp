@@ -7,14 +7,11 @@
 #include "app/commands/Commands.h"
 #include "io/media/MovieWriter.h"
 #include "io/media/RasterWriter.h"
-#include "operations/OutputPath.h"
 #include "ui/window/MainWindow.h"
 #include "ui/window/Movie.h"
 
 #include <QJsonArray>
 #include <QTimer>
-
-#include <filesystem>
 
 namespace raysum {
 namespace {
@@ -50,14 +47,13 @@ void warnOfNotes(const Session& session, const ViewerSettings& settings, const J
 void runCapture(Command command, const ViewerSettings& settings) {
     const std::string& path = settings.output.path;
     const bool isMovie = command == Command::Movie;
-    if (!isMovie || std::filesystem::path(path).has_extension()) {
-        requireOutput(path, isMovie ? movieFileExtensions() : imageFileExtensions(),
-                      {settings.state.source.path, settings.state.selection.maskPath});
-    }
     CaptureSettings capture = settings.capture;
     const bool wholeWindow = capture.view == ViewName::Window;
     capture.size = capture.size.value_or(wholeWindow ? defaultWindowSize : defaultViewSize);
     const QSize size(capture.size->width, capture.size->height);
+    if (isMovie) {
+        requireRecordable(path, size, capture.framesPerSecond, std::ssize(anglesDegOf(settings.state.scan.angles, 1)));
+    }
 
     CommandRun run(settings.runtime);
     const JobContext& job = run.job();

@@ -4,7 +4,7 @@
 #include "app/commands/Commands.h"
 #include "core/Error.h"
 #include "core/Format.h"
-
+#include "io/support/FileNames.h"
 #include "ui/lessons/LessonBar.h"
 #include "ui/window/MainWindow.h"
 
@@ -40,6 +40,7 @@ void handleFirstFailure(Session& session, std::exception_ptr& wrongCall) {
 
 void runViewer(const ViewerSettings& settings) {
     const ViewerState& state = settings.state;
+    requireUtf8Name(state.source.path); // The window keeps it among the recent files, and in saved views.
     const bool exists = sourceExists(state.source.path);
     if (!exists && state.sessionFile.empty()) {
         throw Error(formatted("{} is not a file, a folder or a command (see raysum --help)", state.source.path));

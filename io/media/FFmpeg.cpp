@@ -20,6 +20,9 @@ namespace raysum::movie {
 namespace {
 
 void check(int status) {
+    if (status == AVERROR(ENOMEM)) {
+        throw std::bad_alloc();
+    }
     if (status < 0) {
         std::array<char, AV_ERROR_MAX_STRING_SIZE> cause{};
         av_strerror(status, cause.data(), cause.size());
@@ -94,6 +97,15 @@ private:
 };
 
 } // namespace
+
+void requireFrameSize(QSize size) {
+    disableLogging();
+    if (av_image_check_size(size.width(), size.height(), 0, nullptr) < 0) {
+        throw EncoderError(formatted("FFmpeg takes frames of up to about 16000x16000 pixels, not {}x{}; choose a "
+                                     "smaller size, or a folder of PNG frames",
+                                     size.width(), size.height()));
+    }
+}
 
 Frame frameOf(const QImage& image, std::int64_t number) {
     Frame frame = owned(av_frame_alloc());

@@ -22,6 +22,9 @@ struct Free {
 
 using Frame = std::unique_ptr<AVFrame, Free>;
 
+/// Throws for a size that no frame of FFmpeg can have.
+void requireFrameSize(QSize size);
+
 /// A copy of an image in QImage::Format_RGB32.
 Frame frameOf(const QImage& image, std::int64_t number);
 

@@ -3,6 +3,7 @@
 #include "core/Format.h"
 #include "io/media/FFmpeg.h"
 #include "io/media/FrameCache.h"
+#include "io/support/AtomicFile.h"
 
 #include <QFileInfo>
 
@@ -77,6 +78,17 @@ private:
 };
 
 } // namespace
+
+double checkGif(const MovieFormat& format) {
+    constexpr int longestSide = 65535;
+    const QSize size = format.size;
+    if (std::max(size.width(), size.height()) > longestSide) {
+        throw EncoderError(
+            formatted("a GIF has at most {} pixels a side, not {}x{}", longestSide, size.width(), size.height()));
+    }
+    requireFrameSize(size);
+    return 4.0 * size.width() * size.height() / bestDeflateRatio; // In the cache.
+}
 
 std::unique_ptr<MovieEncoder> makeGif(const MovieFormat& format) {
     return std::make_unique<Gif>(format);

@@ -2,6 +2,7 @@
 
 #include <QImage>
 
+#include <functional>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -13,6 +14,9 @@ class EncoderError : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };
+
+/// Turns an EncoderError into an Error.
+void withPathInErrors(const std::string& path, const std::function<void()>& work);
 
 struct MovieFormat {
     std::string path;
@@ -32,6 +36,11 @@ public:
     virtual void add(const QImage& frame) = 0;
     virtual void save() = 0;
 };
+
+// Each throws EncoderError for a format that its encoder cannot write, and gives the least room that a frame needs.
+double checkMp4(const MovieFormat& format);
+double checkGif(const MovieFormat& format);
+double checkPngSequence(const MovieFormat& format);
 
 std::unique_ptr<MovieEncoder> makeMp4(const MovieFormat& format);
 std::unique_ptr<MovieEncoder> makeGif(const MovieFormat& format);

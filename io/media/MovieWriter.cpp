@@ -10,42 +10,56 @@
 namespace raysum {
 namespace {
 
-void withPathInErrors(const std::string& path, const std::function<void()>& work) {
-    try {
-        work();
-    } catch (const movie::EncoderError& error) {
-        throw Error(formatted("cannot write {}: {}", path, error.what()));
-    }
-}
+struct MovieKind {
+    double (*check)(const movie::MovieFormat& format);
+    std::unique_ptr<movie::MovieEncoder> (*make)(const movie::MovieFormat& format);
+};
 
-std::unique_ptr<movie::MovieEncoder> encoderFor(const movie::MovieFormat& format) {
-    const QFileInfo target(QString::fromStdString(format.path));
+MovieKind movieKindOf(const std::string& path) {
+    const QFileInfo target(QString::fromStdString(path));
     const QString suffix = target.suffix().toLower();
     if (suffix == "mp4" || suffix == "gif") {
-        requireWritable(format.path);
-        return suffix == "mp4" ? movie::makeMp4(format) : movie::makeGif(format);
+        requireWritable(path);
+        return suffix == "mp4" ? MovieKind{movie::checkMp4, movie::makeMp4}
+                               : MovieKind{movie::checkGif, movie::makeGif};
     }
     if (!suffix.isEmpty() && !target.isDir()) {
-        throw UsageError(
-            formatted("cannot write {}: a movie is an .mp4, a .gif, or a folder with no extension", format.path));
+        throw UsageError(formatted("cannot write {}: a movie is an .mp4, a .gif, or a folder with no extension", path));
     }
-    return movie::makePngSequenceEncoder(format);
+    return {movie::checkPngSequence, movie::makePngSequenceEncoder};
 }
 
 } // namespace
+
+using movie::withPathInErrors;
+
+void movie::withPathInErrors(const std::string& path, const std::function<void()>& work) {
+    try {
+        work();
+    } catch (const EncoderError& error) {
+        throw Error(formatted("cannot write {}: {}", path, error.what()));
+    }
+}
 
 std::vector<std::string> movieFileExtensions() {
     return {".mp4", ".gif"};
 }
 
-MovieWriter::MovieWriter(const std::string& path, QSize size, double framesPerSecond) : m_path(path), m_size(size) {
+void requireRecordable(const std::string& path, QSize size, double framesPerSecond, std::int64_t frameCount) {
     if (path.empty() || size.isEmpty()) {
         throw UsageError("a movie needs a name, and a size of at least one pixel");
     }
     if (!(framesPerSecond >= 0.01 && framesPerSecond <= 1000)) {
         throw UsageError(formatted("a movie has from 0.01 to 1000 frames a second, not {}", framesPerSecond));
     }
-    withPathInErrors(path, [&] { m_encoder = encoderFor({path, size, framesPerSecond}); });
+    withPathInErrors(path, [&] {
+        requireRoom(path, static_cast<double>(frameCount) * movieKindOf(path).check({path, size, framesPerSecond}));
+    });
+}
+
+MovieWriter::MovieWriter(const std::string& path, QSize size, double framesPerSecond) : m_path(path), m_size(size) {
+    requireRecordable(path, size, framesPerSecond, 1);
+    withPathInErrors(path, [&] { m_encoder = movieKindOf(path).make({path, size, framesPerSecond}); });
 }
 
 MovieWriter::~MovieWriter() = default;

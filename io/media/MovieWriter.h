@@ -3,6 +3,7 @@
 #include <QSize>
 #include <QStringList>
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>
@@ -18,6 +19,10 @@ class MovieEncoder;
 /// ".mp4" and ".gif". A path without an extension is a folder of PNGs.
 std::vector<std::string> movieFileExtensions();
 
+/// Throws Error if the codec cannot take that size or rate, if the path cannot be written, or if its disk cannot hold
+/// so many frames however well they pack.
+void requireRecordable(const std::string& path, QSize size, double framesPerSecond, std::int64_t frameCount);
+
 /// The names of the PNG frames in a folder, which the next movie saved there replaces or deletes.
 QStringList movieFramesIn(const QString& folder);
 
@@ -25,7 +30,7 @@ QStringList movieFramesIn(const QString& folder);
 /// file whole. For one thread at a time, which need not be the GUI's.
 class MovieWriter {
 public:
-    /// Fails at once if the path cannot be written.
+    /// Fails at once where requireRecordable() does.
     MovieWriter(const std::string& path, QSize size, double framesPerSecond);
     ~MovieWriter();
     MovieWriter(const MovieWriter&) = delete;
@@ -34,7 +39,7 @@ public:
     /// The frame must have the movie's size.
     void add(const QImage& frame);
 
-    /// A GIF is encoded here, since its palette depends on all frames.
+    /// A GIF is encoded here, since its palette depends on all frames. The name waits for any OutputTransaction.
     void finish();
 
 private:

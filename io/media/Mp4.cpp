@@ -4,6 +4,12 @@
 namespace raysum::movie {
 namespace {
 
+constexpr int indexBytesPerFrame = 48;
+
+Encoder h264Encoder() {
+    return Encoder{"libx264", "libopenh264"};
+}
+
 /// Players expect 4:2:0 chroma subsampling, which needs an even width and height.
 QSize evenSize(QSize size) {
     return {size.width() + size.width() % 2, size.height() + size.height() % 2};
@@ -49,18 +55,36 @@ public:
     void save() override {
         // The moov atom goes first, so that browsers play while they load. To move it there later, FFmpeg would need a
         // file with a name. A frame takes at most 44 bytes of its tables.
-        const std::int64_t indexBytes = 4096 + 48 * m_frameCount;
+        const std::int64_t indexBytes = 4096 + indexBytesPerFrame * m_frameCount;
         m_encoder.save(m_path, "mp4", formatted("movflags=+write_colr:moov_size={}", indexBytes).c_str());
     }
 
 private:
     std::string m_path;
     FilterGraph m_conversion;
-    Encoder m_encoder{"libx264", "libopenh264"};
+    Encoder m_encoder = h264Encoder();
     std::int64_t m_frameCount = 0;
 };
 
 } // namespace
+
+double checkMp4(const MovieFormat& format) {
+    const QSize size = evenSize(format.size);
+    if (std::string_view(h264Encoder().settings().codec->name) == "libopenh264") {
+        // It codes whole macroblocks, and no more of them than level 5.2 of H.264 allows.
+        constexpr int blockSide = 16;
+        constexpr std::int64_t mostBlocks = 36864;
+        const auto blocks = [](std::int64_t side) { return (side + blockSide - 1) / blockSide; };
+        if (std::min(size.width(), size.height()) < blockSide ||
+            blocks(size.width()) * blocks(size.height()) > mostBlocks) {
+            throw EncoderError(formatted("the MP4 encoder takes from 16x16 up to the area of 4096x2304 pixels, not "
+                                         "{}x{}; choose another size, a .gif, or a folder of PNG frames",
+                                         format.size.width(), format.size.height()));
+        }
+    }
+    requireFrameSize(size);
+    return indexBytesPerFrame;
+}
 
 std::unique_ptr<MovieEncoder> makeMp4(const MovieFormat& format) {
     return std::make_unique<Mp4>(format);

@@ -3,6 +3,9 @@
 #include "core/Error.h"
 #include "core/Format.h"
 #include "io/FormatRegistry.h"
+#include "io/support/FileNames.h"
+#include "io/support/MessageText.h"
+#include "io/support/OutputTransaction.h"
 
 #include <QDir>
 #include <QFileInfo>
@@ -10,8 +13,11 @@
 
 #include <cerrno>
 #include <filesystem>
+#include <map>
 #include <optional>
+#include <ranges>
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace raysum {
@@ -23,8 +29,6 @@ class WriteFailed : public std::exception {};
 /// and its cause. Open it unbuffered, or the buffer's writes would not pass here.
 class CheckedSaveFile final : public QSaveFile {
 public:
-    using QSaveFile::QSaveFile;
-
     /// The cause of the first failed write. A seek clears QSaveFile's own record.
     [[nodiscard]] const std::optional<QString>& failure() const { return m_failure; }
 
@@ -49,7 +53,10 @@ private:
     throw Error(formatted("cannot write {}: {}", file.fileName().toStdString(), cause.toStdString()));
 }
 
-void open(QSaveFile& file) {
+void open(QSaveFile& file, const std::string& path) {
+    requireUtf8Name(path);
+    requireUtf8Name(linkTarget(path));
+    file.setFileName(QString::fromStdString(path));
     const QFileInfo target(file.fileName());
     if (target.isDir()) {
         refuse(file, "it is a folder");
@@ -66,26 +73,84 @@ void open(QSaveFile& file) {
     }
 }
 
+/// The same for all names of one file, and for all links to it.
+using FileIdentity = std::pair<dev_t, ino_t>;
+
+std::optional<FileIdentity> identityOf(const Path& path) {
+    struct stat status{};
+    return stat(path.c_str(), &status) == 0 ? std::optional(FileIdentity(status.st_dev, status.st_ino)) : std::nullopt;
+}
+
+/// A file in the folder may be a link that leads out of it, and a link elsewhere may lead in.
+bool liesWithin(const Path& file, const FileIdentity& folder) {
+    std::error_code error;
+    for (Path path : {canonical(file, error), canonical(absolute(file, error).parent_path(), error)}) {
+        for (; path.has_relative_path(); path = path.parent_path()) {
+            if (identityOf(path) == folder) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 } // namespace
 
 void requireWritable(const std::string& path) {
-    QSaveFile trial(QString::fromStdString(path));
-    open(trial);
+    QSaveFile trial;
+    open(trial, path);
 }
 
-void requireOtherThan(const std::string& source, const std::string& path) {
-    if (std::error_code missing; std::filesystem::equivalent(source, path, missing)) {
-        throw Error(formatted("{} is the source, and would be overwritten; choose another name", path));
+void requireRoom(const std::string& path, double leastBytes) {
+    std::error_code error;
+    const Path target = linkTarget(path);
+    const std::filesystem::space_info disk = space(is_directory(target, error) ? target : target.parent_path(), error);
+    const auto freeBytes = static_cast<double>(geteuid() == 0 ? disk.free : disk.available);
+    // Some file systems in user space state no size.
+    if (!error && disk.capacity > 0 && leastBytes > freeBytes) {
+        throw Error(formatted("cannot write {}: it needs at least {}, and its disk has {} free", path,
+                              byteSize(leastBytes), byteSize(freeBytes)));
     }
-    if (std::error_code missing;
-        is_regular_file(pathFromUtf8(path), missing) && readsFile(pathFromUtf8(source), pathFromUtf8(path))) {
-        throw Error(formatted("{} is a part of the source, and would be overwritten; choose another name", path));
+}
+
+void requireOtherThan(const std::string& input, const std::string& path, std::string_view noun,
+                      std::vector<Path> within) {
+    within.emplace_back(path);
+    std::map<FileIdentity, Path> replaced;
+    for (const Path& file : within) {
+        if (const auto identity = identityOf(file)) {
+            replaced.emplace(*identity, file);
+        }
+    }
+    if (replaced.empty()) {
+        return; // Listing the parts opens the input, which is slow for a large folder.
+    }
+    const auto refuseToReplace = [&](const Path& file, std::string_view part) {
+        throw Error(formatted("{} is {}{}, and would be overwritten; choose another name", file.string(), part, noun));
+    };
+    if (const auto identity = identityOf(input); identity && replaced.contains(*identity)) {
+        refuseToReplace(replaced.at(*identity), "");
+    }
+    for (const Path& part : filesOfAllSeries(input)) {
+        const auto identity = identityOf(part);
+        if (identity && replaced.contains(*identity)) {
+            refuseToReplace(replaced.at(*identity), "a part of ");
+        }
+        if (!identity || !isFolder(part)) {
+            continue;
+        }
+        for (const Path& file : replaced | std::views::values) {
+            if (liesWithin(file, *identity)) {
+                refuseToReplace(file, "a part of ");
+            }
+        }
     }
 }
 
 void writeAtomically(const std::string& path, const std::function<void(QIODevice&)>& write) {
-    CheckedSaveFile file(QString::fromStdString(path));
-    open(file);
+    const auto owner = std::make_shared<CheckedSaveFile>();
+    CheckedSaveFile& file = *owner;
+    open(file, path);
     try {
         write(file);
     } catch (const WriteFailed&) {
@@ -98,9 +163,11 @@ void writeAtomically(const std::string& path, const std::function<void(QIODevice
     if (fsync(file.handle()) != 0 && (errno == ENOSPC || errno == EDQUOT || errno == EIO)) {
         refuse(file, qt_error_string(errno));
     }
-    if (!file.commit()) {
-        refuse(file, file.errorString());
-    }
+    OutputTransaction::onCommit([owner] {
+        if (!owner->commit()) {
+            refuse(*owner, owner->errorString());
+        }
+    });
 }
 
 void writeBytes(QIODevice& file, std::span<const std::byte> bytes) {

@@ -39,10 +39,14 @@ void addOptions(OptionList& list, AngleSettings& angles) {
             [&angles](const std::vector<double>& anglesDeg) { angles = ListedAngles{anglesDeg}; },
             "The angles in degrees")
         .excludes({"angles", "range"});
-    list.add(
-            "angle-file", parser::text("FILE"), [] { return std::nullopt; },
-            [&angles](const std::string& path) { angles = ListedAngles{readAngleFile(path)}; },
-            "A file of angles in degrees, one a line")
+    list.addInput(
+            "angle-file",
+            [&angles] {
+                const auto* found = std::get_if<ListedAngles>(&angles);
+                return found != nullptr ? found->path : std::string();
+            },
+            [&angles](const std::string& path) { angles = ListedAngles{readAngleFile(path), path}; }, "the angle file",
+            "A file with a column or a row of angles, in degrees unless it says radians")
         .excludes({"angle-list", "angles", "range"});
 }
 

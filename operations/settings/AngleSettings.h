@@ -18,6 +18,7 @@ struct EvenAngles {
 
 struct ListedAngles {
     std::vector<double> anglesDeg;
+    std::string path; ///< Of the file that they were read from, if any.
 
     bool operator==(const ListedAngles&) const = default;
 };

@@ -1,7 +1,10 @@
 #include "operations/settings/CommandLineWriter.h"
 
+#include "core/Format.h"
 #include "core/phantoms/Phantoms.h"
 #include "operations/settings/OptionList.h"
+
+#include <QByteArrayView>
 
 #include <filesystem>
 
@@ -14,8 +17,13 @@ std::string shellWord(const std::string& word) {
         return word;
     }
     std::string quoted = "'";
+    const bool isUtf8 = QByteArrayView(word).isValidUtf8();
     for (const char letter : word) {
-        quoted += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
+        if (const int byte = static_cast<unsigned char>(letter); byte >= 0x80 && !isUtf8) {
+            quoted += formatted(R"sh('"$(printf '\{:o}')"')sh", byte); // The line is kept as Unicode text.
+        } else {
+            quoted += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
+        }
     }
     return quoted + "'";
 }
@@ -32,15 +40,15 @@ std::string nameOnly(const std::string& path) {
     return name.starts_with('-') || isPhantom(name) ? "./" + name : name;
 }
 
-/// Passes the source, and the values of those options, through `change`.
-std::string lineOf(CommandInvocation invocation, std::initializer_list<std::string_view> pathOptions,
+/// Passes the source, the inputs and perhaps the output through `change`.
+std::string lineOf(CommandInvocation invocation, bool changesOutput,
                    const std::function<std::string(const std::string&)>& change) {
     const auto path = [&](const std::string& text) { return isPhantom(text) ? text : change(text); };
     const std::string_view command = commandSpec(invocation.command).name;
     std::string line =
         "raysum " + std::string(command) + (command.empty() ? "" : " ") + shellWord(path(invocation.source));
     for (auto& [name, value] : invocation.options) {
-        if (std::ranges::count(pathOptions, name) > 0) {
+        if (std::ranges::count(invocation.inputOptions, name) > 0 || (changesOutput && name == "output")) {
             value = path(value);
         }
         if (name != "json") {
@@ -53,11 +61,11 @@ std::string lineOf(CommandInvocation invocation, std::initializer_list<std::stri
 } // namespace
 
 std::string commandText(CommandInvocation invocation) {
-    return lineOf(std::move(invocation), {"mask"}, [](const std::string& path) { return absolutePath(path).string(); });
+    return lineOf(std::move(invocation), false, [](const std::string& path) { return absolutePath(path).string(); });
 }
 
 std::string sharedCommandText(CommandInvocation invocation) {
-    return lineOf(std::move(invocation), {"mask", "output"}, nameOnly);
+    return lineOf(std::move(invocation), true, nameOnly);
 }
 
 } // namespace raysum

@@ -42,7 +42,9 @@ void addOptions(OptionList& list, StatisticsSettings& settings) {
     addOptions(list, settings.selection);
     addOptions(list, settings.scan);
     list.add("histogram", settings.histogramBins, parser::integer("N", 1, 1 << 20), "Count the values in N equal bins");
-    list.add("points", settings.pointsPath, parser::text("OUT.csv"), "Write x, y, z and the value of each voxel");
+    list.addOutput("points", settings.pointsPath, "OUT.csv",
+                   {.extensions = {".csv", ".txt"}, .signature = std::string(pointsHeader)},
+                   "Write x, y, z and the value of each voxel");
     addOptions(list, settings.runtime);
     addOptions(list, settings.output);
 }

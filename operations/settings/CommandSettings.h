@@ -36,6 +36,9 @@ struct ReconstructSettings {
     OutputSettings output;
 };
 
+/// The first line of the list that --points writes.
+inline constexpr std::string_view pointsHeader = "x,y,z,value\n";
+
 struct StatisticsSettings {
     SourceSettings source;
     ScanSettings scan;

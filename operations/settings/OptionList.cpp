@@ -46,6 +46,63 @@ void OptionList::refuseValue(std::string_view name, std::string_view expected, s
     throw UsageError(formatted("--{} takes {}, not '{:.60}'", name, expected, text));
 }
 
+Option& OptionList::addInput(std::string name, std::string& path, std::string noun, std::string help) {
+    Option& option = add(std::move(name), path, parser::text("FILE"), std::move(help));
+    option.path = [&path] { return path; };
+    option.inputNoun = std::move(noun);
+    return option;
+}
+
+Option& OptionList::addInput(std::string name, const std::function<std::string()>& path,
+                             std::function<void(const std::string&)> read, std::string noun, std::string help) {
+    Option& option =
+        add(std::move(name), parser::text("FILE"), [] { return std::nullopt; }, std::move(read), std::move(help));
+    option.path = path;
+    option.inputNoun = std::move(noun);
+    return option;
+}
+
+Option& OptionList::addOutput(std::string name, std::string& path, std::string placeholder, OutputFile kind,
+                              std::string help) {
+    Option& option = add(std::move(name), path, parser::text(std::move(placeholder)), std::move(help));
+    option.path = [&path] { return path; };
+    option.output = std::move(kind);
+    return option;
+}
+
+std::vector<std::string> OptionList::inputOptions() const {
+    std::vector<std::string> names;
+    for (const Option& option : m_options) {
+        if (!option.inputNoun.empty()) {
+            names.push_back(option.name);
+        }
+    }
+    return names;
+}
+
+FileUse OptionList::files(const std::vector<OptionText>& given) const {
+    FileUse files;
+    for (const Option& option : m_options) {
+        const std::string path = option.path ? option.path() : std::string();
+        if (path.empty()) {
+            continue;
+        }
+        if (option.output) {
+            OutputFile& output = files.outputs.emplace_back(*option.output);
+            output.path = path;
+            output.option = option.alias.empty() ? "--" + option.name : option.alias;
+            continue;
+        }
+        files.inputs.push_back({path, option.inputNoun});
+        for (const OptionText& text : given) {
+            if (text.name == option.name && text.value != path) {
+                files.inputs.push_back({text.value, option.inputNoun});
+            }
+        }
+    }
+    return files;
+}
+
 void OptionList::apply(const std::vector<OptionText>& given) const {
     for (const OptionText& text : given) {
         if (std::ranges::count(m_options, text.name, &Option::name) == 0) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "operations/OutputPath.h"
 #include "operations/settings/Command.h"
 #include "operations/settings/OptionParser.h"
 
@@ -36,6 +37,11 @@ struct Option {
     std::function<bool()> hasEffect = [] { return true; };
     std::string requirement; ///< Completes "--option needs ..." where it is given and has no effect.
     std::string waiver;
+
+    // For an option that names a file: see OptionList::addInput() and addOutput().
+    std::function<std::string()> path; ///< Empty while it is unset.
+    std::string inputNoun;
+    std::optional<OutputFile> output;
 
     Option& alsoNamed(std::string other);
     Option& required();
@@ -82,6 +88,23 @@ public:
             std::move(name), parser, [&field] { return std::optional<T>(field); },
             [&field](const T& value) { field = static_cast<Field>(value); }, std::move(help));
     }
+
+    // Every option that names a file is added by one of these three. So no output replaces an input, and a saved view
+    // finds the inputs that have moved with it.
+
+    /// The `noun` is such as "the mask".
+    Option& addInput(std::string name, std::string& path, std::string noun, std::string help);
+    /// For a file that is read at once. Saved views and copied commands get what it holds, from another option.
+    Option& addInput(std::string name, const std::function<std::string()>& path,
+                     std::function<void(const std::string&)> read, std::string noun, std::string help);
+    /// `kind` needs neither a path nor an option.
+    Option& addOutput(std::string name, std::string& path, std::string placeholder, OutputFile kind, std::string help);
+
+    [[nodiscard]] std::vector<std::string> inputOptions() const;
+
+    /// The files that the options name now, and the inputs among those `given`, of which a later one may have replaced
+    /// an earlier.
+    [[nodiscard]] FileUse files(const std::vector<OptionText>& given = {}) const;
 
     /// Throws UsageError for a name that the command does not take, or a bad value. Of repeated options the last
     /// counts.

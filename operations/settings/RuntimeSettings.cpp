@@ -1,6 +1,24 @@
 #include "operations/settings/RuntimeSettings.h"
 
+#include "io/ImageWriter.h"
+#include "io/media/MovieWriter.h"
+#include "io/media/RasterWriter.h"
+
 namespace raysum {
+namespace {
+
+OutputFile resultOf(const OptionList& list) {
+    if (list.isFor({Command::Movie})) {
+        return {.extensions = movieFileExtensions(), .mayBeFrames = true};
+    }
+    if (list.isFor({Command::Screenshot})) {
+        return {.extensions = imageFileExtensions()};
+    }
+    const bool draws = list.isFor({Command::Project, Command::Sinogram, Command::Reconstruct});
+    return {.extensions = draws ? valueOrPictureExtensions() : valueFileExtensions()};
+}
+
+} // namespace
 
 void addOptions(OptionList& list, RuntimeSettings& runtime) {
     list.add("backend", runtime.backend, parser::choice<BackendKind>({"auto", "cuda", "cpu"}),
@@ -12,7 +30,8 @@ void addOptions(OptionList& list, RuntimeSettings& runtime) {
 void addOptions(OptionList& list, OutputSettings& output) {
     list.add("json", output.json, parser::flag(), "Print one JSON object");
     if (commandSpec(list.command()).operands.ends_with("-o OUT")) {
-        list.add("output", output.path, parser::text("OUT"), "The file to write; its extension picks the format")
+        list.addOutput("output", output.path, "OUT", resultOf(list),
+                       "The file to write; its extension picks the format")
             .alsoNamed("-o")
             .required();
     }

@@ -5,7 +5,7 @@ namespace raysum {
 void addOptions(OptionList& list, SelectionSettings& selection) {
     list.add("above", selection.above, parser::number("T"), "Only the voxels with a value above T");
     list.add("below", selection.below, parser::number("T"), "Only the voxels with a value below T");
-    list.add("mask", selection.maskPath, parser::text("FILE"), "Only the voxels where this volume is above 0");
+    list.addInput("mask", selection.maskPath, "the mask", "Only the voxels where this volume is above 0");
     if (list.isFor({Command::Stats})) {
         list.add("box", selection.box, parser::box(), "Only the voxels in this box of x, y and z");
     } else if (showsViews(list.command())) {

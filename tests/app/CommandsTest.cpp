@@ -163,32 +163,6 @@ private slots:
         QCOMPARE(qGray(image.pixel(10, 90)), 10 * 3 * 5);
     }
 
-    void noFileIsOverwrittenByMistake_data() {
-        QTest::addColumn<QString>("make");
-        QTest::addColumn<QString>("kept");
-        QTest::addColumn<QString>("line");
-        const QString frames =
-            "mkdir -p frames; for n in 3 4; do raysum project ramp.nrrd --axis z -o frames/frame-000$n.png; done";
-        const QString movie = "raysum movie %1 --angles 2 --view slice --size 99x99 -o frames";
-        QTest::newRow("an angle file") << "seq 0 30 60 > a.csv" << "a.csv"
-                                       << "raysum sinogram ramp.nrrd --angle-file a.csv -o ./a.csv";
-        QTest::newRow("a frame") << frames << "frames/frame-0004.png" << movie.arg("frames/frame-0004.png");
-        QTest::newRow("a folder of frames") << frames << "frames/frame-0004.png" << movie.arg("frames");
-        QTest::newRow("another format") << "raysum convert ramp.nrrd -o kept.npy" << "kept.npy"
-                                        << "raysum stats ramp.nrrd --points kept.npy";
-    }
-
-    void noFileIsOverwrittenByMistake() {
-        QFETCH(const QString, make);
-        QFETCH(const QString, kept);
-        QFETCH(const QString, line);
-        QCOMPARE(run(make).status, 0);
-        const QByteArray before = test::contentsOf(m_folder.filePath(kept));
-        const test::Outcome done = run(line);
-        QVERIFY2(done.status != 0 && done.errors.contains("overwrit"), qPrintable(done.errors));
-        QCOMPARE(test::contentsOf(m_folder.filePath(kept)), before);
-    }
-
     void errorsNameTheirCause_data() {
         QTest::addColumn<QString>("line");
         QTest::addColumn<int>("status");

@@ -4,6 +4,7 @@
 #include "io/ImageWriter.h"
 #include "io/VolumeLoader.h"
 #include "io/media/MovieWriter.h"
+#include "io/support/OutputTransaction.h"
 #include "operations/settings/SessionFile.h"
 #include "tests/io/support/RasterFiles.h"
 #include "tests/io/support/TempFiles.h"
@@ -140,7 +141,7 @@ private slots:
         for (const int signal : {SIGINT, SIGTERM, SIGKILL}) {
             QCOMPARE(saveUntilKilled(temp.path(name), signal), signal);
             auto after = everythingIn(temp);
-            if (name == "frames") { // The hidden staging folder stays.
+            if (name == "frames" && signal == SIGKILL) { // The hidden staging folder stays.
                 after.removeIf([](const auto& entry) { return entry.key().contains("/.raysum-"); });
             }
             QCOMPARE(after.keys(), before.keys());
@@ -166,6 +167,54 @@ private slots:
             QCOMPARE(message.toStdString(), "cannot write " + temp.path(name) + ": File too large");
             QCOMPARE(everythingIn(temp), before);
         }
+    }
+
+    void firstOutputWaitsForTheSecond_data() { addOutputRows(); }
+
+    void firstOutputWaitsForTheSecond() {
+        QFETCH(const QString, name);
+        const TempFiles temp(earlier(name));
+        const auto before = everythingIn(temp);
+        const auto saveBoth = [&](const QString& second) {
+            OutputTransaction outputs;
+            save(temp.path(name), [] {});
+            save(temp.path(second), [] {});
+            outputs.commit();
+        };
+        QVERIFY_THROWS_EXCEPTION(Error, saveBoth("gone/b.npy"));
+        QCOMPARE(everythingIn(temp), before);
+        saveBoth("b.npy");
+        QVERIFY(fs::exists(temp.path("b.npy")) && !everythingIn(temp).values().contains("earlier"));
+    }
+
+    void frameThatCannotGetItsNameLeavesTheEarlierMovie() {
+        const TempFiles temp({{"frames/frame-0000.png/in the way", ""}, {"frames/frame-0001.png", "earlier"}});
+        const auto before = everythingIn(temp);
+        QVERIFY_THROWS_EXCEPTION(Error, save(temp.path("frames"), [] {}));
+        QCOMPARE(everythingIn(temp), before);
+    }
+
+    void resultLargerThanTheDiskIsNotBegun_data() {
+        QTest::addColumn<QString>("name");
+        QTest::addColumn<QString>("need");
+        QTest::newRow("eight bytes a value") << "a.npy" << "8.0 PiB";
+        QTest::newRow("TIFF may narrow them to four") << "a.tif" << "4.0 PiB";
+        QTest::newRow("a digit and a comma") << "a.csv" << "2.0 PiB";
+        QTest::newRow("gzip packs 1032 to 1 at best") << "a.nii.gz" << "7.9 TiB";
+    }
+
+    void resultLargerThanTheDiskIsNotBegun() {
+        QFETCH(const QString, name);
+        QFETCH(const QString, need);
+        const TempFiles temp({});
+        if (fs::space(temp.path({})).free > std::uintmax_t{7} << 40U) {
+            QSKIP("this disk could hold the packed result");
+        }
+        const ChunkedImage values{{1 << 20, 1 << 15, 1 << 15}, ScalarType::Float64, [](const ChunkedImage::Take&) {
+                                      throw Error("it was begun");
+                                  }};
+        const QString message = refusalOf([&] { writeImage(temp.path(name), values, {}); });
+        QVERIFY2(message.contains(name + ": it needs at least " + need), qPrintable(message));
     }
 
     void laterSlabOfAnotherVersionIsRefused_data() {

@@ -117,6 +117,49 @@ private slots:
         QCOMPARE(saved.text("raysum-command"), "raysum project größe.nii");
     }
 
+    void tiffNotesItsCommand() {
+        const TempFiles temp({});
+        saveImage(temp.path("a.tif"), frameAt(1), "raysum project größe.nii");
+        QCOMPARE(framesOf(temp.path("a.tif"), oddSize), std::vector{frameAt(1)});
+        QVERIFY(contentsOf(temp.path("a.tif")).contains("raysum-command=raysum project größe.nii\n"));
+    }
+
+    void sizeIsTakenOrRefusedAtOnce_data() {
+        QTest::addColumn<QString>("name");
+        QTest::addColumn<QSize>("size");
+        QTest::newRow("less than a macroblock") << "a.mp4" << QSize(14, 40);
+        QTest::newRow("few enough pixels, in too many macroblocks") << "a.mp4" << QSize(4100, 2300);
+        QTest::newRow("a side past 16 bits") << "a.gif" << QSize(65536, 2);
+        QTest::newRow("more than a frame of FFmpeg holds") << "a.gif" << QSize(16384, 16384);
+    }
+
+    /// The limits of an MP4 depend on the encoder that FFmpeg was built with.
+    void sizeIsTakenOrRefusedAtOnce() {
+        QFETCH(const QString, name);
+        QFETCH(const QSize, size);
+        const TempFiles temp({});
+        try {
+            requireRecordable(temp.path(name), size, 30, 1);
+        } catch (const Error& error) {
+            const QString message = error.what();
+            QVERIFY2(message.contains(name) && message.contains(QString("%1x%2").arg(size.width()).arg(size.height())),
+                     error.what());
+            return;
+        }
+        MovieWriter writer(temp.path(name), size, 30);
+        writer.add(frameAt(0).scaled(size));
+        writer.finish();
+        QCOMPARE(framesOf(temp.path(name), size).size(), 1U);
+    }
+
+    void movieLargerThanTheDiskIsRefused() {
+        const TempFiles temp({});
+        for (const char* name : {"a.mp4", "a.gif", "frames"}) {
+            requireRecordable(temp.path(name), oddSize, 30, 100);
+            QVERIFY_THROWS_EXCEPTION(Error, requireRecordable(temp.path(name), oddSize, 30, std::int64_t{1} << 56U));
+        }
+    }
+
     void folderKeepsOtherFiles() {
         const TempFiles temp({});
         writeMovie(temp.path("frames/"), 3);

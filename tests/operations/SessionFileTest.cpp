@@ -5,6 +5,8 @@
 #include <QTemporaryDir>
 #include <QTest>
 
+#include <filesystem>
+
 using namespace raysum;
 
 namespace {
@@ -63,6 +65,64 @@ private slots:
         QCOMPARE(state.source.path, folder.filePath("new/scan.nii").toStdString());
     }
 
+    void filesBesideTheViewComeFirst_data() {
+        QTest::addColumn<QByteArray>("view");
+        const QByteArray start = R"({"format": "raysum-view", "version": 1, )";
+        QTest::newRow("as it is saved") << QByteArray();
+        QTest::newRow("as released, with the relative place of the source alone")
+            << start + R"("source": "OLD/scan.nii", "relative_source": "../scan.nii", )" +
+                   R"("options": {"mask": "OLD/masks/m.nii"}})";
+        QTest::newRow("written by hand")
+            << start + R"("source": "../scan.nii", "options": {"mask": "../masks/m.nii", "angle-file": "a.txt"}})";
+    }
+
+    void filesBesideTheViewComeFirst() {
+        QFETCH(QByteArray, view);
+        const QTemporaryDir folder;
+        const QString old = folder.filePath("old");
+        QVERIFY(QDir().mkpath(old + "/views") && QDir().mkpath(old + "/masks"));
+        saveSession((old + "/views/v.json").toStdString(),
+                    {.source = {.path = write(old + "/scan.nii", "x")},
+                     .selection = {.maskPath = write(old + "/masks/m.nii", "x")}});
+        write(old + "/views/a.txt", "5\n");
+        if (!view.isEmpty()) {
+            write(old + "/views/v.json", view.replace("OLD", old.toUtf8()));
+        }
+        const std::string copy = folder.filePath("copy").toStdString();
+        std::filesystem::copy(old.toStdString(), copy, std::filesystem::copy_options::recursive);
+        const ViewerState state = loadSession(copy + "/views/v.json");
+        QCOMPARE(state.source.path, copy + "/scan.nii");
+        QCOMPARE(state.selection.maskPath, copy + "/masks/m.nii");
+    }
+
+    void viewThatMovesAloneFindsItsFilesWhereTheyWere() {
+        const QTemporaryDir folder;
+        const QTemporaryDir elsewhere;
+        ViewerState state{.source = {.path = write(folder.filePath("scan.nii"), "x")},
+                          .selection = {.maskPath = write(folder.filePath("m.nii"), "x")},
+                          .sessionFile = elsewhere.filePath("v.json").toStdString()};
+        saveSession(folder.filePath("v.json").toStdString(), state);
+        QVERIFY(QFile::copy(folder.filePath("v.json"), elsewhere.filePath("v.json")));
+        QVERIFY(loadSession(state.sessionFile) == state);
+    }
+
+    void editedSourceBeatsItsOldRelativePlace() {
+        const QTemporaryDir folder;
+        write(folder.filePath("old.nii"), "x");
+        const std::string source = write(folder.filePath("new.nii"), "x");
+        QByteArray view = R"({"format": "raysum-view", "version": 1, "options": {}, )"
+                          R"("relative_source": "old.nii", "source": "NEW"})";
+        QCOMPARE(loadSession(write(folder.filePath("v.json"), view.replace("NEW", source.c_str()))).source.path,
+                 source);
+    }
+
+    void nameThatIsNotUtf8IsNotSaved() {
+        const QTemporaryDir folder;
+        const std::string path = folder.filePath("v.json").toStdString();
+        QVERIFY_THROWS_EXCEPTION(Error, saveSession(path, {.source = {.path = "\xf6.nii"}}));
+        QVERIFY_THROWS_EXCEPTION(Error, saveSession(path, {.selection = {.maskPath = "\xf6.nii"}}));
+    }
+
     void badFileNamesItsCause_data() {
         QTest::addColumn<QByteArray>("contents");
         QTest::addColumn<QString>("cause");
@@ -76,6 +136,8 @@ private slots:
         QTest::newRow("newer") << start + R"(2, "options": {}})" << "newer Raysum";
         QTest::newRow("bad value") << start + R"(1, "options": {"mode": "best"}})" << "--mode";
         QTest::newRow("a depth along an axis") << start + R"(1, "options": {"axis": "x", "depth": "1:2"}})" << "depth";
+        QTest::newRow("a name in Latin-1") << start + "1, \"options\": {\"mask\": \"\xf6.nii\"}}" << "UTF-8";
+        QTest::newRow("such a name from Python") << start + R"(1, "options": {"mask": "\udcf6.nii"}})" << "UTF-8";
         QTest::newRow("names an output") << start + R"(1, "options": {"output": "a.png"}})" << "--output";
     }
 

@@ -1,14 +1,14 @@
 #include "ui/model/ExportQueue.h"
 
-#include "operations/OutputPath.h"
+#include "operations/settings/FilesOf.h"
 
 #include <QFileInfo>
 
 namespace raysum {
 
-void ExportQueue::save(const std::string& path, std::vector<std::string> inputs, Write write) {
+void ExportQueue::save(const std::string& path, const ViewerState& state, Write write) {
     const QString name = QString::fromStdString(path);
-    const auto work = [=, this, inputs = std::move(inputs), write = std::move(write),
+    const auto work = [=, this, write = std::move(write),
                        stop = m_stop.get_token()](const Progress& report) -> JobRunner::Completion {
         // The runner's own cancellation would drop the outcome.
         const Progress progress = [&](double fractionDone) {
@@ -19,7 +19,7 @@ void ExportQueue::save(const std::string& path, std::vector<std::string> inputs,
         };
         try {
             progress(0);
-            requireSafeToWrite(path, inputs);
+            requireSafeExport(state, {path});
             write(progress);
         } catch (const Cancelled&) {
             return [=, this] { emit cancelled(name); };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "operations/settings/ViewerSettings.h"
 #include "ui/model/JobRunner.h"
 
 #include <stop_token>
@@ -15,8 +16,8 @@ public:
     /// It leaves the file as it was if the progress throws.
     using Write = std::function<void(const Progress&)>;
 
-    /// Fails if `path` is a part of one of the inputs.
-    void save(const std::string& path, std::vector<std::string> inputs, Write write);
+    /// Fails if `path` is a part of one of the inputs of that state.
+    void save(const std::string& path, const ViewerState& state, Write write);
 
     /// Stops the saves that were given so far. One that is too far along is still reported as saved.
     void cancel() { std::exchange(m_stop, {}).request_stop(); }

@@ -3,6 +3,7 @@
 #include "core/Error.h"
 #include "operations/scan/ResolveBeam.h"
 #include "operations/scan/ViewerDefaults.h"
+#include "operations/settings/SessionFile.h"
 #include "ui/model/DisplayInvalidation.h"
 #include "ui/model/ImageRequests.h"
 #include "ui/model/SourceActions.h"
@@ -129,7 +130,11 @@ void Session::updateRequests() {
 }
 
 void Session::save(const std::string& path, ExportQueue::Write write) {
-    m_exports.save(path, {m_state.source.path, m_state.selection.maskPath}, std::move(write));
+    ViewerState state = m_state;
+    if (isSessionFile(path)) {
+        state.sessionFile.clear(); // A view may be saved again under its own name.
+    }
+    m_exports.save(path, state, std::move(write));
 }
 
 void Session::restoreSource() {

@@ -11,7 +11,7 @@
 #include "operations/Project.h"
 #include "operations/display/XrayWindow.h"
 #include "operations/scan/ValuesCommand.h"
-#include "operations/settings/SessionFile.h"
+#include "operations/settings/FilesOf.h"
 #include "ui/dialogs/SaveDialog.h"
 #include "ui/dialogs/ScreenshotDialog.h"
 #include "ui/window/Movie.h"
@@ -122,6 +122,7 @@ void ExportController::askForMovie() {
 
 void ExportController::makeMovie(const CaptureSettings& capture, const std::string& path) {
     try {
+        requireSafeExport(m_session.state(), {.path = path, .extensions = movieFileExtensions(), .mayBeFrames = true});
         withProgress(m_window, tr("Recording the movie"), -1, [&](const Progress& progress) {
             recordMovie(m_session, capture, path, [&] { return draw(m_window, capture, ignoreProgress); }, progress);
         });

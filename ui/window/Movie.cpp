@@ -2,8 +2,6 @@
 
 #include "core/Error.h"
 #include "io/media/MovieWriter.h"
-#include "io/support/AtomicFile.h"
-#include "operations/OutputPath.h"
 #include "ui/model/ScanActions.h"
 #include "ui/window/Screenshot.h"
 
@@ -11,9 +9,9 @@ namespace raysum {
 
 void recordMovie(Session& session, const CaptureSettings& capture, const std::string& path,
                  const std::function<QImage()>& draw, const Progress& progress) {
-    requireOtherThan(session.state().source.path, path);
-    requireNoInputAmongFrames(path, {session.state().source.path, session.state().selection.maskPath});
-    MovieWriter writer(path, {capture.size->width, capture.size->height}, capture.framesPerSecond);
+    const QSize size(capture.size->width, capture.size->height);
+    requireRecordable(path, size, capture.framesPerSecond, std::ssize(session.scan().anglesDeg));
+    MovieWriter writer(path, size, capture.framesPerSecond);
     const auto restore = qScopeGuard([&session, before = session.state()] {
         session.setPlayback(PlaybackState::Stepped); // A failure has ended it.
         session.change([&](ViewerState& state) { state = before; });

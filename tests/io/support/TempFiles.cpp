@@ -1,6 +1,7 @@
 #include "tests/io/support/TempFiles.h"
 
 #include "core/Error.h"
+#include "io/support/AtomicFile.h"
 
 #include <QDir>
 #include <QFile>
@@ -46,6 +47,15 @@ QString TempFiles::validationError(const QString& name, const SourceSettings& op
     } catch (const Error& error) {
         return error.what();
     }
+}
+
+bool readsFile(const std::string& source, const std::string& file) {
+    try {
+        requireOtherThan(source, file);
+    } catch (const Error&) {
+        return true;
+    }
+    return false;
 }
 
 QString describe(const Volume& volume) {

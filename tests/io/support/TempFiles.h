@@ -39,6 +39,9 @@ private:
     QTemporaryDir m_folder;
 };
 
+/// Whether the source needs `file`, so that no output may replace it.
+bool readsFile(const std::string& source, const std::string& file);
+
 /// Size, type, spacing and real values, such as "2x1x2 int16, 0.5 0.75 ? mm: 1 2 3 4".
 QString describe(const Volume& volume);
 

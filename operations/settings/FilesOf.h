@@ -1,0 +1,30 @@
+#pragma once
+
+#include "operations/settings/SessionFile.h"
+
+namespace raysum {
+
+/// The files that a command's settings name: those in its option table, its source, and the saved view that the
+/// settings came from, with the files that this names.
+template <typename Settings>
+FileUse filesOf(Command command, Settings settings, const std::vector<OptionText>& given = {}) {
+    FileUse files = optionsOf(command, settings).files(given);
+    if constexpr (requires { settings.source; }) {
+        files.inputs.push_back({settings.source.path, "the source"});
+    } else if constexpr (requires { settings.state; }) {
+        files.inputs.push_back({settings.state.source.path, "the source"});
+        for (const InputFile& input : filesOfSession(settings.state.sessionFile)) {
+            if (std::ranges::count(files.inputs, input.path, &InputFile::path) == 0) {
+                files.inputs.push_back(input);
+            }
+        }
+    }
+    return files;
+}
+
+/// requireSafeOutputs() for an export from a window in that state.
+inline void requireSafeExport(const ViewerState& state, const OutputFile& output) {
+    requireSafeOutputs({filesOf(Command::Viewer, ViewerSettings{state}).inputs, {output}});
+}
+
+} // namespace raysum
