@@ -1,6 +1,7 @@
 #include "app/GuiApplication.h"
 
 #include "app/Console.h"
+#include "app/OutOfMemory.h"
 #include "core/Error.h"
 #include "ui/rendering/RenderWidget.h"
 
@@ -66,10 +67,13 @@ std::unique_ptr<QApplication> startGui() {
         throw Error(noDisplay);
     }
     auto application = connectToDisplay([] {
-        printError(noDisplay);
+        printError(isNearMemoryLimit() ? outOfMemoryMessage : noDisplay);
         return 1;
     });
     if (!hasUsableOpenGl()) {
+        if (isNearMemoryLimit()) {
+            throw std::bad_alloc(); // The driver could not be loaded.
+        }
         throw Error("this display has no OpenGL 3.2; install your graphics driver, or Mesa for software OpenGL "
                     "(see raysum doctor)");
     }

@@ -1,5 +1,6 @@
 #include "app/CommandLine.h"
 #include "app/Console.h"
+#include "app/OutOfMemory.h"
 #include "app/commands/Commands.h"
 #include "core/Error.h"
 #include "io/support/OutputTransaction.h"
@@ -131,6 +132,7 @@ int main(int argc, char** argv) {
     using namespace raysum;
     (void)std::signal(SIGXFSZ, SIG_IGN); // A limit on the size of files is then an error, as a full disk is.
     occupyClosedStreams();
+    reportFatalOutOfMemory();
     try {
         runAndCommit(std::vector<std::string>(argv + 1, argv + argc));
         return 0;
@@ -138,7 +140,7 @@ int main(int argc, char** argv) {
         printError(error.what());
         return 2;
     } catch (const std::bad_alloc&) {
-        printError("this needs more memory than is free");
+        printError(outOfMemoryMessage);
     } catch (const std::exception& error) {
         printError(error.what());
     }

@@ -105,6 +105,38 @@ private slots:
         QCOMPARE(done.status, 1);
     }
 
+    void threadThatCannotStartIsOutOfMemory_data() {
+        QTest::addColumn<QString>("command");
+        QTest::addColumn<QString>("name");
+        QTest::newRow("a screenshot") << "screenshot phantom:head:16 --size 300x200 -o" << "a.png";
+        QTest::newRow("a movie") << "movie phantom:head:16 --view slice --size 64x64 --angles 2 -o" << "a.mp4";
+    }
+
+    /// Each thread's stack is larger than all else, so the limit says how many threads start.
+    void threadThatCannotStartIsOutOfMemory() {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+        QSKIP("a sanitizer needs terabytes of address space");
+#endif
+        QFETCH(const QString, command);
+        QFETCH(const QString, name);
+        constexpr int stackKib = 2 << 20;
+        for (int threadCount = 0; threadCount < 16; ++threadCount) {
+            const Outputs outputs(name);
+            const test::Outcome done =
+                test::runLine(outputs.folder, QString("ulimit -s %1; ulimit -v %2; exec raysum %3 out/%4 --backend cpu")
+                                                  .arg(stackKib)
+                                                  .arg((threadCount + 1) * stackKib)
+                                                  .arg(command, name));
+            if (done.status == 0 && threadCount > 0) {
+                QVERIFY(test::contentsOf(outputs.folder.filePath("out/" + name)) != "earlier");
+                return;
+            }
+            QVERIFY2(done.errors.contains("raysum: this needs more memory than is free"), qPrintable(done.errors));
+            QCOMPARE(done.status, 1);
+            outputs.verifyUntouched();
+        }
+    }
+
     void killDuringAnExportLeavesNoTrace_data() {
         QTest::addColumn<int>("signal");
         QTest::newRow("Ctrl+C") << SIGINT;
