@@ -5,6 +5,7 @@
 #include "io/support/bytes/ByteStream.h"
 
 #include <chrono>
+#include <fstream>
 #include <iostream>
 
 using namespace raysum;
