@@ -27,7 +27,7 @@ raysum_add_library(io EXCEPT media)
 raysum_precompile_headers(raysum_io)
 target_link_libraries(raysum_io PUBLIC raysum_core Qt6::Core PRIVATE raysum_itk BZip2::BZip2 ZLIB::ZLIB)
 target_link_libraries(raysum_io PRIVATE TIFF::TIFF PNG::PNG libjpeg-turbo::turbojpeg Qt6::Gui)
-target_link_libraries(raysum_io PRIVATE libjpeg-turbo::jpeg openjp2 ${ISAL_LIBRARY} libzip::zip)
+target_link_libraries(raysum_io PRIVATE libjpeg-turbo::jpeg openjp2 gdcmcharls ${ISAL_LIBRARY} libzip::zip)
 target_link_libraries(raysum_io PRIVATE raysum_hdf5 ${VTK_LIBRARIES})
 target_link_libraries(raysum_io PRIVATE ${BLOSC_LIBRARY} ${ZSTD_LIBRARY})
 # TBB has a function named emit.

@@ -30,7 +30,7 @@ std::unique_ptr<ImageReader> openRecognised(const Path& file, const SourceSettin
         throw Error(start.gzipped ? "it is truncated, or was empty before it was compressed" : "the file is empty");
     }
     // Which options apply depends on what it holds.
-    if (const Format zip = zipFormat(); zip.recognises(start)) {
+    if (const Format zip = zipFormat(); zip.recognises(start) && !dicomFormat().recognises(start)) {
         return zip.open(file, options, progress);
     }
     for (const Format& format : volumeFormats()) {
@@ -90,9 +90,10 @@ std::vector<Path> filesOfSeries(const ListedSeries& series) {
 
 std::vector<Format> volumeFormats() {
     // An MRC file of 348 columns starts as a NIfTI file does. A Zarr store is known without a scan of its folder.
-    return {zarrFormat(),     nrrdFormat(),      npyFormat(),   hdf5Format(),  legacyVtkFormat(),
-            vtkImageFormat(), mrcFormat(),       niftiFormat(), dicomFormat(), tiffFormat(),
-            rasterFormat(),   metaImageFormat(), zipFormat()};
+    // DICOM's preamble may start as any other format does.
+    return {zarrFormat(),      dicomFormat(),     nrrdFormat(), npyFormat(),   hdf5Format(),
+            legacyVtkFormat(), vtkImageFormat(),  mrcFormat(),  niftiFormat(), tiffFormat(),
+            rasterFormat(),    metaImageFormat(), zipFormat()};
 }
 
 std::unique_ptr<ImageReader> openReader(const SourceSettings& options, const Progress& progress) {

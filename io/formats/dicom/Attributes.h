@@ -1,6 +1,8 @@
 #pragma once
 
-#include <QString>
+#include "io/formats/dicom/Tags.h"
+
+#include <QStringList>
 
 #include <memory>
 #include <optional>
@@ -12,63 +14,8 @@ class DataSet;
 
 namespace raysum::dicom {
 
-/// Group and element, as in DICOM's data dictionary.
-enum class Tag : std::uint32_t {
-    ImageType = 0x0008'0008,
-    SopClassUid = 0x0008'0016,
-    SopInstanceUid = 0x0008'0018,
-    Modality = 0x0008'0060,
-    SeriesDescription = 0x0008'103e,
-    SliceThickness = 0x0018'0050,
-    EchoNumber = 0x0018'0086,
-    SpacingBetweenSlices = 0x0018'0088,
-    ImagerPixelSpacing = 0x0018'1164,
-    SeriesInstanceUid = 0x0020'000e,
-    SeriesNumber = 0x0020'0011,
-    AcquisitionNumber = 0x0020'0012,
-    InstanceNumber = 0x0020'0013,
-    ImagePosition = 0x0020'0032,
-    ImageOrientation = 0x0020'0037,
-    TemporalPosition = 0x0020'0100,
-    FrameContentSequence = 0x0020'9111,
-    PlanePositionSequence = 0x0020'9113,
-    PlaneOrientationSequence = 0x0020'9116,
-    TemporalPositionIndex = 0x0020'9128,
-    SamplesPerPixel = 0x0028'0002,
-    PhotometricInterpretation = 0x0028'0004,
-    PlanarConfiguration = 0x0028'0006,
-    NumberOfFrames = 0x0028'0008,
-    Rows = 0x0028'0010,
-    Columns = 0x0028'0011,
-    PixelSpacing = 0x0028'0030,
-    BitsAllocated = 0x0028'0100,
-    BitsStored = 0x0028'0101,
-    HighBit = 0x0028'0102,
-    PixelRepresentation = 0x0028'0103,
-    RescaleIntercept = 0x0028'1052,
-    RescaleSlope = 0x0028'1053,
-    RescaleType = 0x0028'1054,
-    RedPaletteDescriptor = 0x0028'1101, ///< Green and blue follow each of these.
-    RedPaletteData = 0x0028'1201,
-    SegmentedRedPaletteData = 0x0028'1221,
-    ModalityLutSequence = 0x0028'3000,
-    PixelMeasuresSequence = 0x0028'9110,
-    PixelValueTransformationSequence = 0x0028'9145,
-    SegmentationType = 0x0062'0001,
-    SegmentSequence = 0x0062'0002,
-    SegmentNumber = 0x0062'0004,
-    SegmentLabel = 0x0062'0005,
-    SegmentIdentificationSequence = 0x0062'000a,
-    ReferencedSegmentNumber = 0x0062'000b,
-    MaximumFractionalValue = 0x0062'000e,
-    GridFrameOffsetVector = 0x3004'000c,
-    DoseGridScaling = 0x3004'000e,
-    SharedFunctionalGroups = 0x5200'9229,
-    PerFrameFunctionalGroups = 0x5200'9230,
-    FloatPixelData = 0x7fe0'0008,
-    DoubleFloatPixelData = 0x7fe0'0009,
-    PixelData = 0x7fe0'0010,
-};
+/// The value representations (VRs) of numbers.
+enum class Vr : std::uint8_t { Text, US, SS, UL, SL, FL, FD };
 
 /// The values of a data set. Numbers are parsed here, since GDCM's accessors follow the user's locale.
 class Attributes {
@@ -79,6 +26,10 @@ public:
     [[nodiscard]] std::string_view bytes(Tag tag) const;
 
     [[nodiscard]] QString text(Tag tag) const;
+    [[nodiscard]] QStringList words(Tag tag) const;
+
+    /// A name or a description, in the character set that this data set states, or else the file that holds it.
+    [[nodiscard]] QString localText(Tag tag, const Attributes& file) const;
 
     /// Decimal or integer strings; empty unless all are finite numbers.
     [[nodiscard]] std::vector<double> numbers(Tag tag) const;
@@ -87,7 +38,17 @@ public:
     /// A binary value of 16 or 32 bits.
     [[nodiscard]] std::optional<std::uint32_t> unsignedValue(Tag tag) const;
 
+    /// Numbers of any VR; `implied` is for elements that state none. Empty unless all are finite.
+    [[nodiscard]] std::vector<double> values(Tag tag, Vr implied) const;
+    [[nodiscard]] std::optional<double> value(Tag tag, Vr implied) const;
+
+    /// The value of an attribute that points to others.
+    [[nodiscard]] std::vector<Tag> tags(Tag tag) const;
+
     [[nodiscard]] std::vector<Attributes> items(Tag sequence) const;
+
+    /// Tag::None if the creator has no block here.
+    [[nodiscard]] Tag resolve(const PrivateTag& tag) const;
 
 private:
     std::shared_ptr<const gdcm::DataSet> m_dataSet;

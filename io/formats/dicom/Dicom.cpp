@@ -4,7 +4,7 @@
 #include "core/Error.h"
 #include "core/Format.h"
 #include "io/FormatRegistry.h"
-#include "io/formats/dicom/StackReader.h"
+#include "io/formats/dicom/series/StackReader.h"
 #include "io/support/MessageText.h"
 
 #include <algorithm>
@@ -25,7 +25,7 @@ std::string listSeries(const std::vector<Series>& all) {
     constexpr std::size_t mostListed = 20;
     std::string list;
     for (std::size_t index = 0; index < std::min(all.size(), mostListed); ++index) {
-        list += formatted("{}{}: {}", index == 0 ? "" : "; ", index, describeSeries(all[index]));
+        list += formatted("{}{}: {}", index == 0 ? "" : "; ", index, describeSeries(all[index], all));
     }
     return all.size() > mostListed ? list + "; ..." : list;
 }
@@ -62,7 +62,7 @@ Contents contentsAroundFile(const Path& path, const Progress& progress) {
     if (file->error) {
         throw Error(*file->error);
     }
-    if (file->images.size() > 1) {
+    if (file->isMultiFrame()) {
         return {.series = groupIntoSeries({file})};
     }
     Folder folder = scanFolder(absolute(path).parent_path(), Depth::ThisFolder, progress);
@@ -71,8 +71,12 @@ Contents contentsAroundFile(const Path& path, const Progress& progress) {
         folder.images.push_back(file); // A scan passes over hidden files.
     }
     Contents contents = contentsOf(folder);
+    // The file itself may have been passed over as a copy. Its numbers tell its pass.
     const auto own = std::ranges::find_if(contents.series, [&](const Series& series) {
-        return std::ranges::any_of(series, [&](const Slice& slice) { return belongTogether(slice, {file}); });
+        const bool anyOrder = !isPass(series, contents.series);
+        return std::ranges::any_of(series, [&](const Slice& slice) {
+            return belongTogether(slice, {file}) && (anyOrder || slice.image().order == file->images.front().order);
+        });
     });
     contents.own = static_cast<int>(own - contents.series.begin());
     return contents;
@@ -99,6 +103,11 @@ std::unique_ptr<ImageReader> open(const Path& path, const SourceSettings& option
     if (index < 0 || index >= std::ssize(all)) {
         throw UsageError(formatted("there is no --series {}: it has {} series, counted from 0", index, all.size()));
     }
+    if (isPass(all[index], all)) {
+        warnings.push_back(formatted("it was scanned in passes that interleave or overlap, so each counts as a series; "
+                                     "opened {}",
+                                     describeSeries(all[index], all)));
+    }
     if (!choice && all.size() > 1) {
         warnings.push_back(
             formatted("opened the largest of {} series; --series picks another. {}", all.size(), listSeries(all)));
@@ -112,11 +121,11 @@ std::vector<ListedSeries> listSeries(const Path& path, const SourceSettings& opt
     for (const Series& series : contents.series) {
         SourceSettings source = options;
         source.series = static_cast<int>(listed.size());
-        const PixelFormat& format = series.front().file->pixels.format;
+        const DicomFile& file = *series.front().file;
         listed.push_back(
             {source,
-             titleOf(series).toStdString(),
-             {format.columns, format.rows, std::ssize(stackSeries(series).slices)},
+             titleOf(series, contents.series).toStdString(),
+             {file.columns, file.rows, std::ssize(stackSeries(series).slices)},
              [series, count = static_cast<int>(contents.series.size())] { return openSeries(series, count, {}); }});
     }
     return listed;

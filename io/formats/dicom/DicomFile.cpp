@@ -4,6 +4,8 @@
 #include "core/Format.h"
 #include "core/compute/FreeMemory.h"
 #include "io/formats/dicom/DicomValidator.h"
+#include "io/formats/dicom/image/Mosaic.h"
+#include "io/formats/dicom/image/NuclearMedicine.h"
 #include "io/formats/dicom/pixels/Palette.h"
 #include "io/support/MessageText.h"
 #include "io/support/bytes/Decompression.h"
@@ -17,6 +19,7 @@
 #include <gdcmVR16ExplicitDataElement.h>
 
 #include <algorithm>
+#include <array>
 #include <mutex>
 #include <sstream>
 
@@ -220,20 +223,10 @@ bool isOtherThanImage(const Attributes& attributes) {
 std::map<std::uint32_t, QString> segmentLabels(const Attributes& attributes) {
     std::map<std::uint32_t, QString> labels;
     for (const Attributes& segment : attributes.items(Tag::SegmentSequence)) {
-        labels[segment.unsignedValue(Tag::SegmentNumber).value_or(0)] = segment.text(Tag::SegmentLabel);
+        labels[segment.unsignedValue(Tag::SegmentNumber).value_or(0)] =
+            segment.localText(Tag::SegmentLabel, attributes);
     }
     return labels;
-}
-
-std::vector<std::string> warningsAbout(const Attributes& attributes) {
-    std::vector<std::string> warnings;
-    if (attributes.text(Tag::ImageType).contains("MOSAIC")) {
-        warnings.emplace_back("each image is a mosaic of slices, which is not taken apart");
-    }
-    if (!attributes.items(Tag::ModalityLutSequence).empty()) {
-        warnings.emplace_back("its modality lookup table is not applied: values are as stored");
-    }
-    return warnings;
 }
 
 DicomFile describeFile(const Path& path) {
@@ -244,12 +237,11 @@ DicomFile describeFile(const Path& path) {
                    .seriesUid = attributes.text(Tag::SeriesInstanceUid),
                    .instanceUid = attributes.text(Tag::SopInstanceUid),
                    .modality = attributes.text(Tag::Modality),
-                   .description = attributes.text(Tag::SeriesDescription),
+                   .description = attributes.localText(Tag::SeriesDescription, attributes),
                    .seriesNumber = attributes.number(Tag::SeriesNumber).value_or(0),
                    .isLocaliser = attributes.text(Tag::ImageType).contains("LOCALIZER"),
                    .isSegmentation = !attributes.text(Tag::SegmentationType).isEmpty(),
-                   .segmentLabels = segmentLabels(attributes),
-                   .warnings = warningsAbout(attributes)};
+                   .segmentLabels = segmentLabels(attributes)};
     PixelFormat& format = file.pixels.format;
     format.columns = attributes.unsignedValue(Tag::Columns).value_or(0) & 0xffffU;
     format.rows = attributes.unsignedValue(Tag::Rows).value_or(0) & 0xffffU;
@@ -269,21 +261,57 @@ DicomFile describeFile(const Path& path) {
         file.error = error.what();
     }
     file.images = describeImages(attributes, file.error ? 1 : imageCount);
+    file.columns = format.columns;
+    file.rows = format.rows;
+    // A label map may call its background padding, but a mask needs those zeros.
+    file.padding = format.isColor() || file.isSegmentation ? std::nullopt : readPadding(attributes);
+    applyFrameVectors(attributes, file);
+    unpackMosaic(attributes, file);
     return file;
+}
+
+/// Whether a file starts with little-endian elements in rising order, the first a short one of the group 2 or 8.
+bool startsWithElements(std::string_view start) {
+    constexpr int enough = 4;
+    std::int64_t previous = -1;
+    for (int index = 0; index < enough && start.size() >= 8; ++index) {
+        const auto word = [&](std::size_t at) -> std::int64_t { return qFromLittleEndian<std::uint16_t>(&start[at]); };
+        const std::int64_t tag = word(0) << 16U | word(2);
+        const QLatin1StringView vr(start.substr(4, 2));
+        const bool isExplicit = std::ranges::all_of(vr, [](char letter) { return letter >= 'A' && letter <= 'Z'; });
+        const std::int64_t length = isExplicit ? word(6) : word(4) + (word(6) << 16U);
+        const bool isFirst = (word(0) == 2 || word(0) == 8) && word(2) <= 0x20 && length <= 256 &&
+                             (isExplicit ? QStringList{"UL", "OB", "CS", "UI"}.contains(vr) : length > 0);
+        if (tag <= previous || (index == 0 && !isFirst)) {
+            return false;
+        }
+        // A sequence, or an explicit VR whose length takes a field of its own.
+        if (length == 0xffff'ffff || vr == "OB" || vr == "SQ" || vr == "UN") {
+            break;
+        }
+        if (length > 0xffff || word(0) > 0x28) {
+            return false;
+        }
+        previous = tag;
+        start.remove_prefix(std::min<std::size_t>(8 + length, start.size()));
+    }
+    return true;
 }
 
 } // namespace
 
 bool startsAsDicom(std::string_view start) {
-    if (start.size() < signatureBytes) {
+    constexpr std::size_t preambleBytes = 128;
+    if (start.size() < preambleBytes + 4) {
         return false;
     }
-    // Without a preamble a file starts with a short element of the group 2 or 8, in little-endian order.
-    const auto word = [&](std::size_t index) { return qFromLittleEndian<std::uint16_t>(&start[2 * index]); };
-    const bool explicitType = QStringList{"UL", "OB", "CS", "UI"}.contains(QLatin1StringView(start.substr(4, 2)));
-    const bool implicitLength = word(2) > 0 && word(2) <= 256 && word(3) == 0;
-    return start.substr(128, 4) == "DICM" ||
-           ((word(0) == 2 || word(0) == 8) && word(1) <= 0x20 && (explicitType || implicitLength));
+    // The preamble may hold anything. The group that follows keeps out files whose text or voxels spell the word.
+    using namespace std::string_view_literals;
+    const std::string_view group = start.substr(preambleBytes + 4, 2);
+    const bool isMarked =
+        start.substr(preambleBytes, 4) == "DICM" &&
+        (group.size() < 2 || std::ranges::count(std::array{"\2\0"sv, "\0\2"sv, "\10\0"sv, "\0\10"sv}, group) > 0);
+    return isMarked || startsWithElements(start);
 }
 
 DicomFile readFile(const Path& path) {

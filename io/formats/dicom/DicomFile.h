@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/Error.h"
-#include "io/formats/dicom/DicomImage.h"
+#include "io/formats/dicom/image/DicomImage.h"
 #include "io/formats/dicom/pixels/DicomPixels.h"
 
 #include <map>
@@ -12,6 +12,10 @@ namespace raysum::dicom {
 struct DicomFile {
     PixelData pixels;
     std::vector<DicomImage> images; ///< At least one.
+    std::int64_t columns = 0;       ///< Of each image: in a mosaic, fewer than the pixel data have.
+    std::int64_t rows = 0;
+    bool isMosaic = false;
+    std::optional<Interval> padding; ///< Stored values.
     QString seriesUid;
     QString instanceUid;
     QString modality;
@@ -24,6 +28,8 @@ struct DicomFile {
 
     /// Why its pixels cannot be read. The file still counts in its series, which must not open without it.
     std::optional<std::string> error;
+
+    [[nodiscard]] bool isMultiFrame() const { return images.size() > 1 && !isMosaic; }
 };
 
 /// A sound DICOM file that holds a report, a plan, contours or the like.
@@ -33,7 +39,7 @@ public:
 };
 
 /// How many of a file's first bytes startsAsDicom() needs.
-inline constexpr std::size_t signatureBytes = 132;
+inline constexpr std::size_t signatureBytes = 512;
 
 /// Also true of old files that have no preamble.
 bool startsAsDicom(std::string_view start);

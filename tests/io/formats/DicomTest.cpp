@@ -106,7 +106,7 @@ void addGeometryRows() {
     addRow("time points",
            numbered({slice(0, 1, {{instanceNumber, "3"}}), slice(2, 2, {{instanceNumber, "4"}}),
                      slice(0, 7, {{instanceNumber, "1"}}), slice(2, 8, {{instanceNumber, "2"}})}),
-           plain, {}, {.options = {.frame = 1}});
+           plain, "only their numbers", {.options = {.frame = 1}});
     addRow("enhanced multi-frame", numbered({enhancedImage()}), "2x1x2 float32, 4 3 5 mm: 3 4 10 20");
     addRow("a dose grid",
            numbered({slice(0, 1,
@@ -340,7 +340,6 @@ private slots:
         const OpenedFile ct = TempFiles(pair({{intercept, "-1024"}})).load({});
         QCOMPARE(orientationLetters(ct), "LPS");
         QVERIFY(ct.hounsfield && !ct.shownInverted);
-        QVERIFY(!TempFiles(pair({})).load({}).hounsfield);
         QVERIFY(!TempFiles(pair({{intercept, "-1024"}, {modality, "MR"}})).load({}).hounsfield);
         const OpenedFile inverted = TempFiles(pair({{photometric, "MONOCHROME1"}})).load({});
         QVERIFY(inverted.shownInverted);

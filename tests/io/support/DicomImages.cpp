@@ -65,4 +65,19 @@ Elements bytePixels(const char* hex, const Elements& changes) {
                 changes);
 }
 
+QString describeFrames(const Files& files, SourceSettings options) {
+    const TempFiles temp(files);
+    const LoadReport report = temp.load({}, options).report;
+    QStringList frames;
+    for (int frame = 0; frame < report.frameCount; ++frame) {
+        options.frame = frame;
+        frames.append(describe(temp.load({}, options)).section("mm: ", 1));
+    }
+    QString text = frames.join(" | ");
+    for (const std::string& warning : report.warnings) {
+        text += " ! " + QString::fromStdString(warning);
+    }
+    return text;
+}
+
 } // namespace raysum::test

@@ -7,11 +7,14 @@ namespace raysum::test {
 
 // Spelled out again, so that a wrong tag in the reader shows.
 namespace tags {
+inline constexpr std::uint32_t imageType = 0x0008'0008;
 inline constexpr std::uint32_t sopClass = 0x0008'0016;
 inline constexpr std::uint32_t instanceUid = 0x0008'0018;
 inline constexpr std::uint32_t modality = 0x0008'0060;
+inline constexpr std::uint32_t thickness = 0x0018'0050;
 inline constexpr std::uint32_t sliceSpacing = 0x0018'0088;
 inline constexpr std::uint32_t seriesUid = 0x0020'000e;
+inline constexpr std::uint32_t acquisition = 0x0020'0012;
 inline constexpr std::uint32_t instanceNumber = 0x0020'0013;
 inline constexpr std::uint32_t position = 0x0020'0032;
 inline constexpr std::uint32_t orientation = 0x0020'0037;
@@ -46,5 +49,8 @@ Elements enhancedImage();
 
 /// The changes that give an image these pixels of 8 bits.
 Elements bytePixels(const char* hex, const Elements& changes);
+
+/// The values of each frame of a folder, such as "1 2 | 3 4", and then any warnings, each after a "!".
+QString describeFrames(const Files& files, SourceSettings options = {});
 
 } // namespace raysum::test

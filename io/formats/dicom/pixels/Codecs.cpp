@@ -38,13 +38,9 @@ void attach(const std::string& encoded, gdcm::Image& image) {
     image.GetDataElement().SetVLToUndefined();
 }
 
-/// Whether `Codec` is the image's, and finds another size in the compressed data. GDCM would decode past the buffer.
-template <typename Codec>
+/// Whether the compressed data have another size. GDCM would decode past the buffer.
 bool contradictsHeader(const std::string& encoded, const gdcm::Image& image) {
-    Codec codec;
-    if (!codec.CanDecode(image.GetTransferSyntax())) {
-        return false;
-    }
+    gdcm::JPEGCodec codec;
     codec.SetPixelFormat(image.GetPixelFormat());
     std::istringstream stream(encoded);
     gdcm::TransferSyntax found;
@@ -58,13 +54,12 @@ bool isJpeg2000(std::string_view encoded) {
     return encoded.starts_with("\xff\x4f\xff\x51") || encoded.substr(0, 8).ends_with("jP  ");
 }
 
-bool tryToDecompress(const std::string& encoded, const PixelFormat& format, std::span<std::byte> samples) {
+bool decodeFaultyJpeg(const std::string& encoded, const PixelFormat& format, std::span<std::byte> samples) {
     try {
         gdcm::Image image;
         describe(format, image);
         attach(encoded, image);
-        if (contradictsHeader<gdcm::JPEGCodec>(encoded, image) ||
-            contradictsHeader<gdcm::JPEGLSCodec>(encoded, image)) {
+        if (contradictsHeader(encoded, image)) {
             return false;
         }
         return image.GetBufferLength() == samples.size() && image.GetBuffer(reinterpret_cast<char*>(samples.data())) &&
@@ -81,17 +76,14 @@ void decompress(const std::string& encoded, const PixelFormat& format, std::span
     const gdcm::TransferSyntax syntax = gdcm::TransferSyntax::GetTSType(format.transferSyntax.c_str());
     if (isJpeg2000(encoded) || format.transferSyntax.starts_with("1.2.840.10008.1.2.4.9")) {
         decodeJpeg2000(encoded, format, samples);
-        return;
-    }
-    const bool isJpeg = gdcm::JPEGCodec().CanDecode(syntax);
-    if (isJpeg && decodeJpeg(encoded, format, samples)) {
-        return;
-    }
-    if (!isJpeg && !gdcm::RLECodec().CanDecode(syntax) && !gdcm::JPEGLSCodec().CanDecode(syntax)) {
+    } else if (gdcm::RLECodec().CanDecode(syntax)) {
+        decodeRle(encoded, format, samples);
+    } else if (gdcm::JPEGLSCodec().CanDecode(syntax)) {
+        decodeJpegLs(encoded, format, samples);
+    } else if (!gdcm::JPEGCodec().CanDecode(syntax)) {
         throw Error(formatted("it is compressed in a way that Raysum does not read (transfer syntax {})",
                               quoted(QString::fromStdString(format.transferSyntax))));
-    }
-    if (!tryToDecompress(encoded, format, samples)) {
+    } else if (!decodeJpeg(encoded, format, samples) && !decodeFaultyJpeg(encoded, format, samples)) {
         throw Error(damagedPixels);
     }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/formats/dicom/pixels/DicomPixels.h"
+#include "io/formats/dicom/pixels/Codecs.h"
 
 namespace raysum::dicom {
 
@@ -10,7 +10,5 @@ bool decodeJpeg(const std::string& encoded, const PixelFormat& format, std::span
 
 /// Decodes JPEG 2000, including HTJ2K. Throws Error.
 void decodeJpeg2000(const std::string& encoded, const PixelFormat& format, std::span<std::byte> samples);
-
-inline constexpr const char* damagedPixels = "its compressed pixel data are damaged, or do not fit its header";
 
 } // namespace raysum::dicom

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/formats/dicom/Series.h"
+#include "io/formats/dicom/series/Series.h"
 
 namespace raysum::dicom {
 

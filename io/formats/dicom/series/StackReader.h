@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/ImageReader.h"
-#include "io/formats/dicom/Series.h"
+#include "io/formats/dicom/series/Series.h"
 
 namespace raysum::dicom {
 

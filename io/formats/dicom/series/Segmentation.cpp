@@ -1,4 +1,4 @@
-#include "io/formats/dicom/Segmentation.h"
+#include "io/formats/dicom/series/Segmentation.h"
 
 #include "core/Error.h"
 #include "core/Format.h"
