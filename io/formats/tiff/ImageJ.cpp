@@ -41,12 +41,49 @@ double numberOr(const HeaderFields& fields, const QString& name, double fallback
     return fields.has(name) ? fields.numbers(name, 1).front() : fallback;
 }
 
-void arrangePlanes(const HeaderFields& fields, TiffStack& stack) {
+/// Other writers keep the channels as the samples of one page, and some still count each as an image.
+bool holdsChannelsAsSamples(const HeaderFields& fields, const TiffStack& stack) {
     const std::int64_t channels = fields.integerOr("channels", 1);
+    const std::int64_t planes = sizeProduct(fields.integerOr("slices", 1), fields.integerOr("frames", 1));
+    return channels > 1 && channels == stack.layout().samples &&
+           std::ssize(stack.planes) != sizeProduct(planes, channels);
+}
+
+/// Puts the planes in ImageJ's usual order, czt, if the description names another.
+void reorderPlanes(const HeaderFields& fields, std::int64_t channels, TiffStack& stack) {
+    const QString order = fields.textOr("order", {}).toLower().remove("xy");
+    if (!std::ranges::is_permutation(order, QString("czt"))) {
+        return;
+    }
+    const std::int64_t count = std::ssize(stack.planes);
+    const QMap<QChar, std::int64_t> sizes{{'c', channels}, {'z', stack.slices}, {'t', count / channels / stack.slices}};
+    const QMap<QChar, std::int64_t> steps{{'c', 1}, {'z', channels}, {'t', channels * stack.slices}};
+    std::vector<Plane> planes(count);
+    for (std::int64_t stored = 0; stored < count; ++stored) {
+        std::int64_t rest = stored;
+        std::int64_t index = 0;
+        for (const QChar letter : order) {
+            index += rest % sizes[letter] * steps[letter];
+            rest /= sizes[letter];
+        }
+        planes[index] = stack.planes[stored];
+    }
+    stack.planes = std::move(planes);
+}
+
+void arrangePlanes(const HeaderFields& fields, TiffStack& stack) {
+    const PageLayout layout = stack.layout();
+    const bool inSamples = holdsChannelsAsSamples(fields, stack);
+    // ImageJ shows no other colour than this as one image.
+    stack.samplesAreChannels = inSamples && (!layout.isColor() || layout.planar || layout.bits != 8);
+    const std::int64_t channels = inSamples ? 1 : fields.integerOr("channels", 1);
     const std::int64_t times = fields.integerOr("frames", 1);
     const std::int64_t frames = sizeProduct(channels, times);
     const std::int64_t announced = sizeProduct(frames, fields.integerOr("slices", 1));
-    requirePlanes(stack, fields.integerOr("images", announced));
+    const std::int64_t images = fields.integerOr("images", announced);
+    const bool countsSamples =
+        inSamples && images % layout.samples == 0 && images != announced && images != std::ssize(stack.planes);
+    requirePlanes(stack, countsSamples ? images / layout.samples : images);
     const std::int64_t count = std::ssize(stack.planes);
     stack.slices = count;
 
@@ -56,6 +93,7 @@ void arrangePlanes(const HeaderFields& fields, TiffStack& stack) {
     if (count == announced || (!fields.has("slices") && count % frames == 0)) {
         stack.slices = count / frames;
         stack.innerFrames = channels;
+        reorderPlanes(fields, channels, stack);
     } else if (frames > 1) {
         stack.header.warnings.push_back(
             formatted("its description accounts for {} but it has {}, so all were taken as slices",
@@ -71,7 +109,20 @@ void applyUnits(const HeaderFields& fields, const Tags& tags, TiffStack& stack) 
     const auto unit = [&](const char* name) { return unescaped(fields.textOr(name, fields.text("unit"))); };
     setSpacing(stack, Axis::X, 1 / tags.resolution.x, unit("unit"));
     setSpacing(stack, Axis::Y, 1 / tags.resolution.y, unit("yunit"));
-    setSpacing(stack, Axis::Z, numberOr(fields, "spacing", 0), unit("zunit"));
+    if (fields.has("spacing")) {
+        setSpacing(stack, Axis::Z, numberOr(fields, "spacing", 0), unit("zunit"));
+        return;
+    }
+    // ImageJ leaves out a step of 1. Inches and cm come from the resolution of a picture, which says nothing of z.
+    if (stack.slices == 1 || (!fields.has("zunit") && matches(unit("unit"), "inch(es)?|cm"))) {
+        return;
+    }
+    setSpacing(stack, Axis::Z, 1, unit("zunit"));
+    // Libraries that imitate ImageJ give this version, and also leave out a step that they were not told.
+    if (stack.header.spacingMm.z && fields.textOr("ImageJ", {}) == "1.11a") {
+        stack.header.warnings.push_back(formatted(
+            "it states no step between its slices, so that counts as 1 {}, as in ImageJ", quoted(unit("zunit"))));
+    }
 }
 
 /// ImageJ notes the index that lies at the origin, and leaves out an index of 0.

@@ -50,6 +50,9 @@ struct Page {
     /// Where the samples start, if they need no unpacking and lie one after another.
     std::optional<std::int64_t> denseOffset;
     std::endian order = std::endian::little;
+
+    /// Where its strips start, if it is decoded by the directory of another page.
+    std::vector<std::uint64_t> stripOffsets;
 };
 
 /// Every page of a file. Throws Error if one of them reaches past the end of it.

@@ -6,6 +6,7 @@
 #include "core/Format.h"
 #include "io/formats/raster/SliceFolder.h"
 #include "io/formats/tiff/Descriptions.h"
+#include "io/formats/tiff/VendorTags.h"
 
 namespace raysum {
 namespace tiff {
@@ -25,17 +26,26 @@ std::unique_ptr<ImageReader> open(const Path& path, const SourceSettings& option
         return openStack(omeStack(path, tags.description, options.series, progress));
     }
     requireSeries(options.series, 1);
+    RawTiff file(path);
+    if (std::optional<TiffStack> lsm = lsmStack(path, file, progress)) {
+        return openStack(std::move(*lsm));
+    }
     const std::vector<Page> pages = scanPages(path, progress);
     TiffStack stack = plainStack(path, pages);
     if (const std::uint64_t first = stack.planes.front().page.directory; first != pages.front().directory) {
         tags = readTags(path, first);
     }
+    const RawTiff::Directory directory = file.directory(stack.planes.front().page.directory);
     if (isImageJ(tags.description)) {
         applyImageJ(tags, stack);
     } else {
         applyShape(tags.description, stack);
         applyResolution(tags, stack);
+        applyStk(file, directory, stack);
+        applyMicroscopePixelSize(file, directory, stack);
     }
+    applyNoData(file, directory, stack);
+    warnOfVendorLayout(file, directory, tags, stack);
     return openStack(std::move(stack));
 }
 
@@ -56,7 +66,11 @@ Format tiffFormat() {
     const auto listSeries = [](const Path& path, const SourceSettings& options, const Progress& progress) {
         return isFolder(path) ? raster::listSliceSets(path, options, progress) : tiff::listImages(path, options);
     };
-    return {"TIFF",    {"*.tif", "*.tiff", "*.btf", "*.tf8"}, tiff::startsAsTiff, tiff::open, raster::openSliceFolder,
+    return {"TIFF",
+            {"*.tif", "*.tiff", "*.btf", "*.tf8", "*.lsm", "*.stk"},
+            tiff::startsAsTiff,
+            tiff::open,
+            raster::openSliceFolder,
             listSeries};
 }
 

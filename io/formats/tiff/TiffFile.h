@@ -5,8 +5,11 @@
 #include <tiffio.h>
 
 #include <memory>
+#include <span>
 
 namespace raysum::tiff {
+
+inline constexpr int lsmInfoTag = 34412;
 
 /// A file opened with libtiff, for one thread. What libtiff would print becomes the cause of an Error.
 class TiffFile {
@@ -22,6 +25,9 @@ public:
     /// Returns false after the last directory.
     bool nextDirectory();
 
+    /// Bytes as they are stored. Throws Error if the file ends before they do.
+    void readAt(std::uint64_t offset, std::span<std::byte> bytes) const;
+
     /// Throws Error unless a call to libtiff has succeeded, and the file has shown no damage so far.
     void require(bool succeeded) const;
 
@@ -31,15 +37,23 @@ public:
         return TIFFGetField(handle(), tag, &value) == 1 ? value : fallback;
     }
 
+    /// Bytes that libtiff gets to see in place of the stored ones.
+    struct Patch {
+        std::int64_t offset = 0;
+        std::string bytes;
+    };
+
     /// What libtiff's callbacks work on.
     struct Source {
         std::unique_ptr<std::istream> stream;
         std::uint64_t size = 0;
         std::string complaint;
         bool endedEarly = false;
+        Patch patch;
     };
 
 private:
+    bool open(std::optional<std::uint64_t> directory);
     void requireDirectory(bool succeeded);
 
     Source m_source;

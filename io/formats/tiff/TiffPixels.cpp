@@ -51,8 +51,8 @@ void unpackRow(const std::byte* packed, const PageLayout& layout, SampleType typ
 /// A page's strips or tiles.
 class Chunks {
 public:
-    Chunks(const TiffFile& file, const PageLayout& layout)
-        : m_file(file), m_layout(layout), m_tiled(TIFFIsTiled(file.handle()) != 0),
+    Chunks(const TiffFile& file, const PageLayout& layout, std::span<const std::uint64_t> stripOffsets)
+        : m_file(file), m_layout(layout), m_stripOffsets(stripOffsets), m_tiled(TIFFIsTiled(file.handle()) != 0),
           m_width(m_tiled ? file.tagOr<std::uint32_t>(TIFFTAG_TILEWIDTH, 0) : layout.width),
           m_height(m_tiled ? file.tagOr<std::uint32_t>(TIFFTAG_TILELENGTH, 0)
                            : std::min<std::int64_t>(file.tagOr<std::uint32_t>(TIFFTAG_ROWSPERSTRIP, UINT32_MAX),
@@ -86,15 +86,32 @@ private:
         const std::int64_t columns = std::min(m_width, m_layout.width - x);
         const std::int64_t wanted = (m_tiled ? m_height : rows) * m_rowBytes;
         const auto decode = m_tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
-        m_file.require(decode(m_file.handle(), index, m_buffer.bytes(), wanted) == wanted);
+        m_file.require(index < m_stripOffsets.size()
+                           ? decodeUncounted(index, wanted)
+                           : decode(m_file.handle(), index, m_buffer.bytes(), wanted) == wanted);
         for (std::int64_t row = 0; row < rows; ++row) {
             unpackRow(m_buffer.bytes() + row * m_rowBytes, m_layout, type,
                       plane.subspan(((y + row) * m_layout.width + x) * pixelBytes, columns * pixelBytes));
         }
     }
 
+    /// Decoders stop when they have enough, so they get more bytes than compression can have made of the strip.
+    bool decodeUncounted(std::uint32_t index, std::int64_t wanted) {
+        const bool plain = m_file.tagOr<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) == COMPRESSION_NONE;
+        const std::uint64_t offset = m_stripOffsets[index];
+        const auto left = static_cast<std::int64_t>(m_file.size() - std::min(offset, m_file.size()));
+        if (left < (plain ? wanted : 1)) {
+            throw Error("it is truncated, or its header is wrong: a page reaches past the end of the file");
+        }
+        const std::int64_t count = plain ? wanted : std::min(2 * wanted + 1024, left);
+        Array packed({count}, ScalarType::UInt8);
+        m_file.readAt(offset, {packed.bytes(), packed.byteCount()});
+        return TIFFReadFromUserBuffer(m_file.handle(), index, packed.bytes(), count, m_buffer.bytes(), wanted) == 1;
+    }
+
     const TiffFile& m_file;
     PageLayout m_layout;
+    std::span<const std::uint64_t> m_stripOffsets;
     bool m_tiled;
     std::int64_t m_width;
     std::int64_t m_height;
@@ -121,7 +138,7 @@ void readSamples(const Path& path, const Page& page, std::span<std::byte> sample
         if (layoutOf(file) != page.layout) {
             throw Error("it has changed since it was opened");
         }
-        Chunks(file, page.layout).readAll(samples);
+        Chunks(file, page.layout, page.stripOffsets).readAll(samples);
     }
     decodeSamples(samples, page.layout.sampleType(), page.denseOffset ? page.order : std::endian::native);
 }

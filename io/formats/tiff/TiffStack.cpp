@@ -35,11 +35,11 @@ private:
             decode(m_stack.planes.front(), static_cast<int>(z), voxels);
             return;
         }
-        const int channels = m_stack.layout().channels();
+        const int channels = m_stack.channels();
         const std::int64_t inner = frame / channels % m_stack.innerFrames;
         const std::int64_t outer = frame / channels / m_stack.innerFrames;
         decode(m_stack.planes.at((outer * m_stack.slices + z) * m_stack.innerFrames + inner),
-               m_stack.layout().isColor() ? std::nullopt : std::optional(frame % channels), voxels);
+               m_stack.isColor() ? std::nullopt : std::optional(frame % channels), voxels);
     }
 
     void decode(const Plane& plane, std::optional<int> sample, std::span<std::byte> voxels) const {
@@ -151,9 +151,9 @@ std::unique_ptr<ImageReader> openStack(TiffStack stack) {
     header.type = layout.sampleType().voxelType();
     header.shownInverted = layout.photometric == PHOTOMETRIC_MINISWHITE;
     if (!stack.samplesAreSlices) {
-        const std::int64_t frames = std::ssize(stack.planes) / stack.slices * layout.channels();
+        const std::int64_t frames = std::ssize(stack.planes) / stack.slices * stack.channels();
         header.frameCount = static_cast<int>(std::min<std::int64_t>(frames, std::numeric_limits<int>::max()));
-        if (layout.isColor()) {
+        if (stack.isColor()) {
             header.hounsfield = false;
             header.warnings.emplace_back(luminanceNote);
         }
@@ -161,7 +161,8 @@ std::unique_ptr<ImageReader> openStack(TiffStack stack) {
     if (layout.photometric == PHOTOMETRIC_PALETTE && !stack.paletteIsForDisplay) {
         header.warnings.emplace_back("its palette was not applied: the values are the indices");
     }
-    return std::make_unique<StackReader>(std::move(stack));
+    const MissingValues missing = stack.missing;
+    return withMissingAsNan(std::make_unique<StackReader>(std::move(stack)), missing);
 }
 
 } // namespace raysum::tiff

@@ -2,6 +2,7 @@
 
 #include "io/ImageReader.h"
 #include "io/formats/tiff/Pages.h"
+#include "io/support/MissingValues.h"
 
 namespace raysum::tiff {
 
@@ -18,10 +19,18 @@ struct TiffStack {
     std::int64_t slices = 1;
     std::int64_t innerFrames = 1;
     bool samplesAreSlices = false;
+    bool samplesAreChannels = false; ///< Even where the page marks them as colour or alpha.
     bool paletteIsForDisplay = false;
+    MissingValues missing;
     ImageInfo header; ///< openStack() adds what the pages tell.
 
     [[nodiscard]] const PageLayout& layout() const { return planes.front().page.layout; }
+    [[nodiscard]] bool isColor() const { return samplesAreChannels ? layout().needsRendering() : layout().isColor(); }
+
+    /// How many frames each plane holds.
+    [[nodiscard]] int channels() const {
+        return samplesAreChannels && !isColor() ? layout().samples : layout().channels();
+    }
 };
 
 /// A slice for each page of the layout that holds the most pixels.

@@ -73,6 +73,25 @@ void addImageJRows() {
         addRow(("ImageJ unit " + QByteArray(unit).toPercentEncoding()).constData(),
                imageJ(1, QByteArray("unit=") + unit, 1), slices({0}, spacing));
     }
+    addRow("ImageJ leaves out a step of 1", imageJ(2, "slices=2 unit=micron", 4),
+           slices({0, 1}, "0.00025 0.0005 0.001"));
+    addRow("ImageJ step of 1 in its own unit", imageJ(2, "slices=2 unit=mm zunit=nm", 4),
+           slices({0, 1}, "0.25 0.5 1e-06"));
+    addRow("ImageJ step in pixels", imageJ(2, "slices=2 unit=mm zunit=pixel", 4), slices({0, 1}, "0.25 0.5 ?"));
+    addRow("ImageJ with a print's resolution", imageJ(2, "slices=2 unit=cm", 4), slices({0, 1}, "2.5 5 ?"));
+    addRow("ImageJ imitated without a step", described(2, "ImageJ=1.11a\nslices=2\nunit=mm", 4),
+           slices({0, 1}, "0.25 0.5 1"), 0, 1, "no step");
+    addRow("ImageJ in another order", imageJ(12, "channels=2 slices=3 frames=2 order=ztc"), slices({6, 7, 8}), 1, 4);
+    for (const QByteArray images : {"2", "6"}) {
+        TiffPages pages(2, {.samples = QByteArray::fromHex("0064 0165 0266"),
+                            .photometric = PHOTOMETRIC_RGB,
+                            .samplesPerPixel = 3,
+                            .planar = true,
+                            .description = "ImageJ=1.54f\nchannels=3\nslices=2\nimages=" + images});
+        pages.back().samples = QByteArray::fromHex("0367 0468 0569");
+        addRow(QByteArray("ImageJ channels as samples, counted as " + images).constData(), {{"a.tif", tiffFile(pages)}},
+               slices({1, 4}), 1, 3);
+    }
     addRow("ImageJ unit that is no length", imageJ(1, "unit=1/nm", 4), slices({0}), 0, 1, "1/nm");
     addRow("ImageJ hyperstack", imageJ(12, "images=12 channels=2 slices=3 frames=2"), slices({7, 9, 11}), 3, 4);
     addRow("ImageJ time lapse", imageJ(3, "images=3 frames=3"), slices({2}), 2, 3, "single slice");
