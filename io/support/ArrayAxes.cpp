@@ -46,6 +46,12 @@ ArrayAxes::ArrayAxes(Shape shape) : m_shape(std::move(shape)) {
     m_frameDimensions.assign(dimensions.rbegin(), dimensions.rend());
 }
 
+ArrayAxes ArrayAxes::withSlicesLast(Shape shape) {
+    ArrayAxes axes(std::move(shape));
+    axes.m_dimensions = {1, 0, 2};
+    return axes;
+}
+
 Size3 ArrayAxes::size() const {
     return {m_shape[*m_dimensions.x], m_shape[*m_dimensions.y], m_dimensions.z ? m_shape[*m_dimensions.z] : 1};
 }

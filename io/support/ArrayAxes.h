@@ -14,6 +14,9 @@ public:
     /// Throws Error unless the shape has two dimensions or more, and believable sizes.
     explicit ArrayAxes(Shape shape);
 
+    /// For a shape of [y, x, z].
+    static ArrayAxes withSlicesLast(Shape shape);
+
     [[nodiscard]] const Shape& shape() const { return m_shape; }
     [[nodiscard]] Size3 size() const;
     [[nodiscard]] std::int64_t channels() const { return m_hasChannels ? m_shape.back() : 1; }

@@ -2,66 +2,20 @@
 
 #include "core/Error.h"
 #include "core/Format.h"
-#include "io/support/MessageText.h"
+#include "io/formats/hdf5/Storage.h"
+#include "io/support/TextHeader.h"
 
 #include <hdf5.h>
 
 #include <algorithm>
+#include <deque>
 
 namespace raysum::hdf5 {
 namespace {
 
-static_assert(std::is_same_v<hid_t, std::int64_t>);
-
-/// The innermost message on the library's stack of errors.
-QString lastReason() {
-    QString reason;
-    const auto note = [](unsigned depth, const H5E_error2_t* error, void* data) -> herr_t {
-        if (depth == 0 && error->desc != nullptr) {
-            *static_cast<QString*>(data) = QString::fromUtf8(error->desc);
-        }
-        return 0;
-    };
-    H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, note, &reason);
-    return reason;
-}
-
-Handle openFile(const Path& path) {
-    silenceLibrary();
-    const Handle access(H5Pcreate(H5P_FILE_ACCESS));
-    // A lock fails on network drives, and while a notebook has the file open.
-    check(H5Pset_file_locking(access.id(), false, true));
-    return Handle(H5Fopen(reinterpret_cast<const char*>(path.u8string().c_str()), H5F_ACC_RDONLY, access.id()));
-}
-
-/// Access that follows no link into another file, and notes in `refused` that it met one.
-Handle localAccess(bool* refused = nullptr) {
-    const Handle access(H5Pcreate(H5P_DATASET_ACCESS));
-    const auto refuse = [](const char*, const char*, const char*, const char*, unsigned*, hid_t, void* data) -> herr_t {
-        if (data != nullptr) {
-            *static_cast<bool*>(data) = true;
-        }
-        return -1;
-    };
-    check(H5Pset_elink_cb(access.id(), refuse, refused));
-    return access;
-}
-
 bool holdsNumbers(const Handle& type) {
     const H5T_class_t kind = H5Tget_class(type.id());
     return kind == H5T_INTEGER || kind == H5T_FLOAT || kind == H5T_ENUM;
-}
-
-bool isStoredElsewhere(const Handle& dataset) {
-    const Handle creation(H5Dget_create_plist(dataset.id()));
-    return H5Pget_layout(creation.id()) == H5D_VIRTUAL || H5Pget_external_count(creation.id()) > 0;
-}
-
-Shape shapeOf(const Handle& dataset) {
-    std::array<hsize_t, H5S_MAX_RANK> sizes{};
-    const int rank = H5Sget_simple_extent_dims(Handle(H5Dget_space(dataset.id())).id(), sizes.data(), nullptr);
-    check(rank);
-    return {sizes.begin(), sizes.begin() + rank};
 }
 
 /// How many values an attribute has, if they are few enough to describe something.
@@ -70,122 +24,95 @@ std::size_t valueCount(const Handle& attribute) {
     return count > 0 && count <= 1024 ? count : 0;
 }
 
+/// Visits each group and dataset once, although NeXus gives them several names. Hard links go first.
+class DatasetSearch {
+public:
+    explicit DatasetSearch(Links& links) : m_links(links) {}
+
+    Hdf5File::Contents run() {
+        visitAll({m_links.root(), ""});
+        for (; !m_indirect.empty(); m_indirect.pop_front()) {
+            const auto& [link, path] = m_indirect.front();
+            try {
+                if (const std::optional<Place> target = m_links.follow({link.group, ".", link.file}, link.name)) {
+                    visitAll({*target, path});
+                }
+            } catch (const Error& error) {
+                passOver(path, error);
+            }
+        }
+        return m_contents;
+    }
+
+private:
+    using Named = std::pair<Place, std::string>;
+
+    void visitAll(const Named& start) {
+        for (std::vector<Named> open{start}; !open.empty();) {
+            const auto [place, path] = open.back();
+            open.pop_back();
+            H5O_info2_t info{};
+            check(H5Oget_info_by_name3(place.group.id(), place.name.c_str(), &info, H5O_INFO_BASIC, H5P_DEFAULT));
+            if (!m_seen.emplace(place.file, std::to_array(info.token.__data)).second) {
+                continue;
+            }
+            if (info.type == H5O_TYPE_GROUP) {
+                const std::vector<Named> members = membersOf(place, path);
+                open.insert(open.end(), members.rbegin(), members.rend());
+            } else if (info.type == H5O_TYPE_DATASET && holdsNumbers(Handle(H5Dget_type(place.open().id())))) {
+                m_contents.datasets.push_back({path, shapeOf(m_links, place)});
+            }
+        }
+    }
+
+    /// Returns the hard links, and keeps the others for later.
+    std::vector<Named> membersOf(const Place& place, const std::string& path) {
+        using Names = std::vector<std::pair<std::string, H5L_type_t>>;
+        const auto note = [](hid_t, const char* name, const H5L_info2_t* link, void* data) -> herr_t {
+            static_cast<Names*>(data)->emplace_back(name, link->type);
+            return 0;
+        };
+        const Handle group = place.open();
+        Names names;
+        check(H5Literate2(group.id(), H5_INDEX_NAME, H5_ITER_INC, nullptr, note, &names));
+        std::vector<Named> hard;
+        for (const auto& [name, kind] : names) {
+            // The library would take it for a path, and follow the links on it.
+            if (name.find('/') != std::string::npos) {
+                throw Error("it is damaged: the name of a link has a slash in it");
+            }
+            Named member{{group, name, place.file}, formatted("{}/{}", path, name)};
+            if (kind == H5L_TYPE_HARD) {
+                hard.push_back(std::move(member));
+            } else {
+                m_indirect.push_back(std::move(member));
+            }
+        }
+        return hard;
+    }
+
+    void passOver(const std::string& path, const Error& error) {
+        if (m_contents.deadLinks.isEmpty()) {
+            m_contents.firstCause = error.what();
+        }
+        m_contents.deadLinks << QString::fromStdString(path);
+    }
+
+    Links& m_links;
+    Hdf5File::Contents m_contents;
+    std::deque<Named> m_indirect;
+    std::set<std::pair<Path, std::array<std::uint8_t, H5O_MAX_TOKEN_SIZE>>> m_seen;
+};
+
 } // namespace
 
-Handle::Handle(std::int64_t id) {
-    check(id);
-    m_id = {new std::int64_t(id), [](const std::int64_t* owned) {
-                silenceLibrary();
-                H5Idec_ref(*owned);
-                delete owned;
-            }};
-}
-
-void silenceLibrary() {
-    // After a damaged file, the library's clean-up at exit prints complaints too.
-    [[maybe_unused]] static const herr_t once = H5dont_atexit();
-    H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-}
-
-void check(std::int64_t status) {
-    if (status < 0) {
-        const QString reason = lastReason();
-        if (reason.contains("bad version")) {
-            throw Error("it is damaged, or in a format newer than HDF5 1.14's");
-        }
-        throw Error(reason.contains("truncated")
-                        ? "it is truncated: its header announces a longer file"
-                        : formatted("it is damaged: the HDF5 library reports {}", quoted(reason)));
-    }
-}
-
-Hdf5File::Hdf5File(const Path& path) : m_file(openFile(path)) {}
-
-Hdf5File::Contents Hdf5File::contents() const {
-    using Links = std::vector<std::pair<std::string, H5L_type_t>>;
-    const auto note = [](hid_t, const char* name, const H5L_info2_t* link, void* data) -> herr_t {
-        static_cast<Links*>(data)->emplace_back(std::string("/") + name, link->type);
-        return 0;
-    };
-    Links links;
-    check(H5Lvisit2(m_file.id(), H5_INDEX_NAME, H5_ITER_INC, note, &links));
-
-    Contents contents;
-    std::vector<H5O_token_t> seen;
-    for (const auto& [path, kind] : links) {
-        H5O_info2_t object{};
-        if (kind == H5L_TYPE_HARD) {
-            check(H5Oget_info_by_name3(m_file.id(), path.c_str(), &object, H5O_INFO_BASIC, H5P_DEFAULT));
-        } else if (kind == H5L_TYPE_EXTERNAL) {
-            contents.elsewhere << QString::fromStdString(path);
-        }
-        // NeXus gives one dataset several names.
-        const auto isSame = [&](const H5O_token_t& other) {
-            return std::ranges::equal(other.__data, object.token.__data);
-        };
-        if (kind != H5L_TYPE_HARD || object.type != H5O_TYPE_DATASET || std::ranges::any_of(seen, isSame)) {
-            continue;
-        }
-        if (object.rc > 1) {
-            seen.push_back(object.token);
-        }
-        const Handle dataset = open({.path = path});
-        if (isStoredElsewhere(dataset)) {
-            contents.elsewhere << QString::fromStdString(path);
-        } else if (holdsNumbers(Handle(H5Dget_type(dataset.id())))) {
-            contents.datasets.push_back({path, shapeOf(dataset)});
-        }
-    }
-    return contents;
-}
-
-std::optional<Dataset> Hdf5File::find(const std::string& path) const {
-    bool isLinkedElsewhere = false;
-    const hid_t id = H5Dopen2(m_file.id(), path.c_str(), localAccess(&isLinkedElsewhere).id());
-    const std::optional<Handle> dataset = id < 0 ? std::nullopt : std::optional(Handle(id));
-    if (isLinkedElsewhere || (dataset && isStoredElsewhere(*dataset))) {
-        throw Error(formatted("the values of {} lie in another file, which must be opened itself", path));
-    }
-    if (dataset && !holdsNumbers(Handle(H5Dget_type(id)))) {
-        throw Error(formatted("{} holds no real numbers", path));
-    }
-    return dataset ? std::optional(Dataset{path.starts_with('/') ? path : '/' + path, shapeOf(*dataset)})
-                   : std::nullopt;
-}
-
-std::vector<double> Hdf5File::values(const std::string& path) const {
-    const hid_t id = H5Dopen2(m_file.id(), path.c_str(), localAccess().id());
-    if (id < 0) {
-        return {};
-    }
-    const Handle dataset(id);
-    const Shape shape = shapeOf(dataset);
-    const auto isShort = [](std::int64_t count) { return count >= 1 && count <= H5S_MAX_RANK; };
-    if (shape.empty() || shape.size() > 2 || !std::ranges::all_of(shape, isShort) || isStoredElsewhere(dataset) ||
-        !holdsNumbers(Handle(H5Dget_type(id)))) {
-        return {};
-    }
-    std::vector<double> found(elementCount(shape));
-    check(H5Dread(id, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, found.data()));
-    return found;
-}
-
-Handle Hdf5File::open(const Dataset& dataset, std::size_t cacheBytes) const {
-    constexpr std::size_t primeSlots = 100'003;
-    const Handle access = localAccess();
-    if (cacheBytes > 0) {
-        check(H5Pset_chunk_cache(access.id(), primeSlots, cacheBytes, 1));
-    }
-    return Handle(H5Dopen2(m_file.id(), dataset.path.c_str(), access.id()));
-}
-
-std::optional<Handle> Hdf5File::attribute(const std::string& object, const std::string& name) const {
-    const hid_t id = H5Aopen_by_name(m_file.id(), object.c_str(), name.c_str(), H5P_DEFAULT, localAccess().id());
+std::optional<Handle> Node::openAttribute(const std::string& name) const {
+    const hid_t id = m_object ? H5Aopen(m_object->id(), name.c_str(), H5P_DEFAULT) : -1;
     return id < 0 ? std::nullopt : std::optional(Handle(id));
 }
 
-std::vector<double> Hdf5File::numbers(const std::string& object, const std::string& name) const {
-    const std::optional<Handle> found = attribute(object, name);
+std::vector<double> Node::numbers(const std::string& attribute) const {
+    const std::optional<Handle> found = openAttribute(attribute);
     std::vector<double> values(found && holdsNumbers(Handle(H5Aget_type(found->id()))) ? valueCount(*found) : 0);
     if (!values.empty()) {
         check(H5Aread(found->id(), H5T_NATIVE_DOUBLE, values.data()));
@@ -193,20 +120,108 @@ std::vector<double> Hdf5File::numbers(const std::string& object, const std::stri
     return values;
 }
 
-std::string Hdf5File::text(const std::string& object, const std::string& name) const {
-    const std::optional<Handle> found = attribute(object, name);
+QString Node::text(const std::string& attribute) const {
+    const std::optional<Handle> found = openAttribute(attribute);
     if (!found) {
         return {};
     }
     const Handle type(H5Aget_type(found->id()));
-    if (H5Tget_class(type.id()) != H5T_STRING || H5Tis_variable_str(type.id()) != 0 || H5Tget_size(type.id()) > 1024) {
+    if (H5Tget_class(type.id()) != H5T_STRING || H5Tget_size(type.id()) > 1024) {
         return {};
+    }
+    if (H5Tis_variable_str(type.id()) > 0) {
+        char* letters = nullptr;
+        check(valueCount(*found) == 1 ? H5Aread(found->id(), type.id(), static_cast<void*>(&letters)) : 0);
+        const std::unique_ptr<char, herr_t (*)(void*)> owned(letters, H5free_memory);
+        return owned ? decodeText(owned.get()) : QString();
     }
     std::string letters(valueCount(*found) * H5Tget_size(type.id()), '\0');
     if (!letters.empty()) {
         check(H5Aread(found->id(), type.id(), letters.data()));
     }
-    return letters.substr(0, letters.find('\0'));
+    return decodeText(letters.substr(0, letters.find('\0')));
+}
+
+bool Node::isOfSameClass(const std::string& attribute) const {
+    const std::optional<Handle> found = openAttribute(attribute);
+    return found && H5Tget_class(Handle(H5Aget_type(found->id())).id()) ==
+                        H5Tget_class(Handle(H5Dget_type(m_object->id())).id());
+}
+
+Shape Node::localShape() const {
+    const bool readable = m_object && H5Iget_type(m_object->id()) == H5I_DATASET && !isStoredElsewhere(*m_object) &&
+                          holdsNumbers(Handle(H5Dget_type(m_object->id())));
+    return readable ? extentOf(Handle(H5Dget_space(m_object->id()))) : Shape();
+}
+
+std::vector<double> Node::values() const {
+    constexpr std::int64_t most = 1 << 20;
+    const Shape shape = localShape();
+    if (shape.empty() || shape.size() > 2 || std::ranges::min(shape) < 1 || std::ranges::max(shape) > most ||
+        elementCount(shape) > most) {
+        return {};
+    }
+    std::vector<double> found(elementCount(shape));
+    check(H5Dread(m_object->id(), H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, found.data()));
+    return found;
+}
+
+QByteArray Node::firstColumn() const {
+    const Shape shape = localShape();
+    if (shape.size() != 2 || std::ranges::min(shape) < 1) {
+        return {};
+    }
+    const std::array<hsize_t, 2> start{0, 0};
+    const std::array<hsize_t, 2> count{std::min<hsize_t>(shape.front(), 1U << 22U), 1};
+    const Handle column(H5Dget_space(m_object->id()));
+    check(H5Sselect_hyperslab(column.id(), H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr));
+    QByteArray bytes(static_cast<qsizetype>(count.front()), '\0');
+    check(H5Dread(m_object->id(), H5T_NATIVE_UINT8, H5S_BLOCK, column.id(), H5P_DEFAULT, bytes.data()));
+    return bytes.constData();
+}
+
+double Node::fillValue() const {
+    double value = 0;
+    const bool stated =
+        m_object && H5Pget_fill_value(Handle(H5Dget_create_plist(m_object->id())).id(), H5T_NATIVE_DOUBLE, &value) >= 0;
+    return stated ? value : 0;
+}
+
+Node Node::dimensionScale(std::size_t dimension) const {
+    const std::optional<Handle> list = openAttribute("DIMENSION_LIST");
+    std::vector<hvl_t> scales(list ? valueCount(*list) : 0);
+    const Handle type(H5Tvlen_create(H5T_STD_REF_OBJ));
+    if (dimension >= scales.size() || H5Aread(list->id(), type.id(), scales.data()) < 0) {
+        return {};
+    }
+    const hid_t id =
+        scales[dimension].len > 0 ? H5Rdereference2(m_object->id(), H5P_DEFAULT, H5R_OBJECT, scales[dimension].p) : -1;
+    H5Treclaim(type.id(), Handle(H5Aget_space(list->id())).id(), H5P_DEFAULT, scales.data());
+    return id < 0 ? Node() : Node(Handle(id));
+}
+
+Hdf5File::Contents Hdf5File::contents() {
+    return DatasetSearch(m_links).run();
+}
+
+std::optional<Dataset> Hdf5File::find(const std::string& path) {
+    const std::optional<Place> place = m_links.follow(m_links.root(), path);
+    if (!place || H5Iget_type(place->open().id()) != H5I_DATASET) {
+        return std::nullopt;
+    }
+    if (!holdsNumbers(Handle(H5Dget_type(place->open().id())))) {
+        throw Error(formatted("{} holds no real numbers", path));
+    }
+    return Dataset{path.starts_with('/') ? path : '/' + path, shapeOf(m_links, *place)};
+}
+
+Node Hdf5File::node(const std::string& path) {
+    try {
+        const std::optional<Place> place = m_links.follow(m_links.root(), path);
+        return place ? Node(place->open()) : Node();
+    } catch (const Error&) {
+        return {}; // contents() reports the link.
+    }
 }
 
 } // namespace raysum::hdf5

@@ -1,31 +1,11 @@
 #pragma once
 
 #include "core/image/Array.h"
-#include "io/support/bytes/Files.h"
+#include "io/formats/hdf5/Links.h"
 
 #include <QStringList>
 
-#include <memory>
-
 namespace raysum::hdf5 {
-
-/// An identifier of the HDF5 library, which is closed with its last owner.
-class Handle {
-public:
-    /// Throws Error with the library's reason if `id` stands for a failure.
-    explicit Handle(std::int64_t id);
-
-    [[nodiscard]] std::int64_t id() const { return *m_id; }
-
-private:
-    std::shared_ptr<const std::int64_t> m_id;
-};
-
-/// Stops the library from printing its errors. Each thread needs its own call.
-void silenceLibrary();
-
-/// Throws Error with the library's reason if `status` stands for a failure.
-void check(std::int64_t status);
 
 /// A dataset of real numbers.
 struct Dataset {
@@ -33,35 +13,59 @@ struct Dataset {
     Shape shape;
 };
 
-/// A file opened for reading. Nothing in it makes the library open another file.
+/// A group or a dataset, for its attributes and few values. What is missing or of another kind comes back empty.
+class Node {
+public:
+    Node() = default;
+    explicit Node(Handle object) : m_object(std::move(object)) {}
+
+    [[nodiscard]] bool exists() const { return m_object.has_value(); }
+    [[nodiscard]] std::vector<double> numbers(const std::string& attribute) const;
+    [[nodiscard]] QString text(const std::string& attribute) const;
+
+    /// Whether an attribute and the dataset both hold integers, or both floats.
+    [[nodiscard]] bool isOfSameClass(const std::string& attribute) const;
+
+    /// Those of a vector or a matrix of up to a million, which its own file holds.
+    [[nodiscard]] std::vector<double> values() const;
+
+    /// The first column of a matrix of bytes, up to its first 0.
+    [[nodiscard]] QByteArray firstColumn() const;
+
+    /// What the library gives for values that were never written.
+    [[nodiscard]] double fillValue() const;
+
+    /// The first scale that is attached to a dimension. NetCDF calls it a coordinate variable.
+    [[nodiscard]] Node dimensionScale(std::size_t dimension) const;
+
+private:
+    [[nodiscard]] std::optional<Handle> openAttribute(const std::string& name) const;
+    [[nodiscard]] Shape localShape() const;
+
+    std::optional<Handle> m_object;
+};
+
+/// A file opened for reading, with those that it links to. Threads may not share one.
 class Hdf5File {
 public:
-    explicit Hdf5File(const Path& path);
+    explicit Hdf5File(const Path& path) : m_links(path) {}
 
     struct Contents {
         std::vector<Dataset> datasets;
-        QStringList elsewhere; ///< The names of links and datasets whose values lie in other files.
+        QStringList deadLinks;
+        std::string firstCause; ///< Why the first of those leads nowhere.
     };
 
-    [[nodiscard]] Contents contents() const;
+    [[nodiscard]] Contents contents();
 
-    /// None if there is no such dataset. Throws Error if it holds no real numbers, or keeps them in another file.
-    [[nodiscard]] std::optional<Dataset> find(const std::string& path) const;
+    /// None if there is no such dataset. Throws Error if it holds no real numbers, or a link to it leads nowhere.
+    [[nodiscard]] std::optional<Dataset> find(const std::string& path);
 
-    /// The values of a small dataset; empty if it is missing, large or of another kind.
-    [[nodiscard]] std::vector<double> values(const std::string& path) const;
-
-    /// Keeps up to `cacheBytes` of unpacked chunks.
-    [[nodiscard]] Handle open(const Dataset& dataset, std::size_t cacheBytes = 0) const;
-
-    /// An attribute of a group or a dataset; empty if it is missing or of another kind.
-    [[nodiscard]] std::vector<double> numbers(const std::string& object, const std::string& name) const;
-    [[nodiscard]] std::string text(const std::string& object, const std::string& name) const;
+    [[nodiscard]] Node node(const std::string& path);
+    [[nodiscard]] Links& links() { return m_links; }
 
 private:
-    [[nodiscard]] std::optional<Handle> attribute(const std::string& object, const std::string& name) const;
-
-    Handle m_file;
+    Links m_links;
 };
 
 } // namespace raysum::hdf5

@@ -1,15 +1,11 @@
 #include "io/FormatRegistry.h"
 #include "io/SeriesList.h"
-#include "io/formats/hdf5/Hdf5File.h"
 #include "tests/io/support/GermanLocale.h"
+#include "tests/io/support/Hdf5Files.h"
 #include "tests/io/support/TempFiles.h"
 
 #include <QFile>
 #include <QTest>
-
-#include <hdf5.h>
-
-#include <numeric>
 
 using namespace raysum;
 using namespace raysum::test;
@@ -17,12 +13,6 @@ using hdf5::check;
 using hdf5::Handle;
 
 namespace {
-
-using Sizes = std::vector<hsize_t>;
-
-Handle spaceOf(const Sizes& sizes) {
-    return Handle(H5Screate_simple(static_cast<int>(sizes.size()), sizes.data(), nullptr));
-}
 
 Handle chunked(const Sizes& chunk) {
     Handle creation(H5Pcreate(H5P_DATASET_CREATE));
@@ -36,31 +26,11 @@ public:
     explicit Sample(hsize_t userBlock = 0) {
         const Handle creation(H5Pcreate(H5P_FILE_CREATE));
         check(H5Pset_userblock(creation.id(), userBlock));
-        m_file = Handle(H5Fcreate(path().c_str(), H5F_ACC_TRUNC, creation.id(), H5P_DEFAULT));
-        check(H5Pset_create_intermediate_group(m_links.id(), 1));
+        m_file.emplace(path(), creation.id());
     }
 
     [[nodiscard]] std::string path() const { return m_temp.path("a.h5"); }
-    [[nodiscard]] hid_t id() const { return m_file->id(); }
-
-    /// Its values count from 0.
-    void add(const char* name, const Sizes& sizes, hid_t type = H5T_STD_I16LE, hid_t creation = H5P_DEFAULT) const {
-        std::vector<int> values(H5Sget_simple_extent_npoints(spaceOf(sizes).id()));
-        std::iota(values.begin(), values.end(), 0);
-        check(H5Dwrite(addEmpty(name, sizes, type, creation).id(), H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT,
-                       values.data()));
-    }
-
-    [[nodiscard]] Handle addEmpty(const char* name, const Sizes& sizes, hid_t type, hid_t creation) const {
-        return Handle(H5Dcreate2(id(), name, type, spaceOf(sizes).id(), m_links.id(), creation, H5P_DEFAULT));
-    }
-
-    template <typename Values>
-    void note(const char* object, const char* name, hid_t type, const Values& values) const {
-        const Handle attribute(H5Acreate_by_name(id(), object, name, type, spaceOf({values.size()}).id(), H5P_DEFAULT,
-                                                 H5P_DEFAULT, H5P_DEFAULT));
-        check(H5Awrite(attribute.id(), type, values.data()));
-    }
+    const Hdf5Writer* operator->() const { return &*m_file; }
 
     OpenedFile load(const SourceSettings& options = {}) { return closed().load("a.h5", options); }
     QString validationError(const SourceSettings& options = {}) { return closed().validationError("a.h5", options); }
@@ -72,9 +42,19 @@ private:
     }
 
     TempFiles m_temp{Files()};
-    std::optional<Handle> m_file;
-    Handle m_links{H5Pcreate(H5P_LINK_CREATE)};
+    std::optional<Hdf5Writer> m_file;
 };
+
+using Numbers = std::vector<double>;
+using Attributes = std::map<std::string, Numbers>;
+
+/// Its unit is text of variable length, as h5py writes it.
+void addVector(const Sample& sample, const std::string& name, const Numbers& values, const char* unit) {
+    sample->addValues(name.c_str(), {values.size()}, values);
+    const Handle text(H5Tcopy(H5T_C_S1));
+    check(H5Tset_size(text.id(), H5T_VARIABLE));
+    sample->note(name.c_str(), "units", text.id(), std::vector{unit});
+}
 
 } // namespace
 
@@ -84,14 +64,10 @@ class Hdf5Test : public QObject {
 private slots:
     void readsTheGeometryOfItk() {
         Sample sample;
-        sample.add("ITKImage/0/VoxelData", {2, 1, 2});
-        const auto add = [&](const char* name, const Sizes& sizes, const std::vector<double>& values) {
-            check(H5Dwrite(sample.addEmpty(name, sizes, H5T_IEEE_F64LE, H5P_DEFAULT).id(), H5T_NATIVE_DOUBLE, H5S_ALL,
-                           H5S_ALL, H5P_DEFAULT, values.data()));
-        };
-        add("ITKImage/0/Spacing", {3}, {0.5, 0.75, 2});
-        add("ITKImage/0/Origin", {3}, {10, 20, 30});
-        add("ITKImage/0/Directions", {3, 3}, {0, 1, 0, -1, 0, 0, 0, 0, 1});
+        sample->add("ITKImage/0/VoxelData", {2, 1, 2});
+        sample->addValues("ITKImage/0/Spacing", {3}, {0.5, 0.75, 2});
+        sample->addValues("ITKImage/0/Origin", {3}, {10, 20, 30});
+        sample->addValues("ITKImage/0/Directions", {3, 3}, {0, 1, 0, -1, 0, 0, 0, 0, 1});
         const OpenedFile volume = sample.load();
         QCOMPARE(describe(volume), "2x1x2 int16, 0.5 0.75 2 mm: 0 1 2 3");
         QCOMPARE(describePosition(volume.geometry), "at 10 20 30, x 0 1 0, y -1 0 0, z 0 0 1");
@@ -99,11 +75,11 @@ private slots:
 
     void readsThePositionOfImaris() {
         Sample sample;
-        sample.add("DataSet/ResolutionLevel 0/TimePoint 0/Channel 0/Data", {2, 2, 4});
-        sample.add("DataSetInfo/Image/unused", {1});
+        sample->add("DataSet/ResolutionLevel 0/TimePoint 0/Channel 0/Data", {2, 2, 4});
+        sample->add("DataSetInfo/Image/unused", {1});
         for (const std::string axis : {"0", "1", "2"}) {
-            sample.note("DataSetInfo/Image", ("ExtMin" + axis).c_str(), H5T_C_S1, std::string("1000"));
-            sample.note("DataSetInfo/Image", ("ExtMax" + axis).c_str(), H5T_C_S1, std::string("5000"));
+            sample->note("DataSetInfo/Image", ("ExtMin" + axis).c_str(), H5T_C_S1, std::string("1000"));
+            sample->note("DataSetInfo/Image", ("ExtMax" + axis).c_str(), H5T_C_S1, std::string("5000"));
         }
         QCOMPARE(describePosition(sample.load().geometry), "at 1.5 2 2, x 1 0 0, y 0 1 0, z 0 0 1");
     }
@@ -113,7 +89,7 @@ private slots:
         {
             const Handle creation = chunked({64, 64, 64});
             check(H5Pset_deflate(creation.id(), 1));
-            const Handle dataset = sample.addEmpty("a", {64, 2048, 2048}, H5T_STD_U8LE, creation.id());
+            const Handle dataset = sample->addEmpty("a", {64, 2048, 2048}, H5T_STD_U8LE, creation.id());
             const Handle corner = spaceOf({64, 2048, 2048});
             const Sizes origin{0, 0, 0};
             const char value = 1;
@@ -144,7 +120,7 @@ private slots:
         QFETCH(const hid_t, type);
         QFETCH(const int, frame);
         Sample sample;
-        sample.add("data", sizes, type);
+        sample->add("data", sizes, type);
         QTEST(describe(sample.load({.frame = frame})), "expected");
     }
 
@@ -153,19 +129,19 @@ private slots:
         const Handle creation = chunked({2, 1, 1});
         check(H5Pset_shuffle(creation.id()));
         check(H5Pset_deflate(creation.id(), 4));
-        sample.add("data", {3, 1, 2}, H5T_STD_I16LE, creation.id());
-        sample.note("data", "element_size_um", H5T_NATIVE_FLOAT, std::vector<float>{2000, 750, 500});
-        sample.note("data", "scale_factor", H5T_NATIVE_DOUBLE, std::vector{0.5});
+        sample->add("data", {3, 1, 2}, H5T_STD_I16LE, creation.id());
+        sample->note("data", "element_size_um", H5T_NATIVE_FLOAT, std::vector<float>{2000, 750, 500});
+        sample->note("data", "scale_factor", H5T_NATIVE_DOUBLE, std::vector{0.5});
         QCOMPARE(describe(sample.load()), "2x1x3 int16, 0.5 0.75 2 mm: 0 0.5 1 1.5 2 2.5");
     }
 
     void choosesAmongDatasets() {
         Sample sample;
-        sample.add("exchange/dark", {2, 2, 2});
-        sample.add("exchange/data", {3, 2, 2});
-        sample.add("picture", {9, 9});
-        sample.add("theta", {100});
-        check(H5Lcreate_hard(sample.id(), "exchange/data", sample.id(), "same", H5P_DEFAULT, H5P_DEFAULT));
+        sample->add("exchange/dark", {2, 2, 2});
+        sample->add("exchange/data", {3, 2, 2});
+        sample->add("picture", {9, 9});
+        sample->add("theta", {100});
+        check(H5Lcreate_hard(sample->id(), "exchange/data", sample->id(), "same", H5P_DEFAULT, H5P_DEFAULT));
         const OpenedFile largest = sample.load();
         QCOMPARE(largest.size(), (Size3{2, 2, 3}));
         QCOMPARE(largest.report.seriesCount, 2);
@@ -185,13 +161,13 @@ private slots:
         const GermanLocale german;
         Sample sample;
         const char* channel = "DataSet/ResolutionLevel 0/TimePoint 0/Channel 0";
-        sample.add((channel + std::string("/Data")).c_str(), {2, 2, 4});
-        sample.add("DataSetInfo/Image/unused", {1});
-        sample.note(channel, "ImageSizeX", H5T_C_S1, std::string("3"));
-        sample.note(channel, "ImageSizeY", H5T_C_S1, std::string("1"));
-        sample.note("DataSetInfo/Image", "ExtMin0", H5T_C_S1, std::string("-0.5"));
-        sample.note("DataSetInfo/Image", "ExtMax0", H5T_C_S1, std::string("1.0"));
-        sample.note("DataSetInfo/Image", "Unit", H5T_C_S1, std::string("um"));
+        sample->add((channel + std::string("/Data")).c_str(), {2, 2, 4});
+        sample->add("DataSetInfo/Image/unused", {1});
+        sample->note(channel, "ImageSizeX", H5T_C_S1, std::string("3"));
+        sample->note(channel, "ImageSizeY", H5T_C_S1, std::string("1"));
+        sample->note("DataSetInfo/Image", "ExtMin0", H5T_C_S1, std::string("-0.5"));
+        sample->note("DataSetInfo/Image", "ExtMax0", H5T_C_S1, std::string("1.0"));
+        sample->note("DataSetInfo/Image", "Unit", H5T_C_S1, std::string("um"));
         QCOMPARE(describe(sample.load()), "3x1x2 int16, 0.0005 ? ? mm: 0 1 2 8 9 10");
     }
 
@@ -199,27 +175,118 @@ private slots:
         Sample sample;
         const Handle creation = chunked({1, 2, 2});
         check(H5Pset_filter(creation.id(), 305, H5Z_FLAG_OPTIONAL, 0, nullptr));
-        sample.add("data", {2, 2, 2}, H5T_STD_I16LE, creation.id());
+        sample->add("data", {2, 2, 2}, H5T_STD_I16LE, creation.id());
         QVERIFY(sample.validationError().contains("(number 305), which is not installed"));
     }
 
-    void followsNothingIntoOtherFiles() {
-        Sample other;
-        other.add("data", {2, 2, 2});
-        QCOMPARE(other.load().size().z, 2);
+    void readsTheVectorsOfEmd_data() {
+        QTest::addColumn<int>("firstNumber");
+        QTest::addColumn<QByteArray>("unit");
+        QTest::addColumn<Numbers>("alongZ");
+        QTest::addColumn<QString>("spacing");
+        QTest::addColumn<QString>("warning");
+        const auto row = [](const char* name, int first, const QByteArray& unit, const Numbers& z, const char* spacing,
+                            const char* warning = "") {
+            QTest::newRow(name) << first << unit << z << spacing << warning;
+        };
+        row("a unit in brackets", 1, "[n_m]", {1, 3, 5}, "2e-06");
+        row("numbered from 0", 0, "um", {1, 3, 5}, "0.002");
+        row("only the first two", 1, "nm", {0, 4}, "4e-06");
+        row("falling", 1, "km", {5, 3, 1}, "2e+06");
+        row("angles are no lengths", 1, "[deg]", {1, 3, 5}, "?");
+        row("reciprocal lengths are none", 1, "[n_m^-1]", {1, 3, 5}, "?");
+        row("no unit", 1, "", {1, 3, 5}, "?");
+        row("too many", 1, "nm", {1, 3, 5, 7}, "?");
+        row("uneven", 1, "nm", {1, 2, 5}, "?", "uneven");
+    }
+
+    void readsTheVectorsOfEmd() {
+        QFETCH(const int, firstNumber);
+        QFETCH(const QByteArray, unit);
+        QFETCH(const Numbers, alongZ);
+        QFETCH(const QString, spacing);
+        QFETCH(const QString, warning);
         Sample sample;
-        check(H5Lcreate_external(other.path().c_str(), "/data", sample.id(), "linked", H5P_DEFAULT, H5P_DEFAULT));
-        const Handle creation(H5Pcreate(H5P_DATASET_CREATE));
-        check(H5Pset_external(creation.id(), other.path().c_str(), 0, 16));
-        static_cast<void>(sample.addEmpty("stored", {2, 2, 2}, H5T_STD_I16LE, creation.id()));
-        QVERIFY(sample.validationError().endsWith("other files are not read: \"/linked\", \"/stored\""));
-        QVERIFY(sample.validationError({.dataset = "linked"}).contains("another file"));
-        QVERIFY(sample.validationError({.dataset = "stored"}).contains("another file"));
+        sample->add("scan/data", {3, 1, 2});
+        addVector(sample, "scan/dim" + std::to_string(firstNumber), alongZ, unit.constData());
+        addVector(sample, "scan/dim" + std::to_string(firstNumber + 1), {0, 0.75}, "[m_m]");
+        addVector(sample, "scan/dim" + std::to_string(firstNumber + 2), {7, 7.5}, "mm");
+        const OpenedFile volume = sample.load();
+        QCOMPARE(describe(volume), "2x1x3 int16, 0.5 0.75 " + spacing + " mm: 0 1 2 3 4 5");
+        QVERIFY(warnsOf(volume.report, warning));
+    }
+
+    void readsDimensionScales() {
+        Sample sample;
+        sample->add("data", {2, 1, 3});
+        addVector(sample, "time", {0, 6}, "hours since 2000-01-01");
+        addVector(sample, "x", {0.25, 0.5, 0.75}, "m");
+        std::array<hobj_ref_t, 2> scales{};
+        check(H5Rcreate(scales.data(), sample->id(), "time", H5R_OBJECT, -1));
+        check(H5Rcreate(&scales[1], sample->id(), "x", H5R_OBJECT, -1));
+        sample->note("data", "DIMENSION_LIST", Handle(H5Tvlen_create(H5T_STD_REF_OBJ)).id(),
+                     std::vector<hvl_t>{{1, scales.data()}, {0, nullptr}, {1, &scales[1]}});
+        QCOMPARE(describe(sample.load()), "3x1x2 int16, 250 ? ? mm: 0 1 2 3 4 5");
+    }
+
+    void readsTheFramesOfVeloxFromItsLastDimension() {
+        Sample sample;
+        sample->add("Data/Image/1f/Data", {2, 3, 2});
+        Numbers columns;
+        for (const char letter : std::string(R"({"BinaryResult": {"PixelUnitX": "m", "PixelUnitY": "m",
+                                                 "PixelSize": {"width": "2e-09", "height": "3e-09"}}})") +
+                                     '\0') {
+            columns.insert(columns.end(), {static_cast<double>(letter), 0});
+        }
+        sample->addValues("Data/Image/1f/Metadata", {columns.size() / 2, 2}, columns, H5T_STD_U8LE);
+        QCOMPARE(describe(sample.load()), "3x2x2 int16, 2e-06 3e-06 ? mm: 0 2 4 6 8 10 1 3 5 7 9 11");
+    }
+
+    void readsMissingValuesAsNan_data() {
+        QTest::addColumn<hid_t>("type");
+        QTest::addColumn<Attributes>("attributes");
+        QTest::addColumn<QString>("expected");
+        const auto row = [](const char* name, hid_t type, const Attributes& attributes, const QString& expected) {
+            QTest::newRow(name) << type << attributes << "2x1x2 " + QString(expected).replace(":", ", ? ? ? mm:");
+        };
+        row("shorts become floats", H5T_STD_I16LE, {{"_FillValue", {-1}}}, "float32: nan 0 2 3");
+        row("32 bits need doubles", H5T_STD_I32BE, {{"_FillValue", {-1}}}, "float64: nan 0 2 3");
+        row("several", H5T_IEEE_F32LE, {{"_FillValue", {0}}, {"missing_value", {2, 3}}}, "float32: -1 nan nan nan");
+        row("a double stands for the nearest float", H5T_IEEE_F32LE, {{"missing_value", {2 + 1e-9}}},
+            "float32: -1 0 nan 3");
+        row("compared before the scale", H5T_STD_I16LE, {{"_FillValue", {2}}, {"add_offset", {2}}},
+            "float32: 1 2 nan 5");
+        row("one that no short can have", H5T_STD_I16LE, {{"missing_value", {1e20}}}, "int16: -1 0 2 3");
+        row("a range", H5T_STD_I16LE, {{"valid_range", {0, 2}}}, "float32: nan 0 2 nan");
+        row("a minimum", H5T_IEEE_F64LE, {{"valid_min", {1}}}, "float64: nan nan 2 3");
+        row("the whole type's range", H5T_STD_I8LE, {{"valid_range", {-128, 127}}}, "int8: -1 0 2 3");
+        row("a range the wrong way round", H5T_STD_I16LE, {{"valid_range", {2, 0}}}, "int16: -1 0 2 3");
+        row("a range of real values", H5T_STD_I16LE, {{"valid_range", {9, 20}}, {"add_offset", {10}}},
+            "int16: 9 10 12 13");
+    }
+
+    void readsMissingValuesAsNan() {
+        QFETCH(const hid_t, type);
+        QFETCH(const Attributes, attributes);
+        Sample sample;
+        sample->addValues("data", {2, 1, 2}, {-1, 0, 2, 3}, type);
+        for (const auto& [name, values] : attributes) {
+            sample->note("data", name.c_str(), H5T_NATIVE_DOUBLE, values);
+        }
+        QTEST(describe(sample.load()), "expected");
+    }
+
+    void readsShortsThatAreMarkedAsUnsigned() {
+        Sample sample;
+        sample->addValues("data", {2, 1, 2}, {-1, -2, 2, 3}, H5T_STD_I16LE);
+        sample->note("data", "_Unsigned", H5T_C_S1, std::string("true"));
+        sample->note("data", "_FillValue", H5T_NATIVE_SHORT, std::vector<short>{-1});
+        QCOMPARE(describe(sample.load()), "2x1x2 float32, ? ? ? mm: nan 65534 2 3");
     }
 
     void refusesUnwrittenAndTruncatedFiles() {
         Sample sample;
-        static_cast<void>(sample.addEmpty("data", {90000, 90000, 90000}, H5T_STD_I16LE, chunked({8, 8, 8}).id()));
+        static_cast<void>(sample->addEmpty("data", {90000, 90000, 90000}, H5T_STD_I16LE, chunked({8, 8, 8}).id()));
         QVERIFY(sample.validationError().contains("no values were ever written"));
         QFile file(QString::fromStdString(sample.path()));
         QVERIFY(file.resize(file.size() - 1));
