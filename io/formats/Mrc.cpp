@@ -5,6 +5,7 @@
 #include "core/Format.h"
 #include "io/FormatRegistry.h"
 #include "io/support/DirectionCosines.h"
+#include "io/support/TextHeader.h"
 #include "io/support/samples/PackedSamples.h"
 
 #include <QRegularExpression>
@@ -34,8 +35,12 @@ enum class Word : std::uint8_t {
     SpaceGroup = 22,
     ExtendedBytes = 23,
     DeltaVisionId = 24,
+    ExtendedType = 26,
+    Version = 27,
+    SectionCounts = 32,
     ImodStamp = 38,
     ImodFlags = 39,
+    ImodDataType = 40,
     Origin = 49,
 };
 
@@ -53,6 +58,10 @@ public:
     [[nodiscard]] bool hasStamp() const { return m_bytes.compare(208, 3, "MAP") == 0; }
     [[nodiscard]] std::int64_t integer(Word word, int index = 0) const { return read<std::int32_t>(word, index); }
     [[nodiscard]] double real(Word word, int index = 0) const { return read<float>(word, index); }
+    [[nodiscard]] int half(Word word, int index = 0) const { return read<std::int16_t>(word, index); }
+    [[nodiscard]] std::string extendedType() const {
+        return m_bytes.substr(static_cast<std::size_t>(Word::ExtendedType) * 4, 4);
+    }
     [[nodiscard]] bool isDeltaVision() const {
         return !hasStamp() && read<std::uint16_t>(Word::DeltaVisionId) == 0xc0a0;
     }
@@ -79,7 +88,7 @@ public:
 private:
     template <typename T>
     [[nodiscard]] T read(Word word, int index = 0) const {
-        const char* field = &m_bytes.at((static_cast<std::size_t>(word) + index) * 4);
+        const char* field = &m_bytes.at(static_cast<std::size_t>(word) * 4 + index * sizeof(T));
         return m_order == std::endian::little ? qFromLittleEndian<T>(field) : qFromBigEndian<T>(field);
     }
 
@@ -137,7 +146,74 @@ std::optional<Vec3> mrcOriginMm(const MrcFields& fields, const ImageInfo& header
     return startMm != Vec3() || permuted ? std::optional(startMm) : std::nullopt;
 }
 
-ImageInfo describe(const MrcFields& fields) {
+/// What FEI's programs note of the first section.
+struct FeiRecord {
+    PerAxis<std::optional<double>> pixelMm;
+    bool tilts = false; ///< The second section has another tilt.
+};
+
+std::optional<FeiRecord> readFeiRecord(const Path& path, const MrcFields& fields) {
+    constexpr std::int64_t oldRecordBytes = 128;
+    const std::int64_t length = fields.integer(Word::ExtendedBytes);
+    const bool isNew = fields.extendedType() == "FEI1" || fields.extendedType() == "FEI2";
+    // The old header has no name. It is 1024 records of no integers and 32 floats.
+    const int floats = fields.half(Word::SectionCounts, 1);
+    const bool isOld = length >= oldRecordBytes && fields.half(Word::SectionCounts) == 0 &&
+                       (floats == 32 || (floats == 0 && length == 1024 * oldRecordBytes));
+    if (!isNew && !isOld) {
+        return std::nullopt;
+    }
+    const std::string bytes = readFilePrefix(path, headerBytes + std::min<std::int64_t>(length, 1 << 13)).bytes;
+    const auto number = [&]<typename T>(T absent, std::size_t at) {
+        if (headerBytes + at + sizeof(T) > bytes.size()) {
+            return absent;
+        }
+        const char* field = &bytes[headerBytes + at];
+        return fields.order() == std::endian::little ? qFromLittleEndian<T>(field) : qFromBigEndian<T>(field);
+    };
+    // A diffraction pattern has reciprocal metres here, and those are far more than a mm.
+    const auto pixelMm = [](double metres) { return metres < 1e-3 ? knownSpacing(1e3 * metres) : std::nullopt; };
+    if (isNew) {
+        const double tilt = number(0.0, 100);
+        return FeiRecord{{pixelMm(number(0.0, 156)), pixelMm(number(0.0, 164))},
+                         number(tilt, std::size_t{100} + number(std::uint32_t{0}, 0)) != tilt};
+    }
+    const float tilt = number(0.0F, 0);
+    return FeiRecord{{pixelMm(number(0.0F, 44)), pixelMm(number(0.0F, 44))}, number(tilt, oldRecordBytes) != tilt};
+}
+
+/// FEI's older programs leave the cell at an ångström for each voxel. IMOD keeps their records even when it bins.
+void applyFeiRecord(const FeiRecord& record, const MrcFields& fields, ImageInfo& header) {
+    const auto differ = [](double a, double b) { return std::abs(a / b - 1) > 1e-3; };
+    const double cellMm = header.spacingMm.x.value_or(angstromMm);
+    if (!differ(cellMm, angstromMm)) {
+        header.spacingMm = record.pixelMm;
+    } else if (record.pixelMm.x && differ(cellMm, *record.pixelMm.x)) {
+        const bool keepsCell = fields.imodFlags().has_value();
+        header.spacingMm = keepsCell ? header.spacingMm : record.pixelMm;
+        header.warnings.push_back(
+            formatted("its cell and its FEI header give different pixel sizes; that of the {} is used",
+                      keepsCell ? "cell" : "FEI header"));
+    }
+}
+
+/// Whether the sections are separate images, such as a tilt series. Their cell is as deep as a pixel is wide.
+bool isImageStack(const Path& path, const MrcFields& fields, const std::optional<FeiRecord>& record) {
+    constexpr int imodTiltSeries = 1;
+    const QString name = QString::fromStdString(nameOf(path));
+    if (fields.integer(Word::Size, 2) == 1 || matches(name, R"(.*\.rec(\.gz)?)")) {
+        return false;
+    }
+    if ((record && record->tilts) || (fields.imodFlags() && fields.half(Word::ImodDataType) == imodTiltSeries)) {
+        return true;
+    }
+    // The space group 0 has meant that since 2014. Before, volumes had it too.
+    return fields.integer(Word::SpaceGroup) == 0 &&
+           (fields.integer(Word::Version) / 100 == 201 || fields.integer(Word::Intervals, 2) == 1 || record ||
+            fields.extendedType() == "SERI" || matches(name, R"(.*\.(mrcs|st|ali)(\.gz)?)"));
+}
+
+ImageInfo describe(const Path& path, const MrcFields& fields) {
     const std::array<int, 3> edges = fields.cellAxes().value_or(std::array{0, 1, 2});
     ImageInfo header;
     for (const Axis axis : allAxes) {
@@ -145,6 +221,13 @@ ImageInfo describe(const MrcFields& fields) {
         header.size[axis] = fields.integer(Word::Size, static_cast<int>(axis));
         header.spacingMm[axis] = knownSpacing(angstromMm * fields.real(Word::CellLengths, edge) /
                                               static_cast<double>(fields.integer(Word::Intervals, edge)));
+    }
+    const std::optional<FeiRecord> record = readFeiRecord(path, fields);
+    if (record) {
+        applyFeiRecord(*record, fields, header);
+    }
+    if (isImageStack(path, fields, record)) {
+        header.spacingMm.z.reset();
     }
     const std::array<Vec3, 3> cell =
         cellDirections(fields).value_or(std::array{unitVector(Axis::X), unitVector(Axis::Y), unitVector(Axis::Z)});
@@ -190,15 +273,30 @@ std::unique_ptr<ImageReader> openMode(const MrcFields& fields, ImageInfo header,
     return openContiguous(std::move(header), std::move(layout));
 }
 
+/// Whether the file is as long as its header says, but for the padding of a last block.
+bool hasAnnouncedLength(const FilePrefix& start, const MrcFields& fields) {
+    const QMap<std::int64_t, double> bytesByMode{{0, 1}, {1, 2},  {2, 4},  {3, 4},    {4, 8},
+                                                 {6, 2}, {12, 2}, {16, 3}, {101, 0.5}};
+    const auto size = [&](int index) { return static_cast<double>(fields.integer(Word::Size, index)); };
+    const double voxelBytes = std::ceil(bytesByMode[fields.integer(Word::Mode)] * size(0)) * size(1) * size(2);
+    const auto stored = static_cast<double>(fileSize(start.path) - headerBytes - fields.integer(Word::ExtendedBytes));
+    return voxelBytes > 0 && stored >= voxelBytes && stored < voxelBytes + headerBytes;
+}
+
 bool isMrc(const FilePrefix& start) {
     static const QRegularExpression extension(R"(\.(mrcs?|map|ccp4|rec|st|ali)(\.gz)?$)",
                                               QRegularExpression::CaseInsensitiveOption);
     const MrcFields fields(start.bytes);
     const bool named = QString::fromStdString(nameOf(start.path)).contains(extension);
-    // Any two of these are too much for chance.
-    return std::ranges::count(
-               std::array{named, fields.hasStamp(), fields.hasBelievableSizes(), fields.cellAxes().has_value()},
-               true) >= 2;
+    const bool hasAxes = fields.cellAxes().has_value();
+    if (fields.hasStamp()) {
+        return named || hasAxes || fields.hasBelievableSizes();
+    }
+    // Small numbers start many files, and other formats use these names too, so it takes two more signs.
+    return fields.hasBelievableSizes() &&
+           std::ranges::count(std::array{named, hasAxes, fields.isDeltaVision(),
+                                         start.gzipped ? hasAxes : hasAnnouncedLength(start, fields)},
+                              true) >= 2;
 }
 
 std::unique_ptr<ImageReader> openMrc(const Path& path, const SourceSettings& /*options*/,
@@ -214,7 +312,7 @@ std::unique_ptr<ImageReader> openMrc(const Path& path, const SourceSettings& /*o
     if (fields.integer(Word::ExtendedBytes) < 0) {
         throw Error("its header is damaged: the extended header has a negative length");
     }
-    ImageInfo header = describe(fields);
+    ImageInfo header = describe(path, fields);
     ContiguousLayout layout{.order = fields.order(),
                             .files = {{path, headerBytes + fields.integer(Word::ExtendedBytes)}}};
     // These space groups mark a stack of volumes, each as deep as the cell.

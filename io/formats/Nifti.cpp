@@ -38,12 +38,19 @@ public:
     [[nodiscard]] std::endian order() const { return m_order; }
     [[nodiscard]] bool isWhole() const { return m_bytes.size() >= m_at.size; }
     [[nodiscard]] bool holdsVoxels() const { return hasMagic("n+"); }
+    [[nodiscard]] bool hasWholeMagic() const { return !isAnalyze() && m_bytes[m_at.magic + 2] == (m_wide ? '2' : '1'); }
     [[nodiscard]] bool isAnalyze() const { return !hasMagic("n+") && !hasMagic("ni"); }
 
     [[nodiscard]] std::int64_t dim(int index) const {
         return m_wide ? read<std::int64_t>(m_at.dim, index) : read<std::int16_t>(m_at.dim, index);
     }
     [[nodiscard]] int datatype() const { return read<std::int16_t>(m_at.datatype); }
+    [[nodiscard]] int intent() const {
+        if (isAnalyze()) {
+            return NIFTI_INTENT_NONE;
+        }
+        return m_wide ? read<std::int32_t>(504) : read<std::int16_t>(offsetof(nifti_1_header, intent_code));
+    }
     [[nodiscard]] double pixdim(int index) const { return real(m_at.pixdim, index); }
     [[nodiscard]] Rescale rescale() const { return {real(m_at.slope, 0), real(m_at.slope, 1)}; }
     [[nodiscard]] bool hasQform() const { return code(0) > 0; }
@@ -210,17 +217,57 @@ void readGeometry(const NiftiFields& fields, ImageInfo& header) {
     }
 }
 
-/// The lines of a comment extension, up to the zeros that pad it.
-HeaderFields privateFieldsOf(const Path& path, const NiftiFields& fields) {
+std::string extensionsOf(const Path& path, const NiftiFields& fields) {
     constexpr std::int64_t mostBytes = 256 << 20;
+    const std::optional<std::size_t> offset = fields.extensionOffset();
+    return offset ? readFilePrefix(path, std::min(fields.voxelOffset(), mostBytes)).bytes.erase(0, *offset) : "";
+}
+
+/// Each extension starts with its length and its code.
+bool hasCiftiExtension(std::string_view extensions, std::endian order) {
+    constexpr std::uint32_t ciftiCode = 32;
+    const auto word = [&](std::size_t at) {
+        return order == std::endian::little ? qFromLittleEndian<std::uint32_t>(&extensions[at])
+                                            : qFromBigEndian<std::uint32_t>(&extensions[at]);
+    };
+    for (std::size_t at = 0; at + 8 <= extensions.size() && word(at) >= 8; at += word(at)) {
+        if (word(at + 4) == ciftiCode) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// Other data borrow the container, and their dimensions are no axes in space.
+void requireVolume(const NiftiFields& fields, std::string_view extensions) {
+    const auto intentIn = [&](std::initializer_list<int> codes) {
+        return std::ranges::count(codes, fields.intent()) > 0;
+    };
+    if (fields.intent() / 100 == 30 || hasCiftiExtension(extensions, fields.order())) {
+        throw Error(
+            "it is not a volume, but a CIFTI matrix; wb_command -cifti-separate takes out the voxels that it has");
+    }
+    // FreeSurfer folds the 163,842 vertices of its standard surface into these sizes, and gives -1 for other long rows.
+    const bool foldedRow = (fields.dim(1) == 27307 && fields.dim(2) == 1 && fields.dim(3) == 6) ||
+                           (fields.dim(1) == -1 && fields.dim(2) == 1 && fields.dim(3) == 1);
+    if (foldedRow ||
+        intentIn({NIFTI_INTENT_POINTSET, NIFTI_INTENT_TRIANGLE, NIFTI_INTENT_NODE_INDEX, NIFTI_INTENT_SHAPE})) {
+        throw Error("it is not a volume, but the points, triangles or values of a surface");
+    }
+    if (intentIn({NIFTI_INTENT_FSL_CUBIC_SPLINE_COEFFICIENTS, NIFTI_INTENT_FSL_DCT_COEFFICIENTS,
+                  NIFTI_INTENT_FSL_QUADRATIC_SPLINE_COEFFICIENTS, NIFTI_INTENT_FSL_TOPUP_CUBIC_SPLINE_COEFFICIENTS,
+                  NIFTI_INTENT_FSL_TOPUP_QUADRATIC_SPLINE_COEFFICIENTS})) {
+        throw Error("it is not a volume, but the coefficients of an FSL warp; fnirtfileutils makes a field of them");
+    }
+}
+
+/// The lines of a comment extension, up to the zeros that pad it.
+HeaderFields privateFieldsOf(const std::string& extensions) {
     HeaderFields found;
-    if (const std::optional<std::size_t> offset = fields.extensionOffset()) {
-        const std::string bytes = readFilePrefix(path, std::min(fields.voxelOffset(), mostBytes)).bytes;
-        const std::size_t start = std::min(bytes.find(privateFieldPrefix, *offset), bytes.size());
-        for (const QString& line : QString::fromLatin1(bytes.c_str() + start).split('\n')) {
-            if (line.startsWith(privateFieldPrefix)) {
-                found.add(line.section('=', 0, 0), line.section('=', 1));
-            }
+    const std::size_t start = std::min(extensions.find(privateFieldPrefix), extensions.size());
+    for (const QString& line : QString::fromLatin1(extensions.c_str() + start).split('\n')) {
+        if (line.startsWith(privateFieldPrefix)) {
+            found.add(line.section('=', 0, 0), line.section('=', 1));
         }
     }
     return found;
@@ -237,12 +284,21 @@ std::optional<FilePrefix> headerBeside(const Path& image) {
     const QString name = QString::fromStdString(nameOf(image)).toLower();
     const bool isImage = name.endsWith(".img") || name.endsWith(".img.gz");
     const std::optional<Path> header = isImage ? findBeside(image, withExtension(image, ".hdr")) : std::nullopt;
-    return header ? std::optional(readFilePrefix(*header, nifti2Layout.size)) : std::nullopt;
+    const FilePrefix start = header ? readFilePrefix(*header, nifti2Layout.size) : FilePrefix();
+    return NiftiFields::recognise(start.bytes) ? std::optional(start) : std::nullopt;
 }
 
 bool isNifti(const FilePrefix& start) {
-    const std::optional<FilePrefix> header = headerBeside(start.path);
-    return NiftiFields::recognise(start.bytes) || (header && NiftiFields::recognise(header->bytes));
+    if (headerBeside(start.path)) {
+        return true;
+    }
+    const std::optional<NiftiFields> fields = NiftiFields::recognise(start.bytes);
+    if (!fields) {
+        return false;
+    }
+    // Without a magic string only the first number speaks for it, and any file may start with that.
+    const QString name = QString::fromStdString(nameOf(start.path));
+    return (fields->isWhole() && fields->hasWholeMagic()) || matches(name, R"(.*\.(nii|hdr)(\.gz)?)");
 }
 
 std::unique_ptr<ImageReader> openNifti(const Path& path, const SourceSettings& /*options*/,
@@ -253,6 +309,8 @@ std::unique_ptr<ImageReader> openNifti(const Path& path, const SourceSettings& /
     if (!fields || !fields->isWhole()) {
         throw Error("it is truncated within its NIfTI header");
     }
+    const std::string extensions = extensionsOf(path, *fields);
+    requireVolume(*fields, extensions);
     const std::int64_t rank = fields->dim(0);
     if (rank < 2 || rank > 7) {
         throw Error(formatted("it is not a volume: its header gives the number of dimensions as {}", rank));
@@ -274,7 +332,7 @@ std::unique_ptr<ImageReader> openNifti(const Path& path, const SourceSettings& /
         header.rescale = {slope, std::isfinite(intercept) ? intercept : 0};
     }
     readGeometry(*fields, header);
-    readPrivateFields(privateFieldsOf(path, *fields), header);
+    readPrivateFields(privateFieldsOf(extensions), header);
     return openContiguous(std::move(header), std::move(layout));
 }
 

@@ -15,6 +15,16 @@ namespace {
 constexpr std::string_view unpack = "unpack it first";
 constexpr std::string_view asTiff = "save it as TIFF";
 constexpr std::string_view asNifti = "convert it to NIfTI or NRRD";
+constexpr std::string_view withBioFormats = "convert it to OME-Zarr with bioformats2raw, or to OME-TIFF with bfconvert";
+constexpr std::string_view withGatanConverter = "convert it to OME-TIFF with bfconvert, or to MRC with IMOD's dm2mrc";
+constexpr std::string_view withParRecConverter = "convert it to NIfTI with dcm2niix or parrec2nii";
+constexpr std::string_view withAfni = "convert it to NIfTI with 3dAFNItoNIFTI";
+constexpr std::string_view withScancoIo = "convert it to NIfTI or NRRD with Python's itk-ioscanco";
+
+constexpr std::string_view afniDataset = "a part of an AFNI dataset (HEAD and BRIK)";
+constexpr std::string_view parRec = "a part of a Philips PAR/REC pair";
+constexpr const char* parStart = R"(\s*# === DATA DESCRIPTION FILE)";
+constexpr const char* jpeg2000Start = R"(\0\0\0\x0cjP  \r\n)";
 
 struct Signature {
     const char* start; ///< A pattern for the first bytes.
@@ -24,18 +34,31 @@ struct Signature {
 };
 
 /// Formats that Qt's built-in MIME database does not recognise, or does not tell apart.
-constexpr std::array<Signature, 10> signatures{{
+constexpr auto signatures = std::to_array<Signature>({
     {R"(PK\x03\x04.{26}[^\0/]{1,200}\.npy)", "", "a NumPy .npz archive", "unzip it, and open a .npy file from it"},
+    {"", R"(\.brik(\.gz|\.bz2|\.z)?$)", afniDataset, withAfni},
+    {R"(\s*(type\s*=\s*(string|integer|float)-attribute|(<\?xml[^>]*>\s*)?<AFNI_dataset))", "", afniDataset, withAfni},
     {R"(BZh\d1AY&SY)", "", "compressed with bzip2", unpack},
-    {R"(\0\0\0\x01)", R"(\.mg[hz](\.gz)?$)", "a FreeSurfer MGH volume", asNifti},
-    {R"(.{252}(\xef\xff\xe9\xb0|\x2a\xe3\x89\xb8))", "", "a GIPL volume", asNifti},
     {"MATLAB 5", "", "a MATLAB file older than version 7.3", "save it with -v7.3"},
     {R"(CDF[\x01\x02\x05])", "", "a classic NetCDF or MINC 1 file", asNifti},
-    {"ZISRAWFILE", "", "a Zeiss CZI file", asTiff},
-    {R"(\xda\xce\xbe\x0a)", "", "a Nikon ND2 file", asTiff},
+    {"ZISRAWFILE", "", "a Zeiss CZI file", withBioFormats},
+    {R"(\xda\xce\xbe\x0a)", "", "a Nikon ND2 file", withBioFormats},
+    {jpeg2000Start, R"(\.nd2$)", "a Nikon ND2 file", withBioFormats},
+    {jpeg2000Start, "", "a JPEG 2000 image", asTiff},
+    {R"(\x70\0\0\0.{4}\x2a.{4}<\0)", "", "a Leica LIF file", withBioFormats},
+    // The version, the length and the byte order, and then the root group of tags with the mark of its first one.
+    {R"(\0\0\0\x03.{4}\0\0\0[\0\x01]{3}\0{2}.{2}[\x14\x15])", "", "a Gatan DM3 file", withGatanConverter},
+    {R"(\0\0\0\x04.{8}\0\0\0[\0\x01]{3}\0{6}.{2}[\x14\x15])", "", "a Gatan DM4 file", withGatanConverter},
+    {R"(\0\0\0\x03)", R"(\.dm3$)", "a Gatan DM3 file", withGatanConverter},
+    {R"(\0\0\0\x04)", R"(\.dm4$)", "a Gatan DM4 file", withGatanConverter},
+    {parStart, "", parRec, withParRecConverter},
+    // Version 2 starts with the lengths of its first two blocks.
+    {R"(AIMDATA_V0|\x14\0\0\0\x8c\0\0\0)", "", "a Scanco AIM file", withScancoIo},
+    {R"(\x14\0\0\0)", R"(\.aim(;\d+)?$)", "a Scanco AIM file", withScancoIo},
+    {"CTDATA-HEADER_V1", "", "a Scanco ISQ file", withScancoIo},
     {"SIMPLE  =", "", "a FITS file", asTiff},
     {R"(version https://git-lfs)", "", "a Git LFS pointer", "fetch the file with git lfs pull"},
-}};
+});
 
 struct MimeFamily {
     const char* types; ///< With spaces between them. Their subtypes count too.
@@ -44,8 +67,7 @@ struct MimeFamily {
 };
 
 /// Only types with long signatures: the database knows many of a byte or two, which raw voxels match by chance.
-constexpr std::array<MimeFamily, 11> mimeFamilies{{
-    {"application/zip", "a zip archive", unpack},
+constexpr std::array<MimeFamily, 10> mimeFamilies{{
     {"application/x-tar", "a tar archive", unpack},
     {"application/x-7z-compressed", "a 7-Zip archive", unpack},
     {"application/vnd.rar application/x-rar-compressed", "a RAR archive", unpack},
@@ -58,6 +80,19 @@ constexpr std::array<MimeFamily, 11> mimeFamilies{{
     {"text/html application/xhtml+xml", "an HTML page", "its download may have failed"},
 }};
 
+bool startsWithPattern(const FilePrefix& start, const char* pattern) {
+    return QString::fromLatin1(start.bytes.data(), std::ssize(start.bytes))
+        .contains(QRegularExpression(QString("(?s)^(?:%1)").arg(pattern)));
+}
+
+/// A REC file is bare voxels, in an order and with scales that only its PAR file gives.
+bool isPhilipsRec(const Path& path) {
+    const QString name = QString::fromStdString(nameOf(path));
+    const std::optional<Path> header =
+        name.endsWith(".rec", Qt::CaseInsensitive) ? findBeside(path, name.chopped(3) + "par") : std::nullopt;
+    return header && startsWithPattern(readFilePrefix(*header, 64), parStart);
+}
+
 [[noreturn]] void refuseFormat(std::string_view what, std::string_view advice) {
     throw Error(formatted("it is {}, which Raysum does not read; {}", what, advice));
 }
@@ -65,11 +100,12 @@ constexpr std::array<MimeFamily, 11> mimeFamilies{{
 } // namespace
 
 void refuseUnsupportedFormat(const FilePrefix& start) {
-    const QString bytes = QString::fromLatin1(start.bytes.data(), std::ssize(start.bytes));
+    if (isPhilipsRec(start.path)) {
+        refuseFormat(parRec, withParRecConverter);
+    }
     const QString name = QString::fromStdString(nameOf(start.path)).toLower();
     for (const Signature& signature : signatures) {
-        if (bytes.contains(QRegularExpression(QString("(?s)^(?:%1)").arg(signature.start))) &&
-            name.contains(QRegularExpression(signature.name))) {
+        if (startsWithPattern(start, signature.start) && name.contains(QRegularExpression(signature.name))) {
             refuseFormat(signature.what, signature.advice);
         }
     }

@@ -154,11 +154,8 @@ private slots:
         QTest::addColumn<QByteArray>("bytes");
         QTest::addColumn<QString>("cause");
         const QByteArray zip = "PK\x03\x04" + QByteArray(22, '\0') + QByteArray::fromHex("0900 0000");
-        const QByteArray mgh = QByteArray::fromHex("00000001 00000002");
         QTest::newRow("npz") << "a" << QByteArray(zip + "arr_0.npy") << ".npz";
         QTest::newRow("zip") << "a" << QByteArray(zip + "IM1") << "zip that is truncated";
-        QTest::newRow("mgz") << "a.mgz" << gzip(mgh) << "FreeSurfer";
-        QTest::newRow("voxels that start as MGH does") << "a.raw" << mgh << "--raw";
         const auto hex = QByteArray::fromHex;
         QTest::newRow("tar") << "a" << QByteArray(QByteArray(257, '\0') + "ustar" + QByteArray(250, '\0'))
                              << "tar arch";

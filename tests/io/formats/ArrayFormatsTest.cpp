@@ -32,6 +32,34 @@ QByteArray counting(int count) {
     return bytesOf(numbers);
 }
 
+/// Two sections whose pixels measure 2 nm.
+QByteArray feiFile(bool isNew, float secondTilt, MrcWords words) {
+    const auto record = [&](float tilt) {
+        return isNew ? QByteArray(768, '\0')
+                           .replace(0, 4, bytesOf<qint32>({768}))
+                           .replace(100, 8, bytesOf<double>({tilt}))
+                           .replace(156, 16, bytesOf<double>({2e-9, 2e-9}))
+                     : bytesOf<float>({tilt}).leftJustified(128, '\0').replace(44, 4, bytesOf<float>({2e-9F}));
+    };
+    words.insert({{22, 1}, {23, isNew ? 1536 : 256}, {32, isNew ? 0 : 32 << 16}});
+    return mrcFile(record(0) + record(secondTilt) + shorts, words).replace(104, 4, isNew ? "FEI2" : "    ");
+}
+
+void addMrcSpacingRows() {
+    const auto spaced = [](const QString& spacing) { return QString("2x1x2 int16, " + spacing + " mm: 1 -2 300 4"); };
+    const QString noStep = spaced("5e-07 7.5e-07 ?");
+    addRow("MRC images by the 2014 standard", mrcFile(shorts, {{27, 20140}}), noStep);
+    addRow("MRC images in a cell of one", mrcFile(shorts, {{9, 1}}), noStep);
+    addRow("MRC volume by the 2014 standard", mrcFile(shorts, {{22, 1}, {27, 20140}}), spaced("5e-07 7.5e-07 2e-06"));
+    addRow("MRC tilt series of IMOD", mrcFile(shorts, {{22, 1}, {38, 1146047817}, {40, 1}}), noStep);
+    const MrcWords unitCell{{10, 2.0F}, {11, 1.0F}, {12, 2.0F}};
+    addRow("MRC old FEI header", feiFile(false, 2, unitCell), spaced("2e-06 2e-06 ?"));
+    addRow("MRC FEI2 header", feiFile(true, 0, unitCell), spaced("2e-06 2e-06 ?"));
+    addRow("MRC FEI2 tilt series with a cell", feiFile(true, 2, {{10, 40.0F}, {11, 20.0F}}), spaced("2e-06 2e-06 ?"));
+    addRow("MRC FEI header against the cell", feiFile(false, 2, {}), spaced("2e-06 2e-06 ?"), "FEI header is used");
+    addRow("MRC FEI header after IMOD", feiFile(false, 2, {{38, 1146047817}}), noStep, "cell is used");
+}
+
 void addMrcRows() {
     const auto holding = [](const char* type, const char* text) {
         return QString("2x1x2 %1, 5e-07 7.5e-07 2e-06 mm: %2").arg(type, text);
@@ -184,6 +212,7 @@ private slots:
         QTest::addColumn<QString>("warning");
         QTest::addColumn<SourceSettings>("options");
         addMrcRows();
+        addMrcSpacingRows();
         addNpyRows();
         addLegacyVtkRows();
         addVtiRows();
