@@ -29,13 +29,14 @@ if(with_cuda)
     list(APPEND compiled_in cuda-cudart-static_linux-64 cuda-cccl_linux-64)
 endif()
 
-file(GET_RUNTIME_DEPENDENCIES EXECUTABLES "${program}" MODULES ${modules} RESOLVED_DEPENDENCIES_VAR libraries
-    PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|dl|m|mvec|pthread|resolv|rt|util)\\.so")
+file(GET_RUNTIME_DEPENDENCIES EXECUTABLES "${program}" MODULES "${adapter}" ${modules}
+    RESOLVED_DEPENDENCIES_VAR libraries PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|dl|m|mvec|pthread|resolv|rt|util)\\.so")
 
 set(originals "${environment}/fonts/DejaVuSans.ttf")
 file(INSTALL ${originals} DESTINATION "${lib}/fonts" NO_SOURCE_PERMISSIONS)
 
-set(binaries "${staged}/lib/raysum")
+set(own "${staged}/lib/raysum" "${staged}/lib/raysum-itk.so")
+set(binaries ${own})
 foreach(library IN LISTS libraries modules)
     cmake_path(NORMAL_PATH library)
     cmake_path(RELATIVE_PATH library BASE_DIRECTORY "${environment}/lib" OUTPUT_VARIABLE place)
@@ -52,7 +53,9 @@ foreach(library IN LISTS libraries modules)
     list(APPEND binaries "${staged}/lib/${place}")
 endforeach()
 
-file(RPATH_SET FILE "${staged}/lib/raysum" NEW_RPATH "$ORIGIN")
+foreach(binary IN LISTS own)
+    file(RPATH_SET FILE "${binary}" NEW_RPATH "$ORIGIN")
+endforeach()
 if(CMAKE_INSTALL_DO_STRIP)
     execute_process(COMMAND "${CMAKE_STRIP}" --strip-unneeded ${binaries} COMMAND_ERROR_IS_FATAL ANY)
 endif()

@@ -19,6 +19,7 @@ function(raysum_install_data folder)
 endfunction()
 
 install(TARGETS raysum COMPONENT program)
+install(TARGETS raysum_itk_adapter DESTINATION lib COMPONENT program)
 raysum_install_data(${CMAKE_INSTALL_DATADIR} COMPONENT program)
 
 # A bundle takes its libraries' licences from conda's records.
@@ -29,12 +30,13 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT IS_DIRECTORY "${RAYSUM_ENVIRONM
 endif()
 
 set(bundle COMPONENT bundle EXCLUDE_FROM_ALL)
-install(TARGETS raysum DESTINATION lib ${bundle})
+install(TARGETS raysum raysum_itk_adapter DESTINATION lib ${bundle})
 install(PROGRAMS scripts/package/launcher DESTINATION bin RENAME raysum ${bundle})
 install(FILES scripts/package/fonts.conf DESTINATION lib/fonts ${bundle})
 raysum_install_data(share ${bundle})
 install(CODE "
     set(program \"$<TARGET_FILE:raysum>\")
+    set(adapter \"$<TARGET_FILE:raysum_itk_adapter>\")
     set(environment \"${RAYSUM_ENVIRONMENT}\")
     set(scripts \"${PROJECT_SOURCE_DIR}/scripts/package\")
     set(with_cuda ${RAYSUM_CUDA})

@@ -28,14 +28,14 @@ function(raysum_use_unity_build target)
 endfunction()
 
 # Makes the static library raysum_NAME from the C++ files in the current folder and below it, but for those in the
-# subfolder EXCEPT. APART is passed to raysum_use_unity_build().
+# subfolders EXCEPT. APART is passed to raysum_use_unity_build().
 function(raysum_add_library name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXCEPT;APART" "")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "APART" "EXCEPT")
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
-    if(arg_EXCEPT)
-        file(GLOB_RECURSE others CONFIGURE_DEPENDS ${arg_EXCEPT}/*)
+    foreach(folder IN LISTS arg_EXCEPT)
+        file(GLOB_RECURSE others CONFIGURE_DEPENDS ${folder}/*)
         list(REMOVE_ITEM sources ${others})
-    endif()
+    endforeach()
     add_library(raysum_${name} STATIC ${sources})
     target_link_libraries(raysum_${name} PUBLIC raysum_settings)
     raysum_use_unity_build(raysum_${name} APART "${arg_APART}")

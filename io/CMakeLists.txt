@@ -23,7 +23,7 @@ add_library(raysum_hdf5 INTERFACE)
 target_include_directories(raysum_hdf5 SYSTEM INTERFACE ${HDF5_CORE_INCLUDE_DIR})
 target_link_libraries(raysum_hdf5 INTERFACE ${HDF5_CORE_LIBRARY})
 
-raysum_add_library(io EXCEPT media)
+raysum_add_library(io EXCEPT itk media)
 raysum_precompile_headers(raysum_io)
 target_link_libraries(raysum_io PUBLIC raysum_core Qt6::Core PRIVATE raysum_itk BZip2::BZip2 ZLIB::ZLIB)
 target_link_libraries(raysum_io PRIVATE TIFF::TIFF PNG::PNG libjpeg-turbo::turbojpeg Qt6::Gui)
@@ -33,4 +33,5 @@ target_link_libraries(raysum_io PRIVATE ${BLOSC_LIBRARY} ${ZSTD_LIBRARY})
 # TBB has a function named emit.
 target_compile_definitions(raysum_io PRIVATE QT_NO_EMIT)
 
+add_subdirectory(itk)
 add_subdirectory(media)

@@ -91,9 +91,9 @@ std::vector<Path> filesOfSeries(const ListedSeries& series) {
 std::vector<Format> volumeFormats() {
     // An MRC file of 348 columns starts as a NIfTI file does. A Zarr store is known without a scan of its folder.
     // DICOM's preamble may start as any other format does.
-    return {zarrFormat(),      dicomFormat(),     nrrdFormat(), npyFormat(),   hdf5Format(),
-            legacyVtkFormat(), vtkImageFormat(),  mrcFormat(),  niftiFormat(), tiffFormat(),
-            rasterFormat(),    metaImageFormat(), zipFormat()};
+    return {zarrFormat(),     dicomFormat(), nrrdFormat(),  npyFormat(),    hdf5Format(),   legacyVtkFormat(),
+            vtkImageFormat(), mrcFormat(),   niftiFormat(), tiffFormat(),   rasterFormat(), metaImageFormat(),
+            zipFormat(),      giplFormat(),  mghFormat(),   bioRadFormat(), brukerFormat(), geAndSiemensFormat()};
 }
 
 std::unique_ptr<ImageReader> openReader(const SourceSettings& options, const Progress& progress) {

@@ -34,10 +34,15 @@ struct Format {
     bool hasDatasets = false; ///< --dataset picks one of a file's arrays by its name.
 };
 
+Format bioRadFormat();
+Format brukerFormat();
 Format dicomFormat();
+Format geAndSiemensFormat();
+Format giplFormat();
 Format hdf5Format();
 Format legacyVtkFormat();
 Format metaImageFormat();
+Format mghFormat();
 Format mrcFormat();
 Format niftiFormat();
 Format npyFormat();

@@ -1,6 +1,9 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 set(RAYSUM_IN_TESTS ON)
 
+# Where a program in tests/bin looks for the module with ITK's readers.
+file(CREATE_LINK ../lib ${CMAKE_CURRENT_BINARY_DIR}/lib SYMBOLIC)
+
 # Makes a test program from each *Test.cpp in the current folder. WITH_DISPLAY runs it in its own virtual X server.
 function(raysum_add_tests)
     cmake_parse_arguments(PARSE_ARGV 0 arg "WITH_DISPLAY" "" "LIBRARIES")

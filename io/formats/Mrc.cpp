@@ -279,8 +279,10 @@ bool hasAnnouncedLength(const FilePrefix& start, const MrcFields& fields) {
                                                  {6, 2}, {12, 2}, {16, 3}, {101, 0.5}};
     const auto size = [&](int index) { return static_cast<double>(fields.integer(Word::Size, index)); };
     const double voxelBytes = std::ceil(bytesByMode[fields.integer(Word::Mode)] * size(0)) * size(1) * size(2);
-    const auto stored = static_cast<double>(fileSize(start.path) - headerBytes - fields.integer(Word::ExtendedBytes));
-    return voxelBytes > 0 && stored >= voxelBytes && stored < voxelBytes + headerBytes;
+    const std::int64_t fileBytes = fileSize(start.path);
+    const double surplus =
+        static_cast<double>(fileBytes - headerBytes - fields.integer(Word::ExtendedBytes)) - voxelBytes;
+    return voxelBytes > 0 && surplus >= 0 && surplus < (fileBytes % 512 == 0 ? headerBytes : 1);
 }
 
 bool isMrc(const FilePrefix& start) {
@@ -292,7 +294,10 @@ bool isMrc(const FilePrefix& start) {
     if (fields.hasStamp()) {
         return named || hasAxes || fields.hasBelievableSizes();
     }
-    // Small numbers start many files, and other formats use these names too, so it takes two more signs.
+    if (matches(QString::fromStdString(nameOf(start.path)), R"(.*\.(mrcs?|ccp4)(\.gz)?)")) {
+        return hasAxes || fields.hasBelievableSizes();
+    }
+    // Small numbers start many files, and other formats use the other names too, so it takes two more signs.
     return fields.hasBelievableSizes() &&
            std::ranges::count(std::array{named, hasAxes, fields.isDeltaVision(),
                                          start.gzipped ? hasAxes : hasAnnouncedLength(start, fields)},

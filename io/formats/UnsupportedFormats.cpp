@@ -40,6 +40,8 @@ constexpr auto signatures = std::to_array<Signature>({
     {R"(\s*(type\s*=\s*(string|integer|float)-attribute|(<\?xml[^>]*>\s*)?<AFNI_dataset))", "", afniDataset, withAfni},
     {R"(BZh\d1AY&SY)", "", "compressed with bzip2", unpack},
     {"MATLAB 5", "", "a MATLAB file older than version 7.3", "save it with -v7.3"},
+    {R"(CDF[\x01\x02])", R"(\.mnc(\.gz)?$)", "a MINC 1 file", "convert it to MINC 2 with mincconvert -2"},
+    {R"(.{7}SIGNA)", "", "a GE Signa file in the layout of a tape", "convert it to DICOM with dicom3tools"},
     {R"(CDF[\x01\x02\x05])", "", "a classic NetCDF or MINC 1 file", asNifti},
     {"ZISRAWFILE", "", "a Zeiss CZI file", withBioFormats},
     {R"(\xda\xce\xbe\x0a)", "", "a Nikon ND2 file", withBioFormats},

@@ -42,6 +42,23 @@
       <match type="string" offset="208" value="MAP \x11"/>
     </magic>
   </mime-type>
+  <mime-type type="application/x-mgh">
+    <comment>FreeSurfer volume</comment>
+    <generic-icon name="image-x-generic"/>
+    <glob pattern="*.mgh"/>
+    <glob pattern="*.mgz"/>
+  </mime-type>
+  <mime-type type="application/x-minc">
+    <comment>MINC volume</comment>
+    <generic-icon name="image-x-generic"/>
+    <glob pattern="*.mnc"/>
+  </mime-type>
+  <mime-type type="application/x-gipl">
+    <comment>GIPL volume</comment>
+    <generic-icon name="image-x-generic"/>
+    <glob pattern="*.gipl"/>
+    <glob pattern="*.gipl.gz"/>
+  </mime-type>
   <mime-type type="application/x-vtk">
     <comment>VTK data</comment>
     <generic-icon name="image-x-generic"/>

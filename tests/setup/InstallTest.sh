@@ -38,6 +38,12 @@ install_component() {
     mv "$sandbox/first" "$prefix"
 }
 
+# ITK's readers are in a module, which is loaded only for such a file. This one is an MGH file of one voxel.
+opens_with_itk() {
+    { printf '\0\0\0\1%.0s' 1 2 3 4 5 && head -c 265 /dev/zero; } >voxel.mgh
+    check "$1" info voxel.mgh
+}
+
 test_moved_program_runs_as_its_desktop_entry_says() {
     local command
     install_component program
@@ -46,6 +52,7 @@ test_moved_program_runs_as_its_desktop_entry_says() {
     check test "$(command -v "${command[0]}")" = "$prefix/bin/raysum"
     check "${command[0]}" project phantom:bead:8 --axis z -o sum.npy
     check test -s sum.npy
+    opens_with_itk "${command[0]}"
     check test -s "$share/icons/hicolor/scalable/apps/$(entry Icon).svg"
     if command -v desktop-file-validate >/dev/null; then
         check desktop-file-validate "$share/applications/raysum.desktop"
@@ -149,12 +156,13 @@ test_bundle_needs_nothing_of_the_environment() {
     install_component bundle
     check not grep -rlF "$environment" "$prefix"
     check not compgen -G "$prefix/lib/libGL*"
-    for library in "$prefix"/lib/{*.so*,*/*.so*,qt6/plugins/*/*.so}; do
+    for library in "$prefix"/lib/{lib*.so*,*/*.so*,qt6/plugins/*/*.so}; do
         check has_licence "${library##*/}"
     done
     check grep -q "Version 3, 29 June 2007" "$prefix/licenses/GPL-3.0.txt"
 
     ln -s "$prefix/bin/raysum" link
+    opens_with_itk ./link
     for format in tif jpg; do
         # Qt's X11 plugin and the image plugins are loaded only now.
         check xvfb-run -a -s "-screen 0 640x480x24" ./link screenshot phantom:bead:8 --view slice --size 64x64 \

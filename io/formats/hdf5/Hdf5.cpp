@@ -1,10 +1,11 @@
-// HDF5, and with it NeXus, NetCDF-4, EMD, MATLAB 7.3 and Imaris files.
+// HDF5, and with it NeXus, NetCDF-4, EMD, MATLAB 7.3, Imaris and MINC 2 files.
 
 #include "core/Error.h"
 #include "core/Format.h"
 #include "io/FormatRegistry.h"
 #include "io/formats/hdf5/Conventions.h"
 #include "io/formats/hdf5/Storage.h"
+#include "io/formats/itk/Minc.h"
 #include "io/support/MessageText.h"
 #include "io/support/samples/Samples.h"
 
@@ -186,6 +187,10 @@ std::unique_ptr<ImageReader> open(const Path& path, const SourceSettings& option
         throw Error("an HDF5 file must be unpacked before it is opened");
     }
     requireOnDisk(path);
+    const bool wantsImage = options.dataset.empty() || ('/' + options.dataset).ends_with(mincImagePath);
+    if (wantsImage && Hdf5File(path).node("/minc-2.0").exists()) {
+        return openMinc(path);
+    }
     const auto file = std::make_shared<Hdf5File>(path);
     const Hdf5File::Contents contents = file->contents();
     const std::vector<Dataset> candidates = candidatesAmong(contents.datasets);
@@ -219,7 +224,11 @@ std::unique_ptr<ImageReader> open(const Path& path, const SourceSettings& option
 }
 
 std::vector<ListedSeries> listDatasets(const Path& path, const SourceSettings& options, const Progress& /*progress*/) {
+    requireOnDisk(path);
     Hdf5File file(path);
+    if (file.node("/minc-2.0").exists()) {
+        return {};
+    }
     const std::vector<Dataset> candidates = candidatesAmong(file.contents().datasets);
     std::vector<ListedSeries> listed;
     for (const Dataset& dataset : candidates) {
@@ -239,7 +248,7 @@ namespace raysum {
 
 Format hdf5Format() {
     return {.name = "HDF5",
-            .filePatterns = {"*.h5", "*.hdf5", "*.hdf", "*.he5", "*.nxs", "*.nx", "*.ims", "*.nc", "*.emd"},
+            .filePatterns = {"*.h5", "*.hdf5", "*.hdf", "*.he5", "*.nxs", "*.nx", "*.ims", "*.nc", "*.emd", "*.mnc"},
             .recognises = hdf5::recognises,
             .open = hdf5::open,
             .listSeries = hdf5::listDatasets,

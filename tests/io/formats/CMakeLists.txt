@@ -1,3 +1,4 @@
 raysum_add_tests(LIBRARIES raysum_io_test_support raysum_test_support raysum_itk)
 target_link_libraries(Hdf5Test PRIVATE raysum_hdf5)
 target_link_libraries(Hdf5LinksTest PRIVATE raysum_hdf5)
+target_link_libraries(MghGiplMincTest PRIVATE raysum_hdf5)

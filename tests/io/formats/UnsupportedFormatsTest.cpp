@@ -78,7 +78,7 @@ private slots:
         QTest::newRow("a first value of 348") << Files{{"a.raw", padded(bytesOf<qint32>({348}))}};
         QTest::newRow("small first values in a .rec file") << Files{{"a.rec", padded(bytesOf<qint32>({5, 4, 3, 1}))}};
         QTest::newRow("labels that spell an MRC header")
-            << Files{{"a.raw", mrcFile(QByteArray(5000, '\0'), {{52, 0}})}};
+            << Files{{"a.raw", mrcFile(QByteArray(5000, '\0'), {{0, 3}, {52, 0}})}};
         QTest::newRow("a first value of 3") << hexFile("a.raw", "00000003 00000001 00000001");
     }
 
