@@ -1,5 +1,11 @@
 #include "app/OutOfMemory.h"
 
+// TBB has a function named emit, which Qt defines as a macro.
+#pragma push_macro("emit")
+#undef emit
+#include <tbb/task_arena.h>
+#pragma pop_macro("emit")
+
 #include <dlfcn.h>
 #include <pthread.h>
 #include <sys/mman.h>
@@ -39,6 +45,23 @@ bool hasMemoryLimit() {
         return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
     };
     return isSet(RLIMIT_AS) || isSet(RLIMIT_DATA);
+}
+
+bool canMap(std::size_t bytes) {
+    void* trial = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (trial != MAP_FAILED) {
+        munmap(trial, bytes);
+    }
+    return trial != MAP_FAILED;
+}
+
+/// If memory runs out while TBB sets itself up, it waits for ever for a lock that it holds.
+void setUpTbbWhileThereIsRoom() {
+    constexpr std::size_t ampleBytes = std::size_t{16} << 20U;
+    if (!canMap(ampleBytes)) {
+        exitOutOfMemory();
+    }
+    tbb::task_arena().initialize(); // The scheduler stays for as long as this thread does.
 }
 
 void handleUncaughtBadAlloc() {
@@ -84,17 +107,13 @@ void reportFatalOutOfMemory() {
         mallopt(M_ARENA_MAX, 1); // NOLINT(concurrency-mt-unsafe): no other thread has started
 #endif
         handleCrashesNearLimit();
+        setUpTbbWhileThereIsRoom();
     }
 }
 
 bool isNearMemoryLimit() {
     constexpr std::size_t marginBytes = std::size_t{256} << 20U; // More than Mesa and LLVM take to load.
-    void* trial =
-        mmap(nullptr, marginBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (trial != MAP_FAILED) {
-        munmap(trial, marginBytes);
-    }
-    return trial == MAP_FAILED;
+    return !canMap(marginBytes);
 }
 
 } // namespace raysum
