@@ -3,6 +3,7 @@
 #include "core/Format.h"
 #include "core/compute/FreeMemory.h"
 #include "core/image/Downsample.h"
+#include "core/image/Padding.h"
 #include "core/phantoms/Phantoms.h"
 #include "io/FormatRegistry.h"
 #include "io/LoadErrors.h"
@@ -113,6 +114,7 @@ ImageInfo headerOfVolume(const Volume& volume) {
     return {.size = geometry.size,
             .type = volume.type,
             .rescale = volume.rescale,
+            .padding = volume.padding,
             .spacingMm = {geometry.statedSpacingMm(Axis::X), geometry.statedSpacingMm(Axis::Y),
                           geometry.statedSpacingMm(Axis::Z)},
             .originMm = geometry.positionKnown ? std::optional(geometry.originMm) : std::nullopt,
@@ -440,6 +442,7 @@ VolumeInfo VolumeLoader::infoSoFar() const {
     return {.geometry = openedGeometry(header.geometry(), m_options),
             .type = type(),
             .rescale = m_options.downsample > 1 ? Rescale() : header.rescale,
+            .padding = m_options.downsample > 1 ? realPadding(header.padding, header.rescale) : header.padding,
             .hounsfield = header.hounsfield.value_or(m_hounsfieldDetector.suggestsCt()),
             .shownInverted = header.shownInverted,
             .name = m_name};

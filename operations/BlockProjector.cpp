@@ -6,6 +6,7 @@
 #include "core/compute/HostImage.h"
 #include "core/cpu/CpuBackend.h"
 #include "core/projection/Project.h"
+#include "core/statistics/RawValueSelection.h"
 
 #include <algorithm>
 
@@ -21,6 +22,12 @@ void copyInto(const Array& values, Array& whole, std::int64_t first) {
     for (std::int64_t index = 0; index < values.count(); ++index) {
         whole.as<double>()[first + index] = values.valueAt(index);
     }
+}
+
+/// With the masked copy that leaves padding out.
+std::int64_t bytesPerVoxel(const VolumeInfo& volume) {
+    return static_cast<std::int64_t>(bytesPerValue(volume.type) +
+                                     (volume.padding ? bytesPerValue(exactFloatType(volume.type)) : 0));
 }
 
 /// Whether the results of consecutive slabs along the rays give that of all.
@@ -45,27 +52,37 @@ void mergeSlab(ProjectionMode mode, const Array& values, Array& whole) {
 } // namespace
 
 BlockProjector::BlockProjector(VolumeLoader& loader, std::int64_t bytesPerBlock, ComputeContext& context)
-    : m_loader(loader), m_volume(loader.info()),
-      m_voxelsPerBlock(bytesPerBlock / static_cast<std::int64_t>(bytesPerValue(m_volume.type))), m_context(context) {}
+    : m_loader(loader), m_volume(loader.info()), m_voxelsPerBlock(bytesPerBlock / bytesPerVoxel(m_volume)),
+      m_context(context) {}
 
 Array BlockProjector::project(const ProjectionRequest& request, const Progress& progress) {
+    return projectInBlocks(request, paddingRule(m_volume, reductionOf(request)), progress);
+}
+
+Array BlockProjector::emptyResult(const ProjectionRequest& request, PaddingRule padding) const {
+    VolumeInfo projected = m_volume;
+    projected.type = padding == PaddingRule::LeftOut ? exactFloatType(m_volume.type) : m_volume.type;
+    return {resultShape(m_volume.size(), request), resultType(projected, request)};
+}
+
+Array BlockProjector::projectInBlocks(const ProjectionRequest& request, PaddingRule padding, const Progress& progress) {
     if (const auto* along = std::get_if<AxisProjectionRequest>(&request)) {
         if (along->axis == Axis::Z && mergesSlabs(along->reduction.mode)) {
-            return mergeAlongZ(*along, progress);
+            return mergeAlongZ(*along, padding, progress);
         }
     } else if (const auto& rays = std::get<RayProjectionRequest>(request); !rays.rowsAreSlices()) {
         throw Error(formatted("{} does not fit in memory, and a cone beam needs all of it at once; use --downsample, "
                               "--crop or --beam fan",
                               m_volume.name));
     } else if (rays.layout == RayLayout::Sinogram && rays.rows.count() > 1) {
-        return projectSlabSum(rays, progress);
+        return projectSlabSum(rays, padding, progress);
     }
-    Array whole(resultShape(m_volume.size(), request), resultType(m_volume, request));
+    Array whole = emptyResult(request, padding);
     const std::vector<Block> blocks = planBlocks(m_volume.size(), request, {.voxelCount = m_voxelsPerBlock});
     const auto share = 1 / static_cast<double>(blocks.size());
     std::int64_t filled = 0;
     for (double done = 0; const Block& block : blocks) {
-        const Array values = projectBox(block.box, block.request, partOf(progress, {done, done + share}));
+        const Array values = projectBox(block.box, block.request, padding, partOf(progress, {done, done + share}));
         done += share;
         copyInto(values, whole, filled);
         filled += values.count();
@@ -73,21 +90,26 @@ Array BlockProjector::project(const ProjectionRequest& request, const Progress& 
     return whole;
 }
 
-Array BlockProjector::projectBox(const Box& box, const ProjectionRequest& request, const Progress& progress) {
-    return projectWhole(m_loader.readPart(box, partOf(progress, {0, 0.5})), request, partOf(progress, {0.5, 1}));
+Array BlockProjector::projectBox(const Box& box, const ProjectionRequest& request, PaddingRule padding,
+                                 const Progress& progress) {
+    return projectWhole(m_loader.readPart(box, partOf(progress, {0, 0.5})), request, padding,
+                        partOf(progress, {0.5, 1}));
 }
 
-Array BlockProjector::projectWhole(const Volume& volume, const ProjectionRequest& request, const Progress& progress) {
+Array BlockProjector::projectWhole(const Volume& volume, const ProjectionRequest& request, PaddingRule padding,
+                                   const Progress& progress) {
     Array values;
     m_context.run([&](Backend& backend) {
-        values = raysum::project(backend, uploadVolume(backend, volume, ignoreProgress), request, progress)->values();
+        const UploadedVolume block =
+            maskVolume(backend, uploadVolume(backend, volume, ignoreProgress), {}, ignoreProgress, padding);
+        values = raysum::project(backend, block, request, progress)->values();
     });
     return values;
 }
 
 // Blocks across these rays would each read every slice of the file.
-Array BlockProjector::mergeAlongZ(AxisProjectionRequest request, const Progress& progress) {
-    Array whole(resultShape(m_volume.size(), request), resultType(m_volume, request));
+Array BlockProjector::mergeAlongZ(AxisProjectionRequest request, PaddingRule padding, const Progress& progress) {
+    Array whole = emptyResult(request, padding);
     const auto [axis, slab, reduction] = request;
     if (reduction.mode == ProjectionMode::Xray) {
         request.reduction.mode = ProjectionMode::Integral; // Transmissions do not add up, but their integrals do.
@@ -99,7 +121,8 @@ Array BlockProjector::mergeAlongZ(AxisProjectionRequest request, const Progress&
     for (const IndexRange& slices : splitRange(slab, m_voxelsPerBlock / whole.count())) {
         box.z = slices;
         request.slab = {0, slices.count()};
-        const Array values = projectBox(box, request, partOf(progress, {share(slices.begin), share(slices.end)}));
+        const Array values =
+            projectBox(box, request, padding, partOf(progress, {share(slices.begin), share(slices.end)}));
         if (slices.begin == slab.begin) {
             copyInto(values, whole, 0);
         } else {
@@ -113,18 +136,19 @@ Array BlockProjector::mergeAlongZ(AxisProjectionRequest request, const Progress&
     return whole;
 }
 
-Array BlockProjector::projectSlabSum(const RayProjectionRequest& sinogram, const Progress& progress) {
+Array BlockProjector::projectSlabSum(const RayProjectionRequest& sinogram, PaddingRule padding,
+                                     const Progress& progress) {
     const AxisProjectionRequest summing = slabSumRequest(sinogram);
-    const bool keepsMissing = !isAdditive(sinogram.reduction.mode) && !isInteger(m_volume.type);
+    const bool keepsMissing = !isAdditive(sinogram.reduction.mode) && (!isInteger(m_volume.type) || m_volume.padding);
     const double share = keepsMissing ? 0.5 : 1;
     Array sums(resultShape(m_volume.size(), summing), ScalarType::Float64);
-    copyInto(project(summing, partOf(progress, {0, share})), sums, 0);
+    copyInto(projectInBlocks(summing, padding, partOf(progress, {0, share})), sums, 0);
     if (keepsMissing) {
         keepMissingValues(sums, project(AxisProjectionRequest{summing.axis, summing.slab, {ProjectionMode::Max}},
                                         partOf(progress, {share, 1})));
     }
     return projectWhole(Volume(sums, {.geometry = {.spacingMm = slabSumSpacingMm(m_volume.spacingMm(), summing.axis)}}),
-                        slabSumSinogram(sinogram), partOf(progress, {1, 1}));
+                        slabSumSinogram(sinogram), padding, partOf(progress, {1, 1}));
 }
 
 } // namespace raysum

@@ -14,10 +14,13 @@ public:
     [[nodiscard]] Array project(const ProjectionRequest& request, const Progress& progress);
 
 private:
-    Array projectWhole(const Volume& volume, const ProjectionRequest& request, const Progress& progress);
-    Array projectBox(const Box& box, const ProjectionRequest& request, const Progress& progress);
-    Array mergeAlongZ(AxisProjectionRequest request, const Progress& progress);
-    Array projectSlabSum(const RayProjectionRequest& sinogram, const Progress& progress);
+    Array projectInBlocks(const ProjectionRequest& request, PaddingRule padding, const Progress& progress);
+    Array projectWhole(const Volume& volume, const ProjectionRequest& request, PaddingRule padding,
+                       const Progress& progress);
+    Array projectBox(const Box& box, const ProjectionRequest& request, PaddingRule padding, const Progress& progress);
+    Array mergeAlongZ(AxisProjectionRequest request, PaddingRule padding, const Progress& progress);
+    Array projectSlabSum(const RayProjectionRequest& sinogram, PaddingRule padding, const Progress& progress);
+    [[nodiscard]] Array emptyResult(const ProjectionRequest& request, PaddingRule padding) const;
 
     VolumeLoader& m_loader;
     VolumeInfo m_volume;

@@ -60,7 +60,8 @@ public:
         }
         Array values;
         m_context.run([&](Backend& backend) {
-            const UploadedVolume volume = m_cache->on(backend, {}, partOf(progress, {0, 0}));
+            const UploadedVolume volume =
+                m_cache->on(backend, {}, partOf(progress, {0, 0}), paddingRule(m_info, reductionOf(request)));
             values = raysum::project(backend, volume, request, progress)->values();
         });
         return values;

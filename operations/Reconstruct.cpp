@@ -5,6 +5,7 @@
 #include "core/compute/BlockPlan.h"
 #include "core/compute/HostImage.h"
 #include "core/preprocessing/CenterOfRotation.h"
+#include "core/reconstruction/OffsetScan.h"
 #include "core/reconstruction/RowAccess.h"
 #include "io/ImageWriter.h"
 #include "io/VolumeLoader.h"
@@ -165,6 +166,8 @@ WrittenReconstruction writeReconstruction(const ReconstructSettings& settings, c
     geometry.size = {parameters.plane.nu, parameters.plane.nv, size.z};
     const Shape shape = size.z > 1 ? shapeOf(geometry.size) : Shape{geometry.size.y, geometry.size.x};
 
+    const std::optional<OffsetScan> offsetScan = OffsetScan::of(parameters);
+    const FbpParameters& fbp = offsetScan ? offsetScan->widened() : parameters;
     ComputeContext context(job.backend, job.warn);
     const Progress progress = job.step("Reconstructing");
     const auto produce = [&](const ChunkedImage::Take& take) {
@@ -173,12 +176,12 @@ WrittenReconstruction writeReconstruction(const ReconstructSettings& settings, c
         for (const IndexRange& slices : splitRange({0, size.z}, ceilDivide(valuesPerRead, size.x * size.y))) {
             const Volume sinograms = source.read(slices, ignoreProgress);
             for (std::int64_t z = slices.begin; z < slices.end; ++z) {
-                const HostImage rows(filtered(sumsOf(sinograms, z - slices.begin, mode, parameters), parameters));
+                const Array sums = sumsOf(sinograms, z - slices.begin, mode, parameters);
+                const HostImage rows(filtered(offsetScan ? offsetScan->weighted(sums) : sums, fbp));
                 const Progress ofSlice = partOf(progress, {share(z), share(z + 1)});
                 Array slice;
-                context.run([&](Backend& backend) {
-                    slice = backend.backProject(rows, parameters, {0, size.y}, ofSlice)->values();
-                });
+                context.run(
+                    [&](Backend& backend) { slice = backend.backProject(rows, fbp, {0, size.y}, ofSlice)->values(); });
                 addBackground(slice, report.sinogram);
                 take(size.z > 1 ? Volume(slice).voxels : slice);
                 ofSlice(1);

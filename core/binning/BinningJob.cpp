@@ -3,6 +3,7 @@
 #include "core/Error.h"
 #include "core/Format.h"
 #include "core/compute/BlockPlan.h"
+#include "core/image/Padding.h"
 
 namespace raysum {
 namespace {
@@ -28,7 +29,7 @@ ScalarType resultTypeOf(const BinningJob& job, const ExponentRange& exponents) {
         if (job.rescale == Rescale()) {
             return job.values.type();
         }
-        return fitsInt32(0) ? ScalarType::Int32 : ScalarType::Float64;
+        return fitsInt32(0) && !job.padding ? ScalarType::Int32 : ScalarType::Float64;
     }
 }
 
@@ -36,12 +37,22 @@ ScalarType resultTypeOf(const BinningJob& job, const ExponentRange& exponents) {
 
 BinningInput BinningJob::input() const {
     const Size3 size = sizeOf(values);
-    return {values.bytes(), values.type(), rescale, size, reinterpret_cast<const double*>(positions.bytes())};
+    return {values.bytes(),
+            values.type(),
+            rescale,
+            size,
+            reinterpret_cast<const double*>(positions.bytes()),
+            padding.value_or(Interval{1, 0})};
 }
 
 AccumulationPlan planOf(const BinningJob& job, const ExponentRange& exponents) {
-    const AccumulationPlan plan{job.map, job.map.size(), job.rule, SumLayout::of(exponents, mostHits(job)),
-                                resultTypeOf(job, exponents)};
+    const std::optional<Interval> padding = realPadding(job.padding, job.rescale, ScalarType::Float64);
+    const AccumulationPlan plan{job.map,
+                                job.map.size(),
+                                job.rule,
+                                SumLayout::of(exponents, mostHits(job)),
+                                resultTypeOf(job, exponents),
+                                padding ? padding->low : 0};
     // In floating point, since the number of cells can overflow.
     const double bytes = static_cast<double>(plan.size.x) * static_cast<double>(plan.size.y) *
                          static_cast<double>(plan.size.z) * static_cast<double>(bytesPerValue(plan.resultType));
@@ -73,7 +84,7 @@ BinningResult binningResult(const BinningJob& job, ImagePtr voxels, const Expone
             result.warnings.push_back(formatted("{}: {}", what, count));
         }
     };
-    warn("values left out because they are NaN or infinite", exponents.notFinite);
+    warn("values left out because they are NaN or infinite", job.padding ? 0 : exponents.notFinite);
     warn("sums of whole numbers that pass 2^53 and are rounded", counts.roundedSums);
     warn("sums that pass the range of float64 and are infinite", counts.infiniteSums);
     return result;

@@ -9,7 +9,8 @@ namespace raysum {
 struct BinningJob {
     Array values; ///< [z, y, x]. Those of points are one row.
     Rescale rescale;
-    Array positions; ///< For points: one row of doubles, with the x, y and z of each.
+    std::optional<Interval> padding; ///< Stored values that are left out. A cell without any other becomes padding.
+    Array positions;                 ///< For points: one row of doubles, with the x, y and z of each.
     CellMap map;
     Aggregation rule = Aggregation::Sum;
     std::int64_t freeBytes = std::numeric_limits<std::int64_t>::max(); ///< Of the host, for the result.

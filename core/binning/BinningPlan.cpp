@@ -3,6 +3,7 @@
 #include "core/Error.h"
 #include "core/Format.h"
 #include "core/image/Length.h"
+#include "core/image/Padding.h"
 
 namespace raysum {
 namespace {
@@ -11,9 +12,12 @@ constexpr double longestSide = 0x1p31;
 
 BinningPlan planOfVolume(const Volume& volume, const CellMap& map, Aggregation aggregation,
                          const ImageGeometry& geometry) {
-    return {{.values = volume.voxels, .rescale = volume.rescale, .map = map, .rule = aggregation},
+    const bool keepsScale = aggregation != Aggregation::Sum && aggregation != Aggregation::Count;
+    const std::optional<Interval> padding = keepsScale ? volume.padding : std::nullopt;
+    return {{.values = volume.voxels, .rescale = volume.rescale, .padding = padding, .map = map, .rule = aggregation},
             {.geometry = geometry,
-             .hounsfield = volume.hounsfield && aggregation != Aggregation::Sum && aggregation != Aggregation::Count,
+             .padding = realPadding(padding, volume.rescale, ScalarType::Float64),
+             .hounsfield = volume.hounsfield && keepsScale,
              .shownInverted = volume.shownInverted && aggregation != Aggregation::Count,
              .name = volume.name}};
 }

@@ -17,6 +17,7 @@ struct BinningInput {
     Rescale rescale;
     Size3 size;
     const double* positions = nullptr;
+    Interval padding{1, 0}; ///< Stored values that read as NaN.
 
     [[nodiscard]] constexpr std::int64_t count() const { return size.x * size.y * size.z; }
 
@@ -36,7 +37,8 @@ struct BinningInput {
         const double stored = withVoxelType(type, [&](auto zero) {
             return static_cast<double>(reinterpret_cast<const decltype(zero)*>(values)[offset]);
         });
-        return unfused(rescale.slope, stored) + rescale.intercept;
+        return stored >= padding.low && stored <= padding.high ? std::numeric_limits<double>::quiet_NaN()
+                                                               : unfused(rescale.slope, stored) + rescale.intercept;
     }
 };
 
@@ -72,6 +74,7 @@ struct AccumulationPlan {
     Aggregation aggregation = Aggregation::Sum;
     SumLayout sum;
     ScalarType resultType = ScalarType::Float64;
+    double emptyValue = 0;
 
     [[nodiscard]] constexpr std::int64_t cellCount() const { return size.x * size.y * size.z; }
     [[nodiscard]] constexpr bool adds() const {
@@ -146,7 +149,7 @@ struct AccumulationPlan {
                                      std::int64_t cell, CellCounts& counts) const {
         counts.placed += accumulator[0];
         counts.hitCells += accumulator[0] == 0 ? 0 : 1;
-        const double value = accumulator[0] == 0 ? 0 : resultOf(input, accumulator, counts);
+        const double value = accumulator[0] == 0 ? emptyValue : resultOf(input, accumulator, counts);
         withVoxelType(resultType, [&](auto zero) {
             reinterpret_cast<decltype(zero)*>(result)[cell] = static_cast<decltype(zero)>(value);
         });

@@ -9,12 +9,16 @@ UploadedVolume uploadVolume(Backend& backend, const Volume& volume, const Progre
 }
 
 UploadedVolume maskVolume(Backend& backend, const UploadedVolume& volume, const Selection& selection,
-                          const Progress& progress) {
-    UploadedVolume masked = volume;
-    if (selection != Selection()) {
-        masked.voxels = backend.mask(volume, selection, progress);
-        masked.type = masked.voxels->type();
+                          const Progress& progress, PaddingRule padding) {
+    const bool keepsPadding = padding == PaddingRule::AsStored || !volume.padding;
+    if (selection == Selection() && keepsPadding) {
+        return volume;
     }
+    UploadedVolume masked = volume;
+    masked.padding = keepsPadding ? std::nullopt : volume.padding;
+    masked.voxels = backend.mask(masked, selection, progress);
+    masked.type = masked.voxels->type();
+    masked.padding = keepsPadding ? volume.padding : std::nullopt;
     return masked;
 }
 

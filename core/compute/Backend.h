@@ -89,8 +89,10 @@ public:
 
 UploadedVolume uploadVolume(Backend& backend, const Volume& volume, const Progress& progress);
 
-/// Without any condition, the volume itself.
+enum class PaddingRule : std::uint8_t { AsStored, LeftOut };
+
+/// With nothing to leave out, the volume itself.
 UploadedVolume maskVolume(Backend& backend, const UploadedVolume& volume, const Selection& selection,
-                          const Progress& progress);
+                          const Progress& progress, PaddingRule padding = PaddingRule::AsStored);
 
 } // namespace raysum

@@ -6,7 +6,8 @@ namespace raysum {
 
 VolumeCache::VolumeCache(Volume volume, ImagePtr onGpu) : m_volume(std::move(volume)), m_voxels(std::move(onGpu)) {}
 
-UploadedVolume VolumeCache::on(Backend& backend, const Selection& selection, const Progress& progress) {
+UploadedVolume VolumeCache::on(Backend& backend, const Selection& selection, const Progress& progress,
+                               PaddingRule padding) {
     std::unique_lock lock(m_mutex, std::defer_lock);
     while (!lock.try_lock_for(std::chrono::milliseconds(10))) {
         progress(0); // A job that waits for another one's upload can still be cancelled.
@@ -17,15 +18,18 @@ UploadedVolume VolumeCache::on(Backend& backend, const Selection& selection, con
         m_voxels = uploadVolume(backend, m_volume, progress).voxels;
     }
     UploadedVolume whole{m_volume.info(), m_voxels};
-    if (selection == Selection()) {
+    const bool leavesOutPadding = padding == PaddingRule::LeftOut && m_volume.padding;
+    if (selection == Selection() && !leavesOutPadding) {
         return whole;
     }
-    if (!m_masked.voxels || m_selection != selection) {
+    if (std::exchange(m_selection, selection) != selection) {
         m_masked = {}; // First, to make room.
-        m_masked = maskVolume(backend, whole, selection, progress);
-        m_selection = selection;
     }
-    return m_masked;
+    UploadedVolume& masked = m_masked.at(leavesOutPadding ? 1 : 0);
+    if (!masked.voxels) {
+        masked = maskVolume(backend, whole, selection, progress, padding);
+    }
+    return masked;
 }
 
 ImagePtr VolumeCache::onGpu() {

@@ -2,6 +2,7 @@
 
 #include "core/compute/Backend.h"
 
+#include <array>
 #include <mutex>
 
 namespace raysum {
@@ -16,7 +17,8 @@ public:
     [[nodiscard]] const Volume& host() const { return m_volume; }
 
     /// Uploads and masks only what the last calls have not.
-    [[nodiscard]] UploadedVolume on(Backend& backend, const Selection& selection, const Progress& progress);
+    [[nodiscard]] UploadedVolume on(Backend& backend, const Selection& selection, const Progress& progress,
+                                    PaddingRule padding = PaddingRule::AsStored);
 
     /// The voxels on the GPU, if any. They serve a cache of the same voxels with another geometry.
     [[nodiscard]] ImagePtr onGpu();
@@ -30,7 +32,7 @@ private:
     BackendKind m_backend = BackendKind::Cuda;
     ImagePtr m_voxels;
     Selection m_selection;
-    UploadedVolume m_masked;
+    std::array<UploadedVolume, 2> m_masked; ///< For each PaddingRule: a MIP and a reconstruction need both.
 };
 
 } // namespace raysum

@@ -53,6 +53,10 @@ public:
                 const std::int64_t index = x + y * strides.y + z * strides.z;
                 const auto run = std::span(values).first(std::min(longestRun, columns.end - x));
                 loadRun(m_volume.voxels, index, m_selection.values, run);
+                if (m_selection.hasPadding()) {
+                    std::ranges::replace_if(
+                        run, [&](double value) { return m_selection.isPadding(value); }, std::nan(""));
+                }
                 if (m_mask != nullptr) {
                     loadRun(m_mask->voxels, index, m_maskValues, std::span(marks).first(run.size()));
                     std::ranges::transform(run, marks, run.begin(),
@@ -173,8 +177,9 @@ ImagePtr CpuBackend::mask(const UploadedVolume& uploaded, const Selection& selec
     const bool hasGaps = selection.box || selection.slab || runs.taskCount() == 0;
     const ScalarType type = exactFloatType(volume.voxels.type());
     if (volume.voxels.count() * static_cast<std::int64_t>(bytesPerValue(type)) > freeMemoryBytes()) {
-        throw Error(volume.name + ": projecting a selection needs a copy of the volume, which does not fit in the "
-                                  "free memory; read less with --crop or --downsample");
+        throw Error(volume.name +
+                    ": leaving out padding or unselected voxels needs a copy of the volume, which does not fit in the "
+                    "free memory; read less with --crop or --downsample");
     }
     Array copy(volume.voxels.shape(), type);
     if (type == ScalarType::Float32) {

@@ -57,7 +57,11 @@ ImagePtr PreviewProjector::project(const ProjectionRequest& request, const Progr
     const double scale =
         std::visit([this](auto& kind) { return scaleOfValues(coarsen(kind), kind.reduction); }, coarse);
     CpuBackend cpu;
-    const Array unscaled = raysum::project(cpu, m_means, coarse, progress)->values();
+    UploadedVolume means = m_means;
+    if (reductionOf(request).mode == ProjectionMode::Max) {
+        means.padding.reset(); // It lies below the data as a rule, and masking would take longer than the preview.
+    }
+    const Array unscaled = raysum::project(cpu, means, coarse, progress)->values();
     Array values(unscaled.shape(), ScalarType::Float32);
     visitScalarType(unscaled.type(), [&]<typename T>(T) {
         std::ranges::transform(unscaled.as<T>(), values.as<float>().begin(),

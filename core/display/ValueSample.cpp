@@ -1,5 +1,7 @@
 #include "core/display/ValueSample.h"
 
+#include "core/image/Padding.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -100,6 +102,7 @@ ValueSample valueSampleOf(const Volume& volume) {
             }
         }
         completeIfSparse(sample, voxels);
+        std::erase_if(sample, [&](T stored) { return isPadding(volume.padding, stored); });
         for (const T stored : sample) {
             values.push_back(static_cast<float>(volume.rescale.slope * stored + volume.rescale.intercept));
         }

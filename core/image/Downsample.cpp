@@ -1,10 +1,11 @@
 #include "core/image/Downsample.h"
 
+#include "core/image/Padding.h"
+
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <utility>
 
 namespace raysum {
@@ -17,12 +18,15 @@ IndexRange blockRange(std::int64_t index, std::int64_t block, std::int64_t size)
 }
 
 template <typename T>
-void addRow(std::span<const T> row, std::int64_t block, std::span<BlockTotal> totals) {
+void addRow(std::span<const T> row, const std::optional<Interval> padding, std::int64_t block,
+            std::span<BlockTotal> totals) {
     for (std::int64_t index = 0; index < std::ssize(totals); ++index) {
         const IndexRange columns = blockRange(index, block, std::ssize(row));
         BlockTotal total = totals[index];
         for (const T value : row.subspan(columns.begin, columns.count())) {
-            if (std::is_integral_v<T> || std::isfinite(value)) {
+            if (isPadding(padding, value)) {
+                total.whenEmpty = value;
+            } else if (std::is_integral_v<T> || std::isfinite(value)) {
                 total.sum += value;
                 ++total.count;
             }
@@ -33,7 +37,7 @@ void addRow(std::span<const T> row, std::int64_t block, std::span<BlockTotal> to
 
 float meanOf(const BlockTotal& total, Rescale rescale) {
     if (total.count == 0) {
-        return std::numeric_limits<float>::quiet_NaN();
+        return static_cast<float>(rescale.slope * total.whenEmpty + rescale.intercept);
     }
     return static_cast<float>(rescale.slope * total.sum / static_cast<double>(total.count) + rescale.intercept);
 }
@@ -57,7 +61,7 @@ void BlockMeans::add(const Volume& slab, const PerAxis<IndexRange>& box) {
             visitVoxelType(slab.voxels.type(), [&]<typename T>(T) {
                 const auto slice = slab.voxels.as<T>().subspan((box.z.begin + z) * strides.z + box.x.begin);
                 for (std::int64_t y = rows.begin; y < rows.end; ++y) {
-                    addRow(slice.subspan((box.y.begin + y) * strides.y, m_size.x), m_block.x, totals);
+                    addRow(slice.subspan((box.y.begin + y) * strides.y, m_size.x), slab.padding, m_block.x, totals);
                 }
             });
             const std::int64_t blockZ = (m_addedSlices + z) / m_block.z;
@@ -79,6 +83,7 @@ Volume downsample(const Volume& volume, const Size3& block, const Progress& prog
     }
     Volume reduced(means.values(), volume.info());
     reduced.rescale = {};
+    reduced.padding = realPadding(volume.padding, volume.rescale);
     // An unknown spacing counts as 1, so a reduced axis must state its own for the volume to keep its extent.
     for (const Axis axis : allAxes) {
         reduced.geometry.spacingKnown[axis] = volume.geometry.spacingKnown[axis] || block[axis] > 1;

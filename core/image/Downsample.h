@@ -3,15 +3,18 @@
 #include "core/compute/Progress.h"
 #include "core/image/Volume.h"
 
+#include <limits>
+
 namespace raysum {
 
-/// Averages the real values of a volume in blocks, while its slices come in rising order. Partial blocks are kept, and
-/// a block with no finite voxel gives NaN.
+/// Averages the real values of a volume in blocks, while its slices come in rising order. Partial blocks are kept.
+/// Padding is left out, and a block with no other finite voxel gives padding, or else NaN.
 class BlockMeans {
 public:
     struct Total {
         double sum = 0;
         std::int64_t count = 0;
+        double whenEmpty = std::numeric_limits<double>::quiet_NaN(); ///< Or the block's padding, as stored.
     };
 
     BlockMeans(const Size3& size, const Size3& block);

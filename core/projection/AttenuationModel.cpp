@@ -1,5 +1,7 @@
 #include "core/projection/AttenuationModel.h"
 
+#include "core/image/Padding.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -22,8 +24,9 @@ std::vector<double> probedValues(const Volume& volume) {
             index += static_cast<std::int64_t>((place - std::floor(place)) * static_cast<double>(size[axis])) *
                      strides[axis];
         }
-        const double value = volume.rescale.slope * volume.voxels.valueAt(index) + volume.rescale.intercept;
-        if (std::isfinite(value)) {
+        const double stored = volume.voxels.valueAt(index);
+        const double value = volume.rescale.slope * stored + volume.rescale.intercept;
+        if (std::isfinite(value) && !isPadding(volume.padding, stored)) {
             values.push_back(value);
         }
     }

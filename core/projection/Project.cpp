@@ -1,6 +1,7 @@
 #include "core/projection/Project.h"
 
 #include "core/geometry/rays/BeamRays.h"
+#include "core/image/Padding.h"
 
 #include <algorithm>
 
@@ -58,8 +59,17 @@ std::shared_ptr<Image> projectSlabSum(Backend& backend, const UploadedVolume& vo
 
 } // namespace
 
-ImagePtr project(Backend& backend, const UploadedVolume& volume, const ProjectionRequest& request,
+PaddingRule paddingRule(const VolumeInfo& volume, const Reduction& reduction) {
+    const std::optional<Interval> padding = realPadding(volume.padding, volume.rescale, ScalarType::Float64);
+    const bool isLeftOut = padding && (reduction.mode == ProjectionMode::Xray ? padding->high > reduction.background
+                                                                              : !isAdditive(reduction.mode));
+    return isLeftOut ? PaddingRule::LeftOut : PaddingRule::AsStored;
+}
+
+ImagePtr project(Backend& backend, const UploadedVolume& stored, const ProjectionRequest& request,
                  const Progress& progress) {
+    const UploadedVolume volume =
+        maskVolume(backend, stored, {}, partOf(progress, {0, 0}), paddingRule(stored, reductionOf(request)));
     // The CPU also gains from gathering a single slice, which may be strided, once for all angles.
     const RayProjectionRequest* sinogram = asSinogram(request);
     const bool sumsSlab = sinogram != nullptr && sinogram->layout == RayLayout::Sinogram && sinogram->rowsAreSlices() &&

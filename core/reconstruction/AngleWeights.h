@@ -5,8 +5,11 @@
 
 namespace raysum {
 
-/// The directions that each angle stands for, in degrees: half the way to each neighbour. Views along the same lines
-/// share theirs. The weights add up to 180, less any wedge that a limited range leaves out.
-std::vector<double> angleWeightsDeg(std::span<const double> anglesDeg);
+/// The directions that each angle stands for, in degrees: half the way to each neighbour. Angles that differ by
+/// `periodDeg` share theirs. The weights add up to the period, less any wedge that a limited range leaves out.
+std::vector<double> angleWeightsDeg(std::span<const double> anglesDeg, int periodDeg = 180);
+
+/// For each angle, whether the range also covers the opposite one.
+std::vector<bool> oppositeIsCovered(std::span<const double> anglesDeg);
 
 } // namespace raysum

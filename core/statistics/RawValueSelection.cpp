@@ -62,7 +62,8 @@ Interval storedBetween(const Rescale& rescale, std::optional<double> above, std:
 }
 
 RawValueSelection::RawValueSelection(const Selection& selection, const VolumeInfo& volume)
-    : values(storedBetween(volume.rescale, selection.above, selection.below)), box(wholeBox(volume.size())),
+    : values(storedBetween(volume.rescale, selection.above, selection.below)),
+      padding(volume.padding.value_or(Interval{1, 0})), box(wholeBox(volume.size())),
       hasSlab(selection.slab.has_value()) {
     const Size3 size = volume.size();
     if (selection.mask && selection.mask->size() != size) {

@@ -18,6 +18,7 @@ Interval storedBetween(const Rescale& rescale, std::optional<double> above, std:
 /// A selection without its mask.
 struct RawValueSelection {
     Interval values;
+    Interval padding; ///< Left out of `values`. Its ends are in the wrong order where there is none.
     Box box;
     bool hasSlab = false;
     DepthRange slab; ///< In the first slice, with y in the place of the detector column and x in that of the step.
@@ -28,6 +29,11 @@ struct RawValueSelection {
 
     [[nodiscard]] bool isEmpty() const {
         return values.low > values.high || box.x.count() <= 0 || box.y.count() <= 0 || box.z.count() <= 0;
+    }
+
+    [[nodiscard]] RAYSUM_HOST_DEVICE bool hasPadding() const { return padding.low <= padding.high; }
+    [[nodiscard]] RAYSUM_HOST_DEVICE bool isPadding(double stored) const {
+        return stored >= padding.low && stored <= padding.high;
     }
 
     /// What the box and the slab keep of one of the box's rows.

@@ -6,7 +6,8 @@ namespace raysum {
 
 double rayVarianceTotal(Backend& backend, const UploadedVolume& volume, const Selection& selection, Axis axis,
                         const Progress& progress) {
-    const UploadedVolume selected = maskVolume(backend, volume, selection, partOf(progress, {0, 0.25}));
+    const UploadedVolume selected =
+        maskVolume(backend, volume, selection, partOf(progress, {0, 0.25}), PaddingRule::LeftOut);
     const auto reduce = [&](const Reduction& reduction, double start) {
         const AxisProjectionRequest request{axis, {0, volume.size()[axis]}, reduction};
         return project(backend, selected, request, partOf(progress, {start, start + 0.25}))->values();

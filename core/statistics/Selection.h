@@ -14,7 +14,7 @@ struct ObliqueSlab {
     bool operator==(const ObliqueSlab&) const = default;
 };
 
-/// The finite voxels that meet every condition.
+/// The finite voxels that meet every condition, without the volume's padding.
 struct Selection {
     std::optional<double> above; ///< Real values, which are themselves left out.
     std::optional<double> below;

@@ -2,6 +2,7 @@
 
 #include "core/Error.h"
 #include "core/Format.h"
+#include "core/image/Padding.h"
 #include "core/image/VolumeStatistics.h"
 
 #include <tbb/parallel_for.h>
@@ -69,12 +70,33 @@ Between between(double position) {
     return {static_cast<std::int64_t>(first), position - first < snap ? 0 : position - first};
 }
 
-/// Never touches a neighbour without weight, which may be NaN or lie beyond the last slice.
-template <typename Function>
-double interpolate(Between at, std::int64_t offset, const Function& valueAt) {
-    const double first = valueAt(at.first + offset);
-    return at.fraction == 0 ? first : first + at.fraction * (valueAt(at.first + offset + 1) - first);
-}
+/// A weighted mean of stored values that leaves out padding and NaN, unless they have half of the weight.
+class Blend {
+public:
+    /// Adds `weight` times the linear interpolation of two neighbours.
+    void add(double weight, double first, double second, double fraction, const std::optional<Interval>& padding) {
+        const auto isMissing = [&](double value) { return std::isnan(value) || isPadding(padding, value); };
+        if (!isMissing(first) && !isMissing(second)) {
+            m_sum += weight * (fraction == 0 ? first : first + fraction * (second - first));
+            return;
+        }
+        for (const auto& [value, share] : {std::pair(first, 1 - fraction), std::pair(second, fraction)}) {
+            if (isMissing(value)) {
+                m_missingWeight += weight * share;
+                m_missing = value;
+            } else {
+                m_sum += weight * share * value;
+            }
+        }
+    }
+
+    [[nodiscard]] double value() const { return m_missingWeight < 0.5 ? m_sum / (1 - m_missingWeight) : m_missing; }
+
+private:
+    double m_sum = 0;
+    double m_missingWeight = 0;
+    double m_missing = 0;
+};
 
 /// Calls `visit` with the index and the weight of each neighbour that has any.
 template <typename Function>
@@ -203,6 +225,7 @@ Between slicesAround(std::int64_t z, const Plan& plan) {
 ImageInfo resampledHeader(ImageInfo header, const Plan& plan) {
     header.size = plan.size;
     header.type = header.type == ScalarType::Float64 ? ScalarType::Float64 : ScalarType::Float32;
+    header.padding = realPadding(header.padding, header.rescale, header.type);
     header.rescale = {};
     header.slicePositionMm = {};
     header.rowShiftMm = 0;
@@ -254,6 +277,9 @@ private:
                 }
             }
             m_storedFill = ((std::isinf(lowest) ? 0 : lowest) - m_held.rescale.intercept) / m_held.rescale.slope;
+            if (isInteger(m_held.type) && isPadding(m_held.padding, std::round(m_storedFill))) {
+                m_storedFill = std::round(m_storedFill); // The division may just miss it.
+            }
         }
         m_frame = frame;
     }
@@ -277,7 +303,7 @@ private:
     }
 
     /// Adds `weight` times the stored row `j` of slice `k`, moved to its place.
-    void addRow(std::int64_t j, std::int64_t k, double weight, std::span<double> row) const {
+    void addRow(std::int64_t j, std::int64_t k, double weight, std::span<Blend> row) const {
         const Size3 size = m_stored->header().size;
         const bool exists = j >= 0 && j < size.y;
         const Between column = between(-m_plan.shifts.x[k] - static_cast<double>(j) * m_plan.layout.rowShift);
@@ -285,22 +311,26 @@ private:
             const std::span<const T> stored =
                 exists ? m_held.voxels.as<T>().subspan(((k - m_heldSlices.begin) * size.y + j) * size.x, size.x)
                        : std::span<const T>();
+            const auto valueAt = [&](std::int64_t i) {
+                return i >= 0 && i < std::ssize(stored) ? static_cast<double>(stored[i]) : m_storedFill;
+            };
+            const std::int64_t toSecond = column.fraction > 0 ? 1 : 0; // A neighbour without weight may be NaN.
             for (std::int64_t x = 0; x < std::ssize(row); ++x) {
-                row[x] += weight * interpolate(column, x, [&](std::int64_t i) {
-                              return i >= 0 && i < std::ssize(stored) ? static_cast<double>(stored[i]) : m_storedFill;
-                          });
+                const std::int64_t i = column.first + x;
+                row[x].add(weight, valueAt(i), valueAt(i + toSecond), column.fraction, m_held.padding);
             }
         });
     }
 
     [[nodiscard]] std::vector<double> resampleRow(std::int64_t y, std::int64_t z) const {
-        std::vector<double> row(m_plan.size.x);
+        std::vector<Blend> blends(m_plan.size.x);
         forNeighbours(slicesAround(z, m_plan), [&](std::int64_t k, double sliceWeight) {
             forNeighbours(between(static_cast<double>(y) - m_plan.shifts.y[k]),
-                          [&](std::int64_t j, double rowWeight) { addRow(j, k, sliceWeight * rowWeight, row); });
+                          [&](std::int64_t j, double rowWeight) { addRow(j, k, sliceWeight * rowWeight, blends); });
         });
-        std::ranges::transform(row, row.begin(), [rescale = m_held.rescale](double stored) {
-            return rescale.slope * stored + rescale.intercept;
+        std::vector<double> row(blends.size());
+        std::ranges::transform(blends, row.begin(), [rescale = m_held.rescale](const Blend& blend) {
+            return rescale.slope * blend.value() + rescale.intercept;
         });
         return row;
     }

@@ -30,18 +30,22 @@ ImagePtr ImageProducer::handOver(const Array& voxels) {
     return onGpu;
 }
 
-void ImageProducer::use(const Selection& selection, const Progress& progress, const Work& work) {
+void ImageProducer::use(const Selection& selection, const Progress& progress, const Work& work, PaddingRule padding) {
     const std::shared_lock inUse(m_inUse);
     progress(0); // A job of a closed volume must not upload it again.
-    m_context.run([&](Backend& backend) { work(backend, cache().on(backend, selection, progress)); });
+    m_context.run([&](Backend& backend) { work(backend, cache().on(backend, selection, progress, padding)); });
 }
 
 DisplayImage ImageProducer::make(const ImageRequest& request, const Progress& progress) {
     DisplayImage image{.masked = request.selection != Selection()};
-    if (!image.masked && request.role == ImageRole::Projection) {
+    // A slice shows its voxels as they are stored.
+    const PaddingRule padding =
+        request.role == ImageRole::Slice ? PaddingRule::AsStored : paddingRule(m_volume, reductionOf(request.request));
+    if (!image.masked && padding == PaddingRule::AsStored && request.role == ImageRole::Projection) {
         cache().releaseMasked();
     }
-    use(request.selection, progress, [&](Backend& backend, const UploadedVolume& volume) {
+    const auto work = [&](Backend& backend, UploadedVolume volume) {
+        volume.padding.reset(); // The cache has applied the rule.
         if (request.role == ImageRole::Reconstruction) {
             image = m_reconstruction.make(request, backend, volume, sampleOfVolume(), progress);
             image.pixels = image.result->pixels(request.memory, DisplayImage::longestSide);
@@ -50,7 +54,8 @@ DisplayImage ImageProducer::make(const ImageRequest& request, const Progress& pr
         }
         image.backend = backend.kind();
         image.deviceName = backend.deviceName();
-    });
+    };
+    use(request.selection, progress, work, padding);
     return image;
 }
 

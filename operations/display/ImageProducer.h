@@ -18,7 +18,8 @@ public:
                   std::shared_ptr<ImageProducer> previous = nullptr);
 
     /// Runs `work` on the selected voxels, and again on the CPU if the GPU fails.
-    void use(const Selection& selection, const Progress& progress, const Work& work);
+    void use(const Selection& selection, const Progress& progress, const Work& work,
+             PaddingRule padding = PaddingRule::AsStored);
 
     [[nodiscard]] DisplayImage make(const ImageRequest& request, const Progress& progress);
     [[nodiscard]] DisplayImage makePreview(const ImageRequest& request, const Volume& downsampled,

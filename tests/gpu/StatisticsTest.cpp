@@ -38,6 +38,10 @@ bool isSelected(const Volume& volume, const Selection& selection, std::int64_t i
     }
     const double value = realAt(volume, index);
     const double mark = selection.mask ? realAt(*selection.mask, index) : 1;
+    const double stored = volume.voxels.valueAt(index);
+    if (volume.padding && stored >= volume.padding->low && stored <= volume.padding->high) {
+        return false;
+    }
     return value > selection.above.value_or(-HUGE_VAL) && value < selection.below.value_or(HUGE_VAL) && mark > 0 &&
            std::isfinite(mark) && depthMm >= slab.mm.low - 1e-12 && depthMm <= slab.mm.high + 1e-12;
 }
@@ -136,6 +140,11 @@ void addSelectionRows() {
         row(std::string(typeName(type)) + ", all", noise, {});
         row(std::string(typeName(type)) + ", every condition", noise,
             {20.5, 1e9, mask, box, ObliqueSlab{{0.6, -0.8, 0}, {-5, 4}}});
+        Volume padded = noise;
+        padded.padding = {std::min(noise.voxels.valueAt(1), noise.voxels.valueAt(2)),
+                          std::max(noise.voxels.valueAt(1), noise.voxels.valueAt(2))};
+        row(std::string(typeName(type)) + ", padding amid the values", padded, {});
+        row(std::string(typeName(type)) + ", padding and a mask", padded, {.mask = mask});
     }
     const Volume small = makeVolume(oddSize, ScalarType::Int16,
                                     [](const Size3& at) { return static_cast<double>((at.x + at.y * at.z) % 30); });
@@ -207,7 +216,9 @@ private slots:
             return isSelected(volume, selection, ++index) ? volume.voxels.valueAt(index) : NAN;
         };
         const Volume incomplete(makeVolume(volume.size(), ScalarType::Float64, selectedOrNan).voxels, volume.info());
-        const Projector projector = makeProjector(volume).masked(selection);
+        Projector projector = makeProjector(volume);
+        projector.volume =
+            maskVolume(*projector.backend, projector.volume, selection, ignoreProgress, PaddingRule::LeftOut);
         const bool isOnGpu = projector.backend->kind() == BackendKind::Cuda;
         QCOMPARE(projector.volume.voxels->memory(), isOnGpu ? MemorySpace::Device : MemorySpace::Host);
         if (selection != Selection()) {

@@ -88,6 +88,23 @@ private slots:
         QCOMPARE_GT(watching->largestBytes, 0U);
         QCOMPARE_LE(watching->largestBytes, static_cast<std::size_t>(mostBytes));
     }
+
+    void leavesOutPadding() {
+        Volume whole = noiseVolume({13, 11, 10}, ScalarType::Int16);
+        whole.padding = {0, 20000};
+        ComputeContext context({}, {});
+        VolumeLoader source({}, whole);
+        BlockProjector inBlocks(source, 2400, context);
+        CpuBackend cpu;
+        for (const ProjectionRequest& request : requestsOfEveryKind(whole)) {
+            const Array expected =
+                project(cpu, uploadVolume(cpu, whole, ignoreProgress), request, ignoreProgress)->values();
+            const Array values = inBlocks.project(request, ignoreProgress);
+            for (std::int64_t index = 0; index < values.count(); ++index) {
+                QCOMPARE(static_cast<float>(values.valueAt(index)), static_cast<float>(expected.valueAt(index)));
+            }
+        }
+    }
 };
 
 QTEST_APPLESS_MAIN(BlockProjectorTest)

@@ -179,6 +179,32 @@ private slots:
         QCOMPARE_LE(std::abs(reconstruct(name, "size=48 range=200:560").voxels.valueAt(26 * 48 + 19) - 0.05), 0.001);
     }
 
+    void offsetScanCountsEachRayOnce_data() {
+        QTest::addColumn<QString>("words");
+        QTest::newRow("the axis near the left edge") << "range=0:360 angles=240 centre=-13.3";
+        QTest::newRow("near the right edge") << "range=0:360 angles=240 centre=13.3";
+        QTest::newRow("opposite views interleave") << "range=0:360 angles=241 centre=11";
+        QTest::newRow("both ends of the turn") << "range=0:361.5 angles=241 centre=11";
+        QTest::newRow("two views short of a turn") << "range=0:357 angles=238 centre=-11";
+        QTest::newRow("two turns") << "range=0:720 angles=480 centre=-11";
+    }
+
+    void offsetScanCountsEachRayOnce() {
+        QFETCH(const QString, words);
+        const auto dome = [](const Size3& at) {
+            return std::pow(std::max(0.0, 1 - std::pow(std::hypot(at.x - 34, at.y - 30) / 28, 2)), 2);
+        };
+        const Volume truth = makeVolume({64, 64, 1}, ScalarType::Float32, dome);
+        save("dome.nrrd", truth);
+        project(Command::Sinogram, "dome.nrrd", "bins=44 " + words, "s.nrrd");
+        const Volume slice = reconstruct("s.nrrd", "size=64");
+        for (std::int64_t index = 0; index < truth.voxels.count(); ++index) {
+            if (truth.voxels.valueAt(index) > 0) {
+                QCOMPARE_LE(std::abs(slice.voxels.valueAt(index) - truth.voxels.valueAt(index)), 0.03);
+            }
+        }
+    }
+
     void backgroundComesBack_data() {
         QTest::addColumn<QString>("words");
         QTest::addColumn<double>("value");

@@ -57,7 +57,9 @@ public:
 
     explicit Scan(const SelectedVoxels& selected)
         : m_selected(selected), m_shape(selected), m_low(roundedUp<Float>(selected.selection.values.low)),
-          m_high(-roundedUp<Float>(-selected.selection.values.high)) {}
+          m_high(-roundedUp<Float>(-selected.selection.values.high)),
+          m_paddingLow(roundedUp<Float>(selected.selection.padding.low)),
+          m_paddingHigh(-roundedUp<Float>(-selected.selection.padding.high)) {}
 
     [[nodiscard]] Grid grid(cudaStream_t stream) const { return {m_shape.blockCount(), traversalBlockSize, stream}; }
 
@@ -71,7 +73,8 @@ public:
                 static_cast<int>(m_selected.selection.box.y.begin + vector / m_shape.vectorsPerRow)};
     }
 
-    /// Calls use(values, z) for this thread's vectors. What the box, the slab or the mask leaves out is NaN.
+    /// Calls use(values, z) for this thread's vectors. What the box, the slab or the mask leaves out is NaN, as is
+    /// padding.
     template <typename Use>
     __device__ void forEachVector(int2 place, const Use& use) const {
         const auto read = [](const VectorLoad<Voxel>& vector, int index) { return valueOf(vector, index); };
@@ -85,7 +88,8 @@ public:
         const int step = m_shape.slicesPerPass;
         const auto slice = static_cast<int>(threadInGrid() / m_shape.vectorsPerSlice);
         const int end = slice < step ? static_cast<int>(selection.box.z.end) : 0;
-        const bool isWhole = bitsOf(selection.box.x, place.x) == allBits && !selection.hasSlab && mask.bytes == nullptr;
+        const bool isWhole =
+            bitsOf(selection.box.x, place.x) == allBits && !selection.hasSlab && mask.bytes == nullptr && !hasPadding();
         int wholeEnd = isWhole ? end : 0;
         asm("" : "+r"(wholeEnd)); // The compiler would otherwise work it out again for every vector.
         const Voxel* const first =
@@ -106,7 +110,7 @@ public:
                     values[i] = read(vector, i);
                 }
                 if (z >= wholeEnd) {
-                    keepOnly(z < end ? markedBits(place, z) : 0, values, leftOut);
+                    keepOnly(z < end ? markedBits(place, z) & ~paddingBits(vector) : 0, values, leftOut);
                 }
                 use(values, z);
                 z += step;
@@ -126,6 +130,20 @@ private:
         const auto& [voxels, selection, mask] = m_selected;
         const unsigned bits = bitsOf(selection.columns(place.y, z), place.x);
         return mask.bytes != nullptr ? bits & maskBitsAt(mask, place.x, place.y, z) : bits;
+    }
+
+    __device__ bool hasPadding() const { return m_paddingLow <= m_paddingHigh; }
+
+    __device__ unsigned paddingBits(const VectorLoad<Voxel>& vector) const {
+        unsigned bits = 0;
+        if (hasPadding()) {
+#pragma unroll
+            for (int i = 0; i < width; ++i) {
+                const Float value = valueOf(vector, i);
+                bits |= value >= m_paddingLow && value <= m_paddingHigh ? 1U << i : 0;
+            }
+        }
+        return bits;
     }
 
     __device__ static Float valueOf(const VectorLoad<Voxel>& vector, int index) {
@@ -154,6 +172,8 @@ private:
     ScanShape m_shape;
     Float m_low;
     Float m_high;
+    Float m_paddingLow;
+    Float m_paddingHigh;
 };
 
 } // namespace raysum::gpu

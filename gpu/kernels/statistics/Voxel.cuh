@@ -45,7 +45,8 @@ public:
         }
         const double value = storedValue(voxels, x + m_y * voxels.strides.y + m_z * voxels.strides.z);
         const bool isMarked = mask.bytes == nullptr || (maskBitsAt(mask, x, m_y, m_z) & 1U) != 0;
-        return isMarked && value >= selection.values.low && value <= selection.values.high ? value : leftOut;
+        const bool isInRange = value >= selection.values.low && value <= selection.values.high;
+        return isMarked && isInRange && !selection.isPadding(value) ? value : leftOut;
     }
 
 private:
