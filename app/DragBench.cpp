@@ -42,7 +42,7 @@ std::optional<double> shownStep(const Session& session) {
     }
     const auto* view = asProjection(displayImage->request);
     return plays ? static_cast<double>(displayImage->reconstructionInfo->reconstruction.rowCount)
-                 : (view != nullptr ? view->aligned().anglesDeg.front() : 0);
+                 : (view != nullptr ? view->circular().anglesDeg.front() : 0);
 }
 
 /// While the sweep plays, the mouse rests.

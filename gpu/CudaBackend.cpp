@@ -6,10 +6,12 @@
 #include "gpu/Cuda.h"
 #include "gpu/Device.h"
 #include "gpu/KernelDispatcher.h"
+#include "gpu/VectorBeamLaunches.h"
 #include "gpu/kernels/elementwise/Transmission.h"
 #include "gpu/runtime/Check.h"
 #include "gpu/transfer/AsyncUpload.h"
 #include "gpu/transfer/OutOfCoreProjector.h"
+#include "gpu/transfer/SlabProjector.h"
 #include "gpu/transfer/StagedCopier.h"
 
 namespace raysum {
@@ -122,17 +124,16 @@ std::shared_ptr<Image> CudaBackend::project(const ProjectionPlan& plan, const Im
         // A sinogram's kernels read voxel by voxel, and so also take the densely packed sum of a slab.
         const DeviceVolumeView& view = asSinogram(plan.request) != nullptr ? viewOf(voxels) : pitchedViewOf(voxels);
         auto result = std::make_shared<DeviceImage>(shape, plan.resultType, m_pools, "the result");
-        KernelDispatcher(m_pools.device, room / 5).run(plan, view, result->bytes(), progress);
+        KernelDispatcher(m_pools.device, room / 5)
+            .run(plan, view, result->bytes(), progress,
+                 static_cast<const DeviceImage&>(voxels).transposed(viewsAlongX(plan, view.size), room));
         return result;
     }
+    const std::size_t streamingBytes = std::min(room / 5 * 2, mostStreamingBytes);
     if (const auto* rays = std::get_if<RayProjectionRequest>(&plan.request); rays && !rays->rowsAreSlices()) {
-        throw OutOfDeviceMemory(
-            rays->isAligned() ? "A cone beam needs the whole volume and its result in the GPU's memory, and they do "
-                                "not fit. Use --downsample, --beam fan or --backend cpu."
-                              : "Oblique rays need the whole volume and their result in the GPU's memory, and they do "
-                                "not fit. Use --downsample or --backend cpu.");
+        return std::make_shared<HostImage>(SlabProjector(m_pools, streamingBytes).run(plan, voxels, progress));
     }
-    const OutOfCoreProjector projector(m_pools, std::min(room / 5 * 2, mostStreamingBytes));
+    const OutOfCoreProjector projector(m_pools, streamingBytes);
     return std::make_shared<HostImage>(projector.run(plan, Volume(voxels.values()).voxels, progress));
 }
 

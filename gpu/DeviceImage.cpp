@@ -3,6 +3,7 @@
 #include "core/Error.h"
 #include "core/Format.h"
 #include "gpu/kernels/elementwise/DisplayPixels.h"
+#include "gpu/kernels/elementwise/Transpose.h"
 #include "gpu/runtime/Check.h"
 #include "gpu/runtime/Stream.h"
 #include "gpu/transfer/PitchedLayout.h"
@@ -36,6 +37,24 @@ DeviceImage::DeviceImage(const Size3& size, ScalarType type, Pools pools, std::s
                          std::optional<Array> onHost)
     : Image(shapeOf(size), type, MemorySpace::Device), m_pools(std::move(pools)), m_bytes(std::move(bytes)),
       m_view(pitchedLayout(size, type, m_bytes.get())), m_onHost(std::move(onHost)) {}
+
+DeviceVolumeView DeviceImage::transposed(std::int64_t viewsAlongX, std::size_t roomBytes) const {
+    const std::scoped_lock lock(m_transposing);
+    DeviceVolumeView view = pitchedLayout({m_view.size.y, m_view.size.x, m_view.size.z}, type());
+    m_viewsAlongX += viewsAlongX;
+    if (!m_transposed && viewsAlongX > 0 && m_viewsAlongX > 1 && byteCountOf(view) <= roomBytes / 4) {
+        try {
+            auto bytes = m_pools.tracked(m_pools.device.allocate(byteCountOf(view), "a transposed volume"));
+            launchTransposeSlices(m_view, view, bytes.get(), threadStream().get());
+            threadStream().finish("transposing a volume");
+            m_transposed = std::move(bytes);
+        } catch (const OutOfDeviceMemory&) {
+            m_viewsAlongX = 0; // Another program has taken the room. The rays do without.
+        }
+    }
+    view.bytes = m_transposed.get();
+    return view;
+}
 
 Array DeviceImage::values() const {
     if (m_onHost) {

@@ -4,6 +4,7 @@
 #include "gpu/kernels/DeviceVolumeView.h"
 #include "gpu/runtime/BufferPool.h"
 
+#include <mutex>
 #include <optional>
 
 namespace raysum::gpu {
@@ -25,6 +26,11 @@ public:
     [[nodiscard]] std::byte* bytes() { return m_bytes.get(); }
     [[nodiscard]] const DeviceVolumeView& view() const { return m_view; }
 
+    /// A second copy of a volume with x and y exchanged, through which rays that step along x run three times as fast.
+    /// One view does not pay for it, so it has no bytes until several were announced, nor while it would take more than
+    /// a quarter of `roomBytes`. It lasts as long as the image.
+    [[nodiscard]] DeviceVolumeView transposed(std::int64_t viewsAlongX, std::size_t roomBytes) const;
+
     [[nodiscard]] Array values() const override;
     [[nodiscard]] double valueAt(std::int64_t index) const override;
     [[nodiscard]] DisplayBuffer pixels(MemorySpace preferred, int maxSide) const override;
@@ -36,6 +42,10 @@ private:
     std::shared_ptr<std::byte> m_bytes;
     DeviceVolumeView m_view;
     std::optional<Array> m_onHost;
+
+    mutable std::mutex m_transposing;
+    mutable std::int64_t m_viewsAlongX = 0;
+    mutable std::shared_ptr<std::byte> m_transposed;
 };
 
 /// Of an image whose memory() is the device's.

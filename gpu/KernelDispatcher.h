@@ -7,6 +7,8 @@
 
 namespace raysum::gpu {
 
+struct VolumeSlab;
+
 /// Picks a plan's kernels, and launches them in chunks on the calling thread's stream. The stream is idle whenever it
 /// reports progress, so the callback may cancel it.
 class KernelDispatcher {
@@ -16,7 +18,12 @@ public:
         : m_pool(std::move(pool)), m_workingBytes(workingBytes) {}
 
     /// Returns when `result`, which is on the device, is complete.
-    void run(const ProjectionPlan& plan, const DeviceVolumeView& voxels, void* result, const Progress& progress) const;
+    void run(const ProjectionPlan& plan, const DeviceVolumeView& voxels, void* result, const Progress& progress,
+             const DeviceVolumeView& transposed = {}) const;
+
+    /// The same for rays that cross the slices, through one slab of a volume. The last slab completes the result.
+    void runOnSlab(const ProjectionPlan& plan, const DeviceVolumeView& voxels, const VolumeSlab& slab, void* result,
+                   const Progress& progress) const;
 
 private:
     BufferPool m_pool;

@@ -11,9 +11,7 @@
 #include <QRegularExpression>
 
 #include <algorithm>
-#include <cerrno>
 #include <cmath>
-#include <fstream>
 #include <numbers>
 #include <ranges>
 
@@ -33,22 +31,6 @@ using Texts = std::span<const Text>;
 
 [[noreturn]] void refuseAt(const Text& where, std::string_view cause) {
     throw Error(formatted("line {}: {} {}", where.line, quoted(decodeText(where.text.substr(0, 400))), cause));
-}
-
-/// It may be a pipe.
-std::string readText(const std::string& path) {
-    constexpr std::size_t largestFile = 64 << 20;
-    std::ifstream file(path, std::ios::binary);
-    std::string bytes;
-    for (std::array<char, 1U << 16U> piece{}; file.read(piece.data(), piece.size()).gcount() > 0;) {
-        if (bytes.append(piece.data(), file.gcount()).size() > largestFile) {
-            throw Error("it is too large to be a list of angles");
-        }
-    }
-    if (!file.eof()) {
-        throw Error(std::generic_category().message(errno));
-    }
-    return decodeText(textOf(std::move(bytes))).toStdString();
 }
 
 /// A spreadsheet may have quoted it.
@@ -326,7 +308,7 @@ std::vector<double> anglesDegIn(const Layout& layout) {
 std::vector<double> readAngleFile(const std::string& path) {
     namespace angles = points::angles;
     try {
-        const std::string text = angles::readText(path);
+        const std::string text = points::readList(path);
         std::vector<angles::Text> lines;
         std::string_view rest = text;
         for (std::int64_t number = 1; !rest.empty(); ++number) {

@@ -71,8 +71,8 @@ Array BlockProjector::projectInBlocks(const ProjectionRequest& request, PaddingR
             return mergeAlongZ(*along, padding, progress);
         }
     } else if (const auto& rays = std::get<RayProjectionRequest>(request); !rays.rowsAreSlices()) {
-        throw Error(formatted("{} does not fit in memory, and a cone beam needs all of it at once; use --downsample, "
-                              "--crop or --beam fan",
+        throw Error(formatted("{} does not fit in memory, and a cone beam or a free view needs all of it at once; use "
+                              "--downsample, --crop or --beam fan",
                               m_volume.name));
     } else if (rays.layout == RayLayout::Sinogram && rays.rows.count() > 1) {
         return projectSlabSum(rays, padding, progress);

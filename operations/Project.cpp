@@ -7,13 +7,17 @@
 #include "core/compute/VolumeCache.h"
 #include "core/cpu/CpuBackend.h"
 #include "core/geometry/ResultGeometry.h"
+#include "core/geometry/WorldViews.h"
 #include "core/projection/Project.h"
+#include "io/ViewFile.h"
 #include "operations/BlockProjector.h"
 #include "operations/Convert.h"
 #include "operations/OpenVolume.h"
 #include "operations/OutputPath.h"
 #include "operations/Statistics.h"
+#include "operations/ViewList.h"
 #include "operations/display/Composite.h"
+#include "operations/scan/FreeViews.h"
 #include "operations/scan/ResolveBeam.h"
 
 namespace raysum {
@@ -108,22 +112,45 @@ void requireFittingOutput(const ProjectSettings& settings) {
     }
 }
 
-void checkScan(const ResolvedScan& scan, const ScanSettings& settings, bool isSinogram, const JobContext& job) {
+void checkScan(const ResolvedScan& scan, const ScanSettings& settings, const VolumeInfo& volume, bool isSinogram,
+               const JobContext& job) {
     if (scan.axis && settings.beam.kind != BeamKind::Parallel) {
         throw UsageError("axis projections use parallel rays; a fan or a cone needs --angle, or --from without a slab "
                          "and with an --about across that side");
     }
     requireOnDetector(settings.artifacts, scan.detector);
-    for (const std::string& note : {scan.note, isSinogram ? scan.sinogramNote : std::string()}) {
+    for (const std::string& note : {scan.note, scan.detectorNote, obliqueSideWarning(settings.direction, volume),
+                                    isSinogram ? scan.sinogramNote : std::string()}) {
         if (!note.empty()) {
             job.warn(note);
         }
     }
 }
 
+WrittenImage projectViewList(ProjectSettings settings, const JobContext& job) {
+    const BeamKind beam =
+        std::exchange(settings.scan.beam.kind, BeamKind::Parallel); // The list has the beam's geometry.
+    if (beam == BeamKind::Fan) {
+        throw UsageError("--geometry takes parallel rays or --beam cone, and no fan");
+    }
+    if (hasExtension(settings.output.path, ".png")) {
+        throw UsageError("--geometry makes a stack of projections, which a .png cannot hold; use .npy, .tif or .nrrd");
+    }
+    ProjectionGeometry views{settings.scan.detector.columnCount.value_or(1), settings.scan.beam.rowCount.value_or(1),
+                             readViewFile(settings.viewListPath, beam)};
+    ProjectionSource source(settings, job);
+    const ImageGeometry& volume = source.info().geometry;
+    checkScan(source.scan(), settings.scan, source.info(), false, job);
+    const RayProjectionRequest request =
+        viewListRequest(std::move(views), volume, source.scan().reduction, source.scan().depthMm);
+    writeViewList(settings.output.path, request, volume, std::bind_front(&ProjectionSource::project, &source),
+                  job.step("Projecting"));
+    return {source.backend(), resultShape(volume.size, request), ScalarType::Float32};
+}
+
 /// Of the slice, or the sum of slices, that a sinogram shows. An X-ray's attenuation has none.
 double backgroundOf(const RayProjectionRequest& sinogram) {
-    const auto& [mode, background, muPerMm] = sinogram.reduction;
+    const auto& [mode, background, muPerMm, boneGain] = sinogram.reduction;
     const std::int64_t sliceCount = sinogram.layout == RayLayout::Sinogram ? sinogram.rows.count() : 1;
     return mode == ProjectionMode::Xray ? 0 : background.value_or(0) * static_cast<double>(sliceCount);
 }
@@ -133,7 +160,7 @@ double backgroundOf(const RayProjectionRequest& sinogram) {
 ImageMetadata resultMetadata(const ImageGeometry& volume, const ProjectionRequest& request) {
     ImageMetadata metadata{resultGeometry(volume, request)};
     if (const RayProjectionRequest* sinogram = asSinogram(request)) {
-        const auto& [rotationAxis, anglesDeg, detector, beam] = sinogram->aligned();
+        const auto& [rotationAxis, anglesDeg, detector, beam, freeView] = sinogram->circular();
         const auto [u, v] = planeAxes(rotationAxis);
         metadata.sinogram = SinogramMetadata{.anglesDeg = anglesDeg,
                                              .centerOffset = detector.centerOffset,
@@ -152,20 +179,33 @@ ImageMetadata resultMetadata(const ImageGeometry& volume, const ProjectionReques
     return metadata;
 }
 
+void saveViewGeometry(const std::string& path, const ResolvedScan& scan, const ImageGeometry& volume) {
+    if (scan.axis || scan.beam.kind == BeamKind::Fan) {
+        throw UsageError("--save-geometry needs a view at an angle, such as --angle or --c-arm give, and no fan");
+    }
+    writeViewFile(path, viewInWorld(scan.projectionGeometry().vectors(volume).views.front(), volume));
+}
+
 WrittenImage writeProjection(Command command, const ProjectSettings& settings, const JobContext& job) {
     const bool isSinogram = command == Command::Sinogram;
+    if (!settings.viewListPath.empty()) {
+        return projectViewList(settings, job);
+    }
     if (!isSinogram && !angleOf(settings.scan.direction) &&
         !std::holds_alternative<AlongAxis>(settings.scan.direction)) {
-        throw UsageError("project needs a direction: --axis, --angle or --from");
+        throw UsageError("project needs a direction: --axis, --angle, --from, --c-arm or --geometry");
     }
     requireFittingOutput(settings);
     ProjectionSource source(settings, job);
     const ResolvedScan& scan = source.scan();
     const VolumeInfo& volume = source.info();
-    checkScan(scan, settings.scan, isSinogram, job);
+    checkScan(scan, settings.scan, volume, isSinogram, job);
 
     const ProjectionRequest request = isSinogram ? scan.sinogramRequest() : scan.projectionRequest();
     requireRoomForImage(settings.output.path, resultShape(volume.size(), request), resultType(volume, request));
+    if (!settings.savedViewPath.empty()) {
+        saveViewGeometry(settings.savedViewPath, scan, volume.geometry);
+    }
     const Progress progress = job.step("Projecting");
     if (scan.eachSlice) {
         writeStack(source, scan.sinogramRequest(), settings, progress);

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numbers>
 #include <numeric>
 #include <random>
 
@@ -16,6 +15,9 @@ namespace {
 class Comparison {
 public:
     void add(double value, double expected) {
+        if (std::isnan(value) && std::isnan(expected)) {
+            return;
+        }
         const double difference = std::abs(value - expected);
         m_largest = std::isnan(difference) ? std::numeric_limits<double>::infinity() : std::max(m_largest, difference);
         m_peak = std::max(m_peak, std::abs(expected));
@@ -28,83 +30,52 @@ private:
     double m_peak = 0;
 };
 
-/// One slice across an axis, with 0 outside.
-class Slice {
-public:
-    Slice(const Volume& volume, Axis across, std::int64_t index)
-        : m_voxels(volume.voxels), m_size(volume.size()), m_strides(volume.strides()), m_axes(planeAxes(across)),
-          m_first(index * m_strides[across]) {}
+/// The value that a mode takes in, for a volume without a rescale or missing values.
+double voxelValue(const Volume& volume, const Reduction& reduction, std::int64_t index) {
+    const double value = volume.voxels.valueAt(index);
+    return reduction.background ? std::max(value - *reduction.background, 0.0) : value;
+}
 
-    /// Joseph's method, for the ray on which U cos - V sin = t.
-    [[nodiscard]] double raySum(double angleDeg, double t) const {
-        const double cos = std::cos(angleDeg * std::numbers::pi / 180);
-        const double sin = std::sin(angleDeg * std::numbers::pi / 180);
-        return std::abs(cos) >= std::abs(sin) ? sumSteps(m_axes.v, -sin, m_axes.u, cos, t)
-                                              : sumSteps(m_axes.u, cos, m_axes.v, -sin, t);
-    }
-
-private:
-    [[nodiscard]] double sumSteps(Axis along, double tPerStep, Axis across, double tPerAcross, double t) const {
-        const auto center = [&](Axis axis) { return static_cast<double>(m_size[axis] - 1) / 2; };
-        double sum = 0;
-        for (std::int64_t step = 0; step < m_size[along]; ++step) {
-            const double position =
-                (t - (static_cast<double>(step) - center(along)) * tPerStep) / tPerAcross + center(across);
-            const auto before = static_cast<std::int64_t>(std::floor(position));
-            for (const std::int64_t index : {before, before + 1}) {
-                if (index >= 0 && index < m_size[across]) {
-                    const double share = 1 - std::abs(position - static_cast<double>(index));
-                    sum += share * m_voxels.valueAt(m_first + step * m_strides[along] + index * m_strides[across]);
-                }
-            }
+/// Trilinear. Outside the volume a sum has 0, and other modes the edge voxels for half a voxel and then no sample.
+std::optional<double> sampleAt(const Volume& volume, const Reduction& reduction, Vec3 voxel) {
+    const Vec3 size = toVec3(volume.size());
+    for (const Axis axis : isAdditive(reduction.mode) ? std::span<const Axis>() : allAxes) {
+        if (std::abs(voxel[axis] - (size[axis] - 1) / 2) > size[axis] / 2 + 1e-9) {
+            return std::nullopt;
         }
-        return sum / std::abs(tPerAcross);
+        voxel[axis] = std::clamp(voxel[axis], 0.0, size[axis] - 1);
     }
-
-    Array m_voxels;
-    Size3 m_size;
-    Size3 m_strides;
-    PlaneAxes m_axes;
-    std::int64_t m_first;
-};
-
-/// Trilinear, with 0 outside.
-double valueBetween(const Volume& volume, const Vec3& voxel) {
-    const Size3 size = volume.size();
-    const Size3 strides = volume.strides();
     double value = 0;
     for (unsigned corner = 0; corner < 8; ++corner) {
         double share = 1;
         std::int64_t index = 0;
         for (const Axis axis : allAxes) {
             const double near = std::floor(voxel[axis]) + (corner >> static_cast<unsigned>(axis) & 1U);
-            share *= near >= 0 && near < static_cast<double>(size[axis]) ? 1 - std::abs(voxel[axis] - near) : 0;
-            index += static_cast<std::int64_t>(near) * strides[axis];
+            share *= near >= 0 && near < size[axis] ? 1 - std::abs(voxel[axis] - near) : 0;
+            index += static_cast<std::int64_t>(near) * volume.strides()[axis];
         }
-        value += share > 0 ? share * volume.voxels.valueAt(index) : 0;
+        value += share > 0 ? share * voxelValue(volume, reduction, index) : 0;
     }
     return value;
 }
 
-/// Joseph's method, for a centred cone about z.
-double coneRaySum(const Volume& volume, const AlignedGeometry& view, std::int64_t row, std::int64_t column) {
-    const auto middle = [](std::int64_t count) { return static_cast<double>(count - 1) / 2; };
-    const double radians = view.anglesDeg.front() * std::numbers::pi / 180;
-    const Vec3 forward{std::sin(radians), std::cos(radians), 0};
-    const Size3 size = volume.size();
-    const Vec3 source = Vec3{middle(size.x), middle(size.y), middle(size.z)} - view.beam.sourceMm * forward;
-    const Vec3 ray = (view.beam.sourceMm + view.beam.detectorMm) * forward +
-                     view.detector.positionMm(static_cast<double>(column)) * Vec3{forward.y, -forward.x, 0} +
-                     Vec3{0, 0, (static_cast<double>(row) - middle(view.beam.rowCount)) * view.detector.pitchMm};
-    const Axis along =
-        std::ranges::max({Axis::Y, Axis::X, Axis::Z}, {}, [&](Axis axis) { return std::abs(ray[axis]); });
-    double sum = 0;
-    for (std::int64_t step = 0; step < size[along]; ++step) {
-        Vec3 voxel = source + (static_cast<double>(step) - source[along]) / ray[along] * ray;
-        voxel[along] = static_cast<double>(step);
-        sum += valueBetween(volume, voxel);
+/// `stepMm` is the distance between the values.
+double reduced(const std::vector<double>& values, const Reduction& reduction, double stepMm) {
+    const double sum = std::accumulate(values.begin(), values.end(), 0.0);
+    const auto count = static_cast<double>(values.size());
+    if (isAdditive(reduction.mode)) {
+        return reduction.mode == ProjectionMode::Xray ? std::exp(-reduction.muPerMm * sum * stepMm) : sum * stepMm;
     }
-    return sum * std::sqrt(dot(ray, ray)) / std::abs(ray[along]);
+    if (reduction.mode == ProjectionMode::Std) {
+        const auto addSquare = [mean = sum / count](double squares, double value) {
+            return squares + (value - mean) * (value - mean);
+        };
+        return count > 1 ? std::sqrt(std::accumulate(values.begin(), values.end(), 0.0, addSquare) / (count - 1)) : NAN;
+    }
+    if (values.empty() || reduction.mode == ProjectionMode::Mean) {
+        return sum / count;
+    }
+    return reduction.mode == ProjectionMode::Max ? std::ranges::max(values) : std::ranges::min(values);
 }
 
 double expectedValue(const Volume& volume, const AxisProjectionRequest& request, std::int64_t index) {
@@ -113,30 +84,34 @@ double expectedValue(const Volume& volume, const AxisProjectionRequest& request,
     const std::int64_t first = index % volume.size()[u] * strides[u] + index / volume.size()[u] * strides[v];
     std::vector<double> values;
     for (std::int64_t step = request.slab.begin; step < request.slab.end; ++step) {
-        values.push_back(volume.voxels.valueAt(first + step * strides[request.axis]));
+        values.push_back(voxelValue(volume, request.reduction, first + step * strides[request.axis]));
     }
-    const double sum = std::accumulate(values.begin(), values.end(), 0.0);
-    switch (request.reduction.mode) {
-    case ProjectionMode::Max:
-        return std::ranges::max(values);
-    case ProjectionMode::Min:
-        return std::ranges::min(values);
-    case ProjectionMode::Mean:
-        return sum / static_cast<double>(values.size());
-    default:
-        return sum;
-    }
+    return reduced(values, request.reduction, 1);
 }
 
+/// Joseph's method, for a spacing of 1 mm, and for parallel rays a pitch of 1 mm too.
 double expectedValue(const Volume& volume, const RayProjectionRequest& request, std::int64_t index) {
-    const AlignedGeometry& geometry = request.aligned();
+    const auto middle = [](std::int64_t count) { return static_cast<double>(count - 1) / 2; };
+    const CircularGeometry& geometry = request.circular();
+    const Size3 size = volume.size();
     const auto [line, column] = std::div(index, request.columnCount());
-    const auto [row, view] = std::div(line, request.viewCount());
-    if (geometry.beam.kind == BeamKind::Cone) {
-        return coneRaySum(volume, geometry, row, column);
+    const auto [row, viewIndex] = std::div(line, request.viewCount());
+    const ViewGeometry view = geometry.viewAt(geometry.anglesDeg.at(viewIndex), volume.geometry);
+    const Vec3 pixel = view.detectorCenter + (static_cast<double>(column) - middle(request.columnCount())) * view.u +
+                       (static_cast<double>(request.rows.begin + row) - middle(geometry.rowCount(size))) * view.v;
+    const Vec3 ray = view.diverges() ? pixel - view.sourceOrDirection : view.sourceOrDirection;
+    const Vec3 start = pixel + Vec3{middle(size.x), middle(size.y), middle(size.z)};
+    const Axis along =
+        std::ranges::max({Axis::Y, Axis::X, Axis::Z}, {}, [&](Axis axis) { return std::abs(ray[axis]); });
+    std::vector<double> samples;
+    for (std::int64_t step = 0; step < size[along]; ++step) {
+        Vec3 voxel = start + (static_cast<double>(step) - start[along]) / ray[along] * ray;
+        voxel[along] = static_cast<double>(step);
+        if (const std::optional<double> sample = sampleAt(volume, request.reduction, voxel)) {
+            samples.push_back(*sample);
+        }
     }
-    return Slice(volume, geometry.rotationAxis, request.rows.begin + row)
-        .raySum(geometry.anglesDeg.at(view), geometry.detector.positionMm(static_cast<double>(column)));
+    return reduced(samples, request.reduction, length(ray) / std::abs(ray[along]));
 }
 
 } // namespace

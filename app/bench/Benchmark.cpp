@@ -37,6 +37,11 @@ double medianMs(const std::function<void()>& call, const std::function<void()>& 
     return times[times.size() / 2];
 }
 
+/// Whether the mode's result from integers has no rounding to differ in.
+bool isExact(ProjectionMode mode) {
+    return mode == ProjectionMode::Sum || traitsOf(mode).quantity == Quantity::VoxelValue;
+}
+
 double allowedError(const Workload& workload) {
     switch (workload.kind) {
     case WorkloadKind::Statistics:
@@ -47,7 +52,7 @@ double allowedError(const Workload& workload) {
         if (std::holds_alternative<RayProjectionRequest>(workload.requests.front())) {
             return 5e-6;
         }
-        return isInteger(workload.volume.type) ? 0 : 1e-12;
+        return isInteger(workload.volume.type) && isExact(reductionOf(workload.requests.front()).mode) ? 0 : 1e-12;
     default:
         return 0;
     }

@@ -2,6 +2,8 @@
 
 #include "core/Error.h"
 #include "core/Format.h"
+#include "core/geometry/rays/Rays.h"
+#include "core/projection/AttenuationModel.h"
 
 #include <tbb/parallel_for.h>
 
@@ -63,7 +65,7 @@ void addStatistics(std::vector<Workload>& workloads, std::string_view suffix, No
 // At one angle the rays step through rows, and at the other through columns.
 Workload view(Axis rotationAxis, const NoiseVolume& volume) {
     const auto at = [&](double radians) {
-        const AlignedGeometry geometry{
+        const CircularGeometry geometry{
             rotationAxis, {radians * 180 / std::numbers::pi}, diagonalDetector(volume.size, rotationAxis)};
         return RayProjectionRequest{geometry, RayLayout::Projection, {0, volume.size[rotationAxis]}};
     };
@@ -71,24 +73,76 @@ Workload view(Axis rotationAxis, const NoiseVolume& volume) {
 }
 
 // The detector shows the middle of the volume at twice its size, with a column for each voxel.
-Workload coneView(const NoiseVolume& volume) {
+Workload coneView(std::string name, const NoiseVolume& volume, const std::optional<FreeView>& freeView) {
     const std::int64_t width = std::max(volume.size.x, volume.size.y);
     const double distanceMm = 2 * static_cast<double>(width);
     Workload workload = view(Axis::Z, volume);
-    workload.name = "cone-view";
+    workload.name = std::move(name);
     for (ProjectionRequest& request : workload.requests) {
         auto& rays = std::get<RayProjectionRequest>(request);
-        AlignedGeometry& cone = rays.aligned();
+        CircularGeometry& cone = rays.circular();
         cone.detector = {ceilDivide(3 * width, 2), 2};
         cone.beam = {BeamKind::Cone, distanceMm, distanceMm, {}, ceilDivide(3 * volume.size.z, 2)};
+        cone.freeView = freeView;
         rays.rows = {0, cone.beam.rowCount};
     }
     return workload;
 }
 
+// The directions follow a Fibonacci spiral, which covers the sphere evenly.
+Workload freeView(const NoiseVolume& volume) {
+    constexpr int directionCount = 24;
+    constexpr double goldenAngleDeg = 360 * (2 - std::numbers::phi);
+    const auto side = static_cast<std::int64_t>(std::ceil(length(toVec3(volume.size))));
+    Workload workload{"free-view", volume};
+    for (int index = 0; index < directionCount; ++index) {
+        const double elevationDeg = std::asin(1 - (2.0 * index + 1) / directionCount) * 180 / std::numbers::pi;
+        const CircularGeometry geometry{
+            Axis::Z, {index * goldenAngleDeg}, {side}, {.rowCount = side}, FreeView{elevationDeg}};
+        workload.requests.emplace_back(RayProjectionRequest{geometry, RayLayout::Projection, {0, side}});
+    }
+    return workload;
+}
+
+// Its detector is twice as wide as the volume appears on it.
+Workload coneSweep(const Size3& size) {
+    const std::int64_t width = std::max(size.x, size.y);
+    const double distanceMm = 2 * static_cast<double>(width);
+    const CircularGeometry geometry{Axis::Z,
+                                    evenAnglesDeg(720, {0, 360}),
+                                    {2 * width, 2},
+                                    {BeamKind::Cone, distanceMm, distanceMm, {}, 2 * size.z}};
+    return {"cone-sweep-512",
+            {size},
+            WorkloadKind::Projection,
+            {RayProjectionRequest{geometry, RayLayout::SinogramStack, {0, 2 * size.z}}}};
+}
+
+// What `project` makes of a CT with its default detectors. The X-rays are hard enough to get through the noise.
+void addCt(std::vector<Workload>& workloads, const Size3& size) {
+    const auto add = [&](std::string_view name, const ProjectionRequest& request) {
+        workloads.push_back({formatted("ct-{}", name), {size, ScalarType::Int16}, WorkloadKind::Projection, {request}});
+    };
+    const auto view = [&](const CircularGeometry& geometry, const Reduction& reduction) {
+        return RayProjectionRequest{geometry, RayLayout::Projection, {0, geometry.rowCount(size)}, reduction};
+    };
+    const Reduction xray{ProjectionMode::Xray, airHounsfield, 1 / (2000 * static_cast<double>(size.y))};
+    add("axis-std", AxisProjectionRequest{Axis::Z, {0, size.z}, {ProjectionMode::Std}});
+    add("axis-xray", AxisProjectionRequest{Axis::Y, {0, size.y}, xray});
+    const CircularGeometry parallel{Axis::Z, {30}, {spanningColumnCount({size.x, size.y}, 1)}};
+    add("view-sum", view(parallel, {ProjectionMode::Sum, airHounsfield}));
+    add("view-max", view(parallel, {ProjectionMode::Max}));
+    add("view-std", view(parallel, {ProjectionMode::Std}));
+    const double radiusMm = std::hypot(size.x, size.y) / 2;
+    const Detector detector{2 * static_cast<std::int64_t>(std::ceil(4.5 * radiusMm / std::sqrt(8.0)))};
+    add("cone-xray",
+        view({Axis::Z, {30}, detector, {BeamKind::Cone, 3 * radiusMm, 1.5 * radiusMm, {}, ceilDivide(9 * size.z, 4)}},
+             xray));
+}
+
 Workload sinograms(std::string name, const Size3& size, int angleCount) {
     const RayProjectionRequest request{
-        AlignedGeometry{Axis::Z, evenAnglesDeg(angleCount, {0, 180}), diagonalDetector(size, Axis::Z)},
+        CircularGeometry{Axis::Z, evenAnglesDeg(angleCount, {0, 180}), diagonalDetector(size, Axis::Z)},
         size.z > 1 ? RayLayout::SinogramStack : RayLayout::Sinogram,
         {0, size.z}};
     return {std::move(name), {size}, WorkloadKind::Projection, {request}};
@@ -106,12 +160,16 @@ std::vector<Workload> allWorkloads(const std::optional<Size3>& size) {
     for (const Axis rotationAxis : allAxes) {
         workloads.push_back(view(rotationAxis, {cube(1024)}));
     }
-    workloads.push_back(coneView({cube(1024)}));
+    workloads.push_back(coneView("cone-view", {cube(1024)}, std::nullopt));
+    workloads.push_back(coneView("free-cone", {cube(1024)}, FreeView{.elevationDeg = 20}));
+    workloads.push_back(freeView({cube(1024)}));
     addStatistics(workloads, "f32", {cube(1024)}, 1);
+    addCt(workloads, cube(1024));
     workloads.push_back(sinograms("sinogram-512", slice(512), 720));
     workloads.push_back(sinograms("sinogram-2048", slice(2048), 1800));
     workloads.push_back({.name = "backproject-2048", .volume = {slice(2048)}, .kind = WorkloadKind::BackProjection});
     workloads.push_back(sinograms("sweep-512", cube(512), 720));
+    workloads.push_back(coneSweep(cube(512)));
     workloads.push_back(
         {.name = "scatter-16m", .volume = {size.value_or(Size3{256, 128, 128})}, .kind = WorkloadKind::Binning});
     return workloads;
@@ -125,6 +183,9 @@ Volume NoiseVolume::make() const {
         visitVoxelType(type, [&]<typename T>(T) { std::ranges::fill(volume.voxels.as<T>(), T{1}); });
     } else if (type == ScalarType::UInt16) {
         fillWithNoise(volume.voxels.as<std::uint16_t>(), [](auto bits) { return static_cast<std::uint16_t>(bits); });
+    } else if (type == ScalarType::Int16) {
+        fillWithNoise(volume.voxels.as<std::int16_t>(),
+                      [](auto bits) { return static_cast<std::int16_t>(static_cast<int>(bits % 4096) - 1024); });
     } else {
         fillWithNoise(volume.voxels.as<float>(), [](auto bits) { return static_cast<float>(bits >> 8U) * 0x1p-24F; });
     }

@@ -7,7 +7,7 @@ namespace raysum {
 /// Uniform noise, the same on every run. Real data would time the same, and zeros would hide wrong indices.
 struct NoiseVolume {
     Size3 size;
-    ScalarType type = ScalarType::Float32; ///< Or UInt16.
+    ScalarType type = ScalarType::Float32; ///< Or UInt16, or Int16 with the values of a CT.
     bool isFlat = false;                   ///< All voxels are 1, which is the worst case for counting.
 
     [[nodiscard]] Volume make() const;

@@ -13,7 +13,7 @@ Block blockOfRows(const Size3& size, const ProjectionRequest& request, IndexRang
         block.box[planeAxes(along->axis).v] = rows;
         block.box[along->axis] = std::exchange(along->slab, {0, along->slab.count()});
     } else if (auto& rays = std::get<RayProjectionRequest>(block.request); rays.rowsAreSlices()) {
-        block.box[rays.aligned().rotationAxis] = rows;
+        block.box[rays.circular().rotationAxis] = rows;
         rays.rows = {0, rows.count()};
     } else {
         rays.rows = rows;
@@ -23,11 +23,11 @@ Block blockOfRows(const Size3& size, const ProjectionRequest& request, IndexRang
 
 void addAngleRanges(std::vector<Block>& blocks, Block block, const BlockLimits& limits) {
     auto& rays = std::get<RayProjectionRequest>(block.request);
-    const std::vector<double> anglesDeg = std::move(rays.aligned().anglesDeg);
+    const std::vector<double> anglesDeg = std::move(rays.circular().anglesDeg);
     const std::int64_t step = std::max(limits.angleGroup, itemsWithin(limits.resultCount, rays.columnCount(),
                                                                       std::ssize(anglesDeg), limits.angleGroup));
     for (const IndexRange& angles : splitRange({0, std::ssize(anglesDeg)}, step)) {
-        rays.aligned().anglesDeg = {anglesDeg.begin() + angles.begin, anglesDeg.begin() + angles.end};
+        rays.circular().anglesDeg = {anglesDeg.begin() + angles.begin, anglesDeg.begin() + angles.end};
         blocks.push_back(block);
     }
 }
@@ -69,7 +69,7 @@ std::vector<Block> planBlocks(const Size3& size, const ProjectionRequest& reques
     }
 
     const bool splitsAngles = limits.angleGroup > 0 && valuesPerRow > limits.resultCount &&
-                              asSinogram(request) != nullptr && rays->isAligned();
+                              asSinogram(request) != nullptr && rays->isCircular();
     std::vector<Block> blocks;
     for (const IndexRange& part : splitRange(rows, step)) {
         if (splitsAngles) {

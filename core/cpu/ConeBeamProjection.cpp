@@ -4,9 +4,8 @@
 #include "core/cpu/ConeBeamProjection.h"
 
 #include "core/cpu/ParallelChunks.h"
+#include "core/cpu/SingleRay.h"
 #include "core/cpu/simd/ConeBeamRows.h"
-#include "core/geometry/rays/Interpolation.h"
-#include "core/geometry/rays/VectorRays.h"
 
 #include <tbb/enumerable_thread_specific.h>
 
@@ -32,7 +31,7 @@ struct Task {
     /// Sizes, strides or the like, in the frame of the rays that step along `stepAxis`.
     template <typename T>
     [[nodiscard]] PerAxis<T> along(Axis stepAxis, const PerAxis<T>& stored) const {
-        return inRayFrame(inBeamFrame(stored, job->request.aligned().rotationAxis), stepAxis);
+        return inRayFrame(inBeamFrame(stored, job->request.circular().rotationAxis), stepAxis);
     }
 };
 
@@ -65,30 +64,6 @@ struct Workspace {
     std::any totals;
 };
 
-Crossing crossingAt(double position) {
-    constexpr std::int64_t lead = 2; // Makes every position that counts positive, so that the cast rounds down.
-    const std::int64_t index = static_cast<std::int64_t>(position + lead) - lead;
-    return {static_cast<unsigned>(index), static_cast<float>(position - static_cast<double>(index))};
-}
-
-template <Reducer Total>
-Total traceAlone(const RayJob& job, Axis rotationAxis, const RayPath& path) {
-    const Volume& volume = *job.volume;
-    const auto along = [&](const Size3& stored) {
-        return inRayFrame(inBeamFrame(stored, rotationAxis), path.stepAxis);
-    };
-    return visitVoxelType(volume.type, [&]<typename Voxel>(Voxel) {
-        const RayVoxels<Voxel> voxels{reinterpret_cast<const Voxel*>(volume.voxels.bytes()), along(volume.size()),
-                                      along(volume.strides()), SampleTransform<Voxel>(job.transform)};
-        Total total;
-        for (std::int64_t step = path.steps.begin; step < path.steps.end; ++step) {
-            total.add(
-                voxels.template sample<Total>(step, crossingAt(path.across.at(step)), crossingAt(path.up.at(step))));
-        }
-        return total;
-    });
-}
-
 bool fitsGroup(const RayGroup& group, const RayPath& path) {
     const auto isDense = [&](std::int64_t step) {
         const double gap = group.rays.rowGap.at(step);
@@ -101,6 +76,7 @@ bool fitsGroup(const RayGroup& group, const RayPath& path) {
 template <Reducer Total>
 RayGroup prepareGroup(const Task& task, const BeamColumn& beamColumn, std::int64_t firstRay, Workspace& workspace) {
     const BeamRays& rays = *task.rays;
+    const Axis rotationAxis = task.job->request.circular().rotationAxis;
     const RayPath level = rays.path(beamColumn, rays.levelRow());
     const LinearRamp gap = rays.rowGap(level.depthMm);
     const auto firstRow = static_cast<double>(task.rows.begin);
@@ -116,6 +92,7 @@ RayGroup prepareGroup(const Task& task, const BeamColumn& beamColumn, std::int64
     for (std::int64_t row = 0; row < task.rows.count(); ++row) {
         const RayPath path = rays.path(beamColumn, firstRow + static_cast<double>(row));
         workspace.weights[firstRay + row] = path.weight;
+        totals[row] = slabEndsOf<Total>(*task.job, rotationAxis, path);
         if (path.steps.count() <= 0) {
             continue;
         }
@@ -125,7 +102,7 @@ RayGroup prepareGroup(const Task& task, const BeamColumn& beamColumn, std::int64
             workspace.endSteps[firstRay + row] = static_cast<std::int32_t>(path.steps.end);
             group.steps = hull(group.steps, path.steps);
         } else {
-            totals[row] = traceAlone<Total>(*task.job, task.job->request.aligned().rotationAxis, path);
+            totals[row].merge(traceAlone<Total>(*task.job, rotationAxis, path));
         }
     }
     return group;
@@ -195,7 +172,7 @@ void runTask(const Task& task, Workspace& workspace, float* result) {
 
     std::vector<RayGroup>& groups = workspace.groups;
     groups.clear();
-    const Rotation rotated = rotation(request.aligned().anglesDeg[task.angle]);
+    const Rotation rotated = rotation(request.circular().anglesDeg[task.angle]);
     for (std::int64_t column = task.columns.begin; column < task.columns.end; ++column) {
         const RayGroup group =
             prepareGroup<Total>(task, task.rays->column(rotated, column), task.ray(column, task.rows.begin), workspace);
@@ -231,7 +208,7 @@ void projectConeBeam(const RayJob& job, Array& result, const Progress& progress)
     const std::int64_t tasksPerAngle = columnBlocks * ceilDivide(request.rows.count(), rowsPerTask);
 
     // A ray that is traced alone costs about as much as a full vector of them.
-    const SliceGrid plane = sliceGrid(job.volume->geometry, request.aligned().rotationAxis);
+    const SliceGrid plane = sliceGrid(job.volume->geometry, request.circular().rotationAxis);
     const auto samplesPerTask = static_cast<double>(
         columnsPerTask * std::clamp(request.rows.count(), widestRayGroup, rowsPerTask) * std::max(plane.nu, plane.nv));
 
@@ -246,27 +223,6 @@ void projectConeBeam(const RayJob& job, Array& result, const Progress& progress)
             runTask<Total>(task, workspaces.local(), result.as<float>().data());
         });
     });
-}
-
-void projectVectors(const RayJob& job, Array& result, const Progress& progress) {
-    const RayProjectionRequest& request = job.request;
-    const auto& [columnCount, rowCount, views] = std::get<ProjectionGeometry>(request.geometry);
-    const Size3 size = job.volume->size();
-    const VectorRays rays(size, job.volume->spacingMm(), request);
-    const auto traceLine = [&](std::int64_t line) {
-        const VectorView view = rays.viewOf(views[line % std::ssize(views)]);
-        const std::int64_t row = request.rows.begin + line / std::ssize(views);
-        const std::span<float> values = result.as<float>().subspan(line * columnCount, columnCount);
-        visitReducer(request.reduction.mode, [&]<Reducer Total>(Total) {
-            for (std::int64_t column = 0; column < std::ssize(values); ++column) {
-                const RayPath path = rays.path(view, static_cast<double>(column), static_cast<double>(row));
-                values[column] = static_cast<float>(traceAlone<Total>(job, Axis::Z, path).result(path.weight));
-            }
-        });
-    };
-    runInChunks(request.rows.count() * std::ssize(views),
-                static_cast<double>(widestRayGroup * columnCount * std::max({size.x, size.y, size.z})), progress,
-                traceLine);
 }
 
 } // namespace raysum

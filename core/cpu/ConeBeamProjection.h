@@ -7,7 +7,4 @@ namespace raysum {
 /// What projectParallelBeam() does, for a fan or a cone.
 void projectConeBeam(const RayJob& job, Array& result, const Progress& progress);
 
-/// The same for a ProjectionGeometry, one ray at a time.
-void projectVectors(const RayJob& job, Array& result, const Progress& progress);
-
 } // namespace raysum

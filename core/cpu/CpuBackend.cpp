@@ -3,6 +3,7 @@
 #include "core/compute/HostImage.h"
 #include "core/cpu/AxisProjection.h"
 #include "core/cpu/ConeBeamProjection.h"
+#include "core/cpu/VectorProjection.h"
 #include "core/projection/Project.h"
 #include "core/projection/Transmission.h"
 
@@ -28,9 +29,9 @@ Array projectVoxels(const ProjectionPlan& plan, const Volume& volume, const RayP
                     const Progress& progress) {
     Array result(resultShape(volume.size(), request), ScalarType::Float32);
     const RayJob job{&volume, plan.transform, request};
-    if (!request.isAligned()) {
+    if (!request.isCircular()) {
         projectVectors(job, result, progress);
-    } else if (request.aligned().beam.kind == BeamKind::Parallel) {
+    } else if (request.circular().beam.kind == BeamKind::Parallel) {
         projectParallelBeam(job, result, progress);
     } else {
         projectConeBeam(job, result, progress);

@@ -4,6 +4,7 @@
 #include "core/cpu/ParallelBeamProjection.h"
 
 #include "core/cpu/ParallelChunks.h"
+#include "core/cpu/SingleRay.h"
 #include "core/cpu/simd/ParallelBeamTile.h"
 #include "core/geometry/rays/RayLimits.h"
 
@@ -70,8 +71,8 @@ std::vector<AngleGroup> groupAngles(const SliceGrid& plane, const RayJob& job, s
     const RayProjectionRequest& request = job.request;
     std::vector<AngleGroup> groups;
     for (std::int64_t angle = 0; angle < request.viewCount(); ++angle) {
-        const double angleDeg = request.aligned().anglesDeg[angle];
-        const auto rays = parallelRays(plane, request.aligned().detector, angleDeg, request.reduction.mode);
+        const double angleDeg = request.circular().anglesDeg[angle];
+        const auto rays = parallelRays(plane, request.circular().detector, angleDeg, request.reduction.mode);
         if (groups.empty() || std::ssize(groups.back().rays) == groupSize ||
             groups.back().rays.front().stepsThroughRows != rays.stepsThroughRows) {
             groups.push_back({.firstAngle = angle});
@@ -182,10 +183,10 @@ template <Reducer Total>
 void traceTask(const RayJob& job, const Task& task, Workspace& workspace, std::span<Total> totals) {
     const RayProjectionRequest& request = job.request;
     const ParallelRays& rays = task.angles->rays.front();
-    const auto [u, v] = planeAxes(request.aligned().rotationAxis);
+    const auto [u, v] = planeAxes(request.circular().rotationAxis);
     const TileSource source{.volume = job.volume,
                             .transform = job.transform,
-                            .sliceAxis = request.aligned().rotationAxis,
+                            .sliceAxis = request.circular().rotationAxis,
                             .stepAxis = rays.stepsThroughRows ? v : u,
                             .acrossAxis = rays.stepsThroughRows ? u : v};
     const IndexRange allSteps = limitSteps(task, workspace);
@@ -195,6 +196,20 @@ void traceTask(const RayJob& job, const Task& task, Workspace& workspace, std::s
         if (const auto across = reach(task, workspace.columnsInTile, steps)) {
             workspace.tile.load(source, task.slices, steps, *across);
             traceTile(request.reduction.mode, task, workspace, totals);
+        }
+    }
+}
+
+/// A slab belongs to a single projection.
+template <Reducer Total>
+void addSlabEnds(const RayJob& job, const Task& task, std::span<Total> totals) {
+    for (std::int64_t slice = 0; slice < task.slices.count(); ++slice) {
+        for (std::int64_t column = task.columns.begin; column < task.columns.end; ++column) {
+            const RayPath path =
+                pathInSlice(task.angles->rays.front(), task.angles->limits.front(), static_cast<double>(column),
+                            static_cast<double>(task.slices.begin + slice));
+            totals[task.rowStart(slice, 0) + task.ray(0, column)].merge(
+                slabEndsOf<Total>(job, job.request.circular().rotationAxis, path));
         }
     }
 }
@@ -218,10 +233,10 @@ void storeTask(const RayProjectionRequest& request, const Task& task, std::span<
 void projectParallelBeam(const RayJob& job, Array& result, const Progress& progress) {
     const Volume& volume = *job.volume;
     const RayProjectionRequest& request = job.request;
-    const SliceGrid plane = sliceGrid(volume.geometry, request.aligned().rotationAxis);
+    const SliceGrid plane = sliceGrid(volume.geometry, request.circular().rotationAxis);
     const IndexRange columns{0, request.columnCount()};
 
-    const TaskSize size = taskSize(volume, request.aligned().rotationAxis);
+    const TaskSize size = taskSize(volume, request.circular().rotationAxis);
     const std::vector<AngleGroup> groups = groupAngles(plane, job, size.angles);
     const std::int64_t columnBlocks = ceilDivide(columns.count(), size.columns);
     const std::int64_t tasksPerSlices = columnBlocks * std::ssize(groups);
@@ -242,6 +257,9 @@ void projectParallelBeam(const RayJob& job, Array& result, const Progress& progr
             auto& totals = totalsIn<Total>(workspace.totals);
             totals.assign(task.rowStart(task.slices.count(), 0), empty);
             traceTask<Total>(job, task, workspace, totals);
+            if (request.depthMm && !Total::skipsMissing) {
+                addSlabEnds<Total>(job, task, totals);
+            }
             storeTask<Total>(request, task, totals, result.as<float>().data());
         });
     });

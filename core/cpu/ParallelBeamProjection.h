@@ -11,7 +11,7 @@ struct RayJob {
     const RayProjectionRequest& request;
 };
 
-/// Fills `result`, of Float32, with [row, view, column], for an AlignedGeometry with parallel rays.
+/// Fills `result`, of Float32, with [row, view, column], for a CircularGeometry with parallel rays.
 void projectParallelBeam(const RayJob& job, Array& result, const Progress& progress);
 
 } // namespace raysum

@@ -82,24 +82,23 @@ double PreviewProjector::coarsen(IndexRange& range, Axis axis) const {
     return count / static_cast<double>(range.count());
 }
 
-double PreviewProjector::coarsen(AlignedGeometry& geometry, ProjectionMode mode) const {
-    auto& [rotationAxis, anglesDeg, detector, beam] = geometry;
+double PreviewProjector::coarsen(CircularGeometry& geometry, ProjectionMode mode) const {
+    auto& [rotationAxis, anglesDeg, detector, beam, freeView] = geometry;
     const auto [u, v] = planeAxes(rotationAxis);
     const auto columnCount = static_cast<double>(detector.columnCount);
     const double coarseCount = std::ceil(columnCount / std::min(shrinkage(u), shrinkage(v)));
     const double widening = columnCount / coarseCount;
     detector = {static_cast<std::int64_t>(coarseCount), detector.pitchMm * widening, detector.centerOffset / widening};
-    if (beam.kind == BeamKind::Cone) {
+    if (!geometry.rowsAreSlices()) {
         beam.rowCount = std::max<std::int64_t>(1, std::llround(static_cast<double>(beam.rowCount) / widening));
     }
     if (mode != ProjectionMode::Sum) {
         return 1;
     }
-    const auto finerMm = [u, v](const VolumeInfo& volume) {
-        return std::min(volume.spacingMm()[u], volume.spacingMm()[v]);
-    };
-    return beam.kind == BeamKind::Parallel ? shrinkage(u) * shrinkage(v) / widening
-                                           : finerMm(m_means) / finerMm(m_full);
+    if (beam.kind != BeamKind::Parallel) {
+        return geometry.sumStepMm(m_means.geometry) / geometry.sumStepMm(m_full.geometry);
+    }
+    return shrinkage(u) * shrinkage(v) / widening * (freeView ? shrinkage(rotationAxis) / widening : 1);
 }
 
 double PreviewProjector::coarsen(AxisProjectionRequest& request) const {
@@ -111,7 +110,7 @@ double PreviewProjector::coarsen(AxisProjectionRequest& request) const {
 }
 
 double PreviewProjector::coarsen(RayProjectionRequest& request) const {
-    AlignedGeometry& geometry = request.aligned();
+    CircularGeometry& geometry = request.circular();
     const std::int64_t rowCount = geometry.beam.rowCount;
     const double scale = coarsen(geometry, request.reduction.mode);
     if (request.layout == RayLayout::Projection) {

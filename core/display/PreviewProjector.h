@@ -17,7 +17,7 @@ private:
 
     // Each fits its argument to the copy, and returns the factor that makes up for that.
     double coarsen(IndexRange& range, Axis axis) const;
-    double coarsen(AlignedGeometry& geometry, ProjectionMode mode) const;
+    double coarsen(CircularGeometry& geometry, ProjectionMode mode) const;
     double coarsen(AxisProjectionRequest& request) const;
     double coarsen(RayProjectionRequest& request) const;
 

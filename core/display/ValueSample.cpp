@@ -117,7 +117,7 @@ ValueSample valueSampleOf(const Image& result, const VolumeInfo& volume, const P
         // Fixed angles give the same contrast wherever a rotation starts. A slab holds other things at other angles.
         for (const int turnDeg : view->depthMm ? std::vector{0, 90} : std::vector{0, 45, 90, 135}) {
             RayProjectionRequest turned = *view;
-            turned.aligned().anglesDeg = {turnDeg + (view->depthMm ? view->aligned().anglesDeg.front() : 0)};
+            turned.circular().anglesDeg = {turnDeg + (view->depthMm ? view->circular().anglesDeg.front() : 0)};
             appendSample(values, turned == *view ? result : *project(turned), sampleSide);
         }
     } else {

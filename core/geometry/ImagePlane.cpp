@@ -11,7 +11,7 @@ bool isSliceCalibrated(const ImageGeometry& volume, Axis rotationAxis) {
     return volume.spacingKnown[u] && volume.spacingKnown[v];
 }
 
-ImageAxis detectorColumns(const ImageGeometry& volume, const AlignedGeometry& geometry, double angleDeg) {
+ImageAxis detectorColumns(const ImageGeometry& volume, const CircularGeometry& geometry, double angleDeg) {
     const Detector& detector = geometry.detector;
     return {detector.columnCount, detectorDirection(geometry.rotationAxis, angleDeg), detector.pitchMm,
             detector.axisColumn(), isSliceCalibrated(volume, geometry.rotationAxis)};
@@ -30,7 +30,9 @@ void turnUpright(ImagePlane& layout, const Orientation& orientation, const Vec3&
     const Vec3& downwards = layout.transposed ? columnDirection : layout.rows.direction;
     layout.flippedX = dot(across, right) < 0;
     layout.flippedY = dot(downwards, toStorage(orientation, down)) < 0;
+}
 
+void addLetters(ImagePlane& layout, const Orientation& orientation) {
     const Vec3 shownRight = toPatient(orientation, (layout.flippedX ? -1 : 1) * layout.horizontal().direction);
     const Vec3 shownDown = toPatient(orientation, (layout.flippedY ? -1 : 1) * layout.vertical().direction);
     layout.letters = {directionLetters(-1 * shownRight), directionLetters(shownRight), directionLetters(-1 * shownDown),
@@ -44,25 +46,39 @@ ImagePlane layoutOf(const ImageGeometry& volume, const AxisProjectionRequest& re
     if (volume.relatesToPatient) {
         turnUpright(layout, volume.direction, layout.columns.direction,
                     side.value_or(customarySide(volume.direction, request.axis)));
+        addLetters(layout, volume.direction);
     }
     return layout;
 }
 
 ImagePlane layoutOf(const ImageGeometry& volume, const RayProjectionRequest& request,
                     std::optional<AnatomicalDirection> /*side*/) {
-    const AlignedGeometry& geometry = request.aligned();
+    const CircularGeometry& geometry = request.circular();
     if (request.layout != RayLayout::Projection) {
         return {
             .columns = detectorColumns(volume, geometry, 0), .rows = {.count = request.viewCount()}, .spatial = false};
     }
     ImagePlane layout{detectorColumns(volume, geometry, geometry.anglesDeg.front()), detectorRows(volume, geometry)};
-    if (volume.relatesToPatient) {
+    if (volume.relatesToPatient && !geometry.isCArm()) {
         // Upright at one angle and the same at all others, so that the image never flips during a rotation.
         using enum AnatomicalDirection;
         const Axis rotationAxis = geometry.rotationAxis;
         const AnatomicalDirection side = axisFacing(volume.direction, Anterior) == rotationAxis ? Left : Anterior;
         const double angleDeg = angleAlong(rotationAxis, toStorage(volume.direction, lookingFrom(side)));
         turnUpright(layout, volume.direction, detectorDirection(rotationAxis, angleDeg), side);
+    }
+    if (geometry.freeView) {
+        // Parallel rays have no principal point of their own, so positions count from the volume's centre.
+        const ViewFrame frame = geometry.frameAt(geometry.anglesDeg.front(), volume);
+        const Vec3 middleMm = geometry.beam.kind == BeamKind::Parallel ? geometry.beam.isocenterMm : Vec3();
+        for (const auto& [axis, direction] : {std::pair(&layout.columns, frame.column), {&layout.rows, frame.row}}) {
+            axis->direction = direction;
+            axis->indexAtCenter -= dot(middleMm, direction) / axis->stepMm;
+            axis->calibrated = volume.spacingKnown == PerAxis<bool>{true, true, true};
+        }
+    }
+    if (volume.relatesToPatient) {
+        addLetters(layout, volume.direction);
     }
     return layout;
 }
@@ -75,9 +91,9 @@ ImageAxis voxelAxis(const ImageGeometry& volume, Axis axis) {
             volume.spacingKnown[axis]};
 }
 
-ImageAxis detectorRows(const ImageGeometry& volume, const AlignedGeometry& geometry) {
-    const auto& [rotationAxis, anglesDeg, detector, beam] = geometry;
-    if (beam.kind != BeamKind::Cone) {
+ImageAxis detectorRows(const ImageGeometry& volume, const CircularGeometry& geometry) {
+    const auto& [rotationAxis, anglesDeg, detector, beam, freeView] = geometry;
+    if (geometry.rowsAreSlices()) {
         return voxelAxis(volume, rotationAxis);
     }
     return {beam.rowCount, unitVector(rotationAxis), detector.pitchMm, static_cast<double>(beam.rowCount - 1) / 2,

@@ -21,8 +21,8 @@ struct ImageAxis {
 /// The voxels along one storage axis.
 ImageAxis voxelAxis(const ImageGeometry& volume, Axis axis);
 
-/// A cone's rows are as far apart as its columns, and centred. Those of other beams are the slices.
-ImageAxis detectorRows(const ImageGeometry& volume, const AlignedGeometry& geometry);
+/// The rows of a cone or a free view are as far apart as the columns, and centred. Other rows are the slices.
+ImageAxis detectorRows(const ImageGeometry& volume, const CircularGeometry& geometry);
 
 /// Where a two-dimensional result lies in the volume, and which way up it is shown.
 struct ImagePlane {

@@ -2,6 +2,7 @@
 
 #include "core/image/Vec3.h"
 
+#include <optional>
 #include <vector>
 
 namespace raysum {
@@ -40,6 +41,11 @@ struct ProjectionGeometry {
     std::int64_t columnCount = 0;
     std::int64_t rowCount = 0;
     std::vector<ViewGeometry> views;
+    /// The storage axes that stand for U, V and W. They decide ties between the axes that a ray could step along, and
+    /// the order of interpolation next to a missing value, so that neither depends on how a volume is stored.
+    PerAxis<Axis> axisOrder{Axis::X, Axis::Y, Axis::Z};
+    /// The sum of a fan or a cone is its integral over this length: by default the finest spacing.
+    std::optional<double> sumStepMm;
 
     bool operator==(const ProjectionGeometry&) const = default;
 };

@@ -2,6 +2,8 @@
 
 #include "core/geometry/ImagePlane.h"
 
+#include <algorithm>
+
 namespace raysum {
 
 ImageGeometry resultGeometry(const ImageGeometry& volume, const ProjectionRequest& request) {
@@ -9,11 +11,22 @@ ImageGeometry resultGeometry(const ImageGeometry& volume, const ProjectionReques
     const auto setSpacing = [&](Axis axis, const ImageAxis& along) {
         geometry.setSpacing(axis, along.calibrated ? std::optional(along.stepMm) : std::nullopt);
     };
+    if (const auto* rays = std::get_if<RayProjectionRequest>(&request); rays != nullptr && !rays->isCircular()) {
+        const std::vector<ViewGeometry>& views = std::get<ProjectionGeometry>(rays->geometry).views;
+        for (const auto& [axis, step] : {std::pair(Axis::X, &ViewGeometry::u), {Axis::Y, &ViewGeometry::v}}) {
+            const double pitchMm = length(views.front().*step);
+            const auto sharesPitch = [&](const ViewGeometry& view) {
+                return std::abs(length(view.*step) / pitchMm - 1) < 1e-4;
+            };
+            setSpacing(axis, {.stepMm = pitchMm, .calibrated = std::ranges::all_of(views, sharesPitch)});
+        }
+        return geometry;
+    }
     const ImagePlane plane = imagePlane(volume, request);
     setSpacing(Axis::X, plane.columns);
     setSpacing(Axis::Y, plane.rows);
     if (const RayProjectionRequest* rays = asSinogram(request); rays && rays->layout == RayLayout::SinogramStack) {
-        setSpacing(Axis::Z, detectorRows(volume, rays->aligned()));
+        setSpacing(Axis::Z, detectorRows(volume, rays->circular()));
     }
     return geometry;
 }
@@ -28,13 +41,13 @@ ImageGeometry projectionInWorld(const ImageGeometry& volume, const ProjectionReq
         slab.spacingKnown[along->axis] = slab.positionKnown = true;
         return slab.binned(block);
     }
-    const AlignedGeometry& aligned = std::get<RayProjectionRequest>(request).aligned();
-    const ViewGeometry view = aligned.viewAt(aligned.anglesDeg.front(), volume);
+    const CircularGeometry& circle = std::get<RayProjectionRequest>(request).circular();
+    const ViewGeometry view = circle.viewAt(circle.anglesDeg.front(), volume);
     const ImagePlane plane = imagePlane(volume, request);
     const auto pixelMm = [&](double column, double row) {
-        return view.pointOnRay(plane.positionMm(column, row), dot(aligned.beam.isocenterMm, view.centralRay()));
+        return view.pointOnRay(plane.positionMm(column, row), dot(circle.beam.isocenterMm, view.centralRay()));
     };
-    const double pitchMm = aligned.detector.pitchMm / aligned.beam.magnification();
+    const double pitchMm = circle.detector.pitchMm / circle.beam.magnification();
 
     ImageGeometry geometry = volume;
     geometry.size = {plane.columns.count, plane.rows.count, 1};

@@ -20,13 +20,8 @@ Vec3 ImageGeometry::indexToWorld(const Vec3& index) const {
 }
 
 Vec3 ImageGeometry::worldToIndex(const Vec3& worldMm) const {
-    // Cramer's rule, since the axes of a tilted stack are not at right angles.
-    Vec3 index;
-    for (const Axis axis : allAxes) {
-        const Vec3 normal = cross(direction[planeAxes(axis).u], direction[planeAxes(axis).v]);
-        index[axis] = dot(worldMm - originMm, normal) / dot(direction[axis], normal) / spacingMm[axis];
-    }
-    return index;
+    const Vec3 mm = directionToVolume(worldMm - originMm);
+    return {mm.x / spacingMm.x, mm.y / spacingMm.y, mm.z / spacingMm.z};
 }
 
 Vec3 ImageGeometry::indexToVolume(const Vec3& index) const {
@@ -47,6 +42,16 @@ Vec3 ImageGeometry::volumeToIndex(const Vec3& positionMm) const {
 
 Vec3 ImageGeometry::directionToWorld(const Vec3& alongStorageAxes) const {
     return alongStorageAxes.x * direction.x + alongStorageAxes.y * direction.y + alongStorageAxes.z * direction.z;
+}
+
+Vec3 ImageGeometry::directionToVolume(const Vec3& inWorld) const {
+    // Cramer's rule, since the axes of a tilted stack are not at right angles.
+    Vec3 alongStorageAxes;
+    for (const Axis axis : allAxes) {
+        const Vec3 normal = cross(direction[planeAxes(axis).u], direction[planeAxes(axis).v]);
+        alongStorageAxes[axis] = dot(inWorld, normal) / dot(direction[axis], normal);
+    }
+    return alongStorageAxes;
 }
 
 ImageGeometry ImageGeometry::cropped(const Box& box) const {

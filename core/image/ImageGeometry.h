@@ -36,6 +36,7 @@ struct ImageGeometry {
     [[nodiscard]] Vec3 indexToVolume(const Vec3& index) const;
     [[nodiscard]] Vec3 volumeToIndex(const Vec3& positionMm) const;
     [[nodiscard]] Vec3 directionToWorld(const Vec3& alongStorageAxes) const;
+    [[nodiscard]] Vec3 directionToVolume(const Vec3& inWorld) const;
 
     // Both keep the voxels where they are in the world.
     [[nodiscard]] ImageGeometry cropped(const Box& box) const;

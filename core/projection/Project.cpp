@@ -1,6 +1,6 @@
 #include "core/projection/Project.h"
 
-#include "core/geometry/rays/BeamRays.h"
+#include "core/geometry/rays/RayPath.h"
 #include "core/image/Padding.h"
 
 #include <algorithm>
@@ -29,7 +29,10 @@ bool isDispersion(const Reduction& reduction) {
 
 ProjectionPlan directPlan(const UploadedVolume& volume, const ProjectionRequest& request) {
     ProjectionPlan plan{request, resultType(volume, request), volume.rescale, volume.spacingMm()};
-    if (const auto* rays = std::get_if<RayProjectionRequest>(&request)) {
+    if (auto* rays = std::get_if<RayProjectionRequest>(&plan.request)) {
+        if (rays->isCircular() && rays->circular().freeView) {
+            rays->geometry = rays->circular().vectors(volume.geometry);
+        }
         plan.transform = voxelTransformSpec(volume.rescale, rays->reduction);
         if (isDispersion(rays->reduction)) {
             plan.transform.rescale.intercept = -volume.rescale.slope * storedLevel(*volume.voxels);
@@ -52,7 +55,7 @@ std::shared_ptr<Image> projectSlabSum(Backend& backend, const UploadedVolume& vo
         backend.project({slabSumRequest(sinogram), ScalarType::Float64, volume.rescale, volume.spacingMm(), transform},
                         *volume.voxels, partOf(progress, {0, summing}));
     return backend.project({.request = slabSumSinogram(sinogram),
-                            .spacingMm = slabSumSpacingMm(volume.spacingMm(), sinogram.aligned().rotationAxis),
+                            .spacingMm = slabSumSpacingMm(volume.spacingMm(), sinogram.circular().rotationAxis),
                             .transform = transform},
                            *sum, partOf(progress, {summing, 1}));
 }
@@ -84,18 +87,19 @@ ImagePtr project(Backend& backend, const UploadedVolume& stored, const Projectio
 }
 
 AxisProjectionRequest slabSumRequest(const RayProjectionRequest& sinogram) {
-    const auto [mode, background, muPerMm] = sinogram.reduction;
-    return {sinogram.aligned().rotationAxis,
+    const auto [mode, background, muPerMm, boneGain] = sinogram.reduction;
+    return {sinogram.circular().rotationAxis,
             sinogram.rows,
-            {ProjectionMode::Sum, isAdditive(mode) ? background : std::nullopt}};
+            {.background = isAdditive(mode) ? background : std::nullopt, .boneGain = boneGain}};
 }
 
 RayProjectionRequest slabSumSinogram(RayProjectionRequest sinogram) {
-    AlignedGeometry& geometry = sinogram.aligned();
+    CircularGeometry& geometry = sinogram.circular();
     geometry.beam.isocenterMm = inBeamFrame(geometry.beam.isocenterMm, geometry.rotationAxis);
     geometry.rotationAxis = Axis::Z;
     sinogram.rows = {0, 1};
     sinogram.reduction.background.reset();
+    sinogram.reduction.boneGain = 1;
     return sinogram;
 }
 

@@ -12,7 +12,8 @@ bool isWhole(double value) {
 bool sumFitsInt64(const VolumeInfo& volume, const AxisProjectionRequest& request) {
     const auto [slope, intercept] = volume.rescale;
     const double background = request.reduction.background.value_or(0);
-    if (!isInteger(volume.type) || !isWhole(slope) || !isWhole(intercept) || !isWhole(background)) {
+    if (!isInteger(volume.type) || !isWhole(slope) || !isWhole(intercept) || !isWhole(background) ||
+        request.reduction.boneGain != 1) {
         return false;
     }
     const double largestStored = std::ldexp(1.0, 8 * static_cast<int>(bytesPerValue(volume.type)));
@@ -23,11 +24,16 @@ bool sumFitsInt64(const VolumeInfo& volume, const AxisProjectionRequest& request
 } // namespace
 
 std::int64_t RayProjectionRequest::viewCount() const {
-    return isAligned() ? std::ssize(aligned().anglesDeg) : std::ssize(std::get<ProjectionGeometry>(geometry).views);
+    return isCircular() ? std::ssize(circular().anglesDeg) : std::ssize(std::get<ProjectionGeometry>(geometry).views);
 }
 
 std::int64_t RayProjectionRequest::columnCount() const {
-    return isAligned() ? aligned().detector.columnCount : std::get<ProjectionGeometry>(geometry).columnCount;
+    return isCircular() ? circular().detector.columnCount : std::get<ProjectionGeometry>(geometry).columnCount;
+}
+
+ResultStrides RayProjectionRequest::resultStrides() const {
+    return layout == RayLayout::ProjectionStack ? ResultStrides{rows.count() * columnCount(), columnCount()}
+                                                : ResultStrides{columnCount(), viewCount() * columnCount()};
 }
 
 const RayProjectionRequest* asProjection(const ProjectionRequest& request) {
@@ -37,7 +43,9 @@ const RayProjectionRequest* asProjection(const ProjectionRequest& request) {
 
 const RayProjectionRequest* asSinogram(const ProjectionRequest& request) {
     const auto* rays = std::get_if<RayProjectionRequest>(&request);
-    return rays != nullptr && rays->layout != RayLayout::Projection ? rays : nullptr;
+    return rays != nullptr && (rays->layout == RayLayout::Sinogram || rays->layout == RayLayout::SinogramStack)
+               ? rays
+               : nullptr;
 }
 
 const Reduction& reductionOf(const ProjectionRequest& request) {
@@ -58,6 +66,9 @@ Shape resultShape(const Size3& volumeSize, const ProjectionRequest& request) {
     const auto& rays = std::get<RayProjectionRequest>(request);
     if (rays.layout == RayLayout::SinogramStack) {
         return {rays.rows.count(), rays.viewCount(), rays.columnCount()};
+    }
+    if (rays.layout == RayLayout::ProjectionStack) {
+        return {rays.viewCount(), rays.rows.count(), rays.columnCount()};
     }
     return {rays.layout == RayLayout::Projection ? rays.rows.count() : rays.viewCount(), rays.columnCount()};
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/geometry/AlignedGeometry.h"
+#include "core/geometry/CircularGeometry.h"
 #include "core/image/Volume.h"
 #include "core/projection/ProjectionMode.h"
 
@@ -14,6 +14,7 @@ struct Reduction {
     ProjectionMode mode = ProjectionMode::Sum;
     std::optional<double> background; ///< Sums and integrals then use max(value - background, 0).
     double muPerMm = 0;               ///< Of a value of 1. An X-ray is exp(-muPerMm * the integral).
+    double boneGain = 1; ///< With a background: multiplies what a value has above 0, which is water in a CT.
 
     bool operator==(const Reduction&) const = default;
 };
@@ -28,34 +29,43 @@ struct AxisProjectionRequest {
 };
 
 enum class RayLayout : std::uint8_t {
-    Projection,   ///< [row, column] of the one view.
-    Sinogram,     ///< [view, column]. Several rows must be slices, and are summed before they are projected.
-    SinogramStack ///< [row, view, column]
+    Projection,     ///< [row, column] of the one view.
+    Sinogram,       ///< [view, column]. Several rows must be slices, and are summed before they are projected.
+    SinogramStack,  ///< [row, view, column]
+    ProjectionStack ///< [view, row, column], of a ProjectionGeometry.
+};
+
+/// How many values apart neighbours lie in a result. Columns lie side by side.
+struct ResultStrides {
+    std::int64_t view = 0;
+    std::int64_t row = 0;
 };
 
 /// Samples rays by Joseph's method.
 struct RayProjectionRequest {
-    std::variant<AlignedGeometry, ProjectionGeometry> geometry;
+    std::variant<CircularGeometry, ProjectionGeometry> geometry;
     RayLayout layout = RayLayout::Projection;
     IndexRange rows; ///< Of the detector.
     Reduction reduction;
-    std::optional<Interval> depthMm; ///< For a projection: only the samples at these depths, ends included.
+    std::optional<Interval> depthMm; ///< For a projection: only the samples at these depths. See slabForSamples().
 
-    [[nodiscard]] bool isAligned() const { return std::holds_alternative<AlignedGeometry>(geometry); }
-    [[nodiscard]] const AlignedGeometry& aligned() const { return std::get<AlignedGeometry>(geometry); }
-    [[nodiscard]] AlignedGeometry& aligned() { return std::get<AlignedGeometry>(geometry); }
+    [[nodiscard]] bool isCircular() const { return std::holds_alternative<CircularGeometry>(geometry); }
+    [[nodiscard]] const CircularGeometry& circular() const { return std::get<CircularGeometry>(geometry); }
+    [[nodiscard]] CircularGeometry& circular() { return std::get<CircularGeometry>(geometry); }
 
     [[nodiscard]] std::int64_t viewCount() const;
     [[nodiscard]] std::int64_t columnCount() const;
 
     /// Whether each row of the detector sees one slice of the volume and no other.
-    [[nodiscard]] bool rowsAreSlices() const { return isAligned() && aligned().beam.kind != BeamKind::Cone; }
+    [[nodiscard]] bool rowsAreSlices() const { return isCircular() && circular().rowsAreSlices(); }
+
+    [[nodiscard]] ResultStrides resultStrides() const;
 
     bool operator==(const RayProjectionRequest&) const = default;
 };
 
 /// A back end trusts its request: ranges are not empty and lie in the volume, counts are positive,
-/// and only an AxisProjectionRequest has the mode Median.
+/// only an AxisProjectionRequest has the mode Median, and a free view comes as vectors.
 using ProjectionRequest = std::variant<AxisProjectionRequest, RayProjectionRequest>;
 
 /// Null for a request of another kind.

@@ -4,7 +4,7 @@ namespace raysum {
 
 ValueTransformSpec voxelTransformSpec(const Rescale& rescale, const Reduction& reduction) {
     if (isAdditive(reduction.mode)) {
-        return {rescale, reduction.background};
+        return {.rescale = rescale, .background = reduction.background, .boneGain = reduction.boneGain};
     }
     const ModeTraits traits = traitsOf(reduction.mode);
     const double intercept = traits.quantity == Quantity::Dispersion ? 0 : rescale.intercept;

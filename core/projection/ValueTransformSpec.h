@@ -9,6 +9,7 @@ struct ValueTransformSpec {
     Rescale rescale;
     std::optional<double> background;
     bool keepsMissing = false; ///< Whether NaN, infinities and the outside become missing values, and not 0.
+    double boneGain = 1;
 };
 
 ValueTransformSpec voxelTransformSpec(const Rescale& rescale, const Reduction& reduction);

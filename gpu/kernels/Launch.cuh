@@ -21,6 +21,7 @@ struct Grid {
     std::int64_t blockCount;
     int blockSize;
     cudaStream_t stream;
+    int sharedBytes = 0;
 };
 
 template <typename... Parameters, typename... Arguments>
@@ -30,7 +31,7 @@ void launch(void (*kernel)(Parameters...), const Grid& grid, const Arguments&...
         check(cudaStreamSynchronize(grid.stream), "running a kernel");
         throw DeviceError("The result is too large for the GPU. Ask for less, or use --backend cpu.");
     }
-    kernel<<<static_cast<unsigned>(grid.blockCount), grid.blockSize, 0, grid.stream>>>(arguments...);
+    kernel<<<static_cast<unsigned>(grid.blockCount), grid.blockSize, grid.sharedBytes, grid.stream>>>(arguments...);
     check(cudaGetLastError(), "starting a kernel");
 }
 

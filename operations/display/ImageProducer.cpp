@@ -97,7 +97,7 @@ void ImageProducer::fill(DisplayImage& image, const ImageRequest& request, const
     image.request = request.request;
     image.layout = imagePlane(m_volume.geometry, request.request, request.side);
     if (const RayProjectionRequest* rays = asProjection(request.request)) {
-        image.view = rays->aligned().vectors(m_volume.geometry).views.front();
+        image.view = rays->circular().vectors(m_volume.geometry).views.front();
     }
     image.pixels = image.result->pixels(request.memory, DisplayImage::longestSide);
     image.valueSample =
@@ -124,7 +124,13 @@ std::shared_ptr<const ValueSample> ImageProducer::valueSample(const ImageRequest
         return measure();
     }
     ImageRequest atAnyAngle = request;
-    std::get<RayProjectionRequest>(atAnyAngle.request).aligned().anglesDeg.clear();
+    auto& turned = std::get<RayProjectionRequest>(atAnyAngle.request);
+    turned.circular().anglesDeg.clear();
+    if (std::optional<FreeView>& view = turned.circular().freeView) {
+        // The detector's size follows the elevation.
+        view = FreeView{.isCArm = view->isCArm};
+        turned.rows.end = turned.circular().beam.rowCount = turned.circular().detector.columnCount = 0;
+    }
     atAnyAngle.side.reset();
     atAnyAngle.valuesOnHost = false;
     if (m_atAnyAngle != atAnyAngle || (m_sampleIsOfPreview && !image.preview) ||

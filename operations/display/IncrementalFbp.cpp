@@ -67,7 +67,7 @@ std::shared_ptr<const ValueSample> contrastOf(const Array& complete, bool symmet
 DisplayImage IncrementalFbp::make(const ImageRequest& imageRequest, Backend& backend, const UploadedVolume& volume,
                                   const std::shared_ptr<const ValueSample>& ofVolume, const Progress& progress) {
     const auto& sinogram = std::get<RayProjectionRequest>(imageRequest.request);
-    const auto& [rotationAxis, anglesDeg, detector, beam] = sinogram.aligned();
+    const auto& [rotationAxis, anglesDeg, detector, beam, freeView] = sinogram.circular();
     ImageRequest ofScan = imageRequest;
     ofScan.reconstruction.rowCount = 0;
     if (!m_scan || m_scan->imageRequest != ofScan || m_scan->backend != backend.kind()) {

@@ -12,6 +12,7 @@ namespace {
 
 constexpr double longestDetectorSide = 1 << 24;
 constexpr double mostDetectorCells = 1 << 30;
+constexpr double mostRelativeMagnification = 3;
 
 /// How far the volume reaches from a point along an axis.
 double reachMm(const VolumeInfo& volume, const Vec3& fromMm, Axis axis) {
@@ -33,19 +34,16 @@ double outsideCircle(std::string_view part, double distanceMm, double circleMm, 
     return distanceMm;
 }
 
-/// The fewest cells that reach `halfMm` to both sides, and are odd or even as `voxelCount` is.
-double coveringCount(double halfMm, double pitchMm, std::int64_t voxelCount) {
-    const double count = std::ceil(2 * halfMm / pitchMm);
-    return count + std::fmod(count + static_cast<double>(voxelCount), 2);
-}
-
 void resolveDetectorSize(ResolvedScan& scan, const ScanSettings& settings, const VolumeInfo& volume, double circleMm) {
     Beam& beam = scan.beam;
     const double pitchMm = scan.detector.pitchMm;
-    const double lengthMm = beam.sourceMm + beam.detectorMm;
-    const double halfWidthMm = lengthMm * std::tan(std::asin(circleMm / beam.sourceMm));
-    const double halfHeightMm =
-        lengthMm * reachMm(volume, beam.isocenterMm, scan.rotationAxis) / (beam.sourceMm - circleMm);
+    const ConeShadow shadow{beam};
+    const double halfWidthMm = shadow.ofCircle(circleMm);
+    const double halfHeightMm = shadow.ofPoint(reachMm(volume, beam.isocenterMm, scan.rotationAxis), circleMm);
+    const bool widthIsCapped = halfWidthMm >= shadow.ofPoint(circleMm, circleMm) && !settings.detector.columnCount;
+    if (shadow.isCapped(circleMm) && (widthIsCapped || (beam.kind == BeamKind::Cone && !settings.beam.rowCount))) {
+        scan.detectorNote = closeSourceNote();
+    }
 
     const double bins = settings.detector.columnCount ? static_cast<double>(*settings.detector.columnCount)
                                                       : coveringCount(halfWidthMm, pitchMm, scan.plane.nu);
@@ -54,14 +52,7 @@ void resolveDetectorSize(ResolvedScan& scan, const ScanSettings& settings, const
         rows = settings.beam.rowCount ? static_cast<double>(*settings.beam.rowCount)
                                       : coveringCount(halfHeightMm, pitchMm, volume.size()[scan.rotationAxis]);
     }
-    if (std::max(bins, rows) > longestDetectorSide || bins * rows > mostDetectorCells) {
-        throw UsageError(formatted("a detector of {:g} bins and {:g} rows is too large; use a wider --pitch, a longer "
-                                   "--source-distance, a shorter --detector-distance, or fewer --bins or --rows",
-                                   bins, rows));
-    }
-    if (std::abs(settings.detector.centerOffset) > longestDetectorSide) {
-        throw UsageError(formatted("--centre {:g} lies far beyond any detector", settings.detector.centerOffset));
-    }
+    requireSensibleDetector(bins, rows, settings.detector.centerOffset);
     scan.detector.columnCount = static_cast<std::int64_t>(bins);
     scan.rowCount = static_cast<std::int64_t>(rows);
     beam.rowCount = beam.kind == BeamKind::Cone ? static_cast<std::int64_t>(rows) : 0;
@@ -102,21 +93,65 @@ std::optional<AnatomicalDirection> sideSeenAlong(const Orientation& orientation,
 
 } // namespace
 
+// The defaults give way only to an isocentre that lies far out, or to a long volume that may be tilted.
+void resolveDistances(Beam& beam, const BeamSettings& settings, const SweptRadii& radii, const VolumeInfo& volume) {
+    const auto [aboutCenterMm, circleMm, sphereMm] = radii;
+    beam.sourceMm = outsideCircle(
+        "source", settings.sourceDistanceMm.value_or(std::max(3 * aboutCenterMm, 1.5 * sphereMm)), circleMm, volume);
+    beam.detectorMm =
+        outsideCircle("detector", settings.detectorDistanceMm.value_or(std::max(1.5 * aboutCenterMm, 1.05 * sphereMm)),
+                      circleMm, volume);
+}
+
+double ConeShadow::ofCircle(double radiusMm) const {
+    const double capMm = mostRelativeMagnification * beam.magnification() * radiusMm;
+    return radiusMm < beam.sourceMm
+               ? std::min(capMm, (beam.sourceMm + beam.detectorMm) * std::tan(std::asin(radiusMm / beam.sourceMm)))
+               : capMm;
+}
+
+double ConeShadow::ofPoint(double asideMm, double towardsSourceMm) const {
+    return isCapped(towardsSourceMm) ? mostRelativeMagnification * beam.magnification() * asideMm
+                                     : (beam.sourceMm + beam.detectorMm) * asideMm / (beam.sourceMm - towardsSourceMm);
+}
+
+bool ConeShadow::isCapped(double towardsSourceMm) const {
+    constexpr double rounding = 1e-9; // A default distance may lie on the limit.
+    return mostRelativeMagnification * (beam.sourceMm - towardsSourceMm) < beam.sourceMm * (1 - rounding);
+}
+
+std::string closeSourceNote() {
+    return "the source is so close that the detector may leave out the volume's nearest corners; --bins and --rows set "
+           "its size";
+}
+
+double coveringCount(double halfMm, double pitchMm, std::int64_t voxelCount) {
+    const double count = std::ceil(2 * halfMm / pitchMm);
+    return count + std::fmod(count + static_cast<double>(voxelCount), 2);
+}
+
+void requireSensibleDetector(double bins, double rows, double centerOffset) {
+    if (std::max(bins, rows) > longestDetectorSide || bins * rows > mostDetectorCells) {
+        throw UsageError(formatted("a detector of {:g} bins and {:g} rows is too large; use a wider --pitch, a longer "
+                                   "--source-distance, a shorter --detector-distance, or fewer --bins or --rows",
+                                   bins, rows));
+    }
+    if (std::abs(centerOffset) > longestDetectorSide) {
+        throw UsageError(formatted("--centre {:g} lies far beyond any detector", centerOffset));
+    }
+}
+
+Vec3 isocenterMmOf(const BeamSettings& settings, const VolumeInfo& volume) {
+    return settings.isocenter ? volume.geometry.indexToVolume(*settings.isocenter) : Vec3();
+}
+
 void resolveBeam(ResolvedScan& scan, const ScanSettings& settings, const VolumeInfo& volume) {
     Beam& beam = scan.beam;
     beam.kind = settings.beam.kind;
-    beam.isocenterMm = settings.beam.isocenter ? volume.geometry.indexToVolume(*settings.beam.isocenter) : Vec3();
+    beam.isocenterMm = isocenterMmOf(settings.beam, volume);
 
-    // The defaults give way only to an isocentre that lies far out.
-    const double halfDiagonalMm = radiusMm(volume, {}, scan.rotationAxis);
     const double circleMm = radiusMm(volume, beam.isocenterMm, scan.rotationAxis);
-    beam.sourceMm =
-        outsideCircle("source", settings.beam.sourceDistanceMm.value_or(std::max(3 * halfDiagonalMm, 1.5 * circleMm)),
-                      circleMm, volume);
-    beam.detectorMm = outsideCircle(
-        "detector", settings.beam.detectorDistanceMm.value_or(std::max(1.5 * halfDiagonalMm, 1.05 * circleMm)),
-        circleMm, volume);
-
+    resolveDistances(beam, settings.beam, {radiusMm(volume, {}, scan.rotationAxis), circleMm, circleMm}, volume);
     resolveDetectorSize(scan, settings, volume, circleMm);
     if (volume.orientation()) {
         scan.side = sideSeenAlong(*volume.orientation(), scan.rayDirection);

@@ -2,6 +2,7 @@
 
 #include "core/Error.h"
 #include "core/Format.h"
+#include "operations/scan/FreeViews.h"
 #include "operations/scan/ResolveBeam.h"
 
 #include <algorithm>
@@ -86,11 +87,19 @@ void resolveXray(ResolvedScan& scan, const XraySettings& xray, const VolumeInfo&
                               "as {:.3g} per mm; --units or --xray-scale says otherwise",
                               air, muPerMm);
     }
+    if (takesHounsfield(xray, volume)) {
+        scan.reduction.boneGain = xray.boneGain;
+    } else if (xray.boneGain != 1) {
+        scan.note = "--bone-gain has no effect, since the values are not taken as Hounsfield units (see --units)" +
+                    (scan.note.empty() ? "" : "; " + scan.note);
+    }
 }
 
 ResolvedScan resolve(const ScanSettings& settings, const VolumeInfo& volume, const Volume* voxels) {
     ResolvedScan scan;
-    scan.rotationAxis = settings.rotationAxis.value_or(Axis::Z);
+    const bool isUpright = isCArm(settings.direction) && volume.geometry.relatesToPatient;
+    scan.rotationAxis = settings.rotationAxis.value_or(
+        isUpright ? axisFacing(volume.geometry.direction, AnatomicalDirection::Inferior) : Axis::Z);
     resolveDirection(scan, settings.direction, volume);
     resolveSlices(scan, settings, volume);
     scan.anglesDeg = anglesDegOf(settings.angles);
@@ -111,6 +120,9 @@ ResolvedScan resolve(const ScanSettings& settings, const VolumeInfo& volume, con
     if (settings.beam.kind != BeamKind::Parallel && !scan.axis) {
         resolveBeam(scan, settings, volume);
     }
+    if (freeViewOf(settings.direction)) {
+        resolveFreeView(scan, settings, volume);
+    }
     return scan;
 }
 
@@ -120,11 +132,12 @@ ProjectionRequest ResolvedScan::projectionRequest() const {
     if (axis) {
         return AxisProjectionRequest{.axis = *axis, .slab = slab, .reduction = reduction};
     }
-    return RayProjectionRequest{geometry(), RayLayout::Projection, {0, rowCount}, reduction, depthMm};
+    const IndexRange rows{0, freeGeometry ? freeGeometry->beam.rowCount : rowCount};
+    return RayProjectionRequest{projectionGeometry(), RayLayout::Projection, rows, reduction, depthMm};
 }
 
 RayProjectionRequest ResolvedScan::sinogramRequest() const {
-    return {AlignedGeometry{rotationAxis, anglesDeg, detector, beam},
+    return {CircularGeometry{rotationAxis, anglesDeg, detector, beam},
             eachSlice ? RayLayout::SinogramStack : RayLayout::Sinogram, sinogramRows, sinogramReduction()};
 }
 
@@ -139,6 +152,12 @@ RayProjectionRequest ResolvedScan::profileRequest() const {
 
 Reduction ResolvedScan::sinogramReduction() const {
     return reduction.mode == ProjectionMode::Median ? Reduction{ProjectionMode::Mean} : reduction;
+}
+
+bool takesHounsfield(const XraySettings& xray, const VolumeInfo& volume) {
+    return std::holds_alternative<std::monostate>(xray.values)
+               ? volume.hounsfield
+               : xray.values == decltype(xray.values)(Units::Hounsfield);
 }
 
 ResolvedScan resolveScan(const ScanSettings& settings, const Volume& volume) {

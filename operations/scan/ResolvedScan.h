@@ -9,11 +9,11 @@ namespace raysum {
 /// requests from here.
 struct ResolvedScan {
     std::optional<Axis> axis; ///< The projection's; none at an angle.
-    /// Where rays along an axis, a fan or a cone look from, if it is a side of a patient.
+    /// Where rays along an axis, a fan, a cone or a C-arm look from, if it is a side of a patient.
     std::optional<AnatomicalDirection> side;
     Axis rotationAxis = Axis::Z;
-    double angleDeg = 0;
-    IndexRange slab; ///< Along `axis`.
+    double angleDeg = 0; ///< About `rotationAxis`. For a C-arm, that of the nearest projection in the sinogram.
+    IndexRange slab;     ///< Along `axis`.
     std::optional<Interval> depthMm;
     std::int64_t slice = 0;
     IndexRange sinogramSlices;
@@ -24,14 +24,18 @@ struct ResolvedScan {
     SliceGrid plane;
     Detector detector;
     Beam beam; ///< Parallel along an axis, for the sinogram too.
+    /// The projection's, if it is a free view. The detector and the beam above are then the sinogram's alone.
+    std::optional<CircularGeometry> freeGeometry;
     Reduction reduction;
     std::optional<AttenuationModel> estimatedAttenuation; ///< Of an X-ray whose values have no known unit.
     Vec3 rayDirection;                                    ///< The projection's central ray, in storage axes.
     std::string note;                                     ///< What was assumed on the user's behalf, if anything.
     std::string sinogramNote;                             ///< The same for the sinogram alone.
+    std::string detectorNote; ///< Says so if the default detector does not hold the whole volume.
 
-    /// With the current angle alone.
-    [[nodiscard]] AlignedGeometry geometry() const { return {rotationAxis, {angleDeg}, detector, beam}; }
+    /// The sinogram's, with the current angle alone.
+    [[nodiscard]] CircularGeometry geometry() const { return {rotationAxis, {angleDeg}, detector, beam}; }
+    [[nodiscard]] CircularGeometry projectionGeometry() const { return freeGeometry.value_or(geometry()); }
 
     [[nodiscard]] ProjectionRequest projectionRequest() const;
     [[nodiscard]] RayProjectionRequest sinogramRequest() const;
@@ -42,6 +46,9 @@ struct ResolvedScan {
     /// There is no median at an angle, so the sinogram beside a median along an axis shows the mean.
     [[nodiscard]] Reduction sinogramReduction() const;
 };
+
+/// Whether an X-ray takes the values as Hounsfield units, and so has a bone gain.
+bool takesHounsfield(const XraySettings& xray, const VolumeInfo& volume);
 
 /// Throws UsageError for a setting that does not fit the volume.
 ResolvedScan resolveScan(const ScanSettings& settings, const Volume& volume);

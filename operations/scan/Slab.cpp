@@ -12,6 +12,15 @@ Slab slabOf(const ResolvedScan& scan, const VolumeInfo& volume) {
                 {along.mmAt(static_cast<double>(scan.slab.begin) - 0.5),
                  along.mmAt(static_cast<double>(scan.slab.end) - 0.5)}};
     }
+    if (scan.freeGeometry) {
+        const auto [x, y, z] = volume.spacingMm();
+        const double stepMm = std::min({x, y, z});
+        const double count = 2 * std::ceil(length(cornersMm(volume.geometry, wholeBox(volume.size())).second) / stepMm);
+        Slab slab{{static_cast<std::int64_t>(count), scan.rayDirection, stepMm, (count - 1) / 2,
+                   volume.geometry.spacingKnown == PerAxis<bool>{true, true, true}}};
+        slab.mm = scan.depthMm.value_or(slab.limitsMm());
+        return slab;
+    }
     const auto [u, v] = planeAxes(scan.rotationAxis);
     const double stepMm = std::min(scan.plane.suMm, scan.plane.svMm);
     const std::int64_t count = spanningColumnCount(scan.plane, stepMm);

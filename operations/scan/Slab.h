@@ -7,7 +7,8 @@ namespace raysum {
 
 /// The part of each ray that a projection uses, in the same terms along an axis and at an angle.
 struct Slab {
-    ImageAxis along; ///< At an angle, steps of the slice's finer spacing that span its diagonal.
+    ImageAxis along; ///< At an angle, steps of the finest spacing that span the slice's diagonal, or in a free view the
+                     ///< volume's.
     Interval mm;     ///< From the volume's centre.
 
     [[nodiscard]] Interval limitsMm() const { return {-along.lengthMm() / 2, along.lengthMm() / 2}; }

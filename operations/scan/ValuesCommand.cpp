@@ -27,7 +27,8 @@ CommandInvocation valuesCommand(const ViewerSettings& settings, const ResolvedSc
     } else if (const auto* along = std::get_if<AlongAxis>(&state.scan.direction)) {
         command.scan.direction = AlongAxis{*scan.axis, along->slab};
     } else {
-        command.scan.direction = Orbit{scan.angleDeg, scan.depthMm};
+        command.scan.direction =
+            Orbit{scan.projectionGeometry().anglesDeg.front(), scan.depthMm, freeViewOf(state.scan.direction)};
     }
     return invocationOf(view == ViewName::Sinogram ? Command::Sinogram : Command::Project, state.source.path, command);
 }

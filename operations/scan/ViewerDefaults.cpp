@@ -1,5 +1,6 @@
 #include "operations/scan/ViewerDefaults.h"
 
+#include "operations/scan/FreeViews.h"
 #include "operations/scan/ResolveBeam.h"
 
 #include <cmath>
@@ -30,7 +31,7 @@ void alignSlice(ScanSettings& scan, std::optional<Vec3>& point, const VolumeInfo
 } // namespace
 
 ViewerState withViewerDefaults(ViewerState state, const VolumeInfo& volume, ViewName shown) {
-    ScanSettings& scan = state.scan = withBeamTurnedToSide(std::move(state.scan), volume);
+    ScanSettings& scan = state.scan = withBeamTurnedToSide(withTrueSide(std::move(state.scan), volume), volume);
     const bool upright = volume.orientation() && volume.size().z > 1;
     const auto facing = [&](AnatomicalDirection side) {
         return upright ? axisFacing(*volume.orientation(), side) : Axis::Z;
@@ -40,7 +41,8 @@ ViewerState withViewerDefaults(ViewerState state, const VolumeInfo& volume, View
         makeOrbit(scan.direction).angleDeg = angleOf(scan.direction).value_or(0); // Along an axis it would not show.
     }
     if (!scan.rotationAxis) {
-        scan.rotationAxis = angleOf(scan.direction) ? Axis::Z : facing(AnatomicalDirection::Inferior);
+        scan.rotationAxis =
+            angleOf(scan.direction) && !isCArm(scan.direction) ? Axis::Z : facing(AnatomicalDirection::Inferior);
     }
     const bool hasDirection = !std::holds_alternative<std::monostate>(scan.direction);
     if (!hasDirection) {

@@ -1,6 +1,6 @@
 #include "operations/settings/AngleSettings.h"
 
-#include "core/geometry/AlignedGeometry.h"
+#include "core/geometry/CircularGeometry.h"
 #include "io/AngleFile.h"
 
 namespace raysum {

@@ -24,6 +24,13 @@ void addOptions(OptionList& list, ProjectSettings& settings) {
     if (list.isFor({Command::Project})) {
         list.add("keep-dims", settings.keepsDimensions, parser::flag(),
                  "Write a volume one voxel thick, in its place in the world");
+        list.addInput("geometry", settings.viewListPath, "the list of views",
+                      "Project along each view in this file: a line of twelve numbers in world mm, as ASTRA's cone_vec")
+            .needs({"bins", "rows"})
+            .excludes({"angle", "axis", "from", "elevation", "roll", "c-arm", "about", "slab", "pitch", "centre",
+                       "source-distance", "detector-distance", "isocentre", "keep-dims", "save-geometry"});
+        list.addOutput("save-geometry", settings.savedViewPath, "OUT.txt", {.extensions = {".txt", ".dat", ".vec"}},
+                       "Write this view as such a line");
     }
     addOptions(list, settings.runtime);
     addOptions(list, settings.output);

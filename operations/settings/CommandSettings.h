@@ -24,6 +24,8 @@ struct ProjectSettings {
     SelectionSettings selection;
     DisplaySettings display;
     bool keepsDimensions = false;
+    std::string viewListPath;
+    std::string savedViewPath;
     RuntimeSettings runtime;
     OutputSettings output;
 };

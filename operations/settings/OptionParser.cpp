@@ -184,6 +184,18 @@ OptionParser<Interval> angleRange() {
                     [](const Numbers& n) { return n[0] != n[1] && std::abs(n[0]) <= 1e6 && std::abs(n[1]) <= 1e6; });
 }
 
+OptionParser<std::pair<double, double>> cArmAngles() {
+    using Angles = std::pair<double, double>;
+    return numbers<Angles>(
+        {"LAO,CRANIAL", "two angles in degrees, towards LAO and towards cranial, such as -30,20", ',', 2}, anything,
+        [](const Numbers& n) { return Angles{n[0], n[1]}; },
+        [](const Angles& angles) { return Numbers{angles.first, angles.second}; });
+}
+
+OptionParser<double> gain() {
+    return scalar({"G", "a number from 0 to 100"}, [](const Numbers& n) { return n[0] >= 0 && n[0] <= 100; });
+}
+
 OptionParser<Vec3> spacing() {
     return vector({"X,Y,Z", "three sizes X,Y,Z in mm, each above 0", ',', 3}, each(isLength));
 }

@@ -35,6 +35,8 @@ OptionParser<std::vector<double>> numberList(std::string placeholder);
 OptionParser<IndexRange> indexRange();
 OptionParser<Interval> risingInterval(std::string placeholder);
 OptionParser<Interval> angleRange();
+OptionParser<std::pair<double, double>> cArmAngles();
+OptionParser<double> gain();
 OptionParser<Vec3> spacing();
 OptionParser<Vec3> point();
 OptionParser<Vec3> position();

@@ -41,16 +41,73 @@ Option& addAxisOption(OptionList& list, Direction& direction, std::string name, 
         const auto along = held<AlongAxis>(direction);
         return along ? held<AxisOrSide>(along->axis) : std::nullopt;
     };
-    const auto set = [&direction](AxisOrSide axis) { direction = AlongAxis{axis, std::nullopt, angleOf(direction)}; };
+    const auto set = [&direction](AxisOrSide axis) {
+        direction = AlongAxis{axis, std::nullopt, isCArm(direction) ? std::nullopt : angleOf(direction)};
+    };
     return list.add(std::move(name), parser, get, set, std::move(help));
+}
+
+/// A C-arm's angles mean nothing about a storage axis.
+Orbit& makeStorageOrbit(Direction& direction) {
+    if (isCArm(direction)) {
+        direction = Orbit{0, std::get<Orbit>(direction).depthMm};
+    }
+    return makeOrbit(direction);
+}
+
+FreeView& makeFree(Orbit& orbit) {
+    orbit.angleDeg = orbit.angleDeg.value_or(0);
+    return orbit.freeView ? *orbit.freeView : orbit.freeView.emplace();
+}
+
+void addFreeViewOptions(OptionList& list, Direction& direction) {
+    const auto view = [&direction] { return freeViewOf(direction).value_or(FreeView()); };
+    Option& elevation = list.add(
+        "elevation", parser::number("DEG"),
+        [&direction, view] {
+            return freeViewOf(direction) && !view().isCArm ? std::optional(view().elevationDeg) : std::nullopt;
+        },
+        [&direction](double angleDeg) { makeFree(makeStorageOrbit(direction)).elevationDeg = angleDeg; },
+        "Tilt the rays by this angle towards the later slices");
+    Option& cArm = list.add(
+        "c-arm", parser::cArmAngles(),
+        [&direction, view] {
+            return view().isCArm ? std::optional(std::pair(angleOf(direction).value_or(0), view().elevationDeg))
+                                 : std::nullopt;
+        },
+        [&direction](const std::pair<double, double>& anglesDeg) {
+            Orbit& orbit = makeOrbit(direction);
+            orbit.angleDeg = anglesDeg.first;
+            orbit.freeView = FreeView{.elevationDeg = anglesDeg.second, .isCArm = true};
+        },
+        "Look from this C-arm pose; RAO and caudal are negative");
+    elevation.excludes({"axis", "from"});
+    cArm.excludes({"angle", "elevation", "axis", "from"});
+    if (list.isFor({Command::Stats})) {
+        elevation.needs({"depth"});
+        cArm.needs({"depth"});
+        return;
+    }
+    Option& roll = list.add(
+        "roll", parser::number("DEG"),
+        [view] { return view().rollDeg != 0 ? std::optional(view().rollDeg) : std::nullopt; },
+        [&direction](double angleDeg) { makeFree(makeOrbit(direction)).rollDeg = angleDeg; },
+        "Turn the detector about the rays by this angle");
+    roll.excludes({"axis", "from"});
+    if (list.isFor({Command::Project})) {
+        for (Option* option : {&elevation, &cArm, &roll}) {
+            option->excludes({"slab"});
+        }
+    }
 }
 
 // An angle comes first, so that an axis keeps it, and a slab last, since its meaning depends on both.
 void addDirectionOptions(OptionList& list, Direction& direction) {
     const bool measures = list.isFor({Command::Stats});
     Option& angle = list.add(
-        "angle", parser::number("DEG"), [&direction] { return angleOf(direction); },
-        [&direction](double angleDeg) { makeOrbit(direction).angleDeg = angleDeg; }, "Project at this angle");
+        "angle", parser::number("DEG"), [&direction] { return isCArm(direction) ? std::nullopt : angleOf(direction); },
+        [&direction](double angleDeg) { makeStorageOrbit(direction).angleDeg = angleDeg; }, "Project at this angle");
+    addFreeViewOptions(list, direction);
     Option& axis = addAxisOption(list, direction, "axis", axisParser(),
                                  measures ? "Add the total variance of the rays along this axis, which --slab also cuts"
                                           : "Project along this axis");
@@ -128,6 +185,9 @@ void addModeOptions(OptionList& list, ScanSettings& scan) {
         .onlyIf(isXray);
     list.add("mu-water", xray.muWaterPerMm, parser::positive("MU"), "The attenuation of water per mm (default 0.02)")
         .onlyIf(isXray);
+    list.add("bone-gain", xray.boneGain, parser::gain(),
+             "In an X-ray of a CT, multiplies what bone absorbs beyond water (default 1)")
+        .onlyIf(isXray, "--mode xray");
     list.add(
             "xray-scale", parser::attenuationModel(), [&xray] { return held<AttenuationModel>(xray.values); },
             [&xray](const AttenuationModel& model) { xray.values = model; },
@@ -136,7 +196,8 @@ void addModeOptions(OptionList& list, ScanSettings& scan) {
         .onlyIf(isXray);
 }
 
-void addBeamOptions(OptionList& list, BeamSettings& beam) {
+void addBeamOptions(OptionList& list, BeamSettings& beam, const Direction& direction) {
+    const auto isFree = [&direction] { return freeViewOf(direction).has_value(); };
     const auto diverges = [&beam] { return beam.kind != BeamKind::Parallel; };
     const std::string fanOrCone = "--beam fan or --beam cone";
     list.add("beam", beam.kind, parser::choice<BeamKind>({"parallel", "fan", "cone"}),
@@ -148,12 +209,14 @@ void addBeamOptions(OptionList& list, BeamSettings& beam) {
              "From the isocentre to the detector (default: 0.75 diagonals)")
         .onlyIf(diverges, fanOrCone);
     list.add("rows", beam.rowCount, parser::integer("N", 1, mostColumns),
-             "A cone's detector rows (default: enough for the whole volume)")
-        .onlyIf([&beam] { return beam.kind == BeamKind::Cone; }, "--beam cone");
+             "The detector rows of a cone or a free view (default: enough for the whole volume)")
+        .onlyIf([&beam, isFree] { return beam.kind == BeamKind::Cone || isFree(); },
+                "--beam cone, --elevation, --roll or --c-arm", "geometry");
     list.add("isocentre", beam.isocenter, parser::point(),
-             "The voxel that a fan or a cone turns about and aims at (default: the centre)")
+             "The voxel that a fan, a cone or a free view turns about and aims at (default: the centre)")
         .alsoNamed("--isocenter")
-        .onlyIf(diverges, fanOrCone);
+        .onlyIf([diverges, isFree] { return diverges() || isFree(); },
+                fanOrCone + ", or --elevation, --roll or --c-arm");
 }
 
 } // namespace
@@ -161,6 +224,14 @@ void addBeamOptions(OptionList& list, BeamSettings& beam) {
 std::optional<double> angleOf(const Direction& direction) {
     const auto along = held<AlongAxis>(direction);
     return along ? along->angleDeg : held<Orbit>(direction).value_or(Orbit()).angleDeg;
+}
+
+std::optional<FreeView> freeViewOf(const Direction& direction) {
+    return held<Orbit>(direction).value_or(Orbit()).freeView;
+}
+
+bool isCArm(const Direction& direction) {
+    return freeViewOf(direction).value_or(FreeView()).isCArm;
 }
 
 Orbit& makeOrbit(Direction& direction) {
@@ -208,7 +279,7 @@ void addOptions(OptionList& list, ScanSettings& scan) {
         list.add("centre", detector.centerOffset, parser::number("BINS"), "How far the axis lies from the middle bin")
             .alsoNamed("--center"));
     addModeOptions(list, scan);
-    addBeamOptions(list, scan.beam);
+    addBeamOptions(list, scan.beam, scan.direction);
 }
 
 } // namespace raysum

@@ -19,10 +19,11 @@ struct AlongAxis {
     bool operator==(const AlongAxis&) const = default;
 };
 
-/// Rays at an angle about the rotation axis.
+/// Rays at an angle about the rotation axis or, for a C-arm, about the patient.
 struct Orbit {
     std::optional<double> angleDeg; ///< 0 without one.
     std::optional<Interval> depthMm;
+    std::optional<FreeView> freeView;
 
     bool operator==(const Orbit&) const = default;
 };
@@ -31,6 +32,8 @@ struct Orbit {
 using Direction = std::variant<std::monostate, AlongAxis, Orbit>;
 
 std::optional<double> angleOf(const Direction& direction);
+std::optional<FreeView> freeViewOf(const Direction& direction);
+bool isCArm(const Direction& direction);
 /// Turns any other direction into an orbit at its angle, with no slab.
 Orbit& makeOrbit(Direction& direction);
 bool hasSlab(const Direction& direction);
@@ -66,6 +69,7 @@ struct XraySettings {
     /// Without either, Hounsfield units are recognised, and other values get an estimated model.
     std::variant<std::monostate, Units, AttenuationModel> values;
     double muWaterPerMm = 0.02;
+    double boneGain = 1;
 
     bool operator==(const XraySettings&) const = default;
 };

@@ -213,11 +213,11 @@ void dropOverridden(ViewerState& state, const std::vector<OptionText>& given) {
         return std::ranges::any_of(names, [&](std::string_view name) { return isGiven(given, name); });
     };
     ScanSettings& scan = state.scan;
-    if (givesAny({"angle", "depth"}) && scan.mode == ProjectionMode::Median) {
+    if (givesAny({"angle", "depth", "elevation", "roll", "c-arm"}) && scan.mode == ProjectionMode::Median) {
         scan.mode = ProjectionMode::Mean;
     }
     const bool changesQuantity =
-        givesAny({"mode", "background", "slab", "depth", "sum-slices", "units", "mu-water", "xray-scale"});
+        givesAny({"mode", "background", "slab", "depth", "sum-slices", "units", "mu-water", "bone-gain", "xray-scale"});
     for (DisplaySettings* display : {&state.views.projection, &state.views.sinogram}) {
         if (changesQuantity && !display->locked) {
             display->window.reset();

@@ -55,8 +55,9 @@ private slots:
         for (const BenchRow& row : runOnCpu("").rows) {
             names << QString::fromStdString(row.name);
         }
-        // Of each of two types a read, 12 axis projections and 4 statistics; then 4 views, 3 sinograms and 2 more.
-        QCOMPARE(names.size(), 2 * (1 + 12 + 4) + 4 + 3 + 2);
+        // Of each of two types a read, 12 axis projections and 4 statistics; then 6 views, 6 of a CT, 4 sweeps and 2
+        // more.
+        QCOMPARE(names.size(), 2 * (1 + 12 + 4) + 6 + 6 + 4 + 2);
         QVERIFY(names.contains("read-u16") && names.contains("histogram-f32-equal") && !names.contains("upload"));
         QVERIFY_THROWS_EXCEPTION(Error, runOnCpu("upload"));
         QVERIFY_THROWS_EXCEPTION(UsageError, runOnCpu("nothing"));
@@ -74,8 +75,8 @@ private slots:
 
     void failsOnAWrongAnswer_data() {
         QTest::addColumn<QString>("workload");
-        for (const char* name :
-             {"axis-x-u16", "axis-z-f32", "view-y", "cone-view", "sinogram-512", "sweep-512", "scatter-16m"}) {
+        for (const char* name : {"axis-x-u16", "axis-z-f32", "view-y", "cone-view", "free-view", "free-cone",
+                                 "cone-sweep-512", "ct-view-sum", "sinogram-512", "sweep-512", "scatter-16m"}) {
             QTest::newRow(name) << name;
         }
     }

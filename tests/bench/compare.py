@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times `raysum bench` beside whichever of ASTRA, CuPy, PyTorch, NumPy and scikit-image are installed.
+"""Times `raysum bench` beside whichever of ASTRA, CuPy, PyTorch, NumPy, RTK and scikit-image are installed.
 
 A ratio is the peer's time divided by Raysum's. On a GPU every input and result stays there, for which ASTRA needs
 CuPy or PyTorch. The exit status is 1 if Raysum or an installed peer fails, or if Raysum reconstructs a slice less

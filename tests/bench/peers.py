@@ -7,7 +7,7 @@ from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
 
-from workloads import SCATTER_CELLS, Array, Workload
+from workloads import SCATTER_CELLS, Array, Views, Workload
 
 # A peer puts its input in place, yields each call that is to be timed, and then tidies up.
 Calls = Iterator[Callable[[], object]]
@@ -72,10 +72,10 @@ def skimage_sinogram(work: Workload) -> Calls:
     yield partial(import_module("skimage.transform").radon, work.voxels()[0], degrees, circle=False)
 
 
-def require_whole_projection(voxels: Array, result: Array, angle_count: int) -> None:
+def require_whole_projection(voxels: Array, result: Array, angle_count: int, tolerance: float = 0.02) -> None:
     """Each angle keeps the total. A wrong geometry, whose rays miss, would be timed as a fast one."""
     share = float(result.sum()) / (float(voxels.sum()) * angle_count)
-    if not math.isclose(share, 1, rel_tol=0.02):
+    if not math.isclose(share, 1, rel_tol=tolerance):
         raise RuntimeError(f"its projections hold {share:.3g} of the volume's total")
 
 
@@ -117,16 +117,82 @@ def astra_volume(work: Workload) -> Calls:
         require_whole_projection(voxels, result, len(angles))
 
 
+# A cone's pixel is one voxel wide at the centre. It magnifies near voxels by more than it shrinks far ones.
+CONE_TOLERANCE = 0.15
+
+
+def astra_free_vectors(views: Views, radians: float) -> Array:
+    """As astra_vectors(), with a cone's source in place of the direction."""
+    numpy = import_module("numpy")
+    level = numpy.array([math.sin(radians), math.cos(radians), 0])
+    up = numpy.array([0, 0, 1])
+    ray = level * math.cos(views.elevation) + up * math.sin(views.elevation)
+    per_bin = numpy.array([math.cos(radians), -math.sin(radians), 0])
+    per_row = up * math.cos(views.elevation) - level * math.sin(views.elevation)
+    ends = [-views.distance * ray, views.distance * ray] if views.distance else [ray, 0 * ray]
+    return numpy.concatenate([*ends, views.pitch * per_bin, views.pitch * per_row])
+
+
+def astra_views(work: Workload) -> Calls:
+    astra, numpy = import_module("astra"), import_module("numpy")
+    x, y, z = work.size
+    voxels = to_gpu(work.voxels())
+    for views in work.view_sets:
+        result = to_gpu(numpy.zeros((views.row_count, len(views.angles), views.bin_count), "float32"))
+        vectors = numpy.array([astra_free_vectors(views, angle) for angle in views.angles])
+        kind = "cone_vec" if views.distance else "parallel3d_vec"
+        rays = astra.create_proj_geom(kind, views.row_count, views.bin_count, vectors)
+        projector = astra.create_projector("cuda3d", rays, astra.create_vol_geom(y, x, z))
+        yield partial(astra.projector3d.direct_FP, projector, voxels, out=result)
+        astra.projector3d.delete(projector)
+        require_whole_projection(voxels, result, len(views.angles), CONE_TOLERANCE if views.distance else 0.02)
+
+
+def rtk_cone(work: Workload) -> Calls:
+    itk, numpy = import_module("itk"), import_module("numpy")
+
+    def centred(array: Array, spacing: float) -> Array:
+        image = itk.image_from_array(array)
+        image.SetSpacing([spacing] * 3)
+        image.SetOrigin([-(count - 1) / 2 * spacing for count in array.shape[::-1]])
+        return image
+
+    def project(projector: Array) -> None:
+        projector.Modified()
+        projector.Update()
+
+    # RTK turns about y, and tilts out of that plane about x.
+    voxels = numpy.ascontiguousarray(work.voxels().transpose(1, 0, 2))
+    volume = centred(voxels, 1)
+    for views in work.view_sets:
+        assert views.distance
+        geometry = itk.RTK.ThreeDCircularProjectionGeometry.New()
+        for angle in views.angles:
+            tilt = math.degrees(views.elevation)
+            geometry.AddProjection(views.distance, 2 * views.distance, math.degrees(angle), 0, 0, tilt)
+        detector = centred(numpy.zeros((len(views.angles), views.row_count, views.bin_count), "float32"), views.pitch)
+        projector = itk.RTK.JosephForwardProjectionImageFilter[type(volume), type(volume)].New()
+        projector.SetInput(0, detector)
+        projector.SetInput(1, volume)
+        projector.SetGeometry(geometry)
+        projector.InPlaceOff()
+        yield partial(project, projector)
+        result = itk.array_view_from_image(projector.GetOutput())
+        require_whole_projection(voxels, result, len(views.angles), CONE_TOLERANCE)
+
+
 PEERS = [
     Peer("ASTRA", "astra", "cpu", "sinogram-", partial(astra_sinogram, "linear")),
     Peer("ASTRA", "astra", "cuda", "sinogram-", partial(astra_sinogram, "cuda")),
     Peer("ASTRA", "astra", "cuda", "view-|sweep-", astra_volume),
+    Peer("ASTRA", "astra", "cuda", "cone-|free-", astra_views),
     Peer("CuPy", "cupy", "cuda", "axis-", cupy_axis),
     Peer("NumPy", "numpy", "cpu", "axis-", numpy_axis),
     Peer("PyTorch", "torch", "cpu", "axis-", partial(torch_axis, "cpu")),
     Peer("PyTorch", "torch", "cuda", "axis-", partial(torch_axis, "cuda")),
     Peer("PyTorch", "torch", "cpu", "scatter-", partial(torch_scatter, "cpu")),
     Peer("PyTorch", "torch", "cuda", "scatter-", partial(torch_scatter, "cuda")),
+    Peer("RTK", "itk", "cpu", "cone-view|free-cone", rtk_cone),
     # The larger sinogram would take it many minutes.
     Peer("scikit-image", "skimage", "cpu", "sinogram-512", skimage_sinogram),
 ]

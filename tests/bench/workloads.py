@@ -12,7 +12,27 @@ Size = tuple[int, int, int]
 AXES = "xyz"
 VIEW_RADIANS = (0.5, 1.2)
 SCATTER_CELLS = (256, 128, 128)
-ANGLE_COUNTS = {"sinogram-512": 720, "sinogram-2048": 1800, "sweep-512": 720, "backproject-2048": 1800}
+ANGLE_COUNTS = {
+    "sinogram-512": 720,
+    "sinogram-2048": 1800,
+    "sweep-512": 720,
+    "cone-sweep-512": 720,
+    "backproject-2048": 1800,
+}
+FREE_DIRECTION_COUNT = 24
+FREE_CONE_ELEVATION_DEG = 20
+
+
+@dataclass(frozen=True)
+class Views:
+    """The views of one call, with the detector in voxels. They turn about z."""
+
+    angles: list[float]  # In radians, as is the elevation.
+    bin_count: int
+    row_count: int
+    elevation: float = 0
+    pitch: float = 1
+    distance: float | None = None  # Of a cone's source, and of its detector, from the centre.
 
 
 @dataclass(frozen=True)
@@ -54,8 +74,26 @@ class Workload:
     def angle_sets(self) -> list[list[float]]:
         """In radians, one set for each call. The slowest call counts."""
         if count := ANGLE_COUNTS.get(self.name):
-            return [[math.pi * index / count for index in range(count)]]
+            turn = math.tau if self.words[0] == "cone" else math.pi
+            return [[turn * index / count for index in range(count)]]
         return [[angle] for angle in VIEW_RADIANS]
+
+    @property
+    def view_sets(self) -> list[Views]:
+        """For the cones and the free view, one set for each call."""
+        x, y, z = self.size
+        if self.name == "free-view":
+            side = math.ceil(math.hypot(x, y, z))
+            golden_angle = math.pi * (3 - math.sqrt(5))
+            return [
+                Views([index * golden_angle], side, side, math.asin(1 - (2 * index + 1) / FREE_DIRECTION_COUNT))
+                for index in range(FREE_DIRECTION_COUNT)
+            ]
+        width = max(x, y)
+        scale = 2 if self.name == "cone-sweep-512" else 1.5
+        bin_count, row_count = math.ceil(scale * width), math.ceil(scale * z)
+        elevation = math.radians(FREE_CONE_ELEVATION_DEG) if self.name == "free-cone" else 0
+        return [Views(angles, bin_count, row_count, elevation, 2, 2 * width) for angles in self.angle_sets]
 
     def voxels(self) -> Array:
         """Uniform noise as a NumPy array [z, y, x]."""

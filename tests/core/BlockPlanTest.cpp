@@ -39,7 +39,7 @@ std::vector<ProjectionRequest> requests(RayLayout sinogramLayout) {
             all.emplace_back(
                 projectionRequest(volume, {axis, {33}, {71, 1.5, 2}, {BeamKind::Fan, 90, 50, {1, 2, 3}}}, {mode}));
             all.emplace_back(
-                RayProjectionRequest{AlignedGeometry{axis, {0, 70}, {71, 0.9}}, sinogramLayout, {8, 20}, {mode}});
+                RayProjectionRequest{CircularGeometry{axis, {0, 70}, {71, 0.9}}, sinogramLayout, {8, 20}, {mode}});
         }
     }
     return all;
@@ -88,8 +88,8 @@ private slots:
                             const Size3& firstSize,
                             int blockCount) { QTest::newRow(name) << request << limits << firstSize << blockCount; };
         const AxisProjectionRequest alongZ{Axis::Z, {4, 14}};
-        const AlignedGeometry parallel{Axis::Z, evenAngles(10, 180), {50}};
-        const AlignedGeometry cone{Axis::Z, {0}, {50}, {BeamKind::Cone, 90, 50, {}, 20}};
+        const CircularGeometry parallel{Axis::Z, evenAngles(10, 180), {50}};
+        const CircularGeometry cone{Axis::Z, {0}, {50}, {BeamKind::Cone, 90, 50, {}, 20}};
         constexpr std::int64_t slice = size.x * size.y;
         row("without limits only the slab is read", alongZ, {}, {41, 36, 10}, 1);
         row("ten rows of the slab fit", alongZ, {.voxelCount = 41 * 10 * 10 + 409}, {41, 10, 10}, 4);
@@ -126,7 +126,7 @@ private slots:
     }
 
     void blocksOfAnglesAndOfDetectorRowsAreTheWhole() {
-        const AlignedGeometry parallel{Axis::Y, evenAngles(48, 180), {71, 0.9}};
+        const CircularGeometry parallel{Axis::Y, evenAngles(48, 180), {71, 0.9}};
         verifyBlocks(sinogramRequest(parallel, {8, 20}), {.resultCount = 1200, .angleGroup = 16});
         verifyBlocks(stackRequest(parallel, {8, 10}), {.resultCount = 1200, .angleGroup = 16});
         const RayProjectionRequest cone =

@@ -34,7 +34,7 @@ bool near(const Vec3& found, const Vec3& expected) {
     return isNear;
 }
 
-RayProjectionRequest projectionOf(const AlignedGeometry& geometry) {
+RayProjectionRequest projectionOf(const CircularGeometry& geometry) {
     return {geometry, RayLayout::Projection, {0, geometry.rowCount(turned.size)}};
 }
 
@@ -116,7 +116,7 @@ private slots:
     }
 
     void circleGivesItsVectors() {
-        const AlignedGeometry cone{Axis::Z, {0, 90}, {7, 0.5, 2}, {BeamKind::Cone, 100, 80, {1, 2, 3}, 5}};
+        const CircularGeometry cone{Axis::Z, {0, 90}, {7, 0.5, 2}, {BeamKind::Cone, 100, 80, {1, 2, 3}, 5}};
         const ProjectionGeometry vectors = cone.vectors(turned);
         QVERIFY(vectors.columnCount == 7 && vectors.rowCount == 5 && vectors.views.size() == 2);
         QVERIFY(vectors.views[1] == (ViewGeometry{BeamKind::Cone, {-99, 2, 3}, {81, 3, 3}, {0, -0.5, 0}, {0, 0, 0.5}}));
@@ -130,7 +130,7 @@ private slots:
                             const PerAxis<bool>& known) {
             QTest::newRow(name) << request << ImageGeometry{.size = size, .spacingMm = mm, .spacingKnown = known};
         };
-        const AlignedGeometry scan{Axis::Z, {0, 60, 120}, {7, 0.5}};
+        const CircularGeometry scan{Axis::Z, {0, 60, 120}, {7, 0.5}};
         row("along x", AxisProjectionRequest{Axis::X, {2, 4}}, {5, 9, 1}, {2, 3, 1}, {true, true, false});
         row("a row for each slice", projectionOf({Axis::Y, {30}, {7, 0.5}}), {7, 5, 1}, {0.5, 2, 1},
             {true, true, false});

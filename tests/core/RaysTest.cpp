@@ -90,7 +90,8 @@ private slots:
         QTest::newRow("a sum reaches a voxel out") << ProjectionMode::Sum << any << IndexRange{1, 9};
         QTest::newRow("a maximum reaches half a voxel out") << ProjectionMode::Max << any << IndexRange{2, 8};
         QTest::newRow("the far half") << ProjectionMode::Max << Interval{0, 99} << IndexRange{5, 8};
-        QTest::newRow("a thin slab") << ProjectionMode::Sum << Interval{-1.7, -1.6} << IndexRange{3, 4};
+        QTest::newRow("a thin slab") << ProjectionMode::Max << Interval{-1.7, -1.6} << IndexRange{3, 4};
+        QTest::newRow("a sum's whole steps") << ProjectionMode::Sum << Interval{-1.7, 1.2} << IndexRange{4, 6};
     }
 
     void limitsKeepTheSamplesInsideAndInDepth() {
@@ -99,7 +100,7 @@ private slots:
         const SliceGrid plane{3, 10};
         const double angleDeg = std::atan(0.5) * 180 / std::numbers::pi;
         const RayProjectionRequest request{
-            AlignedGeometry{Axis::Z, {angleDeg}, {1}}, RayLayout::Projection, {0, 1}, {mode}, depthMm};
+            CircularGeometry{Axis::Z, {angleDeg}, {1}}, RayLayout::Projection, {0, 1}, {mode}, depthMm};
         QTEST(rayLimits(plane, parallelRays(plane, {1}, angleDeg, mode), request, angleDeg).steps(0), "steps");
     }
 };

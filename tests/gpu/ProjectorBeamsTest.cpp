@@ -13,7 +13,7 @@ namespace {
 constexpr std::array pointSources{BeamKind::Fan, BeamKind::Cone};
 
 /// A short beam that is off centre in every way, and wider than `oddSize`.
-AlignedGeometry closeBeam(BeamKind kind, Axis rotationAxis, std::vector<double> anglesDeg) {
+CircularGeometry closeBeam(BeamKind kind, Axis rotationAxis, std::vector<double> anglesDeg) {
     return {rotationAxis,
             std::move(anglesDeg),
             {71, 1.37, 0.3},
@@ -26,7 +26,7 @@ void verifyViews(const Volume& volume, const std::vector<RayProjectionRequest>& 
         const double error = errorOfPeak(project(projector, view), referenceBeamView(volume, view));
         QVERIFY2(
             error <= rayTolerance,
-            qPrintable(QString::asprintf("beam %d, mode %d, %s: off by %g", static_cast<int>(view.aligned().beam.kind),
+            qPrintable(QString::asprintf("beam %d, mode %d, %s: off by %g", static_cast<int>(view.circular().beam.kind),
                                          static_cast<int>(view.reduction.mode), describe(view).c_str(), error)));
     }
 }
@@ -125,7 +125,7 @@ private slots:
                 RayProjectionRequest view = wholeProjection(volume, rotationAxis, 117, {mode});
                 const Values parallel = project(projector, view);
                 for (const BeamKind kind : pointSources) {
-                    view.aligned().beam = {kind, 1e12, 100, {}, volume.size()[rotationAxis]};
+                    view.circular().beam = {kind, 1e12, 100, {}, volume.size()[rotationAxis]};
                     QCOMPARE_LE(errorOfPeak(project(projector, view), parallel), rayTolerance);
                 }
             }
@@ -200,7 +200,7 @@ private slots:
         const Projector projector = makeProjector(volume);
         for (const BeamKind kind : pointSources) {
             for (const Axis rotationAxis : allAxes) {
-                const AlignedGeometry geometry = closeBeam(kind, rotationAxis, {20, 110});
+                const CircularGeometry geometry = closeBeam(kind, rotationAxis, {20, 110});
                 const std::int64_t middle = geometry.rowCount(volume.size()) / 2;
                 const RayProjectionRequest stack = stackRequest(geometry, {middle, middle + 3});
                 const std::int64_t columnCount = geometry.detector.columnCount;

@@ -94,11 +94,13 @@ private slots:
         const auto view = [&](double angleDeg, ProjectionMode mode, Interval depthMm) {
             return projectionRequest(column, {Axis::Z, {angleDeg}, {1, 0.7}}, {mode}, depthMm);
         };
-        row("both ends are included", column, view(0, ProjectionMode::Sum, {-0.7, 1.4}), {30});
-        row("depth runs the other way from behind", column, view(180, ProjectionMode::Sum, {-0.7, 1.4}), {15});
-        row("an integral", column, view(0, ProjectionMode::Integral, {0.1, 1e300}), {24 * 0.7});
+        row("both ends are included", column, view(0, ProjectionMode::Mean, {-0.7, 1.4}), {7.5});
+        row("a sum takes half of a step at either end", column, view(0, ProjectionMode::Sum, {-0.7, 1.4}), {21});
+        row("depth runs the other way from behind", column, view(180, ProjectionMode::Sum, {-0.7, 1.4}), {10.5});
+        row("an integral", column, view(0, ProjectionMode::Integral, {0.1, 1e300}), {4 * 0.25 + 24 * 0.7});
         row("a range of no width", column, view(0, ProjectionMode::Max, {0.7, 0.7}), {8});
-        row("a sum between two samples is 0", column, view(0, ProjectionMode::Sum, {0.1, 0.6}), {0});
+        row("an integral between two samples", column, view(0, ProjectionMode::Integral, {0.1, 0.6}),
+            {4 * 0.25 + 8 * 0.25});
         row("a mean between two samples is NaN", column, view(0, ProjectionMode::Mean, {0.1, 0.6}), {NAN});
         row("a range beyond the volume", column, view(0, ProjectionMode::Max, {1e20, HUGE_VAL}), {NAN});
         const Volume line = sliceOf(3, {1, 2, 4});

@@ -75,8 +75,8 @@ inline Shape expectedShape(const Size3& size, const ProjectionRequest& request) 
     }
     const auto& rays = std::get<RayProjectionRequest>(request);
     const std::int64_t rowCount = rays.rows.end - rays.rows.begin;
-    const std::int64_t angleCount = std::ssize(rays.aligned().anglesDeg);
-    const std::int64_t columnCount = rays.aligned().detector.columnCount;
+    const std::int64_t angleCount = std::ssize(rays.circular().anglesDeg);
+    const std::int64_t columnCount = rays.circular().detector.columnCount;
     if (rays.layout == RayLayout::SinogramStack) {
         return {rowCount, angleCount, columnCount};
     }

@@ -102,7 +102,7 @@ private slots:
         });
         const RayProjectionRequest sinogram = sinogramRequest({Axis::Z, evenAngles(2100, 360), {51}}, {0, 1});
         Values expected;
-        for (const double angleDeg : sinogram.aligned().anglesDeg) {
+        for (const double angleDeg : sinogram.circular().anglesDeg) {
             const double radians = angleDeg * std::numbers::pi / 180;
             for (int t = -25; t <= 25; ++t) {
                 const double distance = t - (9 * std::cos(radians) + 6 * std::sin(radians));
@@ -248,7 +248,7 @@ private slots:
         QTest::addColumn<Values>("shown");
         const Values all{0, 1, 2, 3, 4, 5, 10, 11, 12, 13, 14, 15, 20, 21, 22, 23, 24, 25};
         const ProjectionRequest atAnAngle =
-            RayProjectionRequest{AlignedGeometry{Axis::Z, {0}, {6}}, RayLayout::Projection, {0, 3}};
+            RayProjectionRequest{CircularGeometry{Axis::Z, {0}, {6}}, RayLayout::Projection, {0, 3}};
         QTest::newRow("integers") << ProjectionRequest{AxisProjectionRequest{Axis::Y, {0, 1}}} << 6 << all;
         QTest::newRow("doubles") << ProjectionRequest{AxisProjectionRequest{
                                         Axis::Y, {0, 1}, {ProjectionMode::Integral}}}

@@ -16,10 +16,11 @@ const std::array reductions{Reduction{ProjectionMode::Sum},
                             Reduction{ProjectionMode::Max},
                             Reduction{ProjectionMode::Min},
                             Reduction{ProjectionMode::Std},
-                            Reduction{ProjectionMode::Xray, -1000, 2e-5}};
+                            Reduction{ProjectionMode::Xray, -1000, 2e-5},
+                            Reduction{ProjectionMode::Xray, -1000, 1e-5, 3.5}};
 
 /// Off centre in every way.
-AlignedGeometry circle(BeamKind kind, Axis rotationAxis, std::vector<double> anglesDeg) {
+CircularGeometry circle(BeamKind kind, Axis rotationAxis, std::vector<double> anglesDeg) {
     const Beam beam{kind, 47, 33, {1.3, -2.1, 0.7}, kind == BeamKind::Cone ? 37 : 0};
     return {rotationAxis, std::move(anglesDeg), {71, 1.37, 0.3}, kind == BeamKind::Parallel ? Beam() : beam};
 }
@@ -60,9 +61,8 @@ private slots:
 
     void circleGivesWhatTheFastKernelsGive() {
         QFETCH(const BeamKind, kind);
-        // With two finest spacings, every slice has one: a diverging sum is divided by the same length on both paths.
         const Volume volume =
-            withSpacing(withRescale(noiseVolume(oddSize, ScalarType::Int16), {-0.5, 30}), {0.9, 0.9, 1.4});
+            withSpacing(withRescale(noiseVolume(oddSize, ScalarType::Int16), {-0.5, 30}), {0.9, 0.8, 1.4});
         const Projector projector = makeProjector(volume);
         for (const Reduction& reduction : reductions) {
             for (const Axis axis : allAxes) {
@@ -104,6 +104,89 @@ private slots:
                 request.depthMm = Interval{-6.3, 2.9};
                 verifyClose(project(projector, request), referenceVectorView(volume, request), request);
             }
+        }
+    }
+
+    void manyPatchesMeetTheReference_data() {
+        QTest::addColumn<ScalarType>("type");
+        QTest::addColumn<double>("pitchMm");
+        for (const ScalarType type : allVoxelTypes) {
+            QTest::addRow("type %d", static_cast<int>(type)) << type << 1.0;
+        }
+        QTest::newRow("rays that crowd") << ScalarType::Int16 << 0.2;
+        QTest::newRow("rays that skip voxels") << ScalarType::Int16 << 3.1;
+        QTest::newRow("rays that share no tile") << ScalarType::Float32 << 9.0;
+    }
+
+    void manyPatchesMeetTheReference() {
+        QFETCH(const ScalarType, type);
+        QFETCH(const double, pitchMm);
+        const Volume volume = withRescale(noiseVolume({61, 70, 53}, type), {0.5, -20});
+        const Projector projector = makeProjector(volume);
+        const auto mode = static_cast<int>(type) % 2 == 0 ? ProjectionMode::Integral : ProjectionMode::Max;
+        const auto count = static_cast<std::int64_t>(std::min(75.0, 110 / pitchMm));
+        for (const auto& [angleDeg, elevationDeg, kind] :
+             {std::tuple(71.0, 20.0, BeamKind::Parallel), {223.0, -36.0, BeamKind::Cone}}) {
+            const CircularGeometry free{
+                Axis::Z, {angleDeg}, {count + 3, pitchMm}, {kind, 150, 9, {}, count}, FreeView{elevationDeg, 41}};
+            const RayProjectionRequest request = projectionRequest(volume, free, {mode});
+            verifyClose(project(projector, request), referenceVectorView(volume, withVectors(volume, request)),
+                        request);
+        }
+    }
+
+    void stackHoldsTheBitsOfItsViews() {
+        const Volume volume = noiseVolume({40, 33, 37}, ScalarType::Int16);
+        const Projector projector = makeProjector(volume);
+        const std::vector<double> anglesDeg{43, 44, 45, 46, 47, 200, 300};
+        const auto viewsAt = [&](std::vector<double> some) {
+            return projectionRequest(
+                volume, {Axis::Z, std::move(some), {70, 1.3}, {BeamKind::Cone, 90, 40, {}, 61}, FreeView{25, 10}});
+        };
+        Values oneByOne;
+        for (const double angleDeg : anglesDeg) {
+            std::ranges::copy(project(projector, viewsAt({angleDeg})), std::back_inserter(oneByOne));
+        }
+        RayProjectionRequest stack = withVectors(volume, viewsAt(anglesDeg));
+        stack.layout = RayLayout::ProjectionStack;
+        const ImagePtr result = projector.project(stack);
+        QCOMPARE(result->shape(), (Shape{7, 61, 70}));
+        QVERIFY(asDoubles(result->values()) == oneByOne);
+    }
+
+    void thinSlabShowsNoStripes_data() {
+        QTest::addColumn<CircularGeometry>("geometry");
+        QTest::newRow("steps along y") << CircularGeometry{Axis::Z, {25}, {12, 0.9}};
+        QTest::newRow("steps along x") << CircularGeometry{Axis::Z, {65}, {12, 0.9}};
+        QTest::newRow("about x") << CircularGeometry{Axis::X, {130}, {12, 0.9}};
+        QTest::newRow("a fan") << CircularGeometry{Axis::Y, {25}, {12, 0.9}, {BeamKind::Fan, 1e5, 50}};
+        QTest::newRow("a cone") << CircularGeometry{Axis::Z, {25}, {12, 0.9}, {BeamKind::Cone, 1e5, 50, {}, 9}};
+        QTest::newRow("a free view") << CircularGeometry{Axis::Z, {25}, {12, 0.9}, {.rowCount = 9}, FreeView{33, 5}};
+    }
+
+    void thinSlabShowsNoStripes() {
+        QFETCH(const CircularGeometry, geometry);
+        const Volume ones = constantVolume({30, 30, 30}, ScalarType::UInt8, 1);
+        for (const Interval& slabMm : {Interval{-1.2, 2.1}, Interval{0.3, 0.55}}) {
+            const Values integrals =
+                project(ones, projectionRequest(ones, geometry, {ProjectionMode::Integral}, slabMm));
+            QCOMPARE_LE(errorOfPeak(integrals, Values(integrals.size(), slabMm.width())), 1e-6);
+        }
+    }
+
+    void boneGainCountsAboveWater() {
+        constexpr std::array hounsfield{-1200.0, -500.0, 0.0, 800.0};
+        for (const ScalarType type : {ScalarType::Int16, ScalarType::Float32}) {
+            const Volume volume = makeVolume({4, 20, 2}, type, [&](const Size3& at) { return hounsfield.at(at.x); });
+            const Reduction xray{ProjectionMode::Xray, -1000, 2e-5, 2.5};
+            const Values row{1, std::exp(-0.2), std::exp(-0.4), std::exp(-1.2)};
+            Values rows = row;
+            rows.insert(rows.end(), row.begin(), row.end());
+            const CircularGeometry straight{Axis::Z, {0}, {4}};
+            QCOMPARE_LE(errorOfPeak(project(volume, wholeAxis(volume, Axis::Y, xray)), rows), 1e-12);
+            QCOMPARE_LE(errorOfPeak(project(volume, projectionRequest(volume, straight, xray)), rows), 1e-6);
+            QCOMPARE_LE(errorOfPeak(project(volume, stackRequest(straight, {0, 2}, xray)), rows), 1e-6);
+            QCOMPARE_LE(errorOfPeak(project(volume, sinogramRequest(straight, {1, 2}, xray)), row), 1e-6);
         }
     }
 

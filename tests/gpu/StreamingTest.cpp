@@ -95,7 +95,7 @@ private slots:
         verifyUnchangedByLimit(volume, everyKindOfRequest(volume, {mode}), 3 * mebibyte / 4);
     }
 
-    void fansAndXraysAreStreamedButConesAreNot() {
+    void fansAndXraysAreStreamed() {
         const Volume volume = noiseVolume({83, 70, 77}, ScalarType::Int16);
         const Reduction xray{ProjectionMode::Xray, -1000, 1e-6};
         std::vector<ProjectionRequest> requests = everyKindOfRequest(volume, xray);
@@ -106,11 +106,37 @@ private slots:
                                              sinogramRequest({rotationAxis, {0, 70}, {171, 1}, fan}, {5, 60})});
         }
         verifyUnchangedByLimit(volume, requests, 3 * mebibyte / 4);
+    }
 
-        const auto cone = projectionRequest(volume, {Axis::Z, {0}, {9, 1}, {BeamKind::Cone, 150, 100, {}, 9}});
-        const auto limited = makeProjector(volume, makeCudaBackend(3 * mebibyte / 4));
-        QVERIFY_THROWS_EXCEPTION(OutOfDeviceMemory, valuesOf(limited, cone));
-        QVERIFY_THROWS_EXCEPTION(OutOfDeviceMemory, valuesOf(limited, withVectors(volume, cone)));
+    void raysAcrossSlicesAreStreamed_data() {
+        QTest::addColumn<ProjectionMode>("mode");
+        QTest::addColumn<bool>("volumeFits");
+        for (const ProjectionMode mode :
+             {ProjectionMode::Integral, ProjectionMode::Mean, ProjectionMode::Min, ProjectionMode::Std}) {
+            QTest::newRow(traitsOf(mode).name.data()) << mode << false;
+        }
+        QTest::newRow("only the result is too large") << ProjectionMode::Sum << true;
+    }
+
+    void raysAcrossSlicesAreStreamed() {
+        QFETCH(const ProjectionMode, mode);
+        QFETCH(const bool, volumeFits);
+        const Volume volume = withMissing(noiseVolume(volumeFits ? oddSize : Size3{63, 50, 77}, ScalarType::Float32));
+        const Beam cone{BeamKind::Cone, 150, 100, {1, 2, 3}, 161};
+        RayProjectionRequest stack = withVectors(
+            volume, projectionRequest(volume, {Axis::Z, {0, 1, 2, 50}, {171, 1}, cone, FreeView{20}}, {mode}));
+        stack.layout = RayLayout::ProjectionStack;
+        const auto device = makeCudaBackend(3 * mebibyte / 4);
+        const auto limited = makeProjector(volume, device);
+        const auto whole = makeProjector(volume, makeCudaBackend());
+        for (const RayProjectionRequest& request :
+             {projectionRequest(volume, {Axis::Z, {33}, {171, 1}, cone}, {mode}),
+              projectionRequest(volume, {Axis::X, {70}, {171, 1}, cone}, {mode}, Interval{-9.2, 14}),
+              projectionRequest(volume, {Axis::Z, {100}, {171, 1}, {.rowCount = 150}, FreeView{-65, 30}}, {mode}),
+              stackRequest({Axis::Y, {0, 70}, {171, 1}, cone}, {5, 160}, {mode}), stack}) {
+            QCOMPARE_LE(errorOfPeak(project(limited, request), project(whole, request)), rayTolerance);
+        }
+        QCOMPARE_LE(device->memoryUse().peakBytes, 3 * mebibyte / 4);
     }
 
     void resultsMayExceedTheLimit() {
@@ -127,7 +153,7 @@ private slots:
         for (const Axis rotationAxis : allAxes) {
             for (const double pitchFactor : {0.4, 1.0, 2.7, 0x1p32}) {
                 RayProjectionRequest stack = stackOf(volume, rotationAxis, 19);
-                stack.aligned().detector = {pitchFactor > 3 ? 5 : 150, pitchFactor};
+                stack.circular().detector = {pitchFactor > 3 ? 5 : 150, pitchFactor};
                 QCOMPARE_LE(errorOfPeak(project(projector, stack), referenceValues(volume, stack)), 1e-5);
             }
         }
@@ -147,7 +173,7 @@ private slots:
         const auto device = makeCudaBackend(10 * mebibyte);
         const Projector projector = makeProjector(volume, device);
         Projector other = makeProjector(volume, device);
-        QVERIFY_THROWS_EXCEPTION(OutOfDeviceMemory, valuesOf(projector, cone));
+        QCOMPARE(projector.project(cone)->memory(), MemorySpace::Host);
         other = {};
         QCOMPARE(projector.project(cone)->memory(), MemorySpace::Device);
     }

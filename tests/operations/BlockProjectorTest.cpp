@@ -20,7 +20,7 @@ std::vector<ProjectionRequest> requestsOfEveryKind(const Volume& volume) {
     std::vector<ProjectionRequest> requests;
     for (const Axis axis : allAxes) {
         const auto add = [&](const Reduction& reduction, const Beam& beam) {
-            const AlignedGeometry twoAngles{axis, {0, 70}, {25, 1}, beam};
+            const CircularGeometry twoAngles{axis, {0, 70}, {25, 1}, beam};
             requests.insert(requests.end(), {AxisProjectionRequest{axis, {1, 9}, reduction},
                                              projectionRequest(volume, {axis, {33}, {25, 1}, beam}, reduction),
                                              sinogramRequest(twoAngles, {2, 9}, reduction),

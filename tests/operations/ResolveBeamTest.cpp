@@ -51,8 +51,8 @@ private slots:
             auto wider = std::get<RayProjectionRequest>(scan.projectionRequest());
             const auto hitCount = [&] { return std::ranges::count(valuesOf(block(), wider), 1.0); };
             const auto covered = hitCount();
-            wider.aligned().detector.columnCount += 40;
-            wider.rows.end = wider.aligned().beam.rowCount += 40;
+            wider.circular().detector.columnCount += 40;
+            wider.rows.end = wider.circular().beam.rowCount += 40;
             QCOMPARE_GT(covered, 0);
             QCOMPARE(hitCount(), covered);
         }
@@ -60,8 +60,8 @@ private slots:
 
     void impossibleGeometryNamesItsOption_data() {
         QTest::addColumn<QString>("word");
-        for (const char* word : {"source-distance=25", "detector-distance=24", "source-distance=25.000001", "pitch=0",
-                                 "pitch=1e-9", "rows=0", "rows=16000000", "centre=1e300", "mu-water=0"}) {
+        for (const char* word : {"source-distance=25", "detector-distance=24", "pitch=0", "pitch=1e-9", "rows=0",
+                                 "rows=16000000", "centre=1e300", "mu-water=0"}) {
             QTest::newRow(word) << word;
         }
     }

@@ -181,16 +181,19 @@ private slots:
 
     void offsetScanCountsEachRayOnce_data() {
         QTest::addColumn<QString>("words");
-        QTest::newRow("the axis near the left edge") << "range=0:360 angles=240 centre=-13.3";
-        QTest::newRow("near the right edge") << "range=0:360 angles=240 centre=13.3";
-        QTest::newRow("opposite views interleave") << "range=0:360 angles=241 centre=11";
-        QTest::newRow("both ends of the turn") << "range=0:361.5 angles=241 centre=11";
-        QTest::newRow("two views short of a turn") << "range=0:357 angles=238 centre=-11";
-        QTest::newRow("two turns") << "range=0:720 angles=480 centre=-11";
+        QTest::addColumn<double>("tolerance");
+        QTest::newRow("the axis near the left edge") << "range=0:360 angles=240 centre=-13.3" << 0.03;
+        QTest::newRow("near the right edge") << "range=0:360 angles=240 centre=13.3" << 0.03;
+        QTest::newRow("opposite views interleave") << "range=0:360 angles=241 centre=11" << 0.03;
+        QTest::newRow("both ends of the turn") << "range=0:361.5 angles=241 centre=11" << 0.03;
+        QTest::newRow("two views short of a turn, whose rays nothing replaces")
+            << "range=0:357 angles=238 centre=-11" << 0.05;
+        QTest::newRow("two turns") << "range=0:720 angles=480 centre=-11" << 0.03;
     }
 
     void offsetScanCountsEachRayOnce() {
         QFETCH(const QString, words);
+        QFETCH(const double, tolerance);
         const auto dome = [](const Size3& at) {
             return std::pow(std::max(0.0, 1 - std::pow(std::hypot(at.x - 34, at.y - 30) / 28, 2)), 2);
         };
@@ -200,7 +203,7 @@ private slots:
         const Volume slice = reconstruct("s.nrrd", "size=64");
         for (std::int64_t index = 0; index < truth.voxels.count(); ++index) {
             if (truth.voxels.valueAt(index) > 0) {
-                QCOMPARE_LE(std::abs(slice.voxels.valueAt(index) - truth.voxels.valueAt(index)), 0.03);
+                QCOMPARE_LE(std::abs(slice.voxels.valueAt(index) - truth.voxels.valueAt(index)), tolerance);
             }
         }
     }

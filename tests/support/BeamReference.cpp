@@ -1,5 +1,7 @@
 #include "tests/support/BeamReference.h"
 
+#include "tests/support/Reference.h"
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -36,7 +38,8 @@ double voxelValue(const Volume& volume, const Reduction& reduction, const Vec3& 
     if (!std::isfinite(value)) {
         return missing;
     }
-    return adds && reduction.background ? std::max(value - *reduction.background, 0.0) : value;
+    const double gained = value > 0 ? reduction.boneGain * value : value;
+    return adds && reduction.background ? std::max(gained - *reduction.background, 0.0) : value;
 }
 
 template <typename ValueAt>
@@ -91,13 +94,16 @@ double valueOf(const Volume& volume, const RayProjectionRequest& view, const Vie
     const Axis across = along == u ? v : u;
     const Axis up = along == rotationAxis ? v : rotationAxis;
 
+    Interval slabMm = view.depthMm.value_or(Interval{-HUGE_VAL, HUGE_VAL});
+    slabMm.low = frame.diverges ? std::max(slabMm.low, dot(ray.sourceMm, frame.depthDirection)) : slabMm.low;
+    const double depthStepMm = spacing[along] * std::abs(dot(direction, frame.depthDirection) / direction[along]);
+
     std::vector<double> samples;
     for (std::int64_t step = 0; step < size[along]; ++step) {
         const double planeMm = (static_cast<double>(step) - middle(size[along])) * spacing[along];
         const Vec3 pointMm = ray.sourceMm + (planeMm - ray.sourceMm[along]) / direction[along] * direction;
         const double depthMm = dot(pointMm, frame.depthDirection);
-        bool counts = !view.depthMm || (depthMm >= view.depthMm->low - tie && depthMm <= view.depthMm->high + tie);
-        counts &= !frame.diverges || dot(pointMm - ray.sourceMm, direction) >= 0;
+        bool counts = isAdditive(mode) || (depthMm >= slabMm.low - tie && depthMm <= slabMm.high + tie);
         Vec3 voxel;
         for (const Axis axis : allAxes) {
             voxel[axis] = pointMm[axis] / spacing[axis] + middle(size[axis]);
@@ -108,7 +114,7 @@ double valueOf(const Volume& volume, const RayProjectionRequest& view, const Vie
             return between(onLine, across, [&](const Vec3& at) { return voxelValue(volume, view.reduction, at); });
         });
         if (counts && !std::isnan(sample)) {
-            samples.push_back(sample);
+            samples.push_back(isAdditive(mode) ? sample * shareInSlab(depthMm, depthStepMm, slabMm) : sample);
         }
     }
     if (!isAdditive(mode)) {
@@ -125,7 +131,7 @@ double valueOf(const Volume& volume, const RayProjectionRequest& view, const Vie
 } // namespace
 
 std::vector<Ray> raysOf(const Volume& volume, const RayProjectionRequest& view) {
-    const auto& [rotationAxis, anglesDeg, detector, beam] = view.aligned();
+    const auto& [rotationAxis, anglesDeg, detector, beam, freeView] = view.circular();
     const bool cone = beam.kind == BeamKind::Cone;
     const std::int64_t rowCount = cone ? beam.rowCount : volume.size()[rotationAxis];
     std::vector<Ray> rays;
@@ -147,9 +153,9 @@ std::vector<Ray> raysOf(const Volume& volume, const RayProjectionRequest& view) 
 }
 
 std::vector<double> referenceBeamView(const Volume& volume, const RayProjectionRequest& view) {
-    const Axis rotationAxis = view.aligned().rotationAxis;
+    const Axis rotationAxis = view.circular().rotationAxis;
     const auto [u, v] = planeAxes(rotationAxis);
-    const ViewFrame frame{rotationAxis, inPlane(rotationAxis, view.aligned().anglesDeg.front(), 0, 1),
+    const ViewFrame frame{rotationAxis, inPlane(rotationAxis, view.circular().anglesDeg.front(), 0, 1),
                           1 / std::min(volume.spacingMm()[u], volume.spacingMm()[v])};
     std::vector<double> values;
     for (const Ray& ray : raysOf(volume, view)) {
@@ -159,14 +165,16 @@ std::vector<double> referenceBeamView(const Volume& volume, const RayProjectionR
 }
 
 std::vector<double> referenceVectorView(const Volume& volume, const RayProjectionRequest& request) {
-    const auto& [columnCount, rowCount, views] = std::get<ProjectionGeometry>(request.geometry);
+    const auto& [columnCount, rowCount, views, axisOrder, sumStepMm] = std::get<ProjectionGeometry>(request.geometry);
     const auto& [beam, sourceOrDirection, detectorCenter, u, v] = views.front();
     const bool diverges = beam == BeamKind::Cone;
     const auto [sx, sy, sz] = volume.spacingMm();
     const Vec3 area = cross(u, v);
     const Vec3 depth = normalized(diverges ? dot(detectorCenter - sourceOrDirection, area) * area : sourceOrDirection);
-    const ViewFrame frame{
-        Axis::Z, depth, diverges ? 1 / std::min({sx, sy, sz}) : std::abs(dot(area, depth)) / (sx * sy * sz), diverges};
+    const ViewFrame frame{axisOrder.z, depth,
+                          diverges ? 1 / sumStepMm.value_or(std::min({sx, sy, sz}))
+                                   : std::abs(dot(area, depth)) / (sx * sy * sz),
+                          diverges};
     std::vector<double> values;
     for (std::int64_t row = request.rows.begin; row < request.rows.end; ++row) {
         for (std::int64_t column = 0; column < columnCount; ++column) {

@@ -10,7 +10,7 @@ struct Ray {
     Vec3 pixelMm;
 };
 
-/// The rays of an aligned projection with a fan or a cone, as [row, column].
+/// The rays of a projection with a fan or a cone, as [row, column].
 std::vector<Ray> raysOf(const Volume& volume, const RayProjectionRequest& view);
 
 /// That projection's values, straight from their definition. It shares no arithmetic with the back ends.

@@ -61,13 +61,14 @@ long double reduced(Values values, ProjectionMode mode) {
 /// The real values of the finite voxels in `slab`, on the ray through `voxel`.
 Values valuesAlong(const Volume& volume, Size3 voxel, const AxisProjectionRequest& request) {
     const Size3 size = volume.size();
-    const auto [mode, background, muPerMm] = request.reduction;
+    const auto [mode, background, muPerMm, boneGain] = request.reduction;
     Values values;
     for (voxel[request.axis] = request.slab.begin; voxel[request.axis] < request.slab.end; ++voxel[request.axis]) {
         const long double stored = volume.voxels.valueAt((voxel.z * size.y + voxel.y) * size.x + voxel.x);
         if (std::isfinite(stored)) {
             const long double value = volume.rescale.slope * stored + volume.rescale.intercept;
-            values.push_back(background && isAdditive(mode) ? std::max(value - *background, 0.0L) : value);
+            const long double gained = value > 0 ? boneGain * value : value;
+            values.push_back(background && isAdditive(mode) ? std::max(gained - *background, 0.0L) : value);
         }
     }
     return values;
@@ -114,6 +115,7 @@ double rayValue(const ReferenceImage& image, const RayProjectionRequest& view, d
     const bool rows = std::abs(cos) / image.svMm >= std::abs(sin) / image.suMm;
     const ProjectionMode mode = view.reduction.mode;
     const Interval depthMm = view.depthMm.value_or(Interval{-HUGE_VAL, HUGE_VAL});
+    const double stepMm = rows ? image.svMm / std::abs(cos) : image.suMm / std::abs(sin);
 
     Values samples;
     for (std::int64_t index = 0; index < (rows ? image.nv : image.nu); ++index) {
@@ -126,19 +128,20 @@ double rayValue(const ReferenceImage& image, const RayProjectionRequest& view, d
         const bool inside =
             std::max(std::abs(u - middleU) - middleU, std::abs(v - middleV) - middleV) <= 0.5 + tieTolerance;
         const double depth = (u - middleU) * image.suMm * sin + (v - middleV) * image.svMm * cos;
-        if (!std::isnan(sample) && (inside || isAdditive(mode)) && depth >= depthMm.low - tieTolerance &&
-            depth <= depthMm.high + tieTolerance) {
+        if (isAdditive(mode)) {
+            samples.push_back(sample * shareInSlab(depth, stepMm, depthMm));
+        } else if (!std::isnan(sample) && inside && depth >= depthMm.low - tieTolerance &&
+                   depth <= depthMm.high + tieTolerance) {
             samples.push_back(sample);
         }
     }
-    const double stepMm = rows ? image.svMm / std::abs(cos) : image.suMm / std::abs(sin);
-    const double scale = mode == ProjectionMode::Sum ? view.aligned().detector.pitchMm / (image.suMm * image.svMm) : 1;
+    const double scale = mode == ProjectionMode::Sum ? view.circular().detector.pitchMm / (image.suMm * image.svMm) : 1;
     return static_cast<double>(reduced(samples, mode)) * (isAdditive(mode) ? stepMm * scale : 1);
 }
 
 void appendViews(const ReferenceImage& image, const RayProjectionRequest& request, std::vector<double>& values) {
-    const auto [columnCount, pitchMm, centerOffset] = request.aligned().detector;
-    for (const double angleDeg : request.aligned().anglesDeg) {
+    const auto [columnCount, pitchMm, centerOffset] = request.circular().detector;
+    for (const double angleDeg : request.circular().anglesDeg) {
         for (std::int64_t column = 0; column < columnCount; ++column) {
             const double tMm = (static_cast<double>(2 * column - columnCount + 1) / 2 - centerOffset) * pitchMm;
             values.push_back(rayValue(image, request, angleDeg, tMm));
@@ -156,13 +159,18 @@ std::vector<double> valuesOf(const Volume& volume, const RayProjectionRequest& r
     const std::int64_t thickness = request.layout == RayLayout::Sinogram ? request.rows.count() : 1;
     std::vector<double> values;
     for (std::int64_t slice = request.rows.begin; slice < request.rows.end; slice += thickness) {
-        appendViews(sumSlices(volume, {request.aligned().rotationAxis, {slice, slice + thickness}, request.reduction}),
+        appendViews(sumSlices(volume, {request.circular().rotationAxis, {slice, slice + thickness}, request.reduction}),
                     request, values);
     }
     return values;
 }
 
 } // namespace
+
+double shareInSlab(double depthMm, double stepMm, const Interval& slabMm) {
+    const double insideMm = std::min(depthMm + stepMm / 2, slabMm.high) - std::max(depthMm - stepMm / 2, slabMm.low);
+    return std::max(insideMm, 0.0) / stepMm;
+}
 
 std::vector<double> referenceValues(const Volume& volume, const ProjectionRequest& request) {
     return std::visit([&](const auto& kind) { return valuesOf(volume, kind); }, request);

@@ -14,4 +14,7 @@ std::vector<double> asDoubles(const Array& values);
 /// and for a NaN on one side only.
 double errorOfPeak(std::span<const double> actual, std::span<const double> expected);
 
+/// Of the step that reaches half way to a sample's neighbours.
+double shareInSlab(double depthMm, double stepMm, const Interval& slabMm);
+
 } // namespace raysum::test

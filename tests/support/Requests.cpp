@@ -15,17 +15,17 @@ std::vector<double> evenAngles(int count, double endDeg) {
     return evenAnglesDeg(count, {0, endDeg});
 }
 
-RayProjectionRequest projectionRequest(const Volume& volume, AlignedGeometry geometry, const Reduction& reduction,
+RayProjectionRequest projectionRequest(const Volume& volume, CircularGeometry geometry, const Reduction& reduction,
                                        std::optional<Interval> depthMm) {
     const IndexRange rows{0, geometry.rowCount(volume.size())};
     return {std::move(geometry), RayLayout::Projection, rows, reduction, depthMm};
 }
 
-RayProjectionRequest sinogramRequest(AlignedGeometry geometry, IndexRange rows, const Reduction& reduction) {
+RayProjectionRequest sinogramRequest(CircularGeometry geometry, IndexRange rows, const Reduction& reduction) {
     return {std::move(geometry), RayLayout::Sinogram, rows, reduction};
 }
 
-RayProjectionRequest stackRequest(AlignedGeometry geometry, IndexRange rows, const Reduction& reduction) {
+RayProjectionRequest stackRequest(CircularGeometry geometry, IndexRange rows, const Reduction& reduction) {
     return {std::move(geometry), RayLayout::SinogramStack, rows, reduction};
 }
 
@@ -52,7 +52,7 @@ RayProjectionRequest wholeStack(const Volume& volume, Axis rotationAxis, std::ve
 }
 
 RayProjectionRequest withVectors(const Volume& volume, RayProjectionRequest request) {
-    request.geometry = request.aligned().vectors(volume.geometry);
+    request.geometry = request.circular().vectors(volume.geometry);
     return request;
 }
 
@@ -90,10 +90,10 @@ std::string describe(const ProjectionRequest& request) {
         return formatted("slices {}:{} along {}", axis->slab.begin, axis->slab.end, axisLetter(axis->axis));
     }
     const auto& rays = std::get<RayProjectionRequest>(request);
-    constexpr std::array layouts{"projection", "sinogram", "sinogram stack"};
-    const std::string geometry = rays.isAligned()
-                                     ? formatted("about {} at {} degrees", axisLetter(rays.aligned().rotationAxis),
-                                                 rays.aligned().anglesDeg.front())
+    constexpr std::array layouts{"projection", "sinogram", "sinogram stack", "projection stack"};
+    const std::string geometry = rays.isCircular()
+                                     ? formatted("about {} at {} degrees", axisLetter(rays.circular().rotationAxis),
+                                                 rays.circular().anglesDeg.front())
                                      : "from vectors";
     const std::string depth = rays.depthMm ? formatted(", depth {}:{}", rays.depthMm->low, rays.depthMm->high) : "";
     return formatted("{} {}, rows {}:{}{}", layouts.at(static_cast<std::size_t>(rays.layout)), geometry,

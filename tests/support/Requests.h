@@ -15,10 +15,10 @@ Detector spanningDetector(const Volume& volume, Axis rotationAxis, double pitchF
 std::vector<double> evenAngles(int count, double endDeg);
 
 /// All rows of the detector, at the geometry's one angle.
-RayProjectionRequest projectionRequest(const Volume& volume, AlignedGeometry geometry, const Reduction& reduction = {},
+RayProjectionRequest projectionRequest(const Volume& volume, CircularGeometry geometry, const Reduction& reduction = {},
                                        std::optional<Interval> depthMm = std::nullopt);
-RayProjectionRequest sinogramRequest(AlignedGeometry geometry, IndexRange rows, const Reduction& reduction = {});
-RayProjectionRequest stackRequest(AlignedGeometry geometry, IndexRange rows, const Reduction& reduction = {});
+RayProjectionRequest sinogramRequest(CircularGeometry geometry, IndexRange rows, const Reduction& reduction = {});
+RayProjectionRequest stackRequest(CircularGeometry geometry, IndexRange rows, const Reduction& reduction = {});
 
 // Of all slices, with parallel rays onto a spanningDetector().
 AxisProjectionRequest wholeAxis(const Volume& volume, Axis axis, const Reduction& reduction = {});

@@ -52,9 +52,9 @@ QString placeText(const ImageGeometry& volume, const DisplayImage& image, std::i
     }
     const auto& rays = std::get<RayProjectionRequest>(image.request);
     QString rowText =
-        rays.rowsAreSlices() ? indexText(rays.aligned().rotationAxis, row) : QObject::tr("row %1").arg(row);
+        rays.rowsAreSlices() ? indexText(rays.circular().rotationAxis, row) : QObject::tr("row %1").arg(row);
     if (rays.layout != RayLayout::Projection) {
-        rowText = angleText(rays.aligned().anglesDeg.at(row));
+        rowText = angleText(rays.circular().anglesDeg.at(row));
     }
     return QString("t %1, %2").arg(offset(layout.columns, column), rowText);
 }

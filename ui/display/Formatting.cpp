@@ -149,9 +149,9 @@ QString directionText(const Volume& volume, const ProjectionRequest& request) {
     if (const auto* view = asProjection(request)) {
         const QString turn =
             QObject::tr("%1 about %2")
-                .arg(angleText(view->aligned().anglesDeg.front()), axisText(view->aligned().rotationAxis)) +
-            beamText(view->aligned().beam);
-        const auto [u, v] = planeAxes(view->aligned().rotationAxis);
+                .arg(angleText(view->circular().anglesDeg.front()), axisText(view->circular().rotationAxis)) +
+            beamText(view->circular().beam);
+        const auto [u, v] = planeAxes(view->circular().rotationAxis);
         const bool calibrated = volume.geometry.statedSpacingMm(u) && volume.geometry.statedSpacingMm(v);
         return view->depthMm ? QObject::tr("%1, slab of %2").arg(turn, lengthText(view->depthMm->width(), calibrated))
                              : turn;

@@ -1,6 +1,6 @@
 #include "ui/views/ProjectionView.h"
 
-#include "core/geometry/AlignedGeometry.h"
+#include "core/geometry/CircularGeometry.h"
 #include "operations/scan/Slab.h"
 #include "ui/display/Formatting.h"
 #include "ui/model/ScanActions.h"
@@ -15,7 +15,7 @@ constexpr double degreesPerPixel = 0.4;
 
 /// The detector offset at the position t, level with a slice of a projection at an angle.
 Vec3 offsetInSlice(const DisplayImage& image, double tMm, const Vec3& sliceCenterMm) {
-    return asProjection(image.request)->aligned().offsetInSlice(*image.view, tMm, sliceCenterMm);
+    return asProjection(image.request)->circular().offsetInSlice(*image.view, tMm, sliceCenterMm);
 }
 
 } // namespace
@@ -39,7 +39,7 @@ void ProjectionView::pickSlice(const Vec3& clickedMm) const {
     }
     Vec3 positionMm = clickedMm;
     if (const std::optional<ViewGeometry>& view = displayImage()->view) {
-        const Vec3& isocenterMm = asProjection(displayImage()->request)->aligned().beam.isocenterMm;
+        const Vec3& isocenterMm = asProjection(displayImage()->request)->circular().beam.isocenterMm;
         positionMm = view->pointOnRay(clickedMm, dot(isocenterMm, view->centralRay()));
     }
     if (showsSlicesEdgeOn()) {

@@ -1,6 +1,6 @@
 #include "ui/views/SinogramView.h"
 
-#include "core/geometry/AlignedGeometry.h"
+#include "core/geometry/CircularGeometry.h"
 #include "operations/scan/Slab.h"
 #include "ui/display/Formatting.h"
 #include "ui/model/Playback.h"

@@ -22,7 +22,7 @@ protected:
 
 private:
     [[nodiscard]] const RayProjectionRequest& request() const { return *asSinogram(displayImage()->request); }
-    [[nodiscard]] const AlignedGeometry& trajectory() const { return request().aligned(); }
+    [[nodiscard]] const CircularGeometry& trajectory() const { return request().circular(); }
     void drawAngle(const AnnotationPainter& annotator, const Viewport& viewport) const;
     void drawPointCurve(const AnnotationPainter& annotator, const Viewport& viewport) const;
     void drawAngleTicks(const AnnotationPainter& annotator, const Viewport& viewport) const;

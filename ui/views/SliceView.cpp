@@ -1,6 +1,6 @@
 #include "ui/views/SliceView.h"
 
-#include "core/geometry/AlignedGeometry.h"
+#include "core/geometry/CircularGeometry.h"
 #include "ui/display/Formatting.h"
 #include "ui/model/ScanActions.h"
 #include "ui/views/Gestures.h"
@@ -215,7 +215,7 @@ void SliceView::drawProfile(const AnnotationPainter& annotator, const Viewport& 
     // Scaled like the sinogram, so that heights compare between angles.
     const Interval range = sinogram->valueSample->range();
     const auto& request = std::get<RayProjectionRequest>(profile->request);
-    const AlignedGeometry& geometry = request.aligned();
+    const CircularGeometry& geometry = request.circular();
     const ViewGeometry view = geometry.viewAt(geometry.anglesDeg.front(), session().geometry());
     const double baseMm = reachMm(viewport.layout(), view.centralRay());
     const double heightMm = 0.95 * marginMm(viewport, fill());

@@ -30,9 +30,13 @@ HWY_NOINLINE void transformRows(const ValueTransform<Number> transform, Rows<con
                                 std::int64_t rowCount, std::int64_t length) {
     using Tag = hn::ScalableTag<Number>;
     const hn::Rebind<float, Tag> floats;
+    constexpr std::int64_t rowsAhead = 8; // The processor does not prefetch short reads that lie far apart.
     for (std::int64_t row = 0; row < rowCount; ++row) {
-        std::int64_t x = 0;
-        for (; x + laneCount<Tag> <= length; x += laneCount<Tag>) {
+        const Voxel* ahead = from[std::min(row + rowsAhead, rowCount - 1)];
+        // The last vector overlaps the one before it.
+        for (std::int64_t next = 0; next < length && length >= laneCount<Tag>; next += laneCount<Tag>) {
+            const std::int64_t x = std::min(next, length - laneCount<Tag>);
+            hwy::Prefetch(ahead + x);
             const auto values = loadTransformed(Tag(), transform, from[row] + x);
             if constexpr (std::is_same_v<Number, float>) {
                 hn::StoreU(values, floats, to[row] + x);
@@ -40,7 +44,7 @@ HWY_NOINLINE void transformRows(const ValueTransform<Number> transform, Rows<con
                 hn::StoreU(hn::DemoteTo(floats, values), floats, to[row] + x);
             }
         }
-        for (; x < length; ++x) {
+        for (std::int64_t x = 0; x < length && length < laneCount<Tag>; ++x) {
             to[row][x] = static_cast<float>(transform(from[row][x]));
         }
     }
@@ -87,7 +91,6 @@ void transformRowsToColumns(const ValueTransform<Number>& transform, Rows<const 
     const Rows<float> block{storage.data(), blockLength};
     for (std::int64_t row = 0; row < rowCount; row += blockRows) {
         const std::int64_t rows = std::min(blockRows, rowCount - row);
-        // The processor does not prefetch short reads that lie far apart.
         for (std::int64_t next = row + blockRows; next < std::min(row + 2 * blockRows, rowCount); ++next) {
             hwy::Prefetch(from[next]);
             hwy::Prefetch(from[next] + length - 1);

@@ -54,7 +54,11 @@ HWY_INLINE hn::Vec<D> loadTransformed(D d, const ValueTransform<hn::TFromD<D>>& 
             values = hn::Sub(values, hn::Set(d, transform.pivot));
         }
         values = hn::MulAdd(hn::Set(d, transform.slope), values, hn::Set(d, transform.offset));
-        values = transform.clamps ? hn::Max(values, hn::Zero(d)) : values;
+        values = hn::Max(values, hn::Set(d, transform.least));
+        if (transform.extraGain != 0) {
+            const auto aboveKnee = hn::Max(hn::Sub(values, hn::Set(d, transform.knee)), hn::Zero(d));
+            values = hn::MulAdd(hn::Set(d, transform.extraGain), aboveKnee, values);
+        }
     }
     if constexpr (std::is_floating_point_v<Voxel>) {
         values = hn::IfThenElse(hn::IsFinite(stored), values, hn::Set(d, transform.missing));

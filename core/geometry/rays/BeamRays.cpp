@@ -5,8 +5,8 @@
 namespace raysum {
 
 BeamRays::BeamRays(const Size3& size, const Vec3& spacingMm, const RayProjectionRequest& request)
-    : m_depthMm(request.depthMm.value_or(Interval{-HUGE_VAL, HUGE_VAL})), m_adds(isAdditive(request.reduction.mode)) {
-    const auto& [rotationAxis, anglesDeg, detector, beam] = request.aligned();
+    : m_depthMm(request.depthMm.value_or(unbounded)), m_adds(isAdditive(request.reduction.mode)) {
+    const auto& [rotationAxis, anglesDeg, detector, beam, freeView] = request.circular();
     m_size = inBeamFrame(toVec3(size), rotationAxis);
     m_spacingMm = inBeamFrame(spacingMm, rotationAxis);
     m_isocenterMm = inBeamFrame(beam.isocenterMm, rotationAxis);

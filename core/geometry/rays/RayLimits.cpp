@@ -9,13 +9,12 @@ RayLimits rayLimits(const SliceGrid& plane, const ParallelRays& rays, const RayP
         // On a ray, d = V / cos + t tan, and d = U / sin - t / tan.
         const auto [cos, sin] = rotation(angleDeg);
         const double perStep = rays.stepsThroughRows ? plane.svMm / cos : plane.suMm / sin;
-        const double perColumn = request.aligned().detector.pitchMm * (rays.stepsThroughRows ? sin / cos : -cos / sin);
-        const double tieMm = boundaryTolerance * std::abs(perStep);
-        limits.depth = {.origin =
-                            -request.aligned().detector.axisColumn() * perColumn - (limits.stepCount - 1) / 2 * perStep,
+        const double perColumn = request.circular().detector.pitchMm * (rays.stepsThroughRows ? sin / cos : -cos / sin);
+        limits.depth = {.origin = -request.circular().detector.axisColumn() * perColumn -
+                                  (limits.stepCount - 1) / 2 * perStep,
                         .perColumn = perColumn,
                         .stepsPerUnit = 1 / perStep,
-                        .bounds = {request.depthMm->low - tieMm, request.depthMm->high + tieMm}};
+                        .bounds = slabForSamples(*request.depthMm, perStep, isAdditive(request.reduction.mode))};
     }
     return limits;
 }

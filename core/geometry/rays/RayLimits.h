@@ -16,6 +16,13 @@ RAYSUM_HOST_DEVICE inline IndexRange wholeStepsIn(Interval kept) {
                : IndexRange{};
 }
 
+/// The depths at which a sample counts in full. A sum counts a sample for the share of its step that lies in the slab,
+/// so that a thin one shows no stripes: for a slab thinner than a step, the result's ends are in reverse order.
+RAYSUM_HOST_DEVICE inline Interval slabForSamples(Interval slabMm, double mmPerStep, bool isAdditive) {
+    const double insetMm = (isAdditive ? 0.5 : -boundaryTolerance) * std::abs(mmPerStep);
+    return {slabMm.low + insetMm, slabMm.high - insetMm};
+}
+
 /// Where a quantity that is linear in column and step, such as the depth, lies within `bounds`.
 struct DepthRange {
     double origin = 0;
@@ -50,7 +57,7 @@ struct RayLimits {
                   .bounds = {-reach, static_cast<double>(rays.acrossCount - 1) + reach}};
     }
 
-    /// The steps whose samples count. Empty for a ray that misses.
+    /// The steps whose samples count in full. Empty for a ray that misses.
     [[nodiscard]] RAYSUM_HOST_DEVICE IndexRange steps(double column) const {
         return wholeSteps(inside.steps(column), depth.steps(column));
     }

@@ -1,63 +1,84 @@
 #pragma once
 
-#include "core/geometry/rays/BeamRays.h"
+#include "core/geometry/rays/RayPath.h"
 
 namespace raysum {
 
-/// A view, with what would otherwise be worked out again for each of its rays.
+/// A vector that changes linearly over the detector.
+template <typename Real>
+struct DetectorField {
+    PerAxis<Real> first; ///< At column 0 of row 0.
+    PerAxis<Real> perColumn;
+    PerAxis<Real> perRow;
+
+    [[nodiscard]] RAYSUM_HOST_DEVICE PerAxis<Real> at(Real column, Real row) const {
+        return {first.x + column * perColumn.x + row * perRow.x, first.y + column * perColumn.y + row * perRow.y,
+                first.z + column * perColumn.z + row * perRow.z};
+    }
+};
+
+/// The rays of one view, in voxel indices. Parallel rays, fans and cones all take this form.
 struct VectorView {
-    ViewGeometry vectors;
-    Vec3 centralRay;
+    DetectorField<double> point;      ///< At the depth 0. Starting from a far source would cost digits.
+    DetectorField<double> perDepthMm; ///< The ray's direction.
+    Interval depthMm = unbounded;     ///< What counts: the slab, and nothing behind the source.
+    bool limitsDepth = false;
     double scale = 1; ///< Of the mode's result, and for sums and integrals of each mm.
 };
 
-/// The rays of a ProjectionGeometry. Both back ends ask it, and so they agree on every ray.
+/// The rays of a ProjectionGeometry, along the storage axes. Both back ends ask it, and so they agree on every ray.
 class VectorRays {
 public:
     VectorRays() = default;
-    VectorRays(const Size3& size, const Vec3& spacingMm, const RayProjectionRequest& request);
+    /// Takes the geometry of any request as vectors. Throws Error for a volume that is too long for FixedPointRay.
+    VectorRays(const Size3& size, const Vec3& spacingMm, const ProjectionGeometry& geometry,
+               const RayProjectionRequest& request);
 
     [[nodiscard]] VectorView viewOf(const ViewGeometry& vectors) const;
 
     [[nodiscard]] RAYSUM_HOST_DEVICE RayPath path(const VectorView& view, double column, double row) const {
-        const auto& [beam, sourceOrDirection, detectorCenter, u, v] = view.vectors;
-        const Vec3 rise = (row - m_middleRow) * v;
-        const Vec3 pixelMm = detectorCenter + (column - m_middleColumn) * u + rise;
-        const Vec3 startMm = beam == BeamKind::Parallel ? pixelMm
-                             : beam == BeamKind::Fan    ? sourceOrDirection + rise
-                                                        : sourceOrDirection;
-        const Vec3 directionMm = beam == BeamKind::Parallel ? sourceOrDirection : pixelMm - startMm;
-
+        const Vec3 perMm = view.perDepthMm.at(column, row);
         RayPath path;
-        path.stepAxis = fastestAxis(inVoxels(directionMm));
-        const Vec3 direction = inRayFrame(inVoxels(directionMm), path.stepAxis);
-        const Vec3 start = inRayFrame(inVoxels(startMm) + 0.5 * (m_size - Vec3{1, 1, 1}), path.stepAxis);
-        const LinearRamp along{-start.x / direction.x, 1 / direction.x}; // In multiples of `direction`, from the start.
-        const auto ramp = [&](double atStart, double rate) {
-            return LinearRamp{atStart + rate * along.start, rate * along.perStep};
-        };
-        path.across = ramp(start.y, direction.y);
-        path.up = ramp(start.z, direction.z);
-        const double startDepthMm = dot(startMm, view.centralRay);
-        path.depthMm = ramp(startDepthMm, dot(directionMm, view.centralRay));
-
-        const bool startsInSlab = beam != BeamKind::Parallel && startDepthMm > m_depthMm.low;
-        path.steps = countedSteps(path, m_size, {startsInSlab ? startDepthMm : m_depthMm.low, m_depthMm.high}, m_adds);
-        const double stepMm = std::sqrt(dot(directionMm, directionMm)) * std::abs(along.perStep);
-        path.weight = m_adds ? view.scale * stepMm : view.scale;
+        path.stepAxis = fastestAxis(perMm, m_tieBreakers);
+        const Vec3 direction = inRayFrame(perMm, path.stepAxis);
+        const Vec3 point = inRayFrame(view.point.at(column, row), path.stepAxis);
+        const double mmPerStep = 1 / direction.x;
+        path.depthMm = {-point.x * mmPerStep, mmPerStep};
+        path.across = {point.y + direction.y * path.depthMm.start, direction.y * mmPerStep};
+        path.up = {point.z + direction.z * path.depthMm.start, direction.z * mmPerStep};
+        if (view.limitsDepth) {
+            path.limitDepth(view.depthMm, m_adds);
+        }
+        path.limitToVolume(m_size, m_adds);
+        path.weight = m_adds ? view.scale * std::abs(mmPerStep) * mmPerDepthMm(perMm) : view.scale;
         return path;
     }
 
+    /// Next to a missing value it matters which of a plane's two axes is interpolated first.
+    [[nodiscard]] RAYSUM_HOST_DEVICE bool interpolatesUpFirst(Axis stepAxis) const {
+        const PerAxis<int> ranks = inRayFrame(m_ranks, stepAxis);
+        return ranks.z < ranks.y;
+    }
+
+    [[nodiscard]] RAYSUM_HOST_DEVICE const Vec3& volumeSize() const { return m_size; }
+
 private:
-    [[nodiscard]] RAYSUM_HOST_DEVICE Vec3 inVoxels(const Vec3& mm) const {
-        return {mm.x / m_spacingMm.x, mm.y / m_spacingMm.y, mm.z / m_spacingMm.z};
+    /// A float does for a number near 1, and a GPU takes its root far faster.
+    [[nodiscard]] RAYSUM_HOST_DEVICE float mmPerDepthMm(const Vec3& perMm) const {
+        const auto x = static_cast<float>(perMm.x * m_spacingMm.x);
+        const auto y = static_cast<float>(perMm.y * m_spacingMm.y);
+        const auto z = static_cast<float>(perMm.z * m_spacingMm.z);
+        return std::sqrt(x * x + y * y + z * z);
     }
 
     Vec3 m_size;
     Vec3 m_spacingMm;
+    Vec3 m_tieBreakers;
+    PerAxis<int> m_ranks;
     Interval m_depthMm;
     double m_middleColumn = 0;
     double m_middleRow = 0;
+    double m_sumStepMm = 1;
     ProjectionMode m_mode = ProjectionMode::Sum;
     bool m_adds = false;
 };

@@ -7,6 +7,7 @@
 #include "core/projection/ValueTransform.h"
 #include "gpu/kernels/VectorLoad.cuh"
 #include "gpu/kernels/Warp.cuh"
+#include "gpu/kernels/projection/IntegerReducers.cuh"
 
 namespace raysum::gpu {
 
@@ -60,6 +61,10 @@ __device__ ResultOf<R> scaledResult(const R& reducer, const Rescale& scale) {
     return reducer.result(scale.slope) + static_cast<ResultOf<R>>(scale.intercept);
 }
 
+__device__ double scaledResult(const SumsAboveThresholds& reducer, const Thresholds& thresholds) {
+    return thresholds.result(reducer);
+}
+
 /// A thread's reducers get more registers where they would not leave enough for its vectors.
 template <Reducer R, typename Voxel>
 constexpr int blocksAcrossRows = sizeof(R) * voxelsPerVector<Voxel> <= 128 ? blocksFor64Registers(blockSize) : 1;
@@ -74,10 +79,9 @@ struct RaysAcrossRows {
 };
 
 /// One thread takes the neighbouring rays that cross one vector.
-template <Reducer R, typename Voxel, typename Transform>
+template <Reducer R, typename Voxel, typename Transform, typename Scale>
 __global__ void __launch_bounds__(blockSize, (blocksAcrossRows<R, Voxel>))
-    reduceAcrossRows(const Voxel* voxels, RaysAcrossRows rays, Transform transform, Rescale scale,
-                     ResultOf<R>* result) {
+    reduceAcrossRows(const Voxel* voxels, RaysAcrossRows rays, Transform transform, Scale scale, ResultOf<R>* result) {
     constexpr int width = voxelsPerVector<Voxel>;
     const std::int64_t vectorsPerRow = ceilDivide(rays.nu, width);
     const std::int64_t v = threadInGrid() / vectorsPerRow;
@@ -129,9 +133,9 @@ struct RaysAlongRows {
 };
 
 /// One warp takes one ray, and each lane every 32nd vector of it.
-template <Reducer R, typename Voxel, typename Transform>
+template <Reducer R, typename Voxel, typename Transform, typename Scale>
 __global__ void __launch_bounds__(blockSize)
-    reduceAlongRows(const Voxel* voxels, RaysAlongRows rays, Transform transform, Rescale scale, ResultOf<R>* result) {
+    reduceAlongRows(const Voxel* voxels, RaysAlongRows rays, Transform transform, Scale scale, ResultOf<R>* result) {
     constexpr int width = voxelsPerVector<Voxel>;
     constexpr int warpWidth = lanesPerWarp * width;
     const std::int64_t row = threadInGrid() / lanesPerWarp;
@@ -176,8 +180,8 @@ __global__ void __launch_bounds__(blockSize)
     }
 }
 
-template <Reducer R, typename Voxel, typename Transform>
-void launchReduction(const AxisJob& job, const Transform& transform, const Rescale& scale, cudaStream_t stream) {
+template <Reducer R, typename Voxel, typename Transform, typename Scale = Rescale>
+void launchReduction(const AxisJob& job, const Transform& transform, const Scale& scale, cudaStream_t stream) {
     const auto [axis, slab, reduction] = job.request;
     const SliceStack stack = sliceStack(job.voxels, axis, slab);
     auto* result = static_cast<ResultOf<R>*>(job.result);
@@ -185,13 +189,13 @@ void launchReduction(const AxisJob& job, const Transform& transform, const Resca
         const RaysAlongRows rays{stack.nu * stack.nv, stack.uStride, static_cast<int>(slab.begin),
                                  static_cast<int>(slab.end)};
         const Grid grid{ceilDivide(rays.rowCount * lanesPerWarp, blockSize), blockSize, stream};
-        launch(reduceAlongRows<R, Voxel, Transform>, grid, reinterpret_cast<const Voxel*>(job.voxels.bytes), rays,
-               transform, scale, result);
+        launch(reduceAlongRows<R, Voxel, Transform, Scale>, grid, reinterpret_cast<const Voxel*>(job.voxels.bytes),
+               rays, transform, scale, result);
     } else {
         const RaysAcrossRows rays{stack.nu, stack.nv, stack.vStride, stack.sliceStride, static_cast<int>(slab.count())};
         const Grid grid{ceilDivide(rays.nv * ceilDivide(rays.nu, voxelsPerVector<Voxel>), blockSize), blockSize,
                         stream};
-        launch(reduceAcrossRows<R, Voxel, Transform>, grid, reinterpret_cast<const Voxel*>(stack.bytes), rays,
+        launch(reduceAcrossRows<R, Voxel, Transform, Scale>, grid, reinterpret_cast<const Voxel*>(stack.bytes), rays,
                transform, scale, result);
     }
 }
@@ -213,6 +217,14 @@ void launchAnySum(const AxisJob& job, cudaStream_t stream) {
             launchSum<std::int64_t, Voxel>(job, stream);
             return;
         }
+        if constexpr (sizeof(Voxel) <= 2) {
+            if (job.request.slab.count() <= SumsAboveThresholds::mostVoxels) {
+                const Thresholds thresholds(
+                    ValueTransform<double>(voxelTransformSpec(job.rescale, job.request.reduction)), job.weight);
+                launchReduction<SumsAboveThresholds, Voxel>(job, thresholds, thresholds, stream);
+                return;
+            }
+        }
     } else if (job.sumKeepsMissing) {
         const ValueTransform<double> transform(ValueTransformSpec{job.rescale, job.request.reduction.background, true});
         launchReduction<SumOrMissing, Voxel>(job, transform, {job.weight}, stream);
@@ -233,7 +245,8 @@ void launchMode(const AxisJob& job, cudaStream_t stream) {
         using Total = std::conditional_t<std::is_integral_v<Number>, std::int64_t, double>;
         launchReduction<Mean<Total>, Voxel>(job, Signed<Voxel>{}, job.rescale, stream);
     } else if constexpr (std::is_same_v<R, StdDev>) {
-        launchReduction<StdDev, Voxel>(job, Signed<Voxel>{}, {std::abs(slope)}, stream);
+        launchReduction<std::conditional_t<std::is_integral_v<Number>, IntegerStdDev, StdDev>, Voxel>(
+            job, Signed<Voxel>{}, {std::abs(slope)}, stream);
     } else if constexpr (std::is_same_v<R, Max<double>>) {
         const double sign = slope < 0 ? -modeSign : modeSign;
         launchReduction<Max<Number>, Voxel>(job, Signed<Voxel>{static_cast<Number>(sign)}, {sign * slope, intercept},

@@ -34,12 +34,15 @@ void visitParallelKernel(const ParallelBeamJob& job, const Visitor& visitor) {
     });
 }
 
-/// Serves any angle, and is fast unless the rays step along x.
+/// Serves any angle, and is fast unless the rays step along x or the voxels are small.
 void launchParallelDirect(const ParallelBeamJob& job, cudaStream_t stream);
 
-/// Whether the rays step along x, and lie close enough together to share tiles.
+/// Whether tiles make the rays faster.
 bool suitsParallelTiled(const ParallelBeamJob& job);
 
 void launchParallelTiled(const ParallelBeamJob& job, cudaStream_t stream);
+
+/// Adds to a sum in a slab the samples that count only in part, which those two leave out.
+void launchSlabEnds(const ParallelBeamJob& job, cudaStream_t stream);
 
 } // namespace raysum::gpu

@@ -32,7 +32,7 @@ struct Lines {
 };
 
 /// A voxel that does not count has the weight noSample.
-template <Reducer R>
+template <typename R>
 __device__ float weighted(const float (&weights)[2], float before, float after) {
     if constexpr (R::skipsMissing) {
         const float fraction = isMissing(weights[1]) ? 1 - weights[0] : weights[1];
@@ -44,7 +44,7 @@ __device__ float weighted(const float (&weights)[2], float before, float after) 
 }
 
 /// A voxel outside the slice is replaced by one inside that does not count, which saves a branch.
-template <typename Voxel, bool limited, Reducer R>
+template <typename Voxel, bool limited, typename R>
 __device__ void followRun(const Lines& lines, const SampleTransform<Voxel>& transform, RayCursor cursor,
                           StepRange steps, StepRange kept, R (&runs)[slicesPerThread]) {
     const std::byte* line = lines.firstSlice + steps.begin * lines.stepStride;
@@ -115,7 +115,7 @@ __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
     const auto kept = StepRange::of(limits.steps(column));
     R totals[slicesPerThread];
     for (int step = steps.begin; step < steps.end; step += stepsPerRun) {
-        typename R::Run runs[slicesPerThread];
+        RunOf<R> runs[slicesPerThread];
         followRun<Voxel, limited>(lines, transform, RayCursor(rays.across(column, step), rays.perStep),
                                   {step, min(step + stepsPerRun, steps.end)}, kept, runs);
 #pragma unroll

@@ -1,13 +1,14 @@
-// For rays that step along x, whose neighbours lie a whole row apart in memory. A block loads the tile that its rays
-// cross in the next 32 steps, row by row, and then one thread follows one ray through it in shared memory.
-// Bandwidth bounds the speed: the volume is read once, and the rows where blocks meet twice.
+// For parallel rays in slices whose rows run along x. A block loads the tile that its rays cross in the next 32 steps,
+// row by row, and then one thread follows one ray through it in shared memory. So rays that step along x read whole
+// cache lines, and a small voxel is loaded and converted once. Bandwidth bounds the speed: the volume is read once, and
+// the voxels where blocks meet twice.
 
 #include "gpu/kernels/projection/ParallelBeam.h"
 
-#include "core/projection/ValueTransform.h"
 #include "gpu/kernels/Launch.cuh"
-#include "gpu/kernels/VectorLoad.cuh"
 #include "gpu/kernels/projection/RayCursor.cuh"
+#include "gpu/kernels/projection/ShortCursor.cuh"
+#include "gpu/kernels/projection/VoxelQuad.cuh"
 
 #include <algorithm>
 
@@ -16,102 +17,136 @@ namespace {
 
 constexpr int blockSize = 256;
 constexpr int tileSteps = 32;
-constexpr int tileRows = 320;
-constexpr int maxInFlight = 10; // Vector loads, of four registers each.
+constexpr int tileAcross = 320;
+constexpr int quad = VoxelQuad<float>::size;
 
-// One row for the voxel after a ray, one for the fraction of a row at which the first ray starts, two for rounding.
-constexpr int spareRows = 4;
+// One cell for the voxel after a ray, one for the fraction of a cell at which the first ray starts, two for rounding.
+constexpr int spareCells = 4;
 
-// The padding spreads the voxels of one step over all banks.
-using Tile = float[tileRows][tileSteps + 1];
+/// A tile has the rows of its slice. Where those are short, the padding spreads the voxels of a step over all banks.
+template <bool stepsAlongX>
+struct TileLayout {
+    static constexpr int rowLength = stepsAlongX ? tileSteps : tileAcross;
+    static constexpr int rowCount = stepsAlongX ? tileAcross : tileSteps;
+    static constexpr int rowStride = stepsAlongX ? rowLength + 1 : rowLength;
+    static constexpr int stepStride = stepsAlongX ? 1 : rowStride;
+    static constexpr int acrossStride = stepsAlongX ? rowStride : 1;
+};
 
-/// The neighbouring rays of one block, and the rows that they cross within a tile.
+/// The neighbouring rays of one block, and the cells across that they reach within a tile.
 struct RayGroup {
     int columnCount;
-    int rowCount;
+    int cellCount;
 };
 
 RayGroup widestGroup(const ParallelRays& rays) {
     const double drift = (tileSteps - 1) * std::abs(rays.perStep);
-    const double gaps =
-        std::min(std::floor((tileRows - spareRows - drift) / std::abs(rays.perColumn)), blockSize - 1.0);
-    return {static_cast<int>(gaps) + 1, static_cast<int>(gaps * std::abs(rays.perColumn) + drift) + spareRows};
+    const int spare = spareCells + (rays.stepsThroughRows ? quad - 1 : 0);
+    const double gaps = std::min(std::floor((tileAcross - spare - drift) / std::abs(rays.perColumn)), blockSize - 1.0);
+    return {static_cast<int>(gaps) + 1, static_cast<int>(gaps * std::abs(rays.perColumn) + drift) + spare};
 }
 
-/// Stores the first `voxelCount` voxels, and missing ones for the rest.
-template <typename Voxel>
-__device__ void storeVector(float* cells, const VectorLoad<Voxel>& vector, int voxelCount,
-                            const SampleTransform<Voxel>& transform) {
-    constexpr int width = voxelsPerVector<Voxel>;
-    if (voxelCount > 0) {
+/// Fills the tile's first `rowCount` rows to a length of `rowLength`, from the voxel (u, v) on, with transformed
+/// values, and with missing ones outside the slice.
+template <bool stepsAlongX, typename Voxel>
+__device__ void loadTile(float* tile, const Voxel* slice, const SliceStack& stack,
+                         const SampleTransform<Voxel>& transform, int u, int v, int rowLength, int rowCount) {
+    using Layout = TileLayout<stepsAlongX>;
+    constexpr int lanesPerRow = stepsAlongX ? 8 : 16;
+    constexpr int rowsPerPass = blockSize / lanesPerRow;
+    constexpr int passesPerRow = Layout::rowLength / (lanesPerRow * quad);
+    constexpr int passCount = Layout::rowCount / rowsPerPass * passesPerRow;
+    constexpr int inFlight = sizeof(Voxel) <= 4 ? passCount : passCount / 2;
+    const int firstColumn = static_cast<int>(threadIdx.x % lanesPerRow) * quad;
+    const int firstRow = static_cast<int>(threadIdx.x / lanesPerRow);
+    const Voxel* corner = heldInRegisters(slice + (v + firstRow) * stack.vStride + u + firstColumn);
+    const auto outside = static_cast<float>(transform.missing);
+
+    const auto rowOf = [](int pass) { return pass / passesPerRow * rowsPerPass; };
+    const auto columnOf = [](int pass) { return pass % passesPerRow * lanesPerRow * quad; };
+    const auto voxelsLeft = [&](int pass) { return static_cast<int>(stack.nu) - (u + firstColumn + columnOf(pass)); };
+    const auto isNeeded = [&](int pass) {
+        return stepsAlongX ? firstRow + rowOf(pass) < rowCount : firstColumn + columnOf(pass) < rowLength;
+    };
+    const auto isInSlice = [&](int pass) {
+        return static_cast<unsigned>(v + firstRow + rowOf(pass)) < static_cast<unsigned>(stack.nv) &&
+               static_cast<unsigned>(u + firstColumn + columnOf(pass)) < static_cast<unsigned>(stack.nu) &&
+               isNeeded(pass);
+    };
 #pragma unroll
-        for (int k = 0; k < width; ++k) {
-            cells[k] = static_cast<float>(transform(vector[k]));
+    for (int first = 0; first < passCount; first += inFlight) {
+        VoxelQuad<Voxel> quads[inFlight];
+#pragma unroll
+        for (int pass = first; pass < first + inFlight; ++pass) {
+            if (isInSlice(pass)) {
+                quads[pass - first].load(corner + rowOf(pass) * stack.vStride + columnOf(pass), voxelsLeft(pass));
+            }
         }
-    }
-    if (voxelCount < width) {
 #pragma unroll
-        for (int k = 0; k < width; ++k) {
-            if (k >= voxelCount) {
-                cells[k] = static_cast<float>(transform.missing);
+        for (int pass = first; pass < first + inFlight; ++pass) {
+            float4 values{outside, outside, outside, outside};
+            if (isInSlice(pass)) {
+                values = quads[pass - first].values(transform, voxelsLeft(pass));
+            }
+            float* cells = tile + (firstRow + rowOf(pass)) * Layout::rowStride + firstColumn + columnOf(pass);
+            if (isNeeded(pass) && stepsAlongX) {
+                cells[0] = values.x;
+                cells[1] = values.y;
+                cells[2] = values.z;
+                cells[3] = values.w;
+            } else if (isNeeded(pass)) {
+                *reinterpret_cast<float4*>(cells) = values;
             }
         }
     }
 }
 
-/// Fills `rowCount` rows of the tile with transformed values, and with missing ones outside the slice.
-template <typename Voxel>
-__device__ void loadTile(Tile& tile, const Voxel* slice, const SliceStack& stack,
-                         const SampleTransform<Voxel>& transform, int firstStep, int firstRow, int rowCount) {
-    constexpr int width = voxelsPerVector<Voxel>;
-    constexpr int vectorsPerRow = tileSteps / width;
-    constexpr int rowsPerPass = blockSize / vectorsPerRow;
-    constexpr int inFlight = std::min<int>(ceilDivide(tileRows, rowsPerPass), maxInFlight);
-    const int step = static_cast<int>(threadIdx.x % vectorsPerRow) * width;
-    const int stepsLeft = static_cast<int>(stack.nu) - firstStep - step;
-    const int rowsAbove = max(-firstRow, 0);
-    const unsigned rowsInSlice =
-        stepsLeft > 0 ? max(min(rowCount, static_cast<int>(stack.nv) - firstRow) - rowsAbove, 0) : 0;
-    const auto isInSlice = [&](int row) { return static_cast<unsigned>(row - rowsAbove) < rowsInSlice; };
-
-    int top = static_cast<int>(threadIdx.x / vectorsPerRow);
-    const Voxel* next = slice + (firstRow + top) * stack.vStride + firstStep + step;
-#pragma unroll 1
-    for (; top < rowCount; top += inFlight * rowsPerPass) {
-        VectorLoad<Voxel> vectors[inFlight];
-#pragma unroll
-        for (int i = 0; i < inFlight; ++i, next = heldInRegisters(next + rowsPerPass * stack.vStride)) {
-            if (isInSlice(top + i * rowsPerPass)) {
-                vectors[i] = VectorLoad<Voxel>::load(next);
-            }
-        }
-#pragma unroll
-        for (int i = 0; i < inFlight; ++i) {
-            if (const int row = top + i * rowsPerPass; row < rowCount) {
-                storeVector(&tile[row][step], vectors[i], isInSlice(row) ? stepsLeft : 0, transform);
-            }
+/// Calls use(step, before, after, fraction) for each step of the tile.
+template <bool stepsAlongX, int unrolled, typename Use>
+__device__ void forEachSample(const float* tile, const FixedPointRamp& ramp, int firstStep, int firstAcross,
+                              const Use& use) {
+    using Layout = TileLayout<stepsAlongX>;
+    constexpr int stepsPerCursor = 16;
+#pragma unroll unrolled
+    for (int first = 0; first < tileSteps; first += stepsPerCursor) {
+        ShortCursor cursor(ramp, firstStep + first, firstAcross);
+#pragma unroll unrolled
+        for (int step = first; step < first + stepsPerCursor; ++step, cursor.advance()) {
+            const float* cell = tile + step * Layout::stepStride + cursor.index() * Layout::acrossStride;
+            use(firstStep + step, cell[0], cell[Layout::acrossStride], cursor.fraction());
         }
     }
 }
 
-template <Reducer R, bool limited>
-__device__ R crossTile(const Tile& tile, RayCursor cursor, StepRange keptSteps) {
-    R run;
-#pragma unroll(limited ? 8 : tileSteps)
-    for (int step = 0; step < tileSteps; ++step, cursor.advance()) {
-        const float before = tile[cursor.index()][step];
-        const float after = tile[cursor.index() + 1][step];
-        const float sample = interpolate<R>(before, after, cursor.fraction());
-        run.add(countsStep<limited>(keptSteps, step) ? sample : noSample<R>);
+/// Where all steps count it takes it that no voxel is missing, and starts again if one was.
+template <Reducer R, bool limited, bool stepsAlongX>
+__device__ void crossTile(const float* tile, const FixedPointRamp& ramp, int firstStep, int firstAcross, StepRange kept,
+                          RunOf<R>& run) {
+    if (!limited || (firstStep >= kept.begin && firstStep + tileSteps <= kept.end)) {
+        RunOf<R> tried = run;
+        float all = 0;
+        forEachSample<stepsAlongX, 16>(tile, ramp, firstStep, firstAcross,
+                                       [&](int /*step*/, float before, float after, float fraction) {
+                                           const float sample = interpolate<Sum<double>>(before, after, fraction);
+                                           all += sample;
+                                           tried.add(sample);
+                                       });
+        if (!R::skipsMissing || !isMissing(all)) {
+            run = tried;
+            return;
+        }
     }
-    return run;
+    forEachSample<stepsAlongX, 2>(
+        tile, ramp, firstStep, firstAcross, [&](int step, float before, float after, float fraction) {
+            run.add(countsStep<limited>(kept, step) ? interpolate<R>(before, after, fraction) : noSample<R>);
+        });
 }
 
-template <typename Voxel, Reducer R, bool limited>
+template <typename Voxel, Reducer R, bool limited, bool stepsAlongX>
 __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
     parallelTiled(SliceStack stack, SampleTransform<Voxel> transform, ParallelRays rays, RayLimits limits,
                   RayGroup group, std::int64_t columnCount, float* result) {
-    __shared__ Tile tile;
+    __shared__ __align__(16) float tile[TileLayout<stepsAlongX>::rowCount * TileLayout<stepsAlongX>::rowStride];
     unsigned slice = blockIdx.x;
     const std::int64_t firstColumn =
         std::int64_t{takeCoordinate(slice, ceilDivide(columnCount, group.columnCount))} * group.columnCount;
@@ -119,18 +154,25 @@ __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
     const std::int64_t column = firstColumn + threadIdx.x;
     const Voxel* voxels = reinterpret_cast<const Voxel*>(stack.bytes) + slice * stack.sliceStride;
 
-    const double lowestColumn = rays.perColumn > 0 ? firstColumn : lastColumn;
-    const int lowestStep = rays.perStep > 0 ? 0 : tileSteps - 1;
     const auto steps = StepRange::of(limits.steps(firstColumn, lastColumn));
-    const auto kept = StepRange::of(limits.steps(column));
+    const auto kept = column <= lastColumn ? StepRange::of(limits.steps(column)) : StepRange();
+    const FixedPointRamp ramp({rays.across(column, 0), rays.perStep}, steps.begin);
+    const FixedPointRamp lowest(
+        {rays.across(rays.perColumn > 0 ? firstColumn : lastColumn, rays.perStep > 0 ? 0 : tileSteps - 1) - 0.5,
+         rays.perStep},
+        steps.begin);
     R total;
+    RunOf<R> run;
     for (int step = steps.begin / tileSteps * tileSteps; step < steps.end; step += tileSteps) {
-        const int firstRow = __double2int_rd(rays.across(lowestColumn, step + lowestStep) - 0.5);
-        loadTile(tile, voxels, stack, transform, step, firstRow, group.rowCount);
+        const int firstAcross = lowest.indexAt(step) & (stepsAlongX ? -1 : -quad);
+        loadTile<stepsAlongX>(tile, voxels, stack, transform, stepsAlongX ? step : firstAcross,
+                              stepsAlongX ? firstAcross : step, group.cellCount, group.cellCount);
         __syncthreads();
-        if (column <= lastColumn) {
-            const RayCursor cursor(rays.across(column, step) - firstRow, rays.perStep);
-            total.merge(crossTile<typename R::Run, limited>(tile, cursor, kept.countedFrom(step)));
+        if (step < kept.end && step + tileSteps > kept.begin) {
+            crossTile<R, limited, stepsAlongX>(tile, ramp, step, firstAcross, kept, run);
+        }
+        if (const int next = step + tileSteps; next % stepsPerRun == 0 || next >= steps.end) {
+            total.merge(std::exchange(run, {}));
         }
         __syncthreads();
     }
@@ -142,17 +184,22 @@ __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
 } // namespace
 
 bool suitsParallelTiled(const ParallelBeamJob& job) {
-    // Rays further apart skip most of a tile's rows.
-    constexpr double maxRowsPerColumn = 8;
-    return !job.rays.stepsThroughRows && job.slices.uStride == 1 && std::abs(job.rays.perColumn) <= maxRowsPerColumn;
+    // Rays further apart skip most of a tile. Through rows, large voxels come faster straight from memory.
+    const double mostCellsPerColumn = job.rays.stepsThroughRows ? (bytesPerValue(job.slices.type) <= 2 ? 3 : 0) : 8;
+    return job.slices.uStride == 1 && std::abs(job.rays.perColumn) <= mostCellsPerColumn &&
+           std::max(job.slices.nu, job.slices.nv) <= FixedPointRamp::longestSide;
 }
 
 void launchParallelTiled(const ParallelBeamJob& job, cudaStream_t stream) {
     const RayGroup group = widestGroup(job.rays);
     const Grid grid{job.slices.sliceCount * ceilDivide(job.columnCount, group.columnCount), blockSize, stream};
     visitParallelKernel(job, [&]<typename Voxel, Reducer R, bool limited>() {
-        launch(parallelTiled<Voxel, R, limited>, grid, job.slices, SampleTransform<Voxel>(job.transform), job.rays,
-               job.limits, group, job.columnCount, job.result);
+        auto* kernel = parallelTiled<Voxel, R, limited, true>;
+        if constexpr (sizeof(Voxel) <= 2) {
+            kernel = job.rays.stepsThroughRows ? parallelTiled<Voxel, R, limited, false> : kernel;
+        }
+        launch(kernel, grid, job.slices, SampleTransform<Voxel>(job.transform), job.rays, job.limits, group,
+               job.columnCount, job.result);
     });
 }
 

@@ -2,12 +2,9 @@
 
 #include "core/geometry/rays/Interpolation.h"
 #include "core/geometry/rays/RayLimits.h"
+#include "gpu/kernels/projection/Runs.cuh"
 
 namespace raysum::gpu {
-
-/// A ray's samples are reduced in float for at most this many steps, and those runs in double.
-/// So a long ray is as accurate as a short one, and GPUs with slow double arithmetic do little of it.
-inline constexpr int stepsPerRun = 128;
 
 /// Steps in 32 bits.
 struct StepRange {
@@ -17,8 +14,6 @@ struct StepRange {
     [[nodiscard]] __device__ static StepRange of(IndexRange steps) {
         return {static_cast<int>(steps.begin), static_cast<int>(steps.end)};
     }
-
-    [[nodiscard]] __device__ StepRange countedFrom(int step) const { return {begin - step, end - step}; }
 };
 
 /// Every step counts for a kernel that is not `limited`.

@@ -24,7 +24,7 @@ struct Ray {
     double perStep;
 };
 
-template <Reducer R>
+template <typename R>
 __device__ R followRun(const Ray& ray, int firstStep, int stepCount) {
     const float2* pairs = heldInRegisters(ray.lines + std::int64_t{firstStep} * ray.lineStride);
     RayCursor cursor(ray.origin + firstStep * ray.perStep, ray.perStep, ray.lineStride);
@@ -54,7 +54,7 @@ __device__ R followRun(const Ray& ray, int firstStep, int stepCount) {
 template <Reducer R>
 __device__ void follow(const Ray& ray, StepRange steps, R& total) {
     for (int step = steps.begin; step < steps.end; step += stepsPerRun) {
-        total.merge(followRun<typename R::Run>(ray, step, min(stepsPerRun, steps.end - step)));
+        total.merge(followRun<RunOf<R>>(ray, step, min(stepsPerRun, steps.end - step)));
     }
 }
 

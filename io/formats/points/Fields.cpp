@@ -7,6 +7,8 @@
 #include <QStringConverter>
 
 #include <algorithm>
+#include <cerrno>
+#include <fstream>
 #include <string>
 #include <utility>
 
@@ -56,6 +58,21 @@ std::string textOf(std::string bytes) {
         bytes[at] = bytes[at + 1] == '\n' ? ' ' : '\n';
     }
     return bytes;
+}
+
+std::string readList(const std::string& path) {
+    constexpr std::size_t largestFile = 64 << 20;
+    std::ifstream file(path, std::ios::binary);
+    std::string bytes;
+    for (std::array<char, 1U << 16U> piece{}; file.read(piece.data(), piece.size()).gcount() > 0;) {
+        if (bytes.append(piece.data(), file.gcount()).size() > largestFile) {
+            throw Error("it is larger than 64 MiB, which is too large for such a list");
+        }
+    }
+    if (!file.eof()) {
+        throw Error(std::generic_category().message(errno));
+    }
+    return decodeText(textOf(std::move(bytes))).toStdString();
 }
 
 std::string_view takeLine(std::string_view& text) {

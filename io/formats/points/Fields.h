@@ -16,6 +16,9 @@ inline constexpr std::string_view separators = ";\t,| ";
 /// A file's bytes with \n at the end of every line, in UTF-8 or as 8-bit text. Throws Error if they are not text.
 std::string textOf(std::string bytes);
 
+/// The textOf() a file of up to 64 MiB, which may be a pipe, in UTF-8. Throws Error with the cause.
+std::string readList(const std::string& path);
+
 /// Removes the first line from `text`, and returns it without its end.
 std::string_view takeLine(std::string_view& text);
 

@@ -120,7 +120,7 @@ void addProjectingRows(const Volume& volume) {
     QTest::newRow("sinogram of a slab") << projecting(volume, wholeSinogram(volume, Axis::Z, evenAngles(6, 180)));
     QTest::newRow("sinogram stack") << projecting(volume, stackOf(volume));
     RayProjectionRequest fan = wholeProjection(volume, Axis::Z, 25);
-    fan.aligned().beam = {BeamKind::Fan, 200, 100};
+    fan.circular().beam = {BeamKind::Fan, 200, 100};
     QTest::newRow("fan beam") << projecting(volume, fan);
     QTest::newRow("view vectors") << projecting(volume, withVectors(volume, fan));
     const Volume large = noiseVolume({128, 96, 96}, ScalarType::UInt16);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/geometry/AlignedGeometry.h"
+#include "core/geometry/CircularGeometry.h"
 #include "core/geometry/ImagePlane.h"
 #include "operations/scan/ResolvedScan.h"
 

@@ -119,7 +119,7 @@ QLineF SceneAnnotations::rayTo(const ViewGeometry& view, const Vec3& offsetMm) c
 void SceneAnnotations::drawBeam() const {
     const ImagePlane& layout = m_projection->layout;
     const Vec3 level = asProjection(m_projection->request)
-                           ->aligned()
+                           ->circular()
                            .offsetInSlice(*m_view, 0, sliceCenterMm(m_session.scan(), m_session.volume()));
     const auto edge = [](const ImageAxis& axis, double side) {
         return axis.mmAt(side < 0 ? -0.5 : static_cast<double>(axis.count) - 0.5) * axis.direction;

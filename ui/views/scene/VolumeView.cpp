@@ -22,7 +22,7 @@ constexpr double degreesPerPixel = 0.45;
 /// The direction of an image's own rays, which may be a step behind the controls.
 Vec3 rayDirectionOf(const DisplayImage& image, const ResolvedScan& scan) {
     if (const auto* view = asProjection(image.request)) {
-        return depthDirection(view->aligned().rotationAxis, view->aligned().anglesDeg.front());
+        return depthDirection(view->circular().rotationAxis, view->circular().anglesDeg.front());
     }
     const Axis axis = std::get<AxisProjectionRequest>(image.request).axis;
     return scan.axis == axis ? scan.rayDirection : unitVector(axis);

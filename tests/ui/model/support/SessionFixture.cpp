@@ -44,7 +44,7 @@ QStringList SessionFixture::takeMessages() {
 double shownAngleDeg(const Session& session) {
     const DisplayImage* image = session.images().displayImage(ImageRole::Projection);
     const RayProjectionRequest* rays = image != nullptr ? asProjection(image->request) : nullptr;
-    return rays != nullptr ? rays->aligned().anglesDeg.front() : -1;
+    return rays != nullptr ? rays->circular().anglesDeg.front() : -1;
 }
 
 double errorOfImages(const Session& session) {

@@ -23,8 +23,8 @@ struct Beam {
     BeamKind kind = BeamKind::Parallel;
     double sourceMm = 0;
     double detectorMm = 0;
-    Vec3 isocenterMm;          ///< From the volume's centre; 0 for a parallel beam.
-    std::int64_t rowCount = 0; ///< A cone's, as far apart as the columns, centred on the isocentre.
+    Vec3 isocenterMm;          ///< From the volume's centre. Parallel rays have one only in a free view.
+    std::int64_t rowCount = 0; ///< A cone's or a free view's, as far apart as the columns, centred on the isocentre.
 
     /// How much larger the detector shows what lies at the isocentre.
     [[nodiscard]] double magnification() const {
@@ -34,26 +34,53 @@ struct Beam {
     bool operator==(const Beam&) const = default;
 };
 
-/// A circular trajectory about a storage axis. The detector has a row for each slice, unless the beam is a cone.
-/// The fast kernels take these parameters, which its vectors would give back only up to rounding.
-struct AlignedGeometry {
+/// How a view leaves the plane of its circle. Its detector has square pixels, as a cone's has.
+struct FreeView {
+    double elevationDeg = 0; ///< A C-arm's is towards cranial.
+    double rollDeg = 0;
+    bool isCArm = false; ///< The circle lies about the patient's long axis, and its angles run towards LAO.
+
+    bool operator==(const FreeView&) const = default;
+};
+
+/// A view's unit vectors, in storage axes.
+struct ViewFrame {
+    Vec3 ray;
+    Vec3 column; ///< From one to the next, as is `row`.
+    Vec3 row;
+};
+
+/// A circular trajectory. Without a free view it lies about a storage axis, and the fast kernels take these parameters,
+/// which its vectors would give back only up to rounding.
+struct CircularGeometry {
     Axis rotationAxis = Axis::Z;
     std::vector<double> anglesDeg;
     Detector detector;
     Beam beam;
+    std::optional<FreeView> freeView;
+
+    [[nodiscard]] bool isCArm() const { return freeView && freeView->isCArm; }
+    [[nodiscard]] bool rowsAreSlices() const { return beam.kind != BeamKind::Cone && !freeView; }
 
     [[nodiscard]] std::int64_t rowCount(const Size3& size) const {
-        return beam.kind == BeamKind::Cone ? beam.rowCount : size[rotationAxis];
+        return rowsAreSlices() ? size[rotationAxis] : beam.rowCount;
     }
 
-    /// At any angle, be it one of `anglesDeg` or not.
+    /// The storage axes nearest to the columns, the rays and the rows, at an angle and an elevation of 0.
+    [[nodiscard]] PerAxis<Axis> axisOrder(const ImageGeometry& volume) const;
+
+    /// The sum of a fan or a cone is its integral over this length.
+    [[nodiscard]] double sumStepMm(const ImageGeometry& volume) const;
+
+    // At any angle, be it one of `anglesDeg` or not.
+    [[nodiscard]] ViewFrame frameAt(double angleDeg, const ImageGeometry& volume) const;
     [[nodiscard]] ViewGeometry viewAt(double angleDeg, const ImageGeometry& volume) const;
     [[nodiscard]] ProjectionGeometry vectors(const ImageGeometry& volume) const;
 
     /// The detector offset at the position t, in the row that shows the point of a slice above the isocentre.
     [[nodiscard]] Vec3 offsetInSlice(const ViewGeometry& view, double tMm, const Vec3& sliceCenterMm) const;
 
-    bool operator==(const AlignedGeometry&) const = default;
+    bool operator==(const CircularGeometry&) const = default;
 };
 
 struct Rotation {

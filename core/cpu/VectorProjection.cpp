@@ -1,0 +1,233 @@
+// A task owns a patch of one view's rays. It copies the box that they cross in the next few steps to a tile, and traces
+// them through that in SIMD lanes. Rays that lie too far apart to share a tile are traced one by one.
+
+#include "core/cpu/VectorProjection.h"
+
+#include "core/cpu/ParallelChunks.h"
+#include "core/cpu/SingleRay.h"
+#include "core/cpu/simd/CopyVoxels.h"
+#include "core/cpu/simd/PatchTile.h"
+#include "core/geometry/rays/RayPatches.h"
+
+#include <tbb/enumerable_thread_specific.h>
+
+namespace raysum {
+namespace {
+
+constexpr int floatsPerCacheLine = 16;
+
+/// A tile and its rays stay in the second-level cache.
+constexpr PatchLimits patchLimits{.rayCount = 3072,
+                                  .stepsPerTile = PatchTile::stepCount,
+                                  .cellsPerPlane = 6144,
+                                  .cellAlignment = floatsPerCacheLine / 2};
+
+/// What a thread keeps from task to task.
+struct Workspace {
+    std::vector<FixedPointRay> rays;
+    std::vector<double> weights;
+    std::vector<std::int64_t> places; ///< In the result; negative beyond the detector.
+    std::vector<float> cells;
+    PatchLanes lanes;
+    std::any totals;
+};
+
+struct Task {
+    const RayJob& job;
+    const VectorRays& rays;
+    const VectorView& view;
+    const RayPatches& patches;
+    std::int64_t viewIndex;
+    std::int64_t patch;
+
+    [[nodiscard]] PatchRay ray(int index) const {
+        return patches.ray(static_cast<int>(patch % patches.countAlongWidth),
+                           static_cast<int>(patch / patches.countAlongWidth), index);
+    }
+
+    [[nodiscard]] RayPath path(const PatchRay& ray) const {
+        return rays.path(view, static_cast<double>(ray.column), static_cast<double>(ray.row));
+    }
+};
+
+/// The bounds of some rays' positions, as straight lines from the first of `steps` to the last.
+class RayBounds {
+public:
+    RayBounds(std::span<const FixedPointRay> rays, Axis stepAxis, FixedPointRamp FixedPointRay::* side,
+              IndexRange steps)
+        : m_steps(steps) {
+        for (const FixedPointRay& ray : rays) {
+            if (ray.stepsAlong(stepAxis)) {
+                widen(m_atFirst, (ray.*side).at(static_cast<int>(steps.begin)));
+                widen(m_atLast, (ray.*side).at(static_cast<int>(steps.end - 1)));
+            }
+        }
+    }
+
+    /// The voxels that the samples of one tile read.
+    [[nodiscard]] IndexRange voxelsFrom(std::int64_t firstStep) const {
+        constexpr double rounding = 0.001;
+        const Interval first = at(firstStep);
+        const Interval last = at(firstStep + PatchTile::stepCount - 1);
+        return {static_cast<std::int64_t>(std::floor(std::min(first.low, last.low) - rounding)),
+                static_cast<std::int64_t>(std::floor(std::max(first.high, last.high) + rounding)) + 2};
+    }
+
+    /// The bounds are widest at one end.
+    [[nodiscard]] std::int64_t widest() const {
+        return std::max(voxelsFrom(m_steps.begin).count(), voxelsFrom(m_steps.end - PatchTile::stepCount).count()) + 1;
+    }
+
+private:
+    static void widen(Interval& bounds, std::int64_t position) {
+        const double voxels = static_cast<double>(position) / (std::int64_t{1} << FixedPointRamp::fractionBits);
+        bounds = {std::min(bounds.low, voxels), std::max(bounds.high, voxels)};
+    }
+
+    [[nodiscard]] Interval at(std::int64_t step) const {
+        const double share = static_cast<double>(step - m_steps.begin) / static_cast<double>(m_steps.count() - 1);
+        return {std::lerp(m_atFirst.low, m_atLast.low, share), std::lerp(m_atFirst.high, m_atLast.high, share)};
+    }
+
+    IndexRange m_steps;
+    Interval m_atFirst{HUGE_VAL, -HUGE_VAL};
+    Interval m_atLast{HUGE_VAL, -HUGE_VAL};
+};
+
+/// In whole tiles.
+IndexRange stepsOf(std::span<const FixedPointRay> rays, Axis stepAxis) {
+    IndexRange steps{FixedPointRamp::longestSide, 0};
+    for (const FixedPointRay& ray : rays) {
+        if (ray.stepsAlong(stepAxis)) {
+            steps = {std::min<std::int64_t>(steps.begin, ray.firstStep),
+                     std::max<std::int64_t>(steps.end, ray.endStep)};
+        }
+    }
+    return {steps.begin / PatchTile::stepCount * PatchTile::stepCount,
+            ceilDivide(steps.end, PatchTile::stepCount) * PatchTile::stepCount};
+}
+
+/// `box` is in the rays' frame, and may reach beyond the volume.
+PatchTile loadTile(const RayJob& job, Axis stepAxis, const Box& box, std::vector<float>& cells) {
+    const Size3 size = inRayFrame(job.volume->size(), stepAxis);
+    // Planes an odd number of cache lines apart do not evict each other.
+    const std::int64_t planeStride =
+        (ceilDivide(box.y.count() * box.z.count(), floatsPerCacheLine) / 2 * 2 + 1) * floatsPerCacheLine;
+    const Size3 cellStrides{planeStride, 1, box.y.count()};
+    cells.resize(std::max<std::size_t>(cells.size(), planeStride * PatchTile::stepCount));
+
+    const PerAxis<Axis> stored = inRayFrame(PerAxis<Axis>{Axis::X, Axis::Y, Axis::Z}, stepAxis);
+    VoxelBox inside;
+    std::int64_t firstCell = 0;
+    bool isEmpty = false;
+    for (const Axis axis : allAxes) {
+        const IndexRange range{std::max<std::int64_t>(box[axis].begin, 0), std::min(box[axis].end, size[axis])};
+        inside.range[stored[axis]] = range;
+        inside.copyStrides[stored[axis]] = cellStrides[axis];
+        firstCell += (range.begin - box[axis].begin) * cellStrides[axis];
+        isEmpty = isEmpty || range.count() <= 0;
+    }
+    if (inside.range[stored.y] != box.y || inside.range[stored.z] != box.z) {
+        std::fill_n(cells.begin(), planeStride * PatchTile::stepCount,
+                    job.transform.keepsMissing ? missingValue<float> : 0);
+    }
+    if (!isEmpty) {
+        copyVoxels(*job.volume, job.transform, inside, &cells[firstCell]);
+    }
+    return {.cells = cells.data(),
+            .firstStep = static_cast<int>(box.x.begin),
+            .firstAcross = static_cast<int>(box.y.begin),
+            .firstUp = static_cast<int>(box.z.begin),
+            .lineStride = static_cast<int>(cellStrides.z),
+            .planeStride = planeStride};
+}
+
+template <Reducer Total>
+void traceAlong(Axis stepAxis, const Task& task, Workspace& workspace, std::span<Total> totals) {
+    const IndexRange steps = stepsOf(workspace.rays, stepAxis);
+    if (steps.count() <= 0) {
+        return;
+    }
+    const bool upFirst = task.rays.interpolatesUpFirst(stepAxis);
+    const RayBounds across(workspace.rays, stepAxis, &FixedPointRay::across, steps);
+    const RayBounds up(workspace.rays, stepAxis, &FixedPointRay::up, steps);
+    if (!task.patches.sharesTiles || std::max(across.widest(), up.widest()) >= FixedPointRamp::shortIndexCount) {
+        for (int index = 0; index < task.patches.raysInEach(); ++index) {
+            if (workspace.rays[index].stepsAlong(stepAxis)) {
+                totals[index].merge(traceAlone<Total>(task.job, Axis::Z, task.path(task.ray(index)), upFirst));
+            }
+        }
+        return;
+    }
+    workspace.lanes.assign(workspace.rays, stepAxis);
+    for (std::int64_t step = steps.begin; step < steps.end; step += PatchTile::stepCount) {
+        const Box box{{step, step + PatchTile::stepCount}, across.voxelsFrom(step), up.voxelsFrom(step)};
+        reducePatchTile(loadTile(task.job, stepAxis, box, workspace.cells), workspace.lanes, upFirst,
+                        {task.job.request.reduction.mode, totals.data()});
+    }
+}
+
+template <Reducer Total>
+void runTask(const Task& task, Workspace& workspace, std::span<float> result) {
+    const RayProjectionRequest& request = task.job.request;
+    const std::int64_t columnCount = request.columnCount();
+    const auto [viewStride, rowStride] = request.resultStrides();
+    const int rayCount = task.patches.raysInEach();
+    const std::int64_t padded = ceilDivide(rayCount, widestRayGroup) * widestRayGroup;
+    auto& totals = totalsIn<Total>(workspace.totals);
+    totals.assign(padded, Total());
+    workspace.rays.assign(padded, {});
+    workspace.places.assign(rayCount, -1);
+    workspace.weights.resize(rayCount);
+    for (int index = 0; index < rayCount; ++index) {
+        const PatchRay ray = task.ray(index);
+        if (ray.column >= 0 && ray.column < columnCount && ray.row >= request.rows.begin &&
+            ray.row < request.rows.end) {
+            const RayPath path = task.path(ray);
+            workspace.rays[index] = FixedPointRay(path);
+            workspace.weights[index] = path.weight;
+            workspace.places[index] =
+                task.viewIndex * viewStride + (ray.row - request.rows.begin) * rowStride + ray.column;
+            totals[index] = slabEndsOf<Total>(task.job, Axis::Z, path);
+        }
+    }
+    for (const Axis stepAxis : allAxes) {
+        traceAlong<Total>(stepAxis, task, workspace, totals);
+    }
+    for (int index = 0; index < rayCount; ++index) {
+        if (const std::int64_t place = workspace.places[index]; place >= 0) {
+            result[place] = static_cast<float>(totals[index].result(workspace.weights[index]));
+        }
+    }
+}
+
+} // namespace
+
+void projectVectors(const RayJob& job, Array& result, const Progress& progress) {
+    const RayProjectionRequest& request = job.request;
+    const auto& geometry = std::get<ProjectionGeometry>(request.geometry);
+    const Size3 size = job.volume->size();
+    const VectorRays rays(size, job.volume->spacingMm(), geometry, request);
+
+    std::vector<VectorView> views;
+    std::vector<RayPatches> patches;
+    std::vector<std::int64_t> firstTasks{0};
+    for (const ViewGeometry& vectors : geometry.views) {
+        views.push_back(rays.viewOf(vectors));
+        patches.push_back(planPatches(rays, {&views.back(), 1}, geometry.columnCount, request.rows, patchLimits));
+        firstTasks.push_back(firstTasks.back() + patches.back().count());
+    }
+
+    // A sample costs about twice as much as one of rays that keep to their slices.
+    const auto samplesPerTask =
+        static_cast<double>(2 * std::int64_t{patchLimits.rayCount} * std::max({size.x, size.y, size.z}));
+    tbb::enumerable_thread_specific<Workspace> workspaces;
+    runInChunks(firstTasks.back(), samplesPerTask, progress, [&](std::int64_t index) {
+        const std::int64_t view = std::ranges::upper_bound(firstTasks, index) - firstTasks.begin() - 1;
+        const Task task{job, rays, views[view], patches[view], view, index - firstTasks[view]};
+        visitReducer(request.reduction.mode,
+                     [&]<Reducer Total>(Total) { runTask<Total>(task, workspaces.local(), result.as<float>()); });
+    });
+}
+
+} // namespace raysum

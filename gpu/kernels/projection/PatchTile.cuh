@@ -1,0 +1,181 @@
+#pragma once
+
+#include "gpu/kernels/Launch.cuh"
+#include "gpu/kernels/projection/VoxelQuad.cuh"
+
+#include <cuda_pipeline_primitives.h>
+
+namespace raysum::gpu {
+
+/// The voxels about a patch of rays, as transformed floats in shared memory, [step, up, across], with 0 or missing
+/// values outside the volume. Each half of its planes starts at a voxel of its own, since the rays drift sideways.
+struct PatchTile {
+    static constexpr int stepsPerHalf = VoxelQuad<float>::size;
+    static constexpr int stepCount = 2 * stepsPerHalf;
+    static constexpr int planeStride = 1468; ///< A block then stays under the 48 KiB that every GPU gives it.
+
+    int firstStep;
+    int2 corners[2]; ///< Across and up.
+    int lineLength;
+    int lineCount;
+};
+
+/// The voxels along one axis that may be read.
+struct TileAxis {
+    int first;
+    unsigned count;
+    std::int64_t stride;
+
+    [[nodiscard]] __device__ bool holds(int index) const { return static_cast<unsigned>(index - first) < count; }
+};
+
+/// Voxels in the frame of the rays. The stride is 1 either along the steps or across.
+template <typename Voxel>
+struct TileSource {
+    const Voxel* first;
+    TileAxis step;
+    TileAxis across;
+    TileAxis up;
+};
+
+/// For small numbers, and far faster than a division of integers.
+__device__ inline int smallQuotient(int dividend, int divisor) {
+    float reciprocal = 0;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(reciprocal) : "f"(static_cast<float>(divisor)));
+    return static_cast<int>((static_cast<float>(dividend) + 0.5F) * reciprocal);
+}
+
+/// The compiler would make four stores of it, which meet in the same banks.
+__device__ inline void storeQuad(float* cells, const float4& values) {
+    asm volatile(
+        "st.shared.v4.f32 [%0], {%1, %2, %3, %4};" ::"r"(static_cast<unsigned>(__cvta_generic_to_shared(cells))),
+        "f"(values.x), "f"(values.y), "f"(values.z), "f"(values.w)
+        : "memory");
+}
+
+/// Where rows run across the rays. A thread takes the same quad of every plane. Floats that need no transform go
+/// straight to shared memory if `copiesAsStored`, and so the tile may then hold infinities and NaN.
+template <bool copiesAsStored, typename Voxel>
+__device__ void loadRowsAcross(float* cells, const PatchTile& tile, const TileSource<Voxel>& source,
+                               const SampleTransform<Voxel>& transform) {
+    using Quad = VoxelQuad<Voxel>;
+    constexpr int inFlight = std::min<int>(PatchTile::stepCount, 16 / sizeof(Voxel));
+    const int quadsPerLine = tile.lineLength / Quad::size;
+    const bool holdsAllSteps =
+        source.step.holds(tile.firstStep) && source.step.holds(tile.firstStep + PatchTile::stepCount - 1);
+#pragma unroll 1
+    for (int item = static_cast<int>(threadIdx.x); item < quadsPerLine * tile.lineCount;
+         item += static_cast<int>(blockDim.x)) {
+        const int line = smallQuotient(item, quadsPerLine);
+        const int inLine = (item - line * quadsPerLine) * Quad::size;
+        const Voxel* rows[2];
+        int voxelsLeft[2];
+#pragma unroll
+        for (int half = 0; half < 2; ++half) {
+            const int across = tile.corners[half].x + inLine;
+            const int up = tile.corners[half].y + line;
+            voxelsLeft[half] = across >= 0 && source.up.holds(up) ? static_cast<int>(source.across.count) - across : 0;
+            rows[half] = source.first + (tile.firstStep + half * PatchTile::stepsPerHalf) * source.step.stride +
+                         up * source.up.stride + across;
+        }
+        float* cell = cells + item * Quad::size;
+        const auto nextRow = [&, stride = source.step.stride](int step) {
+            const Voxel*& row = rows[step / PatchTile::stepsPerHalf];
+            return std::exchange(row, heldInRegisters(row + stride));
+        };
+        const auto forEachPlane = [&](const auto& leftAt) {
+#pragma unroll
+            for (int first = 0; first < PatchTile::stepCount; first += inFlight) {
+                Quad quads[inFlight];
+#pragma unroll
+                for (int step = first; step < first + inFlight; ++step) {
+                    quads[step - first].load(nextRow(step), leftAt(step));
+                }
+#pragma unroll
+                for (int step = first; step < first + inFlight; ++step) {
+                    storeQuad(cell + step * PatchTile::planeStride,
+                              quads[step - first].values(transform, leftAt(step)));
+                }
+            }
+        };
+        const auto leftAt = [&](int step) {
+            return source.step.holds(tile.firstStep + step) ? voxelsLeft[step / PatchTile::stepsPerHalf] : 0;
+        };
+        const bool isInside = holdsAllSteps && min(voxelsLeft[0], voxelsLeft[1]) >= Quad::size;
+        if constexpr (copiesAsStored) {
+            const auto copy = [&](int step, const Voxel* row) {
+                __pipeline_memcpy_async(cell + step * PatchTile::planeStride, row, sizeof(float4));
+            };
+            if (isInside) {
+#pragma unroll
+                for (int step = 0; step < PatchTile::stepCount; ++step) {
+                    copy(step, nextRow(step));
+                }
+                continue;
+            }
+#pragma unroll
+            for (int step = 0; step < PatchTile::stepCount; ++step) {
+                if (const Voxel* row = nextRow(step); leftAt(step) >= Quad::size) {
+                    copy(step, row);
+                } else if (leftAt(step) <= 0) {
+                    storeQuad(cell + step * PatchTile::planeStride,
+                              {transform.missing, transform.missing, transform.missing, transform.missing});
+                } else {
+                    Quad quad;
+                    quad.load(row, leftAt(step));
+                    storeQuad(cell + step * PatchTile::planeStride, quad.values(transform, leftAt(step)));
+                }
+            }
+        } else if (isInside && transform.extraGain == 0) {
+            forEachPlane([](int /*step*/) { return Quad::size; });
+        } else {
+            forEachPlane(leftAt);
+        }
+    }
+    if constexpr (copiesAsStored) {
+        __pipeline_commit();
+        __pipeline_wait_prior(0);
+    }
+}
+
+/// Where rows run along the steps. A quad is stored across the planes of one half.
+template <typename Voxel>
+__device__ void loadRowsAlongSteps(float* cells, const PatchTile& tile, const TileSource<Voxel>& source,
+                                   const SampleTransform<Voxel>& transform) {
+    using Quad = VoxelQuad<Voxel>;
+    constexpr int inFlight = std::min<int>(4, 16 / sizeof(Voxel));
+    const int half = static_cast<int>(threadIdx.x % 2);
+    const int2 corner = half == 0 ? tile.corners[0] : tile.corners[1];
+    const int step = tile.firstStep + half * Quad::size;
+    const int itemCount = tile.lineLength * ((tile.lineCount + inFlight - 1) / inFlight);
+#pragma unroll 1
+    for (int item = static_cast<int>(threadIdx.x / 2); item < itemCount; item += static_cast<int>(blockDim.x / 2)) {
+        const int batch = smallQuotient(item, tile.lineLength);
+        const int inLine = item - batch * tile.lineLength;
+        const int line = batch * inFlight;
+        const int inRow = source.across.holds(corner.x + inLine) ? static_cast<int>(source.step.count) - step : 0;
+        const auto leftAt = [&](int i) {
+            return line + i < tile.lineCount && source.up.holds(corner.y + line + i) ? inRow : 0;
+        };
+        const Voxel* row =
+            source.first + step + (corner.x + inLine) * source.across.stride + (corner.y + line) * source.up.stride;
+        Quad quads[inFlight];
+#pragma unroll
+        for (int i = 0; i < inFlight; ++i, row = heldInRegisters(row + source.up.stride)) {
+            quads[i].load(row, leftAt(i));
+        }
+        float* cell = cells + half * Quad::size * PatchTile::planeStride + line * tile.lineLength + inLine;
+#pragma unroll
+        for (int i = 0; i < inFlight; ++i, cell += tile.lineLength) {
+            if (line + i < tile.lineCount) {
+                const float4 values = quads[i].values(transform, leftAt(i));
+                cell[0] = values.x;
+                cell[PatchTile::planeStride] = values.y;
+                cell[2 * PatchTile::planeStride] = values.z;
+                cell[3 * PatchTile::planeStride] = values.w;
+            }
+        }
+    }
+}
+
+} // namespace raysum::gpu

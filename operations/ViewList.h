@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/compute/Progress.h"
+#include "core/projection/ProjectionRequest.h"
+
+#include <functional>
+#include <string>
+
+namespace raysum {
+
+/// For the views in a file, onto detectors of one size. Throws Error.
+RayProjectionRequest viewListRequest(ProjectionGeometry inWorld, const ImageGeometry& volume,
+                                     const Reduction& reduction, const std::optional<Interval>& depthMm);
+
+using ProjectViews = std::function<Array(const ProjectionRequest&, const Progress&)>;
+
+/// Thousands of views can be far larger than their volume, so they are made and written a few at a time.
+void writeViewList(const std::string& path, const RayProjectionRequest& request, const ImageGeometry& volume,
+                   const ProjectViews& project, const Progress& progress);
+
+} // namespace raysum
