@@ -177,7 +177,7 @@ RayPatches planPatches(const VectorRays& rays, std::span<const VectorView> views
             }
         }
     }
-    best.runLength = std::gcd(best.width, longestRun);
+    best.runLength = std::gcd(best.width, std::min(longestRun, limits.laneCount / best.viewCount));
     coverDetector(best, along, down);
     return best;
 }

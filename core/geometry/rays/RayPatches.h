@@ -59,6 +59,7 @@ struct PatchLimits {
     int stepsPerTile = 0;
     int cellsPerPlane = 0; ///< Of a tile.
     int cellAlignment = 1; ///< A tile starts and ends at multiples of this along x.
+    int laneCount = 16;    ///< So many rays are traced in step. They are taken from all views, to lie close together.
 };
 
 /// For the first of `views`, and as many after it as gain from sharing its tiles. It picks the shape that copies the

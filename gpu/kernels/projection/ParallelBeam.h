@@ -22,11 +22,11 @@ struct ParallelBeamJob {
 };
 
 /// Calls visitor<Voxel, R, limited>() for a job's kernel. One that is `limited` checks each sample against the limits.
-/// A whole sum saves that, since the zeros outside do the same.
+/// A whole sum without a bone gain saves that, since the zeros outside do the same.
 template <typename Visitor>
 void visitParallelKernel(const ParallelBeamJob& job, const Visitor& visitor) {
     visitVoxelType(job.slices.type, [&]<typename Voxel>(Voxel) {
-        if (isAdditive(job.mode) && !job.hasDepthRange) {
+        if (isAdditive(job.mode) && !job.hasDepthRange && job.transform.boneGain == 1) {
             visitor.template operator()<Voxel, Sum<double>, false>();
         } else {
             visitReducer(job.mode, [&]<Reducer R>(R) { visitor.template operator()<Voxel, R, true>(); });

@@ -86,6 +86,7 @@ template <typename Voxel, Reducer R, bool limited>
 __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
     parallelDirect(SliceStack stack, SampleTransform<Voxel> transform, ParallelRays rays, RayLimits limits,
                    BlockShape shape, std::int64_t columnCount, float* result) {
+    dropUnusedBoneGain<R, limited>(transform);
     // Blocks that are neighbours in memory run side by side.
     unsigned block = blockIdx.x;
     const bool slicesFirst = shape.sliceLanes > 1;

@@ -118,25 +118,44 @@ __device__ void forEachSample(const float* tile, const FixedPointRamp& ramp, int
     }
 }
 
-/// Where all steps count it takes it that no voxel is missing, and starts again if one was.
-template <Reducer R, bool limited, bool stepsAlongX>
-__device__ void crossTile(const float* tile, const FixedPointRamp& ramp, int firstStep, int firstAcross, StepRange kept,
-                          RunOf<R>& run) {
-    if (!limited || (firstStep >= kept.begin && firstStep + tileSteps <= kept.end)) {
-        RunOf<R> tried = run;
-        float all = 0;
-        forEachSample<stepsAlongX, 16>(tile, ramp, firstStep, firstAcross,
-                                       [&](int /*step*/, float before, float after, float fraction) {
-                                           const float sample = interpolate<Sum<double>>(before, after, fraction);
-                                           all += sample;
-                                           tried.add(sample);
-                                       });
-        if (!R::skipsMissing || !isMissing(all)) {
-            run = tried;
-            return;
-        }
+/// For a tile in which all steps count. It returns false, and leaves `run` as it is, if it meets a missing voxel.
+template <Reducer R, bool mayMiss, bool stepsAlongX>
+__device__ bool tryWholeTile(const float* tile, const FixedPointRamp& ramp, int firstStep, int firstAcross,
+                             RunOf<R>& run) {
+    RunOf<R> tried = run;
+    float all = 0;
+    forEachSample<stepsAlongX, 16>(tile, ramp, firstStep, firstAcross,
+                                   [&](int /*step*/, float before, float after, float fraction) {
+                                       const float sample = interpolate<Sum<double>>(before, after, fraction);
+                                       all += sample;
+                                       tried.add(sample);
+                                   });
+    if (mayMiss && isMissing(all)) {
+        return false;
     }
-    forEachSample<stepsAlongX, 2>(
+    run = tried;
+    return true;
+}
+
+/// All lanes of a warp call it, and take the same path if they can, since two paths would run one after the other.
+template <typename Voxel, Reducer R, bool limited, bool stepsAlongX>
+__device__ void crossTile(const float* tile, const FixedPointRamp& ramp, int firstStep, int firstAcross, StepRange kept,
+                          int acrossCount, RunOf<R>& run) {
+    const bool crosses = firstStep < kept.end && firstStep + tileSteps > kept.begin;
+    bool isWhole = !limited || (firstStep >= kept.begin && firstStep + tileSteps <= kept.end);
+    if constexpr (R::skipsMissing) {
+        // Integers are missing only outside the slice. The margin of a voxel is for a ShortCursor's rounding.
+        const auto isInside = [&](int step) { return ramp.indexAt(step) > 0 && ramp.indexAt(step) + 2 < acrossCount; };
+        isWhole = isWhole && isInside(firstStep) && isInside(firstStep + tileSteps - 1);
+    }
+    if constexpr (limited || R::skipsMissing) {
+        isWhole = __all_sync(~0U, isWhole || !crosses) != 0;
+    }
+    constexpr bool mayMiss = R::skipsMissing && std::is_floating_point_v<Voxel>;
+    if (!crosses || (isWhole && tryWholeTile<R, mayMiss, stepsAlongX>(tile, ramp, firstStep, firstAcross, run))) {
+        return;
+    }
+    forEachSample<stepsAlongX, 4>(
         tile, ramp, firstStep, firstAcross, [&](int step, float before, float after, float fraction) {
             run.add(countsStep<limited>(kept, step) ? interpolate<R>(before, after, fraction) : noSample<R>);
         });
@@ -146,6 +165,7 @@ template <typename Voxel, Reducer R, bool limited, bool stepsAlongX>
 __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
     parallelTiled(SliceStack stack, SampleTransform<Voxel> transform, ParallelRays rays, RayLimits limits,
                   RayGroup group, std::int64_t columnCount, float* result) {
+    dropUnusedBoneGain<R, limited>(transform);
     __shared__ __align__(16) float tile[TileLayout<stepsAlongX>::rowCount * TileLayout<stepsAlongX>::rowStride];
     unsigned slice = blockIdx.x;
     const std::int64_t firstColumn =
@@ -168,9 +188,8 @@ __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
         loadTile<stepsAlongX>(tile, voxels, stack, transform, stepsAlongX ? step : firstAcross,
                               stepsAlongX ? firstAcross : step, group.cellCount, group.cellCount);
         __syncthreads();
-        if (step < kept.end && step + tileSteps > kept.begin) {
-            crossTile<R, limited, stepsAlongX>(tile, ramp, step, firstAcross, kept, run);
-        }
+        crossTile<Voxel, R, limited, stepsAlongX>(tile, ramp, step, firstAcross, kept,
+                                                  static_cast<int>(rays.acrossCount), run);
         if (const int next = step + tileSteps; next % stepsPerRun == 0 || next >= steps.end) {
             total.merge(std::exchange(run, {}));
         }

@@ -18,6 +18,8 @@ struct PatchTile {
     int2 corners[2]; ///< Across and up.
     int lineLength;
     int lineCount;
+    int lineStride;
+    int lineBytes; ///< Given the stride alone, the compiler multiplies it anew for every sample.
 };
 
 /// The voxels along one axis that may be read.
@@ -78,7 +80,7 @@ __device__ void loadRowsAcross(float* cells, const PatchTile& tile, const TileSo
             rows[half] = source.first + (tile.firstStep + half * PatchTile::stepsPerHalf) * source.step.stride +
                          up * source.up.stride + across;
         }
-        float* cell = cells + item * Quad::size;
+        float* cell = cells + line * tile.lineStride + inLine;
         const auto nextRow = [&, stride = source.step.stride](int step) {
             const Voxel*& row = rows[step / PatchTile::stepsPerHalf];
             return std::exchange(row, heldInRegisters(row + stride));
@@ -164,9 +166,9 @@ __device__ void loadRowsAlongSteps(float* cells, const PatchTile& tile, const Ti
         for (int i = 0; i < inFlight; ++i, row = heldInRegisters(row + source.up.stride)) {
             quads[i].load(row, leftAt(i));
         }
-        float* cell = cells + half * Quad::size * PatchTile::planeStride + line * tile.lineLength + inLine;
+        float* cell = cells + half * Quad::size * PatchTile::planeStride + line * tile.lineStride + inLine;
 #pragma unroll
-        for (int i = 0; i < inFlight; ++i, cell += tile.lineLength) {
+        for (int i = 0; i < inFlight; ++i, cell += tile.lineStride) {
             if (line + i < tile.lineCount) {
                 const float4 values = quads[i].values(transform, leftAt(i));
                 cell[0] = values.x;

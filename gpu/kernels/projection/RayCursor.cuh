@@ -22,6 +22,14 @@ __device__ bool countsStep(StepRange kept, int step) {
     return !limited || (step >= kept.begin && step < kept.end);
 }
 
+/// Only sums have a bone gain, and they then take the `limited` kernel. This spares the others its instructions.
+template <Reducer R, bool limited, typename Transform>
+__device__ void dropUnusedBoneGain(Transform& transform) {
+    if constexpr (R::skipsMissing || !limited) {
+        transform.extraGain = 0;
+    }
+}
+
 /// Follows a ray for one run in fixed point, with 32 bits of fraction. A float would keep only 8 at voxel 65,536.
 class RayCursor {
 public:

@@ -30,10 +30,11 @@ private:
     std::uint64_t m_perStep;
 };
 
-/// A bit for each of a tile's steps at which the ray's sample counts.
-__device__ inline unsigned countedSteps(const FixedPointRay& ray, int firstStep) {
-    const auto before = [&](int step) { return (1U << min(max(step - firstStep, 0), PatchTile::stepCount)) - 1; };
-    return before(ray.endStep) & ~before(ray.firstStep);
+/// A bit for each of a tile's steps that lies from `steps.x` up to `steps.y`.
+__device__ inline unsigned countedSteps(int2 steps, int firstStep) {
+    constexpr unsigned all = (1U << PatchTile::stepCount) - 1;
+    const auto from = [&](int step) { return __funnelshift_lc(0, ~0U, max(step - firstStep, 0)); };
+    return from(steps.x) & ~from(steps.y) & all;
 }
 
 /// Calls use(step, corners, across, up) for each step of the tile, whether it counts or not.
@@ -48,8 +49,8 @@ __device__ void forEachSample(const float* cells, const PatchTile& tile, const T
             across = across.from(tile.corners[1].x - tile.corners[0].x);
             up = up.from(tile.corners[1].y - tile.corners[0].y);
         }
-        const float* lower = cells + step * PatchTile::planeStride + (up.index() * tile.lineLength + across.index());
-        const float* upper = lower + tile.lineLength;
+        const float* lower = cells + step * PatchTile::planeStride + (up.index() * tile.lineStride + across.index());
+        const auto* upper = reinterpret_cast<const float*>(reinterpret_cast<const char*>(lower) + tile.lineBytes);
         use(step, Corners{lower[0], lower[1], upper[0], upper[1]}, across.fraction(), up.fraction());
     }
 }
@@ -87,7 +88,7 @@ __device__ void crossTile(const float* cells, const PatchTile& tile, const TileC
 
 /// The same samples straight from memory, for rays that lie too far apart for a tile.
 template <Reducer R, typename Voxel>
-__device__ void traceInMemory(const RayVoxels<Voxel>& voxels, const FixedPointRay& ray, bool upFirst, R& total) {
+__device__ __noinline__ R traceInMemory(const RayVoxels<Voxel>& voxels, FixedPointRay ray, bool upFirst, R total) {
     RunOf<R> run;
     for (int first = ray.firstStep & -PatchTile::stepCount; first < ray.endStep; first += PatchTile::stepCount) {
         const int2 origin{ray.across.indexAt(first) - 2 * PatchTile::stepCount,
@@ -107,6 +108,7 @@ __device__ void traceInMemory(const RayVoxels<Voxel>& voxels, const FixedPointRa
             total.merge(std::exchange(run, {}));
         }
     }
+    return total;
 }
 
 } // namespace raysum::gpu
