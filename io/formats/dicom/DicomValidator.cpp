@@ -78,6 +78,7 @@ public:
     bool passDataSet(bool withPixels) {
         bool atEnd = false;
         while (const std::optional<Element> element = next()) {
+            limitRunOfZeros(*element);
             if (element->tag == pixelDataTag && element->length > 0 && m_open.empty() && !m_layout.pixelsStart) {
                 m_layout.pixelsStart = m_offset;
             }
@@ -95,6 +96,17 @@ public:
     }
 
 private:
+    /// Zeros read as empty (0000,0000) elements, which GDCM would parse one by one. Some files are padded with them
+    /// after their pixels, or to the end of a block.
+    void limitRunOfZeros(const Element& element) {
+        constexpr std::int64_t longestRun = 1 << 16;
+        m_reachedPixels = m_reachedPixels || (m_open.empty() && element.tag >> 16U == pixelDataTag >> 16U);
+        m_emptyRun = element.tag == 0 && element.length == 0 ? m_emptyRun + 1 : 0;
+        if (m_emptyRun > longestRun && !m_reachedPixels) {
+            throw Error("its DICOM header is damaged: it has a long run of zeros in place of elements");
+        }
+    }
+
     std::string read(std::size_t count) {
         std::string bytes(count, '\0');
         m_file.read(bytes.data(), std::ssize(bytes));
@@ -210,6 +222,8 @@ private:
     std::optional<bool> m_isExplicit;
     bool m_isBigEndian = false;
     bool m_afterEmptySequence = false;
+    bool m_reachedPixels = false; ///< Of any kind: floats have a tag of their own.
+    std::int64_t m_emptyRun = 0;
     bool m_inFragments = false;      ///< Of compressed pixels, whose items hold no elements.
     std::vector<Container> m_open;   ///< The innermost last.
     std::size_t m_implicitDepth = 0; ///< Of the outermost open sequence that is not of the VR SQ; 0 without one.

@@ -84,6 +84,10 @@ private slots:
             << withLengthBefore(dicomFile(enhancedImage()), R"(3\4)") << tooLong;
         QTest::newRow("the length of big-endian bytes") << bigEndian.chopped(6) + huge + "ab" << tooLong;
         QTest::newRow("a deflated length") << deflatedStart + qCompress(hugeElement).sliced(6).chopped(4) << tooLong;
+        const QByteArray zeros(1 << 20, '\0');
+        QTest::newRow("zeros after the first tag") << QByteArray(128, '\0') + "DICM\2" + zeros << "run of zeros";
+        QTest::newRow("zeros after some elements") << dicomFile({{modality, "CT"}}) + zeros << "run of zeros";
+        QTest::newRow("deflated zeros") << deflatedStart + qCompress(zeros).sliced(6).chopped(4) << "run of zeros";
         QTest::newRow("endless nesting") << dicomFile({{modality, "CT"}}) + nested << "nested";
         QTest::newRow("endless nesting in a sequence without a type")
             << dicomFile(slice(0, 1, {{0x5200'9229, nested.sliced(8)}})) << "nested";
@@ -94,6 +98,19 @@ private slots:
         QFETCH(const QString, cause);
         const QString message = TempFiles({{"a", file}}).validationError("a");
         QVERIFY2(message.contains(cause), qPrintable(message));
+    }
+
+    void opensAFileThatIsPaddedWithZeros_data() {
+        QTest::addColumn<QByteArray>("file");
+        QTest::newRow("plain") << dicomFile(slice(0, 7));
+        QTest::newRow("compressed") << transcoded(dicomFile(slice(0, 7)), "1.2.840.10008.1.2.5");
+        QTest::newRow("floats, which are read with the header") << dicomFile(
+            slice(0, 7, {{bitsAllocated, word(32)}, {pixels, {}}, {0x7fe0'0008, bytesOf<float>({7, -7})}}));
+    }
+
+    void opensAFileThatIsPaddedWithZeros() {
+        QFETCH(const QByteArray, file);
+        QCOMPARE(TempFiles({{"a", file + QByteArray(1 << 20, '\0')}}).load("a").voxels.valueAt(1), -7.0);
     }
 
     void refusesEveryTruncation() {
