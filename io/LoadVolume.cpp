@@ -8,7 +8,7 @@
 namespace raysum {
 
 LoadedVolume loadVolume(const SourceSettings& source, const Progress& progress, const SliceReadyCallback& observer) {
-    const double opened = isPhantom(source.path) ? 0.9 : 0.1;
+    const double opened = isPhantom(source.path) || source.removesTable ? 0.9 : 0.1;
     VolumeLoader loader(source, partOf(progress, {0, opened}));
     return {loader.read({0, loader.size().z}, partOf(progress, {opened, 1}), observer), loader.report()};
 }

@@ -30,6 +30,7 @@ struct SourceSettings {
     bool asStored = false;
     std::string dataset; ///< Its path in an HDF5 file; empty for the largest.
     std::optional<RawLayout> raw;
+    bool removesTable = false; ///< From the whole volume, before the crop.
     std::optional<Box> crop;
     int downsample = 1;
 

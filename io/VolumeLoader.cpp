@@ -13,6 +13,7 @@
 #include "io/support/ErrorContext.h"
 #include "io/support/MessageText.h"
 #include "io/support/SliceResampler.h"
+#include "io/table/RemoveTable.h"
 
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_invoke.h>
@@ -125,7 +126,7 @@ ImageInfo headerOfVolume(const Volume& volume) {
 
 class MemoryReader final : public ImageReader {
 public:
-    explicit MemoryReader(const Volume& volume) : ImageReader(headerOfVolume(volume)), m_voxels(volume.voxels) {}
+    MemoryReader(ImageInfo header, Array voxels) : ImageReader(std::move(header)), m_voxels(std::move(voxels)) {}
 
     void readSlices(int /*frame*/, IndexRange slices, std::byte* voxels) override {
         const std::int64_t sliceBytes = header().bytesPerSlice();
@@ -139,16 +140,24 @@ private:
 } // namespace
 
 VolumeLoader::VolumeLoader(SourceSettings options, const Progress& progress) : m_options(std::move(options)) {
+    const double opened = m_options.removesTable ? 0.1 : 1;
     if (!isPhantom(m_options.path)) {
-        openFile(progress);
+        openFile(partOf(progress, {0, opened}));
     } else if (m_options.frame != 0 || m_options.series.value_or(0) != 0) {
         throw UsageError(formatted("{} has no other --frame or --series than 0", m_options.path));
     } else if (m_options.level.value_or(0) != 0) {
         throw UsageError(formatted("{} has no other --level than 0", m_options.path));
     } else {
-        openInMemory(makePhantom(m_options.path, progress));
+        openInMemory(makePhantom(m_options.path, partOf(progress, {0, opened})));
     }
     setCropAndDownsample(m_options.crop, m_options.downsample);
+    if (m_options.removesTable) {
+        try {
+            readWithoutTable(partOf(progress, {opened, 1}));
+        } catch (...) {
+            rethrowWithCause();
+        }
+    }
 }
 
 VolumeLoader::VolumeLoader(SourceSettings options, const Volume& volume) : m_options(std::move(options)) {
@@ -270,8 +279,41 @@ void VolumeLoader::openFile(const Progress& progress) {
 
 void VolumeLoader::openInMemory(const Volume& volume) {
     m_inMemory = volume;
-    m_reader = std::make_unique<MemoryReader>(volume);
+    m_reader = std::make_unique<MemoryReader>(headerOfVolume(volume), volume.voxels);
     m_name = volume.name;
+}
+
+/// From then on, the source is the whole frame in memory, so that any crop shows the same patient.
+void VolumeLoader::readWithoutTable(const Progress& progress) {
+    constexpr const char* notCt = "--remove-table needs a CT in Hounsfield units, and its values are not";
+    ImageInfo header = m_reader->header();
+    if (!header.hounsfield.value_or(true)) {
+        throw UsageError(notCt);
+    }
+    const Box whole = wholeBox(header.size);
+    const VolumeInfo info{.geometry = openedGeometry(header.geometry(), {.spacingMm = m_options.spacingMm}),
+                          .type = header.type,
+                          .rescale = header.rescale,
+                          .padding = header.padding};
+    const double neededBytes = (m_inMemory ? 0 : resultBytes(whole, 1)) + bytesToRemoveTable(info);
+    if (const double room = freeBytesWhileReading(whole); neededBytes > room) {
+        throw Error(formatted("--remove-table works on all its {} voxels, which takes {} of memory, but only {} are "
+                              "free; first write a smaller version with raysum convert --crop or --downsample",
+                              sizeText(header.size), byteSize(neededBytes), byteSize(room)));
+    }
+    const Array voxels = m_inMemory ? m_inMemory->voxels : readInPlace(whole, partOf(progress, {0, 0.3}), {});
+    if (!header.hounsfield && !m_hounsfieldDetector.suggestsCt()) {
+        throw UsageError(notCt);
+    }
+    m_inMemory = removeTable(Volume(voxels, info), partOf(progress, {0.3, 1}));
+    header.type = m_inMemory->type;
+    header.rescale = m_inMemory->rescale;
+    header.padding = m_inMemory->padding;
+    header.hounsfield = true;
+    if (info.geometry.spacingKnown != PerAxis<bool>{true, true, true}) {
+        header.warnings.emplace_back("--remove-table takes a voxel size that is not stated as 1 mm; --spacing sets it");
+    }
+    m_reader = std::make_unique<MemoryReader>(std::move(header), m_inMemory->voxels);
 }
 
 ChunkedReader* VolumeLoader::chunkedReader() const {

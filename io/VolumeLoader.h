@@ -19,7 +19,7 @@ constexpr IndexRange storedRange(const IndexRange& range, const IndexRange& crop
 /// after resampling, the crop and downsampling. Every Error names the source and the cause. For one thread at a time.
 class VolumeLoader {
 public:
-    /// Reads headers only, except that a phantom is made whole.
+    /// Reads headers only, except that a phantom is made whole, and a CT is read whole to remove its table.
     VolumeLoader(SourceSettings options, const Progress& progress);
 
     /// For a source that has been made in memory.
@@ -54,6 +54,7 @@ private:
     [[noreturn]] void rethrowWithCause() const;
     void openFile(const Progress& progress);
     void openInMemory(const Volume& volume);
+    void readWithoutTable(const Progress& progress);
     [[nodiscard]] ChunkedReader* chunkedReader() const;
     [[nodiscard]] Box partToRead(const Box& box) const;
     [[nodiscard]] std::int64_t slicesPerSlab(const Box& box) const;

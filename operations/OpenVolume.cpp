@@ -51,6 +51,9 @@ OpenedVolume gridPoints(const SourceSettings& source, bool picksSpacing, const B
     if (source.downsample > 1) {
         throw UsageError("--downsample does not apply to a list of points; use --bin");
     }
+    if (source.removesTable) {
+        throw UsageError("--remove-table needs a CT, not a list of points");
+    }
     if (source.frame != 0 || source.series.value_or(0) != 0 || !source.dataset.empty()) {
         throw UsageError("a list of points has no other --frame, --series or --dataset");
     }
@@ -125,13 +128,15 @@ OpenedVolume openLevelThatFits(SourceSettings& source, const BackendChoice& choi
         return openVolume(source, choice, progress);
     }
     const Progress reading = partOf(progress, {0.1, 1});
-    VolumeLoader finest(source, partOf(progress, {0, 0.1}));
+    SourceSettings headerOnly = source;
+    headerOnly.removesTable = false;
+    VolumeLoader finest(headerOnly, partOf(progress, {0, 0.1}));
     const std::vector<ImageGeometry> levels = finest.report().levels;
     if (levels.size() > 1) {
         source = atLevelThatFits(source, levels, finest.type());
     }
     if (source.level.value_or(0) == 0) {
-        return readVolume(finest, choice, reading);
+        return source.removesTable ? openVolume(source, choice, reading) : readVolume(finest, choice, reading);
     }
     OpenedVolume opened = openVolume(source, choice, reading);
     const Size3 shown = opened.volume.size();

@@ -60,5 +60,5 @@ public:
 
 } // namespace raysum
 
-/// The module's entry point.
+/// An entry point of the module.
 extern "C" const raysum::ItkAdapter* raysumItkAdapter();

@@ -21,6 +21,7 @@ void addReadingOptions(OptionList& list, SourceSettings& source) {
     list.add("downsample", source.downsample, parser::integer("N", 1, 4096),
              "Read the means of blocks of N x N x N voxels, after any crop");
     list.add("as-stored", source.asStored, parser::flag(), "Do not resample tilted or unevenly spaced slices");
+    list.add("remove-table", source.removesTable, parser::flag(), "Set all but the patient to -1000 in a CT");
 }
 
 void addGridOptions(OptionList& list, SourceSettings& source) {

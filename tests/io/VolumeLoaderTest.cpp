@@ -184,6 +184,17 @@ private slots:
         QVERIFY(std::ranges::equal(TempFiles({{"a", packed}}).load("a").voxels.as<float>(), values));
     }
 
+    void removingTheTableNeedsRoomForAllWhateverTheCrop() {
+        const TempFiles temp({{"a.nrrd", nrrd("512 512 512", {})}});
+        const std::string path = temp.path("a.nrrd");
+        std::filesystem::resize_file(path, std::filesystem::file_size(path) + (512U << 20U));
+        const Box crop{{0, 4}, {0, 4}, {0, 4}};
+        QCOMPARE(temp.load("a.nrrd", {.crop = crop}).size(), sizeOf(crop));
+        const auto cap = capMemory(280 << 20);
+        const QString message = temp.validationError("a.nrrd", {.removesTable = true, .crop = crop});
+        QVERIFY2(message.contains("works on all its 512×512×512 voxels"), qPrintable(message));
+    }
+
     void opensAFolderLargerThanMemoryOnceItIsReduced() {
         constexpr int width = 2000;
         constexpr int depth = 80;

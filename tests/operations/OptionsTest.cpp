@@ -43,7 +43,7 @@ private slots:
         QTest::newRow("no background is not the default background") << "background=none";
         QTest::newRow("each view's display") << "colormap=magma slice-invert sinogram-gamma=0.5 slice-zoom=2,0.25,1";
         QTest::newRow("the exported view's display") << "view=slice window=1:2 log";
-        QTest::newRow("source") << "frame=2 series=0 spacing=0.5,1,2.5 as-stored";
+        QTest::newRow("source") << "frame=2 series=0 spacing=0.5,1,2.5 as-stored remove-table";
     }
 
     void formattedOptionsParseToTheSame() {

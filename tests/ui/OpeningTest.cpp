@@ -1,3 +1,4 @@
+#include "operations/settings/SessionFile.h"
 #include "tests/support/Volumes.h"
 #include "tests/ui/support/WindowFixture.h"
 #include "ui/dialogs/OpenDialogs.h"
@@ -47,6 +48,28 @@ private slots:
         fixture.settle();
         QVERIFY(fixture.session.volume().size() == Size3(31, 14, 6));
         QCOMPARE(fixture.session.volume().voxels.valueAt(0), 610);
+    }
+
+    void removeTableIsASwitchForCtsOnly() {
+        const auto bodyAboveTable = [](const Size3& at) {
+            return std::hypot(at.x - 30, at.y - 25) < 20 ? 40 : (at.y == 55 ? 500 : -1000);
+        };
+        const Volume ct =
+            test::withSpacing(test::makeVolume({60, 60, 4}, ScalarType::Int16, bodyAboveTable), {4, 4, 4});
+        WindowFixture fixture(test::writeVolume(m_folder, "ct.nrrd", ct));
+        for (const double table : {-1000, 500}) {
+            fixture.click("removeTable");
+            fixture.settle();
+            QCOMPARE(fixture.session.volume().voxels.valueAt(55 * 60 + 30), table);
+            QCOMPARE(fixture.session.volume().voxels.valueAt(25 * 60 + 30), 40);
+        }
+        fixture.click("removeTable");
+        const std::string view = m_folder.filePath("view.json").toStdString();
+        saveSession(view, fixture.session.state());
+        QVERIFY(loadSession(view).source.removesTable);
+        fixture.settle();
+        fixture.session.setVolume(numbered(), {});
+        QTRY_VERIFY(fixture.find("removeTable").isHidden());
     }
 
     void detailsDescribeTheVolume() {

@@ -20,7 +20,8 @@ void Document::read(const SourceSettings& source, Opened check,
 }
 
 void Document::readAgain(const SourceSettings& source, Opened use) {
-    m_jobs.submit(volumeChannel, Priority::Interactive, tr("Reading %1").arg(QString::fromStdString(m_volume->name)),
+    const QString title = source.removesTable ? tr("Removing the table from %1") : tr("Reading %1");
+    m_jobs.submit(volumeChannel, Priority::Interactive, title.arg(QString::fromStdString(m_volume->name)),
                   [this, source, files = m_report.files, use = std::move(use)](const Progress& progress) {
                       // Another version of the file would pass for a frame of the one on show.
                       files.requireUnchanged();
@@ -41,7 +42,7 @@ void Document::setVolume(const OpenedVolume& opened, const SourceSettings& sourc
 std::optional<OpenedVolume> Document::withSpacingOf(const SourceSettings& source) const {
     SourceSettings open = m_source;
     open.spacingMm = source.spacingMm;
-    if (open != source || m_isPointList || isReading()) {
+    if (open != source || m_isPointList || source.removesTable || isReading()) {
         return std::nullopt;
     }
     OpenedVolume opened{*m_volume, m_report};

@@ -33,6 +33,7 @@ public:
     void clearRenderVolume() { m_renderVolume.reset(); }
 
     /// The open volume as it would be with `source`, if that differs only in the voxel size and so needs no reading.
+    /// The voxel size bears on a grid of points, and on what is taken for the table.
     [[nodiscard]] std::optional<OpenedVolume> withSpacingOf(const SourceSettings& source) const;
 
     /// An empty path removes the mask.

@@ -9,13 +9,14 @@
 namespace raysum {
 namespace {
 
-const ItkAdapter* loadItkAdapter() {
+template <typename Interface>
+const Interface* loadFromItkModule(const char* entryPoint, std::string_view neededBy) {
     // Commands without a window have no QCoreApplication to ask.
     const Path program = std::filesystem::read_symlink("/proc/self/exe");
     QLibrary library(QString::fromStdString(program.parent_path().parent_path() / "lib/raysum-itk.so"));
-    const auto entry = reinterpret_cast<decltype(&raysumItkAdapter)>(library.resolve("raysumItkAdapter"));
+    const auto entry = reinterpret_cast<const Interface* (*)()>(library.resolve(entryPoint));
     if (entry == nullptr) {
-        throw Error(formatted("its format needs a part of Raysum that is not installed properly: {}",
+        throw Error(formatted("{} needs a part of Raysum that is not installed properly: {}", neededBy,
                               library.errorString().toStdString()));
     }
     return entry();
@@ -23,7 +24,7 @@ const ItkAdapter* loadItkAdapter() {
 
 const ItkAdapter& itkAdapterFor(const Path& path) {
     requireOnDisk(path);
-    static const ItkAdapter* const adapter = loadItkAdapter();
+    static const auto* const adapter = loadFromItkModule<ItkAdapter>("raysumItkAdapter", "its format");
     return *adapter;
 }
 
@@ -35,6 +36,11 @@ std::unique_ptr<ItkImage> openWithItk(ItkFormat format, const Path& path) {
 
 ItkSliceHeader readSliceHeaderWithItk(ItkFormat format, const Path& path) {
     return itkAdapterFor(path).readSliceHeader(format, path);
+}
+
+const ItkMorphology& itkMorphology() {
+    static const auto* const morphology = loadFromItkModule<ItkMorphology>("raysumItkMorphology", "--remove-table");
+    return *morphology;
 }
 
 ImageInfo gridOf(const ItkHeader& stated) {

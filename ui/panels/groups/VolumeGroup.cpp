@@ -58,10 +58,16 @@ VolumeGroup::VolumeGroup(Session& session) : PanelGroup(tr("Settings")) {
         [&session](int index) {
             session.change([=](ViewerState& state) { state.views.preset = static_cast<VolumePreset>(index); });
         });
+    auto* removeTable = makeCheckBox(
+        {"removeTable", tr("Remove table"), tr("Set all but the patient to air: the table, blankets and cables")},
+        [&session](bool on) { session.change([=](ViewerState& state) { state.source.removesTable = on; }); });
     form().addRow(tr("Voxel, mm"), rowOf({spacing.x, spacing.y, spacing.z}));
     form().addRow(tr("3D view"), preset);
+    form().addRow(removeTable);
 
-    observe(session, this, [=, &session] {
+    observe(session, this, [=, this, &session] {
+        removeTable->setChecked(session.state().source.removesTable);
+        showRow(removeTable, session.volume().hounsfield || removeTable->isChecked());
         for (const Axis axis : allAxes) {
             spacing[axis]->showValue(fileSpacingMm(session, axis).value_or(0), {0, 1e12});
         }
