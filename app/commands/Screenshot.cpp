@@ -35,7 +35,8 @@ void settle(Session& session, const JobContext& job) {
 
 void warnOfNotes(const Session& session, const ViewerSettings& settings, const JobContext& job) {
     const bool wantsSinogram = settings.state.scan.slice || settings.capture.view == ViewName::Sinogram;
-    for (const std::string& note : {session.scan().note, wantsSinogram ? session.scan().sinogramNote : std::string()}) {
+    for (const std::string& note : {session.scan().note, session.scan().detectorNote,
+                                    wantsSinogram ? session.scan().sinogramNote : std::string()}) {
         if (!note.empty()) {
             job.warn(note);
         }

@@ -13,7 +13,8 @@ struct ColorMapping {
     ColorMap colorMap = ColorMap::Gray;
     bool inverted = false;
     double gamma = 1;
-    bool logarithmic = false;
+    bool logarithmic = false; ///< Over three decades of the distance from the window's low end.
+    bool logOfValues = false; ///< Over the window's own decades. It comes first, where the window lies above 0.
 
     bool operator==(const ColorMapping&) const = default;
 };

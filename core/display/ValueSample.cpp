@@ -1,5 +1,6 @@
 #include "core/display/ValueSample.h"
 
+#include "core/display/AutoWindow.h"
 #include "core/image/Padding.h"
 
 #include <algorithm>
@@ -10,28 +11,77 @@ namespace {
 
 constexpr double darkFraction = 0.005;
 constexpr double brightFraction = 0.997;
-// With air in the window, all soft tissue would be one gray.
-constexpr double belowFatHounsfield = -300;
 constexpr int sampleSide = 256;
 constexpr int thoroughSampleSide = 4096;
 constexpr std::int64_t volumeSampleSide = 64;
 constexpr std::int64_t mostVoxelsSearched = std::int64_t{1} << 25U;
-
-/// Reorders the values.
-double percentile(std::span<float> values, double fraction) {
-    const auto nth = values.begin() + std::lround(fraction * static_cast<double>(values.size() - 1));
-    std::ranges::nth_element(values, nth);
-    return *nth;
-}
 
 /// Puts a single value at the dark end if it is 0, and otherwise in the middle.
 Interval intervalAround(double value) {
     return value == 0 ? Interval{0, 1} : Interval{value - std::abs(value) / 2, value + std::abs(value) / 2};
 }
 
-void appendSample(std::vector<float>& values, const Image& result, int side) {
-    const DisplayBuffer pixels = result.pixels(MemorySpace::Host, side);
-    values.insert(values.end(), pixels.data.get(), pixels.data.get() + std::int64_t{pixels.width} * pixels.height);
+template <typename Map>
+std::vector<int> countsOf(const std::vector<float>& values, const Interval& range, int binCount, const Map& map) {
+    std::vector<int> counts(binCount);
+    for (const float each : values) {
+        if (const double value = map(each); value >= range.low && value <= range.high) {
+            ++counts[std::min(binCount - 1, static_cast<int>((value - range.low) / range.width() * binCount))];
+        }
+    }
+    return counts;
+}
+
+/// Traces few more rays than a sample takes, where that leaves their values as they are.
+void thinRays(RayProjectionRequest& view) {
+    auto& [rotationAxis, anglesDeg, detector, beam, freeView] = view.circular();
+    const std::int64_t stride = std::min(detector.columnCount, beam.rowCount) / sampleSide;
+    if (stride > 1 && (beam.kind == BeamKind::Cone || view.reduction.mode != ProjectionMode::Sum)) {
+        const auto factor = static_cast<double>(stride);
+        detector = {detector.columnCount / stride, detector.pitchMm * factor, detector.centerOffset / factor};
+        beam.rowCount /= stride;
+        view.rows = {0, beam.rowCount};
+    }
+}
+
+std::vector<DisplayBuffer> picturesOfTurn(const Image& result, const RayProjectionRequest& view,
+                                          const ProjectFunction& project) {
+    std::vector<DisplayBuffer> pictures;
+    // Fixed angles give the same contrast wherever a rotation starts. A slab holds other things at other angles.
+    for (const int turnDeg : view.depthMm ? std::vector{0, 90} : std::vector{0, 45, 90, 135}) {
+        RayProjectionRequest turned = view;
+        turned.circular().anglesDeg = {turnDeg + (view.depthMm ? view.circular().anglesDeg.front() : 0)};
+        if (std::optional<FreeView>& freeView = turned.circular().freeView; freeView && !view.depthMm) {
+            freeView->elevationDeg = contrastElevationDeg(freeView->elevationDeg);
+        }
+        if (!view.depthMm) {
+            thinRays(turned);
+        }
+        pictures.push_back((turned == view ? result : *project(turned)).pixels(MemorySpace::Host, sampleSide));
+    }
+    return pictures;
+}
+
+ValueSample sampleOfPictures(const std::vector<DisplayBuffer>& pictures, const VolumeInfo& volume,
+                             const ProjectionRequest& request) {
+    std::vector<float> values;
+    for (const auto& [width, height, memory, data] : pictures) {
+        values.insert(values.end(), data.get(), data.get() + std::int64_t{width} * height);
+    }
+    const ProjectionMode mode = reductionOf(request).mode;
+    const bool ofTissue = volume.hounsfield && mode == ProjectionMode::Max && showsVoxelValues(request);
+    const std::optional<Interval> ofBody = mode == ProjectionMode::Xray ? radiographWindow(values) : std::nullopt;
+    ValueSample sample(std::move(values), ofTissue ? std::optional(belowFatHounsfield) : std::nullopt);
+    if (ofBody) {
+        sample.setAutoWindow(*ofBody);
+    } else if (ofTissue && asSinogram(request) == nullptr) {
+        double lungShare = 0;
+        for (const DisplayBuffer& picture : pictures) {
+            lungShare = std::max(lungShare, lungShareOf(picture));
+        }
+        sample.setAutoWindow(widenedForLung(sample.autoWindow(), lungShare));
+    }
+    return sample;
 }
 
 /// A sample of a nearly empty volume, such as a grid of points, misses most of what there is to see.
@@ -70,13 +120,16 @@ ValueSample::ValueSample(std::vector<float> values, std::optional<double> unimpo
 }
 
 std::vector<int> ValueSample::histogram(const Interval& range, int binCount) const {
-    std::vector<int> counts(binCount);
-    for (const float value : m_values) {
-        if (value >= range.low && value <= range.high) {
-            ++counts[std::min(binCount - 1, static_cast<int>((value - range.low) / range.width() * binCount))];
-        }
-    }
-    return counts;
+    return countsOf(m_values, range, binCount, std::identity());
+}
+
+std::vector<int> ValueSample::logHistogram(const Interval& range, int binCount) const {
+    return countsOf(m_values, range, binCount, [](float value) { return std::log10(value); });
+}
+
+double contrastElevationDeg(double elevationDeg) {
+    constexpr double stepDeg = 30;
+    return stepDeg * std::round(elevationDeg / stepDeg);
 }
 
 ValueSample valueSampleOf(const Volume& volume) {
@@ -112,27 +165,16 @@ ValueSample valueSampleOf(const Volume& volume) {
 
 ValueSample valueSampleOf(const Image& result, const VolumeInfo& volume, const ProjectionRequest& request,
                           const ProjectFunction& project) {
-    std::vector<float> values;
-    if (const auto* view = asProjection(request)) {
-        // Fixed angles give the same contrast wherever a rotation starts. A slab holds other things at other angles.
-        for (const int turnDeg : view->depthMm ? std::vector{0, 90} : std::vector{0, 45, 90, 135}) {
-            RayProjectionRequest turned = *view;
-            turned.circular().anglesDeg = {turnDeg + (view->depthMm ? view->circular().anglesDeg.front() : 0)};
-            appendSample(values, turned == *view ? result : *project(turned), sampleSide);
-        }
-    } else {
-        appendSample(values, result, sampleSide);
-    }
-    const bool ofTissue =
-        volume.hounsfield && reductionOf(request).mode == ProjectionMode::Max && showsVoxelValues(request);
-    ValueSample valueSample(std::move(values), ofTissue ? std::optional(belowFatHounsfield) : std::nullopt);
-    if (!valueSample.isFlat()) {
-        return valueSample;
+    const RayProjectionRequest* view = asProjection(request);
+    ValueSample sample = sampleOfPictures(view != nullptr ? picturesOfTurn(result, *view, project)
+                                                          : std::vector{result.pixels(MemorySpace::Host, sampleSide)},
+                                          volume, request);
+    if (!sample.isFlat()) {
+        return sample;
     }
     // A sparse sample can miss the only object in the image.
-    std::vector<float> more;
-    appendSample(more, result, thoroughSampleSide);
-    return ValueSample(std::move(more));
+    const auto [width, height, memory, data] = result.pixels(MemorySpace::Host, thoroughSampleSide);
+    return ValueSample({data.get(), data.get() + std::int64_t{width} * height});
 }
 
 } // namespace raysum

@@ -25,12 +25,27 @@ QSize trueAspectSize(const ImagePlane& layout, const QImage& image) {
 
 } // namespace
 
+double ResolvedColorMapping::logGain() const {
+    constexpr double leastGain = 0.01; // Below it the curve is straight, and a shader's logarithm is too coarse.
+    const double gain = colors.logOfValues ? window.width() / window.low : 0;
+    return gain < leastGain ? 0 : gain;
+}
+
+double ResolvedColorMapping::fractionOf(double value) const {
+    const double fraction = std::clamp((value - window.low) / window.width(), 0.0, 1.0);
+    const double gain = logGain();
+    return gain > 0 ? std::log1p(gain * fraction) / std::log1p(gain) : fraction;
+}
+
 ResolvedColorMapping resolveColorMapping(const DisplaySettings& display, const ValueSample& values,
                                          const ProjectionRequest& request, const VolumeInfo& volume) {
     ResolvedColorMapping colorMapping{display.window.value_or(values.autoWindow()), display.colors};
     const bool isXray = reductionOf(request).mode == ProjectionMode::Xray;
     const bool lowIsWhite = volume.shownInverted || isXray; // As on film, bone is white.
-    colorMapping.colors.logarithmic = isLogarithmic(display, isXray);
+    // The shader holds the ratio of the ends as a float.
+    const bool hasLogarithm = colorMapping.window.low > std::max(0.0, 1e-35 * colorMapping.window.high);
+    colorMapping.colors.logOfValues = wantsLogOfValues(display, isXray) && hasLogarithm;
+    colorMapping.colors.logarithmic = isLogarithmic(display, isXray) && !colorMapping.colors.logOfValues;
     colorMapping.colors.inverted = display.colors.inverted != lowIsWhite;
     return colorMapping;
 }
@@ -51,7 +66,7 @@ QImage composite(const Image& values, const ImagePlane& layout, const ResolvedCo
     const float* value = pixels.data.get();
     for (int row = 0; row < image.height(); ++row) {
         for (QRgb& pixel : std::span(reinterpret_cast<QRgb*>(image.scanLine(row)), image.width())) {
-            const double fraction = (*value++ - colorMapping.window.low) / colorMapping.window.width();
+            const double fraction = colorMapping.fractionOf(*value++);
             pixel = std::isnan(fraction) ? qRgb(0, 0, 0) : colors.at(fraction);
         }
     }

@@ -14,7 +14,13 @@ namespace raysum {
 /// Display settings with what is automatic in them filled in.
 struct ResolvedColorMapping {
     Interval window;
-    ColorMapping colors;
+    ColorMapping colors; ///< Has at most one of its two logarithms.
+
+    /// With g as this, `logOfValues` takes a fraction f of the window to log(1 + g f) / log(1 + g). 0 where the scale
+    /// is linear. No lookup table has enough entries for many decades, so this comes before the table.
+    [[nodiscard]] double logGain() const;
+    /// Where a value lies in the lookup table: from 0 to 1, or NaN.
+    [[nodiscard]] double fractionOf(double value) const;
 
     bool operator==(const ResolvedColorMapping&) const = default;
 };

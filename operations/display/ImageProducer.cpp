@@ -128,7 +128,8 @@ std::shared_ptr<const ValueSample> ImageProducer::valueSample(const ImageRequest
     turned.circular().anglesDeg.clear();
     if (std::optional<FreeView>& view = turned.circular().freeView) {
         // The detector's size follows the elevation.
-        view = FreeView{.isCArm = view->isCArm};
+        view = FreeView{.elevationDeg = rays->depthMm ? 0 : contrastElevationDeg(view->elevationDeg),
+                        .isCArm = view->isCArm};
         turned.rows.end = turned.circular().beam.rowCount = turned.circular().detector.columnCount = 0;
     }
     atAnyAngle.side.reset();

@@ -9,8 +9,6 @@
 namespace raysum {
 namespace {
 
-constexpr double logarithmicSpan = 1000;
-
 std::vector<QColor> readStops(ColorMap map) {
     constexpr std::array names{"gray", "viridis", "magma", "bone", "diverging"};
     QFile file(QString(":/colormaps/%1.txt").arg(names.at(static_cast<std::size_t>(map))));
@@ -28,7 +26,8 @@ std::vector<QColor> readStops(ColorMap map) {
 
 double applyCurve(double fraction, const ColorMapping& colors) {
     if (colors.logarithmic) {
-        fraction = std::log1p(fraction * (logarithmicSpan - 1)) / std::log(logarithmicSpan);
+        constexpr double span = LookupTable::logarithmicSpan;
+        fraction = std::log1p(fraction * (span - 1)) / std::log(span);
     }
     fraction = std::min(1.0, std::pow(fraction, colors.gamma));
     return colors.inverted ? 1 - fraction : fraction;

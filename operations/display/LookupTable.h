@@ -15,6 +15,7 @@ public:
     using Rgb = std::uint32_t; ///< As QRgb.
 
     static constexpr int size = 4096;
+    static constexpr double logarithmicSpan = 1000;
 
     explicit LookupTable(const ColorMapping& colors);
 

@@ -18,6 +18,8 @@ void addDisplayOptions(OptionList& list, const std::function<DisplaySettings&()>
     add("gamma", colors, &ColorMapping::gamma, parser::positive("G"), "Below 1 brightens the dark values");
     add("log", colors, &ColorMapping::logarithmic, parser::flag(),
         "Spread the colours over three decades of the window");
+    add("log-values", colors, &ColorMapping::logOfValues, parser::flag(),
+        "Spread the colours evenly over the logarithm of the values, in a window above 0");
     if (showsViews(list.command())) {
         add("nearest", display, &DisplaySettings::nearest, parser::flag(), "Show pixels as squares");
         add("lock", display, &DisplaySettings::locked, parser::flag(), "Keep the window when the mode changes");

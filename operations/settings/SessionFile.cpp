@@ -221,6 +221,7 @@ void dropOverridden(ViewerState& state, const std::vector<OptionText>& given) {
     for (DisplaySettings* display : {&state.views.projection, &state.views.sinogram}) {
         if (changesQuantity && !display->locked) {
             display->window.reset();
+            display->colors.logOfValues = false;
         }
     }
     // A slab that lies flat in the slice moves with it.

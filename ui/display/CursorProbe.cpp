@@ -2,6 +2,7 @@
 
 #include "core/Error.h"
 #include "ui/display/Formatting.h"
+#include "ui/display/Magnification.h"
 
 #include <cmath>
 
@@ -56,7 +57,13 @@ QString placeText(const ImageGeometry& volume, const DisplayImage& image, std::i
     if (rays.layout != RayLayout::Projection) {
         rowText = angleText(rays.circular().anglesDeg.at(row));
     }
-    return QString("t %1, %2").arg(offset(layout.columns, column), rowText);
+    QString tText = offset(layout.columns, column);
+    if (const std::optional<QPointF> magnification = magnificationOf(image)) {
+        ImageAxis atIsocenter = layout.columns;
+        atIsocenter.stepMm /= magnification->x();
+        tText = QObject::tr("%1 (%2 at the isocentre)").arg(tText, offset(atIsocenter, column));
+    }
+    return QString("t %1, %2").arg(tText, rowText);
 }
 
 std::int64_t nearestIndex(double position) {

@@ -163,6 +163,7 @@ private:
         program.SetUniformi("colors", m_colors->GetTextureUnit());
         program.SetUniformf("windowLow", static_cast<float>(m_drawState->colorMapping.window.low));
         program.SetUniformf("windowScale", static_cast<float>(1 / m_drawState->colorMapping.window.width()));
+        program.SetUniformf("logGain", static_cast<float>(m_drawState->colorMapping.logGain()));
         program.SetUniformf("lastColor", LookupTable::size - 1);
         program.SetUniform3f("missingColor", missing.data());
     }

@@ -23,6 +23,21 @@ std::array<QPointF, 4> letterPlaces(const Viewport& viewport) {
              {middle.x(), frame.bottom()}}};
 }
 
+/// For a window above 0: powers of ten, with their doubles and halves where there is room.
+std::vector<double> logarithmicTicks(const Interval& window, int mostCount) {
+    const double decades = std::log10(window.high / window.low);
+    const int stride = qCeil(decades / mostCount);
+    std::vector<double> ticks;
+    for (int power = qFloor(std::log10(window.low)); power <= std::log10(window.high); power += stride) {
+        for (const double factor : 3 * decades <= mostCount ? std::vector{1.0, 2.0, 5.0} : std::vector{1.0}) {
+            if (const double value = factor * std::pow(10.0, power); value >= window.low && value <= window.high) {
+                ticks.push_back(value);
+            }
+        }
+    }
+    return ticks;
+}
+
 } // namespace
 
 AnnotationPainter::AnnotationPainter(QPainter& painter, const AnnotationColors& colors)
@@ -122,7 +137,7 @@ void AnnotationPainter::heading(const QRectF& view, const QString& title, const 
          QFontMetricsF(regular).elidedText(detail, Qt::ElideRight, view.width() - indent - 20), m_colors.faint);
 }
 
-void AnnotationPainter::colorBar(const QRectF& bar, const LookupTable& colors, const Interval& window,
+void AnnotationPainter::colorBar(const QRectF& bar, const LookupTable& colors, const ResolvedColorMapping& mapping,
                                  const QString& title) const {
     QImage strip(1, 256, QImage::Format_RGB32);
     for (int row = 0; row < strip.height(); ++row) {
@@ -132,12 +147,15 @@ void AnnotationPainter::colorBar(const QRectF& bar, const LookupTable& colors, c
     polygon(bar, faded(m_colors.faint, 0.5F));
 
     const int mostTicks = std::clamp(static_cast<int>(bar.height() / 36), 2, 8);
-    const std::vector<double> ticks = roundValues(window, mostTicks);
+    const Interval& window = mapping.window;
+    const bool spansDecades = mapping.logGain() > 4;
+    const std::vector<double> ticks =
+        spansDecades ? logarithmicTicks(window, mostTicks) : roundValues(window, mostTicks);
     // A narrow window far from 0 would need more digits than there is room for.
     const double offset = !ticks.empty() && std::abs(window.middle()) > 500 * window.width() ? ticks.front() : 0;
-    const double step = roundStep(window.width() / mostTicks);
     for (const double value : ticks) {
-        const double y = bar.bottom() - (value - window.low) / window.width() * bar.height();
+        const double step = spansDecades ? value : roundStep(window.width() / mostTicks);
+        const double y = bar.bottom() - mapping.fractionOf(value) * bar.height();
         line({bar.right(), y, bar.right() + 3, y}, m_colors.faint);
         text({bar.right() + 6, y}, Qt::AlignLeft,
              (offset == 0 ? "" : "+") + tickText(std::round((value - offset) / step) * step, step), m_colors.faint);
@@ -152,13 +170,16 @@ void AnnotationPainter::colorBar(const QRectF& bar, const LookupTable& colors, c
          m_colors.faint);
 }
 
-void AnnotationPainter::scaleBar(const Viewport& viewport) const {
+void AnnotationPainter::scaleBar(const Viewport& viewport, const std::optional<QPointF>& magnification) const {
     const QRectF area = viewport.area();
-    const double lengthMm = roundStep(std::min(60.0, area.width() / 5) / viewport.pixelsPerMm());
+    const QPointF factors = magnification.value_or(QPointF(1, 1));
+    const double pixelsPerMm = viewport.pixelsPerMm() * (viewport.layout().transposed ? factors.y() : factors.x());
+    const double lengthMm = roundStep(std::min(60.0, area.width() / 5) / pixelsPerMm);
     const QPointF start(area.left(), area.bottom() + 14);
-    const QPointF end = start + QPointF(lengthMm * viewport.pixelsPerMm(), 0);
+    const QPointF end = start + QPointF(lengthMm * pixelsPerMm, 0);
+    const QString length = lengthText(lengthMm, viewport.layout().horizontal().calibrated);
     line({start, end}, m_colors.text, 3);
-    text(end + QPointF(7, 0), Qt::AlignLeft, lengthText(lengthMm, viewport.layout().horizontal().calibrated),
+    text(end + QPointF(7, 0), Qt::AlignLeft, magnification ? QObject::tr("%1 at the isocentre").arg(length) : length,
          m_colors.text);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "operations/display/Composite.h"
 #include "operations/display/LookupTable.h"
 #include "ui/display/AnnotationColors.h"
 #include "ui/display/Viewport.h"
@@ -32,8 +33,10 @@ public:
     void ring(const QPointF& center, const QColor& color) const;
 
     void heading(const QRectF& view, const QString& title, const QString& detail) const;
-    void colorBar(const QRectF& bar, const LookupTable& colors, const Interval& window, const QString& title) const;
-    void scaleBar(const Viewport& viewport) const;
+    void colorBar(const QRectF& bar, const LookupTable& colors, const ResolvedColorMapping& mapping,
+                  const QString& title) const;
+    /// With the magnification of a fan or a cone, it holds at the isocentre and says so.
+    void scaleBar(const Viewport& viewport, const std::optional<QPointF>& magnification = std::nullopt) const;
     void orientationLetters(const Viewport& viewport) const;
 
     /// The centre of a label, moved by a line where it would meet an orientation letter.

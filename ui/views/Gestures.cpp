@@ -1,6 +1,7 @@
 #include "ui/views/Gestures.h"
 
 #include "core/NumberText.h"
+#include "operations/display/WindowLevel.h"
 #include "operations/scan/Slab.h"
 #include "ui/model/ScanActions.h"
 
@@ -20,14 +21,20 @@ Drag pan(Session& session, const ImageView& view, const QPointF& from) {
 }
 
 Drag windowAndLevel(Session& session, const ImageView& view, const QPointF& from) {
-    const Interval start = resolveColorMapping(session.state().views[view.name()], *view.displayImage()->valueSample,
-                                               view.displayImage()->request, session.volume())
-                               .window;
-    const auto move = [&session, name = view.name(), start, from](const QPointF& to) {
+    const DisplayImage& image = *view.displayImage();
+    const ResolvedColorMapping start =
+        resolveColorMapping(session.state().views[view.name()], *image.valueSample, image.request, session.volume());
+    const auto move = [&session, name = view.name(), values = image.valueSample, start, from](const QPointF& to) {
         const QPointF moved = (to - from) / pixelsPerWindow;
-        edit::setWindow(
-            session, name,
-            centeredOn(start.middle() - moved.y() * start.width(), start.width() * std::exp(1.5 * moved.x())));
+        if (const Interval window = draggedWindow(start, *values, moved.x(), -moved.y());
+            window.width() > 0 && std::isfinite(window.width())) {
+            edit::changeDisplay(session, name, [&](DisplaySettings& display) {
+                display.window = window;
+                // The scale stays what it was, also where the window comes to lie above 0.
+                display.colors.logarithmic = start.colors.logarithmic;
+                display.colors.logOfValues = start.colors.logOfValues;
+            });
+        }
     };
     return {move, [] {}};
 }

@@ -1,6 +1,7 @@
 #include "ui/views/ImageView.h"
 
 #include "ui/display/CursorProbe.h"
+#include "ui/display/Magnification.h"
 #include "ui/model/ScanActions.h"
 #include "ui/views/Gestures.h"
 
@@ -68,16 +69,20 @@ void ImageView::annotate(const AnnotationPainter& annotator, const RenderTarget&
         annotator.label(port.area().topLeft() + QPointF(6, 4), Qt::AlignLeft | Qt::AlignTop, tr("Preview"),
                         annotator.colors().ray);
     }
+    if (name() == ViewName::Projection && !session().scan().detectorNote.empty()) {
+        annotator.label(port.area().bottomLeft() + QPointF(6, -4), Qt::AlignLeft | Qt::AlignBottom,
+                        tr("Close source: corners may be cut off"), annotator.colors().faint);
+    }
 
     const ResolvedColorMapping colorMapping =
         resolveColorMapping(display(), *displayImage()->valueSample, displayImage()->request, session().volume());
     const QRectF area = port.area();
     annotator.colorBar({area.right() + 26, area.top() + 8, 10, area.height() - 16}, colorTable(colorMapping.colors),
-                       colorMapping.window, quantityTitle());
+                       colorMapping, quantityTitle());
 }
 
 void ImageView::drawScales(const AnnotationPainter& annotator, const Viewport& viewport) const {
-    annotator.scaleBar(viewport);
+    annotator.scaleBar(viewport, magnificationOf(*displayImage()));
     annotator.orientationLetters(viewport);
 }
 

@@ -2,6 +2,7 @@
 
 #include "ui/display/CursorProbe.h"
 #include "ui/display/Formatting.h"
+#include "ui/display/Magnification.h"
 
 #include <algorithm>
 #include <cmath>
@@ -23,7 +24,10 @@ LineProfile::LineProfile(const DisplayImage& image, const ProfileLine& line) : m
     for (int step = 0; step <= steps; ++step) {
         m_values.push_back(valueAt(image, ends.pointAt(static_cast<double>(step) / steps)).value_or(NAN));
     }
-    m_length = distanceText(image, ends.p1(), ends.p2());
+    const std::optional<QPointF> magnification = magnificationOf(image);
+    const QPointF factors = magnification.value_or(QPointF(1, 1));
+    m_length = distanceText(image, {}, {ends.dx() / factors.x(), ends.dy() / factors.y()});
+    m_lengthNote = magnification ? QObject::tr("at the isocentre") : QString();
 }
 
 bool LineProfile::isOf(const DisplayImage& image, const ProfileLine& line) const {
@@ -52,7 +56,11 @@ void LineProfile::draw(const AnnotationPainter& annotator, const Viewport& viewp
 void LineProfile::drawPlot(const AnnotationPainter& annotator, const QRectF& box) const {
     const AnnotationColors& colors = annotator.colors();
     annotator.polygon(box, faded(colors.faint, 0.5F), faded(colors.background, 0.92F));
-    annotator.text(box.bottomRight() - QPointF(6, 10), Qt::AlignRight, m_length, colors.measure);
+    // Both would not fit beside a value in one line.
+    const QPointF lastLine = box.bottomRight() - QPointF(6, 10);
+    annotator.text(m_lengthNote.isEmpty() ? lastLine : box.topRight() + QPointF(-6, 10), Qt::AlignRight, m_length,
+                   colors.measure);
+    annotator.text(lastLine, Qt::AlignRight, m_lengthNote, colors.measure);
 
     Interval range{HUGE_VAL, -HUGE_VAL};
     for (const double value : m_values) {

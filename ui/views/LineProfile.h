@@ -16,6 +16,8 @@ public:
     /// At even steps of about a pixel, from end to end. NaN where there is no value.
     [[nodiscard]] const std::vector<double>& values() const { return m_values; }
     [[nodiscard]] const QString& length() const { return m_length; }
+    /// Where that length holds, if not at every depth.
+    [[nodiscard]] const QString& lengthNote() const { return m_lengthNote; }
 
 private:
     void drawPlot(const AnnotationPainter& annotator, const QRectF& box) const;
@@ -24,6 +26,7 @@ private:
     ProfileLine m_line;
     std::vector<double> m_values;
     QString m_length;
+    QString m_lengthNote;
 };
 
 } // namespace raysum

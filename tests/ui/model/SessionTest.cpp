@@ -74,10 +74,10 @@ private slots:
         edit::setSlab(fixture.session, Interval{-10, 10});
         edit::setWindow(fixture.session, ViewName::Projection, {0.2, 0.7});
         const DisplaySettings& display = fixture.session.state().views.projection;
-        QVERIFY(display.window && display.colors.logarithmic);
+        QVERIFY(display.window && display.colors.logOfValues);
         bins ? edit::bin(fixture.session, 2) : edit::setSlab(fixture.session, Interval{-50, 50});
         fixture.settle();
-        QVERIFY(!display.window && !display.colors.logarithmic);
+        QVERIFY(!display.window && display.colors == ColorMapping());
     }
 
     void conesSlabPassesThroughThePointFromEverySide() {

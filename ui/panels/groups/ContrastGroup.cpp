@@ -5,6 +5,8 @@
 #include "ui/model/ScanActions.h"
 #include "ui/views/View.h"
 
+#include <cmath>
+
 namespace raysum {
 
 ContrastGroup::ContrastGroup(Session& session) : PanelGroup(tr("Contrast")), m_session(session) {
@@ -21,6 +23,28 @@ Interval ContrastGroup::shownWindow() const {
                                                                : Interval{0, 1});
 }
 
+bool ContrastGroup::showsLogOfValues() const {
+    return displayImage() != nullptr &&
+           resolveColorMapping(display(), *displayImage()->valueSample, displayImage()->request, m_session.volume())
+               .colors.logOfValues;
+}
+
+void ContrastGroup::setWindow(const Interval& window) {
+    if (window.width() > 0) {
+        edit::changeDisplay(m_session, target(), [&](DisplaySettings& display) { display.window = window; });
+    } else {
+        showWindow();
+    }
+}
+
+void ContrastGroup::setLogarithmic(bool on) {
+    const bool ofValues = showsXray(m_session.state().scan.mode, target());
+    edit::changeDisplay(m_session, target(), [&](DisplaySettings& display) {
+        display.colors.logOfValues = on && ofValues;
+        display.colors.logarithmic = on && !ofValues;
+    });
+}
+
 void ContrastGroup::addTargets() {
     std::vector<QWidget*> buttons;
     for (const ViewName view : imageViews) {
@@ -35,31 +59,54 @@ void ContrastGroup::addTargets() {
 }
 
 void ContrastGroup::addWindow() {
-    const auto setWindow = [this](const Interval& window) {
-        if (window.width() > 0) {
-            edit::changeDisplay(m_session, target(), [&](DisplaySettings& display) { display.window = window; });
+    const auto dragged = [this](const Interval& chosen) {
+        if (!showsLogOfValues()) {
+            edit::setWindow(m_session, target(), chosen);
+            return;
         }
+        const Interval window{std::pow(10.0, chosen.low), std::pow(10.0, chosen.high)};
+        setWindow(
+            {roundedFor(window.low, std::min(window.low, window.width())), roundedFor(window.high, window.width())});
     };
-    m_histogram = new RangeSlider({"histogram", tr("Histogram"), tr("Drag an end of the window, or all of it")}, 48,
-                                  [this](const Interval& window) { edit::setWindow(m_session, target(), window); });
+    m_histogram =
+        new RangeSlider({"histogram", tr("Histogram"), tr("Drag an end of the window, or all of it")}, 48, dragged);
     m_level = new NumberBox(
         {"level", tr("Level"), tr("The value in the middle of the colours (right-drag up or down)")},
-        NumberBox::significant, {}, [=, this](double level) { setWindow(centeredOn(level, m_width->value())); });
+        NumberBox::significant, {}, [this](double level) { setWindow(centeredOn(level, m_width->value())); });
     m_width = new NumberBox(
         {"window", tr("Window"), tr("The span of values that the colours cover (right-drag sideways)")},
-        NumberBox::significant, {}, [=, this](double width) { setWindow(centeredOn(m_level->value(), width)); });
-    m_level->setButtonSymbols(NumberBox::NoButtons);
-    m_width->setButtonSymbols(NumberBox::NoButtons);
+        NumberBox::significant, {}, [this](double width) { setWindow(centeredOn(m_level->value(), width)); });
+    m_low = new NumberBox({"windowLow", tr("Low end"), tr("The lowest value that the colours cover")},
+                          NumberBox::significant, {}, [this](double low) { setWindow({low, shownWindow().high}); });
+    m_high = new NumberBox({"windowHigh", tr("High end"), tr("The highest value that the colours cover")},
+                           NumberBox::significant, {}, [this](double high) { setWindow({shownWindow().low, high}); });
+    for (NumberBox* box : {m_level, m_width, m_low, m_high}) {
+        box->setButtonSymbols(NumberBox::NoButtons);
+    }
+    m_levelRow = rowOf({m_width, m_level});
+    m_endsRow = rowOf({m_low, m_high});
     form().addRow(m_histogram);
-    form().addRow(tr("Window, level"), rowOf({m_width, m_level}));
+    form().addRow(tr("Window, level"), m_levelRow);
+    form().addRow(tr("Low, high"), m_endsRow);
+    showRow(m_endsRow, false);
 }
 
 void ContrastGroup::showWindow() {
     const Interval window = shownWindow();
+    const QColor color = palette().color(QPalette::Highlight);
+    const bool ofLogarithms = showsLogOfValues();
+    showRow(m_levelRow, !ofLogarithms);
+    showRow(m_endsRow, ofLogarithms);
+    if (ofLogarithms) {
+        m_low->showValue(roundedFor(window.low, std::min(window.low, window.width())), {0, 1e30});
+        m_high->showValue(roundedFor(window.high, window.width()), {0, 1e30});
+        m_histogramUpdater.showLogarithms(*m_histogram, *displayImage(), window, color);
+        return;
+    }
     m_level->showValue(roundedFor(window.middle(), window.width() / 10), {-1e30, 1e30});
     m_width->showValue(roundedFor(window.width(), window.width() / 10), {0, 1e30});
-    m_histogramUpdater.show(m_session, *m_histogram, imageRoleOf(target()), window,
-                            palette().color(QPalette::Highlight), ImageScheduler::Channel::Contrast);
+    m_histogramUpdater.show(m_session, *m_histogram, imageRoleOf(target()), window, color,
+                            ImageScheduler::Channel::Contrast);
 }
 
 void ContrastGroup::applyCtPreset(const Interval& window) {
@@ -125,8 +172,10 @@ void ContrastGroup::addColorMapping() {
     gamma->setSingleStep(0.1);
     auto* invert =
         makeCheckBox({"invert", tr("Invert"), tr("Reverse the colour map")}, setter(&ColorMapping::inverted));
-    auto* log = makeCheckBox({"log", tr("Log"), tr("Spread the colours over three decades of the window")},
-                             setter(&ColorMapping::logarithmic));
+    auto* log =
+        makeCheckBox({"log", tr("Log"),
+                      tr("Spread the colours over three decades of the window, or an X-ray's over its attenuation")},
+                     [this](bool on) { setLogarithmic(on); });
     form().addRow(tr("Colours"), rowOf({map, invert}));
     form().addRow(tr("Gamma"), rowOf({gamma, log}));
     log->setMinimumWidth(invert->sizeHint().width());

@@ -17,6 +17,8 @@ private:
     void addAutomatics();
     void addColorMapping();
     void showWindow();
+    void setWindow(const Interval& window);
+    void setLogarithmic(bool on);
     void applyCtPreset(const Interval& window);
 
     [[nodiscard]] ViewName target() const { return m_session.activeImageView(); }
@@ -25,11 +27,17 @@ private:
         return m_session.images().displayImage(imageRoleOf(target()));
     }
     [[nodiscard]] Interval shownWindow() const;
+    /// Whether the colours follow the logarithm of the values. A width and a level then say little.
+    [[nodiscard]] bool showsLogOfValues() const;
 
     Session& m_session;
     RangeSlider* m_histogram = nullptr;
     NumberBox* m_level = nullptr;
     NumberBox* m_width = nullptr;
+    NumberBox* m_low = nullptr;
+    NumberBox* m_high = nullptr;
+    QHBoxLayout* m_levelRow = nullptr;
+    QHBoxLayout* m_endsRow = nullptr;
     HistogramUpdater m_histogramUpdater;
 };
 

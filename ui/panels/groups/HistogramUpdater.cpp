@@ -31,7 +31,8 @@ void HistogramUpdater::show(Session& session, RangeSlider& bar, ImageRole role, 
     const Interval chosen = window.value_or(limits);
     bar.showRange({std::max(chosen.low, limits.low), std::min(chosen.high, limits.high)}, limits, color);
     const std::pair counted(image->valueSample, bar.limits());
-    if (std::exchange(m_counted, counted) == counted) {
+    const bool wasLinear = !std::exchange(m_countedLogarithms, false);
+    if (std::exchange(m_counted, counted) == counted && wasLinear) {
         return;
     }
     const std::vector<int> sampled = image->valueSample->histogram(bar.limits(), binCount);
@@ -46,6 +47,25 @@ void HistogramUpdater::show(Session& session, RangeSlider& bar, ImageRole role, 
                 }
             };
         });
+    }
+}
+
+void HistogramUpdater::showLogarithms(RangeSlider& bar, const DisplayImage& image, const Interval& window,
+                                      const QColor& color) {
+    const auto logarithms = [](const Interval& values) {
+        return Interval{std::log10(values.low), std::log10(values.high)};
+    };
+    const Interval chosen = logarithms(window);
+    const Interval automatic = image.valueSample->autoWindow();
+    const Interval usual = automatic.low > 0 ? logarithms(automatic) : chosen;
+    const double margin = usual.width() / 4;
+    bar.showRange(chosen, {std::min(chosen.low, usual.low - margin), std::max(chosen.high, usual.high + margin)},
+                  color);
+    const std::pair counted(image.valueSample, bar.limits());
+    const bool wasLinear = !std::exchange(m_countedLogarithms, true);
+    if (std::exchange(m_counted, counted) != counted || wasLinear) {
+        const std::vector<int> sampled = image.valueSample->logHistogram(bar.limits(), binCount);
+        bar.showCounts({sampled.begin(), sampled.end()});
     }
 }
 

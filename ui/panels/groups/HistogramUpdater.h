@@ -12,8 +12,12 @@ public:
     void show(Session& session, RangeSlider& bar, ImageRole role, const std::optional<Interval>& window,
               const QColor& color, ImageScheduler::Channel channel);
 
+    /// The same for a window above 0, in a bar whose numbers are then decimal logarithms. The counts are the sample's.
+    void showLogarithms(RangeSlider& bar, const DisplayImage& image, const Interval& window, const QColor& color);
+
 private:
     std::pair<std::shared_ptr<const ValueSample>, Interval> m_counted;
+    bool m_countedLogarithms = false;
 };
 
 } // namespace raysum

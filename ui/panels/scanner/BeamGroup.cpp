@@ -34,20 +34,26 @@ BeamGroup::BeamGroup(Session& session) : PanelGroup(tr("Beam")) {
     }
     QHBoxLayout* isocenterRow = rowOf({isocenter.x, isocenter.y, isocenter.z});
     QLabel* hint = makeHint("beamHint", tr("Along an axis the rays are parallel."));
+    QLabel* detectorNote = makeHint("detectorNote", {});
+    detectorNote->setWordWrap(true);
     form().addRow(tr("Rays"), kind);
     form().addRow(hint);
     form().addRow(tr("Source"), source);
     form().addRow(tr("Detector"), detector);
     form().addRow(tr("Isocentre"), isocenterRow);
+    form().addRow(detectorNote);
 
     observe(session, this, [=, this, &session] {
-        const Beam& beam = session.scan().beam;
+        const Beam beam = session.scan().projectionGeometry().beam;
         const bool diverges = beam.kind != BeamKind::Parallel;
         kind->setCurrentIndex(static_cast<int>(session.state().scan.beam.kind));
         showRow(hint, session.state().scan.beam.kind != beam.kind);
         showRow(source, diverges);
         showRow(detector, diverges);
         showRow(isocenterRow, diverges);
+        const QString note = QString::fromStdString(session.scan().detectorNote);
+        showRow(detectorNote, !note.isEmpty());
+        detectorNote->setText(note.left(1).toUpper() + note.mid(1) + '.');
         source->showValue(beam.sourceMm, {1e-12, 1e12});
         detector->showValue(beam.detectorMm, {1e-12, 1e12});
         for (const Axis axis : allAxes) {
