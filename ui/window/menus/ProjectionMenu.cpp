@@ -1,5 +1,6 @@
 #include "ui/display/Formatting.h"
 #include "ui/model/ScanActions.h"
+#include "ui/panels/groups/PresetLabels.h"
 #include "ui/window/menus/Menus.h"
 
 #include <QMenuBar>
@@ -31,6 +32,16 @@ void addDirections(const MenuBuilder& projection) {
     });
 }
 
+void addPresets(const MenuBuilder& projection) {
+    Session& session = projection.session;
+    for (const auto& [each, labels] : presetLabels()) {
+        const ProjectionPreset preset = each;
+        projection.add(
+            labels.name, {}, [&session, preset] { edit::applyPreset(session, preset); },
+            [&session, preset] { return presetOf(session) == preset; });
+    }
+}
+
 void addSteps(const MenuBuilder& projection) {
     Session& session = projection.session;
     const auto turn = [&](const QString& text, const QKeySequence& keys, double byDeg) {
@@ -59,6 +70,8 @@ void addProjectionMenu(MainWindow& window) {
     Session& session = window.session();
     const MenuBuilder projection{window.menuBar()->addMenu(QObject::tr("&Projection")), session};
     addDirections(projection);
+    projection.menu->addSeparator();
+    addPresets(projection);
     const MenuBuilder modes = projection.submenu(QObject::tr("&Mode"));
     for (int index = 0; index < modeNames().size(); ++index) {
         const auto mode = static_cast<ProjectionMode>(index);
