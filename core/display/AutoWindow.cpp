@@ -68,7 +68,7 @@ std::optional<Interval> radiographWindow(std::span<const float> transmissions) {
     const double thinnest = percentile(attenuations, 0.005);
     std::erase_if(attenuations, [leastOfBody](float attenuation) { return attenuation < leastOfBody; });
     const double black = std::max(thinnest, blackShare * percentile(attenuations, 0.1));
-    const double white = percentile(attenuations, 0.99);
+    const double white = percentile(attenuations, 0.995);
     return white > black ? std::optional(Interval{std::exp(-white), std::exp(-black)}) : std::nullopt;
 }
 

@@ -68,7 +68,7 @@ private slots:
         transmissions.insert(transmissions.end(), count, transmission);
         transmissions.insert(transmissions.end(), {0.0F, std::nanf("")});
         const Interval window = radiographWindow(transmissions).value();
-        QCOMPARE_LT(std::abs(-std::log(window.low) - 7.96), 0.01);
+        QCOMPARE_LT(std::abs(-std::log(window.low) - 7.98), 0.01);
         QCOMPARE_LT(std::abs(-std::log(window.high) - 0.6 * 4.4), 0.01);
     }
 

@@ -2,7 +2,7 @@
 
 #include "operations/display/LookupTable.h"
 
-#include <QColor>
+#include <QPointF>
 #include <QTest>
 
 #include <cmath>
@@ -14,7 +14,7 @@ namespace {
 constexpr double sevenPixels = 7.0 / 250;
 
 int grayOf(double value, const ResolvedColorMapping& mapping, const LookupTable& colors) {
-    return qGray(colors.at(mapping.fractionOf(value)));
+    return static_cast<int>(colors.at(mapping.fractionOf(value)) & 0xFFU);
 }
 
 ResolvedColorMapping mappingOfXray(const DisplaySettings& display, const ValueSample& values) {
