@@ -59,9 +59,11 @@ private slots:
         const DisplayImage& image = fixture.displayImage(ImageRole::Projection);
         const QSize size(static_cast<int>(image.layout.columns.count), static_cast<int>(image.layout.rows.count));
         const QImage picture = fixture.view(ViewName::Projection).renderImage(size, 1, true);
+        const Viewport port(image.layout, {}, picture.rect());
         for (int row = 0; row < size.height(); ++row) {
             const QPoint at(size.width() / 2, row);
-            const double expected = std::min(255.0, -255 * std::log10(valueAt(image, at).value()) / 6);
+            const QPointF data = port.toData(QPointF(at) + QPointF(0.5, 0.5));
+            const double expected = std::min(255.0, -255 * std::log10(valueAt(image, data).value()) / 6);
             QCOMPARE_LE(std::abs(qGray(picture.pixel(at)) - expected), 1.5);
         }
     }

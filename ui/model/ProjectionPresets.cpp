@@ -34,10 +34,10 @@ BeamSettings radiographBeam(const VolumeInfo& volume) {
 
 /// A cone cannot run along an axis.
 Orbit orbitShowing(const ResolvedScan& scan) {
-    if (scan.side) {
-        return cArmPoseFrom(*scan.side);
+    if (scan.axis != scan.rotationAxis) {
+        return {scan.angleDeg};
     }
-    return scan.axis == scan.rotationAxis ? alongRotationAxis : Orbit{scan.angleDeg};
+    return scan.side ? cArmPoseFrom(*scan.side) : alongRotationAxis;
 }
 
 void putRadiograph(ViewerState& state, const Session& session) {
@@ -54,11 +54,10 @@ void putRadiograph(ViewerState& state, const Session& session) {
 }
 
 /// Undoes orbitShowing(), since sums along an axis are exact and fast.
-void returnToAxis(Session& session) {
-    const Direction direction = session.state().scan.direction;
-    if (const std::optional<AnatomicalDirection> side = sideOfCArmPose(direction)) {
+void returnToAxis(Session& session, std::optional<AnatomicalDirection> side) {
+    if (side && !isObliqueTo(*side, session.geometry().direction)) {
         edit::lookFrom(session, *side);
-    } else if (direction == Direction(alongRotationAxis)) {
+    } else if (session.state().scan.direction == Direction(alongRotationAxis)) {
         edit::lookAlong(session, session.scan().rotationAxis);
     }
 }
@@ -102,6 +101,7 @@ std::optional<ProjectionPreset> presetOf(const Session& session) {
 
 void edit::applyPreset(Session& session, ProjectionPreset preset) {
     const BeamKind beamBefore = session.scan().beam.kind;
+    const std::optional<AnatomicalDirection> sideBefore = session.scan().side;
     const bool isRadiograph = preset == ProjectionPreset::Radiograph;
     session.change([&](ViewerState& state) {
         ScanSettings& scan = state.scan;
@@ -123,7 +123,7 @@ void edit::applyPreset(Session& session, ProjectionPreset preset) {
         }
     });
     if (!isRadiograph && beamBefore == BeamKind::Cone && !session.isPlaying()) {
-        returnToAxis(session);
+        returnToAxis(session, sideBefore);
     }
     if (preset == ProjectionPreset::MinIp && !hasSlab(session.state().scan.direction) && !isMostlyBright(session)) {
         setSlab(session, minIpSlabMm(session));

@@ -124,7 +124,7 @@ private slots:
             edit::applyPreset(fixture.session, ProjectionPreset::Radiograph);
             for (const double elevationDeg : elevationsDeg) {
                 fixture.session.change(
-                    [=](ViewerState& state) { makeOrbit(state.scan.direction).freeView->elevationDeg = elevationDeg; });
+                    [=](ViewerState& state) { makeOrbit(state.scan.direction).freeView = FreeView{elevationDeg}; });
                 fixture.settle();
             }
             return fixture.image().valueSample->autoWindow();
