@@ -10,10 +10,24 @@
 #include <QTimer>
 #include <QWindow>
 
+#include <cmath>
+
 namespace raysum {
 namespace {
 
-constexpr std::array<std::string_view, 3> names{"drag-256", "drag-1024", "play-reconstruction"};
+struct WindowWorkload {
+    std::string_view name;
+    int side = 0; ///< Of a volume of noise, or 0 for the default phantom.
+    bool tilts = false;
+    bool plays = false;
+};
+
+constexpr std::array<WindowWorkload, 6> windowWorkloads{{{"drag-256", 256},
+                                                         {"drag-free-256", 256, true},
+                                                         {"drag-free-head", 0, true},
+                                                         {"drag-1024", 1024},
+                                                         {"drag-free-1024", 1024, true},
+                                                         {.name = "play-reconstruction", .plays = true}}};
 constexpr QSize windowSize(1920, 1080);
 constexpr int warmUpMs = 1500;
 constexpr int measuredMs = 4000;
@@ -45,8 +59,8 @@ std::optional<double> shownStep(const Session& session) {
                  : (view != nullptr ? view->circular().anglesDeg.front() : 0);
 }
 
-/// While the sweep plays, the mouse rests.
-BenchRow measureDrag(MainWindow& window) {
+/// While the sweep plays, the mouse rests. A drag that tilts swings between elevations of about 5 and 55 degrees.
+BenchRow measureDrag(MainWindow& window, bool tilts) {
     const Session& session = window.session();
     View& view = window.views().view(ViewName::Projection);
     const QPointF start = QRectF(view.rect()).center();
@@ -70,7 +84,8 @@ BenchRow measureDrag(MainWindow& window) {
         const double sinceLastMs = nowMs() - std::exchange(lastTickMs, nowMs());
         stallMs = lastTickMs > warmUpMs ? std::max(stallMs, sinceLastMs) : 0;
         if (!session.isPlaying()) {
-            sendMouse(view, QEvent::MouseMove, start + QPointF(nowMs() / 5, 0));
+            sendMouse(view, QEvent::MouseMove,
+                      start + QPointF(nowMs() / 5, tilts ? 87 + 62 * std::sin(nowMs() / 500) : 0));
         }
     });
     clock.start();
@@ -96,35 +111,37 @@ BenchRow measureDrag(MainWindow& window) {
 } // namespace
 
 bool selectsOnlyDrags(std::string_view only) {
-    return !only.empty() && std::ranges::any_of(names, [&](std::string_view name) { return name.starts_with(only); });
+    return !only.empty() && std::ranges::any_of(windowWorkloads, [&](const WindowWorkload& each) {
+        return each.name.starts_with(only);
+    });
 }
 
 void runDragBench(const BenchOptions& options, const BackendChoice& backend, BenchReport& report,
                   const Progress& progress, const std::function<void(const BenchRow&)>& onRow) {
     const auto application = startGui();
-    for (const std::string_view name : names) {
+    for (std::size_t index = 0; index < windowWorkloads.size(); ++index) {
+        const auto [name, side, tilts, plays] = windowWorkloads.at(index);
         if (!name.starts_with(options.only)) {
             continue;
         }
-        progress(static_cast<double>(std::ranges::find(names, name) - names.begin()) / names.size());
+        progress(static_cast<double>(index) / windowWorkloads.size());
         Session session(backend);
         MainWindow window(session);
         window.resize(windowSize);
         window.show();
-        if (name.starts_with("drag-")) {
-            const int side = std::stoi(std::string(name.substr(5)));
+        if (side > 0) {
             session.setVolume(NoiseVolume{options.size.value_or(Size3{side, side, side}), ScalarType::UInt16}.make(),
                               {.scan = {.direction = Orbit{0}}});
         } else {
             session.open({.source = {.path = std::string(defaultSource)},
                           .scan = {.direction = Orbit{0}},
-                          .reconstruction = {.isShown = true}});
+                          .reconstruction = {.isShown = plays}});
         }
         waitUntil([&] { return session.isSettled() && window.views().view(ViewName::Volume).isUpToDate(); });
         session.rethrowFailure();
 
-        session.setPlaying(session.state().reconstruction.isShown);
-        BenchRow& row = report.rows.emplace_back(measureDrag(window));
+        session.setPlaying(plays);
+        BenchRow& row = report.rows.emplace_back(measureDrag(window, tilts));
         row.name = name;
         report.backend = session.images().displayImage(ImageRole::Projection)->backend;
         report.device = session.images().displayImage(ImageRole::Projection)->deviceName;

@@ -5,9 +5,9 @@
 
 namespace raysum {
 
-/// Drags sideways in the projection of the real window, and counts the frames that reach the screen.
-/// Runs those of the workloads `drag-256` and `drag-1024` that `options` select, and `play-reconstruction`, which
-/// plays the default phantom's sweep instead. Each needs a display.
+/// Drags in the projection of the real window, and counts the frames that reach the screen. Runs the workloads that
+/// `options` select: `drag-*` drags sideways, `drag-free-*` in both angles, and `play-reconstruction` plays the default
+/// phantom's sweep instead. Each needs a display.
 void runDragBench(const BenchOptions& options, const BackendChoice& backend, BenchReport& report,
                   const Progress& progress, const std::function<void(const BenchRow&)>& onRow);
 

@@ -198,7 +198,7 @@ private slots:
             fixture.drag(projection, center, center + QPointF(pixels, 0));
             fixture.settle();
         }
-        QCOMPARE(fixture.find<QDoubleSpinBox>("angle").value(), wrappedDeg(fixture.session.scan().angleDeg));
+        QCOMPARE(fixture.find<QDoubleSpinBox>("angle").value(), -44); // 0.4 degrees a pixel, towards RAO.
         for (const ViewName name : {ViewName::Projection, ViewName::Sinogram, ViewName::Slice}) {
             View& view = fixture.window.views().view(name);
             QCOMPARE_LT(test::meanDifference(fixture.onScreen(view), view.renderImage(view.size(), 1, false)), 0.05);

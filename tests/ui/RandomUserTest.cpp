@@ -2,6 +2,7 @@
 
 #include "tests/ui/support/RandomUser.h"
 #include "tests/support/Volumes.h"
+#include "ui/model/ViewPose.h"
 
 #include <QComboBox>
 #include <QDoubleSpinBox>
@@ -54,8 +55,10 @@ class RandomUserTest : public QObject {
         const ResolvedScan& scan = fixture.session.scan();
         QCOMPARE(fixture.find<QComboBox>("mode").currentIndex(), static_cast<int>(scan.reduction.mode));
         QCOMPARE(fixture.find<QDoubleSpinBox>("slice").value(), static_cast<double>(scan.slice));
-        QCOMPARE_LE(std::abs(std::remainder(fixture.find<QDoubleSpinBox>("angle").value() - scan.angleDeg, 360)),
+        const ViewPose pose = poseOf(scan, fixture.session.geometry());
+        QCOMPARE_LE(std::abs(std::remainder(fixture.find<QDoubleSpinBox>("angle").value() - pose.angleDeg, 360)),
                     0.051);
+        QCOMPARE_LE(std::abs(fixture.find<QDoubleSpinBox>("elevation").value() - pose.elevationDeg), 0.051);
     }
 
     /// Against a session that has the same state and no history.

@@ -1,5 +1,8 @@
 #include "ui/display/Formatting.h"
 
+#include "core/geometry/ImagePlane.h"
+#include "ui/model/ViewPose.h"
+
 #include <QLocale>
 #include <QObject>
 
@@ -19,6 +22,26 @@ QString shortNumber(double value, int digits = 6) {
 
 QString beamText(const Beam& beam) {
     return QStringList{{}, QObject::tr(", fan"), QObject::tr(", cone")}.at(static_cast<int>(beam.kind));
+}
+
+QString poseText(const CircularGeometry& projection, const ImageGeometry& volume) {
+    const auto [angleDeg, elevationDeg, inPatientTerms] = poseOf(projection, volume);
+    const auto named = [](const QStringList& senses, double valueDeg) {
+        return senses.at(valueDeg < 0 ? 1 : 0) + ' ' + angleText(std::abs(valueDeg));
+    };
+    QString text = inPatientTerms
+                       ? named(angleSenses(), angleDeg)
+                       : QObject::tr("%1 about %2").arg(angleText(angleDeg), axisText(projection.rotationAxis));
+    if (elevationDeg != 0) {
+        text += ", " + (inPatientTerms ? named(elevationSenses(), elevationDeg).toLower()
+                                       : QObject::tr("elevation %1").arg(angleText(elevationDeg)));
+    }
+    if (projection.freeView && projection.freeView->rollDeg != 0) {
+        text += QObject::tr(", roll %1").arg(angleText(projection.freeView->rollDeg));
+    }
+    // A C-arm's angles are those of its detector.
+    const bool ofSource = inPatientTerms && !projection.isCArm() && projection.beam.kind != BeamKind::Parallel;
+    return ofSource ? QObject::tr("source at %1").arg(text) : text;
 }
 
 } // namespace
@@ -126,6 +149,14 @@ QStringList sideNames() {
             QObject::tr("Right"), QObject::tr("Top"),  QObject::tr("Bottom")};
 }
 
+QStringList angleSenses() {
+    return {QObject::tr("LAO"), QObject::tr("RAO")};
+}
+
+QStringList elevationSenses() {
+    return {QObject::tr("Cranial"), QObject::tr("Caudal")};
+}
+
 QString quantityText(const Volume& volume, const ProjectionRequest& request) {
     const Reduction& reduction = reductionOf(request);
     if (reduction.mode == ProjectionMode::Xray) {
@@ -147,12 +178,8 @@ QString quantityText(const Volume& volume, const ProjectionRequest& request) {
 
 QString directionText(const Volume& volume, const ProjectionRequest& request) {
     if (const auto* view = asProjection(request)) {
-        const QString turn =
-            QObject::tr("%1 about %2")
-                .arg(angleText(view->circular().anglesDeg.front()), axisText(view->circular().rotationAxis)) +
-            beamText(view->circular().beam);
-        const auto [u, v] = planeAxes(view->circular().rotationAxis);
-        const bool calibrated = volume.geometry.statedSpacingMm(u) && volume.geometry.statedSpacingMm(v);
+        const QString turn = poseText(view->circular(), volume.geometry) + beamText(view->circular().beam);
+        const bool calibrated = imagePlane(volume.geometry, request).columns.calibrated;
         return view->depthMm ? QObject::tr("%1, slab of %2").arg(turn, lengthText(view->depthMm->width(), calibrated))
                              : turn;
     }

@@ -48,6 +48,10 @@ QStringList filterNames();
 /// In the order of AnatomicalDirection.
 QStringList sideNames();
 
+// The names of an angle's positive and negative sense, in patient terms.
+QStringList angleSenses();
+QStringList elevationSenses();
+
 /// What a result's values are, with their unit: the colour bar's label.
 QString quantityText(const Volume& volume, const ProjectionRequest& request);
 

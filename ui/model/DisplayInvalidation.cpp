@@ -1,5 +1,6 @@
 #include "ui/model/DisplayInvalidation.h"
 
+#include "core/geometry/ImagePlane.h"
 #include "operations/display/XrayWindow.h"
 
 #include <cmath>
@@ -17,7 +18,20 @@ double rayLength(const ResolvedScan& scan) {
     return scan.axis ? static_cast<double>(scan.slab.count()) : scan.depthMm.value_or(Interval()).width();
 }
 
-bool isSameQuantity(ViewName view, const ResolvedScan& before, const ResolvedScan& after) {
+/// A sum at an angle over its integral, which changes where a view of thick slices becomes a free one.
+double sumPerIntegral(const CircularGeometry& projection, const ImageGeometry& volume) {
+    if (projection.beam.kind != BeamKind::Parallel) {
+        return 1 / projection.sumStepMm(volume);
+    }
+    const auto [x, y, z] = volume.spacingMm;
+    return projection.detector.pitchMm * detectorRows(volume, projection).stepMm / (x * y * z);
+}
+
+bool changesFreeView(const ResolvedScan& before, const ResolvedScan& after) {
+    return before.freeGeometry.has_value() != after.freeGeometry.has_value();
+}
+
+bool isSameQuantity(ViewName view, const ResolvedScan& before, const ResolvedScan& after, const ImageGeometry& volume) {
     if (view == ViewName::Slice) {
         return true;
     }
@@ -29,6 +43,12 @@ bool isSameQuantity(ViewName view, const ResolvedScan& before, const ResolvedSca
     }
     if (view == ViewName::Sinogram) {
         return before.sinogramSlices.count() == after.sinogramSlices.count();
+    }
+    if (after.reduction.mode == ProjectionMode::Sum && changesFreeView(before, after) &&
+        std::abs(sumPerIntegral(before.projectionGeometry(), volume) /
+                     sumPerIntegral(after.projectionGeometry(), volume) -
+                 1) > 0.01) {
+        return false;
     }
     // Moving a slab can change its thickness by a rounding.
     return !isAdditive(after.reduction.mode) ||
@@ -46,16 +66,20 @@ bool isSamePlane(ViewName view, const ResolvedScan& before, const ResolvedScan& 
 
 } // namespace
 
-void invalidateDisplaySettings(ViewSettings& views, const ResolvedScan& before, const ResolvedScan& after) {
+void invalidateDisplaySettings(ViewSettings& views, const ResolvedScan& before, const ResolvedScan& after,
+                               const ImageGeometry& volume) {
     for (const ViewName view : viewsWithDisplaySettings) {
         DisplaySettings& display = views[view];
-        if (!display.locked && !isSameQuantity(view, before, after)) {
+        if (!display.locked && !isSameQuantity(view, before, after, volume)) {
             putWindow(display, std::nullopt, showsXray(before.reduction.mode, view));
         }
         if (!isSamePlane(view, before, after)) {
             display.line.reset();
             display.zoom = {};
         }
+    }
+    if (changesFreeView(before, after)) { // A line counts in pixels, and the detector is now another.
+        views.projection.line.reset();
     }
 }
 

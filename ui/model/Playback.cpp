@@ -1,6 +1,6 @@
 #include "ui/model/Playback.h"
 
-#include "ui/model/ScanActions.h"
+#include "ui/model/Sweep.h"
 
 #include <algorithm>
 #include <cmath>
@@ -38,9 +38,11 @@ void Playback::followSession() {
         m_timer.stop();
     } else if (!m_timer.isActive()) {
         const ResolvedScan& scan = m_session.scan();
-        const SweepRow row = sweepRow(scan.anglesDeg, scan.angleDeg);
+        const Sweep sweep(m_session);
+        const SweepRow row = sweepRow(sweep.anglesDeg(), sweep.currentDeg());
         const bool resumes = scan.axis != scan.rotationAxis && row.covered;
-        m_offsetDeg = resumes && row.opposite && scan.beam.kind == BeamKind::Parallel ? 180 : 0;
+        const bool isMirrored = row.opposite && scan.beam.kind == BeamKind::Parallel && sweep.followsSinogram();
+        m_offsetDeg = resumes && isMirrored ? 180 : 0;
         m_startFraction = resumes ? static_cast<double>(row.index) / static_cast<double>(scan.anglesDeg.size()) : 0;
         m_clock.start();
         m_timer.start();
@@ -51,11 +53,12 @@ void Playback::step() {
     if (m_session.images().isPending(ImageRole::Projection)) {
         return;
     }
-    const std::vector<double>& anglesDeg = m_session.scan().anglesDeg;
+    const Sweep sweep(m_session);
+    const std::vector<double>& anglesDeg = sweep.anglesDeg();
     const double fraction =
         m_startFraction + static_cast<double>(m_clock.elapsed()) / (1000 * m_session.state().views.sweepSeconds);
     const auto index = static_cast<std::size_t>(fraction * static_cast<double>(anglesDeg.size())) % anglesDeg.size();
-    edit::turnTo(m_session, anglesDeg[index] + m_offsetDeg);
+    sweep.turnTo(m_session, anglesDeg[index] + m_offsetDeg);
 }
 
 } // namespace raysum

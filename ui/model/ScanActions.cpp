@@ -2,9 +2,10 @@
 
 #include "core/NumberText.h"
 #include "operations/display/XrayWindow.h"
+#include "operations/scan/FreeViews.h"
 #include "operations/scan/Slab.h"
 #include "ui/model/DisplayInvalidation.h"
-#include "ui/model/VoxelFilter.h"
+#include "ui/model/ViewPose.h"
 
 namespace raysum::edit {
 namespace {
@@ -71,14 +72,29 @@ void putAxis(ViewerState& state, const Session& session, Axis axis, std::optiona
     state.cursor.rayMm.reset();
 }
 
-void putAngle(ViewerState& state, Session& session, double angleDeg) {
+Vec3 raysOf(const Orbit& orbit, const Session& session) {
+    const CircularGeometry geometry{.rotationAxis = session.scan().rotationAxis, .freeView = orbit.freeView};
+    return normalized(geometry.frameAt(orbit.angleDeg.value_or(0), session.geometry()).ray);
+}
+
+void putOrbit(ViewerState& state, Session& session, Orbit orbit) {
     if (state.scan.mode == ProjectionMode::Median) {
         state.scan.mode = ProjectionMode::Mean;
         session.report(Severity::Note, Session::tr("There is no median at an angle, so this is the mean"));
     }
-    makeOrbit(state.scan.direction).angleDeg = angleDeg;
-    if (const ResolvedScan& scan = session.scan(); scan.axis) { // From then on the slab turns with the rays.
-        carrySlab(state, session, std::nullopt, depthDirection(scan.rotationAxis, scan.angleDeg));
+    const ResolvedScan& scan = session.scan();
+    orbit.depthMm = scan.depthMm;
+    // A C-arm's rays run towards the viewer, and all others away.
+    const bool reverses = isCArm(orbit) != isCArm(session.state().scan.direction);
+    if (reverses && scan.depthMm) {
+        orbit.depthMm = Interval{0 - scan.depthMm->high, 0 - scan.depthMm->low};
+    }
+    state.scan.direction = orbit;
+    if (scan.axis) { // From then on the slab turns with the rays.
+        carrySlab(state, session, std::nullopt,
+                  orbit.freeView && scan.axis == scan.rotationAxis
+                      ? raysOf(orbit, session)
+                      : (reverses ? -1 : 1) * depthDirection(scan.rotationAxis, scan.angleDeg));
     }
 }
 
@@ -107,26 +123,36 @@ void lookFrom(Session& session, AnatomicalDirection side) {
     const Axis rotationAxis = session.scan().rotationAxis;
     session.setPlaying(false);
     session.change([&](ViewerState& state) {
-        if (state.scan.beam.kind != BeamKind::Parallel && state.scan.mode != ProjectionMode::Median &&
-            axis != rotationAxis) {
-            const Vec3 direction = toStorage(*orientation, lookingFrom(side));
-            putAngle(state, session, angleAlong(rotationAxis, direction));
-            carrySlab(state, session, std::nullopt, direction);
+        const BeamKind beam = state.scan.beam.kind;
+        const bool needsPose = isObliqueTo(side, *orientation) && beam != BeamKind::Fan;
+        if (state.scan.mode != ProjectionMode::Median &&
+            (needsPose || (beam != BeamKind::Parallel && axis != rotationAxis))) {
+            const Orbit orbit = needsPose ? cArmPoseFrom(side)
+                                          : Orbit{angleAlong(rotationAxis, toStorage(*orientation, lookingFrom(side)))};
+            putOrbit(state, session, orbit);
+            carrySlab(state, session, std::nullopt, raysOf(orbit, session));
             state.cursor.rayMm.reset();
         } else {
             putAxis(state, session, axis, side);
         }
     });
     warnBeamIgnored(session);
+    if (!trueSideOf(session.scan(), session.geometry()) && session.scan().side == side) {
+        session.report(Severity::Note, Session::tr("The scan is oblique, and a median or a fan keeps to its axes, so "
+                                                   "this is not quite the patient's true side"));
+    }
 }
 
 void turnTo(Session& session, double angleDeg) {
-    session.change([&](ViewerState& state) { putAngle(state, session, angleDeg); });
+    turnTo(session, Orbit{.angleDeg = angleDeg, .freeView = freeViewOf(session.state().scan.direction)});
 }
 
-void setAngleInteractively(Session& session, double angleDeg) {
-    session.setPlaying(false);
-    turnTo(session, toTenths(wrappedDeg(toTenths(angleDeg))));
+void turnTo(Session& session, const Orbit& orbit) {
+    session.change([&](ViewerState& state) { putOrbit(state, session, orbit); });
+}
+
+void lookAtAngle(Session& session) {
+    turnTo(session, orbitOf(session.scan()));
 }
 
 void turnAbout(Session& session, Axis rotationAxis) {
@@ -139,6 +165,9 @@ void turnAbout(Session& session, Axis rotationAxis) {
         std::int64_t slice = point ? std::llround((*point)[rotationAxis]) : session.volume().size()[rotationAxis] / 2;
         if (axisSlab(state.scan) != nullptr && scan.axis == rotationAxis) {
             slice = scan.slab.begin + scan.slab.count() / 2;
+        }
+        if (isCArm(state.scan.direction)) { // It would go on turning about the patient.
+            putOrbit(state, session, nearestInPlane(scan, session.geometry()));
         }
         state.scan.rotationAxis = rotationAxis;
         state.cursor.rayMm.reset();
@@ -159,7 +188,8 @@ void setBeam(Session& session, BeamKind kind) {
         if (kind == BeamKind::Cone) {
             scan.sinogramSlices = std::int64_t{1};
         }
-        putAngle(state, session, session.scan().angleDeg);
+        putOrbit(state, session,
+                 kind == BeamKind::Fan ? nearestInPlane(session.scan(), session.geometry()) : orbitOf(session.scan()));
     });
 }
 
@@ -200,6 +230,25 @@ void setSlab(Session& session, const std::optional<Interval>& mm) {
     });
 }
 
+void page(Session& session, int steps) {
+    const ResolvedScan& scan = session.scan();
+    const Direction& direction = session.state().scan.direction;
+    if (!hasSlab(direction) || scan.axis == scan.rotationAxis) {
+        goToSlice(session, scan.slice + steps);
+        return;
+    }
+    const auto [along, mm] = slabOf(scan, session.volume());
+    const Vec3 corner = cornersMm(session.geometry(), wholeBox(session.volume().size())).second;
+    double reachMm = 0;
+    for (const Axis axis : allAxes) {
+        reachMm += std::abs(along.direction[axis]) * corner[axis];
+    }
+    const bool isReversed = isCArm(direction) || dot(along.direction, scan.rayDirection) < 0;
+    const double byMm = std::clamp((isReversed ? -steps : steps) * along.stepMm, std::min(0.0, -reachMm - mm.low),
+                                   std::max(0.0, reachMm - mm.high));
+    setSlab(session, Interval{mm.low + byMm, mm.high + byMm});
+}
+
 void pickPoint(Session& session, const Vec3& positionMm) {
     const ResolvedScan& scan = session.scan();
     Vec3 voxel = session.geometry().volumeToIndex(positionMm);
@@ -214,34 +263,10 @@ void pickPoint(Session& session, const Vec3& positionMm) {
     });
 }
 
-void pickExtremeVoxel(Session& session, const AxisProjectionRequest& request, const Vec3& positionMm) {
-    const Volume& volume = session.volume();
-    const VoxelFilter isShown(volume, session.state().selection.tintOnly ? Selection() : session.selection());
-    Vec3 voxel = volume.geometry.volumeToIndex(positionMm);
-    std::int64_t start = 0;
-    for (const Axis axis : {planeAxes(request.axis).u, planeAxes(request.axis).v}) {
-        start +=
-            std::clamp<std::int64_t>(std::llround(voxel[axis]), 0, volume.size()[axis] - 1) * volume.strides()[axis];
-    }
-    const double sign = signOf(request.reduction.mode) * volume.rescale.slope;
-    std::optional<double> best;
-    for (std::int64_t step = request.slab.begin; step < request.slab.end; ++step) {
-        const std::int64_t index = start + step * volume.strides()[request.axis];
-        if (const double value = sign * volume.voxels.valueAt(index); isShown(index) && value > best) {
-            best = value;
-            voxel[request.axis] = static_cast<double>(step);
-        }
-    }
-    if (!best) { // The ray shows nothing, so the slice stays.
-        voxel[request.axis] = static_cast<double>(session.scan().slice);
-    }
-    pickPoint(session, volume.geometry.indexToVolume(voxel));
-}
-
 void pickRay(Session& session, double angleDeg, double detectorMm) {
     session.setPlaying(false);
     session.change([&](ViewerState& state) {
-        putAngle(state, session, angleDeg);
+        putOrbit(state, session, {angleDeg});
         state.cursor.rayMm = roundedFor(detectorMm, 10 * session.scan().detector.pitchMm);
     });
 }

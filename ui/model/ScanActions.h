@@ -8,13 +8,15 @@ namespace raysum::edit {
 // A slab keeps its thickness when the direction changes.
 void lookAlong(Session& session, Axis axis);
 void lookFrom(Session& session, AnatomicalDirection side);
+/// Keeps a free view's elevation. A C-arm's angle runs towards LAO.
 void turnTo(Session& session, double angleDeg);
+/// The session's slab turns with the rays, whatever the orbit's own depth is.
+void turnTo(Session& session, const Orbit& orbit);
+/// Leaves an axis for the angle that the sinogram marks.
+void lookAtAngle(Session& session);
 void turnAbout(Session& session, Axis rotationAxis);
 
-/// Stops the sweep, and turns to the same angle between 0 and 360.
-void setAngleInteractively(Session& session, double angleDeg);
-
-/// A fan or a cone turns the rays to an angle.
+/// A fan or a cone turns the rays to an angle, and a fan brings them back to the sinogram's plane.
 void setBeam(Session& session, BeamKind kind);
 
 /// A median turns the rays to the nearest axis.
@@ -26,10 +28,13 @@ void goToSlice(Session& session, std::int64_t slice);
 /// In mm from the volume's centre, as in slabOf().
 void setSlab(Session& session, const std::optional<Interval>& mm);
 
+/// Moves the slab by so many voxels away from the viewer, as far as the volume reaches. Without a slab, or with one
+/// that lies flat in the slice, it steps through the slices.
+void page(Session& session, int steps);
+
 /// Marks a point, kept inside the volume, and goes to its slice.
 void pickPoint(Session& session, const Vec3& positionMm);
-/// Marks the greatest selected voxel on the ray through a point, or for a minimum the least.
-void pickExtremeVoxel(Session& session, const AxisProjectionRequest& request, const Vec3& positionMm);
+/// Turns to a ray of the sinogram, and so back to its plane.
 void pickRay(Session& session, double angleDeg, double detectorMm);
 void clearMarks(Session& session);
 

@@ -1,6 +1,7 @@
 #include "ui/model/Session.h"
 
 #include "core/Error.h"
+#include "operations/scan/FreeViews.h"
 #include "operations/scan/ResolveBeam.h"
 #include "operations/scan/ViewerDefaults.h"
 #include "operations/settings/SessionFile.h"
@@ -99,6 +100,9 @@ void Session::setVolume(const OpenedVolume& opened, const ViewerState& state, Vi
     for (const std::string& warning : opened.report.warnings) {
         report(Severity::Warning, QString::fromStdString(warning));
     }
+    if (const std::string warning = obliqueSideWarning(m_state.scan.direction, volume()); !warning.empty()) {
+        report(Severity::Warning, QString::fromStdString(warning));
+    }
 }
 
 void Session::useVolume(const OpenedVolume& opened, const SourceSettings& source) {
@@ -173,7 +177,8 @@ void Session::apply(ViewerState state) {
         m_state = std::move(state);
         return;
     }
-    state.scan = withBeamTurnedToSide(state.scan, volume()); // As it would be when a saved view opens.
+    // As it would be when a saved view opens.
+    state.scan = withBeamTurnedToSide(withTrueSide(state.scan, volume()), volume());
     const bool estimatesAgain = state.source.frame != m_state.source.frame || state.scan.mode != m_state.scan.mode;
     if (estimatesAgain && m_scan.estimatedAttenuation && m_document.report().frameCount > 1) {
         state.scan.xray.values = *m_scan.estimatedAttenuation; // Or time points could not be compared.
@@ -184,7 +189,7 @@ void Session::apply(ViewerState state) {
     const ResolvedScan scanBefore =
         std::exchange(m_scan, resolveScan(state.scan, rescaled ? rescaled->volume : volume()));
     if (m_playback != PlaybackState::Stepped) {
-        invalidateDisplaySettings(state.views, scanBefore, m_scan);
+        invalidateDisplaySettings(state.views, scanBefore, m_scan, geometry());
     }
     keepOnDetector(state.scan.artifacts, m_scan.detector);
     const std::string maskBefore = std::exchange(m_state, std::move(state)).selection.maskPath;

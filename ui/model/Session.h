@@ -66,8 +66,8 @@ public:
     [[nodiscard]] const Appearance& appearance() const { return m_appearance; }
     [[nodiscard]] const RuntimeSettings& runtime() const { return m_runtime; }
     [[nodiscard]] const ResolvedScan& scan() const { return m_scan; }
-    /// The vectors of the rays at the current angle.
-    [[nodiscard]] ViewGeometry view() const { return m_scan.geometry().viewAt(m_scan.angleDeg, geometry()); }
+    /// The vectors of the sinogram's rays at the current angle. The projection's own come with its image.
+    [[nodiscard]] ViewGeometry sinogramView() const { return m_scan.geometry().viewAt(m_scan.angleDeg, geometry()); }
     /// The thresholds and the mask, once that is read.
     [[nodiscard]] Selection selection() const {
         return {m_state.selection.above, m_state.selection.below, m_document.mask()};

@@ -1,7 +1,9 @@
 #include "ui/panels/PlaybackBar.h"
 
+#include "ui/display/Formatting.h"
+#include "ui/model/DirectionActions.h"
 #include "ui/model/ScanActions.h"
-#include "ui/widgets/Controls.h"
+#include "ui/widgets/AngleBox.h"
 #include "ui/widgets/Throttle.h"
 #include "ui/window/Theme.h"
 
@@ -26,18 +28,28 @@ struct SeekSlider {
         }
     }
 
-    void show(double value, double most) const {
-        const QSignalBlocker blocker(slider);
-        slider->setMaximum(qRound(most * stepsPerUnit));
-        slider->setValue(qRound(value * stepsPerUnit));
-        number->showValue(value, {0, most});
+    void setEnabled(bool enabled) const {
+        for (QWidget* part : std::initializer_list<QWidget*>{label, slider, number}) {
+            part->setEnabled(enabled);
+        }
     }
+
+    void show(double value, const Interval& limits) const {
+        const QSignalBlocker blocker(slider);
+        slider->setRange(qRound(limits.low * stepsPerUnit), qRound(limits.high * stepsPerUnit));
+        slider->setValue(qRound(value * stepsPerUnit));
+        number->showValue(value, limits);
+    }
+
+    /// For a slider in degrees.
+    void setSenses(const QStringList& names) const { static_cast<AngleBox*>(number)->setSenses(names); }
 };
 
-SeekSlider addSeekSlider(QHBoxLayout& row, int stretch, const WidgetLabels& labels, int stepsPerUnit,
-                         const QString& suffix, const std::function<void(double)>& moved) {
+SeekSlider addSeekSlider(QHBoxLayout& row, int stretch, const WidgetLabels& labels, bool inDegrees,
+                         const std::function<void(double)>& moved) {
+    const int stepsPerUnit = inDegrees ? stepsPerDegree : 1;
     const SeekSlider seek{makePlainLabel(labels.name), new QSlider(Qt::Horizontal),
-                          new NumberBox(labels, stepsPerUnit > 1 ? 1 : 0, suffix, moved),
+                          inDegrees ? new AngleBox(labels, moved) : new NumberBox(labels, 0, {}, moved),
                           static_cast<double>(stepsPerUnit)};
     applyLabels(*seek.slider, labels);
     seek.slider->setSingleStep(stepsPerUnit);
@@ -66,19 +78,22 @@ PlaybackBar::PlaybackBar(Session& session) {
     play->setFocusPolicy(Qt::TabFocus);
     row->addWidget(play);
 
-    const SeekSlider angle = addSeekSlider(*row, 3, {"angle", tr("Angle"), tr("The rays' angle (Left, Right)")},
-                                           stepsPerDegree, "°", [&session](double angleDeg) {
-                                               session.setPlaying(false);
-                                               edit::turnTo(session, angleDeg);
-                                           });
-    const SeekSlider slice =
-        addSeekSlider(*row, 2, {"slice", tr("Slice"), tr("The slice, counted from 0 (Up, Down)")}, 1, {},
-                      [&session](double index) { edit::goToSlice(session, qRound64(index)); });
+    const SeekSlider angle = addSeekSlider(*row, 3, {"angle", tr("Angle"), tr("The view's angle (Left, Right)")}, true,
+                                           [&session](double angleDeg) { edit::setAngle(session, angleDeg); });
+    const SeekSlider elevation = addSeekSlider(
+        *row, 1,
+        {"elevation", tr("Elevation"),
+         tr("How far the view is tilted, which a fan cannot be. The key 0 goes back to the sinogram's plane.")},
+        true, [&session](double elevationDeg) { edit::setElevation(session, elevationDeg); });
+    const SeekSlider slice = addSeekSlider(
+        *row, 2, {"slice", tr("Slice"), tr("The slice, counted from 0 (Shift+wheel; without a slab Up, Down)")}, false,
+        [&session](double index) { edit::goToSlice(session, qRound64(index)); });
     const SeekSlider frame = addSeekSlider(
-        *row, 1, {"frame", tr("Frame"), tr("The time point or channel, counted from 0")}, 1, {},
+        *row, 1, {"frame", tr("Frame"), tr("The time point or channel, counted from 0")}, false,
         [&session](double index) { session.change([=](ViewerState& state) { state.source.frame = qRound(index); }); });
     frame.setVisible(false);
     angle.slider->setProperty("mark", "ray");
+    elevation.slider->setProperty("mark", "ray");
     slice.slider->setProperty("mark", "slice");
 
     const auto showPlaying = [=, &session] {
@@ -91,10 +106,21 @@ PlaybackBar::PlaybackBar(Session& session) {
     const auto showPositions = [=, &session] {
         const ResolvedScan& scan = session.scan();
         frame.setVisible(session.document().report().frameCount > 1);
-        frame.show(session.state().source.frame, session.document().report().frameCount - 1);
-        angle.show(scan.angleDeg == 360 ? 360 : wrappedDeg(scan.angleDeg), 360);
+        frame.show(session.state().source.frame, {0, session.document().report().frameCount - 1.0});
+        const auto [angleDeg, elevationDeg, inPatientTerms] = poseOf(scan, session.geometry());
+        angle.setSenses(inPatientTerms ? angleSenses() : QStringList());
+        elevation.setSenses(inPatientTerms ? elevationSenses() : QStringList());
+        if (inPatientTerms) {
+            // RAO 180 is LAO 180, and a slider that is dragged to that end must stay there.
+            angle.show(angleDeg == 180 && angle.slider->isSliderDown() && angle.slider->value() < 0 ? -180 : angleDeg,
+                       {-180, 180});
+        } else {
+            angle.show(angleDeg == 360 ? 360 : wrappedDeg(angleDeg), {0, 360});
+        }
+        elevation.show(elevationDeg, {-90, 90});
+        elevation.setEnabled(session.state().scan.beam.kind != BeamKind::Fan);
         slice.show(static_cast<double>(scan.slice),
-                   static_cast<double>(session.volume().size()[scan.rotationAxis] - 1));
+                   {0, static_cast<double>(session.volume().size()[scan.rotationAxis] - 1)});
     };
     observe(session, this, [=, throttle = new Throttle(this)] {
         showPlaying();

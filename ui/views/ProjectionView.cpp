@@ -4,14 +4,15 @@
 #include "operations/scan/Slab.h"
 #include "ui/display/Formatting.h"
 #include "ui/model/ScanActions.h"
+#include "ui/model/Trackball.h"
+#include "ui/model/ViewPose.h"
+#include "ui/model/VoxelPicking.h"
 
 #include <cmath>
 
 namespace raysum {
 
 namespace {
-
-constexpr double degreesPerPixel = 0.4;
 
 /// The detector offset at the position t, level with a slice of a projection at an angle.
 Vec3 offsetInSlice(const DisplayImage& image, double tMm, const Vec3& sliceCenterMm) {
@@ -20,15 +21,33 @@ Vec3 offsetInSlice(const DisplayImage& image, double tMm, const Vec3& sliceCente
 
 } // namespace
 
+Drag ProjectionView::dragFor(const QMouseEvent& press) {
+    // Here Shift holds a turn to one angle, and draws no line.
+    m_shiftWasDown = press.modifiers() == Qt::ShiftModifier && press.button() == Qt::LeftButton &&
+                     session().tool() != Tool::Line && displayImage() != nullptr &&
+                     viewport().area().contains(positionOf(press));
+    return m_shiftWasDown ? pick(positionOf(press)) : ImageView::dragFor(press);
+}
+
+void ProjectionView::mouseMoveEvent(QMouseEvent* event) {
+    m_shiftIsDown = event->modifiers().testFlag(Qt::ShiftModifier);
+    ImageView::mouseMoveEvent(event);
+}
+
+void ProjectionView::wheelEvent(QWheelEvent* event) {
+    if (!session().hasVolume() || !hasSlab(session().state().scan.direction) || event->modifiers() != Qt::NoModifier) {
+        ImageView::wheelEvent(event);
+        return;
+    }
+    // A touchpad sends parts of a notch.
+    const auto [notches, rest] = std::div(m_pagingRest + event->angleDelta().y(), QWheelEvent::DefaultDeltasPerStep);
+    m_pagingRest = rest;
+    edit::page(session(), notches);
+}
+
 Drag ProjectionView::pick(const QPointF& from) {
-    const ResolvedScan& scan = session().scan();
-    // A growing angle moves the near side towards higher columns, which should be the way the mouse goes.
-    const ImagePlane turning = imagePlane(session().geometry(), RayProjectionRequest{scan.geometry()});
-    const QPointF towardsHigherColumns =
-        turning.transposed ? QPointF(1, turning.flippedY ? -1 : 1) : QPointF(turning.flippedX ? -1 : 1, 0);
-    const auto turn = [=, this, startDeg = scan.angleDeg](const QPointF& to) {
-        edit::setAngleInteractively(session(),
-                                    startDeg + degreesPerPixel * QPointF::dotProduct(to - from, towardsHigherColumns));
+    const auto turn = [this, from, trackball = std::make_shared<Trackball>(session())](const QPointF& to) {
+        trackball->move(to - from, m_shiftWasDown || m_shiftIsDown);
     };
     return {turn, [this, clickedMm = viewport().positionMm(from)] { pickSlice(clickedMm); }};
 }
@@ -47,6 +66,8 @@ void ProjectionView::pickSlice(const Vec3& clickedMm) const {
                         std::llround(session().geometry().volumeToIndex(positionMm)[session().scan().rotationAxis]));
     } else if (const auto* along = std::get_if<AxisProjectionRequest>(&displayImage()->request)) {
         edit::pickExtremeVoxel(session(), *along, positionMm);
+    } else {
+        edit::pickExtremeVoxel(session(), *asProjection(displayImage()->request), clickedMm);
     }
 }
 
@@ -59,8 +80,16 @@ QString ProjectionView::quantityTitle() const {
     return quantityText(session().volume(), displayImage()->request);
 }
 
+bool ProjectionView::showsFreeView() const {
+    const RayProjectionRequest* rays = asProjection(displayImage()->request);
+    return rays != nullptr && rays->circular().freeView;
+}
+
 bool ProjectionView::showsSlicesEdgeOn() const {
     const Axis rotationAxis = session().scan().rotationAxis;
+    if (const std::optional<ViewGeometry>& view = displayImage()->view; view && showsFreeView()) {
+        return offPlaneDeg(view->centralRay(), rotationAxis) == 0;
+    }
     return displayImage()->layout.rows.direction[rotationAxis] != 0 ||
            displayImage()->layout.columns.direction == unitVector(rotationAxis);
 }
@@ -68,19 +97,44 @@ bool ProjectionView::showsSlicesEdgeOn() const {
 void ProjectionView::drawAnnotations(const AnnotationPainter& annotator, const Viewport& viewport) const {
     const ViewerState& state = session().state();
     const ResolvedScan& scan = session().scan();
-    if (showsSlicesEdgeOn()) {
+    if (showsFreeView()) {
+        drawSliceOutline(annotator, viewport);
+    } else if (showsSlicesEdgeOn()) {
         drawSlice(annotator, viewport);
     }
     const std::optional<ViewGeometry>& view = displayImage()->view;
-    if (view && state.cursor.rayMm) {
-        annotator.ring(viewport.project(offsetInSlice(*displayImage(), *state.cursor.rayMm,
-                                                      sliceCenterMm(scan, session().volume()))),
-                       annotator.colors().ray);
+    if (view && state.cursor.rayMm && (!showsFreeView() || showsSlicesEdgeOn())) {
+        const Vec3 centerMm = sliceCenterMm(scan, session().volume());
+        Vec3 offsetMm = offsetInSlice(*displayImage(), *state.cursor.rayMm, centerMm);
+        if (showsFreeView()) { // The ray is the sinogram's, whose detector is another.
+            const ViewGeometry inPlane = session().sinogramView();
+            offsetMm = view->projectPoint(
+                inPlane.pointOnRay(scan.geometry().offsetInSlice(inPlane, *state.cursor.rayMm, centerMm), 0));
+        }
+        annotator.ring(viewport.project(offsetMm), annotator.colors().ray);
     }
     if (state.cursor.point) {
         const Vec3 pointMm = session().geometry().indexToVolume(*state.cursor.point);
         annotator.ring(viewport.project(view ? view->projectPoint(pointMm) : pointMm), annotator.colors().point);
     }
+}
+
+void ProjectionView::drawSliceOutline(const AnnotationPainter& annotator, const Viewport& viewport) const {
+    const ResolvedScan& scan = session().scan();
+    const ViewGeometry view = displayImage()->view.value_or(ViewGeometry());
+    const auto [u, v] = planeAxes(scan.rotationAxis);
+    const Vec3 halfMm = cornersMm(session().geometry(), wholeBox(session().volume().size())).second;
+    QPolygonF outline;
+    for (const auto& [uSign, vSign] : {std::pair(-1, -1), {1, -1}, {1, 1}, {-1, 1}}) {
+        Vec3 cornerMm = sliceCenterMm(scan, session().volume());
+        cornerMm[u] = uSign * halfMm[u];
+        cornerMm[v] = vSign * halfMm[v];
+        if (view.diverges() && dot(cornerMm, view.centralRay()) <= view.sourceDepthMm()) {
+            return; // A corner behind the source has no place on the detector.
+        }
+        outline << viewport.project(view.projectPoint(cornerMm));
+    }
+    annotator.polygon(outline, faded(annotator.colors().slice, 0.6F));
 }
 
 void ProjectionView::drawSlice(const AnnotationPainter& annotator, const Viewport& viewport) const {

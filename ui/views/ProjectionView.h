@@ -5,7 +5,7 @@
 namespace raysum {
 
 /// The volume seen from the current direction, with a line at the current slice.
-/// A click picks the slice, and a sideways drag turns the volume.
+/// A click picks the slice, a drag turns the volume, and the wheel moves a slab.
 class ProjectionView : public ImageView {
     Q_OBJECT
 
@@ -18,11 +18,22 @@ protected:
     [[nodiscard]] QString quantityTitle() const override;
     void drawAnnotations(const AnnotationPainter& annotator, const Viewport& viewport) const override;
 
+    [[nodiscard]] Drag dragFor(const QMouseEvent& press) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+
 private:
-    /// False where the projection looks along the slices' own axis.
+    [[nodiscard]] bool showsFreeView() const;
+
+    /// False where the rays cross the slices.
     [[nodiscard]] bool showsSlicesEdgeOn() const;
     void pickSlice(const Vec3& clickedMm) const;
     void drawSlice(const AnnotationPainter& annotator, const Viewport& viewport) const;
+    void drawSliceOutline(const AnnotationPainter& annotator, const Viewport& viewport) const;
+
+    bool m_shiftWasDown = false; ///< When the drag began.
+    bool m_shiftIsDown = false;
+    int m_pagingRest = 0;
 };
 
 } // namespace raysum

@@ -5,6 +5,8 @@
 #include "ui/display/Formatting.h"
 #include "ui/model/Playback.h"
 #include "ui/model/ScanActions.h"
+#include "ui/model/Sweep.h"
+#include "ui/model/ViewPose.h"
 
 #include <algorithm>
 #include <cmath>
@@ -73,9 +75,19 @@ QString SinogramView::quantityTitle() const {
 }
 
 void SinogramView::drawAnnotations(const AnnotationPainter& annotator, const Viewport& viewport) const {
-    drawAngle(annotator, viewport);
+    const ResolvedScan& scan = session().scan();
+    if (!isOffPlane(scan)) {
+        drawAngle(annotator, viewport);
+    }
     if (session().state().cursor.point) {
         drawPointCurve(annotator, viewport);
+    }
+    if (isOffPlane(scan)) {
+        const QPointF top(viewport.area().center().x(), viewport.area().top() + 6);
+        annotator.label(
+            top, Qt::AlignHCenter | Qt::AlignTop,
+            tr("The view is %1 off this plane").arg(angleText(offPlaneDeg(scan.rayDirection, scan.rotationAxis))),
+            annotator.colors().ray);
     }
 }
 
@@ -94,7 +106,8 @@ void SinogramView::drawPointCurve(const AnnotationPainter& annotator, const View
     }
     annotator.curve(curve, annotator.colors().point, 1.6);
     if (const SweepRow row = sweepRow(anglesDeg, session().scan().angleDeg);
-        row.covered && (!row.opposite || trajectory().beam.kind == BeamKind::Parallel)) {
+        row.covered && !isOffPlane(session().scan()) &&
+        (!row.opposite || trajectory().beam.kind == BeamKind::Parallel)) {
         annotator.ring(atRow(row.index), annotator.colors().point);
     }
 }
@@ -105,7 +118,7 @@ void SinogramView::drawAngle(const AnnotationPainter& annotator, const Viewport&
         return;
     }
     QRectF rest = viewport.imageRect();
-    if (session().isPlaying()) {
+    if (session().isPlaying() && Sweep(session()).followsSinogram()) {
         rest.setTop(viewport.toScreen({0, static_cast<double>(row.index) + 0.5}).y());
         annotator.painter().fillRect(rest, faded(annotator.colors().background, 0.93F));
     }

@@ -5,7 +5,7 @@
 namespace raysum {
 
 /// The current slice's sinogram, angle down and detector across, with a line at the current angle
-/// and the curve of the marked point. A drag picks a ray.
+/// and the curve of the marked point. A drag picks a ray. While the projection is off its plane, it says so instead.
 class SinogramView : public ImageView {
     Q_OBJECT
 

@@ -3,6 +3,7 @@
 #include "core/geometry/CircularGeometry.h"
 #include "ui/display/Formatting.h"
 #include "ui/model/ScanActions.h"
+#include "ui/model/ViewPose.h"
 #include "ui/views/Gestures.h"
 
 #include <QPainterStateGuard>
@@ -33,13 +34,29 @@ double marginMm(const Viewport& viewport, double fill) {
     return std::min(viewport.area().width(), viewport.area().height()) * (1 - fill) / 2 / viewport.pixelsPerMm();
 }
 
+/// The part of a direction that lies in the slice.
+Vec3 inSlice(Vec3 direction, Axis rotationAxis) {
+    direction[rotationAxis] = 0;
+    return direction;
+}
+
+/// Rays that are steeper than this point nowhere in the slice, and their slab has no edge there.
+bool crossesSteeply(const ResolvedScan& scan) {
+    return offPlaneDeg(scan.rayDirection, scan.rotationAxis) > 89;
+}
+
 } // namespace
 
 std::optional<Slab> SliceView::visibleSlab() const {
     const ResolvedScan& scan = session().scan();
-    return hasSlab(session().state().scan.direction) && scan.axis != scan.rotationAxis
+    return hasSlab(session().state().scan.direction) && !crossesSteeply(scan)
                ? std::optional(slabOf(scan, session().volume()))
                : std::nullopt;
+}
+
+double SliceView::depthMmAt(const Slab& slab, const Viewport& viewport, const QPointF& position) const {
+    return dot(viewport.positionMm(position) + sliceCenterMm(session().scan(), session().volume()),
+               slab.along.direction);
 }
 
 double Interval::* SliceView::slabEdgeAt(const QPointF& position) const {
@@ -47,9 +64,10 @@ double Interval::* SliceView::slabEdgeAt(const QPointF& position) const {
     if (!slab) {
         return nullptr;
     }
-    const double depthMm = dot(viewport().positionMm(position), slab->along.direction);
+    const double depthMm = depthMmAt(*slab, viewport(), position);
+    const double depthPerMm = length(inSlice(slab->along.direction, session().scan().rotationAxis));
     double Interval::* edge = depthMm < slab->mm.middle() ? &Interval::low : &Interval::high;
-    return std::abs(slab->mm.*edge - depthMm) * viewport().pixelsPerMm() <= gripPixels ? edge : nullptr;
+    return std::abs(slab->mm.*edge - depthMm) / depthPerMm * viewport().pixelsPerMm() <= gripPixels ? edge : nullptr;
 }
 
 Qt::CursorShape SliceView::cursorAt(const QPointF& position) const {
@@ -73,8 +91,7 @@ Drag SliceView::pick(const QPointF& from) {
         const double heldMm = edge == &Interval::low ? slab.mm.high : slab.mm.low;
         const auto move = [this, slab, heldMm, viewport = viewport()](const QPointF& to) {
             const Interval limits = slab.limitsMm();
-            const double movedMm =
-                std::clamp(dot(viewport.positionMm(to), slab.along.direction), limits.low, limits.high);
+            const double movedMm = std::clamp(depthMmAt(slab, viewport, to), limits.low, limits.high);
             edit::setSlab(session(), Interval{std::min(heldMm, movedMm), std::max(heldMm, movedMm)});
         };
         return {move, [] {}};
@@ -97,12 +114,15 @@ void SliceView::drawAnnotations(const AnnotationPainter& annotator, const Viewpo
     m_maskOverlay.draw(annotator, viewport, session().document().volume(), session().scan().sliceRequest(),
                        session().selection());
     annotator.polygon(viewport.imageRect(), faded(annotator.colors().slice, 0.45F));
-    if (session().scan().beam.kind == BeamKind::Parallel) {
-        drawRays(annotator, viewport);
-    } else {
+    const bool offPlane = isOffPlane(session().scan());
+    if (!offPlane && session().scan().beam.kind != BeamKind::Parallel) {
         drawFan(annotator, viewport);
+    } else if (!offPlane || !crossesSteeply(session().scan())) {
+        drawRays(annotator, viewport);
     }
-    drawProfile(annotator, viewport);
+    if (!offPlane) {
+        drawProfile(annotator, viewport);
+    }
     drawSlab(annotator, viewport);
     drawCursor(annotator, viewport);
     if (const auto& box = session().state().selection.box) {
@@ -122,11 +142,14 @@ void SliceView::drawSlab(const AnnotationPainter& annotator, const Viewport& vie
     if (!slab) {
         return;
     }
-    const Vec3& depth = slab->along.direction;
+    const ResolvedScan& scan = session().scan();
+    const Vec3 depth = inSlice(slab->along.direction, scan.rotationAxis);
+    const double centerDepthMm = dot(sliceCenterMm(scan, session().volume()), slab->along.direction);
     const Vec3 reach = std::hypot(viewport.layout().columns.lengthMm(), viewport.layout().rows.lengthMm()) *
-                       cross(depth, unitVector(session().scan().rotationAxis));
+                       cross(normalized(depth), unitVector(scan.rotationAxis));
     const auto edgeAt = [&](double mm) {
-        return QLineF(viewport.project(mm * depth - reach), viewport.project(mm * depth + reach));
+        const Vec3 middle = (mm - centerDepthMm) / dot(depth, depth) * depth;
+        return QLineF(viewport.project(middle - reach), viewport.project(middle + reach));
     };
     const QLineF near = edgeAt(slab->mm.low);
     const QLineF far = edgeAt(slab->mm.high);
@@ -146,24 +169,27 @@ void SliceView::drawCursor(const AnnotationPainter& annotator, const Viewport& v
     const ResolvedScan& scan = session().scan();
     const double edgeMm = reachMm(viewport.layout(), depthDirection(scan.rotationAxis, scan.angleDeg));
     const double endMm = edgeMm + marginMm(viewport, fill());
-    if (state.cursor.rayMm) {
-        annotator.arrow({rayPoint(viewport, session().view(), *state.cursor.rayMm,
-                                  session().view().diverges() ? session().view().sourceDepthMm() : -endMm),
-                         rayPoint(viewport, session().view(), *state.cursor.rayMm, endMm)},
-                        annotator.colors().ray, 2);
+    if (state.cursor.rayMm && !isOffPlane(scan)) {
+        annotator.arrow(
+            {rayPoint(viewport, session().sinogramView(), *state.cursor.rayMm,
+                      session().sinogramView().diverges() ? session().sinogramView().sourceDepthMm() : -endMm),
+             rayPoint(viewport, session().sinogramView(), *state.cursor.rayMm, endMm)},
+            annotator.colors().ray, 2);
     }
     if (state.cursor.point) {
         const Vec3 pointMm = session().geometry().indexToVolume(*state.cursor.point);
-        const double tMm = dot(session().view().projectPoint(pointMm), normalized(session().view().u));
-        annotator.line({viewport.project(pointMm), rayPoint(viewport, session().view(), tMm, endMm)},
-                       faded(annotator.colors().point, 0.8F), 1, Qt::DashLine);
+        const double tMm = dot(session().sinogramView().projectPoint(pointMm), normalized(session().sinogramView().u));
+        if (!isOffPlane(scan)) {
+            annotator.line({viewport.project(pointMm), rayPoint(viewport, session().sinogramView(), tMm, endMm)},
+                           faded(annotator.colors().point, 0.8F), 1, Qt::DashLine);
+        }
         annotator.ring(viewport.project(pointMm), annotator.colors().point);
     }
 }
 
 void SliceView::drawFan(const AnnotationPainter& annotator, const Viewport& viewport) const {
     const ResolvedScan& scan = session().scan();
-    const ViewGeometry view = session().view();
+    const ViewGeometry view = session().sinogramView();
     const double edgeMm = reachMm(viewport.layout(), depthDirection(scan.rotationAxis, scan.angleDeg));
     const QPointF source = rayPoint(viewport, view, 0, view.sourceDepthMm());
     for (int ray = 0; ray < rayCount; ++ray) {
@@ -196,13 +222,20 @@ void SliceView::drawRays(const AnnotationPainter& annotator, const Viewport& vie
     const double edgeMm = reachMm(viewport.layout(), depthDirection(scan.rotationAxis, scan.angleDeg));
     const double arrowMm = marginMm(viewport, fill());
     const double slant = std::abs(rotation(2 * scan.angleDeg).sin);
+    const ViewGeometry view =
+        CircularGeometry{.rotationAxis = scan.rotationAxis}.viewAt(scan.angleDeg, session().geometry());
+    // Rays that only cross the slice get a faint arrow for the way that they head.
+    const bool offPlane = isOffPlane(scan);
     for (int ray = 0; ray < rayCount; ++ray) {
         const double fraction = (ray + 0.5) / rayCount * 2 - 1;
-        const auto at = [&](double dMm) { return rayPoint(viewport, session().view(), fraction * halfWidthMm, dMm); };
+        const auto at = [&](double dMm) { return rayPoint(viewport, view, fraction * halfWidthMm, dMm); };
         // In a straight row, the outer arrows would leave the view at a slant.
         const double startMm = -edgeMm * std::sqrt(1 - std::pow(fraction * slant, 2));
-        annotator.arrow({at(startMm - 0.85 * arrowMm), at(startMm - 0.1 * arrowMm)}, annotator.colors().ray);
-        annotator.line({at(startMm), at(edgeMm)}, faded(annotator.colors().ray, 0.2F));
+        annotator.arrow({at(startMm - 0.85 * arrowMm), at(startMm - 0.1 * arrowMm)},
+                        faded(annotator.colors().ray, offPlane ? 0.4F : 1));
+        if (!offPlane) {
+            annotator.line({at(startMm), at(edgeMm)}, faded(annotator.colors().ray, 0.2F));
+        }
     }
 }
 

@@ -27,6 +27,9 @@ private:
     /// None where there is no slab, or it lies flat in the slice.
     [[nodiscard]] std::optional<Slab> visibleSlab() const;
 
+    /// A screen position's depth along a slab.
+    [[nodiscard]] double depthMmAt(const Slab& slab, const Viewport& viewport, const QPointF& position) const;
+
     /// The end of the slab's interval whose edge lies under a screen position, or null.
     [[nodiscard]] double Interval::* slabEdgeAt(const QPointF& position) const;
     void drawSlab(const AnnotationPainter& annotator, const Viewport& viewport) const;

@@ -154,15 +154,21 @@ ViewerSettings ExportController::currentSettings(const std::string& output) cons
     return settings;
 }
 
+void ExportController::fixContrast(ViewerState& state) const {
+    DisplaySettings& display = state.views.projection;
+    const DisplayImage* projection = m_session.images().displayImage(ImageRole::Projection);
+    if (!display.window && projection != nullptr) {
+        putWindow(display, projection->valueSample->autoWindow(), state.scan.mode == ProjectionMode::Xray);
+    }
+}
+
 CommandInvocation ExportController::captureCommand(Command command, const CaptureSettings& capture,
                                                    const std::string& path) const {
     ViewerSettings settings = currentSettings(path);
     settings.capture = capture;
-    DisplaySettings& display = settings.state.views.projection;
-    const DisplayImage* projection = m_session.images().displayImage(ImageRole::Projection);
-    if (m_session.scan().depthMm && !display.window && projection != nullptr) {
-        // A slab's automatic contrast comes from the angle at which it was set.
-        putWindow(display, projection->valueSample->autoWindow(), settings.state.scan.mode == ProjectionMode::Xray);
+    // The automatic contrast of a slab or a free view comes from the direction in which that began.
+    if (m_session.scan().depthMm || m_session.scan().freeGeometry) {
+        fixContrast(settings.state);
     }
     return invocationOf(command, settings.state.source.path, settings);
 }
@@ -254,10 +260,27 @@ void ExportController::askToExportProjectionInWorld() {
     }
 }
 
+void ExportController::askToExportViewGeometry() {
+    m_session.setPlaying(false);
+    if (m_session.scan().axis || m_session.scan().beam.kind == BeamKind::Fan) {
+        m_session.report(Severity::Note, tr("Only parallel rays or a cone at an angle have a geometry to export"));
+        return;
+    }
+    if (const std::string path = askForPath(tr("Export View Geometry"), "geometry", {".txt"}); !path.empty()) {
+        m_session.save(path, [path, scan = m_session.scan(), volume = m_session.geometry()](const Progress&) {
+            saveViewGeometry(path, scan, volume);
+        });
+    }
+}
+
 void ExportController::askToSaveView() {
     m_session.setPlaying(false);
     if (const std::string path = askForPath(tr("Save View"), "view", {".json"}); !path.empty()) {
-        m_session.save(path, [path, state = m_session.state()](const Progress&) { saveSession(path, state); });
+        ViewerState state = m_session.state();
+        if (m_session.scan().freeGeometry) {
+            fixContrast(state);
+        }
+        m_session.save(path, [path, state](const Progress&) { saveSession(path, state); });
         m_window.preferences().addRecentFile(QString::fromStdString(path));
     }
 }

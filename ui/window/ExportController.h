@@ -22,10 +22,14 @@ public:
     /// What `convert` and `project --keep-dims` write.
     void askToExportVolume();
     void askToExportProjectionInWorld();
+    /// What `project --save-geometry` writes.
+    void askToExportViewGeometry();
     void askToSaveView();
 
 private:
     [[nodiscard]] ViewerSettings currentSettings(const std::string& output) const;
+    /// Makes the projection's automatic contrast a set one.
+    void fixContrast(ViewerState& state) const;
     [[nodiscard]] CommandInvocation captureCommand(Command command, const CaptureSettings& capture,
                                                    const std::string& path) const;
     /// Without a path it goes to the clipboard.

@@ -2,7 +2,7 @@
 
 #include "core/Error.h"
 #include "io/media/MovieWriter.h"
-#include "ui/model/ScanActions.h"
+#include "ui/model/Sweep.h"
 #include "ui/window/Screenshot.h"
 
 namespace raysum {
@@ -18,11 +18,11 @@ void recordMovie(Session& session, const CaptureSettings& capture, const std::st
         session.setPlayback(PlaybackState::Paused);
     });
     session.setPlayback(PlaybackState::Stepped);
-    const std::vector<double> anglesDeg = session.scan().anglesDeg;
+    const Sweep sweep(session);
+    const std::vector<double>& anglesDeg = sweep.anglesDeg();
     for (std::size_t frame = 0; frame < anglesDeg.size(); ++frame) {
         const double fractionDone = static_cast<double>(frame) / static_cast<double>(anglesDeg.size());
-        edit::turnTo(session, anglesDeg[frame]);
-        if (session.scan().axis || session.scan().angleDeg != anglesDeg[frame]) {
+        if (!sweep.turnTo(session, anglesDeg[frame])) {
             throw Error("the movie was not saved: " + session.validationError().toStdString());
         }
         const QImage image = drawWhenCurrent(session, draw, [&] { progress(fractionDone); });

@@ -131,7 +131,7 @@ void RandomUser::useMenu() {
 
 void RandomUser::useKey() {
     const QKeySequence keys(anyOf(QStringList{"Space", "Space", "Left", "Shift+Right", "Up", "Shift+Down", "X", "Y",
-                                              "Z", "A", "A", "M", "B", "L", "Esc", "Tab", "Ctrl+0"}));
+                                              "Z", "A", "A", "C", "0", "M", "B", "L", "Esc", "Tab", "Ctrl+0"}));
     note(keys.toString());
     m_fixture.press(keys);
 }

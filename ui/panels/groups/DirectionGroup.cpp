@@ -1,5 +1,6 @@
 #include "ui/display/Formatting.h"
 #include "ui/model/ScanActions.h"
+#include "ui/model/ViewPose.h"
 #include "ui/panels/groups/Groups.h"
 
 namespace raysum {
@@ -21,7 +22,7 @@ DirectionGroup::DirectionGroup(Session& session) : PanelGroup(tr("Direction")) {
     }
     auto* atAngle =
         makeStateButton({"atAngle", tr("Project at an angle"), tr("Project at the angle set below the views")},
-                        tr("Angle"), [&session] { edit::turnTo(session, session.scan().angleDeg); });
+                        tr("Angle"), [&session] { edit::lookAtAngle(session); });
     auto* rotationAxis =
         makeChoice({"about", tr("Rotation axis"), tr("The rays turn about this axis, and slices lie across it")},
                    {"X", "Y", "Z"}, [&session](int index) { edit::turnAbout(session, allAxes.at(index)); });
@@ -50,7 +51,8 @@ DirectionGroup::DirectionGroup(Session& session) : PanelGroup(tr("Direction")) {
             }
         }
         for (std::size_t side = 0; side < fromSides.size(); ++side) {
-            static_cast<QToolButton*>(fromSides[side])->setChecked(scan.side == static_cast<AnatomicalDirection>(side));
+            static_cast<QToolButton*>(fromSides[side])
+                ->setChecked(trueSideOf(scan, session.geometry()) == static_cast<AnatomicalDirection>(side));
         }
         showRow(sideRow, session.volume().orientation().has_value());
         atAngle->setChecked(!scan.axis);

@@ -1,16 +1,18 @@
 #include "ui/views/scene/Scene.h"
 
+#include "ui/model/ViewPose.h"
+
 #include <cmath>
 
 namespace raysum {
 
-Scene::Scene(const Volume& volume, Axis rotationAxis, const Beam& beam, const Camera& camera, const QRectF& area)
-    : m_rotationAxis(rotationAxis), m_center(area.center()) {
+Scene::Scene(const Volume& volume, const CircularGeometry& projection, const Camera& camera, const QRectF& area)
+    : m_rotationAxis(projection.rotationAxis), m_tilts(projection.freeView.has_value()), m_center(area.center()) {
     for (const Axis axis : allAxes) {
         m_halfExtentMm[axis] = voxelAxis(volume.geometry, axis).lengthMm() / 2;
     }
-    if (beam.kind != BeamKind::Parallel) {
-        const auto [u, v] = planeAxes(rotationAxis);
+    if (const Beam& beam = projection.beam; beam.kind != BeamKind::Parallel) {
+        const auto [u, v] = planeAxes(m_rotationAxis);
         m_sourceRoomMm = std::min(beam.sourceMm + std::hypot(beam.isocenterMm[u], beam.isocenterMm[v]),
                                   3.01 * std::hypot(m_halfExtentMm[u], m_halfExtentMm[v]));
     }
@@ -22,28 +24,23 @@ Scene::Scene(const Volume& volume, Axis rotationAxis, const Beam& beam, const Ca
 }
 
 void Scene::aim(const Volume& volume, const Camera& camera) {
-    // Without a patient, slice 0 is on top, as row 0 is in the other views.
-    const auto inStorage = [&](const Vec3& world) {
-        return volume.orientation() ? toStorage(*volume.orientation(), world) : Vec3{-world.x, world.y, -world.z};
-    };
-    const Rotation azimuth = rotation(camera.azimuthDeg);
-    const Rotation elevation = rotation(camera.elevationDeg);
-    const Vec3 right{azimuth.cos, azimuth.sin, 0};
-    const Vec3 forward{-azimuth.sin * elevation.cos, azimuth.cos * elevation.cos, -elevation.sin};
-    m_right = inStorage(right);
-    m_forward = inStorage(forward);
-    m_up = inStorage(cross(right, forward));
+    const auto [right, up, forward] = cameraFrame(camera, volume.geometry);
+    m_right = right;
+    m_up = up;
+    m_forward = forward;
 }
 
 QSizeF Scene::reachOfDetectorMm() const {
     const auto [u, v] = planeAxes(m_rotationAxis);
     const double radiusMm = std::hypot(m_halfExtentMm[u], m_halfExtentMm[v]);
+    // A detector that tilts goes over the top. Its corners, which show nothing, may leave the view.
+    const double tiltedMm = m_tilts ? (m_sourceRoomMm > 0 ? 1.9 : 1.5) * length(m_halfExtentMm) : 0;
     const auto reachAlong = [&](const Vec3& screenAxis) {
         const double inPlane = std::hypot(screenAxis[u], screenAxis[v]);
         const double ofAxis = std::abs(screenAxis[m_rotationAxis]);
         const double turning =
             std::hypot(clearanceMm(unitVector(u)), radiusMm) * inPlane + m_halfExtentMm[m_rotationAxis] * ofAxis;
-        return std::max({turning * (m_sourceRoomMm > 0 ? 1.5 : 1), m_sourceRoomMm * inPlane,
+        return std::max({turning * (m_sourceRoomMm > 0 ? 1.5 : 1), m_sourceRoomMm * inPlane, tiltedMm,
                          radiusMm * inPlane + clearanceMm(unitVector(m_rotationAxis)) * ofAxis});
     };
     return {reachAlong(m_right), reachAlong(m_up)};
@@ -52,7 +49,8 @@ QSizeF Scene::reachOfDetectorMm() const {
 double Scene::clearanceMm(const Vec3& rayDirection) const {
     const auto [u, v] = planeAxes(m_rotationAxis);
     const double radiusMm = std::hypot(m_halfExtentMm[u], m_halfExtentMm[v]);
-    return rayDirection[m_rotationAxis] != 0 ? m_halfExtentMm[m_rotationAxis] + 0.25 * radiusMm : 1.2 * radiusMm;
+    return 1.2 * radiusMm * std::hypot(rayDirection[u], rayDirection[v]) +
+           (m_halfExtentMm[m_rotationAxis] + 0.25 * radiusMm) * std::abs(rayDirection[m_rotationAxis]);
 }
 
 QPointF Scene::project(const Vec3& positionMm) const {
@@ -75,6 +73,14 @@ QTransform Scene::detectorToScreen(const ImagePlane& layout, const Vec3& rayDire
     const QPointF columns = at(layout.columns.count, 0) - origin;
     const QPointF rows = at(0, layout.rows.count) - origin;
     return {columns.x(), columns.y(), rows.x(), rows.y(), origin.x(), origin.y()};
+}
+
+std::optional<ViewGeometry> drawnView(const DisplayImage& projection) {
+    std::optional<ViewGeometry> view = projection.view;
+    if (view && !view->diverges() && asProjection(projection.request)->circular().isCArm()) {
+        view->sourceOrDirection = -1 * view->sourceOrDirection;
+    }
+    return view;
 }
 
 } // namespace raysum

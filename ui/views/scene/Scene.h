@@ -2,6 +2,7 @@
 
 #include "core/geometry/CircularGeometry.h"
 #include "core/geometry/ImagePlane.h"
+#include "operations/display/DisplayImage.h"
 #include "operations/scan/ResolvedScan.h"
 
 #include <QPolygonF>
@@ -12,7 +13,7 @@ namespace raysum {
 /// The 3D view's geometry, in parallel projection. Positions are in mm from the volume's centre, in storage axes.
 class Scene {
 public:
-    Scene(const Volume& volume, Axis rotationAxis, const Beam& beam, const Camera& camera, const QRectF& area);
+    Scene(const Volume& volume, const CircularGeometry& projection, const Camera& camera, const QRectF& area);
 
     [[nodiscard]] QPointF project(const Vec3& positionMm) const;
 
@@ -43,6 +44,7 @@ private:
     [[nodiscard]] QSizeF reachOfDetectorMm() const;
 
     Axis m_rotationAxis;
+    bool m_tilts;
     Vec3 m_halfExtentMm;
     Vec3 m_right;
     Vec3 m_up;
@@ -51,5 +53,9 @@ private:
     double m_sourceRoomMm = 0;
     double m_pixelsPerMm = 1;
 };
+
+/// The view of a projection at an angle, as the 3D view draws it. Parallel rays give the same picture either way, so a
+/// C-arm's run away from the viewer as all others do, and the detector does not change sides as a view tilts.
+std::optional<ViewGeometry> drawnView(const DisplayImage& projection);
 
 } // namespace raysum

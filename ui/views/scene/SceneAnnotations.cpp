@@ -2,6 +2,7 @@
 
 #include "operations/scan/Slab.h"
 #include "ui/display/Formatting.h"
+#include "ui/model/ViewPose.h"
 
 #include <algorithm>
 #include <cmath>
@@ -10,6 +11,32 @@ namespace raysum {
 namespace {
 
 constexpr std::array bothWays{-1.0, 1.0};
+
+/// The corners, in order, where the plane at a depth along `normal` cuts a box about the origin.
+std::vector<Vec3> sectionOfBox(const Vec3& halfMm, const Vec3& normal, double depthMm) {
+    std::vector<Vec3> corners;
+    for (const Axis axis : allAxes) {
+        const auto [u, v] = planeAxes(axis);
+        for (int edge = 0; edge < 4 && normal[axis] != 0; ++edge) {
+            Vec3 corner;
+            corner[u] = bothWays.at(edge % 2) * halfMm[u];
+            corner[v] = bothWays.at(edge / 2) * halfMm[v];
+            corner[axis] = (depthMm - dot(corner, normal)) / normal[axis];
+            if (std::abs(corner[axis]) <= halfMm[axis] * (1 + 1e-9)) {
+                corners.push_back(corner);
+            }
+        }
+    }
+    Vec3 center;
+    for (const Vec3& corner : corners) {
+        center = center + 1 / static_cast<double>(corners.size()) * corner;
+    }
+    const Vec3 across = cross(normal, unitVector(planeAxes(dominantAxis(normal)).u));
+    std::ranges::sort(corners, {}, [&](const Vec3& corner) {
+        return std::atan2(dot(corner - center, across), dot(corner - center, cross(normal, across)));
+    });
+    return corners;
+}
 
 } // namespace
 
@@ -72,26 +99,22 @@ void SceneAnnotations::drawSlice(bool front) const {
 }
 
 void SceneAnnotations::drawSlab(bool front) const {
-    const ResolvedScan& scan = m_session.scan();
-    const Slab slab = slabOf(scan, m_session.volume());
-    const Axis upright = scan.axis == scan.rotationAxis ? planeAxes(scan.rotationAxis).u : scan.rotationAxis;
-    const Vec3 across = cross(slab.along.direction, unitVector(upright));
+    const Slab slab = slabOf(m_session.scan(), m_session.volume());
     const QColor& color = m_annotator.colors().slab;
     for (const double depthMm : {slab.mm.low, slab.mm.high}) {
-        const Vec3 middle = depthMm * slab.along.direction;
-        if (const auto chord = chordMm(m_session.geometry(), middle, across)) {
-            const QPolygonF face = m_scene.rectangle(middle + chord->middle() * across, chord->width() / 2 * across,
-                                                     m_scene.halfExtentMm()[upright] * unitVector(upright));
-            m_annotator.polygon(face, faded(color, front ? 0.45F : 0.8F), faded(color, front ? 0 : 0.09F));
+        QPolygonF face;
+        for (const Vec3& corner : sectionOfBox(m_scene.halfExtentMm(), slab.along.direction, depthMm)) {
+            face << m_scene.project(corner);
         }
+        m_annotator.polygon(face, faded(color, front ? 0.45F : 0.8F), faded(color, front ? 0 : 0.09F));
     }
 }
 
 void SceneAnnotations::drawCursor() const {
     const ViewerState& state = m_session.state();
     const ResolvedScan& scan = m_session.scan();
-    if (state.cursor.rayMm) {
-        const ViewGeometry view = m_session.view();
+    if (state.cursor.rayMm && !isOffPlane(scan)) {
+        const ViewGeometry view = m_session.sinogramView();
         m_annotator.arrow(rayTo(view, scan.geometry().offsetInSlice(view, *state.cursor.rayMm,
                                                                     sliceCenterMm(scan, m_session.volume()))),
                           m_annotator.colors().ray, 2);
@@ -118,9 +141,11 @@ QLineF SceneAnnotations::rayTo(const ViewGeometry& view, const Vec3& offsetMm) c
 
 void SceneAnnotations::drawBeam() const {
     const ImagePlane& layout = m_projection->layout;
-    const Vec3 level = asProjection(m_projection->request)
-                           ->circular()
-                           .offsetInSlice(*m_view, 0, sliceCenterMm(m_session.scan(), m_session.volume()));
+    const CircularGeometry& geometry = asProjection(m_projection->request)->circular();
+    // No row of a free view lies in the slice, so its middle one is drawn.
+    const Vec3 level = geometry.freeView
+                           ? Vec3()
+                           : geometry.offsetInSlice(*m_view, 0, sliceCenterMm(m_session.scan(), m_session.volume()));
     const auto edge = [](const ImageAxis& axis, double side) {
         return axis.mmAt(side < 0 ? -0.5 : static_cast<double>(axis.count) - 0.5) * axis.direction;
     };
@@ -141,9 +166,8 @@ void SceneAnnotations::drawBeam() const {
 }
 
 void SceneAnnotations::drawRays() const {
-    const Axis rotationAxis = m_session.scan().rotationAxis;
-    const Vec3 first = unitVector(m_ray[rotationAxis] != 0 ? planeAxes(rotationAxis).u : rotationAxis);
-    const Vec3 second = cross(m_ray, first);
+    const Vec3& first = m_projection->layout.rows.direction;
+    const Vec3& second = m_projection->layout.columns.direction;
     const auto spread = [&](const Vec3& direction) {
         const Vec3& half = m_scene.halfExtentMm();
         return 0.6 * std::hypot(direction.x * half.x, direction.y * half.y, direction.z * half.z) * direction;

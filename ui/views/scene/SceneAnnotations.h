@@ -13,7 +13,7 @@ public:
     SceneAnnotations(const AnnotationPainter& annotator, const Scene& scene, const Session& session,
                      const Vec3& rayDirection, const DisplayImage* projection)
         : m_annotator(annotator), m_scene(scene), m_session(session), m_ray(rayDirection), m_projection(projection),
-          m_view(projection != nullptr ? projection->view : std::nullopt) {}
+          m_view(projection != nullptr ? drawnView(*projection) : std::nullopt) {}
 
     void drawBehindVolume() const { drawLayer(false); }
     void drawBeforeVolume() const {

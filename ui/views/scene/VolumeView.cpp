@@ -21,8 +21,8 @@ constexpr double degreesPerPixel = 0.45;
 
 /// The direction of an image's own rays, which may be a step behind the controls.
 Vec3 rayDirectionOf(const DisplayImage& image, const ResolvedScan& scan) {
-    if (const auto* view = asProjection(image.request)) {
-        return depthDirection(view->circular().rotationAxis, view->circular().anglesDeg.front());
+    if (const std::optional<ViewGeometry> view = drawnView(image)) {
+        return view->centralRay();
     }
     const Axis axis = std::get<AxisProjectionRequest>(image.request).axis;
     return scan.axis == axis ? scan.rayDirection : unitVector(axis);
@@ -39,8 +39,7 @@ VolumeView::VolumeView(Session& session) : View(session, ViewName::Volume) {
 
 Scene VolumeView::scene(const RenderTarget& target) const {
     const QRectF area = target.plain ? target.rect() : target.rect().adjusted(4, 24, -4, -4);
-    return {session().volume(), session().scan().rotationAxis, session().scan().beam, session().state().views.camera,
-            area};
+    return {session().volume(), session().scan().projectionGeometry(), session().state().views.camera, area};
 }
 
 VolumeRenderParameters VolumeView::parameters(const RenderTarget& target) const {
@@ -111,7 +110,7 @@ ImageDrawState VolumeView::drawState(const RenderTarget& target) const {
     }
     const Vec3 ray = rayDirectionOf(*projection, session().scan());
     return imageDrawState(target, *projection,
-                          scene(target).detectorToScreen(projection->layout, ray, projection->view));
+                          scene(target).detectorToScreen(projection->layout, ray, drawnView(*projection)));
 }
 
 void VolumeView::annotate(const AnnotationPainter& annotator, const RenderTarget& target) {
@@ -136,7 +135,8 @@ void VolumeView::annotate(const AnnotationPainter& annotator, const RenderTarget
     const Vec3 ray = projection != nullptr ? rayDirectionOf(*projection, session().scan()) : Vec3();
     QPolygonF detector;
     if (projection != nullptr) {
-        detector = scene.detectorToScreen(projection->layout, ray, projection->view).map(QPolygonF(QRectF(0, 0, 1, 1)));
+        detector =
+            scene.detectorToScreen(projection->layout, ray, drawnView(*projection)).map(QPolygonF(QRectF(0, 0, 1, 1)));
         annotator.polygon(detector, faded(annotator.colors().ray, 0.7F));
     }
     const SceneAnnotations annotations(annotator, scene, session(), ray, projection);

@@ -93,6 +93,7 @@ void addFileMenu(MainWindow& window) {
     const MenuBuilder inWorld{values, window.session()};
     inWorld.add(QObject::tr("&Volume…"), {}, [=] { exporter->askToExportVolume(); });
     inWorld.add(QObject::tr("Projection as Vo&lume…"), {}, [=] { exporter->askToExportProjectionInWorld(); });
+    inWorld.add(QObject::tr("View &Geometry…"), {}, [=] { exporter->askToExportViewGeometry(); });
     addForEachImageView(file, QObject::tr("Copy as &Command"), {}, QKeySequence("Ctrl+Shift+C"),
                         [=](ViewName view) { exporter->copyValuesCommand(view); });
     file.menu->addSeparator();

@@ -19,13 +19,15 @@ void listGestures(QTreeWidgetItem& group) {
         {QObject::tr("Mark a point, or move a slab's edge"), QObject::tr("Drag in the slice")},
         {QObject::tr("Pick an angle and a ray"), QObject::tr("Drag in the sinogram")},
         {QObject::tr("Pick the slice"), QObject::tr("Click in the projection")},
-        {QObject::tr("Turn the volume"), QObject::tr("Drag sideways in the projection")},
+        {QObject::tr("Turn the volume"), QObject::tr("Drag in the projection")},
+        {QObject::tr("Turn it in one angle only"), QObject::tr("Shift+drag in the projection")},
+        {QObject::tr("Move the slab"), QObject::tr("Wheel in the projection")},
         {QObject::tr("Move the camera"), QObject::tr("Drag in the 3D view")},
         {QObject::tr("Window and level"), QObject::tr("Right-drag")},
-        {QObject::tr("Zoom"), QObject::tr("Wheel")},
+        {QObject::tr("Zoom"), QObject::tr("Wheel, or Ctrl+wheel")},
         {QObject::tr("Pan"), QObject::tr("Middle-drag, or Ctrl+drag")},
         {QObject::tr("Go through the slices"), QObject::tr("Shift+wheel")},
-        {QObject::tr("Line profile"), QObject::tr("Shift+drag")},
+        {QObject::tr("Line profile"), QObject::tr("Shift+drag, or in the projection L and a drag")},
         {QObject::tr("Maximise a view"), QObject::tr("Double-click")}};
     for (const QStringList& gesture : gestures) {
         group.addChild(new QTreeWidgetItem(gesture));

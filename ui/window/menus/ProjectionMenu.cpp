@@ -1,4 +1,5 @@
 #include "ui/display/Formatting.h"
+#include "ui/model/DirectionActions.h"
 #include "ui/model/ScanActions.h"
 #include "ui/panels/groups/PresetLabels.h"
 #include "ui/window/menus/Menus.h"
@@ -17,15 +18,18 @@ void addDirections(const MenuBuilder& projection) {
             [&session, axis] { return session.scan().axis == axis; });
     }
     projection.add(
-        QObject::tr("At an &Angle"), Qt::Key_A, [&session] { edit::turnTo(session, session.scan().angleDeg); },
+        QObject::tr("At an &Angle"), Qt::Key_A, [&session] { edit::lookAtAngle(session); },
         [&session] { return !session.scan().axis; });
+    projection.add(QObject::tr("Along the 3D &Camera"), Qt::Key_C, [&session] { edit::lookAlongCamera(session); });
+    projection.add(QObject::tr("&Back to the Sinogram's Plane"), Qt::Key_0,
+                   [&session] { edit::returnToPlane(session); });
 
     const MenuBuilder from = projection.submenu(QObject::tr("&From"));
     for (int index = 0; index < sideNames().size(); ++index) {
         const auto side = static_cast<AnatomicalDirection>(index);
         from.add(
             sideNames().at(index), {}, [&session, side] { edit::lookFrom(session, side); },
-            [&session, side] { return session.scan().side == side; });
+            [&session, side] { return trueSideOf(session.scan(), session.geometry()) == side; });
     }
     QObject::connect(projection.menu, &QMenu::aboutToShow, from.menu, [from] {
         from.menu->setEnabled(from.session.hasVolume() && from.session.volume().orientation());
@@ -45,12 +49,10 @@ void addPresets(const MenuBuilder& projection) {
 void addSteps(const MenuBuilder& projection) {
     Session& session = projection.session;
     const auto turn = [&](const QString& text, const QKeySequence& keys, double byDeg) {
-        projection.addWithSpareKey(
-            text, keys, [&session, byDeg] { edit::setAngleInteractively(session, session.scan().angleDeg + byDeg); });
+        projection.addWithSpareKey(text, keys, [&session, byDeg] { edit::turnBy(session, byDeg); });
     };
-    const auto step = [&](const QString& text, const QKeySequence& keys, int slices) {
-        projection.addWithSpareKey(text, keys,
-                                   [&session, slices] { edit::goToSlice(session, session.scan().slice + slices); });
+    const auto step = [&](const QString& text, const QKeySequence& keys, int steps) {
+        projection.addWithSpareKey(text, keys, [&session, steps] { edit::page(session, steps); });
     };
     projection.addWithSpareKey(QObject::tr("&Play or Pause"), Qt::Key_Space,
                                [&session] { session.setPlaying(!session.isPlaying()); });
@@ -58,10 +60,10 @@ void addSteps(const MenuBuilder& projection) {
     turn(QObject::tr("Turn Back by 1°"), Qt::Key_Left, -1);
     turn(QObject::tr("Turn On by 10°"), Qt::SHIFT | Qt::Key_Right, 10);
     turn(QObject::tr("Turn Back by 10°"), Qt::SHIFT | Qt::Key_Left, -10);
-    step(QObject::tr("Next Slice"), Qt::Key_Up, 1);
-    step(QObject::tr("Previous Slice"), Qt::Key_Down, -1);
-    step(QObject::tr("10 Slices On"), Qt::SHIFT | Qt::Key_Up, 10);
-    step(QObject::tr("10 Slices Back"), Qt::SHIFT | Qt::Key_Down, -10);
+    step(QObject::tr("Slab or Slice On by 1"), Qt::Key_Up, 1);
+    step(QObject::tr("Slab or Slice Back by 1"), Qt::Key_Down, -1);
+    step(QObject::tr("Slab or Slice On by 10"), Qt::SHIFT | Qt::Key_Up, 10);
+    step(QObject::tr("Slab or Slice Back by 10"), Qt::SHIFT | Qt::Key_Down, -10);
 }
 
 } // namespace
