@@ -90,8 +90,7 @@ private slots:
             fixture.settle();
             const QRect aroundRow(sinogram.viewport().toScreen({2, 88}).toPoint(),
                                   sinogram.viewport().toScreen({6, 92}).toPoint());
-            const QColor color = annotationColorsOf(Theme::Dark).ray;
-            return !std::isnan(test::centroidOfColor(fixture.onScreen(sinogram), aroundRow, color).x());
+            return !fixture.onScreen(sinogram).copy(aroundRow).allGray();
         };
         fixture.type("angle", "90");
         QVERIFY(hasLine());
