@@ -44,6 +44,7 @@ void Playback::followSession() {
         const bool isMirrored = row.opposite && scan.beam.kind == BeamKind::Parallel && sweep.followsSinogram();
         m_offsetDeg = resumes && isMirrored ? 180 : 0;
         m_startFraction = resumes ? static_cast<double>(row.index) / static_cast<double>(scan.anglesDeg.size()) : 0;
+        m_followsSinogram = sweep.followsSinogram();
         m_clock.start();
         m_timer.start();
     }
@@ -54,6 +55,10 @@ void Playback::step() {
         return;
     }
     const Sweep sweep(m_session);
+    if (sweep.followsSinogram() != m_followsSinogram) { // Its angles are others now, so it resumes from the view's.
+        m_timer.stop();
+        followSession();
+    }
     const std::vector<double>& anglesDeg = sweep.anglesDeg();
     const double fraction =
         m_startFraction + static_cast<double>(m_clock.elapsed()) / (1000 * m_session.state().views.sweepSeconds);

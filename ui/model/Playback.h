@@ -29,6 +29,7 @@ private:
     QTimer m_timer;
     QElapsedTimer m_clock;
     double m_startFraction = 0;
+    bool m_followsSinogram = true;
     double m_offsetDeg = 0; ///< A sweep that starts from the opposite side stays there.
 };
 

@@ -260,6 +260,14 @@ private slots:
         }
     }
 
+    void playbackKeepsTheElevationAndPassesHalfATurn() {
+        SessionFixture fixture(stateOf(storedRas));
+        edit::setPose(fixture.session, {170, 20, true});
+        fixture.session.setPlaying(true);
+        QTRY_VERIFY(anglesOf(fixture.session).x() < 0);
+        QCOMPARE(anglesOf(fixture.session).y(), 20);
+    }
+
     void otherSweepsKeepTheSinogramsAngles() {
         SessionFixture fixture(stateOf(storedRas, {.angles = EvenAngles{2}}));
         QCOMPARE(Sweep(fixture.session).anglesDeg(), (std::vector<double>{0, 90}));
