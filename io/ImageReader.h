@@ -2,6 +2,7 @@
 
 #include "core/compute/Progress.h"
 #include "core/image/Volume.h"
+#include "io/FrameAxes.h"
 #include "io/SinogramMetadata.h"
 
 #include <filesystem>
@@ -14,6 +15,7 @@ struct ImageInfo {
     Size3 size;
     ScalarType type = ScalarType::UInt8; ///< Of the voxels that the reader delivers.
     int frameCount = 1;
+    FrameAxes frameAxes;
     int seriesCount = 1; ///< How many series or datasets the source holds.
     Rescale rescale;
     std::optional<Interval> padding;          ///< As in VolumeInfo, among the values that the reader delivers.

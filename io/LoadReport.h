@@ -2,6 +2,7 @@
 
 #include "core/binning/BinningJob.h"
 #include "core/image/Volume.h"
+#include "io/FrameAxes.h"
 #include "io/SinogramMetadata.h"
 #include "io/support/bytes/FileChangeDetector.h"
 
@@ -14,6 +15,7 @@ struct LoadReport {
     Vec3 spacingUnitMm{1, 1, 1}; ///< What --spacing counts in: a list of points has units of its own.
     std::optional<BinningCounts> binningCounts;
     int frameCount = 1;
+    FrameAxes frameAxes;
     int seriesCount = 1;
     std::vector<ImageGeometry> levels;        ///< As in ImageInfo.
     std::optional<SinogramMetadata> sinogram; ///< After any crop.

@@ -24,6 +24,8 @@ struct RawLayout {
 struct SourceSettings {
     std::string path; ///< A file, a folder, or phantom:NAME[:SIZE]; in UTF-8.
     int frame = 0;
+    std::optional<int> channel; ///< This and `time` each replace their part of `frame`.
+    std::optional<int> time;
     std::optional<int> series;
     std::optional<int> level;      ///< Of a pyramid, from 0 for the finest. The crop and the spacing are this level's.
     std::optional<Vec3> spacingMm; ///< Of the file's voxels, before any downsampling.

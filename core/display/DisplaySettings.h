@@ -1,12 +1,13 @@
 #pragma once
 
+#include "core/display/Rgb.h"
 #include "core/image/Box.h"
 
 #include <optional>
 
 namespace raysum {
 
-enum class ColorMap : std::uint8_t { Gray, Viridis, Magma, Bone, Diverging };
+enum class ColorMap : std::uint8_t { Gray, Viridis, Magma, Bone, Diverging, Hot };
 
 /// How values between the ends of the window become colours.
 struct ColorMapping {
@@ -15,6 +16,7 @@ struct ColorMapping {
     double gamma = 1;
     bool logarithmic = false; ///< Over three decades of the distance from the window's low end.
     bool logOfValues = false; ///< Over the window's own decades. It comes first, where the window lies above 0.
+    std::optional<Rgb> tint;  ///< A ramp from black to this colour, in place of the colour map.
 
     bool operator==(const ColorMapping&) const = default;
 };

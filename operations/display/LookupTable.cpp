@@ -48,7 +48,7 @@ LookupTable::LookupTable(const ColorMapping& colors) : m_colors(size) {
     }
 }
 
-LookupTable::Rgb LookupTable::at(double fractionOfWindow) const {
+Rgb LookupTable::at(double fractionOfWindow) const {
     return m_colors[qRound(std::clamp(fractionOfWindow, 0.0, 1.0) * (size - 1))];
 }
 

@@ -12,8 +12,6 @@ namespace raysum {
 /// table, so they cannot disagree.
 class LookupTable {
 public:
-    using Rgb = std::uint32_t; ///< As QRgb.
-
     static constexpr int size = 4096;
     static constexpr double logarithmicSpan = 1000;
 

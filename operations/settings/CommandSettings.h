@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/display/DisplaySettings.h"
+#include "operations/settings/LayerSettings.h"
 #include "operations/settings/ReconstructionSettings.h"
 #include "operations/settings/RuntimeSettings.h"
 #include "operations/settings/ScanSettings.h"
@@ -22,6 +23,8 @@ struct ProjectSettings {
     SourceSettings source;
     ScanSettings scan;
     SelectionSettings selection;
+    LayerSettings layers;
+    bool allTimes = false;
     DisplaySettings display;
     bool keepsDimensions = false;
     std::string viewListPath;
@@ -45,6 +48,7 @@ struct StatisticsSettings {
     SourceSettings source;
     ScanSettings scan;
     SelectionSettings selection;
+    LayerSettings layers;
     std::optional<int> histogramBins;
     std::string pointsPath;
     RuntimeSettings runtime;

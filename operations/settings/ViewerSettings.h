@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/display/DisplaySettings.h"
+#include "operations/settings/LayerSettings.h"
 #include "operations/settings/ReconstructionSettings.h"
 #include "operations/settings/RuntimeSettings.h"
 #include "operations/settings/ScanSettings.h"
@@ -50,6 +51,7 @@ struct ViewerState {
     SourceSettings source;
     ScanSettings scan;
     SelectionSettings selection;
+    LayerSettings layers;
     ReconstructionSettings reconstruction;
     Cursor cursor;
     ViewSettings views;
@@ -67,12 +69,16 @@ struct Appearance {
     bool operator==(const Appearance&) const = default;
 };
 
+/// What changes from one picture of a movie to the next.
+enum class MovieAxis : std::uint8_t { Angle, Time, Slice };
+
 /// What a screenshot or a movie shows.
 struct CaptureSettings {
     ViewName view = ViewName::Window;
     std::optional<PixelSize> size;
     bool plain = false;
     double framesPerSecond = 30;
+    MovieAxis over = MovieAxis::Angle;
 };
 
 /// For the viewer, `screenshot` and `movie`.
