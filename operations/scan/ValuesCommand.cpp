@@ -1,16 +1,40 @@
 #include "operations/scan/ValuesCommand.h"
 
-#include "operations/settings/CommandSettings.h"
-
 namespace raysum {
+namespace {
 
-CommandInvocation valuesCommand(const ViewerSettings& settings, const ResolvedScan& scan, ViewName view) {
+/// What bears on the values of a layer, without how any layer looks.
+void addLayer(ProjectSettings& command, const ViewerState& state, ViewName view, const SavedLayer& layer) {
+    const auto modeOf = [view](const LayerStyle& style) {
+        return LayerStyle{.mode = view == ViewName::Slice ? std::nullopt : style.mode};
+    };
+    const LayerSettings& layers = state.layers;
+    command.savedLayer.kind = layer.kind;
+    if (layer.kind == SavedLayer::Kind::Overlay) {
+        const OverlaySettings& overlay = layers.overlays.at(layer.overlayIndex);
+        command.layers.overlays = {{overlay.path, modeOf(overlay.style)}};
+    } else if (layer.kind == SavedLayer::Kind::Labels) {
+        command.layers.labels = {layers.labels.path, layers.labels.picked};
+    } else {
+        command.layers.allChannels = layers.allChannels;
+        std::ranges::transform(layers.channels, std::back_inserter(command.layers.channels), modeOf);
+        if (!state.selection.tintOnly && view != ViewName::Slice) {
+            command.selection = state.selection;
+            if (!layers.labels.picked.empty()) {
+                command.layers.labels = {layers.labels.path, layers.labels.picked};
+            }
+        }
+    }
+}
+
+} // namespace
+
+CommandInvocation valuesCommand(const ViewerSettings& settings, const ResolvedScan& scan, ViewName view,
+                                const SavedLayer& layer) {
     const ViewerState& state = settings.state;
     ProjectSettings command{
         .source = state.source, .scan = state.scan, .runtime = settings.runtime, .output = settings.output};
-    if (!state.selection.tintOnly && view != ViewName::Slice) {
-        command.selection = state.selection;
-    }
+    addLayer(command, state, view, layer);
     command.scan.beam.kind = scan.beam.kind;
     if (view == ViewName::Slice) {
         const auto [axis, slab, reduction] = scan.sliceRequest();

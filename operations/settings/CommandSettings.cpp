@@ -1,11 +1,45 @@
 #include "operations/settings/CommandSettings.h"
 
+#include "core/Error.h"
+#include "core/Format.h"
 #include "operations/settings/DisplayOptions.h"
+#include "operations/settings/LayerOptions.h"
 
 namespace raysum {
+namespace {
+
+void addSavedLayerOption(OptionList& list, SavedLayer& saved, const LayerSettings& layers) {
+    using enum SavedLayer::Kind;
+    std::vector<std::string> names{"source", "labels"};
+    for (std::size_t index = 0; index < mostOverlays; ++index) {
+        names.push_back(overlayOptionName(index));
+    }
+    OptionParser<std::int64_t> word = parser::wordIndex(names);
+    word.placeholder = "source|labels|overlay";
+    constexpr auto firstOverlay = static_cast<std::int64_t>(Overlay);
+    const auto set = [&saved, &layers, names](std::int64_t place) {
+        saved = place < firstOverlay ? SavedLayer{static_cast<SavedLayer::Kind>(place)}
+                                     : SavedLayer{Overlay, static_cast<std::size_t>(place - firstOverlay)};
+        if (saved.kind == Overlay ? saved.overlayIndex >= layers.overlays.size()
+                                  : saved.kind == Labels && layers.labels.path.empty()) {
+            throw UsageError(formatted("--layer {0} needs --{0}", names.at(place)));
+        }
+    };
+    list.add(
+        "layer", word,
+        [&saved] { return static_cast<std::int64_t>(saved.kind) + static_cast<std::int64_t>(saved.overlayIndex); }, set,
+        "Whose values to write, on the source's detector (default source)");
+}
+
+} // namespace
 
 void addOptions(OptionList& list, VolumeSettings& settings) {
     addOptions(list, settings.source);
+    if (list.isFor({Command::Convert})) {
+        addFrameOptions(list, settings.source, &settings.allChannels, &settings.allTimes);
+    } else if (!list.isFor({Command::Grid})) {
+        addFrameOptions(list, settings.source);
+    }
     if (list.isFor({Command::Remap})) {
         list.add("matrix", settings.matrix, parser::numberList("M"),
                  "Twelve numbers, row by row; voxel (x, y, z) goes to the one nearest M (x, y, z, 1)")
@@ -18,9 +52,15 @@ void addOptions(OptionList& list, VolumeSettings& settings) {
 
 void addOptions(OptionList& list, ProjectSettings& settings) {
     addOptions(list, settings.source);
+    addFrameOptions(list, settings.source, &settings.layers.allChannels, &settings.allTimes);
     addOptions(list, settings.scan);
     addOptions(list, settings.selection);
-    addDisplayOptions(list, [&]() -> DisplaySettings& { return settings.display; });
+    const ViewName view = list.isFor({Command::Sinogram}) ? ViewName::Sinogram : ViewName::Projection;
+    const LayerOptionTargets targets{&settings.source, &settings.layers, [view] { return view; },
+                                     [&settings](ViewName) -> DisplaySettings& { return settings.display; }};
+    addDisplayOptions(list, targets);
+    addLayerOptions(list, targets);
+    addSavedLayerOption(list, settings.savedLayer, settings.layers);
     if (list.isFor({Command::Project})) {
         list.add("keep-dims", settings.keepsDimensions, parser::flag(),
                  "Write a volume one voxel thick, in its place in the world");
@@ -38,15 +78,18 @@ void addOptions(OptionList& list, ProjectSettings& settings) {
 
 void addOptions(OptionList& list, ReconstructSettings& settings) {
     addOptions(list, settings.source);
+    addFrameOptions(list, settings.source);
     addOptions(list, settings.fbp);
-    addDisplayOptions(list, [&]() -> DisplaySettings& { return settings.display; });
+    addDisplayOptions(list, settings.display);
     addOptions(list, settings.runtime);
     addOptions(list, settings.output);
 }
 
 void addOptions(OptionList& list, StatisticsSettings& settings) {
     addOptions(list, settings.source);
+    addFrameOptions(list, settings.source);
     addOptions(list, settings.selection);
+    addOptions(list, settings.layers.labels);
     addOptions(list, settings.scan);
     list.add("histogram", settings.histogramBins, parser::integer("N", 1, 1 << 20), "Count the values in N equal bins");
     list.addOutput("points", settings.pointsPath, "OUT.csv",

@@ -13,9 +13,21 @@ namespace raysum {
 /// For `info`, `convert`, `remap` and `grid`.
 struct VolumeSettings {
     SourceSettings source;
+    bool allChannels = false;
+    bool allTimes = false;
     std::vector<double> matrix;
     RuntimeSettings runtime;
     OutputSettings output;
+};
+
+/// Whose values a command writes.
+struct SavedLayer {
+    enum class Kind : std::uint8_t { Source, Labels, Overlay };
+
+    Kind kind = Kind::Source;
+    std::size_t overlayIndex = 0;
+
+    bool operator==(const SavedLayer&) const = default;
 };
 
 /// For `project` and `sinogram`.
@@ -25,6 +37,7 @@ struct ProjectSettings {
     SelectionSettings selection;
     LayerSettings layers;
     bool allTimes = false;
+    SavedLayer savedLayer;
     DisplaySettings display;
     bool keepsDimensions = false;
     std::string viewListPath;

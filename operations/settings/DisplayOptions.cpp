@@ -1,8 +1,16 @@
 #include "operations/settings/DisplayOptions.h"
 
+#include "operations/settings/ColorParsers.h"
+
 namespace raysum {
 
-void addDisplayOptions(OptionList& list, const std::function<DisplaySettings&()>& display, const std::string& prefix) {
+void addDisplayOptions(OptionList& list, DisplaySettings& display) {
+    list.add("window", display.window, parser::risingInterval("LO:HI"),
+             "The values at the ends of the colour map (default: automatic)");
+    addLookOptions(list, [&display]() -> DisplaySettings& { return display; }, {});
+}
+
+void addLookOptions(OptionList& list, const std::function<DisplaySettings&()>& display, const std::string& prefix) {
     const auto add = [&]<typename T>(const char* name, const auto& owner, auto member, const OptionParser<T>& parser,
                                      const char* help) {
         list.add(
@@ -10,10 +18,14 @@ void addDisplayOptions(OptionList& list, const std::function<DisplaySettings&()>
             [=](const T& value) { owner().*member = value; }, prefix.empty() ? help : "");
     };
     const auto colors = [display]() -> ColorMapping& { return display().colors; };
-    add("window", display, &DisplaySettings::window, parser::risingInterval("LO:HI"),
-        "The values at the ends of the colour map (default: automatic)");
-    add("colormap", colors, &ColorMapping::colorMap,
-        parser::choice<ColorMap>({"gray", "viridis", "magma", "bone", "diverging"}), "The colour map");
+    list.add(
+        prefix + "colormap", parser::colorMap(), [colors] { return std::optional(colors().colorMap); },
+        [colors](ColorMap colorMap) {
+            colors().colorMap = colorMap;
+            colors().tint.reset();
+        },
+        prefix.empty() ? "The colour map" : "");
+    add("tint", colors, &ColorMapping::tint, parser::color(), "");
     add("invert", colors, &ColorMapping::inverted, parser::flag(), "Reverse the colour map");
     add("gamma", colors, &ColorMapping::gamma, parser::positive("G"), "Below 1 brightens the dark values");
     add("log", colors, &ColorMapping::logarithmic, parser::flag(),

@@ -6,7 +6,7 @@
 #include "io/support/AtomicFile.h"
 #include "io/support/FileNames.h"
 #include "io/support/TextHeader.h"
-#include "operations/settings/OptionList.h"
+#include "operations/settings/LayerOptions.h"
 
 #include <QDir>
 #include <QFileInfo>
@@ -223,6 +223,26 @@ void dropOverridden(ViewerState& state, const std::vector<OptionText>& given) {
             display->window.reset();
             display->colors.logOfValues = false;
         }
+    }
+    for (LayerStyle& channel : state.layers.channels) {
+        if (givesAny({"mode"})) {
+            channel.mode.reset();
+        }
+        if (changesQuantity && !state.views.projection.locked) {
+            channel.projectionWindow.reset();
+        }
+        if (changesQuantity && !state.views.sinogram.locked) {
+            channel.sinogramWindow.reset();
+        }
+    }
+    for (std::size_t index = 0; index < state.layers.overlays.size(); ++index) {
+        if (LayerStyle& style = state.layers.overlays[index].style; givesAny({overlayOptionName(index) + "-mode"})) {
+            style.projectionWindow = style.sinogramWindow = std::nullopt;
+        }
+    }
+    if (givesAny({"frame"})) {
+        state.source.channel = state.source.time = std::nullopt;
+        state.layers.allChannels = false;
     }
     // A slab that lies flat in the slice moves with it.
     const auto* along = std::get_if<AlongAxis>(&scan.direction);

@@ -4,7 +4,8 @@ namespace raysum {
 namespace {
 
 void addReadingOptions(OptionList& list, SourceSettings& source) {
-    list.add("frame", source.frame, parser::integer("N", 0, largestIndex), "Time point or channel, from 0");
+    list.add("frame", source.frame, parser::integer("N", 0, largestIndex),
+             "Frame, from 0, counted through all channels and time points");
     list.add("dataset", source.dataset, parser::text("PATH"), "Dataset of an HDF5 file (default: the largest)");
     list.add("level", source.level, parser::integer("N", 0, largestIndex),
              list.isFor({Command::Viewer})

@@ -1,6 +1,6 @@
 #include "operations/settings/ViewerSettings.h"
 
-#include "operations/settings/DisplayOptions.h"
+#include "operations/settings/LayerOptions.h"
 
 namespace raysum {
 namespace {
@@ -19,11 +19,18 @@ void addCaptureOptions(OptionList& list, CaptureSettings& capture) {
 }
 
 /// The options without a prefix go to the `captured` view.
-void addViewOptions(OptionList& list, ViewSettings& views, const ViewName& captured) {
-    addDisplayOptions(list, [&]() -> DisplaySettings& { return views[captured]; });
-    addDisplayOptions(list, [&]() -> DisplaySettings& { return views.slice; }, "slice-");
-    addDisplayOptions(list, [&]() -> DisplaySettings& { return views.sinogram; }, "sinogram-");
-    addDisplayOptions(list, [&]() -> DisplaySettings& { return views.reconstruction; }, "reconstruction-");
+void addViewOptions(OptionList& list, ViewerState& state, const ViewName& captured) {
+    ViewSettings& views = state.views;
+    const auto targetsOf = [&state](std::function<ViewName()> view) {
+        return LayerOptionTargets{&state.source, &state.layers, std::move(view),
+                                  [&state](ViewName name) -> DisplaySettings& { return state.views[name]; }};
+    };
+    const LayerOptionTargets ofCaptured = targetsOf([&captured] { return captured; });
+    addDisplayOptions(list, ofCaptured);
+    addDisplayOptions(list, targetsOf([] { return ViewName::Slice; }), "slice-");
+    addDisplayOptions(list, targetsOf([] { return ViewName::Sinogram; }), "sinogram-");
+    addDisplayOptions(list, targetsOf([] { return ViewName::Reconstruction; }), "reconstruction-");
+    addLayerOptions(list, ofCaptured);
     list.add("maximise", views.maximized, viewParser(), "Give one view all the room").alsoNamed("--maximize");
     list.add("preset", views.preset, parser::choice<VolumePreset>({"bone", "soft-tissue", "general"}),
              "What the 3D view shows");
@@ -49,6 +56,7 @@ void addOptions(OptionList& list, ViewerSettings& settings) {
     auto& [state, appearance, capture, runtime, output] = settings;
     const bool captures = !list.isFor({Command::Viewer});
     addOptions(list, state.source);
+    addFrameOptions(list, state.source, &state.layers.allChannels);
     addOptions(list, state.scan);
     addOptions(list, state.selection);
     addOptions(list, state.reconstruction);
@@ -57,7 +65,7 @@ void addOptions(OptionList& list, ViewerSettings& settings) {
     if (captures) {
         addCaptureOptions(list, capture);
     }
-    addViewOptions(list, state.views, capture.view);
+    addViewOptions(list, state, capture.view);
     list.add("theme", appearance.theme, parser::choice<Theme>({"dark", "light"}), "The window's colours");
     addOptions(list, runtime);
     if (captures) {
