@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/display/RenderVolume.h"
+#include "operations/OpenVolume.h"
+
+namespace raysum {
+
+/// All that the window reads of a source for one time. Overlays and labels are the same at all times, and are kept
+/// in AddedLayers.
+struct TimePoint {
+    /// Every channel, all on one grid, or the one frame that the source picks.
+    std::vector<OpenedVolume> channels;
+    /// One for each channel, or none. The document then makes them.
+    std::vector<std::shared_ptr<const RenderVolume>> renderVolumes;
+
+    [[nodiscard]] const Volume& volume() const { return channels.front().volume; }
+    [[nodiscard]] const LoadReport& report() const { return channels.front().report; }
+};
+
+/// Safe on any thread, and touches no state, so it may be called ahead. Throws Error.
+TimePoint readTimePoint(const SourceSettings& source, bool allChannels, const BackendChoice& backend,
+                        const Progress& progress);
+
+/// The same for a source that is opened afresh. It changes `source` to the level of a pyramid that it has picked.
+TimePoint readFirstTimePoint(SourceSettings& source, bool allChannels, const BackendChoice& backend,
+                             const Progress& progress);
+
+} // namespace raysum
