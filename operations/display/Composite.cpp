@@ -2,8 +2,8 @@
 
 #include "core/compute/HostImage.h"
 #include "io/media/RasterWriter.h"
+#include "operations/display/Blending.h"
 #include "operations/display/DisplayImage.h"
-#include "operations/display/LookupTable.h"
 #include "operations/display/XrayWindow.h"
 
 #include <QImage>
@@ -56,28 +56,42 @@ QTransform uprightTransform(const ImagePlane& layout) {
                                   layout.flippedY ? 1 : 0);
 }
 
-QImage composite(const Image& values, const ImagePlane& layout, const ResolvedColorMapping& colorMapping) {
-    const LookupTable colors(colorMapping.colors);
-    const DisplayBuffer pixels = values.pixels(MemorySpace::Host, longestQtSide);
-    QImage image(pixels.width, pixels.height, QImage::Format_RGB32);
+QImage composite(std::span<const ShownLayer> layers, const ImagePlane& layout) {
+    const Shape shape =
+        layers.empty() ? Shape{layout.rows.count, layout.columns.count} : layers.front().values->shape();
+    const auto side = [](std::int64_t count) { return static_cast<int>(std::min<std::int64_t>(count, longestQtSide)); };
+    QImage image(side(shape.at(1)), side(shape.at(0)), QImage::Format_RGB32);
     if (image.isNull()) {
         throw std::bad_alloc();
     }
-    const float* value = pixels.data.get();
-    for (int row = 0; row < image.height(); ++row) {
-        for (QRgb& pixel : std::span(reinterpret_cast<QRgb*>(image.scanLine(row)), image.width())) {
-            const double fraction = colorMapping.fractionOf(*value++);
-            pixel = std::isnan(fraction) ? qRgb(0, 0, 0) : colors.at(fraction);
+    image.fill(Qt::black);
+    for (const ShownLayer& layer : layers) {
+        if (!isLabelMap(layer.blending)) {
+            blendValues(image, layer, longestQtSide);
         }
     }
     image = image.transformed(uprightTransform(layout));
-    return layout.spatial ? image.scaled(trueAspectSize(layout, image), Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
-                          : image;
+    if (layout.spatial) {
+        image = image.scaled(trueAspectSize(layout, image), Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+    }
+    // After the stretching, which would blur their edges.
+    for (const ShownLayer& layer : layers) {
+        if (isLabelMap(layer.blending)) {
+            blendLabels(image, layer, layout);
+        }
+    }
+    return image;
+}
+
+void savePicture(const std::string& path, std::span<const ShownLayer> layers, const ImagePlane& layout,
+                 const CommandInvocation& madeBy) {
+    saveImage(path, composite(layers, layout), sharedCommandText(madeBy));
 }
 
 void savePicture(const std::string& path, const Image& values, const ImagePlane& layout,
                  const ResolvedColorMapping& colorMapping, const CommandInvocation& madeBy) {
-    saveImage(path, composite(values, layout, colorMapping), sharedCommandText(madeBy));
+    const ShownLayer layer{.values = ImagePtr(ImagePtr(), &values), .colorMapping = colorMapping}; // Only borrowed.
+    savePicture(path, {&layer, 1}, layout, madeBy);
 }
 
 void saveSlicePicture(const std::string& path, const Volume& slice, const DisplaySettings& display,

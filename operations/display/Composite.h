@@ -6,10 +6,14 @@
 #include "core/geometry/ImagePlane.h"
 #include "operations/settings/CommandLineWriter.h"
 
+#include <span>
+
 class QImage;
 class QTransform;
 
 namespace raysum {
+
+struct ShownLayer;
 
 /// Display settings with what is automatic in them filled in.
 struct ResolvedColorMapping {
@@ -31,11 +35,15 @@ ResolvedColorMapping resolveColorMapping(const DisplaySettings& display, const V
 /// From fractions of a result's columns and rows to fractions of the image's shown width and height.
 QTransform uprightTransform(const ImagePlane& layout);
 
-/// Values as the viewer would show them: upright, in their true aspect, and with a pixel for each value along the finer
-/// axis.
-QImage composite(const Image& values, const ImagePlane& layout, const ResolvedColorMapping& colorMapping);
+/// Layers as the viewer would show them, on black: upright, in their true aspect, and with a pixel for each value along
+/// the finer axis. It reads their `values` and `depths`, not their `pixels`. Label maps go over all others.
+QImage composite(std::span<const ShownLayer> layers, const ImagePlane& layout);
 
 /// Writes the composite(), with a note of the command that makes it. Throws Error.
+void savePicture(const std::string& path, std::span<const ShownLayer> layers, const ImagePlane& layout,
+                 const CommandInvocation& madeBy);
+
+/// The same for one opaque layer.
 void savePicture(const std::string& path, const Image& values, const ImagePlane& layout,
                  const ResolvedColorMapping& colorMapping, const CommandInvocation& madeBy);
 

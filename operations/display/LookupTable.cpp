@@ -9,19 +9,24 @@
 namespace raysum {
 namespace {
 
-std::vector<QColor> readStops(ColorMap map) {
-    constexpr std::array names{"gray", "viridis", "magma", "bone", "diverging"};
-    QFile file(QString(":/colormaps/%1.txt").arg(names.at(static_cast<std::size_t>(map))));
+std::vector<Rgb> readStops(const char* name) {
+    QFile file(QString(":/colormaps/%1.txt").arg(name));
     if (!file.open(QIODevice::ReadOnly)) {
         throw std::logic_error("a colour map is missing from the resources");
     }
-    std::vector<QColor> stops;
+    std::vector<Rgb> stops;
     for (const QByteArray& word : file.readAll().simplified().split(' ')) {
         if (word.startsWith('#')) {
-            stops.push_back(QColor::fromString(word));
+            stops.push_back(QColor::fromString(word).rgb());
         }
     }
     return stops;
+}
+
+std::vector<Rgb> stopsOf(const ColorMapping& colors) {
+    constexpr std::array names{"gray", "viridis", "magma", "bone", "diverging", "hot"};
+    return colors.tint ? std::vector{qRgb(0, 0, 0), *colors.tint}
+                       : readStops(names.at(static_cast<std::size_t>(colors.colorMap)));
 }
 
 double applyCurve(double fraction, const ColorMapping& colors) {
@@ -35,16 +40,21 @@ double applyCurve(double fraction, const ColorMapping& colors) {
 
 } // namespace
 
-LookupTable::LookupTable(const ColorMapping& colors) : m_colors(size) {
-    const std::vector<QColor> stops = readStops(colors.colorMap);
+LookupTable::LookupTable(const ColorMapping& colors) : LookupTable(stopsOf(colors), colors) {}
+
+LookupTable LookupTable::depthHues() {
+    return {readStops("depth"), {}};
+}
+
+LookupTable::LookupTable(const std::vector<Rgb>& stops, const ColorMapping& curve) : m_colors(size) {
     for (int index = 0; index < size; ++index) {
-        const double position = applyCurve(index / (size - 1.0), colors) * static_cast<double>(stops.size() - 1);
+        const double position = applyCurve(index / (size - 1.0), curve) * static_cast<double>(stops.size() - 1);
         const std::size_t below = std::min(static_cast<std::size_t>(position), stops.size() - 2);
-        const auto mix = [&](int (QColor::*channel)() const) {
-            return qRound(std::lerp((stops[below].*channel)(), (stops[below + 1].*channel)(),
-                                    position - static_cast<double>(below)));
+        const auto mix = [&](int (*component)(QRgb)) {
+            return qRound(
+                std::lerp(component(stops[below]), component(stops[below + 1]), position - static_cast<double>(below)));
         };
-        m_colors[index] = qRgb(mix(&QColor::red), mix(&QColor::green), mix(&QColor::blue));
+        m_colors[index] = qRgb(mix(qRed), mix(qGreen), mix(qBlue));
     }
 }
 

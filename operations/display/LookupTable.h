@@ -17,11 +17,16 @@ public:
 
     explicit LookupTable(const ColorMapping& colors);
 
+    /// The hues of a depth-coded MIP, from red to violet.
+    static LookupTable depthHues();
+
     /// Fractions beyond 0 and 1 get the end colours.
     [[nodiscard]] Rgb at(double fractionOfWindow) const;
     [[nodiscard]] const Rgb* data() const { return m_colors.data(); }
 
 private:
+    LookupTable(const std::vector<Rgb>& stops, const ColorMapping& curve);
+
     std::vector<Rgb> m_colors;
 };
 

@@ -1,1 +1,1 @@
-raysum_add_tests(LIBRARIES raysum_operations raysum_test_support)
+raysum_add_tests(LIBRARIES raysum_operations raysum_test_support Qt6::Gui)

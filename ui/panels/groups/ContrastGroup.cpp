@@ -165,7 +165,7 @@ void ContrastGroup::addColorMapping() {
         };
     };
     auto* map = makeChoice({"colorMap", tr("Colour map"), tr("The colour map")},
-                           {tr("Gray"), tr("Viridis"), tr("Magma"), tr("Bone"), tr("Diverging")},
+                           {tr("Gray"), tr("Viridis"), tr("Magma"), tr("Bone"), tr("Diverging"), tr("Hot")},
                            setter(&ColorMapping::colorMap));
     auto* gamma = new NumberBox({"gamma", tr("Gamma"), tr("Gamma: below 1 brightens the dark values")}, 2, {},
                                 setter(&ColorMapping::gamma));
