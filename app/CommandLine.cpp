@@ -2,6 +2,7 @@
 
 #include "core/Error.h"
 #include "core/Format.h"
+#include "operations/Batch.h"
 
 #include <CLI/CLI.hpp>
 
@@ -43,8 +44,11 @@ void describe(CLI::App& app, const CommandSpec& spec) {
     if (spec.operands.find("SOURCE") != std::string_view::npos) {
         text += "SOURCE is a volume file, a folder of slices, or phantom:NAME[:SIZE] (head, shepp-logan, bead).\n";
     }
+    if (takesSeveralSources(spec.command)) {
+        text += "With several sources, {name} in a file's name stands for each one's name without its extensions.\n";
+    }
     if (showsViews(spec.command)) {
-        text += "It may also be a saved view, VIEW.json.\n";
+        text += "A source may also be a saved view, VIEW.json.\n";
         app.footer("\nThe options from --window to --zoom also exist for the lower views, as --slice-window,\n"
                    "--sinogram-colormap and so on.\n");
     }
@@ -82,7 +86,14 @@ void declare(CLI::App& app, const OptionList& list) {
     }
 }
 
-std::string sourceOf(const std::vector<std::string>& operands, const CommandSpec& spec) {
+/// At least one, which is empty where none is given.
+std::vector<std::string> sourcesOf(const std::vector<std::string>& operands, const CommandSpec& spec) {
+    if (operands.size() > 1 && takesSeveralSources(spec.command)) {
+        if (std::ranges::count(operands, "") > 0) {
+            throw UsageError("one of the sources has an empty name");
+        }
+        return operands;
+    }
     if (operands.size() > 1) {
         throw UsageError(
             std::ranges::count(commandTable(), operands[0], &CommandSpec::name) > 0
@@ -96,7 +107,7 @@ std::string sourceOf(const std::vector<std::string>& operands, const CommandSpec
     if (!spec.operands.empty() && !spec.operands.starts_with('[') && source.empty()) {
         throw UsageError(formatted("{} needs a SOURCE: a file, a folder or phantom:NAME", spec.name));
     }
-    return source;
+    return {source};
 }
 
 } // namespace
@@ -106,7 +117,7 @@ Command commandOf(std::span<const std::string> arguments) {
     return spec != commandTable().end() ? spec->command : Command::Viewer;
 }
 
-std::optional<CommandInvocation> parseCommandLine(std::span<const std::string> arguments, const OptionList& list) {
+std::vector<CommandInvocation> parseCommandLine(std::span<const std::string> arguments, const OptionList& list) {
     const CommandSpec& spec = commandSpec(list.command());
     CLI::App app;
     describe(app, spec);
@@ -117,7 +128,7 @@ std::optional<CommandInvocation> parseCommandLine(std::span<const std::string> a
         app.parse(std::vector(arguments.rbegin(), arguments.rend() - (spec.name.empty() ? 0 : 1)));
     } catch (const CLI::Success& request) {
         app.exit(request);
-        return std::nullopt;
+        return {};
     } catch (const CLI::ParseError& error) {
         throw UsageError(error.what());
     }
@@ -131,13 +142,20 @@ std::optional<CommandInvocation> parseCommandLine(std::span<const std::string> a
             optionsEnded = true;
         }
     }
-    CommandInvocation invocation{list.command(), sourceOf(operands, spec)};
+    const std::vector<std::string> sources = sourcesOf(operands, spec);
+    CommandInvocation invocation{list.command()};
     for (const Option& row : list.options()) {
         for (const std::string& value : app.get_option("--" + row.name)->results()) {
             invocation.options.push_back({row.name, row.placeholder.empty() && value == "true" ? "" : value});
         }
     }
-    return invocation;
+    std::vector<CommandInvocation> invocations;
+    for (const std::string& source : sources) {
+        invocation.source = source;
+        const bool isNamed = takesSeveralSources(spec.command) && !source.empty();
+        invocations.push_back(isNamed ? withSourceName(invocation, list, sources.size() > 1) : invocation);
+    }
+    return invocations;
 }
 
 } // namespace raysum

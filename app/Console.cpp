@@ -27,6 +27,11 @@ void occupyClosedStreams() {
     }
 }
 
+std::string naming(const std::string& source, const std::string& message) {
+    const bool namesIt = source.empty() || message.starts_with(source + ':') || message.starts_with(source + ' ');
+    return namesIt ? message : source + ": " + message;
+}
+
 void printLine(std::string_view text) {
     std::cout << printable(text) << '\n' << std::flush;
 }

@@ -13,6 +13,9 @@ std::string printable(std::string_view text);
 /// writing to such a stream fails.
 void occupyClosedStreams();
 
+/// The message with the source's name before it, unless it starts with that.
+std::string naming(const std::string& source, const std::string& message);
+
 void printLine(std::string_view text);
 void printJson(const QJsonObject& object);
 void printWarning(std::string_view message);

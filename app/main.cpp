@@ -1,44 +1,21 @@
 #include "app/CommandLine.h"
 #include "app/Console.h"
+#include "app/Jobs.h"
 #include "app/OutOfMemory.h"
 #include "app/commands/Commands.h"
 #include "core/Error.h"
-#include "io/support/OutputTransaction.h"
 #include "operations/settings/FilesOf.h"
 #include "ui/window/Preferences.h"
 
 #include <csignal>
-#include <iostream>
 
 namespace raysum {
 namespace {
 
 using Arguments = std::span<const std::string>;
 
-/// Fills `settings` from the arguments, after `prepare` has seen them, and checks the files that they name. False if
-/// they asked for the help or the version.
-template <typename Settings>
-bool parse(Command command, Arguments arguments, Settings& settings,
-           const std::function<void(const CommandInvocation&)>& prepare = {}) {
-    const OptionList list = optionsOf(command, settings);
-    const std::optional<CommandInvocation> invocation = parseCommandLine(arguments, list);
-    if (!invocation) {
-        return false;
-    }
-    if constexpr (requires { settings.source; }) {
-        settings.source.path = invocation->source;
-    }
-    if (prepare) {
-        prepare(*invocation);
-    }
-    list.apply(invocation->options);
-    list.requireEffect(invocation->options);
-    requireSafeOutputs(filesOf(command, settings, invocation->options));
-    return true;
-}
-
 /// A session file gives the state that the options are applied to.
-void prepareViewer(ViewerSettings& settings, const CommandInvocation& invocation) {
+void prepare(ViewerSettings& settings, const CommandInvocation& invocation) {
     const auto gives = [&](std::string_view name) { return isGiven(invocation.options, name); };
     if (gives("angle") && gives("slice") && gives("slab") && !gives("axis") && !gives("from")) {
         throw UsageError("--slice and --slab cannot be given together at an angle");
@@ -54,7 +31,8 @@ void prepareViewer(ViewerSettings& settings, const CommandInvocation& invocation
     }
 }
 
-void requireRemapping(const CommandInvocation& invocation) {
+void prepare(VolumeSettings& settings, const CommandInvocation& invocation) {
+    settings.source.path = invocation.source;
     if (invocation.command == Command::Remap && !isGiven(invocation.options, "bin") &&
         !isGiven(invocation.options, "matrix")) {
         throw UsageError("remap needs --bin N, or --matrix M with --size X,Y,Z");
@@ -62,67 +40,66 @@ void requireRemapping(const CommandInvocation& invocation) {
 }
 
 template <typename Settings>
-void parseAndRun(Command command, Arguments arguments, void (*run)(const Settings&)) {
-    if (Settings settings; parse(command, arguments, settings)) {
-        run(settings);
+void prepare(Settings& settings, const CommandInvocation& invocation) {
+    if constexpr (requires { settings.source; }) {
+        settings.source.path = invocation.source;
     }
 }
 
-void run(Command command, Arguments arguments) {
-    switch (command) {
+/// Calls `run` with the settings of each source, and with its name in a batch if it takes that. Returns whether all
+/// succeeded.
+template <typename Settings, typename Run>
+bool parseAndRun(Command command, Arguments arguments, const Run& run) {
+    const auto jobOf = [&](const CommandInvocation& invocation) {
+        Settings settings;
+        const OptionList list = optionsOf(command, settings);
+        prepare(settings, invocation);
+        list.apply(invocation.options);
+        list.requireEffect(invocation.options);
+        return Job{filesOf(command, settings, invocation.options), [=](const std::string& batchSource) {
+                       if constexpr (std::invocable<Run, Settings, std::string>) {
+                           run(settings, batchSource);
+                       } else {
+                           run(settings);
+                       }
+                   }};
+    };
+    Settings defaults;
+    const std::vector<CommandInvocation> invocations = parseCommandLine(arguments, optionsOf(command, defaults));
+    if (invocations.size() > 1) {
+        return runBatch(invocations, jobOf);
+    }
+    // The help and the version have been printed, and leave nothing to run.
+    runJob(command, invocations.empty() ? Job{.run = [](const std::string&) {}} : jobOf(invocations.front()));
+    return true;
+}
+
+bool run(Arguments arguments) {
+    switch (const Command command = commandOf(arguments)) {
     case Command::Viewer:
+        return parseAndRun<ViewerSettings>(command, arguments, &runViewer);
     case Command::Screenshot:
     case Command::Movie:
-        if (ViewerSettings settings;
-            parse(command, arguments, settings, std::bind_front(prepareViewer, std::ref(settings)))) {
-            command == Command::Viewer ? runViewer(settings) : runCapture(command, settings);
-        }
-        break;
+        return parseAndRun<ViewerSettings>(command, arguments, std::bind_front(runCapture, command));
     case Command::Convert:
     case Command::Remap:
     case Command::Grid:
-        if (VolumeSettings settings; parse(command, arguments, settings, requireRemapping)) {
-            runConvert(command, settings);
-        }
-        break;
+        return parseAndRun<VolumeSettings>(command, arguments, std::bind_front(runConvert, command));
     case Command::Project:
     case Command::Sinogram:
-        if (ProjectSettings settings; parse(command, arguments, settings)) {
-            runProject(command, settings);
-        }
-        break;
+        return parseAndRun<ProjectSettings>(command, arguments, std::bind_front(runProject, command));
     case Command::Info:
-        parseAndRun(command, arguments, runInfo);
-        break;
+        return parseAndRun<VolumeSettings>(command, arguments, &runInfo);
     case Command::Reconstruct:
-        parseAndRun(command, arguments, runReconstruct);
-        break;
+        return parseAndRun<ReconstructSettings>(command, arguments, &runReconstruct);
     case Command::Stats:
-        parseAndRun(command, arguments, runStats);
-        break;
+        return parseAndRun<StatisticsSettings>(command, arguments, &runStats);
     case Command::Bench:
-        parseAndRun(command, arguments, runBench);
-        break;
+        return parseAndRun<BenchSettings>(command, arguments, &runBench);
     case Command::Doctor:
-        parseAndRun(command, arguments, runDoctor);
-        break;
+        return parseAndRun<OutputSettings>(command, arguments, &runDoctor);
     }
-}
-
-/// A command's files get their names last, when nothing else can fail. The window's get theirs at once.
-void runAndCommit(Arguments arguments) {
-    const Command command = commandOf(arguments);
-    std::optional<OutputTransaction> outputs;
-    if (command != Command::Viewer) {
-        outputs.emplace();
-    }
-    run(command, arguments);
-    if (!std::cout.flush()) {
-        throw Error("cannot write to standard output");
-    }
-    if (outputs) {
-        outputs->commit();
-    }
+    return false;
 }
 
 } // namespace
@@ -134,8 +111,7 @@ int main(int argc, char** argv) {
     occupyClosedStreams();
     reportFatalOutOfMemory();
     try {
-        runAndCommit(std::vector<std::string>(argv + 1, argv + argc));
-        return 0;
+        return run(std::vector<std::string>(argv + 1, argv + argc)) ? 0 : 1;
     } catch (const UsageError& error) {
         printError(error.what());
         return 2;

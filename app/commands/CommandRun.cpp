@@ -11,18 +11,24 @@
 
 namespace raysum {
 
-CommandRun::CommandRun(const RuntimeSettings& runtime) : m_bar(isatty(STDERR_FILENO) != 0 ? &std::cerr : nullptr) {
+CommandRun::CommandRun(const RuntimeSettings& runtime, std::string batchSource)
+    : m_bar(isatty(STDERR_FILENO) != 0 ? &std::cerr : nullptr), m_batchSource(std::move(batchSource)) {
     m_job.backend = chooseBackend(runtime);
     m_job.step = std::bind_front(&ProgressBar::step, &m_bar);
     m_job.warn = [this](const std::string& message) {
         if (std::ranges::count(m_warnings, message) == 0) {
-            m_bar.interrupt([&] { printWarning(m_warnings.emplace_back(message)); });
+            m_bar.interrupt([&] { printWarning(naming(m_batchSource, m_warnings.emplace_back(message))); });
         }
     };
 }
 
 void CommandRun::print(std::string_view line) {
-    m_bar.interrupt([&] { printLine(line); });
+    m_bar.interrupt([&] {
+        if (!std::exchange(m_hasPrinted, true) && !m_batchSource.empty()) {
+            printLine("==> " + m_batchSource + " <==");
+        }
+        printLine(line);
+    });
 }
 
 void CommandRun::printJson(QJsonObject object) {
@@ -31,6 +37,9 @@ void CommandRun::printJson(QJsonObject object) {
         warnings.append(QString::fromStdString(warning));
     }
     object["warnings"] = warnings;
+    if (!m_batchSource.empty()) {
+        object["source"] = QString::fromStdString(m_batchSource);
+    }
     m_bar.interrupt([&] { raysum::printJson(object); });
 }
 

@@ -11,7 +11,8 @@ namespace raysum {
 /// One run of a command: its back end, its warnings, and its progress bar on standard error, if that is a terminal.
 class CommandRun {
 public:
-    explicit CommandRun(const RuntimeSettings& runtime);
+    /// Where a source is one of several, all that is printed names it as `batchSource`.
+    explicit CommandRun(const RuntimeSettings& runtime, std::string batchSource = {});
 
     [[nodiscard]] const JobContext& job() const { return m_job; }
 
@@ -26,6 +27,8 @@ public:
 
 private:
     ProgressBar m_bar;
+    std::string m_batchSource;
+    bool m_hasPrinted = false;
     std::vector<std::string> m_warnings;
     JobContext m_job;
 };

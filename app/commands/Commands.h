@@ -7,17 +7,17 @@ namespace raysum {
 
 struct ViewerSettings;
 
-// Each throws Error when its job cannot be done.
+// Each throws Error when its job cannot be done. `batchSource` is for CommandRun.
 void runInfo(const VolumeSettings& settings);
 /// For `convert`, `remap` and `grid`.
 void runConvert(Command command, const VolumeSettings& settings);
 /// For `project` and `sinogram`.
-void runProject(Command command, const ProjectSettings& settings);
+void runProject(Command command, const ProjectSettings& settings, const std::string& batchSource);
 void runReconstruct(const ReconstructSettings& settings);
-void runStats(const StatisticsSettings& settings);
+void runStats(const StatisticsSettings& settings, const std::string& batchSource);
 void runViewer(const ViewerSettings& settings);
 /// For `screenshot` and `movie`.
-void runCapture(Command command, const ViewerSettings& settings);
+void runCapture(Command command, const ViewerSettings& settings, const std::string& batchSource);
 void runBench(const BenchSettings& settings);
 void runDoctor(const OutputSettings& output);
 

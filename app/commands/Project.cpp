@@ -5,8 +5,8 @@
 
 namespace raysum {
 
-void runProject(Command command, const ProjectSettings& settings) {
-    CommandRun run(settings.runtime);
+void runProject(Command command, const ProjectSettings& settings, const std::string& batchSource) {
+    CommandRun run(settings.runtime, batchSource);
     const WrittenImage image = writeProjection(command, settings, run.job());
     if (settings.output.json) {
         run.printJson(run.jsonOf(image, settings.output.path));

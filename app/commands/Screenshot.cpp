@@ -45,7 +45,7 @@ void warnOfNotes(const Session& session, const ViewerSettings& settings, const J
 
 } // namespace
 
-void runCapture(Command command, const ViewerSettings& settings) {
+void runCapture(Command command, const ViewerSettings& settings, const std::string& batchSource) {
     const std::string& path = settings.output.path;
     const bool isMovie = command == Command::Movie;
     CaptureSettings capture = settings.capture;
@@ -56,9 +56,9 @@ void runCapture(Command command, const ViewerSettings& settings) {
         requireRecordable(path, size, capture.framesPerSecond, std::ssize(anglesDegOf(settings.state.scan.angles, 1)));
     }
 
-    CommandRun run(settings.runtime);
+    CommandRun run(settings.runtime, batchSource);
     const JobContext& job = run.job();
-    const auto application = startGui();
+    const auto application = batchSource.empty() ? startGui() : nullptr; // A batch has one for all.
     Session session(job.backend, settings.runtime, settings.appearance);
     QObject::connect(&session, &Session::reported, [&](Severity severity, const QString& message) {
         if (severity == Severity::Warning) {

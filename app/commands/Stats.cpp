@@ -69,8 +69,8 @@ void printStatistics(const StatisticsReport& report, CommandRun& run) {
 
 } // namespace
 
-void runStats(const StatisticsSettings& settings) {
-    CommandRun run(settings.runtime);
+void runStats(const StatisticsSettings& settings, const std::string& batchSource) {
+    CommandRun run(settings.runtime, batchSource);
     const StatisticsReport report = computeStatistics(settings, run.job());
     if (settings.output.json) {
         run.printJson(statisticsJson(report, run));
