@@ -130,15 +130,15 @@ private slots:
         QVERIFY(labelText(fixture, "binningCounts").startsWith("3 placed\n0 outside\n1 collided"));
     }
 
-    void voxelSizeOfAListIsTypedInMillimeters() {
+    void voxelSizeOfAListIsTypedAsALength() {
         const QString path = m_folder.filePath("molecules.csv");
         test::writeFile(path, "x [nm],y [nm],z [nm]\n0,0,0\n100,10,5\n");
         WindowFixture fixture(path);
-        fixture.type("spacingX", "2e-5");
+        fixture.type("spacingX", "2e-5 mm");
         fixture.settle();
         QVERIFY(fixture.session.state().source.spacingMm == Vec3(20, 1, 1));
         QVERIFY(fixture.session.volume().size() == Size3(6, 11, 6));
-        QCOMPARE(fixture.findAs<NumberBox>("spacingX").value(), 2e-5);
+        QCOMPARE(fixture.findAs<NumberBox>("spacingX").value(), 20.0);
     }
 };
 

@@ -77,7 +77,7 @@ private slots:
         fixture.reveal(fixture.find("detailRange"));
         QTRY_COMPARE(fixture.find<QLabel>("detailRange").text(), "0 to 52,940");
         QCOMPARE(fixture.find<QLabel>("detailSize").text(), "41 × 30 × 6");
-        QCOMPARE(fixture.find<QLabel>("detailSpacing").text(), "500 µm × 500 µm × 2 mm");
+        QCOMPARE(fixture.find<QLabel>("detailSpacing").text(), "0.5 × 0.5 × 2 mm");
         QCOMPARE(fixture.find<QLabel>("detailName").textFormat(), Qt::PlainText);
     }
 

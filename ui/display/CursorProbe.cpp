@@ -20,17 +20,18 @@ QString indexText(Axis axis, std::int64_t index) {
 QString worldText(const ImageGeometry& volume, const Vec3& positionMm, const Vec3& ray) {
     const Vec3 worldMm = volume.indexToWorld(volume.volumeToIndex(positionMm));
     const double finestMm = std::min({volume.spacingMm.x, volume.spacingMm.y, volume.spacingMm.z});
-    const int decimals = std::clamp(static_cast<int>(std::ceil(-std::log10(finestMm) + 0.5)), 1, 9);
+    const LengthUnit unit = positionUnit(volume);
+    const int decimals = std::clamp(static_cast<int>(std::ceil(-std::log10(finestMm / unit.mm) + 0.5)), 1, 9);
     QStringList parts;
     for (const Axis axis : allAxes) {
         if (std::abs(volume.directionToWorld(ray)[axis]) < finestMm / 2) {
             const double mm = worldMm[axis];
             const std::string side = directionLetters(std::copysign(1.0, mm) * unitVector(axis));
             parts << (volume.relatesToPatient ? QString::fromStdString(side) : QString(QChar(axisLetter(axis)))) + ' ' +
-                         QString::number(volume.relatesToPatient ? std::abs(mm) : mm, 'f', decimals);
+                         QString::number((volume.relatesToPatient ? std::abs(mm) : mm) / unit.mm, 'f', decimals);
         }
     }
-    return parts.isEmpty() ? QString() : parts.join(", ") + " mm";
+    return parts.isEmpty() ? QString() : parts.join(", ") + ' ' + unit.name;
 }
 
 QString placeText(const ImageGeometry& volume, const DisplayImage& image, std::int64_t column, std::int64_t row) {

@@ -111,6 +111,24 @@ QString lengthText(double lengthMm, bool calibrated, double typicalMm) {
     return roughText(lengthMm / unit.mm) + ' ' + unit.name;
 }
 
+LengthUnit positionUnit(const ImageGeometry& volume) {
+    double longestMm = 0;
+    for (const Axis axis : allAxes) {
+        if (volume.spacingKnown[axis]) {
+            longestMm = std::max(longestMm, voxelAxis(volume, axis).lengthMm());
+        }
+    }
+    return lengthUnit(std::min(1.0, longestMm / 4), true);
+}
+
+LengthUnit spacingUnit(double longestMm) {
+    return lengthUnit(std::min(1.0, 10 * longestMm), true);
+}
+
+double inUnit(double length, double unit) {
+    return QString::number(length / unit, 'g', 15).toDouble();
+}
+
 QString sizeText(const Size3& size) {
     return QString("%1 × %2 × %3").arg(size.x).arg(size.y).arg(size.z);
 }

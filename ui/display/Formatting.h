@@ -33,6 +33,14 @@ QString lengthText(double lengthMm, bool calibrated);
 /// In the unit that fits another length.
 QString lengthText(double lengthMm, bool calibrated, double typicalMm);
 
+/// For positions in a volume. Like the next one it is never m, which nobody measures a scan in.
+LengthUnit positionUnit(const ImageGeometry& volume);
+/// For a voxel of which this is the longest side: 0.7 mm, 50 µm, 0.2 µm.
+LengthUnit spacingUnit(double longestMm);
+
+/// The quotient without the division's rounding error, so that 0.3 µm is saved as 0.0003 mm.
+double inUnit(double length, double unit);
+
 QString sizeText(const Size3& size);
 QString bytesText(double bytes);
 QString angleText(double angleDeg);

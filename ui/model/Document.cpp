@@ -6,15 +6,15 @@
 
 namespace raysum {
 
-void Document::read(const SourceSettings& source, Opened check,
+void Document::read(const SourceSettings& source, std::function<void(OpenedVolume&, SourceSettings&)> check,
                     std::function<void(const OpenedVolume&, const SourceSettings&)> use) {
     m_jobs.cancel(volumeChannel);
     m_jobs.submit(volumeChannel, Priority::Interactive,
                   tr("Opening %1").arg(QFileInfo(QString::fromStdString(source.path)).fileName()),
                   [this, source, check = std::move(check), use = std::move(use)](const Progress& progress) {
                       SourceSettings picked = source;
-                      const OpenedVolume opened = openLevelThatFits(picked, m_backend, progress);
-                      check(opened);
+                      OpenedVolume opened = openLevelThatFits(picked, m_backend, progress);
+                      check(opened, picked);
                       return std::bind_front(use, opened, picked);
                   });
 }

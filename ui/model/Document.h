@@ -22,8 +22,8 @@ public:
     explicit Document(BackendChoice backend) : m_backend(std::move(backend)) {}
 
     /// Reads a source, and gives it to `use`, with the level that was picked for a pyramid. `check` runs before, on the
-    /// reading thread, and may throw.
-    void read(const SourceSettings& source, Opened check,
+    /// reading thread, and may change both or throw.
+    void read(const SourceSettings& source, std::function<void(OpenedVolume&, SourceSettings&)> check,
               std::function<void(const OpenedVolume&, const SourceSettings&)> use);
     /// Reads another frame or grid of the open files, which must not have changed.
     void readAgain(const SourceSettings& source, Opened use);

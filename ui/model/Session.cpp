@@ -1,6 +1,7 @@
 #include "ui/model/Session.h"
 
 #include "core/Error.h"
+#include "operations/AssumedSpacing.h"
 #include "operations/scan/FreeViews.h"
 #include "operations/scan/ResolveBeam.h"
 #include "operations/scan/ViewerDefaults.h"
@@ -66,7 +67,10 @@ Session::Session(const BackendChoice& backend, const RuntimeSettings& runtime, c
 
 void Session::open(const ViewerState& state, ViewName shown) {
     m_opening = state;
-    const auto check = [state, shown](const OpenedVolume& opened) {
+    const auto check = [state, shown](OpenedVolume& opened, SourceSettings& source) {
+        if (state.sessionFile.empty()) { // A saved view has the spacing that it was shown with.
+            assumeUnknownSpacing(opened, source);
+        }
         const ScanSettings scan = withViewerDefaults(state, opened.volume, shown).scan;
         requireOnDetector(scan.artifacts, resolveScan(scan, opened.volume).detector);
     };

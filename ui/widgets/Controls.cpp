@@ -1,9 +1,12 @@
 #include "ui/widgets/Controls.h"
 
 #include "core/NumberText.h"
+#include "io/support/DirectionCosines.h"
+#include "ui/display/Formatting.h"
 
 #include <QHBoxLayout>
 #include <QLineEdit>
+#include <QRegularExpression>
 #include <QWheelEvent>
 
 namespace raysum {
@@ -76,8 +79,15 @@ QString NumberBox::textFromValue(double value) const {
 
 std::optional<double> NumberBox::parse(QString text) const {
     // Either sign is the decimal point, so that no locale reads 0.5 as 5.
-    return parseFiniteNumber(
-        text.remove(suffix().trimmed()).trimmed().replace(',', '.').replace(u'−', '-').toStdString());
+    text = text.remove(suffix().trimmed()).trimmed().replace(',', '.').replace(u'−', '-');
+    static const QRegularExpression lastWord(R"(\p{L}+$)");
+    const QString unit = m_unitMm ? lastWord.match(text).captured() : QString();
+    const std::optional<double> number = parseFiniteNumber(text.chopped(unit.size()).trimmed().toStdString());
+    if (!number || unit.isEmpty()) {
+        return number;
+    }
+    const std::optional<double> typedUnitMm = millimetresPer(unit);
+    return typedUnitMm ? std::optional(inUnit(*number * *typedUnitMm, unitMm())) : std::nullopt;
 }
 
 double NumberBox::valueFromText(const QString& text) const {

@@ -37,6 +37,10 @@ public:
     /// Leaves the text alone if nothing changed, since the user may be typing.
     void showValue(double value, const Interval& limits);
 
+    /// Makes it a length in units of that many mm. A number that is typed with a unit, as in "5 um", is then converted.
+    void setUnitMm(double unitMm) { m_unitMm = unitMm; }
+    [[nodiscard]] double unitMm() const { return m_unitMm.value_or(1); }
+
     [[nodiscard]] QString textFromValue(double value) const override;
     [[nodiscard]] double valueFromText(const QString& text) const override;
     [[nodiscard]] QValidator::State validate(QString& text, int& position) const override;
@@ -51,6 +55,7 @@ protected:
 private:
     [[nodiscard]] std::optional<double> parse(QString text) const;
 
+    std::optional<double> m_unitMm;
     bool m_reachedByMouse = false;
 };
 

@@ -6,6 +6,7 @@
 #include "io/ImageWriter.h"
 #include "io/media/MovieWriter.h"
 #include "io/media/RasterWriter.h"
+#include "operations/AssumedSpacing.h"
 #include "operations/Convert.h"
 #include "operations/OutputPath.h"
 #include "operations/Project.h"
@@ -244,9 +245,11 @@ void ExportController::askToExportVolume() {
     if (const std::string path = askForPath(tr("Export Volume"), "volume", volumeFileExtensions()); !path.empty()) {
         m_session.runWhenUpToDate([this, path] {
             warnOfLostPosition(m_session, m_session.geometry(), path);
-            m_session.save(path, [path, volume = m_session.document().volume()](const Progress& progress) {
-                writeImage(path, volume->voxels,
-                           {.geometry = volume->geometry, .rescale = volume->rescale, .keepsType = true}, progress);
+            const ImageGeometry geometry = withoutAssumedSpacing(
+                m_session.geometry(), m_session.document().report().stored, m_session.state().source);
+            m_session.save(path, [path, geometry, volume = m_session.document().volume()](const Progress& progress) {
+                writeImage(path, volume->voxels, {.geometry = geometry, .rescale = volume->rescale, .keepsType = true},
+                           progress);
             });
         });
     }

@@ -6,13 +6,25 @@
 namespace raysum {
 namespace {
 
-QString spacingText(const Volume& volume) {
-    QStringList parts;
+QString spacingText(const ImageGeometry& volume, const ImageGeometry& stored) {
+    double longestMm = 0;
     for (const Axis axis : allAxes) {
-        const auto stated = volume.geometry.statedSpacingMm(axis);
-        parts << (stated ? lengthText(*stated, true) : QObject::tr("unknown"));
+        longestMm = std::max(longestMm, volume.statedSpacingMm(axis).value_or(0));
     }
-    return volume.geometry.spacingKnown == PerAxis<bool>() ? parts.first() : parts.join(" × ");
+    if (longestMm == 0) {
+        return QObject::tr("unknown");
+    }
+    const LengthUnit unit = spacingUnit(longestMm);
+    QStringList parts;
+    QStringList unstated;
+    for (const Axis axis : allAxes) {
+        parts << (volume.spacingKnown[axis] ? roughText(volume.spacingMm[axis] / unit.mm) : "?");
+        if (!stored.spacingKnown[axis]) {
+            unstated << axisText(axis);
+        }
+    }
+    return parts.join(" × ") + ' ' + unit.name +
+           (unstated.isEmpty() ? QString() : QObject::tr("\nthe file states none along %1").arg(unstated.join(", ")));
 }
 
 QString rangeText(const Volume& volume, const VolumeStatistics& summary) {
@@ -67,7 +79,9 @@ DetailsGroup::DetailsGroup(Session& session) : PanelGroup(tr("Details")), m_sess
     addRow("detailSize", tr("Size"), [&session](const Volume& volume) {
         return sizeText(volume.size()) + readingText(session.document().report(), session.state().source);
     });
-    addRow("detailSpacing", tr("Spacing"), spacingText);
+    addRow("detailSpacing", tr("Spacing"), [&session](const Volume& volume) {
+        return spacingText(volume.geometry, session.document().report().stored);
+    });
     addRow("detailType", tr("Type"), [](const Volume& volume) {
         return QString("%1, %2").arg(typeName(volume.voxels.type()).data(),
                                      bytesText(static_cast<double>(volume.voxels.byteCount())));
@@ -78,9 +92,11 @@ DetailsGroup::DetailsGroup(Session& session) : PanelGroup(tr("Details")), m_sess
                                     : tr("none");
     });
     addRow("detailOrigin", tr("Origin"), [](const Volume& volume) {
-        const auto [x, y, z] = volume.geometry.originMm + Vec3();
-        return volume.geometry.positionKnown ? QString("%1, %2, %3 mm").arg(roughText(x), roughText(y), roughText(z))
-                                             : tr("none");
+        const LengthUnit unit = positionUnit(volume.geometry);
+        const auto [x, y, z] = 1 / unit.mm * volume.geometry.originMm + Vec3();
+        return volume.geometry.positionKnown
+                   ? QString("%1, %2, %3 %4").arg(roughText(x), roughText(y), roughText(z), unit.name)
+                   : tr("none");
     });
     addRow("detailWarnings", tr("Warnings"), [&session](const Volume&) {
         QStringList lines;

@@ -83,6 +83,7 @@ SlabGroup::SlabGroup(Session& session) {
                           {(limitsMm.low - zeroMm) / unitMm, (limitsMm.high - zeroMm) / unitMm});
         thickness->showValue(slab.mm.width() / unitMm, {slab.along.stepMm / unitMm, limitsMm.width() / unitMm});
         for (NumberBox* box : {center, thickness}) {
+            box->setUnitMm(unitMm);
             box->setStepType(NumberBox::DefaultStepType);
             box->setSingleStep(slab.along.stepMm / unitMm);
         }

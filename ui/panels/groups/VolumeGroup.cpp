@@ -41,15 +41,17 @@ void setSpacing(Session& session, Axis typedAxis, double typedMm) {
 VolumeGroup::VolumeGroup(Session& session) : PanelGroup(tr("Settings")) {
     PerAxis<NumberBox*> spacing;
     for (const Axis axis : allAxes) {
-        const QString name = tr("Voxel size along %1 in mm, before any binning or downsampling").arg(axisText(axis));
-        spacing[axis] = new NumberBox({PerAxis<const char*>{"spacingX", "spacingY", "spacingZ"}[axis], name, name},
-                                      NumberBox::significant, {}, [&session, axis](double mm) {
-                                          if (isLength(mm)) {
-                                              setSpacing(session, axis, mm);
-                                          } else {
-                                              emit session.changed(); // Shows the old size again.
-                                          }
-                                      });
+        const QString name = tr("Voxel size along %1, before any binning or downsampling").arg(axisText(axis));
+        spacing[axis] = new NumberBox({PerAxis<const char*>{"spacingX", "spacingY", "spacingZ"}[axis], name,
+                                       tr("%1. A unit may follow, as in 0.2 um.").arg(name)},
+                                      NumberBox::significant, {}, [](double) {});
+        connect(spacing[axis], &NumberBox::valueChanged, this, [&session, axis, box = spacing[axis]](double length) {
+            if (const double mm = inUnit(length, 1 / box->unitMm()); isLength(mm)) {
+                setSpacing(session, axis, mm);
+            } else {
+                emit session.changed(); // Shows the old size again.
+            }
+        });
         spacing[axis]->setSpecialValueText("?");
         spacing[axis]->setButtonSymbols(NumberBox::NoButtons);
     }
@@ -61,16 +63,35 @@ VolumeGroup::VolumeGroup(Session& session) : PanelGroup(tr("Settings")) {
     auto* removeTable = makeCheckBox(
         {"removeTable", tr("Remove table"), tr("Set all but the patient to air: the table, blankets and cables")},
         [&session](bool on) { session.change([=](ViewerState& state) { state.source.removesTable = on; }); });
-    form().addRow(tr("Voxel, mm"), rowOf({spacing.x, spacing.y, spacing.z}));
+    QLabel* spacingLabel = makePlainLabel(tr("Voxel, %1").arg("mm"));
+    spacingLabel->setObjectName("spacingUnit");
+    form().addRow(spacingLabel, rowOf({spacing.x, spacing.y, spacing.z}));
     form().addRow(tr("3D view"), preset);
     form().addRow(removeTable);
 
+    const auto showSpacing = [=, &session] {
+        double longestMm = 0;
+        bool isTyping = false;
+        for (const Axis axis : allAxes) {
+            longestMm = std::max(longestMm, fileSpacingMm(session, axis).value_or(0));
+            isTyping = isTyping || spacing[axis]->hasFocus();
+        }
+        // Someone who tabs from one size to the next goes on in the unit that they began in.
+        const LengthUnit unit = isTyping ? lengthUnit(spacing.x->unitMm(), true) : spacingUnit(longestMm);
+        spacingLabel->setText(tr("Voxel, %1").arg(unit.name));
+        for (const Axis axis : allAxes) {
+            spacing[axis]->setUnitMm(unit.mm);
+            spacing[axis]->showValue(inUnit(fileSpacingMm(session, axis).value_or(0), unit.mm), {0, 1e12 / unit.mm});
+        }
+    };
+    for (const Axis axis : allAxes) {
+        // Queued, since the next box does not have the focus yet.
+        connect(spacing[axis], &NumberBox::editingFinished, this, showSpacing, Qt::QueuedConnection);
+    }
     observe(session, this, [=, this, &session] {
         removeTable->setChecked(session.state().source.removesTable);
         showRow(removeTable, session.volume().hounsfield || removeTable->isChecked());
-        for (const Axis axis : allAxes) {
-            spacing[axis]->showValue(fileSpacingMm(session, axis).value_or(0), {0, 1e12});
-        }
+        showSpacing();
         preset->setCurrentIndex(static_cast<int>(presetOf(session.state().views, session.volume())));
     });
 }

@@ -4,15 +4,29 @@
 #include "ui/panels/groups/Groups.h"
 
 namespace raysum {
+namespace {
+
+void showDistance(NumberBox& box, double distanceMm) {
+    const LengthUnit unit = lengthUnit(std::min(1.0, distanceMm), true);
+    if (const QString suffix = ' ' + unit.name; box.suffix() != suffix) {
+        box.setSuffix(suffix);
+    }
+    box.setUnitMm(unit.mm);
+    box.showValue(distanceMm / unit.mm, {1e-12 / unit.mm, 1e12 / unit.mm});
+}
+
+} // namespace
 
 BeamGroup::BeamGroup(Session& session) : PanelGroup(tr("Beam")) {
     auto* kind = makeChoice({"beam", tr("Beam"), tr("Parallel rays, a fan in each slice, or a cone from one point")},
                             {tr("Parallel"), tr("Fan"), tr("Cone")},
                             [&session](int index) { edit::setBeam(session, static_cast<BeamKind>(index)); });
     const auto distance = [&](const char* id, const QString& name, std::optional<double> BeamSettings::* member) {
-        return new NumberBox({id, name, name}, NumberBox::significant, " mm", [&session, member](double mm) {
-            session.change([=](ViewerState& state) { state.scan.beam.*member = mm; });
+        auto* box = new NumberBox({id, name, name}, NumberBox::significant, {}, [](double) {});
+        connect(box, &NumberBox::valueChanged, this, [=, &session](double length) {
+            session.change([=](ViewerState& state) { state.scan.beam.*member = inUnit(length, 1 / box->unitMm()); });
         });
+        return box;
     };
     NumberBox* source =
         distance("sourceDistance", tr("From the source to the isocentre"), &BeamSettings::sourceDistanceMm);
@@ -54,8 +68,8 @@ BeamGroup::BeamGroup(Session& session) : PanelGroup(tr("Beam")) {
         const QString note = QString::fromStdString(session.scan().detectorNote);
         showRow(detectorNote, !note.isEmpty());
         detectorNote->setText(note.left(1).toUpper() + note.mid(1) + '.');
-        source->showValue(beam.sourceMm, {1e-12, 1e12});
-        detector->showValue(beam.detectorMm, {1e-12, 1e12});
+        showDistance(*source, beam.sourceMm);
+        showDistance(*detector, beam.detectorMm);
         for (const Axis axis : allAxes) {
             isocenter[axis]->showValue(isocenterNow()[axis],
                                        {0, static_cast<double>(session.volume().size()[axis] - 1)});

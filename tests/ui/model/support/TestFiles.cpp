@@ -39,9 +39,9 @@ QString writeVolume(const QTemporaryDir& folder, const QString& name, const Volu
             header += vectorText(geometry.spacingMm[axis] * geometry.direction[axis]);
         }
         header += geometry.positionKnown ? "\nspace origin:" + vectorText(geometry.originMm) + '\n' : QString("\n");
-    } else if (geometry.spacingKnown.x) {
-        const Vec3& spacing = geometry.spacingMm;
-        header += QString("spacings: %1 %2 %3\n").arg(spacing.x).arg(spacing.y).arg(spacing.z);
+    } else if (geometry.spacingKnown != PerAxis<bool>()) {
+        const auto spacing = [&](Axis axis) { return geometry.statedSpacingMm(axis).value_or(NAN); };
+        header += QString("spacings: %1 %2 %3\n").arg(spacing(Axis::X)).arg(spacing(Axis::Y)).arg(spacing(Axis::Z));
     }
     const QByteArrayView voxels(volume.voxels.bytes(), static_cast<qsizetype>(volume.voxels.byteCount()));
     writeFile(folder.filePath(name), (header + '\n').toLatin1().append(voxels));
