@@ -1,6 +1,7 @@
 #include "gpu/KernelDispatcher.h"
 
 #include "core/compute/BlockPlan.h"
+#include "gpu/SearchLaunches.h"
 #include "gpu/VectorBeamLaunches.h"
 #include "gpu/kernels/projection/AxisMedian.h"
 #include "gpu/kernels/projection/AxisProjection.h"
@@ -138,14 +139,22 @@ void KernelDispatcher::run(const ProjectionPlan& plan, const DeviceVolumeView& v
                            const Progress& progress, const DeviceVolumeView& transposed) const {
     const auto workingBytes = static_cast<std::int64_t>(m_workingBytes);
     const LaunchContext run{plan, voxels, result, progress, m_pool, workingBytes, threadStream(), transposed};
-    std::visit([&](const auto& request) { compute(request, run); }, plan.request);
+    if (plan.search != RaySearch::None) {
+        computeSearch(run, std::nullopt);
+    } else {
+        std::visit([&](const auto& request) { compute(request, run); }, plan.request);
+    }
 }
 
 void KernelDispatcher::runOnSlab(const ProjectionPlan& plan, const DeviceVolumeView& voxels, const VolumeSlab& slab,
                                  void* result, const Progress& progress) const {
-    computeVectorBeam(
-        std::get<RayProjectionRequest>(plan.request),
-        {plan, voxels, result, progress, m_pool, static_cast<std::int64_t>(m_workingBytes), threadStream()}, slab);
+    const auto workingBytes = static_cast<std::int64_t>(m_workingBytes);
+    const LaunchContext run{plan, voxels, result, progress, m_pool, workingBytes, threadStream()};
+    if (plan.search != RaySearch::None) {
+        computeSearch(run, slab);
+    } else {
+        computeVectorBeam(std::get<RayProjectionRequest>(plan.request), run, slab);
+    }
 }
 
 } // namespace raysum::gpu

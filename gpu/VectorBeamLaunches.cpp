@@ -45,7 +45,8 @@ ProjectionGeometry vectorsOf(const RayProjectionRequest& request, const Size3& s
 
 std::int64_t viewsAlongX(const ProjectionPlan& plan, const Size3& size) {
     const auto* rays = std::get_if<RayProjectionRequest>(&plan.request);
-    if (rays == nullptr || rays->rowsAreSlices() || rays->layout == RayLayout::Sinogram) {
+    if (rays == nullptr || rays->layout == RayLayout::Sinogram ||
+        (rays->rowsAreSlices() && plan.search == RaySearch::None)) {
         return 0;
     }
     return std::ranges::count_if(vectorsOf(*rays, size, plan.spacingMm).views, [&](const ViewGeometry& view) {

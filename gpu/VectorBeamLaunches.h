@@ -8,7 +8,7 @@ namespace raysum::gpu {
 /// A request's geometry as vectors, for a volume of that size.
 ProjectionGeometry vectorsOf(const RayProjectionRequest& request, const Size3& size, const Vec3& spacingMm);
 
-/// How many of a plan's views cross the slices with a central ray that steps along x.
+/// How many of a plan's views are traced as vectors, with a central ray that steps along x.
 std::int64_t viewsAlongX(const ProjectionPlan& plan, const Size3& size);
 
 /// For all rays but parallel ones about a storage axis. With a slab, the context's voxels are those of the slab.

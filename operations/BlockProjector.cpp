@@ -49,6 +49,13 @@ void mergeSlab(ProjectionMode mode, const Array& values, Array& whole) {
     }
 }
 
+/// The first voxel of a block is not that of the volume.
+void addToDepths(Array& depths, std::int64_t firstIndex) {
+    for (double& depth : depths.as<double>()) {
+        depth += static_cast<double>(firstIndex);
+    }
+}
+
 } // namespace
 
 BlockProjector::BlockProjector(VolumeLoader& loader, std::int64_t bytesPerBlock, ComputeContext& context)
@@ -66,7 +73,12 @@ Array BlockProjector::emptyResult(const ProjectionRequest& request, PaddingRule 
 }
 
 Array BlockProjector::projectInBlocks(const ProjectionRequest& request, PaddingRule padding, const Progress& progress) {
-    if (const auto* along = std::get_if<AxisProjectionRequest>(&request)) {
+    const auto* along = std::get_if<AxisProjectionRequest>(&request);
+    const bool givesIndices = along != nullptr && along->reduction.mode == ProjectionMode::Depth;
+    if (along != nullptr) {
+        if (along->axis == Axis::Z && givesIndices) {
+            return findDepthsAlongZ(along->slab, padding, progress);
+        }
         if (along->axis == Axis::Z && mergesSlabs(along->reduction.mode)) {
             return mergeAlongZ(*along, padding, progress);
         }
@@ -86,6 +98,9 @@ Array BlockProjector::projectInBlocks(const ProjectionRequest& request, PaddingR
         done += share;
         copyInto(values, whole, filled);
         filled += values.count();
+    }
+    if (givesIndices) {
+        addToDepths(whole, along->slab.begin);
     }
     return whole;
 }
@@ -132,6 +147,35 @@ Array BlockProjector::mergeAlongZ(AxisProjectionRequest request, PaddingRule pad
     if (reduction.mode == ProjectionMode::Xray) {
         HostImage integrals(whole);
         CpuBackend().applyTransmission(integrals, reduction.muPerMm);
+    }
+    return whole;
+}
+
+Array BlockProjector::findDepthsAlongZ(IndexRange slab, PaddingRule padding, const Progress& progress) {
+    Array whole = emptyResult(AxisProjectionRequest{Axis::Z, slab, {ProjectionMode::Depth}}, padding);
+    const std::span<double> depths = whole.as<double>();
+    std::ranges::fill(depths, missingValue<double>);
+    std::vector<double> maxima(depths.size(), Max<double>::none);
+    const auto share = [&](std::int64_t z) {
+        return static_cast<double>(z - slab.begin) / static_cast<double>(slab.count());
+    };
+    Box box = wholeBox(m_volume.size());
+    for (const IndexRange& slices : splitRange(slab, m_voxelsPerBlock / whole.count())) {
+        box.z = slices;
+        const Progress ofBlock = partOf(progress, {share(slices.begin), share(slices.end)});
+        const Volume block = m_loader.readPart(box, partOf(ofBlock, {0, 0.5}));
+        const auto reduce = [&](ProjectionMode mode, Interval part) {
+            return projectWhole(block, AxisProjectionRequest{Axis::Z, {0, slices.count()}, {mode}}, padding,
+                                partOf(ofBlock, part));
+        };
+        const Array blockMaxima = reduce(ProjectionMode::Max, {0.5, 0.75});
+        const Array blockDepths = reduce(ProjectionMode::Depth, {0.75, 1});
+        for (std::size_t ray = 0; ray < depths.size(); ++ray) {
+            if (const double largest = blockMaxima.as<double>()[ray]; largest > maxima[ray]) {
+                maxima[ray] = largest;
+                depths[ray] = blockDepths.as<double>()[ray] + static_cast<double>(slices.begin);
+            }
+        }
     }
     return whole;
 }

@@ -19,6 +19,7 @@ private:
                        const Progress& progress);
     Array projectBox(const Box& box, const ProjectionRequest& request, PaddingRule padding, const Progress& progress);
     Array mergeAlongZ(AxisProjectionRequest request, PaddingRule padding, const Progress& progress);
+    Array findDepthsAlongZ(IndexRange slab, PaddingRule padding, const Progress& progress);
     Array projectSlabSum(const RayProjectionRequest& sinogram, PaddingRule padding, const Progress& progress);
     [[nodiscard]] Array emptyResult(const ProjectionRequest& request, PaddingRule padding) const;
 

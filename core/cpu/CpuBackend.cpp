@@ -3,6 +3,7 @@
 #include "core/compute/HostImage.h"
 #include "core/cpu/AxisProjection.h"
 #include "core/cpu/ConeBeamProjection.h"
+#include "core/cpu/SearchProjection.h"
 #include "core/cpu/VectorProjection.h"
 #include "core/projection/Project.h"
 #include "core/projection/Transmission.h"
@@ -62,6 +63,9 @@ ImagePtr CpuBackend::prepareVolume(const ImagePtr& voxels, const Progress& progr
 
 std::shared_ptr<Image> CpuBackend::project(const ProjectionPlan& plan, const Image& voxels, const Progress& progress) {
     const Volume volume(voxels.values(), {.geometry = {.spacingMm = plan.spacingMm}, .rescale = plan.rescale});
+    if (plan.search != RaySearch::None) {
+        return std::make_shared<HostImage>(searchRays(plan, volume, progress));
+    }
     return std::make_shared<HostImage>(
         std::visit([&](const auto& request) { return projectVoxels(plan, volume, request, progress); }, plan.request));
 }

@@ -1,5 +1,6 @@
 // A task owns a patch of one view's rays. It copies the box that they cross in the next few steps to a tile, and traces
 // them through that in SIMD lanes. Rays that lie too far apart to share a tile are traced one by one.
+// For the depth of a maximum, the tiles tell which of them holds it, and only that one's steps are searched.
 
 #include "core/cpu/VectorProjection.h"
 
@@ -8,8 +9,11 @@
 #include "core/cpu/simd/CopyVoxels.h"
 #include "core/cpu/simd/PatchTile.h"
 #include "core/geometry/rays/RayPatches.h"
+#include "core/geometry/rays/VectorSearch.h"
 
 #include <tbb/enumerable_thread_specific.h>
+
+#include <utility>
 
 namespace raysum {
 namespace {
@@ -22,11 +26,19 @@ constexpr PatchLimits patchLimits{.rayCount = 3072,
                                   .cellsPerPlane = 6144,
                                   .cellAlignment = floatsPerCacheLine / 2};
 
+/// The steps among which a ray first meets the maximum of those that it has taken so far.
+struct MaximumSteps {
+    double largest = Max<double>::none;
+    IndexRange steps;
+    bool rises = true; ///< Whether the depth rises with the step.
+};
+
 /// What a thread keeps from task to task.
 struct Workspace {
     std::vector<FixedPointRay> rays;
     std::vector<double> weights;
     std::vector<std::int64_t> places; ///< In the result; negative beyond the detector.
+    std::vector<MaximumSteps> maxima;
     std::vector<float> cells;
     PatchLanes lanes;
     std::any totals;
@@ -142,62 +154,124 @@ PatchTile loadTile(const RayJob& job, Axis stepAxis, const Box& box, std::vector
             .planeStride = planeStride};
 }
 
-template <Reducer Total>
-void traceAlong(Axis stepAxis, const Task& task, Workspace& workspace, std::span<Total> totals) {
+/// Adds the samples of the rays that step along an axis to `totals`, and calls `afterTile` with the steps of each tile.
+/// Returns false, having done nothing, if the rays lie too far apart.
+bool traceInTiles(Axis stepAxis, const Task& task, Workspace& workspace, void* totals,
+                  const std::function<void(IndexRange steps)>& afterTile = {}) {
     const IndexRange steps = stepsOf(workspace.rays, stepAxis);
     if (steps.count() <= 0) {
-        return;
+        return true;
     }
-    const bool upFirst = task.rays.interpolatesUpFirst(stepAxis);
     const RayBounds across(workspace.rays, stepAxis, &FixedPointRay::across, steps);
     const RayBounds up(workspace.rays, stepAxis, &FixedPointRay::up, steps);
     if (!task.patches.sharesTiles || std::max(across.widest(), up.widest()) >= FixedPointRamp::shortIndexCount) {
-        for (int index = 0; index < task.patches.raysInEach(); ++index) {
-            if (workspace.rays[index].stepsAlong(stepAxis)) {
-                totals[index].merge(traceAlone<Total>(task.job, Axis::Z, task.path(task.ray(index)), upFirst));
-            }
-        }
-        return;
+        return false;
     }
     workspace.lanes.assign(workspace.rays, stepAxis);
     for (std::int64_t step = steps.begin; step < steps.end; step += PatchTile::stepCount) {
         const Box box{{step, step + PatchTile::stepCount}, across.voxelsFrom(step), up.voxelsFrom(step)};
-        reducePatchTile(loadTile(task.job, stepAxis, box, workspace.cells), workspace.lanes, upFirst,
-                        {task.job.request.reduction.mode, totals.data()});
+        reducePatchTile(loadTile(task.job, stepAxis, box, workspace.cells), workspace.lanes,
+                        task.rays.interpolatesUpFirst(stepAxis), {task.job.request.reduction.mode, totals});
+        if (afterTile) {
+            afterTile(box.x);
+        }
     }
+    return true;
 }
 
-template <Reducer Total>
-void runTask(const Task& task, Workspace& workspace, std::span<float> result) {
+/// In whole groups.
+std::int64_t paddedRayCount(const Task& task) {
+    return ceilDivide(task.patches.raysInEach(), widestRayGroup) * widestRayGroup;
+}
+
+/// Sets the rays and their places, and calls `start` with the number and the path of each ray on the detector.
+template <typename Start>
+void startRays(const Task& task, Workspace& workspace, const Start& start) {
     const RayProjectionRequest& request = task.job.request;
     const std::int64_t columnCount = request.columnCount();
     const auto [viewStride, rowStride] = request.resultStrides();
     const int rayCount = task.patches.raysInEach();
-    const std::int64_t padded = ceilDivide(rayCount, widestRayGroup) * widestRayGroup;
-    auto& totals = totalsIn<Total>(workspace.totals);
-    totals.assign(padded, Total());
-    workspace.rays.assign(padded, {});
+    workspace.rays.assign(paddedRayCount(task), {});
     workspace.places.assign(rayCount, -1);
-    workspace.weights.resize(rayCount);
     for (int index = 0; index < rayCount; ++index) {
         const PatchRay ray = task.ray(index);
         if (ray.column >= 0 && ray.column < columnCount && ray.row >= request.rows.begin &&
             ray.row < request.rows.end) {
             const RayPath path = task.path(ray);
             workspace.rays[index] = FixedPointRay(path);
-            workspace.weights[index] = path.weight;
             workspace.places[index] =
                 task.viewIndex * viewStride + (ray.row - request.rows.begin) * rowStride + ray.column;
-            totals[index] = slabEndsOf<Total>(task.job, Axis::Z, path);
+            start(index, path);
         }
     }
+}
+
+template <Reducer Total>
+void runTask(const Task& task, Workspace& workspace, std::span<float> result) {
+    const int rayCount = task.patches.raysInEach();
+    auto& totals = totalsIn<Total>(workspace.totals);
+    totals.assign(paddedRayCount(task), Total());
+    workspace.weights.resize(rayCount);
+    startRays(task, workspace, [&](int index, const RayPath& path) {
+        workspace.weights[index] = path.weight;
+        totals[index] = slabEndsOf<Total>(task.job, Axis::Z, path);
+    });
     for (const Axis stepAxis : allAxes) {
-        traceAlong<Total>(stepAxis, task, workspace, totals);
+        if (traceInTiles(stepAxis, task, workspace, totals.data())) {
+            continue;
+        }
+        for (int index = 0; index < rayCount; ++index) {
+            if (workspace.rays[index].stepsAlong(stepAxis)) {
+                totals[index].merge(traceAlone<Total>(task.job, Axis::Z, task.path(task.ray(index)),
+                                                      task.rays.interpolatesUpFirst(stepAxis)));
+            }
+        }
     }
     for (int index = 0; index < rayCount; ++index) {
         if (const std::int64_t place = workspace.places[index]; place >= 0) {
             result[place] = static_cast<float>(totals[index].result(workspace.weights[index]));
         }
+    }
+}
+
+/// Searches each ray that steps along an axis: in the tile that holds its maximum, or else from end to end.
+void writeDepths(Axis stepAxis, bool knowsTiles, const Task& task, const Workspace& workspace,
+                 std::span<float> result) {
+    withRayVoxels(task.job, Axis::Z, stepAxis, [&](const auto& voxels) {
+        for (int index = 0; index < task.patches.raysInEach(); ++index) {
+            if (const FixedPointRay& ray = workspace.rays[index]; ray.stepsAlong(stepAxis)) {
+                const auto& [largest, ofTile, rises] = workspace.maxima[index];
+                IndexRange steps{ray.firstStep, ray.endStep};
+                if (knowsTiles) {
+                    steps = {std::max(steps.begin, ofTile.begin), std::min(steps.end, ofTile.end)};
+                }
+                const RayHit hit = findMaximum(voxels, ray, {steps, rises}, task.rays.interpolatesUpFirst(stepAxis));
+                result[workspace.places[index]] = depthMmOf(hit, task.path(task.ray(index)));
+            }
+        }
+    });
+}
+
+void runDepthTask(const Task& task, Workspace& workspace, std::span<float> result) {
+    auto& ofTile = totalsIn<Max<double>>(workspace.totals);
+    ofTile.assign(paddedRayCount(task), {});
+    workspace.maxima.assign(task.patches.raysInEach(), {});
+    startRays(task, workspace, [&](int index, const RayPath& path) {
+        workspace.maxima[index].rises = path.depthMm.perStep > 0;
+        result[workspace.places[index]] = missingValue<float>;
+    });
+    const auto compareTile = [&](IndexRange steps) {
+        for (std::size_t index = 0; MaximumSteps& maximum : workspace.maxima) {
+            const double largest = std::exchange(ofTile[index++], {}).largest;
+            if (largest > maximum.largest ||
+                (largest == maximum.largest && !maximum.rises && largest > Max<double>::none)) {
+                maximum = {largest, steps, maximum.rises};
+            }
+        }
+    };
+    for (const Axis stepAxis : allAxes) {
+        writeDepths(stepAxis, traceInTiles(stepAxis, task, workspace, ofTile.data(), compareTile), task, workspace,
+                    result);
     }
 }
 
@@ -225,6 +299,10 @@ void projectVectors(const RayJob& job, Array& result, const Progress& progress) 
     runInChunks(firstTasks.back(), samplesPerTask, progress, [&](std::int64_t index) {
         const std::int64_t view = std::ranges::upper_bound(firstTasks, index) - firstTasks.begin() - 1;
         const Task task{job, rays, views[view], patches[view], view, index - firstTasks[view]};
+        if (request.reduction.mode == ProjectionMode::Depth) {
+            runDepthTask(task, workspaces.local(), result.as<float>());
+            return;
+        }
         visitReducer(request.reduction.mode,
                      [&]<Reducer Total>(Total) { runTask<Total>(task, workspaces.local(), result.as<float>()); });
     });

@@ -54,18 +54,25 @@ PreviewProjector::PreviewProjector(VolumeInfo full, const Volume& downsampled)
 
 ImagePtr PreviewProjector::project(const ProjectionRequest& request, const Progress& progress) const {
     ProjectionRequest coarse = request;
-    const double scale =
-        std::visit([this](auto& kind) { return scaleOfValues(coarsen(kind), kind.reduction); }, coarse);
+    double scale = std::visit([this](auto& kind) { return scaleOfValues(coarsen(kind), kind.reduction); }, coarse);
+    double offset = 0;
     CpuBackend cpu;
     UploadedVolume means = m_means;
-    if (reductionOf(request).mode == ProjectionMode::Max) {
+    const ProjectionMode mode = reductionOf(request).mode;
+    if (mode == ProjectionMode::Max || mode == ProjectionMode::Depth) {
         means.padding.reset(); // It lies below the data as a rule, and masking would take longer than the preview.
+    }
+    if (const auto* along = std::get_if<AxisProjectionRequest>(&request); along && mode == ProjectionMode::Depth) {
+        // From an index in the copy to the middle of its block.
+        scale = shrinkage(along->axis);
+        offset = (scale - 1) / 2;
     }
     const Array unscaled = raysum::project(cpu, means, coarse, progress)->values();
     Array values(unscaled.shape(), ScalarType::Float32);
     visitScalarType(unscaled.type(), [&]<typename T>(T) {
-        std::ranges::transform(unscaled.as<T>(), values.as<float>().begin(),
-                               [scale](T value) { return static_cast<float>(scale * static_cast<double>(value)); });
+        std::ranges::transform(unscaled.as<T>(), values.as<float>().begin(), [=](T value) {
+            return static_cast<float>(scale * static_cast<double>(value) + offset);
+        });
     });
     return std::make_shared<CoarseImage>(resultShape(m_full.size(), request), values);
 }

@@ -27,8 +27,13 @@ bool isDispersion(const Reduction& reduction) {
     return traitsOf(reduction.mode).quantity == Quantity::Dispersion;
 }
 
+RaySearch searchOf(const Reduction& reduction) {
+    return reduction.mode == ProjectionMode::Depth ? RaySearch::Maximum : RaySearch::None;
+}
+
 ProjectionPlan directPlan(const UploadedVolume& volume, const ProjectionRequest& request) {
     ProjectionPlan plan{request, resultType(volume, request), volume.rescale, volume.spacingMm()};
+    plan.search = searchOf(reductionOf(request));
     if (auto* rays = std::get_if<RayProjectionRequest>(&plan.request)) {
         if (rays->isCircular() && rays->circular().freeView) {
             rays->geometry = rays->circular().vectors(volume.geometry);
@@ -37,6 +42,8 @@ ProjectionPlan directPlan(const UploadedVolume& volume, const ProjectionRequest&
         if (isDispersion(rays->reduction)) {
             plan.transform.rescale.intercept = -volume.rescale.slope * storedLevel(*volume.voxels);
         }
+    } else {
+        plan.firstIndex = std::get<AxisProjectionRequest>(request).slab.begin;
     }
     return plan;
 }
@@ -56,7 +63,8 @@ std::shared_ptr<Image> projectSlabSum(Backend& backend, const UploadedVolume& vo
                         *volume.voxels, partOf(progress, {0, summing}));
     return backend.project({.request = slabSumSinogram(sinogram),
                             .spacingMm = slabSumSpacingMm(volume.spacingMm(), sinogram.circular().rotationAxis),
-                            .transform = transform},
+                            .transform = transform,
+                            .search = searchOf(sinogram.reduction)},
                            *sum, partOf(progress, {summing, 1}));
 }
 

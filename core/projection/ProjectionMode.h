@@ -11,14 +11,15 @@
 namespace raysum {
 
 /// A row of modeTable. Only those that other code asks for need a name here.
-enum class ProjectionMode : std::uint8_t { Sum, Integral, Mean, Max, Min, Std, Median, Xray };
+enum class ProjectionMode : std::uint8_t { Sum, Integral, Mean, Max, Min, Std, Median, Xray, Depth };
 
 /// What a mode's result is, which decides how the rescale, the background and the step length enter it.
 enum class Quantity : std::uint8_t {
     Total,        ///< Adds values up.
     LineIntegral, ///< Adds value * mm up.
     VoxelValue,   ///< On the scale of the voxels.
-    Dispersion    ///< Unchanged by a constant that is added to all voxels.
+    Dispersion,   ///< Unchanged by a constant that is added to all voxels.
+    Position      ///< Where a ray first meets what its reducer gives: an index along an axis, and otherwise mm.
 };
 
 struct ModeTraits {
@@ -43,6 +44,7 @@ inline constexpr std::tuple modeTable{
     ModeRow<StdDev>{{"std", "Standard deviation", Quantity::Dispersion}},
     ModeRow<void>{{"median", "Median", Quantity::VoxelValue}},
     ModeRow<Sum<double>>{{"xray", "X-ray", Quantity::LineIntegral}},
+    ModeRow<Max<double>>{{"depth", "Depth-coded maximum", Quantity::Position}},
 };
 
 inline constexpr std::array allModes = std::apply([](auto... rows) { return std::array{rows.traits...}; }, modeTable);

@@ -54,7 +54,8 @@ const Reduction& reductionOf(const ProjectionRequest& request) {
 
 bool showsVoxelValues(const ProjectionRequest& request) {
     const RayProjectionRequest* sinogram = asSinogram(request);
-    return traitsOf(reductionOf(request).mode).quantity == Quantity::VoxelValue &&
+    const Quantity quantity = traitsOf(reductionOf(request).mode).quantity;
+    return (quantity == Quantity::VoxelValue || quantity == Quantity::Position) &&
            (sinogram == nullptr || sinogram->rows.count() == 1);
 }
 

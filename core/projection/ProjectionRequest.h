@@ -74,7 +74,8 @@ const RayProjectionRequest* asSinogram(const ProjectionRequest& request);
 
 const Reduction& reductionOf(const ProjectionRequest& request);
 
-/// Whether a result's values are on the voxels' own scale.
+/// Whether the values that a picture's window applies to are on the voxels' own scale. For depths, those are the
+/// maxima.
 bool showsVoxelValues(const ProjectionRequest& request);
 
 Shape resultShape(const Size3& volumeSize, const ProjectionRequest& request);

@@ -1,6 +1,7 @@
 #include "gpu/transfer/SlabProjector.h"
 
 #include "core/compute/BlockPlan.h"
+#include "core/geometry/rays/VectorSearch.h"
 #include "gpu/DeviceImage.h"
 #include "gpu/VectorBeamLaunches.h"
 
@@ -11,9 +12,12 @@
 namespace raysum::gpu {
 namespace {
 
-std::int64_t bytesPerTotal(ProjectionMode mode) {
+std::int64_t bytesPerTotal(const ProjectionPlan& plan) {
+    if (plan.search != RaySearch::None) {
+        return sizeof(RayHit);
+    }
     std::int64_t byteCount = 0;
-    visitReducer(mode, [&](auto total) { byteCount = sizeof(total); });
+    visitReducer(reductionOf(plan.request).mode, [&](auto total) { byteCount = sizeof(total); });
     return byteCount;
 }
 
@@ -54,8 +58,7 @@ Array SlabProjector::run(const ProjectionPlan& plan, const Image& voxels, const 
     const auto& request = std::get<RayProjectionRequest>(plan.request);
     const Size3 size = sizeOf(voxels.shape());
     const bool isOnHost = voxels.memory() == MemorySpace::Host;
-    const std::int64_t bytesPerRay =
-        std::int64_t{sizeof(float)} + (isOnHost ? bytesPerTotal(request.reduction.mode) : 0);
+    const std::int64_t bytesPerRay = std::int64_t{sizeof(float)} + (isOnHost ? bytesPerTotal(plan) : 0);
     const std::vector<RayProjectionRequest> parts =
         partsOf(request, vectorsOf(request, size, plan.spacingMm),
                 static_cast<std::int64_t>(m_byteCount / 8 * 3) / bytesPerRay);
@@ -97,9 +100,8 @@ void SlabProjector::streamSlabs(const ProjectionPlan& part, const Array& voxels,
     for (std::shared_ptr<std::byte>& slot : slots) {
         slot = m_pool.acquireBytes(sliceBytes * std::min(slabs.front().count() + 2, size.z), "a slab of the volume");
     }
-    const auto totals =
-        m_pool.acquireBytes(byteCountOf(resultShape(size, part.request), bytesPerTotal(reductionOf(part.request).mode)),
-                            "the totals of the rays");
+    const auto totals = m_pool.acquireBytes(byteCountOf(resultShape(size, part.request), bytesPerTotal(part)),
+                                            "the totals of the rays");
     const auto upload = [&](std::size_t index) {
         m_copier.upload(voxels, boxOf(index), slots[index % 2].get(), ignoreProgress);
     };

@@ -4,6 +4,7 @@
 #include "core/display/ValueSample.h"
 #include "core/geometry/ImagePlane.h"
 #include "core/reconstruction/FilterType.h"
+#include "operations/display/DepthCoding.h"
 
 namespace raysum {
 
@@ -38,6 +39,7 @@ struct DisplayImage {
     bool masked = false;  ///< Of selected voxels only.
     bool preview = false; ///< From a downsampled copy of the volume.
     std::optional<ReconstructionInfo> reconstructionInfo;
+    std::optional<DepthCoding> depthCoding; ///< In the mode Depth, whose `result` and `pixels` are the maxima.
 };
 
 } // namespace raysum

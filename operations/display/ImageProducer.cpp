@@ -80,12 +80,19 @@ void ImageProducer::fill(DisplayImage& image, const ImageRequest& request, const
     std::atomic<double>& effortMs = m_effortMs.at(static_cast<std::size_t>(request.role));
     QElapsedTimer timer;
     timer.start();
-    image.result = project(request.request, [&](double fractionDone) {
+    const Progress timed = [&](double fractionDone) {
         if (!image.preview) {
             effortMs = std::max<double>(effortMs, static_cast<double>(timer.elapsed()));
         }
         progress(fractionDone);
-    });
+    };
+    const ProjectionRequest brightness = brightnessRequest(request.request);
+    const bool codesDepth = reductionOf(request.request).mode == ProjectionMode::Depth;
+    image.result = project(brightness, partOf(timed, {0, codesDepth ? 0.5 : 1}));
+    if (codesDepth && request.role != ImageRole::Profile) {
+        image.depthCoding = depthCodingOf(project(request.request, partOf(timed, {0.5, 1})), m_volume.geometry,
+                                          request.request, request.memory);
+    }
     image.projectionMs = static_cast<double>(timer.nsecsElapsed()) / 1e6;
     if (!image.preview) {
         effortMs = image.projectionMs;
@@ -110,7 +117,8 @@ void ImageProducer::fill(DisplayImage& image, const ImageRequest& request, const
 std::shared_ptr<const ValueSample> ImageProducer::valueSample(const ImageRequest& request, const DisplayImage& image,
                                                               const ProjectFunction& project) {
     const auto measure = [&] {
-        return std::make_shared<const ValueSample>(valueSampleOf(*image.result, m_volume, image.request, project));
+        return std::make_shared<const ValueSample>(
+            valueSampleOf(*image.result, m_volume, brightnessRequest(image.request), project));
     };
     if (request.role == ImageRole::Profile) {
         return nullptr;

@@ -2,6 +2,7 @@
 
 #include "io/FrameAxes.h"
 #include "operations/display/Composite.h"
+#include "operations/display/DepthCoding.h"
 
 namespace raysum {
 
@@ -11,14 +12,6 @@ enum class Blending : std::uint8_t {
     Translucent, ///< An overlay, which is clear at and below the low end of its window.
     LabelOutlines,
     LabelAreas
-};
-
-/// Where each ray meets its maximum. It gives the hue, and the maximum gives the brightness.
-struct DepthCoding {
-    ImagePtr depths;
-    DisplayBuffer pixels;
-    Interval range;   ///< The values of `depths` at the ends of the hues.
-    Interval rangeMm; ///< The same, for the depth bar.
 };
 
 /// One layer of a view, ready to be drawn. A view's layers have one shape and one ImagePlane, and come bottom first.
