@@ -26,8 +26,8 @@ std::vector<ProjectionRequest> requestsOfEveryKind(const Volume& volume) {
                                              sinogramRequest(twoAngles, {2, 9}, reduction),
                                              stackRequest(twoAngles, {2, 9}, reduction)});
         };
-        for (const ProjectionMode mode :
-             {ProjectionMode::Sum, ProjectionMode::Integral, ProjectionMode::Min, ProjectionMode::Std}) {
+        for (const ProjectionMode mode : {ProjectionMode::Sum, ProjectionMode::Integral, ProjectionMode::Min,
+                                          ProjectionMode::Std, ProjectionMode::Depth}) {
             add({mode}, {});
         }
         add({ProjectionMode::Xray, -1000, 1e-6}, {BeamKind::Fan, 90, 60, {1, 2, 3}});

@@ -99,6 +99,7 @@ double valueOf(const Volume& volume, const RayProjectionRequest& view, const Vie
     const double depthStepMm = spacing[along] * std::abs(dot(direction, frame.depthDirection) / direction[along]);
 
     std::vector<double> samples;
+    std::vector<double> depthsMm;
     for (std::int64_t step = 0; step < size[along]; ++step) {
         const double planeMm = (static_cast<double>(step) - middle(size[along])) * spacing[along];
         const Vec3 pointMm = ray.sourceMm + (planeMm - ray.sourceMm[along]) / direction[along] * direction;
@@ -115,7 +116,11 @@ double valueOf(const Volume& volume, const RayProjectionRequest& view, const Vie
         });
         if (counts && !std::isnan(sample)) {
             samples.push_back(isAdditive(mode) ? sample * shareInSlab(depthMm, depthStepMm, slabMm) : sample);
+            depthsMm.push_back(depthMm);
         }
+    }
+    if (mode == ProjectionMode::Depth) {
+        return depthOfMaximum(samples, depthsMm);
     }
     if (!isAdditive(mode)) {
         return statistic(samples, mode);

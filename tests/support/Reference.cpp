@@ -118,6 +118,7 @@ double rayValue(const ReferenceImage& image, const RayProjectionRequest& view, d
     const double stepMm = rows ? image.svMm / std::abs(cos) : image.suMm / std::abs(sin);
 
     Values samples;
+    std::vector<double> depths;
     for (std::int64_t index = 0; index < (rows ? image.nv : image.nu); ++index) {
         const auto step = static_cast<double>(index);
         const double u = rows ? (tMm + (step - middleV) * image.svMm * sin) / cos / image.suMm + middleU : step;
@@ -133,7 +134,11 @@ double rayValue(const ReferenceImage& image, const RayProjectionRequest& view, d
         } else if (!std::isnan(sample) && inside && depth >= depthMm.low - tieTolerance &&
                    depth <= depthMm.high + tieTolerance) {
             samples.push_back(sample);
+            depths.push_back(depth);
         }
+    }
+    if (mode == ProjectionMode::Depth) {
+        return depthOfMaximum(std::vector<double>(samples.begin(), samples.end()), depths);
     }
     const double scale = mode == ProjectionMode::Sum ? view.circular().detector.pitchMm / (image.suMm * image.svMm) : 1;
     return static_cast<double>(reduced(samples, mode)) * (isAdditive(mode) ? stepMm * scale : 1);
@@ -149,8 +154,26 @@ void appendViews(const ReferenceImage& image, const RayProjectionRequest& reques
     }
 }
 
+std::vector<double> indicesOfMaxima(const Volume& volume, const AxisProjectionRequest& request) {
+    const auto maximaOf = [&](IndexRange slab) {
+        return referenceValues(volume, AxisProjectionRequest{request.axis, slab, {ProjectionMode::Max}});
+    };
+    const std::vector<double> maxima = maximaOf(request.slab);
+    std::vector<double> indices(maxima.size(), NAN);
+    for (std::int64_t index = request.slab.end - 1; index >= request.slab.begin; --index) {
+        const std::vector<double> slice = maximaOf({index, index + 1});
+        for (std::size_t ray = 0; ray < slice.size(); ++ray) {
+            indices[ray] = slice[ray] == maxima[ray] ? static_cast<double>(index) : indices[ray];
+        }
+    }
+    return indices;
+}
+
 std::vector<double> valuesOf(const Volume& volume, const AxisProjectionRequest& request) {
     const ProjectionMode mode = request.reduction.mode;
+    if (mode == ProjectionMode::Depth) {
+        return indicesOfMaxima(volume, request);
+    }
     const double stepMm = mode == ProjectionMode::Integral ? volume.spacingMm()[request.axis] : 1;
     return imageOf(volume, request, [&](const Values& values) { return reduced(values, mode) * stepMm; }).values;
 }
@@ -174,6 +197,15 @@ double shareInSlab(double depthMm, double stepMm, const Interval& slabMm) {
 
 std::vector<double> referenceValues(const Volume& volume, const ProjectionRequest& request) {
     return std::visit([&](const auto& kind) { return valuesOf(volume, kind); }, request);
+}
+
+double depthOfMaximum(std::span<const double> samples, std::span<const double> depths) {
+    const double largest = samples.empty() ? NAN : std::ranges::max(samples);
+    double first = NAN;
+    for (std::size_t index = 0; index < samples.size(); ++index) {
+        first = samples[index] == largest ? std::fmin(first, depths[index]) : first;
+    }
+    return first;
 }
 
 std::vector<double> asDoubles(const Array& values) {

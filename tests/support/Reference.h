@@ -8,6 +8,9 @@ namespace raysum::test {
 /// It shares no arithmetic with the back ends.
 std::vector<double> referenceValues(const Volume& volume, const ProjectionRequest& request);
 
+/// The least of the depths whose sample is the largest. NaN without samples.
+double depthOfMaximum(std::span<const double> samples, std::span<const double> depths);
+
 std::vector<double> asDoubles(const Array& values);
 
 /// The largest difference, as a fraction of the largest expected magnitude. Infinite for unequal counts,

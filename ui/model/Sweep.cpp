@@ -11,7 +11,8 @@ Sweep::Sweep(const Session& session) : m_anglesDeg(session.scan().anglesDeg) {
     const ResolvedScan& scan = session.scan();
     const auto* even = std::get_if<EvenAngles>(&state.scan.angles);
     const bool mayTurnFully = even != nullptr && even->rangeDeg.value_or(fullTurnDeg) == fullTurnDeg;
-    const bool isMip = state.scan.mode == ProjectionMode::Max || state.scan.mode == ProjectionMode::Min;
+    const bool isMip = state.scan.mode == ProjectionMode::Max || state.scan.mode == ProjectionMode::Min ||
+                       state.scan.mode == ProjectionMode::Depth;
     m_countsFromFront = isMip && mayTurnFully && !state.reconstruction.isShown && !isCArm(state.scan.direction) &&
                         turnsAboutPatient(session.geometry(), scan.rotationAxis);
     m_followsSinogram = !m_countsFromFront && !scan.freeGeometry;

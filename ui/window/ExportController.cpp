@@ -217,7 +217,8 @@ void ExportController::exportImage(ViewName view, const std::string& path, bool 
         if (keepsDimensions) {
             warnOfLostPosition(m_session, metadata.geometry, path);
         }
-        m_session.save(path, [=, result = image->result](const Progress& progress) {
+        const ImagePtr result = image->depthCoding ? image->depthCoding->depths : image->result;
+        m_session.save(path, [=](const Progress& progress) {
             const Shape shape = keepsDimensions ? shapeOf(metadata.geometry.size) : result->shape();
             writeImage(path, result->values().reshaped(shape), metadata, progress);
         });
