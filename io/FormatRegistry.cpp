@@ -105,7 +105,8 @@ std::unique_ptr<ImageReader> openReader(const SourceSettings& options, const Pro
         return openRaw(path, *options.raw);
     }
     auto reader = isFolder(path) ? openFolder(path, options, progress) : openFile(path, options, progress);
-    if (const ImageInfo& header = reader->header(); header.size.z == 1 && header.frameCount > 1) {
+    if (const ImageInfo& header = reader->header();
+        header.size.z == 1 && header.frameCount > 1 && !options.channel && !options.time) {
         reader->warn(
             formatted("it is a single slice with {} frames, such as channels or time points; --frame picks one",
                       header.frameCount));

@@ -15,7 +15,7 @@ struct ChannelInfo {
     bool operator==(const ChannelInfo&) const = default;
 };
 
-/// How a source's frames divide into channels and time points.
+/// How a source's frames divide into channels and time points. Frames that a file does not explain are time points.
 struct FrameAxes {
     int channelCount = 1;
     int timeCount = 1;
@@ -34,6 +34,13 @@ struct Segment {
     std::optional<Rgb> color;
 
     bool operator==(const Segment&) const = default;
+};
+
+/// Where a file keeps a segment. Those of different frames may overlap.
+struct StoredSegment {
+    Segment segment;
+    int frame = 0;
+    std::optional<std::int64_t> value; ///< That of its voxels. Without one it has all that reach a half.
 };
 
 } // namespace raysum

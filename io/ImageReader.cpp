@@ -22,7 +22,7 @@ Volume emptyVolume(const ImageInfo& header, const Size3& size) {
                                                       .shownInverted = header.shownInverted});
 }
 
-void ChunkedReader::readSlices(int frame, IndexRange slices, std::byte* voxels) {
+void ChunkedReader::readSlices(Frame frame, IndexRange slices, std::byte* voxels) {
     readBox({frame, {{0, header().size.x}, {0, header().size.y}, slices}}, voxels, ignoreProgress);
 }
 

@@ -15,7 +15,10 @@ struct ImageInfo {
     Size3 size;
     ScalarType type = ScalarType::UInt8; ///< Of the voxels that the reader delivers.
     int frameCount = 1;
-    FrameAxes frameAxes;
+    FrameAxes frameAxes; ///< What the file states; frameAxesOf() adds the rest, and the number of time points.
+    int channelStep = 1; ///< How many frames apart the channels of a time point lie.
+    std::optional<double> timeStepS; ///< For a file that does not list its times.
+    std::vector<StoredSegment> segments;
     int seriesCount = 1; ///< How many series or datasets the source holds.
     Rescale rescale;
     std::optional<Interval> padding;          ///< As in VolumeInfo, among the values that the reader delivers.
@@ -54,6 +57,14 @@ struct ImageInfo {
 /// What the header says, with room for `size` voxels, whose values are undefined.
 Volume emptyVolume(const ImageInfo& header, const Size3& size);
 
+/// What a reader is asked for.
+struct Frame {
+    int index = 0;
+    std::optional<int> color; ///< Red, green or blue of a colour file, from 0; none for luminance.
+
+    bool operator==(const Frame&) const = default;
+};
+
 /// An opened source. Its errors name the cause only: loadVolume() adds the source's name.
 class ImageReader {
 public:
@@ -67,7 +78,7 @@ public:
     void warn(std::string warning) { m_header.warnings.push_back(std::move(warning)); }
 
     /// Fills `voxels` with whole slices, in this machine's byte order. Compressed files are fastest in rising order.
-    virtual void readSlices(int frame, IndexRange slices, std::byte* voxels) = 0;
+    virtual void readSlices(Frame frame, IndexRange slices, std::byte* voxels) = 0;
 
 private:
     ImageInfo m_header;
@@ -79,7 +90,7 @@ public:
     using ImageReader::ImageReader;
 
     struct Request {
-        int frame = 0;
+        Frame frame;
         Box box;
         bool continues = false; ///< The slices after the box come next, so the chunks that it cuts are worth keeping.
     };
@@ -87,7 +98,7 @@ public:
     /// Fills `voxels` with the box, in this machine's byte order.
     virtual void readBox(const Request& request, std::byte* voxels, const Progress& progress) = 0;
 
-    void readSlices(int frame, IndexRange slices, std::byte* voxels) final;
+    void readSlices(Frame frame, IndexRange slices, std::byte* voxels) final;
 };
 
 } // namespace raysum

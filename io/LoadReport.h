@@ -15,7 +15,9 @@ struct LoadReport {
     Vec3 spacingUnitMm{1, 1, 1}; ///< What --spacing counts in: a list of points has units of its own.
     std::optional<BinningCounts> binningCounts;
     int frameCount = 1;
-    FrameAxes frameAxes;
+    /// With an entry for each channel, unless there are over 65,536.
+    FrameAxes frameAxes{.channels = std::vector<ChannelInfo>(1)};
+    std::vector<StoredSegment> segments;
     int seriesCount = 1;
     std::vector<ImageGeometry> levels;        ///< As in ImageInfo.
     std::optional<SinogramMetadata> sinogram; ///< After any crop.

@@ -17,7 +17,7 @@ std::optional<Volume> thumbnailOf(const ListedSeries& series) {
         const auto reader = series.open();
         const Size3 size = reader->header().size;
         Volume slice = emptyVolume(reader->header(), {size.x, size.y, 1});
-        reader->readSlices(0, {size.z / 2, size.z / 2 + 1}, slice.voxels.bytes());
+        reader->readSlices({}, {size.z / 2, size.z / 2 + 1}, slice.voxels.bytes());
         const std::int64_t block = ceilDivide(std::max(size.x, size.y), widest);
         return block > 1 ? downsample(slice, {block, block, 1}, ignoreProgress) : slice;
     } catch (const Error&) {

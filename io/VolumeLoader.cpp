@@ -6,6 +6,7 @@
 #include "core/image/Padding.h"
 #include "core/phantoms/Phantoms.h"
 #include "io/FormatRegistry.h"
+#include "io/FrameSelection.h"
 #include "io/LoadErrors.h"
 #include "io/LoadVolume.h"
 #include "io/Pyramid.h"
@@ -13,6 +14,7 @@
 #include "io/support/ErrorContext.h"
 #include "io/support/MessageText.h"
 #include "io/support/SliceResampler.h"
+#include "io/support/samples/Samples.h"
 #include "io/table/RemoveTable.h"
 
 #include <tbb/parallel_for.h>
@@ -128,7 +130,7 @@ class MemoryReader final : public ImageReader {
 public:
     MemoryReader(ImageInfo header, Array voxels) : ImageReader(std::move(header)), m_voxels(std::move(voxels)) {}
 
-    void readSlices(int /*frame*/, IndexRange slices, std::byte* voxels) override {
+    void readSlices(Frame /*frame*/, IndexRange slices, std::byte* voxels) override {
         const std::int64_t sliceBytes = header().bytesPerSlice();
         std::memcpy(voxels, m_voxels.bytes() + slices.begin * sliceBytes, slices.count() * sliceBytes);
     }
@@ -143,12 +145,12 @@ VolumeLoader::VolumeLoader(SourceSettings options, const Progress& progress) : m
     const double opened = m_options.removesTable ? 0.1 : 1;
     if (!isPhantom(m_options.path)) {
         openFile(partOf(progress, {0, opened}));
-    } else if (m_options.frame != 0 || m_options.series.value_or(0) != 0) {
-        throw UsageError(formatted("{} has no other --frame or --series than 0", m_options.path));
+    } else if (m_options.series.value_or(0) != 0) {
+        throw UsageError(formatted("{} has no other --series than 0", m_options.path));
     } else if (m_options.level.value_or(0) != 0) {
         throw UsageError(formatted("{} has no other --level than 0", m_options.path));
     } else {
-        openInMemory(makePhantom(m_options.path, partOf(progress, {0, opened})));
+        openPhantom(partOf(progress, {0, opened}));
     }
     setCropAndDownsample(m_options.crop, m_options.downsample);
     if (m_options.removesTable) {
@@ -161,8 +163,29 @@ VolumeLoader::VolumeLoader(SourceSettings options, const Progress& progress) : m
 }
 
 VolumeLoader::VolumeLoader(SourceSettings options, const Volume& volume) : m_options(std::move(options)) {
-    openInMemory(volume);
+    openInMemory(volume, headerOfVolume(volume));
     setCropAndDownsample(m_options.crop, m_options.downsample);
+}
+
+void VolumeLoader::setFrame(const SourceSettings& source, const Progress& progress) {
+    SourceSettings options = m_options;
+    options.frame = source.frame;
+    options.channel = source.channel;
+    options.time = source.time;
+    Frame frame;
+    try {
+        frame = selectFrame(m_reader->header(), options);
+    } catch (...) {
+        rethrowWithCause();
+    }
+    if (m_inMemory && frame != m_frame) {
+        *this = VolumeLoader(std::move(options), progress);
+        return;
+    }
+    m_options = std::move(options);
+    m_frame = frame;
+    m_hounsfieldDetector = {};
+    m_middleSliceIsCt.reset();
 }
 
 void VolumeLoader::setCropAndDownsample(const std::optional<Box>& crop, int downsample) {
@@ -199,10 +222,15 @@ LoadReport VolumeLoader::report() const {
     const ImageInfo& header = m_reader->header();
     LoadReport report{.stored = header.geometry(),
                       .frameCount = header.frameCount,
+                      .frameAxes = frameAxesOf(header),
+                      .segments = header.segments,
                       .seriesCount = header.seriesCount,
                       .levels = header.levels,
                       .warnings = header.warnings,
                       .files = m_files};
+    if (m_frame.color) {
+        std::erase(report.warnings, luminanceNote);
+    }
     if (header.sinogram && (m_options.downsample > 1 || m_options.bin > 1)) {
         report.warnings.emplace_back(
             "its angles, centre and pitch are not used, since downsampling and binning merge its rows and columns");
@@ -268,18 +296,34 @@ void VolumeLoader::openFile(const Progress& progress) {
         }
         m_name = nameOf(zarr::isMetadataFile(path) ? absolute(path).parent_path() : path);
         requireLevel(m_options.level.value_or(0), std::ssize(m_reader->header().levels));
-        if (const int count = m_reader->header().frameCount; m_options.frame < 0 || m_options.frame >= count) {
-            throw UsageError(formatted("there is no --frame {}: it has {}, counted from 0", m_options.frame,
-                                       counted(count, "frame")));
-        }
+        m_frame = selectFrame(m_reader->header(), m_options);
     } catch (...) {
         rethrowWithCause();
     }
 }
 
-void VolumeLoader::openInMemory(const Volume& volume) {
+void VolumeLoader::openPhantom(const Progress& progress) {
+    const PhantomFrames frames = framesOfPhantom(m_options.path);
+    FrameAxes axes{.channelCount = std::max(static_cast<int>(frames.channels.size()), 1), .timesS = frames.timesS};
+    for (const PhantomChannel& channel : frames.channels) {
+        axes.channels.push_back({std::string(channel.name), channel.color});
+    }
+    const int frameCount = axes.channelCount * std::max(static_cast<int>(frames.timesS.size()), 1);
+    try {
+        m_frame = selectFrame({.frameCount = frameCount, .frameAxes = axes}, m_options);
+    } catch (...) {
+        rethrowWithCause();
+    }
+    const Volume volume = makePhantom(m_options.path, progress, m_frame.index);
+    ImageInfo header = headerOfVolume(volume);
+    header.frameCount = frameCount;
+    header.frameAxes = std::move(axes);
+    openInMemory(volume, std::move(header));
+}
+
+void VolumeLoader::openInMemory(const Volume& volume, ImageInfo header) {
     m_inMemory = volume;
-    m_reader = std::make_unique<MemoryReader>(headerOfVolume(volume), volume.voxels);
+    m_reader = std::make_unique<MemoryReader>(std::move(header), volume.voxels);
     m_name = volume.name;
 }
 
@@ -473,9 +517,9 @@ void VolumeLoader::readSlabs(const Box& box, const Progress& progress, const std
 
 void VolumeLoader::readSlab(const Box& slab, std::byte* voxels, const Progress& progress) {
     if (ChunkedReader* const chunked = chunkedReader()) {
-        chunked->readBox({m_options.frame, slab, slab.z.end < m_crop.z.end}, voxels, progress);
+        chunked->readBox({m_frame, slab, slab.z.end < m_crop.z.end}, voxels, progress);
     } else {
-        m_reader->readSlices(m_options.frame, slab.z, voxels);
+        m_reader->readSlices(m_frame, slab.z, voxels);
     }
 }
 

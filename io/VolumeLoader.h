@@ -28,6 +28,9 @@ public:
     /// Replaces those of the settings. Throws UsageError.
     void setCropAndDownsample(const std::optional<Box>& crop, int downsample);
 
+    /// Goes on to the frame, channel and time of `source`, without reading a file's headers again. Throws UsageError.
+    void setFrame(const SourceSettings& source, const Progress& progress);
+
     [[nodiscard]] const std::string& name() const { return m_name; }
     [[nodiscard]] Size3 size() const;
     [[nodiscard]] ScalarType type() const;
@@ -53,7 +56,8 @@ public:
 private:
     [[noreturn]] void rethrowWithCause() const;
     void openFile(const Progress& progress);
-    void openInMemory(const Volume& volume);
+    void openPhantom(const Progress& progress);
+    void openInMemory(const Volume& volume, ImageInfo header);
     void readWithoutTable(const Progress& progress);
     [[nodiscard]] ChunkedReader* chunkedReader() const;
     [[nodiscard]] Box partToRead(const Box& box) const;
@@ -73,6 +77,7 @@ private:
     std::string m_name;
     std::optional<Volume> m_inMemory;
     std::unique_ptr<ImageReader> m_reader;
+    Frame m_frame;
     FileChangeDetector m_files;
     Box m_crop;
     HounsfieldDetector m_hounsfieldDetector;

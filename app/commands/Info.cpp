@@ -20,6 +20,65 @@ std::vector<Size3> levelSizesOf(const LoadReport& report) {
     return sizes.empty() ? std::vector{report.stored.size} : sizes;
 }
 
+std::string hexColor(Rgb color) {
+    return formatted("#{:06x}", color & 0xFFFFFFU);
+}
+
+QJsonValue jsonName(const std::string& name) {
+    return name.empty() ? QJsonValue() : QString::fromStdString(name);
+}
+
+QJsonValue jsonColor(std::optional<Rgb> color) {
+    return color ? jsonName(hexColor(*color)) : QJsonValue();
+}
+
+void addFrameFields(const LoadReport& report, QJsonObject& json) {
+    const FrameAxes& axes = report.frameAxes;
+    QJsonArray names;
+    QJsonArray colors;
+    for (const ChannelInfo& channel : axes.channels) {
+        names.append(jsonName(channel.name));
+        colors.append(jsonColor(channel.color));
+    }
+    QJsonArray timesS;
+    std::ranges::copy(axes.timesS, std::back_inserter(timesS));
+    QJsonArray segments;
+    for (const StoredSegment& stored : report.segments) {
+        segments.append(QJsonObject{{"label", static_cast<qint64>(stored.segment.label)},
+                                    {"name", jsonName(stored.segment.name)},
+                                    {"color", jsonColor(stored.segment.color)}});
+    }
+    json["channels"] = axes.channelCount;
+    json["times"] = axes.timeCount;
+    json["channel_names"] = names;
+    json["channel_colors"] = colors;
+    json["times_s"] = timesS.isEmpty() ? QJsonValue() : timesS;
+    json["segments"] = segments;
+}
+
+/// Only what tells more than the number of frames.
+void printFrames(CommandRun& run, const LoadReport& report) {
+    const FrameAxes& axes = report.frameAxes;
+    const auto row = [&](const std::string& title, const std::string& name, std::optional<Rgb> color = {}) {
+        if (!name.empty() || color) {
+            run.print(formatted("{:12} {}{}{}", title, name, !name.empty() && color ? ", " : "",
+                                color ? hexColor(*color) : ""));
+        }
+    };
+    row("channels", axes.channelCount > 1 ? std::to_string(axes.channelCount) : "");
+    for (std::size_t index = 0; index < axes.channels.size(); ++index) {
+        row(formatted("channel {}", index), axes.channels[index].name, axes.channels[index].color);
+    }
+    if (axes.timeCount > 1) {
+        row("time points", axes.timesS.empty() ? std::to_string(axes.timeCount)
+                                               : formatted("{}, from {:.7g} to {:.7g} s", axes.timeCount,
+                                                           axes.timesS.front(), axes.timesS.back()));
+    }
+    for (const StoredSegment& stored : report.segments) {
+        row(formatted("label {}", stored.segment.label), stored.segment.name, stored.segment.color);
+    }
+}
+
 QJsonObject descriptionJson(const VolumeDescription& description) {
     const auto& [volume, report, values] = description;
     const ImageGeometry& geometry = volume.geometry;
@@ -35,7 +94,7 @@ QJsonObject descriptionJson(const VolumeDescription& description) {
     for (const Size3& ofLevel : levelSizesOf(report)) {
         levelSizes.append(jsonVector(toVec3(ofLevel)));
     }
-    return {
+    QJsonObject json{
         {"size", size},
         {"frames", report.frameCount},
         {"levels", levelSizes.size()},
@@ -50,6 +109,8 @@ QJsonObject descriptionJson(const VolumeDescription& description) {
         {"nan_count", static_cast<qint64>(values.nanCount)},
         {"orientation", geometry.relatesToPatient ? QJsonValue(axisCodes(geometry.direction).c_str()) : QJsonValue()},
         {"hounsfield", volume.hounsfield}};
+    addFrameFields(report, json);
+    return json;
 }
 
 void printDescription(CommandRun& run, const VolumeDescription& description) {
@@ -65,6 +126,7 @@ void printDescription(CommandRun& run, const VolumeDescription& description) {
     row("name", volume.name);
     row("size", formatted("{} x {} x {}", geometry.size.x, geometry.size.y, geometry.size.z));
     row("frames", std::to_string(report.frameCount));
+    printFrames(run, report);
     for (std::size_t level = 0; report.levels.size() > 1 && level < report.levels.size(); ++level) {
         const Size3& size = report.levels[level].size;
         row(formatted("level {}", level), formatted("{} x {} x {}", size.x, size.y, size.z));

@@ -2,6 +2,7 @@
 
 #include "core/Error.h"
 #include "core/Format.h"
+#include "core/phantoms/Cells.h"
 #include "core/phantoms/Ellipsoids.h"
 #include "core/phantoms/head/Head.h"
 
@@ -16,19 +17,43 @@ constexpr std::int64_t defaultSize = 256;
 constexpr std::int64_t leastSize = 8;
 constexpr std::int64_t greatestSize = 4096;
 
+Volume knownSpacing(const Array& voxels, const Vec3& spacingMm) {
+    return Volume(voxels, {.geometry = {.spacingMm = spacingMm, .spacingKnown = {true, true, true}}});
+}
+
+template <Array (*MakeVoxels)(std::int64_t, const Progress&)>
+Volume withUnitSpacing(std::int64_t size, int /*frame*/, const Progress& progress) {
+    return knownSpacing(MakeVoxels(size, progress), {1, 1, 1});
+}
+
+Volume headVolume(std::int64_t size, int /*frame*/, const Progress& progress) {
+    const double voxelMm = phantom::headFieldMm / static_cast<double>(size);
+    Volume volume = knownSpacing(phantom::head(size, progress), {voxelMm, voxelMm, voxelMm});
+    volume.geometry.relatesToPatient = true;
+    volume.hounsfield = true;
+    return volume;
+}
+
+Volume cellsVolume(std::int64_t size, int frame, const Progress& progress) {
+    return knownSpacing(phantom::cells(size, frame, progress), phantom::cellsSpacingMm(size));
+}
+
 struct PhantomEntry {
     PhantomInfo info;
-    Array (*makeVoxels)(std::int64_t size, const Progress& progress);
-    bool isPatient = false;
+    Volume (*make)(std::int64_t size, int frame, const Progress& progress);
+    PhantomFrames (*frames)() = nullptr;
 };
 
 constexpr std::array entries{
-    PhantomEntry{{"head", "Head"}, phantom::head, true},
-    PhantomEntry{{"shepp-logan", "Shepp-Logan"}, phantom::sheppLogan},
-    PhantomEntry{{"bead", "Bead"}, phantom::bead},
+    PhantomEntry{{"head", "Head"}, headVolume},
+    PhantomEntry{{"shepp-logan", "Shepp-Logan"}, withUnitSpacing<phantom::sheppLogan>},
+    PhantomEntry{{"bead", "Bead"}, withUnitSpacing<phantom::bead>},
+    PhantomEntry{{"cells", "Cells"}, cellsVolume, phantom::cellsFrames},
 };
 
-const PhantomEntry& findPhantom(std::string_view source, std::string_view name) {
+const PhantomEntry& findPhantom(std::string_view source) {
+    const std::string_view rest = isPhantom(source) ? source.substr(prefix.size()) : std::string_view();
+    const std::string_view name = rest.substr(0, rest.find(':'));
     std::string known;
     for (const PhantomEntry& entry : entries) {
         if (entry.info.name == name) {
@@ -62,18 +87,19 @@ bool isPhantom(std::string_view source) {
     return source.starts_with(prefix);
 }
 
-Volume makePhantom(std::string_view source, const Progress& progress) {
-    const std::string_view rest = isPhantom(source) ? source.substr(prefix.size()) : std::string_view();
-    const std::size_t colon = rest.find(':');
-    const PhantomEntry& entry = findPhantom(source, rest.substr(0, colon));
-    const std::int64_t size = colon == std::string_view::npos ? defaultSize : parseSize(source, rest.substr(colon + 1));
-    const double voxelMm = entry.isPatient ? phantom::headFieldMm / static_cast<double>(size) : 1;
+PhantomFrames framesOfPhantom(std::string_view source) {
+    const PhantomEntry& entry = findPhantom(source);
+    return entry.frames != nullptr ? entry.frames() : PhantomFrames();
+}
 
-    return Volume(entry.makeVoxels(size, progress), {.geometry = {.spacingMm = {voxelMm, voxelMm, voxelMm},
-                                                                  .spacingKnown = {true, true, true},
-                                                                  .relatesToPatient = entry.isPatient},
-                                                     .hounsfield = entry.isPatient,
-                                                     .name = std::string(source)});
+Volume makePhantom(std::string_view source, const Progress& progress, int frame) {
+    const PhantomEntry& entry = findPhantom(source);
+    const std::size_t colon = source.find(':', prefix.size());
+    const std::int64_t size =
+        colon == std::string_view::npos ? defaultSize : parseSize(source, source.substr(colon + 1));
+    Volume volume = entry.make(size, frame, progress);
+    volume.name = source;
+    return volume;
 }
 
 } // namespace raysum

@@ -85,6 +85,7 @@ std::unique_ptr<ImageReader> open(const Path& path, const SourceSettings& /*opti
     const bool areFrames = axes[4].kind == Time || axes[4].kind == TimeCourse || axes[4].kind == Channel;
     ImageInfo header{.size = {wordAt(start, 0), wordAt(start, 2), areFrames ? 1 : wordAt(start, 4)},
                      .spacingMm = {spacingMm(2), spacingMm(3), spacingMm(4)}};
+    header.frameAxes.channelCount = axes[4].kind == Channel ? static_cast<int>(wordAt(start, 4)) : 1;
     // ITK writes no notes, a lens of 1, and the width of a pixel in place of the zoom.
     if (const auto zoom = qFromLittleEndian<float>(&start.bytes[66]);
         !hasNotes && wordAt(start, 64) == 1 && zoom != 1) {

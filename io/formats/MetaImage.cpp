@@ -8,6 +8,7 @@
 #include "io/formats/Headers.h"
 #include "io/support/ArrayAxes.h"
 #include "io/support/DirectionCosines.h"
+#include "io/support/FrameMetadata.h"
 #include "io/support/MessageText.h"
 #include "io/support/PrivateFields.h"
 #include "io/support/TextHeader.h"
@@ -202,7 +203,9 @@ std::unique_ptr<ImageReader> openMetaImage(const Path& path, const SourceSetting
         layout.outerFrames = sizeProduct(layout.outerFrames, sizes[index]);
     }
     layout.files = locateData(path, fields, lines, sizes.back());
-    return openContiguous(describe(fields, sizes), std::move(layout));
+    ImageInfo header = describe(fields, sizes);
+    setFrameDimensions(header, {{layout.components, true}});
+    return openContiguous(std::move(header), std::move(layout));
 }
 
 std::string metaImagePositionFields(const ImageMetadata& metadata) {

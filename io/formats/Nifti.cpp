@@ -6,6 +6,7 @@
 #include "io/FormatRegistry.h"
 #include "io/formats/NiftiLayout.h"
 #include "io/support/DirectionCosines.h"
+#include "io/support/FrameMetadata.h"
 #include "io/support/PrivateFields.h"
 #include "io/support/samples/ContiguousReader.h"
 
@@ -69,6 +70,13 @@ public:
     [[nodiscard]] int spaceUnit() const {
         return isAnalyze() ? NIFTI_UNITS_MM
                            : XYZT_TO_SPACE(m_wide ? read<std::int32_t>(m_at.units) : read<std::uint8_t>(m_at.units));
+    }
+
+    /// 0 unless the fourth dimension has a unit of time.
+    [[nodiscard]] double timeStepS() const {
+        const int unit = XYZT_TO_TIME(m_wide ? read<std::int32_t>(m_at.units) : read<std::uint8_t>(m_at.units));
+        const double partOfSecond = unit == NIFTI_UNITS_MSEC ? 1e-3 : (unit == NIFTI_UNITS_USEC ? 1e-6 : 0);
+        return isAnalyze() ? 0 : pixdim(4) * (unit == NIFTI_UNITS_SEC ? 1 : partOfSecond);
     }
 
     [[nodiscard]] std::int64_t voxelOffset() const {
@@ -319,9 +327,15 @@ std::unique_ptr<ImageReader> openNifti(const Path& path, const SourceSettings& /
     ImageInfo header{.size = {fields->dim(1), fields->dim(2), rank > 2 ? fields->dim(3) : 1}};
     ContiguousLayout layout = layoutOf(fields->datatype());
     layout.order = fields->order();
+    std::vector<FrameDimension> frames;
     for (int index = 4; index <= rank; ++index) {
         // Old writers leave 0 in the dimensions that they do not use.
         layout.outerFrames = sizeProduct(layout.outerFrames, fields->dim(index) == 0 ? 1 : fields->dim(index));
+        frames.push_back({fields->dim(index), index == 5});
+    }
+    setFrameDimensions(header, frames);
+    if (rank > 3 && layout.outerFrames == fields->dim(4) * header.frameAxes.channelCount) {
+        setTimeStep(header, fields->timeStepS(), "s");
     }
     const bool isVoxelFile = pairHeader || fields->holdsVoxels();
     layout.files = isVoxelFile ? std::vector<DataFile>{{path}} : dataFilesBeside(path, {withExtension(path, ".img")});

@@ -87,11 +87,11 @@ public:
     FortranReader(ImageInfo header, ArrayAxes axes, std::unique_ptr<ImageReader> stored)
         : ImageReader(std::move(header)), m_axes(std::move(axes)), m_stored(std::move(stored)) {}
 
-    void readSlices(int frame, IndexRange slices, std::byte* voxels) override {
+    void readSlices(Frame frame, IndexRange slices, std::byte* voxels) override {
         const std::int64_t sliceBytes = header().bytesPerSlice();
         for (std::int64_t z = slices.begin; z < slices.end; ++z) {
-            if (frame != m_frame || z < m_slab.begin || z >= m_slab.end) {
-                gather(frame, z);
+            if (frame.index != m_frame || z < m_slab.begin || z >= m_slab.end) {
+                gather(frame.index, z);
             }
             voxels = std::copy_n(m_voxels.bytes() + (z - m_slab.begin) * sliceBytes, sliceBytes, voxels);
         }
@@ -121,7 +121,7 @@ private:
         Array columns({std::min<std::int64_t>(size.x, 16), size.y, size.z}, header().type);
         for (std::int64_t x = 0; x < size.x; x += columns.shape().front()) {
             const IndexRange range{x, std::min(x + columns.shape().front(), size.x)};
-            m_stored->readSlices(storedFrame(frame), range, columns.bytes());
+            m_stored->readSlices({storedFrame(frame)}, range, columns.bytes());
             visitVoxelType(header().type, [&]<typename T>(T) { scatter(columns.as<T>().data(), range, slab); });
         }
         m_frame = frame;

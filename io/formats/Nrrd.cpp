@@ -6,6 +6,7 @@
 #include "core/NumberText.h"
 #include "io/FormatRegistry.h"
 #include "io/formats/Headers.h"
+#include "io/formats/NrrdFrames.h"
 #include "io/support/ArrayAxes.h"
 #include "io/support/DirectionCosines.h"
 #include "io/support/MessageText.h"
@@ -71,7 +72,8 @@ HeaderFields readNrrdFields(HeaderLines& lines) {
         const bool isFreePair = line->mid(colon, 2) == ":=";
         if (colon > 0 && !isFreePair && !line->startsWith('#')) {
             fields.add(line->left(colon), line->mid(colon + 1));
-        } else if (isFreePair && line->startsWith(privateFieldPrefix)) {
+        } else if (isFreePair && (line->startsWith(privateFieldPrefix) ||
+                                  (line->startsWith("Segment") && !fields.has(line->left(colon))))) {
             fields.add(line->left(colon), line->mid(colon + 2));
         }
     }
@@ -330,7 +332,18 @@ std::unique_ptr<ImageReader> openNrrd(const Path& path, const SourceSettings& /*
     }
     layOutFrames(axes, spatial, layout);
     locateData(path, fields, lines, axes.back().size, layout);
-    return openContiguous(describe(fields, axes, spatial), std::move(layout));
+    ImageInfo header = describe(fields, axes, spatial);
+    const QStringList labels = words(fields, "labels");
+    std::vector<NrrdFrameAxis> frameAxes;
+    for (std::size_t index = 0; index < axes.size(); ++index) {
+        const NrrdAxis& axis = axes[index];
+        if (std::ranges::count(spatial, index) == 0 && !(layout.color && index < spatial.front())) {
+            frameAxes.push_back({axis.size, axis.kind, labels.value(static_cast<qsizetype>(index)), axis.spacing,
+                                 axis.unit, index < spatial.front()});
+        }
+    }
+    describeNrrdFrames(fields, frameAxes, header);
+    return openContiguous(std::move(header), std::move(layout));
 }
 
 std::string nrrdSpacingFields(std::size_t rank, const ImageMetadata& metadata) {

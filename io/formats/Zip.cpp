@@ -49,7 +49,7 @@ class SliceWrapper final : public Wrapper<ImageReader> {
 public:
     using Wrapper::Wrapper;
 
-    void readSlices(int frame, IndexRange slices, std::byte* voxels) override {
+    void readSlices(Frame frame, IndexRange slices, std::byte* voxels) override {
         read([&](ImageReader& contents) { contents.readSlices(frame, slices, voxels); });
     }
 };

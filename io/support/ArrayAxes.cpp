@@ -2,6 +2,7 @@
 
 #include "core/Error.h"
 #include "core/Format.h"
+#include "io/support/FrameMetadata.h"
 #include "io/support/MessageText.h"
 #include "io/support/samples/ContiguousReader.h"
 
@@ -78,6 +79,8 @@ ImageInfo ArrayAxes::header() const {
     if (channels() > 1) {
         header.warnings.push_back(formatted("its last dimension was taken for {} channels", channels()));
     }
+    const bool isTczyx = !m_hasChannels && m_dimensions.z > 1U;
+    setFrameDimensions(header, {{isTczyx ? m_shape[*m_dimensions.z - 1] : channels(), true}});
     return header;
 }
 

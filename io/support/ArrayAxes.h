@@ -33,7 +33,8 @@ public:
     /// Three or four channels of bytes are colour; other channels are frames.
     [[nodiscard]] bool isColor(ScalarType type) const;
 
-    /// A header with the size, and with a warning if it took a guess to tell channels from x.
+    /// A header with the size and the channels, and with a warning if it took a guess to tell channels from x. Without
+    /// channels after x, five dimensions are [t, c, z, y, x].
     [[nodiscard]] ImageInfo header() const;
 
 private:

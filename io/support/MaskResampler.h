@@ -33,4 +33,26 @@ private:
     Array m_selected;
 };
 
+/// The same for a label map. A block gets a label if any of its voxels has one: that of most of these, if there is such
+/// a label, by Boyer and Moore's majority vote.
+class LabelResampler {
+public:
+    LabelResampler(const ImageGeometry& volume, const ImageGeometry& labels, std::int64_t block);
+
+    [[nodiscard]] std::optional<Box> labelsBox() const;
+
+    /// `slab` is that box of the label map, as UInt32.
+    void add(const Array& slab, const Box& box, const Progress& progress);
+
+    /// UInt32.
+    [[nodiscard]] const Array& labels() const { return m_labels; }
+
+private:
+    ImageGeometry m_volume;
+    ImageGeometry m_source;
+    std::int64_t m_block;
+    Array m_labels;
+    std::vector<std::uint32_t> m_votes; ///< Empty where blocks are single voxels.
+};
+
 } // namespace raysum

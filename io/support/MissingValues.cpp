@@ -45,7 +45,7 @@ public:
     MissingAsNanReader(std::unique_ptr<ImageReader> stored, MissingValues missing)
         : ImageReader(asFloats(stored->header())), m_stored(std::move(stored)), m_missing(std::move(missing)) {}
 
-    void readSlices(int frame, IndexRange slices, std::byte* voxels) override {
+    void readSlices(Frame frame, IndexRange slices, std::byte* voxels) override {
         m_stored->readSlices(frame, slices, voxels);
         // From the back, so that the wider values take the place of the stored ones.
         for (std::int64_t index = slices.count() * header().size.x * header().size.y - 1; index >= 0; --index) {

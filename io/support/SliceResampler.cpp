@@ -246,7 +246,7 @@ public:
     SliceResampler(std::unique_ptr<ImageReader> stored, Plan plan)
         : ImageReader(resampledHeader(stored->header(), plan)), m_stored(std::move(stored)), m_plan(std::move(plan)) {}
 
-    void readSlices(int frame, IndexRange slices, std::byte* voxels) override {
+    void readSlices(Frame frame, IndexRange slices, std::byte* voxels) override {
         if (m_frame != frame) {
             start(frame);
         }
@@ -264,7 +264,7 @@ public:
     }
 
 private:
-    void start(int frame) {
+    void start(Frame frame) {
         m_heldSlices = {};
         // Not from all slices, since a crop must not need them, and must agree with the whole.
         const Size3 size = m_stored->header().size;
@@ -285,7 +285,7 @@ private:
     }
 
     /// Keeps the slices that it has already, so that a compressed file is never read backwards.
-    void hold(int frame, IndexRange slices) {
+    void hold(Frame frame, IndexRange slices) {
         const ImageInfo& stored = m_stored->header();
         const std::int64_t bytes = stored.bytesPerSlice();
         Volume held = emptyVolume(stored, {stored.size.x, stored.size.y, slices.count()});
@@ -337,7 +337,7 @@ private:
 
     std::unique_ptr<ImageReader> m_stored;
     Plan m_plan;
-    std::optional<int> m_frame; ///< That the members below are of.
+    std::optional<Frame> m_frame; ///< That the members below are of.
     double m_storedFill = 0;
     Volume m_held;
     IndexRange m_heldSlices;

@@ -87,7 +87,7 @@ private slots:
     }
 
     void eachHasTheAskedSizeAndCanBeCancelled() {
-        QCOMPARE(phantoms().size(), 3U);
+        QCOMPARE(phantoms().size(), 4U);
         for (const PhantomInfo& info : phantoms()) {
             const std::string source = "phantom:" + std::string(info.name) + ":37";
             std::vector<double> fractions;
@@ -96,7 +96,7 @@ private slots:
                 fractions.push_back(fraction);
                 threads.push_back(std::this_thread::get_id());
             });
-            QCOMPARE(volume.size(), (Size3{37, 37, 37}));
+            QCOMPARE(volume.size(), (Size3{37, 37, info.name == "cells" ? 9 : 37}));
             QVERIFY(fractions.size() > 1 && std::ranges::is_sorted(fractions) && fractions.back() <= 1);
             QCOMPARE(threads, std::vector(threads.size(), std::this_thread::get_id()));
             QVERIFY_THROWS_EXCEPTION(Cancelled, makePhantom(source, [](double) { throw Cancelled(); }));

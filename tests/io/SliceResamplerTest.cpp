@@ -23,7 +23,7 @@ public:
                    [](std::int64_t z) { return Vec3{0.3 * static_cast<double>(z), 0, static_cast<double>(z)}; }}),
           m_row(std::move(row)) {}
 
-    void readSlices(int /*frame*/, IndexRange slices, std::byte* voxels) override {
+    void readSlices(Frame /*frame*/, IndexRange slices, std::byte* voxels) override {
         for (std::int64_t z = 0; z < slices.count(); ++z) {
             std::ranges::copy(std::as_bytes(std::span(m_row)), voxels + z * header().bytesPerSlice());
         }
@@ -53,7 +53,7 @@ private slots:
             false);
         const ImageInfo& header = reader->header();
         Volume volume = emptyVolume(header, header.size);
-        reader->readSlices(0, {0, header.size.z}, volume.voxels.bytes());
+        reader->readSlices({}, {0, header.size.z}, volume.voxels.bytes());
         for (std::int64_t z = 0; z < header.size.z; ++z) {
             for (std::int64_t x = 1; x < header.size.x - 1; ++x) {
                 const double value = volume.voxels.valueAt(z * header.size.x + x);

@@ -183,13 +183,13 @@ public:
         : ImageReader(asFloats(stored->header())), m_stored(std::move(stored)), m_order(order),
           m_rescales(std::move(rescales)) {}
 
-    void readSlices(int frame, IndexRange slices, std::byte* voxels) override {
+    void readSlices(Frame frame, IndexRange slices, std::byte* voxels) override {
         Array slice({header().size.y, header().size.x}, m_stored->header().type);
         auto* next = reinterpret_cast<float*>(voxels);
         for (std::int64_t z = slices.begin; z < slices.end; ++z) {
             const std::int64_t storedZ = m_order.areVolumes && m_order.reversed ? header().size.z - 1 - z : z;
             m_stored->readSlices(frame, {storedZ, storedZ + 1}, slice.bytes());
-            const Rescale rescale = m_rescales[m_order.imageOf(frame, z) % std::ssize(m_rescales)];
+            const Rescale rescale = m_rescales[m_order.imageOf(frame.index, z) % std::ssize(m_rescales)];
             visitVoxelType(slice.type(), [&]<typename T>(T) {
                 const auto* values = reinterpret_cast<const T*>(slice.bytes());
                 next = std::transform(values, values + slice.count(), next, [&](T value) {

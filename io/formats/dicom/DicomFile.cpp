@@ -6,6 +6,7 @@
 #include "io/formats/dicom/DicomValidator.h"
 #include "io/formats/dicom/image/Mosaic.h"
 #include "io/formats/dicom/image/NuclearMedicine.h"
+#include "io/formats/dicom/image/Segments.h"
 #include "io/formats/dicom/pixels/Palette.h"
 #include "io/support/MessageText.h"
 #include "io/support/bytes/Decompression.h"
@@ -220,15 +221,6 @@ bool isOtherThanImage(const Attributes& attributes) {
                attributes.text(Tag::Modality));
 }
 
-std::map<std::uint32_t, QString> segmentLabels(const Attributes& attributes) {
-    std::map<std::uint32_t, QString> labels;
-    for (const Attributes& segment : attributes.items(Tag::SegmentSequence)) {
-        labels[segment.unsignedValue(Tag::SegmentNumber).value_or(0)] =
-            segment.localText(Tag::SegmentLabel, attributes);
-    }
-    return labels;
-}
-
 DicomFile describeFile(const Path& path) {
     FileContents contents(path);
     const Header header = readHeader(contents, false);
@@ -241,7 +233,7 @@ DicomFile describeFile(const Path& path) {
                    .seriesNumber = attributes.number(Tag::SeriesNumber).value_or(0),
                    .isLocaliser = attributes.text(Tag::ImageType).contains("LOCALIZER"),
                    .isSegmentation = !attributes.text(Tag::SegmentationType).isEmpty(),
-                   .segmentLabels = segmentLabels(attributes)};
+                   .segments = readSegments(attributes)};
     PixelFormat& format = file.pixels.format;
     format.columns = attributes.unsignedValue(Tag::Columns).value_or(0) & 0xffffU;
     format.rows = attributes.unsignedValue(Tag::Rows).value_or(0) & 0xffffU;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/Error.h"
+#include "io/FrameAxes.h"
 #include "io/formats/dicom/image/DicomImage.h"
 #include "io/formats/dicom/pixels/DicomPixels.h"
 
@@ -23,7 +24,7 @@ struct DicomFile {
     double seriesNumber = 0;
     bool isLocaliser = false;
     bool isSegmentation = false;
-    std::map<std::uint32_t, QString> segmentLabels; ///< By segment number.
+    std::map<std::uint32_t, Segment> segments; ///< By their numbers.
     std::vector<std::string> warnings;
 
     /// Why its pixels cannot be read. The file still counts in its series, which must not open without it.

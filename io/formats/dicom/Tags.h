@@ -117,6 +117,7 @@ enum class Tag : std::uint32_t {
     SegmentLabel = 0x0062'0005,
     SegmentIdentificationSequence = 0x0062'000a,
     ReferencedSegmentNumber = 0x0062'000b,
+    RecommendedDisplayCieLab = 0x0062'000d,
     MaximumFractionalValue = 0x0062'000e,
     GridFrameOffsetVector = 0x3004'000c,
     DoseGridScaling = 0x3004'000e,

@@ -3,6 +3,7 @@
 #include "core/Format.h"
 #include "core/NumberText.h"
 #include "io/support/DirectionCosines.h"
+#include "io/support/FrameMetadata.h"
 #include "io/support/TextHeader.h"
 
 #include <QJsonDocument>
@@ -66,6 +67,17 @@ void readAxisVectors(Hdf5File& file, const Dataset& dataset, ImageInfo& header) 
         if (const std::optional<std::size_t> dimension = axes.dimension(axis)) {
             const Node scale = file.node(dataset.path).dimensionScale(*dimension);
             readCoordinates(isEmd && !scale.exists() ? emdVector(first + *dimension) : scale, axis, header);
+        }
+    }
+}
+
+/// From the scale of the first dimension, whose unit NetCDF writes as in "hours since 2000-01-01".
+void readTimes(const Node& dataset, ImageInfo& header) {
+    const Node scale = dataset.dimensionScale(0);
+    if (const std::optional<double> unitS = secondsPer(scale.text("units").simplified().section(' ', 0, 0))) {
+        const std::vector<double> values = scale.values();
+        for (const double value : values) {
+            header.frameAxes.timesS.push_back(*unitS * rescaleOf(scale).slope * (value - values.front()));
         }
     }
 }
@@ -140,6 +152,9 @@ ArrayAxes axesOf(const Dataset& dataset) {
 ImageInfo describe(Hdf5File& file, const Dataset& dataset) {
     ImageInfo header = axesOf(dataset).header();
     readAxisVectors(file, dataset, header);
+    if (axesOf(dataset).dimension(Axis::Z) > 0U) {
+        readTimes(file.node(dataset.path), header);
+    }
     // Fiji and ilastik list z first.
     const std::vector<double> micrometres = file.node(dataset.path).numbers("element_size_um");
     for (std::size_t index = 0; index < micrometres.size() && micrometres.size() <= 3; ++index) {

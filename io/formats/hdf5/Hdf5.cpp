@@ -4,8 +4,10 @@
 #include "core/Format.h"
 #include "io/FormatRegistry.h"
 #include "io/formats/hdf5/Conventions.h"
+#include "io/formats/hdf5/Imaris.h"
 #include "io/formats/hdf5/Storage.h"
 #include "io/formats/itk/Minc.h"
+#include "io/support/FrameMetadata.h"
 #include "io/support/MessageText.h"
 #include "io/support/samples/Samples.h"
 
@@ -71,28 +73,28 @@ public:
         : ImageReader(std::move(header)), m_axes(std::move(axes)), m_file(std::move(file)),
           m_storage(std::move(storage)), m_storedType(storedType) {}
 
-    void readSlices(int frame, IndexRange slices, std::byte* voxels) override {
+    void readSlices(Frame frame, IndexRange slices, std::byte* voxels) override {
         silenceLibrary();
         const std::int64_t channels = m_axes.channels();
         if (m_axes.dimension(Axis::Z) > m_axes.dimension(Axis::X)) {
             // The library delivers values in the order of the file, which is that of a volume only within a slice.
             for (std::int64_t z = slices.begin; z < slices.end; ++z) {
-                readVolume(frame, {z, z + 1}, voxels + (z - slices.begin) * header().bytesPerSlice());
+                readVolume(frame.index, {z, z + 1}, voxels + (z - slices.begin) * header().bytesPerSlice());
             }
             return;
         }
         if (channels == 1) {
-            readVolume(frame, slices, voxels);
+            readVolume(frame.index, slices, voxels);
             return;
         }
         Array pixels({slices.count(), header().size.y, header().size.x, channels}, header().type);
         const std::span target(voxels, slices.count() * header().bytesPerSlice());
         if (m_axes.isColor(header().type)) {
-            readVolume(frame, slices, pixels.bytes());
-            copyLuminance(pixels.bytes(), header().type, {.pixelStep = channels}, target);
+            readVolume(frame.index, slices, pixels.bytes());
+            copyColor(pixels.bytes(), header().type, {.pixelStep = channels}, frame.color, target);
         } else {
-            readVolume(frame / channels, slices, pixels.bytes());
-            copyComponent(pixels.bytes(), header().type, {.pixelStep = channels}, frame % channels, target);
+            readVolume(frame.index / channels, slices, pixels.bytes());
+            copyComponent(pixels.bytes(), header().type, {.pixelStep = channels}, frame.index % channels, target);
         }
     }
 
@@ -143,7 +145,7 @@ std::unique_ptr<ImageReader> openDataset(const std::shared_ptr<Hdf5File>& file, 
     header.frameCount = static_cast<int>(
         std::min<std::int64_t>(axes.volumeCount() * (isColor ? 1 : axes.channels()), std::numeric_limits<int>::max()));
     if (isColor) {
-        header.warnings.emplace_back(luminanceNote);
+        markAsColor(header);
     }
     auto reader = std::make_unique<DatasetReader>(std::move(header), axes, file, std::move(storage), storedType);
     return withMissingAsNan(std::move(reader), isColor ? MissingValues() : missing);
@@ -172,6 +174,13 @@ std::vector<Dataset> candidatesAmong(std::vector<Dataset> datasets) {
     return datasets;
 }
 
+/// All channels and time points, with the warnings and the number of series of `header`.
+std::unique_ptr<ImageReader> openLevel(const std::shared_ptr<Hdf5File>& file, const ImarisLevel& level,
+                                       const ImageInfo& header) {
+    return openImaris(*file, level, header,
+                      [file](const Dataset& dataset) { return openDataset(file, dataset, describe(*file, dataset)); });
+}
+
 bool recognises(const FilePrefix& start) {
     // A block for the user, such as MATLAB's note, may come first.
     for (std::size_t at = 0; at < start.bytes.size(); at = std::max<std::size_t>(512, 2 * at)) {
@@ -193,6 +202,10 @@ std::unique_ptr<ImageReader> open(const Path& path, const SourceSettings& option
     }
     const auto file = std::make_shared<Hdf5File>(path);
     const Hdf5File::Contents contents = file->contents();
+    const std::vector<ImarisLevel> levels = imarisLevels(contents.datasets);
+    const auto level = std::ranges::find_if(levels, [&](const ImarisLevel& each) {
+        return options.dataset.empty() || each.path == options.dataset || each.path == '/' + options.dataset;
+    });
     const std::vector<Dataset> candidates = candidatesAmong(contents.datasets);
     QStringList names;
     for (const Dataset& candidate : candidates) {
@@ -204,6 +217,13 @@ std::unique_ptr<ImageReader> open(const Path& path, const SourceSettings& option
     if (options.dataset.empty() && candidates.empty()) {
         throw Error("it holds no dataset of numbers with two dimensions or more" +
                     (contents.deadLinks.isEmpty() ? "" : "; " + deadLinks));
+    }
+    if (level != levels.end()) {
+        ImageInfo header{.seriesCount = static_cast<int>(levels.size())};
+        if (!contents.deadLinks.isEmpty()) {
+            header.warnings.push_back(deadLinks);
+        }
+        return openLevel(file, *level, header);
     }
     const std::optional<Dataset> dataset = options.dataset.empty() ? candidates.front() : file->find(options.dataset);
     if (!dataset) {
@@ -229,9 +249,18 @@ std::vector<ListedSeries> listDatasets(const Path& path, const SourceSettings& o
     if (file.node("/minc-2.0").exists()) {
         return {};
     }
-    const std::vector<Dataset> candidates = candidatesAmong(file.contents().datasets);
+    const std::vector<Dataset> datasets = file.contents().datasets;
     std::vector<ListedSeries> listed;
-    for (const Dataset& dataset : candidates) {
+    for (const ImarisLevel& level : imarisLevels(datasets)) {
+        SourceSettings source = options;
+        source.dataset = level.path;
+        listed.push_back({source, level.path, describe(file, level.frames.front()).size,
+                          [=] { return openLevel(std::make_shared<Hdf5File>(path), level, {}); }});
+    }
+    if (!listed.empty()) {
+        return listed;
+    }
+    for (const Dataset& dataset : candidatesAmong(datasets)) {
         SourceSettings source = options;
         source.dataset = dataset.path;
         const ImageInfo header = describe(file, dataset);

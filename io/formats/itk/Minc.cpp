@@ -88,7 +88,7 @@ public:
 
     ~MincReader() override { hdf5::silenceLibrary(); }
 
-    void readSlices(int frame, IndexRange slices, std::byte* voxels) override {
+    void readSlices(Frame frame, IndexRange slices, std::byte* voxels) override {
         hdf5::silenceLibrary();
         const std::int64_t frames = header().frameCount;
         if (frames == 1) {
@@ -104,7 +104,7 @@ public:
             const IndexRange slab{z, std::min(z + step, slices.end)};
             Array values({slab.count(), header().size.y, header().size.x, frames}, header().type);
             m_image->readSlices(slab, values.bytes());
-            copyComponent(values.bytes(), header().type, {.pixelStep = frames}, frame,
+            copyComponent(values.bytes(), header().type, {.pixelStep = frames}, frame.index,
                           std::span(voxels + (z - slices.begin) * sliceBytes, slab.count() * sliceBytes));
         }
     }

@@ -65,7 +65,7 @@ RasterInfo inspect(std::string_view start, std::int64_t fileBytes) {
     return {.width = image.width(), .height = image.height(), .color = image.colorCount() == 0 || !image.allGray()};
 }
 
-void decode(std::string_view file, Background /*background*/, std::span<std::byte> voxels) {
+void decode(std::string_view file, Background /*background*/, std::optional<int> color, std::span<std::byte> voxels) {
     QImage image = readImage(file, std::ssize(file));
     const bool indicesAreGray = image.colorCount() == 256 && image.isGrayscale();
     if (!indicesAreGray) {
@@ -81,7 +81,7 @@ void decode(std::string_view file, Background /*background*/, std::span<std::byt
         if (indicesAreGray) {
             std::copy_n(pixels, width, row.begin());
         } else {
-            copyLuminance(pixels, ScalarType::UInt8, {.pixelStep = 4}, row);
+            copyColor(pixels, ScalarType::UInt8, {.pixelStep = 4}, color, row);
         }
     }
 }

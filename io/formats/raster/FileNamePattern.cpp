@@ -202,6 +202,22 @@ void addSets(std::vector<Indices> frames, const Column* slice, std::vector<NameS
     }
 }
 
+/// 1 unless every time point has the same channels.
+std::int64_t countChannels(const NameSet& set, Columns ofFrames) {
+    std::erase_if(ofFrames, [](const Column* column) { return column->role != Role::Channel; });
+    Indices firsts(set.frames.size());
+    std::ranges::transform(set.frames, firsts.begin(), [](const Indices& frame) { return frame.front(); });
+    const std::vector<Indices> channels = groupBy(ofFrames, firsts);
+    for (std::size_t frame = 0; frame < firsts.size(); ++frame) {
+        const Indices& ofChannel = channels[frame % channels.size()];
+        if (ofChannel.size() * channels.size() != firsts.size() ||
+            ofChannel[frame / channels.size()] != firsts[frame]) {
+            return 1;
+        }
+    }
+    return std::ssize(channels);
+}
+
 } // namespace
 
 QString withoutNumbers(const QString& name) {
@@ -229,6 +245,9 @@ std::vector<NameSet> arrangeNames(const QStringList& names) {
     std::vector<NameSet> sets;
     for (const Indices& series : groupBy(ofSeries, all)) {
         addSets(groupBy(ofFrames, series), slice, sets);
+    }
+    for (NameSet& set : sets) {
+        set.channelCount = countChannels(set, ofFrames);
     }
     return sets;
 }

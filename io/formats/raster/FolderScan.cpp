@@ -46,9 +46,10 @@ void addByNumbers(const std::vector<Entry>& entries, std::vector<SliceSet>& seri
     for (const Entry& entry : entries) {
         names << lowerName(entry.path);
     }
-    for (const auto& [frames, afterGap] : arrangeNames(names)) {
+    for (const auto& [frames, afterGap, channelCount] : arrangeNames(names)) {
         SliceSet set{.depth = std::ssize(frames.front()),
-                     .afterGap = afterGap ? std::optional(entries[*afterGap].path) : std::nullopt};
+                     .afterGap = afterGap ? std::optional(entries[*afterGap].path) : std::nullopt,
+                     .channelCount = channelCount};
         for (const std::vector<std::size_t>& frame : frames) {
             std::ranges::transform(frame, std::back_inserter(set.files), [&](std::size_t at) { return entries[at]; });
         }

@@ -38,6 +38,7 @@ struct SliceSet {
     std::vector<Entry> files; ///< Frame after frame.
     std::int64_t depth = 1;   ///< How many slices a frame has.
     std::optional<Path> afterGap;
+    std::int64_t channelCount = 1; ///< That the names count. They run fastest.
 };
 
 /// The set with the most files comes first.

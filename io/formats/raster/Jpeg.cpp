@@ -1,6 +1,7 @@
 #include "core/Error.h"
 #include "io/formats/raster/RasterDecoder.h"
 #include "io/support/MessageText.h"
+#include "io/support/samples/Samples.h"
 
 #include <turbojpeg.h>
 
@@ -34,24 +35,34 @@ public:
     }
 
     /// JPEG's own grey is the luminance of ITU-R BT.601.
-    void decode(std::byte* voxels) const {
-        // Otherwise what is missing or damaged would be filled in.
-        tj3Set(m_handle.get(), TJPARAM_STOPONWARNING, 1);
-        if (get(TJPARAM_PRECISION) <= 8) {
-            run(tj3Decompress8, voxels);
-        } else if (get(TJPARAM_PRECISION) <= 12) {
-            run(tj3Decompress12, voxels);
-        } else {
-            run(tj3Decompress16, voxels);
+    void decode(std::optional<int> color, std::span<std::byte> voxels) const {
+        if (!color) {
+            decodeAs(TJPF_GRAY, voxels.data());
+            return;
         }
+        Array pixels({info().height, info().width, 3}, info().type);
+        decodeAs(TJPF_RGB, pixels.bytes());
+        copyComponent(pixels.bytes(), pixels.type(), {.pixelStep = 3}, *color, voxels);
     }
 
 private:
+    void decodeAs(TJPF format, std::byte* voxels) const {
+        // Otherwise what is missing or damaged would be filled in.
+        tj3Set(m_handle.get(), TJPARAM_STOPONWARNING, 1);
+        if (get(TJPARAM_PRECISION) <= 8) {
+            run(tj3Decompress8, format, voxels);
+        } else if (get(TJPARAM_PRECISION) <= 12) {
+            run(tj3Decompress12, format, voxels);
+        } else {
+            run(tj3Decompress16, format, voxels);
+        }
+    }
+
     template <typename Sample>
-    void run(int (*decompress)(tjhandle, const unsigned char*, std::size_t, Sample*, int, int),
+    void run(int (*decompress)(tjhandle, const unsigned char*, std::size_t, Sample*, int, int), TJPF format,
              std::byte* voxels) const {
         require(decompress(m_handle.get(), m_bytes.data(), m_bytes.size(), reinterpret_cast<Sample*>(voxels), 0,
-                           TJPF_GRAY) == 0);
+                           format) == 0);
     }
 
     [[nodiscard]] int get(TJPARAM parameter) const { return tj3Get(m_handle.get(), parameter); }
@@ -71,9 +82,8 @@ private:
 RasterDecoder jpegDecoder() {
     return {[](std::string_view start) { return start.starts_with("\xff\xd8\xff"); },
             [](std::string_view start, std::int64_t /*fileBytes*/) { return Decoder(start).info(); },
-            [](std::string_view file, Background /*background*/, std::span<std::byte> voxels) {
-                Decoder(file).decode(voxels.data());
-            }};
+            [](std::string_view file, Background /*background*/, std::optional<int> color,
+               std::span<std::byte> voxels) { Decoder(file).decode(color, voxels); }};
 }
 
 } // namespace raysum::raster

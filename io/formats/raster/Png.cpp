@@ -58,7 +58,7 @@ public:
         return total;
     }
 
-    void decode(Background background, std::span<std::byte> voxels) {
+    void decode(Background background, std::optional<int> color, std::span<std::byte> voxels) {
         guarded([](png_structp png, png_infop info) {
             png_set_expand(png);
             png_set_interlace_handling(png);
@@ -77,7 +77,7 @@ public:
         });
         decodeSamples(samples, {.bytes = static_cast<int>(bytesPerValue(m_raster.type))}, std::endian::big);
         if (channels > 2) {
-            copyLuminance(samples.data(), m_raster.type, {.pixelStep = channels}, voxels);
+            copyColor(samples.data(), m_raster.type, {.pixelStep = channels}, color, voxels);
         } else if (channels == 2) {
             copyComponent(samples.data(), m_raster.type, {.pixelStep = channels}, 0, voxels);
         }
@@ -164,8 +164,8 @@ RasterInfo inspectPng(std::string_view start, std::int64_t fileBytes) {
 
 RasterDecoder pngDecoder() {
     return {[](std::string_view start) { return start.starts_with("\x89PNG\r\n\x1a\n"); }, inspectPng,
-            [](std::string_view file, Background background, std::span<std::byte> voxels) {
-                PngDecoder(file).decode(background, voxels);
+            [](std::string_view file, Background background, std::optional<int> color, std::span<std::byte> voxels) {
+                PngDecoder(file).decode(background, color, voxels);
             },
             [](std::string_view file) { return PngDecoder(file).measure(); }};
 }

@@ -5,6 +5,7 @@
 #include "core/Error.h"
 #include "core/Format.h"
 #include "core/compute/FreeMemory.h"
+#include "io/support/FrameMetadata.h"
 #include "io/support/MessageText.h"
 #include "io/support/samples/ContiguousReader.h"
 
@@ -43,7 +44,7 @@ ImageInfo headerOf(const RasterInfo& info) {
     sizeProduct(info.width, info.height);
     ImageInfo header{.size = {info.width, info.height, 1}, .type = info.type, .hounsfield = false};
     if (info.color) {
-        header.warnings.emplace_back(luminanceNote);
+        markAsColor(header);
     }
     if (info.animated) {
         header.warnings.emplace_back("it is animated, and only its first frame was read");
@@ -57,13 +58,13 @@ public:
         : ImageReader(headerOf(info)), m_path(std::move(path)), m_decoder(decoder), m_info(info),
           m_background(background) {}
 
-    void readSlices(int /*frame*/, IndexRange slices, std::byte* voxels) override {
+    void readSlices(Frame frame, IndexRange slices, std::byte* voxels) override {
         const QByteArray contents = contentsOf(m_path);
         if (!m_decoder.recognises(viewOf(contents)) || m_decoder.inspect(viewOf(contents), contents.size()) != m_info) {
             throw Error("it has changed since it was opened");
         }
         if (slices.count() > 0) {
-            m_decoder.decode(viewOf(contents), m_background, std::span(voxels, header().bytesPerSlice()));
+            m_decoder.decode(viewOf(contents), m_background, frame.color, std::span(voxels, header().bytesPerSlice()));
         }
     }
 

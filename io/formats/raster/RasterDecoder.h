@@ -23,8 +23,8 @@ struct RasterDecoder {
     /// Needs only the header, which `start` must hold.
     RasterInfo (*inspect)(std::string_view start, std::int64_t fileBytes);
 
-    /// Fills `voxels`, which fits what inspect() has found, with grey values or luminance.
-    void (*decode)(std::string_view file, Background background, std::span<std::byte> voxels);
+    /// Fills `voxels`, which fits what inspect() has found, with grey values, one colour or luminance.
+    void (*decode)(std::string_view file, Background background, std::optional<int> color, std::span<std::byte> voxels);
 
     /// For a file that has alpha.
     Transparency (*measure)(std::string_view file) = nullptr;

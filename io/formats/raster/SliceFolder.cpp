@@ -6,6 +6,7 @@
 #include "io/formats/raster/RasterDecoder.h"
 #include "io/formats/raster/SkyScanLog.h"
 #include "io/formats/tiff/Tiff.h"
+#include "io/support/FrameMetadata.h"
 #include "io/support/MessageText.h"
 
 #include <tbb/parallel_for.h>
@@ -32,11 +33,11 @@ public:
     FolderReader(ImageInfo header, const SliceKind& kind, Background background)
         : ImageReader(std::move(header)), m_kind(kind), m_background(background) {}
 
-    void readSlices(int frame, IndexRange slices, std::byte* voxels) override {
+    void readSlices(Frame frame, IndexRange slices, std::byte* voxels) override {
         tbb::parallel_for(slices.begin, slices.end, [&](std::int64_t z) {
-            const Path& path = header().files.at(frame / m_kind.frameCount * header().size.z + z);
+            const Path& path = header().files.at(frame.index / m_kind.frameCount * header().size.z + z);
             try {
-                openSlice(path)->readSlices(frame % m_kind.frameCount, {0, 1},
+                openSlice(path)->readSlices({frame.index % m_kind.frameCount, frame.color}, {0, 1},
                                             voxels + (z - slices.begin) * header().bytesPerSlice());
             } catch (const Error& error) {
                 refuse(path, error.what());
@@ -174,6 +175,14 @@ int countSets(const std::vector<SliceSet>& series) {
 ImageInfo headerOf(const SliceSet& set) {
     ImageInfo header = openRaster(set.files.front().path, set.files.front().kind->tiff)->header();
     header.size.z = set.depth;
+    if (set.channelCount > 1) {
+        const int ownChannels = header.frameAxes.isColor ? 1 : header.frameAxes.channelCount;
+        header.frameAxes = {};
+        setFrameDimensions(header, {{header.channelStep},
+                                    {ownChannels, true},
+                                    {header.frameCount / ownChannels / header.channelStep},
+                                    {set.channelCount, true}});
+    }
     header.frameCount *= static_cast<int>(std::ssize(set.files) / set.depth);
     header.files.resize(set.files.size());
     std::ranges::transform(set.files, header.files.begin(), &Entry::path);

@@ -34,7 +34,7 @@ struct Pixels {
 
 Transparency transparencyOf(const Pixels& pixels);
 
-/// Blends `voxels`, which hold the luminance of `pixels`, with the background.
+/// Blends `voxels`, which hold the luminance or one colour of `pixels`, with the background.
 void layOn(Background background, const Pixels& pixels, std::span<std::byte> voxels);
 
 } // namespace raysum::raster

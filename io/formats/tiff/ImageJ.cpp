@@ -93,6 +93,7 @@ void arrangePlanes(const HeaderFields& fields, TiffStack& stack) {
     if (count == announced || (!fields.has("slices") && count % frames == 0)) {
         stack.slices = count / frames;
         stack.innerFrames = channels;
+        stack.frameDimensions = {{channels, true}};
         reorderPlanes(fields, channels, stack);
     } else if (frames > 1) {
         stack.header.warnings.push_back(
@@ -169,6 +170,9 @@ void applyImageJ(const Tags& tags, TiffStack& stack) {
     applyUnits(fields, tags, stack);
     applyOrigin(fields, stack.header);
     applyCalibration(fields, stack);
+    for (const double interval : fields.numbersIfValid("finterval", 1)) {
+        setTimeStep(stack.header, interval, unescaped(fields.textOr("tunit", "sec")));
+    }
     stack.header.size = {stack.layout().width, stack.layout().height, stack.slices};
     readPrivateFields(fields, stack.header);
     stack.paletteIsForDisplay = true;

@@ -8,6 +8,7 @@
 #include "io/formats/tiff/VendorTags.h"
 #include "io/support/DirectionCosines.h"
 #include "io/support/MessageText.h"
+#include "io/support/TextHeader.h"
 #include "io/support/samples/ContiguousReader.h"
 
 #include <algorithm>
@@ -58,6 +59,56 @@ LsmInfo readLsmInfo(RawTiff& file, std::uint64_t start) {
         return {.positions = info.positions};
     default:
         return info;
+    }
+}
+
+/// The block has its size, the numbers of colours and of names, and their offsets. Each name follows its length.
+std::vector<ChannelInfo> readLsmChannels(RawTiff& file, std::uint64_t block, int count) {
+    constexpr std::uint32_t longestName = 1024;
+    const auto field = [&](std::uint64_t index) { return file.number<std::uint32_t>(block + 4 * index); };
+    std::vector<ChannelInfo> channels(count);
+    std::uint64_t name = block + field(4);
+    for (std::uint64_t index = 0; index < channels.size(); ++index) {
+        const auto level = [&](int at) { return file.number<std::uint8_t>(block + field(3) + 4 * index + at); };
+        if (index < field(1)) {
+            channels[index].color = opaqueColor(level(0), level(1), level(2));
+        }
+        if (index < field(2) && name + 4 < block + field(0)) {
+            const auto length = file.number<std::uint32_t>(name);
+            channels[index].name = plainName(decodeText(file.bytes(name + 4, std::min(length, longestName))));
+            name += 4 + std::uint64_t{length};
+        }
+    }
+    return channels;
+}
+
+/// The block has its size, the number of time stamps, and those in seconds.
+std::vector<double> readLsmTimesS(RawTiff& file, std::uint64_t block, std::int64_t count) {
+    std::vector<double> timesS;
+    const bool hasAll = file.number<std::int32_t>(block + 4) >= count;
+    for (std::int64_t index = 0; hasAll && index < count; ++index) {
+        timesS.push_back(file.number<double>(block + 8 + 8 * index) - file.number<double>(block + 8));
+    }
+    return timesS;
+}
+
+void describeLsmFrames(RawTiff& file, std::uint64_t start, const LsmInfo& info, TiffStack& stack) {
+    if (file.number<std::int32_t>(start + 4) < 136) {
+        return;
+    }
+    try {
+        if (const auto block = file.number<std::uint32_t>(start + 108); block != 0) {
+            stack.header.frameAxes.channels = readLsmChannels(file, block, stack.channels());
+        }
+        if (info.positions > 1) {
+            return;
+        }
+        setTimeStep(stack.header, file.number<double>(start + 112), "s");
+        if (const auto block = file.number<std::uint32_t>(start + 132); block != 0) {
+            stack.header.frameAxes.timesS = readLsmTimesS(file, block, info.times);
+        }
+    } catch (const Error&) {
+        stack.header.warnings.emplace_back("its channel names or time stamps are damaged, and were passed over");
     }
 }
 
@@ -152,6 +203,7 @@ std::optional<TiffStack> lsmStack(const Path& path, RawTiff& file, const Progres
     }
     stack.slices = info.slices;
     stack.header.spacingMm = info.spacingMm;
+    describeLsmFrames(file, tag->second.valueOffset, info, stack);
     if (info.positions > 1) {
         stack.header.warnings.push_back(formatted(
             "its {} positions or tiles were not stitched: each has frames of its own, in turn", info.positions));

@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 namespace raysum::tiff {
@@ -147,6 +148,10 @@ TiffStack stackOf(OmeImage image, FileSet& files) {
         }
         stack.planes.push_back(plane);
     }
+    stack.frameDimensions = {{size.channel, true}};
+    stack.header.frameAxes.channels = image.channels;
+    std::ranges::copy(std::views::values(image.timesS), std::back_inserter(stack.header.frameAxes.timesS));
+    setTimeStep(stack.header, image.timeStepS.value_or(0), "s");
     takeChannelsAsSlices(stack, size.channel);
     for (const Axis axis : allAxes) {
         setSpacing(stack, axis, image.step[axis], image.unit[axis]);

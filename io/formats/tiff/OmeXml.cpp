@@ -3,6 +3,7 @@
 #include "core/Error.h"
 #include "core/Format.h"
 #include "core/NumberText.h"
+#include "io/support/FrameMetadata.h"
 #include "io/support/MessageText.h"
 
 #include <QXmlStreamReader>
@@ -24,11 +25,36 @@ std::optional<std::int64_t> integer(const QXmlStreamAttributes& attributes, cons
     return value;
 }
 
+std::optional<double> secondsOf(const QXmlStreamAttributes& attributes, const QString& name) {
+    const std::optional<double> value = parseFiniteNumber(attributes.value(name).trimmed().toString().toStdString());
+    const std::optional<double> unitS =
+        attributes.hasAttribute(name + "Unit") ? secondsPer(attributes.value(name + "Unit").toString()) : 1;
+    return value && unitS ? std::optional(*value * *unitS) : std::nullopt;
+}
+
+ChannelInfo readChannel(const QXmlStreamAttributes& attributes) {
+    ChannelInfo channel{plainName(attributes.value(attributes.hasAttribute("Name") ? "Name" : "Fluor").toString())};
+    // RGBA as a signed integer, which some writers leave unsigned.
+    bool valid = false;
+    if (const auto rgba = static_cast<std::uint32_t>(attributes.value("Color").toLongLong(&valid)); valid) {
+        channel.color = 0xFF000000U | rgba >> 8U;
+    }
+    return channel;
+}
+
+void readPlaneTime(const QXmlStreamAttributes& attributes, OmeImage& image) {
+    if (const std::optional<double> timeS = secondsOf(attributes, "DeltaT")) {
+        double& earliestS = image.timesS.try_emplace(attributes.value("TheT").toInt(), *timeS).first->second;
+        earliestS = std::min(earliestS, *timeS);
+    }
+}
+
 void readPixels(const QXmlStreamAttributes& attributes, OmeImage& image) {
     const auto size = [&](const char* name) { return integer(attributes, name, 1).value_or(1); };
     image.width = size("SizeX");
     image.height = size("SizeY");
     image.size = {.z = size("SizeZ"), .channel = size("SizeC"), .time = size("SizeT")};
+    image.timeStepS = secondsOf(attributes, "TimeIncrement");
     image.order = attributes.value("DimensionOrder").toString();
     if (!image.order.startsWith("XY") || !std::ranges::is_permutation(image.order, QString("XYZCT"))) {
         throw Error("its OME description gives DimensionOrder as " + quoted(image.order));
@@ -72,8 +98,17 @@ void readImage(QXmlStreamReader& xml, std::vector<OmeImage>& images) {
     while (nextChild(xml, u"Pixels")) {
         OmeImage& image = images.emplace_back(OmeImage{.name = name});
         readPixels(xml.attributes(), image);
-        while (nextChild(xml, u"TiffData")) {
-            image.runs.push_back(readRun(xml));
+        while (xml.readNextStartElement()) {
+            if (xml.name() == u"TiffData") {
+                image.runs.push_back(readRun(xml));
+                continue;
+            }
+            if (xml.name() == u"Channel") {
+                image.channels.push_back(readChannel(xml.attributes()));
+            } else if (xml.name() == u"Plane") {
+                readPlaneTime(xml.attributes(), image);
+            }
+            xml.skipCurrentElement();
         }
     }
 }

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "core/image/Axis.h"
+#include "io/FrameAxes.h"
 
 #include <QString>
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -34,6 +36,9 @@ struct OmeImage {
     PerAxis<double> step;
     PerAxis<QString> unit;
     std::vector<OmeRun> runs;
+    std::vector<ChannelInfo> channels;
+    std::optional<double> timeStepS;
+    std::map<int, double> timesS; ///< For each time point, that of its earliest plane.
 };
 
 struct OmeDocument {

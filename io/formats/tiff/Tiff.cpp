@@ -38,6 +38,7 @@ std::unique_ptr<ImageReader> open(const Path& path, const SourceSettings& option
     const RawTiff::Directory directory = file.directory(stack.planes.front().page.directory);
     if (isImageJ(tags.description)) {
         applyImageJ(tags, stack);
+        applyImageJChannels(file, directory, stack);
     } else {
         applyShape(tags.description, stack);
         applyResolution(tags, stack);

@@ -143,7 +143,7 @@ void readSamples(const Path& path, const Page& page, std::span<std::byte> sample
     decodeSamples(samples, page.layout.sampleType(), page.denseOffset ? page.order : std::endian::native);
 }
 
-void renderLuminance(const Path& path, const Page& page, std::span<std::byte> voxels) {
+void renderColor(const Path& path, const Page& page, std::optional<int> color, std::span<std::byte> voxels) {
     const TiffFile file(path, page.directory);
     requireCodec(file);
     if (std::array<char, 1024> cause{}; TIFFRGBAImageOK(file.handle(), cause.data()) == 0) {
@@ -156,7 +156,7 @@ void renderLuminance(const Path& path, const Page& page, std::span<std::byte> vo
     file.require(TIFFReadRGBAImageOriented(file.handle(), page.layout.width, page.layout.height, packed.data(),
                                            orientation, 1) == 1);
     qToLittleEndian<std::uint32_t>(packed.data(), std::ssize(packed), packed.data());
-    copyLuminance(pixels.bytes(), ScalarType::UInt8, {.pixelStep = 4}, voxels);
+    copyColor(pixels.bytes(), ScalarType::UInt8, {.pixelStep = 4}, color, voxels);
 }
 
 } // namespace
@@ -164,7 +164,7 @@ void renderLuminance(const Path& path, const Page& page, std::span<std::byte> vo
 void decodePage(const Path& path, const Page& page, std::optional<int> sample, std::span<std::byte> voxels) {
     const PageLayout& layout = page.layout;
     if (layout.needsRendering()) {
-        renderLuminance(path, page, voxels);
+        renderColor(path, page, sample, voxels);
         return;
     }
     if (layout.samples == 1) {
@@ -175,11 +175,7 @@ void decodePage(const Path& path, const Page& page, std::optional<int> sample, s
     readSamples(path, page, {pixels.bytes(), pixels.byteCount()});
     const Components components =
         layout.planar ? Components{.step = layout.width * layout.height} : Components{.pixelStep = layout.samples};
-    if (sample) {
-        copyComponent(pixels.bytes(), pixels.type(), components, *sample, voxels);
-    } else {
-        copyLuminance(pixels.bytes(), pixels.type(), components, voxels);
-    }
+    copyColor(pixels.bytes(), pixels.type(), components, sample, voxels);
 }
 
 } // namespace raysum::tiff

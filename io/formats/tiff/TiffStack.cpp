@@ -22,7 +22,7 @@ class StackReader final : public ImageReader {
 public:
     explicit StackReader(TiffStack stack) : ImageReader(stack.header), m_stack(std::move(stack)) {}
 
-    void readSlices(int frame, IndexRange slices, std::byte* voxels) override {
+    void readSlices(Frame frame, IndexRange slices, std::byte* voxels) override {
         const std::int64_t bytes = header().bytesPerSlice();
         tbb::parallel_for(slices.begin, slices.end, [&](std::int64_t z) {
             readSlice(frame, z, std::span(voxels + (z - slices.begin) * bytes, bytes));
@@ -30,16 +30,16 @@ public:
     }
 
 private:
-    void readSlice(int frame, std::int64_t z, std::span<std::byte> voxels) const {
+    void readSlice(Frame frame, std::int64_t z, std::span<std::byte> voxels) const {
         if (m_stack.samplesAreSlices) {
             decode(m_stack.planes.front(), static_cast<int>(z), voxels);
             return;
         }
         const int channels = m_stack.channels();
-        const std::int64_t inner = frame / channels % m_stack.innerFrames;
-        const std::int64_t outer = frame / channels / m_stack.innerFrames;
+        const std::int64_t inner = frame.index / channels % m_stack.innerFrames;
+        const std::int64_t outer = frame.index / channels / m_stack.innerFrames;
         decode(m_stack.planes.at((outer * m_stack.slices + z) * m_stack.innerFrames + inner),
-               m_stack.isColor() ? std::nullopt : std::optional(frame % channels), voxels);
+               m_stack.isColor() ? frame.color : std::optional(frame.index % channels), voxels);
     }
 
     void decode(const Plane& plane, std::optional<int> sample, std::span<std::byte> voxels) const {
@@ -113,6 +113,7 @@ bool takeChannelsAsSlices(TiffStack& stack, std::int64_t channels) {
     }
     stack.slices = channels;
     stack.innerFrames = 1;
+    stack.frameDimensions.clear();
     stack.header.warnings.push_back(formatted("its {} channels of one slice each were taken as slices", channels));
     return true;
 }
@@ -153,9 +154,13 @@ std::unique_ptr<ImageReader> openStack(TiffStack stack) {
     if (!stack.samplesAreSlices) {
         const std::int64_t frames = std::ssize(stack.planes) / stack.slices * stack.channels();
         header.frameCount = static_cast<int>(std::min<std::int64_t>(frames, std::numeric_limits<int>::max()));
+        stack.frameDimensions.insert(stack.frameDimensions.begin(), {stack.channels(), true});
+        setFrameDimensions(header, stack.frameDimensions);
         if (stack.isColor()) {
             header.hounsfield = false;
-            header.warnings.emplace_back(luminanceNote);
+            markAsColor(header);
+            // Where each channel is a colour picture, its luminance stands for it.
+            header.frameAxes.isColor = header.frameAxes.channelCount == 1;
         }
     }
     if (layout.photometric == PHOTOMETRIC_PALETTE && !stack.paletteIsForDisplay) {

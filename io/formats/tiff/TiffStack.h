@@ -2,6 +2,7 @@
 
 #include "io/ImageReader.h"
 #include "io/formats/tiff/Pages.h"
+#include "io/support/FrameMetadata.h"
 #include "io/support/MissingValues.h"
 
 namespace raysum::tiff {
@@ -18,6 +19,7 @@ struct TiffStack {
     std::vector<Plane> planes;
     std::int64_t slices = 1;
     std::int64_t innerFrames = 1;
+    std::vector<FrameDimension> frameDimensions; ///< Across the planes, the fastest first, as far as they are stated.
     bool samplesAreSlices = false;
     bool samplesAreChannels = false; ///< Even where the page marks them as colour or alpha.
     bool paletteIsForDisplay = false;

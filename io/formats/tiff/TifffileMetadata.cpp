@@ -7,6 +7,7 @@
 #include <QJsonObject>
 
 #include <algorithm>
+#include <ranges>
 
 namespace raysum::tiff {
 namespace {
@@ -82,12 +83,23 @@ void applyShape(const QString& description, TiffStack& stack) {
     const bool namesZ = json["axes"].toString().contains('Z', Qt::CaseInsensitive);
     const QString sliceLetters = namesZ ? "Z" : "QI";
     stack.slices = 1;
+    const Dimension* ofSlices = nullptr;
     for (const Dimension& dimension : *dimensions) {
         if (sliceLetters.contains(dimension.letter)) {
+            ofSlices = &dimension;
             stack.slices = dimension.size;
             stack.innerFrames = 1;
         } else {
             stack.innerFrames *= dimension.size;
+        }
+    }
+    // Five axes without names are taken for TCZYX.
+    const bool isBare = !json.contains("axes") && json["shape"].toArray().size() == 5 && stack.layout().samples == 1 &&
+                        json["shape"][1].toInteger() > 1 && json["shape"][2].toInteger() > 1;
+    for (const Dimension& dimension : std::views::reverse(*dimensions)) {
+        if (&dimension != ofSlices) {
+            const bool isChannel = isBare ? stack.frameDimensions.empty() : QString("CES").contains(dimension.letter);
+            stack.frameDimensions.push_back({dimension.size, isChannel});
         }
     }
 }

@@ -22,4 +22,7 @@ void applyNoData(RawTiff& file, const RawTiff::Directory& directory, TiffStack& 
 /// Warns where a program has laid out the planes in a way that is not read.
 void warnOfVendorLayout(RawTiff& file, const RawTiff::Directory& directory, const Tags& tags, TiffStack& stack);
 
+/// The colours and names of the channels, from ImageJ's lookup tables and slice labels.
+void applyImageJChannels(RawTiff& file, const RawTiff::Directory& directory, TiffStack& stack);
+
 } // namespace raysum::tiff

@@ -5,6 +5,7 @@
 #include "io/formats/vtk/Arrays.h"
 #include "io/formats/vtk/VtiValidator.h"
 #include "io/support/DirectionCosines.h"
+#include "io/support/FrameMetadata.h"
 #include "io/support/samples/ContiguousReader.h"
 
 #include <QRegularExpression>
@@ -126,7 +127,7 @@ public:
     VtiReader(ImageInfo header, std::unique_ptr<ImageFile> file, ArrayPlace array, bool isColor)
         : ImageReader(std::move(header)), m_file(std::move(file)), m_array(std::move(array)), m_isColor(isColor) {}
 
-    void readSlices(int frame, IndexRange slices, std::byte* voxels) override {
+    void readSlices(Frame frame, IndexRange slices, std::byte* voxels) override {
         vtkImageData& image = m_file->read(slices.begin, m_array.onCells ? slices.end : slices.end - 1);
         vtkDataArray* array = attributes(image, m_array.onCells).GetArray(m_array.name.c_str());
         if (array == nullptr || array->GetNumberOfTuples() != slices.count() * header().size.x * header().size.y) {
@@ -138,9 +139,9 @@ public:
                                 target.size() * interleaved.pixelStep);
         decodeSamples(samples, sampleOf(*array), std::endian::native);
         if (m_isColor) {
-            copyLuminance(samples.data(), header().type, interleaved, target);
+            copyColor(samples.data(), header().type, interleaved, frame.color, target);
         } else {
-            copyComponent(samples.data(), header().type, interleaved, frame, target);
+            copyComponent(samples.data(), header().type, interleaved, frame.index, target);
         }
     }
 
@@ -222,8 +223,9 @@ std::unique_ptr<ImageReader> openVti(const Path& path, const SourceSettings& opt
     }
     const bool isColor = header.type == ScalarType::UInt8 && (components == 3 || components == 4);
     header.frameCount = isColor ? 1 : components;
+    header.frameAxes.channelCount = header.frameCount;
     if (isColor) {
-        header.warnings.emplace_back(luminanceNote);
+        markAsColor(header);
     }
     file->keepOnly(chosen);
     return std::make_unique<VtiReader>(std::move(header), std::move(file), chosen, isColor);

@@ -7,6 +7,7 @@
 #include "io/FormatRegistry.h"
 #include "io/formats/vtk/Arrays.h"
 #include "io/support/DirectionCosines.h"
+#include "io/support/FrameMetadata.h"
 #include "io/support/MessageText.h"
 #include "io/support/TextHeader.h"
 #include "io/support/bytes/Decompression.h"
@@ -335,6 +336,7 @@ std::unique_ptr<ImageReader> openLegacyVtk(const Path& path, const SourceSetting
     }
     // As text, a colour's bytes are written as fractions.
     header.rescale.slope = array.isColor && contents.isText() ? 255 : 1;
+    setFrameDimensions(header, {{array.components, true}});
     const bool isBytes = array.isColor || array.sample == SampleType{SampleType::Kind::Unsigned, 1};
     return openContiguous(std::move(header), {.sample = array.sample,
                                               .order = std::endian::big,

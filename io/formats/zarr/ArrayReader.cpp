@@ -5,6 +5,7 @@
 #include "core/compute/FreeMemory.h"
 #include "core/cpu/ParallelChunks.h"
 #include "io/formats/zarr/ChunkFiles.h"
+#include "io/support/FrameMetadata.h"
 #include "io/support/MessageText.h"
 
 #include <tbb/enumerable_thread_specific.h>
@@ -68,12 +69,12 @@ public:
           m_voxelBytes(static_cast<std::int64_t>(bytesPerValue(header().type))), m_files(std::move(layout)) {}
 
     void readBox(const Request& request, std::byte* voxels, const Progress& progress) override {
-        if (!m_dimensions.color) {
+        if (componentCount(request) == 1) {
             readChunks(request, voxels, progress);
             return;
         }
         const std::int64_t count = elementCount(shapeOf(sizeOf(request.box)));
-        Array planes({componentCount(), count}, header().type);
+        Array planes({componentCount(request), count}, header().type);
         readChunks(request, planes.bytes(), progress);
         copyLuminance(planes.bytes(), header().type, {.step = count}, std::span(voxels, count * m_voxelBytes));
     }
@@ -85,7 +86,9 @@ private:
         Shape position; ///< Of that chunk.
     };
 
-    [[nodiscard]] std::int64_t componentCount() const { return m_dimensions.color ? 3 : 1; }
+    [[nodiscard]] std::int64_t componentCount(const Request& request) const {
+        return m_dimensions.color && !request.frame.color ? 3 : 1;
+    }
 
     void readChunks(const Request& request, std::byte* voxels, const Progress& progress) {
         Box chunks;
@@ -147,14 +150,14 @@ private:
                 first[*dimension] = begin;
             }
         }
-        for (std::int64_t frame = request.frame; const std::size_t dimension : m_dimensions.frames) {
+        for (std::int64_t frame = request.frame.index; const std::size_t dimension : m_dimensions.frames) {
             first[dimension] = frame % layout.shape[dimension];
             frame /= layout.shape[dimension];
         }
         const bool keeps = request.continues && (chunk.z + 1) * m_chunkSize.z > request.box.z.end;
-        for (std::int64_t component = 0; component < componentCount(); ++component) {
+        for (std::int64_t component = 0; component < componentCount(request); ++component) {
             if (m_dimensions.color) {
-                first[*m_dimensions.color] = component;
+                first[*m_dimensions.color] = component + request.frame.color.value_or(0);
             }
             readOverlap(first, overlap, keeps);
             overlap.target += boxSize.z * overlap.targetStrides.z * m_voxelBytes;
@@ -235,7 +238,7 @@ private:
     std::map<Shape, Array> m_kept;
     std::int64_t m_mostKept = 0;
     std::int64_t m_keptLayer = 0;
-    int m_keptFrame = 0;
+    Frame m_keptFrame;
 };
 
 /// Chunks that are not stored cost nothing on the disk, so no file bounds what the metadata may claim.
@@ -286,7 +289,7 @@ std::unique_ptr<ImageReader> openArray(ImageInfo header, ArrayLayout layout, Dim
         header.hounsfield = false; // Which spares a look at its middle slice.
     }
     if (dimensions.color) {
-        header.warnings.emplace_back(luminanceNote);
+        markAsColor(header);
     }
     return std::make_unique<ArrayReader>(std::move(header), std::move(layout), std::move(dimensions));
 }

@@ -4,6 +4,7 @@
 #include "core/Format.h"
 #include "io/Pyramid.h"
 #include "io/support/DirectionCosines.h"
+#include "io/support/FrameMetadata.h"
 #include "io/support/MessageText.h"
 
 #include <QJsonArray>
@@ -213,6 +214,26 @@ std::vector<ImageGeometry> gridsOf(const std::vector<Level>& levels, const std::
     return spanning;
 }
 
+void describeFrames(const Level& level, const std::vector<NamedAxis>& axes, const Dimensions& dimensions,
+                    ImageInfo& header) {
+    std::vector<FrameDimension> frames;
+    std::vector<std::size_t> ofTime;
+    for (const std::size_t index : dimensions.frames) {
+        frames.push_back({level.layout.shape[index], axes[index].type == "channel"});
+        if (!frames.back().isChannel && frames.back().size > 1) {
+            ofTime.push_back(index);
+        }
+    }
+    setFrameDimensions(header, frames);
+    if (ofTime.size() == 1 && !level.steps.isEmpty()) {
+        double interval = 1;
+        for (const QJsonValue step : level.steps) {
+            interval *= step["scale"][static_cast<qsizetype>(ofTime.front())].toDouble(1);
+        }
+        setTimeStep(header, interval, axes[ofTime.front()].unit);
+    }
+}
+
 /// Some writers give every level the scale of the first.
 bool spansTheSame(const ImageGeometry& level, const ImageGeometry& finest) {
     return std::ranges::all_of(allAxes, [&](Axis axis) {
@@ -230,6 +251,8 @@ std::unique_ptr<ImageReader> openMultiscale(ImageInfo header, const Path& group,
     const std::vector<NamedAxis> axes = axesOf(multiscale, std::ssize(opened.layout.shape));
     const Dimensions dimensions = dimensionsOf(axes);
     header.levels = gridsOf(levels, axes, dimensions, header.warnings);
+
+    describeFrames(opened, axes, dimensions, header);
 
     const ImageGeometry& grid = header.levels[level];
     for (const Axis axis : allAxes) {

@@ -4,6 +4,7 @@
 #include "core/Format.h"
 #include "io/FormatRegistry.h"
 #include "io/formats/zarr/Multiscale.h"
+#include "io/formats/zarr/Rendering.h"
 #include "io/support/ArrayAxes.h"
 #include "io/support/MessageText.h"
 
@@ -99,6 +100,7 @@ private:
 std::unique_ptr<ImageReader> openBareArray(ImageInfo header, ArrayLayout layout) {
     const ArrayAxes axes(layout.shape);
     std::ranges::copy(axes.header().warnings, std::back_inserter(header.warnings));
+    header.frameAxes = axes.header().frameAxes;
     Dimensions dimensions{.space = {axes.dimension(Axis::X), axes.dimension(Axis::Y), axes.dimension(Axis::Z)}};
     if (axes.isColor(layout.voxelType())) {
         dimensions.color = layout.shape.size() - 1;
@@ -122,6 +124,8 @@ std::unique_ptr<ImageReader> openImage(ImageInfo header, const Node& root, const
     if (node->array) {
         return openBareArray(std::move(header), layoutOf(node->folder, node->version, *node->array));
     }
+    header.frameAxes.channels = channelsOf(node->attributes);
+    header.segments = segmentsOf(node->attributes);
     return openMultiscale(std::move(header), node->folder, node->attributes["multiscales"][image.multiscale].toObject(),
                           level);
 }

@@ -2,6 +2,7 @@
 
 #include "core/Error.h"
 #include "core/Format.h"
+#include "io/support/FrameMetadata.h"
 #include "io/support/MessageText.h"
 #include "io/support/bytes/Decompression.h"
 #include "io/support/samples/TextSamples.h"
@@ -95,10 +96,10 @@ public:
         : ImageReader(std::move(header)), m_layout(std::move(layout)), m_parts(std::move(parts)),
           m_bytesPerPart(bytesPerPart) {}
 
-    void readSlices(int frame, IndexRange slices, std::byte* voxels) override {
+    void readSlices(Frame frame, IndexRange slices, std::byte* voxels) override {
         const std::int64_t componentFrames = m_layout.color ? 1 : m_layout.components;
-        const std::int64_t inner = frame / componentFrames % m_layout.innerFrames;
-        const std::int64_t outer = frame / componentFrames / m_layout.innerFrames;
+        const std::int64_t inner = frame.index / componentFrames % m_layout.innerFrames;
+        const std::int64_t outer = frame.index / componentFrames / m_layout.innerFrames;
         const std::int64_t sliceBytes = header().bytesPerSlice();
         if (m_layout.components == 1 && m_layout.innerFrames == 1) {
             readSamples((outer * header().size.z + slices.begin) * sliceBytes,
@@ -107,24 +108,20 @@ public:
         }
         for (std::int64_t z = slices.begin; z < slices.end; ++z) {
             const std::int64_t plane = (outer * header().size.z + z) * m_layout.innerFrames + inner;
-            readPlane(plane, frame % componentFrames, std::span(voxels + (z - slices.begin) * sliceBytes, sliceBytes));
+            readPlane(plane, m_layout.color ? frame.color : static_cast<int>(frame.index % componentFrames),
+                      std::span(voxels + (z - slices.begin) * sliceBytes, sliceBytes));
         }
     }
 
 private:
-    void readPlane(std::int64_t plane, std::int64_t component, std::span<std::byte> voxels) {
+    void readPlane(std::int64_t plane, std::optional<int> component, std::span<std::byte> voxels) {
         if (m_layout.components == 1) {
             readSamples(plane * std::ssize(voxels), voxels);
             return;
         }
         Array pixels({header().size.y, header().size.x, m_layout.components}, header().type);
         readSamples(plane * std::ssize(voxels) * m_layout.components, {pixels.bytes(), pixels.byteCount()});
-        const Components interleaved{.pixelStep = m_layout.components};
-        if (m_layout.color) {
-            copyLuminance(pixels.bytes(), pixels.type(), interleaved, voxels);
-        } else {
-            copyComponent(pixels.bytes(), pixels.type(), interleaved, component, voxels);
-        }
+        copyColor(pixels.bytes(), pixels.type(), {.pixelStep = m_layout.components}, component, voxels);
     }
 
     void readSamples(std::int64_t position, std::span<std::byte> samples) {
@@ -210,7 +207,7 @@ std::unique_ptr<ImageReader> openContiguous(ImageInfo header, ContiguousLayout l
     header.frameCount = static_cast<int>(std::min<std::int64_t>(frames, std::numeric_limits<int>::max()));
     if (layout.color) {
         header.hounsfield = false;
-        header.warnings.emplace_back(luminanceNote);
+        markAsColor(header);
     }
     return std::make_unique<ContiguousReader>(std::move(header), std::move(layout), std::move(parts), bytesPerPart);
 }

@@ -12,7 +12,7 @@ public:
     WideningReader(ImageInfo header, std::unique_ptr<ImageReader> stored, WidenRow widen)
         : ImageReader(std::move(header)), m_stored(std::move(stored)), m_widen(widen) {}
 
-    void readSlices(int frame, IndexRange slices, std::byte* voxels) override {
+    void readSlices(Frame frame, IndexRange slices, std::byte* voxels) override {
         const Size3 size = header().size;
         Array slice({m_stored->header().bytesPerSlice()}, ScalarType::UInt8);
         for (std::int64_t z = slices.begin; z < slices.end; ++z) {

@@ -81,4 +81,13 @@ void copyLuminance(const std::byte* pixels, ScalarType type, Components layout, 
     });
 }
 
+void copyColor(const std::byte* pixels, ScalarType type, Components layout, std::optional<int> color,
+               std::span<std::byte> voxels) {
+    if (color) {
+        copyComponent(pixels, type, layout, *color, voxels);
+    } else {
+        copyLuminance(pixels, type, layout, voxels);
+    }
+}
+
 } // namespace raysum

@@ -3,6 +3,7 @@
 #include "core/image/ScalarType.h"
 
 #include <bit>
+#include <optional>
 #include <span>
 
 namespace raysum {
@@ -35,6 +36,10 @@ void copyComponent(const std::byte* pixels, ScalarType type, Components layout, 
 
 /// Weighs the first three components as red, green and blue (ITU-R BT.601). Integers are rounded.
 void copyLuminance(const std::byte* pixels, ScalarType type, Components layout, std::span<std::byte> voxels);
+
+/// One component, or without `color` the luminance of the first three.
+void copyColor(const std::byte* pixels, ScalarType type, Components layout, std::optional<int> color,
+               std::span<std::byte> voxels);
 
 inline constexpr const char* luminanceNote = "colour was converted to luminance";
 

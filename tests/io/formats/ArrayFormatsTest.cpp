@@ -231,7 +231,7 @@ private slots:
         const auto reader = openReader(options, ignoreProgress);
         QByteArray slice(reader->header().bytesPerSlice(), '\0');
         for (std::int64_t z = volume.size().z - 1; z >= 0; --z) {
-            reader->readSlices(options.frame, {z, z + 1}, reinterpret_cast<std::byte*>(slice.data()));
+            reader->readSlices({options.frame}, {z, z + 1}, reinterpret_cast<std::byte*>(slice.data()));
             QCOMPARE(slice, QByteArrayView(volume.voxels.bytes() + z * slice.size(), slice.size()));
         }
     }

@@ -195,9 +195,9 @@ private slots:
         const TempFiles temp({{"a", tiffFile(countingPages(9, {.compression = COMPRESSION_LZW}))}});
         const auto reader = openReader({.path = temp.path("a")}, ignoreProgress);
         QByteArray voxels(4, '\0');
-        reader->readSlices(0, {7, 9}, reinterpret_cast<std::byte*>(voxels.data()));
+        reader->readSlices({}, {7, 9}, reinterpret_cast<std::byte*>(voxels.data()));
         QCOMPARE(voxels, hex("076b 086c"));
-        reader->readSlices(0, {0, 2}, reinterpret_cast<std::byte*>(voxels.data()));
+        reader->readSlices({}, {0, 2}, reinterpret_cast<std::byte*>(voxels.data()));
         QCOMPARE(voxels, hex("0064 0165"));
     }
 

@@ -42,6 +42,9 @@ void readOrder(const Scope& scope, DicomImage& image) {
     image.triggerTimeMs = scope.group(Tag::CardiacSynchronizationSequence)
                               .value(Tag::CardiacTriggerDelay, Vr::FD)
                               .value_or(number(Tag::TriggerTime));
+    image.referenceTimeMs = number(Tag::FrameReferenceTime);
+    image.echoTimeMs =
+        scope.group(Tag::MrEchoSequence).value(Tag::EffectiveEchoTime, Vr::FD).value_or(number(Tag::EchoTime));
 }
 
 DicomImage describeImage(const Scope& scope, const std::vector<int>& dimensions, ImageScales scales) {

@@ -32,6 +32,8 @@ struct DicomImage {
     AcquisitionOrder order;
     double timeOfDay = 0; ///< Of the acquisition, as HHMMSS.
     double triggerTimeMs = 0;
+    double referenceTimeMs = 0; ///< Of PET, since the start of the series.
+    double echoTimeMs = 0;
 };
 
 std::optional<Vec3> readPosition(const Attributes& attributes);

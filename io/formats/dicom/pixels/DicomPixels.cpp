@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstring>
 
 namespace raysum::dicom {
@@ -74,13 +75,36 @@ void keepStoredBits(std::span<std::byte> samples, int bitsStored, int highBit) {
 }
 
 template <typename T>
-void applyPalette(const std::vector<std::uint16_t>& palette, std::span<std::byte> voxels) {
+void applyPalette(std::span<const std::uint16_t> palette, std::span<std::byte> voxels) {
     for (T& value : std::span(reinterpret_cast<T*>(voxels.data()), voxels.size() / sizeof(T))) {
         value = static_cast<T>(palette[value]);
     }
 }
 
-void decodeColor(const PixelData& pixels, std::size_t image, std::span<std::byte> voxels) {
+/// One of red, green and blue from luminance and chroma (PS3.3, C.7.6.3.1.2). Without a layout, two pixels share
+/// chroma.
+template <typename T>
+void convertYbr(std::span<const T> samples, const PixelFormat& format, std::optional<Components> layout, int color,
+                std::span<std::byte> voxels) {
+    constexpr std::array<std::pair<double, double>, 3> weights{{{0, 1.402}, {-0.344136, -0.714136}, {1.772, 0}}};
+    const double levels =
+        std::exp2(std::min(format.bitsStored, 8 * static_cast<int>(sizeof(T)) - (std::is_signed_v<T> ? 1 : 0)));
+    const bool isPartial = format.photometric.starts_with("YBR_PARTIAL");
+    const std::span values(reinterpret_cast<T*>(voxels.data()), voxels.size() / sizeof(T));
+    for (std::size_t at = 0; at < values.size(); ++at) {
+        const auto sample = [&](std::size_t component) -> double {
+            const std::size_t inPair = component == 0 ? at % 2 : component + 1;
+            const std::size_t index = layout ? at * layout->pixelStep + component * layout->step : at / 2 * 4 + inPair;
+            return index < (layout ? samples.size() : 2 * values.size()) ? samples[index] : levels / 2;
+        };
+        const double chroma =
+            weights.at(color).first * (sample(1) - levels / 2) + weights.at(color).second * (sample(2) - levels / 2);
+        const double level = isPartial ? 255 * ((sample(0) - levels / 16) / 219 + chroma / 224) : sample(0) + chroma;
+        values[at] = static_cast<T>(std::clamp(std::round(level), 0.0, levels - 1));
+    }
+}
+
+void decodeColor(const PixelData& pixels, std::size_t image, std::optional<int> color, std::span<std::byte> voxels) {
     const PixelFormat& format = pixels.format;
     const ScalarType type = format.sample.voxelType();
     Array colors({format.rows, format.columns, 3}, type);
@@ -88,15 +112,21 @@ void decodeColor(const PixelData& pixels, std::size_t image, std::span<std::byte
 
     const bool planar = format.planar && !pixels.compressed;
     const Components layout = planar ? Components{format.rows * format.columns, 1} : Components{1, 3};
-    if (isYbr422(format) && !pixels.compressed) {
+    const bool isPaired = isYbr422(format) && !pixels.compressed;
+    const bool isYbr = format.photometric.starts_with("YBR_FULL") || format.photometric.starts_with("YBR_PARTIAL");
+    if (color && (isYbr || isPaired)) {
+        visitVoxelType(type, [&]<typename T>(T) {
+            convertYbr<T>(colors.as<T>(), format, isPaired ? std::nullopt : std::optional(layout), *color, voxels);
+        });
+    } else if (isPaired) {
         const std::size_t pair = 2 * bytesPerValue(type);
         for (std::size_t at = 0; at < voxels.size(); at += pair) {
             std::memcpy(&voxels[at], colors.bytes() + 2 * at, std::min(pair, voxels.size() - at));
         }
-    } else if (format.photometric.starts_with("YBR_FULL") || format.photometric.starts_with("YBR_PARTIAL")) {
+    } else if (isYbr) {
         copyComponent(colors.bytes(), type, layout, 0, voxels);
     } else {
-        copyLuminance(colors.bytes(), type, layout, voxels);
+        copyColor(colors.bytes(), type, layout, color, voxels);
     }
 }
 
@@ -158,10 +188,10 @@ void locateCompressedImages(PixelData& pixels, std::istream& file, ByteRange sto
     }
 }
 
-void decodeImage(const PixelData& pixels, std::size_t image, std::span<std::byte> voxels) {
+void decodeImage(const PixelData& pixels, std::size_t image, std::optional<int> color, std::span<std::byte> voxels) {
     const PixelFormat& format = pixels.format;
     if (format.samplesPerPixel > 1) {
-        decodeColor(pixels, image, voxels);
+        decodeColor(pixels, image, color, voxels);
         return;
     }
     readSamples(pixels, image, voxels);
@@ -171,7 +201,8 @@ void decodeImage(const PixelData& pixels, std::size_t image, std::span<std::byte
                        [&]<typename T>(T) { keepStoredBits<T>(voxels, format.bitsStored, highBit); });
     }
     if (!format.palette.empty()) {
-        (format.sample.bytes == 1 ? applyPalette<std::uint8_t> : applyPalette<std::uint16_t>)(format.palette, voxels);
+        const std::span table = std::span(format.palette).subspan(color.value_or(3) * (format.palette.size() / 4));
+        (format.sample.bytes == 1 ? applyPalette<std::uint8_t> : applyPalette<std::uint16_t>)(table, voxels);
     }
 }
 

@@ -18,7 +18,7 @@ struct PixelFormat {
     int samplesPerPixel = 1;
     bool planar = false;
     std::string photometric;
-    std::vector<std::uint16_t> palette; ///< The luminance of each stored value, where those are indices.
+    std::vector<std::uint16_t> palette; ///< Where stored values are indices, as readPalette() gives it.
     std::string transferSyntax;
     std::endian order = std::endian::little;
 
@@ -50,7 +50,8 @@ void locatePlainImages(PixelData& pixels, ByteRange stored, std::int64_t imageCo
 /// Walks the fragments of compressed images in the rest of the file. Throws Error if any is truncated or missing.
 void locateCompressedImages(PixelData& pixels, std::istream& file, ByteRange stored, std::int64_t imageCount);
 
-/// Fills `voxels` with one image's stored values, or the luminance of its colours. May run on several threads.
-void decodeImage(const PixelData& pixels, std::size_t image, std::span<std::byte> voxels);
+/// Fills `voxels` with one image's stored values, or with one of its colours or their luminance. May run on several
+/// threads.
+void decodeImage(const PixelData& pixels, std::size_t image, std::optional<int> color, std::span<std::byte> voxels);
 
 } // namespace raysum::dicom

@@ -99,7 +99,8 @@ std::vector<std::uint16_t> readPalette(const Attributes& file, int indexBits) {
     Words luminance(count);
     copyLuminance(std::as_bytes(std::span(planes)).data(), ScalarType::UInt16, {.step = std::ssize(luminance)},
                   std::as_writable_bytes(std::span(luminance)));
-    return luminance;
+    planes.insert(planes.end(), luminance.begin(), luminance.end());
+    return planes;
 }
 
 } // namespace raysum::dicom

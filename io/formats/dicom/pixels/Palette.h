@@ -4,8 +4,8 @@
 
 namespace raysum::dicom {
 
-/// The luminance for each of the values that an index of 8 or 16 bits can take, in no more bits than those. Reads plain
-/// and segmented tables. Throws Error.
+/// Four tables in a row: red, green, blue and luminance for each of the values that an index of 8 or 16 bits can take,
+/// in no more bits than those. Reads plain and segmented tables. Throws Error.
 std::vector<std::uint16_t> readPalette(const Attributes& file, int indexBits);
 
 } // namespace raysum::dicom

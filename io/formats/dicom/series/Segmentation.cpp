@@ -36,9 +36,10 @@ std::string listSegments(const Frames& frames, const DicomFile& file) {
         if (frame == mostListed) {
             return list + "; ...";
         }
-        const auto label = file.segmentLabels.find(segment);
+        const auto label = file.segments.find(segment);
         list += formatted("{}{}: {}", frame == 0 ? "" : "; ", frame,
-                          label == file.segmentLabels.end() ? formatted("segment {}", segment) : quoted(label->second));
+                          label == file.segments.end() ? formatted("segment {}", segment)
+                                                       : quoted(QString::fromStdString(label->second.name)));
     }
     return list;
 }
@@ -82,6 +83,27 @@ void restoreEmptySlices(DicomStack& stack, std::optional<double> statedGapMm) {
     }
 }
 
+/// The images of a label map name no segment: their values do.
+std::vector<StoredSegment> storedSegments(const Frames& frames, const DicomFile& file) {
+    std::vector<StoredSegment> stored;
+    if (frames.size() == 1 && frames.contains(0)) {
+        for (const auto& [number, segment] : file.segments) {
+            if (number != 0) {
+                stored.push_back({.segment = segment, .value = number});
+            }
+        }
+        return stored;
+    }
+    for (const auto& [number, frame] : frames) {
+        const auto described = file.segments.find(number);
+        if (number != 0) {
+            stored.push_back(
+                {described != file.segments.end() ? described->second : Segment{number}, static_cast<int>(frame)});
+        }
+    }
+    return stored;
+}
+
 } // namespace
 
 void arrangeSegments(DicomStack& stack) {
@@ -105,6 +127,7 @@ void arrangeSegments(DicomStack& stack) {
         images = std::move(bySegment);
     }
     restoreEmptySlices(stack, first.image().statedGapMm);
+    stack.segments = storedSegments(frames, *first.file);
     if (frames.size() > 1) {
         stack.warnings.push_back("each segment is a frame; --frame picks one. " + listSegments(frames, *first.file));
     }

@@ -37,6 +37,7 @@ std::string describeSeries(const Series& series, const std::vector<Series>& all)
 struct DicomStack {
     std::vector<std::vector<Slice>> slices; ///< For each z, the image of each frame.
     std::vector<Vec3> positionsMm;          ///< For each z, along the images' own axes. Empty if unknown.
+    std::vector<StoredSegment> segments;
     std::vector<std::string> warnings;
 };
 

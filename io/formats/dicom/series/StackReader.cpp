@@ -3,8 +3,10 @@
 #include "core/Error.h"
 #include "core/Format.h"
 #include "io/formats/dicom/image/Mosaic.h"
+#include "io/formats/dicom/series/FrameMeaning.h"
 #include "io/formats/dicom/series/SeriesValues.h"
 #include "io/support/DirectionCosines.h"
+#include "io/support/FrameMetadata.h"
 
 #include <tbb/parallel_for.h>
 
@@ -36,8 +38,9 @@ ImageInfo describeStack(const DicomStack& stack, std::vector<std::string> warnin
     }
     header.warnings.insert(header.warnings.end(), stack.warnings.begin(), stack.warnings.end());
     header.warnings.insert(header.warnings.end(), first.file->warnings.begin(), first.file->warnings.end());
+    describeFrames(stack, header);
     if (format.isColor()) {
-        header.warnings.emplace_back(luminanceNote);
+        markAsColor(header);
     }
     return header;
 }
@@ -51,19 +54,19 @@ public:
     StackReader(ImageInfo header, DicomStack stack, const SeriesValues& values)
         : ImageReader(std::move(header)), m_stack(std::move(stack)), m_values(values) {}
 
-    void readSlices(int frame, IndexRange slices, std::byte* voxels) override {
+    void readSlices(Frame frame, IndexRange slices, std::byte* voxels) override {
         const std::int64_t sliceBytes = header().bytesPerSlice();
         Mosaics mosaics;
         for (std::int64_t z = slices.begin; z < slices.end; ++z) {
-            const Slice& slice = m_stack.slices[z][frame];
+            const Slice& slice = m_stack.slices[z][frame.index];
             if (!slice.isBlank() && slice.file->isMosaic && !mosaics.contains(slice.file)) {
                 const PixelFormat& format = slice.file->pixels.format;
                 Array& whole = mosaics[slice.file] = Array({format.rows, format.columns}, storedType(slice));
-                decode({slice.file, 0}, {whole.bytes(), whole.byteCount()});
+                decode({slice.file, 0}, frame.color, {whole.bytes(), whole.byteCount()});
             }
         }
         tbb::parallel_for(slices.begin, slices.end, [&](std::int64_t z) {
-            readSlice(m_stack.slices[z][frame], mosaics,
+            readSlice(m_stack.slices[z][frame.index], frame.color, mosaics,
                       std::span(voxels + (z - slices.begin) * sliceBytes, sliceBytes));
         });
     }
@@ -72,32 +75,34 @@ private:
     /// Each decoded once for all its tiles.
     using Mosaics = std::map<SharedFile, Array>;
 
-    static void decode(const Slice& slice, std::span<std::byte> stored) {
+    static void decode(const Slice& slice, std::optional<int> color, std::span<std::byte> stored) {
         try {
-            decodeImage(slice.file->pixels, slice.index, stored);
+            decodeImage(slice.file->pixels, slice.index, color, stored);
         } catch (const Error& error) {
             blame(slice, error.what());
         }
     }
 
-    static void readStored(const Slice& slice, const Mosaics& mosaics, std::span<std::byte> stored) {
+    static void readStored(const Slice& slice, std::optional<int> color, const Mosaics& mosaics,
+                           std::span<std::byte> stored) {
         if (slice.file->isMosaic) {
             const Array& whole = mosaics.at(slice.file);
             copyTile(*slice.file, slice.index, {whole.bytes(), whole.byteCount()}, stored);
         } else {
-            decode(slice, stored);
+            decode(slice, color, stored);
         }
     }
 
-    void readSlice(const Slice& slice, const Mosaics& mosaics, std::span<std::byte> voxels) const {
+    void readSlice(const Slice& slice, std::optional<int> color, const Mosaics& mosaics,
+                   std::span<std::byte> voxels) const {
         if (slice.isBlank()) {
             std::ranges::fill(voxels, std::byte{0});
         } else if (m_values.convertsEachSlice()) {
             Array stored({header().size.y, header().size.x}, storedType(slice));
-            readStored(slice, mosaics, {stored.bytes(), stored.byteCount()});
+            readStored(slice, color, mosaics, {stored.bytes(), stored.byteCount()});
             m_values.convert(slice, stored, voxels.data());
         } else {
-            readStored(slice, mosaics, voxels);
+            readStored(slice, color, mosaics, voxels);
         }
     }
 
