@@ -171,6 +171,28 @@ private slots:
         QCOMPARE(describe(sample.load()), "3x1x2 int16, 0.0005 ? ? mm: 0 1 2 8 9 10");
     }
 
+    void joinsTheChannelsAndTimesOfImaris() {
+        const TempFiles temp({});
+        {
+            const Hdf5Writer file(temp.path("a"));
+            for (int index = 0; index < 8; ++index) {
+                const QString name = QString("DataSet/ResolutionLevel %1/TimePoint %2/Channel %3/Data");
+                file.addValues(qPrintable(name.arg(index / 4).arg(index / 2 % 2).arg(index % 2)), {2, 2, 2},
+                               std::vector<double>(8, index));
+            }
+            file.add("DataSetInfo/Channel 1/unused", {1});
+            file.add("DataSetInfo/TimeInfo/unused", {1});
+            file.note("DataSetInfo/Channel 1", "Name", H5T_C_S1, std::string("GFP"));
+            file.note("DataSetInfo/Channel 1", "Color", H5T_C_S1, std::string("0.000 1.000 0.200"));
+            file.note("DataSetInfo/TimeInfo", "TimePoint1", H5T_C_S1, std::string("2020-01-31 23:59:50.000"));
+            file.note("DataSetInfo/TimeInfo", "TimePoint2", H5T_C_S1, std::string("2020-02-01 00:00:10.500"));
+        }
+        QCOMPARE(describeFrameAxes(temp.load("a").report.frameAxes), "-, GFP#00ff33 at 0 20.5 s");
+        QCOMPARE(firstVoxels(temp, "a"), "0 1 | 2 3");
+        QCOMPARE(firstVoxels(temp, "a", {.dataset = "/DataSet/ResolutionLevel 1"}), "4 5 | 6 7");
+        QCOMPARE(firstVoxels(temp, "a", {.dataset = "/DataSet/ResolutionLevel 0/TimePoint 1/Channel 0/Data"}), "2");
+    }
+
     void namesAMissingFilter() {
         Sample sample;
         const Handle creation = chunked({1, 2, 2});
@@ -296,3 +318,4 @@ private slots:
 
 QTEST_GUILESS_MAIN(Hdf5Test)
 #include "Hdf5Test.moc"
+#include "tests/io/support/Channels.h"

@@ -77,6 +77,8 @@ struct Lsm {
     int missingPages = 0;
     bool lzw = false;
     std::vector<quint32> offsets; ///< Of the strips, if the caller writes them.
+    QByteArray channelColors;
+    QByteArray timeStamps;
 };
 
 /// The codes for clear, two bytes and the end, of nine bits each: longer than the bytes themselves.
@@ -91,6 +93,10 @@ QByteArray lsmFile(const Lsm& lsm) {
                       bytesOf<double>({2e-7, 3e-7, 1.5e-6, 0, 0, 0}) + bytesOf<quint16>({lsm.scan});
     info = (info.leftJustified(268, '\0') + bytesOf<qint32>({lsm.tiles})).leftJustified(512, '\0');
     TiffBytes file;
+    const auto offsetOf = [&](const QByteArray& block) {
+        return bytesOf<quint32>({block.isEmpty() ? 0 : file.put(block)});
+    };
+    info.replace(108, 4, offsetOf(lsm.channelColors)).replace(132, 4, offsetOf(lsm.timeStamps));
     const int pages = lsm.slices * lsm.times * std::max(lsm.tiles, 1) - lsm.missingPages;
     for (int page = 0; page < pages; ++page) {
         std::vector<quint32> strips;
@@ -207,6 +213,43 @@ class VendorTiffTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void lsmStatesChannelsAndTimes() {
+        const QByteArray colors = bytesOf<quint32>({48, 2, 2, 24, 32, 0, 0x0080FF, 0xFF0000, 4}) + "Ch1" + '\0' +
+                                  bytesOf<quint32>({4}) + "ChD" + '\0';
+        const QByteArray stamps = bytesOf<qint32>({24, 2}) + bytesOf<double>({1000, 1002.5});
+        const TempFiles temp(
+            {{"a", lsmFile({.channels = 2, .times = 2, .channelColors = colors, .timeStamps = stamps})}});
+        QCOMPARE(describeFrameAxes(temp.load("a").report.frameAxes), "Ch1#ff8000, ChD#0000ff at 0 2.5 s");
+        QCOMPARE(firstVoxels(temp, "a"), "0 1 | 4 5");
+    }
+
+    void imageJStatesChannels_data() {
+        QTest::addColumn<QString>("labels");
+        QTest::addColumn<quint32>("labelBytes");
+        QTest::addColumn<QString>("expected");
+        QTest::newRow("labels that repeat in each slice are names") << "abab" << 2U << "a#00ffff, b#ff0000";
+        QTest::newRow("other labels are not") << "abcd" << 2U << "#00ffff, #ff0000";
+        QTest::newRow("damage leaves the voxels readable") << "abab" << 1'000'000U << "-, -";
+    }
+
+    void imageJStatesChannels() {
+        QFETCH(QString, labels);
+        QFETCH(quint32, labelBytes);
+        const auto ramp = [](char last) { return QByteArray(255, '\0') + last; };
+        const QByteArray metadata = "JIJIlbal" + bytesOf<quint32>({4}) + "stul" + bytesOf<quint32>({2}) +
+                                    bytesOf(std::vector<quint16>(labels.utf16(), labels.utf16() + 4)) + ramp(0) +
+                                    ramp('\xff') + ramp('\xff') + ramp('\xff') + ramp(0) + ramp(0);
+        TiffBytes file;
+        const TagEntries tags{
+            {TIFFTAG_IMAGEDESCRIPTION, file.text(QByteArray("ImageJ=1\nimages=4\nchannels=2\nslices=2\n") + '\0')},
+            {50838, {TIFF_LONG, 7, file.put(bytesOf<quint32>({20, labelBytes, 2, 2, 2, 768, 768}))}},
+            {50839, {TIFF_BYTE, static_cast<quint32>(metadata.size()), file.put(metadata)}}};
+        for (int page = 0; page < 4; ++page) {
+            file.addPage({file.put(plane(page))}, page == 0 ? tags : TagEntries());
+        }
+        QTEST(describeFrameAxes(TempFiles({{"a", file.bytes()}}).load("a").report.frameAxes), "expected");
+    }
+
     void reads_data() {
         QTest::addColumn<QByteArray>("file");
         QTest::addColumn<QString>("expected");
@@ -266,3 +309,4 @@ private slots:
 
 QTEST_GUILESS_MAIN(VendorTiffTest)
 #include "VendorTiffTest.moc"
+#include "tests/io/support/Channels.h"
