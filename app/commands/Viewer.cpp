@@ -57,7 +57,7 @@ void runViewer(const ViewerSettings& settings) {
     });
     std::exception_ptr wrongCall;
     handleFirstFailure(session, wrongCall);
-    session.open(exists ? state : ViewerState{.source = {.path = std::string(defaultSource)}});
+    session.openAfresh(exists ? state : ViewerState{.source = {.path = std::string(defaultSource)}});
     MainWindow window(session, loadPreferences());
     window.show();
     if (settings.appearance.demo) {

@@ -10,9 +10,9 @@
 namespace raysum {
 
 ImageProducer::ImageProducer(Volume volume, ImagePtr onGpu, BackendChoice backend, WarningSink warn,
-                             std::shared_ptr<ImageProducer> previous)
-    : m_volume(std::move(volume)), m_context(std::move(backend), std::move(warn)), m_onGpu(std::move(onGpu)),
-      m_previous(std::move(previous)) {}
+                             std::shared_ptr<ImageProducer> previous, LayerMethod method)
+    : m_volume(std::move(volume)), m_method(std::move(method)), m_context(std::move(backend), std::move(warn)),
+      m_onGpu(std::move(onGpu)), m_previous(std::move(previous)) {}
 
 VolumeCache& ImageProducer::cache() {
     const std::scoped_lock lock(m_mutex);
@@ -50,7 +50,7 @@ DisplayImage ImageProducer::make(const ImageRequest& request, const Progress& pr
             image = m_reconstruction.make(request, backend, volume, sampleOfVolume(), progress);
             image.pixels = image.result->pixels(request.memory, DisplayImage::longestSide);
         } else {
-            fill(image, request, std::bind_front(project, std::ref(backend), std::cref(volume)), progress);
+            fill(image, request, projectorFor(backend, volume, request), progress);
         }
         image.backend = backend.kind();
         image.deviceName = backend.deviceName();
@@ -61,10 +61,23 @@ DisplayImage ImageProducer::make(const ImageRequest& request, const Progress& pr
 
 DisplayImage ImageProducer::makePreview(const ImageRequest& request, const Volume& downsampled,
                                         const Progress& progress) {
-    DisplayImage image{.deviceName = CpuBackend().deviceName(), .preview = true};
+    CpuBackend cpu;
+    DisplayImage image{.deviceName = cpu.deviceName(), .preview = true};
+    if (m_method.project) { // The copy lies where the layer does, so the same rays serve.
+        fill(image, request, projectorFor(cpu, uploadVolume(cpu, downsampled, progress), request), progress);
+        return image;
+    }
     fill(image, request, std::bind_front(&PreviewProjector::project, PreviewProjector(m_volume.info(), downsampled)),
          progress);
     return image;
+}
+
+ImageProducer::Project ImageProducer::projectorFor(Backend& backend, const UploadedVolume& volume,
+                                                   const ImageRequest& request) const {
+    return [this, &backend, &volume, side = request.side](const ProjectionRequest& rays, const Progress& progress) {
+        return m_method.project ? m_method.project(backend, volume, rays, side, progress)
+                                : project(backend, volume, rays, progress);
+    };
 }
 
 std::shared_ptr<const ValueSample> ImageProducer::sampleOfVolume() {
@@ -78,6 +91,7 @@ std::shared_ptr<const ValueSample> ImageProducer::sampleOfVolume() {
 void ImageProducer::fill(DisplayImage& image, const ImageRequest& request, const Project& project,
                          const Progress& progress) {
     std::atomic<double>& effortMs = m_effortMs.at(static_cast<std::size_t>(request.role));
+    const ImageGeometry& grid = m_method.base ? *m_method.base : m_volume.geometry;
     QElapsedTimer timer;
     timer.start();
     const Progress timed = [&](double fractionDone) {
@@ -90,8 +104,8 @@ void ImageProducer::fill(DisplayImage& image, const ImageRequest& request, const
     const bool codesDepth = reductionOf(request.request).mode == ProjectionMode::Depth;
     image.result = project(brightness, partOf(timed, {0, codesDepth ? 0.5 : 1}));
     if (codesDepth && request.role != ImageRole::Profile) {
-        image.depthCoding = depthCodingOf(project(request.request, partOf(timed, {0.5, 1})), m_volume.geometry,
-                                          request.request, request.memory);
+        image.depthCoding =
+            depthCodingOf(project(request.request, partOf(timed, {0.5, 1})), grid, request.request, request.memory);
     }
     image.projectionMs = static_cast<double>(timer.nsecsElapsed()) / 1e6;
     if (!image.preview) {
@@ -102,9 +116,9 @@ void ImageProducer::fill(DisplayImage& image, const ImageRequest& request, const
             std::make_shared<HostImage>(addArtifacts(image.result->values(), request.request, request.artifacts));
     }
     image.request = request.request;
-    image.layout = imagePlane(m_volume.geometry, request.request, request.side);
+    image.layout = imagePlane(grid, request.request, request.side);
     if (const RayProjectionRequest* rays = asProjection(request.request)) {
-        image.view = rays->circular().vectors(m_volume.geometry).views.front();
+        image.view = rays->circular().vectors(grid).views.front();
     }
     image.pixels = image.result->pixels(request.memory, DisplayImage::longestSide);
     image.valueSample =
@@ -120,7 +134,7 @@ std::shared_ptr<const ValueSample> ImageProducer::valueSample(const ImageRequest
         return std::make_shared<const ValueSample>(
             valueSampleOf(*image.result, m_volume, brightnessRequest(image.request), project));
     };
-    if (request.role == ImageRole::Profile) {
+    if (request.role == ImageRole::Profile || !m_method.hasContrast) {
         return nullptr;
     }
     if (request.role == ImageRole::Slice) {

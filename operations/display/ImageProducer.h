@@ -8,6 +8,15 @@
 
 namespace raysum {
 
+/// How a layer that is not the base is projected along the base's rays. What is unset is as for a plain volume.
+struct LayerMethod {
+    std::function<ImagePtr(Backend&, const UploadedVolume&, const ProjectionRequest&,
+                           std::optional<AnatomicalDirection> side, const Progress&)>
+        project;
+    std::optional<ImageGeometry> base;
+    bool hasContrast = true; ///< Otherwise its images have no sample of values.
+};
+
 /// Makes the display images of one volume. Two threads may use it, as long as each role stays on one of them.
 class ImageProducer {
 public:
@@ -15,7 +24,7 @@ public:
 
     /// It takes the device memory of `previous` before it uses any, or its upload if the voxels are the same.
     ImageProducer(Volume volume, ImagePtr onGpu, BackendChoice backend, WarningSink warn,
-                  std::shared_ptr<ImageProducer> previous = nullptr);
+                  std::shared_ptr<ImageProducer> previous = nullptr, LayerMethod method = {});
 
     /// Runs `work` on the selected voxels, and again on the CPU if the GPU fails.
     void use(const Selection& selection, const Progress& progress, const Work& work,
@@ -35,12 +44,15 @@ private:
     VolumeCache& cache();
     ImagePtr handOver(const Array& voxels);
 
+    [[nodiscard]] Project projectorFor(Backend& backend, const UploadedVolume& volume,
+                                       const ImageRequest& request) const;
     std::shared_ptr<const ValueSample> sampleOfVolume();
     void fill(DisplayImage& image, const ImageRequest& request, const Project& project, const Progress& progress);
     std::shared_ptr<const ValueSample> valueSample(const ImageRequest& request, const DisplayImage& image,
                                                    const ProjectFunction& project);
 
     Volume m_volume;
+    LayerMethod m_method;
     ComputeContext m_context;
     std::array<std::atomic<double>, allImageRoles.size()> m_effortMs{};
     std::shared_mutex m_inUse;

@@ -2,6 +2,7 @@
 
 #include "core/geometry/ImagePlane.h"
 #include "operations/display/XrayWindow.h"
+#include "operations/settings/LayerOptions.h"
 
 #include <cmath>
 
@@ -80,6 +81,30 @@ void invalidateDisplaySettings(ViewSettings& views, const ResolvedScan& before, 
     }
     if (changesFreeView(before, after)) { // A line counts in pixels, and the detector is now another.
         views.projection.line.reset();
+    }
+}
+
+void invalidateLayerWindows(ViewerState& state, const ResolvedScan& before, const ResolvedScan& after,
+                            const ImageGeometry& volume) {
+    const auto invalidate = [&](LayerStyle& style, std::optional<ProjectionMode> ownMode) {
+        const auto inOwnMode = [&](ResolvedScan scan) {
+            scan.reduction = {*ownMode};
+            return scan;
+        };
+        for (const ViewName view : {ViewName::Projection, ViewName::Sinogram}) {
+            std::optional<Interval>& window = style.*windowIn(view);
+            if (window && !state.views[view].locked &&
+                !(ownMode ? isSameQuantity(view, inOwnMode(before), inOwnMode(after), volume)
+                          : isSameQuantity(view, before, after, volume))) {
+                window.reset();
+            }
+        }
+    };
+    for (LayerStyle& style : state.layers.channels) {
+        invalidate(style, style.mode);
+    }
+    for (OverlaySettings& overlay : state.layers.overlays) {
+        invalidate(overlay.style, overlay.style.mode.value_or(ProjectionMode::Max));
     }
 }
 

@@ -13,4 +13,8 @@ inline constexpr std::array viewsWithDisplaySettings{ViewName::Projection, ViewN
 void invalidateDisplaySettings(ViewSettings& views, const ResolvedScan& before, const ResolvedScan& after,
                                const ImageGeometry& volume);
 
+/// The same for the windows of channels and overlays, each of which may have a mode of its own.
+void invalidateLayerWindows(ViewerState& state, const ResolvedScan& before, const ResolvedScan& after,
+                            const ImageGeometry& volume);
+
 } // namespace raysum

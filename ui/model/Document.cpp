@@ -6,48 +6,111 @@
 
 namespace raysum {
 
-void Document::read(const SourceSettings& source, std::function<void(OpenedVolume&, SourceSettings&)> check,
-                    std::function<void(const OpenedVolume&, const SourceSettings&)> use) {
+void Document::read(const SourceSettings& source, ChannelChoice channels,
+                    std::function<void(TimePoint&, SourceSettings&)> check,
+                    std::function<void(const TimePoint&, const SourceSettings&)> use) {
     m_jobs.cancel(volumeChannel);
     m_jobs.submit(volumeChannel, Priority::Interactive,
                   tr("Opening %1").arg(QFileInfo(QString::fromStdString(source.path)).fileName()),
-                  [this, source, check = std::move(check), use = std::move(use)](const Progress& progress) {
+                  [this, source, channels, check = std::move(check), use = std::move(use)](const Progress& progress) {
                       SourceSettings picked = source;
-                      OpenedVolume opened = openLevelThatFits(picked, m_backend, progress);
+                      TimePoint opened = readFirstTimePoint(picked, channels, m_backend, progress);
                       check(opened, picked);
                       return std::bind_front(use, opened, picked);
                   });
 }
 
-void Document::readAgain(const SourceSettings& source, Opened use) {
+void Document::readAgain(const SourceSettings& source, bool allChannels, Opened use) {
     const QString title = source.removesTable ? tr("Removing the table from %1") : tr("Reading %1");
-    m_jobs.submit(volumeChannel, Priority::Interactive, title.arg(QString::fromStdString(m_volume->name)),
-                  [this, source, files = m_report.files, use = std::move(use)](const Progress& progress) {
+    m_jobs.submit(volumeChannel, Priority::Interactive, title.arg(QString::fromStdString(volume()->name)),
+                  [this, source, allChannels, files = m_report.files, use = std::move(use)](const Progress& progress) {
                       // Another version of the file would pass for a frame of the one on show.
                       files.requireUnchanged();
-                      const OpenedVolume opened = openVolume(source, m_backend, progress);
+                      const TimePoint opened = readTimePoint(source, allChannels, m_backend, progress);
                       files.requireUnchanged();
                       return std::bind_front(use, opened);
                   });
 }
 
-void Document::setVolume(const OpenedVolume& opened, const SourceSettings& source) {
-    m_volume = std::make_shared<const Volume>(opened.volume);
-    m_report = opened.report;
-    m_isPointList = opened.isPointList;
+void Document::setTimePoint(const TimePoint& point, const SourceSettings& source) {
+    const auto count = static_cast<int>(point.channels.size());
+    std::vector<Layer> layers;
+    for (int channel = 0; channel < count; ++channel) {
+        Layer& layer = layers.emplace_back(LayerId{.index = channel},
+                                           std::make_shared<const Volume>(point.channels[channel].volume));
+        if (!point.renderVolumes.empty()) {
+            layer.renderVolume = point.renderVolumes[channel];
+        } else if (count == m_channelCount) {
+            layer.renderVolume = m_layers[channel].renderVolume;
+        }
+    }
+    layers.insert(layers.end(), m_layers.begin() + m_channelCount, m_layers.end());
+    m_layers = std::move(layers);
+    m_channelCount = count;
+    m_activeChannel = std::min(m_activeChannel, count - 1);
+    m_report = point.report();
+    m_isPointList = point.channels.front().isPointList;
     m_source = source;
-    prepareRenderVolume();
+    m_renderVolumesAreCurrent = !point.renderVolumes.empty();
+    m_renderVolumeCancelled = false;
+    m_jobs.cancel(renderVolumeChannel);
+    if (!m_renderVolumesAreCurrent) {
+        prepareRenderVolumes();
+    }
 }
 
-std::optional<OpenedVolume> Document::withSpacingOf(const SourceSettings& source) const {
+void Document::clear() {
+    m_layers.resize(m_channelCount);
+    for (Layer& channel : m_layers) {
+        channel.renderVolume.reset();
+    }
+    m_activeChannel = 0;
+    m_added.clear();
+    readMask({});
+}
+
+bool Document::updateAddedLayers(const LayerSettings& settings) {
+    const bool changed = m_added.update(settings, {volume()->geometry, m_source, m_report, m_mask});
+    const std::vector<Layer> added = m_added.layers();
+    if (!changed && std::ssize(m_layers) == m_channelCount + std::ssize(added)) {
+        return false;
+    }
+    m_layers.resize(m_channelCount);
+    m_layers.insert(m_layers.end(), added.begin(), added.end());
+    return true;
+}
+
+const Layer* Document::layer(LayerId id) const {
+    const auto found = std::ranges::find(m_layers, id, &Layer::id);
+    return found == m_layers.end() ? nullptr : &*found;
+}
+
+const Layer& Document::activeLayer() const {
+    static const Layer none;
+    return m_layers.empty() ? none : m_layers[m_activeChannel];
+}
+
+std::vector<Layer> Document::layersToProject() const {
+    std::vector<Layer> layers = m_layers;
+    for (int channel = 0; channel < m_channelCount && !m_renderVolumesAreCurrent; ++channel) {
+        layers[channel].renderVolume.reset();
+    }
+    return layers;
+}
+
+std::optional<TimePoint> Document::withSpacingOf(const SourceSettings& source) const {
     SourceSettings open = m_source;
     open.spacingMm = source.spacingMm;
     if (open != source || m_isPointList || source.removesTable || isReading()) {
         return std::nullopt;
     }
-    OpenedVolume opened{*m_volume, m_report};
-    opened.volume.geometry = openedGeometry(m_report.stored, source).binned({source.bin, source.bin, source.bin});
-    return opened;
+    TimePoint point;
+    for (int channel = 0; channel < m_channelCount; ++channel) {
+        point.channels.push_back({*m_layers[channel].volume, m_report});
+        point.channels.back().volume.geometry =
+            openedGeometry(m_report.stored, source).binned({source.bin, source.bin, source.bin});
+    }
+    return point;
 }
 
 void Document::readMask(const std::string& path) {
@@ -65,16 +128,26 @@ void Document::readMask(const std::string& path) {
                   });
 }
 
-void Document::prepareRenderVolume() {
+void Document::prepareRenderVolumes() {
     m_renderVolumeCancelled = false;
-    m_jobs.cancel(renderVolumeChannel);
-    m_jobs.submit(renderVolumeChannel, Priority::Batch, tr("Preparing the 3D view"),
-                  [this, volume = m_volume](const Progress& progress) {
-                      return [this, made = std::make_shared<const RenderVolume>(makeRenderVolume(*volume, progress))] {
-                          m_renderVolume = made;
-                          emit renderVolumeChanged();
-                      };
-                  });
+    const auto prepare =
+        [this, channels = std::vector(m_layers.begin(), m_layers.begin() + m_channelCount)](const Progress& progress) {
+            const auto count = static_cast<double>(channels.size());
+            std::vector<std::shared_ptr<const RenderVolume>> made;
+            for (const Layer& channel : channels) {
+                const Interval share{channel.id.index / count, (channel.id.index + 1) / count};
+                made.push_back(
+                    std::make_shared<const RenderVolume>(makeRenderVolume(*channel.volume, partOf(progress, share))));
+            }
+            return [this, made] {
+                for (int channel = 0; channel < m_channelCount; ++channel) {
+                    m_layers[channel].renderVolume = made[channel];
+                }
+                m_renderVolumesAreCurrent = true;
+                emit renderVolumeChanged();
+            };
+        };
+    m_jobs.submit(renderVolumeChannel, Priority::Batch, tr("Preparing the 3D view"), prepare);
 }
 
 void Document::runFileJob(const QString& title, JobRunner::Work work) {
@@ -88,7 +161,7 @@ void Document::cancel() {
 
 void Document::resume() {
     if (m_renderVolumeCancelled) {
-        prepareRenderVolume();
+        prepareRenderVolumes();
     }
 }
 
@@ -97,7 +170,8 @@ bool Document::isReading() const {
 }
 
 bool Document::isCurrent() const {
-    return !isReading() && !m_jobs.isPending(renderVolumeChannel) && !m_jobs.isPending(maskChannel);
+    return !isReading() && !m_jobs.isPending(renderVolumeChannel) && !m_jobs.isPending(maskChannel) &&
+           m_added.isCurrent();
 }
 
 } // namespace raysum

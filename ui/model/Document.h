@@ -1,40 +1,48 @@
 #pragma once
 
-#include "core/display/RenderVolume.h"
-#include "operations/OpenVolume.h"
-#include "ui/model/JobRunner.h"
+#include "ui/model/AddedLayers.h"
+#include "ui/model/TimePoint.h"
 
 namespace raysum {
 
-/// The open volume, with what is read or derived from its files: the mask, and the copy for the 3D view. It reads on
+/// The channels of the open time point, with the added layers, the mask, and the copies for the 3D view. It reads on
 /// threads of its own, because a library's read cannot be interrupted.
 class Document : public QObject {
     Q_OBJECT
 
 public:
-    using Opened = std::function<void(const OpenedVolume&)>;
+    using Opened = std::function<void(const TimePoint&)>;
 
     // Of jobs(). Other file jobs each get a positive channel, so that none replaces another.
     static constexpr int volumeChannel = -1;
     static constexpr int renderVolumeChannel = -2;
     static constexpr int maskChannel = -3;
+    static constexpr int firstAddedChannel = -100; ///< And those below it.
 
     explicit Document(BackendChoice backend) : m_backend(std::move(backend)) {}
 
     /// Reads a source, and gives it to `use`, with the level that was picked for a pyramid. `check` runs before, on the
     /// reading thread, and may change both or throw.
-    void read(const SourceSettings& source, std::function<void(OpenedVolume&, SourceSettings&)> check,
-              std::function<void(const OpenedVolume&, const SourceSettings&)> use);
+    void read(const SourceSettings& source, ChannelChoice channels,
+              std::function<void(TimePoint&, SourceSettings&)> check,
+              std::function<void(const TimePoint&, const SourceSettings&)> use);
     /// Reads another frame or grid of the open files, which must not have changed.
-    void readAgain(const SourceSettings& source, Opened use);
+    void readAgain(const SourceSettings& source, bool allChannels, Opened use);
 
-    /// The mask and the 3D copy stay, the copy only until the new one is ready.
-    void setVolume(const OpenedVolume& opened, const SourceSettings& source);
-    void clearRenderVolume() { m_renderVolume.reset(); }
+    /// The mask, the added layers and the 3D copies stay, the copies only until the new ones are ready.
+    void setTimePoint(const TimePoint& point, const SourceSettings& source);
+    /// Before a time point on another grid. It drops all that setTimePoint() would keep.
+    void clear();
+
+    /// The channel that volume() gives, and so the one that is measured, reconstructed and exported.
+    void setActiveChannel(int channel) { m_activeChannel = channel; }
+
+    /// Reads the overlays and labels that are new. Returns whether layers() has changed at once.
+    bool updateAddedLayers(const LayerSettings& settings);
 
     /// The open volume as it would be with `source`, if that differs only in the voxel size and so needs no reading.
     /// The voxel size bears on a grid of points, and on what is taken for the table.
-    [[nodiscard]] std::optional<OpenedVolume> withSpacingOf(const SourceSettings& source) const;
+    [[nodiscard]] std::optional<TimePoint> withSpacingOf(const SourceSettings& source) const;
 
     /// An empty path removes the mask.
     void readMask(const std::string& path);
@@ -46,16 +54,26 @@ public:
     /// Starts again what cancel() has left the views without.
     void resume();
 
-    /// Null before the first one.
-    [[nodiscard]] const std::shared_ptr<const Volume>& volume() const { return m_volume; }
+    /// Those that have been read, bottom first, and so the channels by their index.
+    [[nodiscard]] const std::vector<Layer>& layers() const { return m_layers; }
+    /// The same without the 3D copies of another time point, which must not be previewed in place of this one.
+    [[nodiscard]] std::vector<Layer> layersToProject() const;
+    /// Null for one that has not been read.
+    [[nodiscard]] const Layer* layer(LayerId id) const;
+    [[nodiscard]] int channelCount() const { return m_channelCount; }
+    [[nodiscard]] int activeChannel() const { return m_activeChannel; }
+    [[nodiscard]] const AddedLayers& added() const { return m_added; }
+
+    /// The active channel's. Null before the first one.
+    [[nodiscard]] const std::shared_ptr<const Volume>& volume() const { return activeLayer().volume; }
     [[nodiscard]] const LoadReport& report() const { return m_report; }
     [[nodiscard]] const SourceSettings& source() const { return m_source; }
     /// Both are null until they are ready.
     [[nodiscard]] const std::shared_ptr<const Volume>& mask() const { return m_mask; }
-    [[nodiscard]] const std::shared_ptr<const RenderVolume>& renderVolume() const { return m_renderVolume; }
+    [[nodiscard]] const std::shared_ptr<const RenderVolume>& renderVolume() const { return activeLayer().renderVolume; }
 
     [[nodiscard]] bool isReading() const;
-    /// Whether the volume, the mask and the 3D copy are the ones that were asked for.
+    /// Whether the layers, the mask and the 3D copies are the ones that were asked for.
     [[nodiscard]] bool isCurrent() const;
     [[nodiscard]] const JobRunner& jobs() const { return m_jobs; }
 
@@ -64,17 +82,21 @@ signals:
     void renderVolumeChanged();
 
 private:
-    void prepareRenderVolume();
+    [[nodiscard]] const Layer& activeLayer() const;
+    void prepareRenderVolumes();
 
     BackendChoice m_backend;
-    std::shared_ptr<const Volume> m_volume;
+    std::vector<Layer> m_layers;
+    int m_channelCount = 0;
+    int m_activeChannel = 0;
     LoadReport m_report;
     SourceSettings m_source;
     bool m_isPointList = false;
     std::shared_ptr<const Volume> m_mask;
-    std::shared_ptr<const RenderVolume> m_renderVolume;
+    bool m_renderVolumesAreCurrent = false;
     bool m_renderVolumeCancelled = false;
     int m_fileJobCount = 0;
+    AddedLayers m_added{m_jobs, firstAddedChannel};
     JobRunner m_jobs; // Last, so that its threads end before the rest goes.
 };
 

@@ -1,5 +1,7 @@
 #include "ui/model/ImageRequests.h"
 
+#include "operations/layers/ProjectOverlay.h"
+#include "ui/model/LayerStyles.h"
 #include "ui/model/Playback.h"
 
 namespace raysum {
@@ -15,10 +17,8 @@ RayProjectionRequest parallelSums(ScanSettings settings, const ResolvedScan& sca
     return resolveScan(settings, volume).sinogramRequest();
 }
 
-} // namespace
-
-std::vector<ImageRequest> imageRequestsFor(const ViewerState& state, const ResolvedScan& scan, const Volume& volume,
-                                           const Selection& selection, bool playing) {
+std::vector<ImageRequest> baseRequests(const ViewerState& state, const ResolvedScan& scan, const Volume& volume,
+                                       const Selection& selection, bool playing) {
     const Selection projected = state.selection.tintOnly ? Selection() : selection;
     ScanArtifacts artifacts = state.scan.artifacts;
     if (!artifacts.photons && !artifacts.deadColumn) {
@@ -52,6 +52,44 @@ std::vector<ImageRequest> imageRequestsFor(const ViewerState& state, const Resol
                             .artifacts = artifacts});
     }
     return requests;
+}
+
+LayerRequest requestOf(const Layer& layer, const ViewerState& state, ImageRequest image) {
+    const bool isProjected = image.role != ImageRole::Slice && image.role != ImageRole::Reconstruction;
+    const LayerStyle style = styleOf(state.layers, layer.id);
+    if (layer.id.kind == LayerKind::Channel) {
+        if (isProjected && state.layers.allChannels) {
+            image.request =
+                withReduction(image.request, channelReduction(style, state.scan, image.request, *layer.volume));
+        }
+        return {layer.id, layer.volume, std::move(image)};
+    }
+    if (isProjected) { // Labels ignore it, and so are not made again for another mode.
+        image.request = withReduction(image.request, layer.id == labelsLayer ? Reduction{ProjectionMode::Max}
+                                                                             : overlayReduction(style, *layer.volume));
+    }
+    return {layer.id, layer.volume, {.role = image.role, .request = std::move(image.request), .side = image.side}};
+}
+
+} // namespace
+
+std::vector<LayerRequests> imageRequestsFor(const ViewerState& state, const ResolvedScan& scan,
+                                            const std::vector<Layer>& layers, int activeChannel,
+                                            const Selection& selection, bool playing) {
+    const Layer& active = layers.at(activeChannel);
+    std::vector<LayerRequests> all;
+    for (const ImageRequest& image : baseRequests(state, scan, *active.volume, selection, playing)) {
+        LayerRequests& requests = all.emplace_back(1, requestOf(active, state, image));
+        if (image.role == ImageRole::Profile || image.role == ImageRole::Reconstruction) {
+            continue;
+        }
+        for (const Layer& layer : layers) {
+            if (layer.id != active.id && !isHidden(state.layers, layer.id)) {
+                requests.push_back(requestOf(layer, state, image));
+            }
+        }
+    }
+    return all;
 }
 
 } // namespace raysum

@@ -1,28 +1,20 @@
 #include "ui/model/ImageScheduler.h"
 
-#include "core/Error.h"
-
 namespace raysum {
 namespace {
 
-constexpr double slowMs = 70;
 constexpr int refineDelayMs = 200;
 
-/// Whether its values were on a device that has failed since.
-bool isLost(const DisplayImage* image) {
-    try {
-        if (image != nullptr && image->backend == BackendKind::Cuda) {
-            (void)image->result->valueAt(0);
-        }
-        return false;
-    } catch (const DeviceError&) {
-        return true;
-    }
+ImageRole roleOf(const LayerRequests& requests) {
+    return requests.front().image.role;
 }
 
 } // namespace
 
-ImageScheduler::ImageScheduler(BackendChoice backend) : m_backend(std::move(backend)) {
+ImageScheduler::ImageScheduler(BackendChoice backend)
+    : m_producers(std::move(backend), [this](const std::string& message) {
+          QMetaObject::invokeMethod(this, [this, message] { goOnWithCpu(message); });
+      }) {
     m_refineTimer.setSingleShot(true);
     connect(&m_refineTimer, &QTimer::timeout, this, &ImageScheduler::refine);
     connect(&m_jobs, &JobRunner::failed, this, [this](int channel) {
@@ -38,34 +30,37 @@ ImageScheduler::ImageScheduler(BackendChoice backend) : m_backend(std::move(back
     });
 }
 
-void ImageScheduler::setVolume(const Volume& volume, ImagePtr onGpu) {
-    m_jobs.cancelAll();
-    m_requests.clear();
-    m_wanted.clear();
-    m_means.reset();
-    m_previewed.clear();
-
-    const auto warn = [this](const std::string& message) {
-        QMetaObject::invokeMethod(this, [this, message] {
-            // The CPU has taken over, and the other images still lie on the device.
-            for (const auto& [role, request] : std::exchange(m_requests, {})) {
-                submitIfChanged(request);
-            }
-            emit warned(QString::fromStdString(message));
-        });
-    };
-    m_producer = std::make_shared<ImageProducer>(volume, std::move(onGpu), m_backend, warn, std::move(m_producer));
+void ImageScheduler::setLayers(const std::vector<Layer>& layers, std::span<const OpenedVolume> opened) {
+    if (!m_producers.holds(layers.front())) {
+        m_jobs.cancelAll();
+        m_requests.clear();
+        m_previewed.clear();
+        m_hasWarned = false;
+    }
     // A job of its own, or each move of a slider would cancel a long upload and start it again.
-    m_jobs.submit(static_cast<int>(Channel::Upload), Priority::Interactive, tr("Preparing the volume"),
-                  [producer = m_producer](const Progress& progress) {
-                      producer->use({}, progress, [](Backend&, const UploadedVolume&) {});
-                      return [] {};
-                  });
+    if (m_producers.setLayers(layers, opened)) {
+        m_jobs.submit(static_cast<int>(Channel::Upload), Priority::Interactive, tr("Preparing the volume"),
+                      [upload = m_producers.uploadWork()](const Progress& progress) {
+                          upload(progress);
+                          return [] {};
+                      });
+    }
 }
 
-void ImageScheduler::measure(Channel channel, Measurement work) {
+void ImageScheduler::goOnWithCpu(const std::string& message) {
+    // The other images still lie on the device.
+    for (const auto& [role, requests] : std::exchange(m_requests, {})) {
+        submitIfChanged(requests, {});
+    }
+    if (!std::exchange(m_hasWarned, true)) { // Each layer finds out on its own.
+        emit warned(QString::fromStdString(message));
+    }
+}
+
+void ImageScheduler::measure(Channel channel, Measurement work, std::optional<LayerId> layer) {
     m_jobs.submit(static_cast<int>(channel), Priority::Batch, tr("Measuring"),
-                  [producer = m_producer, work = std::move(work)](const Progress& progress) {
+                  [producer = m_producers.producerOf(layer.value_or(m_wanted.front().front().layer)),
+                   work = std::move(work)](const Progress& progress) {
                       JobRunner::Completion completion;
                       producer->use({}, progress, [&](Backend& backend, const UploadedVolume& volume) {
                           completion = work(backend, volume, progress);
@@ -74,14 +69,16 @@ void ImageScheduler::measure(Channel channel, Measurement work) {
                   });
 }
 
-void ImageScheduler::updateRequests(const std::vector<ImageRequest>& requests) {
-    m_wanted = requests;
-    for (ImageRequest request : requests) {
-        request.memory = request.role == ImageRole::Profile ? MemorySpace::Host : m_memory;
-        submitIfChanged(request);
+void ImageScheduler::updateRequests(std::vector<LayerRequests> requests) {
+    m_wanted = std::move(requests);
+    for (LayerRequests& ofRole : m_wanted) {
+        for (LayerRequest& request : ofRole) {
+            request.image.memory = request.image.role == ImageRole::Profile ? MemorySpace::Host : m_memory;
+        }
+        submitIfChanged(ofRole, layerImages(roleOf(ofRole)));
     }
     for (const ImageRole role : allImageRoles) {
-        if (std::ranges::count(requests, role, &ImageRequest::role) == 0) {
+        if (std::ranges::count(m_wanted, role, roleOf) == 0) {
             m_jobs.cancel(static_cast<int>(role));
             m_requests.erase(role);
             m_previewed.erase(role);
@@ -90,54 +87,52 @@ void ImageScheduler::updateRequests(const std::vector<ImageRequest>& requests) {
     }
 }
 
-void ImageScheduler::submitIfChanged(const ImageRequest& request) {
-    if (const auto last = m_requests.find(request.role); last != m_requests.end() && last->second == request) {
+void ImageScheduler::submitIfChanged(const LayerRequests& requests, const LayerImages& kept) {
+    const ImageRole role = roleOf(requests);
+    if (const auto last = m_requests.find(role); last != m_requests.end() && last->second == requests) {
         return;
     }
-    m_requests[request.role] = request;
-    const bool preview = m_means && request.selection == Selection() && request.artifacts == ScanArtifacts() &&
-                         request.role != ImageRole::Slice && m_producer->effortMs(request.role) > slowMs;
+    m_requests[role] = requests;
+    const bool preview = m_producers.wantsPreview(requests, kept);
     if (!preview) {
-        m_previewed.erase(request.role);
-    } else if (m_previewed.insert(request.role).second) {
-        m_jobs.cancel(static_cast<int>(request.role)); // A true image on its way would hold the preview up.
+        m_previewed.erase(role);
+    } else if (m_previewed.insert(role).second) {
+        m_jobs.cancel(static_cast<int>(role)); // A true image on its way would hold the preview up.
     }
     m_refineTimer.start(refineDelayMs);
-    submit(request, preview);
+    submit(requests, kept, preview);
 }
 
 void ImageScheduler::refine() {
     for (const ImageRole role : std::exchange(m_previewed, {})) {
-        submit(m_requests.at(role), false);
+        submit(m_requests.at(role), layerImages(role), false);
     }
 }
 
-void ImageScheduler::submit(const ImageRequest& request, bool preview) {
-    const bool sinogram = request.role == ImageRole::Sinogram || request.role == ImageRole::Reconstruction;
-    m_jobs.submit(
-        static_cast<int>(request.role), sinogram ? Priority::Batch : Priority::Interactive,
-        sinogram ? tr("Computing the sinogram") : tr("Projecting"),
-        [this, request, producer = m_producer, means = preview ? m_means : std::nullopt](const Progress& progress) {
-            return
-                [this, role = request.role,
-                 image = means ? producer->makePreview(request, *means, progress) : producer->make(request, progress)] {
-                    m_images[role] = image;
-                    emit changed(role);
-                };
-        });
+void ImageScheduler::submit(const LayerRequests& requests, const LayerImages& kept, bool preview) {
+    const ImageRole role = roleOf(requests);
+    const bool sinogram = role == ImageRole::Sinogram || role == ImageRole::Reconstruction;
+    m_jobs.submit(static_cast<int>(role), sinogram ? Priority::Batch : Priority::Interactive,
+                  sinogram ? tr("Computing the sinogram") : tr("Projecting"),
+                  [this, role, make = m_producers.imageWork(requests, kept, preview)](const Progress& progress) {
+                      return [this, role, images = make(progress)] {
+                          m_images[role] = images;
+                          emit changed(role);
+                      };
+                  });
 }
 
 void ImageScheduler::recomputeLost() {
-    for (const auto& [role, request] : m_requests) {
-        if (!isPending(role) && isLost(displayImage(role))) {
-            submit(request, false);
+    for (const auto& [role, requests] : m_requests) {
+        if (!isPending(role) && std::ranges::any_of(layerImages(role), isLost)) {
+            submit(requests, {}, false);
         }
     }
 }
 
 void ImageScheduler::disableInterop() {
     m_memory = MemorySpace::Host;
-    updateRequests(std::vector(m_wanted));
+    updateRequests(m_wanted);
 }
 
 void ImageScheduler::cancel() {
@@ -152,8 +147,14 @@ void ImageScheduler::cancel() {
 }
 
 const DisplayImage* ImageScheduler::displayImage(ImageRole role) const {
+    const LayerImages& images = layerImages(role);
+    return images.empty() ? nullptr : &images.front().image;
+}
+
+const LayerImages& ImageScheduler::layerImages(ImageRole role) const {
+    static const LayerImages none;
     const auto found = m_images.find(role);
-    return found == m_images.end() ? nullptr : &found->second;
+    return found == m_images.end() ? none : found->second;
 }
 
 QString ImageScheduler::displayPath() const {

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "operations/display/ImageProducer.h"
-#include "operations/scan/ResolvedScan.h"
 #include "ui/model/JobRunner.h"
+#include "ui/model/LayerProducers.h"
 
 #include <QTimer>
 
@@ -22,18 +21,17 @@ public:
 
     explicit ImageScheduler(BackendChoice backend);
 
-    /// The images of the volume before stay until they are replaced, or cleared.
-    void setVolume(const Volume& volume, ImagePtr onGpu);
-
-    /// Where images are slow, a change now shows one from this downsampled copy, until the controls come to rest.
-    void setPreviewVolume(std::optional<Volume> means) { m_means = std::move(means); }
+    /// The images of the layers before stay until they are replaced, or cleared. `opened` has the device's copies of
+    /// new channels. Where images are slow, a change shows one from the layers' downsampled copies, until the controls
+    /// come to rest. Follow it with updateRequests().
+    void setLayers(const std::vector<Layer>& layers, std::span<const OpenedVolume> opened = {});
     void clear() { m_images.clear(); }
 
     /// Makes these images, and drops those of other roles. Their memory is chosen here.
-    void updateRequests(const std::vector<ImageRequest>& requests);
+    void updateRequests(std::vector<LayerRequests> requests);
 
-    /// Runs on the batch queue, with the back end of the projections.
-    void measure(Channel channel, Measurement work);
+    /// Runs on the batch queue, with the back end of the projections. By default it measures the active channel.
+    void measure(Channel channel, Measurement work, std::optional<LayerId> layer = std::nullopt);
 
     /// Makes again the images whose values lie on a device that has failed since.
     void recomputeLost();
@@ -44,8 +42,9 @@ public:
     /// Stops all its jobs. The next change of the controls asks for it again.
     void cancel();
 
-    /// Null until the first one is ready.
+    /// The active channel's. Null until the first one is ready.
     [[nodiscard]] const DisplayImage* displayImage(ImageRole role) const;
+    [[nodiscard]] const LayerImages& layerImages(ImageRole role) const;
     [[nodiscard]] bool isPending(ImageRole role) const { return m_jobs.isPending(static_cast<int>(role)); }
 
     [[nodiscard]] bool isPending(Channel channel) const { return m_jobs.isPending(static_cast<int>(channel)); }
@@ -62,18 +61,18 @@ signals:
     void warned(const QString& message);
 
 private:
-    void submitIfChanged(const ImageRequest& request);
-    void submit(const ImageRequest& request, bool preview);
+    void submitIfChanged(const LayerRequests& requests, const LayerImages& kept);
+    void submit(const LayerRequests& requests, const LayerImages& kept, bool preview);
     void refine();
+    void goOnWithCpu(const std::string& message);
 
-    BackendChoice m_backend;
     MemorySpace m_memory = MemorySpace::Device;
-    std::vector<ImageRequest> m_wanted;
-    std::shared_ptr<ImageProducer> m_producer;
-    std::map<ImageRole, ImageRequest> m_requests;
-    std::map<ImageRole, DisplayImage> m_images;
-    std::optional<Volume> m_means;
+    std::vector<LayerRequests> m_wanted;
+    LayerProducers m_producers;
+    std::map<ImageRole, LayerRequests> m_requests;
+    std::map<ImageRole, LayerImages> m_images;
     std::set<ImageRole> m_previewed;
+    bool m_hasWarned = false;
     QTimer m_refineTimer;
     JobRunner m_jobs; // Last, so that its thread ends before the rest goes.
 };

@@ -2,6 +2,7 @@
 
 #include "core/Error.h"
 #include "operations/AssumedSpacing.h"
+#include "operations/layers/LayerAppearance.h"
 #include "operations/scan/FreeViews.h"
 #include "operations/scan/ResolveBeam.h"
 #include "operations/scan/ViewerDefaults.h"
@@ -43,21 +44,18 @@ Session::Session(const BackendChoice& backend, const RuntimeSettings& runtime, c
             [this](int channel, const QString& message, const std::exception_ptr& cause) {
                 if (channel == Document::maskChannel) {
                     change([](ViewerState& state) { state.selection.maskPath.clear(); });
+                } else if (channel <= Document::firstAddedChannel) {
+                    change([this](ViewerState& state) { m_document.added().dropUnread(state.layers); });
                 } else if (channel == Document::volumeChannel) {
                     restoreSource();
                     emit openFailed(message, cause,
                                     ViewerState(m_opening)); // A copy, since a receiver may open something else.
                 }
             });
-    connect(&m_document, &Document::maskRead, this, [this](const std::vector<std::string>& warnings) {
-        updateRequests();
-        emit changed();
-        for (const std::string& warning : warnings) {
-            report(Severity::Warning, QString::fromStdString(warning));
-        }
-    });
+    connect(&m_document, &Document::maskRead, this, &Session::useMaskOrLayer);
+    connect(&m_document.added(), &AddedLayers::changed, this, &Session::useMaskOrLayer);
     connect(&m_document, &Document::renderVolumeChanged, this,
-            [this] { m_images.setPreviewVolume(m_document.renderVolume()->means); });
+            [this] { m_images.setLayers(m_document.layersToProject()); });
     connect(&m_images, &ImageScheduler::warned, this, [this](const QString& text) { report(Severity::Warning, text); });
     connect(&m_exports, &ExportQueue::saved, this,
             [this](const QString& path) { report(Severity::Note, tr("Saved %1").arg(path)); });
@@ -66,15 +64,32 @@ Session::Session(const BackendChoice& backend, const RuntimeSettings& runtime, c
 }
 
 void Session::open(const ViewerState& state, ViewName shown) {
+    read(state, shown, state.layers.allChannels ? ChannelChoice::All : ChannelChoice::Picked);
+}
+
+void Session::openAfresh(const ViewerState& state) {
+    if (state.layers.allChannels || state.source.channel || state.source.frame != 0 || !state.sessionFile.empty()) {
+        open(state);
+    } else {
+        read(state, ViewName::Window, ChannelChoice::AllIfTheyFit);
+    }
+}
+
+void Session::read(const ViewerState& state, ViewName shown, ChannelChoice channels) {
     m_opening = state;
-    const auto check = [state, shown](OpenedVolume& opened, SourceSettings& source) {
+    m_opening.layers.allChannels = channels != ChannelChoice::Picked;
+    const auto check = [state, shown](TimePoint& opened, SourceSettings& source) {
         if (state.sessionFile.empty()) { // A saved view has the spacing that it was shown with.
-            assumeUnknownSpacing(opened, source);
+            assumeUnknownSpacing(opened.channels.front(), source);
+            for (OpenedVolume& channel : opened.channels) {
+                channel.volume.geometry = opened.volume().geometry;
+            }
         }
-        const ScanSettings scan = withViewerDefaults(state, opened.volume, shown).scan;
-        requireOnDetector(scan.artifacts, resolveScan(scan, opened.volume).detector);
+        const ScanSettings scan = withViewerDefaults(state, opened.volume(), shown).scan;
+        requireOnDetector(scan.artifacts, resolveScan(scan, opened.volume()).detector);
+        requireChannelsForStyles(state.layers, opened.report().frameAxes, opened.volume().name);
     };
-    m_document.read(state.source, check, [=, this](const OpenedVolume& opened, const SourceSettings& source) {
+    m_document.read(state.source, channels, check, [=, this](const TimePoint& opened, const SourceSettings& source) {
         ViewerState picked = state;
         picked.source = source;
         setVolume(opened, picked, shown);
@@ -82,26 +97,27 @@ void Session::open(const ViewerState& state, ViewName shown) {
 }
 
 void Session::setVolume(const Volume& volume, const ViewerState& state) {
-    setVolume(OpenedVolume{volume, {.stored = volume.geometry}}, state);
+    setVolume(TimePoint{{OpenedVolume{volume, {.stored = volume.geometry}}}}, state);
 }
 
-void Session::setVolume(const OpenedVolume& opened, const ViewerState& state, ViewName shown) {
-    ViewerState starting = withViewerDefaults(state, opened.volume, shown);
-    m_scan = resolveScan(starting.scan, opened.volume);
+void Session::setVolume(const TimePoint& opened, const ViewerState& state, ViewName shown) {
+    ViewerState starting = withViewerDefaults(state, opened.volume(), shown);
+    m_scan = resolveScan(starting.scan, opened.volume());
+    starting.layers.allChannels = opened.channels.size() > 1;
     if (starting.views.sweepSeconds == ViewSettings().sweepSeconds) {
         starting.views.sweepSeconds = m_state.views.sweepSeconds;
     }
     m_state = std::move(starting);
     m_playback = PlaybackState::Paused;
-    m_document.clearRenderVolume();
-    m_document.readMask({});
+    m_selectedLayer = {};
+    m_document.clear();
     m_images.clear();
     useVolume(opened, state.source);
     m_document.readMask(m_state.selection.maskPath);
     emit volumeChanged();
     emit changed();
     dropWaitingActions();
-    for (const std::string& warning : opened.report.warnings) {
+    for (const std::string& warning : opened.report().warnings) {
         report(Severity::Warning, QString::fromStdString(warning));
     }
     if (const std::string warning = obliqueSideWarning(m_state.scan.direction, volume()); !warning.empty()) {
@@ -109,22 +125,31 @@ void Session::setVolume(const OpenedVolume& opened, const ViewerState& state, Vi
     }
 }
 
-void Session::useVolume(const OpenedVolume& opened, const SourceSettings& source) {
-    m_document.setVolume(opened, source);
-    m_images.setVolume(opened.volume, opened.onGpu);
+void Session::useVolume(const TimePoint& opened, const SourceSettings& source) {
+    m_document.setTimePoint(opened, source);
+    m_document.updateAddedLayers(m_state.layers);
+    m_images.setLayers(m_document.layersToProject(), opened.channels);
     updateRequests();
 }
 
-void Session::useReadAgain(const OpenedVolume& opened, const SourceSettings& source) {
+void Session::useMaskOrLayer(const std::vector<std::string>& warnings) {
+    updateRequests();
+    emit changed();
+    for (const std::string& warning : warnings) {
+        report(Severity::Warning, QString::fromStdString(warning));
+    }
+}
+
+void Session::useReadAgain(const TimePoint& opened, const SourceSettings& source) {
     const SourceSettings before = m_document.source();
-    if (opened.volume.size() != volume().size() || source.collisions != before.collisions) {
+    if (opened.volume().size() != volume().size() || source.collisions != before.collisions) {
         setVolume(opened, edit::onAnotherGrid(m_state, before, source));
         return;
     }
     if (!m_document.isReading()) {
         m_state.source = source; // An earlier read, of another grid, may have set its own.
     }
-    m_scan = resolveScan(m_state.scan, opened.volume);
+    m_scan = resolveScan(m_state.scan, opened.volume());
     keepOnDetector(m_state.scan.artifacts, m_scan.detector);
     useVolume(opened, source);
     emit changed();
@@ -134,7 +159,16 @@ void Session::updateRequests() {
     if (!m_state.reconstruction.isShown && m_activeView == ViewName::Reconstruction) {
         m_activeView = ViewName::Slice;
     }
-    m_images.updateRequests(imageRequestsFor(m_state, m_scan, volume(), selection(), isPlaying()));
+    if (m_document.updateAddedLayers(m_state.layers)) {
+        m_images.setLayers(m_document.layersToProject());
+    }
+    m_images.updateRequests(
+        imageRequestsFor(m_state, m_scan, m_document.layers(), m_document.activeChannel(), selection(), isPlaying()));
+}
+
+Selection Session::selection() const {
+    const std::shared_ptr<const Volume>& picked = m_document.added().pickedMask();
+    return {m_state.selection.above, m_state.selection.below, picked ? picked : m_document.mask()};
 }
 
 void Session::save(const std::string& path, ExportQueue::Write write) {
@@ -181,6 +215,7 @@ void Session::apply(ViewerState state) {
         m_state = std::move(state);
         return;
     }
+    state.layers.allChannels = m_state.layers.allChannels; // Only open() changes it.
     // As it would be when a saved view opens.
     state.scan = withBeamTurnedToSide(withTrueSide(state.scan, volume()), volume());
     const bool estimatesAgain = state.source.frame != m_state.source.frame || state.scan.mode != m_state.scan.mode;
@@ -188,12 +223,14 @@ void Session::apply(ViewerState state) {
         state.scan.xray.values = *m_scan.estimatedAttenuation; // Or time points could not be compared.
     }
     const bool changesSource = state.source != m_state.source;
-    const std::optional<OpenedVolume> rescaled = changesSource ? m_document.withSpacingOf(state.source) : std::nullopt;
+    const std::optional<TimePoint> rescaled = changesSource ? m_document.withSpacingOf(state.source) : std::nullopt;
     requireInside("--box", state.selection.box, volume());
-    const ResolvedScan scanBefore =
-        std::exchange(m_scan, resolveScan(state.scan, rescaled ? rescaled->volume : volume()));
+    // Always the first channel, so that selecting another changes no image.
+    const Volume& first = rescaled ? rescaled->volume() : *m_document.layers().front().volume;
+    const ResolvedScan scanBefore = std::exchange(m_scan, resolveScan(state.scan, first));
     if (m_playback != PlaybackState::Stepped) {
         invalidateDisplaySettings(state.views, scanBefore, m_scan, geometry());
+        invalidateLayerWindows(state, scanBefore, m_scan, geometry());
     }
     keepOnDetector(state.scan.artifacts, m_scan.detector);
     const std::string maskBefore = std::exchange(m_state, std::move(state)).selection.maskPath;
@@ -208,9 +245,9 @@ void Session::apply(ViewerState state) {
     m_document.resume();
     if (changesSource) {
         m_opening = m_state;
-        m_document.readAgain(m_state.source, [this, source = m_state.source](const OpenedVolume& opened) {
-            useReadAgain(opened, source);
-        });
+        m_document.readAgain(
+            m_state.source, m_state.layers.allChannels,
+            [this, source = m_state.source](const TimePoint& opened) { useReadAgain(opened, source); });
     }
 }
 
@@ -256,6 +293,12 @@ void Session::cancel() {
     if (!m_document.mask()) {
         m_state.selection.maskPath.clear();
     }
+    if (hasVolume()) {
+        m_document.added().dropUnread(m_state.layers);
+        if (m_document.updateAddedLayers(m_state.layers)) {
+            m_images.setLayers(m_document.layersToProject());
+        }
+    }
     emit changed();
     emit workChanged();
 }
@@ -273,6 +316,20 @@ void Session::setActiveView(ViewName view) {
     if (std::exchange(m_activeView, view) != view) {
         emit changed();
     }
+}
+
+void Session::selectLayer(LayerId layer) {
+    m_selectedLayer = layer;
+    if (layer.kind == LayerKind::Channel && m_document.layer(layer) != nullptr) {
+        m_document.setActiveChannel(layer.index);
+        updateRequests();
+    }
+    emit changed();
+}
+
+const Layer& Session::selectedLayer() const {
+    const Layer* selected = m_document.layer(m_selectedLayer);
+    return selected != nullptr ? *selected : m_document.layers().at(m_document.activeChannel());
 }
 
 void Session::setTool(Tool tool) {

@@ -30,11 +30,14 @@ public:
     /// Reads the source in the background, and then takes on the state. After a failure nothing has changed.
     /// `shown` is the view that is drawn alone, if any.
     void open(const ViewerState& state, ViewName shown = ViewName::Window);
+    /// The same for a source that the user has just chosen: its channels open as layers, unless the state picks one.
+    void openAfresh(const ViewerState& state);
     /// Opens another source with a fresh view.
-    void open(const QString& path) { open(ViewerState{.source = {.path = path.toStdString()}}); }
+    void open(const QString& path) { openAfresh({.source = {.path = path.toStdString()}}); }
 
     /// Takes on a volume that is in memory already. Throws UsageError for a state that does not fit it.
     void setVolume(const Volume& volume, const ViewerState& state);
+    void setVolume(const TimePoint& opened, const ViewerState& state, ViewName shown = ViewName::Window);
 
     /// An edit that does not fit the volume is reported and dropped. Another frame is read in the background.
     void change(const Edit& edit);
@@ -53,6 +56,8 @@ public:
     void setPlaying(bool playing) { setPlayback(playing ? PlaybackState::Playing : PlaybackState::Paused); }
     void setPlayback(PlaybackState playback);
     void setActiveView(ViewName view);
+    /// A channel becomes the active one too, and stays that while an overlay or the labels are selected.
+    void selectLayer(LayerId layer);
     void setTool(Tool tool);
     void report(Severity severity, const QString& message) { emit reported(severity, message); }
 
@@ -68,10 +73,10 @@ public:
     [[nodiscard]] const ResolvedScan& scan() const { return m_scan; }
     /// The vectors of the sinogram's rays at the current angle. The projection's own come with its image.
     [[nodiscard]] ViewGeometry sinogramView() const { return m_scan.geometry().viewAt(m_scan.angleDeg, geometry()); }
-    /// The thresholds and the mask, once that is read.
-    [[nodiscard]] Selection selection() const {
-        return {m_state.selection.above, m_state.selection.below, m_document.mask()};
-    }
+    /// The thresholds, the mask and the picked labels, once those are read.
+    [[nodiscard]] Selection selection() const;
+    /// The one that the contrast controls act on. The active channel stands in for one that has not been read.
+    [[nodiscard]] const Layer& selectedLayer() const;
     [[nodiscard]] bool isPlaying() const { return m_playback != PlaybackState::Paused; }
     [[nodiscard]] PlaybackState playback() const { return m_playback; }
     [[nodiscard]] Tool tool() const { return m_tool; }
@@ -98,7 +103,7 @@ public:
     void rethrowFailure() const;
 
 signals:
-    /// The volume, the state, the appearance, the playback, the tool or the active view.
+    /// The volume, the state, the appearance, the playback, the tool, the active view or the selected layer.
     void changed();
     void volumeChanged();
     void openFailed(const QString& message, const std::exception_ptr& cause, const ViewerState& tried);
@@ -113,9 +118,10 @@ signals:
     void cursorValueChanged(const QString& readout);
 
 private:
-    void setVolume(const OpenedVolume& opened, const ViewerState& state, ViewName shown = ViewName::Window);
-    void useVolume(const OpenedVolume& opened, const SourceSettings& source);
-    void useReadAgain(const OpenedVolume& opened, const SourceSettings& source);
+    void read(const ViewerState& state, ViewName shown, ChannelChoice channels);
+    void useVolume(const TimePoint& opened, const SourceSettings& source);
+    void useReadAgain(const TimePoint& opened, const SourceSettings& source);
+    void useMaskOrLayer(const std::vector<std::string>& warnings);
     void apply(ViewerState state);
     void restoreSource();
     void updateRequests();
@@ -130,6 +136,7 @@ private:
     PlaybackState m_playback = PlaybackState::Paused;
     Tool m_tool = Tool::Pick;
     ViewName m_activeView = ViewName::Projection;
+    LayerId m_selectedLayer;
     std::vector<std::function<void()>> m_waitingActions;
     std::exception_ptr m_failure;
     QString m_validationError;

@@ -1,30 +1,113 @@
 #include "ui/model/ShownLayers.h"
 
-namespace raysum {
+#include "ui/model/LayerStyles.h"
 
-std::vector<ShownLayer> shownLayers(const Session& session, ViewName view) {
-    const DisplayImage* image = session.images().displayImage(imageRoleOf(view));
-    if (image == nullptr) {
+namespace raysum {
+namespace {
+
+/// A reconstruction is of the active channel alone, in its own colours.
+bool isPlainIn(const Session& session, ViewName view) {
+    return view == ViewName::Reconstruction || !session.state().layers.allChannels;
+}
+
+/// An entry for each channel.
+std::vector<LayerValues> channelValues(const Session& session, ViewName view) {
+    std::vector<LayerValues> values(session.document().channelCount());
+    for (const LayerImage& each : session.images().layerImages(imageRoleOf(view))) {
+        if (each.layer.kind == LayerKind::Channel && each.layer.index < std::ssize(values) &&
+            !isHidden(session.state().layers, each.layer)) {
+            values[each.layer.index] = {each.image.valueSample.get(), brightnessRequest(each.image.request),
+                                        session.document().layers()[each.layer.index].volume.get()};
+        }
+    }
+    return values;
+}
+
+} // namespace
+
+LayerAppearance appearanceOf(const Session& session, const Layer& layer) {
+    const LayerSettings& settings = session.state().layers;
+    if (layer.id.kind == LayerKind::Labels) {
+        return labelAppearance(settings.labels);
+    }
+    if (layer.id.kind == LayerKind::Overlay) {
+        return overlayAppearance(styleOf(settings, layer.id), layer.id.index, *layer.volume);
+    }
+    if (session.document().channelCount() == 1) {
+        return {.name = layer.volume->name, .colors = session.state().views[session.activeImageView()].colors};
+    }
+    return channelAppearance(settings, session.document().report().frameAxes, layer.id.index);
+}
+
+const DisplayImage* imageOf(const Session& session, ViewName view, const Layer& layer) {
+    // A channel's image stays until that of the next time point replaces it. An overlay's index may have changed.
+    for (const LayerImage& each : session.images().layerImages(imageRoleOf(view))) {
+        if (layer.id.kind == LayerKind::Channel ? each.layer == layer.id : each.volume.lock() == layer.volume) {
+            return &each.image;
+        }
+    }
+    return nullptr;
+}
+
+ResolvedColorMapping colorMappingOf(const Session& session, ViewName view, const Layer& layer,
+                                    const DisplayImage& image) {
+    const ViewerState& state = session.state();
+    if (layer.id.kind == LayerKind::Labels) {
         return {};
     }
-    return {{.name = session.volume().name,
-             .values = image->result,
-             .pixels = image->pixels,
-             .colorMapping = resolveColorMapping(session.state().views[view], *image->valueSample, image->request,
-                                                 session.volume())}};
+    const LayerValues own{image.valueSample.get(), brightnessRequest(image.request), layer.volume.get()};
+    if (layer.id.kind == LayerKind::Overlay) {
+        return overlayColorMapping(styleOf(state.layers, layer.id), layer.id.index, view, own);
+    }
+    if (isPlainIn(session, view)) {
+        return resolveColorMapping(state.views[view], *image.valueSample, image.request, *layer.volume);
+    }
+    std::vector<LayerValues> channels = channelValues(session, view);
+    channels.at(layer.id.index) = own;
+    return channelColorMapping(state.layers, session.document().report().frameAxes, layer.id.index, view,
+                               state.views[view], channels);
+}
+
+std::vector<ShownLayer> shownLayers(const Session& session, ViewName view) {
+    const bool isReconstruction = view == ViewName::Reconstruction;
+    std::vector<ShownLayer> shown;
+    for (const Layer& layer : session.document().layers()) {
+        const DisplayImage* image = imageOf(session, view, layer);
+        if (image == nullptr || (!isReconstruction && isHidden(session.state().layers, layer.id))) {
+            continue;
+        }
+        LayerAppearance appearance = appearanceOf(session, layer);
+        shown.push_back({.name = std::move(appearance.name),
+                         .blending = isReconstruction ? Blending::Opaque : appearance.blending,
+                         .opacity = isReconstruction ? 1 : appearance.opacity,
+                         .values = image->result,
+                         .pixels = image->pixels,
+                         .colorMapping = colorMappingOf(session, view, layer, *image),
+                         .depthCoding = image->depthCoding});
+        if (layer.id == labelsLayer) {
+            shown.back().segments = session.document().added().segments();
+        }
+    }
+    return shown;
 }
 
 std::vector<ShownVolume> shownVolumes(const Session& session) {
-    const Document& document = session.document();
-    if (!document.renderVolume()) {
-        return {};
+    std::vector<ShownVolume> shown;
+    for (const Layer& layer : session.document().layers()) {
+        if (isHidden(session.state().layers, layer.id) || (!layer.renderVolume && layer.id != labelsLayer)) {
+            continue;
+        }
+        const auto [name, blending, opacity, colors] = appearanceOf(session, layer);
+        ShownVolume& volume = shown.emplace_back(name, blending, opacity, layer.volume, layer.renderVolume);
+        if (layer.id == labelsLayer) {
+            volume.segments = session.document().added().segments();
+        } else if (const DisplayImage* slice = imageOf(session, ViewName::Slice, layer)) {
+            volume.colorMapping = colorMappingOf(session, ViewName::Slice, layer, *slice);
+        } else {
+            volume.colorMapping = {layer.renderVolume->range, colors};
+        }
     }
-    ShownVolume shown{
-        .name = session.volume().name, .volume = document.volume(), .renderVolume = document.renderVolume()};
-    if (const std::vector<ShownLayer> slice = shownLayers(session, ViewName::Slice); !slice.empty()) {
-        shown.colorMapping = slice.front().colorMapping;
-    }
-    return {shown};
+    return shown;
 }
 
 } // namespace raysum

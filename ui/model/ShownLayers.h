@@ -1,9 +1,18 @@
 #pragma once
 
-#include "operations/display/ShownLayer.h"
+#include "operations/layers/LayerAppearance.h"
 #include "ui/model/Session.h"
 
 namespace raysum {
+
+LayerAppearance appearanceOf(const Session& session, const Layer& layer);
+
+/// Null until it is ready, and for most hidden layers.
+const DisplayImage* imageOf(const Session& session, ViewName view, const Layer& layer);
+
+/// `image` is the layer's in that view.
+ResolvedColorMapping colorMappingOf(const Session& session, ViewName view, const Layer& layer,
+                                    const DisplayImage& image);
 
 /// The visible layers of a view, bottom first, all of one angle. None before its first image, or if all are hidden.
 /// Their plane is that of ImageScheduler::displayImage(). The 3D view's detector has the projection's.

@@ -3,6 +3,7 @@
 #include "io/Pyramid.h"
 #include "io/VolumeLoader.h"
 #include "operations/display/XrayWindow.h"
+#include "operations/settings/LayerOptions.h"
 #include "ui/model/DisplayInvalidation.h"
 
 namespace raysum::edit {
@@ -87,6 +88,13 @@ ViewerState onAnotherGrid(ViewerState state, const SourceSettings& before, const
     for (const ViewName view : viewsWithDisplaySettings) {
         if (DisplaySettings& display = state.views[view]; !display.locked) {
             putWindow(display, std::nullopt, showsXray(state.scan.mode, view));
+        }
+    }
+    for (LayerStyle& style : state.layers.channels) {
+        for (const ViewName view : imageViews) {
+            if (!state.views[view].locked) {
+                (style.*windowIn(view)).reset();
+            }
         }
     }
     state.source = source;

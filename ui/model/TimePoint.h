@@ -21,8 +21,11 @@ struct TimePoint {
 TimePoint readTimePoint(const SourceSettings& source, bool allChannels, const BackendChoice& backend,
                         const Progress& progress);
 
-/// The same for a source that is opened afresh. It changes `source` to the level of a pyramid that it has picked.
-TimePoint readFirstTimePoint(SourceSettings& source, bool allChannels, const BackendChoice& backend,
+/// `AllIfTheyFit` gives the first channel alone, with a warning, where there are too many to tell apart or to hold.
+enum class ChannelChoice : std::uint8_t { Picked, All, AllIfTheyFit };
+
+/// The same for a source that is not open yet. It changes `source` to the level of a pyramid that it has picked.
+TimePoint readFirstTimePoint(SourceSettings& source, ChannelChoice channels, const BackendChoice& backend,
                              const Progress& progress);
 
 } // namespace raysum

@@ -98,7 +98,7 @@ void OpenController::askForSeries(const SourceSettings& current, bool failed) {
                     !failed && source && (source == current || (isDefault && source == series.front().source));
                 if (source && !isOpen) {
                     emit m_session.messagesResolved();
-                    m_session.open(ViewerState{.source = *source});
+                    m_session.openAfresh({.source = *source});
                 }
             });
         });
