@@ -103,7 +103,7 @@ PerAxis<Interval> labelledPart(const Voxel* voxels, const Size3& size, IndexRang
 /// `request` has vectors, whose rays stay in `slices` along z.
 template <typename Voxel>
 void searchLabels(RaySearch target, const Volume& volume, const RayProjectionRequest& request, IndexRange slices,
-                  float* result, const Progress& progress) {
+                  std::span<float> result, const Progress& progress) {
     const auto& geometry = std::get<ProjectionGeometry>(request.geometry);
     const Size3 size = volume.size();
     const RayVoxels<Voxel> voxels{volume.voxels.as<Voxel>().data(), size, volume.strides()};
@@ -112,7 +112,7 @@ void searchLabels(RaySearch target, const Volume& volume, const RayProjectionReq
                         .columnCount = geometry.columnCount,
                         .rows = request.rows,
                         .strides = request.resultStrides(),
-                        .result = result,
+                        .result = result.data(),
                         .part = labelledPart(voxels.first, size, slices)};
     std::vector<VectorView> views(geometry.views.size());
     std::ranges::transform(geometry.views, views.begin(), std::bind_front(&VectorRays::viewOf, &search.rays));
@@ -149,7 +149,7 @@ Array searchRays(const ProjectionPlan& plan, const Volume& volume, const Progres
         projectVectors({&volume, plan.transform, request}, result, progress);
     } else {
         visitVoxelType(volume.type, [&]<typename Voxel>(Voxel) {
-            searchLabels<Voxel>(plan.search, volume, request, slices, result.as<float>().data(), progress);
+            searchLabels<Voxel>(plan.search, volume, request, slices, result.as<float>(), progress);
         });
     }
     return result;
