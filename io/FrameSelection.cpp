@@ -23,12 +23,14 @@ bool areRising(const std::vector<double>& timesS) {
            std::ranges::adjacent_find(timesS, std::greater_equal()) == timesS.end();
 }
 
-/// Black shows nothing, and one colour for all channels is a writer's default.
+/// Black shows nothing. One colour for all channels is a writer's default, as is grey for the only one.
 void dropUselessColors(std::vector<ChannelInfo>& channels) {
     const bool areAlike = channels.size() > 1 && std::ranges::count(channels, channels.front().color,
                                                                     &ChannelInfo::color) == std::ssize(channels);
     for (ChannelInfo& channel : channels) {
-        if (areAlike || channel.color == 0xFF000000) {
+        const Rgb levels = channel.color.value_or(0) & 0xFFFFFFU;
+        const bool isGray = levels == (levels & 0xFFU) * 0x010101U;
+        if (areAlike || levels == 0 || (isGray && channels.size() == 1)) {
             channel.color.reset();
         }
     }

@@ -61,6 +61,10 @@ void addTiffRows() {
     addRow("white for every channel says nothing",
            omeTiff("DimensionOrder='XYCZT'", "<Channel Name='a&#10;b' Color='-1'/><Channel Color='-1'/>"), "a b, -",
            "0 1 | 4 5");
+    addRow("nor does grey for the only channel",
+           describedTiff(1, json("<OME><Image><Pixels SizeX='2' SizeY='1' DimensionOrder='XYCZT'><Channel Name='a' "
+                                 "Color='2155905279'/></Pixels></Image></OME>")),
+           "a", "0");
     addRow("ImageJ's interval has a unit",
            describedTiff(8, "ImageJ=1\nimages=8\nchannels=2\nslices=2\nframes=2\nfinterval=2\ntunit=min\n"),
            "-, - at 0 120 s", "0 1 | 4 5");

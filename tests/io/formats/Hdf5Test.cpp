@@ -1,5 +1,6 @@
 #include "io/FormatRegistry.h"
 #include "io/SeriesList.h"
+#include "tests/io/support/Channels.h"
 #include "tests/io/support/GermanLocale.h"
 #include "tests/io/support/Hdf5Files.h"
 #include "tests/io/support/TempFiles.h"
@@ -318,4 +319,3 @@ private slots:
 
 QTEST_GUILESS_MAIN(Hdf5Test)
 #include "Hdf5Test.moc"
-#include "tests/io/support/Channels.h"

@@ -1,3 +1,4 @@
+#include "tests/io/support/Channels.h"
 #include "tests/io/support/TempFiles.h"
 
 #include <QFile>
@@ -309,4 +310,3 @@ private slots:
 
 QTEST_GUILESS_MAIN(VendorTiffTest)
 #include "VendorTiffTest.moc"
-#include "tests/io/support/Channels.h"

@@ -7,7 +7,7 @@ add_library(raysum_io_test_support STATIC ArrayFiles.cpp DicomImages.cpp DicomWr
     TiffFiles.cpp ZipFiles.cpp)
 target_link_libraries(raysum_io_test_support PUBLIC raysum_io PRIVATE raysum_itk BZip2::BZip2 ZLIB::ZLIB)
 target_link_libraries(raysum_io_test_support PUBLIC TIFF::TIFF PRIVATE libjpeg-turbo::turbojpeg)
-target_sources(raysum_io_test_support PRIVATE ZarrFiles.cpp)
+target_sources(raysum_io_test_support PRIVATE Channels.cpp ZarrFiles.cpp)
 target_link_libraries(raysum_io_test_support PRIVATE ${BLOSC_LIBRARY} ${ZSTD_LIBRARY})
 
 # A second reader of what Raysum writes.
