@@ -78,20 +78,26 @@ const ValueFormat* formatOfPath(const std::string& path) {
 }
 
 /// The same values in pieces that are small enough to cancel between, with a call of `progress` before each.
-ChunkedImage withProgress(const ChunkedImage& values, const Progress& progress) {
+ChunkedImage withProgress(const ChunkedImage& values, const FrameDimensions& frames, const Progress& progress) {
     constexpr std::int64_t pieceBytes = 16 << 20;
     if (values.shape.size() < 2 || elementCount(values.shape) == 0) {
         return values;
     }
-    const std::int64_t countPerIndex = elementCount(values.shape) / values.shape.front();
+    // Frames come an image at a time or more, however many dimensions lead.
+    Shape runs = values.shape;
+    if (!frames.isEmpty()) {
+        const Size3 image = sizeOf(values.shape);
+        runs = {elementCount(values.shape) / (image.y * image.x), image.y, image.x};
+    }
+    const std::int64_t countPerIndex = elementCount(runs) / runs.front();
     const std::int64_t bytesPerIndex = countPerIndex * static_cast<std::int64_t>(bytesPerValue(values.type));
     const auto produce = [=](const ChunkedImage::Take& take) {
         std::int64_t done = 0;
         values.produce([&](const Array& given) {
             const auto owner = std::make_shared<Array>(given);
             for (const IndexRange& run : splitRange({0, given.count() / countPerIndex}, pieceBytes / bytesPerIndex)) {
-                progress(static_cast<double>(done) / static_cast<double>(values.shape.front()));
-                Shape shape = values.shape;
+                progress(static_cast<double>(done) / static_cast<double>(runs.front()));
+                Shape shape = runs;
                 shape.front() = run.count();
                 take(Array(shape, values.type, {owner, owner->bytes() + run.begin * bytesPerIndex}));
                 done += run.count();
@@ -102,6 +108,17 @@ ChunkedImage withProgress(const ChunkedImage& values, const Progress& progress) 
 }
 
 } // namespace
+
+Shape FrameDimensions::withLeading(const Shape& frameShape) const {
+    Shape shape{timeCount, std::ssize(channels)};
+    std::erase(shape, 0);
+    shape.insert(shape.end(), frameShape.begin(), frameShape.end());
+    return shape;
+}
+
+Shape FrameDimensions::frameShape(const Shape& shape) const {
+    return {shape.begin() + std::ssize(withLeading({})), shape.end()};
+}
 
 std::vector<std::string> valueFileExtensions() {
     std::vector<std::string> extensions;
@@ -115,6 +132,11 @@ std::vector<std::string> valueFileExtensions() {
 bool keepsWorldPosition(const std::string& path) {
     const ValueFormat* format = formatOfPath(path);
     return format != nullptr && format->keepsPosition;
+}
+
+bool storesTimesWithinChannels(const std::string& path) {
+    const ValueFormat* format = formatOfPath(path);
+    return format != nullptr && std::string_view(format->extension).starts_with(".nii");
 }
 
 void requireRoomForImage(const std::string& path, const Shape& shape, ScalarType type, bool keepsType) {
@@ -144,15 +166,18 @@ void writeImage(const std::string& path, const ChunkedImage& values, const Image
     writeAtomically(path, [&](QIODevice& file) {
         if (rescale == Rescale() || (format->holdsRescale != nullptr && format->holdsRescale(rescale))) {
             requireRoomForImage(path, values.shape, values.type, metadata.keepsType);
-            format->write(file, withProgress(values, progress), metadata);
+            format->write(file, withProgress(values, metadata.frames, progress), metadata);
         } else {
             // Finding the type reads every value.
             requireRoomForImage(path, values.shape, ScalarType::UInt8, metadata.keepsType);
-            const ScalarType type = realValueType(withProgress(values, partOf(progress, {0, 0.3})), rescale);
+            const ScalarType type =
+                realValueType(withProgress(values, metadata.frames, partOf(progress, {0, 0.3})), rescale);
             requireRoomForImage(path, values.shape, type, metadata.keepsType);
             ImageMetadata applied = metadata;
             applied.rescale = {};
-            format->write(file, realValues(withProgress(values, partOf(progress, {0.3, 1})), rescale, type), applied);
+            format->write(file,
+                          realValues(withProgress(values, metadata.frames, partOf(progress, {0.3, 1})), rescale, type),
+                          applied);
         }
         progress(1);
     });

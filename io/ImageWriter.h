@@ -2,6 +2,7 @@
 
 #include "core/compute/Progress.h"
 #include "core/image/Volume.h"
+#include "io/FrameAxes.h"
 #include "io/SinogramMetadata.h"
 
 #include <functional>
@@ -10,11 +11,24 @@
 
 namespace raysum {
 
+/// The dimensions of values that come before those of one frame, time first.
+struct FrameDimensions {
+    int timeCount = 0; ///< 0 for no such dimension.
+    std::optional<double> timeStepS;
+    std::vector<ChannelInfo> channels; ///< Empty for no such dimension.
+
+    [[nodiscard]] Shape withLeading(const Shape& frameShape) const;
+    [[nodiscard]] Shape frameShape(const Shape& shape) const;
+    [[nodiscard]] bool isEmpty() const { return timeCount == 0 && channels.empty(); }
+    [[nodiscard]] std::int64_t count() const { return elementCount(withLeading({1})); }
+};
+
 struct ImageMetadata {
     ImageGeometry geometry; ///< x is the last dimension of the shape. The size is taken from the shape.
     Rescale rescale;        ///< Applied to the values where the format has no place for it.
     std::optional<SinogramMetadata> sinogram;
     bool keepsType = false; ///< Otherwise a TIFF file holds 32-bit floats where they lose nothing.
+    FrameDimensions frames;
 
     /// Along a dimension, counted from the last. None for angles.
     [[nodiscard]] std::optional<double> spacingMm(std::size_t dimension) const {
@@ -36,7 +50,8 @@ struct ChunkedImage {
 
     Shape shape;
     ScalarType type = ScalarType::Float32;
-    /// Gives runs of whole indices of the first dimension, in order. Applying a rescale to integers calls it twice.
+    /// Gives runs of whole indices of the first dimension, in order. With FrameDimensions, it gives runs of whole
+    /// images instead. It is called twice where the type to write depends on all values.
     std::function<void(const Take&)> produce;
 
     [[nodiscard]] static ChunkedImage of(const Array& values) {
@@ -49,6 +64,9 @@ std::vector<std::string> valueFileExtensions();
 
 /// Whether the format that the extension names holds an origin and axes.
 bool keepsWorldPosition(const std::string& path);
+
+/// Whether that format wants all time points of a channel before the next channel, though the shape has time first.
+bool storesTimesWithinChannels(const std::string& path);
 
 /// Throws Error if the disk cannot hold such values in the format that the extension names, however well they pack.
 /// writeImage() does so before it asks for any value.

@@ -5,6 +5,7 @@
 #include "core/compute/BlockPlan.h"
 #include "io/ImageWriter.h"
 #include "io/VolumeLoader.h"
+#include "operations/FrameSeries.h"
 #include "operations/OpenVolume.h"
 
 namespace raysum {
@@ -42,23 +43,31 @@ ImageGeometry placedGeometry(ImageGeometry stored, const SourceSettings& source)
 }
 
 /// A sinogram stays one, unless its values were changed.
-ConvertedVolume copySlabs(const SourceSettings& source, const std::string& path, const JobContext& job) {
-    VolumeLoader loader(source, job.step("Opening"));
+ConvertedVolume copySlabs(const SourceSettings& source, const FrameSeries& series, const std::string& path,
+                          const JobContext& job) {
+    VolumeLoader loader(series.frameOf(source, 0, 0), job.step("Opening"));
     const VolumeInfo info = loader.info();
     const LoadReport report = loader.report();
     job.warnOfAll(report.warnings);
-    if (report.frameCount > 1 && source.frame == 0) {
-        job.warn(formatted("only the first of {} frames is written; --frame picks another", report.frameCount));
+    if (report.frameCount > 1 && source.frame == 0 && !source.channel && !source.time && !series.hasSeveral()) {
+        job.warn(formatted("only the first of {} frames is written; --frame picks another, and --channel all and "
+                           "--time all write them all",
+                           report.frameCount));
+    }
+    if (series.hasSeveral()) {
+        job.warnOfAll(lostFrameWarnings(info.geometry, path));
     }
     warnOfLostPosition(report.stored, info.geometry, path, job);
-    const Progress progress = job.step("Converting");
-    const auto produce = [&](const ChunkedImage::Take& take) {
+    const auto produce = [&](int channel, int time, const ChunkedImage::Take& take, const Progress& progress) {
+        if (series.hasSeveral()) {
+            loader.setFrame(series.frameOf(source, channel, time), partOf(progress, {0, 0}));
+        }
         forEachSlab(loader, progress, [&](const Volume& slab) { take(slab.voxels); });
     };
-    writeImage(path, {shapeOf(info.size()), info.type, produce},
-               {keepsWorldPosition(path) ? placedGeometry(report.stored, source) : info.geometry, info.rescale,
-                report.sinogram, true});
-    return {{BackendKind::Cpu, shapeOf(info.size()), info.type}};
+    const ImageMetadata metadata{keepsWorldPosition(path) ? placedGeometry(report.stored, source) : info.geometry,
+                                 info.rescale, report.sinogram, true, series.dimensions(report.frameAxes)};
+    return {{BackendKind::Cpu,
+             writeFrames(path, shapeOf(info.size()), info.type, metadata, produce, job.step("Converting")), info.type}};
 }
 
 } // namespace
@@ -70,6 +79,14 @@ std::vector<std::string> lostPositionWarnings(const ImageGeometry& geometry, con
     return {formatted("this format keeps neither the position nor the patient orientation, {}; .nrrd, .nii, .nii.gz "
                       "and .mha do",
                       axisCodes(geometry.direction))};
+}
+
+std::vector<std::string> lostFrameWarnings(const ImageGeometry& geometry, const std::string& path) {
+    if (!hasExtension(path, ".mha")) {
+        return {};
+    }
+    return {formatted("this format does not say which dimensions are channels or time{}; .nrrd, .nii and .nii.gz do",
+                      geometry.positionKnown ? ", and then keeps no position" : "")};
 }
 
 VolumeDescription describeVolume(SourceSettings source, const JobContext& job) {
@@ -87,8 +104,12 @@ VolumeDescription describeVolume(SourceSettings source, const JobContext& job) {
 ConvertedVolume convertVolume(Command command, const VolumeSettings& settings, const JobContext& job) {
     const SourceSettings& source = settings.source;
     const std::string& path = settings.output.path;
+    const FrameSeries series{settings.allChannels, settings.allTimes};
     if (command == Command::Convert && !needsBinning(source)) {
-        return copySlabs(source, path, job);
+        return copySlabs(source, series, path, job);
+    }
+    if (series.hasSeveral()) {
+        throw UsageError("--bin and lists of points are converted one frame at a time; --downsample works on all");
     }
     if (source.gridSize && !source.crop && source.bin == 1) {
         requireRoomForImage(path, shapeOf(*source.gridSize), ScalarType::UInt8, true); // The type comes of the values.

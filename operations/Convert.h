@@ -27,4 +27,7 @@ ConvertedVolume convertVolume(Command command, const VolumeSettings& settings, c
 /// One warning if the format that `path` names drops a patient's orientation, and otherwise none.
 std::vector<std::string> lostPositionWarnings(const ImageGeometry& geometry, const std::string& path);
 
+/// The same if the format cannot tell channels and time from space.
+std::vector<std::string> lostFrameWarnings(const ImageGeometry& geometry, const std::string& path);
+
 } // namespace raysum

@@ -54,8 +54,9 @@ OpenedVolume gridPoints(const SourceSettings& source, bool picksSpacing, const B
     if (source.removesTable) {
         throw UsageError("--remove-table needs a CT, not a list of points");
     }
-    if (source.frame != 0 || source.series.value_or(0) != 0 || !source.dataset.empty()) {
-        throw UsageError("a list of points has no other --frame, --series or --dataset");
+    if (source.frame != 0 || source.channel.value_or(0) != 0 || source.time.value_or(0) != 0 ||
+        source.series.value_or(0) != 0 || !source.dataset.empty()) {
+        throw UsageError("a list of points has no other --frame, --channel, --time, --series or --dataset");
     }
     requireLevel(source.level.value_or(0), 1);
     LoadReport report;

@@ -1,105 +1,76 @@
 #include "operations/Project.h"
 
 #include "core/Error.h"
+#include "core/Format.h"
 #include "core/compute/BlockPlan.h"
 #include "core/compute/FreeMemory.h"
-#include "core/compute/HostImage.h"
-#include "core/compute/VolumeCache.h"
-#include "core/cpu/CpuBackend.h"
 #include "core/geometry/ResultGeometry.h"
 #include "core/geometry/WorldViews.h"
-#include "core/projection/Project.h"
 #include "io/ViewFile.h"
-#include "operations/BlockProjector.h"
 #include "operations/Convert.h"
-#include "operations/OpenVolume.h"
+#include "operations/FrameSeries.h"
 #include "operations/OutputPath.h"
-#include "operations/Statistics.h"
 #include "operations/ViewList.h"
-#include "operations/display/Composite.h"
+#include "operations/layers/LayerProjectors.h"
+#include "operations/layers/PictureLayers.h"
+#include "operations/layers/ProjectOverlay.h"
 #include "operations/scan/FreeViews.h"
 #include "operations/scan/ResolveBeam.h"
 
 namespace raysum {
 namespace {
 
-/// The selected voxels of a source, in memory if they fit, and else read again for each result.
-class ProjectionSource {
-public:
-    ProjectionSource(const ProjectSettings& settings, const JobContext& job) : m_context(job.backend, job.warn) {
-        const SourceSettings& source = settings.source;
-        if (!settings.selection.selects() && !needsBinning(source)) {
-            m_loader.emplace(source, job.step("Opening"));
-        }
-        if (const auto freeBytes = m_loader ? m_loader->slabBudgetBytes() : std::nullopt) {
-            m_blocks.emplace(*m_loader, *freeBytes / 3, m_context);
-            m_info = m_loader->info();
-            job.warnOfAll(m_loader->report().warnings);
-            m_scan = resolveScanFromHeader(withBeamTurnedToSide(settings.scan, m_info), m_info);
-            return;
-        }
-        const OpenedVolume opened = m_loader ? readVolume(*m_loader, job.backend, job.step("Reading"))
-                                             : openVolume(source, job.backend, job.step("Reading"));
-        job.warnOfAll(opened.report.warnings);
-        m_scan = resolveScan(withBeamTurnedToSide(settings.scan, opened.volume), opened.volume);
-        if (settings.selection.selects()) {
-            // On the host, so that the GPU needs room for the masked copy alone.
-            CpuBackend host;
-            const Selection selection = loadSelection(settings.selection, source, opened.report, job);
-            const UploadedVolume whole = uploadVolume(host, opened.volume, ignoreProgress);
-            m_cache.emplace(maskVolume(host, whole, selection, job.step("Selecting")).toHost());
-        } else {
-            m_cache.emplace(opened.volume, opened.onGpu);
-        }
-        m_info = m_cache->host().info();
+/// The request of the source's current frame.
+using CurrentRequest = std::function<ProjectionRequest()>;
+
+/// A stack can be far larger than its volume, so it is made a few rows or views at a time.
+void produceResult(const ProjectionRequest& request, const Size3& size, const ProjectViews& project,
+                   const ChunkedImage::Take& take, const Progress& progress) {
+    const auto* rays = std::get_if<RayProjectionRequest>(&request);
+    if (rays != nullptr && rays->layout == RayLayout::ProjectionStack) {
+        produceViewList(*rays, project, take, progress);
+        return;
     }
-
-    [[nodiscard]] const VolumeInfo& info() const { return m_info; }
-    [[nodiscard]] const ResolvedScan& scan() const { return m_scan; }
-    [[nodiscard]] BackendKind backend() { return m_context.backend().kind(); }
-
-    [[nodiscard]] Array project(const ProjectionRequest& request, const Progress& progress) {
-        if (m_blocks) {
-            return m_blocks->project(request, progress);
-        }
-        Array values;
-        m_context.run([&](Backend& backend) {
-            const UploadedVolume volume =
-                m_cache->on(backend, {}, partOf(progress, {0, 0}), paddingRule(m_info, reductionOf(request)));
-            values = raysum::project(backend, volume, request, progress)->values();
-        });
-        return values;
+    if (rays == nullptr || rays->layout != RayLayout::SinogramStack) {
+        take(project(request, progress));
+        return;
     }
-
-private:
-    ComputeContext m_context;
-    std::optional<VolumeLoader> m_loader;
-    std::optional<BlockProjector> m_blocks;
-    std::optional<VolumeCache> m_cache;
-    VolumeInfo m_info;
-    ResolvedScan m_scan;
-};
-
-/// A stack of sinograms can be far larger than its volume, so it is made and written a few rows at a time.
-void writeStack(ProjectionSource& source, RayProjectionRequest stack, const ProjectSettings& settings,
-                const Progress& progress) {
-    const VolumeInfo& volume = source.info();
     // Of four bytes each, held up to three times, beside the blocks of a volume that does not fit in memory.
     const BlockLimits limits{.resultCount = std::min(std::int64_t{1} << 26U, freeMemoryBytes() / 48)};
-    const std::vector<Block> blocks = planBlocks(volume.size(), stack, limits);
-    const auto share = [rows = stack.rows](std::int64_t row) {
+    const auto share = [rows = rays->rows](std::int64_t row) {
         return static_cast<double>(row - rows.begin) / static_cast<double>(rows.count());
     };
-    const auto produce = [&](const ChunkedImage::Take& take) {
-        for (const Block& block : blocks) {
-            stack.rows = block.rows;
-            const Progress ofBlock = partOf(progress, {share(block.rows.begin), share(block.rows.end)});
-            take(addArtifacts(source.project(stack, ofBlock), stack, settings.scan.artifacts));
-            ofBlock(1);
+    RayProjectionRequest part = *rays;
+    for (const Block& block : planBlocks(size, request, limits)) {
+        part.rows = block.rows;
+        const Progress ofBlock = partOf(progress, {share(block.rows.begin), share(block.rows.end)});
+        take(project(part, ofBlock));
+        ofBlock(1);
+    }
+}
+
+void requireFittingLayers(const ProjectSettings& settings, const JobContext& job) {
+    const LayerSettings& layers = settings.layers;
+    const SavedLayer::Kind kind = settings.savedLayer.kind;
+    const bool isPicture = hasExtension(settings.output.path, ".png");
+    if (isPicture && settings.allTimes) {
+        throw UsageError("--time all makes a series, which a .png cannot hold; use .npy, .tif or .nrrd, or raysum "
+                         "movie --over time");
+    }
+    if (kind == SavedLayer::Kind::Source) {
+        if (!isPicture && !layers.overlays.empty()) {
+            job.warn(
+                "these are the source's values alone; --layer overlay writes the overlay's, and a .png shows both");
         }
-    };
-    writeImage(settings.output.path, {resultShape(volume.size(), stack), ScalarType::Float32, produce},
-               resultMetadata(volume.geometry, stack));
+        if (!isPicture && !layers.labels.path.empty() && layers.labels.picked.empty()) {
+            job.warn("--labels selects nothing without --label; --layer labels writes them, and a .png shows them");
+        }
+    } else if (layers.allChannels || settings.allTimes) {
+        throw UsageError("--channel all and --time all are for the source, and not for another --layer");
+    } else if (settings.selection.selects() || !layers.labels.picked.empty()) {
+        throw UsageError(
+            "--above, --below, --mask and --label select voxels of the source, and not of another --layer");
+    }
 }
 
 void requireFittingOutput(const ProjectSettings& settings) {
@@ -127,6 +98,88 @@ void checkScan(const ResolvedScan& scan, const ScanSettings& settings, const Vol
     }
 }
 
+/// Channels with modes of their own, and frames that are binned, may each give another type.
+bool framesMayDiffer(const ProjectSettings& settings) {
+    const auto hasMode = [](const LayerStyle& style) { return style.mode.has_value(); };
+    return (settings.layers.allChannels && std::ranges::any_of(settings.layers.channels, hasMode)) ||
+           ((settings.layers.allChannels || settings.allTimes) && settings.source.bin > 1);
+}
+
+/// The values of the source, or of another layer along its rays.
+struct SavedValues {
+    ProjectViews project;
+    ProjectionRequest request; ///< Of the first frame, with the layer's reduction.
+    ScalarType type = ScalarType::Float32;
+};
+
+SavedValues savedValues(const ProjectSettings& settings, ProjectionSource& source, const ProjectionRequest& request,
+                        const JobContext& job) {
+    const ScalarType realType =
+        std::holds_alternative<AxisProjectionRequest>(request) ? ScalarType::Float64 : ScalarType::Float32;
+    if (settings.savedLayer.kind == SavedLayer::Kind::Overlay) {
+        const auto overlay = std::make_shared<OverlayProjector>(
+            settings.layers.overlays.at(settings.savedLayer.overlayIndex), settings.source, source, job);
+        return {std::bind_front(&OverlayProjector::project, overlay), withReduction(request, overlay->reduction()),
+                realType};
+    }
+    if (settings.savedLayer.kind == SavedLayer::Kind::Labels) {
+        const auto labels = std::make_shared<LabelProjector>(source);
+        return {std::bind_front(&LabelProjector::project, labels), request, realType};
+    }
+    const auto project = [&](const ProjectionRequest& part, const Progress& progress) {
+        return addArtifacts(source.project(part, progress), part, settings.scan.artifacts);
+    };
+    return {project, request, framesMayDiffer(settings) ? realType : resultType(source.info(), request)};
+}
+
+WrittenImage writeSavedValues(const ProjectSettings& settings, ProjectionSource& source, const CurrentRequest& request,
+                              const JobContext& job) {
+    const std::string& path = settings.output.path;
+    const ImageGeometry volume = source.info().geometry;
+    const FrameSeries series{settings.layers.allChannels, settings.allTimes};
+    const SavedValues values = savedValues(settings, source, request(), job);
+    Shape shape = resultShape(volume.size, values.request);
+    ImageMetadata metadata = resultMetadata(volume, values.request);
+    if (settings.keepsDimensions) {
+        metadata = {projectionInWorld(volume, values.request)};
+        shape = shapeOf(metadata.geometry.size);
+        job.warnOfAll(lostPositionWarnings(metadata.geometry, path));
+    }
+    if (framesMayDiffer(settings) || settings.savedLayer.kind == SavedLayer::Kind::Labels) {
+        metadata.sinogram.reset(); // It states one mode.
+    }
+    metadata.frames = series.dimensions(source.report().frameAxes);
+    if (series.hasSeveral()) {
+        job.warnOfAll(lostFrameWarnings(metadata.geometry, path));
+    }
+    if (metadata.frames.count() > 1 && source.scan().estimatedAttenuation) {
+        job.warn("each frame's X-ray has a scale of its own, unless --units or --xray-scale gives one for all");
+    }
+    const auto produce = [&](int channel, int time, const ChunkedImage::Take& take, const Progress& progress) {
+        const double reading = series.hasSeveral() ? 0.5 : 0;
+        source.goToFrame(channel, time, partOf(progress, {0, reading}));
+        produceResult(request(), volume.size, values.project, take, partOf(progress, {reading, 1}));
+    };
+    shape = writeFrames(path, shape, values.type, metadata, produce, job.step("Projecting"));
+    return {source.context().backend().kind(), shape, values.type};
+}
+
+WrittenImage writePicture(Command command, const ProjectSettings& settings, ProjectionSource& source,
+                          const ProjectionRequest& request, const JobContext& job) {
+    const std::vector<ShownLayer> layers = pictureLayers(command, settings, source, job);
+    if (layers.empty()) {
+        throw UsageError("every layer is hidden, so there is nothing to draw");
+    }
+    savePicture(settings.output.path, layers, imagePlane(source.info().geometry, request, source.scan().side),
+                invocationOf(command, settings.source.path, settings));
+    return {source.context().backend().kind(), layers.front().values->shape(), layers.front().values->type()};
+}
+
+ProjectionSource::Use useOfSource(const ProjectSettings& settings) {
+    return settings.savedLayer.kind == SavedLayer::Kind::Source ? ProjectionSource::Use::Voxels
+                                                                : ProjectionSource::Use::GeometryOnly;
+}
+
 WrittenImage projectViewList(ProjectSettings settings, const JobContext& job) {
     const BeamKind beam =
         std::exchange(settings.scan.beam.kind, BeamKind::Parallel); // The list has the beam's geometry.
@@ -136,16 +189,14 @@ WrittenImage projectViewList(ProjectSettings settings, const JobContext& job) {
     if (hasExtension(settings.output.path, ".png")) {
         throw UsageError("--geometry makes a stack of projections, which a .png cannot hold; use .npy, .tif or .nrrd");
     }
-    ProjectionGeometry views{settings.scan.detector.columnCount.value_or(1), settings.scan.beam.rowCount.value_or(1),
-                             readViewFile(settings.viewListPath, beam)};
-    ProjectionSource source(settings, job);
-    const ImageGeometry& volume = source.info().geometry;
+    const ProjectionGeometry views{settings.scan.detector.columnCount.value_or(1),
+                                   settings.scan.beam.rowCount.value_or(1), readViewFile(settings.viewListPath, beam)};
+    ProjectionSource source(settings, job, useOfSource(settings));
     checkScan(source.scan(), settings.scan, source.info(), false, job);
-    const RayProjectionRequest request =
-        viewListRequest(std::move(views), volume, source.scan().reduction, source.scan().depthMm);
-    writeViewList(settings.output.path, request, volume, std::bind_front(&ProjectionSource::project, &source),
-                  job.step("Projecting"));
-    return {source.backend(), resultShape(volume.size, request), ScalarType::Float32};
+    const auto request = [&] {
+        return viewListRequest(views, source.info().geometry, source.scan().reduction, source.scan().depthMm);
+    };
+    return writeSavedValues(settings, source, request, job);
 }
 
 /// Of the slice, or the sum of slices, that a sinogram shows. An X-ray's attenuation has none.
@@ -188,6 +239,7 @@ void saveViewGeometry(const std::string& path, const ResolvedScan& scan, const I
 
 WrittenImage writeProjection(Command command, const ProjectSettings& settings, const JobContext& job) {
     const bool isSinogram = command == Command::Sinogram;
+    requireFittingLayers(settings, job);
     if (!settings.viewListPath.empty()) {
         return projectViewList(settings, job);
     }
@@ -196,39 +248,16 @@ WrittenImage writeProjection(Command command, const ProjectSettings& settings, c
         throw UsageError("project needs a direction: --axis, --angle, --from, --c-arm or --geometry");
     }
     requireFittingOutput(settings);
-    ProjectionSource source(settings, job);
-    const ResolvedScan& scan = source.scan();
-    const VolumeInfo& volume = source.info();
-    checkScan(scan, settings.scan, volume, isSinogram, job);
-
-    const ProjectionRequest request = isSinogram ? scan.sinogramRequest() : scan.projectionRequest();
-    requireRoomForImage(settings.output.path, resultShape(volume.size(), request), resultType(volume, request));
+    ProjectionSource source(settings, job, useOfSource(settings));
+    checkScan(source.scan(), settings.scan, source.info(), isSinogram, job);
     if (!settings.savedViewPath.empty()) {
-        saveViewGeometry(settings.savedViewPath, scan, volume.geometry);
+        saveViewGeometry(settings.savedViewPath, source.scan(), source.info().geometry);
     }
-    const Progress progress = job.step("Projecting");
-    if (scan.eachSlice) {
-        writeStack(source, scan.sinogramRequest(), settings, progress);
-        return {source.backend(), resultShape(volume.size(), request), ScalarType::Float32};
-    }
-    Array values = addArtifacts(source.project(request, progress), request, settings.scan.artifacts);
-    if (const std::string& path = settings.output.path; hasExtension(path, ".png")) {
-        const HostImage image(values);
-        const ValueSample sample = valueSampleOf(image, volume, request, [&](const ProjectionRequest& turned) {
-            return std::make_shared<HostImage>(source.project(turned, job.step("Choosing the contrast")));
-        });
-        savePicture(path, image, imagePlane(volume.geometry, request, scan.side),
-                    resolveColorMapping(settings.display, sample, request, volume),
-                    invocationOf(command, settings.source.path, settings));
-    } else if (settings.keepsDimensions) {
-        const ImageGeometry geometry = projectionInWorld(volume.geometry, request);
-        job.warnOfAll(lostPositionWarnings(geometry, path));
-        values = values.reshaped(shapeOf(geometry.size));
-        writeImage(path, values, {geometry}, job.step("Writing"));
-    } else {
-        writeImage(path, values, resultMetadata(volume.geometry, request), job.step("Writing"));
-    }
-    return {source.backend(), values.shape(), values.type()};
+    const auto request = [&] {
+        return isSinogram ? source.scan().sinogramRequest() : source.scan().projectionRequest();
+    };
+    return hasExtension(settings.output.path, ".png") ? writePicture(command, settings, source, request(), job)
+                                                      : writeSavedValues(settings, source, request, job);
 }
 
 } // namespace raysum

@@ -9,6 +9,7 @@
 #include "io/LoadMask.h"
 #include "io/support/AtomicFile.h"
 #include "operations/OpenVolume.h"
+#include "operations/layers/PickedLabels.h"
 
 namespace raysum {
 namespace {
@@ -42,6 +43,18 @@ Selection loadSelection(const SelectionSettings& settings, const SourceSettings&
     return selection;
 }
 
+LoadedLabels readLabels(const LabelSettings& settings, const SourceSettings& source, const LoadReport& report,
+                        const JobContext& job) {
+    LoadedLabels labels = loadLabels(settings.path, source, report, job.step("Reading the labels"));
+    job.warnOfAll(labels.warnings);
+    for (const std::int64_t label : settings.picked) {
+        if (label != 0 && !std::ranges::binary_search(labels.segments, label, {}, &Segment::label)) {
+            job.warn(formatted("no voxel of the volume has the label {} in {}", label, labels.labels->name));
+        }
+    }
+    return labels;
+}
+
 Selection withinSlab(Selection selection, const ResolvedScan& scan, const Size3& size) {
     if (scan.axis && scan.slab.count() < size[*scan.axis]) {
         selection.box = selection.box.value_or(wholeBox(size));
@@ -59,6 +72,12 @@ StatisticsReport computeStatistics(const StatisticsSettings& settings, const Job
     const Volume& volume = opened.volume;
     job.warnOfAll(opened.report.warnings);
     Selection selection = loadSelection(settings.selection, settings.source, opened.report, job);
+    const LabelSettings& ofLabels = settings.layers.labels;
+    std::optional<LoadedLabels> labels;
+    if (!ofLabels.path.empty()) {
+        labels = readLabels(ofLabels, settings.source, opened.report, job);
+        selection = withPickedLabels(selection, *labels->labels, ofLabels.picked);
+    }
     selection.box = settings.selection.box;
     requireInside("--box", selection.box, volume);
     const ResolvedScan scan = resolveScan(settings.scan, volume);
@@ -81,6 +100,10 @@ StatisticsReport computeStatistics(const StatisticsSettings& settings, const Job
             const Interval range = report.statistics.range.value_or(Interval{0, 1}); // NumPy's for no values.
             report.histogram =
                 backend.histogram(uploaded, selection, range, *settings.histogramBins, job.step("Counting"));
+        }
+        if (labels) {
+            report.labels = labelStatistics(backend, uploaded, volume, selection, *labels, ofLabels.picked,
+                                            job.step("Measuring the labels"));
         }
         if (scan.axis) {
             report.rayVarianceTotal =

@@ -2,6 +2,7 @@
 
 #include "core/compute/Progress.h"
 #include "core/projection/ProjectionRequest.h"
+#include "io/ImageWriter.h"
 
 #include <functional>
 #include <string>
@@ -14,7 +15,11 @@ RayProjectionRequest viewListRequest(ProjectionGeometry inWorld, const ImageGeom
 
 using ProjectViews = std::function<Array(const ProjectionRequest&, const Progress&)>;
 
-/// Thousands of views can be far larger than their volume, so they are made and written a few at a time.
+/// Thousands of views can be far larger than their volume, so they are made a few at a time.
+void produceViewList(const RayProjectionRequest& request, const ProjectViews& project, const ChunkedImage::Take& take,
+                     const Progress& progress);
+
+/// Writes each few as they come.
 void writeViewList(const std::string& path, const RayProjectionRequest& request, const ImageGeometry& volume,
                    const ProjectViews& project, const Progress& progress);
 

@@ -10,6 +10,38 @@
 namespace raysum {
 namespace {
 
+QJsonArray labelsJson(const std::vector<LabelStatistics>& labels) {
+    QJsonArray list;
+    for (const auto& [segment, statistics] : labels) {
+        const auto& [count, sum, mean, variance, range, centroid, volumeMm3] = statistics;
+        QJsonObject json{{"label", static_cast<qint64>(segment.label)},
+                         {"count", static_cast<qint64>(count)},
+                         {"mean", mean ? QJsonValue(*mean) : QJsonValue()},
+                         {"variance", variance ? QJsonValue(*variance) : QJsonValue()},
+                         {"min", range ? QJsonValue(range->low) : QJsonValue()},
+                         {"max", range ? QJsonValue(range->high) : QJsonValue()},
+                         {"centroid", centroid ? QJsonArray{centroid->x, centroid->y, centroid->z} : QJsonValue()},
+                         {"volume_mm3", volumeMm3}};
+        if (!segment.name.empty()) {
+            json["name"] = QString::fromStdString(segment.name);
+        }
+        list.append(json);
+    }
+    return list;
+}
+
+void printLabels(const std::vector<LabelStatistics>& labels, CommandRun& run) {
+    run.print("");
+    run.print(formatted("{:>8} {:>12} {:>14} {:>14} {:>14} {:>14}  name", "label", "count", "mean", "min", "max",
+                        "volume (mm^3)"));
+    for (const auto& [segment, statistics] : labels) {
+        const Interval range = statistics.range.value_or(Interval{NAN, NAN});
+        run.print(formatted("{:8} {:12} {:14.8g} {:14.8g} {:14.8g} {:14.8g}{}{}", segment.label, statistics.count,
+                            statistics.mean.value_or(NAN), range.low, range.high, statistics.volumeMm3,
+                            segment.name.empty() ? "" : "  ", segment.name));
+    }
+}
+
 QJsonObject statisticsJson(const StatisticsReport& report, const CommandRun& run) {
     const auto& [count, sum, mean, variance, range, centroid, volumeMm3] = report.statistics;
     QJsonObject json{{"backend", backendName(report.backend)},
@@ -36,6 +68,9 @@ QJsonObject statisticsJson(const StatisticsReport& report, const CommandRun& run
     if (report.rayVarianceTotal) {
         json["ray_variance_total"] = *report.rayVarianceTotal;
     }
+    if (report.labels) {
+        json["labels"] = labelsJson(*report.labels);
+    }
     return json;
 }
 
@@ -55,6 +90,9 @@ void printStatistics(const StatisticsReport& report, CommandRun& run) {
     row("volume (mm^3)", text(volumeMm3));
     if (report.rayVarianceTotal) {
         row("ray variance total", text(report.rayVarianceTotal));
+    }
+    if (report.labels) {
+        printLabels(*report.labels, run);
     }
     if (report.histogram) {
         const std::vector<double> edges = report.histogram->edges();

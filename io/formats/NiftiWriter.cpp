@@ -107,16 +107,28 @@ std::string niftiHeaderOf(const Shape& shape, ScalarType type, const ImageMetada
     putField(bytes, at.datatype, static_cast<std::int16_t>(8 * bytesPerValue(type)), 1);
     putField(bytes, at.slope, static_cast<Real>(metadata.rescale.slope));
     putField(bytes, at.slope, static_cast<Real>(metadata.rescale.intercept), 1);
-    putField(bytes, at.units, typename Version::Units{NIFTI_UNITS_MM});
-    putField(bytes, at.dim, static_cast<Size>(shape.size()));
+    // Time is always the fourth dimension, and channels are the fifth.
+    const FrameDimensions& frames = metadata.frames;
+    const Shape frame = frames.frameShape(shape);
+    Shape sizes(frame.rbegin(), frame.rend());
+    if (!frames.isEmpty()) {
+        sizes.resize(3, 1);
+        sizes.push_back(std::max(frames.timeCount, 1));
+    }
+    if (!frames.channels.empty()) {
+        sizes.push_back(std::ssize(frames.channels));
+    }
+    putField(bytes, at.units, static_cast<Version::Units>(NIFTI_UNITS_MM + (frames.timeStepS ? NIFTI_UNITS_SEC : 0)));
+    putField(bytes, at.dim, static_cast<Size>(sizes.size()));
     putField(bytes, at.pixdim, Real{1});
     for (std::size_t index = 1; index <= 7; ++index) {
-        const bool used = index <= shape.size();
-        putField(bytes, at.dim, static_cast<Size>(used ? shape[shape.size() - index] : 1), index);
-        putField(bytes, at.pixdim, static_cast<Real>(used ? metadata.spacingMm(index - 1).value_or(0) : 1), index);
+        const bool isStated = index <= sizes.size() && (frames.isEmpty() || index <= 4);
+        const std::optional<double> step = index == 4 ? frames.timeStepS : metadata.spacingMm(index - 1);
+        putField(bytes, at.dim, static_cast<Size>(index <= sizes.size() ? sizes[index - 1] : 1), index);
+        putField(bytes, at.pixdim, static_cast<Real>(isStated ? step.value_or(0) : 1), index);
     }
-    std::string text = sinogramFields(shape, metadata, "=");
-    if (metadata.isPlaced(shape)) {
+    std::string text = sinogramFields(frame, metadata, "=");
+    if (metadata.isPlaced(frame)) {
         putTransforms<Version>(bytes, metadata.geometry);
         text += unknownSpacingField(metadata.geometry, "=") + noPatientField(metadata.geometry, "=");
     }

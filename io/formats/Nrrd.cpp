@@ -346,15 +346,30 @@ std::unique_ptr<ImageReader> openNrrd(const Path& path, const SourceSettings& /*
     return openContiguous(std::move(header), std::move(layout));
 }
 
-std::string nrrdSpacingFields(std::size_t rank, const ImageMetadata& metadata) {
+/// A word for each axis of channels and of time that there is.
+std::string ofFrameAxes(const FrameDimensions& frames, const std::string& channels, const std::string& time) {
+    return (frames.channels.empty() ? "" : ' ' + channels) + (frames.timeCount == 0 ? "" : ' ' + time);
+}
+
+/// An axis with a space direction has neither a spacing nor a unit.
+std::string nrrdSpacingFields(std::size_t rank, const ImageMetadata& metadata, bool hasDirections) {
+    const FrameDimensions& frames = metadata.frames;
     std::string spacings;
     std::string units;
+    std::string kinds;
     for (std::size_t dimension = 0; dimension < rank; ++dimension) {
-        const std::optional<double> spacingMm = metadata.spacingMm(dimension);
+        const std::optional<double> spacingMm = hasDirections ? std::nullopt : metadata.spacingMm(dimension);
         spacings += ' ' + (spacingMm ? formatNumber(*spacingMm) : "nan");
         units += spacingMm ? R"( "mm")" : R"( "")";
+        kinds += " domain";
     }
-    return formatted("spacings:{}\nunits:{}\n", spacings, units);
+    // ITK refuses an axis of the kind "time" that has no direction among axes that have one.
+    const std::string timeKind = hasDirections && frames.channels.empty() ? "list" : "time";
+    spacings += ofFrameAxes(frames, "nan", frames.timeStepS ? formatNumber(*frames.timeStepS) : "nan");
+    units += ofFrameAxes(frames, R"("")", frames.timeStepS ? R"("s")" : R"("")");
+    return (hasDirections && !frames.timeStepS ? "" : formatted("spacings:{}\nunits:{}\n", spacings, units)) +
+           (hasDirections || !frames.isEmpty() ? "kinds:" + kinds + ofFrameAxes(frames, "vector", timeKind) + '\n'
+                                               : "");
 }
 
 std::string nrrdSpaceFields(const ImageMetadata& metadata) {
@@ -367,7 +382,8 @@ std::string nrrdSpaceFields(const ImageMetadata& metadata) {
     for (const Axis axis : allAxes) {
         text += vectorText(geometry.spacingMm[axis] * geometry.direction[axis]);
     }
-    text += "\nkinds: domain domain domain\nspace units: \"mm\" \"mm\" \"mm\"\n";
+    text += ofFrameAxes(metadata.frames, "none", "none") + '\n' + nrrdSpacingFields(3, metadata, true);
+    text += "space units: \"mm\" \"mm\" \"mm\"\n";
     if (metadata.hasOrigin()) {
         text += "space origin:" + vectorText(geometry.originMm) + '\n';
     }
@@ -385,12 +401,13 @@ std::string nrrdHeader(const Shape& shape, ScalarType type, const ImageMetadata&
     for (std::size_t index = shape.size(); index-- > 0;) {
         sizes += formatted(" {}", shape[index]);
     }
+    const Shape frame = metadata.frames.frameShape(shape);
     const std::string_view floatName = type == ScalarType::Float32 ? "float" : "double";
-    return formatted("NRRD0004\ntype: {}\ndimension: {}\nsizes:{}\n{}endian: {}\nencoding: raw\n{}\n",
-                     isInteger(type) ? typeName(type) : floatName, shape.size(), sizes,
-                     metadata.isPlaced(shape) ? nrrdSpaceFields(metadata) : nrrdSpacingFields(shape.size(), metadata),
-                     std::endian::native == std::endian::little ? "little" : "big",
-                     sinogramFields(shape, metadata, ":="));
+    return formatted(
+        "NRRD0004\ntype: {}\ndimension: {}\nsizes:{}\n{}endian: {}\nencoding: raw\n{}\n",
+        isInteger(type) ? typeName(type) : floatName, shape.size(), sizes,
+        metadata.isPlaced(frame) ? nrrdSpaceFields(metadata) : nrrdSpacingFields(frame.size(), metadata, false),
+        std::endian::native == std::endian::little ? "little" : "big", sinogramFields(frame, metadata, ":="));
 }
 
 } // namespace raysum

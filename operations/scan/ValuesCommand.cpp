@@ -14,7 +14,7 @@ void addLayer(ProjectSettings& command, const ViewerState& state, ViewName view,
         const OverlaySettings& overlay = layers.overlays.at(layer.overlayIndex);
         command.layers.overlays = {{overlay.path, modeOf(overlay.style)}};
     } else if (layer.kind == SavedLayer::Kind::Labels) {
-        command.layers.labels = {layers.labels.path, layers.labels.picked};
+        command.layers.labels.path = layers.labels.path;
     } else {
         command.layers.allChannels = layers.allChannels;
         std::ranges::transform(layers.channels, std::back_inserter(command.layers.channels), modeOf);

@@ -337,7 +337,8 @@ void addDisplayOptions(OptionList& list, const LayerOptionTargets& targets, cons
         if (display().window) {
             return PerChannel<Interval>{display().window};
         }
-        return targets.layers->channels.size() > 1 ? ofChannels(*targets.layers, field) : std::nullopt;
+        const bool isList = targets.layers->channels.size() > 1 && targets.view() != ViewName::Reconstruction;
+        return isList ? ofChannels(*targets.layers, field) : std::nullopt;
     };
     const auto set = [=](const PerChannel<Interval>& windows) {
         const bool isForAll = windows.size() == 1;

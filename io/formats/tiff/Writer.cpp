@@ -7,7 +7,9 @@
 #include "core/Error.h"
 #include "core/Format.h"
 #include "core/NumberText.h"
+#include "core/compute/FreeMemory.h"
 #include "core/image/Box.h"
+#include "io/formats/tiff/Hyperstack.h"
 #include "io/support/AtomicFile.h"
 #include "io/support/PrivateFields.h"
 
@@ -38,21 +40,23 @@ bool holds(T value) {
     return narrowed == wide && (std::is_floating_point_v<T> || (wide < 0x1p63 && static_cast<T>(wide) == value));
 }
 
-ScalarType losslessType(const Array& values) {
-    return visitScalarType(values.type(), [&]<typename T>(T) {
-        if (std::ranges::all_of(values.as<T>(), holds<float, T>)) {
-            return ScalarType::Float32;
-        }
-        if constexpr (std::is_same_v<T, std::int64_t>) {
-            if (std::ranges::all_of(values.as<T>(), holds<std::int32_t, T>)) {
-                return ScalarType::Int32;
+ScalarType losslessType(const ChunkedImage& values) {
+    bool fitFloat = true;
+    bool fitInt32 = values.type == ScalarType::Int64;
+    bool fitDouble = fitInt32;
+    values.produce([&](const Array& piece) {
+        visitScalarType(piece.type(), [&]<typename T>(T) {
+            fitFloat = fitFloat && std::ranges::all_of(piece.as<T>(), holds<float, T>);
+            if constexpr (std::is_same_v<T, std::int64_t>) {
+                fitInt32 = fitInt32 && std::ranges::all_of(piece.as<T>(), holds<std::int32_t, T>);
+                fitDouble = fitDouble && std::ranges::all_of(piece.as<T>(), holds<double, T>);
             }
-            if (std::ranges::all_of(values.as<T>(), holds<double, T>)) {
-                return ScalarType::Float64;
-            }
-        }
-        return values.type();
+        });
     });
+    if (fitFloat || fitInt32) {
+        return fitFloat ? ScalarType::Float32 : ScalarType::Int32;
+    }
+    return fitDouble ? ScalarType::Float64 : values.type;
 }
 
 template <typename Stored, typename T>
@@ -101,16 +105,15 @@ struct Calibration {
     PerAxis<std::string> resolution;
 };
 
-Calibration calibrationOf(std::int64_t slices, const PerAxis<std::optional<double>>& spacingMm) {
+Calibration calibrationOf(std::int64_t slices, const PerAxis<std::optional<double>>& spacingMm,
+                          const FrameDimensions& frames) {
     const double finest = std::min({spacingMm.x.value_or(1), spacingMm.y.value_or(1), spacingMm.z.value_or(1)});
     const std::string unit = finest >= 1e-2 ? "mm" : (finest >= 1e-5 ? "micron" : "nm");
     const double perMm = finest >= 1e-2 ? 1 : (finest >= 1e-5 ? 1e3 : 1e6);
 
     Calibration calibration{.description = "ImageJ=1.11a\n"};
     std::string& text = calibration.description;
-    if (slices > 1) {
-        text += formatted("images={}\nslices={}\n", slices, slices);
-    }
+    text += imageJCounts(slices, frames);
     text += formatted("unit={}\n", spacingMm.x ? unit : "pixel");
     for (const Axis axis : {Axis::Y, Axis::Z}) {
         if (spacingMm[axis].has_value() != spacingMm.x.has_value() && (axis == Axis::Y || slices > 1 || spacingMm.z)) {
@@ -129,8 +132,9 @@ Calibration calibrationOf(std::int64_t slices, const PerAxis<std::optional<doubl
 /// The directories of a stack, in this machine's byte order.
 class Directories {
 public:
-    Directories(const Shape& shape, const ImageMetadata& metadata, ScalarType type, bool big)
+    Directories(const Shape& ofAllFrames, const ImageMetadata& metadata, ScalarType type, bool big)
         : m_type(type), m_big(big) {
+        const Shape shape = metadata.frames.frameShape(ofAllFrames);
         if (shape.size() > 3 || elementCount(shape) == 0) {
             throw Error("a TIFF file holds an image or a stack of them, and these values are neither");
         }
@@ -140,8 +144,14 @@ public:
             m_size[axis] = shape[index];
             spacing[axis] = metadata.geometry.statedSpacingMm(axis);
         }
-        m_calibration = calibrationOf(m_size.z, spacing);
-        m_calibration.description += sinogramFields(shape, metadata, "=") + '\0';
+        m_calibration = calibrationOf(m_size.z, spacing, metadata.frames);
+        if (needsOmeXml(m_size, metadata.frames)) {
+            m_calibration.description = omeXmlDescription(m_size, type, metadata) + '\0';
+        } else {
+            m_calibration.description += sinogramFields(shape, metadata, "=") + '\0';
+            m_imageJ = imageJTags(metadata.frames);
+        }
+        m_size.z *= metadata.frames.count();
         // The length of a directory does not depend on the offsets in it.
         m_firstBytes = directory(0).size();
         m_otherBytes = directory(1).size();
@@ -165,6 +175,7 @@ private:
         std::uint16_t tag;
         TIFFDataType type;
         std::string value;
+        std::size_t count = 1; ///< Unless it is text.
     };
 
     [[nodiscard]] std::uint64_t sliceBytes() const { return m_size.x * m_size.y * bytesPerValue(m_type); }
@@ -198,6 +209,10 @@ private:
             {TIFFTAG_RESOLUTIONUNIT, TIFF_SHORT, shortOf(RESUNIT_NONE)},
             {TIFFTAG_SAMPLEFORMAT, TIFF_SHORT, shortOf(isInteger(m_type) ? integerFormat : SAMPLEFORMAT_IEEEFP)}};
         std::erase_if(list, [z](const Entry& entry) { return z > 0 && entry.tag == TIFFTAG_IMAGEDESCRIPTION; });
+        if (z == 0 && !m_imageJ.metadata.empty()) {
+            list.push_back({ImageJTags::byteCountsTag, TIFF_LONG, m_imageJ.byteCounts, m_imageJ.byteCounts.size() / 4});
+            list.push_back({ImageJTags::metadataTag, TIFF_BYTE, m_imageJ.metadata, m_imageJ.metadata.size()});
+        }
         return list;
     }
 
@@ -208,8 +223,8 @@ private:
         std::string table = m_big ? word(list.size()) : bytesOf<std::uint16_t>(list.size());
         const std::uint64_t behind = offsetOf(z) + table.size() + list.size() * (4 + 2 * wordBytes) + wordBytes;
         std::string longValues;
-        for (const auto& [tag, type, value] : list) {
-            table += bytesOf(tag) + bytesOf<std::uint16_t>(type) + word(type == TIFF_ASCII ? value.size() : 1);
+        for (const auto& [tag, type, value, count] : list) {
+            table += bytesOf(tag) + bytesOf<std::uint16_t>(type) + word(type == TIFF_ASCII ? value.size() : count);
             if (value.size() <= wordBytes) {
                 table.append(value).append(wordBytes - value.size(), '\0');
             } else {
@@ -225,6 +240,7 @@ private:
     bool m_big;
     Size3 m_size{1, 1, 1};
     Calibration m_calibration;
+    ImageJTags m_imageJ;
     std::uint64_t m_firstBytes = 0;
     std::uint64_t m_otherBytes = 0;
 };
@@ -234,12 +250,14 @@ void writeWithin(std::uint64_t classicBytes, QIODevice& file, const ChunkedImage
     ScalarType type = values.type;
     ChunkedImage pieces = values;
     if (type != ScalarType::Float32 && !metadata.keepsType) {
-        // The type that they are stored in depends on every one of them.
-        Array all(values.shape, values.type);
-        std::byte* next = all.bytes();
-        values.produce([&](const Array& piece) { next = std::copy_n(piece.bytes(), piece.byteCount(), next); });
-        type = losslessType(all);
-        pieces = ChunkedImage::of(all);
+        // The type that they are stored in depends on every one of them. Those that would fill memory are made twice.
+        if (elementCount(values.shape) < freeMemoryBytes() / 4 / static_cast<std::int64_t>(bytesPerValue(type))) {
+            Array all(values.shape, values.type);
+            std::byte* next = all.bytes();
+            values.produce([&](const Array& piece) { next = std::copy_n(piece.bytes(), piece.byteCount(), next); });
+            pieces = ChunkedImage::of(all);
+        }
+        type = losslessType(pieces);
     }
     const bool big = Directories(values.shape, metadata, type, false).fileBytes() > classicBytes;
     Directories(values.shape, metadata, type, big).write(file);
