@@ -113,10 +113,10 @@ void addArrayRows() {
         "NDims = 3\nDimSize = 1 1 1\nElementNumberOfChannels = 2\nElementType = MET_UCHAR\nElementDataFile = LOCAL\n" +
             counting(2),
         "-, -", "0 1");
-    addRow("four of NumPy's dimensions start with time", npyFile("|i1", "2, 2, 2, 5", counting(40)), "-", "0 | 20");
-    addRow("five are TCZYX", npyFile("|i1", "2, 2, 2, 2, 5", counting(80)), "-, -", "0 20 | 40 60");
-    addRow("also in Fortran order", npyFile("|i1", "2, 2, 2, 2, 5", counting(80), true), "-, -", "0 2 | 1 3");
-    addRow("NumPy's trailing colours", npyFile("|u1", "2, 2, 5, 3", counting(60)), rgb, "0 1 2");
+    addRow("four of NumPy's dimensions start with time", npyFile("'|i1'", "2, 2, 2, 5", counting(40)), "-", "0 | 20");
+    addRow("five are TCZYX", npyFile("'|i1'", "2, 2, 2, 2, 5", counting(80)), "-, -", "0 20 | 40 60");
+    addRow("also in Fortran order", npyFile("'|i1'", "2, 2, 2, 2, 5", counting(80), true), "-, -", "0 2 | 1 3");
+    addRow("NumPy's trailing colours", npyFile("'|u1'", "2, 2, 5, 3", counting(60)), rgb, "0 1 2");
 
     const QByteArray attributes = json(
         "{'multiscales':[{'axes':[{'name':'t','type':'time','unit':'minute'},{'name':'c','type':'channel'},'y','x'],"
