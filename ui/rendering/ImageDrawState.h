@@ -1,21 +1,23 @@
 #pragma once
 
-#include "operations/display/Composite.h"
+#include "operations/display/ShownLayer.h"
 
 #include <QColor>
 #include <QTransform>
 
+#include <algorithm>
+
 namespace raysum {
 
-/// What OpenGL draws for a view: one image on a plain background. Positions are fractions of the view,
+/// What OpenGL draws for a view: layers on a plain background. Positions are fractions of the view,
 /// from its top left, so the same state can be drawn at any size.
 struct ImageDrawState {
     QColor background;
-    DisplayBuffer pixels; ///< Without data, only the background is drawn.
+    std::vector<ShownLayer> layers; ///< Their `pixels` are drawn, bottom first.
     QTransform textureToView;
     QRectF clip{0, 0, 1, 1};
-    ResolvedColorMapping colorMapping;
     bool nearest = false;
+    int outlinePixels = 1; ///< The width of labels' outlines.
 
     [[nodiscard]] QRect clipPixels(QSize size) const {
         const QRectF pixels = QTransform::fromScale(size.width(), size.height()).mapRect(clip);
@@ -23,9 +25,17 @@ struct ImageDrawState {
     }
 
     bool operator==(const ImageDrawState& other) const {
-        return background == other.background && pixels.data == other.pixels.data &&
-               textureToView == other.textureToView && clip == other.clip && colorMapping == other.colorMapping &&
-               nearest == other.nearest;
+        const auto depthsOf = [](const ShownLayer& layer) {
+            return layer.depthCoding ? std::pair(layer.depthCoding->pixels.data.get(), layer.depthCoding->range)
+                                     : std::pair<const float*, Interval>();
+        };
+        const auto lookAlike = [&](const ShownLayer& a, const ShownLayer& b) {
+            return a.pixels.data == b.pixels.data && a.blending == b.blending && a.opacity == b.opacity &&
+                   a.colorMapping == b.colorMapping && depthsOf(a) == depthsOf(b) && a.segments == b.segments;
+        };
+        return background == other.background && textureToView == other.textureToView && clip == other.clip &&
+               nearest == other.nearest && outlinePixels == other.outlinePixels &&
+               std::ranges::equal(layers, other.layers, lookAlike);
     }
 };
 

@@ -1,8 +1,7 @@
 #include "ui/rendering/ImageQuadProp.h"
 
-#include "core/Error.h"
-#include "gpu/interop/InteropTexture.h"
-#include "operations/display/LookupTable.h"
+#include "operations/display/Blending.h"
+#include "ui/rendering/LayerTextures.h"
 
 #include <vtk_glad.h>
 
@@ -18,31 +17,68 @@
 
 #include <QFile>
 
+#include <map>
+
 namespace raysum {
 namespace {
+
+/// Each is a program of its own, because software OpenGL runs both sides of a branch.
+enum class Shader : std::uint8_t { Values, DepthCoded, Labels };
+
+Shader shaderOf(const ShownLayer& layer) {
+    if (isLabelMap(layer.blending)) {
+        return Shader::Labels;
+    }
+    return layer.depthCoding ? Shader::DepthCoded : Shader::Values;
+}
 
 QByteArray shaderSource(const QString& name) {
     QFile file(":/shaders/" + name);
     return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
 
-vtkSmartPointer<vtkTextureObject> makeTexture(vtkOpenGLRenderWindow& window, QSize size, int components, int type) {
-    auto texture = vtkSmartPointer<vtkTextureObject>::New();
-    texture->SetContext(&window);
-    texture->SetWrapS(vtkTextureObject::ClampToEdge);
-    texture->SetWrapT(vtkTextureObject::ClampToEdge);
-    texture->Allocate2D(size.width(), size.height(), components, type);
-    return texture;
+QByteArray fragmentSource(Shader shader) {
+    return shaderSource(shader == Shader::Labels ? "labels.frag" : "image.frag")
+        .replace("//Raysum::Variant", shader == Shader::DepthCoded ? "#define DEPTH_CODED" : "");
 }
 
-void upload(vtkTextureObject& texture, GLenum format, GLenum type, const void* data) {
-    texture.Activate();
-    texture.GetContext()->GetState()->vtkglPixelStorei(GL_UNPACK_ALIGNMENT, 4);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, static_cast<GLsizei>(texture.GetWidth()),
-                    static_cast<GLsizei>(texture.GetHeight()), format, type, data);
-    texture.Deactivate();
-}
+/// Sets the uniforms of one draw call, whose textures stay bound for as long as it lives.
+class Uniforms {
+public:
+    explicit Uniforms(vtkShaderProgram& program) : m_program(program) {}
+    ~Uniforms() { std::ranges::for_each(m_textures, &vtkTextureObject::Deactivate); }
+    Q_DISABLE_COPY_MOVE(Uniforms)
 
+    void set(const char* name, vtkTextureObject& texture) {
+        m_textures.push_back(&texture);
+        texture.Activate();
+        m_program.SetUniformi(name, texture.GetTextureUnit());
+    }
+
+    void set(const char* name, int value) { m_program.SetUniformi(name, value); }
+    void set(const char* name, double value) { m_program.SetUniformf(name, static_cast<float>(value)); }
+
+    void set(const char* name, const QPointF& pair) {
+        m_program.SetUniform2f(name, std::array{static_cast<float>(pair.x()), static_cast<float>(pair.y())}.data());
+    }
+
+    void set(const char* name, const QColor& color) {
+        m_program.SetUniform4f(name, std::array{color.redF(), color.greenF(), color.blueF(), color.alphaF()}.data());
+    }
+
+    void set(const char* name, const QTransform& t) {
+        std::array<float, 9> matrix{};
+        std::ranges::transform(std::array{t.m11(), t.m12(), 0.0, t.m21(), t.m22(), 0.0, t.dx(), t.dy(), 1.0},
+                               matrix.begin(), [](double entry) { return static_cast<float>(entry); });
+        m_program.SetUniformMatrix3x3(name, matrix.data());
+    }
+
+private:
+    vtkShaderProgram& m_program;
+    std::vector<vtkTextureObject*> m_textures;
+};
+
+/// Draws one quad for each layer and lets OpenGL blend them, so that their number has no limit.
 class ImageQuadProp : public vtkProp {
 public:
     static ImageQuadProp* New() { VTK_STANDARD_NEW_BODY(ImageQuadProp); } // NOLINT(readability-identifier-naming)
@@ -54,129 +90,136 @@ public:
 
     int RenderOpaqueGeometry(vtkViewport* viewport) override {
         auto& window = *vtkOpenGLRenderWindow::SafeDownCast(viewport->GetVTKWindow());
-        if (!m_drawState->pixels.data || !loadValues(window)) {
+        if (m_drawState->layers.empty()) {
             return 0;
         }
-        loadColors(window);
+        if (!loadValues(window)) {
+            m_interopFailed();
+            return 0;
+        }
         draw(window);
         return 1;
     }
 
     void ReleaseGraphicsResources(vtkWindow* /*window*/) override {
-        m_interop.reset(); // Before its texture.
-        m_values = nullptr;
-        m_colors = nullptr;
-        m_quad.reset();
-        m_loaded.reset();
+        m_textures.clear();
+        m_hues.reset();
+        m_quads.clear();
     }
 
 private:
+    struct LayerTextures {
+        ValueTexture values;
+        ValueTexture depths;
+        ColorTexture colors;
+        SegmentTexture segments;
+    };
+
     bool loadValues(vtkOpenGLRenderWindow& window) {
-        const DisplayBuffer& pixels = m_drawState->pixels;
-        if (pixels.data == m_loaded) {
-            return true;
-        }
-        m_loaded.reset();
-        if (const QSize size(pixels.width, pixels.height); !m_values || size != m_size) {
-            m_interop.reset();
-            m_values = makeTexture(window, size, 1, VTK_FLOAT);
-            m_size = size;
-        }
-        if (pixels.memory == MemorySpace::Host) {
-            m_interop.reset();
-            upload(*m_values, GL_RED, GL_FLOAT, pixels.data.get());
-        } else if (!fillOnDevice(pixels)) {
-            m_interopFailed();
-            return false;
-        }
-        m_loaded = pixels.data;
-        return true;
-    }
-
-    bool fillOnDevice(const DisplayBuffer& pixels) {
-        try {
-            if (!m_interop) {
-                m_interop = tryRegisterTexture(m_values->GetHandle());
-            }
-            if (m_interop) {
-                m_interop->fill(pixels);
-            }
-        } catch (const DeviceError&) {
-            // If the device itself has failed, the next projection says so.
-            m_interop.reset();
-        }
-        return m_interop != nullptr;
-    }
-
-    void loadColors(vtkOpenGLRenderWindow& window) {
-        if (m_colors && m_colorMapping == m_drawState->colorMapping.colors) {
-            return;
-        }
-        if (!m_colors) {
-            m_colors = makeTexture(window, {LookupTable::size, 1}, 4, VTK_UNSIGNED_CHAR);
-        }
-        m_colorMapping = m_drawState->colorMapping.colors;
-        upload(*m_colors, GL_BGRA, GL_UNSIGNED_INT_8_8_8_8_REV, LookupTable(m_colorMapping).data());
+        m_textures.resize(m_drawState->layers.size());
+        auto textures = m_textures.begin();
+        return std::ranges::all_of(m_drawState->layers, [&](const ShownLayer& layer) {
+            LayerTextures& own = *textures++;
+            return own.values.load(window, layer.pixels) &&
+                   (!layer.depthCoding || own.depths.load(window, layer.depthCoding->pixels));
+        });
     }
 
     void draw(vtkOpenGLRenderWindow& window) {
-        if (m_quad) {
-            window.GetShaderCache()->ReadyShaderProgram(m_quad->Program);
-        } else {
-            m_quad = std::make_unique<vtkOpenGLQuadHelper>(&window, shaderSource("image.vert").constData(),
-                                                           shaderSource("image.frag").constData(), "");
-        }
-        if (m_quad->Program == nullptr) {
-            return;
-        }
         vtkOpenGLState* state = window.GetState();
         const vtkOpenGLState::ScopedglEnableDisable keepDepthTest(state, GL_DEPTH_TEST);
         const vtkOpenGLState::ScopedglEnableDisable keepBlending(state, GL_BLEND);
+        const vtkOpenGLState::ScopedglBlendFuncSeparate keepBlendFunction(state);
         const vtkOpenGLState::ScopedglEnableDisable keepScissorTest(state, GL_SCISSOR_TEST);
         const vtkOpenGLState::ScopedglScissor keepScissor(state);
         state->vtkglDisable(GL_DEPTH_TEST);
-        state->vtkglDisable(GL_BLEND);
+        state->vtkglBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
         state->vtkglEnable(GL_SCISSOR_TEST);
-        const int* size = window.GetSize();
-        const QRect clip = m_drawState->clipPixels({size[0], size[1]});
-        state->vtkglScissor(clip.x(), size[1] - clip.y() - clip.height(), clip.width(), clip.height());
+        const QSize size(window.GetSize()[0], window.GetSize()[1]);
+        const QRect clip = m_drawState->clipPixels(size);
+        state->vtkglScissor(clip.x(), size.height() - clip.y() - clip.height(), clip.width(), clip.height());
 
-        m_values->SetMagnificationFilter(m_drawState->nearest ? vtkTextureObject::Nearest : vtkTextureObject::Linear);
-        m_values->SetMinificationFilter(m_values->GetMagnificationFilter());
-        m_values->Activate();
-        m_colors->Activate();
-        setUniforms(*m_quad->Program);
-        m_quad->Render();
-        m_colors->Deactivate();
-        m_values->Deactivate();
+        for (std::size_t index = 0; index < m_textures.size(); ++index) {
+            // The bottom layer lies on black, whatever the background, and so needs no blending.
+            state->SetEnumState(GL_BLEND, index > 0);
+            drawLayer(window, m_drawState->layers[index], m_textures[index], index == 0);
+        }
     }
 
-    void setUniforms(vtkShaderProgram& program) const {
-        const QTransform t = m_drawState->textureToView * QTransform(2, 0, 0, -2, -1, 1);
-        std::array<float, 9> matrix{};
-        std::ranges::transform(std::array{t.m11(), t.m12(), 0.0, t.m21(), t.m22(), 0.0, t.dx(), t.dy(), 1.0},
-                               matrix.begin(), [](double entry) { return static_cast<float>(entry); });
-        const QColor& background = m_drawState->background;
-        const std::array missing{background.redF(), background.greenF(), background.blueF()};
-        program.SetUniformMatrix3x3("textureToClip", matrix.data());
-        program.SetUniformi("values", m_values->GetTextureUnit());
-        program.SetUniformi("colors", m_colors->GetTextureUnit());
-        program.SetUniformf("windowLow", static_cast<float>(m_drawState->colorMapping.window.low));
-        program.SetUniformf("windowScale", static_cast<float>(1 / m_drawState->colorMapping.window.width()));
-        program.SetUniformf("logGain", static_cast<float>(m_drawState->colorMapping.logGain()));
-        program.SetUniformf("lastColor", LookupTable::size - 1);
-        program.SetUniform3f("missingColor", missing.data());
+    void drawLayer(vtkOpenGLRenderWindow& window, const ShownLayer& layer, LayerTextures& textures, bool isBottom) {
+        const Shader shader = shaderOf(layer);
+        std::unique_ptr<vtkOpenGLQuadHelper>& quad = m_quads[shader];
+        if (quad) {
+            window.GetShaderCache()->ReadyShaderProgram(quad->Program);
+        } else {
+            quad = std::make_unique<vtkOpenGLQuadHelper>(&window, shaderSource("image.vert").constData(),
+                                                         fragmentSource(shader).constData(), "");
+        }
+        if (quad->Program == nullptr) {
+            return;
+        }
+        vtkTextureObject& values = textures.values.texture();
+        values.SetMagnificationFilter(m_drawState->nearest ? vtkTextureObject::Nearest : vtkTextureObject::Linear);
+        values.SetMinificationFilter(values.GetMagnificationFilter());
+        // Making a texture binds it, so all are made before any is bound.
+        if (shader == Shader::Labels) {
+            textures.segments.load(window, layer.segments);
+        } else {
+            textures.colors.load(window, tableColorsOf(layer));
+        }
+        if (layer.depthCoding && !m_hues) {
+            m_hues = makeTableTexture(window, LookupTable::depthHues());
+        }
+
+        Uniforms uniforms(*quad->Program);
+        uniforms.set("textureToClip", m_drawState->textureToView * QTransform(2, 0, 0, -2, -1, 1));
+        uniforms.set("values", values);
+        uniforms.set("opacity", layer.opacity);
+        uniforms.set("alphaRule", isBottom ? QPointF(1, 0) : QPointF(0, layer.blending == Blending::Additive ? 0 : 1));
+        if (shader == Shader::Labels) {
+            setLabels(uniforms, layer, textures, {window.GetSize()[0], window.GetSize()[1]});
+        } else {
+            setColors(uniforms, layer, textures, isBottom);
+        }
+        quad->Render();
+    }
+
+    void setColors(Uniforms& uniforms, const ShownLayer& layer, const LayerTextures& textures, bool isBottom) const {
+        const ResolvedColorMapping& mapping = layer.colorMapping;
+        uniforms.set("colors", textures.colors.texture());
+        uniforms.set("windowLow", mapping.window.low);
+        uniforms.set("windowScale", 1 / mapping.window.width());
+        uniforms.set("logGain", mapping.logGain());
+        uniforms.set("lastColor", LookupTable::size - 1.0);
+        uniforms.set("fadeIn", layer.blending == Blending::Translucent ? QPointF(0, 1 / textures.colors.fadeIn())
+                                                                       : QPointF(1, 0));
+        const QColor ground = layer.blending == Blending::Opaque ? m_drawState->background : QColor(Qt::black);
+        uniforms.set("missingColor", isBottom ? ground : QColor(0, 0, 0, 0));
+        if (const std::optional<DepthCoding>& coding = layer.depthCoding) {
+            uniforms.set("depths", textures.depths.texture());
+            uniforms.set("hues", *m_hues);
+            uniforms.set("depthLow", coding->range.low);
+            uniforms.set("depthScale", coding->range.width() != 0 ? 1 / coding->range.width() : 0);
+            uniforms.set("ground", mapping.colors.inverted ? 1.0 : 0.0);
+            uniforms.set("nearest", static_cast<int>(m_drawState->nearest));
+        }
+    }
+
+    void setLabels(Uniforms& uniforms, const ShownLayer& layer, const LayerTextures& textures, QSize size) const {
+        const QTransform toTexture =
+            (m_drawState->textureToView * QTransform::fromScale(size.width(), size.height())).inverted();
+        uniforms.set("segments", textures.segments.texture());
+        uniforms.set("segmentCount", static_cast<int>(layer.segments.size()));
+        uniforms.set("outlined", static_cast<int>(layer.blending == Blending::LabelOutlines));
+        uniforms.set("outlineX", m_drawState->outlinePixels * QPointF(toTexture.m11(), toTexture.m12()));
+        uniforms.set("outlineY", m_drawState->outlinePixels * QPointF(toTexture.m21(), toTexture.m22()));
     }
 
     const ImageDrawState* m_drawState = nullptr;
     std::function<void()> m_interopFailed;
-    std::unique_ptr<vtkOpenGLQuadHelper> m_quad;
-    vtkSmartPointer<vtkTextureObject> m_colors;
-    ColorMapping m_colorMapping;
-    vtkSmartPointer<vtkTextureObject> m_values;
-    QSize m_size;
-    std::shared_ptr<const float> m_loaded;
-    std::unique_ptr<InteropTexture> m_interop;
+    std::map<Shader, std::unique_ptr<vtkOpenGLQuadHelper>> m_quads;
+    std::vector<LayerTextures> m_textures;
+    TexturePtr m_hues;
 };
 
 } // namespace

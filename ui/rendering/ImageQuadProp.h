@@ -8,8 +8,8 @@ class vtkRenderer; // NOLINT(cppcoreguidelines-virtual-class-destructor): VTK co
 
 namespace raysum {
 
-/// Adds a prop that draws `drawState`, which must outlive the renderer, from a float texture.
-/// `interopFailed` is called when pixels on the device cannot be brought into that texture.
+/// Adds a prop that draws `drawState`, which must outlive the renderer, from a float texture for each layer.
+/// `interopFailed` is called when pixels on the device cannot be brought into their texture.
 void addImageQuadProp(vtkRenderer& renderer, const ImageDrawState& drawState, std::function<void()> interopFailed);
 
 } // namespace raysum

@@ -73,10 +73,11 @@ QImage OffscreenRenderer::capture(const ImageDrawState& drawState, QSize size, c
     return image;
 }
 
-QImage OffscreenRenderer::capture(const VolumeRenderParameters& parameters, const Progress& progress) {
-    QImage image = allocateImage(parameters.size, QImage::Format_ARGB32_Premultiplied);
+QImage OffscreenRenderer::capture(std::span<const VolumeRenderParameters> layers, std::size_t index,
+                                  const Progress& progress) {
+    QImage image = allocateImage(layers[index].size, QImage::Format_ARGB32_Premultiplied);
     fill(image, progress ? smallTile : largeTile, progress ? progress : ignoreProgress,
-         [&](const QRect& tile) { m_context->vtk->draw(parameters, tile); });
+         [&](const QRect& tile) { m_context->vtk->draw(layers, index, tile); });
     return image;
 }
 

@@ -21,8 +21,10 @@ public:
 
     [[nodiscard]] QImage capture(const ImageDrawState& drawState, QSize size, const Progress& progress);
 
-    /// On a transparent background. With an empty `progress`, it takes the largest tiles, which is quicker.
-    [[nodiscard]] QImage capture(const VolumeRenderParameters& parameters, const Progress& progress);
+    /// One of the layers, on a transparent background. With an empty `progress`, it takes the largest tiles, which is
+    /// quicker.
+    [[nodiscard]] QImage capture(std::span<const VolumeRenderParameters> layers, std::size_t index,
+                                 const Progress& progress);
 
 private:
     struct Context;

@@ -4,15 +4,38 @@
 #include "core/display/RenderVolume.h"
 
 #include <QRect>
+#include <QRgb>
 
-class vtkRenderer; // NOLINT(cppcoreguidelines-virtual-class-destructor): VTK counts references
+#include <span>
+
+// NOLINTBEGIN(cppcoreguidelines-virtual-class-destructor): VTK counts references
+class vtkRenderer;
+class vtkVolume;
+// NOLINTEND(cppcoreguidelines-virtual-class-destructor)
 
 namespace raysum {
 
-/// One volume rendering, in parallel projection and centred on the volume. Directions are in storage axes.
+enum class VolumeStyle : std::uint8_t {
+    Preset,  ///< Shaded, with the preset's transfer function.
+    Maximum, ///< A MIP of the levels, to be coloured afterwards. maximumOf() reads its pixels.
+    Colors   ///< Shaded, from levels that are UInt8 [z, y, x, RGBA].
+};
+
+/// The steps of a MIP run from black over red and yellow to white, which gives three times as many as a gray has.
+inline constexpr int highestMaximum = 3 * 255;
+
+constexpr int maximumOf(QRgb pixel) {
+    return qRed(pixel) + qGreen(pixel) + qBlue(pixel);
+}
+
+/// The rendering of one layer, in parallel projection and centred on the base volume, whose volume coordinates these
+/// are.
 struct VolumeRenderParameters {
     std::shared_ptr<const RenderVolume> volume;
+    VolumeStyle style = VolumeStyle::Preset;
     VolumePreset preset = VolumePreset::General;
+    Vec3 centerMm;
+    Orientation axes = identityOrientation;
     Vec3 forward;
     Vec3 up;
     double heightMm = 0;
@@ -21,9 +44,22 @@ struct VolumeRenderParameters {
     bool operator==(const VolumeRenderParameters&) const = default;
 };
 
-/// Fills a renderer with the volume and its transfer function, and a camera that sees `tile` of its pixels.
-/// What `previous` already set up is kept.
-void setUpVolumeRendering(vtkRenderer& renderer, const VolumeRenderParameters& parameters,
-                          const VolumeRenderParameters& previous, const QRect& tile);
+/// The volumes of a renderer. Each stays on the graphics card for as long as it is among the layers.
+class VolumeProps {
+public:
+    /// Makes the renderer show one of the layers alone, with a camera that sees `tile` of its pixels.
+    void show(vtkRenderer& renderer, std::span<const VolumeRenderParameters> layers, std::size_t index,
+              const QRect& tile);
+
+private:
+    struct Prop {
+        std::shared_ptr<const RenderVolume> volume; ///< Keeps the voxels alive, which VTK only borrows.
+        VolumeStyle style;
+        VolumePreset preset;
+        vtkVolume* prop; ///< The renderer owns it.
+    };
+
+    std::vector<Prop> m_props;
+};
 
 } // namespace raysum

@@ -71,10 +71,9 @@ void VtkRenderContext::draw(const ImageDrawState& drawState, QSize size) {
     m_vtk->render(m_vtk->image, size);
 }
 
-void VtkRenderContext::draw(const VolumeRenderParameters& parameters, const QRect& tile) {
+void VtkRenderContext::draw(std::span<const VolumeRenderParameters> layers, std::size_t index, const QRect& tile) {
     (void)m_vtk->freshState();
-    setUpVolumeRendering(*m_vtk->volume, parameters, m_parameters, tile);
-    m_parameters = parameters; // Also keeps the voxels alive, which VTK only borrows.
+    m_volumes.show(*m_vtk->volume, layers, index, tile);
     m_vtk->render(m_vtk->volume, tile.size());
 }
 

@@ -19,8 +19,8 @@ public:
     /// Does nothing if that is what was last drawn.
     void draw(const ImageDrawState& drawState, QSize size);
 
-    /// Draws a tile of a volume rendering, on a transparent background.
-    void draw(const VolumeRenderParameters& parameters, const QRect& tile);
+    /// Draws a tile of the volume rendering of one of the layers, on a transparent background.
+    void draw(std::span<const VolumeRenderParameters> layers, std::size_t index, const QRect& tile);
 
     /// Copies what was last drawn into the bound framebuffer, on the graphics card.
     void blit();
@@ -32,7 +32,7 @@ private:
     struct Vtk;
 
     ImageDrawState m_drawState;
-    VolumeRenderParameters m_parameters;
+    VolumeProps m_volumes;
     std::unique_ptr<Vtk> m_vtk;
 };
 

@@ -42,13 +42,17 @@ std::vector<double> logarithmicTicks(const Interval& window, int mostCount) {
 
 AnnotationPainter::AnnotationPainter(QPainter& painter, const AnnotationColors& colors)
     : m_painter(painter), m_colors(colors) {
+    painter.setFont(font());
+    painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
+}
+
+QFont AnnotationPainter::font() {
     QFont font;
     font.setPixelSize(textPixels);
     // Hinted widths would change with the scale of an export, and coloured fringes do not belong in a figure.
     font.setHintingPreference(QFont::PreferVerticalHinting);
     font.setStyleStrategy(QFont::NoSubpixelAntialias);
-    painter.setFont(font);
-    painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
+    return font;
 }
 
 QRectF AnnotationPainter::textRect(const QPointF& anchor, Qt::Alignment alignment, const QString& text) const {

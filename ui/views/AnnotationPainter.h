@@ -14,6 +14,7 @@ class AnnotationPainter {
 public:
     AnnotationPainter(QPainter& painter, const AnnotationColors& colors);
 
+    [[nodiscard]] static QFont font();
     [[nodiscard]] QPainter& painter() const { return m_painter; }
     [[nodiscard]] const AnnotationColors& colors() const { return m_colors; }
 

@@ -3,6 +3,7 @@
 #include "ui/display/CursorProbe.h"
 #include "ui/display/Magnification.h"
 #include "ui/model/ScanActions.h"
+#include "ui/model/ShownLayers.h"
 #include "ui/views/Gestures.h"
 
 #include <QMouseEvent>
@@ -15,7 +16,6 @@ namespace {
 
 constexpr double headingHeight = 30;
 constexpr double footHeight = 28;
-constexpr double colorBarRoom = 94;
 
 } // namespace
 
@@ -26,19 +26,24 @@ const DisplayImage* ImageView::displayImage() const {
 }
 
 Viewport ImageView::viewport(const RenderTarget& target) const {
+    return viewport(target, Legend(shownLayers(session(), name()), target.size.width()));
+}
+
+Viewport ImageView::viewport(const RenderTarget& target, const Legend& legend) const {
     if (target.plain) {
         return {displayImage()->layout, display().zoom, target.rect()};
     }
     return {displayImage()->layout, display().zoom,
-            target.rect().adjusted(leftMargin(), headingHeight, -colorBarRoom, -footHeight), fill()};
+            target.rect().adjusted(leftMargin(), headingHeight, -legend.width(), -footHeight), fill()};
 }
 
 ImageDrawState ImageView::drawState(const RenderTarget& target) const {
     if (displayImage() == nullptr) {
         return emptyDrawState(target);
     }
-    const Viewport port = viewport(target);
-    ImageDrawState state = imageDrawState(target, *displayImage(), port.textureToScreen());
+    std::vector<ShownLayer> layers = shownLayers(session(), name());
+    const Viewport port = viewport(target, Legend(layers, target.size.width()));
+    ImageDrawState state = imageDrawState(target, std::move(layers), port.textureToScreen());
     state.clip = QTransform::fromScale(1 / target.size.width(), 1 / target.size.height()).mapRect(port.area());
     return state;
 }
@@ -55,7 +60,9 @@ void ImageView::annotate(const AnnotationPainter& annotator, const RenderTarget&
         }
         return;
     }
-    const Viewport port = viewport(target);
+    const std::vector<ShownLayer> layers = shownLayers(session(), name());
+    const Legend legend(layers, target.size.width());
+    const Viewport port = viewport(target, legend);
     {
         const QPainterStateGuard guard(&annotator.painter());
         // Marks around a whole image may use the margins.
@@ -73,12 +80,23 @@ void ImageView::annotate(const AnnotationPainter& annotator, const RenderTarget&
         annotator.label(port.area().bottomLeft() + QPointF(6, -4), Qt::AlignLeft | Qt::AlignBottom,
                         tr("Close source: corners may be cut off"), annotator.colors().faint);
     }
+    legend.draw(annotator, port.area(), legendTitles(layers), m_tables);
+}
 
-    const ResolvedColorMapping colorMapping =
-        resolveColorMapping(display(), *displayImage()->valueSample, displayImage()->request, session().volume());
-    const QRectF area = port.area();
-    annotator.colorBar({area.right() + 26, area.top() + 8, 10, area.height() - 16}, colorTable(colorMapping.colors),
-                       colorMapping, quantityTitle());
+Legend::Titles ImageView::legendTitles(const std::vector<ShownLayer>& layers) const {
+    std::vector<QString> quantities(layers.size());
+    for (const Layer& layer : session().document().layers()) {
+        if (const DisplayImage* image = imageOf(session(), name(), layer)) {
+            if (const auto shown = std::ranges::find(layers, image->result, &ShownLayer::values);
+                shown != layers.end()) {
+                quantities[shown - layers.begin()] = quantityTitle(*layer.volume, brightnessRequest(image->request));
+            }
+        }
+    }
+    const auto* along = std::get_if<AxisProjectionRequest>(&displayImage()->request);
+    return {.quantities = std::move(quantities),
+            .depthCalibrated = along != nullptr ? voxelAxis(session().geometry(), along->axis).calibrated
+                                                : displayImage()->layout.columns.calibrated};
 }
 
 void ImageView::drawScales(const AnnotationPainter& annotator, const Viewport& viewport) const {
@@ -177,13 +195,6 @@ void ImageView::zoomToActualSize() {
     const ImagePlane& layout = port.layout();
     const double finerMm = layout.spatial ? std::min(layout.columns.stepMm, layout.rows.stepMm) : layout.columns.stepMm;
     zoomBy(1 / (finerMm * port.pixelsPerMm() * screenTarget().scale), port.area().center());
-}
-
-const LookupTable& ImageView::colorTable(const ColorMapping& colors) {
-    if (!m_colors || m_colors->first != colors) {
-        m_colors.emplace(colors, LookupTable(colors));
-    }
-    return m_colors->second;
 }
 
 } // namespace raysum

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/views/Legend.h"
 #include "ui/views/LineProfile.h"
 #include "ui/views/View.h"
 
@@ -8,7 +9,7 @@ namespace raysum {
 /// The share of its view that a fitted slice takes. The rest is for the rays' arrows and their profile.
 inline constexpr double sliceFill = 0.78;
 
-/// A view of one two-dimensional result, with its heading and its colour bar.
+/// A view of the layers of a two-dimensional result, with its heading and its legend.
 class ImageView : public View {
     Q_OBJECT
 
@@ -37,7 +38,8 @@ protected:
     [[nodiscard]] virtual Qt::CursorShape cursorAt(const QPointF& /*position*/) const { return Qt::CrossCursor; }
 
     [[nodiscard]] virtual QString detailText() const = 0;
-    [[nodiscard]] virtual QString quantityTitle() const = 0;
+    /// What the values are that `request` gives of a layer's volume.
+    [[nodiscard]] virtual QString quantityTitle(const Volume& volume, const ProjectionRequest& request) const = 0;
 
     /// Marks on the image, clipped to its area.
     virtual void drawAnnotations(const AnnotationPainter& annotator, const Viewport& viewport) const = 0;
@@ -62,11 +64,12 @@ protected:
 
 private:
     [[nodiscard]] Viewport viewport(const RenderTarget& target) const;
-    const LookupTable& colorTable(const ColorMapping& colors);
+    [[nodiscard]] Viewport viewport(const RenderTarget& target, const Legend& legend) const;
+    [[nodiscard]] Legend::Titles legendTitles(const std::vector<ShownLayer>& layers) const;
     void drawLineProfile(const AnnotationPainter& annotator, const Viewport& viewport);
     void reportReadout() const;
 
-    std::optional<std::pair<ColorMapping, LookupTable>> m_colors;
+    LookupTableCache m_tables;
     std::optional<LineProfile> m_lineProfile;
     std::optional<QPointF> m_cursor;
     int m_wheelRest = 0;

@@ -76,8 +76,8 @@ QString ProjectionView::detailText() const {
            (displayImage()->masked ? tr(", selection only") : QString());
 }
 
-QString ProjectionView::quantityTitle() const {
-    return quantityText(session().volume(), displayImage()->request);
+QString ProjectionView::quantityTitle(const Volume& volume, const ProjectionRequest& request) const {
+    return quantityText(volume, request);
 }
 
 bool ProjectionView::showsFreeView() const {

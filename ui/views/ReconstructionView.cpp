@@ -19,10 +19,10 @@ QString ReconstructionView::detailText() const {
     return session().scan().beam.kind == BeamKind::Parallel ? text : tr("Parallel rays. %1").arg(text);
 }
 
-QString ReconstructionView::quantityTitle() const {
+QString ReconstructionView::quantityTitle(const Volume& volume, const ProjectionRequest& request) const {
     const ReconstructionRequest& reconstruction = displayImage()->reconstructionInfo->reconstruction;
-    const bool inHounsfield = session().volume().hounsfield && showsVoxelValues(displayImage()->request) &&
-                              reconstruction.filter != FilterType::None;
+    const bool inHounsfield =
+        volume.hounsfield && showsVoxelValues(request) && reconstruction.filter != FilterType::None;
     if (reconstruction.difference) {
         return inHounsfield ? tr("Difference (HU)") : tr("Difference");
     }

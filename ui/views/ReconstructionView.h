@@ -15,7 +15,7 @@ public:
 protected:
     [[nodiscard]] Drag pick(const QPointF& from) override;
     [[nodiscard]] QString detailText() const override;
-    [[nodiscard]] QString quantityTitle() const override;
+    [[nodiscard]] QString quantityTitle(const Volume& volume, const ProjectionRequest& request) const override;
     void drawAnnotations(const AnnotationPainter& annotator, const Viewport& viewport) const override;
     void drawScales(const AnnotationPainter& annotator, const Viewport& viewport) const override;
 

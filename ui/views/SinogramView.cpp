@@ -70,8 +70,8 @@ QString SinogramView::detailText() const {
            (displayImage()->masked ? tr(", selection only") : QString());
 }
 
-QString SinogramView::quantityTitle() const {
-    return quantityText(session().volume(), displayImage()->request);
+QString SinogramView::quantityTitle(const Volume& volume, const ProjectionRequest& request) const {
+    return quantityText(volume, request);
 }
 
 void SinogramView::drawAnnotations(const AnnotationPainter& annotator, const Viewport& viewport) const {

@@ -103,8 +103,8 @@ QString SliceView::detailText() const {
     return directionText(session().volume(), displayImage()->request);
 }
 
-QString SliceView::quantityTitle() const {
-    return session().volume().hounsfield ? tr("Hounsfield units") : tr("Value");
+QString SliceView::quantityTitle(const Volume& volume, const ProjectionRequest& /*request*/) const {
+    return volume.hounsfield ? tr("Hounsfield units") : tr("Value");
 }
 
 void SliceView::drawAnnotations(const AnnotationPainter& annotator, const Viewport& viewport) const {

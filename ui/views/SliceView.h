@@ -18,7 +18,7 @@ protected:
     [[nodiscard]] Drag pick(const QPointF& from) override;
     [[nodiscard]] Qt::CursorShape cursorAt(const QPointF& position) const override;
     [[nodiscard]] QString detailText() const override;
-    [[nodiscard]] QString quantityTitle() const override;
+    [[nodiscard]] QString quantityTitle(const Volume& volume, const ProjectionRequest& request) const override;
     void drawAnnotations(const AnnotationPainter& annotator, const Viewport& viewport) const override;
 
     [[nodiscard]] double fill() const override { return sliceFill; }

@@ -139,12 +139,19 @@ ImageDrawState View::emptyDrawState(const RenderTarget& target) const {
     return {.background = black ? QColor(Qt::black) : annotationColors().background};
 }
 
-ImageDrawState View::imageDrawState(const RenderTarget& target, const DisplayImage& image,
+ImageDrawState View::imageDrawState(const RenderTarget& target, std::vector<ShownLayer> layers,
                                     const QTransform& textureToScreen) const {
     ImageDrawState state = emptyDrawState(target);
-    state.pixels = image.pixels;
+    state.layers = std::move(layers);
+    // Renderers keep their last state, which must not keep the results too.
+    for (ShownLayer& layer : state.layers) {
+        layer.values.reset();
+        if (layer.depthCoding) {
+            layer.depthCoding->depths.reset();
+        }
+    }
     state.textureToView = textureToScreen * QTransform::fromScale(1 / target.size.width(), 1 / target.size.height());
-    state.colorMapping = resolveColorMapping(display(), *image.valueSample, image.request, m_session.volume());
+    state.outlinePixels = std::max(1, qRound(1.5 * target.scale));
     state.nearest = display().nearest;
     return state;
 }

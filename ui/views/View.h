@@ -73,8 +73,8 @@ protected:
     /// Only the background.
     [[nodiscard]] ImageDrawState emptyDrawState(const RenderTarget& target) const;
 
-    /// An image with this view's display settings. `textureToScreen` gives logical pixels.
-    [[nodiscard]] ImageDrawState imageDrawState(const RenderTarget& target, const DisplayImage& image,
+    /// Layers with this view's interpolation. `textureToScreen` gives logical pixels.
+    [[nodiscard]] ImageDrawState imageDrawState(const RenderTarget& target, std::vector<ShownLayer> layers,
                                                 const QTransform& textureToScreen) const;
 
     [[nodiscard]] Session& session() const { return m_session; }

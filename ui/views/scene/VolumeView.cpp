@@ -1,6 +1,7 @@
 #include "ui/views/scene/VolumeView.h"
 
 #include "core/Error.h"
+#include "operations/display/Blending.h"
 #include "operations/scan/ViewerDefaults.h"
 #include "ui/display/Formatting.h"
 #include "ui/model/ScanActions.h"
@@ -42,31 +43,38 @@ Scene VolumeView::scene(const RenderTarget& target) const {
     return {session().volume(), session().scan().projectionGeometry(), session().state().views.camera, area};
 }
 
-VolumeRenderParameters VolumeView::parameters(const RenderTarget& target) const {
+VolumeLayers VolumeView::volumeLayers(const RenderTarget& target) {
     const Scene scene = this->scene(target);
-    const VolumePreset preset = presetOf(session().state().views, session().volume());
-    return {session().document().renderVolume(),
-            preset,
-            scene.forward(),
-            scene.up(),
-            target.size.height() / scene.pixelsPerMm(),
-            target.pixelSize()};
+    const VolumeRenderParameters camera{.preset = presetOf(session().state().views, session().volume()),
+                                        .forward = scene.forward(),
+                                        .up = scene.up(),
+                                        .heightMm = target.size.height() / scene.pixelsPerMm(),
+                                        .size = target.pixelSize()};
+    VolumeLayers layers;
+    for (ShownVolume& layer : shownVolumes(session())) {
+        if (isLabelMap(layer.blending)) {
+            layer.renderVolume = m_labels.of(layer);
+        }
+        layers.add(layer, session().geometry(), camera);
+    }
+    return layers;
 }
 
-VolumeRenderParameters VolumeView::screenParameters() const {
+VolumeLayers VolumeView::screenLayers() {
     RenderTarget target = screenTarget();
     if (m_orbiting && m_rendersSlowly) {
         target.scale = 0.4;
     }
-    return parameters(target);
+    return volumeLayers(target);
 }
 
-VolumeView::Rendering VolumeView::render(const VolumeRenderParameters& parameters, const Progress& progress) {
-    QImage image = parameters.volume ? offscreenRenderer().capture(parameters, progress) : QImage();
+VolumeRendering VolumeView::render(const VolumeLayers& layers, const VolumeRendering& before,
+                                   const Progress& progress) {
+    VolumeRendering rendering = renderVolumes(offscreenRenderer(), layers, before, progress);
     if (scene().isMirrored()) {
-        image.flip(Qt::Horizontal);
+        rendering.image.flip(Qt::Horizontal);
     }
-    return {parameters, image};
+    return rendering;
 }
 
 void VolumeView::refresh() {
@@ -74,14 +82,17 @@ void VolumeView::refresh() {
     View::refresh();
     // A screenshot's window is never on the screen, and its volume is rendered once, at the screenshot's own size.
     const bool onScreen = isVisible() && !window()->testAttribute(Qt::WA_DontShowOnScreen);
-    if (!onScreen || !session().document().renderVolume() || screenParameters() == m_rendering.parameters) {
+    const bool canRender = onScreen && session().document().renderVolume();
+    const VolumeLayers layers = canRender ? screenLayers() : VolumeLayers();
+    if (!canRender || layers == m_rendering.layers) {
         m_awaited = {};
         m_renderTimer.stop(); // An export changes the size, and changes it back.
         return;
     }
-    const bool waits = !m_orbiting && m_rendersSlowly; // The old image, scaled, serves until a resize or a zoom ends.
+    // The old image, scaled, serves until a resize or a zoom ends.
+    const bool waits = !m_orbiting && m_rendersSlowly && needsRayCast(layers, m_rendering);
     // A sweep changes none of its parameters, and so must not put it off.
-    if (const bool changed = std::exchange(m_awaited, screenParameters()) != screenParameters();
+    if (const bool changed = std::exchange(m_awaited, layers) != layers;
         !m_renderTimer.isActive() || (waits && changed)) {
         m_renderTimer.start(waits ? settlingMs : 0);
     }
@@ -90,13 +101,15 @@ void VolumeView::refresh() {
 void VolumeView::renderForScreen() {
     QElapsedTimer timer;
     timer.start();
+    const VolumeLayers layers = screenLayers();
+    const bool castsRays = needsRayCast(layers, m_rendering);
     try {
-        m_rendering = render(screenParameters(), {});
+        m_rendering = render(layers, m_rendering, {});
     } catch (const Error& error) {
-        m_rendering = {screenParameters(), {}};
+        m_rendering = {layers, {}, {}};
         session().report(Severity::Error, QString::fromUtf8(error.what()));
     }
-    if (!m_orbiting) {
+    if (!m_orbiting && castsRays) {
         m_rendersSlowly = timer.elapsed() > slowRenderingMs;
     }
     View::refresh();
@@ -109,7 +122,7 @@ ImageDrawState VolumeView::drawState(const RenderTarget& target) const {
         return emptyDrawState(target);
     }
     const Vec3 ray = rayDirectionOf(*projection, session().scan());
-    return imageDrawState(target, *projection,
+    return imageDrawState(target, shownLayers(session(), ViewName::Projection),
                           scene(target).detectorToScreen(projection->layout, ray, drawnView(*projection)));
 }
 
@@ -119,10 +132,12 @@ void VolumeView::annotate(const AnnotationPainter& annotator, const RenderTarget
         return;
     }
     const Scene scene = this->scene(target);
-    if (target.exported && m_exported.parameters != parameters(target)) {
-        m_exported = render(parameters(target), target.progress);
+    if (target.exported) {
+        if (const VolumeLayers layers = volumeLayers(target); layers != m_exported.layers) {
+            m_exported = render(layers, VolumeRendering(m_exported), target.progress); // Events may reset the original.
+        }
     }
-    const Rendering rendering = target.exported ? m_exported : m_rendering;
+    const VolumeRendering rendering = target.exported ? m_exported : m_rendering;
     if (session().playback() != PlaybackState::Stepped) {
         m_exported = {};
     }
@@ -144,12 +159,14 @@ void VolumeView::annotate(const AnnotationPainter& annotator, const RenderTarget
     drawVolume(annotator, scene, rendering, dot(ray, scene.forward()) < 0 ? detector : QPolygonF());
     annotations.drawBeforeVolume();
     annotations.drawAxes(target.rect().bottomLeft() + QPointF(42, -40));
+    Legend::drawNames(annotator, target.rect().adjusted(0, 30, 0, 0), shownLayers(session(), ViewName::Slice),
+                      m_tables);
 
     const Size3 size = session().volume().size();
     drawHeading(annotator, target, sizeText(size));
 }
 
-void VolumeView::drawVolume(const AnnotationPainter& annotator, const Scene& scene, const Rendering& rendering,
+void VolumeView::drawVolume(const AnnotationPainter& annotator, const Scene& scene, const VolumeRendering& rendering,
                             const QPolygonF& inFront) const {
     if (rendering.image.isNull()) {
         return;
@@ -161,7 +178,8 @@ void VolumeView::drawVolume(const AnnotationPainter& annotator, const Scene& sce
             painter.setClipPath(clip);
         }
         painter.setOpacity(opacity);
-        const double scale = rendering.parameters.heightMm * scene.pixelsPerMm() / rendering.image.height();
+        const double scale =
+            rendering.layers.parameters.front().heightMm * scene.pixelsPerMm() / rendering.image.height();
         painter.translate(scene.project({}));
         painter.scale(scale, scale);
         painter.translate(-QRectF(rendering.image.rect()).center());

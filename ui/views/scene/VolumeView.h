@@ -1,7 +1,9 @@
 #pragma once
 
+#include "ui/views/Legend.h"
 #include "ui/views/View.h"
 #include "ui/views/scene/Scene.h"
+#include "ui/views/scene/VolumeRendering.h"
 
 #include <QTimer>
 
@@ -33,22 +35,20 @@ protected:
     void wheelEvent(QWheelEvent* event) override;
 
 private:
-    struct Rendering {
-        VolumeRenderParameters parameters;
-        QImage image;
-    };
-
     [[nodiscard]] Scene scene(const RenderTarget& target) const;
-    [[nodiscard]] VolumeRenderParameters parameters(const RenderTarget& target) const;
-    [[nodiscard]] VolumeRenderParameters screenParameters() const;
-    [[nodiscard]] Rendering render(const VolumeRenderParameters& parameters, const Progress& progress);
+    [[nodiscard]] VolumeLayers volumeLayers(const RenderTarget& target);
+    [[nodiscard]] VolumeLayers screenLayers();
+    [[nodiscard]] VolumeRendering render(const VolumeLayers& layers, const VolumeRendering& before,
+                                         const Progress& progress);
     void renderForScreen();
-    void drawVolume(const AnnotationPainter& annotator, const Scene& scene, const Rendering& rendering,
+    void drawVolume(const AnnotationPainter& annotator, const Scene& scene, const VolumeRendering& rendering,
                     const QPolygonF& inFront) const;
 
-    Rendering m_rendering;
-    Rendering m_exported;             ///< Kept only from one frame of a movie to the next.
-    VolumeRenderParameters m_awaited; ///< What the running timer is for.
+    VolumeRendering m_rendering;
+    VolumeRendering m_exported; ///< Kept only from one frame of a movie to the next.
+    VolumeLayers m_awaited;     ///< What the running timer is for.
+    LabelRenderVolume m_labels;
+    LookupTableCache m_tables;
     QTimer m_renderTimer;
     bool m_rendersSlowly = false;
     bool m_orbiting = false;
