@@ -20,18 +20,29 @@ struct WindowWorkload {
     int side = 0; ///< Of a volume of noise, or 0 for the default phantom.
     bool tilts = false;
     bool plays = false;
+    int channelCount = 1; ///< Several have a quarter as many slices, as a microscope's stack might.
 };
 
-constexpr std::array<WindowWorkload, 6> windowWorkloads{{{"drag-256", 256},
+constexpr std::array<WindowWorkload, 7> windowWorkloads{{{"drag-256", 256},
                                                          {"drag-free-256", 256, true},
                                                          {"drag-free-head", 0, true},
                                                          {"drag-1024", 1024},
                                                          {"drag-free-1024", 1024, true},
+                                                         {"drag-channels", 1024, true, false, 3},
                                                          {.name = "play-reconstruction", .plays = true}}};
 constexpr QSize windowSize(1920, 1080);
 constexpr int warmUpMs = 1500;
 constexpr int measuredMs = 4000;
 constexpr int mouseIntervalMs = 4;
+
+TimePoint noiseChannels(const Size3& size, int count) {
+    TimePoint point;
+    for (int channel = 0; channel < count; ++channel) {
+        const Volume volume = NoiseVolume{size, ScalarType::UInt16}.make();
+        point.channels.push_back({volume, {.stored = volume.geometry, .frameAxes = {.channelCount = count}}});
+    }
+    return point;
+}
 
 void sendMouse(QWidget& view, QEvent::Type type, const QPointF& at) {
     const QPointF inWindow = view.mapTo(view.window(), at);
@@ -120,7 +131,7 @@ void runDragBench(const BenchOptions& options, const BackendChoice& backend, Ben
                   const Progress& progress, const std::function<void(const BenchRow&)>& onRow) {
     const auto application = startGui();
     for (std::size_t index = 0; index < windowWorkloads.size(); ++index) {
-        const auto [name, side, tilts, plays] = windowWorkloads.at(index);
+        const auto [name, side, tilts, plays, channelCount] = windowWorkloads.at(index);
         if (!name.starts_with(options.only)) {
             continue;
         }
@@ -130,8 +141,8 @@ void runDragBench(const BenchOptions& options, const BackendChoice& backend, Ben
         window.resize(windowSize);
         window.show();
         if (side > 0) {
-            session.setVolume(NoiseVolume{options.size.value_or(Size3{side, side, side}), ScalarType::UInt16}.make(),
-                              {.scan = {.direction = Orbit{0}}});
+            const Size3 size = options.size.value_or(Size3{side, side, channelCount > 1 ? side / 4 : side});
+            session.setVolume(noiseChannels(size, channelCount), {.scan = {.direction = Orbit{0}}});
         } else {
             session.open({.source = {.path = std::string(defaultSource)},
                           .scan = {.direction = Orbit{0}},

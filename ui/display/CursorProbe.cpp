@@ -71,20 +71,50 @@ std::int64_t nearestIndex(double position) {
     return static_cast<std::int64_t>(std::floor(position + 0.5));
 }
 
-} // namespace
-
-std::optional<double> valueAt(const DisplayImage& image, const QPointF& data) {
+std::optional<double> valueIn(const Image& values, const ImagePlane& layout, const QPointF& data) {
     const std::int64_t column = nearestIndex(data.x());
     const std::int64_t row = nearestIndex(data.y());
-    const std::int64_t columnCount = image.layout.columns.count;
-    if (column < 0 || column >= columnCount || row < 0 || row >= image.layout.rows.count) {
+    if (column < 0 || column >= layout.columns.count || row < 0 || row >= layout.rows.count) {
         return std::nullopt;
     }
     try {
-        return image.result->valueAt(row * columnCount + column);
+        return values.valueAt(row * layout.columns.count + column);
     } catch (const DeviceError&) {
         return std::nullopt; // The next projection reports it.
     }
+}
+
+QString depthOfMaximumText(const DisplayImage& image, const QPointF& data) {
+    const double depth =
+        image.depthCoding ? valueIn(*image.depthCoding->depths, image.layout, data).value_or(NAN) : NAN;
+    if (std::isnan(depth)) {
+        return {};
+    }
+    const auto* along = std::get_if<AxisProjectionRequest>(&image.request);
+    return QObject::tr(" at %1").arg(along != nullptr ? indexText(along->axis, std::llround(depth))
+                                                      : "d " + lengthText(depth, image.layout.columns.calibrated,
+                                                                          image.depthCoding->rangeMm.width()));
+}
+
+QString measuredText(const Volume& volume, const DisplayImage& image, const QPointF& data, double value) {
+    const bool asStored = showsVoxelValues(image.request) && volume.voxels.type() == ScalarType::Float32;
+    const bool inHounsfield = volume.hounsfield && showsVoxelValues(image.request) && !std::isnan(value);
+    return valueText(value, asStored ? ScalarType::Float32 : image.result->type()) + (inHounsfield ? " HU" : "") +
+           depthOfMaximumText(image, data);
+}
+
+} // namespace
+
+std::optional<double> valueAt(const DisplayImage& image, const QPointF& data) {
+    return valueIn(*image.result, image.layout, data);
+}
+
+QString probedPlaceText(const ImageGeometry& volume, const DisplayImage& image, const QPointF& data) {
+    return placeText(volume, image, nearestIndex(data.x()), nearestIndex(data.y()));
+}
+
+QString probedValueText(const Volume& volume, const DisplayImage& image, const QPointF& data) {
+    return measuredText(volume, image, data, valueAt(image, data).value_or(NAN));
 }
 
 QString readoutText(const Volume& volume, const DisplayImage& image, const QPointF& data) {
@@ -92,11 +122,7 @@ QString readoutText(const Volume& volume, const DisplayImage& image, const QPoin
     if (!value || image.preview) {
         return {};
     }
-    const bool asStored = showsVoxelValues(image.request) && volume.voxels.type() == ScalarType::Float32;
-    const bool inHounsfield = volume.hounsfield && showsVoxelValues(image.request) && !std::isnan(*value);
-    return QString("%1: %2%3")
-        .arg(placeText(volume.geometry, image, nearestIndex(data.x()), nearestIndex(data.y())),
-             valueText(*value, asStored ? ScalarType::Float32 : image.result->type()), inHounsfield ? " HU" : "");
+    return probedPlaceText(volume.geometry, image, data) + ": " + measuredText(volume, image, data, *value);
 }
 
 QString distanceText(const DisplayImage& image, const QPointF& from, const QPointF& to) {

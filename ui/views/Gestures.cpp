@@ -3,7 +3,9 @@
 #include "core/NumberText.h"
 #include "operations/display/WindowLevel.h"
 #include "operations/scan/Slab.h"
+#include "ui/model/LayerActions.h"
 #include "ui/model/ScanActions.h"
+#include "ui/model/ShownLayers.h"
 
 #include <cmath>
 
@@ -21,20 +23,28 @@ Drag pan(Session& session, const ImageView& view, const QPointF& from) {
 }
 
 Drag windowAndLevel(Session& session, const ImageView& view, const QPointF& from) {
-    const DisplayImage& image = *view.displayImage();
-    const ResolvedColorMapping start =
-        resolveColorMapping(session.state().views[view.name()], *image.valueSample, image.request, session.volume());
-    const auto move = [&session, name = view.name(), values = image.valueSample, start, from](const QPointF& to) {
+    const Layer& layer = contrastLayer(session, view.name());
+    const DisplayImage* image = imageOf(session, view.name(), layer);
+    if (image == nullptr) {
+        return {};
+    }
+    const ResolvedColorMapping start = colorMappingOf(session, view.name(), layer, *image);
+    const auto move = [&session, name = view.name(), values = image->valueSample, start, from](const QPointF& to) {
         const QPointF moved = (to - from) / pixelsPerWindow;
-        if (const Interval window = draggedWindow(start, *values, moved.x(), -moved.y());
-            window.width() > 0 && std::isfinite(window.width())) {
-            edit::changeDisplay(session, name, [&](DisplaySettings& display) {
-                display.window = window;
-                // The scale stays what it was, also where the window comes to lie above 0.
-                display.colors.logarithmic = start.colors.logarithmic;
-                display.colors.logOfValues = start.colors.logOfValues;
-            });
+        const Interval window = draggedWindow(start, *values, moved.x(), -moved.y());
+        if (!std::isfinite(window.width()) || window.width() <= 0) {
+            return;
         }
+        if (contrastIsOfStyle(session, name)) {
+            edit::setLayerWindow(session, name, window);
+            return;
+        }
+        edit::changeDisplay(session, name, [&](DisplaySettings& display) {
+            display.window = window;
+            // The scale stays what it was, also where the window comes to lie above 0.
+            display.colors.logarithmic = start.colors.logarithmic;
+            display.colors.logOfValues = start.colors.logOfValues;
+        });
     };
     return {move, [] {}};
 }

@@ -1,6 +1,6 @@
 #include "ui/views/ImageView.h"
 
-#include "ui/display/CursorProbe.h"
+#include "ui/display/LayerReadout.h"
 #include "ui/display/Magnification.h"
 #include "ui/model/ScanActions.h"
 #include "ui/model/ShownLayers.h"
@@ -140,11 +140,18 @@ void ImageView::refresh() {
     reportReadout();
 }
 
-void ImageView::reportReadout() const {
+void ImageView::reportReadout() {
+    // Each layer's value is a copy from the device, which a drag cannot afford at every move of the mouse.
+    m_readoutThrottle.run([this] { probeCursor(); });
+    if (!isDragging()) {
+        m_readoutThrottle.flush();
+    }
+}
+
+void ImageView::probeCursor() const {
     if (m_cursor) {
         const bool inside = displayImage() != nullptr && viewport().area().contains(*m_cursor);
-        const QString readout =
-            inside ? readoutText(session().volume(), *displayImage(), viewport().toData(*m_cursor)) : QString();
+        const QString readout = inside ? layersReadoutText(session(), name(), viewport().toData(*m_cursor)) : QString();
         emit session().cursorValueChanged(readout);
         if (inside && readout.isEmpty() && viewport().imageRect().contains(*m_cursor)) {
             session().images().recomputeLost(); // The value could not be read.

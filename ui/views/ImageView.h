@@ -3,6 +3,7 @@
 #include "ui/views/Legend.h"
 #include "ui/views/LineProfile.h"
 #include "ui/views/View.h"
+#include "ui/widgets/Throttle.h"
 
 namespace raysum {
 
@@ -67,11 +68,13 @@ private:
     [[nodiscard]] Viewport viewport(const RenderTarget& target, const Legend& legend) const;
     [[nodiscard]] Legend::Titles legendTitles(const std::vector<ShownLayer>& layers) const;
     void drawLineProfile(const AnnotationPainter& annotator, const Viewport& viewport);
-    void reportReadout() const;
+    void reportReadout();
+    void probeCursor() const;
 
     LookupTableCache m_tables;
     std::optional<LineProfile> m_lineProfile;
     std::optional<QPointF> m_cursor;
+    Throttle m_readoutThrottle{this};
     int m_wheelRest = 0;
 };
 

@@ -10,11 +10,12 @@
 #include "operations/Convert.h"
 #include "operations/OutputPath.h"
 #include "operations/Project.h"
-#include "operations/display/XrayWindow.h"
-#include "operations/scan/ValuesCommand.h"
 #include "operations/settings/FilesOf.h"
+#include "operations/settings/LayerOptions.h"
 #include "ui/dialogs/SaveDialog.h"
 #include "ui/dialogs/ScreenshotDialog.h"
+#include "ui/model/LayerExports.h"
+#include "ui/model/ShownLayers.h"
 #include "ui/window/Movie.h"
 
 #include <QApplication>
@@ -68,6 +69,18 @@ void warnOfLostPosition(Session& session, const ImageGeometry& geometry, const s
     for (const std::string& warning : lostPositionWarnings(geometry, path)) {
         session.report(Severity::Warning, QString::fromStdString(warning));
     }
+}
+
+/// For a file's name, which tells which layer it holds.
+QString layerPrefix(const Session& session, const Layer& layer) {
+    if (layer.id.kind == LayerKind::Channel) {
+        return session.state().layers.allChannels ? QString("channel%1-").arg(layer.id.index) : QString();
+    }
+    return layer.id == labelsLayer ? "labels-" : QString::fromStdString(overlayOptionName(layer.id.index)) + '-';
+}
+
+QString valuesEnding(const Session& session, ViewName view) {
+    return layerPrefix(session, exportedLayer(session, view)) + viewTitle(view).toLower();
 }
 
 } // namespace
@@ -155,21 +168,13 @@ ViewerSettings ExportController::currentSettings(const std::string& output) cons
     return settings;
 }
 
-void ExportController::fixContrast(ViewerState& state) const {
-    DisplaySettings& display = state.views.projection;
-    const DisplayImage* projection = m_session.images().displayImage(ImageRole::Projection);
-    if (!display.window && projection != nullptr) {
-        putWindow(display, projection->valueSample->autoWindow(), state.scan.mode == ProjectionMode::Xray);
-    }
-}
-
 CommandInvocation ExportController::captureCommand(Command command, const CaptureSettings& capture,
                                                    const std::string& path) const {
     ViewerSettings settings = currentSettings(path);
     settings.capture = capture;
     // The automatic contrast of a slab or a free view comes from the direction in which that began.
     if (m_session.scan().depthMm || m_session.scan().freeGeometry) {
-        fixContrast(settings.state);
+        fixWindows(m_session, ViewName::Projection, settings.state);
     }
     return invocationOf(command, settings.state.source.path, settings);
 }
@@ -198,7 +203,7 @@ void ExportController::takeScreenshot(const CaptureSettings& capture, const std:
 
 void ExportController::askToExportValues(ViewName view) {
     m_session.setPlaying(false);
-    const std::string path = askForPath(tr("Export Values"), viewTitle(view).toLower(), valueFileExtensions());
+    const std::string path = askForPath(tr("Export Values"), valuesEnding(m_session, view), valueFileExtensions());
     if (!path.empty()) {
         exportImage(view, path, false);
     }
@@ -206,7 +211,7 @@ void ExportController::askToExportValues(ViewName view) {
 
 void ExportController::exportImage(ViewName view, const std::string& path, bool keepsDimensions) {
     m_session.runWhenUpToDate([=, this] {
-        const DisplayImage* image = m_session.images().displayImage(imageRoleOf(view));
+        const DisplayImage* image = imageOf(m_session, view, exportedLayer(m_session, view));
         if (image == nullptr) {
             m_session.report(Severity::Error, tr("Nothing was exported, because this image could not be computed"));
             return;
@@ -231,8 +236,9 @@ void ExportController::copyValuesCommand(ViewName view) {
                          tr("This takes two commands: raysum sinogram, with parallel sums, and raysum reconstruct"));
         return;
     }
-    const std::string output = suggestedName(viewTitle(view).toLower()).toStdString() + valueFileExtensions().front();
-    copyCommand(valuesCommand(currentSettings(output), m_session.scan(), view));
+    const std::string output =
+        suggestedName(valuesEnding(m_session, view)).toStdString() + valueFileExtensions().front();
+    copyCommand(exportedValuesCommand(m_session, currentSettings(output), view));
 }
 
 void ExportController::copyCommand(const CommandInvocation& invocation) {
@@ -243,12 +249,15 @@ void ExportController::copyCommand(const CommandInvocation& invocation) {
 
 void ExportController::askToExportVolume() {
     m_session.setPlaying(false);
-    if (const std::string path = askForPath(tr("Export Volume"), "volume", volumeFileExtensions()); !path.empty()) {
+    if (const std::string path = askForPath(
+            tr("Export Volume"), layerPrefix(m_session, m_session.selectedLayer()) + "volume", volumeFileExtensions());
+        !path.empty()) {
         m_session.runWhenUpToDate([this, path] {
-            warnOfLostPosition(m_session, m_session.geometry(), path);
-            const ImageGeometry geometry = withoutAssumedSpacing(
-                m_session.geometry(), m_session.document().report().stored, m_session.state().source);
-            m_session.save(path, [path, geometry, volume = m_session.document().volume()](const Progress& progress) {
+            const std::shared_ptr<const Volume> volume = m_session.selectedLayer().volume;
+            warnOfLostPosition(m_session, volume->geometry, path);
+            const ImageGeometry geometry =
+                withoutAssumedSpacing(volume->geometry, m_session.document().report().stored, m_session.state().source);
+            m_session.save(path, [path, geometry, volume](const Progress& progress) {
                 writeImage(path, volume->voxels, {.geometry = geometry, .rescale = volume->rescale, .keepsType = true},
                            progress);
             });
@@ -282,7 +291,7 @@ void ExportController::askToSaveView() {
     if (const std::string path = askForPath(tr("Save View"), "view", {".json"}); !path.empty()) {
         ViewerState state = m_session.state();
         if (m_session.scan().freeGeometry) {
-            fixContrast(state);
+            fixWindows(m_session, ViewName::Projection, state);
         }
         m_session.save(path, [path, state](const Progress&) { saveSession(path, state); });
         m_window.preferences().addRecentFile(QString::fromStdString(path));

@@ -28,8 +28,6 @@ public:
 
 private:
     [[nodiscard]] ViewerSettings currentSettings(const std::string& output) const;
-    /// Makes the projection's automatic contrast a set one.
-    void fixContrast(ViewerState& state) const;
     [[nodiscard]] CommandInvocation captureCommand(Command command, const CaptureSettings& capture,
                                                    const std::string& path) const;
     /// Without a path it goes to the clipboard.

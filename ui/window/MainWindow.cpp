@@ -16,8 +16,14 @@
 namespace raysum {
 namespace {
 
-QString droppedPath(const QMimeData& data) {
-    return data.hasUrls() ? data.urls().value(0).toLocalFile() : QString();
+QStringList droppedPaths(const QMimeData& data) {
+    QStringList paths;
+    for (const QUrl& url : data.urls()) {
+        if (url.isLocalFile()) {
+            paths << url.toLocalFile();
+        }
+    }
+    return paths;
 }
 
 } // namespace
@@ -88,14 +94,16 @@ void MainWindow::followTheme() {
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-    if (!droppedPath(*event->mimeData()).isEmpty()) {
+    if (!droppedPaths(*event->mimeData()).isEmpty()) {
         event->acceptProposedAction();
     }
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-    m_openController.open(droppedPath(*event->mimeData()));
-    event->acceptProposedAction();
+    if (const QStringList paths = droppedPaths(*event->mimeData()); !paths.isEmpty()) {
+        m_openController.drop(paths, mapToGlobal(event->position().toPoint()));
+        event->acceptProposedAction();
+    }
 }
 
 void MainWindow::keyPressEvent(QKeyEvent* event) {

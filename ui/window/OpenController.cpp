@@ -3,11 +3,14 @@
 #include "core/phantoms/Phantoms.h"
 #include "io/LoadVolume.h"
 #include "io/formats/RawLayoutHints.h"
+#include "operations/settings/LayerOptions.h"
 #include "operations/settings/SessionFile.h"
 #include "ui/dialogs/OpenDialogs.h"
+#include "ui/model/LayerActions.h"
 #include "ui/model/SourceActions.h"
 
 #include <QFileDialog>
+#include <QMenu>
 #include <QMessageBox>
 #include <QPushButton>
 #include <QTimer>
@@ -24,6 +27,14 @@ bool isOnScreen(const QWidget& window) {
 /// A dialog handles events, so it opens after the completion of the job that prepared it, and not inside.
 JobRunner::Completion afterCompletion(QObject* context, std::function<void()> ask) {
     return [context, ask = std::move(ask)] { QTimer::singleShot(0, context, ask); };
+}
+
+QString volumePatterns() {
+    QStringList patterns;
+    for (const std::string& pattern : volumeFilePatterns()) {
+        patterns << QString::fromStdString(pattern);
+    }
+    return patterns.join(' ');
 }
 
 } // namespace
@@ -117,6 +128,66 @@ void OpenController::open(const QString& path) {
     });
 }
 
+void OpenController::drop(const QStringList& paths, const QPoint& globalPosition) {
+    const QString first = paths.front();
+    const bool isView = isSessionFile(first.toStdString());
+    if (paths.size() > 1 && (isView || std::cmp_greater(paths.size(), mostOverlays + 1))) {
+        // More likely the slices of one series than layers.
+        m_session.report(Severity::Note, tr("These files cannot be the layers of one view, so only the first opens"));
+        open(first);
+    } else if (paths.size() > 1) {
+        inspect(paths, [this](const std::vector<LayerFile>& files) { m_session.openAfresh(stateOfFiles(files)); });
+    } else if (isView || !m_session.hasVolume() || isPhantom(m_session.state().source.path)) {
+        open(first);
+    } else {
+        auto* menu = new QMenu(&m_window);
+        menu->setObjectName("dropMenu");
+        menu->setAttribute(Qt::WA_DeleteOnClose);
+        menu->setActiveAction(menu->addAction(tr("&Open"), this, [=, this] { open(first); }));
+        menu->addAction(tr("&Add as Layer"), this, [=, this] { addLayers(paths); });
+        menu->popup(globalPosition);
+    }
+}
+
+void OpenController::inspect(const QStringList& paths, std::function<void(const std::vector<LayerFile>&)> use) {
+    m_session.document().runFileJob(tr("Looking at the files"), [paths,
+                                                                 use = std::move(use)](const Progress& progress) {
+        const auto count = static_cast<double>(paths.size());
+        std::vector<LayerFile> files;
+        for (const QString& path : paths) {
+            const auto done = static_cast<double>(files.size());
+            files.push_back(inspectLayerFile(path.toStdString(), partOf(progress, {done / count, (done + 1) / count})));
+        }
+        return std::bind_front(use, files);
+    });
+}
+
+void OpenController::addLayers(const QStringList& paths) {
+    inspect(paths, [this](const std::vector<LayerFile>& files) {
+        for (const LayerFile& file : files) {
+            const std::string& labels = m_session.state().layers.labels.path;
+            const bool asLabels = file.isLabelMap && (labels.empty() || labels == file.path);
+            (asLabels ? edit::setLabels : edit::addOverlay)(m_session, file.path);
+        }
+    });
+}
+
+void OpenController::askForLayers() {
+    const QStringList paths = QFileDialog::getOpenFileNames(&m_window, tr("Add Layer"), m_preferences.folder,
+                                                            tr("Volumes (%1);;All files (*)").arg(volumePatterns()),
+                                                            nullptr, QFileDialog::HideNameFilterDetails);
+    if (!paths.isEmpty()) {
+        addLayers(paths);
+    }
+}
+
+void OpenController::askForLayerFolder() {
+    const QString path = QFileDialog::getExistingDirectory(&m_window, tr("Add Folder as Layer"), m_preferences.folder);
+    if (!path.isEmpty()) {
+        addLayers({path});
+    }
+}
+
 void OpenController::openSession(ViewerState state) {
     if (!sourceExists(state.source.path)) {
         state.source.path = askWhereItIs(QString::fromStdString(state.source.path)).toStdString();
@@ -141,13 +212,9 @@ QString OpenController::askWhereItIs(const QString& source) const {
 }
 
 QString OpenController::pickFile(const QString& title) const {
-    QStringList patterns{"*.json"};
-    for (const std::string& pattern : volumeFilePatterns()) {
-        patterns << QString::fromStdString(pattern);
-    }
     return QFileDialog::getOpenFileName(&m_window, title, m_preferences.folder,
-                                        tr("Volumes and views (%1);;All files (*)").arg(patterns.join(' ')), nullptr,
-                                        QFileDialog::HideNameFilterDetails);
+                                        tr("Volumes and views (%1);;All files (*)").arg("*.json " + volumePatterns()),
+                                        nullptr, QFileDialog::HideNameFilterDetails);
 }
 
 void OpenController::askForFile() {

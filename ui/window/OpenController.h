@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/model/LayerFiles.h"
 #include "ui/model/Session.h"
 #include "ui/window/Preferences.h"
 
@@ -20,6 +21,15 @@ public:
     /// Asks where the source is, if it has moved.
     void openSession(ViewerState state);
 
+    /// Several files open together, as the layers of one view. For one, it asks whether to open it or to add it to a
+    /// file that is open.
+    void drop(const QStringList& paths, const QPoint& globalPosition);
+
+    /// Adds each as labels or as an overlay, going by its values.
+    void addLayers(const QStringList& paths);
+
+    void askForLayers();
+    void askForLayerFolder();
     void askForFile();
     void askForFolder();
 
@@ -28,6 +38,7 @@ public:
 
 private:
     void askForSeries(const SourceSettings& current, bool failed = false);
+    void inspect(const QStringList& paths, std::function<void(const std::vector<LayerFile>&)> use);
     void offerRemedy(const std::exception_ptr& cause, const ViewerState& tried);
     [[nodiscard]] QString pickFile(const QString& title) const;
     [[nodiscard]] QString askWhereItIs(const QString& source) const;

@@ -81,6 +81,9 @@ void addFileMenu(MainWindow& window) {
         file.add(QObject::tr("Choose Series or &Dataset…"), {}, [&window] { window.openController().askForSeries(); });
     QObject::connect(&file.session, &Session::volumeChanged, series,
                      [=] { series->setEnabled(file.session.document().report().seriesCount > 1); });
+    file.add(QObject::tr("&Add Layer…"), QKeySequence("Ctrl+Shift+A"),
+             [&window] { window.openController().askForLayers(); });
+    file.add(QObject::tr("Add Folder as &Layer…"), {}, [&window] { window.openController().askForLayerFolder(); });
     file.add(QObject::tr("Save &View…"), QKeySequence("Ctrl+Shift+S"), [=] { exporter->askToSaveView(); });
     file.menu->addSeparator();
     QAction* screenshot =

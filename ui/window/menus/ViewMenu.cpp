@@ -1,3 +1,4 @@
+#include "ui/model/LayerActions.h"
 #include "ui/model/ScanActions.h"
 #include "ui/views/ImageView.h"
 #include "ui/window/menus/Menus.h"
@@ -57,6 +58,14 @@ void addViewMenu(MainWindow& window) {
     Session& session = window.session();
     const MenuBuilder view{window.menuBar()->addMenu(QObject::tr("&View")), session};
     addZooming(view, window);
+    QAction* channels = view.add(
+        QObject::tr("&Channels in Colour"), {},
+        [&session] { edit::showChannels(session, !session.state().layers.allChannels); },
+        [&session] { return session.state().layers.allChannels; });
+    channels->setVisible(false);
+    QObject::connect(&session, &Session::volumeChanged, channels, [channels, &session] {
+        channels->setVisible(session.document().report().frameAxes.channelCount > 1);
+    });
     view.menu->addSeparator();
     view.add(
         QObject::tr("&Maximise Active View"), Qt::Key_M, [&session] { edit::toggleMaximized(session); },
