@@ -157,6 +157,11 @@ QString modeText(ProjectionMode mode) {
     return QString::fromUtf8(traitsOf(mode).title);
 }
 
+QStringList colorMapNames() {
+    return {QObject::tr("Gray"), QObject::tr("Viridis"),   QObject::tr("Magma"),
+            QObject::tr("Bone"), QObject::tr("Diverging"), QObject::tr("Hot")};
+}
+
 QStringList filterNames() {
     return {QObject::tr("Ramp filter"), QObject::tr("Shepp-Logan filter"), QObject::tr("Hann filter"),
             QObject::tr("No filter")};

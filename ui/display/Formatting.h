@@ -50,6 +50,9 @@ QString axisText(Axis axis);
 QStringList modeNames();
 QString modeText(ProjectionMode mode);
 
+/// In the order of ColorMap.
+QStringList colorMapNames();
+
 /// In the order of FilterType.
 QStringList filterNames();
 

@@ -62,6 +62,7 @@ public:
     [[nodiscard]] const Layer* layer(LayerId id) const;
     [[nodiscard]] int channelCount() const { return m_channelCount; }
     [[nodiscard]] int activeChannel() const { return m_activeChannel; }
+    [[nodiscard]] const Layer& activeLayer() const;
     [[nodiscard]] const AddedLayers& added() const { return m_added; }
 
     /// The active channel's. Null before the first one.
@@ -82,7 +83,6 @@ signals:
     void renderVolumeChanged();
 
 private:
-    [[nodiscard]] const Layer& activeLayer() const;
     void prepareRenderVolumes();
 
     BackendChoice m_backend;

@@ -23,7 +23,7 @@ const Layer& contrastLayer(const Session& session, ViewName view) {
     const Layer& selected = session.selectedLayer();
     const bool hasWindow = selected.id.kind == LayerKind::Overlay && view != ViewName::Reconstruction &&
                            !isHidden(session.state().layers, selected.id);
-    return hasWindow ? selected : session.document().layers().at(session.document().activeChannel());
+    return hasWindow ? selected : session.document().activeLayer();
 }
 
 bool contrastIsOfStyle(const Session& session, ViewName view) {

@@ -11,7 +11,7 @@ namespace raysum {
 const Layer& exportedLayer(const Session& session, ViewName view) {
     const Layer& selected = session.selectedLayer();
     const bool hasImage = view != ViewName::Reconstruction && !isHidden(session.state().layers, selected.id);
-    return hasImage ? selected : session.document().layers().at(session.document().activeChannel());
+    return hasImage ? selected : session.document().activeLayer();
 }
 
 CommandInvocation exportedValuesCommand(const Session& session, ViewerSettings settings, ViewName view) {
@@ -40,7 +40,7 @@ void fixWindows(const Session& session, ViewName view, ViewerState& state) {
             continue;
         }
         const ResolvedColorMapping shown = colorMappingOf(session, view, layer, *image);
-        if (!hasStyle(state.layers, layer.id)) {
+        if (!hasStyle(state.layers, layer.id) || view == ViewName::Reconstruction) {
             putWindow(display, shown.window, showsXray(state.scan.mode, view));
             continue;
         }

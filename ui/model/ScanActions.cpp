@@ -5,6 +5,7 @@
 #include "operations/scan/FreeViews.h"
 #include "operations/scan/Slab.h"
 #include "ui/model/DisplayInvalidation.h"
+#include "ui/model/LayerActions.h"
 #include "ui/model/ViewPose.h"
 
 namespace raysum::edit {
@@ -318,7 +319,7 @@ void changeDisplay(Session& session, ViewName view, const std::function<void(Dis
 void setWindow(Session& session, ViewName view, const Interval& window) {
     const Interval rounded{roundedFor(window.low, window.width()), roundedFor(window.high, window.width())};
     if (rounded.width() > 0 && std::isfinite(rounded.width())) {
-        changeDisplay(session, view, [&](DisplaySettings& display) { display.window = rounded; });
+        setLayerWindow(session, view, rounded);
     }
 }
 

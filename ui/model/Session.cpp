@@ -329,7 +329,7 @@ void Session::selectLayer(LayerId layer) {
 
 const Layer& Session::selectedLayer() const {
     const Layer* selected = m_document.layer(m_selectedLayer);
-    return selected != nullptr ? *selected : m_document.layers().at(m_document.activeChannel());
+    return selected != nullptr ? *selected : m_document.activeLayer();
 }
 
 void Session::setTool(Tool tool) {

@@ -2,6 +2,7 @@
 
 #include "ui/panels/groups/ContrastGroup.h"
 #include "ui/panels/groups/Groups.h"
+#include "ui/panels/layers/LayersGroup.h"
 #include "ui/panels/measure/SelectionGroup.h"
 #include "ui/panels/measure/StatisticsGroup.h"
 
@@ -39,12 +40,13 @@ SidePanel::SidePanel(Session& session) {
     tabBar()->setDrawBase(false);
     tabBar()->setExpanding(true);
     addPage("view", tr("View"),
-            {new DirectionGroup(session), new ModeGroup(session), new SlabGroup(session), new ContrastGroup(session),
-             new SweepGroup(session)});
+            {new LayersGroup(session), new DirectionGroup(session), new ModeGroup(session), new SlabGroup(session),
+             new ContrastGroup(session), new SweepGroup(session)});
     addPage("scanner", tr("Scanner"),
             {new BeamGroup(session), new ReconstructionGroup(session), new SweepGroup(session),
              new ArtifactsGroup(session)});
-    addPage("measure", tr("Measure"), {new SelectionGroup(session), new StatisticsGroup(session)});
+    addPage("measure", tr("Measure"),
+            {new MeasuredLayersGroup(session), new SelectionGroup(session), new StatisticsGroup(session)});
     addPage("volume", tr("Volume"), {new DetailsGroup(session), new VolumeGroup(session), new GridGroup(session)});
 }
 

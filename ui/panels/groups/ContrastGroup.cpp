@@ -2,7 +2,11 @@
 
 #include "core/NumberText.h"
 #include "operations/display/XrayWindow.h"
+#include "ui/display/Formatting.h"
+#include "ui/model/LayerActions.h"
+#include "ui/model/LayerExports.h"
 #include "ui/model/ScanActions.h"
+#include "ui/model/ShownLayers.h"
 #include "ui/views/View.h"
 
 #include <cmath>
@@ -10,6 +14,7 @@
 namespace raysum {
 
 ContrastGroup::ContrastGroup(Session& session) : PanelGroup(tr("Contrast")), m_session(session) {
+    addLayerName();
     addTargets();
     addWindow();
     addAutomatics();
@@ -18,20 +23,28 @@ ContrastGroup::ContrastGroup(Session& session) : PanelGroup(tr("Contrast")), m_s
     connect(&session.images(), &ImageScheduler::changed, this, &ContrastGroup::showWindow);
 }
 
+const Layer& ContrastGroup::layer() const {
+    return contrastLayer(m_session, target());
+}
+
+const DisplayImage* ContrastGroup::displayImage() const {
+    return imageOf(m_session, target(), layer());
+}
+
 Interval ContrastGroup::shownWindow() const {
-    return display().window.value_or(displayImage() != nullptr ? displayImage()->valueSample->autoWindow()
-                                                               : Interval{0, 1});
+    const DisplayImage* image = displayImage();
+    return image != nullptr ? colorMappingOf(m_session, target(), layer(), *image).window
+                            : givenWindow(m_session, target()).value_or(Interval{0, 1});
 }
 
 bool ContrastGroup::showsLogOfValues() const {
-    return displayImage() != nullptr &&
-           resolveColorMapping(display(), *displayImage()->valueSample, displayImage()->request, m_session.volume())
-               .colors.logOfValues;
+    const DisplayImage* image = displayImage();
+    return image != nullptr && colorMappingOf(m_session, target(), layer(), *image).colors.logOfValues;
 }
 
 void ContrastGroup::setWindow(const Interval& window) {
-    if (window.width() > 0) {
-        edit::changeDisplay(m_session, target(), [&](DisplaySettings& display) { display.window = window; });
+    if (window.width() > 0 && std::isfinite(window.width())) {
+        edit::setLayerWindow(m_session, target(), window);
     } else {
         showWindow();
     }
@@ -42,6 +55,18 @@ void ContrastGroup::setLogarithmic(bool on) {
     edit::changeDisplay(m_session, target(), [&](DisplaySettings& display) {
         display.colors.logOfValues = on && ofValues;
         display.colors.logarithmic = on && !ofValues;
+    });
+}
+
+void ContrastGroup::addLayerName() {
+    observe(m_session, this, [this, heading = findChild<QLabel*>()] {
+        if (m_session.document().layers().size() == 1) {
+            heading->setText(tr("Contrast"));
+            return;
+        }
+        const QString name = QString::fromStdString(appearanceOf(m_session, layer()).name);
+        constexpr qsizetype mostLetters = 22;
+        heading->setText(tr("Contrast of %1").arg(name.size() > mostLetters ? name.left(mostLetters - 1) + "…" : name));
     });
 }
 
@@ -105,7 +130,7 @@ void ContrastGroup::showWindow() {
     }
     m_level->showValue(roundedFor(window.middle(), window.width() / 10), {-1e30, 1e30});
     m_width->showValue(roundedFor(window.width(), window.width() / 10), {0, 1e30});
-    m_histogramUpdater.show(m_session, *m_histogram, imageRoleOf(target()), window, color,
+    m_histogramUpdater.show(m_session, *m_histogram, target(), layer(), window, color,
                             ImageScheduler::Channel::Contrast);
 }
 
@@ -120,16 +145,14 @@ void ContrastGroup::applyCtPreset(const Interval& window) {
 void ContrastGroup::addAutomatics() {
     auto* automatic =
         makeStateButton({"auto", tr("Automatic contrast"), tr("Fit the window to each image")}, tr("Auto"), [this] {
-            edit::changeDisplay(m_session, target(), [](DisplaySettings& display) {
-                display.window.reset();
-                display.locked = false;
-            });
+            edit::setLayerWindow(m_session, target(), std::nullopt);
+            edit::changeDisplay(m_session, target(), [](DisplaySettings& display) { display.locked = false; });
         });
     auto* lock = makeStateButton({"lock", tr("Lock the contrast"), tr("Keep this window, whatever else changes")},
                                  tr("Lock"), [this] {
-                                     edit::changeDisplay(m_session, target(), [this](DisplaySettings& display) {
-                                         display.window = shownWindow();
-                                         display.locked = !display.locked;
+                                     m_session.change([this](ViewerState& state) {
+                                         fixWindows(m_session, target(), state);
+                                         state.views[target()].locked = !display().locked;
                                      });
                                  });
     std::vector<QWidget*> buttons{automatic, lock};
@@ -145,14 +168,14 @@ void ContrastGroup::addAutomatics() {
         const QString tip = tr("CT preset: window %1, level %2 HU").arg(window.width()).arg(window.middle());
         auto* preset = makeStateButton({each.id, each.name, tip}, each.name, [this, window] { applyCtPreset(window); });
         observe(m_session, preset, [=, this] {
-            preset->setVisible(m_session.volume().hounsfield);
-            preset->setChecked(display().window == window);
+            preset->setVisible(layer().volume->hounsfield);
+            preset->setChecked(givenWindow(m_session, target()) == window);
         });
         buttons.push_back(preset);
     }
     form().addRow(rowOf(buttons));
     observe(m_session, this, [=, this] {
-        automatic->setChecked(!display().window);
+        automatic->setChecked(!givenWindow(m_session, target()));
         lock->setChecked(display().locked);
     });
 }
@@ -164,8 +187,7 @@ void ContrastGroup::addColorMapping() {
                                 [&](DisplaySettings& display) { display.colors.*member = static_cast<T>(value); });
         };
     };
-    auto* map = makeChoice({"colorMap", tr("Colour map"), tr("The colour map")},
-                           {tr("Gray"), tr("Viridis"), tr("Magma"), tr("Bone"), tr("Diverging"), tr("Hot")},
+    auto* map = makeChoice({"colorMap", tr("Colour map"), tr("The colour map")}, colorMapNames(),
                            setter(&ColorMapping::colorMap));
     auto* gamma = new NumberBox({"gamma", tr("Gamma"), tr("Gamma: below 1 brightens the dark values")}, 2, {},
                                 setter(&ColorMapping::gamma));
@@ -176,11 +198,19 @@ void ContrastGroup::addColorMapping() {
         makeCheckBox({"log", tr("Log"),
                       tr("Spread the colours over three decades of the window, or an X-ray's over its attenuation")},
                      [this](bool on) { setLogarithmic(on); });
-    form().addRow(tr("Colours"), rowOf({map, invert}));
-    form().addRow(tr("Gamma"), rowOf({gamma, log}));
+    QHBoxLayout* colorsRow = rowOf({map, invert});
+    QHBoxLayout* gammaRow = rowOf({gamma, log});
+    form().addRow(tr("Colours"), colorsRow);
+    form().addRow(tr("Gamma"), gammaRow);
     log->setMinimumWidth(invert->sizeHint().width());
     observe(m_session, this, [=, this] {
         const ColorMapping& colors = display().colors;
+        // Channels and overlays have their colours in the list of layers. All channels share the rest.
+        const bool isOfStyle = contrastIsOfStyle(m_session, target());
+        const bool isChannel = layer().id.kind == LayerKind::Channel;
+        showRow(colorsRow, !isOfStyle || (isChannel && colors.inverted));
+        showRow(gammaRow, isChannel);
+        map->setEnabled(!isOfStyle);
         map->setCurrentIndex(static_cast<int>(colors.colorMap));
         gamma->showValue(colors.gamma, {0.1, 10});
         invert->setChecked(colors.inverted);

@@ -4,7 +4,7 @@
 
 namespace raysum {
 
-/// The window and the colours of the active view.
+/// The window and the colours of the active view, for the selected layer.
 class ContrastGroup : public PanelGroup {
     Q_OBJECT
 
@@ -12,6 +12,7 @@ public:
     explicit ContrastGroup(Session& session);
 
 private:
+    void addLayerName();
     void addTargets();
     void addWindow();
     void addAutomatics();
@@ -23,9 +24,8 @@ private:
 
     [[nodiscard]] ViewName target() const { return m_session.activeImageView(); }
     [[nodiscard]] const DisplaySettings& display() const { return m_session.state().views[target()]; }
-    [[nodiscard]] const DisplayImage* displayImage() const {
-        return m_session.images().displayImage(imageRoleOf(target()));
-    }
+    [[nodiscard]] const Layer& layer() const;
+    [[nodiscard]] const DisplayImage* displayImage() const;
     [[nodiscard]] Interval shownWindow() const;
     /// Whether the colours follow the logarithm of the values. A width and a level then say little.
     [[nodiscard]] bool showsLogOfValues() const;

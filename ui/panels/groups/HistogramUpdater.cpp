@@ -1,5 +1,7 @@
 #include "ui/panels/groups/HistogramUpdater.h"
 
+#include "ui/model/ShownLayers.h"
+
 #include <QPointer>
 
 #include <cmath>
@@ -21,9 +23,10 @@ Interval limitsFor(const ValueSample& valueSample, const std::optional<Interval>
 
 } // namespace
 
-void HistogramUpdater::show(Session& session, RangeSlider& bar, ImageRole role, const std::optional<Interval>& window,
-                            const QColor& color, ImageScheduler::Channel channel) {
-    const DisplayImage* image = session.images().displayImage(role);
+void HistogramUpdater::show(Session& session, RangeSlider& bar, ViewName view, const Layer& layer,
+                            const std::optional<Interval>& window, const QColor& color,
+                            ImageScheduler::Channel channel) {
+    const DisplayImage* image = imageOf(session, view, layer);
     if (image == nullptr) {
         return;
     }
@@ -37,16 +40,16 @@ void HistogramUpdater::show(Session& session, RangeSlider& bar, ImageRole role, 
     }
     const std::vector<int> sampled = image->valueSample->histogram(bar.limits(), binCount);
     bar.showCounts({sampled.begin(), sampled.end()});
-    if (role == ImageRole::Slice) {
-        session.images().measure(channel, [this, counted, alive = QPointer(&bar)](Backend& backend,
-                                                                                  const UploadedVolume& volume,
-                                                                                  const Progress& progress) {
+    if (view == ViewName::Slice) {
+        const auto count = [this, counted, alive = QPointer(&bar)](Backend& backend, const UploadedVolume& volume,
+                                                                   const Progress& progress) {
             return [=, this, exact = backend.histogram(volume, {}, counted.second, binCount, progress)] {
                 if (alive && m_counted == counted) {
                     alive->showCounts(exact.counts);
                 }
             };
-        });
+        };
+        session.images().measure(channel, count, layer.id);
     }
 }
 

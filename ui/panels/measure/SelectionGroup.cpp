@@ -8,6 +8,13 @@
 #include <cmath>
 
 namespace raysum {
+namespace {
+
+bool selectsAny(const ViewerState& state) {
+    return state.selection.selects() || !state.layers.labels.picked.empty();
+}
+
+} // namespace
 
 SelectionGroup::SelectionGroup(Session& session)
     : PanelGroup(tr("Selection")), m_session(session),
@@ -32,8 +39,8 @@ SelectionGroup::SelectionGroup(Session& session)
         [&session](bool on) { session.change([=](ViewerState& state) { state.selection.tintOnly = !on; }); });
     form().addRow(restrict);
     observe(session, this, [=, this, &session] {
-        restrict->setEnabled(session.state().selection.selects());
-        restrict->setChecked(session.state().selection.selects() && !session.state().selection.tintOnly);
+        restrict->setEnabled(selectsAny(session.state()));
+        restrict->setChecked(selectsAny(session.state()) && !session.state().selection.tintOnly);
         showHistogram();
     });
     connect(&session.images(), &ImageScheduler::changed, this, &SelectionGroup::showHistogram);
@@ -41,7 +48,7 @@ SelectionGroup::SelectionGroup(Session& session)
 
 void SelectionGroup::select(const Session::Edit& edit) {
     m_session.change([&](ViewerState& state) {
-        state.selection.tintOnly = state.selection.tintOnly || !state.selection.selects();
+        state.selection.tintOnly = state.selection.tintOnly || !selectsAny(state);
         edit(state);
     });
 }
@@ -87,10 +94,10 @@ void SelectionGroup::showEvent(QShowEvent* /*event*/) {
 }
 
 void SelectionGroup::showHistogram() {
-    if (isVisible()) {
+    if (isVisible() && m_session.hasVolume()) {
         const ViewerState& state = m_session.state();
         m_histogramUpdater.show(
-            m_session, *m_bar, ImageRole::Slice,
+            m_session, *m_bar, ViewName::Slice, m_session.document().activeLayer(),
             Interval{state.selection.above.value_or(-HUGE_VAL), state.selection.below.value_or(HUGE_VAL)},
             annotationColorsOf(m_session.appearance().theme).selection, ImageScheduler::Channel::Thresholds);
     }
