@@ -76,8 +76,13 @@ bool parseAndRun(Command command, Arguments arguments, const Run& run) {
 
 bool run(Arguments arguments) {
     switch (const Command command = commandOf(arguments)) {
-    case Command::Viewer:
-        return parseAndRun<ViewerSettings>(command, arguments, &runViewer);
+    case Command::Viewer: {
+        // The settings do not tell --frame 0 from none.
+        const bool picksFrame = std::ranges::any_of(
+            arguments, [](const std::string& word) { return word == "--frame" || word.starts_with("--frame="); });
+        return parseAndRun<ViewerSettings>(command, arguments,
+                                           [=](const ViewerSettings& settings) { runViewer(settings, picksFrame); });
+    }
     case Command::Screenshot:
     case Command::Movie:
         return parseAndRun<ViewerSettings>(command, arguments, std::bind_front(runCapture, command));

@@ -15,7 +15,8 @@ void runConvert(Command command, const VolumeSettings& settings);
 void runProject(Command command, const ProjectSettings& settings, const std::string& batchSource);
 void runReconstruct(const ReconstructSettings& settings);
 void runStats(const StatisticsSettings& settings, const std::string& batchSource);
-void runViewer(const ViewerSettings& settings);
+/// Unless the command line `picksFrame` or a channel, the source opens with all its channels.
+void runViewer(const ViewerSettings& settings, bool picksFrame);
 /// For `screenshot` and `movie`.
 void runCapture(Command command, const ViewerSettings& settings, const std::string& batchSource);
 void runBench(const BenchSettings& settings);

@@ -38,7 +38,7 @@ void handleFirstFailure(Session& session, std::exception_ptr& wrongCall) {
 
 } // namespace
 
-void runViewer(const ViewerSettings& settings) {
+void runViewer(const ViewerSettings& settings, bool picksFrame) {
     const ViewerState& state = settings.state;
     requireUtf8Name(state.source.path); // The window keeps it among the recent files, and in saved views.
     const bool exists = sourceExists(state.source.path);
@@ -57,7 +57,13 @@ void runViewer(const ViewerSettings& settings) {
     });
     std::exception_ptr wrongCall;
     handleFirstFailure(session, wrongCall);
-    session.openAfresh(exists ? state : ViewerState{.source = {.path = std::string(defaultSource)}});
+    if (!exists) {
+        session.open(QString::fromUtf8(defaultSource));
+    } else if (picksFrame) {
+        session.open(state);
+    } else {
+        session.openAfresh(state);
+    }
     MainWindow window(session, loadPreferences());
     window.show();
     if (settings.appearance.demo) {

@@ -67,13 +67,13 @@ QString placeText(const ImageGeometry& volume, const DisplayImage& image, std::i
     return QString("t %1, %2").arg(tText, rowText);
 }
 
-std::int64_t nearestIndex(double position) {
+std::int64_t pixelHolding(double position) {
     return static_cast<std::int64_t>(std::floor(position + 0.5));
 }
 
 std::optional<double> valueIn(const Image& values, const ImagePlane& layout, const QPointF& data) {
-    const std::int64_t column = nearestIndex(data.x());
-    const std::int64_t row = nearestIndex(data.y());
+    const std::int64_t column = pixelHolding(data.x());
+    const std::int64_t row = pixelHolding(data.y());
     if (column < 0 || column >= layout.columns.count || row < 0 || row >= layout.rows.count) {
         return std::nullopt;
     }
@@ -110,7 +110,7 @@ std::optional<double> valueAt(const DisplayImage& image, const QPointF& data) {
 }
 
 QString probedPlaceText(const ImageGeometry& volume, const DisplayImage& image, const QPointF& data) {
-    return placeText(volume, image, nearestIndex(data.x()), nearestIndex(data.y()));
+    return placeText(volume, image, pixelHolding(data.x()), pixelHolding(data.y()));
 }
 
 QString probedValueText(const Volume& volume, const DisplayImage& image, const QPointF& data) {

@@ -62,7 +62,7 @@ void CheckList::setRowCount(int rowCount) {
 
 void observeLayers(Session& session, QWidget* owner, std::function<void()> show) {
     const auto shown = std::make_shared<std::optional<LayerListState>>();
-    QObject::connect(&session, &Session::volumeChanged, owner, [shown] { shown->reset(); });
+    QObject::connect(&session, &Session::volumeChanged, owner, [shown] { *shown = std::nullopt; });
     observe(session, owner, [&session, shown, show = std::move(show)] {
         LayerListState now{.settings = session.state().layers,
                            .selected = session.selectedLayer().id,
