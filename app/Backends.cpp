@@ -6,7 +6,8 @@
 namespace raysum {
 
 BackendChoice chooseBackend(const RuntimeSettings& runtime) {
-    const auto& [backend, mebibytes] = runtime;
+    const BackendKind backend = runtime.backend;
+    const std::optional<std::int64_t>& mebibytes = runtime.deviceMemoryMib;
     if (backend == BackendKind::Cpu) {
         return {};
     }

@@ -7,10 +7,12 @@
 #include "ui/window/MainWindow.h"
 
 #include <QMouseEvent>
+#include <QTemporaryDir>
 #include <QTimer>
 #include <QWindow>
 
 #include <cmath>
+#include <fstream>
 
 namespace raysum {
 namespace {
@@ -21,15 +23,17 @@ struct WindowWorkload {
     bool tilts = false;
     bool plays = false;
     int channelCount = 1; ///< Several have a quarter as many slices, as a microscope's stack might.
+    int timeCount = 1;    ///< Likewise. Several play from the cache, as fast as they can.
 };
 
-constexpr std::array<WindowWorkload, 7> windowWorkloads{{{"drag-256", 256},
+constexpr std::array<WindowWorkload, 8> windowWorkloads{{{"drag-256", 256},
                                                          {"drag-free-256", 256, true},
                                                          {"drag-free-head", 0, true},
                                                          {"drag-1024", 1024},
                                                          {"drag-free-1024", 1024, true},
                                                          {"drag-channels", 1024, true, false, 3},
-                                                         {.name = "play-reconstruction", .plays = true}}};
+                                                         {.name = "play-reconstruction", .plays = true},
+                                                         {.name = "play-time", .side = 512, .timeCount = 8}}};
 constexpr QSize windowSize(1920, 1080);
 constexpr int warmUpMs = 1500;
 constexpr int measuredMs = 4000;
@@ -42,6 +46,24 @@ TimePoint noiseChannels(const Size3& size, int count) {
         point.channels.push_back({volume, {.stored = volume.geometry, .frameAxes = {.channelCount = count}}});
     }
     return point;
+}
+
+/// The same noise at each time, but starting elsewhere.
+void writeNoiseSeries(const std::string& path, const Size3& size, int timeCount) {
+    const Volume volume = NoiseVolume{size, ScalarType::UInt16}.make();
+    const std::string_view voxels(reinterpret_cast<const char*>(volume.voxels.bytes()), volume.voxels.byteCount());
+    const std::string header =
+        formatted("NRRD0004\ntype: uint16\ndimension: 4\nsizes: {} {} {} {}\nendian: little\nencoding: raw\n\n", size.x,
+                  size.y, size.z, timeCount);
+    std::ofstream file(path, std::ios::binary);
+    file << header;
+    for (int time = 0; time < timeCount; ++time) {
+        const std::size_t start = voxels.size() / 2 / timeCount * time * 2;
+        file << voxels.substr(start) << voxels.substr(0, start);
+    }
+    if (!file.flush()) {
+        throw Error(formatted("cannot write the time points to {}", path));
+    }
 }
 
 void sendMouse(QWidget& view, QEvent::Type type, const QPointF& at) {
@@ -57,8 +79,24 @@ void waitUntil(const std::function<bool()>& done) {
     }
 }
 
-/// What tells the frame on the screen from the one before: the projection's angle, or how far the reconstruction is.
+/// Starts playing, and returns once every time point is in the cache.
+void playFromCache(Session& session) {
+    session.change([](ViewerState& state) { state.views.timePointsPerSecond = ViewSettings::timeRateLimits.high; });
+    session.setPlayingTime(true);
+    waitUntil([&] { return timeOf(session) == timeCountOf(session) - 1 || !session.isPlayingTime(); });
+    waitUntil([&] { return timeOf(session) < timeCountOf(session) - 1 || !session.isPlayingTime(); });
+    session.rethrowFailure();
+    if (std::ssize(session.document().timeCache().times()) < timeCountOf(session)) {
+        throw Error("too little memory is free to keep the time points in the cache; try a smaller --size");
+    }
+}
+
+/// What tells the frame on the screen from the one before: the projection's angle or time, or how far the
+/// reconstruction is.
 std::optional<double> shownStep(const Session& session) {
+    if (session.isPlayingTime()) {
+        return session.images().timeOf(ImageRole::Projection);
+    }
     const bool plays = session.state().reconstruction.isShown;
     const DisplayImage* displayImage =
         session.images().displayImage(plays ? ImageRole::Reconstruction : ImageRole::Projection);
@@ -70,7 +108,8 @@ std::optional<double> shownStep(const Session& session) {
                  : (view != nullptr ? view->circular().anglesDeg.front() : 0);
 }
 
-/// While the sweep plays, the mouse rests. A drag that tilts swings between elevations of about 5 and 55 degrees.
+/// While the sweep or time plays, the mouse rests. A drag that tilts swings between elevations of about 5 and 55
+/// degrees.
 BenchRow measureDrag(MainWindow& window, bool tilts) {
     const Session& session = window.session();
     View& view = window.views().view(ViewName::Projection);
@@ -94,13 +133,13 @@ BenchRow measureDrag(MainWindow& window, bool tilts) {
     QObject::connect(&mouse, &QTimer::timeout, [&] {
         const double sinceLastMs = nowMs() - std::exchange(lastTickMs, nowMs());
         stallMs = lastTickMs > warmUpMs ? std::max(stallMs, sinceLastMs) : 0;
-        if (!session.isPlaying()) {
+        if (!session.isPlaying() && !session.isPlayingTime()) {
             sendMouse(view, QEvent::MouseMove,
                       start + QPointF(nowMs() / 5, tilts ? 87 + 62 * std::sin(nowMs() / 500) : 0));
         }
     });
     clock.start();
-    if (!session.isPlaying()) {
+    if (!session.isPlaying() && !session.isPlayingTime()) {
         sendMouse(view, QEvent::MouseButtonPress, start);
     }
     mouse.setTimerType(Qt::PreciseTimer);
@@ -131,16 +170,21 @@ void runDragBench(const BenchOptions& options, const BackendChoice& backend, Ben
                   const Progress& progress, const std::function<void(const BenchRow&)>& onRow) {
     const auto application = startGui();
     for (std::size_t index = 0; index < windowWorkloads.size(); ++index) {
-        const auto [name, side, tilts, plays, channelCount] = windowWorkloads.at(index);
+        const auto [name, side, tilts, plays, channelCount, timeCount] = windowWorkloads.at(index);
         if (!name.starts_with(options.only)) {
             continue;
         }
         progress(static_cast<double>(index) / windowWorkloads.size());
+        const QTemporaryDir folder;
         Session session(backend);
         MainWindow window(session);
         window.resize(windowSize);
         window.show();
-        if (side > 0) {
+        if (timeCount > 1) {
+            const std::string path = folder.filePath("series.nrrd").toStdString();
+            writeNoiseSeries(path, options.size.value_or(Size3{side, side, side / 4}), timeCount);
+            session.open({.source = {.path = path}, .scan = {.direction = Orbit{30}}});
+        } else if (side > 0) {
             const Size3 size = options.size.value_or(Size3{side, side, channelCount > 1 ? side / 4 : side});
             session.setVolume(noiseChannels(size, channelCount), {.scan = {.direction = Orbit{0}}});
         } else {
@@ -152,6 +196,9 @@ void runDragBench(const BenchOptions& options, const BackendChoice& backend, Ben
         session.rethrowFailure();
 
         session.setPlaying(plays);
+        if (timeCount > 1) {
+            playFromCache(session);
+        }
         BenchRow& row = report.rows.emplace_back(measureDrag(window, tilts));
         row.name = name;
         report.backend = session.images().displayImage(ImageRole::Projection)->backend;

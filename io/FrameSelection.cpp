@@ -36,6 +36,12 @@ void dropUselessColors(std::vector<ChannelInfo>& channels) {
     }
 }
 
+FramePosition positionIn(const FrameAxes& axes, int channelStep, int frame) {
+    const int channels = axes.isColor ? 1 : axes.channelCount;
+    const int step = channels > 1 ? channelStep : 1;
+    return {frame / step % channels, frame / step / channels * step + frame % step};
+}
+
 } // namespace
 
 FrameAxes frameAxesOf(const ImageInfo& header) {
@@ -63,15 +69,20 @@ FrameAxes frameAxesOf(const ImageInfo& header) {
     return axes;
 }
 
+FramePosition positionOf(const ImageInfo& header, const Frame& frame) {
+    const FramePosition position = positionIn(frameAxesOf(header), header.channelStep, frame.index);
+    return {frame.color.value_or(position.channel), position.time};
+}
+
 Frame selectFrame(const ImageInfo& header, const SourceSettings& source) {
     const FrameAxes axes = frameAxesOf(header);
     const int frame = checkedIndex("--frame", source.frame, header.frameCount, "frame");
     const int channels = axes.isColor ? 1 : axes.channelCount;
     const int step = channels > 1 ? header.channelStep : 1;
+    const FramePosition ofFrame = positionIn(axes, header.channelStep, frame);
     const int channel =
-        checkedIndex("--channel", source.channel.value_or(frame / step % channels), axes.channelCount, "channel");
-    const int time = checkedIndex("--time", source.time.value_or(frame / step / channels * step + frame % step),
-                                  axes.timeCount, "time point");
+        checkedIndex("--channel", source.channel.value_or(ofFrame.channel), axes.channelCount, "channel");
+    const int time = checkedIndex("--time", source.time.value_or(ofFrame.time), axes.timeCount, "time point");
     if (axes.isColor) {
         return {time, source.channel};
     }

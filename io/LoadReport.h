@@ -8,6 +8,11 @@
 
 namespace raysum {
 
+struct FramePosition {
+    int channel = 0;
+    int time = 0;
+};
+
 /// What was found out about a source while it was opened.
 struct LoadReport {
     /// The whole source on its regular grid, as the file places it: before --spacing, crop, downsampling and binning.
@@ -17,6 +22,7 @@ struct LoadReport {
     int frameCount = 1;
     /// With an entry for each channel, unless there are over 65,536.
     FrameAxes frameAxes{.channels = std::vector<ChannelInfo>(1)};
+    FramePosition position; ///< Of the frame that was read.
     std::vector<StoredSegment> segments;
     int seriesCount = 1;
     std::vector<ImageGeometry> levels;        ///< As in ImageInfo.

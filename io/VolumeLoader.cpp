@@ -223,6 +223,7 @@ LoadReport VolumeLoader::report() const {
     LoadReport report{.stored = header.geometry(),
                       .frameCount = header.frameCount,
                       .frameAxes = frameAxesOf(header),
+                      .position = positionOf(header, m_frame),
                       .segments = header.segments,
                       .seriesCount = header.seriesCount,
                       .levels = header.levels,

@@ -53,7 +53,9 @@ void runCapture(Command command, const ViewerSettings& settings, const std::stri
     capture.size = capture.size.value_or(wholeWindow ? defaultWindowSize : defaultViewSize);
     const QSize size(capture.size->width, capture.size->height);
     if (isMovie) {
-        requireRecordable(path, size, capture.framesPerSecond, std::ssize(anglesDegOf(settings.state.scan.angles, 1)));
+        const bool turns = capture.over == MovieAxis::Angle; // Otherwise only the source tells how long it is.
+        requireRecordable(path, size, capture.framesPerSecond,
+                          turns ? std::ssize(anglesDegOf(settings.state.scan.angles, 1)) : 1);
     }
 
     CommandRun run(settings.runtime, batchSource);

@@ -15,7 +15,8 @@ constexpr Interval hounsfieldRange{-1024, 3071};
 
 } // namespace
 
-RenderVolume makeRenderVolume(const Volume& volume, const Progress& progress) {
+RenderVolume makeRenderVolume(const Volume& volume, const Progress& progress,
+                              const std::optional<Interval>& earlierRange) {
     Size3 block;
     Vec3 extentMm;
     for (const Axis axis : allAxes) {
@@ -23,7 +24,10 @@ RenderVolume makeRenderVolume(const Volume& volume, const Progress& progress) {
         extentMm[axis] = static_cast<double>(volume.size()[axis]) * volume.spacingMm()[axis];
     }
     const Volume means = downsample(volume, block, progress);
-    const Interval range = volume.hounsfield ? hounsfieldRange : valueSampleOf(means).autoWindow();
+    Interval range = volume.hounsfield ? hounsfieldRange : valueSampleOf(means).autoWindow();
+    if (earlierRange && !volume.hounsfield) {
+        range = {std::min(range.low, earlierRange->low), std::max(range.high, earlierRange->high)};
+    }
 
     // VTK renders the space between voxel centres, and a single slice has none.
     const Size3 from = means.size();

@@ -14,6 +14,8 @@ struct RenderVolume {
     std::optional<Volume> means; ///< The real values of the levels, where the volume had to be reduced.
 };
 
-RenderVolume makeRenderVolume(const Volume& volume, const Progress& progress);
+/// Its range takes in `earlierRange`, which is that of another time point.
+RenderVolume makeRenderVolume(const Volume& volume, const Progress& progress,
+                              const std::optional<Interval>& earlierRange = std::nullopt);
 
 } // namespace raysum

@@ -9,6 +9,22 @@
 
 namespace raysum {
 
+ImageRequest contrastKey(ImageRequest request) {
+    if (asProjection(request.request) != nullptr) {
+        auto& turned = std::get<RayProjectionRequest>(request.request);
+        turned.circular().anglesDeg.clear();
+        if (std::optional<FreeView>& view = turned.circular().freeView) {
+            // The detector's size follows the elevation.
+            view = FreeView{.elevationDeg = turned.depthMm ? 0 : contrastElevationDeg(view->elevationDeg),
+                            .isCArm = view->isCArm};
+            turned.rows.end = turned.circular().beam.rowCount = turned.circular().detector.columnCount = 0;
+        }
+    }
+    request.side.reset();
+    request.valuesOnHost = false;
+    return request;
+}
+
 ImageProducer::ImageProducer(Volume volume, ImagePtr onGpu, BackendChoice backend, WarningSink warn,
                              std::shared_ptr<ImageProducer> previous, LayerMethod method)
     : m_volume(std::move(volume)), m_method(std::move(method)), m_context(std::move(backend), std::move(warn)),
@@ -36,7 +52,8 @@ void ImageProducer::use(const Selection& selection, const Progress& progress, co
     m_context.run([&](Backend& backend) { work(backend, cache().on(backend, selection, progress, padding)); });
 }
 
-DisplayImage ImageProducer::make(const ImageRequest& request, const Progress& progress) {
+DisplayImage ImageProducer::make(const ImageRequest& request, const Progress& progress,
+                                 const std::shared_ptr<const ValueSample>& heldSample) {
     DisplayImage image{.masked = request.selection != Selection()};
     // A slice shows its voxels as they are stored.
     const PaddingRule padding =
@@ -50,6 +67,7 @@ DisplayImage ImageProducer::make(const ImageRequest& request, const Progress& pr
             image = m_reconstruction.make(request, backend, volume, sampleOfVolume(), progress);
             image.pixels = image.result->pixels(request.memory, DisplayImage::longestSide);
         } else {
+            image.valueSample = heldSample;
             fill(image, request, projectorFor(backend, volume, request), progress);
         }
         image.backend = backend.kind();
@@ -121,8 +139,10 @@ void ImageProducer::fill(DisplayImage& image, const ImageRequest& request, const
         image.view = rays->circular().vectors(grid).views.front();
     }
     image.pixels = image.result->pixels(request.memory, DisplayImage::longestSide);
-    image.valueSample =
-        valueSample(request, image, [&](const ProjectionRequest& other) { return project(other, progress); });
+    if (!image.valueSample) {
+        image.valueSample =
+            valueSample(request, image, [&](const ProjectionRequest& other) { return project(other, progress); });
+    }
     if (request.valuesOnHost && image.result->memory() == MemorySpace::Device) {
         image.result = std::make_shared<HostImage>(image.result->values());
     }
@@ -145,17 +165,7 @@ std::shared_ptr<const ValueSample> ImageProducer::valueSample(const ImageRequest
     if (rays == nullptr) {
         return measure();
     }
-    ImageRequest atAnyAngle = request;
-    auto& turned = std::get<RayProjectionRequest>(atAnyAngle.request);
-    turned.circular().anglesDeg.clear();
-    if (std::optional<FreeView>& view = turned.circular().freeView) {
-        // The detector's size follows the elevation.
-        view = FreeView{.elevationDeg = rays->depthMm ? 0 : contrastElevationDeg(view->elevationDeg),
-                        .isCArm = view->isCArm};
-        turned.rows.end = turned.circular().beam.rowCount = turned.circular().detector.columnCount = 0;
-    }
-    atAnyAngle.side.reset();
-    atAnyAngle.valuesOnHost = false;
+    const ImageRequest atAnyAngle = contrastKey(request);
     if (m_atAnyAngle != atAnyAngle || (m_sampleIsOfPreview && !image.preview) ||
         (rays->depthMm && m_sampleAtAnyAngle->isFlat())) {
         m_sampleAtAnyAngle = measure();

@@ -17,6 +17,9 @@ struct LayerMethod {
     bool hasContrast = true; ///< Otherwise its images have no sample of values.
 };
 
+/// Requests that are equal after this have one automatic contrast. It leaves out a projection's angle.
+ImageRequest contrastKey(ImageRequest request);
+
 /// Makes the display images of one volume. Two threads may use it, as long as each role stays on one of them.
 class ImageProducer {
 public:
@@ -30,7 +33,9 @@ public:
     void use(const Selection& selection, const Progress& progress, const Work& work,
              PaddingRule padding = PaddingRule::AsStored);
 
-    [[nodiscard]] DisplayImage make(const ImageRequest& request, const Progress& progress);
+    /// With `heldSample` it takes no sample of the values, which costs several times as much as the image.
+    [[nodiscard]] DisplayImage make(const ImageRequest& request, const Progress& progress,
+                                    const std::shared_ptr<const ValueSample>& heldSample = nullptr);
     [[nodiscard]] DisplayImage makePreview(const ImageRequest& request, const Volume& downsampled,
                                            const Progress& progress);
 

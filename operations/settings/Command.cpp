@@ -20,7 +20,7 @@ std::span<const CommandSpec> commandTable() {
          "Bin a volume, or send it through a matrix"},
         {Grid, "grid", "POINTS.csv -o OUT", "Make a volume of a list of points"},
         {Screenshot, "screenshot", "[SOURCE...] -o OUT", "Draw the window, or one of its views, into a picture"},
-        {Movie, "movie", "[SOURCE] -o OUT", "Record a sweep of the window, or of one of its views"},
+        {Movie, "movie", "[SOURCE] -o OUT", "Record the window, or one of its views, over angles, time or slices"},
         {Bench, "bench", "", "Time the back end and check its results"},
         {Doctor, "doctor", "", "Say which GPU, driver and display path were found, and what to try"},
     });

@@ -25,6 +25,10 @@ void addOptions(OptionList& list, RuntimeSettings& runtime) {
              "Where to compute; cuda never falls back to the CPU");
     list.add("device-memory", runtime.deviceMemoryMib, parser::integer("MIB", 1, largestIndex),
              "The most GPU memory to use; a larger volume is streamed");
+    if (list.isFor({Command::Viewer, Command::Movie})) {
+        list.add("cache", runtime.cacheMib, parser::integer("MIB", 0, largestIndex),
+                 "The most memory for time points (default 4096, or a quarter of what is free)");
+    }
 }
 
 void addOptions(OptionList& list, OutputSettings& output) {

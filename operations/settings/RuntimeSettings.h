@@ -8,6 +8,7 @@ namespace raysum {
 struct RuntimeSettings {
     BackendKind backend = BackendKind::Auto;
     std::optional<std::int64_t> deviceMemoryMib;
+    std::optional<std::int64_t> cacheMib; ///< For the time points of a series.
 
     bool operator==(const RuntimeSettings&) const = default;
 };

@@ -15,6 +15,8 @@ void addCaptureOptions(OptionList& list, CaptureSettings& capture) {
     list.add("plain", capture.plain, parser::flag(), "The image alone, with no annotation");
     if (list.isFor({Command::Movie})) {
         list.add("fps", capture.framesPerSecond, parser::positive("N"), "Frames a second (default 30)");
+        list.add("over", capture.over, parser::choice<MovieAxis>({"angle", "time", "slice"}),
+                 "What changes from frame to frame (default angle)");
     }
 }
 
@@ -37,6 +39,8 @@ void addViewOptions(OptionList& list, ViewerState& state, const ViewName& captur
     list.add("camera", views.camera, parser::camera(), "The 3D view's azimuth, elevation and zoom");
     if (list.isFor({Command::Viewer})) {
         list.add("duration", views.sweepSeconds, parser::positive("SECONDS"), "How long a sweep plays (default 6)");
+        list.add("time-rate", views.timePointsPerSecond, parser::positive("N"),
+                 "How many time points play in a second (default 10)");
     }
 }
 

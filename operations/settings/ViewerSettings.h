@@ -35,6 +35,9 @@ struct ViewSettings {
     Camera camera;
     std::optional<ViewName> maximized;
     double sweepSeconds = 6;
+    double timePointsPerSecond = 10;
+
+    static constexpr Interval timeRateLimits{0.1, 250};
 
     /// The 3D view's detector, and the window as a whole, go by the projection's.
     [[nodiscard]] DisplaySettings& operator[](ViewName name) { return this->*member(name); }

@@ -1,5 +1,7 @@
 // usage: soak [FRAMES] [FILES]
-// Turns a volume in the real window, opens other files in between, and prints the memory in use at each tenth.
+//        soak time [LOOPS]
+// Turns a volume in the real window and opens other files in between, or plays a series that is ten times the size of
+// the cache. It prints the memory in use at each tenth, or after each loop.
 
 #include "app/Backends.h"
 #include "core/Format.h"
@@ -73,13 +75,51 @@ void soak(int frameCount, int fileCount) {
     }
 }
 
+void soakTime(int loopCount) {
+    constexpr int timeCount = 80;
+    constexpr std::int64_t cacheMib = 32;
+    const QTemporaryDir folder;
+    const Volume ofFourMib = test::noiseVolume({256, 256, 32}, ScalarType::UInt16);
+    const QString path = test::writeSeries(folder, "series.nrrd", std::vector(timeCount, ofFourMib));
+    const BackendChoice backend = chooseBackend({});
+    Session session(backend, {.cacheMib = cacheMib});
+    MainWindow window(session);
+    window.resize(900, 640);
+    window.show();
+    const auto waitUntil = [&](const std::function<bool()>& done) {
+        while (!done()) {
+            QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+            session.rethrowFailure();
+        }
+    };
+    session.open({.source = {.path = path.toStdString()},
+                  .scan = {.direction = Orbit{30}},
+                  .views = {.timePointsPerSecond = ViewSettings::timeRateLimits.high}});
+    waitUntil([&] { return session.isSettled(); });
+    session.setPlayingTime(true);
+    for (int loop = 1; loop <= loopCount; ++loop) {
+        waitUntil([&] { return timeOf(session) >= timeCount / 2; });
+        waitUntil([&] { return timeOf(session) < timeCount / 2; });
+        std::cout << formatted("loop {:3}, {} of {} time points in the cache, {}: host {:.0f} MiB, GPU {}, peak of "
+                               "buffers {:.1f} MiB\n",
+                               loop, session.document().timeCache().times().size(), timeCount,
+                               session.images().displayPath().toStdString(), residentMebibytes(),
+                               gpuMemory().toStdString(), static_cast<double>(backend.peakDeviceBytes()) / 0x1p20)
+                  << std::flush;
+    }
+}
+
 } // namespace
 
 int main(int argc, char** argv) try {
     test::WindowFixture::prepare();
     const QApplication application(argc, argv);
     const QStringList arguments = QApplication::arguments();
-    soak(arguments.value(1, "10000").toInt(), std::max(1, arguments.value(2, "100").toInt()));
+    if (arguments.value(1) == "time") {
+        soakTime(arguments.value(2, "20").toInt());
+    } else {
+        soak(arguments.value(1, "10000").toInt(), std::max(1, arguments.value(2, "100").toInt()));
+    }
     return 0;
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

@@ -211,23 +211,6 @@ private slots:
         QCOMPARE(fixture.displayImage(ImageRole::Projection).result->valueAt(0), 0.02);
     }
 
-    void frameSliderKeepsTheView() {
-        const QString path = m_folder.filePath("frames.nrrd");
-        test::writeFile(path, "NRRD0004\ntype: uint8\ndimension: 4\nsizes: 2 2 2 3\nencoding: raw\n\n" +
-                                  QByteArray(8, 1) + QByteArray(8, 5) + QByteArray(8, 9));
-        WindowFixture fixture(path);
-        fixture.click("alongX");
-        QTest::keyClick(&fixture.find("frame"), Qt::Key_End);
-        fixture.settle();
-        QVERIFY(fixture.session.scan().axis == Axis::X);
-        QCOMPARE(fixture.displayImage(ImageRole::Projection).result->valueAt(0), 18);
-
-        QVERIFY(QFile::remove(path));
-        QTest::keyClick(&fixture.find("frame"), Qt::Key_Home);
-        fixture.settle();
-        QCOMPARE(fixture.session.state().source.frame, 2);
-    }
-
     void lengthsTakeAFittingUnit() {
         QCOMPARE(lengthText(5e-6, true), "5 nm");
         QCOMPARE(lengthText(0.02, true), "20 µm");

@@ -47,6 +47,17 @@ ScreenshotDialog::ScreenshotDialog(MainWindow& window, bool movie)
     if (movie) {
         m_rate = new NumberBox({"captureRate", tr("Frames a second")}, 0, {}, [](double) {});
         m_rate->showValue(CaptureSettings().framesPerSecond, {1, 100});
+        m_over = makeChoice({"captureOver", tr("What changes from frame to frame")}, {}, [this](int) {
+            const bool ofTime = m_over->currentData() == static_cast<int>(MovieAxis::Time);
+            m_rate->setValue(ofTime ? m_window.session().state().views.timePointsPerSecond
+                                    : CaptureSettings().framesPerSecond);
+        });
+        m_over->addItem(tr("Angles"), static_cast<int>(MovieAxis::Angle));
+        if (timeCountOf(window.session()) > 1) {
+            m_over->addItem(tr("Time"), static_cast<int>(MovieAxis::Time));
+        }
+        m_over->addItem(tr("Slices"), static_cast<int>(MovieAxis::Slice));
+        form->addRow(tr("Runs over"), m_over);
         form->addRow(tr("Frames a second"), m_rate);
     }
     form->addRow(QString(), m_annotated);
@@ -95,6 +106,7 @@ CaptureSettings ScreenshotDialog::capture() const {
     if (m_rate != nullptr) {
         m_rate->interpretText();
         capture.framesPerSecond = m_rate->value();
+        capture.over = static_cast<MovieAxis>(m_over->currentData().toInt());
     }
     return capture;
 }

@@ -14,7 +14,7 @@ class ScreenshotDialog : public QDialog {
 public:
     enum class Destination : std::uint8_t { File, Clipboard, Command };
 
-    /// For a `movie` it also asks for the rate.
+    /// For a `movie` it also asks what runs, and how fast.
     explicit ScreenshotDialog(MainWindow& window, bool movie = false);
 
     [[nodiscard]] CaptureSettings capture() const;
@@ -31,6 +31,7 @@ private:
     NumberBox* m_width;
     NumberBox* m_height;
     QCheckBox* m_annotated;
+    QComboBox* m_over = nullptr;
     NumberBox* m_rate = nullptr;
     Destination m_destination = Destination::File;
 };

@@ -141,6 +141,22 @@ QString angleText(double angleDeg) {
     return withMinusSign(QString::number(angleDeg, 'f', 1)) + "°";
 }
 
+QString timeText(const FrameAxes& axes, int time) {
+    const std::vector<double>& timesS = axes.timesS;
+    if (timesS.size() < 2 || time >= std::ssize(timesS)) {
+        return QObject::tr("time point %1").arg(time);
+    }
+    // One unit for the whole series, and enough digits to tell its neighbours apart.
+    const double stepS = (timesS.back() - timesS.front()) / static_cast<double>(timesS.size() - 1);
+    std::pair unit(1e-3, "ms");
+    for (const auto& larger : {std::pair(1.0, "s"), std::pair(60.0, "min"), std::pair(3600.0, "h")}) {
+        if (stepS >= (larger.first == 1 ? 0.1 : larger.first) * (1 - 1e-6)) {
+            unit = larger;
+        }
+    }
+    return shortNumber(std::round(timesS[time] / unit.first * 100) / 100, 9) + ' ' + unit.second;
+}
+
 QString axisText(Axis axis) {
     return QChar(axisLetter(axis)).toUpper();
 }

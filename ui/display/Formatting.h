@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/FrameAxes.h"
 #include "operations/scan/ResolvedScan.h"
 
 #include <QStringList>
@@ -44,6 +45,8 @@ double inUnit(double length, double unit);
 QString sizeText(const Size3& size);
 QString bytesText(double bytes);
 QString angleText(double angleDeg);
+/// The real time, such as "2.5 min", or "time point 3" where the file states none.
+QString timeText(const FrameAxes& axes, int time);
 QString axisText(Axis axis);
 
 /// In the order of ProjectionMode.

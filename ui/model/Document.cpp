@@ -10,6 +10,8 @@ void Document::read(const SourceSettings& source, ChannelChoice channels,
                     std::function<void(TimePoint&, SourceSettings&)> check,
                     std::function<void(const TimePoint&, const SourceSettings&)> use) {
     m_jobs.cancel(volumeChannel);
+    m_jobs.cancel(readAheadChannel);
+    m_timeCache.clear(); // The next source may need its memory.
     m_jobs.submit(volumeChannel, Priority::Interactive,
                   tr("Opening %1").arg(QFileInfo(QString::fromStdString(source.path)).fileName()),
                   [this, source, channels, check = std::move(check), use = std::move(use)](const Progress& progress) {
@@ -21,9 +23,15 @@ void Document::read(const SourceSettings& source, ChannelChoice channels,
 }
 
 void Document::readAgain(const SourceSettings& source, bool allChannels, Opened use) {
+    if (source.time != m_timeReadAhead || !isSameSeries(source, m_source)) {
+        m_jobs.cancel(readAheadChannel);
+    }
     const QString title = source.removesTable ? tr("Removing the table from %1") : tr("Reading %1");
     m_jobs.submit(volumeChannel, Priority::Interactive, title.arg(QString::fromStdString(volume()->name)),
                   [this, source, allChannels, files = m_report.files, use = std::move(use)](const Progress& progress) {
+                      if (const std::optional<TimePoint> ofSeries = m_timeCache.read(source, progress)) {
+                          return std::bind_front(use, *ofSeries);
+                      }
                       // Another version of the file would pass for a frame of the one on show.
                       files.requireUnchanged();
                       const TimePoint opened = readTimePoint(source, allChannels, m_backend, progress);
@@ -34,6 +42,7 @@ void Document::readAgain(const SourceSettings& source, bool allChannels, Opened 
 
 void Document::setTimePoint(const TimePoint& point, const SourceSettings& source) {
     const auto count = static_cast<int>(point.channels.size());
+    m_isTimeStep = count == m_channelCount && source != m_source && isSameSeries(source, m_source);
     std::vector<Layer> layers;
     for (int channel = 0; channel < count; ++channel) {
         Layer& layer = layers.emplace_back(LayerId{.index = channel},
@@ -53,8 +62,40 @@ void Document::setTimePoint(const TimePoint& point, const SourceSettings& source
     m_source = source;
     m_renderVolumesAreCurrent = !point.renderVolumes.empty();
     m_renderVolumeCancelled = false;
-    m_jobs.cancel(renderVolumeChannel);
-    if (!m_renderVolumesAreCurrent) {
+    m_timeCache.setCurrent(point, source);
+    if (!m_isTimeStep || !m_isPlaying) {
+        m_jobs.cancel(renderVolumeChannel);
+        updateRenderVolumes();
+    }
+    if (m_isTimeStep) { // Whoever looks at one time point only has no use for others.
+        readAhead();
+    }
+}
+
+void Document::setPlaying(bool playing) {
+    m_timeCache.setLooping(playing);
+    if (std::exchange(m_isPlaying, playing) && !playing) {
+        updateRenderVolumes();
+    }
+}
+
+void Document::readAhead() {
+    if (m_jobs.isPending(readAheadChannel) || isReading()) {
+        return;
+    }
+    m_timeReadAhead = m_timeCache.nextToReadAhead();
+    // On the thread that reads all else, and one at a time, so that it holds nothing up for long.
+    if (m_timeReadAhead) {
+        m_jobs.submit(readAheadChannel, Priority::Interactive, tr("Reading ahead"),
+                      [this, time = *m_timeReadAhead](const Progress& progress) {
+                          m_timeCache.readAhead(time, progress);
+                          return [this] { readAhead(); };
+                      });
+    }
+}
+
+void Document::updateRenderVolumes() {
+    if (!m_renderVolumesAreCurrent && !m_jobs.isPending(renderVolumeChannel)) {
         prepareRenderVolumes();
     }
 }
@@ -131,19 +172,26 @@ void Document::readMask(const std::string& path) {
 void Document::prepareRenderVolumes() {
     m_renderVolumeCancelled = false;
     const auto prepare =
-        [this, channels = std::vector(m_layers.begin(), m_layers.begin() + m_channelCount)](const Progress& progress) {
+        [this, time = m_report.position.time, isTimeStep = m_isTimeStep,
+         channels = std::vector(m_layers.begin(), m_layers.begin() + m_channelCount)](const Progress& progress) {
             const auto count = static_cast<double>(channels.size());
             std::vector<std::shared_ptr<const RenderVolume>> made;
             for (const Layer& channel : channels) {
                 const Interval share{channel.id.index / count, (channel.id.index + 1) / count};
-                made.push_back(
-                    std::make_shared<const RenderVolume>(makeRenderVolume(*channel.volume, partOf(progress, share))));
+                const auto earlierRange =
+                    isTimeStep && channel.renderVolume ? std::optional(channel.renderVolume->range) : std::nullopt;
+                made.push_back(std::make_shared<const RenderVolume>(
+                    makeRenderVolume(*channel.volume, partOf(progress, share), earlierRange)));
             }
-            return [this, made] {
+            return [this, made, time] {
                 for (int channel = 0; channel < m_channelCount; ++channel) {
                     m_layers[channel].renderVolume = made[channel];
                 }
-                m_renderVolumesAreCurrent = true;
+                m_renderTime = time;
+                m_renderVolumesAreCurrent = time == m_report.position.time;
+                if (!m_isPlaying) {
+                    updateRenderVolumes();
+                }
                 emit renderVolumeChanged();
             };
         };

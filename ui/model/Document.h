@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/model/AddedLayers.h"
-#include "ui/model/TimePoint.h"
+#include "ui/model/TimeCache.h"
 
 namespace raysum {
 
@@ -17,9 +17,11 @@ public:
     static constexpr int volumeChannel = -1;
     static constexpr int renderVolumeChannel = -2;
     static constexpr int maskChannel = -3;
+    static constexpr int readAheadChannel = -4;
     static constexpr int firstAddedChannel = -100; ///< And those below it.
 
-    explicit Document(BackendChoice backend) : m_backend(std::move(backend)) {}
+    Document(BackendChoice backend, const TimeCacheLimits& limits)
+        : m_backend(std::move(backend)), m_timeCache(m_backend, limits) {}
 
     /// Reads a source, and gives it to `use`, with the level that was picked for a pyramid. `check` runs before, on the
     /// reading thread, and may change both or throw.
@@ -33,6 +35,17 @@ public:
     void setTimePoint(const TimePoint& point, const SourceSettings& source);
     /// Before a time point on another grid. It drops all that setTimePoint() would keep.
     void clear();
+
+    /// While one time point follows another, more are read ahead, and only updateRenderVolumes() makes 3D copies.
+    void setPlaying(bool playing);
+    /// Makes the 3D copies of this time point, unless they exist or some are being made.
+    void updateRenderVolumes();
+    /// The 3D view says whether it could keep up with new copies.
+    void setRendersSlowly(bool slowly) { m_rendersSlowly = slowly; }
+    [[nodiscard]] bool rendersSlowly() const { return m_rendersSlowly; }
+    /// The time point that the 3D copies are of.
+    [[nodiscard]] int renderTime() const { return m_renderTime; }
+    [[nodiscard]] const TimeCache& timeCache() const { return m_timeCache; }
 
     /// The channel that volume() gives, and so the one that is measured, reconstructed and exported.
     void setActiveChannel(int channel) { m_activeChannel = channel; }
@@ -84,6 +97,7 @@ signals:
 
 private:
     void prepareRenderVolumes();
+    void readAhead();
 
     BackendChoice m_backend;
     std::vector<Layer> m_layers;
@@ -95,7 +109,13 @@ private:
     std::shared_ptr<const Volume> m_mask;
     bool m_renderVolumesAreCurrent = false;
     bool m_renderVolumeCancelled = false;
+    int m_renderTime = 0;
+    bool m_rendersSlowly = false;
     int m_fileJobCount = 0;
+    TimeCache m_timeCache;
+    std::optional<int> m_timeReadAhead;
+    bool m_isTimeStep = false; ///< Whether this time point followed another of its series.
+    bool m_isPlaying = false;
     AddedLayers m_added{m_jobs, firstAddedChannel};
     JobRunner m_jobs; // Last, so that its threads end before the rest goes.
 };

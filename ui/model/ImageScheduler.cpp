@@ -47,6 +47,15 @@ void ImageScheduler::setLayers(const std::vector<Layer>& layers, std::span<const
     }
 }
 
+void ImageScheduler::setHoldsSamples(bool on) {
+    m_producers.setHoldsSamples(on);
+    if (!on) {
+        for (const auto& [role, requests] : std::exchange(m_requests, {})) {
+            submitIfChanged(requests, {});
+        }
+    }
+}
+
 void ImageScheduler::goOnWithCpu(const std::string& message) {
     // The other images still lie on the device.
     for (const auto& [role, requests] : std::exchange(m_requests, {})) {
@@ -112,14 +121,16 @@ void ImageScheduler::refine() {
 void ImageScheduler::submit(const LayerRequests& requests, const LayerImages& kept, bool preview) {
     const ImageRole role = roleOf(requests);
     const bool sinogram = role == ImageRole::Sinogram || role == ImageRole::Reconstruction;
-    m_jobs.submit(static_cast<int>(role), sinogram ? Priority::Batch : Priority::Interactive,
-                  sinogram ? tr("Computing the sinogram") : tr("Projecting"),
-                  [this, role, make = m_producers.imageWork(requests, kept, preview)](const Progress& progress) {
-                      return [this, role, images = make(progress)] {
-                          m_images[role] = images;
-                          emit changed(role);
-                      };
-                  });
+    m_jobs.submit(
+        static_cast<int>(role), sinogram ? Priority::Batch : Priority::Interactive,
+        sinogram ? tr("Computing the sinogram") : tr("Projecting"),
+        [this, role, time = m_time, make = m_producers.imageWork(requests, kept, preview)](const Progress& progress) {
+            return [this, role, time, images = make(progress)] {
+                m_times.at(static_cast<std::size_t>(role)) = time;
+                m_images[role] = images;
+                emit changed(role);
+            };
+        });
 }
 
 void ImageScheduler::recomputeLost() {
@@ -155,6 +166,19 @@ const LayerImages& ImageScheduler::layerImages(ImageRole role) const {
     static const LayerImages none;
     const auto found = m_images.find(role);
     return found == m_images.end() ? none : found->second;
+}
+
+bool ImageScheduler::isOutdated(ImageRole role) const {
+    return isPending(role) && (layerImages(role).empty() || timeOf(role) != m_time);
+}
+
+bool ImageScheduler::hasCurrentContrast(ImageRole role) const {
+    const auto wanted = m_requests.find(role);
+    return wanted != m_requests.end() &&
+           (!isPending(role) || std::ranges::equal(layerImages(role), wanted->second,
+                                                   [](const LayerImage& shown, const LayerRequest& next) {
+                                                       return contrastKey(shown.request) == contrastKey(next.image);
+                                                   }));
 }
 
 QString ImageScheduler::displayPath() const {

@@ -27,6 +27,11 @@ public:
     void setLayers(const std::vector<Layer>& layers, std::span<const OpenedVolume> opened = {});
     void clear() { m_images.clear(); }
 
+    /// The time point of those layers, for timeOf().
+    void setTime(int time) { m_time = time; }
+    /// For playing, when the contrast holds still anyway. Turning it off takes the samples of the time point on show.
+    void setHoldsSamples(bool on);
+
     /// Makes these images, and drops those of other roles. Their memory is chosen here.
     void updateRequests(std::vector<LayerRequests> requests);
 
@@ -48,6 +53,13 @@ public:
     [[nodiscard]] bool isPending(ImageRole role) const { return m_jobs.isPending(static_cast<int>(role)); }
 
     [[nodiscard]] bool isPending(Channel channel) const { return m_jobs.isPending(static_cast<int>(channel)); }
+
+    /// The time point that a role's images are of.
+    [[nodiscard]] int timeOf(ImageRole role) const { return m_times.at(static_cast<std::size_t>(role)); }
+    /// Whether a role waits for its first images of the current time point.
+    [[nodiscard]] bool isOutdated(ImageRole role) const;
+    /// Whether the images on show have the automatic contrast that those on their way would have.
+    [[nodiscard]] bool hasCurrentContrast(ImageRole role) const;
 
     /// Whether nothing is left to compute or to refine.
     [[nodiscard]] bool isCurrent() const { return m_jobs.isIdle() && m_previewed.empty(); }
@@ -72,6 +84,8 @@ private:
     std::map<ImageRole, LayerRequests> m_requests;
     std::map<ImageRole, LayerImages> m_images;
     std::set<ImageRole> m_previewed;
+    int m_time = 0;
+    std::array<int, allImageRoles.size()> m_times{};
     bool m_hasWarned = false;
     QTimer m_refineTimer;
     JobRunner m_jobs; // Last, so that its thread ends before the rest goes.

@@ -33,12 +33,21 @@ const LayerImage* sameImage(const LayerImages& kept, const LayerRequest& wanted)
     return found == kept.end() ? nullptr : &*found;
 }
 
+/// Null if there is none for the same contrast, or it is of an image of one value.
+std::shared_ptr<const ValueSample> earlierSample(const LayerImages& kept, const LayerRequest& wanted) {
+    const auto found = std::ranges::find(kept, wanted.layer, &LayerImage::layer);
+    const bool serves = wanted.layer.kind == LayerKind::Channel && found != kept.end() && found->image.valueSample &&
+                        !found->image.valueSample->isFlat() && contrastKey(found->request) == contrastKey(wanted.image);
+    return serves ? found->image.valueSample : nullptr;
+}
+
 /// How one layer's image comes about.
 struct LayerTask {
     LayerRequest request;
     std::shared_ptr<ImageProducer> producer;
     std::shared_ptr<const RenderVolume> downsampled; ///< For a preview.
     std::optional<LayerImage> kept;
+    std::shared_ptr<const ValueSample> heldSample;
 
     [[nodiscard]] LayerImage run(const Progress& progress) const {
         LayerImage made{request.layer, request.volume, request.image};
@@ -47,7 +56,7 @@ struct LayerTask {
         } else if (downsampled) {
             made.image = producer->makePreview(request.image, *downsampled->means, progress);
         } else {
-            made.image = producer->make(request.image, progress);
+            made.image = producer->make(request.image, progress, heldSample);
         }
         return made;
     }
@@ -144,7 +153,8 @@ std::function<LayerImages(const Progress&)> LayerProducers::imageWork(const Laye
         }
         tasks.push_back({request, entry.producer,
                          preview && isDownsampled(entry.layer) ? entry.layer.renderVolume : nullptr,
-                         same != nullptr ? std::optional(*same) : std::nullopt});
+                         same != nullptr ? std::optional(*same) : std::nullopt,
+                         m_holdsSamples ? earlierSample(kept, request) : nullptr});
     }
     return [tasks = std::move(tasks)](const Progress& progress) {
         const auto count = static_cast<double>(tasks.size());

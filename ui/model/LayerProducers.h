@@ -33,6 +33,9 @@ public:
     /// any producer is new.
     bool setLayers(const std::vector<Layer>& layers, std::span<const OpenedVolume> opened);
 
+    /// While it is on, a channel's image takes over the sample of values from that of the time point before.
+    void setHoldsSamples(bool on) { m_holdsSamples = on; }
+
     [[nodiscard]] bool holds(const Layer& layer) const { return find(layer.volume) != nullptr; }
     [[nodiscard]] std::shared_ptr<ImageProducer> producerOf(LayerId layer) const;
 
@@ -55,6 +58,7 @@ private:
     BackendChoice m_backend;
     WarningSink m_warn;
     std::vector<Entry> m_entries;
+    bool m_holdsSamples = false;
 };
 
 } // namespace raysum

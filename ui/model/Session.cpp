@@ -24,11 +24,11 @@ void keepOnDetector(ScanArtifacts& artifacts, const Detector& detector) {
 
 Session::Session(const BackendChoice& backend, const RuntimeSettings& runtime, const Appearance& appearance)
     : m_runtime(runtime), m_appearance{appearance.theme, appearance.presenting || appearance.demo, appearance.demo},
-      m_images(backend), m_document(backend) {
+      m_images(backend), m_document(backend, timeCacheLimits(runtime)) {
     const auto fail = [this](int /*channel*/, const QString& message, const std::exception_ptr& cause) {
         m_failure = cause;
         dropWaitingActions();
-        setPlaying(false);
+        pause();
         report(Severity::Error, message);
     };
     for (const JobRunner* jobs : {&m_document.jobs(), &m_exports.jobs(), &m_images.jobs()}) {
@@ -56,7 +56,16 @@ Session::Session(const BackendChoice& backend, const RuntimeSettings& runtime, c
     connect(&m_document.added(), &AddedLayers::changed, this, &Session::useMaskOrLayer);
     connect(&m_document, &Document::renderVolumeChanged, this,
             [this] { m_images.setLayers(m_document.layersToProject()); });
-    connect(&m_images, &ImageScheduler::warned, this, [this](const QString& text) { report(Severity::Warning, text); });
+    connect(&m_images, &ImageScheduler::warned, this, [this](const QString& text) {
+        setPlayingTime(false); // Each time point would try the GPU again.
+        report(Severity::Warning, text);
+    });
+    connect(&m_images.jobs(), &JobRunner::finished, this, [this] {
+        if (m_awaitsImages) {
+            followSource();
+            emit changed();
+        }
+    });
     connect(&m_exports, &ExportQueue::saved, this,
             [this](const QString& path) { report(Severity::Note, tr("Saved %1").arg(path)); });
     connect(&m_exports, &ExportQueue::cancelled, this,
@@ -76,6 +85,10 @@ void Session::openAfresh(const ViewerState& state) {
 }
 
 void Session::read(const ViewerState& state, ViewName shown, ChannelChoice channels) {
+    setPlayingTime(false); // Its next step would replace the job that opens.
+    if (m_awaitsImages) {
+        restoreSource();
+    }
     m_opening = state;
     m_opening.layers.allChannels = channels != ChannelChoice::Picked;
     const auto check = [state, shown](TimePoint& opened, SourceSettings& source) {
@@ -102,6 +115,7 @@ void Session::setVolume(const Volume& volume, const ViewerState& state) {
 
 void Session::setVolume(const TimePoint& opened, const ViewerState& state, ViewName shown) {
     ViewerState starting = withViewerDefaults(state, opened.volume(), shown);
+    setPlayingTime(false);
     m_scan = resolveScan(starting.scan, opened.volume());
     starting.layers.allChannels = opened.channels.size() > 1;
     if (starting.views.sweepSeconds == ViewSettings().sweepSeconds) {
@@ -109,10 +123,12 @@ void Session::setVolume(const TimePoint& opened, const ViewerState& state, ViewN
     }
     m_state = std::move(starting);
     m_playback = PlaybackState::Paused;
+    m_awaitsImages = false;
     m_selectedLayer = {};
     m_document.clear();
     m_images.clear();
     useVolume(opened, state.source);
+    m_document.setPlaying(false);
     m_document.readMask(m_state.selection.maskPath);
     emit volumeChanged();
     emit changed();
@@ -129,6 +145,7 @@ void Session::useVolume(const TimePoint& opened, const SourceSettings& source) {
     m_document.setTimePoint(opened, source);
     m_document.updateAddedLayers(m_state.layers);
     m_images.setLayers(m_document.layersToProject(), opened.channels);
+    m_images.setTime(opened.report().position.time);
     updateRequests();
 }
 
@@ -180,6 +197,7 @@ void Session::save(const std::string& path, ExportQueue::Write write) {
 }
 
 void Session::restoreSource() {
+    m_awaitsImages = false;
     if (hasVolume() && std::exchange(m_state.source, m_document.source()) != m_document.source()) {
         emit changed();
     }
@@ -218,12 +236,15 @@ void Session::apply(ViewerState state) {
     state.layers.allChannels = m_state.layers.allChannels; // Only open() changes it.
     // As it would be when a saved view opens.
     state.scan = withBeamTurnedToSide(withTrueSide(state.scan, volume()), volume());
-    const bool estimatesAgain = state.source.frame != m_state.source.frame || state.scan.mode != m_state.scan.mode;
+    const bool estimatesAgain = state.source.frame != m_state.source.frame ||
+                                state.source.time != m_state.source.time ||
+                                state.source.channel != m_state.source.channel || state.scan.mode != m_state.scan.mode;
     if (estimatesAgain && m_scan.estimatedAttenuation && m_document.report().frameCount > 1) {
         state.scan.xray.values = *m_scan.estimatedAttenuation; // Or time points could not be compared.
     }
     const bool changesSource = state.source != m_state.source;
-    const std::optional<TimePoint> rescaled = changesSource ? m_document.withSpacingOf(state.source) : std::nullopt;
+    const std::optional<TimePoint> rescaled =
+        state.source.spacingMm != m_state.source.spacingMm ? m_document.withSpacingOf(state.source) : std::nullopt;
     requireInside("--box", state.selection.box, volume());
     // Always the first channel, so that selecting another changes no image.
     const Volume& first = rescaled ? rescaled->volume() : *m_document.layers().front().volume;
@@ -238,16 +259,14 @@ void Session::apply(ViewerState state) {
         m_document.readMask(m_state.selection.maskPath);
     }
     if (rescaled) {
+        m_awaitsImages = false;
         useVolume(*rescaled, m_state.source);
         return;
     }
     updateRequests();
     m_document.resume();
     if (changesSource) {
-        m_opening = m_state;
-        m_document.readAgain(
-            m_state.source, m_state.layers.allChannels,
-            [this, source = m_state.source](const TimePoint& opened) { useReadAgain(opened, source); });
+        followSource();
     }
 }
 
@@ -258,7 +277,7 @@ void Session::setAppearance(const Appearance& appearance) {
 }
 
 void Session::runWhenUpToDate(std::function<void()> action) {
-    setPlaying(false);
+    pause();
     updateRequests();
     m_document.resume();
     m_images.recomputeLost();
@@ -282,7 +301,7 @@ void Session::dropWaitingActions() {
 }
 
 void Session::cancel() {
-    setPlaying(false);
+    pause();
     dropWaitingActions();
     if (m_document.jobs().isIdle()) {
         m_exports.cancel();
@@ -301,15 +320,6 @@ void Session::cancel() {
     }
     emit changed();
     emit workChanged();
-}
-
-void Session::setPlayback(PlaybackState playback) {
-    if (hasVolume() && std::exchange(m_playback, playback) != playback) {
-        if (m_state.reconstruction.isShown) {
-            updateRequests();
-        }
-        emit changed();
-    }
 }
 
 void Session::setActiveView(ViewName view) {

@@ -13,8 +13,8 @@ enum class Severity : std::uint8_t { Note, Warning, Error };
 enum class Tool : std::uint8_t { Pick, Line, Box };
 
 /// A sweep is stepped through by whoever records it. Meanwhile all display settings stay, even between an axis and an
-/// angle.
-enum class PlaybackState : std::uint8_t { Paused, Playing, Stepped };
+/// angle. The sweep is at rest while a movie over time or slices is recorded.
+enum class PlaybackState : std::uint8_t { Paused, Playing, Stepped, RecordedAtRest };
 
 /// The state of the window. It keeps the document and the images up to date with it, and widgets observe and change it.
 class Session : public QObject {
@@ -46,7 +46,7 @@ public:
     /// Runs `write` in the background, unless `path` is one of the inputs, and says what came of it.
     void save(const std::string& path, ExportQueue::Write write);
 
-    /// Stops the sweep, and runs `action` as soon as the images are those of the state. Says so if it is dropped.
+    /// Pauses, and runs `action` as soon as the images are those of the state. Says so if it is dropped.
     void runWhenUpToDate(std::function<void()> action);
 
     /// Stops all loading and computing. Saves are stopped too, unless the document is busy, since activity() then shows
@@ -55,6 +55,10 @@ public:
 
     void setPlaying(bool playing) { setPlayback(playing ? PlaybackState::Playing : PlaybackState::Paused); }
     void setPlayback(PlaybackState playback);
+    /// Time plays on its own, also while the view turns.
+    void setPlayingTime(bool playing);
+    /// Stops the sweep and time.
+    void pause();
     void setActiveView(ViewName view);
     /// A channel becomes the active one too, and stays that while an overlay or the labels are selected.
     void selectLayer(LayerId layer);
@@ -77,7 +81,13 @@ public:
     [[nodiscard]] Selection selection() const;
     /// The one that the contrast controls act on. The active channel stands in for one that has not been read.
     [[nodiscard]] const Layer& selectedLayer() const;
-    [[nodiscard]] bool isPlaying() const { return m_playback != PlaybackState::Paused; }
+    [[nodiscard]] bool isPlaying() const {
+        return m_playback == PlaybackState::Playing || m_playback == PlaybackState::Stepped;
+    }
+    [[nodiscard]] bool isRecording() const {
+        return m_playback == PlaybackState::Stepped || m_playback == PlaybackState::RecordedAtRest;
+    }
+    [[nodiscard]] bool isPlayingTime() const { return m_playsTime; }
     [[nodiscard]] PlaybackState playback() const { return m_playback; }
     [[nodiscard]] Tool tool() const { return m_tool; }
 
@@ -123,6 +133,7 @@ private:
     void useReadAgain(const TimePoint& opened, const SourceSettings& source);
     void useMaskOrLayer(const std::vector<std::string>& warnings);
     void apply(ViewerState state);
+    void followSource();
     void restoreSource();
     void updateRequests();
     void runWaitingActions();
@@ -134,6 +145,8 @@ private:
     ViewerState m_state; ///< Its source is ahead of the document's while a frame is read.
     ResolvedScan m_scan;
     PlaybackState m_playback = PlaybackState::Paused;
+    bool m_playsTime = false;
+    bool m_awaitsImages = false; ///< The time point that the state picks is in the cache, and comes when they have.
     Tool m_tool = Tool::Pick;
     ViewName m_activeView = ViewName::Projection;
     LayerId m_selectedLayer;

@@ -88,10 +88,11 @@ PlaybackBar::PlaybackBar(Session& session) {
     const SeekSlider slice = addSeekSlider(
         *row, 2, {"slice", tr("Slice"), tr("The slice, counted from 0 (Shift+wheel; without a slab Up, Down)")}, false,
         [&session](double index) { edit::goToSlice(session, qRound64(index)); });
-    const SeekSlider frame = addSeekSlider(
-        *row, 1, {"frame", tr("Frame"), tr("The time point or channel, counted from 0")}, false,
-        [&session](double index) { session.change([=](ViewerState& state) { state.source.frame = qRound(index); }); });
-    frame.setVisible(false);
+    const SeekSlider channel = addSeekSlider(
+        *row, 1, {"channel", tr("Channel"), tr("The channel, counted from 0")}, false, [&session](double index) {
+            session.change([=](ViewerState& state) { state.source.channel = qRound(index); });
+        });
+    channel.setVisible(false);
     angle.slider->setProperty("mark", "ray");
     elevation.slider->setProperty("mark", "ray");
     slice.slider->setProperty("mark", "slice");
@@ -105,8 +106,10 @@ PlaybackBar::PlaybackBar(Session& session) {
     showPlaying();
     const auto showPositions = [=, &session] {
         const ResolvedScan& scan = session.scan();
-        frame.setVisible(session.document().report().frameCount > 1);
-        frame.show(session.state().source.frame, {0, session.document().report().frameCount - 1.0});
+        const LoadReport& report = session.document().report();
+        const FrameAxes& axes = report.frameAxes;
+        channel.setVisible(axes.channelCount > 1 && !axes.isColor && !session.state().layers.allChannels);
+        channel.show(session.state().source.channel.value_or(report.position.channel), {0, axes.channelCount - 1.0});
         const auto [angleDeg, elevationDeg, inPatientTerms] = poseOf(scan, session.geometry());
         angle.setSenses(inPatientTerms ? angleSenses() : QStringList());
         elevation.setSenses(inPatientTerms ? elevationSenses() : QStringList());

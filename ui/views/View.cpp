@@ -1,6 +1,8 @@
 #include "ui/views/View.h"
 
+#include "ui/display/Formatting.h"
 #include "ui/model/ScanActions.h"
+#include "ui/model/TimePlayer.h"
 #include "ui/rendering/RenderWidget.h"
 
 #include <QMouseEvent>
@@ -127,8 +129,15 @@ QImage View::renderImage(QSize pixels, double scale, bool plain, const Progress&
     return image;
 }
 
+int View::shownTime(const RenderTarget& /*target*/) const {
+    return m_session.images().timeOf(imageRoleOf(m_name));
+}
+
 void View::drawHeading(const AnnotationPainter& annotator, const RenderTarget& target, const QString& detail) const {
-    annotator.heading(target.rect(), viewTitle(m_name), detail);
+    const bool showsTime = !detail.isEmpty() && m_session.state().source.time && timeCountOf(m_session) > 1;
+    annotator.heading(target.rect(), viewTitle(m_name),
+                      showsTime ? timeText(m_session.document().report().frameAxes, shownTime(target)) + ", " + detail
+                                : detail);
     if (!target.exported && m_session.activeView() == m_name) {
         annotator.painter().fillRect(QRectF(0, 8, 3, 14), target.highlight);
     }

@@ -66,6 +66,8 @@ protected:
 
     /// Called for every change of the session.
     virtual void refresh();
+    /// The time point of what it draws, which may be behind the controls.
+    [[nodiscard]] virtual int shownTime(const RenderTarget& target) const;
 
     /// On the screen it also marks the active view.
     void drawHeading(const AnnotationPainter& annotator, const RenderTarget& target, const QString& detail) const;

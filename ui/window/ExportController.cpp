@@ -89,7 +89,7 @@ ExportController::ExportController(MainWindow& window)
     : QObject(&window), m_window(window), m_session(window.session()) {}
 
 void ExportController::askForScreenshot() {
-    m_session.setPlaying(false);
+    m_session.pause();
     ScreenshotDialog dialog(m_window);
     if (dialog.exec() != QDialog::Accepted) {
         return;
@@ -113,19 +113,20 @@ void ExportController::askForScreenshot() {
 }
 
 void ExportController::askForMovie() {
-    m_session.setPlaying(false);
+    m_session.pause();
     ScreenshotDialog dialog(m_window, true);
     if (dialog.exec() != QDialog::Accepted) {
         return;
     }
     const CaptureSettings capture = dialog.capture();
+    const QString ending = QStringList{"sweep", "time", "slices"}.at(static_cast<int>(capture.over));
     if (dialog.destination() == ScreenshotDialog::Destination::Command) {
-        copyCommand(captureCommand(Command::Movie, capture, suggestedName("sweep.mp4").toStdString()));
+        copyCommand(captureCommand(Command::Movie, capture, suggestedName(ending + ".mp4").toStdString()));
         return;
     }
     std::vector<std::string> extensions = movieFileExtensions();
     extensions.emplace_back(".png");
-    std::string path = askForPath(tr("Save Movie"), "sweep", extensions);
+    std::string path = askForPath(tr("Save Movie"), ending, extensions);
     if (hasExtension(path, ".png")) {
         path.resize(path.size() - 4); // A folder of frames.
     }
@@ -173,7 +174,7 @@ CommandInvocation ExportController::captureCommand(Command command, const Captur
     ViewerSettings settings = currentSettings(path);
     settings.capture = capture;
     // The automatic contrast of a slab or a free view comes from the direction in which that began.
-    if (m_session.scan().depthMm || m_session.scan().freeGeometry) {
+    if ((m_session.scan().depthMm || m_session.scan().freeGeometry) && capture.over == MovieAxis::Angle) {
         fixWindows(m_session, ViewName::Projection, settings.state);
     }
     return invocationOf(command, settings.state.source.path, settings);
@@ -202,7 +203,7 @@ void ExportController::takeScreenshot(const CaptureSettings& capture, const std:
 }
 
 void ExportController::askToExportValues(ViewName view) {
-    m_session.setPlaying(false);
+    m_session.pause();
     const std::string path = askForPath(tr("Export Values"), valuesEnding(m_session, view), valueFileExtensions());
     if (!path.empty()) {
         exportImage(view, path, false);
@@ -248,7 +249,7 @@ void ExportController::copyCommand(const CommandInvocation& invocation) {
 }
 
 void ExportController::askToExportVolume() {
-    m_session.setPlaying(false);
+    m_session.pause();
     if (const std::string path = askForPath(
             tr("Export Volume"), layerPrefix(m_session, m_session.selectedLayer()) + "volume", volumeFileExtensions());
         !path.empty()) {
@@ -266,7 +267,7 @@ void ExportController::askToExportVolume() {
 }
 
 void ExportController::askToExportProjectionInWorld() {
-    m_session.setPlaying(false);
+    m_session.pause();
     const std::string path = askForPath(tr("Export Projection as Volume"), "projection", volumeFileExtensions());
     if (!path.empty()) {
         exportImage(ViewName::Projection, path, true);
@@ -274,7 +275,7 @@ void ExportController::askToExportProjectionInWorld() {
 }
 
 void ExportController::askToExportViewGeometry() {
-    m_session.setPlaying(false);
+    m_session.pause();
     if (m_session.scan().axis || m_session.scan().beam.kind == BeamKind::Fan) {
         m_session.report(Severity::Note, tr("Only parallel rays or a cone at an angle have a geometry to export"));
         return;
@@ -287,7 +288,7 @@ void ExportController::askToExportViewGeometry() {
 }
 
 void ExportController::askToSaveView() {
-    m_session.setPlaying(false);
+    m_session.pause();
     if (const std::string path = askForPath(tr("Save View"), "view", {".json"}); !path.empty()) {
         ViewerState state = m_session.state();
         if (m_session.scan().freeGeometry) {

@@ -5,6 +5,7 @@
 #include "ui/panels/PlaybackBar.h"
 #include "ui/panels/SidePanel.h"
 #include "ui/panels/StatusBar.h"
+#include "ui/panels/TimeBar.h"
 #include "ui/window/Theme.h"
 #include "ui/window/menus/Menus.h"
 
@@ -30,7 +31,7 @@ QStringList droppedPaths(const QMimeData& data) {
 
 MainWindow::MainWindow(Session& session, Preferences preferences)
     : m_session(session), m_preferences(std::move(preferences)), m_openController(*this, session, m_preferences),
-      m_playback(session) {
+      m_playback(session), m_timePlayer(session) {
     followTheme();
     setWindowTitle("Raysum");
     setWindowIcon(QIcon(":/icons/raysum.svg"));
@@ -48,6 +49,7 @@ MainWindow::MainWindow(Session& session, Preferences preferences)
     m_views = new ViewGrid(session);
     grid->addWidget(m_views, 2, 1);
     grid->addWidget(new PlaybackBar(session), 3, 0, 1, 2);
+    grid->addWidget(new TimeBar(session), 4, 0, 1, 2);
     grid->setRowStretch(2, 1);
     grid->setColumnStretch(1, 1);
     setCentralWidget(center);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/model/Playback.h"
+#include "ui/model/TimePlayer.h"
 #include "ui/window/OpenController.h"
 #include "ui/window/ViewGrid.h"
 
@@ -40,6 +41,7 @@ private:
     Preferences m_preferences;
     OpenController m_openController;
     Playback m_playback;
+    TimePlayer m_timePlayer;
     std::optional<Theme> m_theme;
     ViewGrid* m_views = nullptr;
     LessonBar* m_lessons = nullptr;

@@ -118,6 +118,11 @@ void DetailsGroup::measureRange() {
     if (!isVisible() || !m_session.hasVolume() || m_measured.lock() == m_session.document().volume()) {
         return;
     }
+    if (m_session.isPlayingTime()) {
+        m_jobs.cancelAll();
+        m_range->setText("…");
+        return;
+    }
     m_measured = m_session.document().volume();
     m_range->setText("…");
     m_jobs.cancelAll();

@@ -90,7 +90,8 @@ void VolumeView::refresh() {
         return;
     }
     // The old image, scaled, serves until a resize or a zoom ends.
-    const bool waits = !m_orbiting && m_rendersSlowly && needsRayCast(layers, m_rendering);
+    const bool waits =
+        !m_orbiting && !session().isPlayingTime() && m_rendersSlowly && needsRayCast(layers, m_rendering);
     // A sweep changes none of its parameters, and so must not put it off.
     if (const bool changed = std::exchange(m_awaited, layers) != layers;
         !m_renderTimer.isActive() || (waits && changed)) {
@@ -111,9 +112,15 @@ void VolumeView::renderForScreen() {
     }
     if (!m_orbiting && castsRays) {
         m_rendersSlowly = timer.elapsed() > slowRenderingMs;
+        session().document().setRendersSlowly(m_rendersSlowly);
     }
+    m_renderedTime = session().document().renderTime();
     View::refresh();
     emit volumeRendered();
+}
+
+int VolumeView::shownTime(const RenderTarget& target) const {
+    return target.exported ? session().document().renderTime() : m_renderedTime;
 }
 
 ImageDrawState VolumeView::drawState(const RenderTarget& target) const {
@@ -138,7 +145,7 @@ void VolumeView::annotate(const AnnotationPainter& annotator, const RenderTarget
         }
     }
     const VolumeRendering rendering = target.exported ? m_exported : m_rendering;
-    if (session().playback() != PlaybackState::Stepped) {
+    if (!session().isRecording()) {
         m_exported = {};
     }
     if (target.plain) {

@@ -30,6 +30,7 @@ protected:
     void annotate(const AnnotationPainter& annotator, const RenderTarget& target) override;
     [[nodiscard]] double annotationShare() const override { return 0.9; }
     void refresh() override;
+    [[nodiscard]] int shownTime(const RenderTarget& target) const override;
 
     [[nodiscard]] Drag dragFor(const QMouseEvent& press) override;
     void wheelEvent(QWheelEvent* event) override;
@@ -50,6 +51,7 @@ private:
     LabelRenderVolume m_labels;
     LookupTableCache m_tables;
     QTimer m_renderTimer;
+    int m_renderedTime = 0;
     bool m_rendersSlowly = false;
     bool m_orbiting = false;
 };

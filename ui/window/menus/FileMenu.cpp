@@ -88,7 +88,7 @@ void addFileMenu(MainWindow& window) {
     file.menu->addSeparator();
     QAction* screenshot =
         file.add(QObject::tr("&Screenshot…"), QKeySequence::Save, [=] { exporter->askForScreenshot(); });
-    file.add(QObject::tr("&Movie of the Sweep…"), QKeySequence("Ctrl+M"), [=] { exporter->askForMovie(); });
+    file.add(QObject::tr("&Movie…"), QKeySequence("Ctrl+M"), [=] { exporter->askForMovie(); });
     file.add(QObject::tr("Cop&y Screenshot of Active View"), QKeySequence::Copy, [=] { exporter->copyScreenshot(); });
     QMenu* values = addForEachImageView(file, QObject::tr("&Export Values"), "…", QKeySequence("Ctrl+E"),
                                         [=](ViewName view) { exporter->askToExportValues(view); });

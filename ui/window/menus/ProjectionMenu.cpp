@@ -66,6 +66,24 @@ void addSteps(const MenuBuilder& projection) {
     step(QObject::tr("Slab or Slice Back by 10"), Qt::SHIFT | Qt::Key_Down, -10);
 }
 
+void addTimeSteps(const MenuBuilder& time) {
+    Session& session = time.session;
+    const auto step = [&](const QString& text, const QKeySequence& keys, int steps) {
+        time.addWithSpareKey(text, keys, [&session, steps] {
+            session.setPlayingTime(false);
+            edit::stepTime(session, steps);
+        });
+    };
+    time.addWithSpareKey(QObject::tr("&Play or Pause Time"), Qt::Key_T,
+                         [&session] { session.setPlayingTime(!session.isPlayingTime()); });
+    step(QObject::tr("&Next Time Point"), Qt::Key_Period, 1);
+    step(QObject::tr("P&revious Time Point"), Qt::Key_Comma, -1);
+    QAction* entry = time.menu->menuAction();
+    entry->setVisible(false);
+    QObject::connect(&session, &Session::volumeChanged, entry,
+                     [entry, &session] { entry->setVisible(timeCountOf(session) > 1); });
+}
+
 } // namespace
 
 void addProjectionMenu(MainWindow& window) {
@@ -83,6 +101,7 @@ void addProjectionMenu(MainWindow& window) {
     }
     projection.menu->addSeparator();
     addSteps(projection);
+    addTimeSteps(projection.submenu(QObject::tr("&Time")));
 }
 
 } // namespace raysum

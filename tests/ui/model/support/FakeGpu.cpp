@@ -1,6 +1,7 @@
 #include "tests/ui/model/support/FakeGpu.h"
 
 #include "core/Error.h"
+#include "core/compute/HostImage.h"
 #include "core/compute/JobQueue.h"
 #include "core/cpu/CpuBackend.h"
 
@@ -36,6 +37,22 @@ private:
     FakeGpu& m_gpu;
 };
 
+class FakeUpload final : public VolumeUpload {
+public:
+    explicit FakeUpload(FakeGpu& gpu) : m_gpu(gpu) {}
+
+    void addSlices(const Array& /*voxels*/, std::int64_t sliceCount) override { m_sliceCount = sliceCount; }
+    [[nodiscard]] ImagePtr finish(const Array& voxels) override {
+        return m_sliceCount == sizeOf(voxels).z
+                   ? std::make_shared<FakeDeviceImage>(std::make_shared<HostImage>(voxels), m_gpu)
+                   : nullptr;
+    }
+
+private:
+    FakeGpu& m_gpu;
+    std::int64_t m_sliceCount = 0;
+};
+
 class FakeBackend final : public CpuBackend {
 public:
     explicit FakeBackend(FakeGpu& gpu) : m_gpu(gpu) {}
@@ -47,6 +64,10 @@ public:
         launch();
         ++m_gpu.uploadCount;
         return std::make_shared<FakeDeviceImage>(CpuBackend::prepareVolume(voxels, progress), m_gpu);
+    }
+
+    [[nodiscard]] std::unique_ptr<VolumeUpload> beginUpload() override {
+        return m_gpu.uploadsWhileReading ? std::make_unique<FakeUpload>(m_gpu) : nullptr;
     }
 
     [[nodiscard]] std::shared_ptr<Image> project(const ProjectionPlan& plan, const Image& voxels,

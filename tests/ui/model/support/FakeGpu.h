@@ -13,7 +13,8 @@ struct FakeGpu {
     std::atomic<bool> failsNextLaunch = false;
     std::atomic<bool> blocksInteractive = false; ///< Projections on that queue wait while it is set.
     std::atomic<bool> blocksBatch = false;
-    std::atomic<bool> ignoresCancel = false; ///< Of the blocked projections.
+    std::atomic<bool> ignoresCancel = false;       ///< Of the blocked projections.
+    std::atomic<bool> uploadsWhileReading = false; ///< Those do not count as uploads.
 
     std::atomic<int> blockedCount = 0; ///< At this moment.
     std::atomic<int> failedLaunchCount = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/model/Playback.h"
+#include "ui/model/TimePlayer.h"
 
 #include <QTest>
 
@@ -26,6 +27,7 @@ public:
 
 private:
     Playback m_playback{session};
+    TimePlayer m_timePlayer{session};
     QStringList m_messages;
 };
 

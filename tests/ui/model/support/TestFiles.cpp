@@ -48,4 +48,16 @@ QString writeVolume(const QTemporaryDir& folder, const QString& name, const Volu
     return folder.filePath(name);
 }
 
+QString writeSeries(const QTemporaryDir& folder, const QString& name, const std::vector<Volume>& timePoints) {
+    const auto [x, y, z] = timePoints.front().size();
+    const QString sizes = QString("%1 %2 %3 %4").arg(x).arg(y).arg(z).arg(timePoints.size());
+    QByteArray contents =
+        "NRRD0004\ntype: uint16\ndimension: 4\nendian: little\nencoding: raw\nsizes: " + sizes.toLatin1() + "\n\n";
+    for (const Volume& volume : timePoints) {
+        contents.append(QByteArrayView(volume.voxels.bytes(), static_cast<qsizetype>(volume.voxels.byteCount())));
+    }
+    writeFile(folder.filePath(name), contents);
+    return folder.filePath(name);
+}
+
 } // namespace raysum::test

@@ -1,0 +1,65 @@
+#include "ui/model/HeldContrast.h"
+
+#include "operations/display/XrayWindow.h"
+#include "operations/settings/LayerOptions.h"
+#include "ui/model/DisplayInvalidation.h"
+#include "ui/model/LayerStyles.h"
+#include "ui/model/ShownLayers.h"
+
+namespace raysum {
+namespace {
+
+bool hasOwnWindow(const LayerSettings& layers, LayerId channel, ViewName view) {
+    return view != ViewName::Reconstruction && hasStyle(layers, channel);
+}
+
+bool isAutomatic(const ViewerState& state, LayerId channel, ViewName view) {
+    return !state.views[view].window &&
+           !(hasOwnWindow(state.layers, channel, view) && styleOf(state.layers, channel).*windowIn(view));
+}
+
+} // namespace
+
+void HeldContrast::add(const Session& session) {
+    const Document& document = session.document();
+    const bool shareWindow = document.report().frameAxes.isColor && session.state().layers.allChannels;
+    for (const ViewName view : viewsWithDisplaySettings) {
+        for (const Layer& channel : std::span(document.layers()).first(document.channelCount())) {
+            const DisplayImage* image = imageOf(session, view, channel);
+            if (image == nullptr || !isAutomatic(session.state(), channel.id, view) ||
+                !session.images().hasCurrentContrast(imageRoleOf(view))) {
+                continue;
+            }
+            const Held shown{colorMappingOf(session, view, channel, *image),
+                             image->valueSample->isFlat() && !shareWindow};
+            Held& held = m_windows.try_emplace({view, channel.id}, shown).first->second;
+            if (Interval& window = held.mapping.window; held.isFlat == shown.isFlat) {
+                window = {std::min(window.low, shown.mapping.window.low),
+                          std::max(window.high, shown.mapping.window.high)};
+            } else if (held.isFlat) {
+                held = shown;
+            }
+        }
+    }
+}
+
+void HeldContrast::applyTo(ViewerState& state, bool withFlat) const {
+    for (const auto& [key, held] : m_windows) {
+        const auto [view, channel] = key;
+        if (held.isFlat && !withFlat) {
+            continue;
+        }
+        DisplaySettings& display = state.views[view];
+        const bool isXray = showsXray(state.scan.mode, view);
+        if (!hasOwnWindow(state.layers, channel, view)) {
+            putWindow(display, held.mapping.window, isXray);
+            continue;
+        }
+        styleIn(state.layers, channel).*windowIn(view) = held.mapping.window;
+        if (isXray) {
+            display.colors.logOfValues = held.mapping.colors.logOfValues;
+        }
+    }
+}
+
+} // namespace raysum
