@@ -25,14 +25,18 @@ struct Rows {
     [[nodiscard]] Rows from(std::int64_t row, std::int64_t column) const { return {(*this)[row] + column, stride}; }
 };
 
+/// The processor does not prefetch short reads that lie far apart, so this prefetches the rows that come 16 later.
+/// Past the last row those are the ones `following`, of which there are as many.
 template <typename Number, typename Voxel>
-HWY_NOINLINE void transformRows(const ValueTransform<Number> transform, Rows<const Voxel> from, Rows<float> to,
-                                std::int64_t rowCount, std::int64_t length) {
+HWY_NOINLINE void transformRows(const ValueTransform<Number> transform, Rows<const Voxel> from,
+                                Rows<const Voxel> following, Rows<float> to, std::int64_t rowCount,
+                                std::int64_t length) {
     using Tag = hn::ScalableTag<Number>;
     const hn::Rebind<float, Tag> floats;
-    constexpr std::int64_t rowsAhead = 8; // The processor does not prefetch short reads that lie far apart.
+    const std::int64_t rowsAhead = std::min<std::int64_t>(16, rowCount);
     for (std::int64_t row = 0; row < rowCount; ++row) {
-        const Voxel* ahead = from[std::min(row + rowsAhead, rowCount - 1)];
+        const Voxel* ahead = row + rowsAhead < rowCount ? from[row + rowsAhead] : following[row + rowsAhead - rowCount];
+        hwy::Prefetch(ahead + length - 1);
         // The last vector overlaps the one before it.
         for (std::int64_t next = 0; next < length && length >= laneCount<Tag>; next += laneCount<Tag>) {
             const std::int64_t x = std::min(next, length - laneCount<Tag>);
@@ -83,21 +87,19 @@ HWY_NOINLINE void transpose(Rows<float> from, Rows<float> to, std::int64_t rowCo
 
 // Goes through a small block, so that both memory and the copy are touched a whole cache line at a time.
 template <typename Number, typename Voxel>
-void transformRowsToColumns(const ValueTransform<Number>& transform, Rows<const Voxel> from, Rows<float> to,
-                            std::int64_t rowCount, std::int64_t length) {
+void transformRowsToColumns(const ValueTransform<Number>& transform, Rows<const Voxel> from,
+                            Rows<const Voxel> following, Rows<float> to, std::int64_t rowCount, std::int64_t length) {
     constexpr std::int64_t blockRows = 16;
     constexpr std::int64_t blockLength = 32;
     alignas(64) std::array<float, blockRows * blockLength> storage; // NOLINT(*-member-init): written before it is read
     const Rows<float> block{storage.data(), blockLength};
     for (std::int64_t row = 0; row < rowCount; row += blockRows) {
         const std::int64_t rows = std::min(blockRows, rowCount - row);
-        for (std::int64_t next = row + blockRows; next < std::min(row + 2 * blockRows, rowCount); ++next) {
-            hwy::Prefetch(from[next]);
-            hwy::Prefetch(from[next] + length - 1);
-        }
+        const Rows<const Voxel> next =
+            row + rows < rowCount ? from.from(std::min(row + rows, rowCount - rows), 0) : following;
         for (std::int64_t x = 0; x < length; x += blockLength) {
             const std::int64_t columns = std::min(blockLength, length - x);
-            transformRows(transform, from.from(row, x), block, rows, columns);
+            transformRows(transform, from.from(row, x), next.from(0, x), block, rows, columns);
             transpose(block, to.from(x, row), rows, columns);
         }
     }
@@ -113,11 +115,15 @@ void copyBox(const Volume& volume, const ValueTransformSpec& spec, const VoxelBo
     const Axis planeAxis = rowAxis == Axis::Z ? Axis::Y : Axis::Z;
     for (std::int64_t plane = 0; plane < box.range[planeAxis].count(); ++plane) {
         const Rows<const Voxel> from{corner + plane * strides[planeAxis], strides[rowAxis]};
+        const Rows<const Voxel> following =
+            from.from(0, plane + 1 < box.range[planeAxis].count() ? strides[planeAxis] : 0);
         float* to = copy + plane * box.copyStrides[planeAxis];
         if (box.copyStrides.x == 1) {
-            transformRows(transform, from, {to, box.copyStrides[rowAxis]}, box.range[rowAxis].count(), x.count());
+            transformRows(transform, from, following, {to, box.copyStrides[rowAxis]}, box.range[rowAxis].count(),
+                          x.count());
         } else {
-            transformRowsToColumns(transform, from, {to, box.copyStrides.x}, box.range[rowAxis].count(), x.count());
+            transformRowsToColumns(transform, from, following, {to, box.copyStrides.x}, box.range[rowAxis].count(),
+                                   x.count());
         }
     }
 }
