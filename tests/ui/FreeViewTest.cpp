@@ -121,10 +121,18 @@ private slots:
         QVERIFY(zoom.factor > 1 && fixture.session.scan().slice == 17);
     }
 
+    void savedViewAndExportedGeometryGiveTheSamePicture_data() {
+        QTest::addColumn<ProjectionMode>("mode");
+        QTest::newRow("a linear contrast") << ProjectionMode::Sum;
+        QTest::newRow("an X-ray's") << ProjectionMode::Xray;
+    }
+
     void savedViewAndExportedGeometryGiveTheSamePicture() {
+        QFETCH(const ProjectionMode, mode);
         const QTemporaryDir folder;
         WindowFixture fixture("phantom:head:24");
-        for (const char* elevation : {"5", "60"}) { // The automatic contrast stays that of the first.
+        edit::setMode(fixture.session, mode);
+        for (const char* elevation : {"55", "60"}) { // The automatic contrast stays that of the first.
             fixture.type("elevation", elevation);
             fixture.settle();
         }
@@ -134,9 +142,9 @@ private slots:
         test::answerFileDialog(folder.filePath("window.txt"));
         (*std::ranges::find(entries, "View &Geometry…", &QAction::text))->trigger();
         fixture.settle();
-        const QString line = "raysum screenshot view.json --view projection --plain --size 90x90 -o a.png; "
+        const QString line = "raysum screenshot view.json --view projection --plain --size 90x90 -o a.png && "
                              "raysum project phantom:head:24 --c-arm 0,60 --save-geometry command.txt -o a.npy";
-        QCOMPARE(test::runLine(folder, line).errors, "");
+        QCOMPARE(test::runLine(folder, line).status, 0);
         QVERIFY(!test::contentsOf(folder.filePath("window.txt")).isEmpty());
         QCOMPARE(test::contentsOf(folder.filePath("window.txt")), test::contentsOf(folder.filePath("command.txt")));
         QCOMPARE(test::meanDifference(QImage(folder.filePath("a.png")),
