@@ -18,6 +18,15 @@ double redundancyWeight(double position, double shortSide, double longSide) {
     return (1 + std::copysign(std::pow(std::sin(share * std::numbers::pi / 2), 2), position)) / 2;
 }
 
+/// No other view has the rays that this one lacks. Fading its last value out guesses them, where an edge would streak.
+void extendShortSide(std::span<double> row, std::int64_t addedCount, bool isAtStart) {
+    const auto at = [&](std::int64_t index) -> double& { return row[isAtStart ? index : std::ssize(row) - 1 - index]; };
+    for (std::int64_t index = 0; index < addedCount; ++index) {
+        const double share = static_cast<double>(index + 1) / static_cast<double>(addedCount + 1);
+        at(index) = at(addedCount) * std::pow(std::sin(share * std::numbers::pi / 2), 2);
+    }
+}
+
 } // namespace
 
 std::optional<OffsetScan> OffsetScan::of(const FbpParameters& measured) {
@@ -57,6 +66,10 @@ Array OffsetScan::weighted(const Array& sinogram) const {
         readValues(sinogram, view * std::ssize(row), row, 0);
         for (std::size_t column = 0; column < row.size(); ++column) {
             row[column] *= m_viewWeights[view] * (m_hasOpposite[view] ? m_columnWeights[column] : 1);
+        }
+        if (!m_hasOpposite[view]) {
+            extendShortSide(result.as<double>().subspan(view * width, width), width - std::ssize(row),
+                            m_firstColumn > 0);
         }
     }
     return result;
