@@ -62,6 +62,11 @@ bool needsResampling(const std::string& path, const ImageGeometry& mask, const I
     if (!bothPlaced || asStored || isSameGrid(volume, mask)) {
         return false;
     }
+    // A crop of a bare array has a position, but in voxels, which cannot be compared with mm.
+    if (mask.spacingKnown.x != volume.spacingKnown.x) {
+        warnings.emplace_back("only it or the volume states a spacing, so it is applied voxel for voxel");
+        return false;
+    }
     const double covered = coveredFraction(volume, mask);
     if (covered < 0.5) {
         warnings.push_back(formatted("its position covers only {:.0f}% of the volume, so it is applied voxel for voxel",

@@ -81,6 +81,9 @@ private slots:
         add("half is covered", rowFile("110111", "13"), "000110");
         add("less than half is covered", rowFile("110100", "14"),
             "110100; the mask mask: its position covers only 33% of the volume, so it is applied voxel for voxel");
+        add("a position, but no spacing", rowFile("110000", "11").replace("\n\n", "\nraysum_unknown_spacing:=xyz\n\n"),
+
+            "110000; the mask mask: only it or the volume states a spacing, so it is applied voxel for voxel");
         add("no position", rowFile("110000", "", "-1"), "110000");
         add("no position, and another size", rowFile("11", ""),
             "mask: the mask has 2×1×1 voxels, but the volume has 6×1×1, and the mask states no position");

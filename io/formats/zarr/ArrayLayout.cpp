@@ -144,6 +144,18 @@ char separatorOf(const QJsonValue& value, char usual) {
     return value == "." ? '.' : '/';
 }
 
+/// OME-Zarr 0.2 nested its chunks in folders before Zarr 2 had a field to say so.
+char separatorOnDisk(const ArrayLayout& layout) {
+    const QString firstKey = QStringList(std::ssize(layout.shape), "0").join('.');
+    if (isStored(layout.folder / firstKey.toStdString())) {
+        return '.';
+    }
+    const auto holdsChunks = [](const Path& entry) {
+        return nameOf(entry).find_first_not_of("0123456789") == std::string::npos && isFolder(entry);
+    };
+    return std::ranges::any_of(folderEntries(layout.folder), holdsChunks) ? '/' : '.';
+}
+
 Compression compressionNamed(const QString& name) {
     using enum Compression;
     const std::array<std::pair<const char*, Compression>, 5> known{
@@ -239,7 +251,8 @@ void readVersion2(ArrayLayout& layout, const QJsonObject& metadata) {
         refuseField("order");
     }
     layout.chunkStrides = stridesOf(layout.chunkShape, order);
-    layout.separator = separatorOf(metadata["dimension_separator"], '.');
+    const QJsonValue separator = metadata["dimension_separator"];
+    layout.separator = separatorOf(separator, separator.isString() ? '.' : separatorOnDisk(layout));
 
     if (const QJsonValue filters = metadata["filters"]; !filters.toArray().isEmpty()) {
         refuseFeature("filter", extensionName(filters[0]));

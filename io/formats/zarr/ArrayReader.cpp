@@ -282,7 +282,7 @@ std::unique_ptr<ImageReader> openArray(ImageInfo header, ArrayLayout layout, Dim
         throw Error(formatted("its metadata announce {} frames, which is more than any store holds", frameCount));
     }
     header.frameCount = static_cast<int>(frameCount);
-    if (layout.sample.kind == SampleType::Kind::Unsigned) {
+    if (layout.sample.kind == SampleType::Kind::Unsigned && header.rescale == Rescale()) {
         header.hounsfield = false; // Which spares a look at its middle slice.
     }
     if (dimensions.color) {

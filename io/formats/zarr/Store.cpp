@@ -90,6 +90,7 @@ std::optional<Node> readNode(const Path& folder) {
         node.attributes = (*metadata)["attributes"].toObject();
     } else if ((node.array = readMetadata(node, ".zarray"))) {
         requireVersion(*node.array, 2);
+        node.attributes = readMetadata(node, ".zattrs").value_or(QJsonObject());
     } else if (const std::optional<QJsonObject> attributes = readMetadata(node, ".zattrs")) {
         node.attributes = *attributes;
     } else if (!readMetadata(node, ".zgroup")) {

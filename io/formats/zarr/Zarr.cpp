@@ -6,6 +6,7 @@
 #include "io/formats/zarr/Multiscale.h"
 #include "io/support/ArrayAxes.h"
 #include "io/support/MessageText.h"
+#include "io/support/MissingValues.h"
 
 #include <QJsonArray>
 
@@ -112,6 +113,50 @@ std::unique_ptr<ImageReader> openBareArray(ImageInfo header, ArrayLayout layout)
     return openArray(std::move(header), std::move(layout), std::move(dimensions));
 }
 
+bool isLevelOfImage(const Path& folder) {
+    try {
+        const std::optional<Node> above = readNode((folder / "..").lexically_normal());
+        return above && above->attributes.contains("multiscales");
+    } catch (const Error&) {
+        return false; // The array opens without it.
+    }
+}
+
+/// Whether a dimension's name, in Zarr 3's field or xarray's, says otherwise than its place.
+bool hasMisplacedDimension(const Node& node, const ArrayAxes& axes) {
+    const QJsonArray names =
+        node.array->value("dimension_names").toArray(node.attributes["_ARRAY_DIMENSIONS"].toArray());
+    const QStringList known{"x", "y", "z", "c", "channel", "t", "time"};
+    return std::ranges::any_of(allAxes, [&](Axis axis) {
+        const std::optional<std::size_t> dimension = axes.dimension(axis);
+        const QString name = dimension ? names.at(static_cast<qsizetype>(*dimension)).toString().toLower() : QString();
+        return known.contains(name) && name != QChar(axisLetter(axis));
+    });
+}
+
+/// Follows the CF conventions for packed and missing values, as xarray writes them.
+std::unique_ptr<ImageReader> openWithAttributes(ImageInfo header, const Node& node) {
+    ArrayLayout layout = layoutOf(node.folder, node.version, *node.array);
+    if (isLevelOfImage(node.folder)) {
+        header.warnings.emplace_back("it is a level of an OME-Zarr image, read without that image's axes and spacing; "
+                                     "open the folder above it, with --level");
+    } else if (hasMisplacedDimension(node, ArrayAxes(layout.shape))) {
+        header.warnings.emplace_back("its dimensions are read in the order z, y, x, although their names differ");
+    }
+    const auto numberOr = [&](const char* name, double fallback) {
+        const double number = node.attributes[name].toDouble();
+        return std::isnormal(number) ? number : fallback;
+    };
+    header.rescale = {numberOr("scale_factor", 1), numberOr("add_offset", 0)};
+    MissingValues missing{
+        .fillValues = {node.attributes["_FillValue"].toDouble(NAN), node.attributes["missing_value"].toDouble(NAN)}};
+    // In Zarr 2, xarray keeps _FillValue in the array's own field, where other writers put a plain 0.
+    if (node.attributes.contains("_ARRAY_DIMENSIONS") && layout.fillValue != 0) {
+        missing.fillValues.push_back(layout.fillValue);
+    }
+    return withMissingAsNan(openBareArray(std::move(header), std::move(layout)), missing);
+}
+
 std::unique_ptr<ImageReader> openImage(ImageInfo header, const Node& root, const StoredImage& image, int level) {
     const std::optional<Node> node = image.path.isEmpty() ? root : readNode(folderBelow(root.folder, image.path));
     if (!node) {
@@ -120,7 +165,7 @@ std::unique_ptr<ImageReader> openImage(ImageInfo header, const Node& root, const
     header.files = node->metadataFiles;
     header.files.insert(header.files.end(), {storeRoot(root.folder), node->folder});
     if (node->array) {
-        return openBareArray(std::move(header), layoutOf(node->folder, node->version, *node->array));
+        return openWithAttributes(std::move(header), *node);
     }
     return openMultiscale(std::move(header), node->folder, node->attributes["multiscales"][image.multiscale].toObject(),
                           level);

@@ -73,6 +73,8 @@ private slots:
         row("big-endian", version2("'dtype':'>i2'", bytesOf<std::int16_t>({1, 2, 3, 4}, true)));
         row("Fortran order", version2("'order':'F'", shorts({1, 3, 2, 4})));
         row("keys with slashes", version2("'dimension_separator':'/'", shorts(), "0/0/0"));
+        row("slashes that are not declared", version2("", shorts(), "0/0/0"));
+        row("the same without the first chunk", version2("'chunks':[1,1,2]", shorts({3, 4}), "1/0/0"), "0 0 3 4");
         row("blosc", version2("'compressor':{'id':'blosc'}", blosc(shorts())));
         row("zstd", version2("'compressor':{'id':'zstd'}", zstd(shorts())));
         row("gzip", version2("'compressor':{'id':'gzip'}", gzip(shorts())));
@@ -173,6 +175,42 @@ private slots:
         QFETCH(QString, cause);
         const QString error = TempFiles(files).validationError("");
         QVERIFY2(error.contains(cause), qPrintable(error));
+    }
+
+    void readsAttributes_data() {
+        QTest::addColumn<Files>("files");
+        QTest::addColumn<QString>("values");
+        QTest::addColumn<QString>("warning");
+        const auto row = [](const char* name, const Files& files, const char* values, const char* warning = "") {
+            QTest::newRow(name) << files << values << warning;
+        };
+        const auto with = [](const QByteArray& attributes, const QByteArray& changes = {}) {
+            return version2(changes, shorts()) + Files{{".zattrs", json('{' + attributes + '}')}};
+        };
+        const QByteArray xarray = "'_ARRAY_DIMENSIONS':['z','y','x']";
+        row("packed values", with("'scale_factor':0.5, 'add_offset':2"), "2.5 3 3.5 4");
+        row("xarray's fill value is missing", with(xarray, "'fill_value':2"), "1 nan 3 4");
+        row("a plain fill value is not", with("", "'fill_value':2"), "1 2 3 4");
+        row("nor is a default of 0", version2("") + Files{{".zattrs", json('{' + xarray + '}')}}, "0 0 0 0");
+        row("both in Zarr 3", version3("'attributes':{'scale_factor':2, '_FillValue':3}", shorts()), "2 4 nan 8");
+        row("x named first", version3("'dimension_names':['x','y','z']", shorts()), "1 2 3 4", "names differ");
+        row("times as slices", with("'_ARRAY_DIMENSIONS':['time','y','x']"), "1 2 3 4", "names differ");
+    }
+
+    void readsAttributes() {
+        QFETCH(Files, files);
+        QFETCH(QString, warning);
+        const OpenedFile opened = TempFiles(files).load("");
+        QTEST(describe(opened).section(": ", 1), "values");
+        QVERIFY(warnsOf(opened.report, warning));
+    }
+
+    void levelOnItsOwnGetsAWarning() {
+        const TempFiles temp(countingArray("s/0", {2, 1, 2}, {2, 1, 2}) +
+                             Files{{"s/.zattrs", json("{'multiscales':[{'datasets':[{'path':'0'}]}]}")}});
+        QVERIFY(warnsOf(temp.load("s/0").report, "folder above"));
+        QVERIFY(warnsOf(temp.load("s/0/").report, "folder above"));
+        QVERIFY(warnsOf(temp.load("s").report, ""));
     }
 
     void brokenLinkIsNoAbsentChunk() {
