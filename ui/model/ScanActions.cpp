@@ -124,7 +124,9 @@ void lookFrom(Session& session, AnatomicalDirection side) {
     session.setPlaying(false);
     session.change([&](ViewerState& state) {
         const BeamKind beam = state.scan.beam.kind;
-        const bool needsPose = isObliqueTo(side, *orientation) && beam != BeamKind::Fan;
+        // No angle about the rotation axis looks along it.
+        const bool needsPose = (isObliqueTo(side, *orientation) && beam != BeamKind::Fan) ||
+                               (beam == BeamKind::Cone && axis == rotationAxis);
         if (state.scan.mode != ProjectionMode::Median &&
             (needsPose || (beam != BeamKind::Parallel && axis != rotationAxis))) {
             const Orbit orbit = needsPose ? cArmPoseFrom(side)

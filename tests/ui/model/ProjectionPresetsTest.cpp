@@ -68,6 +68,22 @@ private slots:
         QCOMPARE(test::asDoubles(fixture.image().result->values()), test::asDoubles(sum.result->values()));
     }
 
+    void sideAndRadiographComeInEitherOrder_data() { radiographKeepsTheSideAndSumComesBack_data(); }
+
+    void sideAndRadiographComeInEitherOrder() {
+        QFETCH(const int, side);
+        SessionFixture sideFirst("phantom:head:16");
+        edit::lookFrom(sideFirst.session, static_cast<AnatomicalDirection>(side));
+        edit::applyPreset(sideFirst.session, ProjectionPreset::Radiograph);
+        SessionFixture sideLast("phantom:head:16");
+        edit::applyPreset(sideLast.session, ProjectionPreset::Radiograph);
+        edit::lookFrom(sideLast.session, static_cast<AnatomicalDirection>(side));
+
+        QVERIFY(presetOf(sideLast.session) == ProjectionPreset::Radiograph);
+        QVERIFY(sideLast.session.scan().side == static_cast<AnatomicalDirection>(side));
+        QVERIFY(sideLast.session.scan().projectionRequest() == sideFirst.session.scan().projectionRequest());
+    }
+
     void radiographOfAnyVolumeKeepsItsPicture() {
         SessionFixture fixture("phantom:bead:16");
         Session& session = fixture.session;
