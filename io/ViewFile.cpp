@@ -9,6 +9,7 @@
 #include "io/support/TextHeader.h"
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 
 namespace raysum {
@@ -51,6 +52,20 @@ void requireView(const ViewGeometry& view) {
     }
 }
 
+/// Columns count by their place, so a header that names each vector's axes in another order would be misread.
+void requireAxesInOrder(const Fields& names) {
+    std::string axes;
+    for (const std::string_view name : names) {
+        const std::size_t letter = name.find_last_of("xyzXYZ");
+        axes += letter == std::string_view::npos ? ' ' : static_cast<char>(std::tolower(name[letter]));
+    }
+    constexpr std::string_view inOrder = "xyzxyzxyzxyz";
+    if (axes != inOrder && std::ranges::is_permutation(axes, inOrder)) {
+        throw Error("its header has the columns in another order; they must be x, y and z of the source or the rays' "
+                    "direction, of the detector's centre, of the step from bin to bin and of the step from row to row");
+    }
+}
+
 ViewGeometry viewIn(const Fields& fields, BeamKind beam, DecimalMarks& marks) {
     constexpr double farthestMm = 1e15;
     std::vector<double> numbers;
@@ -83,7 +98,8 @@ std::vector<ViewGeometry> viewsIn(std::string_view text, BeamKind beam) {
         Fields fields = split(uncommented, likeliestSeparator(uncommented));
         fields.resize(filledCount(fields));
         if (views.empty() && numberCount(fields) == 0) {
-            continue; // The names of the columns.
+            requireAxesInOrder(fields);
+            continue;
         }
         try {
             views.push_back(viewIn(fields, beam, marks));

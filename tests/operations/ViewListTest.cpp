@@ -87,6 +87,8 @@ private slots:
         QTest::newRow("a spreadsheet") << QByteArray(
             "\xef\xbb\xbf"
             "a,b,c,d,e,f,g,h,i,j,k,l\r\n0,1.5,0,4,5,6,1,0,0,0,0,1,\r\n,,,\r\n");
+        QTest::newRow("named axes") << QByteArray("ray X,ray Y,ray Z,dx,dy,dz,ux,uy,uz,vx,vy,vz\n"
+                                                  "0,1.5,0,4,5,6,1,0,0,0,0,1");
         QTest::newRow("decimal commas") << QByteArray("0;1,5;0;4;5;6;1;0;0;0;0;1");
         QTest::newRow("tabs") << QByteArray("0\t1.5\t0\t4\t5\t6\t1\t0\t0\t0\t0\t1\n\n");
     }
@@ -105,6 +107,8 @@ private slots:
         QTest::newRow("no plane") << QByteArray("0 1 0 0 0 0 1 0 0 2 0 0") << "span no plane";
         QTest::newRow("no direction") << QByteArray("0 0 0 0 0 0 1 0 0 0 0 1") << "do not cross";
         QTest::newRow("thousands") << QByteArray("0;1;0;1,200;0;0;1;0;0;0;0;1") << "thousands";
+        QTest::newRow("z first") << QByteArray("rz,ry,rx,dz,dy,dx,uz,uy,ux,vz,vy,vx\n0,1,0,0,0,0,0,0,1,1,0,0")
+                                 << "another order";
         QTest::newRow("empty") << QByteArray("# nothing\n") << "no views";
     }
 
