@@ -121,11 +121,10 @@ bool isNearMemoryLimit() {
 // The sanitizers put their own function in this place.
 #if defined(__GLIBC__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
 /// Every library starts its threads through this, since the program's definition goes before the C library's.
-// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the C library's names are reserved
-extern "C" [[gnu::visibility("default"), gnu::used]] int
-pthread_create(pthread_t* thread, const pthread_attr_t* attributes, void* (*start)(void*), void* argument) noexcept {
+extern "C" [[gnu::visibility("default"), gnu::used]] int pthread_create(pthread_t* thread, const pthread_attr_t* attr,
+                                                                        void* (*routine)(void*), void* arg) noexcept {
     static const auto create = reinterpret_cast<decltype(&pthread_create)>(dlsym(RTLD_NEXT, "pthread_create"));
-    const int error = create(thread, attributes, start, argument);
+    const int error = create(thread, attr, routine, arg);
     if (error == EAGAIN || error == ENOMEM) {
         raysum::exitOutOfMemory(": a thread cannot start");
     }

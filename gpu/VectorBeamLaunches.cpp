@@ -3,6 +3,7 @@
 #include "core/compute/BlockPlan.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace raysum::gpu {
 namespace {
@@ -84,7 +85,7 @@ void computeVectorBeam(const RayProjectionRequest& request, const LaunchContext&
         samplesPerChunk / (costPerSample * limits.rayCount * std::max({size.x, size.y, size.z}));
     ViewBatch next = planBatch(job, views, limits);
     for (std::int64_t first = 0; first < std::ssize(views);) {
-        const ViewBatch batch = std::move(next);
+        const ViewBatch batch = std::exchange(next, {});
         const std::int64_t end = first + std::ssize(batch.views);
         run.upload(batch.views, viewsOnDevice.get());
         run.upload(batch.groups, groupsOnDevice.get());

@@ -13,7 +13,8 @@ ImageGeometry resultGeometry(const ImageGeometry& volume, const ProjectionReques
     };
     if (const auto* rays = std::get_if<RayProjectionRequest>(&request); rays != nullptr && !rays->isCircular()) {
         const std::vector<ViewGeometry>& views = std::get<ProjectionGeometry>(rays->geometry).views;
-        for (const auto& [axis, step] : {std::pair(Axis::X, &ViewGeometry::u), {Axis::Y, &ViewGeometry::v}}) {
+        for (const Axis axis : {Axis::X, Axis::Y}) {
+            Vec3 ViewGeometry::* const step = axis == Axis::X ? &ViewGeometry::u : &ViewGeometry::v;
             const double pitchMm = length(views.front().*step);
             const auto sharesPitch = [&](const ViewGeometry& view) {
                 return std::abs(length(view.*step) / pitchMm - 1) < 1e-4;

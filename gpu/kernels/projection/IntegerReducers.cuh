@@ -48,7 +48,7 @@ struct SumsAboveThresholds {
     /// A voxel, with its sign turned if the slope is negative.
     struct Term {
         int value;
-        bool isAbove[2];
+        bool isAbove[2]; // NOLINT(modernize-use-default-member-init): it has no default
 
         constexpr Term(int stored, bool aboveBackground = true,
                        bool aboveWater = true) // NOLINT(*-explicit-*): for Reducer
@@ -105,8 +105,8 @@ private:
     int m_sign;
     int m_thresholds[2] = {};
     double m_slope;
-    double m_offsets[2];
-    double m_weights[2];
+    double m_offsets[2]; // NOLINT(modernize-use-default-member-init): it has no default
+    double m_weights[2]; // NOLINT(modernize-use-default-member-init)
 };
 
 } // namespace raysum::gpu

@@ -89,8 +89,8 @@ public:
     /// The first voxel, and the one after the last, that the half tile from `step` on needs. `side` is 1 for up.
     [[nodiscard]] __device__ int2 voxelsFrom(int step, int side) const {
         const auto lineAt = [&](const int (&ends)[4], int later) {
-            const auto first = static_cast<float>(ends[2 * side]);
-            const auto last = static_cast<float>(ends[2 * side + 1]);
+            const auto first = static_cast<float>(side == 0 ? ends[0] : ends[2]);
+            const auto last = static_cast<float>(side == 0 ? ends[1] : ends[3]);
             const float share = __fdividef(static_cast<float>(step + later - firstStep()),
                                            static_cast<float>(lastStep() - firstStep()));
             return float2{(first + share * (last - first)) * unit,

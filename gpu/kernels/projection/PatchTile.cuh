@@ -20,6 +20,13 @@ struct PatchTile {
     int lineCount;
     int lineStride;
     int lineBytes; ///< Given the stride alone, the compiler multiplies it anew for every sample.
+
+    /// The same cell, so many planes further on.
+    template <typename Cell>
+    __device__ static Cell* inPlane(Cell* cell, int step) {
+        const int offset = step * planeStride;
+        return cell + offset;
+    }
 };
 
 /// The voxels along one axis that may be read.
@@ -55,83 +62,107 @@ __device__ inline void storeQuad(float* cells, const float4& values) {
         : "memory");
 }
 
-/// Where rows run across the rays. A thread takes the same quad of every plane. Floats that need no transform go
-/// straight to shared memory if `copiesAsStored`, and so the tile may then hold infinities and NaN.
-template <bool copiesAsStored, typename Voxel>
-__device__ void loadRowsAcross(float* cells, const PatchTile& tile, const TileSource<Voxel>& source,
-                               const SampleTransform<Voxel>& transform) {
+/// The same quad in every plane of a tile whose rows run across the rays. It is read once, plane by plane.
+template <typename Voxel>
+class QuadStack {
+public:
     using Quad = VoxelQuad<Voxel>;
-    constexpr int inFlight = std::min<int>(PatchTile::stepCount, 16 / sizeof(Voxel));
-    const int quadsPerLine = tile.lineLength / Quad::size;
-    const bool holdsAllSteps =
-        source.step.holds(tile.firstStep) && source.step.holds(tile.firstStep + PatchTile::stepCount - 1);
-#pragma unroll 1
-    for (int item = static_cast<int>(threadIdx.x); item < quadsPerLine * tile.lineCount;
-         item += static_cast<int>(blockDim.x)) {
-        const int line = smallQuotient(item, quadsPerLine);
-        const int inLine = (item - line * quadsPerLine) * Quad::size;
-        const Voxel* rows[2];
-        int voxelsLeft[2];
+
+    __device__ QuadStack(const PatchTile& tile, const TileSource<Voxel>& source, int line, int inLine)
+        : m_steps(source.step), m_firstStep(tile.firstStep) {
 #pragma unroll
         for (int half = 0; half < 2; ++half) {
             const int across = tile.corners[half].x + inLine;
             const int up = tile.corners[half].y + line;
-            voxelsLeft[half] = across >= 0 && source.up.holds(up) ? static_cast<int>(source.across.count) - across : 0;
-            rows[half] = source.first + (tile.firstStep + half * PatchTile::stepsPerHalf) * source.step.stride +
-                         up * source.up.stride + across;
+            m_voxelsLeft[half] =
+                across >= 0 && source.up.holds(up) ? static_cast<int>(source.across.count) - across : 0;
+            m_rows[half] = source.first + (tile.firstStep + half * PatchTile::stepsPerHalf) * source.step.stride +
+                           up * source.up.stride + across;
         }
-        float* cell = cells + line * tile.lineStride + inLine;
-        const auto nextRow = [&, stride = source.step.stride](int step) {
-            const Voxel*& row = rows[step / PatchTile::stepsPerHalf];
-            return std::exchange(row, heldInRegisters(row + stride));
-        };
-        const auto forEachPlane = [&](const auto& leftAt) {
+    }
+
+    [[nodiscard]] __device__ bool isInside() const {
+        return m_steps.holds(m_firstStep) && m_steps.holds(m_firstStep + PatchTile::stepCount - 1) &&
+               min(m_voxelsLeft[0], m_voxelsLeft[1]) >= Quad::size;
+    }
+
+    /// Through registers. It checks nothing if it is `whole`.
+    template <bool whole>
+    __device__ void transformTo(float* cell, const SampleTransform<Voxel>& transform) {
+        constexpr int inFlight = std::min<int>(PatchTile::stepCount, 16 / sizeof(Voxel));
 #pragma unroll
-            for (int first = 0; first < PatchTile::stepCount; first += inFlight) {
-                Quad quads[inFlight];
+        for (int first = 0; first < PatchTile::stepCount; first += inFlight) {
+            Quad quads[inFlight];
 #pragma unroll
-                for (int step = first; step < first + inFlight; ++step) {
-                    quads[step - first].load(nextRow(step), leftAt(step));
-                }
-#pragma unroll
-                for (int step = first; step < first + inFlight; ++step) {
-                    storeQuad(cell + step * PatchTile::planeStride,
-                              quads[step - first].values(transform, leftAt(step)));
-                }
-            }
-        };
-        const auto leftAt = [&](int step) {
-            return source.step.holds(tile.firstStep + step) ? voxelsLeft[step / PatchTile::stepsPerHalf] : 0;
-        };
-        const bool isInside = holdsAllSteps && min(voxelsLeft[0], voxelsLeft[1]) >= Quad::size;
-        if constexpr (copiesAsStored) {
-            const auto copy = [&](int step, const Voxel* row) {
-                __pipeline_memcpy_async(cell + step * PatchTile::planeStride, row, sizeof(float4));
-            };
-            if (isInside) {
-#pragma unroll
-                for (int step = 0; step < PatchTile::stepCount; ++step) {
-                    copy(step, nextRow(step));
-                }
-                continue;
+            for (int step = first; step < first + inFlight; ++step) {
+                quads[step - first].load(nextRow(step), leftAt<whole>(step));
             }
 #pragma unroll
-            for (int step = 0; step < PatchTile::stepCount; ++step) {
-                if (const Voxel* row = nextRow(step); leftAt(step) >= Quad::size) {
-                    copy(step, row);
-                } else if (leftAt(step) <= 0) {
-                    storeQuad(cell + step * PatchTile::planeStride,
-                              {transform.missing, transform.missing, transform.missing, transform.missing});
-                } else {
-                    Quad quad;
-                    quad.load(row, leftAt(step));
-                    storeQuad(cell + step * PatchTile::planeStride, quad.values(transform, leftAt(step)));
-                }
+            for (int step = first; step < first + inFlight; ++step) {
+                storeQuad(PatchTile::inPlane(cell, step), quads[step - first].values(transform, leftAt<whole>(step)));
             }
-        } else if (isInside && transform.extraGain == 0) {
-            forEachPlane([](int /*step*/) { return Quad::size; });
+        }
+    }
+
+    /// Starts asynchronous copies of the quads that lie in the volume.
+    template <bool whole>
+    __device__ void copyTo(float* cell, const SampleTransform<Voxel>& transform) {
+#pragma unroll
+        for (int step = 0; step < PatchTile::stepCount; ++step) {
+            float* target = PatchTile::inPlane(cell, step);
+            if (const Voxel* row = nextRow(step); leftAt<whole>(step) >= Quad::size) {
+                __pipeline_memcpy_async(target, row, sizeof(float4));
+            } else if (leftAt<whole>(step) <= 0) {
+                storeQuad(target, {transform.missing, transform.missing, transform.missing, transform.missing});
+            } else {
+                Quad quad;
+                quad.load(row, leftAt<whole>(step));
+                storeQuad(target, quad.values(transform, leftAt<whole>(step)));
+            }
+        }
+    }
+
+private:
+    __device__ const Voxel* nextRow(int step) {
+        const Voxel*& row = m_rows[step / PatchTile::stepsPerHalf];
+        return std::exchange(row, heldInRegisters(row + m_steps.stride));
+    }
+
+    template <bool whole>
+    [[nodiscard]] __device__ int leftAt(int step) const {
+        if constexpr (whole) {
+            return Quad::size;
         } else {
-            forEachPlane(leftAt);
+            return m_steps.holds(m_firstStep + step) ? m_voxelsLeft[step / PatchTile::stepsPerHalf] : 0;
+        }
+    }
+
+    TileAxis m_steps;
+    int m_firstStep;
+    const Voxel* m_rows[2] = {};
+    int m_voxelsLeft[2] = {};
+};
+
+/// Where rows run across the rays. Floats that need no transform go straight to shared memory if `copiesAsStored`, and
+/// so the tile may then hold infinities and NaN.
+template <bool copiesAsStored, typename Voxel>
+__device__ void loadRowsAcross(float* cells, const PatchTile& tile, const TileSource<Voxel>& source,
+                               const SampleTransform<Voxel>& transform) {
+    const int quadsPerLine = tile.lineLength / VoxelQuad<Voxel>::size;
+#pragma unroll 1
+    for (int item = static_cast<int>(threadIdx.x); item < quadsPerLine * tile.lineCount;
+         item += static_cast<int>(blockDim.x)) {
+        const int line = smallQuotient(item, quadsPerLine);
+        const int inLine = (item - line * quadsPerLine) * VoxelQuad<Voxel>::size;
+        QuadStack<Voxel> stack(tile, source, line, inLine);
+        float* cell = cells + (line * tile.lineStride + inLine);
+        if constexpr (copiesAsStored) {
+            stack.isInside() ? stack.template copyTo<true>(cell, transform)
+                             : stack.template copyTo<false>(cell, transform);
+        } else if (stack.isInside() && transform.extraGain == 0) {
+            stack.template transformTo<true>(cell, transform);
+        } else {
+            stack.template transformTo<false>(cell, transform);
         }
     }
     if constexpr (copiesAsStored) {
@@ -166,15 +197,15 @@ __device__ void loadRowsAlongSteps(float* cells, const PatchTile& tile, const Ti
         for (int i = 0; i < inFlight; ++i, row = heldInRegisters(row + source.up.stride)) {
             quads[i].load(row, leftAt(i));
         }
-        float* cell = cells + half * Quad::size * PatchTile::planeStride + line * tile.lineStride + inLine;
+        float* cell = PatchTile::inPlane(cells, half * Quad::size) + (line * tile.lineStride + inLine);
 #pragma unroll
         for (int i = 0; i < inFlight; ++i, cell += tile.lineStride) {
             if (line + i < tile.lineCount) {
                 const float4 values = quads[i].values(transform, leftAt(i));
                 cell[0] = values.x;
-                cell[PatchTile::planeStride] = values.y;
-                cell[2 * PatchTile::planeStride] = values.z;
-                cell[3 * PatchTile::planeStride] = values.w;
+                *PatchTile::inPlane(cell, 1) = values.y;
+                *PatchTile::inPlane(cell, 2) = values.z;
+                *PatchTile::inPlane(cell, 3) = values.w;
             }
         }
     }

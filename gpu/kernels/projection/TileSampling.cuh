@@ -49,7 +49,7 @@ __device__ void forEachSample(const float* cells, const PatchTile& tile, const T
             across = across.from(tile.corners[1].x - tile.corners[0].x);
             up = up.from(tile.corners[1].y - tile.corners[0].y);
         }
-        const float* lower = cells + step * PatchTile::planeStride + (up.index() * tile.lineStride + across.index());
+        const float* lower = PatchTile::inPlane(cells, step) + (up.index() * tile.lineStride + across.index());
         const auto* upper = reinterpret_cast<const float*>(reinterpret_cast<const char*>(lower) + tile.lineBytes);
         use(step, Corners{lower[0], lower[1], upper[0], upper[1]}, across.fraction(), up.fraction());
     }

@@ -88,7 +88,8 @@ std::optional<Node> readNode(const Path& folder) {
         requireVersion(*metadata, 3);
         node.array = (*metadata)["node_type"] == "array" ? metadata : std::nullopt;
         node.attributes = (*metadata)["attributes"].toObject();
-    } else if ((node.array = readMetadata(node, ".zarray"))) {
+    } else if (const std::optional<QJsonObject> array = readMetadata(node, ".zarray")) {
+        node.array = array;
         requireVersion(*node.array, 2);
         node.attributes = readMetadata(node, ".zattrs").value_or(QJsonObject());
     } else if (const std::optional<QJsonObject> attributes = readMetadata(node, ".zattrs")) {

@@ -160,7 +160,7 @@ void readRealWorldScale(const Scope& scope, ImageScales& scales) {
             return piece->stored.low <= other.stored.high && other.stored.low <= piece->stored.high;
         };
         if (piece && pieces.size() < mostPieces && std::ranges::none_of(pieces, overlaps) &&
-            (!first || unitOfMapping(item) == unitOfMapping(*first))) {
+            (first == nullptr || unitOfMapping(item) == unitOfMapping(*first))) {
             first = first ? first : &item;
             pieces.push_back(std::move(*piece));
         }

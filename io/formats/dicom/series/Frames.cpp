@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <ranges>
 #include <set>
 
 namespace raysum::dicom {
@@ -210,9 +211,9 @@ std::vector<std::vector<Slice>> slicesOfFrames(const Groups& frames, std::size_t
     if (!used.empty() && used.rbegin()->first > Trait::Echo) {
         sortAsAcquired(slices, order);
     }
-    for (auto key = used.rbegin(); key != used.rend(); ++key) {
-        if (key->first <= Trait::Echo) {
-            std::ranges::stable_sort(order, {}, [&](std::size_t frame) { return labelOf(frames[frame][0], *key); });
+    for (const auto& key : used | std::views::reverse) {
+        if (key.first <= Trait::Echo) {
+            std::ranges::stable_sort(order, {}, [&](std::size_t frame) { return labelOf(frames[frame][0], key); });
         }
     }
     for (std::vector<Slice>& images : slices) {
