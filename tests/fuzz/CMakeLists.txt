@@ -6,6 +6,8 @@ if(RAYSUM_FUZZ)
     set_property(SOURCE ${parsers} TARGET_DIRECTORY raysum_core APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
     target_compile_options(raysum_io PRIVATE -fsanitize=fuzzer-no-link)
     target_compile_options(raysum_operations PRIVATE -fsanitize=fuzzer-no-link)
+    # It shares its precompiled header with targets that lack that flag.
+    set_target_properties(raysum_operations PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 endif()
 
 # Other builds leave these out, but give the linter their compile commands.
