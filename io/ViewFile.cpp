@@ -98,7 +98,9 @@ std::vector<ViewGeometry> viewsIn(std::string_view text, BeamKind beam) {
         Fields fields = split(uncommented, likeliestSeparator(uncommented));
         fields.resize(filledCount(fields));
         if (views.empty() && numberCount(fields) == 0) {
-            requireAxesInOrder(fields);
+            for (const char separator : separators) { // A header has no numbers to tell its own by.
+                requireAxesInOrder(split(uncommented, separator));
+            }
             continue;
         }
         try {
