@@ -165,14 +165,21 @@ std::shared_ptr<const ValueSample> ImageProducer::valueSample(const ImageRequest
     if (rays == nullptr) {
         return measure();
     }
-    const ImageRequest atAnyAngle = contrastKey(request);
-    if (m_atAnyAngle != atAnyAngle || (m_sampleIsOfPreview && !image.preview) ||
-        (rays->depthMm && m_sampleAtAnyAngle->isFlat())) {
-        m_sampleAtAnyAngle = measure();
-        m_atAnyAngle = atAnyAngle;
-        m_sampleIsOfPreview = image.preview;
+    const ImageRequest key = contrastKey(request);
+    std::erase_if(m_keptSamples, [&](const KeptSample& kept) {
+        // A key would keep an old mask in memory.
+        return kept.key.selection != key.selection || (kept.isOfPreview && !image.preview) ||
+               (kept.key == key && rays->depthMm && kept.sample->isFlat());
+    });
+    if (const auto kept = std::ranges::find(m_keptSamples, key, &KeptSample::key); kept != m_keptSamples.end()) {
+        return kept->sample;
     }
-    return m_sampleAtAnyAngle;
+    constexpr std::size_t mostKept = 8; // A drag from pole to pole passes seven bands of elevation.
+    if (m_keptSamples.size() == mostKept) {
+        m_keptSamples.erase(m_keptSamples.begin());
+    }
+    m_keptSamples.push_back({key, measure(), image.preview});
+    return m_keptSamples.back().sample;
 }
 
 } // namespace raysum

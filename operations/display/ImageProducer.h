@@ -70,10 +70,13 @@ private:
 
     IncrementalFbp m_reconstruction;
 
-    // The projection keeps one contrast while only its angle changes.
-    std::optional<ImageRequest> m_atAnyAngle;
-    std::shared_ptr<const ValueSample> m_sampleAtAnyAngle;
-    bool m_sampleIsOfPreview = false;
+    /// The projection keeps one contrast while only its angle changes.
+    struct KeptSample {
+        ImageRequest key;
+        std::shared_ptr<const ValueSample> sample;
+        bool isOfPreview = false;
+    };
+    std::vector<KeptSample> m_keptSamples; ///< The oldest first.
 };
 
 } // namespace raysum
