@@ -4,6 +4,7 @@
 #include "core/compute/BlockPlan.h"
 #include "core/compute/HostImage.h"
 #include "gpu/Cuda.h"
+#include "gpu/CudaReconstructor.h"
 #include "gpu/Device.h"
 #include "gpu/KernelDispatcher.h"
 #include "gpu/VectorBeamLaunches.h"
@@ -46,7 +47,14 @@ void copyToPitched(const DeviceVolumeView& dense, DeviceImage& pitched) {
 
 } // namespace
 
-CudaBackend::CudaBackend(std::optional<std::size_t> limitBytes) : m_pools{std::make_shared<MemoryBudget>(limitBytes)} {}
+CudaBackend::CudaBackend(std::optional<std::size_t> limitBytes)
+    : m_pools{std::make_shared<MemoryBudget>(limitBytes)},
+      m_reconstructor(std::make_shared<CudaReconstructor>(*this, m_pools)) {}
+
+Reconstructor& CudaBackend::reconstructor() {
+    requireCuda();
+    return *m_reconstructor;
+}
 
 bool CudaBackend::isAvailable() const {
     return !cudaUnavailableReason();

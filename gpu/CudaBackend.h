@@ -28,8 +28,7 @@ public:
                                                  const Progress& progress) override;
     void applyTransmission(Image& integrals, double muPerMm) override;
 
-    [[nodiscard]] ImagePtr backProject(const Image& filtered, const FbpParameters& parameters, IndexRange rows,
-                                       const Progress& progress) override;
+    [[nodiscard]] Reconstructor& reconstructor() override;
 
     [[nodiscard]] Statistics statistics(const UploadedVolume& volume, const Selection& selection,
                                         const Progress& progress) override;
@@ -55,6 +54,7 @@ private:
     [[nodiscard]] std::size_t roomBytes();
 
     Pools m_pools;
+    std::shared_ptr<Reconstructor> m_reconstructor;
 
     std::mutex m_mutex;
     std::size_t m_roomBytes = 0;

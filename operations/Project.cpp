@@ -14,6 +14,7 @@
 #include "operations/layers/LayerProjectors.h"
 #include "operations/layers/PictureLayers.h"
 #include "operations/layers/ProjectOverlay.h"
+#include "operations/reconstruction/MeasuredSinogram.h"
 #include "operations/scan/FreeViews.h"
 #include "operations/scan/ResolveBeam.h"
 
@@ -239,6 +240,9 @@ void saveViewGeometry(const std::string& path, const ResolvedScan& scan, const I
 
 WrittenImage writeProjection(Command command, const ProjectSettings& settings, const JobContext& job) {
     const bool isSinogram = command == Command::Sinogram;
+    if (settings.measured != MeasuredSettings()) {
+        return writeMeasuredSinogram(settings, job);
+    }
     requireFittingLayers(settings, job);
     if (!settings.viewListPath.empty()) {
         return projectViewList(settings, job);

@@ -7,10 +7,13 @@ namespace raysum {
 
 struct WrittenReconstruction {
     WrittenImage image;
-    double centerOffset = 0; ///< The one that was given, read or found.
+    Detector detector; ///< With the axis that was given, read or found.
+    bool isScan = false;
+    bool foundAxis = false;
+    std::optional<double> residual; ///< SIRT's.
 };
 
-/// Filtered back-projection of a parallel-beam sinogram, or of a stack of them a few at a time.
+/// Reconstructs a measured scan, or saved sinograms, a block of slices at a time.
 WrittenReconstruction writeReconstruction(const ReconstructSettings& settings, const JobContext& job);
 
 } // namespace raysum

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/reconstruction/Fbp.h"
+#include "core/image/Array.h"
+#include "core/reconstruction/ScanGeometry.h"
 
 namespace raysum {
 
@@ -12,7 +13,7 @@ struct NoiseSinogram {
     /// end. Gives the largest difference as a fraction of the peak, and infinity for a NaN.
     [[nodiscard]] double errorOf(const Array& slice) const;
 
-    FbpParameters geometry;
+    ScanGeometry geometry;
     Array rows;
 };
 

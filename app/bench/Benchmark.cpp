@@ -4,11 +4,13 @@
 #include "app/bench/BackProjection.h"
 #include "app/bench/BinningBenchmark.h"
 #include "app/bench/ReadProbe.h"
+#include "app/bench/ReconstructionBenchmark.h"
 #include "app/bench/Workloads.h"
 #include "core/Error.h"
 #include "core/Format.h"
 #include "core/compute/HostImage.h"
 #include "core/projection/Project.h"
+#include "core/reconstruction/Fbp.h"
 #include "gpu/Bandwidth.h"
 
 #include <algorithm>
@@ -48,6 +50,9 @@ double allowedError(const Workload& workload) {
         return workload.statistics.histogramRange ? 0 : 1e-12;
     case WorkloadKind::BackProjection:
         return 1e-5; // A pixel adds all its angles in float.
+    case WorkloadKind::Fbp:
+    case WorkloadKind::Sirt:
+        return 3e-4; // The noise's mean, which the result has lost, is far larger than its peak.
     case WorkloadKind::Projection:
         if (std::holds_alternative<RayProjectionRequest>(workload.requests.front())) {
             return 5e-6;
@@ -78,6 +83,10 @@ public:
             return timeStatistics(workload.name, workload.statistics);
         case WorkloadKind::BackProjection:
             return timeBackProjection(workload.name);
+        case WorkloadKind::Fbp:
+            return timeFbp(workload.name, workload.scan);
+        case WorkloadKind::Sirt:
+            return timeSirt(workload.name, workload.scan);
         case WorkloadKind::Binning:
             return timeBinning(workload.name);
         case WorkloadKind::Read:
@@ -132,23 +141,46 @@ private:
         const IndexRange rows{0, sinogram.rows.shape().front()};
         const ImagePtr onDevice = m_backend.upload(sinogram.rows, ignoreProgress);
         ImagePtr slice;
-        const auto backProject = [&](const Image& filtered) {
+        const auto backProject = [&](const ImagePtr& filtered) {
             slice.reset();
-            slice = m_backend.backProject(filtered, sinogram.geometry, rows, ignoreProgress);
+            slice = m_backend.reconstructor().backProject({filtered}, sinogram.geometry, {0, 1}, rows, ignoreProgress);
         };
-        BenchRow row{name, medianMs([&] { backProject(*onDevice); })};
+        BenchRow row{name, medianMs([&] { backProject(onDevice); })};
         Array values = slice->values();
         row.error = sinogram.errorOf(values);
         row.note = formatted("{:.1f} billion pixel-angles/s",
                              static_cast<double>(values.count() * rows.count()) / row.ms / 1e6);
         if (isGpu()) {
             const double wholeMs = medianMs([&] {
-                backProject(HostImage(sinogram.rows));
+                backProject(std::make_shared<HostImage>(sinogram.rows));
                 values = slice->values();
             });
             row.note += formatted("; {:.1f} ms with the copies", wholeMs);
         }
         return row;
+    }
+
+    [[nodiscard]] BenchRow timeFbp(const std::string& name, const ScanGeometry& geometry) const {
+        const Array scan = noiseScan(geometry);
+        const Sinograms onDevice{m_backend.upload(scan, ignoreProgress), {0, geometry.rowCount}};
+        ImagePtr volume;
+        const double ms = medianMs([&] {
+            volume.reset();
+            volume = Fbp(geometry, FilterType::Ramp, RowEnds::Zero)
+                         .reconstruct(m_backend, onDevice, geometry.slices, ignoreProgress);
+        });
+        const auto updates = static_cast<double>(m_volume.voxels.count() * geometry.viewCount());
+        return {name, ms, errorOfFbp(geometry, scan, volume->values()),
+                formatted("{:.1f} billion voxel-angles/s", updates / ms / 1e6)};
+    }
+
+    [[nodiscard]] BenchRow timeSirt(const std::string& name, const ScanGeometry& geometry) const {
+        constexpr int iterations = 20;
+        const Array scan = noiseScan(geometry);
+        Array volume;
+        const double ms = medianMs([&] { volume = sirtOf(m_backend, geometry, scan, iterations); });
+        return {name, ms, errorOfSirt(geometry, scan, volume, iterations),
+                formatted("{} iterations, from and to host memory", iterations)};
     }
 
     [[nodiscard]] BenchRow timeBinning(const std::string& name) const {

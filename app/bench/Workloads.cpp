@@ -148,6 +148,28 @@ Workload sinograms(std::string name, const Size3& size, int angleCount) {
     return {std::move(name), {size}, WorkloadKind::Projection, {request}};
 }
 
+// The views of the two sweeps, and a tilt series.
+void addReconstructions(std::vector<Workload>& workloads, const Size3& size) {
+    const auto add = [&](std::string name, WorkloadKind kind, const CircularGeometry& views) {
+        const std::int64_t rowCount = views.rowCount(size);
+        const std::int64_t first = (rowCount - size.z) / 2;
+        workloads.push_back({.name = std::move(name),
+                             .volume = {size},
+                             .kind = kind,
+                             .scan = {views.anglesDeg,
+                                      views.detector,
+                                      {size.x, size.y},
+                                      views.beam,
+                                      rowCount,
+                                      views.detector.pitchMm,
+                                      {first, first + size.z}}});
+    };
+    const Detector diagonal = diagonalDetector(size, Axis::Z);
+    add("fbp-512", WorkloadKind::Fbp, {Axis::Z, evenAnglesDeg(720, {0, 180}), diagonal});
+    add("fdk-512", WorkloadKind::Fbp, std::get<RayProjectionRequest>(coneSweep(size).requests.front()).circular());
+    add("sirt-512", WorkloadKind::Sirt, {Axis::Z, evenAnglesDeg(121, {-60, 61}), diagonal});
+}
+
 std::vector<Workload> allWorkloads(const std::optional<Size3>& size) {
     const auto cube = [&](std::int64_t side) { return size.value_or(Size3{side, side, side}); };
     const auto slice = [&](std::int64_t side) { return Size3{cube(side).x, cube(side).y, 1}; };
@@ -170,6 +192,7 @@ std::vector<Workload> allWorkloads(const std::optional<Size3>& size) {
     workloads.push_back({.name = "backproject-2048", .volume = {slice(2048)}, .kind = WorkloadKind::BackProjection});
     workloads.push_back(sinograms("sweep-512", cube(512), 720));
     workloads.push_back(coneSweep(cube(512)));
+    addReconstructions(workloads, cube(512));
     workloads.push_back(
         {.name = "scatter-16m", .volume = {size.value_or(Size3{256, 128, 128})}, .kind = WorkloadKind::Binning});
     return workloads;

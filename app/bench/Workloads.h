@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/bench/StatisticsBenchmark.h"
+#include "core/reconstruction/ScanGeometry.h"
 
 namespace raysum {
 
@@ -20,7 +21,9 @@ enum class WorkloadKind : std::uint8_t {
     Projection,
     Statistics,
     BackProjection, ///< Of a sinogram onto the volume's one slice.
-    Binning         ///< Of points into a grid of the volume's size.
+    Fbp,            ///< Of a scan that has the volume's size, with the filter.
+    Sirt,
+    Binning ///< Of points into a grid of the volume's size.
 };
 
 struct Workload {
@@ -29,6 +32,7 @@ struct Workload {
     WorkloadKind kind = WorkloadKind::Projection;
     std::vector<ProjectionRequest> requests; ///< For Projection. The slowest one counts.
     StatisticsWorkload statistics;           ///< For Statistics.
+    ScanGeometry scan;                       ///< For Fbp and Sirt.
 };
 
 /// Those whose name starts with `only`, with workloads on one volume side by side. Throws UsageError for none.

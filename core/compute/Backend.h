@@ -4,11 +4,13 @@
 #include "core/compute/BackendKind.h"
 #include "core/compute/Image.h"
 #include "core/compute/Progress.h"
+#include "core/geometry/rays/Rays.h"
 #include "core/projection/ProjectionPlan.h"
-#include "core/reconstruction/Fbp.h"
 #include "core/statistics/Statistics.h"
 
 namespace raysum {
+
+class Reconstructor;
 
 /// A volume whose voxels a back end has made ready with prepareVolume() or mask().
 struct UploadedVolume : VolumeInfo {
@@ -65,10 +67,7 @@ public:
     /// Turns line integrals into exp(-muPerMm * integral), in place.
     virtual void applyTransmission(Image& integrals, double muPerMm) = 0;
 
-    /// Float32 [nv, nu], from those rows of a filtered sinogram, which may be on the host. Interpolates linearly
-    /// between columns, with 0 beyond the detector.
-    [[nodiscard]] virtual ImagePtr backProject(const Image& filtered, const FbpParameters& parameters, IndexRange rows,
-                                               const Progress& progress) = 0;
+    [[nodiscard]] virtual Reconstructor& reconstructor() = 0;
 
     [[nodiscard]] virtual Statistics statistics(const UploadedVolume& volume, const Selection& selection,
                                                 const Progress& progress) = 0;

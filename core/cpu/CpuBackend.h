@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/compute/Backend.h"
+#include "core/cpu/reconstruction/CpuReconstructor.h"
 
 namespace raysum {
 
@@ -20,8 +21,7 @@ public:
                                                  const Progress& progress) override;
     void applyTransmission(Image& integrals, double muPerMm) override;
 
-    [[nodiscard]] ImagePtr backProject(const Image& filtered, const FbpParameters& parameters, IndexRange rows,
-                                       const Progress& progress) override;
+    [[nodiscard]] Reconstructor& reconstructor() override { return m_reconstructor; }
 
     [[nodiscard]] Statistics statistics(const UploadedVolume& uploaded, const Selection& selection,
                                         const Progress& progress) override;
@@ -34,6 +34,9 @@ public:
 
     [[nodiscard]] BinningResult bin(const BinningJob& job, const Image& values, const Image& positions,
                                     const Progress& progress) override;
+
+private:
+    CpuReconstructor m_reconstructor;
 };
 
 /// [z, y, x / 8]: bit x % 8 says whether the mask selects a voxel.

@@ -3,12 +3,16 @@
 
 #include "core/preprocessing/CenterOfRotation.h"
 
-#include "core/Error.h"
 #include "core/geometry/rays/Rays.h"
+#include "core/reconstruction/AngleWeights.h"
 #include "core/reconstruction/RowAccess.h"
+
+#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <numbers>
 #include <numeric>
 
 namespace raysum {
@@ -141,15 +145,25 @@ std::vector<double> anglesWithOpposites(const Views& views) {
     return angles;
 }
 
-std::optional<double> centerOfMirror(const Views& views) {
-    // The axis is sought in half columns, in the middle three quarters of the detector.
-    const std::int64_t reach = views.columnCount() * 3 / 4;
+struct MirrorMatch {
+    double centerOffset = 0;
+    double mismatch = 1;
+};
+
+std::optional<MirrorMatch> bestMirror(const Views& views) {
+    // The axis is sought in half columns. One pair of views could match by chance in a narrow overlap.
+    const std::vector<double> anglesDeg = anglesWithOpposites(views);
+    const std::int64_t reach = anglesDeg.size() > 1
+                                   ? views.columnCount() - std::max<std::int64_t>(views.columnCount() / 20, 3)
+                                   : views.columnCount() * 3 / 4;
     std::vector<Overlap> overlaps(2 * reach + 1);
-    for (const double angleDeg : anglesWithOpposites(views)) {
+    for (const double angleDeg : anglesDeg) {
         const auto front = views.rowAt(angleDeg);
         const auto back = views.rowAt(angleDeg + 180);
-        for (std::int64_t shift = -reach; front && back && shift <= reach; ++shift) {
-            overlaps[shift + reach].add(*front, *back, views.columnCount() - 1 + shift);
+        if (front && back) {
+            tbb::parallel_for(-reach, reach + 1, [&](std::int64_t shift) {
+                overlaps[shift + reach].add(*front, *back, views.columnCount() - 1 + shift);
+            });
         }
     }
     const auto best = std::ranges::min_element(overlaps, {}, &Overlap::mismatch);
@@ -158,23 +172,79 @@ std::optional<double> centerOfMirror(const Views& views) {
     }
     const double before = best[-1].mismatch() - best->mismatch();
     const double after = best[1].mismatch() - best->mismatch();
-    return (static_cast<double>(best - overlaps.begin() - reach) + (before - after) / (2 * (before + after))) / 2;
+    return MirrorMatch{
+        (static_cast<double>(best - overlaps.begin() - reach) + (before - after) / (2 * (before + after))) / 2,
+        best->mismatch()};
+}
+
+/// Rebins a fan's rays to views of parallel ones. They keep their columns, which still mirror about the axis.
+std::pair<Array, Row> rebinnedToParallel(const Views& fan, std::span<const double> anglesDeg, double tangentPerColumn) {
+    const Interval arcDeg = coveredArcDeg(anglesDeg);
+    std::map<double, Row> rows;
+    for (std::int64_t view = 0; view < fan.count(); ++view) {
+        rows[wrappedDeg(anglesDeg[view] - arcDeg.low)] = fan.row(view);
+    }
+    const auto fanAngleDeg = [&](std::int64_t column) {
+        return std::atan(static_cast<double>(2 * column + 1 - fan.columnCount()) / 2 * tangentPerColumn) * 180 /
+               std::numbers::pi;
+    };
+    const double marginDeg = isFullTurn(anglesDeg) ? 0 : -fanAngleDeg(0);
+    const Row parallelDeg = evenAnglesDeg(fan.count(), {marginDeg, arcDeg.width() - marginDeg});
+    if (isFullTurn(anglesDeg)) {
+        const auto [first, last] = std::pair(*rows.begin(), *rows.rbegin());
+        rows.insert({{first.first + 360, first.second}, {last.first - 360, last.second}});
+    }
+    Array sinogram({fan.count(), fan.columnCount()}, ScalarType::Float64);
+    tbb::parallel_for(std::int64_t{0}, fan.columnCount(), [&](std::int64_t column) {
+        for (std::int64_t view = 0; view < fan.count(); ++view) {
+            const double angleDeg = wrappedDeg(parallelDeg[view] - fanAngleDeg(column));
+            const auto next = rows.lower_bound(angleDeg);
+            const auto after = next == rows.end() ? std::prev(next) : next;
+            const auto before = next == rows.begin() ? next : std::prev(next);
+            const double share = after == before ? 0 : (angleDeg - before->first) / (after->first - before->first);
+            sinogram.as<double>()[view * fan.columnCount() + column] =
+                std::lerp(before->second[column], after->second[column], share);
+        }
+    });
+    return {sinogram, parallelDeg};
 }
 
 } // namespace
 
-double findCenterOffset(const Array& sinogram, std::span<const double> anglesDeg) {
+std::optional<double> findCenterOffset(const Array& sinogram, std::span<const double> anglesDeg,
+                                       double tangentPerColumn) {
     const Views views(sinogram, anglesDeg);
-    if (views.columnCount() >= 4) {
-        const auto air = airLevel(views);
-        if (const auto center = air ? centerOfSine(views, *air) : std::nullopt) {
-            return *center;
-        }
-        if (const auto center = centerOfMirror(views)) {
-            return *center;
-        }
+    if (views.columnCount() < 4) {
+        return std::nullopt;
     }
-    throw Error("--centre auto cannot find the axis: it needs half a turn, or an object that stays on the detector");
+    if (tangentPerColumn != 0) {
+        const auto [parallel, parallelDeg] = rebinnedToParallel(views, anglesDeg, tangentPerColumn);
+        return findCenterOffset(parallel, parallelDeg);
+    }
+    const auto air = airLevel(views);
+    if (const auto center = air ? centerOfSine(views, *air) : std::nullopt) {
+        return center;
+    }
+    const std::optional<MirrorMatch> match = bestMirror(views);
+    return match ? std::optional(match->centerOffset) : std::nullopt;
+}
+
+bool looksLikeFullTurn(const Array& sinogram) {
+    constexpr std::int64_t pairCount = 16;
+    const Row anglesDeg = evenAnglesDeg(sizeOf(sinogram).y, {0, 360});
+    const Views views(sinogram, anglesDeg);
+    const auto match = views.count() >= 2 * pairCount && views.columnCount() >= 16 ? bestMirror(views) : std::nullopt;
+    if (!match) {
+        return false;
+    }
+    Overlap unmirrored;
+    for (std::int64_t pair = 0; pair < pairCount; ++pair) {
+        const std::int64_t view = pair * views.count() / (2 * pairCount);
+        Row back = views.row(view + views.count() / 2);
+        std::ranges::reverse(back);
+        unmirrored.add(views.row(view), back, views.columnCount() - 1);
+    }
+    return unmirrored.mismatch() > 1e-3 && match->mismatch < unmirrored.mismatch() / 5;
 }
 
 } // namespace raysum

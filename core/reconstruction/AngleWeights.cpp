@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <utility>
 
 namespace raysum {
 namespace {
@@ -80,6 +81,25 @@ std::vector<bool> oppositeIsCovered(std::span<const double> anglesDeg) {
         covered[view] = 2 * distance <= next->second.gapBefore;
     }
     return covered;
+}
+
+Interval coveredArcDeg(std::span<const double> anglesDeg) {
+    constexpr long long turn = 360 * stepsPerDeg;
+    const auto directions = sampledDirections(anglesDeg, 360);
+    long long start = 0;
+    long long width = 0;
+    long long previous = directions.empty() ? 0 : directions.rbegin()->first - turn;
+    for (const auto& [direction, sampled] : directions) {
+        if (direction - std::exchange(previous, direction) > sampled.gapBefore) {
+            start = direction - sampled.gapBefore / 2;
+        }
+        width += sampled.gapBefore;
+    }
+    return {static_cast<double>(start) / stepsPerDeg, static_cast<double>(start + width) / stepsPerDeg};
+}
+
+bool isFullTurn(std::span<const double> anglesDeg) {
+    return coveredArcDeg(anglesDeg).width() >= 360;
 }
 
 } // namespace raysum

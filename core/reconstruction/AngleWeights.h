@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/image/Box.h"
+
 #include <span>
 #include <vector>
 
@@ -11,5 +13,10 @@ std::vector<double> angleWeightsDeg(std::span<const double> anglesDeg, int perio
 
 /// For each angle, whether the range also covers the opposite one.
 std::vector<bool> oppositeIsCovered(std::span<const double> anglesDeg);
+
+/// The angles that the views stand for, as the weights over 360 degrees have it. A full turn may start anywhere.
+Interval coveredArcDeg(std::span<const double> anglesDeg);
+
+bool isFullTurn(std::span<const double> anglesDeg);
 
 } // namespace raysum

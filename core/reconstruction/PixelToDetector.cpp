@@ -2,28 +2,25 @@
 
 namespace raysum {
 
-std::vector<PixelToDetector> pixelToDetectorMaps(const FbpParameters& parameters, IndexRange rows) {
-    const SliceGrid& plane = parameters.plane;
-    const Detector& detector = parameters.detector;
-    std::vector<PixelToDetector> maps;
-    maps.reserve(rows.count());
-    for (std::int64_t row = rows.begin; row < rows.end; ++row) {
-        const auto [cos, sin] = rotation(parameters.anglesDeg.at(row));
-        const PixelToDetector fromCenter{detector.axisColumn(), cos * plane.suMm / detector.pitchMm,
-                                         -sin * plane.svMm / detector.pitchMm};
-        const double origin =
-            fromCenter.columnAt(static_cast<double>(1 - plane.nu) / 2, static_cast<double>(1 - plane.nv) / 2);
-        maps.push_back({origin, fromCenter.perU, fromCenter.perV});
+std::vector<PixelToDetector> pixelToDetectorMaps(const ScanGeometry& geometry, IndexRange views) {
+    const auto [nu, nv, suMm, svMm] = geometry.plane;
+    const double firstUMm = static_cast<double>(1 - nu) / 2 * suMm - geometry.beam.isocenterMm.x;
+    const double firstVMm = static_cast<double>(1 - nv) / 2 * svMm - geometry.beam.isocenterMm.y;
+    const double depthPerMm = geometry.diverges() ? 1 / geometry.beam.sourceMm : 0;
+    const double pitchMm = geometry.pitchAtAxisMm();
+    const double axis = geometry.detector.axisColumn();
+
+    std::vector<PixelToDetector> maps(views.count());
+    for (std::int64_t view = views.begin; PixelToDetector& map : maps) {
+        const auto [cos, sin] = rotation(geometry.anglesDeg.at(view++));
+        map.depth = 1 + (sin * firstUMm + cos * firstVMm) * depthPerMm;
+        map.depthPerU = sin * suMm * depthPerMm;
+        map.depthPerV = cos * svMm * depthPerMm;
+        map.origin = (cos * firstUMm - sin * firstVMm) / pitchMm + axis * map.depth;
+        map.perU = cos * suMm / pitchMm + axis * map.depthPerU;
+        map.perV = -sin * svMm / pitchMm + axis * map.depthPerV;
     }
     return maps;
-}
-
-void requireRows(const Shape& sinogram, const FbpParameters& parameters, IndexRange rows) {
-    const std::int64_t angleCount = std::ssize(parameters.anglesDeg);
-    if (sinogram != Shape{angleCount, parameters.detector.columnCount} || rows.begin < 0 || rows.count() < 0 ||
-        rows.end > angleCount) {
-        throw std::logic_error("the sinogram does not fit its angles and its detector");
-    }
 }
 
 } // namespace raysum

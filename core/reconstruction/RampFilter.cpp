@@ -1,7 +1,4 @@
-#include "core/cpu/ParallelChunks.h"
-#include "core/reconstruction/AngleWeights.h"
-#include "core/reconstruction/PixelToDetector.h"
-#include "core/reconstruction/RowAccess.h"
+#include "core/reconstruction/RampFilter.h"
 
 #include <unsupported/Eigen/FFT>
 
@@ -12,79 +9,99 @@ namespace raysum {
 namespace {
 
 using std::numbers::pi;
-using Fft = Eigen::FFT<double>;
-using Spectrum = std::vector<std::complex<double>>;
 
-/// `frequency` is in radians per column, up to pi.
-double windowAt(FilterType filter, double frequency) {
-    if (filter == FilterType::Hann) {
-        return (1 + std::cos(frequency)) / 2;
+/// The kernels of Ramachandran and Lakshminarayanan, and of Shepp and Logan. A ramp that was sampled in frequency
+/// would remove each padded row's mean, and darken the slice.
+double kernelAt(FilterType filter, std::int64_t distance) {
+    const auto square = static_cast<double>(distance * distance);
+    switch (filter) {
+    case FilterType::Ramp:
+        return distance == 0 ? 0.25 : (distance % 2 == 0 ? 0 : -1 / (pi * pi * square));
+    case FilterType::SheppLogan:
+        return 2 / (pi * pi * (1 - 4 * square));
+    case FilterType::Hann:
+        return (kernelAt(FilterType::Ramp, distance - 1) + kernelAt(FilterType::Ramp, distance + 1)) / 4 +
+               kernelAt(FilterType::Ramp, distance) / 2;
+    case FilterType::None:
+        break;
     }
-    return filter == FilterType::SheppLogan && frequency > 0 ? std::sin(frequency / 2) / (frequency / 2) : 1;
+    return distance == 0 ? 1 : 0;
 }
 
-/// The ramp is sampled in space. Sampled in frequency, it would remove each padded row's mean and darken the slice.
-std::vector<double> responseOf(FilterType filter, std::int64_t length) {
-    std::vector<double> kernel(length);
-    kernel[0] = 0.25;
-    for (std::int64_t offset = 1; offset < length / 2; offset += 2) {
-        kernel[offset] = kernel[length - offset] = -1 / std::pow(pi * static_cast<double>(offset), 2);
+/// In the measured detector's columns.
+IndexRange filteredColumns(const ScanGeometry& measured, RowEnds ends) {
+    const Detector& detector = measured.detector;
+    const auto count = static_cast<double>(detector.columnCount);
+    double reach = isOffsetScan(measured) ? (count - 1) / 2 + std::abs(detector.centerOffset) : -HUGE_VAL;
+    if (ends == RowEnds::Continued) {
+        // Without the filter's negative tails, all that leaves the detector in some views would be too bright.
+        reach = std::max(reach, measured.shadowColumns());
     }
-    Spectrum spectrum(length / 2 + 1);
-    Fft({}, Fft::HalfSpectrum).fwd(spectrum.data(), kernel.data(), length);
-    std::vector<double> response(spectrum.size());
-    for (std::int64_t index = 0; index <= length / 2; ++index) {
-        response[index] = spectrum[index].real() *
-                          windowAt(filter, 2 * pi * static_cast<double>(index) / static_cast<double>(length));
-    }
-    return response;
+    return {std::llround(std::clamp(std::floor(detector.axisColumn() - reach), -2 * count, 0.0)),
+            std::llround(std::clamp(std::ceil(detector.axisColumn() + reach) + 1, count, 3 * count))};
 }
 
-/// What a filtered row of sums is multiplied by, for each degree that its angle stands for.
-double scalePerDeg(const FbpParameters& parameters) {
-    const auto [nu, nv, suMm, svMm] = parameters.plane;
-    const double pitchMm = parameters.detector.pitchMm;
-    const double integralPerSum = suMm * svMm / pitchMm;
-    if (parameters.filter == FilterType::None) {
-        return integralPerSum / std::max(static_cast<double>(nu) * suMm, static_cast<double>(nv) * svMm) / 180;
+std::size_t bitsReversed(std::size_t index, std::size_t count) {
+    std::size_t reversed = 0;
+    for (; count > 1; count /= 2, index /= 2) {
+        reversed = 2 * reversed + index % 2;
     }
-    return integralPerSum / pitchMm * pi / 180;
+    return reversed;
 }
 
 } // namespace
 
-Array filtered(const Array& sinogram, const FbpParameters& parameters) {
-    const IndexRange rows{0, std::ssize(parameters.anglesDeg)};
-    requireRows(sinogram.shape(), parameters, rows);
-    const std::int64_t columnCount = parameters.detector.columnCount;
-    // Twice as long as a row, so that one end does not wrap around to the other.
-    const auto length = static_cast<std::int64_t>(std::bit_ceil(std::max<std::uint64_t>(2 * columnCount, 16)));
-    const std::vector<double> response = responseOf(parameters.filter, length);
-    const std::vector<double> weightsDeg = angleWeightsDeg(parameters.anglesDeg);
-    const double scale = scalePerDeg(parameters);
+RampFilter::RampFilter(const ScanGeometry& measured, FilterType type, RowEnds ends)
+    : m_geometry(measured), m_continuesEnds(ends == RowEnds::Continued && type != FilterType::None) {
+    const IndexRange columns = filteredColumns(measured, m_continuesEnds ? RowEnds::Continued : RowEnds::Zero);
+    m_measuredColumns = {-columns.begin, measured.detector.columnCount - columns.begin};
+    m_geometry.detector.columnCount = columns.count();
+    m_geometry.detector.centerOffset +=
+        static_cast<double>(measured.detector.columnCount - columns.begin - columns.end) / 2;
+    m_weights = rayWeights(measured, columns);
 
-    Array result(sinogram.shape(), ScalarType::Float32);
-    constexpr std::int64_t rowsPerTask = 16;
-    runInChunks(ceilDivide(rows.count(), rowsPerTask), 0, ignoreProgress, [&](std::int64_t task) {
-        Fft fft({}, Fft::HalfSpectrum);
-        std::vector<double> padded(length);
-        const std::span<double> unpadded(padded.data(), columnCount);
-        Spectrum spectrum(response.size());
-        const IndexRange block = blockOf(rows, rowsPerTask, task);
-        for (std::int64_t row = block.begin; row < block.end; ++row) {
-            readValues(sinogram, row * columnCount, unpadded, 0);
-            if (parameters.filter != FilterType::None) {
-                std::fill(padded.begin() + columnCount, padded.end(), 0);
-                fft.fwd(spectrum.data(), padded.data(), length);
-                std::ranges::transform(spectrum, response, spectrum.begin(), std::multiplies());
-                fft.inv(padded.data(), spectrum.data(), length);
-            }
-            std::ranges::transform(
-                unpadded, result.as<float>().begin() + row * columnCount,
-                [weight = weightsDeg[row] * scale](double value) { return static_cast<float>(value * weight); });
-        }
-    });
-    return result;
+    const auto [nu, nv, suMm, svMm] = measured.plane;
+    const double widthMm = std::max(static_cast<double>(nu) * suMm, static_cast<double>(nv) * svMm);
+    const double scale = 1 / (type == FilterType::None ? pi * widthMm : measured.pitchAtAxisMm());
+    for (std::int64_t distance = 0; distance < columns.count(); ++distance) {
+        m_kernel.push_back(scale * kernelAt(type, distance));
+    }
+}
+
+// The kernel adds up to 0, so each side of it adds up to minus half its middle.
+std::vector<float> RampFilter::endResponse() const {
+    std::vector<float> response(m_kernel.size());
+    double rest = m_kernel.front() / 2;
+    for (std::size_t column = 0; m_continuesEnds && column < response.size(); ++column) {
+        rest -= m_kernel[column];
+        response[column] = static_cast<float>(rest);
+    }
+    return response;
+}
+
+std::vector<std::complex<float>> RampFilter::spectrum(std::int64_t length, std::int64_t runsOn) const {
+    const std::int64_t count = 2 * length;
+    std::vector<double> kernel(count);
+    for (std::int64_t lag = 1 - length; lag < length; ++lag) {
+        const std::int64_t distance = std::abs(runsOn * length + lag);
+        kernel[(lag + count) % count] = distance < columnCount() ? m_kernel[distance] : 0;
+    }
+    std::vector<std::complex<double>> inOrder;
+    Eigen::FFT<double>().fwd(inOrder, kernel);
+    std::vector<std::complex<float>> reversed(count);
+    for (std::size_t index = 0; index < reversed.size(); ++index) {
+        reversed[index] = inOrder[bitsReversed(index, count)] / static_cast<double>(count);
+    }
+    return reversed;
+}
+
+std::vector<std::complex<float>> twiddleFactors(std::int64_t count) {
+    std::vector<std::complex<float>> factors(count);
+    for (std::size_t index = 1; index < factors.size(); ++index) {
+        const std::size_t half = std::bit_floor(index);
+        factors[index] = std::polar(1.0, -pi * static_cast<double>(index - half) / static_cast<double>(half));
+    }
+    return factors;
 }
 
 } // namespace raysum

@@ -71,16 +71,17 @@ DisplayImage IncrementalFbp::make(const ImageRequest& imageRequest, Backend& bac
     ImageRequest ofScan = imageRequest;
     ofScan.reconstruction.rowCount = 0;
     if (!m_scan || m_scan->imageRequest != ofScan || m_scan->backend != backend.kind()) {
-        Scan scan{ofScan,
-                  backend.kind(),
-                  {anglesDeg, detector, sliceGrid(volume.geometry, rotationAxis), imageRequest.reconstruction.filter}};
-        scan.geometry.detector.centerOffset = 0; // To show the artifact of an axis that is off centre.
+        ScanGeometry geometry{anglesDeg, detector, sliceGrid(volume.geometry, rotationAxis)};
+        geometry.detector.centerOffset = 0; // To show the artifact of an axis that is off centre.
+        Scan scan{ofScan, backend.kind(), Fbp(geometry, imageRequest.reconstruction.filter, RowEnds::Zero)};
         const Array sums = project(backend, volume, sinogram, partOf(progress, {0, 0.5}))->values();
-        scan.filtered = backend.upload(filtered(addArtifacts(sums, sinogram, imageRequest.artifacts), scan.geometry),
-                                       ignoreProgress);
+        const Sinograms integrals = backend.reconstructor().correct(
+            {std::make_shared<HostImage>(addArtifacts(sums, sinogram, imageRequest.artifacts))}, {0, 1},
+            {.rescale = {geometry.plane.suMm * geometry.plane.svMm / detector.pitchMm}, .fillsGaps = false});
+        scan.filtered = scan.fbp.filter(backend, integrals, ignoreProgress);
         scan.truth = asFloats(project(backend, volume, slabSumRequest(sinogram), ignoreProgress)->values());
         scan.complete =
-            backend.backProject(*scan.filtered, scan.geometry, {0, sinogram.viewCount()}, partOf(progress, {0.5, 1}))
+            scan.fbp.backProject(backend, scan.filtered, {0, 1}, geometry.views(), partOf(progress, {0.5, 1}))
                 ->values();
         const bool likeTheSlice = imageRequest.reconstruction.filter != FilterType::None &&
                                   !imageRequest.reconstruction.difference && sinogram.rows.count() == 1;
@@ -104,7 +105,7 @@ DisplayImage IncrementalFbp::make(const ImageRequest& imageRequest, Backend& bac
 }
 
 Array IncrementalFbp::upTo(std::int64_t rowCount, Backend& backend, const Progress& progress) {
-    if (rowCount == std::ssize(m_scan->geometry.anglesDeg)) {
+    if (rowCount == m_scan->filtered.viewCount()) {
         return m_scan->complete;
     }
     if (m_partialRows == 0 || rowCount < m_partialRows) {
@@ -114,7 +115,7 @@ Array IncrementalFbp::upTo(std::int64_t rowCount, Backend& backend, const Progre
     // In fixed blocks, so that the bytes do not depend on the angles that were shown before.
     constexpr std::int64_t rowsPerBlock = 16;
     const auto add = [&](std::vector<float>& sums, IndexRange rows) {
-        const Array more = backend.backProject(*m_scan->filtered, m_scan->geometry, rows, ignoreProgress)->values();
+        const Array more = m_scan->fbp.backProject(backend, m_scan->filtered, {0, 1}, rows, ignoreProgress)->values();
         std::ranges::transform(sums, more.as<float>(), sums.begin(), std::plus());
     };
     for (; m_partialRows + rowsPerBlock <= rowCount; m_partialRows += rowsPerBlock) {
@@ -126,7 +127,7 @@ Array IncrementalFbp::upTo(std::int64_t rowCount, Backend& backend, const Progre
         add(sums, {m_partialRows, rowCount});
     }
     // So that the first rows are as bright as the finished slice, and not lost below its window.
-    const float gain = static_cast<float>(m_scan->geometry.anglesDeg.size()) / static_cast<float>(rowCount);
+    const float gain = static_cast<float>(m_scan->filtered.viewCount()) / static_cast<float>(rowCount);
     return mapped(m_scan->complete, [&](float, std::size_t index) { return gain * sums[index]; });
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/compute/Backend.h"
+#include "core/reconstruction/Fbp.h"
 #include "operations/display/ImageRequest.h"
 
 namespace raysum {
@@ -18,8 +18,8 @@ private:
     struct Scan {
         ImageRequest imageRequest;
         BackendKind backend;
-        FbpParameters geometry;
-        ImagePtr filtered;
+        Fbp fbp;
+        Sinograms filtered;
         Array truth;
         Array complete;
         std::shared_ptr<const ValueSample> valueSample;

@@ -14,7 +14,7 @@ std::span<const CommandSpec> commandTable() {
         {Project, "project", "SOURCE... (--axis A | --angle DEG | --from SIDE) -o OUT",
          "Project a volume in one direction"},
         {Sinogram, "sinogram", "SOURCE... -o OUT", "Make the sinogram of a slice, a slab or all slices"},
-        {Reconstruct, "reconstruct", "SOURCE -o OUT", "Reconstruct slices from sinograms by filtered back-projection"},
+        {Reconstruct, "reconstruct", "SOURCE -o OUT", "Reconstruct a measured scan or sinograms, by FBP, FDK or SIRT"},
         {Stats, "stats", "SOURCE...", "Measure, count and list the selected voxels"},
         {Remap, "remap", "SOURCE (--bin N | --matrix M --size X,Y,Z) -o OUT",
          "Bin a volume, or send it through a matrix"},

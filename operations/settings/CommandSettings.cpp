@@ -71,6 +71,8 @@ void addOptions(OptionList& list, ProjectSettings& settings) {
                        "source-distance", "detector-distance", "isocentre", "keep-dims", "save-geometry"});
         list.addOutput("save-geometry", settings.savedViewPath, "OUT.txt", {.extensions = {".txt", ".dat", ".vec"}},
                        "Write this view as such a line");
+    } else {
+        addOptions(list, settings.measured);
     }
     addOptions(list, settings.runtime);
     addOptions(list, settings.output);
@@ -79,6 +81,7 @@ void addOptions(OptionList& list, ProjectSettings& settings) {
 void addOptions(OptionList& list, ReconstructSettings& settings) {
     addOptions(list, settings.source);
     addFrameOptions(list, settings.source);
+    addOptions(list, settings.measured);
     addOptions(list, settings.fbp);
     addDisplayOptions(list, settings.display);
     addOptions(list, settings.runtime);

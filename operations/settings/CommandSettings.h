@@ -2,6 +2,7 @@
 
 #include "core/display/DisplaySettings.h"
 #include "operations/settings/LayerSettings.h"
+#include "operations/settings/MeasuredSettings.h"
 #include "operations/settings/ReconstructionSettings.h"
 #include "operations/settings/RuntimeSettings.h"
 #include "operations/settings/ScanSettings.h"
@@ -42,6 +43,7 @@ struct ProjectSettings {
     bool keepsDimensions = false;
     std::string viewListPath;
     std::string savedViewPath;
+    MeasuredSettings measured;
     RuntimeSettings runtime;
     OutputSettings output;
 };
@@ -52,6 +54,7 @@ struct ReconstructSettings {
     DisplaySettings display;
     RuntimeSettings runtime;
     OutputSettings output;
+    MeasuredSettings measured;
 };
 
 /// The first line of the list that --points writes.

@@ -1,9 +1,20 @@
 #pragma once
 
 #include "core/reconstruction/FilterType.h"
-#include "operations/settings/AngleSettings.h"
+#include "operations/settings/ScanSettings.h"
 
 namespace raysum {
+
+enum class ReconstructionMethod : std::uint8_t { Fbp, Sirt };
+
+/// The last two are for SIRT.
+struct MethodSettings {
+    ReconstructionMethod kind = ReconstructionMethod::Fbp;
+    int iterations = 50;
+    bool nonNegative = false;
+
+    bool operator==(const MethodSettings&) const = default;
+};
 
 /// The window's reconstruction of the current slice.
 struct ReconstructionSettings {
@@ -11,6 +22,7 @@ struct ReconstructionSettings {
     FilterType filter = FilterType::Ramp;
     bool showsDifference = false;
     bool buildsUp = false; ///< It stops at the current angle, also while the sweep is paused.
+    MethodSettings method;
 
     bool operator==(const ReconstructionSettings&) const = default;
 };
@@ -21,7 +33,7 @@ struct CenterOfRotation {
     bool operator==(const CenterOfRotation&) const = default;
 };
 
-/// How a saved sinogram is reconstructed. What is unset comes from its file.
+/// How `reconstruct` works. What is unset comes from the file.
 struct FbpSettings {
     FilterType filter = FilterType::Ramp;
     std::optional<std::int64_t> size;
@@ -30,6 +42,13 @@ struct FbpSettings {
     std::optional<std::int64_t> columnCount;
     std::optional<double> pitchMm;
     std::optional<CenterOfRotation> center;
+    MethodSettings method;
+    std::optional<IndexRange> slices;
+
+    // For a measured scan.
+    std::optional<Axis> rotationAxis;
+    BeamSettings beam;
+    ScanArtifacts artifacts;
 };
 
 void addOptions(OptionList& list, ReconstructionSettings& reconstruction);

@@ -2,6 +2,7 @@
 
 #include "core/display/DisplaySettings.h"
 #include "operations/settings/LayerSettings.h"
+#include "operations/settings/MeasuredSettings.h"
 #include "operations/settings/ReconstructionSettings.h"
 #include "operations/settings/RuntimeSettings.h"
 #include "operations/settings/ScanSettings.h"
@@ -59,6 +60,7 @@ struct ViewerState {
     Cursor cursor;
     ViewSettings views;
     std::string sessionFile; ///< The file that it came from, if any.
+    MeasuredSettings measured;
 
     bool operator==(const ViewerState&) const = default;
 };

@@ -26,7 +26,7 @@ class ReconstructTest : public QObject {
 
 private slots:
     void initTestCase() {
-        const std::vector<double> slice = blobSlice({64, 64});
+        const std::vector<double> slice = blobVolume({.plane = {64, 64}});
         const Volume stack = makeVolume({64, 64, 3}, ScalarType::Float32, [&](const Size3& at) {
             return static_cast<double>(at.z) * slice[at.y * 64 + at.x];
         });

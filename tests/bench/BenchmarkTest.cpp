@@ -1,6 +1,8 @@
 #include "app/bench/Benchmark.h"
 
 #include "app/bench/BackProjection.h"
+#include "app/bench/ReconstructionBenchmark.h"
+#include "app/bench/Workloads.h"
 #include "core/Error.h"
 #include "core/cpu/CpuBackend.h"
 
@@ -55,9 +57,9 @@ private slots:
         for (const BenchRow& row : runOnCpu("").rows) {
             names << QString::fromStdString(row.name);
         }
-        // Of each of two types a read, 12 axis projections and 4 statistics; then 6 views, 6 of a CT, 4 sweeps and 2
-        // more.
-        QCOMPARE(names.size(), 2 * (1 + 12 + 4) + 6 + 6 + 4 + 2);
+        // Of each of two types a read, 12 axis projections and 4 statistics; then 6 views, 6 of a CT, 4 sweeps, 3
+        // reconstructions and 2 more.
+        QCOMPARE(names.size(), 2 * (1 + 12 + 4) + 6 + 6 + 4 + 3 + 2);
         QVERIFY(names.contains("read-u16") && names.contains("histogram-f32-equal") && !names.contains("upload"));
         QVERIFY_THROWS_EXCEPTION(Error, runOnCpu("upload"));
         QVERIFY_THROWS_EXCEPTION(UsageError, runOnCpu("nothing"));
@@ -71,6 +73,16 @@ private slots:
         Array blank({size.y, size.x}, ScalarType::Float32);
         std::ranges::fill(blank.as<float>(), 0);
         QCOMPARE(NoiseSinogram(size).errorOf(blank), 1);
+    }
+
+    void checksTheReconstructions() {
+        for (const char* name : {"fbp", "fdk", "sirt"}) {
+            const ScanGeometry geometry = selectWorkloads(name, size).at(0).scan;
+            Array blank(shapeOf(size), ScalarType::Float32);
+            std::ranges::fill(blank.as<float>(), 0);
+            const Array scan = noiseScan(geometry);
+            QCOMPARE(name[0] == 's' ? errorOfSirt(geometry, scan, blank, 2) : errorOfFbp(geometry, scan, blank), 1);
+        }
     }
 
     void failsOnAWrongAnswer_data() {

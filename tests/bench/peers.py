@@ -7,7 +7,7 @@ from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
 
-from workloads import SCATTER_CELLS, Array, Views, Workload
+from workloads import SCATTER_CELLS, SIRT_ITERATIONS, Array, Views, Workload
 
 # A peer puts its input in place, yields each call that is to be timed, and then tidies up.
 Calls = Iterator[Callable[[], object]]
@@ -148,35 +148,119 @@ def astra_views(work: Workload) -> Calls:
         require_whole_projection(voxels, result, len(views.angles), CONE_TOLERANCE if views.distance else 0.02)
 
 
+def noise_scan(*shape: int) -> Array:
+    return import_module("numpy").random.default_rng(0).random(shape, dtype="float32")
+
+
+def require_every_slice(volume: Array) -> None:
+    """A wrong geometry, whose rays miss, would be timed as a fast one."""
+    if not all(float(abs(volume[index]).max()) > 0 for index in (0, len(volume) - 1)):
+        raise RuntimeError("its first or last slice is empty")
+
+
+def astra_parallel_scan(work: Workload) -> tuple[Array, Array, Array]:
+    """The rays, the grid and the projections."""
+    astra, numpy = import_module("astra"), import_module("numpy")
+    x, y, z = work.size
+    angles = numpy.array(work.angle_sets[0])
+    rays = astra.create_proj_geom("parallel3d", 1.0, 1.0, z, work.bin_count, angles)
+    return rays, astra.create_vol_geom(y, x, z), noise_scan(z, len(angles), work.bin_count)
+
+
+def astra_fbp(work: Workload) -> Calls:
+    """ASTRA has no FBP for a stack, so cuFFT filters the rows."""
+    astra, cupy = import_module("astra"), import_module("cupy")
+    rays, grid, on_host = astra_parallel_scan(work)
+    scan, volume = cupy.asarray(on_host), cupy.zeros(work.size[::-1], "float32")
+    length = 1 << (2 * work.bin_count - 1).bit_length()
+    ramp = cupy.fft.rfftfreq(length).astype("float32")
+    projector = astra.create_projector("cuda3d", rays, grid)
+
+    def reconstruct() -> None:
+        rows = cupy.fft.irfft(cupy.fft.rfft(scan, length) * ramp, length)[..., : work.bin_count].copy()
+        wait_for_gpu()
+        astra.projector3d.direct_BP(projector, rows, out=volume)
+
+    yield reconstruct
+    astra.projector3d.delete(projector)
+    require_every_slice(volume)
+
+
+def run_astra(method: str, rays: Array, grid: Array, scan: Array, volume: Array, iterations: int = 1) -> None:
+    astra = import_module("astra")
+    data = [astra.data3d.link("-sino", rays, scan), astra.data3d.link("-vol", grid, volume)]
+    algorithm = astra.algorithm.create({"type": method, "ProjectionDataId": data[0], "ReconstructionDataId": data[1]})
+    astra.algorithm.run(algorithm, iterations)
+    astra.algorithm.delete(algorithm)
+    astra.data3d.delete(data)
+
+
+def astra_fdk(work: Workload) -> Calls:
+    astra, numpy = import_module("astra"), import_module("numpy")
+    x, y, z = work.size
+    (views,) = work.view_sets
+    detector = views.pitch, views.pitch, views.row_count, views.bin_count
+    rays = astra.create_proj_geom("cone", *detector, numpy.array(views.angles), views.distance, views.distance)
+    scan = to_gpu(noise_scan(views.row_count, len(views.angles), views.bin_count))
+    volume = to_gpu(numpy.zeros((z, y, x), "float32"))
+    yield partial(run_astra, "FDK_CUDA", rays, astra.create_vol_geom(y, x, z), scan, volume)
+    require_every_slice(volume)
+
+
+def astra_sirt(work: Workload) -> Calls:
+    volume = import_module("numpy").zeros(work.size[::-1], "float32")
+    yield partial(run_astra, "SIRT3D_CUDA", *astra_parallel_scan(work), volume, SIRT_ITERATIONS)
+    require_every_slice(volume)
+
+
+def centred(array: Array, spacing: float) -> Array:
+    image = import_module("itk").image_from_array(array)
+    image.SetSpacing([spacing] * 3)
+    image.SetOrigin([-(count - 1) / 2 * spacing for count in array.shape[::-1]])
+    return image
+
+
+def run_again(itk_filter: Array) -> None:
+    itk_filter.Modified()
+    itk_filter.Update()
+
+
+def rtk_geometry(views: Views) -> Array:
+    """RTK turns about y, and tilts out of that plane about x."""
+    assert views.distance
+    geometry = import_module("itk").RTK.ThreeDCircularProjectionGeometry.New()
+    for angle in views.angles:
+        tilt = math.degrees(views.elevation)
+        geometry.AddProjection(views.distance, 2 * views.distance, math.degrees(angle), 0, 0, tilt)
+    return geometry
+
+
+def rtk_fdk(work: Workload) -> Calls:
+    itk, numpy = import_module("itk"), import_module("numpy")
+    x, y, z = work.size
+    (views,) = work.view_sets
+    volume = centred(numpy.zeros((y, z, x), "float32"), 1)
+    fdk = itk.RTK.FDKConeBeamReconstructionFilter[type(volume)].New()
+    fdk.SetInput(0, volume)
+    fdk.SetInput(1, centred(noise_scan(len(views.angles), views.row_count, views.bin_count), views.pitch))
+    fdk.SetGeometry(rtk_geometry(views))
+    fdk.InPlaceOff()
+    yield partial(run_again, fdk)
+    require_every_slice(itk.array_view_from_image(fdk.GetOutput()).transpose(1, 0, 2))
+
+
 def rtk_cone(work: Workload) -> Calls:
     itk, numpy = import_module("itk"), import_module("numpy")
-
-    def centred(array: Array, spacing: float) -> Array:
-        image = itk.image_from_array(array)
-        image.SetSpacing([spacing] * 3)
-        image.SetOrigin([-(count - 1) / 2 * spacing for count in array.shape[::-1]])
-        return image
-
-    def project(projector: Array) -> None:
-        projector.Modified()
-        projector.Update()
-
-    # RTK turns about y, and tilts out of that plane about x.
     voxels = numpy.ascontiguousarray(work.voxels().transpose(1, 0, 2))
     volume = centred(voxels, 1)
     for views in work.view_sets:
-        assert views.distance
-        geometry = itk.RTK.ThreeDCircularProjectionGeometry.New()
-        for angle in views.angles:
-            tilt = math.degrees(views.elevation)
-            geometry.AddProjection(views.distance, 2 * views.distance, math.degrees(angle), 0, 0, tilt)
         detector = centred(numpy.zeros((len(views.angles), views.row_count, views.bin_count), "float32"), views.pitch)
         projector = itk.RTK.JosephForwardProjectionImageFilter[type(volume), type(volume)].New()
         projector.SetInput(0, detector)
         projector.SetInput(1, volume)
-        projector.SetGeometry(geometry)
+        projector.SetGeometry(rtk_geometry(views))
         projector.InPlaceOff()
-        yield partial(project, projector)
+        yield partial(run_again, projector)
         result = itk.array_view_from_image(projector.GetOutput())
         require_whole_projection(voxels, result, len(views.angles), CONE_TOLERANCE)
 
@@ -186,6 +270,9 @@ PEERS = [
     Peer("ASTRA", "astra", "cuda", "sinogram-", partial(astra_sinogram, "cuda")),
     Peer("ASTRA", "astra", "cuda", "view-|sweep-", astra_volume),
     Peer("ASTRA", "astra", "cuda", "cone-|free-", astra_views),
+    Peer("ASTRA", "astra", "cuda", "fbp-", astra_fbp),
+    Peer("ASTRA", "astra", "cuda", "fdk-", astra_fdk),
+    Peer("ASTRA", "astra", "cuda", "sirt-", astra_sirt),
     Peer("CuPy", "cupy", "cuda", "axis-", cupy_axis),
     Peer("NumPy", "numpy", "cpu", "axis-", numpy_axis),
     Peer("PyTorch", "torch", "cpu", "axis-", partial(torch_axis, "cpu")),
@@ -193,6 +280,7 @@ PEERS = [
     Peer("PyTorch", "torch", "cpu", "scatter-", partial(torch_scatter, "cpu")),
     Peer("PyTorch", "torch", "cuda", "scatter-", partial(torch_scatter, "cuda")),
     Peer("RTK", "itk", "cpu", "cone-view|free-cone", rtk_cone),
+    Peer("RTK", "itk", "cpu", "fdk-", rtk_fdk),
     # The larger sinogram would take it many minutes.
     Peer("scikit-image", "skimage", "cpu", "sinogram-512", skimage_sinogram),
 ]

@@ -18,7 +18,11 @@ ANGLE_COUNTS = {
     "sweep-512": 720,
     "cone-sweep-512": 720,
     "backproject-2048": 1800,
+    "fbp-512": 720,
+    "fdk-512": 720,
+    "sirt-512": 121,
 }
+SIRT_ITERATIONS = 20
 FREE_DIRECTION_COUNT = 24
 FREE_CONE_ELEVATION_DEG = 20
 
@@ -73,8 +77,10 @@ class Workload:
     @property
     def angle_sets(self) -> list[list[float]]:
         """In radians, one set for each call. The slowest call counts."""
+        if self.name == "sirt-512":
+            return [[math.radians(degrees) for degrees in range(-60, 61)]]
         if count := ANGLE_COUNTS.get(self.name):
-            turn = math.tau if self.words[0] == "cone" else math.pi
+            turn = math.tau if self.words[0] in ("cone", "fdk") else math.pi
             return [[turn * index / count for index in range(count)]]
         return [[angle] for angle in VIEW_RADIANS]
 
@@ -90,7 +96,7 @@ class Workload:
                 for index in range(FREE_DIRECTION_COUNT)
             ]
         width = max(x, y)
-        scale = 2 if self.name == "cone-sweep-512" else 1.5
+        scale = 2 if self.name in ("cone-sweep-512", "fdk-512") else 1.5
         bin_count, row_count = math.ceil(scale * width), math.ceil(scale * z)
         elevation = math.radians(FREE_CONE_ELEVATION_DEG) if self.name == "free-cone" else 0
         return [Views(angles, bin_count, row_count, elevation, 2, 2 * width) for angles in self.angle_sets]

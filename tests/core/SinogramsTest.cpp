@@ -1,6 +1,5 @@
 // What happens to a sinogram before it is back-projected.
 
-#include "core/Error.h"
 #include "core/preprocessing/CenterOfRotation.h"
 #include "core/preprocessing/ScanArtifacts.h"
 #include "core/reconstruction/AngleWeights.h"
@@ -10,12 +9,10 @@
 
 #include <QTest>
 
-#include <numbers>
 #include <numeric>
 
 using namespace raysum;
 using namespace raysum::test;
-using std::numbers::pi;
 using Values = std::vector<double>;
 
 namespace {
@@ -58,27 +55,19 @@ private slots:
         QCOMPARE(angleWeightsDeg(anglesDeg), weightsDeg);
     }
 
-    void filtersAnImpulse_data() {
-        QTest::addColumn<FilterType>("filter");
-        QTest::addColumn<Values>("expected");
-        QTest::newRow("ramp") << FilterType::Ramp << Values{pi / 4, -1 / pi, 0, -1 / (9 * pi)};
-        QTest::newRow("Shepp and Logan's 2 / (pi (1 - 4 n^2))")
-            << FilterType::SheppLogan << Values{2 / pi, -2 / (3 * pi), -2 / (15 * pi), -2 / (35 * pi)};
-        QTest::newRow("Hann is the ramp under 1 2 1")
-            << FilterType::Hann
-            << Values{pi / 8 - 1 / (2 * pi), pi / 16 - 1 / (2 * pi), -10 / (36 * pi), -1 / (18 * pi)};
-        QTest::newRow("none spreads it over the slice") << FilterType::None << Values{0.125, 0, 0, 0};
+    void findsTheCoveredArc_data() {
+        QTest::addColumn<Values>("anglesDeg");
+        QTest::addColumn<Values>("arcDeg");
+        QTest::newRow("a full turn") << evenAngles(8, 360) << Values{0, 360};
+        QTest::newRow("half a step beyond each end") << Values{10, 20, 30, 40} << Values{5, 45};
+        QTest::newRow("backwards through 0") << Values{10, 0, -10, -20} << Values{335, 375};
     }
 
-    void filtersAnImpulse() {
-        QFETCH(const FilterType, filter);
-        QFETCH(const Values, expected);
-        Array impulse = constant({1, 256}, 0);
-        impulse.as<double>()[0] = 1;
-        impulse.as<double>()[2] = std::nan("");
-        const Values row = asDoubles(filtered(impulse, {{0}, {256}, {8, 8}, filter}));
-        QCOMPARE_LE(errorOfPeak(std::span(row).first(4), expected), 1e-4);
-        QVERIFY2(std::abs(row.back()) < 1e-4, "one end wraps around to the other");
+    void findsTheCoveredArc() {
+        QFETCH(const Values, anglesDeg);
+        QFETCH(const Values, arcDeg);
+        const Interval arc = coveredArcDeg(anglesDeg);
+        QCOMPARE((Values{arc.low, arc.high}), arcDeg);
     }
 
     void findsTheAxis_data() {
@@ -101,19 +90,32 @@ private slots:
         QFETCH(const double, air);
         QFETCH(const double, photons);
         for (const double center : {-5.3, 0.0, 0.25, 2.6}) {
-            Array sinogram = withArtifacts(blobSinogram({anglesDeg, {columnCount, 1, center}}), {photons}, false);
+            Array sinogram = withArtifacts(blobScan({anglesDeg, {columnCount, 1, center}}), {photons}, false);
             for (float& value : sinogram.as<float>()) {
                 value += static_cast<float>(air);
             }
-            QCOMPARE_LE(std::abs(findCenterOffset(sinogram, anglesDeg) - center), 0.2);
+            QCOMPARE_LE(std::abs(findCenterOffset(sinogram, anglesDeg).value() - center), 0.2);
+        }
+    }
+
+    void findsTheAxisOfAFan() {
+        for (const auto& [spanDeg, center] : {std::pair(360, -4.3), {-360, 35.2}, {250, 2.6}}) {
+            const ScanGeometry fan{evenAngles(180, spanDeg), {100, 2, center}, {}, {BeamKind::Fan, 100, 100}};
+            QCOMPARE_LE(std::abs(findCenterOffset(blobScan(fan), fan.anglesDeg, 0.01).value() - center), 0.3);
         }
     }
 
     void saysWhenTheAxisCannotBeFound() {
-        QVERIFY_THROWS_EXCEPTION(Error, findCenterOffset(constant({90, 50}, 0), evenAngles(90, 180)));
-        for (const FbpParameters& job : {FbpParameters{{0}, {100}}, FbpParameters{evenAngles(45, 90), {30}}}) {
-            QVERIFY_THROWS_EXCEPTION(Error, findCenterOffset(blobSinogram(job), job.anglesDeg));
+        QVERIFY(!findCenterOffset(constant({90, 50}, 0), evenAngles(90, 180)));
+        for (const ScanGeometry& scan : {ScanGeometry{{0}, {100}}, ScanGeometry{evenAngles(45, 90), {30}}}) {
+            QVERIFY(!findCenterOffset(blobScan(scan), scan.anglesDeg));
         }
+    }
+
+    void tellsAFullTurnFromAHalf() {
+        QVERIFY(looksLikeFullTurn(blobScan({evenAngles(91, 360), {100, 1, 3.3}})));
+        QVERIFY(!looksLikeFullTurn(blobScan({evenAngles(91, 180), {100, 1, 3.3}})));
+        QVERIFY(!looksLikeFullTurn(constant({90, 50}, 1)));
     }
 
     void countsPhotonsAsPoissonDoes() {

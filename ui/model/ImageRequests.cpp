@@ -38,7 +38,7 @@ std::vector<ImageRequest> baseRequests(const ViewerState& state, const ResolvedS
          .selection = projected,
          .artifacts = artifacts,
          .valuesOnHost = hasLine(ViewName::Sinogram)}};
-    if (const auto [isShown, filter, showsDifference, buildsUp] = state.reconstruction; isShown) {
+    if (const auto [isShown, filter, showsDifference, buildsUp, method] = state.reconstruction; isShown) {
         const std::int64_t rowCount =
             playing || buildsUp ? sweepRow(scan.anglesDeg, scan.angleDeg).index + 1 : std::ssize(scan.anglesDeg);
         const RayProjectionRequest sums = parallelSums(state.scan, scan, volume);

@@ -4,6 +4,7 @@
 #include "core/binning/BinningPlan.h"
 #include "core/compute/ComputeContext.h"
 #include "core/compute/VolumeCache.h"
+#include "core/reconstruction/Fbp.h"
 #include "gpu/runtime/Stream.h"
 #include "tests/gpu/ProjectorSuite.h"
 #include "tests/gpu/faults/FaultyCuda.h"
@@ -87,13 +88,16 @@ Job showing(const Volume& volume, const std::vector<ProjectionRequest>& frames) 
 }
 
 Job backProjecting(const Volume& volume) {
-    const FbpParameters scan{evenAngles(12, 180), spanningDetector(volume, Axis::Z),
-                             sliceGrid(volume.geometry, Axis::Z)};
+    const std::int64_t rowCount = volume.size().z;
+    const ScanGeometry scan{
+        evenAngles(12, 180), spanningDetector(volume, Axis::Z), sliceGrid(volume.geometry, Axis::Z), {}, rowCount, 1,
+        {0, rowCount}};
     const Projector cpu = makeProjector(volume, std::make_shared<CpuBackend>());
-    const Array rows = filtered(cpu.project(wholeSinogram(volume, Axis::Z, scan.anglesDeg))->values(), scan);
+    const Sinograms stored{cpu.project(wholeStack(volume, Axis::Z, scan.anglesDeg)), scan.slices};
     const auto work = [=](Backend& backend) {
-        return asDoubles(
-            backend.backProject(*backend.upload(rows, ignoreProgress), scan, {0, 12}, ignoreProgress)->values());
+        const Sinograms integrals = backend.reconstructor().correct(stored, scan.slices, {});
+        const Fbp fbp(scan, FilterType::Ramp, RowEnds::Zero);
+        return asDoubles(fbp.reconstruct(backend, integrals, scan.slices, ignoreProgress)->values());
     };
     return {[=](Run& run) { return run.on(work); }};
 }

@@ -78,11 +78,9 @@ public:
         return std::make_shared<FakeDeviceImage>(CpuBackend::project(plan, voxels, progress), m_gpu);
     }
 
-    [[nodiscard]] ImagePtr backProject(const Image& filtered, const FbpParameters& parameters, IndexRange rows,
-                                       const Progress& progress) override {
+    [[nodiscard]] Reconstructor& reconstructor() override {
         launch();
-        waitWhile(m_gpu.blocksBatch, progress);
-        return std::make_shared<FakeDeviceImage>(CpuBackend::backProject(filtered, parameters, rows, progress), m_gpu);
+        return CpuBackend::reconstructor();
     }
 
 private:

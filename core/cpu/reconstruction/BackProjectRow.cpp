@@ -1,14 +1,14 @@
 // Each lane follows one pixel. Positions are counted from a detector column near the line's first pixel, so a float
 // holds them well.
 
-#include "core/cpu/simd/BackProjectRow.h"
+#include "core/cpu/reconstruction/BackProjectRow.h"
 
 #include "core/cpu/simd/Targets.h"
 
 #include <algorithm>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "core/cpu/simd/BackProjectRow.cpp"
+#define HWY_TARGET_INCLUDE "core/cpu/reconstruction/BackProjectRow.cpp"
 #include <hwy/foreach_target.h>
 
 #include "core/cpu/simd/Values-inl.h"

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/compute/Backend.h"
+#include "core/reconstruction/Reconstructor.h"
+#include "gpu/DeviceImage.h"
+
+namespace raysum::gpu {
+
+/// Each call runs on the calling thread's stream, and leaves it idle.
+class CudaReconstructor final : public Reconstructor {
+public:
+    /// `backend` uploads what comes from the host.
+    CudaReconstructor(Backend& backend, Pools pools) : m_backend(backend), m_pools(std::move(pools)) {}
+
+    [[nodiscard]] std::int64_t roomBytes() override;
+
+    [[nodiscard]] Sinograms correct(const Sinograms& stored, IndexRange rows, const Correction& correction) override;
+    [[nodiscard]] Sinograms removeRings(const Sinograms& sinograms, const RingRemoval& removal,
+                                        const Progress& progress) override;
+    [[nodiscard]] Sinograms straighten(const Sinograms& sinograms, IndexRange rows, const AxisTilt& tilt) override;
+    [[nodiscard]] Sinograms filter(const Sinograms& sinograms, const RampFilter& filter,
+                                   const Progress& progress) override;
+    [[nodiscard]] ImagePtr backProject(const Sinograms& sinograms, const ScanGeometry& geometry, IndexRange slices,
+                                       IndexRange views, const Progress& progress) override;
+
+    [[nodiscard]] Residual residual(const Image& measured, const Image* projected, const Image& divisor,
+                                    float least) override;
+    [[nodiscard]] ImagePtr update(const Image* estimate, const Image& change, const Image& divisor, float least,
+                                  float floor) override;
+
+private:
+    Backend& m_backend;
+    Pools m_pools;
+};
+
+} // namespace raysum::gpu
