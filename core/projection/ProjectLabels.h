@@ -5,6 +5,10 @@
 
 namespace raysum {
 
+/// Whether indices or depths rise away from the viewer. A C-arm's picture is seen from its detector.
+bool looksAlongRays(const ImageGeometry& volume, const ProjectionRequest& request,
+                    std::optional<AnatomicalDirection> side);
+
 /// The label that each ray meets first, coming from the viewer, or 0. Labels are the stored values of the nearest
 /// voxels. The request's reduction is ignored, and `side` is that of imagePlane(). In a sinogram of several slices, the
 /// first slice that has a label hides the others.

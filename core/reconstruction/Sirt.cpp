@@ -7,7 +7,7 @@ namespace raysum {
 namespace {
 
 /// A ray that only grazes the grid, or a voxel that the detector does, would multiply noise.
-constexpr float leastShare = 0.01F;
+constexpr float leastOverlap = 0.01F;
 
 ImagePtr onesOf(const Shape& shape) {
     Array ones(shape, ScalarType::Float32);
@@ -36,7 +36,7 @@ void Sirt::iterate(const Progress& progress) {
     progress(0);
     ImagePtr estimate = steps.backProject({m_residual.weighted, m_measured.rows}, m_geometry, m_measured.rows,
                                           m_geometry.views(), partOf(progress, {0, 0.5}));
-    estimate = steps.update(m_estimate.get(), *estimate, *m_coverage, leastShare, m_nonNegative ? 0 : -HUGE_VALF);
+    estimate = steps.update(m_estimate.get(), *estimate, *m_coverage, leastOverlap, m_nonNegative ? 0 : -HUGE_VALF);
     m_residual = residualOf(projected(estimate, partOf(progress, {0.5, 1})));
     m_estimate = std::move(estimate);
     ++m_iterationCount;
@@ -59,7 +59,7 @@ ImagePtr Sirt::projected(const ImagePtr& voxels, const Progress& progress) const
 }
 
 Residual Sirt::residualOf(const ImagePtr& projections) const {
-    const auto leastMm = static_cast<float>(leastShare * std::min(m_geometry.plane.suMm, m_geometry.plane.svMm));
+    const auto leastMm = static_cast<float>(leastOverlap * std::min(m_geometry.plane.suMm, m_geometry.plane.svMm));
     return m_backend.reconstructor().residual(*m_measured.values, projections.get(), *m_rayLengths, leastMm);
 }
 

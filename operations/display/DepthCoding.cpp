@@ -1,5 +1,6 @@
 #include "operations/display/DepthCoding.h"
 
+#include "core/projection/ProjectLabels.h"
 #include "operations/display/DisplayImage.h"
 
 #include <algorithm>
@@ -33,23 +34,31 @@ ProjectionRequest brightnessRequest(ProjectionRequest request) {
 }
 
 DepthCoding depthCodingOf(ImagePtr depths, const ImageGeometry& volume, const ProjectionRequest& request,
-                          MemorySpace memory) {
+                          std::optional<AnatomicalDirection> side, MemorySpace memory) {
     DepthCoding coding{.pixels = depths->pixels(memory, DisplayImage::longestSide)};
     coding.depths = std::move(depths);
+    const bool isReversed = !looksAlongRays(volume, request, side);
+    const auto fromNearEnd = [&](double lastMm) {
+        if (isReversed) {
+            coding.range = {coding.range.high, coding.range.low};
+            coding.rangeMm = {lastMm - coding.rangeMm.high, lastMm - coding.rangeMm.low};
+        }
+        return coding;
+    };
     if (const auto* along = std::get_if<AxisProjectionRequest>(&request)) {
         const double margin = along->slab.count() == 1 ? 0.5 : 0;
         const double spacingMm = volume.spacingMm[along->axis];
         coding.range = {static_cast<double>(along->slab.begin) - margin,
                         static_cast<double>(along->slab.end - 1) + margin};
         coding.rangeMm = {coding.range.low * spacingMm, coding.range.high * spacingMm};
-        return coding;
+        return fromNearEnd(static_cast<double>(volume.size[along->axis] - 1) * spacingMm);
     }
     const auto& rays = std::get<RayProjectionRequest>(request);
     const Interval all = depthsOfVolumeMm(volume, rays);
     const Interval slab = rays.depthMm.value_or(all);
     const Interval both{std::max(slab.low, all.low), std::min(slab.high, all.high)};
     coding.range = coding.rangeMm = both.width() > 0 ? both : all;
-    return coding;
+    return fromNearEnd(0);
 }
 
 } // namespace raysum

@@ -122,8 +122,8 @@ void ImageProducer::fill(DisplayImage& image, const ImageRequest& request, const
     const bool codesDepth = reductionOf(request.request).mode == ProjectionMode::Depth;
     image.result = project(brightness, partOf(timed, {0, codesDepth ? 0.5 : 1}));
     if (codesDepth && request.role != ImageRole::Profile) {
-        image.depthCoding =
-            depthCodingOf(project(request.request, partOf(timed, {0.5, 1})), grid, request.request, request.memory);
+        image.depthCoding = depthCodingOf(project(request.request, partOf(timed, {0.5, 1})), grid, request.request,
+                                          request.side, request.memory);
     }
     image.projectionMs = static_cast<double>(timer.nsecsElapsed()) / 1e6;
     if (!image.preview) {

@@ -2,6 +2,8 @@
 
 #include "core/Error.h"
 #include "core/Format.h"
+#include "core/phantoms/Phantoms.h"
+#include "operations/Batch.h"
 #include "operations/scan/ResolvedScan.h"
 #include "operations/settings/LayerOptions.h"
 
@@ -84,6 +86,10 @@ void requireChannelsForStyles(const LayerSettings& layers, const FrameAxes& axes
     }
 }
 
+std::string layerName(const std::string& volumeName) {
+    return volumeName.empty() || isPhantom(volumeName) ? volumeName : sourceName(volumeName);
+}
+
 LayerStyle channelStyle(const LayerSettings& layers, int channel) {
     return channel < std::ssize(layers.channels) ? layers.channels[channel] : LayerStyle();
 }
@@ -97,13 +103,11 @@ LayerAppearance channelAppearance(const LayerSettings& layers, const FrameAxes& 
 }
 
 LayerAppearance overlayAppearance(const LayerStyle& style, std::size_t index, const VolumeInfo& overlay) {
-    return {overlay.name, Blending::Translucent, style.opacity.value_or(0.6), overlayColors(style, index)};
+    return {layerName(overlay.name), Blending::Translucent, style.opacity.value_or(0.6), overlayColors(style, index)};
 }
 
 LayerAppearance labelAppearance(const LabelSettings& labels) {
-    const std::filesystem::path path(labels.path);
-    return {(path.has_filename() ? path : path.parent_path()).filename().string(),
-            labels.filled ? Blending::LabelAreas : Blending::LabelOutlines,
+    return {sourceName(labels.path), labels.filled ? Blending::LabelAreas : Blending::LabelOutlines,
             labels.opacity.value_or(labels.filled ? 0.4 : 1)};
 }
 

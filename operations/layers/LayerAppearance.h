@@ -15,6 +15,9 @@ inline bool showsChannels(const LayerSettings& layers, const FrameAxes& axes) {
 /// Throws UsageError if there are styles for more channels than the source has.
 void requireChannelsForStyles(const LayerSettings& layers, const FrameAxes& axes, const std::string& sourceName);
 
+/// A file's name without its extensions.
+std::string layerName(const std::string& volumeName);
+
 LayerStyle channelStyle(const LayerSettings& layers, int channel);
 
 /// What is the same in all views, and needs no values.

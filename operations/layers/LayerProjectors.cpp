@@ -4,6 +4,7 @@
 #include "core/projection/ProjectLabels.h"
 #include "operations/layers/LayerAppearance.h"
 #include "operations/layers/OpenOverlay.h"
+#include "operations/layers/PickedLabels.h"
 #include "operations/layers/ProjectOverlay.h"
 
 namespace raysum {
@@ -28,7 +29,8 @@ Array OverlayProjector::project(const ProjectionRequest& baseRequest, const Prog
     return values;
 }
 
-LabelProjector::LabelProjector(ProjectionSource& base) : m_base(base), m_cache(*base.labels().labels) {}
+LabelProjector::LabelProjector(ProjectionSource& base, std::span<const std::int64_t> picked)
+    : m_base(base), m_cache(onlyPicked(*base.labels().labels, picked)) {}
 
 Array LabelProjector::project(const ProjectionRequest& baseRequest, const Progress& progress) {
     Array values;

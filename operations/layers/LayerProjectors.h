@@ -25,7 +25,7 @@ private:
 /// Gives the first label on each ray.
 class LabelProjector {
 public:
-    explicit LabelProjector(ProjectionSource& base);
+    explicit LabelProjector(ProjectionSource& base, std::span<const std::int64_t> picked = {});
 
     [[nodiscard]] Array project(const ProjectionRequest& baseRequest, const Progress& progress);
 

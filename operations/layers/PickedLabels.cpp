@@ -36,4 +36,23 @@ Selection withPickedLabels(Selection selection, const Volume& labels, std::span<
     return selection;
 }
 
+Volume onlyPicked(const Volume& labels, std::span<const std::int64_t> picked) {
+    if (picked.empty()) {
+        return labels;
+    }
+    const std::shared_ptr<const Volume> mask = withPickedLabels({}, labels, picked).mask;
+    Array kept(labels.voxels.shape(), labels.type);
+    visitVoxelType(labels.type, [&]<typename T>(T) {
+        std::ranges::transform(labels.voxels.as<T>(), mask->voxels.as<std::uint8_t>(), kept.as<T>().begin(),
+                               [](T label, std::uint8_t isPicked) { return isPicked != 0 ? label : T{}; });
+    });
+    return Volume(kept, labels.info());
+}
+
+std::vector<Segment> onlyPicked(std::vector<Segment> segments, std::span<const std::int64_t> picked) {
+    std::erase_if(segments,
+                  [&](const Segment& each) { return !picked.empty() && std::ranges::count(picked, each.label) == 0; });
+    return segments;
+}
+
 } // namespace raysum

@@ -4,6 +4,7 @@
 #include "operations/display/DepthCoding.h"
 #include "operations/layers/LayerAppearance.h"
 #include "operations/layers/LayerProjectors.h"
+#include "operations/layers/PickedLabels.h"
 #include "operations/layers/ProjectOverlay.h"
 
 #include <map>
@@ -19,7 +20,7 @@ public:
 
     void addVolume() {
         Frame frame = projectFrame();
-        frame.layer.name = frame.volume.name;
+        frame.layer.name = layerName(frame.volume.name);
         frame.layer.colorMapping = resolveColorMapping(m_settings.display, frame.sample, frame.request, frame.volume);
         m_layers.push_back(std::move(frame.layer));
     }
@@ -52,10 +53,12 @@ public:
     }
 
     void addLabels() {
-        LabelProjector labels(m_source);
+        const std::vector<std::int64_t>& picked = m_settings.layers.labels.picked;
+        LabelProjector labels(m_source, picked);
         const ImagePtr image =
             std::make_shared<HostImage>(labels.project(request(), m_job.step("Projecting the labels")));
-        add({.values = image, .segments = m_source.labels().segments}, labelAppearance(m_settings.layers.labels));
+        add({.values = image, .segments = onlyPicked(m_source.labels().segments, picked)},
+            labelAppearance(m_settings.layers.labels));
     }
 
     [[nodiscard]] const std::vector<ShownLayer>& layers() const { return m_layers; }
@@ -87,7 +90,7 @@ private:
                              std::make_shared<HostImage>(addArtifacts(values, brightness, m_settings.scan.artifacts))};
         if (brightness != rays) {
             const ImagePtr depths = std::make_shared<HostImage>(m_source.project(rays, m_job.step("Finding depths")));
-            layer.depthCoding = depthCodingOf(depths, m_source.info().geometry, rays);
+            layer.depthCoding = depthCodingOf(depths, m_source.info().geometry, rays, m_source.scan().side);
         }
         return {layer, sampleOf(*layer.values, m_source, brightness), brightness, m_source.info()};
     }

@@ -1,3 +1,4 @@
+#include "core/compute/HostImage.h"
 #include "core/image/Downsample.h"
 #include "operations/display/ImageProducer.h"
 #include "tests/support/Requests.h"
@@ -64,6 +65,24 @@ private slots:
             QVERIFY(coding.range == range && coding.rangeMm == rangeMm);
         }
         QVERIFY(!producer.make({.request = brightnessRequest(request)}, ignoreProgress).depthCoding);
+    }
+
+    void huesRunFromTheViewer() {
+        ImageGeometry patient = plate().geometry;
+        patient.relatesToPatient = true;
+        const ImagePtr depths = std::make_shared<HostImage>(constantVolume({1, 1, 1}, ScalarType::Float32, 0).voxels);
+        const AxisProjectionRequest slab{Axis::Y, {30, 40}, {ProjectionMode::Depth}};
+        const DepthCoding front = depthCodingOf(depths, patient, slab, AnatomicalDirection::Anterior);
+        QVERIFY(front.range == Interval(30, 39) && front.rangeMm == Interval(15, 19.5));
+        const DepthCoding back = depthCodingOf(depths, patient, slab, AnatomicalDirection::Posterior);
+        QVERIFY(back.range == Interval(39, 30) && back.rangeMm == Interval(0, 4.5));
+        const RayProjectionRequest cArm{CircularGeometry{Axis::Z, {0}, {6}, {.rowCount = 6}, FreeView{.isCArm = true}},
+                                        RayLayout::Projection,
+                                        {0, 6},
+                                        {ProjectionMode::Depth},
+                                        Interval{2, 6}};
+        const DepthCoding fromDetector = depthCodingOf(depths, patient, cArm, std::nullopt);
+        QVERIFY(fromDetector.range == Interval(6, 2) && fromDetector.rangeMm == Interval(-6, -2));
     }
 };
 

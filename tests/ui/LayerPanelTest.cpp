@@ -3,6 +3,7 @@
 #include "io/LoadVolume.h"
 #include "tests/support/Volumes.h"
 #include "tests/ui/support/WindowFixture.h"
+#include "ui/model/LayerExports.h"
 #include "ui/model/ShownLayers.h"
 
 #include <QApplication>
@@ -92,7 +93,7 @@ private slots:
         fixture.enterPath(QKeySequence("Ctrl+Shift+A"), m_overlay);
         fixture.settle();
         QVERIFY(fixture.find("layers").isVisible());
-        QCOMPARE(rowsOf(fixture, "layers"), (QStringList{"base.nrrd", "pet.nrrd"}));
+        QCOMPARE(rowsOf(fixture, "layers"), (QStringList{"base", "pet"}));
         fixture.click("removeLayer");
         fixture.settle();
         QVERIFY(!fixture.find("layers").isVisible());
@@ -129,7 +130,7 @@ private slots:
         WindowFixture fixture(allThree());
         ImageView& view = fixture.view(ViewName::Projection);
         fixture.hover(view, view.viewport().toScreen({6, 3}));
-        const QString values = ": base.nrrd 28; pet.nrrd 3.5; Label 5";
+        const QString values = ": base = 28; pet = 3.5; Label 5";
         QTRY_COMPARE(fixture.find<QLabel>("readout").text().right(values.size()), values);
     }
 
@@ -139,8 +140,24 @@ private slots:
         clickRow(fixture, "measuredLabels", 1, RowPart::Box);
         QTRY_COMPARE(fixture.find<QLabel>("count").text(), "128");
         QCOMPARE(fixture.find<QLabel>("mean").text(), "6.5");
+        QCOMPARE(fixture.find<QLabel>("measuredLayer").text(), "base");
+        fixture.settle();
+        const ShownLayer labels = shownLayers(fixture.session, ViewName::Slice).back();
+        QCOMPARE(labels.segments.size(), 1);
+        QCOMPARE(labels.values->valueAt(0), 0);
+        QCOMPARE(labels.values->valueAt(7), 5);
         clickRow(fixture, "measuredLabels", 0, RowPart::Box);
         QTRY_COMPARE(fixture.find<QLabel>("mean").text(), "4.5");
+    }
+
+    void fixingTheProjectionsWindowsLeavesTheSlice() {
+        WindowFixture fixture(allThree());
+        const auto overlayWindow = [&] {
+            return shownLayers(fixture.session, ViewName::Slice).at(1).colorMapping.window;
+        };
+        const Interval before = overlayWindow();
+        fixture.session.change([&](ViewerState& state) { fixWindows(fixture.session, ViewName::Projection, state); });
+        QVERIFY(overlayWindow() == before);
     }
 
     void exportsHoldTheSelectedLayer() {
@@ -164,15 +181,15 @@ private slots:
         WindowFixture fixture("phantom:bead:16");
         dropFiles(fixture, {m_labels, m_base, m_overlay});
         fixture.settle();
-        QCOMPARE(rowsOf(fixture, "layers"), (QStringList{"base.nrrd", "pet.nrrd", "parts.nrrd"}));
+        QCOMPARE(rowsOf(fixture, "layers"), (QStringList{"base", "pet", "parts"}));
         QVERIFY(fixture.session.document().layer(labelsLayer) != nullptr);
     }
 
     void fileDroppedOnAnotherOpensOrIsAdded_data() {
         QTest::addColumn<int>("entry");
         QTest::addColumn<QStringList>("rows");
-        QTest::newRow("open") << 0 << QStringList{"parts.nrrd"};
-        QTest::newRow("add") << 1 << QStringList{"base.nrrd", "parts.nrrd"};
+        QTest::newRow("open") << 0 << QStringList{"parts"};
+        QTest::newRow("add") << 1 << QStringList{"base", "parts"};
     }
 
     void fileDroppedOnAnotherOpensOrIsAdded() {

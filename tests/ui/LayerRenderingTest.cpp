@@ -268,7 +268,8 @@ private slots:
         const QImage image = renderVolumes(renderer, sceneOf({labels}), {}, {}).image;
         QCOMPARE(QRegion(QBitmap::fromImage(image.createAlphaMask())).boundingRect(), QRect(32, 48, 12, 16));
         const QRgb inside = image.pixel(38, 56);
-        QVERIFY(qRed(inside) > 120 && qGreen(inside) == 0);
+        QCOMPARE_GT(qRed(inside), 120);
+        QCOMPARE(qGreen(inside), 0);
     }
 };
 

@@ -162,10 +162,11 @@ private slots:
         QVERIFY(scan.beam.kind == BeamKind::Cone && scan.depthMm && scan.angleDeg == 270);
         QVERIFY(fixture.find<QToolButton>("fromLeft").isChecked());
 
+        fixture.choose("beam", static_cast<int>(BeamKind::Fan)); // Unlike a cone, it cannot leave its slice.
         fixture.click("fromTop");
         fixture.reveal(fixture.find("beam"));
         QVERIFY(scan.beam.kind == BeamKind::Parallel && fixture.find("beamHint").isVisible());
-        QCOMPARE(fixture.find<QComboBox>("beam").currentText(), "Cone");
+        QCOMPARE(fixture.find<QComboBox>("beam").currentText(), "Fan");
     }
 
     void presentationHasLargeLabelsAndStillAnswersTheMouse() {

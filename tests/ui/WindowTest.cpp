@@ -139,11 +139,11 @@ private slots:
 
     void filesOpenByDialogAndByDrop() {
         WindowFixture fixture("phantom:bead:16");
+        drop(fixture, test::writeVolume(m_folder, "dropped.nrrd", steps()));
+        QCOMPARE(fixture.session.volume().name, "dropped.nrrd");
         fixture.enterPath(QKeySequence::Open, test::writeVolume(m_folder, "by dialog.nrrd", steps()));
         fixture.settle();
         QCOMPARE(fixture.session.volume().name, "by dialog.nrrd");
-        drop(fixture, test::writeVolume(m_folder, "dropped.nrrd", steps()));
-        QCOMPARE(fixture.session.volume().name, "dropped.nrrd");
     }
 
     void badFileGetsAMessageAndChangesNothing() {

@@ -23,7 +23,7 @@ QString layersReadoutText(const Session& session, ViewName view, const QPointF& 
             continue;
         }
         if (layer.id != labelsLayer) {
-            parts << QString::fromStdString(appearanceOf(session, layer).name) + ' ' +
+            parts << QString::fromStdString(appearanceOf(session, layer).name) + " = " +
                          probedValueText(*layer.volume, *image, data);
         } else if (const auto label = static_cast<std::int64_t>(valueAt(*image, data).value_or(0)); label != 0) {
             const std::vector<Segment>& segments = session.document().added().segments();

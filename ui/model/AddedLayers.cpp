@@ -36,7 +36,7 @@ bool AddedLayers::update(const LayerSettings& settings, const Base& base) {
     const bool moved = followSpacing(base);
     updatePicking(m_labels && !settings.labels.picked.empty() ? Picking{settings.labels.picked, m_labels, base.mask}
                                                               : Picking());
-    return overlaysChanged || labelsChanged || moved;
+    return std::exchange(m_pickedLabelsChanged, false) || overlaysChanged || labelsChanged || moved;
 }
 
 void AddedLayers::clear() {
@@ -135,12 +135,16 @@ void AddedLayers::updatePicking(Picking picking) {
     m_jobs.cancel(m_pickingChannel);
     if (m_isPicked) {
         m_pickedMask.reset();
+        m_pickedLabelsChanged = std::exchange(m_pickedLabels, nullptr) != nullptr || m_pickedLabelsChanged;
         return;
     }
     m_jobs.submit(m_pickingChannel, Priority::Interactive, tr("Selecting the labels"),
                   [this, from = m_picking](const Progress&) {
-                      return [this, mask = withPickedLabels({.mask = from.mask}, *from.labels, from.picked).mask] {
+                      return [this, mask = withPickedLabels({.mask = from.mask}, *from.labels, from.picked).mask,
+                              labels = std::make_shared<const Volume>(onlyPicked(*from.labels, from.picked))] {
                           m_pickedMask = mask;
+                          m_pickedLabels = labels;
+                          m_pickedLabelsChanged = true;
                           m_isPicked = true;
                           emit changed({});
                       };
@@ -168,9 +172,13 @@ std::vector<Layer> AddedLayers::layers() const {
         }
     }
     if (m_labels) {
-        ready.push_back({labelsLayer, m_labels});
+        ready.push_back({labelsLayer, m_pickedLabels ? m_pickedLabels : m_labels});
     }
     return ready;
+}
+
+std::vector<Segment> AddedLayers::shownSegments() const {
+    return onlyPicked(m_segments, m_picking.picked);
 }
 
 bool AddedLayers::isCurrent() const {

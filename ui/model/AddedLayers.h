@@ -36,6 +36,8 @@ public:
     /// Those that are ready, bottom first.
     [[nodiscard]] std::vector<Layer> layers() const;
     [[nodiscard]] const std::vector<Segment>& segments() const { return m_segments; }
+    /// Those that are drawn: the picked ones, if any are.
+    [[nodiscard]] std::vector<Segment> shownSegments() const;
     /// The part of the base's mask that has a picked label. Null with none picked, and until the first one is made.
     [[nodiscard]] const std::shared_ptr<const Volume>& pickedMask() const { return m_pickedMask; }
     [[nodiscard]] bool isCurrent() const;
@@ -80,6 +82,8 @@ private:
     Picking m_picking;
     bool m_isPicked = true; ///< Whether the mask is that of `m_picking`.
     std::shared_ptr<const Volume> m_pickedMask;
+    std::shared_ptr<const Volume> m_pickedLabels;
+    bool m_pickedLabelsChanged = false;
 };
 
 } // namespace raysum

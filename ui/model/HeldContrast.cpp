@@ -4,6 +4,7 @@
 #include "operations/settings/LayerOptions.h"
 #include "ui/model/DisplayInvalidation.h"
 #include "ui/model/LayerStyles.h"
+#include "ui/model/Session.h"
 #include "ui/model/ShownLayers.h"
 
 namespace raysum {
@@ -58,6 +59,24 @@ void HeldContrast::applyTo(ViewerState& state, bool withFlat) const {
         styleIn(state.layers, channel).*windowIn(view) = held.mapping.window;
         if (isXray) {
             display.colors.logOfValues = held.mapping.colors.logOfValues;
+        }
+    }
+}
+
+void HeldContrast::merge(const HeldContrast& later) {
+    for (const auto& [key, held] : later.m_windows) {
+        m_windows.insert_or_assign(key, held);
+    }
+}
+
+void HeldContrast::releaseFrom(ViewerState& state) const {
+    for (const auto& [key, held] : m_windows) {
+        const auto [view, channel] = key;
+        const bool isOwn = hasOwnWindow(state.layers, channel, view);
+        if ((isOwn ? styleOf(state.layers, channel).*windowIn(view) : state.views[view].window) ==
+                held.mapping.window &&
+            !state.views[view].locked) {
+            (isOwn ? styleIn(state.layers, channel).*windowIn(view) : state.views[view].window).reset();
         }
     }
 }

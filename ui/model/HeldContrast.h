@@ -1,9 +1,14 @@
 #pragma once
 
 #include "operations/display/Composite.h"
-#include "ui/model/Session.h"
+#include "operations/settings/ViewerSettings.h"
+#include "ui/model/Layer.h"
+
+#include <map>
 
 namespace raysum {
+
+class Session;
 
 /// Collects the channels' automatic windows and makes them set ones, so that a grey means the same from one time point
 /// or slice to the next.
@@ -14,6 +19,11 @@ public:
 
     /// An image of a single value has no contrast to hold. It counts only `withFlat`, and where no other was added.
     void applyTo(ViewerState& state, bool withFlat) const;
+
+    /// Remembers another's windows too, in place of its own.
+    void merge(const HeldContrast& later);
+    /// Makes automatic again those of its windows that the state still has.
+    void releaseFrom(ViewerState& state) const;
 
 private:
     struct Held {

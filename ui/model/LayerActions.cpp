@@ -82,6 +82,9 @@ void switchLayerKind(Session& session, LayerId layer) {
     if (layer == labelsLayer) {
         addOverlay(session, before.labels.path);
     } else {
+        if (!before.labels.path.empty()) { // There is room for one label map, so the two change places.
+            addOverlay(session, before.labels.path);
+        }
         setLabels(session, before.overlays.at(layer.index).path);
     }
 }

@@ -125,6 +125,7 @@ void Session::setVolume(const TimePoint& opened, const ViewerState& state, ViewN
     m_playback = PlaybackState::Paused;
     m_awaitsImages = false;
     m_selectedLayer = {};
+    m_heldContrast = {};
     m_document.clear();
     m_images.clear();
     useVolume(opened, state.source);

@@ -3,6 +3,7 @@
 #include "operations/scan/ResolvedScan.h"
 #include "ui/model/Document.h"
 #include "ui/model/ExportQueue.h"
+#include "ui/model/HeldContrast.h"
 #include "ui/model/ImageScheduler.h"
 
 namespace raysum {
@@ -65,6 +66,8 @@ public:
     void setTool(Tool tool);
     void report(Severity severity, const QString& message) { emit reported(severity, message); }
 
+    /// The windows that steps in time have set, and not the user.
+    [[nodiscard]] HeldContrast& heldContrast() { return m_heldContrast; }
     [[nodiscard]] Document& document() { return m_document; }
     [[nodiscard]] const Document& document() const { return m_document; }
     [[nodiscard]] bool hasVolume() const { return m_document.volume() != nullptr; }
@@ -150,6 +153,7 @@ private:
     Tool m_tool = Tool::Pick;
     ViewName m_activeView = ViewName::Projection;
     LayerId m_selectedLayer;
+    HeldContrast m_heldContrast;
     std::vector<std::function<void()>> m_waitingActions;
     std::exception_ptr m_failure;
     QString m_validationError;

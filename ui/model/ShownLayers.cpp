@@ -34,7 +34,8 @@ LayerAppearance appearanceOf(const Session& session, const Layer& layer) {
         return overlayAppearance(styleOf(settings, layer.id), layer.id.index, *layer.volume);
     }
     if (session.document().channelCount() == 1) {
-        return {.name = layer.volume->name, .colors = session.state().views[session.activeImageView()].colors};
+        return {.name = layerName(layer.volume->name),
+                .colors = session.state().views[session.activeImageView()].colors};
     }
     return channelAppearance(settings, session.document().report().frameAxes, layer.id.index);
 }
@@ -57,7 +58,13 @@ ResolvedColorMapping colorMappingOf(const Session& session, ViewName view, const
     }
     const LayerValues own{image.valueSample.get(), brightnessRequest(image.request), layer.volume.get()};
     if (layer.id.kind == LayerKind::Overlay) {
-        return overlayColorMapping(styleOf(state.layers, layer.id), layer.id.index, view, own);
+        LayerStyle style = styleOf(state.layers, layer.id);
+        // The other views may take the projection's window, which must not change them once it is saved as a set one.
+        const DisplayImage* projected = imageOf(session, ViewName::Projection, layer);
+        if (view != ViewName::Projection && projected != nullptr) {
+            style.projectionWindow = colorMappingOf(session, ViewName::Projection, layer, *projected).window;
+        }
+        return overlayColorMapping(style, layer.id.index, view, own);
     }
     if (isPlainIn(session, view)) {
         return resolveColorMapping(state.views[view], *image.valueSample, image.request, *layer.volume);
@@ -85,7 +92,7 @@ std::vector<ShownLayer> shownLayers(const Session& session, ViewName view) {
                          .colorMapping = colorMappingOf(session, view, layer, *image),
                          .depthCoding = image->depthCoding});
         if (layer.id == labelsLayer) {
-            shown.back().segments = session.document().added().segments();
+            shown.back().segments = session.document().added().shownSegments();
         }
     }
     return shown;
@@ -100,7 +107,7 @@ std::vector<ShownVolume> shownVolumes(const Session& session) {
         const auto [name, blending, opacity, colors] = appearanceOf(session, layer);
         ShownVolume& volume = shown.emplace_back(name, blending, opacity, layer.volume, layer.renderVolume);
         if (layer.id == labelsLayer) {
-            volume.segments = session.document().added().segments();
+            volume.segments = session.document().added().shownSegments();
         } else if (const DisplayImage* slice = imageOf(session, ViewName::Slice, layer)) {
             volume.colorMapping = colorMappingOf(session, ViewName::Slice, layer, *slice);
         } else {

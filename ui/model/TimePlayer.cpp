@@ -29,6 +29,7 @@ void goToTime(Session& session, int time) {
     }
     HeldContrast contrast;
     contrast.add(session);
+    session.heldContrast().merge(contrast);
     session.change([&](ViewerState& state) {
         contrast.applyTo(state, false);
         state.source.time = time;

@@ -63,7 +63,11 @@ void ImageView::annotate(const AnnotationPainter& annotator, const RenderTarget&
     const std::vector<ShownLayer> layers = shownLayers(session(), name());
     const Legend legend(layers, target.size.width());
     const Viewport port = viewport(target, legend);
-    {
+    // In a figure of colours, the line of a slice that nobody chose would pass for data.
+    const ViewerState& state = session().state();
+    const bool isFigure =
+        target.isAlone && name() == ViewName::Projection && (layers.size() > 1 || displayImage()->depthCoding);
+    if (!isFigure || state.scan.slice || state.cursor != Cursor()) {
         const QPainterStateGuard guard(&annotator.painter());
         // Marks around a whole image may use the margins.
         annotator.painter().setClipRect(

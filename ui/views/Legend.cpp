@@ -181,7 +181,10 @@ Legend::Legend(std::span<const ShownLayer> layers, double viewWidth) : m_layers(
     if (!rows.empty()) {
         const double widest = std::min({most - roomOfBars(m_bars.size()), viewWidth / 4, 220.0});
         const bool hasRamps = !rows.front().labelColor;
-        m_listWidth = std::max(hasRamps ? narrowestList + 20 : narrowestList,
+        // Ramps stand under the name of their quantity, of which this is the usual one.
+        const double titleWidth =
+            QFontMetricsF(AnnotationPainter::font()).horizontalAdvance(QObject::tr("Maximum (value)"));
+        m_listWidth = std::max(hasRamps ? listIndent + std::ceil(titleWidth) + listMargin + 2 : narrowestList,
                                std::min(listIndent + widthOf(rows) + listMargin, widest));
     }
 }
@@ -212,7 +215,7 @@ void Legend::drawBar(const AnnotationPainter& annotator, const QRectF& place, co
         const LengthUnit unit = lengthUnit(std::min(std::abs(mm.width()), 999.0), titles.depthCalibrated);
         const Interval range{mm.low / unit.mm, mm.high / unit.mm};
         annotator.colorBar(place, tables.depthHues(), {range.width() > 0 ? range : Interval{range.low, range.low + 1}},
-                           QObject::tr("Depth (%1)").arg(unit.name));
+                           QObject::tr("Depth, near to far (%1)").arg(unit.name));
         return;
     }
     const QString& quantity = titles.quantities.at(bar.layer);

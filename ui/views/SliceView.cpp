@@ -111,8 +111,10 @@ void SliceView::drawAnnotations(const AnnotationPainter& annotator, const Viewpo
     if (std::get<AxisProjectionRequest>(displayImage()->request).axis != session().scan().rotationAxis) {
         return; // The slice across the new axis is still on its way.
     }
+    // Picked labels show themselves, and a tint would pass for an overlay's colour.
+    const bool isTinted = session().state().selection.selects() || session().state().layers.labels.hidden;
     m_maskOverlay.draw(annotator, viewport, session().document().volume(), session().scan().sliceRequest(),
-                       session().selection());
+                       isTinted ? session().selection() : Selection());
     annotator.polygon(viewport.imageRect(), faded(annotator.colors().slice, 0.45F));
     const bool offPlane = isOffPlane(session().scan());
     if (!offPlane && session().scan().beam.kind != BeamKind::Parallel) {

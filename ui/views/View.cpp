@@ -114,12 +114,13 @@ bool View::event(QEvent* event) {
     return QWidget::event(event);
 }
 
-QImage View::renderImage(QSize pixels, double scale, bool plain, const Progress& progress) {
+QImage View::renderImage(QSize pixels, double scale, bool plain, const Progress& progress, bool isAlone) {
     const double imageShare = 1 - annotationShare();
     const RenderTarget target{.size = QSizeF(pixels) / scale,
                               .scale = scale,
                               .exported = true,
                               .plain = plain,
+                              .isAlone = isAlone,
                               .progress = partOf(progress, {imageShare, 1})};
     QImage image = m_offscreenRenderer.capture(drawState(target), pixels, partOf(progress, {0, imageShare}));
     QPainter painter(&image);

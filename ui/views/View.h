@@ -17,8 +17,9 @@ struct RenderTarget {
     double scale = 1;
     bool exported = false;
     bool plain = false;
-    Progress progress; ///< Only for an export.
-    QColor highlight;  ///< Marks the active view on the screen.
+    bool isAlone = false; ///< An export without the other views.
+    Progress progress;    ///< Only for an export.
+    QColor highlight;     ///< Marks the active view on the screen.
 
     [[nodiscard]] QRectF rect() const { return {{}, size}; }
     [[nodiscard]] QSize pixelSize() const { return (size * scale).toSize().expandedTo({1, 1}); }
@@ -41,7 +42,8 @@ public:
     [[nodiscard]] ViewName name() const { return m_name; }
 
     /// Draws the view at exactly that size, with `scale` pixels for each logical one. Throws Error.
-    [[nodiscard]] QImage renderImage(QSize pixels, double scale, bool plain, const Progress& progress = ignoreProgress);
+    [[nodiscard]] QImage renderImage(QSize pixels, double scale, bool plain, const Progress& progress = ignoreProgress,
+                                     bool isAlone = false);
 
     /// Whether everything that the view has been given is on the screen.
     [[nodiscard]] virtual bool isUpToDate() const { return true; }

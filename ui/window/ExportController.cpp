@@ -290,11 +290,18 @@ void ExportController::askToExportViewGeometry() {
 void ExportController::askToSaveView() {
     m_session.pause();
     if (const std::string path = askForPath(tr("Save View"), "view", {".json"}); !path.empty()) {
-        ViewerState state = m_session.state();
-        if (m_session.scan().freeGeometry) {
-            fixWindows(m_session, ViewName::Projection, state);
+        const auto save = [this, path] {
+            ViewerState state = m_session.state();
+            if (m_session.scan().freeGeometry) {
+                fixWindows(m_session, ViewName::Projection, state);
+            }
+            m_session.save(path, [path, state](const Progress&) { saveSession(path, state); });
+        };
+        if (m_session.scan().freeGeometry) { // Its contrast comes from its image.
+            m_session.runWhenUpToDate(save);
+        } else {
+            save();
         }
-        m_session.save(path, [path, state](const Progress&) { saveSession(path, state); });
         m_window.preferences().addRecentFile(QString::fromStdString(path));
     }
 }

@@ -88,6 +88,9 @@ void prepare(Session& session, const MovieSteps& steps, std::int64_t index, View
 /// Sets windows that take in the automatic ones of pictures from the first to the last.
 void holdContrast(Session& session, const MovieSteps& steps, std::int64_t sampleCount, ViewName view,
                   const Progress& progress) {
+    if (sampleCount > 0) {
+        session.change([&](ViewerState& state) { session.heldContrast().releaseFrom(state); });
+    }
     HeldContrast contrast;
     for (std::int64_t sample = 0; sample < sampleCount; ++sample) {
         prepare(session, steps, sample * (steps.count - 1) / std::max<std::int64_t>(sampleCount - 1, 1), view,

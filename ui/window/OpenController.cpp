@@ -131,20 +131,26 @@ void OpenController::open(const QString& path) {
 void OpenController::drop(const QStringList& paths, const QPoint& globalPosition) {
     const QString first = paths.front();
     const bool isView = isSessionFile(first.toStdString());
+    const auto openAll = [=, this] {
+        if (paths.size() == 1) {
+            open(first);
+        } else {
+            inspect(paths, [this](const std::vector<LayerFile>& files) { m_session.openAfresh(stateOfFiles(files)); });
+        }
+    };
     if (paths.size() > 1 && (isView || std::cmp_greater(paths.size(), mostOverlays + 1))) {
         // More likely the slices of one series than layers.
         m_session.report(Severity::Note, tr("These files cannot be the layers of one view, so only the first opens"));
         open(first);
-    } else if (paths.size() > 1) {
-        inspect(paths, [this](const std::vector<LayerFile>& files) { m_session.openAfresh(stateOfFiles(files)); });
     } else if (isView || !m_session.hasVolume() || isPhantom(m_session.state().source.path)) {
-        open(first);
+        openAll();
     } else {
         auto* menu = new QMenu(&m_window);
         menu->setObjectName("dropMenu");
         menu->setAttribute(Qt::WA_DeleteOnClose);
-        menu->setActiveAction(menu->addAction(tr("&Open"), this, [=, this] { open(first); }));
-        menu->addAction(tr("&Add as Layer"), this, [=, this] { addLayers(paths); });
+        menu->setActiveAction(menu->addAction(tr("&Open"), this, openAll));
+        menu->addAction(paths.size() == 1 ? tr("&Add as Layer") : tr("&Add as Layers"), this,
+                        [=, this] { addLayers(paths); });
         menu->popup(globalPosition);
     }
 }

@@ -113,7 +113,7 @@ double effortOf(const Place& place) {
 } // namespace
 
 QImage renderView(View& view, QSize pixels, bool plain, const Progress& progress) {
-    return view.renderImage(pixels, viewScale(view, pixels), plain, progress);
+    return view.renderImage(pixels, viewScale(view, pixels), plain, progress, true);
 }
 
 QImage renderWindow(MainWindow& window, QSize pixels, bool plain, const Progress& progress) {

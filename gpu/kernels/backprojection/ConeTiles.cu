@@ -111,7 +111,7 @@ __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
         const ConeWindow& window = windows[view % windowsAtOnce];
         stageView(job, view, window, stride, staged);
         const float magnification = window.map.magnificationAt(u, v);
-        const Split column(window.map.columnAt(u, v, magnification));
+        const Split column = Split::of(window.map.columnAt(u, v, magnification));
         const float rightWeight = magnification * magnification * column.fraction;
         const float leftWeight = magnification * magnification - rightWeight;
         const float firstRow = fmaf(firstHeight, magnification, window.middleRow);
@@ -121,7 +121,7 @@ __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
         __syncthreads();
 #pragma unroll
         for (int level = 0; level < tileDepth; ++level) {
-            const Split row(fmaf(static_cast<float>(level), magnification, firstRow));
+            const Split row = Split::of(fmaf(static_cast<float>(level), magnification, firstRow));
             const unsigned offset = __float_as_uint(row.shifted) * strideBytes + start;
             const auto* pair = reinterpret_cast<const float2*>(reinterpret_cast<const char*>(staged) + offset);
             const float2 left = pair[0];

@@ -38,7 +38,7 @@ __device__ void addView(const float2* segments, ParallelWindow window, float fir
         const float top = fmaf(static_cast<float>(across * lanesPerWarp), window.perU, first);
 #pragma unroll
         for (int line = 0; line < linesPerThread; ++line) {
-            const Split position(fmaf(static_cast<float>(line), window.perV, top));
+            const Split position = Split::of(fmaf(static_cast<float>(line), window.perV, top));
             const float2 segment = segments[position.whole()];
             sums[line][across][0] += fmaf(position.fraction, segment.y, segment.x);
         }

@@ -46,7 +46,7 @@ __device__ void stageView(const BackProjectionJob& job, const Tile& tile, std::i
 
 __device__ void addView(const Staged& staged, ParallelWindow window, float u, float v, Sums& sums) {
     const float belowCorner = fminf(window.perU, 0) + fminf(window.perV, 0);
-    const Split lowest(fmaf(v, window.perV, fmaf(u, window.perU, window.origin)) + belowCorner);
+    const Split lowest = Split::of(fmaf(v, window.perV, fmaf(u, window.perU, window.origin)) + belowCorner);
     const float corner = lowest.fraction - belowCorner;
     const float positions[]{corner, corner + window.perU, corner + window.perV, corner + window.perU + window.perV};
 #pragma unroll

@@ -9,15 +9,18 @@ namespace raysum::gpu {
 /// Adding this and rounding down leaves the whole part in the low bits, at a quarter of a conversion's cost.
 inline constexpr float floorShift = 0x1p23F;
 
-/// A position from 0 up to 2^23, between two samples.
+/// A position between two samples.
 struct Split {
-    __device__ explicit Split(float position)
-        : shifted(__fadd_rd(position, floorShift)), fraction(position - (shifted - floorShift)) {}
-
-    [[nodiscard]] __device__ int whole() const { return __float_as_int(shifted) - __float_as_int(floorShift); }
-
     float shifted;
     float fraction;
+
+    /// For a position from 0 up to 2^23.
+    [[nodiscard]] __device__ static Split of(float position) {
+        const float sum = __fadd_rd(position, floorShift);
+        return {sum, position - (sum - floorShift)};
+    }
+
+    [[nodiscard]] __device__ int whole() const { return __float_as_int(shifted) - __float_as_int(floorShift); }
 };
 
 /// A column far enough beyond the detector that no window reaches it, in place of those that an int cannot hold.

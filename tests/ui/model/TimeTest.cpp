@@ -171,6 +171,19 @@ private slots:
         QVERIFY(windowOf(session, ViewName::Projection) == Interval(2, 16));
     }
 
+    void heldWindowsAreReleasedAndSetOnesStay() {
+        SessionFixture fixture(writeRamps(4));
+        Session& session = fixture.session;
+        edit::goToTime(session, 2);
+        session.change([&](ViewerState& state) {
+            state.views.slice.window = {0, 99};
+            session.heldContrast().releaseFrom(state);
+        });
+        fixture.settle();
+        QVERIFY(windowOf(session, ViewName::Projection) == Interval(12, 96));
+        QVERIFY(windowOf(session, ViewName::Slice) == Interval(0, 99));
+    }
+
     void blankTimePointHoldsNoContrast() {
         SessionFixture fixture(writeRamps(3, 0));
         for (const int time : {1, 2}) {

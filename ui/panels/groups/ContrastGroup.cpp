@@ -145,6 +145,7 @@ void ContrastGroup::applyCtPreset(const Interval& window) {
 void ContrastGroup::addAutomatics() {
     auto* automatic =
         makeStateButton({"auto", tr("Automatic contrast"), tr("Fit the window to each image")}, tr("Auto"), [this] {
+            m_session.change([this](ViewerState& state) { m_session.heldContrast().releaseFrom(state); });
             edit::setLayerWindow(m_session, target(), std::nullopt);
             edit::changeDisplay(m_session, target(), [](DisplaySettings& display) { display.locked = false; });
         });

@@ -52,8 +52,11 @@ QString readingText(const LoadReport& report, const SourceSettings& source) {
     if (source.crop) {
         parts << QObject::tr("at %1").arg(parser::box().format(*source.crop).c_str());
     }
-    if (report.frameCount > 1) {
-        parts << QObject::tr("%1 frames").arg(report.frameCount);
+    if (report.frameAxes.channelCount > 1) {
+        parts << QObject::tr("%1 channels").arg(report.frameAxes.channelCount);
+    }
+    if (report.frameAxes.timeCount > 1) {
+        parts << QObject::tr("%1 time points").arg(report.frameAxes.timeCount);
     }
     return parts.isEmpty() ? QString() : '\n' + parts.join(", ");
 }

@@ -8,6 +8,7 @@
 #include "operations/scan/Slab.h"
 #include "ui/dialogs/SaveDialog.h"
 #include "ui/display/Formatting.h"
+#include "ui/model/ShownLayers.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -55,6 +56,14 @@ QString volumeText(const Volume& volume, double mm3) {
 } // namespace
 
 StatisticsGroup::StatisticsGroup(Session& session) : PanelGroup(tr("Statistics")), m_session(session) {
+    QLabel* layer = makePlainLabel();
+    layer->setObjectName("measuredLayer");
+    layer->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    form().addRow(tr("Of"), layer);
+    observe(session, this, [=, this, &session] {
+        layer->setText(QString::fromStdString(appearanceOf(session, session.document().activeLayer()).name));
+        showRow(layer, session.document().layers().size() > 1);
+    });
     addRegion();
     for (const auto& [id, name] : {std::pair("count", tr("Voxels")),
                                    {"volume", tr("Volume")},
