@@ -5,8 +5,12 @@
 #include "core/compute/BlockPlan.h"
 #include "io/formats/Csv.h"
 #include "io/formats/Headers.h"
+#include "io/formats/MrcWriter.h"
+#include "io/formats/hdf5/Hdf5Header.h"
+#include "io/formats/tiff/SliceWriter.h"
 #include "io/formats/tiff/Writer.h"
 #include "io/support/AtomicFile.h"
+#include "io/support/OutputTransaction.h"
 #include "io/support/RealValues.h"
 #include "io/support/bytes/GzipWriter.h"
 
@@ -26,6 +30,10 @@ double plainBytes(ScalarType type, bool /*keepsType*/) {
 
 double leastTiffBytes(ScalarType type, bool keepsType) {
     return plainBytes(keepsType ? type : ScalarType::Float32, true);
+}
+
+double mrcBytes(ScalarType type, bool keepsType) {
+    return plainBytes(mrcTypeFor(type), keepsType);
 }
 
 double leastGzipBytes(ScalarType type, bool keepsType) {
@@ -67,6 +75,9 @@ constexpr std::array valueFormats{
     ValueFormat{".nii", writePlain<niftiHeader>, plainBytes, true, niftiHoldsRescale},
     ValueFormat{".nii.gz", writeGzippedNifti, leastGzipBytes, true, niftiHoldsRescale},
     ValueFormat{".mha", writePlain<metaImageHeader>, plainBytes, true},
+    ValueFormat{".h5", writePlain<hdf5Header>, plainBytes},
+    ValueFormat{".hdf5", writePlain<hdf5Header>, plainBytes},
+    ValueFormat{".mrc", writeMrc, mrcBytes},
     ValueFormat{".csv", writeCsv, leastCsvBytes},
 };
 
@@ -107,6 +118,29 @@ ChunkedImage withProgress(const ChunkedImage& values, const FrameDimensions& fra
     return {values.shape, values.type, produce};
 }
 
+/// Gives `write` what the format of `path` is to store: the real values, unless it has a place for the rescale.
+void writeStored(const std::string& path, const ChunkedImage& values, const ImageMetadata& metadata,
+                 const Progress& progress,
+                 const std::function<void(const ChunkedImage&, const ImageMetadata&)>& write) {
+    const ValueFormat* format = formatOfPath(path);
+    const Rescale rescale = metadata.rescale;
+    if (rescale == Rescale() ||
+        (format != nullptr && format->holdsRescale != nullptr && format->holdsRescale(rescale))) {
+        requireRoomForImage(path, values.shape, values.type, metadata.keepsType);
+        write(withProgress(values, metadata.frames, progress), metadata);
+    } else {
+        // Finding the type reads every value.
+        requireRoomForImage(path, values.shape, ScalarType::Int8, metadata.keepsType);
+        const ScalarType type =
+            realValueType(withProgress(values, metadata.frames, partOf(progress, {0, 0.3})), rescale);
+        requireRoomForImage(path, values.shape, type, metadata.keepsType);
+        ImageMetadata applied = metadata;
+        applied.rescale = {};
+        write(realValues(withProgress(values, metadata.frames, partOf(progress, {0.3, 1})), rescale, type), applied);
+    }
+    progress(1);
+}
+
 } // namespace
 
 Shape FrameDimensions::withLeading(const Shape& frameShape) const {
@@ -140,8 +174,8 @@ bool storesTimesWithinChannels(const std::string& path) {
 }
 
 void requireRoomForImage(const std::string& path, const Shape& shape, ScalarType type, bool keepsType) {
-    if (const ValueFormat* format = formatOfPath(path)) {
-        const double bytes = format->leastBytesPerValue(type, keepsType);
+    if (const ValueFormat* format = formatOfPath(path); format != nullptr || namesSliceFolder(path)) {
+        const double bytes = (format != nullptr ? format->leastBytesPerValue : plainBytes)(type, keepsType);
         requireRoom(path, std::accumulate(shape.begin(), shape.end(), bytes, [](double product, std::int64_t count) {
                         return product * static_cast<double>(count);
                     }));
@@ -154,32 +188,24 @@ void writeImage(const std::string& path, const Array& values, const ImageMetadat
 
 void writeImage(const std::string& path, const ChunkedImage& values, const ImageMetadata& metadata,
                 const Progress& progress) {
+    if (namesSliceFolder(path)) {
+        const auto folder = std::make_shared<StagedFolder>(path);
+        writeStored(path, values, metadata, progress, std::bind_front(writeTiffSlices, std::cref(*folder)));
+        OutputTransaction::onCommit([folder, path] { folder->commit(writtenSlicesIn(path)); });
+        return;
+    }
     const ValueFormat* format = formatOfPath(path);
     if (format == nullptr) {
         QStringList offered;
         for (const ValueFormat& each : valueFormats) {
             offered << each.extension;
         }
-        throw UsageError(formatted("cannot write {}: values are saved as {}", path, offered.join(", ").toStdString()));
+        throw UsageError(
+            formatted("cannot write {}: values are saved as {}, or as TIFF slices in a folder whose name ends in /",
+                      path, offered.join(", ").toStdString()));
     }
-    const Rescale rescale = metadata.rescale;
     writeAtomically(path, [&](QIODevice& file) {
-        if (rescale == Rescale() || (format->holdsRescale != nullptr && format->holdsRescale(rescale))) {
-            requireRoomForImage(path, values.shape, values.type, metadata.keepsType);
-            format->write(file, withProgress(values, metadata.frames, progress), metadata);
-        } else {
-            // Finding the type reads every value.
-            requireRoomForImage(path, values.shape, ScalarType::UInt8, metadata.keepsType);
-            const ScalarType type =
-                realValueType(withProgress(values, metadata.frames, partOf(progress, {0, 0.3})), rescale);
-            requireRoomForImage(path, values.shape, type, metadata.keepsType);
-            ImageMetadata applied = metadata;
-            applied.rescale = {};
-            format->write(file,
-                          realValues(withProgress(values, metadata.frames, partOf(progress, {0.3, 1})), rescale, type),
-                          applied);
-        }
-        progress(1);
+        writeStored(path, values, metadata, progress, std::bind_front(format->write, std::ref(file)));
     });
 }
 

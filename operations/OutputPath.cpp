@@ -3,6 +3,7 @@
 #include "core/Error.h"
 #include "core/Format.h"
 #include "io/ImageWriter.h"
+#include "io/formats/tiff/SliceWriter.h"
 #include "io/media/MovieWriter.h"
 #include "io/support/AtomicFile.h"
 #include "io/support/FileNames.h"
@@ -24,24 +25,34 @@ bool isFolderOfFrames(const OutputFile& output) {
     return output.mayBeFrames && !isNamedAsItsFormat(output.path, output);
 }
 
+bool takesValues(const OutputFile& output) {
+    return std::ranges::count(output.extensions, valueFileExtensions().front()) > 0;
+}
+
+bool isFolderOfSlices(const OutputFile& output) {
+    return namesSliceFolder(output.path) && takesValues(output);
+}
+
 void requireKnownExtension(const OutputFile& output) {
-    const bool mayBeAnyName = output.option.empty() || !output.signature.empty() ||
+    const bool mayBeAnyName = output.option.empty() || !output.signature.empty() || isFolderOfSlices(output) ||
                               (output.mayBeFrames && !std::filesystem::path(output.path).has_extension());
     if (!mayBeAnyName && !isNamedAsItsFormat(output.path, output)) {
-        throw UsageError(formatted("{} takes a name that ends in {}, not '{}'", output.option,
-                                   listOfAlternatives(output.extensions), output.path));
+        throw UsageError(formatted("{} takes a name that ends in {}{}, not '{}'", output.option,
+                                   listOfAlternatives(output.extensions),
+                                   takesValues(output) ? ", or in / for a folder of TIFF slices" : "", output.path));
     }
 }
 
-std::vector<std::filesystem::path> framesReplacedBy(const OutputFile& output) {
-    std::vector<std::filesystem::path> frames;
-    if (isFolderOfFrames(output)) {
+std::vector<std::filesystem::path> filesReplacedWithin(const OutputFile& output) {
+    std::vector<std::filesystem::path> files;
+    if (isFolderOfFrames(output) || isFolderOfSlices(output)) {
         const std::filesystem::path folder = linkTarget(output.path);
-        for (const QString& name : movieFramesIn(QString::fromStdString(folder))) {
-            frames.push_back(folder / name.toStdString());
+        for (const QString& name :
+             output.mayBeFrames ? movieFramesIn(QString::fromStdString(folder)) : writtenSlicesIn(output.path)) {
+            files.push_back(folder / name.toStdString());
         }
     }
-    return frames;
+    return files;
 }
 
 void requireWrittenOnce(const OutputFile& output, std::span<const OutputFile> others) {
@@ -60,7 +71,11 @@ void requireWrittenOnce(const OutputFile& output, std::span<const OutputFile> ot
 
 /// The last extension, in its short spelling.
 QString formatNamedBy(const std::filesystem::path& path) {
-    return QString::fromStdString(path.extension()).toLower().replace("tiff", "tif").replace("jpeg", "jpg");
+    return QString::fromStdString(path.extension())
+        .toLower()
+        .replace("tiff", "tif")
+        .replace("jpeg", "jpg")
+        .replace("hdf5", "h5");
 }
 
 /// A link may lead to a file with another extension than its own.
@@ -101,12 +116,17 @@ void requireSafeOutputs(const FileUse& files) {
         const OutputFile& output = files.outputs[index];
         requireUtf8Name(output.path);
         requireKnownExtension(output);
-        const std::vector<std::filesystem::path> frames = framesReplacedBy(output);
+        const std::vector<std::filesystem::path> replaced = filesReplacedWithin(output);
         for (const InputFile& input : files.inputs) {
-            requireOtherThan(input.path, output.path, input.noun, frames);
+            if (isFolderOfSlices(output)) {
+                requireOutside(input.path, output.path, input.noun);
+            }
+            requireOtherThan(input.path, output.path, input.noun, replaced);
         }
         requireWrittenOnce(output, std::span(files.outputs).first(index));
-        if (!isFolderOfFrames(output)) {
+        if (isFolderOfSlices(output)) {
+            const StagedFolder trial(output.path);
+        } else if (!isFolderOfFrames(output)) {
             requireWritable(output.path);
             requireNoOtherFormat(output);
             requireRoom(output.path, 1);

@@ -33,7 +33,7 @@ struct ScanInfo {
     std::optional<std::vector<double>> anglesDeg; ///< One for each view.
     std::optional<double> pitchMm;                ///< From column to column.
     std::optional<double> rowPitchMm;
-    std::optional<SinogramMetadata> sinogram; ///< For a single sinogram that Raysum has saved.
+    std::optional<SinogramMetadata> sinogram; ///< For a sinogram, or a stack of them, that Raysum has saved.
     std::vector<std::string> warnings;
 };
 
@@ -70,5 +70,10 @@ std::vector<std::string> companionFiles(const SourceSettings& source);
 
 /// Takes any source as projections [view, row, column], and a single picture as one row's sinogram. Reads headers only.
 std::unique_ptr<ScanReader> openScan(const ScanFiles& files, const Progress& progress);
+
+/// The same, with a bound on the rows that are kept of a file that cannot give a few alone, such as one that is
+/// compressed a picture at a time. Without one, they take up to a quarter of the free memory.
+std::unique_ptr<ScanReader> openScan(const ScanFiles& files, std::optional<std::int64_t> cacheBytes,
+                                     const Progress& progress);
 
 } // namespace raysum

@@ -103,7 +103,8 @@ void requireWritable(const std::string& path) {
 
 void requireRoom(const std::string& path, double leastBytes) {
     std::error_code error;
-    const Path target = linkTarget(path);
+    const Path named = linkTarget(path);
+    const Path target = named.has_filename() ? named : named.parent_path();
     const std::filesystem::space_info disk = space(is_directory(target, error) ? target : target.parent_path(), error);
     const auto freeBytes = static_cast<double>(geteuid() == 0 ? disk.free : disk.available);
     // Some file systems in user space state no size.
@@ -144,6 +145,13 @@ void requireOtherThan(const std::string& input, const std::string& path, std::st
                 refuseToReplace(file, "a part of ");
             }
         }
+    }
+}
+
+void requireOutside(const std::string& input, const std::string& folder, std::string_view noun) {
+    if (const auto identity = identityOf(folder); identity && identityOf(input) && liesWithin(input, *identity)) {
+        throw Error(
+            formatted("{} {} {}; choose another folder", folder, identityOf(input) == identity ? "is" : "holds", noun));
     }
 }
 

@@ -25,6 +25,9 @@ void requireRoom(const std::string& path, double leastBytes);
 void requireOtherThan(const std::string& input, const std::string& path, std::string_view noun = "the source",
                       std::vector<std::filesystem::path> within = {});
 
+/// Throws Error if `input` is the output `folder`, or lies anywhere within it.
+void requireOutside(const std::string& input, const std::string& folder, std::string_view noun);
+
 /// Gives `write` a temporary file, and renames it to `path` once it is whole, or when the thread's OutputTransaction
 /// commits. Throws Error if any write failed.
 void writeAtomically(const std::string& path, const std::function<void(QIODevice&)>& write);

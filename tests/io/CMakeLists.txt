@@ -1,5 +1,6 @@
 add_subdirectory(support)
 add_subdirectory(formats)
+add_subdirectory(scans)
 
 raysum_add_tests(LIBRARIES raysum_io_test_support raysum_test_support raysum_itk)
 
@@ -14,5 +15,6 @@ target_link_libraries(MovieWriterTest PRIVATE raysum_media)
 set_source_files_properties(MovieWriterTest.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
 target_link_libraries(PointListTest PRIVATE raysum_operations)
+target_link_libraries(VolumeOutputsTest PRIVATE raysum_operations)
 target_link_libraries(FileFaultsTest PRIVATE raysum_media raysum_operations)
 set_source_files_properties(FileFaultsTest.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)

@@ -83,7 +83,7 @@ void save(const std::string& path, const std::function<void()>& beforeSaving) {
         writer.finish();
     } else {
         beforeSaving();
-        writeImage(path, noise.voxels, {});
+        writeImage(path, noiseVolume(noise.size(), ScalarType::Float32).voxels, {});
     }
 }
 
@@ -119,9 +119,13 @@ void addOutputRows() {
         }
     }
     QTest::newRow("a folder of frames") << "frames";
+    QTest::newRow("a folder of slices") << "slices/";
 }
 
 Files earlier(const QString& name) {
+    if (name == "slices/") {
+        return {{"slices/slice-0000.tif", "earlier"}, {"slices/slice-0001.tif", "earlier"}};
+    }
     return name == "frames" ? Files{{"frames/frame-0000.png", "earlier"}, {"frames/frame-0001.png", "earlier"}}
                             : Files{{name, "earlier"}};
 }
@@ -141,12 +145,25 @@ private slots:
         for (const int signal : {SIGINT, SIGTERM, SIGKILL}) {
             QCOMPARE(saveUntilKilled(temp.path(name), signal), signal);
             auto after = everythingIn(temp);
-            if (name == "frames" && signal == SIGKILL) { // The hidden staging folder stays.
+            if (name == "slices/" || (name == "frames" && signal == SIGKILL)) { // The hidden staging folder stays.
                 after.removeIf([](const auto& entry) { return entry.key().contains("/.raysum-"); });
             }
             QCOMPARE(after.keys(), before.keys());
             QCOMPARE(after, before);
         }
+    }
+
+    void nextResultRemovesAnAbandonedStagingFolder() {
+        const TempFiles temp(earlier("slices/"));
+        const auto die = [](const ChunkedImage::Take&) { _exit(0); };
+        if (fork() == 0) {
+            refusalOf([&] { writeImage(temp.path("slices/"), {{2, 2}, ScalarType::UInt8, die}, {}); });
+            _exit(1);
+        }
+        wait(nullptr);
+        QVERIFY(everythingIn(temp).keys().join(' ').contains("/.raysum-"));
+        save(temp.path("slices/"), [] {});
+        QCOMPARE(everythingIn(temp).size(), 2);
     }
 
     void fullDiskLeavesTheEarlierFileAndNoOther_data() { addOutputRows(); }

@@ -3,6 +3,7 @@
 #include "core/Error.h"
 #include "core/Format.h"
 #include "io/FormatRegistry.h"
+#include "io/RowReader.h"
 #include "io/formats/hdf5/Conventions.h"
 #include "io/formats/hdf5/Imaris.h"
 #include "io/formats/hdf5/Storage.h"
@@ -35,12 +36,6 @@ ScalarType voxelTypeOf(const Handle& dataset) {
     return SampleType{H5Tget_sign(type.id()) == H5T_SGN_NONE ? Unsigned : Signed, bytes}.voxelType();
 }
 
-hid_t nativeType(ScalarType type) {
-    const std::array types{H5T_NATIVE_UINT8,  H5T_NATIVE_INT8,  H5T_NATIVE_UINT16, H5T_NATIVE_INT16,
-                           H5T_NATIVE_UINT32, H5T_NATIVE_INT32, H5T_NATIVE_FLOAT,  H5T_NATIVE_DOUBLE};
-    return types.at(static_cast<std::size_t>(type));
-}
-
 /// Returns the size of a cache for the chunks that one slice touches, so that slabs do not unpack them again.
 /// Where that would take too much memory, the header asks for slabs as deep as a chunk instead.
 std::size_t planChunks(const Handle& dataset, const ArrayAxes& axes, ImageInfo& header) {
@@ -66,46 +61,65 @@ std::size_t planChunks(const Handle& dataset, const ArrayAxes& axes, ImageInfo& 
     return 0;
 }
 
-class DatasetReader final : public ImageReader {
+class DatasetReader final : public RowReader {
 public:
     DatasetReader(ImageInfo header, ArrayAxes axes, std::shared_ptr<Hdf5File> file, std::unique_ptr<Storage> storage,
                   ScalarType storedType)
-        : ImageReader(std::move(header)), m_axes(std::move(axes)), m_file(std::move(file)),
-          m_storage(std::move(storage)), m_storedType(storedType) {}
+        : RowReader(std::move(header)), m_axes(std::move(axes)), m_file(std::move(file)), m_storage(std::move(storage)),
+          m_storedType(storedType) {}
 
     void readSlices(Frame frame, IndexRange slices, std::byte* voxels) override {
         silenceLibrary();
         const std::int64_t channels = m_axes.channels();
+        const IndexRange rows{0, header().size.y};
         if (m_axes.dimension(Axis::Z) > m_axes.dimension(Axis::X)) {
             // The library delivers values in the order of the file, which is that of a volume only within a slice.
             for (std::int64_t z = slices.begin; z < slices.end; ++z) {
-                readVolume(frame.index, {z, z + 1}, voxels + (z - slices.begin) * header().bytesPerSlice());
+                readVolume(frame.index, rows, {z, z + 1}, voxels + (z - slices.begin) * header().bytesPerSlice());
             }
             return;
         }
         if (channels == 1) {
-            readVolume(frame.index, slices, voxels);
+            readVolume(frame.index, rows, slices, voxels);
             return;
         }
         Array pixels({slices.count(), header().size.y, header().size.x, channels}, header().type);
         const std::span target(voxels, slices.count() * header().bytesPerSlice());
         if (m_axes.isColor(header().type)) {
-            readVolume(frame.index, slices, pixels.bytes());
+            readVolume(frame.index, rows, slices, pixels.bytes());
             copyColor(pixels.bytes(), header().type, {.pixelStep = channels}, frame.color, target);
         } else {
-            readVolume(frame.index / channels, slices, pixels.bytes());
+            readVolume(frame.index / channels, rows, slices, pixels.bytes());
             copyComponent(pixels.bytes(), header().type, {.pixelStep = channels}, frame.index % channels, target);
         }
     }
 
+    std::optional<Size3> readUnit() override {
+        if (m_axes.channels() > 1 || m_axes.dimension(Axis::Z) > m_axes.dimension(Axis::X)) {
+            return std::nullopt;
+        }
+        silenceLibrary();
+        const Shape chunk = m_storage->packedChunk();
+        const auto side = [&](Axis axis) {
+            return chunk.empty() || !m_axes.dimension(axis) ? 1 : chunk.at(*m_axes.dimension(axis));
+        };
+        return Size3{header().size.x, side(Axis::Y), side(Axis::Z)};
+    }
+
+    void readRows(Frame frame, IndexRange rows, IndexRange slices, std::byte* voxels) override {
+        silenceLibrary();
+        readVolume(frame.index, rows, slices, voxels);
+    }
+
 private:
-    void readVolume(std::int64_t volume, IndexRange slices, std::byte* pixels) const {
+    void readVolume(std::int64_t volume, IndexRange rows, IndexRange slices, std::byte* pixels) const {
         const Shape first = m_axes.startOf(volume);
         std::vector<hsize_t> start(first.begin(), first.end());
         std::vector<hsize_t> count(start.size(), 1);
         count.back() = m_axes.channels();
         count[*m_axes.dimension(Axis::X)] = header().size.x;
-        count[*m_axes.dimension(Axis::Y)] = header().size.y;
+        start[*m_axes.dimension(Axis::Y)] = rows.begin;
+        count[*m_axes.dimension(Axis::Y)] = rows.count();
         if (const std::optional<std::size_t> z = m_axes.dimension(Axis::Z)) {
             start[*z] = slices.begin;
             count[*z] = slices.count();

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <numeric>
 
 namespace raysum::hdf5 {
 namespace {
@@ -22,6 +23,33 @@ bool holdsNumbers(const Handle& type) {
 std::size_t valueCount(const Handle& attribute) {
     const hssize_t count = H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute.id())).id());
     return count > 0 && count <= 1024 ? count : 0;
+}
+
+using LinkNames = std::vector<std::pair<std::string, H5L_type_t>>;
+
+LinkNames linksOf(const Handle& group) {
+    const auto note = [](hid_t, const char* name, const H5L_info2_t* link, void* data) -> herr_t {
+        static_cast<LinkNames*>(data)->emplace_back(name, link->type);
+        return 0;
+    };
+    LinkNames names;
+    check(H5Literate2(group.id(), H5_INDEX_NAME, H5_ITER_INC, nullptr, note, &names));
+    return names;
+}
+
+H5O_info2_t objectInfo(const Place& place) {
+    H5O_info2_t info{};
+    check(H5Oget_info_by_name3(place.group.id(), place.name.c_str(), &info, H5O_INFO_BASIC, H5P_DEFAULT));
+    return info;
+}
+
+/// None too for a link that leads nowhere.
+std::optional<Place> placeIfAny(Links& links, const Place& start, const std::string& path) {
+    try {
+        return links.follow(start, path);
+    } catch (const Error&) {
+        return std::nullopt;
+    }
 }
 
 /// Visits each group and dataset once, although NeXus gives them several names. Hard links go first.
@@ -51,8 +79,7 @@ private:
         for (std::vector<Named> open{start}; !open.empty();) {
             const auto [place, path] = open.back();
             open.pop_back();
-            H5O_info2_t info{};
-            check(H5Oget_info_by_name3(place.group.id(), place.name.c_str(), &info, H5O_INFO_BASIC, H5P_DEFAULT));
+            const H5O_info2_t info = objectInfo(place);
             if (!m_seen.emplace(place.file, std::to_array(info.token.__data)).second) {
                 continue;
             }
@@ -67,16 +94,9 @@ private:
 
     /// Returns the hard links, and keeps the others for later.
     std::vector<Named> membersOf(const Place& place, const std::string& path) {
-        using Names = std::vector<std::pair<std::string, H5L_type_t>>;
-        const auto note = [](hid_t, const char* name, const H5L_info2_t* link, void* data) -> herr_t {
-            static_cast<Names*>(data)->emplace_back(name, link->type);
-            return 0;
-        };
         const Handle group = place.open();
-        Names names;
-        check(H5Literate2(group.id(), H5_INDEX_NAME, H5_ITER_INC, nullptr, note, &names));
         std::vector<Named> hard;
-        for (const auto& [name, kind] : names) {
+        for (const auto& [name, kind] : linksOf(group)) {
             // The library would take it for a path, and follow the links on it.
             if (name.find('/') != std::string::npos) {
                 throw Error("it is damaged: the name of a link has a slash in it");
@@ -213,6 +233,49 @@ std::optional<Dataset> Hdf5File::find(const std::string& path) {
         throw Error(formatted("{} holds no real numbers", path));
     }
     return Dataset{path.starts_with('/') ? path : '/' + path, shapeOf(m_links, *place)};
+}
+
+std::vector<double> Hdf5File::values(const Dataset& dataset) {
+    constexpr double most = 1 << 20;
+    const double count = std::accumulate(dataset.shape.begin(), dataset.shape.end(), 1.0, std::multiplies<>());
+    const std::optional<Place> place = m_links.follow(m_links.root(), dataset.path);
+    if (!place || count < 1 || count > most) {
+        throw Error(formatted("{} has {} values", dataset.path, count));
+    }
+    const std::vector<hsize_t> sizes(dataset.shape.begin(), dataset.shape.end());
+    const Handle space(H5Screate_simple(static_cast<int>(sizes.size()), sizes.data(), nullptr));
+    const std::unique_ptr<Storage> storage = openStorage(m_links, *place, 0);
+    if (storage->hasGaps()) {
+        throw Error(formatted("parts of {} have no source", dataset.path));
+    }
+    std::vector<double> found(elementCount(dataset.shape));
+    storage->read(H5T_NATIVE_DOUBLE, space, space, reinterpret_cast<std::byte*>(found.data()));
+    return found;
+}
+
+std::vector<Hdf5File::Group> Hdf5File::groups(int depth) {
+    int linksLeft = 1 << 15; // Links can give a few groups a great many names.
+    std::vector<Group> found;
+    for (std::deque open{std::pair(m_links.root(), std::string())}; !open.empty(); open.pop_front()) {
+        const auto& [place, path] = open.front();
+        Group& group = found.emplace_back(Group{path});
+        for (const auto& [name, kind] : linksOf(place.open())) {
+            group.members.push_back(name);
+            const bool goesOn = std::ranges::count(path, '/') < depth && --linksLeft >= 0;
+            const std::optional<Place> member = goesOn ? placeIfAny(m_links, place, name) : std::nullopt;
+            if (member && objectInfo(*member).type == H5O_TYPE_GROUP) {
+                open.emplace_back(*member, formatted("{}/{}", path, name));
+            }
+        }
+    }
+    return found;
+}
+
+bool Hdf5File::areSame(const std::string& path, const std::string& other) {
+    const std::optional<Place> first = placeIfAny(m_links, m_links.root(), path);
+    const std::optional<Place> second = placeIfAny(m_links, m_links.root(), other);
+    return first && second && first->file == second->file &&
+           std::to_array(objectInfo(*first).token.__data) == std::to_array(objectInfo(*second).token.__data);
 }
 
 Node Hdf5File::node(const std::string& path) {

@@ -61,6 +61,20 @@ public:
     /// None if there is no such dataset. Throws Error if it holds no real numbers, or a link to it leads nowhere.
     [[nodiscard]] std::optional<Dataset> find(const std::string& path);
 
+    /// Those of a dataset of up to a million, wherever they are stored. Throws Error if they cannot be read.
+    [[nodiscard]] std::vector<double> values(const Dataset& dataset);
+
+    struct Group {
+        std::string path; ///< Empty for the root.
+        std::vector<std::string> members;
+    };
+
+    /// Down to `depth` levels below the root, the shallowest first, under each of their names. Looks at no dataset.
+    [[nodiscard]] std::vector<Group> groups(int depth);
+
+    /// Whether two paths lead to one object.
+    [[nodiscard]] bool areSame(const std::string& path, const std::string& other);
+
     [[nodiscard]] Node node(const std::string& path);
     [[nodiscard]] Links& links() { return m_links; }
 

@@ -16,12 +16,26 @@
 namespace raysum::hdf5 {
 namespace {
 
+/// Empty for a dataset without chunks.
+Shape chunkOf(const Handle& creation) {
+    std::array<hsize_t, H5S_MAX_RANK> sides{};
+    const int rank =
+        H5Pget_layout(creation.id()) == H5D_CHUNKED ? H5Pget_chunk(creation.id(), sides.size(), sides.data()) : 0;
+    check(rank);
+    return {sides.begin(), sides.begin() + rank};
+}
+
 class LocalStorage final : public Storage {
 public:
     explicit LocalStorage(Handle dataset) : m_dataset(std::move(dataset)) {}
 
     void read(hid_t type, const Handle& inMemory, const Handle& inFile, std::byte* values) override {
         check(H5Dread(m_dataset.id(), type, inMemory.id(), inFile.id(), H5P_DEFAULT, values));
+    }
+
+    [[nodiscard]] Shape packedChunk() const override {
+        const Handle creation(H5Dget_create_plist(m_dataset.id()));
+        return H5Pget_nfilters(creation.id()) > 0 ? chunkOf(creation) : Shape();
     }
 
 private:
@@ -41,21 +55,33 @@ void requireFilters(const Handle& creation) {
     }
 }
 
+/// Rows of such chunks are one run of bytes, and a cache would read the whole chunk for them.
+bool hasPlainWideChunks(const Handle& dataset) {
+    const Handle creation(H5Dget_create_plist(dataset.id()));
+    const Shape chunk = chunkOf(creation);
+    if (chunk.size() < 2 || H5Pget_nfilters(creation.id()) > 0) {
+        return false;
+    }
+    const Shape shape = extentOf(Handle(H5Dget_space(dataset.id())));
+    return !shape.empty() && chunk.back() == shape.back();
+}
+
 /// The dataset must not be open, or it would keep its small cache.
 Handle openWithCache(const Place& place, std::size_t cacheBytes) {
     constexpr std::size_t primeSlots = 100'003;
     const Handle access(H5Pcreate(H5P_DATASET_ACCESS));
-    if (cacheBytes > 0) {
+    if (hasPlainWideChunks(place.open())) {
+        check(H5Pset_chunk_cache(access.id(), 1, 0, 1));
+    } else if (cacheBytes > 0) {
         check(H5Pset_chunk_cache(access.id(), primeSlots, cacheBytes, 1));
     }
     return Handle(H5Dopen2(place.group.id(), place.name.c_str(), access.id()));
 }
 
 Handle emptyFileInMemory() {
-    static std::atomic<int> count; // Open files must differ in their names.
     const Handle access(H5Pcreate(H5P_FILE_ACCESS));
     check(H5Pset_fapl_core(access.id(), 1U << 16U, false));
-    return Handle(H5Fcreate(formatted("/dev/null/{}", ++count).c_str(), H5F_ACC_EXCL, H5P_DEFAULT, access.id()));
+    return createInMemory(access);
 }
 
 /// A dataset like this one that names its files by their whole paths, which no prefix changes.
@@ -105,7 +131,9 @@ public:
         }
         double covered = 0;
         for (const Mapping& mapping : m_layout.mappings) {
-            m_hasGaps = openNested(links, sourceOf(links, mapping), 0, budget)->hasGaps() || m_hasGaps;
+            const std::unique_ptr<Storage> source = openNested(links, sourceOf(links, mapping), 0, budget);
+            m_hasGaps = m_hasGaps || source->hasGaps();
+            m_isPacked = m_isPacked || !source->packedChunk().empty();
             covered += static_cast<double>(H5Sget_select_npoints(mapping.inVirtual.id()));
         }
         ++budget.levels;
@@ -113,6 +141,15 @@ public:
     }
 
     [[nodiscard]] bool hasGaps() const override { return m_hasGaps; }
+
+    /// Sources may differ in their chunks. Most have one for each frame.
+    [[nodiscard]] Shape packedChunk() const override {
+        Shape frame = m_isPacked ? m_layout.shape : Shape();
+        if (!frame.empty()) {
+            frame.front() = 1;
+        }
+        return frame;
+    }
 
     void read(hid_t type, const Handle& inMemory, const Handle& inFile, std::byte* values) override {
         std::array<std::byte, sizeof(double)> fill{};
@@ -149,6 +186,7 @@ private:
     Handle m_dataset;
     VirtualLayout m_layout;
     bool m_hasGaps = false;
+    bool m_isPacked = false;
     const Mapping* m_openMapping = nullptr;
     std::unique_ptr<Storage> m_open;
 };
@@ -197,6 +235,17 @@ Shape extentOf(const Handle& space) {
     const int rank = H5Sget_simple_extent_dims(space.id(), sizes.data(), nullptr);
     check(rank);
     return {sizes.begin(), sizes.begin() + rank};
+}
+
+std::int64_t nativeType(ScalarType type) {
+    const std::array types{H5T_NATIVE_UINT8, H5T_NATIVE_INT8,  H5T_NATIVE_UINT16, H5T_NATIVE_INT16, H5T_NATIVE_UINT32,
+                           H5T_NATIVE_INT32, H5T_NATIVE_FLOAT, H5T_NATIVE_DOUBLE, H5T_NATIVE_INT64};
+    return types.at(static_cast<std::size_t>(type));
+}
+
+Handle createInMemory(const Handle& access) {
+    static std::atomic<int> count; // Open files must differ in their names.
+    return Handle(H5Fcreate(formatted("/dev/null/{}", ++count).c_str(), H5F_ACC_EXCL, H5P_DEFAULT, access.id()));
 }
 
 } // namespace raysum::hdf5

@@ -18,6 +18,9 @@ public:
 
     /// Whether a part has no source, and so holds the fill value.
     [[nodiscard]] virtual bool hasGaps() const { return false; }
+
+    /// The shape of what is unpacked as a whole; empty if the values are not packed.
+    [[nodiscard]] virtual Shape packedChunk() const = 0;
 };
 
 /// Keeps up to `cacheBytes` of unpacked chunks. Throws Error if any of the values cannot be found.
@@ -30,5 +33,10 @@ bool isStoredElsewhere(const Handle& dataset);
 Shape shapeOf(Links& links, const Place& dataset);
 
 Shape extentOf(const Handle& space);
+
+std::int64_t nativeType(ScalarType type);
+
+/// A new file, for a list of properties that keeps it in memory.
+Handle createInMemory(const Handle& access);
 
 } // namespace raysum::hdf5

@@ -2,6 +2,7 @@
 
 #include "core/Error.h"
 #include "core/Format.h"
+#include "io/RowReader.h"
 #include "io/formats/raster/FolderScan.h"
 #include "io/formats/raster/RasterDecoder.h"
 #include "io/formats/raster/SkyScanLog.h"
@@ -27,15 +28,15 @@ std::string quotedName(const Path& path) {
     throw Error(formatted("in {}, {}", nameOf(slice), cause));
 }
 
-/// Keeps only the names of its slices, and opens each for as long as it reads it.
-class FolderReader final : public ImageReader {
+/// Keeps no file open. It keeps the headers of those whose rows are read, since each of those is read many times.
+class FolderReader final : public RowReader {
 public:
     FolderReader(ImageInfo header, const SliceKind& kind, Background background)
-        : ImageReader(std::move(header)), m_kind(kind), m_background(background) {}
+        : RowReader(std::move(header)), m_kind(kind), m_background(background) {}
 
     void readSlices(Frame frame, IndexRange slices, std::byte* voxels) override {
         tbb::parallel_for(slices.begin, slices.end, [&](std::int64_t z) {
-            const Path& path = header().files.at(frame.index / m_kind.frameCount * header().size.z + z);
+            const Path& path = header().files.at(fileOf(frame, z));
             try {
                 openSlice(path)->readSlices({frame.index % m_kind.frameCount, frame.color}, {0, 1},
                                             voxels + (z - slices.begin) * header().bytesPerSlice());
@@ -45,7 +46,38 @@ public:
         });
     }
 
+    std::optional<Size3> readUnit() override { return readUnitOf(*openSlice(header().files.front())); }
+
+    void readRows(Frame frame, IndexRange rows, IndexRange slices, std::byte* voxels) override {
+        const std::int64_t rowBytes = header().bytesPerSlice() / header().size.y;
+        m_opened.resize(header().files.size());
+        tbb::parallel_for(slices.begin, slices.end, [&](std::int64_t z) {
+            const std::size_t file = fileOf(frame, z);
+            try {
+                rowReaderOf(file).readRows({frame.index % m_kind.frameCount}, rows, {0, 1},
+                                           voxels + (z - slices.begin) * rows.count() * rowBytes);
+            } catch (const Error& error) {
+                refuse(header().files[file], error.what());
+            }
+        });
+    }
+
 private:
+    [[nodiscard]] std::size_t fileOf(Frame frame, std::int64_t z) const {
+        return frame.index / m_kind.frameCount * header().size.z + z;
+    }
+
+    RowReader& rowReaderOf(std::size_t file) {
+        if (!m_opened.at(file)) {
+            std::unique_ptr<ImageReader> slice = openSlice(header().files[file]);
+            if (!readUnitOf(*slice)) {
+                throw Error("the pixels are stored in another way than in the first slice");
+            }
+            m_opened[file] = std::move(slice);
+        }
+        return dynamic_cast<RowReader&>(*m_opened[file]);
+    }
+
     [[nodiscard]] std::unique_ptr<ImageReader> openSlice(const Path& path) const {
         auto slice = openRaster(path, m_kind.tiff, m_background);
         if (kindOf(slice->header(), m_kind.tiff) != m_kind) {
@@ -59,6 +91,7 @@ private:
 
     SliceKind m_kind;
     Background m_background;
+    std::vector<std::unique_ptr<ImageReader>> m_opened;
 };
 
 Transparency measureSlices(const std::vector<Path>& slices, const Progress& progress) {
@@ -221,7 +254,15 @@ std::vector<ListedSeries> listSliceSets(const Path& folder, const SourceSettings
 std::unique_ptr<ImageReader> openSliceFolder(const Path& folder, const SourceSettings& options,
                                              const Progress& progress) {
     const Path source = folderWithSlices(folder, progress);
-    const std::vector<Path> files = visibleFiles(source);
+    std::unique_ptr<ImageReader> reader = openSliceFiles(visibleFiles(source), options, progress);
+    if (reader && source != folder) {
+        reader->warn("opened the slices in the subfolder " + quotedName(source));
+    }
+    return reader;
+}
+
+std::unique_ptr<ImageReader> openSliceFiles(const std::vector<Path>& files, const SourceSettings& options,
+                                            const Progress& progress) {
     if (const std::optional<Path> omeFile = findSet(files)) {
         return tiff::open(*omeFile, options, progress);
     }
@@ -244,9 +285,6 @@ std::unique_ptr<ImageReader> openSliceFolder(const Path& folder, const SourceSet
 
     ImageInfo header = headerOf(set);
     header.seriesCount = countSets(series);
-    if (source != folder) {
-        header.warnings.push_back("opened the slices in the subfolder " + quotedName(source));
-    }
     if (!options.series && header.seriesCount > 1) {
         header.warnings.push_back(formatted("opened the largest set of slices; --series 1 opens {} from {} on",
                                             counted(std::ssize(series[1].files), "other"),

@@ -19,6 +19,10 @@ namespace raysum::raster {
 std::unique_ptr<ImageReader> openSliceFolder(const Path& folder, const SourceSettings& options,
                                              const Progress& progress);
 
+/// The same for some of a folder's files, in natural order.
+std::unique_ptr<ImageReader> openSliceFiles(const std::vector<Path>& files, const SourceSettings& options,
+                                            const Progress& progress);
+
 /// Lone images beside a set of slices are previews, and are not listed.
 std::vector<ListedSeries> listSliceSets(const Path& folder, const SourceSettings& options, const Progress& progress);
 

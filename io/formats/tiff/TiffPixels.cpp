@@ -64,24 +64,28 @@ public:
         m_buffer = Array({m_height, m_rowBytes}, ScalarType::UInt8);
     }
 
+    [[nodiscard]] std::int64_t height() const { return m_height; }
+
     /// Planar samples stay planar.
-    void readAll(std::span<std::byte> samples) {
+    void readRows(IndexRange rows, std::span<std::byte> samples) {
         const int planes = m_layout.planar ? m_layout.samples : 1;
         const std::int64_t planeBytes = std::ssize(samples) / planes;
         std::uint32_t index = 0;
         for (int plane = 0; plane < planes; ++plane) {
             for (std::int64_t y = 0; y < m_layout.height; y += m_height) {
-                for (std::int64_t x = 0; x < m_layout.width; x += m_width) {
-                    read(index++, x, y, samples.subspan(plane * planeBytes, planeBytes));
+                for (std::int64_t x = 0; x < m_layout.width; x += m_width, ++index) {
+                    if (y < rows.end && y + m_height > rows.begin) {
+                        read(index, x, y, rows, samples.subspan(plane * planeBytes, planeBytes));
+                    }
                 }
             }
         }
     }
 
 private:
-    void read(std::uint32_t index, std::int64_t x, std::int64_t y, std::span<std::byte> plane) {
+    void read(std::uint32_t index, std::int64_t x, std::int64_t y, IndexRange kept, std::span<std::byte> plane) {
         const SampleType type = m_layout.sampleType();
-        const std::int64_t pixelBytes = std::ssize(plane) / (m_layout.width * m_layout.height);
+        const std::int64_t pixelBytes = std::ssize(plane) / (m_layout.width * kept.count());
         const std::int64_t rows = std::min(m_height, m_layout.height - y);
         const std::int64_t columns = std::min(m_width, m_layout.width - x);
         const std::int64_t wanted = (m_tiled ? m_height : rows) * m_rowBytes;
@@ -89,9 +93,9 @@ private:
         m_file.require(index < m_stripOffsets.size()
                            ? decodeUncounted(index, wanted)
                            : decode(m_file.handle(), index, m_buffer.bytes(), wanted) == wanted);
-        for (std::int64_t row = 0; row < rows; ++row) {
-            unpackRow(m_buffer.bytes() + row * m_rowBytes, m_layout, type,
-                      plane.subspan(((y + row) * m_layout.width + x) * pixelBytes, columns * pixelBytes));
+        for (std::int64_t row = std::max(y, kept.begin); row < std::min(y + rows, kept.end); ++row) {
+            unpackRow(m_buffer.bytes() + (row - y) * m_rowBytes, m_layout, type,
+                      plane.subspan(((row - kept.begin) * m_layout.width + x) * pixelBytes, columns * pixelBytes));
         }
     }
 
@@ -127,10 +131,10 @@ void requireCodec(const TiffFile& file) {
     }
 }
 
-void readSamples(const Path& path, const Page& page, std::span<std::byte> samples) {
+void readSamples(const Path& path, const Page& page, IndexRange rows, std::span<std::byte> samples) {
     if (page.denseOffset) {
         const auto stream = fileStream(path);
-        stream->skip(*page.denseOffset);
+        stream->skip(*page.denseOffset + rows.begin * (std::ssize(samples) / rows.count()));
         stream->read(samples);
     } else {
         const TiffFile file(path, page.directory);
@@ -138,7 +142,7 @@ void readSamples(const Path& path, const Page& page, std::span<std::byte> sample
         if (layoutOf(file) != page.layout) {
             throw Error("it has changed since it was opened");
         }
-        Chunks(file, page.layout, page.stripOffsets).readAll(samples);
+        Chunks(file, page.layout, page.stripOffsets).readRows(rows, samples);
     }
     decodeSamples(samples, page.layout.sampleType(), page.denseOffset ? page.order : std::endian::native);
 }
@@ -161,6 +165,18 @@ void renderColor(const Path& path, const Page& page, std::optional<int> color, s
 
 } // namespace
 
+std::int64_t rowsDecodedTogether(const Path& path, const Page& page) {
+    if (page.denseOffset) {
+        return 1;
+    }
+    const TiffFile file(path, page.directory);
+    return Chunks(file, page.layout, page.stripOffsets).height();
+}
+
+void decodeRows(const Path& path, const Page& page, IndexRange rows, std::span<std::byte> voxels) {
+    readSamples(path, page, rows, voxels);
+}
+
 void decodePage(const Path& path, const Page& page, std::optional<int> sample, std::span<std::byte> voxels) {
     const PageLayout& layout = page.layout;
     if (layout.needsRendering()) {
@@ -168,11 +184,11 @@ void decodePage(const Path& path, const Page& page, std::optional<int> sample, s
         return;
     }
     if (layout.samples == 1) {
-        readSamples(path, page, voxels);
+        readSamples(path, page, {0, layout.height}, voxels);
         return;
     }
     Array pixels({layout.height, layout.width, layout.samples}, layout.sampleType().voxelType());
-    readSamples(path, page, {pixels.bytes(), pixels.byteCount()});
+    readSamples(path, page, {0, layout.height}, {pixels.bytes(), pixels.byteCount()});
     const Components components =
         layout.planar ? Components{.step = layout.width * layout.height} : Components{.pixelStep = layout.samples};
     copyColor(pixels.bytes(), pixels.type(), components, sample, voxels);

@@ -2,6 +2,7 @@
 
 #include "core/Error.h"
 #include "core/Format.h"
+#include "io/RowReader.h"
 #include "io/formats/tiff/TiffPixels.h"
 #include "io/support/DirectionCosines.h"
 #include "io/support/MessageText.h"
@@ -18,14 +19,31 @@
 namespace raysum::tiff {
 namespace {
 
-class StackReader final : public ImageReader {
+class StackReader final : public RowReader {
 public:
-    explicit StackReader(TiffStack stack) : ImageReader(stack.header), m_stack(std::move(stack)) {}
+    explicit StackReader(TiffStack stack) : RowReader(stack.header), m_stack(std::move(stack)) {}
 
     void readSlices(Frame frame, IndexRange slices, std::byte* voxels) override {
         const std::int64_t bytes = header().bytesPerSlice();
         tbb::parallel_for(slices.begin, slices.end, [&](std::int64_t z) {
             readSlice(frame, z, std::span(voxels + (z - slices.begin) * bytes, bytes));
+        });
+    }
+
+    std::optional<Size3> readUnit() override {
+        if (m_stack.layout().samples > 1 || m_stack.layout().needsRendering()) {
+            return std::nullopt;
+        }
+        const Plane& first = m_stack.planes.front();
+        return Size3{header().size.x, rowsDecodedTogether(m_stack.files[first.file], first.page), 1};
+    }
+
+    void readRows(Frame frame, IndexRange rows, IndexRange slices, std::byte* voxels) override {
+        const std::int64_t bytes = header().bytesPerSlice() / header().size.y * rows.count();
+        tbb::parallel_for(slices.begin, slices.end, [&](std::int64_t z) {
+            usePlane(planeOf(frame, z), [&](const Path& path, const Page& page) {
+                decodeRows(path, page, rows, std::span(voxels + (z - slices.begin) * bytes, bytes));
+            });
         });
     }
 
@@ -35,17 +53,25 @@ private:
             decode(m_stack.planes.front(), static_cast<int>(z), voxels);
             return;
         }
+        decode(planeOf(frame, z), m_stack.isColor() ? frame.color : std::optional(frame.index % m_stack.channels()),
+               voxels);
+    }
+
+    [[nodiscard]] const Plane& planeOf(Frame frame, std::int64_t z) const {
         const int channels = m_stack.channels();
         const std::int64_t inner = frame.index / channels % m_stack.innerFrames;
         const std::int64_t outer = frame.index / channels / m_stack.innerFrames;
-        decode(m_stack.planes.at((outer * m_stack.slices + z) * m_stack.innerFrames + inner),
-               m_stack.isColor() ? frame.color : std::optional(frame.index % channels), voxels);
+        return m_stack.planes.at((outer * m_stack.slices + z) * m_stack.innerFrames + inner);
     }
 
     void decode(const Plane& plane, std::optional<int> sample, std::span<std::byte> voxels) const {
+        usePlane(plane, [&](const Path& path, const Page& page) { decodePage(path, page, sample, voxels); });
+    }
+
+    void usePlane(const Plane& plane, const std::function<void(const Path&, const Page&)>& use) const {
         const Path& path = m_stack.files[plane.file];
         try {
-            decodePage(path, plane.page, sample, voxels);
+            use(path, plane.page);
         } catch (const Error& error) {
             if (plane.file == 0) {
                 throw;

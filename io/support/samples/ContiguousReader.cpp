@@ -2,6 +2,7 @@
 
 #include "core/Error.h"
 #include "core/Format.h"
+#include "io/RowReader.h"
 #include "io/support/FrameMetadata.h"
 #include "io/support/MessageText.h"
 #include "io/support/bytes/Decompression.h"
@@ -90,10 +91,10 @@ void readInPieces(const Path& path, std::int64_t offset, std::span<std::byte> by
     });
 }
 
-class ContiguousReader final : public ImageReader {
+class ContiguousReader final : public RowReader {
 public:
     ContiguousReader(ImageInfo header, ContiguousLayout layout, std::vector<Part> parts, std::int64_t bytesPerPart)
-        : ImageReader(std::move(header)), m_layout(std::move(layout)), m_parts(std::move(parts)),
+        : RowReader(std::move(header)), m_layout(std::move(layout)), m_parts(std::move(parts)),
           m_bytesPerPart(bytesPerPart) {}
 
     void readSlices(Frame frame, IndexRange slices, std::byte* voxels) override {
@@ -111,6 +112,26 @@ public:
             readPlane(plane, m_layout.color ? frame.color : static_cast<int>(frame.index % componentFrames),
                       std::span(voxels + (z - slices.begin) * sliceBytes, sliceBytes));
         }
+    }
+
+    std::optional<Size3> readUnit() override {
+        const bool isPlain = m_layout.encoding == Encoding::Raw && std::ranges::none_of(m_parts, &Part::gzipped) &&
+                             m_layout.components == 1 && m_bytesPerPart % header().bytesPerSlice() == 0;
+        return isPlain ? std::optional(Size3{header().size.x, 1, 1}) : std::nullopt;
+    }
+
+    void readRows(Frame frame, IndexRange rows, IndexRange slices, std::byte* voxels) override {
+        const std::int64_t rowBytes = header().bytesPerSlice() / header().size.y;
+        const std::int64_t inner = frame.index % m_layout.innerFrames;
+        const std::int64_t outer = frame.index / m_layout.innerFrames;
+        tbb::parallel_for(slices.begin, slices.end, [&](std::int64_t z) {
+            const std::int64_t plane = (outer * header().size.z + z) * m_layout.innerFrames + inner;
+            const std::int64_t position = (plane * header().size.y + rows.begin) * rowBytes;
+            const Part& part = m_parts.at(position / m_bytesPerPart);
+            const std::span samples(voxels + (z - slices.begin) * rows.count() * rowBytes, rows.count() * rowBytes);
+            readInPieces(part.path, part.offset + m_layout.decodedOffset + position % m_bytesPerPart, samples);
+            decodeSamples(samples, m_layout.sample, m_layout.order);
+        });
     }
 
 private:

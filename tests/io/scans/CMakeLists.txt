@@ -1,0 +1,1 @@
+raysum_add_tests(LIBRARIES raysum_io_test_support raysum_test_support raysum_hdf5)
