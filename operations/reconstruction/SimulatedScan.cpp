@@ -2,13 +2,12 @@
 
 #include "core/Error.h"
 #include "core/compute/VolumeCache.h"
+#include "core/cpu/ParallelChunks.h"
 #include "core/preprocessing/CounterRng.h"
 #include "core/projection/Project.h"
 #include "operations/OpenVolume.h"
 #include "operations/Project.h"
 #include "operations/scan/ResolvedScan.h"
-
-#include <tbb/parallel_for.h>
 
 namespace raysum {
 namespace {
@@ -69,7 +68,7 @@ public:
             counts = project(backend, m_phantom.on(backend, {}, ignoreProgress), request, progress)->values();
         });
         const std::int64_t columnCount = info().columnCount;
-        tbb::parallel_for(std::int64_t{0}, rows.count() * views.count(), [&](std::int64_t line) {
+        runInChunks(rows.count() * views.count(), 0, ignoreProgress, [&](std::int64_t line) {
             const std::int64_t row = rows.begin + line / views.count();
             const std::int64_t firstRay = (row * info().viewCount + views.begin + line % views.count()) * columnCount;
             for (std::int64_t column = 0; float& value : counts.as<float>().subspan(line * columnCount, columnCount)) {

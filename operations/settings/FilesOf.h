@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/scans/ScanReader.h"
 #include "operations/settings/SessionFile.h"
 
 namespace raysum {
@@ -11,6 +12,11 @@ FileUse filesOf(Command command, Settings settings, const std::vector<OptionText
     FileUse files = optionsOf(command, settings).files(given);
     if constexpr (requires { settings.source; }) {
         files.inputs.push_back({settings.source.path, "the source"});
+        if constexpr (requires { settings.measured; }) {
+            for (const std::string& path : companionFiles(settings.source)) {
+                files.inputs.push_back({path, "a file of the scan"});
+            }
+        }
     } else if constexpr (requires { settings.state; }) {
         files.inputs.push_back({settings.state.source.path, "the source"});
         for (const InputFile& input : filesOfSession(settings.state.sessionFile)) {
