@@ -9,7 +9,7 @@ void requireFitting(const Sinograms& sinograms, const ScanGeometry& geometry, In
     const Size3 size{geometry.detector.columnCount, geometry.viewCount(), sinograms.rows.count()};
     if (sinograms.values->type() != ScalarType::Float32 || sizeOf(sinograms.values->shape()) != size ||
         !holds(sinograms.rows, geometry.rowsFor(slices)) || !holds(geometry.views(), views) ||
-        (geometry.diverges() && geometry.radiusMm() >= geometry.beam.sourceMm)) {
+        !holds(geometry.slices, slices) || (geometry.diverges() && geometry.radiusMm() >= geometry.beam.sourceMm)) {
         throw std::logic_error("the sinograms do not fit their geometry");
     }
 }

@@ -135,15 +135,15 @@ private slots:
         Array striped = blobScan({evenAngles(120, 180), {90}});
         for (std::int64_t ray = 0; float& value : striped.as<float>()) {
             const std::int64_t column = ray++ % 90;
-            value += column == 40 ? 10.0F : (column == 57 || column == 58 ? -8.0F : 0);
+            value += column == 40 ? 30.0F : (column == 57 || column == 58 ? -20.0F : 0);
         }
         const auto errorOf = [&](const Array& values) {
             const Sinograms mended = makeBackend()->reconstructor().removeRings(
                 allRowsOf(values), RingRemoval::forDetector(90), ignoreProgress);
             return errorOfPeak(valuesOf(mended), asDoubles(clean));
         };
-        QCOMPARE_GE(errorOfPeak(asDoubles(striped), asDoubles(clean)), 0.3);
-        QCOMPARE_LE(errorOf(striped), 0.15);
+        QCOMPARE_GE(errorOfPeak(asDoubles(striped), asDoubles(clean)), 0.9);
+        QCOMPARE_LE(errorOf(striped), 0.2);
         QCOMPARE_LE(errorOf(clean), 0.05);
     }
 

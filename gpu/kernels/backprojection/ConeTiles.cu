@@ -59,32 +59,80 @@ __device__ ConeWindow coneWindow(const BackProjectionJob& job, const Tile& tile,
             job.middleRow - static_cast<float>(firstRow)};
 }
 
-/// Each lane takes a run of rows in one column, with 0 beyond the detector and the job's rows.
-__device__ void stageView(const BackProjectionJob& job, std::int64_t view, const ConeWindow& window, int stride,
-                          float2* staged) {
-    const int thread = static_cast<int>(threadIdx.x);
-    const auto storedCount = static_cast<unsigned>(job.rows.count());
-    for (int row = thread / lanesPerWarp * rowsPerRun; row < window.rowCount; row += warpCount * rowsPerRun) {
+/// Some rows of one column of a window, and the row after them.
+struct Run {
+    int row;
+    int place;
+    float values[rowsPerRun + 1];
+
+    [[nodiscard]] __device__ bool isIn(const ConeWindow& window) const {
+        return row < window.rowCount && place < window.columnCount;
+    }
+
+    /// With 0 beyond the detector and the job's rows.
+    __device__ void load(const BackProjectionJob& job, int view, const ConeWindow& window) {
         const int stored = window.firstRow + row - static_cast<int>(job.rows.begin);
-        for (int place = thread % lanesPerWarp; place < window.columnCount; place += lanesPerWarp) {
-            const int column = window.map.firstColumn + place;
-            const bool isInside = static_cast<unsigned>(column) < static_cast<unsigned>(job.columnCount);
-            const float* from = job.values + (stored * job.rowStride + view * job.columnCount + column);
-            float values[rowsPerRun + 1];
+        const int column = window.map.firstColumn + place;
+        const bool isInside = isIn(window) && static_cast<unsigned>(column) < static_cast<unsigned>(job.columnCount);
+        const unsigned storedCount = isInside ? static_cast<unsigned>(job.rows.count()) : 0;
+        const float* from = job.values + (stored * job.rowStride + view * job.columnCount + column);
 #pragma unroll
-            for (int step = 0; step <= rowsPerRun; ++step, from += job.rowStride) {
-                values[step] = isInside && static_cast<unsigned>(stored + step) < storedCount ? __ldg(from) : 0;
-            }
+        for (int step = 0; step <= rowsPerRun; ++step, from += job.rowStride) {
+            values[step] = static_cast<unsigned>(stored + step) < storedCount ? __ldg(from) : 0;
+        }
+    }
+
+    __device__ void store(float2* staged, int stride) const {
 #pragma unroll
-            for (int step = 0; step < rowsPerRun; ++step) {
-                staged[(row + step) * stride + place] = {values[step], values[step + 1] - values[step]};
-            }
+        for (int step = 0; step < rowsPerRun; ++step) {
+            staged[(row + step) * stride + place] = {values[step], values[step + 1] - values[step]};
+        }
+    }
+};
+
+/// `first` has been loaded. Most windows need no other run.
+__device__ void stageView(const BackProjectionJob& job, int view, const ConeWindow& window, Run first, float2* staged,
+                          int stride) {
+    constexpr int rowsAtOnce = warpCount * rowsPerRun;
+    if (first.isIn(window)) {
+        first.store(staged, stride);
+    }
+    if (window.rowCount <= rowsAtOnce && window.columnCount <= lanesPerWarp) {
+        return;
+    }
+    for (Run run = first; run.row < window.rowCount; run.row += rowsAtOnce) {
+        for (run.place = first.place + (run.row == first.row ? lanesPerWarp : 0); run.isIn(window);
+             run.place += lanesPerWarp) {
+            run.load(job, view, window);
+            run.store(staged, stride);
         }
     }
 }
 
-__global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
-    backProjectCone(BackProjectionJob job, int stride) {
+__device__ void addView(const float2* staged, int stride, const ConeWindow& window, const float3& voxel,
+                        float (&sums)[tileDepth]) {
+    const float magnification = window.map.magnificationAt(voxel.x, voxel.y);
+    const Split column = Split::of(window.map.columnAt(voxel.x, voxel.y, magnification));
+    const float rightWeight = magnification * magnification * column.fraction;
+    const float leftWeight = magnification * magnification - rightWeight;
+    const float firstRow = fmaf(voxel.z, magnification, window.middleRow);
+    // The shift's own bits wrap round, which leaves one multiply-add for an address.
+    const unsigned strideBytes = stride * sizeof(float2);
+    unsigned start = column.whole() * sizeof(float2) - __float_as_uint(floorShift) * strideBytes;
+    asm("" : "+r"(start));
+#pragma unroll
+    for (int level = 0; level < tileDepth; ++level) {
+        const Split row = Split::of(fmaf(static_cast<float>(level), magnification, firstRow));
+        const unsigned offset = __float_as_uint(row.shifted) * strideBytes + start;
+        const auto* pair = reinterpret_cast<const float2*>(reinterpret_cast<const char*>(staged) + offset);
+        const float2 left = pair[0];
+        const float2 right = pair[1];
+        sums[level] = fmaf(leftWeight, fmaf(row.fraction, left.y, left.x),
+                           fmaf(rightWeight, fmaf(row.fraction, right.y, right.x), sums[level]));
+    }
+}
+
+__global__ void __launch_bounds__(blockSize, 3) backProjectCone(BackProjectionJob job, int stride) {
     extern __shared__ float2 staged[];
     __shared__ ConeWindow windows[windowsAtOnce];
 
@@ -95,41 +143,28 @@ __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
     const int down = thread / 4 % 4 + thread / 64 * 4;
     const LastPixel last{static_cast<float>(min(job.nu - tile.u, std::int64_t{tileSide}) - 1),
                          static_cast<float>(min(job.nv - tile.v, std::int64_t{tileSide}) - 1)};
-    const float u = fminf(static_cast<float>(across), last.u);
-    const float v = fminf(static_cast<float>(down), last.v);
-    const float firstHeight = static_cast<float>(tile.slice) - job.sourceSlice;
-    const unsigned strideBytes = stride * sizeof(float2);
+    const float3 voxel{fminf(static_cast<float>(across), last.u), fminf(static_cast<float>(down), last.v),
+                       static_cast<float>(tile.slice) - job.sourceSlice};
 
     float sums[tileDepth]{};
-    for (int view = 0; view < job.viewCount; ++view) {
-        if (view % windowsAtOnce == 0) {
-            if (thread < windowsAtOnce && view + thread < job.viewCount) {
-                windows[thread] = coneWindow(job, tile, last, view + thread);
+    Run run{thread / lanesPerWarp * rowsPerRun, thread % lanesPerWarp, {}};
+    for (int firstView = 0; firstView < job.viewCount; firstView += windowsAtOnce) {
+        const int viewCount = min(windowsAtOnce, static_cast<int>(job.viewCount) - firstView);
+        if (thread < viewCount) {
+            windows[thread] = coneWindow(job, tile, last, firstView + thread);
+        }
+        __syncthreads();
+        run.load(job, firstView, windows[0]);
+#pragma unroll 1
+        for (int view = 0; view < viewCount; ++view) {
+            stageView(job, firstView + view, windows[view], run, staged, stride);
+            __syncthreads();
+            if (view + 1 < viewCount) { // On its way while this one is added.
+                run.load(job, firstView + view + 1, windows[view + 1]);
             }
+            addView(staged, stride, windows[view], voxel, sums);
             __syncthreads();
         }
-        const ConeWindow& window = windows[view % windowsAtOnce];
-        stageView(job, view, window, stride, staged);
-        const float magnification = window.map.magnificationAt(u, v);
-        const Split column = Split::of(window.map.columnAt(u, v, magnification));
-        const float rightWeight = magnification * magnification * column.fraction;
-        const float leftWeight = magnification * magnification - rightWeight;
-        const float firstRow = fmaf(firstHeight, magnification, window.middleRow);
-        // The shift's own bits wrap round, which leaves one multiply-add for an address.
-        unsigned start = column.whole() * sizeof(float2) - __float_as_uint(floorShift) * strideBytes;
-        asm("" : "+r"(start));
-        __syncthreads();
-#pragma unroll
-        for (int level = 0; level < tileDepth; ++level) {
-            const Split row = Split::of(fmaf(static_cast<float>(level), magnification, firstRow));
-            const unsigned offset = __float_as_uint(row.shifted) * strideBytes + start;
-            const auto* pair = reinterpret_cast<const float2*>(reinterpret_cast<const char*>(staged) + offset);
-            const float2 left = pair[0];
-            const float2 right = pair[1];
-            sums[level] = fmaf(leftWeight, fmaf(row.fraction, left.y, left.x),
-                               fmaf(rightWeight, fmaf(row.fraction, right.y, right.x), sums[level]));
-        }
-        __syncthreads();
     }
     tile.add(job, across, down, sums);
 }
@@ -144,8 +179,8 @@ bool launchConeTiles(const BackProjectionJob& job, double columnsPerPixel, const
     const double depths =
         (tileSide - 1) * std::hypot(geometry.plane.suMm, geometry.plane.svMm) / geometry.beam.sourceMm;
     const double height =
-        tileDepth + std::max(std::abs(geometry.sourceSlice()),
-                             std::abs(static_cast<double>(geometry.rowCount) - geometry.sourceSlice()));
+        tileDepth + std::max(std::abs(static_cast<double>(geometry.slices.begin) - geometry.sourceSlice()),
+                             std::abs(static_cast<double>(geometry.slices.end) - geometry.sourceSlice()));
     const double rows = (tileDepth - 1) * magnification + height * depths * magnification * magnification;
     // A stride that is 8 more than a multiple of 16 puts the columns of two rows in different banks.
     const double stride = std::ceil((columns + 3 + 4 * slack - 8) / 16) * 16 + 8;

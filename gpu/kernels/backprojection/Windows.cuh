@@ -57,7 +57,10 @@ struct alignas(16) PerspectiveWindow {
     float depthPerV;
 
     [[nodiscard]] __device__ float magnificationAt(float u, float v) const {
-        return __frcp_rn(fmaf(u, depthPerU, fmaf(v, depthPerV, depth)));
+        // One step of Newton's method makes the fast reciprocal exact to rounding, without a division's special cases.
+        const float at = fmaf(u, depthPerU, fmaf(v, depthPerV, depth));
+        const float rough = __fdividef(1, at);
+        return fmaf(rough, fmaf(-at, rough, 1), rough);
     }
 
     [[nodiscard]] __device__ float columnAt(float u, float v, float magnification) const {
