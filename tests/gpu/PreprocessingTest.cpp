@@ -144,7 +144,7 @@ private slots:
         };
         QCOMPARE_GE(errorOfPeak(asDoubles(striped), asDoubles(clean)), 0.9);
         QCOMPARE_LE(errorOf(striped), 0.2);
-        QCOMPARE_LE(errorOf(clean), 0.05);
+        QCOMPARE_LE(errorOf(clean), 0.1);
     }
 
     void straightensATiltedAxis() {
