@@ -3,6 +3,7 @@
 #include "core/statistics/Moments.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace raysum {
 namespace {

@@ -8,6 +8,8 @@
 #include "core/reconstruction/RowAccess.h"
 #include "operations/reconstruction/SimulatedScan.h"
 
+#include <utility>
+
 namespace raysum {
 namespace {
 

@@ -8,6 +8,7 @@
 
 #include <future>
 #include <stop_token>
+#include <utility>
 
 namespace raysum {
 namespace {
