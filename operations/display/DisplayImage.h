@@ -3,8 +3,8 @@
 #include "core/compute/BackendKind.h"
 #include "core/display/ValueSample.h"
 #include "core/geometry/ImagePlane.h"
-#include "core/reconstruction/FilterType.h"
 #include "operations/display/DepthCoding.h"
+#include "operations/settings/ReconstructionSettings.h"
 
 namespace raysum {
 
@@ -13,13 +13,18 @@ struct ReconstructionRequest {
     FilterType filter = FilterType::Ramp;
     bool difference = false;
     std::int64_t rowCount = 0; ///< How many of the sinogram's angles, from the first.
+    MethodSettings method;
+    IndexRange slices; ///< Of the volume. Several are summed.
 
     bool operator==(const ReconstructionRequest&) const = default;
 };
 
 struct ReconstructionInfo {
     ReconstructionRequest reconstruction;
-    double rmsError = 0;
+    double rmsError = 0; ///< Against the true slice, which a measured scan has not.
+    BeamKind beam = BeamKind::Parallel;
+    int iterationCount = 0; ///< Of SIRT, so far.
+    double residual = 0;    ///< Of those, for a measured scan.
 };
 
 /// A finished result, with all that a view needs to show it.
@@ -40,6 +45,10 @@ struct DisplayImage {
     bool preview = false; ///< From a downsampled copy of the volume.
     std::optional<ReconstructionInfo> reconstructionInfo;
     std::optional<DepthCoding> depthCoding; ///< In the mode Depth, whose `result` and `pixels` are the maxima.
+    bool isPartial = false;                 ///< SIRT has iterations to go.
+    bool holdsContrast = false;             ///< Its sample is that of a scan's slice with another axis.
+
+    [[nodiscard]] bool isFinal() const { return !preview && !isPartial && !holdsContrast; }
 };
 
 } // namespace raysum

@@ -4,6 +4,7 @@
 #include "core/cpu/CpuBackend.h"
 #include "core/display/PreviewProjector.h"
 #include "core/projection/Project.h"
+#include "core/Error.h"
 
 #include <QElapsedTimer>
 
@@ -47,6 +48,9 @@ ImagePtr ImageProducer::handOver(const Array& voxels) {
 }
 
 void ImageProducer::use(const Selection& selection, const Progress& progress, const Work& work, PaddingRule padding) {
+    if (m_method.make) {
+        throw Error("a scan has no voxels to measure; reconstruct the volume first");
+    }
     const std::shared_lock inUse(m_inUse);
     progress(0); // A job of a closed volume must not upload it again.
     m_context.run([&](Backend& backend) { work(backend, cache().on(backend, selection, progress, padding)); });
@@ -55,6 +59,10 @@ void ImageProducer::use(const Selection& selection, const Progress& progress, co
 DisplayImage ImageProducer::make(const ImageRequest& request, const Progress& progress,
                                  const std::shared_ptr<const ValueSample>& heldSample) {
     DisplayImage image{.masked = request.selection != Selection()};
+    if (m_method.make) {
+        m_context.run([&](Backend& backend) { image = m_method.make(backend, request, progress); });
+        return image;
+    }
     // A slice shows its voxels as they are stored.
     const PaddingRule padding =
         request.role == ImageRole::Slice ? PaddingRule::AsStored : paddingRule(m_volume, reductionOf(request.request));

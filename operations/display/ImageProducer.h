@@ -2,7 +2,7 @@
 
 #include "core/compute/ComputeContext.h"
 #include "core/compute/VolumeCache.h"
-#include "operations/display/IncrementalFbp.h"
+#include "operations/display/IncrementalReconstruction.h"
 
 #include <shared_mutex>
 
@@ -15,6 +15,8 @@ struct LayerMethod {
         project;
     std::optional<ImageGeometry> base;
     bool hasContrast = true; ///< Otherwise its images have no sample of values.
+    /// For a measured scan, which has no voxels: it makes all images.
+    std::function<DisplayImage(Backend&, const ImageRequest&, const Progress&)> make;
 };
 
 /// Requests that are equal after this have one automatic contrast. It leaves out a projection's angle.
@@ -29,7 +31,7 @@ public:
     ImageProducer(Volume volume, ImagePtr onGpu, BackendChoice backend, WarningSink warn,
                   std::shared_ptr<ImageProducer> previous = nullptr, LayerMethod method = {});
 
-    /// Runs `work` on the selected voxels, and again on the CPU if the GPU fails.
+    /// Runs `work` on the selected voxels, and again on the CPU if the GPU fails. Throws Error for a scan.
     void use(const Selection& selection, const Progress& progress, const Work& work,
              PaddingRule padding = PaddingRule::AsStored);
 
@@ -68,7 +70,7 @@ private:
     std::optional<VolumeCache> m_cache;
     std::shared_ptr<const ValueSample> m_sampleOfVolume;
 
-    IncrementalFbp m_reconstruction;
+    IncrementalReconstruction m_reconstruction;
 
     /// The projection keeps one contrast while only its angle changes.
     struct KeptSample {

@@ -23,6 +23,22 @@ constexpr ImageRole imageRoleOf(ViewName view) {
     return view == ViewName::Sinogram ? ImageRole::Sinogram : ImageRole::Projection;
 }
 
+struct ScanPlan;
+
+/// All that the values of a measured scan's image depend on. What does not bear on its role keeps the default.
+struct ScanImageKey {
+    ScanStage stage = ScanStage::Corrected;
+    std::int64_t view = 0;
+    std::int64_t row = 0;
+    double axisColumn = 0;
+    double tiltDeg = 0;
+    CircularGeometry rays; ///< With the axis in the middle.
+    FilterType filter = FilterType::Ramp;
+    MethodSettings method;
+
+    bool operator==(const ScanImageKey&) const = default;
+};
+
 struct ImageRequest {
     ImageRole role = ImageRole::Projection;
     ProjectionRequest request;
@@ -32,6 +48,10 @@ struct ImageRequest {
     ReconstructionRequest reconstruction;
     ScanArtifacts artifacts;
     bool valuesOnHost = false; ///< For a view that reads many of them, as a line profile does.
+
+    // For a measured scan, of which `request` says only where the values lie.
+    std::optional<ScanImageKey> ofScan;
+    std::shared_ptr<const ScanPlan> plan;
 
     bool operator==(const ImageRequest&) const = default;
 };

@@ -19,6 +19,11 @@ FileUse filesOf(Command command, Settings settings, const std::vector<OptionText
         }
     } else if constexpr (requires { settings.state; }) {
         files.inputs.push_back({settings.state.source.path, "the source"});
+        if (settings.state.measured.isProjections) {
+            for (const std::string& path : companionFiles(settings.state.source)) {
+                files.inputs.push_back({path, "a file of the scan"});
+            }
+        }
         for (const InputFile& input : filesOfSession(settings.state.sessionFile)) {
             if (std::ranges::count(files.inputs, input.path, &InputFile::path) == 0) {
                 files.inputs.push_back(input);

@@ -129,6 +129,23 @@ Places placesOf(const QString& option, const QJsonObject& view, const std::strin
             path};
 }
 
+void dropOverriddenOfScan(ViewerState& state, const std::vector<OptionText>& given) {
+    if (isGiven(given, "as-volume")) {
+        state.measured = {};
+        state.stage.reset();
+    }
+    if (isGiven(given, "centre") || isGiven(given, "about") || isGiven(given, "crop")) {
+        state.measured.axisColumn.reset();
+    }
+    if (isGiven(given, "signal")) {
+        state.measured.flatsPath.clear();
+        state.measured.darksPath.clear();
+        state.measured.airColumns.reset();
+    } else if (isGiven(given, "flats") || isGiven(given, "air")) {
+        state.measured.signal.reset();
+    }
+}
+
 } // namespace
 
 bool isSessionFile(const std::string& path) {
@@ -212,12 +229,13 @@ void dropOverridden(ViewerState& state, const std::vector<OptionText>& given) {
     const auto givesAny = [&](std::initializer_list<std::string_view> names) {
         return std::ranges::any_of(names, [&](std::string_view name) { return isGiven(given, name); });
     };
+    dropOverriddenOfScan(state, given);
     ScanSettings& scan = state.scan;
     if (givesAny({"angle", "depth", "elevation", "roll", "c-arm"}) && scan.mode == ProjectionMode::Median) {
         scan.mode = ProjectionMode::Mean;
     }
     const bool changesQuantity =
-        givesAny({"mode", "background", "slab", "depth", "sum-slices", "units", "mu-water", "bone-gain", "xray-scale"});
+        givesAny({"mode", "background", "slab", "depth", "sum-slices", "units", "mu-water", "bone-gain", "xray-scale", "stage", "as-volume"});
     for (DisplaySettings* display : {&state.views.projection, &state.views.sinogram}) {
         if (changesQuantity && !display->locked) {
             display->window.reset();

@@ -62,6 +62,11 @@ void addOptions(OptionList& list, ViewerSettings& settings) {
     addOptions(list, state.source);
     addFrameOptions(list, state.source, &state.layers.allChannels);
     addOptions(list, state.scan);
+    addOptions(list, state.measured);
+    list.add("stage", state.stage, parser::choice<ScanStage>({"raw", "corrected", "without-stripes"}),
+             "What a scan's projection and sinogram show (default: what its slice is made from)");
+    list.add("as-volume", state.asVolume, parser::flag(), "Open the pictures of a scan as the slices of a volume")
+        .excludes({"projections", "flats"});
     addOptions(list, state.selection);
     addOptions(list, state.reconstruction);
     list.add("point", state.cursor.point, parser::point(), "Mark this voxel in every view");

@@ -50,6 +50,9 @@ private:
     static DisplaySettings ViewSettings::* member(ViewName name);
 };
 
+/// How far the values of a scan's projection and sinogram have been treated.
+enum class ScanStage : std::uint8_t { Raw, Corrected, WithoutStripes };
+
 /// The state of the window, as a session file holds it.
 struct ViewerState {
     SourceSettings source;
@@ -61,6 +64,8 @@ struct ViewerState {
     ViewSettings views;
     std::string sessionFile; ///< The file that it came from, if any.
     MeasuredSettings measured;
+    std::optional<ScanStage> stage;
+    bool asVolume = false; ///< Though the source says that it is a scan.
 
     bool operator==(const ViewerState&) const = default;
 };

@@ -6,20 +6,21 @@
 
 namespace raysum {
 
-void Document::read(const SourceSettings& source, ChannelChoice channels,
-                    std::function<void(TimePoint&, SourceSettings&)> check,
-                    std::function<void(const TimePoint&, const SourceSettings&)> use) {
+Document::Document(BackendChoice backend, const TimeCacheLimits& limits)
+    : m_backend(std::move(backend)), m_timeCache(m_backend, limits) {
+    connect(&m_scan, &ScanDocument::coarseVolumeMade, this, [this](const std::shared_ptr<const RenderVolume>& made) {
+        m_layers.front().renderVolume = made;
+        emit renderVolumeChanged();
+    });
+}
+
+void Document::read(const std::string& path, JobRunner::Work work) {
     m_jobs.cancel(volumeChannel);
     m_jobs.cancel(readAheadChannel);
+    m_scan.cancel();
     m_timeCache.clear(); // The next source may need its memory.
     m_jobs.submit(volumeChannel, Priority::Interactive,
-                  tr("Opening %1").arg(QFileInfo(QString::fromStdString(source.path)).fileName()),
-                  [this, source, channels, check = std::move(check), use = std::move(use)](const Progress& progress) {
-                      SourceSettings picked = source;
-                      TimePoint opened = readFirstTimePoint(picked, channels, m_backend, progress);
-                      check(opened, picked);
-                      return std::bind_front(use, opened, picked);
-                  });
+                  tr("Opening %1").arg(QFileInfo(QString::fromStdString(path)).fileName()), std::move(work));
 }
 
 void Document::readAgain(const SourceSettings& source, bool allChannels, Opened use) {
@@ -53,6 +54,10 @@ void Document::setTimePoint(const TimePoint& point, const SourceSettings& source
             layer.renderVolume = m_layers[channel].renderVolume;
         }
     }
+    m_scan.open(point.scan, point.volume());
+    if (point.scan.files) {
+        layers.front() = {.volume = m_scan.grid(), .scan = point.scan.files};
+    }
     layers.insert(layers.end(), m_layers.begin() + m_channelCount, m_layers.end());
     m_layers = std::move(layers);
     m_channelCount = count;
@@ -60,7 +65,7 @@ void Document::setTimePoint(const TimePoint& point, const SourceSettings& source
     m_report = point.report();
     m_isPointList = point.channels.front().isPointList;
     m_source = source;
-    m_renderVolumesAreCurrent = !point.renderVolumes.empty();
+    m_renderVolumesAreCurrent = !point.renderVolumes.empty() || point.scan.files; // A scan makes its own.
     m_renderVolumeCancelled = false;
     m_timeCache.setCurrent(point, source);
     if (!m_isTimeStep || !m_isPlaying) {
@@ -204,10 +209,12 @@ void Document::runFileJob(const QString& title, JobRunner::Work work) {
 
 void Document::cancel() {
     m_renderVolumeCancelled = m_renderVolumeCancelled || m_jobs.isPending(renderVolumeChannel);
+    m_scan.cancel();
     m_jobs.cancelAll();
 }
 
 void Document::resume() {
+    m_scan.resume();
     if (m_renderVolumeCancelled) {
         prepareRenderVolumes();
     }
@@ -219,7 +226,7 @@ bool Document::isReading() const {
 
 bool Document::isCurrent() const {
     return !isReading() && !m_jobs.isPending(renderVolumeChannel) && !m_jobs.isPending(maskChannel) &&
-           m_added.isCurrent();
+           m_added.isCurrent() && m_scan.isCurrent();
 }
 
 } // namespace raysum

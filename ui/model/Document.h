@@ -2,6 +2,7 @@
 
 #include "ui/model/AddedLayers.h"
 #include "ui/model/TimeCache.h"
+#include "ui/model/ScanDocument.h"
 
 namespace raysum {
 
@@ -18,16 +19,13 @@ public:
     static constexpr int renderVolumeChannel = -2;
     static constexpr int maskChannel = -3;
     static constexpr int readAheadChannel = -4;
+    static constexpr int firstScanChannel = -10;
     static constexpr int firstAddedChannel = -100; ///< And those below it.
 
-    Document(BackendChoice backend, const TimeCacheLimits& limits)
-        : m_backend(std::move(backend)), m_timeCache(m_backend, limits) {}
+    Document(BackendChoice backend, const TimeCacheLimits& limits);
 
-    /// Reads a source, and gives it to `use`, with the level that was picked for a pyramid. `check` runs before, on the
-    /// reading thread, and may change both or throw.
-    void read(const SourceSettings& source, ChannelChoice channels,
-              std::function<void(TimePoint&, SourceSettings&)> check,
-              std::function<void(const TimePoint&, const SourceSettings&)> use);
+    /// Runs `work`, which opens another source, in place of all reading of the present one.
+    void read(const std::string& path, JobRunner::Work work);
     /// Reads another frame or grid of the open files, which must not have changed.
     void readAgain(const SourceSettings& source, bool allChannels, Opened use);
 
@@ -76,6 +74,9 @@ public:
     [[nodiscard]] int channelCount() const { return m_channelCount; }
     [[nodiscard]] int activeChannel() const { return m_activeChannel; }
     [[nodiscard]] const Layer& activeLayer() const;
+    [[nodiscard]] ScanDocument& scan() { return m_scan; }
+    [[nodiscard]] const ScanDocument& scan() const { return m_scan; }
+    [[nodiscard]] const BackendChoice& backend() const { return m_backend; }
     [[nodiscard]] const AddedLayers& added() const { return m_added; }
 
     /// The active channel's. Null before the first one.
@@ -117,6 +118,7 @@ private:
     bool m_isTimeStep = false; ///< Whether this time point followed another of its series.
     bool m_isPlaying = false;
     AddedLayers m_added{m_jobs, firstAddedChannel};
+    ScanDocument m_scan{m_jobs, firstScanChannel};
     JobRunner m_jobs; // Last, so that its threads end before the rest goes.
 };
 

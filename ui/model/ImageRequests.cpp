@@ -7,14 +7,28 @@
 namespace raysum {
 namespace {
 
-/// Filtered back-projection needs sums along parallel rays, whatever the other views show.
-RayProjectionRequest parallelSums(ScanSettings settings, const ResolvedScan& scan, const Volume& volume) {
-    if (scan.beam.kind != BeamKind::Parallel) {
-        settings.detector = {.centerOffset = settings.detector.centerOffset};
-    }
+/// A reconstruction needs sums along the sinogram's rays, whatever the other views show.
+ImageRequest reconstructionRequest(const ViewerState& state, const ResolvedScan& scan, const Volume& volume,
+                                   bool playing) {
+    ScanSettings settings = state.scan;
     settings.mode = ProjectionMode::Sum;
-    settings.beam = {};
-    return resolveScan(settings, volume).sinogramRequest();
+    if (scan.beam.kind == BeamKind::Parallel) {
+        settings.beam = {};
+    }
+    const auto& [isShown, filter, showsDifference, buildsUp, method] = state.reconstruction;
+    ReconstructionRequest wanted{
+        .difference = showsDifference, .rowCount = std::ssize(scan.anglesDeg), .slices = scan.sinogramSlices};
+    if (method.kind == ReconstructionMethod::Sirt) {
+        wanted.method = method;
+    } else {
+        wanted.filter = filter;
+        if (playing || buildsUp) {
+            wanted.rowCount = sweepRow(scan.anglesDeg, scan.angleDeg).index + 1;
+        }
+    }
+    return {.role = ImageRole::Reconstruction,
+            .request = resolveScan(settings, volume).sinogramRequest(),
+            .reconstruction = wanted};
 }
 
 std::vector<ImageRequest> baseRequests(const ViewerState& state, const ResolvedScan& scan, const Volume& volume,
@@ -38,18 +52,10 @@ std::vector<ImageRequest> baseRequests(const ViewerState& state, const ResolvedS
          .selection = projected,
          .artifacts = artifacts,
          .valuesOnHost = hasLine(ViewName::Sinogram)}};
-    if (const auto [isShown, filter, showsDifference, buildsUp, method] = state.reconstruction; isShown) {
-        const std::int64_t rowCount =
-            playing || buildsUp ? sweepRow(scan.anglesDeg, scan.angleDeg).index + 1 : std::ssize(scan.anglesDeg);
-        const RayProjectionRequest sums = parallelSums(state.scan, scan, volume);
-        if (artifacts.deadColumn) { // A fan's detector has more columns.
-            artifacts.deadColumn = *artifacts.deadColumn * sums.columnCount() / scan.detector.columnCount;
-        }
-        requests.push_back({.role = ImageRole::Reconstruction,
-                            .request = sums,
-                            .selection = projected,
-                            .reconstruction = {filter, showsDifference, rowCount},
-                            .artifacts = artifacts});
+    if (state.reconstruction.isShown) {
+        ImageRequest& reconstruction = requests.emplace_back(reconstructionRequest(state, scan, volume, playing));
+        reconstruction.selection = projected;
+        reconstruction.artifacts = artifacts;
     }
     return requests;
 }

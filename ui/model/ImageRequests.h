@@ -23,4 +23,8 @@ std::vector<LayerRequests> imageRequestsFor(const ViewerState& state, const Reso
                                             const std::vector<Layer>& layers, int activeChannel,
                                             const Selection& selection, bool playing);
 
+/// The same for a measured scan, which is the one `layer`.
+std::vector<LayerRequests> scanImageRequestsFor(const ViewerState& state, const ResolvedScan& scan, const Layer& layer,
+                                                const std::shared_ptr<const ScanPlan>& plan);
+
 } // namespace raysum

@@ -1,4 +1,5 @@
 #include "ui/model/ImageScheduler.h"
+#include "operations/reconstruction/LiveScan.h"
 
 namespace raysum {
 namespace {
@@ -98,7 +99,13 @@ void ImageScheduler::updateRequests(std::vector<LayerRequests> requests) {
 
 void ImageScheduler::submitIfChanged(const LayerRequests& requests, const LayerImages& kept) {
     const ImageRole role = roleOf(requests);
-    if (const auto last = m_requests.find(role); last != m_requests.end() && last->second == requests) {
+    const auto last = m_requests.find(role);
+    if (last != m_requests.end() && last->second == requests) {
+        return;
+    }
+    if (last != m_requests.end() && haveSameScanValues(last->second.front().image, requests.front().image)) {
+        last->second = requests;
+        followScanGeometry(role);
         return;
     }
     m_requests[role] = requests;
@@ -121,16 +128,39 @@ void ImageScheduler::refine() {
 void ImageScheduler::submit(const LayerRequests& requests, const LayerImages& kept, bool preview) {
     const ImageRole role = roleOf(requests);
     const bool sinogram = role == ImageRole::Sinogram || role == ImageRole::Reconstruction;
+    const bool reconstructs = role == ImageRole::Slice && requests.front().image.ofScan;
     m_jobs.submit(
         static_cast<int>(role), sinogram ? Priority::Batch : Priority::Interactive,
-        sinogram ? tr("Computing the sinogram") : tr("Projecting"),
+        sinogram ? tr("Computing the sinogram") : (reconstructs ? tr("Reconstructing the slice") : tr("Projecting")),
         [this, role, time = m_time, make = m_producers.imageWork(requests, kept, preview)](const Progress& progress) {
             return [this, role, time, images = make(progress)] {
                 m_times.at(static_cast<std::size_t>(role)) = time;
-                m_images[role] = images;
-                emit changed(role);
+                take(role, images);
             };
         });
+}
+
+void ImageScheduler::take(ImageRole role, const LayerImages& images) {
+    m_images[role] = images;
+    followScanGeometry(role);
+    if (const DisplayImage& image = images.front().image; !isPending(role) && m_requests.contains(role)) {
+        if (image.isPartial) {
+            submit(m_requests.at(role), {}, false);
+        } else if (image.holdsContrast) { // At rest it gets its own, so that no picture depends on those before it.
+            m_previewed.insert(role);
+            m_refineTimer.start(refineDelayMs);
+        }
+    }
+    emit changed(role);
+}
+
+void ImageScheduler::followScanGeometry(ImageRole role) {
+    const auto shown = m_images.find(role);
+    const auto wanted = m_requests.find(role);
+    if (shown != m_images.end() && wanted != m_requests.end() &&
+        haveSameScanValues(shown->second.front().request, wanted->second.front().image)) {
+        placeScanImage(shown->second.front().image, wanted->second.front().image);
+    }
 }
 
 void ImageScheduler::recomputeLost() {
@@ -181,8 +211,8 @@ bool ImageScheduler::hasCurrentContrast(ImageRole role) const {
                                                    }));
 }
 
-QString ImageScheduler::displayPath() const {
-    const DisplayImage* shown = displayImage(ImageRole::Projection);
+QString ImageScheduler::displayPath(ImageRole role) const {
+    const DisplayImage* shown = displayImage(role);
     if (shown == nullptr || shown->backend == BackendKind::Cpu) {
         return "cpu";
     }

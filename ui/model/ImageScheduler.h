@@ -65,8 +65,8 @@ public:
     [[nodiscard]] bool isCurrent() const { return m_jobs.isIdle() && m_previewed.empty(); }
     [[nodiscard]] const JobRunner& jobs() const { return m_jobs; }
 
-    /// "interop", "copy" or "cpu": how the projection reaches the screen.
-    [[nodiscard]] QString displayPath() const;
+    /// "interop", "copy" or "cpu": how an image reaches the screen.
+    [[nodiscard]] QString displayPath(ImageRole role = ImageRole::Projection) const;
 
 signals:
     void changed(ImageRole role);
@@ -75,6 +75,8 @@ signals:
 private:
     void submitIfChanged(const LayerRequests& requests, const LayerImages& kept);
     void submit(const LayerRequests& requests, const LayerImages& kept, bool preview);
+    void take(ImageRole role, const LayerImages& images);
+    void followScanGeometry(ImageRole role);
     void refine();
     void goOnWithCpu(const std::string& message);
 

@@ -6,6 +6,8 @@
 
 namespace raysum {
 
+class MeasuredScan;
+
 /// In the order in which they are drawn. A volume that is not shown as channels counts as its one channel.
 enum class LayerKind : std::uint8_t { Channel, Overlay, Labels };
 
@@ -23,6 +25,7 @@ struct Layer {
     LayerId id;
     std::shared_ptr<const Volume> volume;
     std::shared_ptr<const RenderVolume> renderVolume; ///< Null until it is ready, and for labels.
+    std::shared_ptr<const MeasuredScan> scan; ///< With one, `volume` has only the geometry of its reconstruction.
 };
 
 } // namespace raysum

@@ -3,11 +3,16 @@
 #include "core/Error.h"
 #include "core/projection/ProjectLabels.h"
 #include "operations/layers/ProjectOverlay.h"
+#include "operations/reconstruction/LiveScan.h"
 
 namespace raysum {
 namespace {
 
-LayerMethod methodFor(LayerKind kind, const VolumeInfo& base) {
+LayerMethod methodFor(const Layer& layer, const VolumeInfo& base) {
+    if (layer.scan) {
+        return {.make = std::bind_front(&LiveScan::make, std::make_shared<LiveScan>(layer.scan))};
+    }
+    const LayerKind kind = layer.id.kind;
     using Side = std::optional<AnatomicalDirection>;
     if (kind == LayerKind::Channel) {
         return {};
@@ -28,7 +33,7 @@ LayerMethod methodFor(LayerKind kind, const VolumeInfo& base) {
 
 const LayerImage* sameImage(const LayerImages& kept, const LayerRequest& wanted) {
     const auto found = std::ranges::find_if(kept, [&](const LayerImage& each) {
-        return !each.image.preview && each.volume.lock() == wanted.volume && each.request == wanted.image;
+        return each.image.isFinal() && each.volume.lock() == wanted.volume && each.request == wanted.image;
     });
     return found == kept.end() ? nullptr : &*found;
 }
@@ -92,15 +97,15 @@ bool LayerProducers::setLayers(const std::vector<Layer>& layers, std::span<const
         }
         // The one that it replaces hands over its device memory, unless that one has only moved to another index.
         const auto replaced = std::ranges::find_if(m_entries, [&](const Entry& each) {
-            return each.layer.id == layer.id &&
+            return each.layer.id == layer.id && !layer.scan &&
                    (baseMoved || std::ranges::count(layers, each.layer.volume, &Layer::volume) == 0);
         });
         const bool isOpened = layer.id.kind == LayerKind::Channel && layer.id.index < std::ssize(opened);
         entries.push_back(
             {layer, std::make_shared<ImageProducer>(
                         *layer.volume, isOpened ? opened[layer.id.index].onGpu : nullptr, m_backend, m_warn,
-                        replaced == m_entries.end() ? nullptr : replaced->producer, methodFor(layer.id.kind, base))});
-        anyIsNew = true;
+                        replaced == m_entries.end() ? nullptr : replaced->producer, methodFor(layer, base))});
+        anyIsNew = !layer.scan;
     }
     m_entries = std::move(entries);
     return anyIsNew;

@@ -30,7 +30,7 @@ public:
     LayerProducers(BackendChoice backend, WarningSink warn) : m_backend(std::move(backend)), m_warn(std::move(warn)) {}
 
     /// Keeps the producers of the volumes that stay. `opened` has the device's copies of new channels. Returns whether
-    /// any producer is new.
+    /// any producer has voxels to upload.
     bool setLayers(const std::vector<Layer>& layers, std::span<const OpenedVolume> opened);
 
     /// While it is on, a channel's image takes over the sample of values from that of the time point before.

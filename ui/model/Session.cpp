@@ -1,8 +1,6 @@
 #include "ui/model/Session.h"
 
 #include "core/Error.h"
-#include "operations/AssumedSpacing.h"
-#include "operations/layers/LayerAppearance.h"
 #include "operations/scan/FreeViews.h"
 #include "operations/scan/ResolveBeam.h"
 #include "operations/scan/ViewerDefaults.h"
@@ -72,51 +70,19 @@ Session::Session(const BackendChoice& backend, const RuntimeSettings& runtime, c
             [this](const QString& path) { report(Severity::Warning, tr("Cancelled: %1 was not saved").arg(path)); });
 }
 
-void Session::open(const ViewerState& state, ViewName shown) {
-    read(state, shown, state.layers.allChannels ? ChannelChoice::All : ChannelChoice::Picked);
-}
-
-void Session::openAfresh(const ViewerState& state) {
-    if (state.layers.allChannels || state.source.channel || state.source.frame != 0 || !state.sessionFile.empty()) {
-        open(state);
-    } else {
-        read(state, ViewName::Window, ChannelChoice::AllIfTheyFit);
-    }
-}
-
-void Session::read(const ViewerState& state, ViewName shown, ChannelChoice channels) {
-    setPlayingTime(false); // Its next step would replace the job that opens.
-    if (m_awaitsImages) {
-        restoreSource();
-    }
-    m_opening = state;
-    m_opening.layers.allChannels = channels != ChannelChoice::Picked;
-    const auto check = [state, shown](TimePoint& opened, SourceSettings& source) {
-        if (state.sessionFile.empty()) { // A saved view has the spacing that it was shown with.
-            assumeUnknownSpacing(opened.channels.front(), source);
-            for (OpenedVolume& channel : opened.channels) {
-                channel.volume.geometry = opened.volume().geometry;
-            }
-        }
-        const ScanSettings scan = withViewerDefaults(state, opened.volume(), shown).scan;
-        requireOnDetector(scan.artifacts, resolveScan(scan, opened.volume()).detector);
-        requireChannelsForStyles(state.layers, opened.report().frameAxes, opened.volume().name);
-    };
-    m_document.read(state.source, channels, check, [=, this](const TimePoint& opened, const SourceSettings& source) {
-        ViewerState picked = state;
-        picked.source = source;
-        setVolume(opened, picked, shown);
-    });
-}
-
 void Session::setVolume(const Volume& volume, const ViewerState& state) {
     setVolume(TimePoint{{OpenedVolume{volume, {.stored = volume.geometry}}}}, state);
 }
 
 void Session::setVolume(const TimePoint& opened, const ViewerState& state, ViewName shown) {
-    ViewerState starting = withViewerDefaults(state, opened.volume(), shown);
+    ViewerState starting = opened.scan.files ? state : withViewerDefaults(state, opened.volume(), shown);
     setPlayingTime(false);
-    m_scan = resolveScan(starting.scan, opened.volume());
+    m_scan = opened.scan.files ? resolveMeasuredScan(starting.scan, *opened.scan.plan)
+                               : resolveScan(starting.scan, opened.volume());
+    m_reconstructedFrom = opened.reconstructedFrom;
+    if (opened.scan.files && m_tool == Tool::Box) {
+        m_tool = Tool::Pick;
+    }
     starting.layers.allChannels = opened.channels.size() > 1;
     if (starting.views.sweepSeconds == ViewSettings().sweepSeconds) {
         starting.views.sweepSeconds = m_state.views.sweepSeconds;
@@ -181,7 +147,8 @@ void Session::updateRequests() {
         m_images.setLayers(m_document.layersToProject());
     }
     m_images.updateRequests(
-        imageRequestsFor(m_state, m_scan, m_document.layers(), m_document.activeChannel(), selection(), isPlaying()));
+        showsScan() ? scanImageRequestsFor(m_state, m_scan, m_document.activeLayer(), measuredScan().plan)
+                    : imageRequestsFor(m_state, m_scan, m_document.layers(), m_document.activeChannel(), selection(), isPlaying()));
 }
 
 Selection Session::selection() const {
@@ -234,6 +201,10 @@ void Session::apply(ViewerState state) {
         m_state = std::move(state);
         return;
     }
+    if (showsScan()) {
+        applyToScan(std::move(state));
+        return;
+    }
     state.layers.allChannels = m_state.layers.allChannels; // Only open() changes it.
     // As it would be when a saved view opens.
     state.scan = withBeamTurnedToSide(withTrueSide(state.scan, volume()), volume());
@@ -246,6 +217,9 @@ void Session::apply(ViewerState state) {
     const bool changesSource = state.source != m_state.source;
     const std::optional<TimePoint> rescaled =
         state.source.spacingMm != m_state.source.spacingMm ? m_document.withSpacingOf(state.source) : std::nullopt;
+    if (changesSource && !rescaled && m_reconstructedFrom) {
+        throw UsageError("this volume is in no file that could be read again; export it, and open that");
+    }
     requireInside("--box", state.selection.box, volume());
     // Always the first channel, so that selecting another changes no image.
     const Volume& first = rescaled ? rescaled->volume() : *m_document.layers().front().volume;
@@ -350,7 +324,7 @@ void Session::setTool(Tool tool) {
 }
 
 bool Session::isSettled() const {
-    return m_document.jobs().isIdle() && !isExporting() && m_images.isCurrent();
+    return m_document.jobs().isIdle() && m_document.scan().isCurrent() && !isExporting() && m_images.isCurrent();
 }
 
 void Session::rethrowFailure() const {

@@ -71,6 +71,11 @@ public:
     [[nodiscard]] Document& document() { return m_document; }
     [[nodiscard]] const Document& document() const { return m_document; }
     [[nodiscard]] bool hasVolume() const { return m_document.volume() != nullptr; }
+    /// Whether the source is a measured scan. volume() then has the geometry of its reconstruction, and no voxels.
+    [[nodiscard]] bool showsScan() const { return measuredScan().files != nullptr; }
+    [[nodiscard]] const OpenedScan& measuredScan() const { return m_document.scan().opened(); }
+    /// Null unless the volume was reconstructed in the window, and so is in no file.
+    [[nodiscard]] const std::shared_ptr<const ViewerState>& reconstructedFrom() const { return m_reconstructedFrom; }
     [[nodiscard]] const Volume& volume() const { return *m_document.volume(); }
     [[nodiscard]] const ImageGeometry& geometry() const { return volume().geometry; }
 
@@ -136,6 +141,7 @@ private:
     void useReadAgain(const TimePoint& opened, const SourceSettings& source);
     void useMaskOrLayer(const std::vector<std::string>& warnings);
     void apply(ViewerState state);
+    void applyToScan(ViewerState state);
     void followSource();
     void restoreSource();
     void updateRequests();
@@ -147,6 +153,7 @@ private:
     ViewerState m_opening;
     ViewerState m_state; ///< Its source is ahead of the document's while a frame is read.
     ResolvedScan m_scan;
+    std::shared_ptr<const ViewerState> m_reconstructedFrom;
     PlaybackState m_playback = PlaybackState::Paused;
     bool m_playsTime = false;
     bool m_awaitsImages = false; ///< The time point that the state picks is in the cache, and comes when they have.

@@ -2,6 +2,7 @@
 
 #include "core/Format.h"
 #include "core/compute/FreeMemory.h"
+#include "operations/reconstruction/ScanPlan.h"
 
 namespace raysum {
 namespace {
@@ -57,6 +58,15 @@ TimePoint readFirstTimePoint(SourceSettings& source, ChannelChoice channels, con
         return {{std::move(first)}};
     }
     return withOtherChannels(std::move(first), source, backend, progress);
+}
+
+TimePoint readScan(ViewerState& state, const BackendChoice& backend, const Progress& progress) {
+    const OpenedScan scan = openViewedScan(state, backend, progress);
+    OpenedVolume grid{.report = {.stored = scan.plan->grid, .warnings = scan.plan->warnings}};
+    grid.volume.geometry = scan.plan->grid;
+    grid.volume.type = ScalarType::Float32;
+    grid.volume.name = scan.files->info().name;
+    return {.channels = {grid}, .scan = scan};
 }
 
 } // namespace raysum

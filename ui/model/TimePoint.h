@@ -2,6 +2,7 @@
 
 #include "core/display/RenderVolume.h"
 #include "operations/OpenVolume.h"
+#include "operations/reconstruction/ViewedScan.h"
 
 namespace raysum {
 
@@ -12,6 +13,10 @@ struct TimePoint {
     std::vector<OpenedVolume> channels;
     /// One for each channel, or none. The document then makes them.
     std::vector<std::shared_ptr<const RenderVolume>> renderVolumes;
+    /// For a measured scan, whose one channel has no voxels.
+    OpenedScan scan;
+    /// For a volume that is in no file: the state of the scan that it was made from.
+    std::shared_ptr<const ViewerState> reconstructedFrom;
 
     [[nodiscard]] const Volume& volume() const { return channels.front().volume; }
     [[nodiscard]] const LoadReport& report() const { return channels.front().report; }
@@ -27,5 +32,8 @@ enum class ChannelChoice : std::uint8_t { Picked, All, AllIfTheyFit };
 /// The same for a source that is not open yet. It changes `source` to the level of a pyramid that it has picked.
 TimePoint readFirstTimePoint(SourceSettings& source, ChannelChoice channels, const BackendChoice& backend,
                              const Progress& progress);
+
+/// Fills in what openViewedScan() does.
+TimePoint readScan(ViewerState& state, const BackendChoice& backend, const Progress& progress);
 
 } // namespace raysum
