@@ -4,6 +4,8 @@
 #include "app/bench/Workloads.h"
 #include "core/Error.h"
 #include "core/Format.h"
+#include "io/ImageWriter.h"
+#include "ui/views/ScanMarks.h"
 #include "ui/window/MainWindow.h"
 
 #include <QMouseEvent>
@@ -13,6 +15,7 @@
 
 #include <cmath>
 #include <fstream>
+#include <numbers>
 
 namespace raysum {
 namespace {
@@ -24,14 +27,16 @@ struct WindowWorkload {
     bool plays = false;
     int channelCount = 1; ///< Several have a quarter as many slices, as a microscope's stack might.
     int timeCount = 1;    ///< Likewise. Several play from the cache, as fast as they can.
+    int viewCount = 0;    ///< Of a measured scan with `side` columns, whose axis is dragged.
 };
 
-constexpr std::array<WindowWorkload, 8> windowWorkloads{{{"drag-256", 256},
+constexpr std::array<WindowWorkload, 9> windowWorkloads{{{"drag-256", 256},
                                                          {"drag-free-256", 256, true},
                                                          {"drag-free-head", 0, true},
                                                          {"drag-1024", 1024},
                                                          {"drag-free-1024", 1024, true},
                                                          {"drag-channels", 1024, true, false, 3},
+                                                         {.name = "drag-axis", .side = 2048, .viewCount = 1800},
                                                          {.name = "play-reconstruction", .plays = true},
                                                          {.name = "play-time", .side = 512, .timeCount = 8}}};
 constexpr QSize windowSize(1920, 1080);
@@ -66,6 +71,25 @@ void writeNoiseSeries(const std::string& path, const Size3& size, int timeCount)
     }
 }
 
+/// Two rows of the line integrals of some discs, over half a turn about the middle column.
+void writeDiscScan(const std::string& path, std::int64_t columnCount, std::int64_t viewCount) {
+    constexpr std::int64_t rowCount = 2;
+    constexpr std::array<Vec3, 3> discs{{{0, 0, 0.4}, {0.2, 0.1, 0.1}, {-0.1, -0.25, 0.03}}}; // x, y and the radius
+    Array scan({viewCount, rowCount, columnCount}, ScalarType::Float32);
+    for (std::int64_t index = 0; float& value : scan.as<float>()) {
+        const auto [line, column] = std::div(index++, columnCount);
+        const std::int64_t view = line / rowCount;
+        const double angle = std::numbers::pi * static_cast<double>(view) / static_cast<double>(viewCount);
+        const double t = (static_cast<double>(column) + 0.5) / static_cast<double>(columnCount) - 0.5;
+        value = 0;
+        for (const auto& [x, y, radius] : discs) {
+            const double off = t - x * std::cos(angle) + y * std::sin(angle);
+            value += static_cast<float>(2 * std::sqrt(std::max(0.0, radius * radius - off * off)));
+        }
+    }
+    writeImage(path, scan, {});
+}
+
 void sendMouse(QWidget& view, QEvent::Type type, const QPointF& at) {
     const QPointF inWindow = view.mapTo(view.window(), at);
     QMouseEvent event(type, inWindow, view.mapToGlobal(at), type == QEvent::MouseMove ? Qt::NoButton : Qt::LeftButton,
@@ -91,9 +115,13 @@ void playFromCache(Session& session) {
     }
 }
 
-/// What tells the frame on the screen from the one before: the projection's angle or time, or how far the
-/// reconstruction is.
+/// What tells the frame on the screen from the one before: the projection's angle or time, how far the
+/// reconstruction is, or the axis of a scan's slice.
 std::optional<double> shownStep(const Session& session) {
+    if (session.showsScan()) {
+        const LayerImages& slices = session.images().layerImages(ImageRole::Slice);
+        return slices.empty() ? std::nullopt : std::optional(slices.front().request.ofScan->axisColumn);
+    }
     if (session.isPlayingTime()) {
         return session.images().timeOf(ImageRole::Projection);
     }
@@ -108,12 +136,19 @@ std::optional<double> shownStep(const Session& session) {
                  : (view != nullptr ? view->circular().anglesDeg.front() : 0);
 }
 
-/// While the sweep or time plays, the mouse rests. A drag that tilts swings between elevations of about 5 and 55
-/// degrees.
+/// A drag that tilts swings between elevations of about 5 and 55 degrees. A scan's axis goes to and fro at one speed.
+QPointF draggedBy(double ms, bool tilts, bool movesAxis) {
+    constexpr double swingPixels = 400;
+    return movesAxis ? QPointF(std::abs(std::remainder(ms / 5, swingPixels)), 0)
+                     : QPointF(ms / 5, tilts ? 87 + 62 * std::sin(ms / 500) : 0);
+}
+
+/// While the sweep or time plays, the mouse rests.
 BenchRow measureDrag(MainWindow& window, bool tilts) {
     const Session& session = window.session();
-    View& view = window.views().view(ViewName::Projection);
-    const QPointF start = QRectF(view.rect()).center();
+    auto& view = dynamic_cast<ImageView&>(window.views().view(ViewName::Projection));
+    const QPointF start =
+        session.showsScan() ? axisLine(session, view.viewport()).center() : QRectF(view.rect()).center();
     QElapsedTimer clock;
     int frameCount = 0;
     int previewCount = 0;
@@ -134,8 +169,7 @@ BenchRow measureDrag(MainWindow& window, bool tilts) {
         const double sinceLastMs = nowMs() - std::exchange(lastTickMs, nowMs());
         stallMs = lastTickMs > warmUpMs ? std::max(stallMs, sinceLastMs) : 0;
         if (!session.isPlaying() && !session.isPlayingTime()) {
-            sendMouse(view, QEvent::MouseMove,
-                      start + QPointF(nowMs() / 5, tilts ? 87 + 62 * std::sin(nowMs() / 500) : 0));
+            sendMouse(view, QEvent::MouseMove, start + draggedBy(nowMs(), tilts, session.showsScan()));
         }
     });
     clock.start();
@@ -151,11 +185,13 @@ BenchRow measureDrag(MainWindow& window, bool tilts) {
     if (frameCount == 0) {
         throw Error("the window showed no new frame during the drag");
     }
-    return {.ms = spanMs / frameCount,
-            .note = formatted("{:.1f} pictures/s, longest stall {:.0f} ms, {}{}", 1e3 * frameCount / spanMs, stallMs,
-                              session.images().displayPath().toStdString(),
-                              previewCount > 0 ? formatted(", {} previews", previewCount) : ""),
-            .stallMs = stallMs};
+    return {
+        .ms = spanMs / frameCount,
+        .note = formatted(
+            "{:.1f} pictures/s, longest stall {:.0f} ms, {}{}", 1e3 * frameCount / spanMs, stallMs,
+            session.images().displayPath(session.showsScan() ? ImageRole::Slice : ImageRole::Projection).toStdString(),
+            previewCount > 0 ? formatted(", {} previews", previewCount) : ""),
+        .stallMs = stallMs};
 }
 
 } // namespace
@@ -170,7 +206,7 @@ void runDragBench(const BenchOptions& options, const BackendChoice& backend, Ben
                   const Progress& progress, const std::function<void(const BenchRow&)>& onRow) {
     const auto application = startGui();
     for (std::size_t index = 0; index < windowWorkloads.size(); ++index) {
-        const auto [name, side, tilts, plays, channelCount, timeCount] = windowWorkloads.at(index);
+        const auto [name, side, tilts, plays, channelCount, timeCount, viewCount] = windowWorkloads.at(index);
         if (!name.starts_with(options.only)) {
             continue;
         }
@@ -180,7 +216,16 @@ void runDragBench(const BenchOptions& options, const BackendChoice& backend, Ben
         MainWindow window(session);
         window.resize(windowSize);
         window.show();
-        if (timeCount > 1) {
+        if (viewCount > 0) {
+            const std::string path = folder.filePath("scan.npy").toStdString();
+            const Size3 size = options.size.value_or(Size3{side, side, viewCount});
+            writeDiscScan(path, size.x, size.z);
+            session.open({.source = {.path = path},
+                          .scan = {.angles = EvenAngles{.rangeDeg = Interval{0, 180}}},
+                          .measured = {.isProjections = true,
+                                       .axisColumn = static_cast<double>(size.x - 1) / 2,
+                                       .rings = Rings::Auto}});
+        } else if (timeCount > 1) {
             const std::string path = folder.filePath("series.nrrd").toStdString();
             writeNoiseSeries(path, options.size.value_or(Size3{side, side, side / 4}), timeCount);
             session.open({.source = {.path = path}, .scan = {.direction = Orbit{30}}});

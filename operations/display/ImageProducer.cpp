@@ -1,10 +1,10 @@
 #include "operations/display/ImageProducer.h"
 
+#include "core/Error.h"
 #include "core/compute/HostImage.h"
 #include "core/cpu/CpuBackend.h"
 #include "core/display/PreviewProjector.h"
 #include "core/projection/Project.h"
-#include "core/Error.h"
 
 #include <QElapsedTimer>
 

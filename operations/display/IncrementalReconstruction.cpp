@@ -1,10 +1,10 @@
 #include "operations/display/IncrementalReconstruction.h"
 
 #include "core/compute/HostImage.h"
+#include "core/geometry/rays/RayPath.h"
 #include "core/preprocessing/ScanArtifacts.h"
 #include "core/projection/Project.h"
 #include "core/projection/ValueTransformSpec.h"
-#include "core/geometry/rays/RayPath.h"
 #include "operations/reconstruction/IterateBriefly.h"
 
 #include <algorithm>
@@ -178,7 +178,8 @@ Array IncrementalReconstruction::upTo(std::int64_t rowCount, Backend& backend, c
     // In fixed blocks, so that the bytes do not depend on the angles that were shown before.
     constexpr std::int64_t rowsPerBlock = 16;
     const auto add = [&](std::vector<float>& sums, IndexRange rows) {
-        const Array more = m_scan->fbp->backProject(backend, m_scan->filtered, m_scan->slice, rows, ignoreProgress)->values();
+        const Array more =
+            m_scan->fbp->backProject(backend, m_scan->filtered, m_scan->slice, rows, ignoreProgress)->values();
         std::ranges::transform(sums, more.as<float>(), sums.begin(), std::plus());
     };
     for (; m_partialRows + rowsPerBlock <= rowCount; m_partialRows += rowsPerBlock) {

@@ -88,7 +88,8 @@ Sinograms LiveScan::integrals(Backend& backend, const ImageRequest& request, Ind
     Kept& kept = keptFor(request);
     if (kept.stage != stage || !holdsRows(kept.corrected, needed) || (!turns && kept.corrected.rows != needed)) {
         const std::int64_t spare = turns ? 4 : 0; // A tilted axis needs other rows as it moves.
-        needed = {std::max<std::int64_t>(needed.begin - spare, 0), std::min(needed.end + spare, plan.geometry.rowCount)};
+        needed = {std::max<std::int64_t>(needed.begin - spare, 0),
+                  std::min(needed.end + spare, plan.geometry.rowCount)};
         ScanPlan upright = plan;
         upright.tiltDeg = 0;
         upright.rings.reset();

@@ -39,7 +39,8 @@ CommandInvocation scanValuesCommand(const ViewerSettings& settings, const Resolv
         return invocationOf(Command::Reconstruct, state.source.path, command);
     }
     if (view != ViewName::Sinogram || stageOf(state) == ScanStage::Raw) {
-        throw Error("Of a scan, only the slice and the corrected sinogram have a command. Export Values saves any view.");
+        throw Error(
+            "Of a scan, only the slice and the corrected sinogram have a command. Export Values saves any view.");
     }
     ProjectSettings command{.source = state.source,
                             .scan = state.scan,

@@ -234,8 +234,8 @@ void dropOverridden(ViewerState& state, const std::vector<OptionText>& given) {
     if (givesAny({"angle", "depth", "elevation", "roll", "c-arm"}) && scan.mode == ProjectionMode::Median) {
         scan.mode = ProjectionMode::Mean;
     }
-    const bool changesQuantity =
-        givesAny({"mode", "background", "slab", "depth", "sum-slices", "units", "mu-water", "bone-gain", "xray-scale", "stage", "as-volume"});
+    const bool changesQuantity = givesAny({"mode", "background", "slab", "depth", "sum-slices", "units", "mu-water",
+                                           "bone-gain", "xray-scale", "stage", "as-volume"});
     for (DisplaySettings* display : {&state.views.projection, &state.views.sinogram}) {
         if (changesQuantity && !display->locked) {
             display->window.reset();

@@ -64,7 +64,11 @@ class RandomUserTest : public QObject {
     /// Against a session that has the same state and no history.
     static void checkImages(WindowFixture& fixture) {
         Session fresh(test::bestBackend());
-        fresh.setVolume(fixture.session.volume(), fixture.session.state());
+        if (fixture.session.showsScan()) {
+            fresh.open(fixture.session.state());
+        } else {
+            fresh.setVolume(fixture.session.volume(), fixture.session.state());
+        }
         QVERIFY(QTest::qWaitFor([&] { return fresh.isSettled(); }, 60000));
         for (const ImageRole role : allImageRoles) {
             const DisplayImage* shown = fixture.session.images().displayImage(role);

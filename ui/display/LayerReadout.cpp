@@ -10,6 +10,11 @@ namespace raysum {
 
 QString layersReadoutText(const Session& session, ViewName view, const QPointF& data) {
     const DisplayImage& base = *session.images().displayImage(imageRoleOf(view));
+    if (session.showsScan() && view != ViewName::Slice && valueAt(base, data)) {
+        return QObject::tr("column %1, %2")
+            .arg(std::floor(data.x() + 0.5))
+            .arg(readoutText(session.volume(), base, data));
+    }
     if (session.document().layers().size() == 1 || view == ViewName::Reconstruction) {
         return readoutText(session.volume(), base, data);
     }

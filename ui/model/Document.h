@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ui/model/AddedLayers.h"
-#include "ui/model/TimeCache.h"
 #include "ui/model/ScanDocument.h"
+#include "ui/model/TimeCache.h"
 
 namespace raysum {
 

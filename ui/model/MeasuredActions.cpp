@@ -9,13 +9,15 @@ namespace raysum::edit {
 
 void setAxisColumn(Session& session, double column) {
     const auto last = static_cast<double>(session.scan().detector.columnCount - 1);
-    session.change([&](ViewerState& state) { state.measured.axisColumn = roundedColumn(std::clamp(column, 0.0, last)); });
+    session.change(
+        [&](ViewerState& state) { state.measured.axisColumn = roundedColumn(std::clamp(column, 0.0, last)); });
 }
 
 void findAxis(Session& session) {
     const auto use = [&session](std::optional<double> column) {
         if (!column) {
-            session.report(Severity::Warning, Session::tr("the rotation axis cannot be found, so it stays where it is"));
+            session.report(Severity::Warning,
+                           Session::tr("the rotation axis cannot be found, so it stays where it is"));
             return;
         }
         setAxisColumn(session, *column);

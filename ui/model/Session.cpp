@@ -146,9 +146,10 @@ void Session::updateRequests() {
     if (m_document.updateAddedLayers(m_state.layers)) {
         m_images.setLayers(m_document.layersToProject());
     }
-    m_images.updateRequests(
-        showsScan() ? scanImageRequestsFor(m_state, m_scan, m_document.activeLayer(), measuredScan().plan)
-                    : imageRequestsFor(m_state, m_scan, m_document.layers(), m_document.activeChannel(), selection(), isPlaying()));
+    m_images.updateRequests(showsScan()
+                                ? scanImageRequestsFor(m_state, m_scan, m_document.activeLayer(), measuredScan().plan)
+                                : imageRequestsFor(m_state, m_scan, m_document.layers(), m_document.activeChannel(),
+                                                   selection(), isPlaying()));
 }
 
 Selection Session::selection() const {

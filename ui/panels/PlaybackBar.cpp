@@ -121,6 +121,7 @@ PlaybackBar::PlaybackBar(Session& session) {
             angle.show(angleDeg == 360 ? 360 : wrappedDeg(angleDeg), {0, 360});
         }
         elevation.show(elevationDeg, {-90, 90});
+        elevation.setVisible(!session.showsScan());
         elevation.setEnabled(session.state().scan.beam.kind != BeamKind::Fan);
         slice.show(static_cast<double>(scan.slice),
                    {0, static_cast<double>(session.volume().size()[scan.rotationAxis] - 1)});

@@ -4,9 +4,11 @@
 
 #include <QTabWidget>
 
+class QScrollArea;
+
 namespace raysum {
 
-/// The pages of controls beside the views.
+/// The pages of controls beside the views. A measured scan has one page of its own.
 class SidePanel : public QTabWidget {
     Q_OBJECT
 
@@ -17,7 +19,13 @@ public:
     void showPage(const QString& id);
 
 private:
-    void addPage(const QString& id, const QString& title, const std::vector<QWidget*>& groups);
+    void followSource();
+
+    Session& m_session;
+    QWidget* m_contrast; ///< It moves between the View page and the Scan page.
+    std::vector<QScrollArea*> m_volumePages;
+    QWidget* m_lastVolumePage = nullptr;
+    QScrollArea* m_scanPage = nullptr; ///< Made for the first scan.
 };
 
 } // namespace raysum

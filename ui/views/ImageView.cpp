@@ -5,6 +5,7 @@
 #include "ui/model/ScanActions.h"
 #include "ui/model/ShownLayers.h"
 #include "ui/views/Gestures.h"
+#include "ui/views/ScanMarks.h"
 
 #include <QMouseEvent>
 #include <QPainterStateGuard>
@@ -52,14 +53,15 @@ void ImageView::annotate(const AnnotationPainter& annotator, const RenderTarget&
     if (target.plain) {
         return;
     }
-    drawHeading(annotator, target, displayImage() != nullptr ? detailText() : QString());
     if (displayImage() == nullptr) {
+        drawHeading(annotator, target, {});
         if (session().hasVolume() && !session().images().isPending(imageRoleOf(name()))) {
             annotator.text(target.rect().center(), Qt::AlignCenter, tr("Stopped. Any change starts it again."),
                            annotator.colors().faint);
         }
         return;
     }
+    drawHeading(annotator, target, session().showsScan() ? scanDetailText(session(), name()) : detailText());
     const std::vector<ShownLayer> layers = shownLayers(session(), name());
     const Legend legend(layers, target.size.width());
     const Viewport port = viewport(target, legend);
@@ -73,6 +75,9 @@ void ImageView::annotate(const AnnotationPainter& annotator, const RenderTarget&
         annotator.painter().setClipRect(
             port.area().contains(port.imageRect()) && fill() < 1 ? port.area().adjusted(-12, -14, 0, 22) : port.area());
         drawAnnotations(annotator, port);
+        if (session().showsScan()) {
+            drawScanMarks(annotator, port, session(), name());
+        }
     }
     drawScales(annotator, port);
     drawLineProfile(annotator, port);
@@ -88,6 +93,9 @@ void ImageView::annotate(const AnnotationPainter& annotator, const RenderTarget&
 }
 
 Legend::Titles ImageView::legendTitles(const std::vector<ShownLayer>& layers) const {
+    if (session().showsScan()) {
+        return {.quantities = {scanQuantityTitle(session(), name())}};
+    }
     std::vector<QString> quantities(layers.size());
     for (const Layer& layer : session().document().layers()) {
         if (const DisplayImage* image = imageOf(session(), name(), layer)) {

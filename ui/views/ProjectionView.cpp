@@ -7,6 +7,7 @@
 #include "ui/model/Trackball.h"
 #include "ui/model/ViewPose.h"
 #include "ui/model/VoxelPicking.h"
+#include "ui/views/ScanMarks.h"
 
 #include <cmath>
 
@@ -45,11 +46,20 @@ void ProjectionView::wheelEvent(QWheelEvent* event) {
     edit::page(session(), notches);
 }
 
+Qt::CursorShape ProjectionView::cursorAt(const QPointF& position) const {
+    return session().showsScan() && gripsAxis(session(), viewport(), position) ? Qt::SizeHorCursor : Qt::CrossCursor;
+}
+
 Drag ProjectionView::pick(const QPointF& from) {
+    const auto click = [this, clickedMm = viewport().positionMm(from)] { pickSlice(clickedMm); };
+    if (session().showsScan()) {
+        return gripsAxis(session(), viewport(), from) ? gesture::moveAxis(session(), viewport(), from, m_shiftWasDown)
+                                                      : Drag{gesture::stepAngle(session(), from).move, click};
+    }
     const auto turn = [this, from, trackball = std::make_shared<Trackball>(session())](const QPointF& to) {
         trackball->move(to - from, m_shiftWasDown || m_shiftIsDown);
     };
-    return {turn, [this, clickedMm = viewport().positionMm(from)] { pickSlice(clickedMm); }};
+    return {turn, click};
 }
 
 void ProjectionView::pickSlice(const Vec3& clickedMm) const {

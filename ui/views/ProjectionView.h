@@ -5,7 +5,8 @@
 namespace raysum {
 
 /// The volume seen from the current direction, with a line at the current slice.
-/// A click picks the slice, a drag turns the volume, and the wheel moves a slab.
+/// A click picks the slice, a drag turns the volume, and the wheel moves a slab. In a scan a drag moves the axis, or
+/// steps through the views.
 class ProjectionView : public ImageView {
     Q_OBJECT
 
@@ -14,6 +15,7 @@ public:
 
 protected:
     [[nodiscard]] Drag pick(const QPointF& from) override;
+    [[nodiscard]] Qt::CursorShape cursorAt(const QPointF& position) const override;
     [[nodiscard]] QString detailText() const override;
     [[nodiscard]] QString quantityTitle(const Volume& volume, const ProjectionRequest& request) const override;
     void drawAnnotations(const AnnotationPainter& annotator, const Viewport& viewport) const override;

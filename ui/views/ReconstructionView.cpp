@@ -11,12 +11,19 @@ Drag ReconstructionView::pick(const QPointF& /*from*/) {
 }
 
 QString ReconstructionView::detailText() const {
-    const ReconstructionRequest& reconstruction = displayImage()->reconstructionInfo->reconstruction;
-    const QString text = tr("%3, %1 of %2 angles")
-                             .arg(reconstruction.rowCount)
-                             .arg(session().scan().anglesDeg.size())
-                             .arg(filterNames().at(static_cast<int>(reconstruction.filter)));
-    return session().scan().beam.kind == BeamKind::Parallel ? text : tr("Parallel rays. %1").arg(text);
+    const ReconstructionInfo& info = *displayImage()->reconstructionInfo;
+    const ReconstructionRequest& reconstruction = info.reconstruction;
+    if (reconstruction.method.kind == ReconstructionMethod::Sirt) {
+        return (info.beam == BeamKind::Cone ? tr("SIRT of one row as a fan, %1 of %2")
+                                            : tr("SIRT, %1 of %2 iterations"))
+            .arg(info.iterationCount)
+            .arg(reconstruction.method.iterations);
+    }
+    return QStringList{{}, tr("Fan. "), tr("FDK. ")}.at(static_cast<int>(info.beam)) +
+           tr("%3, %1 of %2 angles")
+               .arg(reconstruction.rowCount)
+               .arg(session().scan().anglesDeg.size())
+               .arg(filterNames().at(static_cast<int>(reconstruction.filter)));
 }
 
 QString ReconstructionView::quantityTitle(const Volume& volume, const ProjectionRequest& request) const {

@@ -4,7 +4,7 @@
 
 namespace raysum {
 
-/// The slice reconstructed by filtered back-projection, or its difference from the true one. A drag moves the marked
+/// The slice reconstructed from its sinogram, or its difference from the true one. A drag moves the marked
 /// point.
 class ReconstructionView : public ImageView {
     Q_OBJECT

@@ -57,7 +57,9 @@ Drag SinogramView::pick(const QPointF& /*from*/) {
         const QPointF data = viewport.toData(to);
         const auto row = std::clamp<std::int64_t>(std::llround(data.y()), 0, std::ssize(sinogram.anglesDeg) - 1);
         const double column = std::clamp(data.x(), 0.0, static_cast<double>(sinogram.detector.columnCount - 1));
-        edit::pickRay(session(), sinogram.anglesDeg[row], sinogram.detector.positionMm(column));
+        // A scan's stripe is one whole column.
+        edit::pickRay(session(), sinogram.anglesDeg[row],
+                      sinogram.detector.positionMm(session().showsScan() ? std::round(column) : column));
     }};
 }
 

@@ -10,6 +10,8 @@
 #include "operations/Convert.h"
 #include "operations/OutputPath.h"
 #include "operations/Project.h"
+#include "operations/reconstruction/ScanPlan.h"
+#include "operations/scan/ScanCommands.h"
 #include "operations/settings/FilesOf.h"
 #include "operations/settings/LayerOptions.h"
 #include "ui/dialogs/SaveDialog.h"
@@ -79,6 +81,22 @@ QString layerPrefix(const Session& session, const Layer& layer) {
     return layer.id == labelsLayer ? "labels-" : QString::fromStdString(overlayOptionName(layer.id.index)) + '-';
 }
 
+ImageMetadata exportedMetadata(const Session& session, const DisplayImage& image) {
+    ImageMetadata metadata = resultMetadata(session.geometry(), image.request);
+    if (!session.showsScan()) {
+        return metadata;
+    }
+    const ScanPlan& plan = *session.measuredScan().plan;
+    if (asProjection(image.request) != nullptr && plan.grid.spacingKnown.z) {
+        metadata.geometry.setSpacing(Axis::Y, plan.geometry.rowPitchMm);
+    } else if (stageOf(session.state()) == ScanStage::Raw) {
+        metadata.sinogram.reset(); // It would call the counts line integrals.
+    } else if (metadata.sinogram) {
+        metadata.sinogram->background = plan.background;
+    }
+    return metadata;
+}
+
 QString valuesEnding(const Session& session, ViewName view) {
     return layerPrefix(session, exportedLayer(session, view)) + viewTitle(view).toLower();
 }
@@ -99,7 +117,10 @@ void ExportController::askForScreenshot() {
     switch (dialog.destination()) {
     case ScreenshotDialog::Destination::Command:
         m_session.runWhenUpToDate([=, this] {
-            copyCommand(captureCommand(Command::Screenshot, capture, (suggestedName(ending) + ".png").toStdString()));
+            if (!refusesUnsavedVolume()) {
+                copyCommand(
+                    captureCommand(Command::Screenshot, capture, (suggestedName(ending) + ".png").toStdString()));
+            }
         });
         break;
     case ScreenshotDialog::Destination::Clipboard:
@@ -121,7 +142,9 @@ void ExportController::askForMovie() {
     const CaptureSettings capture = dialog.capture();
     const QString ending = QStringList{"sweep", "time", "slices"}.at(static_cast<int>(capture.over));
     if (dialog.destination() == ScreenshotDialog::Destination::Command) {
-        copyCommand(captureCommand(Command::Movie, capture, suggestedName(ending + ".mp4").toStdString()));
+        if (!refusesUnsavedVolume()) {
+            copyCommand(captureCommand(Command::Movie, capture, suggestedName(ending + ".mp4").toStdString()));
+        }
         return;
     }
     std::vector<std::string> extensions = movieFileExtensions();
@@ -190,9 +213,10 @@ void ExportController::takeScreenshot(const CaptureSettings& capture, const std:
                 QApplication::clipboard()->setImage(image);
                 m_session.report(Severity::Note, tr("Copied the screenshot"));
             } else {
-                m_session.save(path,
-                               std::bind_front(saveImage, path, image,
-                                               sharedCommandText(captureCommand(Command::Screenshot, capture, path))));
+                const std::string command = m_session.reconstructedFrom()
+                                                ? std::string()
+                                                : sharedCommandText(captureCommand(Command::Screenshot, capture, path));
+                m_session.save(path, std::bind_front(saveImage, path, image, command));
             }
         } catch (const Cancelled&) {
             m_session.report(Severity::Note, tr("The screenshot was cancelled"));
@@ -219,7 +243,7 @@ void ExportController::exportImage(ViewName view, const std::string& path, bool 
         }
         const ImageMetadata metadata = keepsDimensions
                                            ? ImageMetadata{projectionInWorld(m_session.geometry(), image->request)}
-                                           : resultMetadata(m_session.geometry(), image->request);
+                                           : exportedMetadata(m_session, *image);
         if (keepsDimensions) {
             warnOfLostPosition(m_session, metadata.geometry, path);
         }
@@ -232,14 +256,22 @@ void ExportController::exportImage(ViewName view, const std::string& path, bool 
 }
 
 void ExportController::copyValuesCommand(ViewName view) {
+    if (refusesUnsavedVolume()) {
+        return;
+    }
     if (view == ViewName::Reconstruction) {
         m_session.report(Severity::Note,
-                         tr("This takes two commands: raysum sinogram, with parallel sums, and raysum reconstruct"));
+                         tr("This takes two commands: raysum sinogram, with sums, and raysum reconstruct"));
         return;
     }
     const std::string output =
         suggestedName(valuesEnding(m_session, view)).toStdString() + valueFileExtensions().front();
-    copyCommand(exportedValuesCommand(m_session, currentSettings(output), view));
+    try {
+        copyCommand(m_session.showsScan() ? scanValuesCommand(currentSettings(output), m_session.scan(), view)
+                                          : exportedValuesCommand(m_session, currentSettings(output), view));
+    } catch (const Error& error) {
+        m_session.report(Severity::Warning, QString::fromUtf8(error.what()));
+    }
 }
 
 void ExportController::copyCommand(const CommandInvocation& invocation) {
@@ -288,6 +320,9 @@ void ExportController::askToExportViewGeometry() {
 }
 
 void ExportController::askToSaveView() {
+    if (refusesUnsavedVolume()) {
+        return;
+    }
     m_session.pause();
     if (const std::string path = askForPath(tr("Save View"), "view", {".json"}); !path.empty()) {
         const auto save = [this, path] {

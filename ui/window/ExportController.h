@@ -25,8 +25,13 @@ public:
     /// What `project --save-geometry` writes.
     void askToExportViewGeometry();
     void askToSaveView();
+    /// Both are of the whole volume of a measured scan.
+    void askToReconstructToFile();
+    void copyReconstructCommand();
 
 private:
+    /// Says so if the volume is in no file, which a command or a saved view could name.
+    [[nodiscard]] bool refusesUnsavedVolume() const;
     [[nodiscard]] ViewerSettings currentSettings(const std::string& output) const;
     [[nodiscard]] CommandInvocation captureCommand(Command command, const CaptureSettings& capture,
                                                    const std::string& path) const;

@@ -6,6 +6,7 @@
 #include "operations/settings/LayerOptions.h"
 #include "operations/settings/SessionFile.h"
 #include "ui/dialogs/OpenDialogs.h"
+#include "ui/dialogs/ProjectionsDialog.h"
 #include "ui/model/LayerActions.h"
 #include "ui/model/SourceActions.h"
 
@@ -85,7 +86,8 @@ void OpenController::offerRemedy(const std::exception_ptr& cause, const ViewerSt
             });
         });
     } catch (const std::exception&) {
-        if (!tried.source.series && tried.source.dataset.empty() && !isPhantom(tried.source.path)) {
+        if (!tried.source.series && tried.source.dataset.empty() && !isPhantom(tried.source.path) &&
+            tried.measured == MeasuredSettings()) {
             askForSeries(tried.source, true); // Another series may be readable.
         }
     }
@@ -109,7 +111,7 @@ void OpenController::askForSeries(const SourceSettings& current, bool failed) {
                     !failed && source && (source == current || (isDefault && source == series.front().source));
                 if (source && !isOpen) {
                     emit m_session.messagesResolved();
-                    m_session.openAfresh({.source = *source});
+                    m_session.openAfresh({.source = *source, .asVolume = true});
                 }
             });
         });
@@ -142,7 +144,7 @@ void OpenController::drop(const QStringList& paths, const QPoint& globalPosition
         // More likely the slices of one series than layers.
         m_session.report(Severity::Note, tr("These files cannot be the layers of one view, so only the first opens"));
         open(first);
-    } else if (isView || !m_session.hasVolume() || isPhantom(m_session.state().source.path)) {
+    } else if (isView || !m_session.hasVolume() || m_session.showsScan() || isPhantom(m_session.state().source.path)) {
         openAll();
     } else {
         auto* menu = new QMenu(&m_window);
@@ -226,6 +228,13 @@ QString OpenController::pickFile(const QString& title) const {
 void OpenController::askForFile() {
     if (const QString path = pickFile(tr("Open")); !path.isEmpty()) {
         open(path);
+    }
+}
+
+void OpenController::askForProjections(bool ofOpenScan) {
+    m_session.pause();
+    if (const auto state = askForScan(m_window, ofOpenScan ? m_session.state() : ViewerState(), m_preferences.folder)) {
+        m_session.open(*state);
     }
 }
 

@@ -32,6 +32,8 @@ public:
     void askForLayerFolder();
     void askForFile();
     void askForFolder();
+    /// Asks how to read a measured scan: another one, or the one that is open.
+    void askForProjections(bool ofOpenScan);
 
     /// Offers the series or datasets of the open source.
     void askForSeries() { askForSeries(m_session.state().source); }

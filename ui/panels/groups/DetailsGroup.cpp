@@ -118,7 +118,8 @@ void DetailsGroup::showEvent(QShowEvent* /*event*/) {
 
 void DetailsGroup::measureRange() {
     // It reads every voxel, so it waits until the group is visible.
-    if (!isVisible() || !m_session.hasVolume() || m_measured.lock() == m_session.document().volume()) {
+    if (!isVisible() || !m_session.hasVolume() || m_session.showsScan() ||
+        m_measured.lock() == m_session.document().volume()) {
         return;
     }
     if (m_session.isPlayingTime()) {

@@ -40,7 +40,7 @@ void HistogramUpdater::show(Session& session, RangeSlider& bar, ViewName view, c
     }
     const std::vector<int> sampled = image->valueSample->histogram(bar.limits(), binCount);
     bar.showCounts({sampled.begin(), sampled.end()});
-    if (view == ViewName::Slice) {
+    if (view == ViewName::Slice && !layer.scan) {
         const auto count = [this, counted, alive = QPointer(&bar)](Backend& backend, const UploadedVolume& volume,
                                                                    const Progress& progress) {
             return [=, this, exact = backend.histogram(volume, {}, counted.second, binCount, progress)] {

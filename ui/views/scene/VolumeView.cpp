@@ -170,7 +170,8 @@ void VolumeView::annotate(const AnnotationPainter& annotator, const RenderTarget
                       m_tables);
 
     const Size3 size = session().volume().size();
-    drawHeading(annotator, target, sizeText(size));
+    drawHeading(annotator, target,
+                session().showsScan() ? tr("%1, from binned views").arg(sizeText(size)) : sizeText(size));
 }
 
 void VolumeView::drawVolume(const AnnotationPainter& annotator, const Scene& scene, const VolumeRendering& rendering,

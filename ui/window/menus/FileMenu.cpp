@@ -38,6 +38,8 @@ QAction* addOpening(QMenu& file, MainWindow& window) {
                                    &OpenController::askForFile);
     file.addAction(QObject::tr("Open &Folder…"), QKeySequence("Ctrl+Shift+O"), &openController,
                    &OpenController::askForFolder);
+    file.addAction(QObject::tr("Open Pro&jections…"), QKeySequence("Ctrl+Shift+P"), &openController,
+                   [&openController] { openController.askForProjections(false); });
     addRecentFiles(file, window);
     QMenu* phantomMenu = file.addMenu(QObject::tr("Open &Phantom"));
     for (const PhantomInfo& phantom : phantoms()) {
@@ -45,6 +47,11 @@ QAction* addOpening(QMenu& file, MainWindow& window) {
             openController.open("phantom:" + QString::fromUtf8(phantom.name));
         });
     }
+    phantomMenu->addSeparator();
+    phantomMenu->addAction(QObject::tr("Simulated Scan of the Head"), &window, [&window] {
+        window.session().open(
+            {.source = {.path = "phantom:head"}, .measured = {.isProjections = true, .stripeCount = 5}});
+    });
     return open;
 }
 
@@ -81,9 +88,10 @@ void addFileMenu(MainWindow& window) {
         file.add(QObject::tr("Choose Series or &Dataset…"), {}, [&window] { window.openController().askForSeries(); });
     QObject::connect(&file.session, &Session::volumeChanged, series,
                      [=] { series->setEnabled(file.session.document().report().seriesCount > 1); });
-    file.add(QObject::tr("&Add Layer…"), QKeySequence("Ctrl+Shift+A"),
-             [&window] { window.openController().askForLayers(); });
-    file.add(QObject::tr("Add Folder as &Layer…"), {}, [&window] { window.openController().askForLayerFolder(); });
+    const MenuBuilder ofVolume = file.needing(Needs::Volume);
+    ofVolume.add(QObject::tr("&Add Layer…"), QKeySequence("Ctrl+Shift+A"),
+                 [&window] { window.openController().askForLayers(); });
+    ofVolume.add(QObject::tr("Add Folder as &Layer…"), {}, [&window] { window.openController().askForLayerFolder(); });
     file.add(QObject::tr("Save &View…"), QKeySequence("Ctrl+Shift+S"), [=] { exporter->askToSaveView(); });
     file.menu->addSeparator();
     QAction* screenshot =
@@ -93,7 +101,7 @@ void addFileMenu(MainWindow& window) {
     QMenu* values = addForEachImageView(file, QObject::tr("&Export Values"), "…", QKeySequence("Ctrl+E"),
                                         [=](ViewName view) { exporter->askToExportValues(view); });
     values->addSeparator();
-    const MenuBuilder inWorld{values, window.session()};
+    const MenuBuilder inWorld{values, window.session(), Needs::Volume};
     inWorld.add(QObject::tr("&Volume…"), {}, [=] { exporter->askToExportVolume(); });
     inWorld.add(QObject::tr("Projection as Vo&lume…"), {}, [=] { exporter->askToExportProjectionInWorld(); });
     inWorld.add(QObject::tr("View &Geometry…"), {}, [=] { exporter->askToExportViewGeometry(); });

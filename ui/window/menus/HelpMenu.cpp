@@ -21,6 +21,7 @@ void listGestures(QTreeWidgetItem& group) {
         {QObject::tr("Pick the slice"), QObject::tr("Click in the projection")},
         {QObject::tr("Turn the volume"), QObject::tr("Drag in the projection")},
         {QObject::tr("Turn it in one angle only"), QObject::tr("Shift+drag in the projection")},
+        {QObject::tr("Move a scan's axis"), QObject::tr("Drag its line in the projection; with Shift, finely")},
         {QObject::tr("Move the slab"), QObject::tr("Wheel in the projection")},
         {QObject::tr("Move the camera"), QObject::tr("Drag in the 3D view")},
         {QObject::tr("Window and level"), QObject::tr("Right-drag")},

@@ -3,11 +3,34 @@
 #include <QMenuBar>
 
 namespace raysum {
+namespace {
+
+bool isMet(Needs needs, const Session& session) {
+    const bool isOfScan = session.reconstructedFrom() != nullptr;
+    switch (needs) {
+    case Needs::Volume:
+        return !session.showsScan();
+    case Needs::VolumeInFile:
+        return !session.showsScan() && !isOfScan;
+    case Needs::Scan:
+        return session.showsScan();
+    case Needs::VolumeOfScan:
+        return isOfScan;
+    case Needs::ScanOrItsVolume:
+        return session.showsScan() || isOfScan;
+    case Needs::Anything:
+        break;
+    }
+    return true;
+}
+
+} // namespace
 
 QAction* MenuBuilder::add(const QString& text, const QKeySequence& keys, std::function<void()> run) const {
     QAction* action = menu->addAction(text, keys, menu, std::move(run));
-    action->setEnabled(session.hasVolume());
-    QObject::connect(&session, &Session::volumeChanged, action, [action] { action->setEnabled(true); });
+    action->setEnabled(session.hasVolume() && isMet(needs, session));
+    QObject::connect(&session, &Session::volumeChanged, action,
+                     [action, builder = *this] { action->setEnabled(isMet(builder.needs, builder.session)); });
     return action;
 }
 

@@ -12,15 +12,22 @@ namespace raysum {
 void addFileMenu(MainWindow& window);
 void addViewMenu(MainWindow& window);
 void addProjectionMenu(MainWindow& window);
+/// It shows only for a measured scan, and for the volume that was reconstructed from one.
+void addScanMenu(MainWindow& window);
 void addToolsMenu(MainWindow& window);
 void addHelpMenu(MainWindow& window);
 
-/// Adds the entries of one menu, which work only while the session has a volume.
+/// What must be open. A volume that was reconstructed in the window is in no file.
+enum class Needs : std::uint8_t { Anything, Volume, VolumeInFile, Scan, VolumeOfScan, ScanOrItsVolume };
+
+/// Adds the entries of one menu, which work only while the session has what they need.
 struct MenuBuilder {
     QMenu* menu;
     Session& session;
+    Needs needs = Needs::Anything;
 
-    [[nodiscard]] MenuBuilder submenu(const QString& text) const { return {menu->addMenu(text), session}; }
+    [[nodiscard]] MenuBuilder submenu(const QString& text) const { return {menu->addMenu(text), session, needs}; }
+    [[nodiscard]] MenuBuilder needing(Needs other) const { return {menu, session, other}; }
     QAction* add(const QString& text, const QKeySequence& keys, std::function<void()> run) const;
 
     /// An entry with a tick.

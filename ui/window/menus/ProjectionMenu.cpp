@@ -89,10 +89,11 @@ void addTimeSteps(const MenuBuilder& time) {
 void addProjectionMenu(MainWindow& window) {
     Session& session = window.session();
     const MenuBuilder projection{window.menuBar()->addMenu(QObject::tr("&Projection")), session};
-    addDirections(projection);
+    const MenuBuilder ofVolume = projection.needing(Needs::Volume);
+    addDirections(ofVolume);
     projection.menu->addSeparator();
-    addPresets(projection);
-    const MenuBuilder modes = projection.submenu(QObject::tr("&Mode"));
+    addPresets(ofVolume);
+    const MenuBuilder modes = ofVolume.submenu(QObject::tr("&Mode"));
     for (int index = 0; index < modeNames().size(); ++index) {
         const auto mode = static_cast<ProjectionMode>(index);
         modes.add(

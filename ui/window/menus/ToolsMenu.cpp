@@ -33,7 +33,9 @@ void addToolsMenu(MainWindow& window) {
             session.setTool(session.tool() == tool ? Tool::Pick : tool);
             session.report(Severity::Note, session.tool() == tool ? hint : QString());
         };
-        tools.add(text, keys, toggle, [&session, tool] { return session.tool() == tool; });
+        tools.needing(tool == Tool::Box ? Needs::Volume : Needs::Anything).add(text, keys, toggle, [&session, tool] {
+            return session.tool() == tool;
+        });
     };
     addTool(QObject::tr("&Line Profile"), Qt::Key_L, Tool::Line,
             QObject::tr("Drag in an image to draw a line. Esc ends this."));
@@ -41,8 +43,9 @@ void addToolsMenu(MainWindow& window) {
             QObject::tr("Drag a box in the slice. Tools > Crop to Box reads only that part. Esc ends this."));
     tools.addWithSpareKey(QObject::tr("&Clear Marks"), Qt::Key_Escape, [&window] { escape(window); });
     tools.menu->addSeparator();
-    tools.add(QObject::tr("C&rop to Box"), QKeySequence("Ctrl+Shift+X"), [&session] { edit::cropToBox(session); });
-    const MenuBuilder bins = tools.submenu(QObject::tr("B&in"));
+    const MenuBuilder ofFile = tools.needing(Needs::VolumeInFile);
+    ofFile.add(QObject::tr("C&rop to Box"), QKeySequence("Ctrl+Shift+X"), [&session] { edit::cropToBox(session); });
+    const MenuBuilder bins = ofFile.submenu(QObject::tr("B&in"));
     for (const int factor : {1, 2, 3, 4, 8}) {
         bins.add(
             factor == 1 ? QObject::tr("Original") : sizeText({factor, factor, factor}), {},
