@@ -117,6 +117,12 @@ PlaybackBar::PlaybackBar(Session& session) {
             // RAO 180 is LAO 180, and a slider that is dragged to that end must stay there.
             angle.show(angleDeg == 180 && angle.slider->isSliderDown() && angle.slider->value() < 0 ? -180 : angleDeg,
                        {-180, 180});
+        } else if (session.showsScan()) {
+            const auto [least, greatest] = std::ranges::minmax(scan.anglesDeg);
+            const Interval measured{least, greatest};
+            const bool isWithin = angleDeg >= least && angleDeg <= greatest;
+            angle.show(isWithin ? angleDeg : measured.middle() + std::remainder(angleDeg - measured.middle(), 360),
+                       measured);
         } else {
             angle.show(angleDeg == 360 ? 360 : wrappedDeg(angleDeg), {0, 360});
         }

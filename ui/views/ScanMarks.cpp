@@ -68,13 +68,16 @@ QString scanDetailText(const Session& session, ViewName view) {
 QString scanQuantityTitle(const Session& session, ViewName view) {
     const LayerImage& shown = shownOfScan(session, view);
     const ScanImageKey& key = *shown.request.ofScan;
+    // Values that are taken as they are may be in any unit.
+    const QString quantity =
+        shown.request.plan->correction.takesLogarithm ? View::tr("Attenuation") : View::tr("Value");
     if (view != ViewName::Slice) {
-        return key.stage == ScanStage::Raw ? View::tr("Measured value") : View::tr("Attenuation");
+        return key.stage == ScanStage::Raw ? View::tr("Measured value") : quantity;
     }
     if (key.filter == FilterType::None) {
         return View::tr("Value");
     }
-    return shown.image.layout.columns.calibrated ? View::tr("Attenuation per mm") : View::tr("Attenuation per pixel");
+    return (shown.image.layout.columns.calibrated ? View::tr("%1 per mm") : View::tr("%1 per pixel")).arg(quantity);
 }
 
 void drawScanMarks(const AnnotationPainter& annotator, const Viewport& viewport, const Session& session,

@@ -19,9 +19,10 @@ ScanBeamGroup::ScanBeamGroup(Session& session) : PanelGroup(tr("Beam")) {
     NumberBox* detector =
         lengthBox({"scanDetector", tr("From the axis to the detector"), tr("From the axis to the detector")},
                   [](ScanSettings& scan, double mm) { scan.beam.detectorDistanceMm = mm; });
-    NumberBox* pitch =
-        lengthBox({"scanPitch", tr("Pitch"), tr("The width of a detector pixel. A unit may follow, as in 6.5 um.")},
-                  [](ScanSettings& scan, double mm) { scan.detector.pitchMm = mm; });
+    NumberBox* pitch = lengthBox(
+        {"scanPitch", tr("Pitch"), tr("The width of a detector pixel. A unit may follow, as in 6.5 um.")},
+        [](ScanSettings& scan, double mm) { scan.detector.pitchMm = mm > 0 ? std::optional(mm) : std::nullopt; });
+    pitch->setSpecialValueText("?");
     form().addRow(tr("Rays"), kind);
     form().addRow(tr("Source"), source);
     form().addRow(tr("Detector"), detector);
@@ -37,7 +38,7 @@ ScanBeamGroup::ScanBeamGroup(Session& session) : PanelGroup(tr("Beam")) {
             source->showValue(beam.sourceMm, limitsMm);
             detector->showValue(beam.detectorMm, limitsMm);
         }
-        pitch->showValue(session.scan().detector.pitchMm, limitsMm);
+        pitch->showValue(session.geometry().spacingKnown.x ? session.scan().detector.pitchMm : 0, {0, limitsMm.high});
     });
 }
 
