@@ -27,6 +27,17 @@ void requireNoScanOptions(const ReconstructSettings& settings) {
     }
 }
 
+void warnOfMissingRays(const ScanGeometry& geometry, const JobContext& job) {
+    const double half = static_cast<double>(geometry.detector.columnCount) / 2;
+    const double offset = std::abs(geometry.detector.centerOffset);
+    if (offset > half / 3 && offset < half && coveredArcDeg(geometry.anglesDeg).width() < 345) {
+        job.warn(
+            formatted("the axis lies {:.0f} columns from the detector's end, and a sample that is further from the "
+                      "axis than that needs a full turn",
+                      half - offset));
+    }
+}
+
 ScanSetup scanSetupOf(const ReconstructSettings& settings) {
     const FbpSettings& fbp = settings.fbp;
     if (fbp.spacingMm) {
@@ -92,6 +103,7 @@ WrittenReconstruction writeReconstruction(const ReconstructSettings& settings, c
     job.warnOfAll(volume.plan.warnings);
 
     ScanGeometry& geometry = volume.plan.geometry;
+    warnOfMissingRays(geometry, job);
     const IndexRange slices = geometry.slices = settings.fbp.slices.value_or(geometry.slices);
     if (slices.end > geometry.rowCount) {
         throw UsageError(formatted("--slices {}:{} lies outside the {} slices that there are (counted from 0)",

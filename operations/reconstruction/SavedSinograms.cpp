@@ -96,6 +96,12 @@ ScanGeometry savedGeometry(const FbpSettings& fbp, const VolumeInfo& stack, cons
         throw UsageError(
             formatted("{} has {} bins, but --bins gives {}", stack.name, stack.size().x, *fbp.columnCount));
     }
+    if (const auto* listed = std::get_if<ListedAngles>(&fbp.angles);
+        listed != nullptr && std::ssize(listed->anglesDeg) == stack.size().z && stack.size().z != stack.size().y) {
+        throw UsageError(formatted(
+            "{} has {} rows, but one picture for each of the {} angles; if those are projections, give --projections",
+            stack.name, stack.size().y, stack.size().z));
+    }
     if (made && made->beam == BeamKind::Cone) {
         throw Error(
             formatted("{} was made with a cone beam, and does not say which rows of the detector it holds; if it "

@@ -253,7 +253,7 @@ private slots:
     }
 
     void otherSinogramsAreRefused() {
-        for (const char* words : {"mode=max", "beam=fan"}) {
+        for (const char* words : {"mode=max", "beam=cone"}) {
             project(Command::Sinogram, "blob.nrrd", words, "s.nrrd");
             QVERIFY_THROWS_EXCEPTION(Error, reconstruct("s.nrrd", ""));
         }

@@ -127,6 +127,7 @@ void applyOwnColors(vtkVolumeProperty& property) {
     property.ShadeOn();
     property.SetAmbient(0.55);
     property.SetDiffuse(0.5);
+    property.SetSpecular(0); // A highlight would pale the colour that tells the label.
 }
 
 void place(vtkVolume& prop, const VolumeRenderParameters& parameters) {
