@@ -11,6 +11,7 @@
 #include "operations/FrameSeries.h"
 #include "operations/OutputPath.h"
 #include "operations/ViewList.h"
+#include "operations/display/UprightValues.h"
 #include "operations/layers/LayerProjectors.h"
 #include "operations/layers/PictureLayers.h"
 #include "operations/layers/ProjectOverlay.h"
@@ -146,6 +147,12 @@ WrittenImage writeSavedValues(const ProjectSettings& settings, ProjectionSource&
         shape = shapeOf(metadata.geometry.size);
         job.warnOfAll(lostPositionWarnings(metadata.geometry, path));
     }
+    std::optional<ImagePlane> upright;
+    if (settings.output.upright) {
+        upright = imagePlane(volume, values.request, source.scan().side);
+        metadata.geometry = uprightGeometry(metadata.geometry, *upright);
+        shape = {upright->vertical().count, upright->horizontal().count};
+    }
     if (framesMayDiffer(settings) || settings.savedLayer.kind == SavedLayer::Kind::Labels) {
         metadata.sinogram.reset(); // It states one mode.
     }
@@ -159,7 +166,8 @@ WrittenImage writeSavedValues(const ProjectSettings& settings, ProjectionSource&
     const auto produce = [&](int channel, int time, const ChunkedImage::Take& take, const Progress& progress) {
         const double reading = series.hasSeveral() ? 0.5 : 0;
         source.goToFrame(channel, time, partOf(progress, {0, reading}));
-        produceResult(request(), volume.size, values.project, take, partOf(progress, {reading, 1}));
+        const auto takeTurned = [&](const Array& image) { take(upright ? uprightValues(image, *upright) : image); };
+        produceResult(request(), volume.size, values.project, takeTurned, partOf(progress, {reading, 1}));
     };
     shape = writeFrames(path, shape, values.type, metadata, produce, job.step("Projecting"));
     return {source.context().backend().kind(), shape, values.type};

@@ -10,6 +10,9 @@
 
 #include <QTimer>
 
+#include <memory>
+#include <utility>
+
 namespace raysum {
 namespace {
 
@@ -65,6 +68,16 @@ void runViewer(const ViewerSettings& settings, bool picksFrame) {
         session.openAfresh(state);
     }
     MainWindow window(session, loadPreferences());
+    const auto saveSettings = [&window, hasWarned = std::make_shared<bool>()] {
+        try {
+            savePreferences(window.preferences());
+        } catch (const Error& error) {
+            if (!std::exchange(*hasWarned, true)) {
+                printWarning(error.what());
+            }
+        }
+    };
+    QObject::connect(&window, &MainWindow::recentFilesChanged, &window, saveSettings);
     window.show();
     if (settings.appearance.demo) {
         window.lessons().start(0);
@@ -79,11 +92,7 @@ void runViewer(const ViewerSettings& settings, bool picksFrame) {
     if (wrongCall) {
         std::rethrow_exception(wrongCall);
     }
-    try {
-        savePreferences(window.preferences());
-    } catch (const Error& error) {
-        printWarning(error.what());
-    }
+    saveSettings();
 }
 
 } // namespace raysum

@@ -49,7 +49,9 @@ CommandInvocation valuesCommand(const ViewerSettings& settings, const ResolvedSc
             command.scan.sinogramSlices = scan.sinogramSlices;
         }
     } else if (const auto* along = std::get_if<AlongAxis>(&state.scan.direction)) {
-        command.scan.direction = AlongAxis{*scan.axis, along->slab};
+        // The side makes no difference but to how the values lie.
+        command.scan.direction =
+            settings.output.upright ? AlongAxis{along->axis, along->slab} : AlongAxis{*scan.axis, along->slab};
     } else {
         command.scan.direction =
             Orbit{scan.projectionGeometry().anglesDeg.front(), scan.depthMm, freeViewOf(state.scan.direction)};

@@ -64,6 +64,9 @@ void addOptions(OptionList& list, ProjectSettings& settings) {
     if (list.isFor({Command::Project})) {
         list.add("keep-dims", settings.keepsDimensions, parser::flag(),
                  "Write a volume one voxel thick, in its place in the world");
+        list.add("upright", settings.output.upright, parser::flag(),
+                 "Write the values as they lie in a picture, and not in the order of the storage axes")
+            .excludes({"keep-dims", "geometry"});
         list.addInput("geometry", settings.viewListPath, "the list of views",
                       "Project along each view in this file: a line of twelve numbers in world mm, as ASTRA's cone_vec")
             .needs({"bins", "rows"})

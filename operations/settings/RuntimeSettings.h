@@ -16,6 +16,7 @@ struct RuntimeSettings {
 struct OutputSettings {
     std::string path;
     bool json = false;
+    bool upright = false; ///< For the values of `project`.
 };
 
 void addOptions(OptionList& list, RuntimeSettings& runtime);

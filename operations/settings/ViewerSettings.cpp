@@ -1,6 +1,7 @@
 #include "operations/settings/ViewerSettings.h"
 
 #include "operations/settings/LayerOptions.h"
+#include "operations/settings/RulerOptions.h"
 
 namespace raysum {
 namespace {
@@ -32,6 +33,7 @@ void addViewOptions(OptionList& list, ViewerState& state, const ViewName& captur
     addDisplayOptions(list, targetsOf([] { return ViewName::Slice; }), "slice-");
     addDisplayOptions(list, targetsOf([] { return ViewName::Sinogram; }), "sinogram-");
     addDisplayOptions(list, targetsOf([] { return ViewName::Reconstruction; }), "reconstruction-");
+    addRulerOptions(list, views, captured);
     addLayerOptions(list, ofCaptured);
     list.add("maximise", views.maximized, viewParser(), "Give one view all the room").alsoNamed("--maximize");
     list.add("preset", views.preset, parser::choice<VolumePreset>({"bone", "soft-tissue", "general"}),

@@ -4,12 +4,14 @@
 #include "operations/settings/LayerSettings.h"
 #include "operations/settings/MeasuredSettings.h"
 #include "operations/settings/ReconstructionSettings.h"
+#include "operations/settings/Ruler.h"
 #include "operations/settings/RuntimeSettings.h"
 #include "operations/settings/ScanSettings.h"
 #include "operations/settings/SelectionSettings.h"
 #include "operations/settings/SourceOptions.h"
 
 #include <array>
+#include <map>
 
 namespace raysum {
 
@@ -37,6 +39,7 @@ struct ViewSettings {
     std::optional<ViewName> maximized;
     double sweepSeconds = 6;
     double timePointsPerSecond = 10;
+    std::map<ViewName, std::vector<Ruler>> rulers; ///< Of the views that have any.
 
     static constexpr Interval timeRateLimits{0.1, 250};
 
@@ -59,7 +62,8 @@ struct ViewerState {
     ReconstructionSettings reconstruction;
     Cursor cursor;
     ViewSettings views;
-    std::string sessionFile; ///< The file that it came from, if any.
+    std::optional<int> lesson; ///< The one that it is the scene of. A session file leaves it out.
+    std::string sessionFile;   ///< The file that it came from, if any.
     MeasuredSettings measured;
 
     bool operator==(const ViewerState&) const = default;

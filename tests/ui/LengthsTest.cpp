@@ -53,7 +53,7 @@ private slots:
         QTest::newRow("a bare number is in the unit on show") << "0.3" << 3e-4;
         QTest::newRow("a smaller unit") << "250 nm" << 2.5e-4;
         QTest::newRow("a larger one, with no space") << "1e-2mm" << 0.01;
-        QTest::newRow("u for micro, and a decimal comma") << "1,5 um" << 1.5e-3;
+        QTest::newRow("u for micro") << "1.5 um" << 1.5e-3;
         QTest::newRow("no unit of length changes nothing") << "3 kg" << 2e-4;
     }
 

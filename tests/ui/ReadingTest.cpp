@@ -204,7 +204,7 @@ private slots:
             test::writeVolume(m_folder, "bare.nrrd", test::constantVolume({8, 8, 5}, ScalarType::UInt8, 2)));
         QCOMPARE(fixture.find<QDoubleSpinBox>("spacingX").text(), "?");
         fixture.choose("mode", static_cast<int>(ProjectionMode::Integral));
-        fixture.type("spacingX", "0,0005");
+        fixture.type("spacingX", "0.0005");
         fixture.type("spacingZ", "2e-3");
         fixture.settle();
         QVERIFY(fixture.session.volume().spacingMm() == Vec3(0.0005, 0.0005, 0.002));

@@ -114,7 +114,11 @@ private slots:
         WindowFixture fixture("phantom:bead:16");
         for (const Lesson& lesson : fixture.window.lessons().lessons()) {
             QSignalSpy opened(&fixture.session, &Session::volumeChanged);
-            fixture.press(Qt::Key_PageDown);
+            if (lesson.state.lesson == 0) {
+                fixture.window.lessons().start(0);
+            } else {
+                fixture.press(Qt::Key_PageDown);
+            }
             QVERIFY(opened.count() == 1 || opened.wait(60000));
             QTRY_COMPARE(fixture.session.isPlaying(), lesson.plays);
             QVERIFY(fixture.find<QLabel>("lessonTitle").text().endsWith(lesson.title));

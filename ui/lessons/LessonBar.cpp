@@ -32,7 +32,8 @@ LessonBar::LessonBar(Session& session) : m_session(session), m_title(makePlainLa
     addButton({"previousLesson", tr("Back"), tr("The lesson before (Page Up)")}, [this] { step(-1); });
     addButton({"resetLesson", tr("Reset"), tr("Set this lesson up again")}, [this] { step(0); });
     addButton({"nextLesson", tr("Next"), tr("The next lesson (Page Down)")}, [this] { step(1); });
-    addButton({"endLesson", tr("Close"), tr("Close the lesson, and keep the scene")}, [this] { end(); });
+    addButton({"endLesson", tr("Close"), tr("Close the lessons, and go back to what was open before")},
+              [this] { end(); });
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     hide();
 
@@ -42,6 +43,10 @@ LessonBar::LessonBar(Session& session) : m_session(session), m_title(makePlainLa
             step(1);
         }
     });
+    m_work = session.snapshot();
+    connect(&session, &Session::edited, this, &LessonBar::followSnapshot);
+    connect(&session, &Session::changed, this, &LessonBar::followSnapshot);
+    connect(&session, &Session::openFailed, this, &LessonBar::followSnapshot);
     connect(&session, &Session::volumeChanged, this, &LessonBar::followVolume, Qt::QueuedConnection);
     connect(&session, &Session::changed, this, [this] {
         if (const bool large = m_session.appearance().presenting; m_title->property("large").toBool() != large) {
@@ -55,34 +60,49 @@ LessonBar::LessonBar(Session& session) : m_session(session), m_title(makePlainLa
 
 void LessonBar::start(int index) {
     const auto count = static_cast<int>(m_lessons.size());
-    m_index = (index % count + count) % count;
-    m_opening = true;
-    const Lesson& lesson = m_lessons.at(*m_index);
-    m_title->setText(tr("%1 of %2: %3").arg(*m_index + 1).arg(count).arg(lesson.title));
-    m_text->setText(lesson.text);
-    show();
+    const Lesson& lesson = m_lessons.at((index % count + count) % count);
     emit pageWanted(lesson.page);
     m_session.open(lesson.state);
+    m_opening = true;
+}
+
+void LessonBar::step(int by) {
+    if (m_index) {
+        start(*m_index + by);
+    }
+}
+
+void LessonBar::followSnapshot() {
+    SessionSnapshot now = m_session.snapshot();
+    if (std::exchange(m_index, now.state.lesson) != now.state.lesson) {
+        m_opening = false;
+        m_demo.stop();
+        if (m_index) {
+            const Lesson& lesson = m_lessons.at(*m_index);
+            m_title->setText(tr("%1 of %2: %3").arg(*m_index + 1).arg(m_lessons.size()).arg(lesson.title));
+            m_text->setText(lesson.text);
+        }
+        setVisible(m_index.has_value());
+        emit openChanged(m_index.has_value());
+    }
+    if (!m_index) {
+        m_work = std::move(now);
+    }
 }
 
 void LessonBar::followVolume() {
-    if (!m_index) {
-        return;
-    }
-    if (const Lesson& lesson = m_lessons.at(*m_index); m_session.state().source.path == lesson.state.source.path) {
-        if (std::exchange(m_opening, false)) {
-            m_session.setPlaying(lesson.plays || m_session.appearance().presenting);
-            m_demo.start(qRound(1000 * std::max(leastReadingSeconds, m_session.state().views.sweepSeconds)));
-        }
-    } else if (!m_opening) {
-        end();
+    if (m_index && m_session.state().lesson == m_index && std::exchange(m_opening, false)) {
+        m_session.setPlaying(m_lessons.at(*m_index).plays || m_session.appearance().presenting);
+        m_demo.start(qRound(1000 * std::max(leastReadingSeconds, m_session.state().views.sweepSeconds)));
     }
 }
 
 void LessonBar::end() {
-    m_index.reset();
-    m_demo.stop();
-    hide();
+    const SessionSnapshot work = m_work;
+    m_session.change([](ViewerState& state) { state.lesson.reset(); }); // Even if the work cannot be read again.
+    if (!work.state.source.path.empty()) {
+        m_session.restore(work);
+    }
 }
 
 } // namespace raysum

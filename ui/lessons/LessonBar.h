@@ -22,19 +22,22 @@ public:
     /// The index wraps round.
     void start(int index);
 
-    /// With no lesson open, it starts the first.
-    void step(int by) { start(m_index ? *m_index + by : 0); }
+    /// Does nothing outside the lessons.
+    void step(int by);
 
 signals:
     void pageWanted(const QString& page);
+    void openChanged(bool isOpen);
 
 private:
+    void followSnapshot();
     void followVolume();
     void end();
 
     Session& m_session;
     std::vector<Lesson> m_lessons = readLessons();
     std::optional<int> m_index;
+    SessionSnapshot m_work; ///< The last one outside the lessons.
     bool m_opening = false;
     QLabel* m_title;
     QLabel* m_text;

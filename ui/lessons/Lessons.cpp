@@ -17,6 +17,7 @@ std::vector<Lesson> readLessons() {
         lessons.push_back({lesson["title"].toString(), lesson["text"].toString(), lesson["page"].toString(),
                            lesson["play"].toBool(), loadSession(entry.filePath().toStdString())});
         lessons.back().state.sessionFile.clear(); // It is no recent file.
+        lessons.back().state.lesson = static_cast<int>(lessons.size()) - 1;
     }
     return lessons;
 }

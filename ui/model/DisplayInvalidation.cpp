@@ -77,10 +77,12 @@ void invalidateDisplaySettings(ViewSettings& views, const ResolvedScan& before, 
         if (!isSamePlane(view, before, after)) {
             display.line.reset();
             display.zoom = {};
+            views.rulers.erase(view);
         }
     }
     if (changesFreeView(before, after)) { // A line counts in pixels, and the detector is now another.
         views.projection.line.reset();
+        views.rulers.erase(ViewName::Projection);
     }
 }
 

@@ -9,7 +9,7 @@ inline constexpr std::array viewsWithDisplaySettings{ViewName::Projection, ViewN
                                                      ViewName::Reconstruction};
 
 /// Forgets what no longer fits a view after a change: an unlocked window when the values have become another quantity,
-/// and the line and the zoom when the image has become another plane.
+/// and the line, the rulers and the zoom when the image has become another plane.
 void invalidateDisplaySettings(ViewSettings& views, const ResolvedScan& before, const ResolvedScan& after,
                                const ImageGeometry& volume);
 

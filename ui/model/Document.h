@@ -64,6 +64,7 @@ public:
     void runFileJob(const QString& title, JobRunner::Work work);
 
     void cancel();
+    void cancelRead() { m_jobs.cancel(volumeChannel); }
     /// Starts again what cancel() has left the views without.
     void resume();
 

@@ -63,6 +63,7 @@ void Playback::step() {
     const double fraction =
         m_startFraction + static_cast<double>(m_clock.elapsed()) / (1000 * m_session.state().views.sweepSeconds);
     const auto index = static_cast<std::size_t>(fraction * static_cast<double>(anglesDeg.size())) % anglesDeg.size();
+    const auto automatic = m_session.automaticEdits();
     sweep.turnTo(m_session, anglesDeg[index] + m_offsetDeg);
 }
 

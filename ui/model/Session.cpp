@@ -42,6 +42,7 @@ Session::Session(const BackendChoice& backend, const RuntimeSettings& runtime, c
     connect(this, &Session::changed, this, &Session::runWaitingActions, Qt::QueuedConnection);
     connect(&m_document.jobs(), &JobRunner::failed, this,
             [this](int channel, const QString& message, const std::exception_ptr& cause) {
+                const auto automatic = automaticEdits();
                 if (channel == Document::maskChannel) {
                     change([](ViewerState& state) { state.selection.maskPath.clear(); });
                 } else if (channel <= Document::firstAddedChannel) {
@@ -106,7 +107,11 @@ void Session::read(const ViewerState& state, ViewName shown, ChannelChoice chann
         ViewerState picked = state;
         picked.source = source;
         setVolume(opened, picked, shown);
+        finishRestoring();
     });
+    m_awaited = SessionSnapshot{.state = state, .toOpen = channels};
+    m_isRestoring = false;
+    emit edited();
 }
 
 void Session::setVolume(const Volume& volume, const ViewerState& state) {
@@ -124,6 +129,7 @@ void Session::setVolume(const TimePoint& opened, const ViewerState& state, ViewN
     m_state = std::move(starting);
     m_playback = PlaybackState::Paused;
     m_awaitsImages = false;
+    m_volumeNumber = ++m_volumeCount;
     m_selectedLayer = {};
     m_heldContrast = {};
     m_document.clear();
@@ -218,6 +224,9 @@ void Session::change(const Edit& edit) {
         // A sweep that plays must not take an error away before it is read.
         const bool isSweeping = isPlaying() && angleOf(state.scan.direction) != angleOf(m_state.scan.direction);
         apply(std::move(state));
+        if (!m_isAutomatic) {
+            emit edited();
+        }
         if (!m_validationError.isEmpty() && !isSweeping) {
             emit errorCleared(std::exchange(m_validationError, {}));
         }

@@ -5,13 +5,16 @@
 #include "ui/model/ExportQueue.h"
 #include "ui/model/HeldContrast.h"
 #include "ui/model/ImageScheduler.h"
+#include "ui/model/SessionSnapshot.h"
+
+#include <QScopedValueRollback>
 
 namespace raysum {
 
 enum class Severity : std::uint8_t { Note, Warning, Error };
 
 /// What a drag with the left button does in an image.
-enum class Tool : std::uint8_t { Pick, Line, Box };
+enum class Tool : std::uint8_t { Pick, Line, Box, Ruler, Angle };
 
 /// A sweep is stepped through by whoever records it. Meanwhile all display settings stay, even between an axis and an
 /// angle. The sweep is at rest while a movie over time or slices is recorded.
@@ -42,7 +45,15 @@ public:
 
     /// An edit that does not fit the volume is reported and dropped. Another frame is read in the background.
     void change(const Edit& edit);
+    /// While the guard lasts, edits are not the user's, and do not emit edited().
+    [[nodiscard]] QScopedValueRollback<bool> automaticEdits() { return QScopedValueRollback(m_isAutomatic, true); }
     void setAppearance(const Appearance& appearance);
+
+    [[nodiscard]] SessionSnapshot snapshot() const;
+    /// Pauses, and takes the snapshot's state on exactly. Its source is read again unless its volume is still open.
+    void restore(const SessionSnapshot& earlier);
+    /// Whether the volume that has just come, or failed, was read for restore().
+    [[nodiscard]] bool isRestoring() const { return m_awaited && m_isRestoring; }
 
     /// Runs `write` in the background, unless `path` is one of the inputs, and says what came of it.
     void save(const std::string& path, ExportQueue::Write write);
@@ -118,6 +129,8 @@ public:
 signals:
     /// The volume, the state, the appearance, the playback, the tool, the active view or the selected layer.
     void changed();
+    /// The user has changed the state, or has asked for a source. It comes before the changed() that follows from that.
+    void edited();
     void volumeChanged();
     void openFailed(const QString& message, const std::exception_ptr& cause, const ViewerState& tried);
     /// The user has answered, in a dialog, what the messages so far asked for.
@@ -138,6 +151,8 @@ private:
     void apply(ViewerState state);
     void followSource();
     void restoreSource();
+    void finishRestoring();
+    void takeOn(const ViewerState& state);
     void updateRequests();
     void runWaitingActions();
     void dropWaitingActions();
@@ -150,6 +165,11 @@ private:
     PlaybackState m_playback = PlaybackState::Paused;
     bool m_playsTime = false;
     bool m_awaitsImages = false; ///< The time point that the state picks is in the cache, and comes when they have.
+    std::optional<SessionSnapshot> m_awaited; ///< What read() was last asked for.
+    bool m_isRestoring = false;
+    bool m_isAutomatic = false;
+    int m_volumeNumber = 0;
+    int m_volumeCount = 0;
     Tool m_tool = Tool::Pick;
     ViewName m_activeView = ViewName::Projection;
     LayerId m_selectedLayer;

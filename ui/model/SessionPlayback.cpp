@@ -10,6 +10,7 @@ void Session::followSource() {
         m_document.isReading() ? std::nullopt : m_document.timeCache().find(m_state.source);
     if (!cached) {
         m_opening = m_state;
+        m_awaited.reset();
         m_document.readAgain(
             m_state.source, m_state.layers.allChannels,
             [this, source = m_state.source](const TimePoint& opened) { useReadAgain(opened, source); });

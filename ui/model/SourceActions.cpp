@@ -17,6 +17,7 @@ void resetPositions(ViewerState& state) {
     state.selection.box.reset();
     state.scan.beam.isocenter.reset();
     state.scan.artifacts.deadColumn.reset();
+    state.views.rulers.clear();
     for (const ViewName view : viewsWithDisplaySettings) {
         state.views[view].line.reset();
         state.views[view].zoom = {};

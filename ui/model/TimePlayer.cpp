@@ -93,6 +93,7 @@ void TimePlayer::stepIfDue() {
     }
     m_timer.stop();
     m_lastStep = now - due < period / 2 ? due : now; // A late timer does not lower the rate.
+    const auto automatic = m_session.automaticEdits();
     edit::stepTime(m_session, 1);
 }
 

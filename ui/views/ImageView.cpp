@@ -75,6 +75,7 @@ void ImageView::annotate(const AnnotationPainter& annotator, const RenderTarget&
         drawAnnotations(annotator, port);
     }
     drawScales(annotator, port);
+    m_rulers.draw(annotator, port, *displayImage(), target);
     drawLineProfile(annotator, port);
     if (displayImage()->preview) {
         annotator.label(port.area().topLeft() + QPointF(6, 4), Qt::AlignLeft | Qt::AlignTop, tr("Preview"),
@@ -136,7 +137,8 @@ Drag ImageView::dragFor(const QMouseEvent& press) {
     if (press.modifiers().testFlag(Qt::ShiftModifier) || session().tool() == Tool::Line) {
         return gesture::drawLine(session(), *this, from);
     }
-    return pick(from);
+    const std::optional<Drag> ofRuler = displayImage()->preview ? std::nullopt : m_rulers.dragFor(viewport(), from);
+    return ofRuler ? *ofRuler : pick(from);
 }
 
 void ImageView::refresh() {
@@ -168,7 +170,9 @@ void ImageView::mouseMoveEvent(QMouseEvent* event) {
     View::mouseMoveEvent(event);
     reportReadout();
     if (!isDragging() && displayImage() != nullptr) {
-        setCursor(viewport().area().contains(*m_cursor) ? cursorAt(*m_cursor) : Qt::ArrowCursor);
+        const Viewport port = viewport();
+        const Qt::CursorShape shape = m_rulers.isAt(port, *m_cursor) ? Qt::SizeAllCursor : cursorAt(*m_cursor);
+        setCursor(port.area().contains(*m_cursor) ? shape : Qt::ArrowCursor);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "ui/views/Legend.h"
 #include "ui/views/LineProfile.h"
+#include "ui/views/RulerOverlay.h"
 #include "ui/views/View.h"
 #include "ui/widgets/Throttle.h"
 
@@ -25,6 +26,8 @@ public:
 
     /// The values along the view's line, as they were last drawn.
     [[nodiscard]] const std::optional<LineProfile>& lineProfile() const { return m_lineProfile; }
+
+    [[nodiscard]] RulerOverlay& rulers() { return m_rulers; }
 
     void zoomBy(double factor, const QPointF& anchor);
 
@@ -73,6 +76,7 @@ private:
 
     LookupTableCache m_tables;
     std::optional<LineProfile> m_lineProfile;
+    RulerOverlay m_rulers{session(), name()};
     std::optional<QPointF> m_cursor;
     Throttle m_readoutThrottle{this};
     int m_wheelRest = 0;

@@ -7,6 +7,8 @@
 #include <QHBoxLayout>
 #include <QLineEdit>
 #include <QRegularExpression>
+#include <QTimer>
+#include <QToolTip>
 #include <QWheelEvent>
 
 namespace raysum {
@@ -21,6 +23,14 @@ class StateButton : public QToolButton {
 protected:
     void nextCheckState() override {}
 };
+
+std::optional<double> parseGroupedNumber(QString text) {
+    static const QRegularExpression grouped(R"(^[+-]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?$)");
+    if (grouped.match(text).hasMatch()) {
+        text.remove(',');
+    }
+    return parseFiniteNumber(text.toStdString());
+}
 
 } // namespace
 
@@ -44,6 +54,7 @@ void applyLabels(QWidget& widget, const WidgetLabels& labels) {
 NumberBox::NumberBox(const WidgetLabels& labels, int decimals, const QString& suffix,
                      std::function<void(double)> edited) {
     applyLabels(*this, labels);
+    setLocale(QLocale::c());
     setDecimals(decimals);
     setSuffix(suffix);
     if (decimals == significant) {
@@ -55,6 +66,7 @@ NumberBox::NumberBox(const WidgetLabels& labels, int decimals, const QString& su
     setFocusPolicy(Qt::StrongFocus);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     connect(this, &QDoubleSpinBox::valueChanged, this, std::move(edited));
+    connect(this, &QDoubleSpinBox::editingFinished, this, [this] { lineEdit()->setModified(false); });
 }
 
 void NumberBox::showValue(double value, const Interval& limits) {
@@ -72,17 +84,14 @@ QString NumberBox::textFromValue(double value) const {
     if (decimals() != significant) {
         return QDoubleSpinBox::textFromValue(value);
     }
-    QLocale plain = locale();
-    plain.setNumberOptions(QLocale::OmitGroupSeparator);
-    return plain.toString(value, 'g', std::abs(value) < 1e6 ? 6 : 9);
+    return QString::number(value, 'g', std::abs(value) < 1e6 ? 6 : 9);
 }
 
 std::optional<double> NumberBox::parse(QString text) const {
-    // Either sign is the decimal point, so that no locale reads 0.5 as 5.
-    text = text.remove(suffix().trimmed()).trimmed().replace(',', '.').replace(u'−', '-');
+    text = text.remove(suffix().trimmed()).trimmed().replace(u'−', '-');
     static const QRegularExpression lastWord(R"(\p{L}+$)");
     const QString unit = m_unitMm ? lastWord.match(text).captured() : QString();
-    const std::optional<double> number = parseFiniteNumber(text.chopped(unit.size()).trimmed().toStdString());
+    const std::optional<double> number = parseGroupedNumber(text.chopped(unit.size()).trimmed());
     if (!number || unit.isEmpty()) {
         return number;
     }
@@ -98,6 +107,28 @@ double NumberBox::valueFromText(const QString& text) const {
 
 QValidator::State NumberBox::validate(QString& text, int& /*position*/) const {
     return parse(text) || text == specialValueText() ? QValidator::Acceptable : QValidator::Intermediate;
+}
+
+void NumberBox::fixup(QString& text) const {
+    // Qt's own would drop the comma, and so read 0,5 as 5.
+    if (text.contains(',')) {
+        // Later, since the change of focus that ends the typing would hide the tip.
+        QTimer::singleShot(0, this, [this] {
+            QToolTip::showText(mapToGlobal(QPoint(0, height() / 2)),
+                               tr("Not changed. Write decimals with a point, as in 0.5. A comma groups thousands."));
+        });
+    }
+}
+
+bool NumberBox::event(QEvent* event) {
+    // With no typing to take back, Undo and Redo are the window's.
+    if (event->type() == QEvent::ShortcutOverride && !lineEdit()->isModified()) {
+        if (const auto* key = static_cast<QKeyEvent*>(event);
+            key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo)) {
+            return false;
+        }
+    }
+    return QDoubleSpinBox::event(event);
 }
 
 void NumberBox::focusInEvent(QFocusEvent* event) {

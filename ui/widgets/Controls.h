@@ -26,7 +26,8 @@ struct WidgetLabels {
 
 void applyLabels(QWidget& widget, const WidgetLabels& labels);
 
-/// Reports a number when typing ends, or at each step.
+/// Reports a number when typing ends, or at each step. In every locale it writes and reads numbers as the rest of the
+/// window prints them: a point comes before decimals, and a comma can only group thousands.
 class NumberBox : public QDoubleSpinBox {
 public:
     /// For `decimals`: six significant digits, at any magnitude.
@@ -44,10 +45,12 @@ public:
     [[nodiscard]] QString textFromValue(double value) const override;
     [[nodiscard]] double valueFromText(const QString& text) const override;
     [[nodiscard]] QValidator::State validate(QString& text, int& position) const override;
+    void fixup(QString& text) const override;
     [[nodiscard]] QSize sizeHint() const override;
     [[nodiscard]] QSize minimumSizeHint() const override { return {40, sizeHint().height()}; }
 
 protected:
+    bool event(QEvent* event) override;
     void focusInEvent(QFocusEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;

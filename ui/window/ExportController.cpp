@@ -10,6 +10,7 @@
 #include "operations/Convert.h"
 #include "operations/OutputPath.h"
 #include "operations/Project.h"
+#include "operations/display/UprightValues.h"
 #include "operations/settings/FilesOf.h"
 #include "operations/settings/LayerOptions.h"
 #include "ui/dialogs/SaveDialog.h"
@@ -217,16 +218,19 @@ void ExportController::exportImage(ViewName view, const std::string& path, bool 
             m_session.report(Severity::Error, tr("Nothing was exported, because this image could not be computed"));
             return;
         }
-        const ImageMetadata metadata = keepsDimensions
-                                           ? ImageMetadata{projectionInWorld(m_session.geometry(), image->request)}
-                                           : resultMetadata(m_session.geometry(), image->request);
+        ImageMetadata metadata = keepsDimensions
+                                     ? ImageMetadata{projectionInWorld(m_session.geometry(), image->request)}
+                                     : resultMetadata(m_session.geometry(), image->request);
         if (keepsDimensions) {
             warnOfLostPosition(m_session, metadata.geometry, path);
         }
         const ImagePtr result = image->depthCoding ? image->depthCoding->depths : image->result;
+        const ImagePlane layout =
+            m_window.preferences().exportsUpright && !keepsDimensions ? image->layout : ImagePlane();
+        metadata.geometry = uprightGeometry(metadata.geometry, layout);
         m_session.save(path, [=](const Progress& progress) {
             const Shape shape = keepsDimensions ? shapeOf(metadata.geometry.size) : result->shape();
-            writeImage(path, result->values().reshaped(shape), metadata, progress);
+            writeImage(path, uprightValues(result->values().reshaped(shape), layout), metadata, progress);
         });
     });
 }
@@ -239,7 +243,9 @@ void ExportController::copyValuesCommand(ViewName view) {
     }
     const std::string output =
         suggestedName(valuesEnding(m_session, view)).toStdString() + valueFileExtensions().front();
-    copyCommand(exportedValuesCommand(m_session, currentSettings(output), view));
+    ViewerSettings settings = currentSettings(output);
+    settings.output.upright = m_window.preferences().exportsUpright;
+    copyCommand(exportedValuesCommand(m_session, settings, view));
 }
 
 void ExportController::copyCommand(const CommandInvocation& invocation) {
@@ -303,6 +309,7 @@ void ExportController::askToSaveView() {
             save();
         }
         m_window.preferences().addRecentFile(QString::fromStdString(path));
+        emit m_window.recentFilesChanged();
     }
 }
 
@@ -314,7 +321,8 @@ QString ExportController::suggestedName(const QString& ending) const {
 std::string ExportController::askForPath(const QString& title, const QString& ending,
                                          const std::vector<std::string>& extensions) {
     QString& folder = m_window.preferences().folder;
-    const QString path = askWhereToSave(m_window, title, QDir(folder).filePath(suggestedName(ending)), extensions);
+    const QString path = askWhereToSave(m_window, title, QDir(folder).filePath(suggestedName(ending)), extensions,
+                                        &m_window.preferences().saveFormats[title]);
     if (!path.isEmpty()) {
         folder = QFileInfo(path).absolutePath();
     }

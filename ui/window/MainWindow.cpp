@@ -31,7 +31,7 @@ QStringList droppedPaths(const QMimeData& data) {
 
 MainWindow::MainWindow(Session& session, Preferences preferences)
     : m_session(session), m_preferences(std::move(preferences)), m_openController(*this, session, m_preferences),
-      m_playback(session), m_timePlayer(session) {
+      m_history(session), m_playback(session), m_timePlayer(session) {
     followTheme();
     setWindowTitle("Raysum");
     setWindowIcon(QIcon(":/icons/raysum.svg"));
@@ -54,7 +54,7 @@ MainWindow::MainWindow(Session& session, Preferences preferences)
     grid->setColumnStretch(1, 1);
     setCentralWidget(center);
     setStatusBar(new StatusBar(session));
-    for (const auto addMenu : {addFileMenu, addViewMenu, addProjectionMenu, addToolsMenu, addHelpMenu}) {
+    for (const auto addMenu : {addFileMenu, addEditMenu, addViewMenu, addProjectionMenu, addToolsMenu, addHelpMenu}) {
         addMenu(*this);
     }
     m_views->restoreLayout(m_preferences);
@@ -70,6 +70,7 @@ MainWindow::MainWindow(Session& session, Preferences preferences)
         }
         m_panel->showPage(page);
     });
+    connect(&m_openController, &OpenController::recentFilesChanged, this, &MainWindow::recentFilesChanged);
     connect(&session, &Session::changed, this, &MainWindow::followPresentation);
     connect(&session, &Session::changed, this, &MainWindow::followTheme);
     connect(&session, &Session::volumeChanged, this, [this] {

@@ -3,6 +3,7 @@
 #include "ui/model/Playback.h"
 #include "ui/model/TimePlayer.h"
 #include "ui/window/OpenController.h"
+#include "ui/window/UndoHistory.h"
 #include "ui/window/ViewGrid.h"
 
 #include <QMainWindow>
@@ -23,9 +24,14 @@ public:
     [[nodiscard]] ViewGrid& views() const { return *m_views; }
     [[nodiscard]] LessonBar& lessons() const { return *m_lessons; }
     [[nodiscard]] OpenController& openController() { return m_openController; }
+    [[nodiscard]] QUndoStack& undoStack() { return m_history.stack(); }
 
     /// The layout in it is brought up to date when the window closes.
     [[nodiscard]] Preferences& preferences() { return m_preferences; }
+
+signals:
+    /// The preferences are worth saving now, and not only when the window closes.
+    void recentFilesChanged();
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
@@ -40,6 +46,7 @@ private:
     Session& m_session;
     Preferences m_preferences;
     OpenController m_openController;
+    UndoHistory m_history;
     Playback m_playback;
     TimePlayer m_timePlayer;
     std::optional<Theme> m_theme;

@@ -4,6 +4,7 @@
 #include "io/LoadVolume.h"
 #include "io/formats/RawLayoutHints.h"
 #include "operations/settings/LayerOptions.h"
+#include "operations/settings/OptionParser.h"
 #include "operations/settings/SessionFile.h"
 #include "ui/dialogs/OpenDialogs.h"
 #include "ui/model/LayerActions.h"
@@ -29,6 +30,14 @@ JobRunner::Completion afterCompletion(QObject* context, std::function<void()> as
     return [context, ask = std::move(ask)] { QTimer::singleShot(0, context, ask); };
 }
 
+bool fillsFile(const RawLayout& layout, const std::string& path) {
+    auto bytes = static_cast<double>(bytesPerValue(layout.type));
+    for (const Axis axis : allAxes) {
+        bytes *= static_cast<double>(layout.size[axis]);
+    }
+    return bytes == static_cast<double>(QFileInfo(QString::fromStdString(path)).size() - layout.offsetBytes);
+}
+
 QString volumePatterns() {
     QStringList patterns;
     for (const std::string& pattern : volumeFilePatterns()) {
@@ -50,9 +59,11 @@ OpenController::OpenController(QWidget& window, Session& session, Preferences& p
         if (const std::string& path = state.sessionFile.empty() ? state.source.path : state.sessionFile;
             !isPhantom(path)) {
             m_preferences.addRecentFile(QString::fromStdString(path));
+            emit recentFilesChanged();
         }
         const SourceSettings& source = state.source;
-        const bool chosen = source.series || !source.dataset.empty() || !state.sessionFile.empty();
+        const bool chosen =
+            source.series || !source.dataset.empty() || !state.sessionFile.empty() || m_session.isRestoring();
         if (std::exchange(m_askedAbout, source.path) != source.path && !chosen &&
             m_session.document().report().seriesCount > 1 && isOnScreen(m_window)) {
             askForSeries();
@@ -60,29 +71,43 @@ OpenController::OpenController(QWidget& window, Session& session, Preferences& p
     });
     connect(&session, &Session::openFailed, this,
             [this](const QString&, const std::exception_ptr& cause, const ViewerState& tried) {
-                if (isOnScreen(m_window)) {
+                if (isOnScreen(m_window) && !m_session.isRestoring()) {
                     // Later, so that the error is shown before a dialog waits for the user.
                     QTimer::singleShot(0, this, [=, this] { offerRemedy(cause, tried); });
                 }
             });
 }
 
+void OpenController::retry(const ViewerState& tried, const std::optional<SourceSettings>& source) {
+    if (source) {
+        emit m_session.messagesResolved();
+        m_session.open(edit::withSource(tried, *source));
+    }
+}
+
+void OpenController::askForLayout(const ViewerState& tried, std::vector<RawLayout> guesses) {
+    // Files of one size tend to come from one scanner.
+    if (const std::optional<RawLayout> last = parser::rawLayout().parse(m_preferences.rawLayout.toStdString());
+        last && fillsFile(*last, tried.source.path)) {
+        std::erase(guesses, *last);
+        guesses.insert(guesses.begin(), *last);
+    }
+    const std::optional<SourceSettings> source = askForRawLayout(m_window, tried.source, guesses);
+    if (source && source->raw) {
+        m_preferences.rawLayout = QString::fromStdString(parser::rawLayout().format(*source->raw));
+    }
+    retry(tried, source);
+}
+
 void OpenController::offerRemedy(const std::exception_ptr& cause, const ViewerState& tried) {
-    const auto retry = [this, tried](const std::optional<SourceSettings>& source) {
-        if (source) {
-            emit m_session.messagesResolved();
-            m_session.open(edit::withSource(tried, *source));
-        }
-    };
     try {
         std::rethrow_exception(cause);
     } catch (const VolumeTooLarge& error) {
-        retry(askForCropOrDownsample(m_window, tried.source, error.sizes()));
+        retry(tried, askForCropOrDownsample(m_window, tried.source, error.sizes()));
     } catch (const UnknownFormat&) {
         m_session.document().runFileJob(tr("Guessing the layout"), [=, this](const Progress&) {
-            return afterCompletion(this, [=, this, guesses = guessRawLayouts(tried.source.path)] {
-                retry(askForRawLayout(m_window, tried.source, guesses));
-            });
+            return afterCompletion(
+                this, [=, this, guesses = guessRawLayouts(tried.source.path)] { askForLayout(tried, guesses); });
         });
     } catch (const std::exception&) {
         if (!tried.source.series && tried.source.dataset.empty() && !isPhantom(tried.source.path)) {

@@ -36,7 +36,12 @@ public:
     /// Offers the series or datasets of the open source.
     void askForSeries() { askForSeries(m_session.state().source); }
 
+signals:
+    void recentFilesChanged();
+
 private:
+    void askForLayout(const ViewerState& tried, std::vector<RawLayout> guesses);
+    void retry(const ViewerState& tried, const std::optional<SourceSettings>& source);
     void askForSeries(const SourceSettings& current, bool failed = false);
     void inspect(const QStringList& paths, std::function<void(const std::vector<LayerFile>&)> use);
     void offerRemedy(const std::exception_ptr& cause, const ViewerState& tried);

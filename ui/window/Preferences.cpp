@@ -27,13 +27,22 @@ void Preferences::addRecentFile(const QString& path) {
 }
 
 Preferences loadPreferences() {
-    const QSettings settings = openSettings();
+    QSettings settings = openSettings();
+    QMap<QString, QString> saveFormats;
+    settings.beginGroup("saveFormats");
+    for (const QString& title : settings.childKeys()) {
+        saveFormats[title] = settings.value(title).toString();
+    }
+    settings.endGroup();
     return {.theme = settings.value("theme") == "light" ? Theme::Light : Theme::Dark,
             .recentFiles = settings.value("recentFiles").toStringList().mid(0, mostRecentFiles),
             .folder = settings.value("folder").toString(),
             .geometry = settings.value("geometry").toByteArray(),
             .rows = settings.value("rows").toByteArray(),
-            .columns = settings.value("columns").toByteArray()};
+            .columns = settings.value("columns").toByteArray(),
+            .saveFormats = saveFormats,
+            .rawLayout = settings.value("rawLayout").toString(),
+            .exportsUpright = settings.value("exportsUpright").toBool()};
 }
 
 void savePreferences(const Preferences& preferences) {
@@ -46,6 +55,11 @@ void savePreferences(const Preferences& preferences) {
     settings.setValue("geometry", preferences.geometry);
     settings.setValue("rows", preferences.rows);
     settings.setValue("columns", preferences.columns);
+    settings.setValue("rawLayout", preferences.rawLayout);
+    settings.setValue("exportsUpright", preferences.exportsUpright);
+    for (const QString& title : preferences.saveFormats.keys()) {
+        settings.setValue("saveFormats/" + title, preferences.saveFormats[title]);
+    }
     settings.sync();
     if (settings.status() == QSettings::AccessError) {
         throw Error(formatted("cannot save the settings in {}: its disk is full, or it is read-only",

@@ -2,6 +2,7 @@
 
 #include "core/display/DisplaySettings.h"
 
+#include <QMap>
 #include <QStringList>
 
 namespace raysum {
@@ -14,6 +15,9 @@ struct Preferences {
     QByteArray geometry;
     QByteArray rows;
     QByteArray columns;
+    QMap<QString, QString> saveFormats; ///< The extension that was last used, by the title of its dialog.
+    QString rawLayout;                  ///< The last one that was chosen, as --raw takes it.
+    bool exportsUpright = false;
 
     void addRecentFile(const QString& path);
     bool operator==(const Preferences&) const = default;

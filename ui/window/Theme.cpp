@@ -44,7 +44,8 @@ private:
     QByteArray m_svg;
 };
 
-/// Fusion, but a click on a slider's groove moves the handle there, and check boxes can be seen in the dark.
+/// Fusion, but a click on a slider's groove moves the handle there, and check boxes and the file dialog's buttons can
+/// be seen in the dark.
 class Style : public QProxyStyle {
 public:
     Style() : QProxyStyle("Fusion") {}
@@ -56,6 +57,20 @@ public:
         }
         return hint == SH_Slider_AbsoluteSetButtons ? static_cast<int>(Qt::LeftButton)
                                                     : QProxyStyle::styleHint(hint, option, widget, returnData);
+    }
+
+    QIcon standardIcon(StandardPixmap icon, const QStyleOption* option, const QWidget* widget) const override {
+        for (const auto& [each, name] : {std::pair(SP_ArrowBack, "back"),
+                                         {SP_ArrowForward, "forward"},
+                                         {SP_FileDialogToParent, "up"},
+                                         {SP_FileDialogNewFolder, "new-folder"},
+                                         {SP_FileDialogListView, "list"},
+                                         {SP_FileDialogDetailedView, "details"}}) {
+            if (icon == each) {
+                return themedIcon(name);
+            }
+        }
+        return QProxyStyle::standardIcon(icon, option, widget);
     }
 
     void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,

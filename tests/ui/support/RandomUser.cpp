@@ -130,8 +130,9 @@ void RandomUser::useMenu() {
 }
 
 void RandomUser::useKey() {
-    const QKeySequence keys(anyOf(QStringList{"Space", "Space", "Left", "Shift+Right", "Up", "Shift+Down", "X", "Y",
-                                              "Z", "A", "A", "C", "0", "M", "B", "L", "Esc", "Tab", "Ctrl+0"}));
+    const QKeySequence keys(anyOf(QStringList{
+        "Space", "Space", "Left", "Shift+Right", "Up", "Shift+Down", "X",   "Y",      "Z", "A",       "A",
+        "C",     "0",     "M",    "B",           "L",  "Esc",        "Tab", "Ctrl+0", "R", "Shift+R", "Del"}));
     note(keys.toString());
     m_fixture.press(keys);
 }

@@ -27,7 +27,12 @@ void addRecentFiles(QMenu& file, MainWindow& window) {
             recent->addAction(plainMenuText(shown), &window, [&window, path] { window.openController().open(path); });
         }
         recent->addSeparator();
-        recent->addAction(QObject::tr("Clear List"), &window, [&paths] { paths.clear(); })
+        recent
+            ->addAction(QObject::tr("Clear List"), &window,
+                        [&window, &paths] {
+                            paths.clear();
+                            emit window.recentFilesChanged();
+                        })
             ->setEnabled(!paths.isEmpty());
     });
 }
@@ -92,6 +97,12 @@ void addFileMenu(MainWindow& window) {
     file.add(QObject::tr("Cop&y Screenshot of Active View"), QKeySequence::Copy, [=] { exporter->copyScreenshot(); });
     QMenu* values = addForEachImageView(file, QObject::tr("&Export Values"), "…", QKeySequence("Ctrl+E"),
                                         [=](ViewName view) { exporter->askToExportValues(view); });
+    bool& upright = window.preferences().exportsUpright;
+    MenuBuilder{values, window.session()}
+        .add(
+            QObject::tr("As They Lie on &Screen"), {}, [&upright] { upright = !upright; },
+            [&upright] { return upright; })
+        ->setObjectName("exportUpright");
     values->addSeparator();
     const MenuBuilder inWorld{values, window.session()};
     inWorld.add(QObject::tr("&Volume…"), {}, [=] { exporter->askToExportVolume(); });

@@ -28,6 +28,7 @@ void listGestures(QTreeWidgetItem& group) {
         {QObject::tr("Pan"), QObject::tr("Middle-drag, or Ctrl+drag")},
         {QObject::tr("Go through the slices"), QObject::tr("Shift+wheel")},
         {QObject::tr("Line profile"), QObject::tr("Shift+drag, or in the projection L and a drag")},
+        {QObject::tr("Move a ruler or an angle"), QObject::tr("Drag its line, or one of its points")},
         {QObject::tr("Maximise a view"), QObject::tr("Double-click")}};
     for (const QStringList& gesture : gestures) {
         group.addChild(new QTreeWidgetItem(gesture));
@@ -85,8 +86,12 @@ void addHelpMenu(MainWindow& window) {
                     [&bar, index] { bar.start(index); });
         ++index;
     }
-    lessons.add(QObject::tr("&Next Lesson"), Qt::Key_PageDown, [&bar] { bar.step(1); });
-    lessons.add(QObject::tr("&Previous Lesson"), Qt::Key_PageUp, [&bar] { bar.step(-1); });
+    for (QAction* step :
+         {help->addAction(QObject::tr("&Next Lesson"), Qt::Key_PageDown, &bar, [&bar] { bar.step(1); }),
+          help->addAction(QObject::tr("&Previous Lesson"), Qt::Key_PageUp, &bar, [&bar] { bar.step(-1); })}) {
+        step->setEnabled(false);
+        QObject::connect(&bar, &LessonBar::openChanged, step, &QAction::setEnabled);
+    }
     help->addSeparator();
     help->addAction(QObject::tr("&Keys and Mouse"), Qt::Key_F1, &window, [&window] { showShortcuts(window); });
     help->addAction(QObject::tr("&System"), &window, [&window] { showSystemDialog(window, window.session()); });

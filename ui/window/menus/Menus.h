@@ -10,6 +10,7 @@ namespace raysum {
 
 /// Also the buttons in the bar's corner.
 void addFileMenu(MainWindow& window);
+void addEditMenu(MainWindow& window);
 void addViewMenu(MainWindow& window);
 void addProjectionMenu(MainWindow& window);
 void addToolsMenu(MainWindow& window);

@@ -1,6 +1,7 @@
 #include "ui/display/Formatting.h"
 #include "ui/model/ScanActions.h"
 #include "ui/model/SourceActions.h"
+#include "ui/views/ImageView.h"
 #include "ui/window/menus/Menus.h"
 
 #include <QMenuBar>
@@ -23,6 +24,17 @@ void escape(MainWindow& window) {
     }
 }
 
+void addRulerDeletion(const MenuBuilder& tools, MainWindow& window) {
+    Session& session = tools.session;
+    tools.addWithSpareKey(QObject::tr("&Delete Ruler"), Qt::Key_Delete, [&window] {
+        if (auto* view = qobject_cast<ImageView*>(&window.views().view(window.session().activeView()))) {
+            view->rulers().deleteSelected();
+        }
+    });
+    tools.add(QObject::tr("D&elete All Rulers"), {},
+              [&session] { session.change([](ViewerState& state) { state.views.rulers.clear(); }); });
+}
+
 } // namespace
 
 void addToolsMenu(MainWindow& window) {
@@ -37,9 +49,14 @@ void addToolsMenu(MainWindow& window) {
     };
     addTool(QObject::tr("&Line Profile"), Qt::Key_L, Tool::Line,
             QObject::tr("Drag in an image to draw a line. Esc ends this."));
+    addTool(QObject::tr("R&uler"), Qt::Key_R, Tool::Ruler,
+            QObject::tr("Drag in an image to measure a length. Esc ends this, and keeps the rulers."));
+    addTool(QObject::tr("&Angle"), Qt::SHIFT | Qt::Key_R, Tool::Angle,
+            QObject::tr("Drag from the vertex along one arm, and then drag the other arm's end. Esc ends this."));
     addTool(QObject::tr("&Box"), Qt::Key_B, Tool::Box,
             QObject::tr("Drag a box in the slice. Tools > Crop to Box reads only that part. Esc ends this."));
     tools.addWithSpareKey(QObject::tr("&Clear Marks"), Qt::Key_Escape, [&window] { escape(window); });
+    addRulerDeletion(tools, window);
     tools.menu->addSeparator();
     tools.add(QObject::tr("C&rop to Box"), QKeySequence("Ctrl+Shift+X"), [&session] { edit::cropToBox(session); });
     const MenuBuilder bins = tools.submenu(QObject::tr("B&in"));
