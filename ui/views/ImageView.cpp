@@ -137,7 +137,7 @@ Drag ImageView::dragFor(const QMouseEvent& press) {
     if (press.modifiers().testFlag(Qt::ShiftModifier) || session().tool() == Tool::Line) {
         return gesture::drawLine(session(), *this, from);
     }
-    const std::optional<Drag> ofRuler = displayImage()->preview ? std::nullopt : m_rulers.dragFor(viewport(), from);
+    const std::optional<Drag> ofRuler = m_rulers.dragFor(viewport(), from);
     return ofRuler ? *ofRuler : pick(from);
 }
 

@@ -127,7 +127,7 @@ std::span<const Ruler> RulerOverlay::rulers() const {
 
 void RulerOverlay::draw(const AnnotationPainter& annotator, const Viewport& viewport, const DisplayImage& image,
                         const RenderTarget& target) const {
-    if (rulers().empty() || image.preview) { // A preview's pixels are larger than those that rulers count in.
+    if (rulers().empty()) {
         return;
     }
     const QPainterStateGuard guard(&annotator.painter());
