@@ -56,8 +56,14 @@ void Session::read(const ViewerState& state, ViewName shown, ChannelChoice chann
     m_document.read(state.source.path, [=, this, backend = m_document.backend()](const Progress& progress) {
         ViewerState picked = state;
         const TimePoint opened = readChecked(picked, shown, channels, backend, progress);
-        return [=, this] { setVolume(opened, picked, shown); };
+        return [=, this] {
+            setVolume(opened, picked, shown);
+            finishRestoring();
+        };
     });
+    m_awaited = SessionSnapshot{.state = state, .toOpen = channels};
+    m_isRestoring = false;
+    emit edited();
 }
 
 } // namespace raysum

@@ -12,6 +12,7 @@
 #include "operations/Project.h"
 #include "operations/reconstruction/ScanPlan.h"
 #include "operations/scan/ScanCommands.h"
+#include "operations/display/UprightValues.h"
 #include "operations/settings/FilesOf.h"
 #include "operations/settings/LayerOptions.h"
 #include "ui/dialogs/SaveDialog.h"
@@ -241,16 +242,19 @@ void ExportController::exportImage(ViewName view, const std::string& path, bool 
             m_session.report(Severity::Error, tr("Nothing was exported, because this image could not be computed"));
             return;
         }
-        const ImageMetadata metadata = keepsDimensions
-                                           ? ImageMetadata{projectionInWorld(m_session.geometry(), image->request)}
-                                           : exportedMetadata(m_session, *image);
+        ImageMetadata metadata = keepsDimensions
+                                     ? ImageMetadata{projectionInWorld(m_session.geometry(), image->request)}
+                                     : exportedMetadata(m_session, *image);
         if (keepsDimensions) {
             warnOfLostPosition(m_session, metadata.geometry, path);
         }
         const ImagePtr result = image->depthCoding ? image->depthCoding->depths : image->result;
+        const ImagePlane layout =
+            m_window.preferences().exportsUpright && !keepsDimensions ? image->layout : ImagePlane();
+        metadata.geometry = uprightGeometry(metadata.geometry, layout);
         m_session.save(path, [=](const Progress& progress) {
             const Shape shape = keepsDimensions ? shapeOf(metadata.geometry.size) : result->shape();
-            writeImage(path, result->values().reshaped(shape), metadata, progress);
+            writeImage(path, uprightValues(result->values().reshaped(shape), layout), metadata, progress);
         });
     });
 }
@@ -266,9 +270,11 @@ void ExportController::copyValuesCommand(ViewName view) {
     }
     const std::string output =
         suggestedName(valuesEnding(m_session, view)).toStdString() + valueFileExtensions().front();
+    ViewerSettings settings = currentSettings(output);
+    settings.output.upright = m_window.preferences().exportsUpright;
     try {
-        copyCommand(m_session.showsScan() ? scanValuesCommand(currentSettings(output), m_session.scan(), view)
-                                          : exportedValuesCommand(m_session, currentSettings(output), view));
+        copyCommand(m_session.showsScan() ? scanValuesCommand(settings, m_session.scan(), view)
+                                          : exportedValuesCommand(m_session, settings, view));
     } catch (const Error& error) {
         m_session.report(Severity::Warning, QString::fromUtf8(error.what()));
     }
@@ -338,6 +344,7 @@ void ExportController::askToSaveView() {
             save();
         }
         m_window.preferences().addRecentFile(QString::fromStdString(path));
+        emit m_window.recentFilesChanged();
     }
 }
 
@@ -349,7 +356,8 @@ QString ExportController::suggestedName(const QString& ending) const {
 std::string ExportController::askForPath(const QString& title, const QString& ending,
                                          const std::vector<std::string>& extensions) {
     QString& folder = m_window.preferences().folder;
-    const QString path = askWhereToSave(m_window, title, QDir(folder).filePath(suggestedName(ending)), extensions);
+    const QString path = askWhereToSave(m_window, title, QDir(folder).filePath(suggestedName(ending)), extensions,
+                                        &m_window.preferences().saveFormats[title]);
     if (!path.isEmpty()) {
         folder = QFileInfo(path).absolutePath();
     }
