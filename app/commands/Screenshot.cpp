@@ -6,7 +6,6 @@
 #include "app/commands/CommandRun.h"
 #include "app/commands/Commands.h"
 #include "io/media/MovieWriter.h"
-#include "io/media/RasterWriter.h"
 #include "ui/window/MainWindow.h"
 #include "ui/window/Movie.h"
 
@@ -15,9 +14,6 @@
 
 namespace raysum {
 namespace {
-
-constexpr PixelSize defaultWindowSize{1400, 900};
-constexpr PixelSize defaultViewSize{1000, 800};
 
 /// Runs the event loop until the images are there. Throws what the session failed with.
 void settle(Session& session, const JobContext& job) {
@@ -50,12 +46,16 @@ void runCapture(Command command, const ViewerSettings& settings, const std::stri
     const bool isMovie = command == Command::Movie;
     CaptureSettings capture = settings.capture;
     const bool wholeWindow = capture.view == ViewName::Window;
-    capture.size = capture.size.value_or(wholeWindow ? defaultWindowSize : defaultViewSize);
-    const QSize size(capture.size->width, capture.size->height);
+    requireDrawable(capture, path);
+    QSize size;
     if (isMovie) {
-        const bool turns = capture.over == MovieAxis::Angle; // Otherwise only the source tells how long it is.
-        requireRecordable(path, size, capture.framesPerSecond,
-                          turns ? std::ssize(anglesDegOf(settings.state.scan.angles, 1)) : 1);
+        capture.size = capture.size.value_or(wholeWindow ? defaultWindowSize : defaultViewSize);
+        size = {capture.size->width, capture.size->height};
+        // Otherwise only the source tells how many frames there are.
+        const bool hasAllAngles =
+            capture.over == MovieAxis::Angle && (capture.framesPerSecond || !mostFramesPerSecond(path));
+        requireRecordable(path, size, capture.framesPerSecond.value_or(1),
+                          hasAllAngles ? std::ssize(anglesDegOf(settings.state.scan.angles, 1)) : 1);
     }
 
     CommandRun run(settings.runtime, batchSource);
@@ -78,20 +78,24 @@ void runCapture(Command command, const ViewerSettings& settings, const std::stri
     settle(session, job);
     warnOfNotes(session, settings, job);
 
-    const Progress progress = job.step(isMovie ? "Recording" : "Drawing");
-    const auto draw = [&, ofImage = isMovie ? ignoreProgress : progress] {
-        return wholeWindow ? renderWindow(*window, size, capture.plain, ofImage)
-                           : renderView(*view, size, capture.plain, ofImage);
+    const Progress progress = [&session, step = job.step(isMovie ? "Recording" : "Drawing")](double fractionDone) {
+        session.rethrowFailure();
+        step(fractionDone);
+    };
+    const FigureRequest request{capture, isMovie ? FigureFormat::Raster : figureFormatOf(path),
+                                sharedCommandText(invocationOf(command, settings.state.source.path, settings))};
+    const auto draw = [&](const Progress& ofPicture) {
+        return wholeWindow ? drawFigure(*window, request, ofPicture) : drawFigure(session, *view, request, ofPicture);
     };
     if (isMovie) {
-        recordMovie(session, capture, path, draw, [&](double fractionDone) {
-            session.rethrowFailure();
-            progress(fractionDone);
-        });
+        recordMovie(session, capture, path, [&] { return draw(ignoreProgress).image; }, progress);
     } else {
-        const QImage image = drawWhenCurrent(session, draw, [&] { session.rethrowFailure(); });
-        saveImage(path, image, sharedCommandText(invocationOf(command, settings.state.source.path, settings)),
-                  job.step("Writing"));
+        const Figure figure = draw(progress);
+        if (!figure.warning.isEmpty()) {
+            job.warn(figure.warning.toStdString());
+        }
+        size = figure.pixels;
+        saveFigure(path, figure, request.command, job.step("Writing"));
     }
     if (settings.output.json) {
         QJsonObject json = run.jsonOf(session.images().displayImage(ImageRole::Projection)->backend);

@@ -12,9 +12,6 @@ namespace {
 
 constexpr int ticksPerSecond = 100;
 
-// Browsers slow a faster GIF down to 10 frames a second.
-constexpr double mostFramesPerSecond = 50;
-
 class Gif final : public MovieEncoder {
 public:
     explicit Gif(const MovieFormat& format)
@@ -60,7 +57,7 @@ public:
 private:
     [[nodiscard]] std::int64_t tickOf(std::int64_t frame) const {
         return std::llround(static_cast<double>(frame * ticksPerSecond) /
-                            std::min(m_format.framesPerSecond, mostFramesPerSecond));
+                            std::min(m_format.framesPerSecond, mostGifFramesPerSecond));
     }
 
     void encodeFrom(FilterGraph& mapping) {

@@ -18,6 +18,9 @@ public:
 /// Turns an EncoderError into an Error.
 void withPathInErrors(const std::string& path, const std::function<void()>& work);
 
+/// Browsers slow a faster GIF down to 10 frames a second.
+inline constexpr double mostGifFramesPerSecond = 50;
+
 struct MovieFormat {
     std::string path;
     QSize size;

@@ -10,6 +10,8 @@
 namespace raysum {
 namespace {
 
+constexpr double mostMovieRate = 1000;
+
 struct MovieKind {
     double (*check)(const movie::MovieFormat& format);
     std::unique_ptr<movie::MovieEncoder> (*make)(const movie::MovieFormat& format);
@@ -45,12 +47,21 @@ std::vector<std::string> movieFileExtensions() {
     return {".mp4", ".gif"};
 }
 
+std::optional<double> mostFramesPerSecond(const std::string& path) {
+    const QString suffix = QFileInfo(QString::fromStdString(path)).suffix().toLower();
+    if (suffix == "gif") {
+        return movie::mostGifFramesPerSecond;
+    }
+    return suffix == "mp4" ? std::optional(mostMovieRate) : std::nullopt;
+}
+
 void requireRecordable(const std::string& path, QSize size, double framesPerSecond, std::int64_t frameCount) {
     if (path.empty() || size.isEmpty()) {
         throw UsageError("a movie needs a name, and a size of at least one pixel");
     }
-    if (!(framesPerSecond >= 0.01 && framesPerSecond <= 1000)) {
-        throw UsageError(formatted("a movie has from 0.01 to 1000 frames a second, not {}", framesPerSecond));
+    if (!(framesPerSecond >= leastFramesPerSecond && framesPerSecond <= mostMovieRate)) {
+        throw UsageError(formatted("a movie has from {} to {} frames a second, not {}", leastFramesPerSecond,
+                                   mostMovieRate, framesPerSecond));
     }
     withPathInErrors(path, [&] {
         requireRoom(path, static_cast<double>(frameCount) * movieKindOf(path).check({path, size, framesPerSecond}));

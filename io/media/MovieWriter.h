@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,11 @@ class MovieEncoder;
 
 /// ".mp4" and ".gif". A path without an extension is a folder of PNGs.
 std::vector<std::string> movieFileExtensions();
+
+inline constexpr double leastFramesPerSecond = 0.01;
+
+/// The highest rate that a movie at that path plays at. None for a folder of PNGs.
+std::optional<double> mostFramesPerSecond(const std::string& path);
 
 /// Throws Error if the codec cannot take that size or rate, if the path cannot be written, or if its disk cannot hold
 /// so many frames however well they pack.

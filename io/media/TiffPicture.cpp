@@ -4,6 +4,7 @@
 
 #include <tiffio.h>
 
+#include <cstdint>
 #include <memory>
 
 namespace raysum {
@@ -35,7 +36,8 @@ QByteArray encodeTiffPicture(const QImage& image) {
     for (const QString& key : image.textKeys()) {
         description += key + '=' + image.text(key) + '\n';
     }
-    QImage rgb = image.convertToFormat(QImage::Format_RGB888);
+    const bool hasAlpha = image.hasAlphaChannel();
+    QImage rgb = image.convertToFormat(hasAlpha ? QImage::Format_RGBA8888 : QImage::Format_RGB888);
     QBuffer buffer;
     buffer.open(QIODevice::ReadWrite);
     const std::unique_ptr<TIFF, void (*)(TIFF*)> tiff(TIFFClientOpen(
@@ -46,12 +48,16 @@ QByteArray encodeTiffPicture(const QImage& image) {
     const auto set = [&](ttag_t tag, auto value) { return TIFFSetField(tiff.get(), tag, value) == 1; };
     bool isWhole = tiff && !rgb.isNull() && set(TIFFTAG_IMAGEWIDTH, rgb.width()) &&
                    set(TIFFTAG_IMAGELENGTH, rgb.height()) && set(TIFFTAG_BITSPERSAMPLE, 8) &&
-                   set(TIFFTAG_SAMPLESPERPIXEL, 3) && set(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB) &&
+                   set(TIFFTAG_SAMPLESPERPIXEL, hasAlpha ? 4 : 3) && set(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB) &&
                    set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) && set(TIFFTAG_COMPRESSION, COMPRESSION_LZW) &&
                    set(TIFFTAG_ROWSPERSTRIP, 64) && set(TIFFTAG_RESOLUTIONUNIT, RESUNIT_CENTIMETER) &&
                    set(TIFFTAG_XRESOLUTION, image.dotsPerMeterX() / 100.0) &&
                    set(TIFFTAG_YRESOLUTION, image.dotsPerMeterY() / 100.0) &&
                    set(TIFFTAG_IMAGEDESCRIPTION, description.toUtf8().constData());
+    if (isWhole && hasAlpha) {
+        const std::uint16_t kind = EXTRASAMPLE_UNASSALPHA;
+        isWhole = TIFFSetField(tiff.get(), TIFFTAG_EXTRASAMPLES, 1, &kind) == 1;
+    }
     for (int row = 0; isWhole && row < rgb.height(); ++row) {
         isWhole = TIFFWriteScanline(tiff.get(), rgb.scanLine(row), row) == 1;
     }

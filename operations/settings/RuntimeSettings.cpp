@@ -2,7 +2,7 @@
 
 #include "io/ImageWriter.h"
 #include "io/media/MovieWriter.h"
-#include "io/media/RasterWriter.h"
+#include "operations/settings/FigureSettings.h"
 
 namespace raysum {
 namespace {
@@ -12,7 +12,7 @@ OutputFile resultOf(const OptionList& list) {
         return {.extensions = movieFileExtensions(), .mayBeFrames = true};
     }
     if (list.isFor({Command::Screenshot})) {
-        return {.extensions = imageFileExtensions()};
+        return {.extensions = figureFileExtensions()};
     }
     const bool draws = list.isFor({Command::Project, Command::Sinogram, Command::Reconstruct});
     return {.extensions = draws ? valueOrPictureExtensions() : valueFileExtensions()};

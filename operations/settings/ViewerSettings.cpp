@@ -13,10 +13,15 @@ void addCaptureOptions(OptionList& list, CaptureSettings& capture) {
     list.add("view", capture.view, viewParser(), "What to draw (default window)");
     list.add("size", capture.size, parser::pixelSize(), "The picture's size in pixels");
     list.add("plain", capture.plain, parser::flag(), "The image alone, with no annotation");
+    addOptions(list, capture.figure);
+    Option& over = list.add("over", capture.over, parser::choice<MovieAxis>({"angle", "time", "slice"}),
+                            "What changes from one picture to the next (default angle)");
     if (list.isFor({Command::Movie})) {
-        list.add("fps", capture.framesPerSecond, parser::positive("N"), "Frames a second (default 30)");
-        list.add("over", capture.over, parser::choice<MovieAxis>({"angle", "time", "slice"}),
-                 "What changes from frame to frame (default angle)");
+        list.add("duration", capture.durationSeconds, parser::positive("SECONDS"),
+                 "The movie's length (default: as long as the window plays it)");
+        list.add("fps", capture.framesPerSecond, parser::positive("N"), "Frames a second, in place of a length");
+    } else {
+        over.needs({"sheet"});
     }
 }
 

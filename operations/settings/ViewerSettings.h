@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/display/DisplaySettings.h"
+#include "operations/settings/FigureSettings.h"
 #include "operations/settings/LayerSettings.h"
 #include "operations/settings/MeasuredSettings.h"
 #include "operations/settings/ReconstructionSettings.h"
@@ -74,7 +75,7 @@ struct Appearance {
     bool operator==(const Appearance&) const = default;
 };
 
-/// What changes from one picture of a movie to the next.
+/// What changes from one frame of a movie, or one panel of a sheet, to the next.
 enum class MovieAxis : std::uint8_t { Angle, Time, Slice };
 
 /// What a screenshot or a movie shows.
@@ -82,8 +83,10 @@ struct CaptureSettings {
     ViewName view = ViewName::Window;
     std::optional<PixelSize> size;
     bool plain = false;
-    double framesPerSecond = 30;
+    std::optional<double> framesPerSecond;
+    std::optional<double> durationSeconds; ///< Without either, a movie lasts as long as the window plays it.
     MovieAxis over = MovieAxis::Angle;
+    FigureSettings figure;
 };
 
 /// For the viewer, `screenshot` and `movie`.

@@ -32,7 +32,9 @@ void takeScreenshot(WindowFixture& fixture, ViewName view, QSize size, bool anno
         fixture.choose("captureView", static_cast<int>(view));
         dialog.findChild<QDoubleSpinBox*>("captureWidth")->setValue(size.width());
         dialog.findChild<QDoubleSpinBox*>("captureHeight")->setValue(size.height());
-        dialog.findChild<QCheckBox*>("captureAnnotated")->setChecked(annotated);
+        for (QCheckBox* box : dialog.findChildren<QCheckBox*>()) {
+            box->setChecked(annotated && box->objectName() != "captureOverImage");
+        }
         if (!path.isEmpty()) {
             test::answerFileDialog(path);
         }
@@ -180,7 +182,8 @@ private slots:
 
     void screenshotMakesRoomForATextThatHasJustGrown() {
         WindowFixture fixture("phantom:bead:8");
-        const auto draw = [&] { return renderWindow(fixture.window, fixture.window.size(), false); };
+        const CaptureSettings capture{.size = PixelSize{fixture.window.width(), fixture.window.height()}};
+        const auto draw = [&] { return drawFigure(fixture.window, {capture}).image; };
         (void)draw();
         auto& device = fixture.find<QLabel>("device");
         device.setText(device.text().repeated(2));

@@ -3,7 +3,6 @@
 #include "tests/ui/support/WindowFixture.h"
 #include "ui/views/Legend.h"
 #include "ui/views/scene/VolumeRendering.h"
-#include "ui/window/Screenshot.h"
 
 #include <QBitmap>
 
@@ -162,7 +161,7 @@ private slots:
             const Layers layers = shownLayers(fixture.session, name);
             QCOMPARE(layers.size(), 3);
             const QImage expected = composite(layers, view.displayImage()->layout);
-            QCOMPARE_LT(test::meanDifference(renderView(view, expected.size(), true), expected), 0.5);
+            QCOMPARE_LT(test::meanDifference(view.renderImage(expected.size(), 1, true), expected), 0.5);
         }
     }
 

@@ -1,12 +1,17 @@
 #include "ui/dialogs/ScreenshotDialog.h"
 
+#include "core/Error.h"
+#include "ui/figures/Steps.h"
+#include "ui/window/Movie.h"
+
 #include <QDialogButtonBox>
+#include <QGridLayout>
 #include <QPushButton>
+
+#include <algorithm>
 
 namespace raysum {
 namespace {
-
-constexpr Interval sideLimits{1, PixelSize::longestSide};
 
 QStringList viewTitles(const ViewerState& state) {
     QStringList titles;
@@ -17,54 +22,70 @@ QStringList viewTitles(const ViewerState& state) {
     return titles;
 }
 
+/// The defaults, if the texts are not options of the command.
+CaptureSettings captureOfOptions(Command command, const QStringList& texts) {
+    std::vector<OptionText> options;
+    for (const QString& text : texts) {
+        options.push_back({text.section('=', 0, 0).toStdString(), text.section('=', 1).toStdString()});
+    }
+    try {
+        ViewerSettings settings;
+        optionsOf(command, settings).apply(options);
+        return settings.capture;
+    } catch (const Error&) {
+        return {};
+    }
+}
+
 } // namespace
 
 ScreenshotDialog::ScreenshotDialog(MainWindow& window, bool movie)
-    : QDialog(&window), m_window(window),
+    : QDialog(&window), m_window(window), m_command(movie ? Command::Movie : Command::Screenshot),
       m_view(makeChoice({"captureView", tr("What to draw")}, viewTitles(window.session().state()),
-                        [this](int) { showScreenSize(); })),
-      m_width(new NumberBox({"captureWidth", tr("Width in pixels")}, 0, {}, [](double) {})),
-      m_height(new NumberBox({"captureHeight", tr("Height in pixels")}, 0, {}, [](double) {})),
-      m_annotated(makeCheckBox({"captureAnnotated", tr("With titles, scales and marks")}, [](bool) {})) {
+                        [this](int) { followView(); })),
+      m_preview(new FigurePreview([this](QSize pixels, const Progress& progress) {
+          return drawFigure(m_window, {.capture = capture(), .previewSize = pixels}, progress);
+      })) {
     setWindowTitle(movie ? tr("Movie") : tr("Screenshot"));
-    m_view->setCurrentIndex(static_cast<int>(ViewName::Window));
-    m_annotated->setChecked(true);
-    showScreenSize();
+    auto* grid = new QGridLayout(this);
+    auto* form = new QFormLayout;
+    grid->setSizeConstraint(QLayout::SetFixedSize);
+    grid->setHorizontalSpacing(16);
+    grid->addLayout(form, 0, 0);
+    grid->addWidget(m_preview, 0, 1);
 
-    std::vector<QWidget*> factors;
-    for (const int factor : {1, 2, 3, 4}) {
-        const QString name = tr("%1 times the size on the screen").arg(factor);
-        factors.push_back(makeStateButton({"captureFactor", name, name}, QString("%1×").arg(factor), [this, factor] {
-            const QSize size = screenSize() * factor;
-            m_width->setValue(size.width());
-            m_height->setValue(size.height());
-        }));
-    }
-    auto* form = new QFormLayout(this);
+    const auto changed = [this] { m_preview->redraw(); };
     form->addRow(tr("View"), m_view);
-    form->addRow(tr("Pixels"), rowOf({m_width, makePlainLabel("×"), m_height}));
-    form->addRow(tr("Screen size"), rowOf(factors));
+    m_size.emplace(*form, movie, [this] { return screenSize(); }, changed);
+    m_annotations.emplace(*form, movie, changed);
     if (movie) {
-        m_rate = new NumberBox({"captureRate", tr("Frames a second")}, 0, {}, [](double) {});
-        m_rate->showValue(CaptureSettings().framesPerSecond, {1, 100});
-        m_over = makeChoice({"captureOver", tr("What changes from frame to frame")}, {}, [this](int) {
-            const bool ofTime = m_over->currentData() == static_cast<int>(MovieAxis::Time);
-            m_rate->setValue(ofTime ? m_window.session().state().views.timePointsPerSecond
-                                    : CaptureSettings().framesPerSecond);
-        });
-        m_over->addItem(tr("Angles"), static_cast<int>(MovieAxis::Angle));
-        if (timeCountOf(window.session()) > 1) {
-            m_over->addItem(tr("Time"), static_cast<int>(MovieAxis::Time));
-        }
-        m_over->addItem(tr("Slices"), static_cast<int>(MovieAxis::Slice));
-        form->addRow(tr("Runs over"), m_over);
-        form->addRow(tr("Frames a second"), m_rate);
+        addMovieRows(*form);
+    } else {
+        const auto stepCount = [this](MovieAxis over) {
+            return stepsOf(m_window.session(), {.view = view(), .over = over}).count;
+        };
+        const auto chosen = [this] {
+            if (m_sheet->isOn()) {
+                m_annotations->turnOff(Annotation::Marks);
+            }
+            followView();
+        };
+        m_sheet.emplace(*form, timeCountOf(window.session()) > 1, stepCount, chosen, changed);
     }
-    form->addRow(QString(), m_annotated);
-    addButtons(*form);
+    grid->addWidget(makeButtons(), 1, 0, 1, 2);
+    showRememberedChoices();
 }
 
-void ScreenshotDialog::addButtons(QFormLayout& form) {
+void ScreenshotDialog::addMovieRows(QFormLayout& form) {
+    m_over = makeChoice({"captureOver", tr("What changes from frame to frame")}, {}, [this](int) { showDuration(); });
+    addMovieAxes(*m_over, timeCountOf(m_window.session()) > 1);
+    m_duration = new NumberBox({"captureDuration", tr("Duration"), tr("At first, as long as the window plays it")}, 2,
+                               " s", [](double) {});
+    form.addRow(tr("Runs over"), m_over);
+    form.addRow(tr("Duration"), m_duration);
+}
+
+QDialogButtonBox* ScreenshotDialog::makeButtons() {
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     const auto add = [&](const char* id, const QString& text, Destination destination) {
         const bool saves = destination == Destination::File;
@@ -73,17 +94,19 @@ void ScreenshotDialog::addButtons(QFormLayout& form) {
         button->setObjectName(id);
         button->setDefault(saves);
         connect(button, &QPushButton::clicked, this, [this, destination] {
+            std::ranges::for_each(findChildren<QDoubleSpinBox*>(), &QDoubleSpinBox::interpretText);
             m_destination = destination;
+            rememberChoices();
             accept();
         });
     };
-    if (m_rate == nullptr) {
+    if (m_command == Command::Screenshot) {
         add("captureCopy", tr("&Copy Screenshot"), Destination::Clipboard);
     }
     add("captureCommand", tr("Copy as Co&mmand"), Destination::Command);
     add("captureSave", tr("&Save…"), Destination::File);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    form.addRow(buttons);
+    return buttons;
 }
 
 QSize ScreenshotDialog::screenSize() const {
@@ -91,22 +114,61 @@ QSize ScreenshotDialog::screenSize() const {
     return shown.size() * shown.devicePixelRatio();
 }
 
-void ScreenshotDialog::showScreenSize() {
-    m_width->showValue(screenSize().width(), sideLimits);
-    m_height->showValue(screenSize().height(), sideLimits);
+void ScreenshotDialog::followView() {
+    if (m_sheet) {
+        m_sheet->followView(view());
+    }
+    m_size->resetPixels(m_sheet && m_sheet->isOn());
+    m_preview->redraw();
+}
+
+void ScreenshotDialog::showDuration() {
+    m_duration->showValue(std::max(0.01, playedSeconds(m_window.session(), movieAxis())), {0.1, 3600});
+}
+
+QStringList& ScreenshotDialog::rememberedChoices() const {
+    return m_command == Command::Movie ? m_window.preferences().movie : m_window.preferences().screenshot;
+}
+
+void ScreenshotDialog::showRememberedChoices() {
+    CaptureSettings last = captureOfOptions(m_command, rememberedChoices());
+    if (static_cast<int>(last.view) >= m_view->count()) {
+        last.view = ViewName::Window;
+    }
+    m_view->setCurrentIndex(static_cast<int>(last.view));
+    m_size->show(last);
+    m_annotations->show(last);
+    if (m_sheet) {
+        m_sheet->show(last);
+    } else {
+        m_over->setCurrentIndex(std::max(0, m_over->findData(static_cast<int>(last.over))));
+        showDuration();
+    }
+}
+
+void ScreenshotDialog::rememberChoices() {
+    // What follows the window or the volume is left out.
+    CaptureSettings kept = capture();
+    kept.durationSeconds.reset();
+    kept.figure.sheet.range.reset();
+    if (kept.size == PixelSize{screenSize().width(), screenSize().height()}) {
+        kept.size.reset();
+    }
+    rememberedChoices().clear();
+    for (const auto& [name, value] : formatOptions(m_command, ViewerSettings{.capture = kept})) {
+        rememberedChoices() << QString::fromStdString(name).append('=').append(QString::fromStdString(value));
+    }
 }
 
 CaptureSettings ScreenshotDialog::capture() const {
-    CaptureSettings capture;
-    m_width->interpretText();
-    m_height->interpretText();
-    capture.view = view();
-    capture.size = PixelSize{qRound(m_width->value()), qRound(m_height->value())};
-    capture.plain = !m_annotated->isChecked();
-    if (m_rate != nullptr) {
-        m_rate->interpretText();
-        capture.framesPerSecond = m_rate->value();
-        capture.over = static_cast<MovieAxis>(m_over->currentData().toInt());
+    CaptureSettings capture{.view = view()};
+    m_size->read(capture);
+    m_annotations->read(capture);
+    if (m_sheet) {
+        m_sheet->read(capture);
+    } else {
+        capture.over = movieAxis();
+        capture.durationSeconds = m_duration->value();
     }
     return capture;
 }

@@ -67,7 +67,7 @@ OffscreenRenderer::OffscreenRenderer(std::function<void()> interopFailed) : m_in
 OffscreenRenderer::~OffscreenRenderer() = default;
 
 QImage OffscreenRenderer::capture(const ImageDrawState& drawState, QSize size, const Progress& progress) {
-    QImage image = allocateImage(size, QImage::Format_RGB32);
+    QImage image = allocateImage(size, imageFormatFor(drawState.background));
     fill(image, largeTile, progress,
          [&](const QRect& tile) { m_context->vtk->draw(tileOf(drawState, size, tile), tile.size()); });
     return image;

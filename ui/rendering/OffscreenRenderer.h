@@ -11,6 +11,11 @@ namespace raysum {
 /// Throws Error if it does not fit in memory.
 QImage allocateImage(QSize size, QImage::Format format);
 
+/// With alpha only where the background needs it.
+inline QImage::Format imageFormatFor(const QColor& background) {
+    return background.alpha() < 255 ? QImage::Format_ARGB32_Premultiplied : QImage::Format_RGB32;
+}
+
 /// Draws into images, with an OpenGL context of its own, so that it needs no window. It works in tiles, between which
 /// it calls `progress`, and from there it may be used again. Throws Error.
 class OffscreenRenderer {

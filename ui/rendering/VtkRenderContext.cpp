@@ -51,7 +51,6 @@ VtkRenderContext::VtkRenderContext(std::function<void()> interopFailed) : m_vtk(
     window.OpenGLInitContext();
     window.AddRenderer(m_vtk->image);
     window.AddRenderer(m_vtk->volume);
-    m_vtk->image->SetBackgroundAlpha(1);
     m_vtk->volume->SetBackgroundAlpha(0);
     addImageQuadProp(*m_vtk->image, m_drawState, std::move(interopFailed));
 }
@@ -68,6 +67,7 @@ void VtkRenderContext::draw(const ImageDrawState& drawState, QSize size) {
     m_drawState = drawState;
     m_vtk->image->SetBackground(drawState.background.redF(), drawState.background.greenF(),
                                 drawState.background.blueF());
+    m_vtk->image->SetBackgroundAlpha(drawState.background.alphaF());
     m_vtk->render(m_vtk->image, size);
 }
 

@@ -40,8 +40,21 @@ std::vector<double> logarithmicTicks(const Interval& window, int mostCount) {
 
 } // namespace
 
-AnnotationPainter::AnnotationPainter(QPainter& painter, const AnnotationColors& colors)
-    : m_painter(painter), m_colors(colors) {
+ScaleBar scaleBarOf(double pixelsPerMm, double width, bool calibrated) {
+    const double lengthMm = roundStep(std::min(60.0, width / 5) / pixelsPerMm);
+    return {lengthMm * pixelsPerMm, lengthText(lengthMm, calibrated)};
+}
+
+ScaleBar scaleBarOf(const Viewport& viewport, double width, const std::optional<QPointF>& magnification) {
+    const QPointF factors = magnification.value_or(QPointF(1, 1));
+    const double pixelsPerMm = viewport.pixelsPerMm() * (viewport.layout().transposed ? factors.y() : factors.x());
+    const ScaleBar bar = scaleBarOf(pixelsPerMm, width, viewport.layout().horizontal().calibrated);
+    return {bar.length, magnification ? QObject::tr("%1 at the isocentre").arg(bar.text) : bar.text};
+}
+
+AnnotationPainter::AnnotationPainter(QPainter& painter, const AnnotationColors& colors,
+                                     std::optional<Annotations> chosen)
+    : m_painter(painter), m_colors(colors), m_chosen(chosen) {
     painter.setFont(font());
     painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
 }
@@ -53,6 +66,10 @@ QFont AnnotationPainter::font() {
     font.setHintingPreference(QFont::PreferVerticalHinting);
     font.setStyleStrategy(QFont::NoSubpixelAntialias);
     return font;
+}
+
+QString AnnotationPainter::elided(const QString& text, double width) const {
+    return QFontMetricsF(m_painter.font()).elidedText(text, Qt::ElideRight, width);
 }
 
 QRectF AnnotationPainter::textRect(const QPointF& anchor, Qt::Alignment alignment, const QString& text) const {
@@ -129,6 +146,9 @@ void AnnotationPainter::ring(const QPointF& center, const QColor& color) const {
 }
 
 void AnnotationPainter::heading(const QRectF& view, const QString& title, const QString& detail) const {
+    if (!shows(Annotation::Title)) {
+        return;
+    }
     const QFont regular = m_painter.font();
     QFont bold = regular;
     bold.setWeight(QFont::DemiBold);
@@ -170,24 +190,26 @@ void AnnotationPainter::colorBar(const QRectF& bar, const LookupTable& colors, c
     const QPainterStateGuard guard(&m_painter);
     m_painter.translate(bar.left() - 3, bar.center().y());
     m_painter.rotate(-90);
-    text({}, Qt::AlignBottom, QFontMetricsF(m_painter.font()).elidedText(fullTitle, Qt::ElideRight, bar.height() + 40),
-         m_colors.faint);
+    text({}, Qt::AlignBottom, elided(fullTitle, bar.height() + 40), m_colors.faint);
+}
+
+void AnnotationPainter::scaleBar(const QPointF& start, const ScaleBar& bar) const {
+    if (shows(Annotation::ScaleBar)) {
+        const QPointF end = start + QPointF(bar.length, 0);
+        line({start, end}, m_colors.text, 3);
+        text(end + QPointF(7, 0), Qt::AlignLeft, bar.text, m_colors.text);
+    }
 }
 
 void AnnotationPainter::scaleBar(const Viewport& viewport, const std::optional<QPointF>& magnification) const {
     const QRectF area = viewport.area();
-    const QPointF factors = magnification.value_or(QPointF(1, 1));
-    const double pixelsPerMm = viewport.pixelsPerMm() * (viewport.layout().transposed ? factors.y() : factors.x());
-    const double lengthMm = roundStep(std::min(60.0, area.width() / 5) / pixelsPerMm);
-    const QPointF start(area.left(), area.bottom() + 14);
-    const QPointF end = start + QPointF(lengthMm * pixelsPerMm, 0);
-    const QString length = lengthText(lengthMm, viewport.layout().horizontal().calibrated);
-    line({start, end}, m_colors.text, 3);
-    text(end + QPointF(7, 0), Qt::AlignLeft, magnification ? QObject::tr("%1 at the isocentre").arg(length) : length,
-         m_colors.text);
+    scaleBar({area.left(), area.bottom() + 14}, scaleBarOf(viewport, area.width(), magnification));
 }
 
 void AnnotationPainter::orientationLetters(const Viewport& viewport) const {
+    if (!shows(Annotation::Orientation)) {
+        return;
+    }
     const std::array places = letterPlaces(viewport);
     for (std::size_t edge = 0; edge < places.size(); ++edge) {
         if (const std::string& letters = viewport.layout().letters.at(edge); !letters.empty()) {

@@ -2,6 +2,7 @@
 
 #include "operations/display/Composite.h"
 #include "operations/display/LookupTable.h"
+#include "operations/settings/FigureSettings.h"
 #include "ui/display/AnnotationColors.h"
 #include "ui/display/Viewport.h"
 
@@ -9,14 +10,29 @@
 
 namespace raysum {
 
+struct ScaleBar {
+    double length = 0; ///< In logical pixels.
+    QString text;
+};
+
+/// A round length that suits a picture of that width.
+ScaleBar scaleBarOf(double pixelsPerMm, double width, bool calibrated);
+/// With the magnification of a fan or a cone, it holds at the isocentre and says so.
+ScaleBar scaleBarOf(const Viewport& viewport, double width, const std::optional<QPointF>& magnification);
+
 /// Draws the marks and the text that views put over their images.
 class AnnotationPainter {
 public:
-    AnnotationPainter(QPainter& painter, const AnnotationColors& colors);
+    /// A figure may have `chosen` its annotations. Headings, scale bars and letters that it has not are left out.
+    AnnotationPainter(QPainter& painter, const AnnotationColors& colors, std::optional<Annotations> chosen = {});
 
     [[nodiscard]] static QFont font();
     [[nodiscard]] QPainter& painter() const { return m_painter; }
     [[nodiscard]] const AnnotationColors& colors() const { return m_colors; }
+    [[nodiscard]] bool hasChoice() const { return m_chosen.has_value(); }
+    [[nodiscard]] bool shows(Annotation annotation) const { return !m_chosen || m_chosen->testFlag(annotation); }
+
+    [[nodiscard]] QString elided(const QString& text, double width) const;
 
     /// `alignment` says which part of the text lies at `anchor`.
     void text(const QPointF& anchor, Qt::Alignment alignment, const QString& text, const QColor& color) const;
@@ -36,7 +52,8 @@ public:
     void heading(const QRectF& view, const QString& title, const QString& detail) const;
     void colorBar(const QRectF& bar, const LookupTable& colors, const ResolvedColorMapping& mapping,
                   const QString& title) const;
-    /// With the magnification of a fan or a cone, it holds at the isocentre and says so.
+    void scaleBar(const QPointF& start, const ScaleBar& bar) const;
+    /// Below the viewport's area.
     void scaleBar(const Viewport& viewport, const std::optional<QPointF>& magnification = std::nullopt) const;
     void orientationLetters(const Viewport& viewport) const;
 
@@ -48,6 +65,7 @@ private:
 
     QPainter& m_painter;
     AnnotationColors m_colors;
+    std::optional<Annotations> m_chosen;
 };
 
 } // namespace raysum

@@ -16,6 +16,7 @@ namespace {
 
 constexpr double headingHeight = 30;
 constexpr double footHeight = 28;
+constexpr double bareMargin = 12;
 
 } // namespace
 
@@ -30,11 +31,20 @@ Viewport ImageView::viewport(const RenderTarget& target) const {
 }
 
 Viewport ImageView::viewport(const RenderTarget& target, const Legend& legend) const {
-    if (target.plain) {
-        return {displayImage()->layout, display().zoom, target.rect()};
-    }
+    const QMarginsF around = margins(target, legend.width());
     return {displayImage()->layout, display().zoom,
-            target.rect().adjusted(leftMargin(), headingHeight, -legend.width(), -footHeight), fill()};
+            target.rect().adjusted(around.left(), around.top(), -around.right(), -around.bottom()),
+            !target.plain && target.shows(Annotation::Marks) ? fill() : 1};
+}
+
+QMarginsF ImageView::margins(const RenderTarget& target, double legendRoom) const {
+    if (target.plain) {
+        return {};
+    }
+    const bool hasScales = target.shows(Annotation::ScaleBar);
+    const double unitRoom = hasScales && !displayImage()->layout.spatial ? 80 : bareMargin; // Of a sinogram's t.
+    return {hasScales ? leftMargin() : bareMargin, target.shows(Annotation::Title) ? headingHeight : bareMargin,
+            target.shows(Annotation::ColorBar) ? legendRoom : unitRoom, hasScales ? footHeight : bareMargin};
 }
 
 ImageDrawState ImageView::drawState(const RenderTarget& target) const {
@@ -50,6 +60,9 @@ ImageDrawState ImageView::drawState(const RenderTarget& target) const {
 
 void ImageView::annotate(const AnnotationPainter& annotator, const RenderTarget& target) {
     if (target.plain) {
+        if (target.annotations && displayImage() != nullptr) {
+            drawInsets(annotator.painter(), target);
+        }
         return;
     }
     drawHeading(annotator, target, displayImage() != nullptr ? detailText() : QString());
@@ -63,28 +76,37 @@ void ImageView::annotate(const AnnotationPainter& annotator, const RenderTarget&
     const std::vector<ShownLayer> layers = shownLayers(session(), name());
     const Legend legend(layers, target.size.width());
     const Viewport port = viewport(target, legend);
-    // In a figure of colours, the line of a slice that nobody chose would pass for data.
-    const ViewerState& state = session().state();
-    const bool isFigure =
-        target.isAlone && name() == ViewName::Projection && (layers.size() > 1 || displayImage()->depthCoding);
-    if (!isFigure || state.scan.slice || state.cursor != Cursor()) {
-        const QPainterStateGuard guard(&annotator.painter());
-        // Marks around a whole image may use the margins.
-        annotator.painter().setClipRect(
-            port.area().contains(port.imageRect()) && fill() < 1 ? port.area().adjusted(-12, -14, 0, 22) : port.area());
-        drawAnnotations(annotator, port);
-    }
+    drawMarks(annotator, port, target, layers.size());
     drawScales(annotator, port);
-    drawLineProfile(annotator, port);
+    if (target.shows(Annotation::Marks)) {
+        drawLineProfile(annotator, port);
+    }
     if (displayImage()->preview) {
         annotator.label(port.area().topLeft() + QPointF(6, 4), Qt::AlignLeft | Qt::AlignTop, tr("Preview"),
                         annotator.colors().ray);
     }
-    if (name() == ViewName::Projection && !session().scan().detectorNote.empty()) {
+    if (name() == ViewName::Projection && !session().scan().detectorNote.empty() && target.shows(Annotation::Marks)) {
         annotator.label(port.area().bottomLeft() + QPointF(6, -4), Qt::AlignLeft | Qt::AlignBottom,
                         tr("Close source: corners may be cut off"), annotator.colors().faint);
     }
-    legend.draw(annotator, port.area(), legendTitles(layers), m_tables);
+    if (target.shows(Annotation::ColorBar)) {
+        legend.draw(annotator, port.area(), legendTitles(layers), m_tables);
+    }
+}
+
+void ImageView::drawMarks(const AnnotationPainter& annotator, const Viewport& port, const RenderTarget& target,
+                          std::size_t layerCount) const {
+    // In a figure of colours, the line of a slice that nobody chose would pass for data.
+    const ViewerState& state = session().state();
+    const bool isFigure =
+        target.isAlone && name() == ViewName::Projection && (layerCount > 1 || displayImage()->depthCoding);
+    if (target.shows(Annotation::Marks) && (!isFigure || state.scan.slice || state.cursor != Cursor())) {
+        const QPainterStateGuard guard(&annotator.painter());
+        // Marks around a whole image may use the margins.
+        const bool usesMargins = !target.plain && port.area().contains(port.imageRect()) && fill() < 1;
+        annotator.painter().setClipRect(usesMargins ? port.area().adjusted(-12, -14, 0, 22) : port.area());
+        drawAnnotations(annotator, port);
+    }
 }
 
 Legend::Titles ImageView::legendTitles(const std::vector<ShownLayer>& layers) const {

@@ -31,6 +31,15 @@ public:
     /// A pixel of the screen for each value along the image's finer axis.
     void zoomToActualSize();
 
+    [[nodiscard]] double fittedHeight(const RenderTarget& target) const override;
+
+    // For a sheet, which draws one legend and one scale bar for all its panels. There must be an image.
+    /// In mm. A sinogram's height only gives it a shape.
+    [[nodiscard]] QSizeF imageExtent() const;
+    [[nodiscard]] double legendWidth(double viewWidth) const;
+    void drawLegend(const AnnotationPainter& annotator, const QRectF& area, double viewWidth);
+    [[nodiscard]] ScaleBar scaleBarOn(const RenderTarget& target) const;
+
 protected:
     /// What the left button does, on an image that is there.
     [[nodiscard]] virtual Drag pick(const QPointF& from) = 0;
@@ -66,6 +75,10 @@ protected:
 private:
     [[nodiscard]] Viewport viewport(const RenderTarget& target) const;
     [[nodiscard]] Viewport viewport(const RenderTarget& target, const Legend& legend) const;
+    [[nodiscard]] QMarginsF margins(const RenderTarget& target, double legendRoom) const;
+    void drawMarks(const AnnotationPainter& annotator, const Viewport& port, const RenderTarget& target,
+                   std::size_t layerCount) const;
+    void drawInsets(QPainter& painter, const RenderTarget& target);
     [[nodiscard]] Legend::Titles legendTitles(const std::vector<ShownLayer>& layers) const;
     void drawLineProfile(const AnnotationPainter& annotator, const Viewport& viewport);
     void reportReadout();

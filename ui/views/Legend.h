@@ -26,6 +26,9 @@ public:
         bool depthCalibrated = true;
     };
 
+    /// What a figure of fitted height leaves for it.
+    static constexpr double leastHeight = 100;
+
     /// `layers` must outlive it.
     Legend(std::span<const ShownLayer> layers, double viewWidth);
 

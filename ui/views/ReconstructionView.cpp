@@ -37,6 +37,10 @@ void ReconstructionView::drawAnnotations(const AnnotationPainter& annotator, con
 
 void ReconstructionView::drawScales(const AnnotationPainter& annotator, const Viewport& viewport) const {
     annotator.orientationLetters(viewport);
+    if (annotator.hasChoice()) { // A figure has no slice beside it that gives the scale.
+        annotator.scaleBar(viewport);
+        return;
+    }
     annotator.text(viewport.area().bottomLeft() + QPointF(0, 14), Qt::AlignLeft,
                    tr("RMS error %1").arg(roughText(displayImage()->reconstructionInfo->rmsError)),
                    annotator.colors().text);

@@ -132,8 +132,10 @@ void SinogramView::drawAngle(const AnnotationPainter& annotator, const Viewport&
 }
 
 void SinogramView::drawScales(const AnnotationPainter& annotator, const Viewport& viewport) const {
-    drawAngleTicks(annotator, viewport);
-    drawDetectorTicks(annotator, viewport);
+    if (annotator.shows(Annotation::ScaleBar)) {
+        drawAngleTicks(annotator, viewport);
+        drawDetectorTicks(annotator, viewport);
+    }
 }
 
 void SinogramView::drawAngleTicks(const AnnotationPainter& annotator, const Viewport& viewport) const {

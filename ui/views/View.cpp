@@ -1,5 +1,6 @@
 #include "ui/views/View.h"
 
+#include "ui/display/FigureColors.h"
 #include "ui/display/Formatting.h"
 #include "ui/model/ScanActions.h"
 #include "ui/model/TimePlayer.h"
@@ -114,39 +115,51 @@ bool View::event(QEvent* event) {
     return QWidget::event(event);
 }
 
-QImage View::renderImage(QSize pixels, double scale, bool plain, const Progress& progress, bool isAlone) {
-    const double imageShare = 1 - annotationShare();
-    const RenderTarget target{.size = QSizeF(pixels) / scale,
-                              .scale = scale,
-                              .exported = true,
-                              .plain = plain,
-                              .isAlone = isAlone,
-                              .progress = partOf(progress, {imageShare, 1})};
-    QImage image = m_offscreenRenderer.capture(drawState(target), pixels, partOf(progress, {0, imageShare}));
+QImage View::renderImage(QSize pixels, double scale, bool plain, const Progress& progress) {
+    const RenderTarget target{
+        .size = QSizeF(pixels) / scale, .scale = scale, .exported = true, .plain = plain, .progress = progress};
+    QImage image = renderLayers(target).image;
     QPainter painter(&image);
-    painter.scale(scale, scale);
-    annotate(AnnotationPainter(painter, annotationColors()), target);
+    paintAnnotations(painter, target);
     painter.end();
     return image;
+}
+
+RenderedLayers View::renderLayers(const RenderTarget& target) {
+    const QSize pixels = target.pixelSize();
+    const ImageDrawState state = drawState(target);
+    const QRectF covered =
+        state.layers.empty() ? QRectF() : state.textureToView.mapRect(QRectF(0, 0, 1, 1)) & state.clip;
+    return {m_offscreenRenderer.capture(state, pixels, partOf(target.progress, {0, 1 - annotationShare()})),
+            QTransform::fromScale(pixels.width(), pixels.height()).mapRect(covered).toAlignedRect() & QRect({}, pixels),
+            state.background};
+}
+
+void View::paintAnnotations(QPainter& painter, RenderTarget target) {
+    target.progress = partOf(target.progress, {1 - annotationShare(), 1});
+    painter.scale(target.scale, target.scale);
+    const AnnotationColors colors = annotationColorsOf(m_session.appearance().theme, target.background);
+    annotate(AnnotationPainter(painter, colors, target.annotations), target);
 }
 
 int View::shownTime(const RenderTarget& /*target*/) const {
     return m_session.images().timeOf(imageRoleOf(m_name));
 }
 
-void View::drawHeading(const AnnotationPainter& annotator, const RenderTarget& target, const QString& detail) const {
+QString View::withTime(const RenderTarget& target, const QString& detail) const {
     const bool showsTime = !detail.isEmpty() && m_session.state().source.time && timeCountOf(m_session) > 1;
-    annotator.heading(target.rect(), viewTitle(m_name),
-                      showsTime ? timeText(m_session.document().report().frameAxes, shownTime(target)) + ", " + detail
-                                : detail);
+    return showsTime ? timeText(m_session.document().report().frameAxes, shownTime(target)) + ", " + detail : detail;
+}
+
+void View::drawHeading(const AnnotationPainter& annotator, const RenderTarget& target, const QString& detail) const {
+    annotator.heading(target.rect(), viewTitle(m_name), withTime(target, detail));
     if (!target.exported && m_session.activeView() == m_name) {
         annotator.painter().fillRect(QRectF(0, 8, 3, 14), target.highlight);
     }
 }
 
 ImageDrawState View::emptyDrawState(const RenderTarget& target) const {
-    const bool black = target.plain && m_session.appearance().theme == Theme::Dark;
-    return {.background = black ? QColor(Qt::black) : annotationColors().background};
+    return {.background = backgroundColorOf(m_session.appearance().theme, target.background, target.plain)};
 }
 
 ImageDrawState View::imageDrawState(const RenderTarget& target, std::vector<ShownLayer> layers,

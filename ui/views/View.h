@@ -21,8 +21,21 @@ struct RenderTarget {
     Progress progress;    ///< Only for an export.
     QColor highlight;     ///< Marks the active view on the screen.
 
+    std::optional<Annotations> annotations; ///< Only these. On a plain view they lie over the image.
+    std::optional<FigureBackground> background;
+
+    [[nodiscard]] bool shows(Annotation annotation) const {
+        return annotations ? annotations->testFlag(annotation) : !plain;
+    }
     [[nodiscard]] QRectF rect() const { return {{}, size}; }
     [[nodiscard]] QSize pixelSize() const { return (size * scale).toSize().expandedTo({1, 1}); }
+};
+
+/// What OpenGL has drawn of a view.
+struct RenderedLayers {
+    QImage image;
+    QRect covered; ///< The rest is background.
+    QColor background;
 };
 
 /// What a pressed mouse button does until it is released.
@@ -42,8 +55,14 @@ public:
     [[nodiscard]] ViewName name() const { return m_name; }
 
     /// Draws the view at exactly that size, with `scale` pixels for each logical one. Throws Error.
-    [[nodiscard]] QImage renderImage(QSize pixels, double scale, bool plain, const Progress& progress = ignoreProgress,
-                                     bool isAlone = false);
+    [[nodiscard]] QImage renderImage(QSize pixels, double scale, bool plain, const Progress& progress = ignoreProgress);
+
+    // The two steps of that, for an export. The painter counts in the target's pixels.
+    [[nodiscard]] RenderedLayers renderLayers(const RenderTarget& target);
+    void paintAnnotations(QPainter& painter, RenderTarget target);
+
+    /// The logical height at which the image fills a figure of the target's width.
+    [[nodiscard]] virtual double fittedHeight(const RenderTarget& target) const { return 0.8 * target.size.width(); }
 
     /// Whether everything that the view has been given is on the screen.
     [[nodiscard]] virtual bool isUpToDate() const { return true; }
@@ -71,6 +90,8 @@ protected:
     /// The time point of what it draws, which may be behind the controls.
     [[nodiscard]] virtual int shownTime(const RenderTarget& target) const;
 
+    /// A heading's detail, after the time if the view shows one of several.
+    [[nodiscard]] QString withTime(const RenderTarget& target, const QString& detail) const;
     /// On the screen it also marks the active view.
     void drawHeading(const AnnotationPainter& annotator, const RenderTarget& target, const QString& detail) const;
 

@@ -5,7 +5,6 @@
 #include "gpu/Cuda.h"
 #include "io/ImageWriter.h"
 #include "io/media/MovieWriter.h"
-#include "io/media/RasterWriter.h"
 #include "operations/AssumedSpacing.h"
 #include "operations/Convert.h"
 #include "operations/OutputPath.h"
@@ -51,13 +50,6 @@ void withProgress(MainWindow& window, const QString& title, int quietMs,
     work(progress);
 }
 
-QImage draw(MainWindow& window, const CaptureSettings& capture, const Progress& progress) {
-    const QSize size(capture.size->width, capture.size->height);
-    return capture.view == ViewName::Window
-               ? renderWindow(window, size, capture.plain, progress)
-               : renderView(window.views().view(capture.view), size, capture.plain, progress);
-}
-
 /// Those that keep the position in the world come first.
 std::vector<std::string> volumeFileExtensions() {
     std::vector<std::string> extensions = valueFileExtensions();
@@ -95,7 +87,8 @@ void ExportController::askForScreenshot() {
         return;
     }
     const CaptureSettings capture = dialog.capture();
-    const QString ending = capture.view == ViewName::Window ? "window" : viewTitle(capture.view).toLower();
+    const QString shown = capture.view == ViewName::Window ? "window" : viewTitle(capture.view).toLower();
+    const QString ending = capture.figure.sheet.count ? shown + "-sheet" : shown;
     switch (dialog.destination()) {
     case ScreenshotDialog::Destination::Command:
         m_session.runWhenUpToDate([=, this] {
@@ -106,7 +99,7 @@ void ExportController::askForScreenshot() {
         takeScreenshot(capture, {});
         break;
     case ScreenshotDialog::Destination::File:
-        if (const std::string path = askForPath(tr("Save Screenshot"), ending, imageFileExtensions()); !path.empty()) {
+        if (const std::string path = askForPath(tr("Save Screenshot"), ending, figureFileExtensions()); !path.empty()) {
             takeScreenshot(capture, path);
         }
     }
@@ -139,7 +132,7 @@ void ExportController::makeMovie(const CaptureSettings& capture, const std::stri
     try {
         requireSafeExport(m_session.state(), {.path = path, .extensions = movieFileExtensions(), .mayBeFrames = true});
         withProgress(m_window, tr("Recording the movie"), -1, [&](const Progress& progress) {
-            recordMovie(m_session, capture, path, [&] { return draw(m_window, capture, ignoreProgress); }, progress);
+            recordMovie(m_session, capture, path, [&] { return drawFigure(m_window, {capture}).image; }, progress);
         });
         m_session.report(Severity::Note, tr("Saved %1").arg(QString::fromStdString(path)));
     } catch (const Cancelled&) {
@@ -183,16 +176,19 @@ CommandInvocation ExportController::captureCommand(Command command, const Captur
 void ExportController::takeScreenshot(const CaptureSettings& capture, const std::string& path) {
     m_session.runWhenUpToDate([=, this] {
         try {
-            QImage image;
-            withProgress(m_window, tr("Drawing the screenshot"), 300,
-                         [&](const Progress& progress) { image = draw(m_window, capture, progress); });
+            requireDrawable(capture, path);
+            const FigureRequest request{
+                capture, figureFormatOf(path),
+                path.empty() ? path : sharedCommandText(captureCommand(Command::Screenshot, capture, path))};
+            Figure figure;
+            // A sheet handles events from its first step on.
+            withProgress(m_window, tr("Drawing the screenshot"), capture.figure.sheet.count ? -1 : 300,
+                         [&](const Progress& progress) { figure = drawFigure(m_window, request, progress); });
             if (path.empty()) {
-                QApplication::clipboard()->setImage(image);
+                QApplication::clipboard()->setImage(figure.image);
                 m_session.report(Severity::Note, tr("Copied the screenshot"));
             } else {
-                m_session.save(path,
-                               std::bind_front(saveImage, path, image,
-                                               sharedCommandText(captureCommand(Command::Screenshot, capture, path))));
+                m_session.save(path, std::bind_front(saveFigure, path, figure, request.command));
             }
         } catch (const Cancelled&) {
             m_session.report(Severity::Note, tr("The screenshot was cancelled"));

@@ -3,98 +3,65 @@
 #include "core/Error.h"
 #include "core/Format.h"
 #include "io/media/MovieWriter.h"
-#include "operations/scan/Slab.h"
+#include "ui/figures/Steps.h"
 #include "ui/model/HeldContrast.h"
-#include "ui/model/ScanActions.h"
 #include "ui/model/Sweep.h"
 #include "ui/model/TimePlayer.h"
-#include "ui/window/Screenshot.h"
 
-#include <QCoreApplication>
+#include <algorithm>
+#include <cmath>
 
 namespace raysum {
 namespace {
 
-/// The pictures of a movie.
-struct MovieSteps {
-    std::int64_t count = 0;
-    /// Returns false if the session has refused.
-    std::function<bool(std::int64_t)> goTo;
+struct MovieTiming {
+    std::int64_t frameCount = 0;
+    double framesPerSecond = 0;
 };
 
-MovieSteps angleSteps(Session& session) {
-    const Sweep sweep(session);
-    return {std::ssize(sweep.anglesDeg()),
-            [&session, sweep](std::int64_t index) { return sweep.turnTo(session, sweep.anglesDeg().at(index)); }};
+/// A length that is too short for the format's highest rate leaves out steps, as the window does when it plays.
+MovieTiming timingOf(const Session& session, const CaptureSettings& capture, const std::string& path,
+                     std::int64_t stepCount) {
+    if (capture.framesPerSecond) {
+        return {stepCount, *capture.framesPerSecond};
+    }
+    const std::optional<double> mostRate = mostFramesPerSecond(path);
+    if (!mostRate) {
+        return {stepCount, 1};
+    }
+    const double seconds = capture.durationSeconds.value_or(playedSeconds(session, capture.over));
+    const auto steps = static_cast<double>(stepCount);
+    const double frames = std::ceil(steps / std::ceil(steps / (seconds * *mostRate)));
+    if (frames / seconds < leastFramesPerSecond) {
+        throw UsageError(formatted("a --duration of {} s is too long for {} frames: each may last {} s at most",
+                                   seconds, frames, 1 / leastFramesPerSecond));
+    }
+    return {std::llround(frames), std::min(frames / seconds, *mostRate)};
 }
 
-MovieSteps timeSteps(Session& session) {
-    if (timeCountOf(session) == 1) {
-        throw UsageError(formatted("--over time needs several time points, and {} has one", session.volume().name));
-    }
-    return {timeCountOf(session), [&session](std::int64_t time) {
-                session.change([=](ViewerState& state) { state.source.time = static_cast<int>(time); });
-                return session.state().source.time == time;
-            }};
-}
-
-/// A projection's slab goes through the volume, also where it does not lie in the slices.
-MovieSteps sliceSteps(Session& session, ViewName view) {
-    const ResolvedScan& scan = session.scan();
-    if (view != ViewName::Projection || !hasSlab(session.state().scan.direction) || scan.axis == scan.rotationAxis) {
-        return {session.volume().size()[scan.rotationAxis], [&session](std::int64_t slice) {
-                    edit::goToSlice(session, slice);
-                    return session.scan().slice == slice;
-                }};
-    }
-    const Slab slab = slabOf(scan, session.volume());
-    const double stepCount = std::max(0.0, slab.limitsMm().width() - slab.mm.width()) / slab.along.stepMm;
-    return {std::llround(stepCount) + 1, [&session, slab](std::int64_t index) {
-                const double lowMm = slab.limitsMm().low + static_cast<double>(index) * slab.along.stepMm;
-                edit::setSlab(session, Interval{lowMm, lowMm + slab.mm.width()});
-                return index == 0 || session.validationError().isEmpty();
-            }};
-}
-
-MovieSteps stepsOf(Session& session, const CaptureSettings& capture) {
-    if (capture.over == MovieAxis::Angle) {
-        return angleSteps(session);
-    }
-    return capture.over == MovieAxis::Time ? timeSteps(session) : sliceSteps(session, capture.view);
-}
-
-/// Goes to a picture, and handles events until its volume and its images are there.
-void prepare(Session& session, const MovieSteps& steps, std::int64_t index, ViewName view,
-             const std::function<void()>& meanwhile) {
-    if (!steps.goTo(index)) {
-        throw Error("the movie was not saved: " + session.validationError().toStdString());
-    }
-    Document& document = session.document();
-    while (true) {
-        meanwhile();
-        if (!session.isRecording()) {
-            throw Error("the movie was not saved, because one of its images could not be computed");
-        }
-        if (view == ViewName::Volume || view == ViewName::Window) {
-            document.updateRenderVolumes();
-        }
-        if (document.isCurrent() && session.images().isCurrent()) {
-            return;
-        }
-        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+/// Half a turn ends on the mirror image of its start, so a loop would jump. A sweep that builds the sinogram or the
+/// reconstruction up starts again from nothing anyway, and keeps its angles.
+void completeTurn(Session& session, const CaptureSettings& capture) {
+    const ViewerState& state = session.state();
+    const auto* even = std::get_if<EvenAngles>(&state.scan.angles);
+    const bool buildsUp = capture.view == ViewName::Sinogram || capture.view == ViewName::Reconstruction ||
+                          (capture.view == ViewName::Window && state.reconstruction.isShown);
+    if (capture.over == MovieAxis::Angle && even != nullptr && !even->rangeDeg && !buildsUp &&
+        Sweep(session).followsSinogram()) {
+        session.change([](ViewerState& changed) { makeEven(changed.scan.angles).rangeDeg = Interval{0, 360}; });
     }
 }
 
 /// Sets windows that take in the automatic ones of pictures from the first to the last.
-void holdContrast(Session& session, const MovieSteps& steps, std::int64_t sampleCount, ViewName view,
+void holdContrast(Session& session, const CaptureSettings& capture, const Steps& steps, std::int64_t sampleCount,
                   const Progress& progress) {
     if (sampleCount > 0) {
         session.change([&](ViewerState& state) { session.heldContrast().releaseFrom(state); });
     }
     HeldContrast contrast;
     for (std::int64_t sample = 0; sample < sampleCount; ++sample) {
-        prepare(session, steps, sample * (steps.count - 1) / std::max<std::int64_t>(sampleCount - 1, 1), view,
-                [&] { progress(static_cast<double>(sample) / static_cast<double>(sampleCount)); });
+        prepareStep(session, capture, steps, sample * (steps.count - 1) / std::max<std::int64_t>(sampleCount - 1, 1),
+                    [&] { progress(static_cast<double>(sample) / static_cast<double>(sampleCount)); });
         contrast.add(session);
     }
     session.change([&](ViewerState& state) { contrast.applyTo(state, true); });
@@ -102,34 +69,38 @@ void holdContrast(Session& session, const MovieSteps& steps, std::int64_t sample
 
 } // namespace
 
+double playedSeconds(const Session& session, MovieAxis over) {
+    const ViewSettings& views = session.state().views;
+    const auto [slowest, fastest] = ViewSettings::timeRateLimits;
+    return over == MovieAxis::Time ? timeCountOf(session) / std::clamp(views.timePointsPerSecond, slowest, fastest)
+                                   : views.sweepSeconds;
+}
+
 void recordMovie(Session& session, const CaptureSettings& capture, const std::string& path,
                  const std::function<QImage()>& draw, const Progress& progress) {
     constexpr std::int64_t mostContrastSamples = 16;
     const QSize size(capture.size->width, capture.size->height);
-    const MovieSteps steps = stepsOf(session, capture);
-    requireRecordable(path, size, capture.framesPerSecond, steps.count);
-    MovieWriter writer(path, size, capture.framesPerSecond);
-    const auto restore = qScopeGuard([&session, before = session.state()] {
-        session.setPlayback(PlaybackState::Stepped); // A failure has ended it.
-        session.change([&](ViewerState& state) { state = before; });
-        session.setPlayback(PlaybackState::Paused);
-    });
-    const bool turns = capture.over == MovieAxis::Angle;
-    session.setPlayback(turns ? PlaybackState::Stepped : PlaybackState::RecordedAtRest);
+    const auto restore = beginSteps(session, capture.over);
+    if (!capture.framesPerSecond && mostFramesPerSecond(path)) {
+        completeTurn(session, capture);
+    }
+    const Steps steps = stepsOf(session, capture);
+    const MovieTiming timing = timingOf(session, capture, path, steps.count);
+    const std::int64_t frameCount = timing.frameCount;
+    requireRecordable(path, size, timing.framesPerSecond, frameCount);
+    MovieWriter writer(path, size, timing.framesPerSecond);
 
     // The automatic contrast of a projection at an angle is for all angles already.
-    const std::int64_t sampleCount = turns ? 0 : std::min(steps.count, mostContrastSamples);
-    const double contrastShare = static_cast<double>(sampleCount) / static_cast<double>(sampleCount + 2 * steps.count);
-    holdContrast(session, steps, sampleCount, capture.view, partOf(progress, {0, contrastShare}));
+    const std::int64_t sampleCount = capture.over == MovieAxis::Angle ? 0 : std::min(steps.count, mostContrastSamples);
+    const double contrastShare = static_cast<double>(sampleCount) / static_cast<double>(sampleCount + 2 * frameCount);
+    holdContrast(session, capture, steps, sampleCount, partOf(progress, {0, contrastShare}));
 
     const Progress recording = partOf(progress, {contrastShare, 1});
-    for (std::int64_t index = 0; index < steps.count; ++index) {
-        const auto meanwhile = [&] { recording(static_cast<double>(index) / static_cast<double>(steps.count)); };
-        prepare(session, steps, index, capture.view, meanwhile);
-        const QImage image = drawWhenCurrent(session, draw, meanwhile);
-        if (!session.isRecording()) {
-            throw Error("the movie was not saved, because one of its images could not be computed");
-        }
+    for (std::int64_t frame = 0; frame < frameCount; ++frame) {
+        prepareStep(session, capture, steps, frame * steps.count / frameCount,
+                    [&] { recording(static_cast<double>(frame) / static_cast<double>(frameCount)); });
+        const QImage image = draw();
+        requireRecording(session, capture);
         writer.add(image);
     }
     writer.finish();

@@ -33,7 +33,9 @@ Preferences loadPreferences() {
             .folder = settings.value("folder").toString(),
             .geometry = settings.value("geometry").toByteArray(),
             .rows = settings.value("rows").toByteArray(),
-            .columns = settings.value("columns").toByteArray()};
+            .columns = settings.value("columns").toByteArray(),
+            .screenshot = settings.value("screenshot").toStringList(),
+            .movie = settings.value("movie").toStringList()};
 }
 
 void savePreferences(const Preferences& preferences) {
@@ -46,6 +48,8 @@ void savePreferences(const Preferences& preferences) {
     settings.setValue("geometry", preferences.geometry);
     settings.setValue("rows", preferences.rows);
     settings.setValue("columns", preferences.columns);
+    settings.setValue("screenshot", preferences.screenshot);
+    settings.setValue("movie", preferences.movie);
     settings.sync();
     if (settings.status() == QSettings::AccessError) {
         throw Error(formatted("cannot save the settings in {}: its disk is full, or it is read-only",

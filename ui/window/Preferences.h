@@ -14,6 +14,8 @@ struct Preferences {
     QByteArray geometry;
     QByteArray rows;
     QByteArray columns;
+    QStringList screenshot; ///< The last choices in its dialog, as options: NAME=VALUE.
+    QStringList movie;
 
     void addRecentFile(const QString& path);
     bool operator==(const Preferences&) const = default;

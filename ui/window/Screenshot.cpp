@@ -1,5 +1,8 @@
 #include "ui/window/Screenshot.h"
 
+#include "ui/figures/FigureSize.h"
+#include "ui/figures/Sheet.h"
+#include "ui/figures/Steps.h"
 #include "ui/panels/MessageBar.h"
 #include "ui/widgets/Throttle.h"
 
@@ -11,18 +14,10 @@
 
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 namespace raysum {
 namespace {
-
-/// Pixels for each logical one: 1 from the smallest layout up to the roomy one, and in proportion beyond them.
-double scaleFor(QSize pixels, QSize smallest, QSize roomy) {
-    const auto fit = [&](QSize logical) {
-        return std::min(static_cast<double>(pixels.width()) / logical.width(),
-                        static_cast<double>(pixels.height()) / logical.height());
-    };
-    return std::clamp(1.0, fit(roomy), std::max(fit(roomy), fit(smallest)));
-}
 
 /// Where a view goes in the screenshot.
 struct Place {
@@ -31,14 +26,16 @@ struct Place {
     double scale;
 };
 
-double viewScale(const View& view, QSize pixels) {
-    return scaleFor(pixels, view.minimumSize(), {640, 520});
+LayoutRoom roomOf(const View& view, bool plain) {
+    return {plain ? QSize(80, 60) : QSize(170, 100), view.minimumSize(), {640, 520}};
 }
 
-std::vector<Place> plainPlaces(MainWindow& window, QSize pixels) {
+std::vector<Place> plainPlaces(MainWindow& window, const FigureSettings& figure, const FigureSize& size) {
+    const QSize pixels = size.drawnPixels();
     const auto place = [&](ViewName name, const QRect& cell) {
         View& view = window.views().view(name);
-        return Place{&view, cell, viewScale(view, cell.size())};
+        return Place{&view, cell,
+                     size.reduction * figureScale(figure, cell.size() / size.reduction, roomOf(view, true))};
     };
     if (const auto& maximized = window.session().state().views.maximized) {
         return {place(*maximized, {{}, pixels})};
@@ -53,12 +50,10 @@ std::vector<Place> plainPlaces(MainWindow& window, QSize pixels) {
 }
 
 /// Draws all of the window but its views, and returns where those go.
-std::vector<Place> drawControls(MainWindow& window, QImage& image) {
+std::vector<Place> drawControls(MainWindow& window, QImage& image, double scale) {
     std::ranges::for_each(window.findChildren<Throttle*>(), &Throttle::flush);
     QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest); // Or a longer text would be cut off.
     // Only the layout takes the screenshot's shape; a window manager need not grant the window itself that size.
-    const bool asOnScreen = image.size() == window.size() * window.devicePixelRatio();
-    const double scale = asOnScreen ? window.devicePixelRatio() : scaleFor(image.size(), {1100, 700}, {1600, 1080});
     const auto layOut = [&window](QSize size) {
         window.layout()->activate();
         const int menuHeight = window.menuBar()->height();
@@ -110,42 +105,92 @@ double effortOf(const Place& place) {
     return place.view->name() == ViewName::Volume ? 10 : 1;
 }
 
-} // namespace
-
-QImage renderView(View& view, QSize pixels, bool plain, const Progress& progress) {
-    return view.renderImage(pixels, viewScale(view, pixels), plain, progress, true);
+/// The controls need their room, so here the size of the text follows that of the picture.
+double windowScale(const MainWindow& window, QSize pixels) {
+    const bool asOnScreen = pixels == window.size() * window.devicePixelRatio();
+    return asOnScreen ? window.devicePixelRatio() : proportionalScale(pixels, {{}, {1100, 700}, {1600, 1080}});
 }
 
-QImage renderWindow(MainWindow& window, QSize pixels, bool plain, const Progress& progress) {
-    QImage image = allocateImage(pixels, QImage::Format_RGB32);
-    image.fill(window.palette().color(QPalette::Window));
-    const std::vector<Place> places = plain ? plainPlaces(window, pixels) : drawControls(window, image);
+Figure drawWindow(MainWindow& window, const FigureRequest& request, const Progress& progress) {
+    const CaptureSettings& capture = request.capture;
+    const FigureSize size = figureSizeOf(request, defaultWindowSize, {{1, 1}, {1, 1}, {1, 1}}, [](double width) {
+        return width * defaultWindowSize.height / defaultWindowSize.width;
+    });
+    const bool isClear = capture.figure.background == FigureBackground::Clear;
+    FigureBase base{size.drawnPixels(), isClear ? QColor(Qt::transparent) : window.palette().color(QPalette::Window)};
+    if (!capture.plain) {
+        base.image = allocateImage(base.pixels, QImage::Format_RGB32);
+        base.image.fill(base.color);
+    }
+    const std::vector<Place> places =
+        capture.plain ? plainPlaces(window, capture.figure, size)
+                      : drawControls(window, base.image, size.reduction * windowScale(window, size.pixels));
     const double effort = std::transform_reduce(places.begin(), places.end(), 0.0, std::plus(), effortOf);
 
-    QPainter painter(&image);
-    Interval share{0, 0};
-    for (const Place& place : places) {
-        share = {share.high, share.high + effortOf(place) / effort};
-        painter.drawImage(place.pixels.topLeft(),
-                          place.view->renderImage(place.pixels.size(), place.scale, plain, partOf(progress, share)));
-    }
-    painter.end();
-    return image;
+    Figure figure = paintFigure(request, std::move(base), [&](QPainter& painter) {
+        Interval share{0, 0};
+        for (const Place& place : places) {
+            share = {share.high, share.high + effortOf(place) / effort};
+            const RenderTarget target =
+                figureTarget(capture, place.pixels.size(), place.scale, partOf(progress, share));
+            paintView(painter, place.pixels.topLeft(), *place.view, target, place.view->renderLayers(target));
+        }
+    });
+    figure.pixels = size.pixels;
+    return figure;
 }
 
-QImage drawWhenCurrent(const Session& session, const std::function<QImage()>& draw,
-                       const std::function<void()>& meanwhile) {
-    while (true) {
-        meanwhile();
-        if (!session.images().isCurrent()) {
-            QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
-            continue;
-        }
-        // Drawing is what finds out whether interop works. If it does not, the images are made again.
-        if (QImage image = draw(); session.images().isCurrent()) {
-            return image;
-        }
+Figure drawView(View& view, const FigureRequest& request, const Progress& progress) {
+    const CaptureSettings& capture = request.capture;
+    const FigureSize size = figureSizeOf(request, defaultViewSize, roomOf(view, capture.plain), [&](double width) {
+        RenderTarget target = figureTarget(capture, {}, 1, progress);
+        target.size = {width, width};
+        return view.fittedHeight(target);
+    });
+    const RenderTarget target = figureTarget(capture, size.drawnPixels(), size.drawnScale(), progress);
+    RenderedLayers layers = view.renderLayers(target);
+    Figure figure;
+    if (request.format == FigureFormat::Raster) { // On the layers' own image, since two may not fit in memory.
+        figure = paintFigure(request, {size.drawnPixels(), layers.background, std::move(layers.image)},
+                             [&](QPainter& painter) { view.paintAnnotations(painter, target); });
+    } else {
+        figure = paintFigure(request, {size.drawnPixels(), layers.background},
+                             [&](QPainter& painter) { paintView(painter, {}, view, target, layers); });
     }
+    figure.pixels = size.pixels;
+    figure.warning = size.warning;
+    return figure;
+}
+
+/// Only once it is painted, since the resolution of an image would change the size of its widgets' fonts.
+Figure withResolution(Figure figure, const FigureSettings& settings) {
+    if (const std::optional<int> dpi = settings.resolvedDpi(); dpi && !figure.image.isNull()) {
+        const int dotsPerMeter = qRound(*dpi / 0.0254);
+        figure.image.setDotsPerMeterX(dotsPerMeter);
+        figure.image.setDotsPerMeterY(dotsPerMeter);
+    }
+    return figure;
+}
+
+} // namespace
+
+Figure drawFigure(Session& session, View& view, const FigureRequest& request, const Progress& progress) {
+    const FigureSettings& settings = request.capture.figure;
+    requireDrawable(request.capture);
+    if (settings.sheet.count) {
+        return withResolution(drawSheet(session, dynamic_cast<ImageView&>(view), request, progress), settings);
+    }
+    const auto draw = [&] { return drawView(view, request, progress); };
+    return withResolution(drawWhenCurrent(session, draw, [&] { progress(0); }), settings);
+}
+
+Figure drawFigure(MainWindow& window, const FigureRequest& request, const Progress& progress) {
+    if (request.capture.view != ViewName::Window) {
+        return drawFigure(window.session(), window.views().view(request.capture.view), request, progress);
+    }
+    requireDrawable(request.capture);
+    const auto draw = [&] { return drawWindow(window, request, progress); };
+    return withResolution(drawWhenCurrent(window.session(), draw, [&] { progress(0); }), request.capture.figure);
 }
 
 } // namespace raysum

@@ -1,19 +1,22 @@
 #pragma once
 
+#include "ui/figures/Figure.h"
 #include "ui/window/MainWindow.h"
 
 namespace raysum {
 
-// Both draw at exactly that size, whatever the screen's scale, with text and lines in proportion. They throw Error.
-// `progress` is called between short steps, with the window as it was, and may handle events.
+inline constexpr PixelSize defaultWindowSize{1400, 900};
+inline constexpr PixelSize defaultViewSize{1000, 800};
 
-QImage renderView(View& view, QSize pixels, bool plain, const Progress& progress = ignoreProgress);
+// Both wait for the session's images, and draw at exactly the size asked for, whatever the screen's scale. They throw
+// Error. `progress` is called between short steps, and may handle events or throw.
 
-/// A plain window is the four plain views, two by two.
-QImage renderWindow(MainWindow& window, QSize pixels, bool plain, const Progress& progress = ignoreProgress);
+/// A view, or a sheet of it.
+Figure drawFigure(Session& session, View& view, const FigureRequest& request,
+                  const Progress& progress = ignoreProgress);
 
-/// Handles events until `draw` has drawn the images of the session's state. `meanwhile` may throw to end that.
-QImage drawWhenCurrent(const Session& session, const std::function<QImage()>& draw,
-                       const std::function<void()>& meanwhile);
+/// The same for the view that the request names, or the whole window. A plain window is the four plain views, two by
+/// two.
+Figure drawFigure(MainWindow& window, const FigureRequest& request, const Progress& progress = ignoreProgress);
 
 } // namespace raysum

@@ -125,7 +125,7 @@ int VolumeView::shownTime(const RenderTarget& target) const {
 
 ImageDrawState VolumeView::drawState(const RenderTarget& target) const {
     const DisplayImage* projection = session().images().displayImage(ImageRole::Projection);
-    if (projection == nullptr || target.plain) {
+    if (projection == nullptr || !target.shows(Annotation::Marks)) {
         return emptyDrawState(target);
     }
     const Vec3 ray = rayDirectionOf(*projection, session().scan());
@@ -148,7 +148,7 @@ void VolumeView::annotate(const AnnotationPainter& annotator, const RenderTarget
     if (!session().isRecording()) {
         m_exported = {};
     }
-    if (target.plain) {
+    if (target.plain && !target.annotations) {
         drawVolume(annotator, scene, rendering, {});
         return;
     }
@@ -156,18 +156,32 @@ void VolumeView::annotate(const AnnotationPainter& annotator, const RenderTarget
     const DisplayImage* projection = session().images().displayImage(ImageRole::Projection);
     const Vec3 ray = projection != nullptr ? rayDirectionOf(*projection, session().scan()) : Vec3();
     QPolygonF detector;
-    if (projection != nullptr) {
+    const bool hasMarks = target.shows(Annotation::Marks);
+    if (projection != nullptr && hasMarks) {
         detector =
             scene.detectorToScreen(projection->layout, ray, drawnView(*projection)).map(QPolygonF(QRectF(0, 0, 1, 1)));
         annotator.polygon(detector, faded(annotator.colors().ray, 0.7F));
     }
     const SceneAnnotations annotations(annotator, scene, session(), ray, projection);
-    annotations.drawBehindVolume();
+    if (hasMarks) {
+        annotations.drawBehindVolume();
+    }
     drawVolume(annotator, scene, rendering, dot(ray, scene.forward()) < 0 ? detector : QPolygonF());
-    annotations.drawBeforeVolume();
-    annotations.drawAxes(target.rect().bottomLeft() + QPointF(42, -40));
-    Legend::drawNames(annotator, target.rect().adjusted(0, 30, 0, 0), shownLayers(session(), ViewName::Slice),
-                      m_tables);
+    if (hasMarks) {
+        annotations.drawBeforeVolume();
+    }
+    if (target.shows(Annotation::Orientation)) {
+        annotations.drawAxes(target.rect().bottomLeft() + QPointF(42, -40));
+    }
+    if (target.shows(Annotation::ColorBar)) {
+        Legend::drawNames(annotator, target.rect().adjusted(0, 30, 0, 0), shownLayers(session(), ViewName::Slice),
+                          m_tables);
+    }
+    if (annotator.hasChoice()) { // The camera has no perspective, so one scale holds at every depth.
+        const ScaleBar bar = scaleBarOf(scene.pixelsPerMm(), target.size.width() / 2,
+                                        voxelAxis(session().geometry(), Axis::X).calibrated);
+        annotator.scaleBar(target.rect().bottomRight() - QPointF(bar.length + 80, 14), bar);
+    }
 
     const Size3 size = session().volume().size();
     drawHeading(annotator, target, sizeText(size));

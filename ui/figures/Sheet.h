@@ -1,0 +1,12 @@
+#pragma once
+
+#include "ui/figures/Figure.h"
+#include "ui/views/ImageView.h"
+
+namespace raysum {
+
+/// A view at several angles, slices or time points, with one contrast and one scale. It handles events while it waits
+/// for images, and leaves the session as it found it. Throws Error, or what `progress` throws.
+Figure drawSheet(Session& session, ImageView& view, const FigureRequest& request, const Progress& progress);
+
+} // namespace raysum
