@@ -42,7 +42,9 @@ Preferences loadPreferences() {
             .columns = settings.value("columns").toByteArray(),
             .saveFormats = saveFormats,
             .rawLayout = settings.value("rawLayout").toString(),
-            .exportsUpright = settings.value("exportsUpright").toBool()};
+            .exportsUpright = settings.value("exportsUpright").toBool(),
+            .screenshot = settings.value("screenshot").toStringList(),
+            .movie = settings.value("movie").toStringList()};
 }
 
 void savePreferences(const Preferences& preferences) {
@@ -60,6 +62,8 @@ void savePreferences(const Preferences& preferences) {
     for (const QString& title : preferences.saveFormats.keys()) {
         settings.setValue("saveFormats/" + title, preferences.saveFormats[title]);
     }
+    settings.setValue("screenshot", preferences.screenshot);
+    settings.setValue("movie", preferences.movie);
     settings.sync();
     if (settings.status() == QSettings::AccessError) {
         throw Error(formatted("cannot save the settings in {}: its disk is full, or it is read-only",

@@ -18,6 +18,8 @@ struct Preferences {
     QMap<QString, QString> saveFormats; ///< The extension that was last used, by the title of its dialog.
     QString rawLayout;                  ///< The last one that was chosen, as --raw takes it.
     bool exportsUpright = false;
+    QStringList screenshot; ///< The last choices in its dialog, as options: NAME=VALUE.
+    QStringList movie;
 
     void addRecentFile(const QString& path);
     bool operator==(const Preferences&) const = default;
