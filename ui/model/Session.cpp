@@ -99,6 +99,9 @@ void Session::setVolume(const TimePoint& opened, const ViewerState& state, ViewN
     useVolume(opened, state.source);
     m_document.setPlaying(false);
     m_document.readMask(m_state.selection.maskPath);
+    if (m_reconstructedFrom && !isRestoring()) { // Nothing was read, so read() has not said it.
+        emit edited();
+    }
     emit volumeChanged();
     emit changed();
     dropWaitingActions();

@@ -150,6 +150,7 @@ signals:
 
 private:
     void read(const ViewerState& state, ViewName shown, ChannelChoice channels);
+    void reconstructAgain(const SessionSnapshot& earlier);
     void useVolume(const TimePoint& opened, const SourceSettings& source);
     void useReadAgain(const TimePoint& opened, const SourceSettings& source);
     void useMaskOrLayer(const std::vector<std::string>& warnings);

@@ -3,6 +3,7 @@
 #include "core/Error.h"
 #include "operations/AssumedSpacing.h"
 #include "operations/layers/LayerAppearance.h"
+#include "operations/reconstruction/ReconstructInMemory.h"
 #include "operations/scan/ViewerDefaults.h"
 #include "ui/model/Session.h"
 
@@ -64,6 +65,21 @@ void Session::read(const ViewerState& state, ViewName shown, ChannelChoice chann
     m_awaited = SessionSnapshot{.state = state, .toOpen = channels};
     m_isRestoring = false;
     emit edited();
+}
+
+void Session::reconstructAgain(const SessionSnapshot& earlier) {
+    m_opening = *earlier.reconstructedFrom;
+    m_document.read(m_opening.source.path, [=, this, backend = m_document.backend()](const Progress& progress) {
+        ViewerState from = *earlier.reconstructedFrom;
+        const OpenedScan scan = readScan(from, backend, partOf(progress, {0, 0.1})).scan;
+        const TimePoint made{
+            .channels = {reconstructInMemory(scan, from.reconstruction, backend, partOf(progress, {0.1, 1}))},
+            .reconstructedFrom = earlier.reconstructedFrom};
+        return [made, state = earlier.state, this] {
+            setVolume(made, state);
+            finishRestoring();
+        };
+    });
 }
 
 } // namespace raysum

@@ -21,7 +21,7 @@ SessionSnapshot Session::snapshot() const {
         hasVolume() && (m_state.source.bin != shown.bin || m_state.source.collisions != shown.collisions)) {
         return {.state = edit::onAnotherGrid(m_state, shown, m_state.source), .toOpen = channelChoiceOf(m_state)};
     }
-    return {.state = m_state, .volumeNumber = m_volumeNumber};
+    return {.state = m_state, .volumeNumber = m_volumeNumber, .reconstructedFrom = m_reconstructedFrom};
 }
 
 void Session::restore(const SessionSnapshot& earlier) {
@@ -36,7 +36,11 @@ void Session::restore(const SessionSnapshot& earlier) {
             return;
         }
     }
-    read(earlier.state, ViewName::Window, earlier.toOpen.value_or(channelChoiceOf(earlier.state)));
+    if (earlier.reconstructedFrom) {
+        reconstructAgain(earlier);
+    } else {
+        read(earlier.state, ViewName::Window, earlier.toOpen.value_or(channelChoiceOf(earlier.state)));
+    }
     m_awaited = earlier;
     m_isRestoring = true;
     emit edited();

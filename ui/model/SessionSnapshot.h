@@ -12,6 +12,8 @@ struct SessionSnapshot {
     std::optional<ChannelChoice> toOpen;
     /// Tells the volumes of a session apart. Snapshots of the same one differ by edits alone.
     int volumeNumber = 0;
+    /// Set for a volume that is in no file, and has to be reconstructed again.
+    std::shared_ptr<const ViewerState> reconstructedFrom;
 
     bool operator==(const SessionSnapshot&) const = default;
 };

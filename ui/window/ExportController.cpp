@@ -9,9 +9,9 @@
 #include "operations/Convert.h"
 #include "operations/OutputPath.h"
 #include "operations/Project.h"
+#include "operations/display/UprightValues.h"
 #include "operations/reconstruction/ScanPlan.h"
 #include "operations/scan/ScanCommands.h"
-#include "operations/display/UprightValues.h"
 #include "operations/settings/FilesOf.h"
 #include "operations/settings/LayerOptions.h"
 #include "ui/dialogs/SaveDialog.h"
@@ -201,9 +201,10 @@ void ExportController::takeScreenshot(const CaptureSettings& capture, const std:
     m_session.runWhenUpToDate([=, this] {
         try {
             requireDrawable(capture, path);
-            const FigureRequest request{
-                capture, figureFormatOf(path),
-                path.empty() || m_session.reconstructedFrom() ? std::string() : sharedCommandText(captureCommand(Command::Screenshot, capture, path))};
+            const FigureRequest request{capture, figureFormatOf(path),
+                                        path.empty() || m_session.reconstructedFrom()
+                                            ? std::string()
+                                            : sharedCommandText(captureCommand(Command::Screenshot, capture, path))};
             Figure figure;
             // A sheet handles events from its first step on.
             withProgress(m_window, tr("Drawing the screenshot"), capture.figure.sheet.count ? -1 : 300,

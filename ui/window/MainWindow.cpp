@@ -54,7 +54,8 @@ MainWindow::MainWindow(Session& session, Preferences preferences)
     grid->setColumnStretch(1, 1);
     setCentralWidget(center);
     setStatusBar(new StatusBar(session));
-    for (const auto addMenu : {addFileMenu, addEditMenu, addViewMenu, addProjectionMenu, addScanMenu, addToolsMenu, addHelpMenu}) {
+    for (const auto addMenu :
+         {addFileMenu, addEditMenu, addViewMenu, addProjectionMenu, addScanMenu, addToolsMenu, addHelpMenu}) {
         addMenu(*this);
     }
     m_views->restoreLayout(m_preferences);
