@@ -42,8 +42,8 @@ void describe(CLI::App& app, const CommandSpec& spec) {
                         spec.name.empty() || spec.operands.empty() ? "" : " ", spec.operands));
     std::string text = formatted("{}.\n", spec.summary);
     if (spec.operands.find("SOURCE") != std::string_view::npos) {
-        text +=
-            "SOURCE is a volume file, a folder of slices, or phantom:NAME[:SIZE] (head, shepp-logan, bead, cells).\n";
+        text += "SOURCE is a volume file, a folder of slices, or phantom:NAME[:SIZE] (head, shepp-logan, bead, cells, "
+                "blank).\n";
     }
     if (takesSeveralSources(spec.command)) {
         text += "With several sources, {name} in a file's name stands for each one's name without its extensions.\n";

@@ -5,6 +5,7 @@
 #include "core/Error.h"
 #include "core/Format.h"
 #include "io/ImageWriter.h"
+#include "ui/model/DrawingActions.h"
 #include "ui/views/ScanMarks.h"
 #include "ui/window/MainWindow.h"
 
@@ -28,17 +29,19 @@ struct WindowWorkload {
     int channelCount = 1; ///< Several have a quarter as many slices, as a microscope's stack might.
     int timeCount = 1;    ///< Likewise. Several play from the cache, as fast as they can.
     int viewCount = 0;    ///< Of a measured scan with `side` columns, whose axis is dragged.
+    bool paints = false;  ///< In the middle slice of a Shepp-Logan phantom.
 };
 
-constexpr std::array<WindowWorkload, 9> windowWorkloads{{{"drag-256", 256},
-                                                         {"drag-free-256", 256, true},
-                                                         {"drag-free-head", 0, true},
-                                                         {"drag-1024", 1024},
-                                                         {"drag-free-1024", 1024, true},
-                                                         {"drag-channels", 1024, true, false, 3},
-                                                         {.name = "drag-axis", .side = 2048, .viewCount = 1800},
-                                                         {.name = "play-reconstruction", .plays = true},
-                                                         {.name = "play-time", .side = 512, .timeCount = 8}}};
+constexpr std::array<WindowWorkload, 10> windowWorkloads{{{"drag-256", 256},
+                                                          {"drag-free-256", 256, true},
+                                                          {"drag-free-head", 0, true},
+                                                          {"drag-1024", 1024},
+                                                          {"drag-free-1024", 1024, true},
+                                                          {"drag-channels", 1024, true, false, 3},
+                                                          {.name = "drag-axis", .side = 2048, .viewCount = 1800},
+                                                          {.name = "paint", .side = 256, .paints = true},
+                                                          {.name = "play-reconstruction", .plays = true},
+                                                          {.name = "play-time", .side = 512, .timeCount = 8}}};
 constexpr QSize windowSize(1920, 1080);
 constexpr int warmUpMs = 1500;
 constexpr int measuredMs = 4000;
@@ -116,8 +119,12 @@ void playFromCache(Session& session) {
 }
 
 /// What tells the frame on the screen from the one before: the projection's angle or time, how far the
-/// reconstruction is, or the axis of a scan's slice.
+/// reconstruction is, its error while a stroke grows, or the axis of a scan's slice.
 std::optional<double> shownStep(const Session& session) {
+    if (const DisplayImage* image = session.images().displayImage(ImageRole::Reconstruction);
+        image != nullptr && draws(session.tool())) {
+        return image->reconstructionInfo->rmsError;
+    }
     if (session.showsScan()) {
         const LayerImages& slices = session.images().layerImages(ImageRole::Slice);
         return slices.empty() ? std::nullopt : std::optional(slices.front().request.ofScan->axisColumn);
@@ -143,12 +150,20 @@ QPointF draggedBy(double ms, bool tilts, bool movesAxis) {
                      : QPointF(ms / 5, tilts ? 87 + 62 * std::sin(ms / 500) : 0);
 }
 
+/// A spiral, which never crosses what it has painted.
+QPointF strokeAt(double ms, double sliceWidth) {
+    const double radius = 0.48 * sliceWidth * std::sqrt(ms / (warmUpMs + measuredMs));
+    const double angle = 2 * std::numbers::pi * radius / (0.05 * sliceWidth);
+    return {radius * std::cos(angle), radius * std::sin(angle)};
+}
+
 /// While the sweep or time plays, the mouse rests.
 BenchRow measureDrag(MainWindow& window, bool tilts) {
     const Session& session = window.session();
-    auto& view = dynamic_cast<ImageView&>(window.views().view(ViewName::Projection));
-    const QPointF start =
-        session.showsScan() ? axisLine(session, view.viewport()).center() : QRectF(view.rect()).center();
+    const bool paints = draws(session.tool());
+    auto& view = dynamic_cast<ImageView&>(window.views().view(paints ? ViewName::Slice : ViewName::Projection));
+    const QRectF image = view.viewport().imageRect();
+    const QPointF start = session.showsScan() ? axisLine(session, view.viewport()).center() : image.center();
     QElapsedTimer clock;
     int frameCount = 0;
     int previewCount = 0;
@@ -169,7 +184,9 @@ BenchRow measureDrag(MainWindow& window, bool tilts) {
         const double sinceLastMs = nowMs() - std::exchange(lastTickMs, nowMs());
         stallMs = lastTickMs > warmUpMs ? std::max(stallMs, sinceLastMs) : 0;
         if (!session.isPlaying() && !session.isPlayingTime()) {
-            sendMouse(view, QEvent::MouseMove, start + draggedBy(nowMs(), tilts, session.showsScan()));
+            sendMouse(view, QEvent::MouseMove,
+                      start +
+                          (paints ? strokeAt(nowMs(), image.width()) : draggedBy(nowMs(), tilts, session.showsScan())));
         }
     });
     clock.start();
@@ -206,7 +223,7 @@ void runDragBench(const BenchOptions& options, const BackendChoice& backend, Ben
                   const Progress& progress, const std::function<void(const BenchRow&)>& onRow) {
     const auto application = startGui();
     for (std::size_t index = 0; index < windowWorkloads.size(); ++index) {
-        const auto [name, side, tilts, plays, channelCount, timeCount, viewCount] = windowWorkloads.at(index);
+        const auto [name, side, tilts, plays, channelCount, timeCount, viewCount, paints] = windowWorkloads.at(index);
         if (!name.starts_with(options.only)) {
             continue;
         }
@@ -225,6 +242,12 @@ void runDragBench(const BenchOptions& options, const BackendChoice& backend, Ben
                           .measured = {.isProjections = true,
                                        .axisColumn = static_cast<double>(size.x - 1) / 2,
                                        .rings = Rings::Auto}});
+        } else if (paints) {
+            session.open(
+                {.source = {.path = formatted("phantom:shepp-logan:{}", options.size ? options.size->x : side)}});
+            waitUntil([&] { return session.isSettled(); });
+            session.rethrowFailure();
+            edit::startDrawing(session, Tool::Paint);
         } else if (timeCount > 1) {
             const std::string path = folder.filePath("series.nrrd").toStdString();
             writeNoiseSeries(path, options.size.value_or(Size3{side, side, side / 4}), timeCount);
@@ -237,7 +260,8 @@ void runDragBench(const BenchOptions& options, const BackendChoice& backend, Ben
                           .scan = {.direction = Orbit{0}},
                           .reconstruction = {.isShown = plays}});
         }
-        waitUntil([&] { return session.isSettled() && window.views().view(ViewName::Volume).isUpToDate(); });
+        waitUntil(
+            [&] { return session.isSettled() && (paints || window.views().view(ViewName::Volume).isUpToDate()); });
         session.rethrowFailure();
 
         session.setPlaying(plays);

@@ -4,6 +4,7 @@
 #include "core/image/Box.h"
 #include "core/image/ScalarType.h"
 #include "core/image/Vec3.h"
+#include "core/phantoms/Drawing.h"
 
 #include <optional>
 #include <string>
@@ -40,8 +41,9 @@ struct SourceSettings {
     std::optional<Size3> gridSize;
     std::optional<Vec3> gridOrigin;
 
-    int bin = 1; ///< Applied last.
+    int bin = 1; ///< Applied after all of the above.
     Aggregation collisions = Aggregation::Sum;
+    Drawing drawing; ///< In what has come of the rest, which must be one slice.
 
     bool operator==(const SourceSettings&) const = default;
 };

@@ -91,7 +91,7 @@ std::vector<std::string> lostFrameWarnings(const ImageGeometry& geometry, const 
 
 VolumeDescription describeVolume(SourceSettings source, const JobContext& job) {
     source.asStored = true;
-    if (needsBinning(source)) {
+    if (needsMoreThanLoading(source)) {
         const OpenedVolume opened = openVolume(source, job.backend, job.step("Reading"));
         return {opened.volume.info(), opened.report, volumeStatistics(opened.volume)};
     }
@@ -105,11 +105,12 @@ ConvertedVolume convertVolume(Command command, const VolumeSettings& settings, c
     const SourceSettings& source = settings.source;
     const std::string& path = settings.output.path;
     const FrameSeries series{settings.allChannels, settings.allTimes};
-    if (command == Command::Convert && !needsBinning(source)) {
+    if (command == Command::Convert && !needsMoreThanLoading(source)) {
         return copySlabs(source, series, path, job);
     }
     if (series.hasSeveral()) {
-        throw UsageError("--bin and lists of points are converted one frame at a time; --downsample works on all");
+        throw UsageError(
+            "--bin, --draw and lists of points are converted one frame at a time; --downsample works on all");
     }
     if (source.gridSize && !source.crop && source.bin == 1) {
         requireRoomForImage(path, shapeOf(*source.gridSize), ScalarType::UInt8, true); // The type comes of the values.

@@ -125,7 +125,7 @@ double mostVoxelsToView(ScalarType type) {
 }
 
 OpenedVolume openLevelThatFits(SourceSettings& source, const BackendChoice& choice, const Progress& progress) {
-    if (source.level || source.downsample > 1 || needsBinning(source) || isPhantom(source.path)) {
+    if (source.level || source.downsample > 1 || needsMoreThanLoading(source) || isPhantom(source.path)) {
         return openVolume(source, choice, progress);
     }
     const Progress reading = partOf(progress, {0.1, 1});
@@ -148,7 +148,20 @@ OpenedVolume openLevelThatFits(SourceSettings& source, const BackendChoice& choi
     return opened;
 }
 
+OpenedVolume redrawn(OpenedVolume opened, const Drawing& drawing) {
+    const Volume plain = opened.withoutDrawing.value_or(opened.volume);
+    opened.volume = drawing.empty() ? plain : withDrawing(plain, drawing);
+    opened.withoutDrawing = drawing.empty() ? std::nullopt : std::optional(plain);
+    opened.onGpu.reset();
+    return opened;
+}
+
 OpenedVolume openVolume(const SourceSettings& source, const BackendChoice& choice, const Progress& progress) {
+    if (!source.drawing.empty()) {
+        SourceSettings plain = source;
+        plain.drawing.clear();
+        return redrawn(openVolume(plain, choice, progress), source.drawing);
+    }
     if (isPointList(source)) {
         return openPoints(source, true, choice, progress);
     }
@@ -161,8 +174,8 @@ OpenedVolume openVolume(const SourceSettings& source, const BackendChoice& choic
     return readAndUpload(choice, [&](const SliceReadyCallback& ready) { return loadVolume(source, progress, ready); });
 }
 
-bool needsBinning(const SourceSettings& source) {
-    return source.bin > 1 || source.gridSize || source.gridOrigin || isPointList(source);
+bool needsMoreThanLoading(const SourceSettings& source) {
+    return source.bin > 1 || source.gridSize || source.gridOrigin || isPointList(source) || !source.drawing.empty();
 }
 
 OpenedVolume readVolume(VolumeLoader& loader, const BackendChoice& choice, const Progress& progress) {

@@ -13,11 +13,15 @@ struct OpenedVolume {
     ImagePtr onGpu;                      ///< Its voxels, if they were uploaded while being read, or computed there.
     std::optional<BackendKind> binnedOn; ///< The back end that gridded, binned or remapped it.
     bool isPointList = false;
+    std::optional<Volume> withoutDrawing; ///< If it has one.
 };
 
-/// Opens any source: reads a volume or grids a list of points, and bins either. A list with neither a size nor a
-/// spacing gets a spacing that suits a view. Throws Error with a message that names the source and the cause.
+/// Opens any source: reads a volume or grids a list of points, bins either, and draws in it. A list with neither a size
+/// nor a spacing gets a spacing that suits a view. Throws Error with a message that names the source and the cause.
 OpenedVolume openVolume(const SourceSettings& source, const BackendChoice& choice, const Progress& progress);
+
+/// With `drawing` in place of the one that it has, if any.
+OpenedVolume redrawn(OpenedVolume opened, const Drawing& drawing);
 
 /// The most voxels of a pyramid that the window reads unasked: they leave room to work, and are read within seconds.
 double mostVoxelsToView(ScalarType type);
@@ -27,7 +31,7 @@ double mostVoxelsToView(ScalarType type);
 OpenedVolume openLevelThatFits(SourceSettings& source, const BackendChoice& choice, const Progress& progress);
 
 /// Whether openVolume() does more than a VolumeLoader can.
-bool needsBinning(const SourceSettings& source);
+bool needsMoreThanLoading(const SourceSettings& source);
 
 /// Reads all of a source that is open already.
 OpenedVolume readVolume(VolumeLoader& loader, const BackendChoice& choice, const Progress& progress);

@@ -14,7 +14,7 @@ namespace raysum {
 ProjectionSource::ProjectionSource(const ProjectSettings& settings, const JobContext& job, Use use)
     : m_settings(settings), m_job(job), m_context(job.backend, job.warn),
       m_frame(FrameSeries{settings.layers.allChannels, settings.allTimes}.frameOf(settings.source, 0, 0)) {
-    if (!needsBinning(m_frame)) {
+    if (!needsMoreThanLoading(m_frame)) {
         m_loader.emplace(m_frame, job.step("Opening"));
         requireChannelsForStyles(settings.layers, m_loader->report().frameAxes, m_loader->name());
     }

@@ -38,6 +38,12 @@ Volume cellsVolume(std::int64_t size, int frame, const Progress& progress) {
     return knownSpacing(phantom::cells(size, frame, progress), phantom::cellsSpacingMm(size));
 }
 
+Array blankSlice(std::int64_t size, const Progress& /*progress*/) {
+    Array slice({1, size, size}, ScalarType::Float32);
+    std::ranges::fill(slice.as<float>(), 0.0F);
+    return slice;
+}
+
 struct PhantomEntry {
     PhantomInfo info;
     Volume (*make)(std::int64_t size, int frame, const Progress& progress);
@@ -49,6 +55,7 @@ constexpr std::array entries{
     PhantomEntry{{"shepp-logan", "Shepp-Logan"}, withUnitSpacing<phantom::sheppLogan>},
     PhantomEntry{{"bead", "Bead"}, withUnitSpacing<phantom::bead>},
     PhantomEntry{{"cells", "Cells"}, cellsVolume, phantom::cellsFrames},
+    PhantomEntry{{"blank", "Blank Slice"}, withUnitSpacing<blankSlice>},
 };
 
 const PhantomEntry& findPhantom(std::string_view source) {

@@ -95,6 +95,15 @@ std::vector<std::complex<float>> RampFilter::spectrum(std::int64_t length, std::
     return reversed;
 }
 
+double filterGain(FilterType filter, double frequency) {
+    constexpr std::int64_t reach = 200; // The rest of a kernel adds up to less than 0.001.
+    double gain = kernelAt(filter, 0);
+    for (std::int64_t distance = 1; distance <= reach; ++distance) {
+        gain += 2 * kernelAt(filter, distance) * std::cos(2 * pi * frequency * static_cast<double>(distance));
+    }
+    return gain;
+}
+
 std::vector<std::complex<float>> twiddleFactors(std::int64_t count) {
     std::vector<std::complex<float>> factors(count);
     for (std::size_t index = 1; index < factors.size(); ++index) {

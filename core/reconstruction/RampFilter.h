@@ -40,6 +40,9 @@ private:
     bool m_continuesEnds;
 };
 
+/// The gain of a filter at so many cycles a column. That of the ramp is the frequency itself.
+double filterGain(FilterType filter, double frequency);
+
 /// For a radix-2 FFT of `count` points: entry h + j is exp(-i pi j / h), for each power of two h below the count.
 std::vector<std::complex<float>> twiddleFactors(std::int64_t count);
 

@@ -19,12 +19,21 @@ struct ReconstructionRequest {
     bool operator==(const ReconstructionRequest&) const = default;
 };
 
+/// What FBP spreads back over the slice: the sinogram's rows after the filter.
+struct FilteredRows {
+    Array values; ///< [view, column]
+    double greatest = 0;
+    CircularGeometry rays;
+};
+
 struct ReconstructionInfo {
     ReconstructionRequest reconstruction;
     double rmsError = 0; ///< Against the true slice, which a measured scan has not.
     BeamKind beam = BeamKind::Parallel;
-    int iterationCount = 0; ///< Of SIRT, so far.
-    double residual = 0;    ///< Of those, for a measured scan.
+    int iterationCount = 0;                       ///< Of SIRT, so far.
+    double residual = 0;                          ///< Of those, for a measured scan.
+    bool isLikeTheSlice = false;                  ///< Its values are, so that one window suits both.
+    std::shared_ptr<const FilteredRows> filtered; ///< Not for SIRT, a cone or a measured scan.
 };
 
 /// A finished result, with all that a view needs to show it.

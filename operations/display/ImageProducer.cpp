@@ -5,6 +5,7 @@
 #include "core/cpu/CpuBackend.h"
 #include "core/display/PreviewProjector.h"
 #include "core/projection/Project.h"
+#include "operations/display/SpectrumImage.h"
 
 #include <QElapsedTimer>
 
@@ -73,6 +74,10 @@ DisplayImage ImageProducer::make(const ImageRequest& request, const Progress& pr
         volume.padding.reset(); // The cache has applied the rule.
         if (request.role == ImageRole::Reconstruction) {
             image = m_reconstruction.make(request, backend, volume, sampleOfVolume(), progress);
+            image.pixels = image.result->pixels(request.memory, DisplayImage::longestSide);
+        } else if (request.role == ImageRole::Fourier) {
+            image = spectrumImage(*project(backend, volume, request.request, ignoreProgress), m_volume, request.request,
+                                  progress);
             image.pixels = image.result->pixels(request.memory, DisplayImage::longestSide);
         } else {
             image.valueSample = heldSample;

@@ -7,15 +7,15 @@
 
 namespace raysum {
 
-enum class ImageRole : std::uint8_t { Projection, Sinogram, Slice, Profile, Reconstruction };
+enum class ImageRole : std::uint8_t { Projection, Sinogram, Slice, Profile, Reconstruction, Fourier };
 
-inline constexpr std::array allImageRoles{ImageRole::Projection, ImageRole::Slice, ImageRole::Profile,
-                                          ImageRole::Sinogram, ImageRole::Reconstruction};
+inline constexpr std::array allImageRoles{ImageRole::Projection, ImageRole::Slice,          ImageRole::Profile,
+                                          ImageRole::Sinogram,   ImageRole::Reconstruction, ImageRole::Fourier};
 
 /// The 3D view's detector, and the window as a whole, show the projection.
 constexpr ImageRole imageRoleOf(ViewName view) {
-    if (view == ViewName::Reconstruction) {
-        return ImageRole::Reconstruction;
+    if (isDerivedFromSlice(view)) {
+        return view == ViewName::Fourier ? ImageRole::Fourier : ImageRole::Reconstruction;
     }
     if (view == ViewName::Slice) {
         return ImageRole::Slice;

@@ -123,6 +123,11 @@ IncrementalReconstruction::Scan IncrementalReconstruction::simulate(const ImageR
     scan.slice = geometry.slices;
     scan.filtered = fbp.filter(backend, integrals, ignoreProgress);
     scan.complete = fbp.backProject(backend, scan.filtered, scan.slice, geometry.views(), rest)->values();
+    if (!geometry.isCone()) {
+        FilteredRows filtered{.values = scan.filtered.values->values(), .rays = sinogram.circular()};
+        filtered.greatest = std::ranges::max(filtered.values.as<float>());
+        scan.filteredOnHost = std::make_shared<const FilteredRows>(std::move(filtered));
+    }
     return scan;
 }
 
@@ -146,8 +151,8 @@ DisplayImage IncrementalReconstruction::make(const ImageRequest& imageRequest, B
     }
     const Array slice = sirt != nullptr ? sirt->estimate()->values().reshaped(m_scan->truth.shape())
                                         : upTo(wanted.rowCount, backend, progress);
+    const bool likeTheSlice = wanted.filter != FilterType::None && !wanted.difference && wanted.slices.count() == 1;
     if (sirt != nullptr || !m_scan->valueSample) {
-        const bool likeTheSlice = wanted.filter != FilterType::None && !wanted.difference && wanted.slices.count() == 1;
         m_scan->valueSample =
             likeTheSlice ? ofVolume
                          : contrastOf(shown(sirt != nullptr ? slice : m_scan->complete, m_scan->truth, imageRequest),
@@ -162,8 +167,9 @@ DisplayImage IncrementalReconstruction::make(const ImageRequest& imageRequest, B
             .layout = imagePlane(volume.geometry, across),
             .result = std::make_shared<HostImage>(shown(slice, m_scan->truth, imageRequest)),
             .valueSample = m_scan->valueSample,
-            .reconstructionInfo = ReconstructionInfo{wanted, rootMeanSquare(difference(slice, m_scan->truth)),
-                                                     rays.beam.kind, iterationCount},
+            .reconstructionInfo =
+                ReconstructionInfo{wanted, rootMeanSquare(difference(slice, m_scan->truth)), rays.beam.kind,
+                                   iterationCount, 0, likeTheSlice, m_scan->filteredOnHost},
             .isPartial = sirt != nullptr && iterationCount < wanted.method.iterations};
 }
 

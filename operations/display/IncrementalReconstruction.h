@@ -26,6 +26,7 @@ private:
         IndexRange slice; ///< In the geometry of `fbp`.
         Sinograms filtered;
         Array complete;
+        std::shared_ptr<const FilteredRows> filteredOnHost;
     };
 
     [[nodiscard]] static Scan simulate(const ImageRequest& imageRequest, Backend& backend, const UploadedVolume& volume,

@@ -6,7 +6,7 @@
 namespace raysum {
 
 inline bool showsXray(ProjectionMode mode, ViewName view) {
-    return mode == ProjectionMode::Xray && view != ViewName::Slice && view != ViewName::Reconstruction;
+    return mode == ProjectionMode::Xray && view != ViewName::Slice && !isDerivedFromSlice(view);
 }
 
 inline bool wantsLogOfValues(const DisplaySettings& display, bool isXray) {

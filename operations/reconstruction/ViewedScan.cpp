@@ -69,6 +69,8 @@ void requireNoVolumeOptions(const ViewerState& state) {
            "a setting of the simulated scanner (--isocentre, --rows, --dead-bin)"},
           {state.source.spacingMm.has_value(), "a voxel size (--spacing, where a scan has --pitch)"},
           {state.source.series || state.source.asStored, "a choice of slices (--series, --as-stored)"},
+          {!state.source.drawing.empty(), "a drawing (--draw)"},
+          {state.views.showsFourier || state.views.maximized == ViewName::Fourier, "the Fourier view (--fourier)"},
           {state.selection != SelectionSettings(), "a selection (--above, --below, --mask, --box)"},
           {state.layers != LayerSettings(), "a layer (--overlay, --labels, --channel all)"},
           {reconstruction.isShown || reconstruction.showsDifference || reconstruction.buildsUp ||

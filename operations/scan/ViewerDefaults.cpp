@@ -65,8 +65,10 @@ ViewerState withViewerDefaults(ViewerState state, const VolumeInfo& volume, View
     if (!scan.background && volume.hounsfield) {
         scan.background = Background{airHounsfield};
     }
-    if (shown == ViewName::Reconstruction || state.views.maximized == ViewName::Reconstruction) {
-        state.reconstruction.isShown = true;
+    for (const ViewName view : {shown, state.views.maximized.value_or(shown)}) {
+        if (isDerivedFromSlice(view)) {
+            setViewShown(state, view, true);
+        }
     }
     return state;
 }

@@ -337,17 +337,16 @@ void addDisplayOptions(OptionList& list, const LayerOptionTargets& targets, cons
         if (display().window) {
             return PerChannel<Interval>{display().window};
         }
-        const bool isList = targets.layers->channels.size() > 1 && targets.view() != ViewName::Reconstruction;
+        const bool isList = targets.layers->channels.size() > 1 && !isDerivedFromSlice(targets.view());
         return isList ? ofChannels(*targets.layers, field) : std::nullopt;
     };
     const auto set = [=](const PerChannel<Interval>& windows) {
         const bool isForAll = windows.size() == 1;
         display().window = isForAll ? windows.front() : std::nullopt;
-        // A reconstruction is of one channel.
-        if (targets.view() == ViewName::Reconstruction && !isForAll) {
-            throw UsageError(formatted("--{}window takes one LO:HI for a reconstruction", prefix));
+        if (isDerivedFromSlice(targets.view()) && !isForAll) {
+            throw UsageError(formatted("--{}window takes one LO:HI for a reconstruction or a spectrum", prefix));
         }
-        if (targets.view() != ViewName::Reconstruction && (!isForAll || targets.layers->allChannels)) {
+        if (!isDerivedFromSlice(targets.view()) && (!isForAll || targets.layers->allChannels)) {
             setChannels(targets, field, isForAll ? PerChannel<Interval>() : windows, prefix + "window");
         }
     };

@@ -165,6 +165,29 @@ OptionParser<std::vector<double>> numberList(std::string placeholder) {
                             std::identity(), std::identity());
 }
 
+OptionParser<std::vector<std::vector<double>>> numberLists() {
+    using Lists = std::vector<std::vector<double>>;
+    const auto parse = [](std::string_view text) -> std::optional<Lists> {
+        Lists lists;
+        for (const auto part : std::views::split(text, '/')) {
+            const std::optional<std::vector<double>> numbers = numberList({}).parse({part.begin(), part.end()});
+            if (!numbers) {
+                return std::nullopt;
+            }
+            lists.push_back(*numbers);
+        }
+        return lists.empty() ? std::nullopt : std::optional(lists);
+    };
+    const auto format = [](const Lists& lists) {
+        std::string text;
+        for (const std::vector<double>& numbers : lists) {
+            text += (text.empty() ? "" : "/") + numberList({}).format(numbers);
+        }
+        return text;
+    };
+    return {{}, {}, parse, format};
+}
+
 OptionParser<IndexRange> indexRange() {
     return numbers<IndexRange>(
         {"A:B", "two indices A:B, from 0, with A below B", ':', 2},

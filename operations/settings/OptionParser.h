@@ -32,6 +32,8 @@ OptionParser<std::int64_t> integer(std::string placeholder, std::int64_t least, 
 OptionParser<double> number(std::string placeholder);
 OptionParser<double> positive(std::string placeholder);
 OptionParser<std::vector<double>> numberList(std::string placeholder);
+/// Lists of numbers, with / between them.
+OptionParser<std::vector<std::vector<double>>> numberLists();
 OptionParser<IndexRange> indexRange();
 OptionParser<Interval> risingInterval(std::string placeholder);
 OptionParser<Interval> angleRange();

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
 
 namespace raysum {
 namespace {
@@ -13,9 +12,7 @@ namespace {
 std::optional<std::vector<Ruler>> parseRulers(std::string_view text) {
     const auto isPosition = [](double value) { return std::abs(value) <= largestIndex; };
     std::vector<Ruler> rulers;
-    for (const auto part : std::views::split(text, '/')) {
-        const std::vector<double> numbers =
-            parser::numberList({}).parse({part.begin(), part.end()}).value_or(std::vector<double>());
+    for (const auto& numbers : parser::numberLists().parse(text).value_or(std::vector<std::vector<double>>())) {
         if ((numbers.size() != 4 && numbers.size() != 6) || !std::ranges::all_of(numbers, isPosition)) {
             return std::nullopt;
         }
@@ -28,16 +25,15 @@ std::optional<std::vector<Ruler>> parseRulers(std::string_view text) {
 }
 
 std::string formatRulers(const std::vector<Ruler>& rulers) {
-    std::string text;
+    std::vector<std::vector<double>> lists;
     for (const Ruler& ruler : rulers) {
-        std::vector<double> numbers;
+        std::vector<double>& numbers = lists.emplace_back();
         for (const Ruler::Point& point : ruler.points) {
             numbers.push_back(point.column);
             numbers.push_back(point.row);
         }
-        text += (text.empty() ? "" : "/") + parser::numberList({}).format(numbers);
     }
-    return text;
+    return parser::numberLists().format(lists);
 }
 
 } // namespace
@@ -68,6 +64,7 @@ void addRulerOptions(OptionList& list, ViewSettings& views, const ViewName& capt
     add("slice-rulers", [] { return ViewName::Slice; }, "");
     add("sinogram-rulers", [] { return ViewName::Sinogram; }, "");
     add("reconstruction-rulers", [] { return ViewName::Reconstruction; }, "");
+    add("fourier-rulers", [] { return ViewName::Fourier; }, "");
 }
 
 } // namespace raysum

@@ -53,21 +53,6 @@ QJsonObject readObject(const std::string& path) {
     return view;
 }
 
-std::vector<OptionText> optionTexts(const QJsonObject& options) {
-    std::vector<OptionText> texts;
-    for (const QString& name : options.keys()) {
-        // Someone who edits the file may well write a number without quotes, or turn a flag off.
-        const QJsonValue value = options[name];
-        if (value.isNull() || value.isArray() || value.isObject()) {
-            throw Error(formatted("its option {} has neither a text nor a number", name.toStdString()));
-        }
-        if (!value.isBool() || value.toBool()) {
-            texts.push_back({name.toStdString(), value.isBool() ? "" : value.toVariant().toString().toStdString()});
-        }
-    }
-    return texts;
-}
-
 /// The options that name a file to read.
 QStringList inputOptionsOfViews() {
     ViewerSettings settings;
@@ -147,6 +132,21 @@ void dropOverriddenOfScan(ViewerState& state, const std::vector<OptionText>& giv
 }
 
 } // namespace
+
+std::vector<OptionText> optionTexts(const QJsonObject& options) {
+    std::vector<OptionText> texts;
+    for (const QString& name : options.keys()) {
+        // Someone who edits the file may well write a number without quotes, or turn a flag off.
+        const QJsonValue value = options[name];
+        if (value.isNull() || value.isArray() || value.isObject()) {
+            throw Error(formatted("its option {} has neither a text nor a number", name.toStdString()));
+        }
+        if (!value.isBool() || value.toBool()) {
+            texts.push_back({name.toStdString(), value.isBool() ? "" : value.toVariant().toString().toStdString()});
+        }
+    }
+    return texts;
+}
 
 bool isSessionFile(const std::string& path) {
     const QFileInfo file(QString::fromStdString(path));

@@ -2,7 +2,12 @@
 
 #include "operations/settings/ViewerSettings.h"
 
+class QJsonObject;
+
 namespace raysum {
+
+/// Of the "options" of a saved view. Throws Error.
+std::vector<OptionText> optionTexts(const QJsonObject& options);
 
 /// Whether a path is named like a session file, which the window calls a saved view.
 bool isSessionFile(const std::string& path);

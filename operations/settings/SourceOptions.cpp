@@ -1,5 +1,9 @@
 #include "operations/settings/SourceOptions.h"
 
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
 namespace raysum {
 namespace {
 
@@ -23,6 +27,33 @@ void addReadingOptions(OptionList& list, SourceSettings& source) {
              "Read the means of blocks of N x N x N voxels, after any crop");
     list.add("as-stored", source.asStored, parser::flag(), "Do not resample tilted or unevenly spaced slices");
     list.add("remove-table", source.removesTable, parser::flag(), "Set all but the patient to -1000 in a CT");
+}
+
+std::optional<Drawing> parseDrawing(std::string_view text) {
+    const auto isPosition = [](double value) { return std::abs(value) <= largestIndex; };
+    Drawing drawing;
+    for (const auto& numbers : parser::numberLists().parse(text).value_or(std::vector<std::vector<double>>())) {
+        if (numbers.size() < 4 || numbers.size() % 2 != 0 || std::abs(numbers[0]) > std::numeric_limits<float>::max() ||
+            numbers[1] <= 0 || !std::all_of(numbers.begin() + 1, numbers.end(), isPosition)) {
+            return std::nullopt;
+        }
+        Stroke& stroke = drawing.emplace_back(numbers[0], numbers[1]);
+        for (std::size_t index = 2; index < numbers.size(); index += 2) {
+            stroke.points.push_back({numbers[index], numbers[index + 1]});
+        }
+    }
+    return drawing.empty() ? std::nullopt : std::optional(drawing);
+}
+
+std::string formatDrawing(const Drawing& drawing) {
+    std::vector<std::vector<double>> lists;
+    for (const Stroke& stroke : drawing) {
+        std::vector<double>& numbers = lists.emplace_back(std::vector{stroke.value, stroke.radiusMm});
+        for (const auto& [column, row] : stroke.points) {
+            numbers.insert(numbers.end(), {column, row});
+        }
+    }
+    return parser::numberLists().format(lists);
 }
 
 void addGridOptions(OptionList& list, SourceSettings& source) {
@@ -51,6 +82,14 @@ void addOptions(OptionList& list, SourceSettings& source) {
         list.add("collisions", source.collisions,
                  parser::choice<Aggregation>({"sum", "mean", "max", "min", "first", "last", "count"}),
                  "What a voxel gets that several values are sent to (default sum)");
+    }
+    if (!list.isFor({Command::Reconstruct, Command::Remap, Command::Grid})) {
+        list.add(
+            "draw", source.drawing,
+            OptionParser<Drawing>{"V,MM,C,R,.../...",
+                                  "a value, a radius, and the column and the row of each point, with / between strokes",
+                                  parseDrawing, formatDrawing},
+            "Paint a value with a radius through these points of a single slice; one point gives a disc");
     }
 }
 

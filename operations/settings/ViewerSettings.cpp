@@ -3,11 +3,37 @@
 #include "operations/settings/LayerOptions.h"
 #include "operations/settings/RulerOptions.h"
 
+#include <algorithm>
+#include <ranges>
+
 namespace raysum {
 namespace {
 
 OptionParser<ViewName> viewParser() {
-    return parser::choice<ViewName>({"projection", "sinogram", "slice", "volume", "window", "reconstruction"});
+    return parser::choice<ViewName>(
+        {"projection", "sinogram", "slice", "volume", "window", "reconstruction", "fourier"});
+}
+
+OptionParser<std::set<ViewName>> hiddenViewsParser() {
+    const auto parse = [](std::string_view text) -> std::optional<std::set<ViewName>> {
+        std::set<ViewName> views;
+        for (const auto word : std::views::split(text == "none" ? std::string_view() : text, ',')) {
+            const std::optional<ViewName> view = viewParser().parse({word.begin(), word.end()});
+            if (!view || view == ViewName::Window || isDerivedFromSlice(*view)) {
+                return std::nullopt;
+            }
+            views.insert(*view);
+        }
+        return views;
+    };
+    const auto format = [](const std::set<ViewName>& views) {
+        std::string text;
+        for (const ViewName view : views) {
+            text += (text.empty() ? "" : ",") + viewParser().format(view);
+        }
+        return text.empty() ? "none" : text;
+    };
+    return {"VIEW,...", "none, or some of volume, projection, slice and sinogram", parse, format};
 }
 
 void addCaptureOptions(OptionList& list, CaptureSettings& capture) {
@@ -38,8 +64,11 @@ void addViewOptions(OptionList& list, ViewerState& state, const ViewName& captur
     addDisplayOptions(list, targetsOf([] { return ViewName::Slice; }), "slice-");
     addDisplayOptions(list, targetsOf([] { return ViewName::Sinogram; }), "sinogram-");
     addDisplayOptions(list, targetsOf([] { return ViewName::Reconstruction; }), "reconstruction-");
+    addDisplayOptions(list, targetsOf([] { return ViewName::Fourier; }), "fourier-");
     addRulerOptions(list, views, captured);
     addLayerOptions(list, ofCaptured);
+    list.add("fourier", views.showsFourier, parser::flag(), "Show the slice's spectrum beside it");
+    list.add("hide-views", views.hidden, hiddenViewsParser(), "Leave these views out, and lay the others in one row");
     list.add("maximise", views.maximized, viewParser(), "Give one view all the room").alsoNamed("--maximize");
     list.add("preset", views.preset, parser::choice<VolumePreset>({"bone", "soft-tissue", "general"}),
              "What the 3D view shows");
@@ -54,13 +83,38 @@ void addViewOptions(OptionList& list, ViewerState& state, const ViewName& captur
 } // namespace
 
 DisplaySettings ViewSettings::* ViewSettings::member(ViewName name) {
-    if (name == ViewName::Reconstruction) {
-        return &ViewSettings::reconstruction;
+    if (isDerivedFromSlice(name)) {
+        return name == ViewName::Fourier ? &ViewSettings::fourier : &ViewSettings::reconstruction;
     }
     if (name == ViewName::Slice) {
         return &ViewSettings::slice;
     }
     return name == ViewName::Sinogram ? &ViewSettings::sinogram : &ViewSettings::projection;
+}
+
+std::vector<ViewName> shownViews(const ViewerState& state) {
+    const auto isShown = [&](ViewName view) {
+        if (isDerivedFromSlice(view)) {
+            return view == ViewName::Fourier ? state.views.showsFourier : state.reconstruction.isShown;
+        }
+        return !state.views.hidden.contains(view) || view == state.views.maximized;
+    };
+    std::vector<ViewName> shown;
+    std::ranges::copy_if(allViews, std::back_inserter(shown), isShown);
+    return shown.empty() ? std::vector{ViewName::Slice} : shown;
+}
+
+void setViewShown(ViewerState& state, ViewName view, bool shown) {
+    if (isDerivedFromSlice(view)) {
+        (view == ViewName::Fourier ? state.views.showsFourier : state.reconstruction.isShown) = shown;
+    } else if (shown) {
+        state.views.hidden.erase(view);
+    } else {
+        state.views.hidden.insert(view);
+    }
+    if (!shown && state.views.maximized == view) {
+        state.views.maximized.reset();
+    }
 }
 
 void addOptions(OptionList& list, ViewerSettings& settings) {

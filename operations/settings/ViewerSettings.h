@@ -13,10 +13,20 @@
 
 #include <array>
 #include <map>
+#include <set>
 
 namespace raysum {
 
-enum class ViewName : std::uint8_t { Projection, Sinogram, Slice, Volume, Window, Reconstruction };
+enum class ViewName : std::uint8_t { Projection, Sinogram, Slice, Volume, Window, Reconstruction, Fourier };
+
+/// In the window's order.
+inline constexpr std::array allViews{ViewName::Volume,         ViewName::Projection, ViewName::Slice,
+                                     ViewName::Reconstruction, ViewName::Fourier,    ViewName::Sinogram};
+
+/// These two are made from the active channel alone, and show only when they are asked for.
+constexpr bool isDerivedFromSlice(ViewName view) {
+    return view == ViewName::Reconstruction || view == ViewName::Fourier;
+}
 
 /// The views that show one result each.
 inline constexpr std::array imageViews{ViewName::Projection, ViewName::Slice, ViewName::Sinogram};
@@ -35,6 +45,9 @@ struct ViewSettings {
     DisplaySettings sinogram;
     DisplaySettings slice;
     DisplaySettings reconstruction;
+    DisplaySettings fourier;
+    bool showsFourier = false;
+    std::set<ViewName> hidden; ///< Of the four that the window starts with. The others then lie in one row.
     std::optional<VolumePreset> preset;
     Camera camera;
     std::optional<ViewName> maximized;
@@ -74,6 +87,10 @@ struct ViewerState {
 
     bool operator==(const ViewerState&) const = default;
 };
+
+/// In the order of allViews, whichever is maximised. Never empty.
+std::vector<ViewName> shownViews(const ViewerState& state);
+void setViewShown(ViewerState& state, ViewName view, bool shown);
 
 /// What belongs to the user and not to a volume.
 struct Appearance {

@@ -13,13 +13,13 @@
 namespace raysum {
 namespace {
 
-QStringList viewTitles(const ViewerState& state) {
-    QStringList titles;
-    for (int view = 0;
-         view <= static_cast<int>(state.reconstruction.isShown ? ViewName::Reconstruction : ViewName::Window); ++view) {
-        titles << viewTitle(static_cast<ViewName>(view));
+void listViews(QComboBox& choice, const ViewerState& state) {
+    std::vector views{ViewName::Projection, ViewName::Sinogram, ViewName::Slice, ViewName::Volume, ViewName::Window};
+    std::ranges::copy_if(shownViews(state), std::back_inserter(views), isDerivedFromSlice);
+    const QSignalBlocker blocker(choice);
+    for (const ViewName view : views) {
+        choice.addItem(viewTitle(view), static_cast<int>(view));
     }
-    return titles;
 }
 
 /// The defaults, if the texts are not options of the command.
@@ -41,11 +41,11 @@ CaptureSettings captureOfOptions(Command command, const QStringList& texts) {
 
 ScreenshotDialog::ScreenshotDialog(MainWindow& window, bool movie)
     : QDialog(&window), m_window(window), m_command(movie ? Command::Movie : Command::Screenshot),
-      m_view(makeChoice({"captureView", tr("What to draw")}, viewTitles(window.session().state()),
-                        [this](int) { followView(); })),
+      m_view(makeChoice({"captureView", tr("What to draw")}, {}, [this](int) { followView(); })),
       m_preview(new FigurePreview([this](QSize pixels, const Progress& progress) {
           return drawFigure(m_window, {.capture = capture(), .previewSize = pixels}, progress);
       })) {
+    listViews(*m_view, window.session().state());
     setWindowTitle(movie ? tr("Movie") : tr("Screenshot"));
     auto* grid = new QGridLayout(this);
     auto* form = new QFormLayout;
@@ -132,10 +132,10 @@ QStringList& ScreenshotDialog::rememberedChoices() const {
 
 void ScreenshotDialog::showRememberedChoices() {
     CaptureSettings last = captureOfOptions(m_command, rememberedChoices());
-    if (static_cast<int>(last.view) >= m_view->count()) {
+    if (m_view->findData(static_cast<int>(last.view)) < 0) {
         last.view = ViewName::Window;
     }
-    m_view->setCurrentIndex(static_cast<int>(last.view));
+    m_view->setCurrentIndex(m_view->findData(static_cast<int>(last.view)));
     m_size->show(last);
     m_annotations->show(last);
     if (m_sheet) {

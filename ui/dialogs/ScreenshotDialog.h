@@ -29,7 +29,7 @@ private:
     void showRememberedChoices();
     void rememberChoices();
     [[nodiscard]] QStringList& rememberedChoices() const;
-    [[nodiscard]] ViewName view() const { return static_cast<ViewName>(m_view->currentIndex()); }
+    [[nodiscard]] ViewName view() const { return static_cast<ViewName>(m_view->currentData().toInt()); }
     [[nodiscard]] MovieAxis movieAxis() const { return static_cast<MovieAxis>(m_over->currentData().toInt()); }
     [[nodiscard]] QSize screenSize() const;
 

@@ -125,6 +125,21 @@ QString readoutText(const Volume& volume, const DisplayImage& image, const QPoin
     return probedPlaceText(volume.geometry, image, data) + ": " + measuredText(volume, image, data, *value);
 }
 
+QString spectrumReadoutText(const ImageGeometry& volume, const DisplayImage& spectrum, const QPointF& data) {
+    const std::optional<double> decibels = valueAt(spectrum, data);
+    if (!decibels) {
+        return {};
+    }
+    const auto frequency = [&](Axis axis, const ImageAxis& along, double index) {
+        const double perVoxel = along.mmAt(static_cast<double>(pixelHolding(index))) * volume.spacingMm[axis];
+        return QString("%1 %2").arg(QChar(axisLetter(axis))).arg(perVoxel, 0, 'f', 3);
+    };
+    const auto [u, v] = planeAxes(std::get<AxisProjectionRequest>(spectrum.request).axis);
+    return QObject::tr("%1, %2 cycles a voxel: %3 dB")
+        .arg(frequency(u, spectrum.layout.columns, data.x()), frequency(v, spectrum.layout.rows, data.y()))
+        .arg(*decibels, 0, 'f', 1);
+}
+
 QString distanceText(const DisplayImage& image, const QPointF& from, const QPointF& to) {
     const ImagePlane& layout = image.layout;
     const QPointF steps = to - from;

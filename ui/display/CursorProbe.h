@@ -17,6 +17,7 @@ QString probedValueText(const Volume& volume, const DisplayImage& image, const Q
 
 /// Where that pixel is, and its value. Empty outside the image, and for a preview.
 QString readoutText(const Volume& volume, const DisplayImage& image, const QPointF& data);
+QString spectrumReadoutText(const ImageGeometry& volume, const DisplayImage& spectrum, const QPointF& data);
 
 /// How far apart two places of an image are.
 QString distanceText(const DisplayImage& image, const QPointF& from, const QPointF& to);

@@ -10,12 +10,15 @@ namespace raysum {
 
 QString layersReadoutText(const Session& session, ViewName view, const QPointF& data) {
     const DisplayImage& base = *session.images().displayImage(imageRoleOf(view));
+    if (view == ViewName::Fourier) {
+        return spectrumReadoutText(session.geometry(), base, data);
+    }
     if (session.showsScan() && view != ViewName::Slice && valueAt(base, data)) {
         return QObject::tr("column %1, %2")
             .arg(std::floor(data.x() + 0.5))
             .arg(readoutText(session.volume(), base, data));
     }
-    if (session.document().layers().size() == 1 || view == ViewName::Reconstruction) {
+    if (session.document().layers().size() == 1 || isDerivedFromSlice(view)) {
         return readoutText(session.volume(), base, data);
     }
     if (base.preview || !valueAt(base, data)) {

@@ -1,5 +1,6 @@
 #include "ui/lessons/LessonBar.h"
 
+#include "ui/lessons/LessonControls.h"
 #include "ui/widgets/Controls.h"
 
 #include <QStyle>
@@ -11,24 +12,34 @@ constexpr double leastReadingSeconds = 14;
 
 } // namespace
 
-LessonBar::LessonBar(Session& session) : m_session(session), m_title(makePlainLabel()), m_text(makePlainLabel()) {
+LessonBar::LessonBar(Session& session)
+    : m_session(session), m_title(makePlainLabel()), m_text(makePlainLabel()), m_controlsRow(new QHBoxLayout) {
     setObjectName("lessonBar");
     m_title->setObjectName("lessonTitle");
     m_text->setObjectName("lessonText");
     m_text->setWordWrap(true);
     m_text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    auto* words = new QVBoxLayout;
-    words->setSpacing(2);
-    words->addWidget(m_title);
-    words->addWidget(m_text);
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(12, 6, 10, 6);
-    row->addLayout(words, 1);
+    m_title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* row = new QHBoxLayout;
+    row->addWidget(m_title, 1);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(12, 4, 10, 5);
+    column->setSpacing(2);
+    column->addLayout(row);
+    column->addWidget(m_text);
+    column->addLayout(m_controlsRow);
     const auto addButton = [&](const WidgetLabels& labels, std::function<void()> clicked) {
         QToolButton* button = makeStateButton(labels, labels.name, std::move(clicked));
         button->setFixedWidth(button->minimumWidth() + 16);
+        button->setFocusPolicy(Qt::TabFocus);
         row->addWidget(button);
+        return button;
     };
+    m_panelButton = addButton({"lessonPanel", tr("All controls"), tr("Show the side panel too")}, [this] {
+        m_showsPanel = !m_showsPanel;
+        m_panelButton->setChecked(m_showsPanel);
+        emit hidesPanelChanged();
+    });
     addButton({"previousLesson", tr("Back"), tr("The lesson before (Page Up)")}, [this] { step(-1); });
     addButton({"resetLesson", tr("Reset"), tr("Set this lesson up again")}, [this] { step(0); });
     addButton({"nextLesson", tr("Next"), tr("The next lesson (Page Down)")}, [this] { step(1); });
@@ -48,14 +59,18 @@ LessonBar::LessonBar(Session& session) : m_session(session), m_title(makePlainLa
     connect(&session, &Session::changed, this, &LessonBar::followSnapshot);
     connect(&session, &Session::openFailed, this, &LessonBar::followSnapshot);
     connect(&session, &Session::volumeChanged, this, &LessonBar::followVolume, Qt::QueuedConnection);
-    connect(&session, &Session::changed, this, [this] {
-        if (const bool large = m_session.appearance().presenting; m_title->property("large").toBool() != large) {
-            for (QLabel* label : {m_title, m_text}) {
-                label->setProperty("large", large);
-                style()->polish(label);
-            }
+    connect(&session, &Session::changed, this, &LessonBar::followPresentation);
+}
+
+void LessonBar::followPresentation() {
+    if (const bool large = m_session.appearance().presenting; property("large").toBool() != large) {
+        setProperty("large", large);
+        m_panelButton->setHidden(large);
+        for (QWidget* part : findChildren<QWidget*>()) {
+            style()->unpolish(part);
+            style()->polish(part);
         }
-    });
+    }
 }
 
 void LessonBar::start(int index) {
@@ -81,9 +96,12 @@ void LessonBar::followSnapshot() {
             const Lesson& lesson = m_lessons.at(*m_index);
             m_title->setText(tr("%1 of %2: %3").arg(*m_index + 1).arg(m_lessons.size()).arg(lesson.title));
             m_text->setText(lesson.text);
+            delete std::exchange(m_controls, new LessonControls(m_session, lesson.controls));
+            m_controlsRow->addWidget(m_controls);
         }
         setVisible(m_index.has_value());
         emit openChanged(m_index.has_value());
+        emit hidesPanelChanged();
     }
     if (!m_index) {
         m_work = std::move(now);

@@ -33,7 +33,7 @@ bool changesFreeView(const ResolvedScan& before, const ResolvedScan& after) {
 }
 
 bool isSameQuantity(ViewName view, const ResolvedScan& before, const ResolvedScan& after, const ImageGeometry& volume) {
-    if (view == ViewName::Slice) {
+    if (view == ViewName::Slice || view == ViewName::Fourier) {
         return true;
     }
     if (view == ViewName::Reconstruction) {

@@ -6,7 +6,7 @@
 namespace raysum {
 
 inline constexpr std::array viewsWithDisplaySettings{ViewName::Projection, ViewName::Slice, ViewName::Sinogram,
-                                                     ViewName::Reconstruction};
+                                                     ViewName::Reconstruction, ViewName::Fourier};
 
 /// Forgets what no longer fits a view after a change: an unlocked window when the values have become another quantity,
 /// and the line, the rulers and the zoom when the image has become another plane.

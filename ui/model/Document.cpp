@@ -63,7 +63,10 @@ void Document::setTimePoint(const TimePoint& point, const SourceSettings& source
     m_channelCount = count;
     m_activeChannel = std::min(m_activeChannel, count - 1);
     m_report = point.report();
-    m_isPointList = point.channels.front().isPointList;
+    m_channels = point.channels;
+    for (OpenedVolume& channel : m_channels) {
+        channel.onGpu.reset();
+    }
     m_source = source;
     m_renderVolumesAreCurrent = !point.renderVolumes.empty() || point.scan.files; // A scan makes its own.
     m_renderVolumeCancelled = false;
@@ -147,7 +150,8 @@ std::vector<Layer> Document::layersToProject() const {
 std::optional<TimePoint> Document::withSpacingOf(const SourceSettings& source) const {
     SourceSettings open = m_source;
     open.spacingMm = source.spacingMm;
-    if (open != source || m_isPointList || source.removesTable || isReading()) {
+    if (open != source || m_channels.front().isPointList || source.removesTable || !source.drawing.empty() ||
+        isReading()) {
         return std::nullopt;
     }
     TimePoint point;
@@ -155,6 +159,19 @@ std::optional<TimePoint> Document::withSpacingOf(const SourceSettings& source) c
         point.channels.push_back({*m_layers[channel].volume, m_report});
         point.channels.back().volume.geometry =
             openedGeometry(m_report.stored, source).binned({source.bin, source.bin, source.bin});
+    }
+    return point;
+}
+
+std::optional<TimePoint> Document::withDrawingOf(const SourceSettings& source) const {
+    SourceSettings open = m_source;
+    open.drawing = source.drawing;
+    if (open != source || source == m_source || isReading()) {
+        return std::nullopt;
+    }
+    TimePoint point;
+    for (const OpenedVolume& channel : m_channels) {
+        point.channels.push_back(redrawn(channel, source.drawing));
     }
     return point;
 }

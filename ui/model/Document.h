@@ -55,6 +55,9 @@ public:
     /// The voxel size bears on a grid of points, and on what is taken for the table.
     [[nodiscard]] std::optional<TimePoint> withSpacingOf(const SourceSettings& source) const;
 
+    /// The same for a source that differs only in its drawing.
+    [[nodiscard]] std::optional<TimePoint> withDrawingOf(const SourceSettings& source) const;
+
     /// An empty path removes the mask.
     void readMask(const std::string& path);
 
@@ -107,7 +110,7 @@ private:
     int m_activeChannel = 0;
     LoadReport m_report;
     SourceSettings m_source;
-    bool m_isPointList = false;
+    std::vector<OpenedVolume> m_channels; ///< As they were opened, but for their copies on the device.
     std::shared_ptr<const Volume> m_mask;
     bool m_renderVolumesAreCurrent = false;
     bool m_renderVolumeCancelled = false;

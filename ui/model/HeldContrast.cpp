@@ -11,7 +11,7 @@ namespace raysum {
 namespace {
 
 bool hasOwnWindow(const LayerSettings& layers, LayerId channel, ViewName view) {
-    return view != ViewName::Reconstruction && hasStyle(layers, channel);
+    return !isDerivedFromSlice(view) && hasStyle(layers, channel);
 }
 
 bool isAutomatic(const ViewerState& state, LayerId channel, ViewName view) {

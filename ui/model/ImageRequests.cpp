@@ -57,11 +57,15 @@ std::vector<ImageRequest> baseRequests(const ViewerState& state, const ResolvedS
         reconstruction.selection = projected;
         reconstruction.artifacts = artifacts;
     }
+    if (state.views.showsFourier) {
+        requests.push_back({.role = ImageRole::Fourier, .request = scan.sliceRequest(), .selection = projected});
+    }
     return requests;
 }
 
 LayerRequest requestOf(const Layer& layer, const ViewerState& state, ImageRequest image) {
-    const bool isProjected = image.role != ImageRole::Slice && image.role != ImageRole::Reconstruction;
+    const bool isProjected =
+        image.role == ImageRole::Projection || image.role == ImageRole::Sinogram || image.role == ImageRole::Profile;
     const LayerStyle style = styleOf(state.layers, layer.id);
     if (layer.id.kind == LayerKind::Channel) {
         if (isProjected && state.layers.allChannels) {
@@ -86,7 +90,8 @@ std::vector<LayerRequests> imageRequestsFor(const ViewerState& state, const Reso
     std::vector<LayerRequests> all;
     for (const ImageRequest& image : baseRequests(state, scan, *active.volume, selection, playing)) {
         LayerRequests& requests = all.emplace_back(1, requestOf(active, state, image));
-        if (image.role == ImageRole::Profile || image.role == ImageRole::Reconstruction) {
+        if (image.role == ImageRole::Profile || image.role == ImageRole::Reconstruction ||
+            image.role == ImageRole::Fourier) {
             continue;
         }
         for (const Layer& layer : layers) {

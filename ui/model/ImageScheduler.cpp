@@ -130,7 +130,7 @@ void ImageScheduler::submit(const LayerRequests& requests, const LayerImages& ke
     const bool sinogram = role == ImageRole::Sinogram || role == ImageRole::Reconstruction;
     const bool reconstructs = role == ImageRole::Slice && requests.front().image.ofScan;
     m_jobs.submit(
-        static_cast<int>(role), sinogram ? Priority::Batch : Priority::Interactive,
+        static_cast<int>(role), sinogram || role == ImageRole::Fourier ? Priority::Batch : Priority::Interactive,
         sinogram ? tr("Computing the sinogram") : (reconstructs ? tr("Reconstructing the slice") : tr("Projecting")),
         [this, role, time = m_time, make = m_producers.imageWork(requests, kept, preview)](const Progress& progress) {
             return [this, role, time, images = make(progress)] {
@@ -199,7 +199,11 @@ const LayerImages& ImageScheduler::layerImages(ImageRole role) const {
 }
 
 bool ImageScheduler::isOutdated(ImageRole role) const {
-    return isPending(role) && (layerImages(role).empty() || timeOf(role) != m_time);
+    const LayerImages& shown = layerImages(role);
+    const auto wanted = m_requests.find(role);
+    return isPending(role) &&
+           (shown.empty() || timeOf(role) != m_time ||
+            (wanted != m_requests.end() && shown.front().volume.lock() != wanted->second.front().volume));
 }
 
 bool ImageScheduler::hasCurrentContrast(ImageRole role) const {

@@ -56,7 +56,7 @@ public:
 
     /// The time point that a role's images are of.
     [[nodiscard]] int timeOf(ImageRole role) const { return m_times.at(static_cast<std::size_t>(role)); }
-    /// Whether a role waits for its first images of the current time point.
+    /// Whether a role waits for its first images of the current voxels.
     [[nodiscard]] bool isOutdated(ImageRole role) const;
     /// Whether the images on show have the automatic contrast that those on their way would have.
     [[nodiscard]] bool hasCurrentContrast(ImageRole role) const;

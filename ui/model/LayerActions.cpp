@@ -21,13 +21,13 @@ void removeFrom(LayerSettings& layers, LayerId layer) {
 
 const Layer& contrastLayer(const Session& session, ViewName view) {
     const Layer& selected = session.selectedLayer();
-    const bool hasWindow = selected.id.kind == LayerKind::Overlay && view != ViewName::Reconstruction &&
+    const bool hasWindow = selected.id.kind == LayerKind::Overlay && !isDerivedFromSlice(view) &&
                            !isHidden(session.state().layers, selected.id);
     return hasWindow ? selected : session.document().activeLayer();
 }
 
 bool contrastIsOfStyle(const Session& session, ViewName view) {
-    return view != ViewName::Reconstruction && hasStyle(session.state().layers, contrastLayer(session, view).id);
+    return !isDerivedFromSlice(view) && hasStyle(session.state().layers, contrastLayer(session, view).id);
 }
 
 std::optional<Interval> givenWindow(const Session& session, ViewName view) {

@@ -10,7 +10,7 @@ namespace raysum {
 
 const Layer& exportedLayer(const Session& session, ViewName view) {
     const Layer& selected = session.selectedLayer();
-    const bool hasImage = view != ViewName::Reconstruction && !isHidden(session.state().layers, selected.id);
+    const bool hasImage = !isDerivedFromSlice(view) && !isHidden(session.state().layers, selected.id);
     return hasImage ? selected : session.document().activeLayer();
 }
 
@@ -40,7 +40,7 @@ void fixWindows(const Session& session, ViewName view, ViewerState& state) {
             continue;
         }
         const ResolvedColorMapping shown = colorMappingOf(session, view, layer, *image);
-        if (!hasStyle(state.layers, layer.id) || view == ViewName::Reconstruction) {
+        if (!hasStyle(state.layers, layer.id) || isDerivedFromSlice(view)) {
             putWindow(display, shown.window, showsXray(state.scan.mode, view));
             continue;
         }

@@ -81,7 +81,8 @@ void Session::setVolume(const TimePoint& opened, const ViewerState& state, ViewN
     m_scan = opened.scan.files ? resolveMeasuredScan(starting.scan, *opened.scan.plan)
                                : resolveScan(starting.scan, opened.volume());
     m_reconstructedFrom = opened.reconstructedFrom;
-    if (opened.scan.files && m_tool == Tool::Box) {
+    if ((opened.scan.files && m_tool == Tool::Box) ||
+        (draws(m_tool) && (opened.scan.files || !drawingAxis(opened.volume().size())))) {
         m_tool = Tool::Pick;
     }
     starting.layers.allChannels = opened.channels.size() > 1;
@@ -145,8 +146,8 @@ void Session::useReadAgain(const TimePoint& opened, const SourceSettings& source
 }
 
 void Session::updateRequests() {
-    if (!m_state.reconstruction.isShown && m_activeView == ViewName::Reconstruction) {
-        m_activeView = ViewName::Slice;
+    if (const std::vector<ViewName> shown = shownViews(m_state); std::ranges::count(shown, m_activeView) == 0) {
+        m_activeView = std::ranges::count(shown, ViewName::Slice) > 0 ? ViewName::Slice : shown.front();
     }
     if (m_document.updateAddedLayers(m_state.layers)) {
         m_images.setLayers(m_document.layersToProject());

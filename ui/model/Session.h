@@ -14,7 +14,11 @@ namespace raysum {
 enum class Severity : std::uint8_t { Note, Warning, Error };
 
 /// What a drag with the left button does in an image.
-enum class Tool : std::uint8_t { Pick, Line, Box, Ruler, Angle };
+enum class Tool : std::uint8_t { Pick, Line, Box, Ruler, Angle, Paint, Erase, Bead, Disc };
+
+constexpr bool draws(Tool tool) {
+    return tool >= Tool::Paint;
+}
 
 /// A sweep is stepped through by whoever records it. Meanwhile all display settings stay, even between an axis and an
 /// angle. The sweep is at rest while a movie over time or slices is recorded.
@@ -172,7 +176,7 @@ private:
     std::shared_ptr<const ViewerState> m_reconstructedFrom;
     PlaybackState m_playback = PlaybackState::Paused;
     bool m_playsTime = false;
-    bool m_awaitsImages = false; ///< The time point that the state picks is in the cache, and comes when they have.
+    bool m_awaitsImages = false; ///< The state's time point or drawing needs no reading, and comes when they have.
     std::optional<SessionSnapshot> m_awaited; ///< What read() was last asked for.
     bool m_isRestoring = false;
     bool m_isAutomatic = false;

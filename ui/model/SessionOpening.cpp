@@ -18,6 +18,7 @@ TimePoint readChecked(ViewerState& state, ViewName shown, ChannelChoice channels
         if (shown == ViewName::Reconstruction) {
             throw UsageError("a scan's reconstruction is its slice; use --view slice");
         }
+        state.views.showsFourier = state.views.showsFourier || shown == ViewName::Fourier; // To be refused.
         return readScan(state, backend, progress);
     }
     TimePoint opened = readFirstTimePoint(state.source, channels, backend, progress);

@@ -5,7 +5,19 @@
 namespace raysum {
 
 void Session::followSource() {
-    m_awaitsImages = false;
+    // A stroke that goes on would otherwise cancel every image before it is shown.
+    m_awaitsImages = m_state.source.drawing != m_document.source().drawing &&
+                     std::ranges::any_of(allImageRoles, std::bind_front(&ImageScheduler::isOutdated, &m_images));
+    if (m_awaitsImages) {
+        return;
+    }
+    if (const std::optional<TimePoint> drawn = m_document.withDrawingOf(m_state.source)) {
+        useVolume(*drawn, m_state.source);
+        return;
+    }
+    if (m_state.source == m_document.source() && !m_document.isReading()) {
+        return;
+    }
     const std::optional<TimePoint> cached =
         m_document.isReading() ? std::nullopt : m_document.timeCache().find(m_state.source);
     if (!cached) {

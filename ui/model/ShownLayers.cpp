@@ -5,9 +5,8 @@
 namespace raysum {
 namespace {
 
-/// A reconstruction is of the active channel alone, in its own colours.
 bool isPlainIn(const Session& session, ViewName view) {
-    return view == ViewName::Reconstruction || !session.state().layers.allChannels;
+    return isDerivedFromSlice(view) || !session.state().layers.allChannels;
 }
 
 /// An entry for each channel.
@@ -67,7 +66,13 @@ ResolvedColorMapping colorMappingOf(const Session& session, ViewName view, const
         return overlayColorMapping(style, layer.id.index, view, own);
     }
     if (isPlainIn(session, view)) {
-        return resolveColorMapping(state.views[view], *image.valueSample, image.request, *layer.volume);
+        DisplaySettings display = state.views[view];
+        const bool sharesWindow = view == ViewName::Reconstruction && image.reconstructionInfo->isLikeTheSlice;
+        if (const DisplayImage* slice = imageOf(session, ViewName::Slice, layer);
+            sharesWindow && !display.window && slice != nullptr) {
+            display.window = colorMappingOf(session, ViewName::Slice, layer, *slice).window;
+        }
+        return resolveColorMapping(display, *image.valueSample, image.request, *layer.volume);
     }
     std::vector<LayerValues> channels = channelValues(session, view);
     channels.at(layer.id.index) = own;
@@ -76,17 +81,17 @@ ResolvedColorMapping colorMappingOf(const Session& session, ViewName view, const
 }
 
 std::vector<ShownLayer> shownLayers(const Session& session, ViewName view) {
-    const bool isReconstruction = view == ViewName::Reconstruction;
+    const bool isDerived = isDerivedFromSlice(view);
     std::vector<ShownLayer> shown;
     for (const Layer& layer : session.document().layers()) {
         const DisplayImage* image = imageOf(session, view, layer);
-        if (image == nullptr || (!isReconstruction && isHidden(session.state().layers, layer.id))) {
+        if (image == nullptr || (!isDerived && isHidden(session.state().layers, layer.id))) {
             continue;
         }
         LayerAppearance appearance = appearanceOf(session, layer);
         shown.push_back({.name = std::move(appearance.name),
-                         .blending = isReconstruction ? Blending::Opaque : appearance.blending,
-                         .opacity = isReconstruction ? 1 : appearance.opacity,
+                         .blending = isDerived ? Blending::Opaque : appearance.blending,
+                         .opacity = isDerived ? 1 : appearance.opacity,
                          .values = image->result,
                          .pixels = image->pixels,
                          .colorMapping = colorMappingOf(session, view, layer, *image),

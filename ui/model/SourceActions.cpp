@@ -33,6 +33,16 @@ SourceSettings withoutLevel(const SourceSettings& source, const Session& session
 
 } // namespace
 
+SourceSettings croppedTo(const Session& session, const Box& box) {
+    SourceSettings source = session.state().source;
+    Box crop = source.crop.value_or(wholeBox(session.document().report().stored.size));
+    for (const Axis axis : allAxes) {
+        crop[axis] = storedRange(box[axis], crop[axis], std::int64_t{source.downsample} * source.bin);
+    }
+    source.crop = crop;
+    return source;
+}
+
 void cropToBox(Session& session) {
     const ViewerState& state = session.state();
     if (!state.selection.box) {
@@ -40,15 +50,9 @@ void cropToBox(Session& session) {
         session.report(Severity::Note, Session::tr("First drag a box in the slice"));
         return;
     }
-    SourceSettings source = state.source;
-    Box crop = source.crop.value_or(wholeBox(session.document().report().stored.size));
-    for (const Axis axis : allAxes) {
-        crop[axis] =
-            storedRange((*state.selection.box)[axis], crop[axis], std::int64_t{source.downsample} * source.bin);
-    }
-    source.crop = crop;
+    SourceSettings source = croppedTo(session, *state.selection.box);
     // A level that was asked for may be finer than would be picked, and a crop must not lose detail.
-    const auto voxelCount = static_cast<double>(elementCount(shapeOf(sizeOf(crop))));
+    const auto voxelCount = static_cast<double>(elementCount(shapeOf(sizeOf(*source.crop))));
     if (source.downsample > 1 || voxelCount <= mostVoxelsToView(session.volume().type)) {
         source = withoutLevel(source, session);
     }
@@ -71,7 +75,9 @@ void bin(Session& session, int factor) {
         if (!session.document().report().binningCounts && state.source.collisions == Aggregation::Sum) {
             state.source.collisions = Aggregation::Mean;
         }
-        state.source.bin = factor;
+        if (std::exchange(state.source.bin, factor) != factor) {
+            state.source.drawing.clear();
+        }
     });
 }
 
@@ -103,11 +109,12 @@ ViewerState onAnotherGrid(ViewerState state, const SourceSettings& before, const
 }
 
 ViewerState withSource(ViewerState state, const SourceSettings& source) {
-    if (state.source.crop != source.crop || state.source.downsample != source.downsample ||
-        state.source.bin != source.bin || state.source.level != source.level) {
+    const SourceSettings before = std::exchange(state.source, source);
+    if (before.crop != source.crop || before.downsample != source.downsample || before.bin != source.bin ||
+        before.level != source.level) {
         resetPositions(state);
+        state.source.drawing.clear();
     }
-    state.source = source;
     return state;
 }
 

@@ -5,6 +5,9 @@
 /// Reading another part or grid of the source.
 namespace raysum::edit {
 
+/// The source that gives only this box of the open volume.
+SourceSettings croppedTo(const Session& session, const Box& box);
+
 /// Reads what the box holds, at the file's full resolution, or at the finest level of a pyramid that fits.
 void cropToBox(Session& session);
 void openWhole(Session& session);

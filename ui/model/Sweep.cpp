@@ -13,8 +13,8 @@ Sweep::Sweep(const Session& session) : m_anglesDeg(session.scan().anglesDeg) {
     const bool mayTurnFully = even != nullptr && even->rangeDeg.value_or(fullTurnDeg) == fullTurnDeg;
     const bool isMip = state.scan.mode == ProjectionMode::Max || state.scan.mode == ProjectionMode::Min ||
                        state.scan.mode == ProjectionMode::Depth;
-    m_countsFromFront = isMip && mayTurnFully && !state.reconstruction.isShown && !isCArm(state.scan.direction) &&
-                        turnsAboutPatient(session.geometry(), scan.rotationAxis);
+    m_countsFromFront = isMip && mayTurnFully && !state.reconstruction.isShown && !state.views.showsFourier &&
+                        !isCArm(state.scan.direction) && turnsAboutPatient(session.geometry(), scan.rotationAxis);
     m_followsSinogram = !m_countsFromFront && !scan.freeGeometry;
     if (mayTurnFully && !m_followsSinogram) {
         m_anglesDeg = evenAnglesDeg(std::ssize(m_anglesDeg), fullTurnDeg);

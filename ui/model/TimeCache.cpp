@@ -60,8 +60,8 @@ struct TimeCache::Series {
         SourceSettings frame = source;
         frame.time = time;
         report.files.requireUnchanged(); // Another version of the file would pass for a part of the one on show.
-        TimePoint point = needsBinning(frame) ? readTimePoint(frame, channelCount > 1, backend, progress)
-                                              : readChannels(frame, backend, progress);
+        TimePoint point = needsMoreThanLoading(frame) ? readTimePoint(frame, channelCount > 1, backend, progress)
+                                                      : readChannels(frame, backend, progress);
         report.files.requireUnchanged();
         return point;
     } catch (...) {

@@ -3,6 +3,7 @@
 #include "core/NumberText.h"
 #include "operations/display/WindowLevel.h"
 #include "operations/scan/Slab.h"
+#include "ui/model/DrawingActions.h"
 #include "ui/model/LayerActions.h"
 #include "ui/model/ScanActions.h"
 #include "ui/model/ShownLayers.h"
@@ -13,6 +14,10 @@ namespace raysum::gesture {
 namespace {
 
 constexpr double pixelsPerWindow = 250;
+
+Drag moveDisc(Session& session, const Viewport& viewport, std::size_t disc) {
+    return {[&session, viewport, disc](const QPointF& to) { edit::moveDisc(session, disc, viewport.positionMm(to)); }};
+}
 
 } // namespace
 
@@ -49,10 +54,30 @@ Drag windowAndLevel(Session& session, const ImageView& view, const QPointF& from
     return {move, [] {}};
 }
 
-Drag movePoint(Session& session, const ImageView& view) {
-    return {[&session, viewport = view.viewport()](const QPointF& to) {
+Drag movePoint(Session& session, const ImageView& view, const QPointF& from) {
+    const Viewport viewport = view.viewport();
+    const std::optional<std::size_t> pressed = edit::discAt(session, viewport.positionMm(from));
+    if (const std::optional<std::size_t> disc = pressed ? pressed : edit::markedDisc(session)) {
+        return moveDisc(session, viewport, *disc);
+    }
+    return {[&session, viewport](const QPointF& to) {
         edit::pickPoint(session, viewport.positionMm(to) + sliceCenterMm(session.scan(), session.volume()));
     }};
+}
+
+Drag draw(Session& session, const ImageView& view, const QPointF& from) {
+    const Viewport viewport = view.viewport();
+    const bool placesDisc = session.tool() == Tool::Bead || session.tool() == Tool::Disc;
+    // A bead may be put into a disc.
+    if (const std::optional<std::size_t> disc = edit::discAt(session, viewport.positionMm(from));
+        disc && placesDisc && (session.tool() == Tool::Disc || edit::isOfCurrentTool(session, *disc))) {
+        return moveDisc(session, viewport, *disc);
+    }
+    edit::beginStroke(session, viewport.positionMm(from));
+    if (placesDisc) {
+        return moveDisc(session, viewport, session.state().source.drawing.size() - 1);
+    }
+    return {[&session, viewport](const QPointF& to) { edit::extendStroke(session, viewport.positionMm(to)); }};
 }
 
 Drag drawLine(Session& session, const ImageView& view, const QPointF& from) {

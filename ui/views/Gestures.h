@@ -11,7 +11,11 @@ Drag pan(Session& session, const ImageView& view, const QPointF& from);
 Drag windowAndLevel(Session& session, const ImageView& view, const QPointF& from);
 
 /// For a view of the current slice.
-Drag movePoint(Session& session, const ImageView& view);
+/// A drawn disc that is pressed, or that holds the point, goes with it.
+Drag movePoint(Session& session, const ImageView& view, const QPointF& from);
+
+/// With a tool that draws(), in a volume that can be drawn in.
+Drag draw(Session& session, const ImageView& view, const QPointF& from);
 
 Drag drawLine(Session& session, const ImageView& view, const QPointF& from);
 

@@ -55,6 +55,11 @@ ImageDrawState ImageView::drawState(const RenderTarget& target) const {
     std::vector<ShownLayer> layers = shownLayers(session(), name());
     const Viewport port = viewport(target, Legend(layers, target.size.width()));
     ImageDrawState state = imageDrawState(target, std::move(layers), port.textureToScreen());
+    // Blending would make a sinogram of few angles look like one of many.
+    constexpr double leastRowPixels = 6;
+    state.nearest =
+        state.nearest || (!port.layout().spatial &&
+                          port.imageRect().height() >= leastRowPixels * static_cast<double>(port.layout().rows.count));
     state.clip = QTransform::fromScale(1 / target.size.width(), 1 / target.size.height()).mapRect(port.area());
     return state;
 }

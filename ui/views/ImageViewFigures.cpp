@@ -55,7 +55,7 @@ void ImageView::drawInsets(QPainter& painter, const RenderTarget& target) {
         drawLegend(annotator, inset::drawLegendBacking(annotator, frame, legendWidth(frame.width()), hasLetters),
                    frame.width());
     }
-    if (target.shows(Annotation::ScaleBar)) {
+    if (target.shows(Annotation::ScaleBar) && name() != ViewName::Fourier) {
         inset::drawScaleBar(annotator, frame, scaleBarOn(target));
     }
     if (target.shows(Annotation::Orientation)) {

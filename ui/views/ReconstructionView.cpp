@@ -1,13 +1,44 @@
 #include "ui/views/ReconstructionView.h"
 
+#include "core/reconstruction/RampFilter.h"
 #include "operations/scan/Slab.h"
 #include "ui/display/Formatting.h"
+#include "ui/model/Playback.h"
+#include "ui/model/ViewPose.h"
 #include "ui/views/Gestures.h"
+#include "ui/views/SliceProfile.h"
 
 namespace raysum {
+namespace {
 
-Drag ReconstructionView::pick(const QPointF& /*from*/) {
-    return gesture::movePoint(session(), *this);
+/// The gain over the frequency, from minus to plus half a cycle a bin, in a corner that the slice leaves free.
+void drawFilterPlot(const AnnotationPainter& annotator, const Viewport& viewport, FilterType filter) {
+    const QRectF plot(viewport.area().topLeft() + QPointF(0, 2), QSizeF(56, 30));
+    if (plot.adjusted(0, 0, 0, 16).intersects(viewport.imageRect())) {
+        return;
+    }
+    const auto curveOf = [&](FilterType type) {
+        constexpr int steps = 28;
+        const double greatest = type == FilterType::None ? 1 : 0.5;
+        QPolygonF curve;
+        for (int step = 0; step <= steps; ++step) {
+            const double along = static_cast<double>(step) / steps;
+            curve << plot.bottomLeft() +
+                         QPointF(along * plot.width(), -filterGain(type, along - 0.5) / greatest * plot.height());
+        }
+        return curve;
+    };
+    annotator.line({plot.bottomLeft(), plot.bottomRight()}, annotator.colors().faint);
+    annotator.line({plot.center().x(), plot.top(), plot.center().x(), plot.bottom()}, annotator.colors().faint);
+    annotator.curve(curveOf(filter), annotator.colors().ray, 1.6);
+    annotator.text({plot.center().x(), plot.bottom() + 9}, Qt::AlignCenter, ReconstructionView::tr("Filter"),
+                   annotator.colors().faint);
+}
+
+} // namespace
+
+Drag ReconstructionView::pick(const QPointF& from) {
+    return gesture::movePoint(session(), *this, from);
 }
 
 QString ReconstructionView::detailText() const {
@@ -36,7 +67,26 @@ QString ReconstructionView::quantityTitle(const Volume& volume, const Projection
     return inHounsfield ? tr("Hounsfield units") : tr("Value");
 }
 
+void ReconstructionView::drawFilteredProfile(const AnnotationPainter& annotator, const Viewport& viewport) const {
+    const auto& [values, greatest, rays] = *displayImage()->reconstructionInfo->filtered;
+    const SweepRow row = sweepRow(rays.anglesDeg, session().scan().angleDeg);
+    if (!row.covered || isOffPlane(session().scan()) || !(greatest > 0)) {
+        return;
+    }
+    const Detector detector{.columnCount = values.shape().back(), .pitchMm = rays.detector.pitchMm};
+    std::vector<double> heights;
+    for (const float value : values.as<float>().subspan(row.index * detector.columnCount, detector.columnCount)) {
+        heights.push_back(std::isfinite(value) ? std::max(-2.0, value / greatest) : 0);
+    }
+    drawSliceProfile(annotator, viewport, rays.viewAt(rays.anglesDeg[row.index], session().geometry()), detector,
+                     heights);
+}
+
 void ReconstructionView::drawAnnotations(const AnnotationPainter& annotator, const Viewport& viewport) const {
+    if (const ReconstructionInfo& info = *displayImage()->reconstructionInfo; info.filtered) {
+        drawFilteredProfile(annotator, viewport);
+        drawFilterPlot(annotator, viewport, info.reconstruction.filter);
+    }
     if (const auto& point = session().state().cursor.point) {
         annotator.ring(viewport.project(session().geometry().indexToVolume(*point)), annotator.colors().point);
     }

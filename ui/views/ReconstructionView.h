@@ -4,8 +4,8 @@
 
 namespace raysum {
 
-/// The slice reconstructed from its sinogram, or its difference from the true one. A drag moves the marked
-/// point.
+/// The slice reconstructed from its sinogram, or its difference from the true one, with the filter and the
+/// filtered profile. A drag moves the marked point.
 class ReconstructionView : public ImageView {
     Q_OBJECT
 
@@ -21,6 +21,9 @@ protected:
 
     /// As large as the slice beside it.
     [[nodiscard]] double fill() const override { return sliceFill; }
+
+private:
+    void drawFilteredProfile(const AnnotationPainter& annotator, const Viewport& viewport) const;
 };
 
 } // namespace raysum

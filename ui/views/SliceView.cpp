@@ -2,9 +2,11 @@
 
 #include "core/geometry/CircularGeometry.h"
 #include "ui/display/Formatting.h"
+#include "ui/model/DrawingActions.h"
 #include "ui/model/ScanActions.h"
 #include "ui/model/ViewPose.h"
 #include "ui/views/Gestures.h"
+#include "ui/views/SliceProfile.h"
 
 #include <QPainterStateGuard>
 
@@ -17,21 +19,9 @@ namespace {
 constexpr int rayCount = 9;
 constexpr double gripPixels = 6;
 
-/// How far the ellipse that just fits the slice reaches in a direction.
-double reachMm(const ImagePlane& layout, const Vec3& direction) {
-    return std::hypot(dot(direction, layout.columns.direction) * layout.columns.lengthMm(),
-                      dot(direction, layout.rows.direction) * layout.rows.lengthMm()) /
-           2;
-}
-
 /// The screen position of the ray that ends at detector position t, at depth d.
 QPointF rayPoint(const Viewport& viewport, const ViewGeometry& view, double tMm, double dMm) {
     return viewport.project(view.pointOnRay(tMm * normalized(view.u), dMm));
-}
-
-/// The room around the fitted slice, in which arrows and profile are drawn.
-double marginMm(const Viewport& viewport, double fill) {
-    return std::min(viewport.area().width(), viewport.area().height()) * (1 - fill) / 2 / viewport.pixelsPerMm();
 }
 
 /// The part of a direction that lies in the slice.
@@ -80,6 +70,9 @@ Qt::CursorShape SliceView::cursorAt(const QPointF& position) const {
 }
 
 Drag SliceView::pick(const QPointF& from) {
+    if (draws(session().tool()) && edit::canDraw(session())) {
+        return gesture::draw(session(), *this, from);
+    }
     if (session().tool() == Tool::Box) {
         return {[this, from, viewport = viewport()](const QPointF& to) {
                     edit::drawBox(session(), viewport.positionMm(from), viewport.positionMm(to));
@@ -96,7 +89,7 @@ Drag SliceView::pick(const QPointF& from) {
         };
         return {move, [] {}};
     }
-    return gesture::movePoint(session(), *this);
+    return gesture::movePoint(session(), *this, from);
 }
 
 QString SliceView::detailText() const {
@@ -170,7 +163,7 @@ void SliceView::drawCursor(const AnnotationPainter& annotator, const Viewport& v
     const ViewerState& state = session().state();
     const ResolvedScan& scan = session().scan();
     const double edgeMm = reachMm(viewport.layout(), depthDirection(scan.rotationAxis, scan.angleDeg));
-    const double endMm = edgeMm + marginMm(viewport, fill());
+    const double endMm = edgeMm + marginMm(viewport);
     if (state.cursor.rayMm && !isOffPlane(scan)) {
         annotator.arrow(
             {rayPoint(viewport, session().sinogramView(), *state.cursor.rayMm,
@@ -222,7 +215,7 @@ void SliceView::drawRays(const AnnotationPainter& annotator, const Viewport& vie
     const ResolvedScan& scan = session().scan();
     const double halfWidthMm = reachMm(viewport.layout(), detectorDirection(scan.rotationAxis, scan.angleDeg));
     const double edgeMm = reachMm(viewport.layout(), depthDirection(scan.rotationAxis, scan.angleDeg));
-    const double arrowMm = marginMm(viewport, fill());
+    const double arrowMm = marginMm(viewport);
     const double slant = std::abs(rotation(2 * scan.angleDeg).sin);
     const ViewGeometry view =
         CircularGeometry{.rotationAxis = scan.rotationAxis}.viewAt(scan.angleDeg, session().geometry());
@@ -251,39 +244,15 @@ void SliceView::drawProfile(const AnnotationPainter& annotator, const Viewport& 
     const Interval range = sinogram->valueSample->range();
     const auto& request = std::get<RayProjectionRequest>(profile->request);
     const CircularGeometry& geometry = request.circular();
-    const ViewGeometry view = geometry.viewAt(geometry.anglesDeg.front(), session().geometry());
-    const double baseMm = reachMm(viewport.layout(), view.centralRay());
-    const double heightMm = 0.95 * marginMm(viewport, fill());
-
-    const int count = profile->pixels.width;
-    const int stride = std::max(1, count / 600);
-    const auto pointAt = [&](int index, double fraction) {
-        const auto column = static_cast<double>(indexOfPixel(index, count, request.columnCount()));
-        const Vec3 onBase = view.pointOnRay(geometry.detector.positionMm(column) * normalized(view.u), baseMm);
-        return viewport.project(onBase + fraction * heightMm * view.centralRay());
-    };
-    const auto heightAt = [&](int index) {
+    std::vector<double> heights(profile->pixels.width);
+    for (std::size_t index = 0; index < heights.size(); ++index) {
         const double value = profile->pixels.data.get()[index];
         const double fraction =
             (request.reduction.mode == ProjectionMode::Xray ? range.high - value : value - range.low) / range.width();
-        return fraction > 0 ? std::min(fraction, 1.05) : 0;
-    };
-    // The detector spans the diagonal, so its empty ends would reach out of the view.
-    int first = 0;
-    int last = count - 1;
-    while (first < last && heightAt(first + 1) < 0.005) {
-        ++first;
+        heights[index] = fraction > 0 ? std::min(fraction, 1.05) : 0;
     }
-    while (last > first && heightAt(last - 1) < 0.005) {
-        --last;
-    }
-    QPolygonF curve({pointAt(first, 0)});
-    for (int index = first; index <= last; index += stride) {
-        curve << pointAt(index, heightAt(index));
-    }
-    curve << pointAt(last, 0);
-    annotator.polygon(curve, Qt::transparent, faded(annotator.colors().ray, 0.35F));
-    annotator.curve(curve, annotator.colors().ray, 1);
+    drawSliceProfile(annotator, viewport, geometry.viewAt(geometry.anglesDeg.front(), session().geometry()),
+                     geometry.detector, heights);
 }
 
 } // namespace raysum

@@ -7,7 +7,7 @@
 namespace raysum {
 
 /// The current slice, the rays that cross it, and their profile on the detector.
-/// A drag moves the marked point, or an edge of the slab.
+/// A drag moves the marked point or an edge of the slab, or draws.
 class SliceView : public ImageView {
     Q_OBJECT
 

@@ -63,8 +63,8 @@ void View::resizeEvent(QResizeEvent* /*event*/) {
 
 void View::mousePressEvent(QMouseEvent* event) {
     m_session.setActiveView(m_name);
-    m_drag = m_session.hasVolume() ? dragFor(*event) : Drag();
     m_beforePress = m_session.state();
+    m_drag = m_session.hasVolume() ? dragFor(*event) : Drag();
     m_pressedAt = positionOf(*event);
     if (m_drag.move && !m_drag.click) {
         m_drag.move(m_pressedAt);
@@ -89,7 +89,7 @@ void View::mouseReleaseEvent(QMouseEvent* /*event*/) {
 }
 
 void View::mouseDoubleClickEvent(QMouseEvent* event) {
-    if (event->button() != Qt::LeftButton) {
+    if (event->button() != Qt::LeftButton || (m_name == ViewName::Slice && draws(m_session.tool()))) {
         mousePressEvent(event);
         return;
     }
@@ -181,7 +181,8 @@ ImageDrawState View::imageDrawState(const RenderTarget& target, std::vector<Show
 
 QString viewTitle(ViewName name) {
     const std::array titles{View::tr("Projection"), View::tr("Sinogram"),     View::tr("Slice"),
-                            View::tr("Volume"),     View::tr("Whole window"), View::tr("Reconstruction")};
+                            View::tr("Volume"),     View::tr("Whole window"), View::tr("Reconstruction"),
+                            View::tr("Fourier")};
     return titles.at(static_cast<std::size_t>(name));
 }
 

@@ -105,8 +105,10 @@ protected:
     [[nodiscard]] Session& session() const { return m_session; }
     [[nodiscard]] OffscreenRenderer& offscreenRenderer() { return m_offscreenRenderer; }
 
-    /// A presentation has larger text and marks, and so fewer logical pixels.
-    [[nodiscard]] double presentationScale() const { return m_session.appearance().presenting ? 1.5 : 1; }
+    /// A presentation has larger text and marks, and so fewer logical pixels. A low screen has less room for them.
+    [[nodiscard]] double presentationScale() const {
+        return m_session.appearance().presenting ? std::clamp(window()->height() / 600.0, 1.0, 1.5) : 1;
+    }
     [[nodiscard]] RenderTarget screenTarget() const {
         return {.size = QSizeF(size()) / presentationScale(),
                 .scale = devicePixelRatio() * presentationScale(),

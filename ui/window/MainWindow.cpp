@@ -71,6 +71,7 @@ MainWindow::MainWindow(Session& session, Preferences preferences)
         }
         m_panel->showPage(page);
     });
+    connect(m_lessons, &LessonBar::hidesPanelChanged, this, &MainWindow::followPresentation);
     connect(&m_openController, &OpenController::recentFilesChanged, this, &MainWindow::recentFilesChanged);
     connect(&session, &Session::changed, this, &MainWindow::followPresentation);
     connect(&session, &Session::changed, this, &MainWindow::followTheme);
@@ -81,8 +82,11 @@ MainWindow::MainWindow(Session& session, Preferences preferences)
 }
 
 void MainWindow::followPresentation() {
-    if (const bool presenting = m_session.appearance().presenting; m_panel->isHidden() != presenting) {
-        m_panel->setHidden(presenting);
+    const bool presenting = m_session.appearance().presenting;
+    if (const bool hidden = presenting || m_lessons->hidesPanel(); m_panel->isHidden() != hidden) {
+        m_panel->setHidden(hidden);
+    }
+    if (std::exchange(m_presents, presenting) != presenting) {
         setWindowState(presenting ? windowState() | Qt::WindowFullScreen : windowState() & ~Qt::WindowFullScreen);
     }
 }

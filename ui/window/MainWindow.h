@@ -50,6 +50,7 @@ private:
     Playback m_playback;
     TimePlayer m_timePlayer;
     std::optional<Theme> m_theme;
+    bool m_presents = false;
     ViewGrid* m_views = nullptr;
     LessonBar* m_lessons = nullptr;
     SidePanel* m_panel = nullptr;

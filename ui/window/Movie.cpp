@@ -44,8 +44,9 @@ MovieTiming timingOf(const Session& session, const CaptureSettings& capture, con
 void completeTurn(Session& session, const CaptureSettings& capture) {
     const ViewerState& state = session.state();
     const auto* even = std::get_if<EvenAngles>(&state.scan.angles);
-    const bool buildsUp = capture.view == ViewName::Sinogram || capture.view == ViewName::Reconstruction ||
-                          (capture.view == ViewName::Window && state.reconstruction.isShown);
+    const bool buildsUp =
+        capture.view == ViewName::Sinogram || isDerivedFromSlice(capture.view) ||
+        (capture.view == ViewName::Window && std::ranges::any_of(shownViews(state), isDerivedFromSlice));
     if (capture.over == MovieAxis::Angle && even != nullptr && !even->rangeDeg && !buildsUp &&
         Sweep(session).followsSinogram()) {
         session.change([](ViewerState& changed) { makeEven(changed.scan.angles).rangeDeg = Interval{0, 360}; });

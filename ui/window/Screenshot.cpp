@@ -40,10 +40,14 @@ std::vector<Place> plainPlaces(MainWindow& window, const FigureSettings& figure,
     if (const auto& maximized = window.session().state().views.maximized) {
         return {place(*maximized, {{}, pixels})};
     }
-    const QSize cell((pixels.width() + 1) / 2, (pixels.height() + 1) / 2);
+    const ViewerState& state = window.session().state();
+    const bool isGrid = state.views.hidden.empty();
+    const auto views = isGrid ? std::vector(ViewGrid::cells.begin(), ViewGrid::cells.end()) : shownViews(state);
+    const int columns = isGrid ? 2 : static_cast<int>(views.size());
+    const QSize cell((pixels.width() + columns - 1) / columns, isGrid ? (pixels.height() + 1) / 2 : pixels.height());
     std::vector<Place> places;
-    for (int index = 0; const ViewName name : ViewGrid::cells) {
-        places.push_back(place(name, {{index % 2 * cell.width(), index / 2 * cell.height()}, cell}));
+    for (int index = 0; const ViewName name : views) {
+        places.push_back(place(name, {{index % columns * cell.width(), index / columns * cell.height()}, cell}));
         ++index;
     }
     return places;

@@ -10,8 +10,8 @@ namespace raysum {
 /// `name` is any but the whole window.
 std::unique_ptr<View> makeView(Session& session, ViewName name);
 
-/// The four views, two by two, with dividers to drag; or the maximised one alone.
-/// The reconstruction shares the slice's cell.
+/// The four views, two by two, with dividers to drag; or the maximised one alone. The reconstruction and the
+/// Fourier view share the slice's cell. Where some of the four are hidden, the rest lie in one row.
 class ViewGrid : public QSplitter {
     Q_OBJECT
 
@@ -30,11 +30,14 @@ public:
 private:
     [[nodiscard]] QSplitter& row(int index) const { return *static_cast<QSplitter*>(widget(index)); }
     void showViews();
+    void shareRoom();
 
     Session& m_session;
     std::map<ViewName, View*> m_views;
-    /// What fills the grid, and whether there is a reconstruction.
-    std::pair<ViewName, bool> m_shown{ViewName::Window, false};
+    std::optional<ViewName> m_maximized;
+    std::vector<ViewName> m_shown{cells.begin(), cells.end()};
+    /// Of the rows and of the columns, while the views lie in one row.
+    std::optional<std::pair<QByteArray, QByteArray>> m_gridLayout;
 };
 
 } // namespace raysum

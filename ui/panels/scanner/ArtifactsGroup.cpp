@@ -10,7 +10,7 @@ ArtifactsGroup::ArtifactsGroup(Session& session) : PanelGroup(tr("Artefacts")) {
     auto* photons = new NumberBox({"photons", tr("Photons"), noiseTip}, NumberBox::significant, {}, [=](double count) {
         changeArtifacts([=](ScanArtifacts& artifacts) { artifacts.photons = count; });
     });
-    photons->showValue(10000, {1, 1e9});
+    photons->showValue(1000, {1, 1e9});
     auto* noise = makeCheckBox({"noise", tr("Photons"), noiseTip}, [=](bool on) {
         changeArtifacts(
             [=](ScanArtifacts& artifacts) { artifacts.photons = on ? std::optional(photons->value()) : std::nullopt; });

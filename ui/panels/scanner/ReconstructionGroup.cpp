@@ -10,9 +10,7 @@ ReconstructionGroup::ReconstructionGroup(Session& session) : PanelGroup(tr("Reco
                 state.reconstruction.isShown = true;
                 state.reconstruction.*member = on;
                 state.views.reconstruction.window.reset();
-                if (!state.reconstruction.isShown && state.views.maximized == ViewName::Reconstruction) {
-                    state.views.maximized.reset();
-                }
+                setViewShown(state, ViewName::Reconstruction, state.reconstruction.isShown);
             });
         });
         observe(session, box, [=, &session] { box->setChecked(session.state().reconstruction.*member); });
@@ -50,6 +48,12 @@ ReconstructionGroup::ReconstructionGroup(Session& session) : PanelGroup(tr("Reco
         addSwitch({"buildUp", tr("Only up to the current angle"), tr("Keep it part-built while the sweep is paused")},
                   &ReconstructionSettings::buildsUp);
     form().addRow(buildUp);
+    QCheckBox* fourier = makeCheckBox(
+        {"fourier", tr("Fourier view"), tr("The slice's spectrum, with the line that each projection gives of it")},
+        [&session](bool on) {
+            session.change([=](ViewerState& state) { setViewShown(state, ViewName::Fourier, on); });
+        });
+    form().addRow(fourier);
 
     observe(session, this, [=, this, &session] {
         const ReconstructionSettings& settings = session.state().reconstruction;
@@ -58,6 +62,7 @@ ReconstructionGroup::ReconstructionGroup(Session& session) : PanelGroup(tr("Reco
         iterations->showValue(settings.method.iterations, {1, 100000});
         showRow(iterations, iterates);
         showRow(buildUp, !iterates);
+        fourier->setChecked(session.state().views.showsFourier);
     });
 }
 

@@ -17,6 +17,7 @@ namespace {
 void listGestures(QTreeWidgetItem& group) {
     const QList<QStringList> gestures{
         {QObject::tr("Mark a point, or move a slab's edge"), QObject::tr("Drag in the slice")},
+        {QObject::tr("Move a bead or a disc that was drawn"), QObject::tr("Drag it in the slice")},
         {QObject::tr("Pick an angle and a ray"), QObject::tr("Drag in the sinogram")},
         {QObject::tr("Pick the slice"), QObject::tr("Click in the projection")},
         {QObject::tr("Turn the volume"), QObject::tr("Drag in the projection")},

@@ -1,4 +1,5 @@
 #include "ui/display/Formatting.h"
+#include "ui/model/DrawingActions.h"
 #include "ui/model/ScanActions.h"
 #include "ui/model/SourceActions.h"
 #include "ui/views/ImageView.h"
@@ -35,6 +36,29 @@ void addRulerDeletion(const MenuBuilder& tools, MainWindow& window) {
               [&session] { session.change([](ViewerState& state) { state.views.rulers.clear(); }); });
 }
 
+void addDrawing(const MenuBuilder& draw) {
+    Session& session = draw.session;
+    const auto addTool = [&](const QString& text, const QKeySequence& keys, Tool tool) {
+        const auto toggle = [&session, tool] {
+            if (session.tool() == tool) {
+                session.setTool(Tool::Pick);
+                return;
+            }
+            edit::startDrawing(session, tool);
+            session.report(Severity::Note,
+                           QObject::tr("Drag in the slice. Esc ends this, and Ctrl+Z takes a stroke back."));
+        };
+        draw.add(text, keys, toggle, [&session, tool] { return session.tool() == tool; });
+    };
+    addTool(QObject::tr("&Paint"), Qt::Key_D, Tool::Paint);
+    addTool(QObject::tr("&Erase"), Qt::SHIFT | Qt::Key_D, Tool::Erase);
+    addTool(QObject::tr("&Bead"), {}, Tool::Bead);
+    addTool(QObject::tr("&Disc"), {}, Tool::Disc);
+    draw.menu->addSeparator();
+    draw.add(QObject::tr("&Clear the Drawing"), {},
+             [&session] { session.change([](ViewerState& state) { state.source.drawing.clear(); }); });
+}
+
 } // namespace
 
 void addToolsMenu(MainWindow& window) {
@@ -59,8 +83,9 @@ void addToolsMenu(MainWindow& window) {
             QObject::tr("Drag a box in the slice. Tools > Crop to Box reads only that part. Esc ends this."));
     tools.addWithSpareKey(QObject::tr("&Clear Marks"), Qt::Key_Escape, [&window] { escape(window); });
     addRulerDeletion(tools, window);
-    tools.menu->addSeparator();
     const MenuBuilder ofFile = tools.needing(Needs::VolumeInFile);
+    addDrawing(ofFile.submenu(QObject::tr("Draw a &Phantom")));
+    tools.menu->addSeparator();
     ofFile.add(QObject::tr("C&rop to Box"), QKeySequence("Ctrl+Shift+X"), [&session] { edit::cropToBox(session); });
     const MenuBuilder bins = ofFile.submenu(QObject::tr("B&in"));
     for (const int factor : {1, 2, 3, 4, 8}) {

@@ -52,6 +52,20 @@ void addZooming(const MenuBuilder& view, MainWindow& window) {
         [&session] { return session.state().views[session.activeView()].nearest; });
 }
 
+void addViewSwitches(const MenuBuilder& views) {
+    Session& session = views.session;
+    for (const ViewName name : allViews) {
+        const auto isShown = [&session, name] { return std::ranges::count(shownViews(session.state()), name) > 0; };
+        views.needing(isDerivedFromSlice(name) ? Needs::Volume : Needs::Anything)
+            .add(
+                viewTitle(name), {},
+                [&session, name, isShown] {
+                    session.change([&](ViewerState& state) { setViewShown(state, name, !isShown()); });
+                },
+                isShown);
+    }
+}
+
 } // namespace
 
 void addViewMenu(MainWindow& window) {
@@ -67,6 +81,7 @@ void addViewMenu(MainWindow& window) {
         channels->setVisible(session.document().report().frameAxes.channelCount > 1);
     });
     view.menu->addSeparator();
+    addViewSwitches(view.submenu(QObject::tr("S&how")));
     view.add(
         QObject::tr("&Maximise Active View"), Qt::Key_M, [&session] { edit::toggleMaximized(session); },
         [&session] { return session.state().views.maximized.has_value(); });
