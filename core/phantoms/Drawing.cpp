@@ -1,7 +1,6 @@
 #include "core/phantoms/Drawing.h"
 
 #include "core/Error.h"
-#include "core/geometry/rays/Rays.h"
 #include "core/projection/AttenuationModel.h"
 
 #include <algorithm>

@@ -60,6 +60,13 @@ std::vector<std::string> volumeFileExtensions() {
     return extensions;
 }
 
+bool refusesSpectrum(Session& session, ViewName view) {
+    if (view == ViewName::Fourier) {
+        session.report(Severity::Note, ExportController::tr("A spectrum can be saved only as a screenshot"));
+    }
+    return view == ViewName::Fourier;
+}
+
 void warnOfLostPosition(Session& session, const ImageGeometry& geometry, const std::string& path) {
     for (const std::string& warning : lostPositionWarnings(geometry, path)) {
         session.report(Severity::Warning, QString::fromStdString(warning));
@@ -224,6 +231,9 @@ void ExportController::takeScreenshot(const CaptureSettings& capture, const std:
 }
 
 void ExportController::askToExportValues(ViewName view) {
+    if (refusesSpectrum(m_session, view)) {
+        return;
+    }
     m_session.pause();
     const std::string path = askForPath(tr("Export Values"), valuesEnding(m_session, view), valueFileExtensions());
     if (!path.empty()) {
@@ -256,7 +266,7 @@ void ExportController::exportImage(ViewName view, const std::string& path, bool 
 }
 
 void ExportController::copyValuesCommand(ViewName view) {
-    if (refusesUnsavedVolume()) {
+    if (refusesUnsavedVolume() || refusesSpectrum(m_session, view)) {
         return;
     }
     if (view == ViewName::Reconstruction) {
