@@ -10,6 +10,8 @@ dependencies:
   - cmake=4.4
   - ninja=1.13
   - ccache=4.14
+  # The oldest C library that the program runs with
+  - sysroot_linux-64=2.28
   # Libraries
   - qt6-main=6.11
   - vtk=9.7

@@ -1,5 +1,6 @@
 #include "app/CommandLine.h"
 
+#include "app/Help.h"
 #include "core/Error.h"
 #include "core/Format.h"
 #include "operations/Batch.h"
@@ -11,57 +12,6 @@
 namespace raysum {
 namespace {
 
-/// The layout that the shells' completion scripts read.
-class HelpFormatter final : public CLI::Formatter {
-public:
-    std::string make_help(const CLI::App* app, std::string /*name*/, CLI::AppFormatMode /*mode*/) const override {
-        std::string text = app->get_usage() + "\n\n" + app->get_description() + "\nOptions:\n";
-        for (const CLI::Option* option : app->get_options()) {
-            if (option->nonpositional() && !option->get_group().empty()) {
-                const std::string shortName =
-                    option->get_snames().empty() ? "" : "-" + option->get_snames().front() + ", ";
-                text += row(shortName + "--" + option->get_lnames().front() + " " + option->get_option_text(),
-                            option->get_description());
-            }
-        }
-        return text + app->get_footer();
-    }
-
-    static std::string row(const std::string& term, std::string_view meaning) {
-        constexpr std::size_t column = 24;
-        return term.size() < column ? formatted("  {:{}}{}\n", term, column, meaning)
-                                    : formatted("  {}\n  {:{}}{}\n", term, "", column, meaning);
-    }
-};
-
-void describe(CLI::App& app, const CommandSpec& spec) {
-    app.formatter(std::make_shared<HelpFormatter>());
-    app.set_help_flag("-h,--help")->group("");
-    app.set_version_flag("--version", "raysum " RAYSUM_VERSION)->group("");
-    app.usage(formatted("usage: raysum {}{}{} [OPTION...]", spec.name,
-                        spec.name.empty() || spec.operands.empty() ? "" : " ", spec.operands));
-    std::string text = formatted("{}.\n", spec.summary);
-    if (spec.operands.find("SOURCE") != std::string_view::npos) {
-        text += "SOURCE is a volume file, a folder of slices, or phantom:NAME[:SIZE] (head, shepp-logan, bead, cells, "
-                "blank).\n";
-    }
-    if (takesSeveralSources(spec.command)) {
-        text += "With several sources, {name} in a file's name stands for each one's name without its extensions.\n";
-    }
-    if (showsViews(spec.command)) {
-        text += "A source may also be a saved view, VIEW.json.\n";
-        app.footer("\nThe options from --window to --zoom also exist for the lower views, as --slice-window,\n"
-                   "--sinogram-colormap and so on.\n");
-    }
-    if (spec.command == Command::Viewer) {
-        text += "\nCommands (see raysum COMMAND --help):\n";
-        for (const CommandSpec& each : commandTable().subspan(1)) {
-            text += HelpFormatter::row(std::string(each.name), each.summary);
-        }
-    }
-    app.description(text);
-}
-
 void declare(CLI::App& app, const OptionList& list) {
     for (const Option& row : list.options()) {
         const auto isNoOption = [&row](const std::string& value) {
@@ -69,10 +19,10 @@ void declare(CLI::App& app, const OptionList& list) {
         };
         const std::string names = "--" + row.name + (row.alias.empty() ? "" : "," + row.alias);
         CLI::Option* option = row.placeholder.empty() ? app.add_flag(names) : app.add_option(names)->check(isNoOption);
-        option->description(row.help)->option_text(row.placeholder)->required(row.isRequired);
+        option->required(row.isRequired);
         // Otherwise the option that was taken for a value would be reported as missing.
         option->callback_priority(CLI::CallbackPriority::PreRequirementsCheck);
-        option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)->group(row.help.empty() ? "" : "Options");
+        option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     }
     for (const Option& row : list.options()) {
         CLI::Option* option = app.get_option("--" + row.name);
@@ -121,12 +71,20 @@ Command commandOf(std::span<const std::string> arguments) {
 std::vector<CommandInvocation> parseCommandLine(std::span<const std::string> arguments, const OptionList& list) {
     const CommandSpec& spec = commandSpec(list.command());
     CLI::App app;
-    describe(app, spec);
+    app.set_help_flag("-h,--help");
+    app.set_help_all_flag("--help-all");
+    app.set_version_flag("--version", "raysum " RAYSUM_VERSION);
     declare(app, list);
     // Not a positional option, whose values CLI11 would split at brackets.
     app.allow_extras();
     try {
         app.parse(std::vector(arguments.rbegin(), arguments.rend() - (spec.name.empty() ? 0 : 1)));
+    } catch (const CLI::CallForHelp&) {
+        std::cout << (list.command() == Command::Viewer ? overviewText(list) : helpText(list));
+        return {};
+    } catch (const CLI::CallForAllHelp&) {
+        std::cout << helpText(list);
+        return {};
     } catch (const CLI::Success& request) {
         app.exit(request);
         return {};

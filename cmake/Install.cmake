@@ -14,9 +14,16 @@ function(raysum_install_data folder)
     install(FILES ${desktop}/raysum.bash DESTINATION ${folder}/bash-completion/completions RENAME raysum ${ARGN})
     install(FILES ${desktop}/raysum.zsh DESTINATION ${folder}/zsh/site-functions RENAME _raysum ${ARGN})
     install(FILES ${desktop}/raysum.fish DESTINATION ${folder}/fish/vendor_completions.d ${ARGN})
-    install(FILES LICENSE NOTICES.md README.md DESTINATION ${folder}/doc/raysum ${ARGN})
-    install(DIRECTORY docs DESTINATION ${folder}/doc/raysum ${ARGN})
+    install(FILES ${documents} DESTINATION share/doc/raysum ${ARGN})
+    install(DIRECTORY docs DESTINATION share/doc/raysum ${ARGN})
 endfunction()
+
+# Help > Manual looks in ../share/doc/raysum, so the build has links there.
+set(documents CONTRIBUTING.md LICENSE NOTICES.md README.md)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/doc/raysum)
+foreach(name IN LISTS documents ITEMS docs)
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${name} ${PROJECT_BINARY_DIR}/share/doc/raysum/${name} SYMBOLIC)
+endforeach()
 
 install(TARGETS raysum COMPONENT program)
 install(TARGETS raysum_itk_adapter DESTINATION lib COMPONENT program)

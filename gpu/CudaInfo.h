@@ -6,7 +6,15 @@
 
 namespace raysum {
 
-enum class CudaUnavailableReason : std::uint8_t { NotBuilt, NoDriver, OldDriver, NoDevice, NoKernels, Failure };
+enum class CudaUnavailableReason : std::uint8_t {
+    NotBuilt,
+    NoDriver,
+    OldDriver,
+    OldDriverForPtx,
+    NoDevice,
+    NoKernels,
+    Failure
+};
 
 struct CudaInfo {
     std::optional<CudaUnavailableReason> obstacle;

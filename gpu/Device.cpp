@@ -24,16 +24,18 @@ CudaInfo unavailableInfo(cudaError_t status) {
         return {NoDriver, "no NVIDIA driver is installed"};
     }
     switch (status) {
-    case cudaErrorInsufficientDriver:
     case cudaErrorUnsupportedPtxVersion:
+        return {OldDriverForPtx, formatted("this copy of Raysum has only PTX for this GPU, which needs a driver for "
+                                           "CUDA {}, and the driver offers {}",
+                                           versionText(CUDART_VERSION), versionText(driverVersion()))};
+    case cudaErrorInsufficientDriver:
         return {OldDriver, formatted("the NVIDIA driver is too old: it offers CUDA {}, and Raysum was built with {}",
                                      versionText(driverVersion()), versionText(CUDART_VERSION))};
     case cudaErrorNoDevice:
         return {NoDevice, "the NVIDIA driver finds no GPU"};
     case cudaErrorNoKernelImageForDevice:
     case cudaErrorInvalidDeviceFunction:
-        return {NoKernels,
-                "this copy of Raysum has no kernels for this GPU: build it with -DCMAKE_CUDA_ARCHITECTURES=native"};
+        return {NoKernels, "this copy of Raysum has no kernels for this GPU"};
     default:
         return {Failure, formatted("the GPU did not start: {}", cudaGetErrorString(status))};
     }

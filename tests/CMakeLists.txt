@@ -1,8 +1,9 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 set(RAYSUM_IN_TESTS ON)
 
-# Where a program in tests/bin looks for the module with ITK's readers.
+# Where a program in tests/bin looks for the module with ITK's readers, and for the manual.
 file(CREATE_LINK ../lib ${CMAKE_CURRENT_BINARY_DIR}/lib SYMBOLIC)
+file(CREATE_LINK ../share ${CMAKE_CURRENT_BINARY_DIR}/share SYMBOLIC)
 
 # Makes a test program from each *Test.cpp in the current folder. WITH_DISPLAY runs it in its own virtual X server.
 function(raysum_add_tests)

@@ -9,6 +9,7 @@ namespace raysum {
 namespace {
 
 void addSavedLayerOption(OptionList& list, SavedLayer& saved, const LayerSettings& layers) {
+    list.setSubject(Subject::Output);
     using enum SavedLayer::Kind;
     std::vector<std::string> names{"source", "labels"};
     for (std::size_t index = 0; index < mostOverlays; ++index) {
@@ -67,6 +68,7 @@ void addOptions(OptionList& list, ProjectSettings& settings) {
         list.add("upright", settings.output.upright, parser::flag(),
                  "Write the values as they lie in a picture, and not in the order of the storage axes")
             .excludes({"keep-dims", "geometry"});
+        list.setSubject(Subject::Direction);
         list.addInput("geometry", settings.viewListPath, "the list of views",
                       "Project along each view in this file: a line of twelve numbers in world mm, as ASTRA's cone_vec")
             .needs({"bins", "rows"})
@@ -97,6 +99,7 @@ void addOptions(OptionList& list, StatisticsSettings& settings) {
     addOptions(list, settings.selection);
     addOptions(list, settings.layers.labels);
     addOptions(list, settings.scan);
+    list.setSubject(Subject::Output);
     list.add("histogram", settings.histogramBins, parser::integer("N", 1, 1 << 20), "Count the values in N equal bins");
     list.addOutput("points", settings.pointsPath, "OUT.csv",
                    {.extensions = {".csv", ".txt"}, .signature = std::string(pointsHeader)},
@@ -106,6 +109,7 @@ void addOptions(OptionList& list, StatisticsSettings& settings) {
 }
 
 void addOptions(OptionList& list, BenchSettings& settings) {
+    list.setSubject(Subject::Running);
     list.add("only", settings.only, parser::text("NAME"), "Only the workloads whose names start with this");
     list.add("size", settings.size, parser::volumeSize(), "Another size for the workloads' volumes");
     addOptions(list, settings.runtime);

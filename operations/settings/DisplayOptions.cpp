@@ -5,6 +5,7 @@
 namespace raysum {
 
 void addDisplayOptions(OptionList& list, DisplaySettings& display) {
+    list.setSubject(Subject::Display);
     list.add("window", display.window, parser::risingInterval("LO:HI"),
              "The values at the ends of the colour map (default: automatic)");
     addLookOptions(list, [&display]() -> DisplaySettings& { return display; }, {});

@@ -285,6 +285,7 @@ std::optional<Interval> LayerStyle::* windowIn(ViewName view) {
 }
 
 void addFrameOptions(OptionList& list, SourceSettings& source, bool* allChannels, bool* allTimes) {
+    list.setSubject(Subject::Source);
     const auto add = [&list](const char* name, std::optional<int>& field, bool* all, const std::string& help) {
         const OptionParser<std::int64_t> index = parser::integer("N", 0, largestIndex);
         if (all == nullptr) {
@@ -307,6 +308,7 @@ void addFrameOptions(OptionList& list, SourceSettings& source, bool* allChannels
 }
 
 void addOptions(OptionList& list, LabelSettings& labels) {
+    list.setSubject(Subject::Layers);
     using Labels = std::vector<std::int64_t>;
     list.addInput("labels", labels.path, "the labels",
                   list.isFor({Command::Stats}) ? "Also measure each label of this segmentation"
@@ -331,6 +333,7 @@ void addOptions(OptionList& list, LabelSettings& labels) {
 }
 
 void addDisplayOptions(OptionList& list, const LayerOptionTargets& targets, const std::string& prefix) {
+    list.setSubject(Subject::Display);
     const auto display = [targets]() -> DisplaySettings& { return targets.display(targets.view()); };
     const StyleField<Interval> field = windowField(targets.view);
     const auto get = [=]() -> std::optional<PerChannel<Interval>> {
@@ -357,6 +360,7 @@ void addDisplayOptions(OptionList& list, const LayerOptionTargets& targets, cons
 }
 
 void addLayerOptions(OptionList& list, const LayerOptionTargets& targets) {
+    list.setSubject(Subject::Layers);
     addChannelOptions(list, targets);
     list.add("hide-source", targets.layers->baseHidden, parser::flag(), "");
     for (std::size_t index = 0; index < mostOverlays; ++index) {

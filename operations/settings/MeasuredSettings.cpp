@@ -35,6 +35,7 @@ void addAxisOptions(OptionList& list, MeasuredSettings& measured) {
 } // namespace
 
 void addOptions(OptionList& list, MeasuredSettings& measured) {
+    list.setSubject(Subject::Scan);
     list.add("projections", measured.isProjections, parser::flag(),
              "The source is a measured scan [angle, row, column], or one picture of a sinogram");
     list.addInput("flats", measured.flatsPath, "the flats",

@@ -4,11 +4,19 @@
 #include "core/Format.h"
 
 #include <algorithm>
+#include <array>
 
 namespace raysum {
 
 bool isGiven(const std::vector<OptionText>& given, std::string_view name) {
     return std::ranges::find(given, name, &OptionText::name) != given.end();
+}
+
+std::string_view subjectTitle(Subject subject) {
+    constexpr std::array titles{"Source",        "Direction",      "Sinogram",  "Mode",   "Detector",
+                                "Measured scan", "Reconstruction", "Selection", "Layers", "Display",
+                                "Views",         "Figure",         "Running",   "Output"};
+    return titles.at(static_cast<std::size_t>(subject));
 }
 
 Option& Option::alsoNamed(std::string other) {

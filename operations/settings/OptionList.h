@@ -21,6 +21,26 @@ struct OptionText {
 
 bool isGiven(const std::vector<OptionText>& given, std::string_view name);
 
+/// The headings of the help, in its order.
+enum class Subject : std::uint8_t {
+    Source,
+    Direction,
+    Sinogram,
+    Mode,
+    Detector,
+    Scan,
+    Reconstruction,
+    Selection,
+    Layers,
+    Display,
+    Views,
+    Figure,
+    Running,
+    Output
+};
+
+std::string_view subjectTitle(Subject subject);
+
 /// One row of a table, bound to the field that it sets. The command line, its help, session files and Copy as Command
 /// all follow from it.
 struct Option {
@@ -30,6 +50,7 @@ struct Option {
     std::function<void(std::string_view)> parse;        ///< Throws UsageError.
     std::function<std::optional<std::string>()> format; ///< Nothing while it is unset.
 
+    Subject subject = Subject::Source;
     std::string alias;
     bool isRequired = false;
     std::vector<std::string> excluded;
@@ -62,6 +83,9 @@ public:
     [[nodiscard]] bool isFor(std::initializer_list<Command> commands) const;
     [[nodiscard]] const std::deque<Option>& options() const { return m_options; }
 
+    /// For the options that are added from now on.
+    void setSubject(Subject subject) { m_subject = subject; }
+
     /// For a value that is not just one field.
     template <typename T>
     Option& add(std::string name, const OptionParser<T>& parser,
@@ -78,7 +102,8 @@ public:
             const std::optional<T> value = get();
             return value ? std::optional(parser.format(*value)) : std::nullopt;
         };
-        return m_options.emplace_back(Option{std::move(name), parser.placeholder, std::move(help), parse, format});
+        return m_options.emplace_back(
+            Option{std::move(name), parser.placeholder, std::move(help), parse, format, m_subject});
     }
 
     /// `field` holds a T, an optional one, or a narrower integer.
@@ -120,6 +145,7 @@ private:
     [[noreturn]] static void refuseValue(std::string_view name, std::string_view expected, std::string_view text);
 
     Command m_command;
+    Subject m_subject = Subject::Source;
     std::deque<Option> m_options;
 };
 

@@ -48,6 +48,7 @@ OptionParser<CenterOfRotation> centerParser() {
 } // namespace
 
 void addOptions(OptionList& list, ReconstructionSettings& reconstruction) {
+    list.setSubject(Subject::Reconstruction);
     list.add("reconstruct", reconstruction.isShown, parser::flag(), "Show the reconstruction beside the slice");
     addFilterOption(list, reconstruction.filter);
     addMethodOptions(list, reconstruction.method);
@@ -56,6 +57,7 @@ void addOptions(OptionList& list, ReconstructionSettings& reconstruction) {
 }
 
 void addOptions(OptionList& list, FbpSettings& fbp) {
+    list.setSubject(Subject::Reconstruction);
     addFilterOption(list, fbp.filter);
     addMethodOptions(list, fbp.method);
     list.add("slices", fbp.slices, parser::indexRange(), "Only the slices from A up to, but without, B");
@@ -63,6 +65,7 @@ void addOptions(OptionList& list, FbpSettings& fbp) {
              "The slice's side in pixels (default: a scan's columns; for a sinogram, the diagonal spans them)");
     list.add("spacing", fbp.spacingMm, parser::spacing(),
              "The result's voxel size in mm (default: that of the projected slice, else the bin width, else 1)");
+    list.setSubject(Subject::Detector);
     addOptions(list, fbp.angles);
     list.add("bins", fbp.columnCount, parser::integer("N", 1, mostColumns), "Must be the number of columns");
     list.add("pitch", fbp.pitchMm, parser::positive("MM"), "Bin width (default: the file's, or a pixel's)");

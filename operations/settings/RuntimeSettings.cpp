@@ -21,6 +21,7 @@ OutputFile resultOf(const OptionList& list) {
 } // namespace
 
 void addOptions(OptionList& list, RuntimeSettings& runtime) {
+    list.setSubject(Subject::Running);
     list.add("backend", runtime.backend, parser::choice<BackendKind>({"auto", "cuda", "cpu"}),
              "Where to compute; cuda never falls back to the CPU");
     list.add("device-memory", runtime.deviceMemoryMib, parser::integer("MIB", 1, largestIndex),
@@ -32,6 +33,7 @@ void addOptions(OptionList& list, RuntimeSettings& runtime) {
 }
 
 void addOptions(OptionList& list, OutputSettings& output) {
+    list.setSubject(Subject::Output);
     list.add("json", output.json, parser::flag(), "Print one JSON object");
     if (commandSpec(list.command()).operands.ends_with("-o OUT")) {
         list.addOutput("output", output.path, "OUT", resultOf(list),

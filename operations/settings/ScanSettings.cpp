@@ -103,6 +103,7 @@ void addFreeViewOptions(OptionList& list, Direction& direction) {
 
 // An angle comes first, so that an axis keeps it, and a slab last, since its meaning depends on both.
 void addDirectionOptions(OptionList& list, Direction& direction) {
+    list.setSubject(Subject::Direction);
     const bool measures = list.isFor({Command::Stats});
     Option& angle = list.add(
         "angle", parser::number("DEG"), [&direction] { return isCArm(direction) ? std::nullopt : angleOf(direction); },
@@ -133,6 +134,7 @@ void addDirectionOptions(OptionList& list, Direction& direction) {
 }
 
 void addSlabOption(OptionList& list, ScanSettings& scan) {
+    list.setSubject(Subject::Direction);
     const auto get = [&scan] {
         const auto along = held<AlongAxis>(scan.direction);
         return along ? along->slab : held<IndexRange>(scan.sinogramSlices);
@@ -153,6 +155,7 @@ void addSlabOption(OptionList& list, ScanSettings& scan) {
 }
 
 void addSinogramOptions(OptionList& list, ScanSettings& scan) {
+    list.setSubject(Subject::Sinogram);
     list.add("slice", scan.slice, parser::integer("K", 0, largestIndex),
              "The sinogram's slice (default: the middle one)");
     list.add(
@@ -173,6 +176,7 @@ void addSinogramOptions(OptionList& list, ScanSettings& scan) {
 }
 
 void addModeOptions(OptionList& list, ScanSettings& scan) {
+    list.setSubject(Subject::Mode);
     XraySettings& xray = scan.xray;
     const auto isXray = [&scan] { return scan.mode == ProjectionMode::Xray; };
     list.add("mode", scan.mode, modeParser(), "How a ray's values become one (default sum)");
@@ -197,6 +201,7 @@ void addModeOptions(OptionList& list, ScanSettings& scan) {
 }
 
 void addBeamOptions(OptionList& list, BeamSettings& beam, const Direction& direction) {
+    list.setSubject(Subject::Detector);
     const auto isFree = [&direction] { return freeViewOf(direction).has_value(); };
     const auto diverges = [&beam] { return beam.kind != BeamKind::Parallel; };
     const std::string fanOrCone = "--beam fan or --beam cone";
@@ -269,6 +274,7 @@ void addOptions(OptionList& list, ScanSettings& scan) {
         option.onlyIf([&scan] { return !std::holds_alternative<AlongAxis>(scan.direction); },
                       "--angle, or --from with --beam", "beam");
     };
+    list.setSubject(Subject::Detector);
     DetectorSettings& detector = scan.detector;
     ofDetector(about);
     ofDetector(list.add("bins", detector.columnCount, parser::integer("N", 1, mostColumns),

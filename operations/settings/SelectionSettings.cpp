@@ -3,6 +3,7 @@
 namespace raysum {
 
 void addOptions(OptionList& list, SelectionSettings& selection) {
+    list.setSubject(Subject::Selection);
     list.add("above", selection.above, parser::number("T"), "Only the voxels with a value above T");
     list.add("below", selection.below, parser::number("T"), "Only the voxels with a value below T");
     list.addInput("mask", selection.maskPath, "the mask", "Only the voxels where this volume is above 0");

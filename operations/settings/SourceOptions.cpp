@@ -71,6 +71,7 @@ void addGridOptions(OptionList& list, SourceSettings& source) {
 } // namespace
 
 void addOptions(OptionList& list, SourceSettings& source) {
+    list.setSubject(Subject::Source);
     if (list.isFor({Command::Grid})) {
         list.add("spacing", source.spacingMm, parser::spacing(), "Voxel size in the units of the points (default 1)");
     } else {

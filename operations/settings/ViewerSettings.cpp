@@ -37,6 +37,7 @@ OptionParser<std::set<ViewName>> hiddenViewsParser() {
 }
 
 void addCaptureOptions(OptionList& list, CaptureSettings& capture) {
+    list.setSubject(Subject::Figure);
     list.add("view", capture.view, viewParser(), "What to draw (default window)");
     list.add("size", capture.size, parser::pixelSize(), "The picture's size in pixels");
     list.add("plain", capture.plain, parser::flag(), "The image alone, with no annotation");
@@ -67,8 +68,9 @@ void addViewOptions(OptionList& list, ViewerState& state, const ViewName& captur
     addDisplayOptions(list, targetsOf([] { return ViewName::Fourier; }), "fourier-");
     addRulerOptions(list, views, captured);
     addLayerOptions(list, ofCaptured);
+    list.setSubject(Subject::Views);
     list.add("fourier", views.showsFourier, parser::flag(), "Show the slice's spectrum beside it");
-    list.add("hide-views", views.hidden, hiddenViewsParser(), "Leave these views out, and lay the others in one row");
+    list.add("hide-views", views.hidden, hiddenViewsParser(), "Give the room of these views to the others");
     list.add("maximise", views.maximized, viewParser(), "Give one view all the room").alsoNamed("--maximize");
     list.add("preset", views.preset, parser::choice<VolumePreset>({"bone", "soft-tissue", "general"}),
              "What the 3D view shows");
@@ -130,6 +132,7 @@ void addOptions(OptionList& list, ViewerSettings& settings) {
         .excludes({"projections", "flats"});
     addOptions(list, state.selection);
     addOptions(list, state.reconstruction);
+    list.setSubject(Subject::Views);
     list.add("point", state.cursor.point, parser::point(), "Mark this voxel in every view");
     list.add("ray", state.cursor.rayMm, parser::number("MM"), "Mark the ray at this detector position");
     if (captures) {
@@ -141,6 +144,7 @@ void addOptions(OptionList& list, ViewerSettings& settings) {
     if (captures) {
         addOptions(list, output);
     } else {
+        list.setSubject(Subject::Views);
         list.add("present", appearance.presenting, parser::flag(),
                  "Full screen, with large labels and a looping sweep");
         list.add("demo", appearance.demo, parser::flag(), "Present the lessons, one after another");

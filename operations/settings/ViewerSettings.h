@@ -47,7 +47,7 @@ struct ViewSettings {
     DisplaySettings reconstruction;
     DisplaySettings fourier;
     bool showsFourier = false;
-    std::set<ViewName> hidden; ///< Of the four that the window starts with. The others then lie in one row.
+    std::set<ViewName> hidden; ///< Of the four that the window starts with.
     std::optional<VolumePreset> preset;
     Camera camera;
     std::optional<ViewName> maximized;

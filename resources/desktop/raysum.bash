@@ -41,7 +41,7 @@ _raysum() {
 
     # A first word that is no command counts as the viewer's source.
     [[ $COMP_CWORD -lt 2 || ${COMP_WORDS[1]} == -* ]] || command=("${COMP_WORDS[1]}")
-    help=$("$program" "${command[@]}" --help 2>/dev/null) || return
+    help=$("$program" "${command[@]}" --help-all 2>/dev/null) || return
 
     _raysum_value "$help" "$previous" "$typed" && return
     if [[ $typed == -* ]]; then

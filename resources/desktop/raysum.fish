@@ -5,7 +5,7 @@ function __raysum_complete
     set -l typed (commandline -ct)
     # A first word that is no command counts as the viewer's source.
     set -l program (string replace -r '^~/' $HOME/ -- $words[1])
-    set -l help ($program (string match -v -- '-*' $words[2]) --help 2>/dev/null)
+    set -l help ($program (string match -v -- '-*' $words[2]) --help-all 2>/dev/null)
 
     set -l option (string replace -r '^-o$' -- --output $words[-1])
     set -l prefix ''

@@ -7,7 +7,7 @@ local -a command commands phantoms options match mbegin mend
 
 # A first word that is no command counts as the viewer's source.
 (( CURRENT > 2 )) && [[ $words[2] != -* ]] && command=(${(Q)words[2]})
-help=$($program $command --help 2>/dev/null) || return 1
+help=$($program $command --help-all 2>/dev/null) || return 1
 
 # A long option has its meaning on the next line.
 for line in ${(f)${help//$'\n'   ##/  }}; do

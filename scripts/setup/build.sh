@@ -18,12 +18,14 @@ job_count() {
 }
 
 configure() {
-    local compiler=$environment/bin/x86_64-conda-linux-gnu record=$build_folder/configured-with wanted output
+    local compiler=$environment/bin/x86_64-conda-linux-gnu record=$build_folder/configured-with wanted output cards
     local options=(-G Ninja -DRAYSUM_WERROR=ON "-DCMAKE_PREFIX_PATH=$environment"
         "-DCMAKE_C_COMPILER=$compiler-gcc" "-DCMAKE_CXX_COMPILER=$compiler-g++"
         "-DCMAKE_CUDA_COMPILER=$environment/bin/nvcc" "-DCMAKE_CUDA_HOST_COMPILER=$compiler-g++"
         -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_CUDA_COMPILER_LAUNCHER=ccache "${build_options[@]}")
-    wanted=$(printf '%s\n' "$PWD" "${options[@]}" "$environment"/conda-meta/*.json)
+    # CMake chooses the kernels' architectures by the cards.
+    cards=$(nvidia-smi --query-gpu=compute_cap,driver_version --format=csv,noheader 2>/dev/null) || cards=
+    wanted=$(printf '%s\n' "$PWD" "${options[@]}" "$environment"/conda-meta/*.json "$cards")
     if [[ -f $record ]]; then
         [[ $(<"$record") == "$wanted" && -f $build_folder/build.ninja ]] && return
         # A package's files keep their old dates, so Ninja would not notice that they have changed.

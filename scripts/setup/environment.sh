@@ -53,12 +53,12 @@ find_manager() {
     manager=(env "MAMBA_ROOT_PREFIX=$tools/mamba" "$tools/micromamba")
 }
 
-# Sets the array `pins` to the dependencies of an environment file.
+# Sets the array `pins` to the dependencies of some environment files.
 read_pins() {
     local pin
-    mapfile -t pins < <(sed -n '/^dependencies:/,$ s/^ *- *\([^ #]*\).*/\1/p' "$1")
+    mapfile -t pins < <(sed -sn '/^dependencies:/,$ s/^ *- *\([^ #]*\).*/\1/p' "$@")
     for pin in "${pins[@]}"; do
-        [[ $pin =~ ^[[:alnum:]_.-]+=[[:alnum:].]+(=[[:alnum:]_*]+)?$ ]] ||
+        [[ $pin =~ ^[[:alnum:]_.-]+=[[:alnum:]._!+]+(=[[:alnum:]._*]+)?$ ]] ||
             fail "$1: write $pin as NAME=VERSION or NAME=VERSION=BUILD"
     done
 }
@@ -72,14 +72,14 @@ holds_pins() {
     done
 }
 
-# Makes the folder PREFIX hold what FILE lists. An environment that falls short is made anew, which the package
-# manager's cache keeps quick.
+# Makes the folder PREFIX hold what FILE and its lock file list. An environment that falls short is made anew, which the
+# package manager's cache keeps quick.
 provide_environment() {
     local file=$1 prefix=$2 pins manager
     # The record names the place where an installation was completed: an environment does not survive a move.
     # Without a record the environment is the user's own.
     local record=$tools/${file%.yml}.installed
-    read_pins "$root/$file"
+    read_pins "$root/$file" "$root/${file%.yml}.lock"
     if holds_pins "$prefix" && [[ ! -f $record || $(<"$record") == "$prefix" ]]; then
         return
     fi
@@ -91,7 +91,8 @@ provide_environment() {
     rm -rf "$prefix"
     # Hiding the NVIDIA driver gives every machine the same packages.
     CONDA_OVERRIDE_CUDA='' "${manager[@]}" create --quiet --yes --prefix "$prefix" --override-channels \
-        --channel conda-forge "${pins[@]}" >&2 </dev/null || fail "the packages of $file could not be installed"
+        --channel conda-forge "${pins[@]}" >&2 </dev/null ||
+        fail "the packages of $file could not be installed; after a change to it, run scripts/lock-environments"
     echo "$prefix" >"$record"
 }
 

@@ -36,6 +36,8 @@ private slots:
         QTest::newRow("a card without its driver")
             << SystemInfo{.cuda = {NoDriver}, .hasNvidiaCard = true, .graphics = intel} << "cpu" << "Install NVIDIA's";
         QTest::newRow("an old driver") << SystemInfo{.cuda = {OldDriver}, .graphics = intel} << "cpu" << "newer";
+        QTest::newRow("only PTX, and a driver older than the toolkit")
+            << SystemInfo{.cuda = {OldDriverForPtx}, .graphics = intel} << "cpu" << "its own code";
         QTest::newRow("no display") << SystemInfo() << "" << "xvfb-run";
     }
 

@@ -12,3 +12,4 @@ endfunction()
 
 raysum_add_shell_tests(RunTest)
 raysum_add_shell_tests(InstallTest ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR} ${RAYSUM_ENVIRONMENT})
+add_test(NAME CudaArchitecturesTest COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/CudaArchitecturesTest.cmake)

@@ -135,7 +135,7 @@ completes_in() {
     offers "$1" "raysum stats --mask my" "my scan.nii"
     offers "$1" "raysum movie --fp" --fps
     for command in "" project movie; do
-        mapfile -t options < <(raysum $command --help | grep -oP '^ +(-o, )?\K--[a-z-]+')
+        mapfile -t options < <(raysum $command --help-all | grep -oP '^ +(-o, )?\K--[a-z-]+')
         offers "$1" "raysum $command --" "${options[@]}" --help --version
     done
 }
@@ -159,6 +159,10 @@ test_bundle_needs_nothing_of_the_environment() {
     for library in "$prefix"/lib/{lib*.so*,*/*.so*,qt6/plugins/*/*.so}; do
         check has_licence "${library##*/}"
     done
+    # RHEL 8 has the oldest C library that the archive is for.
+    check not grep -E 'GLIBC_2\.(29|[3-9][0-9])' <(find "$prefix/lib" -type f \( -name '*.so*' -o -name raysum \) \
+        -exec "$environment/bin/x86_64-conda-linux-gnu-objdump" -p {} +)
+    check test -s "$prefix/share/doc/raysum/docs/README.md" -a -s "$prefix/licenses/embedded/GDCM.txt"
     check grep -q "Version 3, 29 June 2007" "$prefix/licenses/GPL-3.0.txt"
 
     ln -s "$prefix/bin/raysum" link

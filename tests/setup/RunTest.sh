@@ -12,7 +12,7 @@ checkout=$sandbox/raysum
 set_up() {
     local tool
     mkdir -p "$sandbox"/{bin,home,work} "$checkout"/{app,core,gpu,io,operations,ui,resources,tests,.ci}
-    cp -r "$here"/../../{run,cmake,scripts,environment.yml,environment-lint.yml,.clang-tidy} "$checkout"
+    cp -r "$here"/../../{run,cmake,scripts,environment{,-lint}.{yml,lock},.clang-tidy} "$checkout"
     for tool in bash env true basename dirname realpath cat cp mv rm mkdir touch chmod cut sed grep find xargs nproc \
         sha256sum flock sort awk; do
         ln -s "$(type -P "$tool")" "$sandbox/bin"
@@ -101,6 +101,26 @@ test_pinned_build_replaces_another_of_that_version() {
     check called "micromamba create .*vtk=[0-9.]+=qt\* "
     run 0 -- build
     check not called micromamba
+}
+
+test_every_package_is_installed_in_its_locked_build() {
+    stub micromamba
+    run 0 -- build
+    check called "micromamba create .* libxcb=[0-9.]+=[a-z0-9_]+ "
+    sed -i 's/libxcb=.*/&1/' "$checkout/environment.lock"
+    run 0 -- build
+    check called "micromamba create"
+}
+
+test_another_card_or_driver_configures_again() {
+    stub micromamba nvidia-smi
+    run 0 CARD="8.6, 550.1" -- build
+    run 0 CARD="8.6, 550.1" -- build
+    check not called cmake
+    run 0 CARD="12.0, 550.1" -- build
+    check called cmake
+    run 0 CARD="12.0, 580.1" -- build
+    check called cmake
 }
 
 test_interrupted_install_starts_afresh() {

@@ -51,6 +51,7 @@ ScreenshotDialog::ScreenshotDialog(MainWindow& window, bool movie)
     auto* form = new QFormLayout;
     grid->setSizeConstraint(QLayout::SetFixedSize);
     grid->setHorizontalSpacing(16);
+    form->setHorizontalSpacing(10);
     grid->addLayout(form, 0, 0);
     grid->addWidget(m_preview, 0, 1);
 

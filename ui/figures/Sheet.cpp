@@ -158,7 +158,7 @@ private:
         if (panel + 1 < std::ssize(m_panels)) {
             return;
         }
-        if (layout.shows(Annotation::ScaleBar)) {
+        if (layout.shows(Annotation::ScaleBar) && m_view.name() != ViewName::Fourier) {
             annotator.scaleBar(layout.grid().bottomLeft() + QPointF(0, 14), m_view.scaleBarOn(target));
         }
         if (layout.shows(Annotation::ColorBar)) {

@@ -110,7 +110,7 @@ void LessonBar::followSnapshot() {
 
 void LessonBar::followVolume() {
     if (m_index && m_session.state().lesson == m_index && std::exchange(m_opening, false)) {
-        m_session.setPlaying(m_lessons.at(*m_index).plays || m_session.appearance().presenting);
+        m_session.setPlaying(m_lessons.at(*m_index).plays || m_session.appearance().demo);
         m_demo.start(qRound(1000 * std::max(leastReadingSeconds, m_session.state().views.sweepSeconds)));
     }
 }

@@ -36,6 +36,9 @@ QString cudaAdvice(CudaUnavailableReason obstacle, const SystemInfo& info) {
         return mayHaveCard ? QObject::tr("Install NVIDIA's driver with its CUDA library, libcuda.so.1.") : QString();
     case CudaUnavailableReason::OldDriver:
         return QObject::tr("Install a newer NVIDIA driver.");
+    case CudaUnavailableReason::OldDriverForPtx:
+        return QObject::tr(
+            "Build Raysum on this computer, which gives the GPU its own code, or install a newer driver.");
     case CudaUnavailableReason::NoDevice:
         return QObject::tr("Check that nvidia-smi lists the GPU, and that CUDA_VISIBLE_DEVICES does not hide it.");
     case CudaUnavailableReason::NoKernels:

@@ -13,7 +13,8 @@ namespace {
 
 /// The gain over the frequency, from minus to plus half a cycle a bin, in a corner that the slice leaves free.
 void drawFilterPlot(const AnnotationPainter& annotator, const Viewport& viewport, FilterType filter) {
-    const QRectF plot(viewport.area().topLeft() + QPointF(0, 2), QSizeF(56, 30));
+    const QRectF plot(viewport.area().left(), std::max(viewport.area().top() + 2, viewport.imageRect().top() - 80), 56,
+                      30);
     if (plot.adjusted(0, 0, 0, 16).intersects(viewport.imageRect())) {
         return;
     }

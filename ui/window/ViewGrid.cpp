@@ -104,7 +104,10 @@ void ViewGrid::shareRoom() {
     if (std::ranges::equal(m_shown, cells)) {
         row(1).restoreState(row(0).saveState());
     } else {
-        row(1).setSizes({roomFor(row(1).widget(0)), share});
+        // Three in a row would each be narrow, and a sinogram can be of any shape.
+        const bool stacks = widget(0)->isHidden() && m_shown.size() > 2;
+        row(1).setOrientation(stacks ? Qt::Vertical : Qt::Horizontal);
+        row(1).setSizes({stacks ? 2 * share : roomFor(row(1).widget(0)), share});
     }
 }
 

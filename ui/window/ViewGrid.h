@@ -11,7 +11,7 @@ namespace raysum {
 std::unique_ptr<View> makeView(Session& session, ViewName name);
 
 /// The four views, two by two, with dividers to drag; or the maximised one alone. The reconstruction and the
-/// Fourier view share the slice's cell. Where some of the four are hidden, the rest lie in one row.
+/// Fourier view share the slice's cell. Where some of the four are hidden, the rest share their room.
 class ViewGrid : public QSplitter {
     Q_OBJECT
 
@@ -36,7 +36,7 @@ private:
     std::map<ViewName, View*> m_views;
     std::optional<ViewName> m_maximized;
     std::vector<ViewName> m_shown{cells.begin(), cells.end()};
-    /// Of the rows and of the columns, while the views lie in one row.
+    /// Of the rows and of the columns, while some of the four are hidden.
     std::optional<std::pair<QByteArray, QByteArray>> m_gridLayout;
 };
 

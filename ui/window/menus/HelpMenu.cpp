@@ -1,3 +1,4 @@
+#include "ui/dialogs/ManualWindow.h"
 #include "ui/dialogs/SystemDialog.h"
 #include "ui/lessons/LessonBar.h"
 #include "ui/window/menus/Menus.h"
@@ -95,6 +96,7 @@ void addHelpMenu(MainWindow& window) {
         QObject::connect(&bar, &LessonBar::openChanged, step, &QAction::setEnabled);
     }
     help->addSeparator();
+    help->addAction(QObject::tr("&Manual"), &window, [&window] { showManual(window); });
     help->addAction(QObject::tr("&Keys and Mouse"), Qt::Key_F1, &window, [&window] { showShortcuts(window); });
     help->addAction(QObject::tr("&System"), &window, [&window] { showSystemDialog(window, window.session()); });
     help->addAction(QObject::tr("&About Raysum"), &window, [&window] {

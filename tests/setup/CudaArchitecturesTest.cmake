@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.25)
+include(${CMAKE_CURRENT_LIST_DIR}/../../cmake/CudaArchitectures.cmake)
+
+function(expect what capabilities expected)
+    raysum_choose_cuda_architectures(chosen "${capabilities}" "sm_52\nsm_61\nsm_100\nsm_120\nsm_75\nsm_86\nsm_89\nsm_90\n")
+    if(NOT chosen STREQUAL expected)
+        message(SEND_ERROR "${what}: ${chosen}, and not ${expected}")
+    endif()
+endfunction()
+
+expect("one card" "8.9\n" 89-real)
+expect("two cards of a kind, and another" "12.0\n6.1\n12.0\n" "120-real;61-real")
+expect("a card that the compiler does not know" "13.0\n" 120)
+expect("a card before Pascal" "5.2\n" "90-real;75-virtual")
+expect("a card that does not answer" "[N/A]\n" "90-real;75-virtual")
+expect("no card" "" "90-real;75-virtual")
