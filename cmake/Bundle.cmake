@@ -24,7 +24,7 @@ list(TRANSFORM plugins REPLACE ".+" "${environment}/lib/qt6/plugins/\\0.so")
 set(modules ${plugins} "${environment}/lib/libtbbmalloc.so.2")
 
 # Packages whose code is inside the program.
-set(compiled_in eigen)
+set(compiled_in cli11 double-conversion eigen)
 if(with_cuda)
     list(APPEND compiled_in cuda-cudart-static_linux-64 cuda-cccl_linux-64)
 endif()

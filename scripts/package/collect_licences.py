@@ -12,10 +12,20 @@ Record = dict[str, Any]
 # Packages whose texts are in another one of the same recipe.
 TEXTS_ELSEWHERE = {"libfreetype6": "freetype"}
 
+# Of code that ITK and Qt embed, whose packages do not count these among their licences.
+EMBEDDED_IN_ENVIRONMENT = [
+    "include/ITK-*/vxl_copyright.h",
+    "share/doc/ITK-*/itksys/Copyright.txt",
+    "lib/qt6/sbom/qtbase-*.spdx",
+    "lib/qt6/sbom/qtimageformats-*.spdx",
+    "lib/qt6/sbom/qtsvg-*.spdx",
+]
+
 HEADING = """\
 # Licences
 
 Each folder holds the texts of one conda-forge package. Its recipe names the source code and has the patches.
+`embedded` has the notices of code inside ITK and Qt.
 The libraries differ from conda-forge's only in their built-in paths and in lacking symbol tables.
 `../share/doc/raysum/NOTICES.md` says what follows for the archive as a whole.
 
@@ -55,6 +65,16 @@ def copy_texts(record: Record, destination: Path) -> None:
         shutil.copytree(folder, destination, dirs_exist_ok=True, copy_function=shutil.copyfile)
 
 
+def copy_embedded_texts(environment: Path, destination: Path) -> None:
+    shutil.copytree(Path(__file__).parent / "licences", destination, dirs_exist_ok=True)
+    for pattern in EMBEDDED_IN_ENVIRONMENT:
+        files = list(environment.glob(pattern))
+        if not files:
+            sys.exit(f"the environment has no {pattern}: find that notice, and name it in {__file__}")
+        for file in files:
+            shutil.copyfile(file, destination / f"{file.parent.name}-{file.name}")
+
+
 def recipe_of(record: Record) -> str:
     about = json.loads((unpacked(record) / "info/about.json").read_bytes())
     origin = about.get("extra") or {}
@@ -81,6 +101,7 @@ def main() -> None:
         cells = [name, record["version"], record["license"], recipe_of(record), ", ".join(sorted(files))]
         table += f"| {' | '.join(cells)} |\n"
     (arguments.destination / "README.md").write_text(table, encoding="utf-8")
+    copy_embedded_texts(arguments.environment, arguments.destination / "embedded")
     # The LGPL and GCC's exception build on the GPL, whose text their packages leave out. The linker's has it.
     gpl = unpacked(records["ld_impl_linux-64"]) / "info/licenses/COPYING3"
     shutil.copyfile(gpl, arguments.destination / "GPL-3.0.txt")

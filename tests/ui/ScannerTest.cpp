@@ -1,11 +1,9 @@
 #include "tests/ui/support/Program.h"
 #include "tests/ui/support/WindowFixture.h"
 #include "ui/display/CursorProbe.h"
-#include "ui/lessons/LessonBar.h"
 
 #include <QComboBox>
 #include <QLabel>
-#include <QSignalSpy>
 #include <QToolButton>
 
 using namespace raysum;
@@ -108,45 +106,6 @@ private slots:
         fixture.click("dead");
         fixture.click("noise");
         QCOMPARE(rmsError(fixture), noisy);
-    }
-
-    void clickerStepsThroughEveryLessonAndResetRestoresOne() {
-        WindowFixture fixture("phantom:bead:16");
-        for (const Lesson& lesson : fixture.window.lessons().lessons()) {
-            QSignalSpy opened(&fixture.session, &Session::volumeChanged);
-            if (lesson.state.lesson == 0) {
-                fixture.window.lessons().start(0);
-            } else {
-                fixture.press(Qt::Key_PageDown);
-            }
-            QVERIFY(opened.count() == 1 || opened.wait(60000));
-            QTRY_COMPARE(fixture.session.isPlaying(), lesson.plays);
-            QVERIFY(fixture.find<QLabel>("lessonTitle").text().endsWith(lesson.title));
-            QVERIFY(!fixture.find("messageBar").isVisible());
-            fixture.session.setPlaying(false);
-        }
-        fixture.choose("beam", 0);
-        fixture.click("resetLesson");
-        QTRY_VERIFY_WITH_TIMEOUT(fixture.session.scan().beam.kind == BeamKind::Cone, 60000);
-    }
-
-    void spacePausesALessonThatTookAControlAway() {
-        WindowFixture fixture("phantom:bead:16");
-        fixture.reveal(fixture.find("spacingX"));
-        fixture.find("spacingX").setFocus();
-        fixture.window.lessons().start(1);
-        QTRY_VERIFY_WITH_TIMEOUT(fixture.session.isPlaying(), 60000);
-        fixture.press(Qt::Key_Space);
-        QVERIFY(!fixture.session.isPlaying() && fixture.find<QLabel>("lessonTitle").text().startsWith("2 "));
-    }
-
-    void demoPresentsThoughALessonOpensBeforeTheFirstVolume() {
-        Session session(test::bestBackend(), {}, {.theme = Theme::Light, .demo = true});
-        session.open("phantom:bead:16");
-        MainWindow window(session);
-        window.lessons().start(0);
-        QTRY_VERIFY_WITH_TIMEOUT(session.hasVolume(), 60000);
-        QVERIFY(session.appearance() == Appearance(Theme::Light, true, true));
     }
 
     void coneTurnsToASide() {

@@ -247,9 +247,16 @@ private slots:
         edit::bin(session, 2);
         QVERIFY(session.validationError().contains("in no file"));
 
+        const SessionSnapshot ofVolume = session.snapshot();
+        const Array voxels = session.volume().voxels;
         edit::returnToScan(session);
         fixture.settle();
         QVERIFY(session.showsScan() && session.state() == ofScan);
+
+        session.restore(ofVolume);
+        fixture.settle();
+        QVERIFY(session.snapshot() == ofVolume);
+        QVERIFY(std::ranges::equal(session.volume().voxels.as<float>(), voxels.as<float>()));
     }
 
     void simulatedSliceComesFromTheBeamThatIsSet_data() {

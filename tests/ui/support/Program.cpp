@@ -23,6 +23,10 @@ Outcome runLine(const QTemporaryDir& folder, const QString& line) {
             QString::fromUtf8(shell.readAllStandardError())};
 }
 
+QString sourcePath(const QString& name) {
+    return RAYSUM_SOURCE "/" + name;
+}
+
 QString pngText(const QString& path, const QByteArray& key) {
     const QByteArray png = contentsOf(path);
     const qsizetype chunk = png.indexOf("zTXt" + key + '\0');
