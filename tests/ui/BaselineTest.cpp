@@ -11,7 +11,8 @@ private slots:
     void viewLooksAsItsPicture_data() {
         QTest::addColumn<QString>("arguments");
         QTest::newRow("sum") << "phantom:head:64 --view projection --angle 30";
-        QTest::newRow("radiograph") << "phantom:head:64 --view projection --c-arm 30,20 --mode xray --beam cone";
+        QTest::newRow("radiograph")
+            << "phantom:head:64 --view projection --c-arm 30,20 --mode xray --units hu --beam cone";
         QTest::newRow("composite") << "phantom:cells:64 --view projection --channel all --axis z --mode max";
         QTest::newRow("slice") << "phantom:shepp-logan:64 --view slice --angle 30 --point 40,20,32 --annotations marks";
         QTest::newRow("sinogram-of-few-angles") << "phantom:bead:64 --view sinogram --angles 8";

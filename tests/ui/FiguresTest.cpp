@@ -71,7 +71,7 @@ private slots:
         const QString slice = "--view slice --width 8.5cm --annotations scale-bar";
         const QString svg = fileOf(slice, "a.svg");
         QVERIFY(svg.contains("<image") && svg.contains(QRegularExpression(R"(>\d+ mm</text>)")));
-        QCOMPARE(qRound(QRegularExpression(R"( width="([\d.]+)mm)").match(svg).captured(1).toDouble()), 85);
+        QCOMPARE(qRound(QRegularExpression(R"( width=.([\d.]+)mm)").match(svg).captured(1).toDouble()), 85);
         const QString pdf = fileOf(slice, "a.pdf");
         QVERIFY(pdf.contains("/FontFile"));
         QCOMPARE(qRound(QRegularExpression(R"(/MediaBox \[0 0 ([\d.]+))").match(pdf).captured(1).toDouble()), 241);
