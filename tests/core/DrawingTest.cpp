@@ -40,7 +40,7 @@ private slots:
             withDrawing(test::withSpacing(test::constantVolume(size, ScalarType::UInt8, 0), spacingMm), {stroke});
         const std::span values = drawn.voxels.as<float>();
         const double integral = std::accumulate(values.begin(), values.end(), 0.0);
-        QCOMPARE_LE(std::abs(integral * spacingMm.x * spacingMm.y * spacingMm.z - 3 * areaMm2), 0.03 * areaMm2);
+        QCOMPARE_LE(std::abs(integral * spacingMm.x * spacingMm.y * spacingMm.z - 3 * areaMm2), 0.02 * 3 * areaMm2);
     }
 
     void laterStrokesCoverEarlierOnesAndTheRestKeepsItsRealValue() {

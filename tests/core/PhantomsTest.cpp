@@ -87,8 +87,12 @@ private slots:
     }
 
     void eachHasTheAskedSizeAndCanBeCancelled() {
-        QCOMPARE(phantoms().size(), 4U);
+        QCOMPARE(phantoms().size(), 5U);
+        QCOMPARE(makePhantom("phantom:blank:37", ignoreProgress).size(), (Size3{37, 37, 1}));
         for (const PhantomInfo& info : phantoms()) {
+            if (info.name == "blank") {
+                continue;
+            }
             const std::string source = "phantom:" + std::string(info.name) + ":37";
             std::vector<double> fractions;
             std::vector<std::thread::id> threads;

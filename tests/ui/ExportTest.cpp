@@ -150,11 +150,11 @@ private slots:
         WindowFixture fixture(test::writeVolume(folder, "two  spaces.nrrd", noise()));
         setUpBusyView(fixture);
         takeScreenshot(fixture, static_cast<ViewName>(view), {701, 433}, true, "captureSave",
-                       folder.filePath("my.figure"));
-        const QImage saved(folder.filePath("my.figure.png"));
+                       folder.filePath("slab-0.5mm"));
+        const QImage saved(folder.filePath("slab-0.5mm.png"));
         QCOMPARE(saved.size(), QSize(701, 433));
 
-        const QString line = test::pngText(folder.filePath("my.figure.png"), "raysum-command");
+        const QString line = test::pngText(folder.filePath("slab-0.5mm.png"), "raysum-command");
         QVERIFY2(line.startsWith("raysum screenshot 'two  spaces.nrrd' ") && !line.contains('/'), qPrintable(line));
         QCOMPARE(test::runLine(folder, line + " -o again.png").status, 0);
         QCOMPARE(test::meanDifference(saved, QImage(folder.filePath("again.png"))), 0);

@@ -84,8 +84,7 @@ class RandomUserTest : public QObject {
         for (const ViewName name : imageViews) {
             if (View& view = fixture.view(name); view.isVisible() && view.width() > 200 && view.height() > 200) {
                 const QImage seen = fixture.onScreen(view);
-                const QImage drawn =
-                    view.renderImage(view.size(), fixture.session.appearance().presenting ? 1.5 : 1, false);
+                const QImage drawn = view.renderImage(view.size(), view.presentationScale(), false);
                 const QRect middle = seen.rect().marginsRemoved({4, 40, 4, 4});
                 QCOMPARE_LT(test::meanDifference(seen.copy(middle), drawn.copy(middle)), 2.0);
             }

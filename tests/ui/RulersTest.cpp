@@ -84,7 +84,8 @@ private slots:
         const QString line = "raysum screenshot flat.nrrd --view slice --size 400x400 ";
         QCOMPARE(test::runLine(m_folder, line + "--rulers 2,2,12,2/4,5,2,5,4,7 -o a.png").errors, "");
         const QImage image(m_folder.filePath("a.png"));
-        const QPointF mark = test::centroidOfColor(image, image.rect(), annotationColorsOf(Theme::Dark).measure);
+        const QRect leftOfColorBar(0, 30, 300, 340);
+        const QPointF mark = test::centroidOfColor(image, leftOfColorBar, annotationColorsOf(Theme::Dark).measure);
         QVERIFY(mark.x() < 200 && mark.y() < 200);
 
         for (const QString wrong : {"--rulers 1,2,3", "--rulers 1,2,3,4/", "--sinogram-rulers 1,2,3,4,5,6"}) {

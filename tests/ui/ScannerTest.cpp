@@ -4,6 +4,7 @@
 
 #include <QComboBox>
 #include <QLabel>
+#include <QSignalSpy>
 #include <QToolButton>
 
 using namespace raysum;
@@ -140,7 +141,8 @@ private slots:
         fixture.settle();
         QCOMPARE(fixture.window.views().width(), fixture.window.width());
         ImageView& slice = fixture.view(ViewName::Slice);
-        fixture.click(slice, 1.5 * slice.viewport().toScreen({24, 20}));
+        QCOMPARE_GT(slice.presentationScale(), 1.1);
+        fixture.click(slice, slice.presentationScale() * slice.viewport().toScreen({24, 20}));
         QCOMPARE_LT(std::abs(fixture.session.state().cursor.point->x - 24), 0.5);
         fixture.press(Qt::Key_Escape);
         fixture.press(Qt::Key_Escape);

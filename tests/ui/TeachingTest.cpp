@@ -74,8 +74,9 @@ private slots:
             QVERIFY(fixture.find<QLabel>("lessonTitle").text().endsWith(lesson.title));
             QCOMPARE(fixture.window.size(), QSize(1280, 720));
             for (const ViewName name : shownViews(fixture.session.state())) {
-                const Viewport viewport = fixture.view(name).viewport();
-                QVERIFY2(viewport.imageRect().height() * 1.2 >= 350, qPrintable(lesson.title)); // Logical pixels.
+                const ImageView& view = fixture.view(name);
+                QVERIFY2(view.viewport().imageRect().height() * view.presentationScale() >= 350,
+                         qPrintable(lesson.title));
             }
             QVERIFY(lesson.controls.size() == 2 || lesson.controls.size() == 3);
             pressEachChoice(fixture, lesson);

@@ -64,6 +64,11 @@ public:
     /// The logical height at which the image fills a figure of the target's width.
     [[nodiscard]] virtual double fittedHeight(const RenderTarget& target) const { return 0.8 * target.size.width(); }
 
+    /// A presentation has larger text and marks, and so fewer logical pixels. A low screen has less room for them.
+    [[nodiscard]] double presentationScale() const {
+        return m_session.appearance().presenting ? std::clamp(window()->height() / 600.0, 1.0, 1.5) : 1;
+    }
+
     /// Whether everything that the view has been given is on the screen.
     [[nodiscard]] virtual bool isUpToDate() const { return true; }
 
@@ -105,10 +110,6 @@ protected:
     [[nodiscard]] Session& session() const { return m_session; }
     [[nodiscard]] OffscreenRenderer& offscreenRenderer() { return m_offscreenRenderer; }
 
-    /// A presentation has larger text and marks, and so fewer logical pixels. A low screen has less room for them.
-    [[nodiscard]] double presentationScale() const {
-        return m_session.appearance().presenting ? std::clamp(window()->height() / 600.0, 1.0, 1.5) : 1;
-    }
     [[nodiscard]] RenderTarget screenTarget() const {
         return {.size = QSizeF(size()) / presentationScale(),
                 .scale = devicePixelRatio() * presentationScale(),

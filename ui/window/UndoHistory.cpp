@@ -97,7 +97,8 @@ bool UndoHistory::eventFilter(QObject* watched, QEvent* event) {
     if (type == QEvent::Wheel) {
         m_stepIsOpen = continuesWheelRun(*static_cast<QWheelEvent*>(event)) && m_stepIsOpen;
     } else if (type == QEvent::MouseButtonPress || type == QEvent::Shortcut || type == QEvent::Drop ||
-               (type == QEvent::KeyPress && beginsStep(*static_cast<QKeyEvent*>(event)))) {
+               ((type == QEvent::KeyPress || type == QEvent::ShortcutOverride) &&
+                beginsStep(*static_cast<QKeyEvent*>(event)))) {
         m_stepIsOpen = false;
         m_wheelRun.reset();
     }

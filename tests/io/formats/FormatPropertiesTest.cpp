@@ -111,7 +111,9 @@ private slots:
     void valuesSurviveSaving_data() {
         QTest::addColumn<QString>("extension");
         for (const std::string& extension : valueFileExtensions()) {
-            QTest::newRow(extension.c_str()) << QString::fromStdString(extension);
+            if (extension != ".mrc") { // It lacks most types, and VolumeOutputsTest has what becomes of them.
+                QTest::newRow(extension.c_str()) << QString::fromStdString(extension);
+            }
         }
     }
 

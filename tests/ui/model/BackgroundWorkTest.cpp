@@ -159,7 +159,9 @@ private slots:
     void cpuTakesOverASweep() {
         QFETCH(const bool, lost);
         test::FakeGpu gpu;
-        SessionFixture fixture({.source = {.path = "phantom:head:24"}, .reconstruction = {.isShown = true}},
+        SessionFixture fixture({.source = {.path = "phantom:head:24"},
+                                .reconstruction = {.isShown = true},
+                                .views = {.showsFourier = true}},
                                gpu.choice());
         Session& session = fixture.session;
         session.setPlaying(true);

@@ -156,6 +156,7 @@ private slots:
                                            .reconstruction = {.isShown = true, .showsDifference = true}});
         const std::vector<double> ofSums = test::asDoubles(fixture.image(ImageRole::Reconstruction).result->values());
         edit::applyPreset(fixture.session, ProjectionPreset::Radiograph);
+        fixture.session.change([](ViewerState& state) { state.scan.beam = {}; });
         QCOMPARE(fixture.session.scan().reduction.boneGain, 4);
         QCOMPARE(test::asDoubles(fixture.image(ImageRole::Reconstruction).result->values()), ofSums);
     }

@@ -39,7 +39,8 @@ Array rodScan() {
 }
 
 ViewerState stateOf(const QString& source, const QString& options) {
-    ViewerState state = test::parseState(options);
+    ViewerState state = test::parseState(
+        QString(options).replace(QRegularExpression(" (?!--)"), "=").remove("--").remove(QRegularExpression("=$")));
     state.source.path = source.toStdString();
     return state;
 }
@@ -290,3 +291,4 @@ private slots:
 
 QTEST_GUILESS_MAIN(ScanSessionTest)
 #include "ScanSessionTest.moc"
+#include <QRegularExpression>
