@@ -28,13 +28,8 @@ void requireNoScanOptions(const ReconstructSettings& settings) {
 }
 
 void warnOfMissingRays(const ScanGeometry& geometry, const JobContext& job) {
-    const double half = static_cast<double>(geometry.detector.columnCount) / 2;
-    const double offset = std::abs(geometry.detector.centerOffset);
-    if (offset > half / 3 && offset < half && coveredArcDeg(geometry.anglesDeg).width() < 345) {
-        job.warn(
-            formatted("the axis lies {:.0f} columns from the detector's end, and a sample that is further from the "
-                      "axis than that needs a full turn",
-                      half - offset));
+    if (const std::string warning = missingRaysWarning(geometry); !warning.empty()) {
+        job.warn(warning);
     }
 }
 

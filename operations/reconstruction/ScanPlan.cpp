@@ -181,6 +181,17 @@ std::string centerWarning(const ScanGeometry& geometry) {
     return offset > count * (isOffsetScan(geometry) ? 0.47 : 0.33) && offset < count ? advice : std::string();
 }
 
+std::string missingRaysWarning(const ScanGeometry& geometry) {
+    const double half = static_cast<double>(geometry.detector.columnCount) / 2;
+    const double offset = std::abs(geometry.detector.centerOffset);
+    if (offset <= half / 3 || offset >= half || coveredArcDeg(geometry.anglesDeg).width() >= 345) {
+        return {};
+    }
+    return formatted("the axis lies {:.0f} columns from the detector's end, and a sample that is further from the axis "
+                     "than that needs a full turn",
+                     half - offset);
+}
+
 void requireSourceOutside(const ScanGeometry& geometry) {
     if (geometry.diverges() && geometry.radiusMm() > 0.95 * geometry.beam.sourceMm) {
         throw UsageError(

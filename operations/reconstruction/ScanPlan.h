@@ -39,6 +39,9 @@ std::string radiansWarning(std::span<const double> anglesDeg);
 /// The same for a --centre that seems to be a column. Throws UsageError for one that lies beyond the detector.
 std::string centerWarning(const ScanGeometry& geometry);
 
+/// The same for an axis that lies far off centre in less than a full turn.
+std::string missingRaysWarning(const ScanGeometry& geometry);
+
 /// Throws UsageError if the grid reaches the source.
 void requireSourceOutside(const ScanGeometry& geometry);
 

@@ -106,8 +106,12 @@ OpenedScan openViewedScan(ViewerState& state, const BackendChoice& backend, cons
     plan->warnings = first.warnings;
     std::ranges::copy(findings.warnings, std::back_inserter(plan->warnings));
     if (!first.knowsAxis && !findings.axisColumn) {
-        plan->warnings.emplace_back("the rotation axis cannot be found, so it is taken to be in the middle; drag it in "
-                                    "the projection, or give --axis-column");
+        plan->warnings.emplace_back(
+            "the rotation axis cannot be found, so it is taken to be in the middle; drag it in "
+            "the projection, or give --axis-column. It may also run across the pictures (--about x)");
+    }
+    if (const std::string warning = missingRaysWarning(plan->geometry); !warning.empty()) {
+        plan->warnings.push_back(warning);
     }
     placeInGrid(state, *plan, files->info().name);
     return {files, plan};

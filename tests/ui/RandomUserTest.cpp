@@ -81,6 +81,11 @@ class RandomUserTest : public QObject {
 
     /// The screen against the same views drawn anew. An export lacks only the marks of the active view.
     static void checkScreen(WindowFixture& fixture) {
+        if (auto* manual = fixture.window.findChild<QDialog*>("manual"); manual != nullptr && manual->isVisible()) {
+            manual->close();
+            fixture.window.update();
+            fixture.settle();
+        }
         for (const ViewName name : imageViews) {
             if (View& view = fixture.view(name); view.isVisible() && view.width() > 200 && view.height() > 200) {
                 const QImage seen = fixture.onScreen(view);

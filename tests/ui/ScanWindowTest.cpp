@@ -22,9 +22,10 @@ class ScanWindowTest : public QObject {
             QTest::keyClicks(line, path);
             QTest::keyClick(line, Qt::Key_Return);
             const QPushButton* open = dialog.findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Open);
-            wasAsExpected = QTest::qWaitFor([&] { return open->isEnabled(); }, test::patienceMs) &&
-                            !dialog.findChild<QLabel*>("scanPreview")->pixmap().isNull() &&
-                            !dialog.findChild<QWidget*>("scanEndAngle")->isVisible();
+            wasAsExpected =
+                QTest::qWaitFor([&] { return !dialog.findChild<QLabel*>("scanPreview")->pixmap().isNull(); },
+                                test::patienceMs) &&
+                open->isEnabled() && !dialog.findChild<QWidget*>("scanEndAngle")->isVisible();
             dialog.accept();
         });
         fixture.press(QKeySequence("Ctrl+Shift+P"));
@@ -36,6 +37,39 @@ public:
     static void initMain() { WindowFixture::prepare(); }
 
 private slots:
+    void clickOnOpenTakesTheFieldThatIsBeingTyped() {
+        const QTemporaryDir folder;
+        QCOMPARE(test::runLine(folder, "raysum sinogram phantom:bead:32 -o row.npy").errors, "");
+        WindowFixture fixture("phantom:bead:16");
+        test::onNextDialog([&](QDialog& dialog) {
+            auto* line = dialog.findChild<QLineEdit*>("scanPath");
+            QTest::keyClicks(line, folder.filePath("row.npy"));
+            QTest::keyClick(line, Qt::Key_Return);
+            QTRY_VERIFY(!dialog.findChild<QLabel*>("scanPreview")->pixmap().isNull());
+            auto* pitch = dialog.findChild<QAbstractSpinBox*>("scanPixel");
+            pitch->selectAll();
+            QTest::keyClicks(pitch, "0.35");
+            pitch->interpretText(); // As when it loses the focus.
+            dialog.findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Open)->click();
+        });
+        fixture.press(QKeySequence("Ctrl+Shift+P"));
+        fixture.settle();
+        QCOMPARE(fixture.session.scan().detector.pitchMm, 0.35);
+    }
+
+    void volumeThatOpensBehindASaveDialogIsNotSavedInItsPlace() {
+        const QTemporaryDir folder;
+        WindowFixture fixture("phantom:bead:16");
+        test::onNextDialog([&](QDialog&) {
+            fixture.session.open("phantom:bead:8");
+            QTRY_COMPARE(fixture.session.volume().size().x, 8);
+            test::answerFileDialog(folder.filePath("view.json"));
+        });
+        fixture.press(QKeySequence("Ctrl+Shift+S"));
+        fixture.settle();
+        QVERIFY(test::namesIn(folder).isEmpty() && fixture.find("messageBar").isVisible());
+    }
+
     void fromProjectionsToAVolumeAndBack() {
         const QTemporaryDir folder;
         QCOMPARE(test::runLine(folder, "raysum sinogram phantom:head:32 --projections --all -o scan.nrrd").errors, "");

@@ -7,6 +7,7 @@
 #include "ui/widgets/Controls.h"
 
 #include <QFileDialog>
+#include <QKeyEvent>
 #include <QLineEdit>
 #include <QPushButton>
 
@@ -54,6 +55,8 @@ public:
         connect(&m_jobs, &JobRunner::failed, this, [this](int, const QString& message) {
             m_preview->clear();
             m_status->setText(message);
+            m_opensWhenChecked = false;
+            m_buttons->button(QDialogButtonBox::Open)->setEnabled(false);
             m_offersAll = m_offersAll || (m_stated && m_stated->anglesDeg); // What the files say may be the cause.
             showFields();
         });
@@ -61,6 +64,21 @@ public:
     }
 
     [[nodiscard]] const ViewerState& state() const { return m_state; }
+
+    /// A click on Open also ends the typing in a field, and so comes before the preview that checks it.
+    void accept() override {
+        m_opensWhenChecked = true;
+        if (m_isChecked) {
+            QDialog::accept();
+        }
+    }
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override {
+        if (m_isChecked || (event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter)) {
+            QDialog::keyPressEvent(event); // Enter in a field only asks for its preview.
+        }
+    }
 
 private:
     template <typename Change>
@@ -187,12 +205,22 @@ private:
         });
     }
 
+    /// The one that holds while none is given.
+    [[nodiscard]] Interval statedRangeDeg() const {
+        if (!m_stated || !m_stated->anglesDeg || m_stated->anglesDeg->size() < 2) {
+            return EvenAngles::defaultRangeDeg;
+        }
+        const std::vector<double>& stated = *m_stated->anglesDeg;
+        const auto count = static_cast<double>(stated.size());
+        return {stated.front(), stated.front() + (stated.back() - stated.front()) * count / (count - 1)};
+    }
+
     void addAngles() {
         AngleSettings& angles = m_state.scan.angles;
         const auto rangeBox = [&](const WidgetLabels& labels, double Interval::* end) {
-            return new NumberBox(labels, 3, "°", editor([&angles, end](double angleDeg) {
+            return new NumberBox(labels, 3, "°", editor([this, &angles, end](double angleDeg) {
                                      std::optional<Interval>& rangeDeg = makeEven(angles).rangeDeg;
-                                     rangeDeg = rangeDeg.value_or(EvenAngles::defaultRangeDeg);
+                                     rangeDeg = rangeDeg.value_or(statedRangeDeg());
                                      (*rangeDeg).*end = angleDeg;
                                  }));
         };
@@ -216,7 +244,7 @@ private:
             const bool asks = m_stated && (m_offersAll || !m_stated->anglesDeg);
             m_form->setRowVisible(range, asks && (even != nullptr || std::get<ListedAngles>(angles).path.empty()));
             m_form->setRowVisible(file, asks);
-            const Interval rangeDeg = even != nullptr && even->rangeDeg ? *even->rangeDeg : EvenAngles::defaultRangeDeg;
+            const Interval rangeDeg = even != nullptr && even->rangeDeg ? *even->rangeDeg : statedRangeDeg();
             first->showValue(rangeDeg.low, {-1e4, 1e4});
             end->showValue(rangeDeg.high, {-1e4, 1e4});
         });
@@ -244,6 +272,9 @@ private:
 
         m_shows.emplace_back([=, this, &scan] {
             beam->setCurrentIndex(static_cast<int>(scan.beam.kind));
+            if (m_stated && m_stated->pitchMm && !scan.detector.pitchMm) {
+                pitch->showValue(*m_stated->pitchMm, {0, 1e9});
+            }
             m_form->setRowVisible(pitch, m_stated && (m_offersAll || !m_stated->pitchMm));
             m_form->setRowVisible(beam, m_stated && (m_offersAll || !m_stated->sinogram));
             m_form->setRowVisible(source, m_stated && scan.beam.kind != BeamKind::Parallel);
@@ -259,7 +290,8 @@ private:
 
     void readAgain() {
         m_jobs.cancelAll();
-        m_buttons->button(QDialogButtonBox::Open)->setEnabled(false);
+        m_isChecked = m_opensWhenChecked = false;
+        m_buttons->button(QDialogButtonBox::Open)->setEnabled(m_stated.has_value());
         showFields();
         if (m_state.source.path.empty()) {
             m_preview->clear();
@@ -314,12 +346,17 @@ private:
             lines << tr("Warning: %1").arg(QString::fromStdString(warning));
         }
         m_status->setText(lines.join("\n\n"));
-        m_buttons->button(QDialogButtonBox::Open)->setEnabled(true);
+        m_isChecked = true;
+        if (m_opensWhenChecked) {
+            accept();
+        }
     }
 
     ViewerState m_state;
     QString m_folder;
     bool m_offersAll;
+    bool m_isChecked = false; ///< The preview of the present state has been made.
+    bool m_opensWhenChecked = false;
     std::optional<ScanInfo> m_stated; ///< What the source says alone, once it has been read.
     std::vector<std::function<void()>> m_shows;
     QFormLayout* m_form = new QFormLayout;

@@ -56,6 +56,7 @@ ScreenshotDialog::ScreenshotDialog(MainWindow& window, bool movie)
     grid->addWidget(m_preview, 0, 1);
 
     const auto changed = [this] { m_preview->redraw(); };
+    connect(&window.session(), &Session::volumeChanged, this, changed, Qt::QueuedConnection);
     form->addRow(tr("View"), m_view);
     m_size.emplace(*form, movie, [this] { return screenSize(); }, changed);
     m_annotations.emplace(*form, movie, changed);

@@ -66,7 +66,15 @@ void reconstructScan(Session& session) {
         const TimePoint made{.channels = {reconstructInMemory(scan, from->reconstruction, backend, progress)},
                              .reconstructedFrom = from};
         return [&session, made, state] {
+            const ViewerState& now = session.state();
+            const ViewerState& then = *made.reconstructedFrom;
+            const bool wasEdited = now.measured != then.measured || now.reconstruction != then.reconstruction ||
+                                   now.scan.detector != then.scan.detector || now.scan.beam != then.scan.beam;
             session.setVolume(made, state);
+            if (wasEdited) {
+                session.report(Severity::Warning, Session::tr("this volume has the settings with which it was begun. "
+                                                              "Undo goes back to the scan with your later ones"));
+            }
             session.report(Severity::Note,
                            Session::tr("File > Export Values > Volume saves this volume. The Scan menu leads back."));
         };

@@ -91,6 +91,8 @@ public:
     [[nodiscard]] const OpenedScan& measuredScan() const { return m_document.scan().opened(); }
     /// Null unless the volume was reconstructed in the window, and so is in no file.
     [[nodiscard]] const std::shared_ptr<const ViewerState>& reconstructedFrom() const { return m_reconstructedFrom; }
+    /// It changes whenever another volume has opened.
+    [[nodiscard]] int volumeNumber() const { return m_volumeNumber; }
     [[nodiscard]] const Volume& volume() const { return *m_document.volume(); }
     [[nodiscard]] const ImageGeometry& geometry() const { return volume().geometry; }
 

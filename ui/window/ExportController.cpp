@@ -361,11 +361,16 @@ QString ExportController::suggestedName(const QString& ending) const {
 
 std::string ExportController::askForPath(const QString& title, const QString& ending,
                                          const std::vector<std::string>& extensions) {
+    const int volumeNumber = m_session.volumeNumber();
     QString& folder = m_window.preferences().folder;
     const QString path = askWhereToSave(m_window, title, QDir(folder).filePath(suggestedName(ending)), extensions,
                                         &m_window.preferences().saveFormats[title]);
     if (!path.isEmpty()) {
         folder = QFileInfo(path).absolutePath();
+    }
+    if (!path.isEmpty() && m_session.volumeNumber() != volumeNumber) {
+        m_session.report(Severity::Warning, tr("Nothing was saved, because another volume has opened meanwhile"));
+        return {};
     }
     return path.toStdString();
 }

@@ -10,12 +10,17 @@ namespace raysum {
 void ExportController::askToReconstructToFile() {
     m_session.pause();
     const std::string path = askForPath(tr("Reconstruct to File"), "volume", valueFileExtensions());
-    if (path.empty() || !m_session.showsScan()) { // Another source may have opened meanwhile.
+    if (path.empty()) {
         return;
     }
-    m_session.save(path, [settings = reconstructSettingsOf(currentSettings(path)),
+    const auto warn = [session = &m_session](const std::string& warning) {
+        QMetaObject::invokeMethod(session,
+                                  [=] { session->report(Severity::Warning, QString::fromStdString(warning)); });
+    };
+    m_session.save(path, [warn, settings = reconstructSettingsOf(currentSettings(path)),
                           backend = m_session.document().backend()](const Progress& progress) {
-        writeReconstruction(settings, {.backend = backend, .step = [&](std::string_view) { return progress; }});
+        writeReconstruction(settings,
+                            {.backend = backend, .warn = warn, .step = [&](std::string_view) { return progress; }});
     });
 }
 
