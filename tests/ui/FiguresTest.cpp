@@ -82,6 +82,7 @@ private slots:
         QCOMPARE(svg.count("<image"), 3);
         QCOMPARE(svg.count(QRegularExpression(R"(>Z \d+[^<]*</text>)")), 3);
         QCOMPARE(svg.count(" mm</text>"), 1);
+        QVERIFY_THROWS_EXCEPTION(std::runtime_error, screenshot("--view slice --sheet 3 --over angle"));
     }
 
     void movieLastsAsLongAsTheSweepAndLoops() {

@@ -60,10 +60,12 @@ private slots:
     void volumeThatOpensBehindASaveDialogIsNotSavedInItsPlace() {
         const QTemporaryDir folder;
         WindowFixture fixture("phantom:bead:16");
-        test::onNextDialog([&](QDialog&) {
+        test::onNextDialog([&](QDialog& dialog) {
             fixture.session.open("phantom:bead:8");
             QTRY_COMPARE(fixture.session.volume().size().x, 8);
-            test::answerFileDialog(folder.filePath("view.json"));
+            auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
+            name->setText(folder.filePath("view.json"));
+            QTest::keyClick(name, Qt::Key_Return);
         });
         fixture.press(QKeySequence("Ctrl+Shift+S"));
         fixture.settle();

@@ -73,6 +73,7 @@ private slots:
             fixture.settle();
             QVERIFY(fixture.find<QLabel>("lessonTitle").text().endsWith(lesson.title));
             QCOMPARE(fixture.window.size(), QSize(1280, 720));
+            QCOMPARE(fixture.session.state().views.sweepSeconds, 6);
             for (const ViewName name : shownViews(fixture.session.state())) {
                 const ImageView& view = fixture.view(name);
                 QVERIFY2(view.viewport().imageRect().height() * view.presentationScale() >= 350,
@@ -107,7 +108,8 @@ private slots:
     }
 
     void beadOfTheFirstLessonMovesWithThePoint() {
-        WindowFixture fixture("phantom:bead:16");
+        WindowFixture fixture("phantom:blank:16");
+        fixture.press(Qt::Key_D);
         fixture.window.lessons().start(0);
         QTRY_VERIFY_WITH_TIMEOUT(fixture.session.isPlaying(), 60000);
         fixture.session.setPlaying(false);
@@ -157,6 +159,17 @@ private slots:
         QCOMPARE(fixture.session.state().source.drawing.size(), 1);
         QCOMPARE(valueIn(fixture, ImageRole::Slice, 45, 45), 0.5);
         QCOMPARE(valueIn(fixture, ImageRole::Slice, 20, 20), 0);
+    }
+
+    void drawingIsInTheSelectedChannelAlone() {
+        WindowFixture fixture("phantom:cells:32");
+        fixture.session.selectLayer({.index = 1});
+        fixture.settle();
+        const double value = valueIn(fixture, ImageRole::Slice, 16, 16);
+        fixture.press(Qt::Key_D);
+        fixture.settle();
+        QVERIFY(fixture.session.document().channelCount() == 1 && fixture.session.state().source.channel == 1);
+        QCOMPARE(valueIn(fixture, ImageRole::Slice, 16, 16), value);
     }
 
     void commandsDrawToo() {

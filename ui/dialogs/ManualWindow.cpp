@@ -2,7 +2,6 @@
 
 #include "ui/widgets/Controls.h"
 
-#include <QCoreApplication>
 #include <QDir>
 #include <QPushButton>
 #include <QRegularExpression>
@@ -34,11 +33,14 @@ public:
     }
 
 private:
-    /// Qt gives the headings of Markdown neither anchors nor room.
+    /// Qt gives the headings of Markdown neither anchors nor room, and does not wrap a long command.
     void finishPage(const QUrl& page) {
         static const QRegularExpression punctuation("[^\\w -]");
         for (QTextBlock block = document()->begin(); block.isValid(); block = block.next()) {
-            if (QTextBlockFormat format = block.blockFormat(); format.headingLevel() > 0) {
+            if (QTextBlockFormat format = block.blockFormat(); format.nonBreakableLines()) {
+                format.setNonBreakableLines(false);
+                QTextCursor(block).setBlockFormat(format);
+            } else if (format.headingLevel() > 0) {
                 format.setTopMargin(18);
                 format.setBottomMargin(6);
                 QTextCursor heading(block);
@@ -72,8 +74,9 @@ QDialog* makeManualWindow(QWidget& parent) {
     column->addWidget(buttons);
     window->resize(widestPicture + 100, 660);
 
-    const QString start =
-        QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../share/doc/raysum/docs/README.md");
+    // Qt is not given the program's real name, and so does not know its folder.
+    const QDir programFolder = QFileInfo(QFile::symLinkTarget("/proc/self/exe")).dir();
+    const QString start = QDir::cleanPath(programFolder.filePath("../share/doc/raysum/docs/README.md"));
     if (QFile::exists(start)) {
         pages->setSource(QUrl::fromLocalFile(start));
     } else {

@@ -23,7 +23,13 @@ void requireDrawable(const CaptureSettings& capture, const std::string& path) {
     const FigureSettings& figure = capture.figure;
     requireSidesInLimits(figure);
     if (figure.sheet.count && (capture.view == ViewName::Window || capture.view == ViewName::Volume)) {
-        throw UsageError("--sheet needs --view projection, slice, sinogram or reconstruction");
+        throw UsageError("--sheet needs --view projection, slice, sinogram, reconstruction or fourier");
+    }
+    const bool turns = capture.view == ViewName::Projection || capture.view == ViewName::Reconstruction;
+    if (figure.sheet.count && capture.over == MovieAxis::Angle && !turns &&
+        !figure.annotations.value_or(Annotations()).testFlag(Annotation::Marks)) {
+        throw UsageError(
+            "the angle changes only the marks of this view; draw the marks, or make the sheet over slices");
     }
     if (figure.background != FigureBackground::Clear) {
         return;
@@ -69,6 +75,7 @@ void paintView(QPainter& painter, const QPoint& corner, View& view, const Render
         painter.fillRect(layers.image.rect(), layers.background);
     }
     if (!layers.covered.isEmpty()) {
+        resetOpacity(painter);
         painter.drawImage(layers.covered.topLeft(), layers.image.copy(layers.covered));
     }
     view.paintAnnotations(painter, target);

@@ -77,7 +77,10 @@ void LessonBar::start(int index) {
     const auto count = static_cast<int>(m_lessons.size());
     const Lesson& lesson = m_lessons.at((index % count + count) % count);
     emit pageWanted(lesson.page);
-    m_session.open(lesson.state);
+    ViewerState state = lesson.state;
+    state.views.sweepSeconds = m_work.state.views.sweepSeconds;
+    m_session.setTool(Tool::Pick);
+    m_session.open(state);
     m_opening = true;
 }
 

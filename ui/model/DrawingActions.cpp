@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace raysum::edit {
 namespace {
@@ -87,22 +88,26 @@ void startDrawing(Session& session, Tool tool) {
     state.views.hidden = {ViewName::Volume, ViewName::Projection};
     state.views.maximized.reset();
     state.reconstruction.isShown = true;
-    if (canDraw(session)) {
-        session.change([&](ViewerState& changed) { changed = state; });
-        return;
-    }
     const ResolvedScan& scan = session.scan();
-    state.scan.direction = Orbit{scan.angleDeg};
-    state.scan.sinogramSlices = std::int64_t{1};
-    if (const std::optional<Axis> flat = drawingAxis(session.volume().size())) {
-        state.scan.rotationAxis = *flat;
+    const std::optional<Axis> flat = drawingAxis(session.volume().size());
+    if (flat != scan.rotationAxis) {
+        state.scan.direction = Orbit{scan.angleDeg};
+        state.scan.sinogramSlices = std::int64_t{1};
+        state.scan.rotationAxis = flat.value_or(scan.rotationAxis);
         state.scan.slice.reset();
+    }
+    if (flat && !state.layers.allChannels) {
         session.change([&](ViewerState& changed) { changed = state; });
         return;
     }
     Box slice = wholeBox(session.volume().size());
     slice[scan.rotationAxis] = {scan.slice, scan.slice + 1};
-    session.open(withSource(state, croppedTo(session, slice)));
+    SourceSettings source = flat ? state.source : croppedTo(session, slice);
+    if (std::exchange(state.layers.allChannels, false)) { // A stroke has one value.
+        source.channel = session.document().activeChannel();
+        state.layers.channels.clear();
+    }
+    session.open(withSource(state, source));
 }
 
 void beginStroke(Session& session, const Vec3& positionMm) {

@@ -86,7 +86,7 @@ void Session::setVolume(const TimePoint& opened, const ViewerState& state, ViewN
         m_tool = Tool::Pick;
     }
     starting.layers.allChannels = opened.channels.size() > 1;
-    if (starting.views.sweepSeconds == ViewSettings().sweepSeconds) {
+    if (starting.views.sweepSeconds == ViewSettings().sweepSeconds && !starting.lesson) {
         starting.views.sweepSeconds = m_state.views.sweepSeconds;
     }
     m_state = std::move(starting);

@@ -90,6 +90,10 @@ void AnnotationPainter::text(const QPointF& anchor, Qt::Alignment alignment, con
                        text);
 }
 
+void resetOpacity(QPainter& painter) {
+    painter.setBrush(Qt::black);
+}
+
 void AnnotationPainter::label(const QPointF& anchor, Qt::Alignment alignment, const QString& text,
                               const QColor& color) const {
     m_painter.setPen(Qt::NoPen);
@@ -167,11 +171,15 @@ void AnnotationPainter::colorBar(const QRectF& bar, const LookupTable& colors, c
     for (int row = 0; row < strip.height(); ++row) {
         strip.setPixel(0, row, colors.at(1 - row / (strip.height() - 1.0)));
     }
+    resetOpacity(m_painter);
     m_painter.drawImage(bar, strip);
     polygon(bar, faded(m_colors.faint, 0.5F));
 
-    const int mostTicks = std::clamp(static_cast<int>(bar.height() / 36), 2, 8);
     const Interval& window = mapping.window;
+    int mostTicks = std::clamp(static_cast<int>(bar.height() / 36), 2, 8);
+    while (mostTicks < 5 && roundValues(window, mostTicks).size() < 2) { // One tick gives no scale.
+        ++mostTicks;
+    }
     const bool spansDecades = mapping.logGain() > 4;
     const std::vector<double> ticks =
         spansDecades ? logarithmicTicks(window, mostTicks) : roundValues(window, mostTicks);

@@ -20,6 +20,9 @@ ScaleBar scaleBarOf(double pixelsPerMm, double width, bool calibrated);
 /// With the magnification of a fan or a cone, it holds at the isocentre and says so.
 ScaleBar scaleBarOf(const Viewport& viewport, double width, const std::optional<QPointF>& magnification);
 
+/// Call it before drawing an image: in a PDF that would take the opacity of the last brush.
+void resetOpacity(QPainter& painter);
+
 /// Draws the marks and the text that views put over their images.
 class AnnotationPainter {
 public:

@@ -95,7 +95,7 @@ void FourierView::dimUnmeasured(const AnnotationPainter& annotator, const Viewpo
                 const double angleDeg = gap.low + gap.width() * step / arcSteps;
                 wedge << viewport.project(radius * detectorDirection(scan.rotationAxis, angleDeg));
             }
-            annotator.polygon(wedge, Qt::transparent, faded(annotator.colors().background, 0.85F));
+            annotator.polygon(wedge, Qt::transparent, faded(display().colors.inverted ? Qt::white : Qt::black, 0.85F));
         }
     }
 }

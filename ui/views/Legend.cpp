@@ -65,6 +65,7 @@ void drawRamp(const AnnotationPainter& annotator, const QRectF& place, const Loo
     for (int column = 0; column < strip.width(); ++column) {
         strip.setPixel(column, 0, colors.at(column / (strip.width() - 1.0)));
     }
+    resetOpacity(annotator.painter());
     annotator.painter().drawImage(place, strip);
     annotator.polygon(place, faded(annotator.colors().faint, 0.5F));
 }

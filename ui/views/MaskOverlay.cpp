@@ -48,6 +48,7 @@ void MaskOverlay::draw(const AnnotationPainter& annotator, const Viewport& viewp
     painter.setRenderHints(QPainter::SmoothPixmapTransform | QPainter::Antialiasing, false);
     painter.setTransform(
         QTransform::fromScale(1.0 / m_image.width(), 1.0 / m_image.height()) * viewport.textureToScreen(), true);
+    resetOpacity(painter);
     painter.drawImage(0, 0, m_image);
 }
 

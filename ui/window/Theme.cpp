@@ -100,6 +100,7 @@ QPalette paletteOf(Theme theme) {
     palette.setColor(QPalette::PlaceholderText, colors.faint);
     palette.setColor(QPalette::Highlight, QColor(0x2f74d0));
     palette.setColor(QPalette::Accent, QColor(0x2f74d0));
+    palette.setColor(QPalette::Link, QColor(dark ? 0x6fb1ff : 0x1a5fb4));
     palette.setColor(QPalette::HighlightedText, Qt::white);
     return palette;
 }

@@ -211,6 +211,7 @@ void VolumeView::drawVolume(const AnnotationPainter& annotator, const Scene& sce
             painter.setTransform(snapped * toDevice.inverted(), true);
             painter.setRenderHint(QPainter::SmoothPixmapTransform, false);
         }
+        resetOpacity(painter);
         painter.drawImage(0, 0, rendering.image);
     };
     if (inFront.isEmpty()) {
