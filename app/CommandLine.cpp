@@ -37,6 +37,20 @@ void declare(CLI::App& app, const OptionList& list) {
     }
 }
 
+std::vector<std::string> operandsOf(const CLI::App& app, const CommandSpec& spec) {
+    std::vector<std::string> operands;
+    for (bool optionsEnded = false; const std::string& word : app.remaining()) {
+        if (optionsEnded || !word.starts_with('-')) {
+            operands.push_back(word);
+        } else if (word != "--") {
+            throw UsageError(formatted("{} has no option {:.60}", spec.name.empty() ? "the viewer" : spec.name, word));
+        } else {
+            optionsEnded = true;
+        }
+    }
+    return operands;
+}
+
 /// At least one, which is empty where none is given.
 std::vector<std::string> sourcesOf(const std::vector<std::string>& operands, const CommandSpec& spec) {
     if (operands.size() > 1 && takesSeveralSources(spec.command)) {
@@ -91,17 +105,7 @@ std::vector<CommandInvocation> parseCommandLine(std::span<const std::string> arg
     } catch (const CLI::ParseError& error) {
         throw UsageError(error.what());
     }
-    std::vector<std::string> operands;
-    for (bool optionsEnded = false; const std::string& word : app.remaining()) {
-        if (optionsEnded || !word.starts_with('-')) {
-            operands.push_back(word);
-        } else if (word != "--") {
-            throw UsageError(formatted("{} has no option {:.60}", spec.name.empty() ? "the viewer" : spec.name, word));
-        } else {
-            optionsEnded = true;
-        }
-    }
-    const std::vector<std::string> sources = sourcesOf(operands, spec);
+    const std::vector<std::string> sources = sourcesOf(operandsOf(app, spec), spec);
     CommandInvocation invocation{list.command()};
     for (const Option& row : list.options()) {
         for (const std::string& value : app.get_option("--" + row.name)->results()) {

@@ -72,6 +72,11 @@ double fadeInFraction(const LookupTable& colors) {
     return startsBlack ? 0.2 : 1.0 / 256;
 }
 
+double depthFraction(double depth, const Interval& range) {
+    const double fraction = range.width() != 0 ? (depth - range.low) / range.width() : 0;
+    return std::isnan(fraction) ? 0 : fraction;
+}
+
 void blendValues(QImage& image, const ShownLayer& layer, int longestSide) {
     const LookupTable colors(tableColorsOf(layer));
     const double fadeIn = fadeInFraction(colors);
@@ -94,10 +99,9 @@ void blendValues(QImage& image, const ShownLayer& layer, int longestSide) {
             }
             QRgb color = colors.at(fraction);
             if (coding && hues) {
-                const double offset = depths.data.get()[index] - coding->range.low;
-                const double depth = coding->range.width() != 0 ? offset / coding->range.width() : 0;
                 const double brightness = qGreen(color) / 255.0;
-                color = blended(ground, hues->at(std::isnan(depth) ? 0 : depth), brightness, brightness);
+                color = blended(ground, hues->at(depthFraction(depths.data.get()[index], coding->range)), brightness,
+                                brightness);
             }
             const double opacity =
                 layer.opacity * (layer.blending == Blending::Translucent ? std::min(1.0, fraction / fadeIn) : 1);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/compute/Progress.h"
 #include "operations/display/DisplayImage.h"
 
 namespace raysum {

@@ -72,6 +72,10 @@ std::vector<float> MeasuredScan::airLevels(IndexRange columns, const Progress& p
         throw UsageError(formatted("--air {}:{} lies outside {}, which has {} columns", columns.begin, columns.end,
                                    m_info.name, columnCount));
     }
+    const auto darkAndOpenAt = [this](std::int64_t pixel) {
+        const double dark = m_correction.dark ? m_correction.dark->as<float>()[pixel] : 0;
+        return std::pair(dark, m_correction.flat ? m_correction.flat->as<float>()[pixel] - dark : 1);
+    };
     std::vector<float> levels(m_info.viewCount);
     std::vector<double> line(columns.count());
     const std::int64_t step = itemsWithin(std::int64_t{1} << 24U, m_info.rowCount * columnCount, m_info.viewCount);
@@ -85,8 +89,7 @@ std::vector<float> MeasuredScan::airLevels(IndexRange columns, const Progress& p
                 readValues(stored, (row * views.count() + view - views.begin) * columnCount + columns.begin, line,
                            std::nan(""));
                 for (std::int64_t pixel = row * columnCount + columns.begin; const double value : line) {
-                    const double dark = m_correction.dark ? m_correction.dark->as<float>()[pixel] : 0;
-                    const double open = m_correction.flat ? m_correction.flat->as<float>()[pixel] - dark : 1;
+                    const auto [dark, open] = darkAndOpenAt(pixel);
                     if (open > 0 && !std::isnan(value)) {
                         sum += (m_info.rescale.slope * value + m_info.rescale.intercept - dark) / open;
                         ++count;

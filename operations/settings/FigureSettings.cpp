@@ -28,8 +28,8 @@ OptionParser<Annotations> annotationsParser() {
         return annotations;
     };
     const auto format = [names](const Annotations& annotations) -> std::string {
-        if (!annotations || annotations == allAnnotations) {
-            return !annotations ? "none" : "all";
+        if (annotations == allAnnotations) {
+            return "all";
         }
         std::string text;
         for (std::size_t index = 0; index < names.size(); ++index) {
@@ -37,7 +37,7 @@ OptionParser<Annotations> annotationsParser() {
                 text += (text.empty() ? "" : ",") + names[index];
             }
         }
-        return text;
+        return text.empty() ? "none" : text;
     };
     return {"LIST", formatted("all, none, or a list of {}", kind.expected), parse, format};
 }

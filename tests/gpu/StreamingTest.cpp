@@ -113,7 +113,7 @@ private slots:
         QTest::addColumn<bool>("volumeFits");
         for (const ProjectionMode mode :
              {ProjectionMode::Integral, ProjectionMode::Mean, ProjectionMode::Min, ProjectionMode::Std}) {
-            QTest::newRow(traitsOf(mode).name.data()) << mode << false;
+            QTest::newRow(std::string(traitsOf(mode).name).c_str()) << mode << false;
         }
         QTest::newRow("only the result is too large") << ProjectionMode::Sum << true;
     }

@@ -82,8 +82,8 @@ protected:
 
 private:
     template <typename Change>
-    auto editor(Change change) {
-        return [this, change](auto value) {
+    auto editor(const Change& change) {
+        return [this, change](const auto& value) {
             change(value);
             // The axis is searched for again, and the rows may be others.
             m_state.measured.axisColumn.reset();

@@ -12,9 +12,9 @@ namespace {
 
 std::vector<LessonControl> controlsOf(const QJsonArray& list) {
     std::vector<LessonControl> controls;
-    for (const QJsonValue& each : list) {
+    for (const QJsonValue each : list) {
         LessonControl& control = controls.emplace_back(each["label"].toString());
-        for (const QJsonValue& choice : each["choices"].toArray()) {
+        for (const QJsonValue choice : each["choices"].toArray()) {
             control.choices.push_back({choice["text"].toString(), optionTexts(choice["options"].toObject())});
         }
     }

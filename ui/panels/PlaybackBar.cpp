@@ -65,6 +65,13 @@ SeekSlider addSeekSlider(QHBoxLayout& row, int stretch, const WidgetLabels& labe
     return seek;
 }
 
+void showAmongMeasured(const SeekSlider& angle, double angleDeg, const std::vector<double>& measuredDeg) {
+    const auto [least, greatest] = std::ranges::minmax(measuredDeg);
+    const Interval measured{least, greatest};
+    const bool isWithin = angleDeg >= least && angleDeg <= greatest;
+    angle.show(isWithin ? angleDeg : measured.middle() + std::remainder(angleDeg - measured.middle(), 360), measured);
+}
+
 } // namespace
 
 PlaybackBar::PlaybackBar(Session& session) {
@@ -118,11 +125,7 @@ PlaybackBar::PlaybackBar(Session& session) {
             angle.show(angleDeg == 180 && angle.slider->isSliderDown() && angle.slider->value() < 0 ? -180 : angleDeg,
                        {-180, 180});
         } else if (session.showsScan()) {
-            const auto [least, greatest] = std::ranges::minmax(scan.anglesDeg);
-            const Interval measured{least, greatest};
-            const bool isWithin = angleDeg >= least && angleDeg <= greatest;
-            angle.show(isWithin ? angleDeg : measured.middle() + std::remainder(angleDeg - measured.middle(), 360),
-                       measured);
+            showAmongMeasured(angle, angleDeg, scan.anglesDeg);
         } else {
             angle.show(angleDeg == 360 ? 360 : wrappedDeg(angleDeg), {0, 360});
         }

@@ -156,7 +156,7 @@ void OpenController::open(const QString& path) {
 }
 
 void OpenController::drop(const QStringList& paths, const QPoint& globalPosition) {
-    const QString first = paths.front();
+    const QString& first = paths.front();
     const bool isView = isSessionFile(first.toStdString());
     const auto openAll = [=, this] {
         if (paths.size() == 1) {

@@ -118,7 +118,7 @@ __device__ void addView(const float2* staged, int stride, const ConeWindow& wind
     const float firstRow = fmaf(voxel.z, magnification, window.middleRow);
     // The shift's own bits wrap round, which leaves one multiply-add for an address.
     const unsigned strideBytes = stride * sizeof(float2);
-    unsigned start = column.whole() * sizeof(float2) - __float_as_uint(floorShift) * strideBytes;
+    unsigned start = column.whole() * unsigned{sizeof(float2)} - __float_as_uint(floorShift) * strideBytes;
     asm("" : "+r"(start));
 #pragma unroll
     for (int level = 0; level < tileDepth; ++level) {

@@ -33,7 +33,7 @@ __device__ void runStage(Points& points, const float2* twiddles) {
     const float2* factors = twiddles + (apart * stride + static_cast<int>(threadIdx.x) % stride);
 #pragma unroll
     for (int place = 0; place < apart; ++place) {
-        const float2 factor = __ldg(factors + place * stride);
+        const float2 factor = __ldg(factors + std::ptrdiff_t{place} * stride);
 #pragma unroll
         for (int low = place; low < pointsPerThread; low += 2 * apart) {
             const float2 a = points[low];

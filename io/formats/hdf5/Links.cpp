@@ -54,7 +54,7 @@ std::optional<Path> Links::locate(const Path& holder, const std::string& name) {
         for (const Path& place : places) {
             std::error_code error;
             // It has no symbolic link and no ".." left in it.
-            const Path file = canonical(folder / place, error);
+            Path file = canonical(folder / place, error);
             const bool isInside = !error && std::ranges::mismatch(m_folder, file).in1 == m_folder.end();
             // The holder is no stand-in for a file of its name in another folder.
             if (isInside && is_regular_file(file, error) && (place == places.front() || file != holder)) {

@@ -143,11 +143,10 @@ void addMappings(Links& links, const Path& holder, const Handle& creation, std::
         if (H5Sget_select_npoints(mapping.inSource.id()) != H5Sget_select_npoints(mapping.inVirtual.id())) {
             throw Error(sourceMisfit);
         }
-        if (H5Sget_select_npoints(mapping.inSource.id()) > 0) {
-            layout.mappings.push_back(std::move(mapping));
-        } else {
+        if (H5Sget_select_npoints(mapping.inSource.id()) <= 0) {
             return;
         }
+        layout.mappings.push_back(std::move(mapping));
     }
 }
 

@@ -14,7 +14,7 @@ TiffFile::Source& sourceOf(void* handle) {
 tmsize_t readBytes(thandle_t handle, void* bytes, tmsize_t count) {
     TiffFile::Source& source = sourceOf(handle);
     const std::int64_t patchAt =
-        source.patch.bytes.empty() ? -1 : source.patch.offset - std::streamoff(source.stream->tellg());
+        source.patch.bytes.empty() ? -1 : source.patch.offset - static_cast<std::streamoff>(source.stream->tellg());
     source.stream->read(static_cast<char*>(bytes), count);
     if (patchAt >= 0 && patchAt < count) {
         source.patch.bytes.copy(static_cast<char*>(bytes) + patchAt, count - patchAt);

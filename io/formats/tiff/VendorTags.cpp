@@ -58,7 +58,7 @@ void applyZeissSem(const QString& text, TiffStack& stack) {
         return knownSpacing(numberIn(value.section(' ', 0, 0)) *
                             (unit.isEmpty() ? 0 : millimetresPer(unit).value_or(0)));
     };
-    const double columns = static_cast<double>(stack.layout().width);
+    const auto columns = static_cast<double>(stack.layout().width);
     const std::optional<double> exactMm = knownSpacing(1e3 * numberIn(text.section('\n', 3, 3)) * 1024 / columns);
     const std::optional<double> roundedMm = namedMm("Image Pixel Size");
     std::optional<double> sizeMm = exactMm ? exactMm : namedMm("Pixel Size");

@@ -125,9 +125,9 @@ private:
     }
 
     [[nodiscard]] const Cursor* checkpointBefore(std::int64_t target) const {
-        auto found = m_owner.m_checkpoints.upper_bound({m_entry.index, target});
-        const bool exists = found != m_owner.m_checkpoints.begin() && (--found)->first.first == m_entry.index;
-        return exists ? found->second.get() : nullptr;
+        const auto after = m_owner.m_checkpoints.upper_bound({m_entry.index, target});
+        const bool exists = after != m_owner.m_checkpoints.begin() && std::prev(after)->first.first == m_entry.index;
+        return exists ? std::prev(after)->second.get() : nullptr;
     }
 
     bool unpackBlock() {

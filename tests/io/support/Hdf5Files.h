@@ -47,7 +47,7 @@ public:
     void note(const char* object, const char* name, hid_t type, const Values& values) const {
         const hdf5::Handle attribute(H5Acreate_by_name(id(), object, name, type, spaceOf({values.size()}).id(),
                                                        H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
-        hdf5::check(H5Awrite(attribute.id(), type, values.data()));
+        hdf5::check(H5Awrite(attribute.id(), type, static_cast<const void*>(values.data())));
     }
 
     void link(const char* name, const std::string& file, const char* path) const {
