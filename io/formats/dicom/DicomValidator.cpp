@@ -55,6 +55,7 @@ public:
     /// Goes through the first group, which says how the others are encoded.
     void passMetaGroup() {
         std::string& syntax = m_layout.transferSyntax;
+        followFirstVr();
         for (std::int64_t start = m_offset; const std::optional<Element> element = next(); start = m_offset) {
             if (element->tag >> 16U != metaGroup) {
                 m_file.seekg(m_offset = start);
@@ -96,6 +97,21 @@ public:
     }
 
 private:
+    /// GDCM reads all of the first group as implicit unless its first element has a VR that it knows.
+    void followFirstVr() {
+        const std::int64_t start = m_offset;
+        const std::string bytes = read(6);
+        const std::string vr = bytes.substr(4);
+        if (m_file && number<quint16>(bytes.data()) == metaGroup && !gdcm::VR::IsValid(vr.c_str())) {
+            if (gdcm::VR::GetVRTypeFromFile(vr.c_str()) != gdcm::VR::INVALID) {
+                throw Error("its DICOM header is damaged: its first element has an unknown VR");
+            }
+            m_isExplicit = false;
+        }
+        m_file.clear();
+        m_file.seekg(m_offset = start);
+    }
+
     /// Zeros read as empty (0000,0000) elements, which GDCM would parse one by one. Some files are padded with them
     /// after their pixels, or to the end of a block.
     void limitRunOfZeros(const Element& element) {

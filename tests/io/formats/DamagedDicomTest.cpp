@@ -84,6 +84,12 @@ private slots:
             << withLengthBefore(dicomFile(enhancedImage()), R"(3\4)") << tooLong;
         QTest::newRow("the length of big-endian bytes") << bigEndian.chopped(6) + huge + "ab" << tooLong;
         QTest::newRow("a deflated length") << deflatedStart + qCompress(hugeElement).sliced(6).chopped(4) << tooLong;
+        const QByteArray preamble = QByteArray(128, '\0') + "DICM";
+        QTest::newRow("an unknown VR in the first element")
+            << preamble + QByteArray::fromHex("02000000 56504b06 00000000") << "unknown VR";
+        QTest::newRow("an explicit element after an implicit first one")
+            << preamble + QByteArray::fromHex("02000000 04000000 00000000 02001000 55490070") + QByteArray(0x7000, 'a')
+            << tooLong;
         const QByteArray zeros(1 << 20, '\0');
         QTest::newRow("zeros after the first tag") << QByteArray(128, '\0') + "DICM\2" + zeros << "run of zeros";
         QTest::newRow("zeros after some elements") << dicomFile({{modality, "CT"}}) + zeros << "run of zeros";
