@@ -162,7 +162,7 @@ private slots:
     }
 
     void drawingIsInTheSelectedChannelAlone() {
-        WindowFixture fixture("phantom:cells:32");
+        WindowFixture fixture(ViewerState{.source = {.path = "phantom:cells:32"}, .layers = {.allChannels = true}});
         fixture.session.selectLayer({.index = 1});
         fixture.settle();
         const double value = valueIn(fixture, ImageRole::Slice, 16, 16);
