@@ -4,7 +4,6 @@
 #include "app/bench/Workloads.h"
 #include "core/Error.h"
 #include "core/Format.h"
-#include "io/ImageWriter.h"
 #include "ui/model/DrawingActions.h"
 #include "ui/views/ScanMarks.h"
 #include "ui/window/MainWindow.h"
@@ -56,22 +55,33 @@ TimePoint noiseChannels(const Size3& size, int count) {
     return point;
 }
 
+std::string_view bytesOf(const Array& values) {
+    return {reinterpret_cast<const char*>(values.bytes()), values.byteCount()};
+}
+
+/// Not with writeImage(), whose file would get its name only when the command ends.
+void writeNrrd(const std::string& path, const std::string& fields, const std::vector<std::string_view>& parts) {
+    std::ofstream file(path, std::ios::binary);
+    file << "NRRD0004\n" << fields << "\nendian: little\nencoding: raw\n\n";
+    for (const std::string_view part : parts) {
+        file << part;
+    }
+    if (!file.flush()) {
+        throw Error(formatted("cannot write the workload's file {}", path));
+    }
+}
+
 /// The same noise at each time, but starting elsewhere.
 void writeNoiseSeries(const std::string& path, const Size3& size, int timeCount) {
     const Volume volume = NoiseVolume{size, ScalarType::UInt16}.make();
-    const std::string_view voxels(reinterpret_cast<const char*>(volume.voxels.bytes()), volume.voxels.byteCount());
-    const std::string header =
-        formatted("NRRD0004\ntype: uint16\ndimension: 4\nsizes: {} {} {} {}\nendian: little\nencoding: raw\n\n", size.x,
-                  size.y, size.z, timeCount);
-    std::ofstream file(path, std::ios::binary);
-    file << header;
+    const std::string_view voxels = bytesOf(volume.voxels);
+    std::vector<std::string_view> parts;
     for (int time = 0; time < timeCount; ++time) {
         const std::size_t start = voxels.size() / 2 / timeCount * time * 2;
-        file << voxels.substr(start) << voxels.substr(0, start);
+        parts.insert(parts.end(), {voxels.substr(start), voxels.substr(0, start)});
     }
-    if (!file.flush()) {
-        throw Error(formatted("cannot write the time points to {}", path));
-    }
+    writeNrrd(path, formatted("type: uint16\ndimension: 4\nsizes: {} {} {} {}", size.x, size.y, size.z, timeCount),
+              parts);
 }
 
 /// Two rows of the line integrals of some discs, over half a turn about the middle column.
@@ -90,7 +100,8 @@ void writeDiscScan(const std::string& path, std::int64_t columnCount, std::int64
             value += static_cast<float>(2 * std::sqrt(std::max(0.0, radius * radius - off * off)));
         }
     }
-    writeImage(path, scan, {});
+    writeNrrd(path, formatted("type: float\ndimension: 3\nsizes: {} {} {}", columnCount, rowCount, viewCount),
+              {bytesOf(scan)});
 }
 
 void sendMouse(QWidget& view, QEvent::Type type, const QPointF& at) {
@@ -199,6 +210,9 @@ BenchRow measureDrag(MainWindow& window, bool tilts) {
     const double spanMs = nowMs() - warmUpMs;
     sendMouse(view, QEvent::MouseButtonRelease, start);
     session.rethrowFailure();
+    if (frameCount == 0 && session.showsScan()) { // Its slice has no preview, and a CPU takes seconds for a large one.
+        return {.ms = spanMs, .note = "no picture during the drag; try a smaller --size", .stallMs = stallMs};
+    }
     if (frameCount == 0) {
         throw Error("the window showed no new frame during the drag");
     }
@@ -234,7 +248,7 @@ void runDragBench(const BenchOptions& options, const BackendChoice& backend, Ben
         window.resize(windowSize);
         window.show();
         if (viewCount > 0) {
-            const std::string path = folder.filePath("scan.npy").toStdString();
+            const std::string path = folder.filePath("scan.nrrd").toStdString();
             const Size3 size = options.size.value_or(Size3{side, side, viewCount});
             writeDiscScan(path, size.x, size.z);
             session.open({.source = {.path = path},
