@@ -1,5 +1,7 @@
 #include "operations/scan/Slab.h"
 
+#include "core/NumberText.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -28,6 +30,22 @@ Slab slabOf(const ResolvedScan& scan, const VolumeInfo& volume) {
                volume.geometry.spacingKnown[u] && volume.geometry.spacingKnown[v]}};
     slab.mm = scan.depthMm.value_or(slab.limitsMm());
     return slab;
+}
+
+std::optional<Interval> slabWithoutStripes(const ResolvedScan& scan, const VolumeInfo& volume) {
+    if (scan.axis || !scan.depthMm || isAdditive(scan.reduction.mode)) {
+        return std::nullopt;
+    }
+    double samplesPerMm = 0;
+    for (const Axis axis : allAxes) {
+        samplesPerMm = std::max(samplesPerMm, std::abs(scan.rayDirection[axis]) / volume.spacingMm()[axis]);
+    }
+    const double stepMm = 1 / samplesPerMm;
+    if (scan.depthMm->width() >= stepMm * (1 - 1e-9)) {
+        return std::nullopt;
+    }
+    const Interval mm = centeredOn(scan.depthMm->middle(), 1.01 * stepMm); // With room for the rounding.
+    return Interval{roundedFor(mm.low, stepMm), roundedFor(mm.high, stepMm)};
 }
 
 IndexRange slicesIn(const ImageAxis& along, const Interval& mm) {

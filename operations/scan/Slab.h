@@ -17,6 +17,10 @@ struct Slab {
 /// All of the ray where no slab is set.
 Slab slabOf(const ResolvedScan& scan, const VolumeInfo& volume);
 
+/// In a mode that keeps whole samples, a slab at an angle that is thinner than the rays' step shows stripes. This is
+/// one of a whole step about the same centre, or nothing if the slab needs no change.
+std::optional<Interval> slabWithoutStripes(const ResolvedScan& scan, const VolumeInfo& volume);
+
 /// The whole slices that come nearest to an interval: at least one, and moved to lie inside.
 IndexRange slicesIn(const ImageAxis& along, const Interval& mm);
 

@@ -1,3 +1,4 @@
+#include "io/ImageWriter.h"
 #include "tests/ui/support/Program.h"
 #include "tests/ui/support/WindowFixture.h"
 #include "ui/views/ScanMarks.h"
@@ -5,6 +6,7 @@
 #include <QClipboard>
 #include <QDialogButtonBox>
 #include <QLineEdit>
+#include <QMessageBox>
 #include <QPushButton>
 #include <QTabWidget>
 
@@ -70,6 +72,40 @@ private slots:
         fixture.press(QKeySequence("Ctrl+Shift+S"));
         fixture.settle();
         QVERIFY(test::namesIn(folder).isEmpty() && fixture.find("messageBar").isVisible());
+    }
+
+    void quittingAsksAboutAVolumeThatIsInNoFile_data() {
+        QTest::addColumn<QString>("exported");
+        QTest::addColumn<bool>("asks");
+        QTest::newRow("not exported") << "" << true;
+        QTest::newRow("exported") << "volume.nrrd" << false;
+        QTest::newRow("the export failed") << "missing/volume.nrrd" << true;
+    }
+
+    void quittingAsksAboutAVolumeThatIsInNoFile() {
+        QFETCH(const QString, exported);
+        QFETCH(const bool, asks);
+        const QTemporaryDir folder;
+        WindowFixture fixture(ViewerState{.source = {.path = "phantom:bead:16"}, .measured = {.isProjections = true}});
+        fixture.click("reconstructVolume");
+        fixture.settle();
+        if (!exported.isEmpty()) {
+            const std::string path = folder.filePath(exported).toStdString();
+            fixture.session.saveVolume(path, [path, volume = fixture.session.volume()](const Progress& progress) {
+                writeImage(path, volume.voxels, {volume.geometry}, progress);
+            });
+            fixture.settle();
+        }
+        const auto answer = [](QMessageBox::StandardButton button) {
+            test::onNextDialog(
+                [button](QDialog& dialog) { dynamic_cast<QMessageBox&>(dialog).button(button)->click(); });
+        };
+        if (asks) {
+            answer(QMessageBox::Cancel);
+            QVERIFY(!fixture.window.close());
+            answer(QMessageBox::Discard);
+        }
+        QVERIFY(fixture.window.close());
     }
 
     void fromProjectionsToAVolumeAndBack() {

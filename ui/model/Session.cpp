@@ -3,6 +3,7 @@
 #include "core/Error.h"
 #include "operations/scan/FreeViews.h"
 #include "operations/scan/ResolveBeam.h"
+#include "operations/scan/Slab.h"
 #include "operations/scan/ViewerDefaults.h"
 #include "operations/settings/SessionFile.h"
 #include "ui/model/DisplayInvalidation.h"
@@ -81,6 +82,7 @@ void Session::setVolume(const TimePoint& opened, const ViewerState& state, ViewN
     m_scan = opened.scan.files ? resolveMeasuredScan(starting.scan, *opened.scan.plan)
                                : resolveScan(starting.scan, opened.volume());
     m_reconstructedFrom = opened.reconstructedFrom;
+    m_isVolumeSaved = std::make_shared<std::atomic<bool>>(false);
     if ((opened.scan.files && m_tool == Tool::Box) ||
         (draws(m_tool) && (opened.scan.files || !drawingAxis(opened.volume().size())))) {
         m_tool = Tool::Pick;
@@ -171,6 +173,13 @@ void Session::save(const std::string& path, ExportQueue::Write write) {
     m_exports.save(path, state, std::move(write));
 }
 
+void Session::saveVolume(const std::string& path, ExportQueue::Write write) {
+    save(path, [write = std::move(write), isSaved = m_isVolumeSaved](const Progress& progress) {
+        write(progress);
+        *isSaved = true;
+    });
+}
+
 void Session::restoreSource() {
     m_awaitsImages = false;
     if (hasVolume() && std::exchange(m_state.source, m_document.source()) != m_document.source()) {
@@ -234,6 +243,12 @@ void Session::apply(ViewerState state) {
     // Always the first channel, so that selecting another changes no image.
     const Volume& first = rescaled ? rescaled->volume() : *m_document.layers().front().volume;
     const ResolvedScan scanBefore = std::exchange(m_scan, resolveScan(state.scan, first));
+    // A recording keeps the slab that it was given, as `project` does.
+    if (const auto thicker = slabWithoutStripes(m_scan, first);
+        thicker && state.scan != m_state.scan && !isRecording()) {
+        makeOrbit(state.scan.direction).depthMm = thicker;
+        m_scan = resolveScan(state.scan, first);
+    }
     if (m_playback != PlaybackState::Stepped) {
         invalidateDisplaySettings(state.views, scanBefore, m_scan, geometry());
         invalidateLayerWindows(state, scanBefore, m_scan, geometry());

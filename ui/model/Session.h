@@ -9,6 +9,8 @@
 
 #include <QScopedValueRollback>
 
+#include <atomic>
+
 namespace raysum {
 
 enum class Severity : std::uint8_t { Note, Warning, Error };
@@ -62,6 +64,9 @@ public:
     /// Runs `write` in the background, unless `path` is one of the inputs, and says what came of it.
     void save(const std::string& path, ExportQueue::Write write);
 
+    /// The same for the volume itself.
+    void saveVolume(const std::string& path, ExportQueue::Write write);
+
     /// Pauses, and runs `action` as soon as the images are those of the state. Says so if it is dropped.
     void runWhenUpToDate(std::function<void()> action);
 
@@ -91,6 +96,7 @@ public:
     [[nodiscard]] const OpenedScan& measuredScan() const { return m_document.scan().opened(); }
     /// Null unless the volume was reconstructed in the window, and so is in no file.
     [[nodiscard]] const std::shared_ptr<const ViewerState>& reconstructedFrom() const { return m_reconstructedFrom; }
+    [[nodiscard]] bool hasUnsavedVolume() const { return m_reconstructedFrom && !*m_isVolumeSaved; }
     /// It changes whenever another volume has opened.
     [[nodiscard]] int volumeNumber() const { return m_volumeNumber; }
     [[nodiscard]] const Volume& volume() const { return *m_document.volume(); }
@@ -176,6 +182,7 @@ private:
     ViewerState m_state; ///< Its source is ahead of the document's while a frame is read.
     ResolvedScan m_scan;
     std::shared_ptr<const ViewerState> m_reconstructedFrom;
+    std::shared_ptr<std::atomic<bool>> m_isVolumeSaved; ///< One for each volume, set by the thread that saves it.
     PlaybackState m_playback = PlaybackState::Paused;
     bool m_playsTime = false;
     bool m_awaitsImages = false; ///< The state's time point or drawing needs no reading, and comes when they have.

@@ -302,7 +302,7 @@ void ExportController::askToExportVolume() {
             warnOfLostPosition(m_session, volume->geometry, path);
             const ImageGeometry geometry =
                 withoutAssumedSpacing(volume->geometry, m_session.document().report().stored, m_session.state().source);
-            m_session.save(path, [path, geometry, volume](const Progress& progress) {
+            m_session.saveVolume(path, [path, geometry, volume](const Progress& progress) {
                 writeImage(path, volume->voxels, {.geometry = geometry, .rescale = volume->rescale, .keepsType = true},
                            progress);
             });

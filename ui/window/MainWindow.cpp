@@ -11,6 +11,7 @@
 
 #include <QDropEvent>
 #include <QGridLayout>
+#include <QMessageBox>
 #include <QMimeData>
 #include <QScreen>
 
@@ -25,6 +26,14 @@ QStringList droppedPaths(const QMimeData& data) {
         }
     }
     return paths;
+}
+
+bool mayDiscardVolume(QWidget& window) {
+    return QMessageBox::warning(&window, MainWindow::tr("Quit"),
+                                MainWindow::tr("The reconstructed volume has not been saved. To keep it, cancel and "
+                                               "choose File > Export Values > Volume."),
+                                QMessageBox::Discard | QMessageBox::Cancel,
+                                QMessageBox::Cancel) == QMessageBox::Discard;
 }
 
 } // namespace
@@ -124,6 +133,10 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         m_session.report(Severity::Note, tr("The window closes when the export is done"));
         connect(&m_session, &Session::workChanged, this, &QWidget::close,
                 static_cast<Qt::ConnectionType>(Qt::QueuedConnection | Qt::SingleShotConnection));
+        event->ignore();
+        return;
+    }
+    if (m_session.hasUnsavedVolume() && !mayDiscardVolume(*this)) {
         event->ignore();
         return;
     }

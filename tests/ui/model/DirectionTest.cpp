@@ -239,6 +239,28 @@ private slots:
         QCOMPARE(session.scan().slice, 10);
     }
 
+    void thinMipHasNoStripesAsItTurns() {
+        const Volume ones = test::makeVolume({40, 40, 20}, ScalarType::Float32, [](const Size3&) { return 1; });
+        SessionFixture fixture(ViewerState{.source = {.path = "phantom:bead:8"}});
+        Session& session = fixture.session;
+        session.setVolume(test::withSpacing(ones, {1, 1, 2}),
+                          {.scan = {.direction = Orbit{10}, .mode = ProjectionMode::Max}});
+        edit::setSlab(session, Interval{-0.1, 0.1});
+        for (const double elevationDeg : {0, 35, 70}) {
+            edit::setAngle(session, 45);
+            edit::setElevation(session, elevationDeg);
+            fixture.settle();
+            const Array values = session.images().displayImage(ImageRole::Projection)->result->values();
+            const Size3 size = sizeOf(values);
+            for (std::int64_t row = size.y / 2 - 8; row < size.y / 2 + 8; ++row) {
+                for (std::int64_t column = size.x / 2 - 8; column < size.x / 2 + 8; ++column) {
+                    QCOMPARE_GT(values.valueAt(row * size.x + column), 0.99);
+                }
+            }
+            QCOMPARE_LT(session.scan().depthMm->width(), length(session.volume().spacingMm()));
+        }
+    }
+
     void rotatingMipMakesAFullTurnFromTheFront_data() {
         addStorages();
         QTest::newRow("oblique") << storedOblique;
