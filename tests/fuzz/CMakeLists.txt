@@ -8,6 +8,8 @@ if(RAYSUM_FUZZ)
     target_compile_options(raysum_operations PRIVATE -fsanitize=fuzzer-no-link)
     # It shares its precompiled header with targets that lack that flag.
     set_target_properties(raysum_operations PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+    # ITK's connected components work out offsets in an image that has no pixels, from its null pointer.
+    target_compile_options(raysum_itk_adapter PRIVATE -fno-sanitize=pointer-overflow)
 endif()
 
 # Other builds leave these out, but give the linter their compile commands.

@@ -185,6 +185,9 @@ private slots:
     }
 
     void removingTheTableNeedsRoomForAllWhateverTheCrop() {
+#ifdef __SANITIZE_ADDRESS__
+        QSKIP("AddressSanitizer cannot work under a limit on the data");
+#endif
         const TempFiles temp({{"a.nrrd", nrrd("512 512 512", {})}});
         const std::string path = temp.path("a.nrrd");
         std::filesystem::resize_file(path, std::filesystem::file_size(path) + (512U << 20U));
@@ -196,6 +199,9 @@ private slots:
     }
 
     void opensAFolderLargerThanMemoryOnceItIsReduced() {
+#ifdef __SANITIZE_ADDRESS__
+        QSKIP("AddressSanitizer cannot work under a limit on the data");
+#endif
         constexpr int width = 2000;
         constexpr int depth = 80;
         Files files;

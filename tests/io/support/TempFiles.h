@@ -61,6 +61,9 @@ ImageMetadata metadataWith(const ShapeSpacingMm& spacingMm);
 
 template <typename T>
 QByteArray bytesOf(const std::vector<T>& values, bool bigEndian = false) {
+    if (values.empty()) { // Qt would copy from a null pointer.
+        return {};
+    }
     QByteArray bytes(static_cast<qsizetype>(values.size() * sizeof(T)), '\0');
     if (bigEndian) {
         qToBigEndian<T>(values.data(), std::ssize(values), bytes.data());
