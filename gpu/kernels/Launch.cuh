@@ -6,6 +6,13 @@
 #include <cstdint>
 #include <limits>
 
+// Spares each thread its own copy of a kernel's parameter, from sm_70 on.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#define RAYSUM_GRID_CONSTANT
+#else
+#define RAYSUM_GRID_CONSTANT __grid_constant__
+#endif
+
 namespace raysum::gpu {
 
 inline constexpr int lanesPerWarp = 32;

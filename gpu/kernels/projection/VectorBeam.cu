@@ -251,7 +251,7 @@ struct ThreadRays {
 
 template <Reducer R, bool copiesAsStored, typename Voxel>
 __global__ void __launch_bounds__(blockSize, blocksPerMultiprocessor)
-    tracePatches(const __grid_constant__ Parameters<Voxel> parameters) {
+    tracePatches(const RAYSUM_GRID_CONSTANT Parameters<Voxel> parameters) {
     static_assert(raysPerThread == 2);
     ThreadRays<R> own;
     const RayPatches& patches = own.place(parameters.job, parameters.voxels.size, parameters.firstBlock + blockIdx.x);

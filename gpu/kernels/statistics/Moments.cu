@@ -95,7 +95,7 @@ WholeValues wholeValuesIn(const Interval& values) {
 // In double, 16-bit voxels take more instructions than the memory leaves time for.
 template <typename Voxel>
 __global__ void __launch_bounds__(traversalBlockSize, blocksFor64Registers(traversalBlockSize))
-    wholeMomentsOfBlocks(const __grid_constant__ Scan<Voxel> traversal, WholeValues wanted, Moments* parts) {
+    wholeMomentsOfBlocks(const RAYSUM_GRID_CONSTANT Scan<Voxel> traversal, WholeValues wanted, Moments* parts) {
     constexpr unsigned perVoxel = 1U << 19U;
     constexpr unsigned perColumn = 1U << 24U;
     constexpr unsigned leftOut = std::numeric_limits<unsigned>::max();
