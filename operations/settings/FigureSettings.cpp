@@ -11,7 +11,7 @@ namespace {
 
 OptionParser<Annotations> annotationsParser() {
     // In the order of annotationKinds.
-    const std::vector<std::string> names{"scale-bar", "color-bar", "orientation", "title", "marks"};
+    const std::vector<std::string> names{"scale-bar", "color-bar", "orientation", "title", "marks", "rulers"};
     const OptionParser<std::int64_t> kind = parser::wordIndex(names);
     const auto parse = [kind](std::string_view text) -> std::optional<Annotations> {
         if (text == "all" || text == "none") {
@@ -90,7 +90,7 @@ std::vector<std::string> figureFileExtensions() {
 void addOptions(OptionList& list, FigureSettings& figure) {
     const bool isMovie = list.isFor({Command::Movie});
     list.add("annotations", figure.annotations, annotationsParser(),
-             "Draw only these: scale-bar, color-bar, orientation, title, marks; with --plain, over the image");
+             "Draw only these: scale-bar, color-bar, orientation, title, marks, rulers; with --plain, over the image");
     std::vector<std::string> backgrounds{"white", "black"};
     if (!isMovie) {
         backgrounds.emplace_back("clear");

@@ -10,13 +10,21 @@
 
 namespace raysum {
 
-enum class Annotation : std::uint8_t { ScaleBar = 1, ColorBar = 2, Orientation = 4, Title = 8, Marks = 16 };
+/// The marks include the rulers.
+enum class Annotation : std::uint8_t {
+    ScaleBar = 1,
+    ColorBar = 2,
+    Orientation = 4,
+    Title = 8,
+    Marks = 16,
+    Rulers = 32
+};
 using Annotations = QFlags<Annotation>;
 
 inline constexpr std::array annotationKinds{Annotation::ScaleBar, Annotation::ColorBar, Annotation::Orientation,
-                                            Annotation::Title, Annotation::Marks};
+                                            Annotation::Title,    Annotation::Marks,    Annotation::Rulers};
 inline constexpr Annotations allAnnotations{Annotation::ScaleBar, Annotation::ColorBar, Annotation::Orientation,
-                                            Annotation::Title, Annotation::Marks};
+                                            Annotation::Title,    Annotation::Marks,    Annotation::Rulers};
 
 enum class FigureBackground : std::uint8_t { White, Black, Clear };
 

@@ -97,6 +97,7 @@ private slots:
         pages.setSource(QUrl("commands.md#x-rays"));
         QTRY_VERIFY(pages.verticalScrollBar()->value() > 0);
         QCOMPARE(pages.cursorForPosition({20, 12}).block().text(), "X-rays");
+        QVERIFY(pages.toPlainText().contains("--method fbp|sirt"));
     }
 
     void helpOfTheViewerFitsOneScreenAndNamesEveryOption() {

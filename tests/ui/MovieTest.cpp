@@ -1,5 +1,6 @@
 #include "tests/ui/support/Program.h"
 #include "tests/ui/support/WindowFixture.h"
+#include "ui/model/DirectionActions.h"
 
 #include <QImageReader>
 #include <QProgressDialog>
@@ -74,6 +75,33 @@ private slots:
         const QImage zoomed = lastFrame("a", "--angle 0 --zoom 3,0.5,0.5");
         QCOMPARE(lastFrame("b", "--axis y --zoom 3,0.5,0.5"), zoomed);
         QVERIFY(lastFrame("c", "--axis y") != zoomed);
+    }
+
+    void previewOfAViewAlongTheRotationAxisIsOneOfTheSweep() {
+        WindowFixture fixture("phantom:head:16");
+        const auto preview = [&] {
+            QImage shown;
+            test::onNextDialog([&](QDialog& dialog) {
+                fixture.choose("captureView", static_cast<int>(ViewName::Projection));
+                fixture.click("captureTitle");
+                const auto* picture = dialog.findChild<QLabel*>("capturePreview");
+                if (QTest::qWaitFor([&] { return !picture->pixmap().isNull(); }, test::patienceMs)) {
+                    shown = picture->pixmap().toImage();
+                }
+                dialog.reject();
+            });
+            fixture.press(QKeySequence("Ctrl+M"));
+            fixture.settle();
+            return shown;
+        };
+        fixture.click("alongZ");
+        const ViewerState before = fixture.session.state();
+        const int stepCount = fixture.window.undoStack().count();
+        const QImage fromAlongZ = preview();
+        QVERIFY(fixture.session.state() == before && fixture.window.undoStack().count() == stepCount);
+        edit::setAngle(fixture.session, 0);
+        fixture.settle();
+        QCOMPARE_LT(test::meanDifference(fromAlongZ, preview()), 0.5);
     }
 
     void refusedTurnEndsTheMovie() {

@@ -88,6 +88,15 @@ private slots:
         const QPointF mark = test::centroidOfColor(image, leftOfColorBar, annotationColorsOf(Theme::Dark).measure);
         QVERIFY(mark.x() < 200 && mark.y() < 200);
 
+        const auto drawn = [&](const QString& options) {
+            test::runLine(m_folder, line + "--plain -o c.png " + options);
+            return QImage(m_folder.filePath("c.png"));
+        };
+        const QImage rulersAlone = drawn("--rulers 2,2,12,2 --annotations rulers");
+        QVERIFY(rulersAlone != drawn("--rulers 2,2,12,2"));
+        QVERIFY(rulersAlone != drawn("--rulers 2,2,12,2 --annotations marks"));
+        QCOMPARE(drawn("--annotations rulers"), drawn({}));
+
         for (const QString wrong : {"--rulers 1,2,3", "--rulers 1,2,3,4/", "--sinogram-rulers 1,2,3,4,5,6"}) {
             const test::Outcome outcome = test::runLine(m_folder, line + wrong + " -o b.png");
             QVERIFY2(outcome.status == 2 && outcome.errors.contains("rulers takes"), qPrintable(outcome.errors));

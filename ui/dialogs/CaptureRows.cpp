@@ -148,12 +148,19 @@ AnnotationRows::AnnotationRows(QFormLayout& form, bool isMovie, const std::funct
          {"captureColorBar", QObject::tr("Colour bar")},
          {"captureOrientation", QObject::tr("Orientation")},
          {"captureTitle", QObject::tr("Title")},
-         {"captureMarks", QObject::tr("Marks"), QObject::tr("Rays, the slice, the slab, points and lines")}}};
+         {"captureMarks", QObject::tr("Marks"), QObject::tr("Rays, the slice, the slab, points and rulers")},
+         {"captureRulers", QObject::tr("Rulers"),
+          QObject::tr("Rulers, angles and the profile's line, without the other marks")}}};
     auto* grid = new QGridLayout;
     for (int index = 0; index < std::ssize(labels); ++index) {
         m_switches.at(index) = makeCheckBox(labels.at(index), [changed](bool) { changed(); });
         grid->addWidget(m_switches.at(index), index / 2, index % 2);
     }
+    QCheckBox* rulers = &switchOf(Annotation::Rulers);
+    QObject::connect(&switchOf(Annotation::Marks), &QCheckBox::toggled, rulers, [rulers](bool includesThem) {
+        rulers->setDisabled(includesThem);
+        rulers->setChecked(includesThem);
+    });
     grid->addWidget(m_overImage, 3, 0, 1, 2);
     form.addRow(QObject::tr("Annotations"), grid);
 }
@@ -161,7 +168,8 @@ AnnotationRows::AnnotationRows(QFormLayout& form, bool isMovie, const std::funct
 void AnnotationRows::show(const CaptureSettings& capture) {
     const FigureSettings& figure = capture.figure;
     m_background->setCurrentIndex(figure.background ? static_cast<int>(*figure.background) + 1 : 0);
-    const Annotations shown = figure.annotations.value_or(capture.plain ? Annotations() : allAnnotations);
+    Annotations shown = figure.annotations.value_or(capture.plain ? Annotations() : allAnnotations);
+    shown.setFlag(Annotation::Rulers, shown.testAnyFlags({Annotation::Marks, Annotation::Rulers}));
     for (std::size_t index = 0; index < m_switches.size(); ++index) {
         m_switches.at(index)->setChecked(shown.testFlag(annotationKinds.at(index)));
     }
@@ -183,8 +191,12 @@ void AnnotationRows::read(CaptureSettings& capture) const {
     }
 }
 
+QCheckBox& AnnotationRows::switchOf(Annotation annotation) const {
+    return *m_switches.at(std::ranges::find(annotationKinds, annotation) - annotationKinds.begin());
+}
+
 void AnnotationRows::turnOff(Annotation annotation) {
-    m_switches.at(std::ranges::find(annotationKinds, annotation) - annotationKinds.begin())->setChecked(false);
+    switchOf(annotation).setChecked(false);
 }
 
 SheetRows::SheetRows(QFormLayout& form, bool hasTime, std::function<std::int64_t(MovieAxis)> stepCount,

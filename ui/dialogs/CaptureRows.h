@@ -52,6 +52,8 @@ public:
     void turnOff(Annotation annotation);
 
 private:
+    [[nodiscard]] QCheckBox& switchOf(Annotation annotation) const;
+
     QComboBox* m_background;
     std::array<QCheckBox*, annotationKinds.size()> m_switches{};
     QCheckBox* m_overImage;

@@ -24,6 +24,10 @@ public:
     }
 
     QVariant loadResource(int type, const QUrl& name) override {
+        if (type == QTextDocument::MarkdownResource) {
+            // Without a paragraph between them, Qt puts the last line end of a code block into the table below it.
+            return QTextBrowser::loadResource(type, name).toByteArray().replace("```\n\n|", "```\n\n&nbsp;\n\n|");
+        }
         if (type != QTextDocument::ImageResource) {
             return QTextBrowser::loadResource(type, name);
         }
@@ -51,6 +55,10 @@ private:
                 heading.movePosition(QTextCursor::NextCharacter, QTextCursor::KeepAnchor);
                 heading.mergeCharFormat(anchor);
             }
+        }
+        // It also shows the backslash that a bar needs in a table's code.
+        for (QTextCursor bar(document()); !(bar = document()->find("\\|", bar)).isNull();) {
+            bar.insertText("|");
         }
         scrollToAnchor(page.fragment());
     }

@@ -342,6 +342,11 @@ private:
                               .arg(geometry.anglesDeg.front(), 0, 'f', 1)
                               .arg(geometry.anglesDeg.back(), 0, 'f', 1)
                               .arg(geometry.detector.axisColumn(), 0, 'f', 1)};
+        if (valuesOf(m_state.measured) == ScanValues::WithFlats && !plan.correction.takesLogarithm &&
+            !m_stated->sinogram) {
+            lines << tr(
+                "Give the flats, or choose under Values what the pictures hold. Until then they count as attenuation.");
+        }
         for (const std::string& warning : plan.warnings) {
             lines << tr("Warning: %1").arg(QString::fromStdString(warning));
         }

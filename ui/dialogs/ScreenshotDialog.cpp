@@ -42,9 +42,7 @@ CaptureSettings captureOfOptions(Command command, const QStringList& texts) {
 ScreenshotDialog::ScreenshotDialog(MainWindow& window, bool movie)
     : QDialog(&window), m_window(window), m_command(movie ? Command::Movie : Command::Screenshot),
       m_view(makeChoice({"captureView", tr("What to draw")}, {}, [this](int) { followView(); })),
-      m_preview(new FigurePreview([this](QSize pixels, const Progress& progress) {
-          return drawFigure(m_window, {.capture = capture(), .previewSize = pixels}, progress);
-      })) {
+      m_preview(new FigurePreview(std::bind_front(&ScreenshotDialog::drawPreview, this))) {
     listViews(*m_view, window.session().state());
     setWindowTitle(movie ? tr("Movie") : tr("Screenshot"));
     auto* grid = new QGridLayout(this);
@@ -78,8 +76,26 @@ ScreenshotDialog::ScreenshotDialog(MainWindow& window, bool movie)
     showRememberedChoices();
 }
 
+Figure ScreenshotDialog::drawPreview(QSize pixels, const Progress& progress) const {
+    const FigureRequest request{.capture = capture(), .previewSize = pixels};
+    Session& session = m_window.session();
+    if (m_command != Command::Movie || movieAxis() != MovieAxis::Angle ||
+        session.scan().axis != session.scan().rotationAxis) {
+        return drawFigure(m_window, request, progress);
+    }
+    // No frame of the sweep looks along its own axis, as the window does now.
+    const auto restore = beginSteps(session, MovieAxis::Angle);
+    prepareStep(session, request.capture, stepsOf(session, request.capture), 0, [&] { progress(0); });
+    Figure first = drawFigure(m_window, request, progress);
+    first.warning = tr("from the side, unless \"Turn about\" is another axis");
+    return first;
+}
+
 void ScreenshotDialog::addMovieRows(QFormLayout& form) {
-    m_over = makeChoice({"captureOver", tr("What changes from frame to frame")}, {}, [this](int) { showDuration(); });
+    m_over = makeChoice({"captureOver", tr("What changes from frame to frame")}, {}, [this](int) {
+        showDuration();
+        m_preview->redraw();
+    });
     addMovieAxes(*m_over, timeCountOf(m_window.session()) > 1);
     m_duration = new NumberBox({"captureDuration", tr("Duration"), tr("At first, as long as the window plays it")}, 2,
                                " s", [](double) {});

@@ -24,6 +24,7 @@ public:
 private:
     void addMovieRows(QFormLayout& form);
     [[nodiscard]] QDialogButtonBox* makeButtons();
+    [[nodiscard]] Figure drawPreview(QSize pixels, const Progress& progress) const;
     void followView();
     void showDuration();
     void showRememberedChoices();

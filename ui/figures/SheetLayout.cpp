@@ -68,6 +68,7 @@ void SheetLayout::resize(QSizeF size) {
 Annotations SheetLayout::insetsOf(int panel, bool turns) const {
     Annotations insets;
     insets.setFlag(Annotation::Marks, shows(Annotation::Marks));
+    insets.setFlag(Annotation::Rulers, shows(Annotation::Rulers));
     insets.setFlag(Annotation::Orientation, shows(Annotation::Orientation) && (turns || panel == 0));
     insets.setFlag(Annotation::ScaleBar, m_plain && shows(Annotation::ScaleBar) && panel == (m_rows - 1) * m_columns);
     insets.setFlag(Annotation::ColorBar, m_plain && shows(Annotation::ColorBar) && panel == m_count - 1);

@@ -85,7 +85,7 @@ void ImageView::annotate(const AnnotationPainter& annotator, const RenderTarget&
     const Viewport port = viewport(target, legend);
     drawMarks(annotator, port, target, layers.size());
     drawScales(annotator, port);
-    if (target.shows(Annotation::Marks)) {
+    if (target.shows(Annotation::Marks) || target.shows(Annotation::Rulers)) {
         m_rulers.draw(annotator, port, *displayImage(), target);
         drawLineProfile(annotator, port);
     }
