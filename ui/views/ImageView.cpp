@@ -85,10 +85,7 @@ void ImageView::annotate(const AnnotationPainter& annotator, const RenderTarget&
     const Viewport port = viewport(target, legend);
     drawMarks(annotator, port, target, layers.size());
     drawScales(annotator, port);
-    if (target.shows(Annotation::Marks) || target.shows(Annotation::Rulers)) {
-        m_rulers.draw(annotator, port, *displayImage(), target);
-        drawLineProfile(annotator, port);
-    }
+    drawRulers(annotator, port, target);
     if (displayImage()->preview) {
         annotator.label(port.area().topLeft() + QPointF(6, 4), Qt::AlignLeft | Qt::AlignTop, tr("Preview"),
                         annotator.colors().ray);
@@ -117,6 +114,13 @@ void ImageView::drawMarks(const AnnotationPainter& annotator, const Viewport& po
         if (session().showsScan()) {
             drawScanMarks(annotator, port, session(), name());
         }
+    }
+}
+
+void ImageView::drawRulers(const AnnotationPainter& annotator, const Viewport& port, const RenderTarget& target) {
+    if (target.shows(Annotation::Marks) || target.shows(Annotation::Rulers)) {
+        m_rulers.draw(annotator, port, *displayImage(), target);
+        drawLineProfile(annotator, port);
     }
 }
 

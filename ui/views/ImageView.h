@@ -81,6 +81,7 @@ private:
     [[nodiscard]] QMarginsF margins(const RenderTarget& target, double legendRoom) const;
     void drawMarks(const AnnotationPainter& annotator, const Viewport& port, const RenderTarget& target,
                    std::size_t layerCount) const;
+    void drawRulers(const AnnotationPainter& annotator, const Viewport& port, const RenderTarget& target);
     void drawInsets(QPainter& painter, const RenderTarget& target);
     [[nodiscard]] Legend::Titles legendTitles(const std::vector<ShownLayer>& layers) const;
     void drawLineProfile(const AnnotationPainter& annotator, const Viewport& viewport);

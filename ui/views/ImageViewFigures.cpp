@@ -46,10 +46,7 @@ void ImageView::drawInsets(QPainter& painter, const RenderTarget& target) {
     const Viewport port = viewport(target);
     const QRectF frame = inset::frameOf(port);
     drawMarks(annotator, port, target, shownLayers(session(), name()).size());
-    if (target.shows(Annotation::Marks) || target.shows(Annotation::Rulers)) {
-        m_rulers.draw(annotator, port, *displayImage(), target);
-        drawLineProfile(annotator, port);
-    }
+    drawRulers(annotator, port, target);
     if (target.shows(Annotation::ColorBar)) {
         const bool hasLetters = target.shows(Annotation::Orientation) && !port.layout().letters.at(1).empty();
         drawLegend(annotator, inset::drawLegendBacking(annotator, frame, legendWidth(frame.width()), hasLetters),
