@@ -4,7 +4,7 @@
 #include "gpu/Bandwidth.h"
 #include "gpu/Cuda.h"
 #include "gpu/CudaInfo.h"
-#include "gpu/interop/InteropTexture.h"
+#include "gpu/interop/InteropBuffer.h"
 
 namespace raysum {
 namespace {
@@ -33,7 +33,7 @@ std::function<void()> pinnedUploadProbe(std::size_t /*byteCount*/) {
     throw DeviceError(reason);
 }
 
-std::unique_ptr<InteropTexture> tryRegisterTexture(unsigned /*glTexture*/) {
+std::unique_ptr<InteropBuffer> tryRegisterBuffer(unsigned /*glBuffer*/) {
     return nullptr;
 }
 

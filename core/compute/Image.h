@@ -13,6 +13,8 @@ struct DisplayBuffer {
     int height = 0;
     MemorySpace memory = MemorySpace::Host;
     std::shared_ptr<const float> data;
+
+    [[nodiscard]] constexpr std::size_t byteCount() const { return sizeof(float) * width * height; }
 };
 
 /// The index in a result of `count` values that pixel `index` of `pixelCount` shows.

@@ -102,6 +102,7 @@ public:
     }
 
     void ReleaseGraphicsResources(vtkWindow* /*window*/) override {
+        m_values = {};
         m_textures.clear();
         m_hues.reset();
         m_quads.clear();
@@ -109,20 +110,27 @@ public:
 
 private:
     struct LayerTextures {
-        ValueTexture values;
-        ValueTexture depths;
+        vtkTextureObject* values = nullptr;
+        vtkTextureObject* depths = nullptr;
         ColorTexture colors;
         SegmentTexture segments;
     };
 
     bool loadValues(vtkOpenGLRenderWindow& window) {
+        std::vector<DisplayBuffer> images;
+        for (const ShownLayer& layer : m_drawState->layers) {
+            images.push_back(layer.pixels);
+            images.push_back(layer.depthCoding ? layer.depthCoding->pixels : DisplayBuffer());
+        }
+        if (!m_values.load(window, images)) {
+            return false;
+        }
         m_textures.resize(m_drawState->layers.size());
-        auto textures = m_textures.begin();
-        return std::ranges::all_of(m_drawState->layers, [&](const ShownLayer& layer) {
-            LayerTextures& own = *textures++;
-            return own.values.load(window, layer.pixels) &&
-                   (!layer.depthCoding || own.depths.load(window, layer.depthCoding->pixels));
-        });
+        for (std::size_t index = 0; LayerTextures& own : m_textures) {
+            own.values = m_values[index++];
+            own.depths = m_values[index++];
+        }
+        return true;
     }
 
     void draw(vtkOpenGLRenderWindow& window) {
@@ -158,7 +166,7 @@ private:
         if (quad->Program == nullptr) {
             return;
         }
-        vtkTextureObject& values = textures.values.texture();
+        vtkTextureObject& values = *textures.values;
         values.SetMagnificationFilter(m_drawState->nearest ? vtkTextureObject::Nearest : vtkTextureObject::Linear);
         values.SetMinificationFilter(values.GetMagnificationFilter());
         // Making a texture binds it, so all are made before any is bound.
@@ -196,7 +204,7 @@ private:
         const QColor ground = layer.blending == Blending::Opaque ? m_drawState->background : QColor(Qt::black);
         uniforms.set("missingColor", isBottom ? ground : QColor(0, 0, 0, 0));
         if (const std::optional<DepthCoding>& coding = layer.depthCoding) {
-            uniforms.set("depths", textures.depths.texture());
+            uniforms.set("depths", *textures.depths);
             uniforms.set("hues", *m_hues);
             uniforms.set("depthLow", coding->range.low);
             uniforms.set("depthScale", coding->range.width() != 0 ? 1 / coding->range.width() : 0);
@@ -218,6 +226,7 @@ private:
     const ImageDrawState* m_drawState = nullptr;
     std::function<void()> m_interopFailed;
     std::map<Shader, std::unique_ptr<vtkOpenGLQuadHelper>> m_quads;
+    ValueTextures m_values;
     std::vector<LayerTextures> m_textures;
     TexturePtr m_hues;
 };

@@ -1,7 +1,7 @@
 #include "ui/rendering/LayerTextures.h"
 
 #include "core/Error.h"
-#include "gpu/interop/InteropTexture.h"
+#include "gpu/interop/InteropBuffer.h"
 #include "operations/display/Blending.h"
 
 #include <vtk_glad.h>
@@ -9,6 +9,10 @@
 #include <vtkOpenGLRenderWindow.h>
 #include <vtkOpenGLState.h>
 #include <vtkTextureObject.h>
+
+#include <QSize>
+
+#include <bit>
 
 namespace raysum {
 namespace {
@@ -22,49 +26,98 @@ TexturePtr makeTexture(vtkOpenGLRenderWindow& window, QSize size, int components
     return texture;
 }
 
+QSize sizeOf(vtkTextureObject& texture) {
+    return {static_cast<int>(texture.GetWidth()), static_cast<int>(texture.GetHeight())};
+}
+
+/// While a pixel buffer is bound, `data` is an offset in it.
 void upload(vtkTextureObject& texture, GLenum format, GLenum type, const void* data) {
     texture.Activate();
     texture.GetContext()->GetState()->vtkglPixelStorei(GL_UNPACK_ALIGNMENT, 4);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, static_cast<GLsizei>(texture.GetWidth()),
-                    static_cast<GLsizei>(texture.GetHeight()), format, type, data);
+    const QSize size = sizeOf(texture);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.width(), size.height(), format, type, data);
     texture.Deactivate();
 }
 
 } // namespace
 
-bool ValueTexture::load(vtkOpenGLRenderWindow& window, const DisplayBuffer& pixels) {
-    if (pixels.data == m_loaded) {
+/// An OpenGL pixel buffer with its registration.
+class PixelBuffer {
+public:
+    explicit PixelBuffer(std::size_t byteCount) : m_byteCount(byteCount) {
+        glGenBuffers(1, &m_handle);
+        glBindBuffer(GL_PIXEL_UNPACK_BUFFER, m_handle);
+        glBufferData(GL_PIXEL_UNPACK_BUFFER, static_cast<GLsizeiptr>(byteCount), nullptr, GL_STREAM_COPY);
+        glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+        m_interop = tryRegisterBuffer(m_handle);
+    }
+
+    ~PixelBuffer() {
+        m_interop.reset();
+        glDeleteBuffers(1, &m_handle);
+    }
+
+    Q_DISABLE_COPY_MOVE(PixelBuffer)
+
+    [[nodiscard]] std::size_t byteCount() const { return m_byteCount; }
+
+    [[nodiscard]] bool copy(std::span<const DisplayBuffer> devicePixels, std::span<vtkTextureObject* const> textures) {
+        if (!m_interop) {
+            return false;
+        }
+        try {
+            m_interop->fill(devicePixels);
+        } catch (const DeviceError&) {
+            return false; // If the device itself has failed, the next projection says so.
+        }
+        glBindBuffer(GL_PIXEL_UNPACK_BUFFER, m_handle);
+        for (std::size_t index = 0, offset = 0; index < textures.size(); ++index) {
+            upload(*textures[index], GL_RED, GL_FLOAT, std::bit_cast<const void*>(offset));
+            offset += InteropBuffer::bytesFor(devicePixels[index]);
+        }
+        glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
         return true;
     }
-    m_loaded.reset();
-    if (const QSize size(pixels.width, pixels.height); !m_texture || size != m_size) {
-        m_interop.reset();
-        m_texture = makeTexture(window, size, 1, VTK_FLOAT);
-        m_size = size;
+
+private:
+    std::size_t m_byteCount;
+    GLuint m_handle = 0;
+    std::unique_ptr<InteropBuffer> m_interop;
+};
+
+bool ValueTextures::load(vtkOpenGLRenderWindow& window, std::span<const DisplayBuffer> images) {
+    m_slots.resize(images.size());
+    std::vector<DisplayBuffer> devicePixels;
+    std::vector<vtkTextureObject*> theirTextures;
+    std::size_t byteCount = 0;
+    for (auto slot = m_slots.begin(); const DisplayBuffer& pixels : images) {
+        auto& [texture, loaded] = *slot++;
+        if (std::exchange(loaded, pixels.data) == pixels.data || !pixels.data) {
+            continue;
+        }
+        if (const QSize size(pixels.width, pixels.height); !texture || sizeOf(*texture) != size) {
+            texture = makeTexture(window, size, 1, VTK_FLOAT);
+        }
+        if (pixels.memory == MemorySpace::Host) {
+            upload(*texture, GL_RED, GL_FLOAT, pixels.data.get());
+        } else {
+            devicePixels.push_back(pixels);
+            theirTextures.push_back(texture.get());
+            byteCount += InteropBuffer::bytesFor(pixels);
+        }
     }
-    if (pixels.memory == MemorySpace::Host) {
-        m_interop.reset();
-        upload(*m_texture, GL_RED, GL_FLOAT, pixels.data.get());
-    } else if (!fillOnDevice(pixels)) {
+    if (devicePixels.empty()) {
+        return true;
+    }
+    if (!m_pixelBuffer || m_pixelBuffer->byteCount() < byteCount) {
+        m_pixelBuffer.reset();
+        m_pixelBuffer = std::make_shared<PixelBuffer>(byteCount + byteCount / 2);
+    }
+    if (!m_pixelBuffer->copy(devicePixels, theirTextures)) {
+        *this = {};
         return false;
     }
-    m_loaded = pixels.data;
     return true;
-}
-
-bool ValueTexture::fillOnDevice(const DisplayBuffer& pixels) {
-    try {
-        if (!m_interop) {
-            m_interop = tryRegisterTexture(m_texture->GetHandle());
-        }
-        if (m_interop) {
-            m_interop->fill(pixels);
-        }
-    } catch (const DeviceError&) {
-        // If the device itself has failed, the next projection says so.
-        m_interop.reset();
-    }
-    return m_interop != nullptr;
 }
 
 TexturePtr makeTableTexture(vtkOpenGLRenderWindow& window, const LookupTable& table) {

@@ -3,7 +3,7 @@
 #include "operations/display/LookupTable.h"
 #include "operations/display/ShownLayer.h"
 
-#include <QSize>
+#include <span>
 
 // NOLINTBEGIN(cppcoreguidelines-virtual-class-destructor): VTK counts references
 class vtkOpenGLRenderWindow;
@@ -14,24 +14,26 @@ class vtkTextureObject;
 // be current for every call, and when it goes.
 namespace raysum {
 
-class InteropTexture;
+class PixelBuffer;
 
 using TexturePtr = std::shared_ptr<vtkTextureObject>;
 
-/// A result as an R32F texture. Pixels on the device get there through interop.
-class ValueTexture {
+/// Results as R32F textures. Pixels on the device get there through one pixel buffer that is registered with CUDA.
+/// Registering and mapping each cost more than the copy, and a free view changes its size as it turns.
+class ValueTextures {
 public:
-    /// False when pixels on the device cannot be brought into it.
-    [[nodiscard]] bool load(vtkOpenGLRenderWindow& window, const DisplayBuffer& pixels);
-    [[nodiscard]] vtkTextureObject& texture() const { return *m_texture; }
+    /// A texture for each image that has pixels. False when pixels on the device cannot be brought into theirs.
+    [[nodiscard]] bool load(vtkOpenGLRenderWindow& window, std::span<const DisplayBuffer> images);
+    [[nodiscard]] vtkTextureObject* operator[](std::size_t index) const { return m_slots[index].texture.get(); }
 
 private:
-    [[nodiscard]] bool fillOnDevice(const DisplayBuffer& pixels);
+    struct Slot {
+        TexturePtr texture;
+        std::shared_ptr<const float> loaded;
+    };
 
-    TexturePtr m_texture;
-    QSize m_size;
-    std::shared_ptr<const float> m_loaded;
-    std::shared_ptr<InteropTexture> m_interop; // Last, so that it goes before its texture.
+    std::vector<Slot> m_slots;
+    std::shared_ptr<PixelBuffer> m_pixelBuffer;
 };
 
 TexturePtr makeTableTexture(vtkOpenGLRenderWindow& window, const LookupTable& table);

@@ -1,15 +1,15 @@
 #include "ui/system/SystemInfo.h"
 
-#include "gpu/interop/InteropTexture.h"
+#include "gpu/interop/InteropBuffer.h"
 #include "ui/rendering/RenderWidget.h"
 
 #include <QDir>
 #include <QFile>
 #include <QGuiApplication>
 #include <QOffscreenSurface>
+#include <QOpenGLBuffer>
 #include <QOpenGLContext>
 #include <QOpenGLFunctions>
-#include <QOpenGLTexture>
 #include <QRegularExpression>
 
 #include <algorithm>
@@ -32,11 +32,11 @@ bool hasNvidiaCard() {
 }
 
 bool takesCudaPixels() {
-    QOpenGLTexture texture(QOpenGLTexture::Target2D);
-    texture.setFormat(QOpenGLTexture::R32F);
-    texture.setSize(16, 16);
-    texture.allocateStorage();
-    return tryRegisterTexture(texture.textureId()) != nullptr;
+    QOpenGLBuffer buffer(QOpenGLBuffer::PixelUnpackBuffer);
+    buffer.create();
+    buffer.bind();
+    buffer.allocate(1024);
+    return tryRegisterBuffer(buffer.bufferId()) != nullptr;
 }
 
 } // namespace

@@ -1,4 +1,4 @@
-#include "gpu/interop/InteropTexture.h"
+#include "gpu/interop/InteropBuffer.h"
 
 #include "gpu/runtime/Check.h"
 #include "gpu/runtime/Stream.h"
@@ -19,11 +19,11 @@ struct Unregister {
 
 using Registration = std::unique_ptr<cudaGraphicsResource, Unregister>;
 
-class RegisteredTexture final : public InteropTexture {
+class RegisteredBuffer final : public InteropBuffer {
 public:
-    explicit RegisteredTexture(Registration registration) : m_registration(std::move(registration)) {}
+    explicit RegisteredBuffer(Registration registration) : m_registration(std::move(registration)) {}
 
-    void fill(const DisplayBuffer& devicePixels) override {
+    void fill(std::span<const DisplayBuffer> devicePixels) override {
         cudaGraphicsResource* resource = m_registration.get();
         check(cudaGraphicsMapResources(1, &resource, m_stream.get()), doing);
         const cudaError_t copied = copyToMapped(devicePixels);
@@ -35,15 +35,19 @@ public:
     }
 
 private:
-    [[nodiscard]] cudaError_t copyToMapped(const DisplayBuffer& pixels) const {
-        cudaArray_t array = nullptr;
-        const cudaError_t status = cudaGraphicsSubResourceGetMappedArray(&array, m_registration.get(), 0, 0);
-        if (status != cudaSuccess) {
-            return status;
+    [[nodiscard]] cudaError_t copyToMapped(std::span<const DisplayBuffer> images) const {
+        void* mapped = nullptr;
+        std::size_t mappedBytes = 0;
+        cudaError_t status = cudaGraphicsResourceGetMappedPointer(&mapped, &mappedBytes, m_registration.get());
+        auto* target = static_cast<std::byte*>(mapped);
+        for (const DisplayBuffer& pixels : images) {
+            if (status == cudaSuccess) {
+                status =
+                    cudaMemcpyAsync(target, pixels.data.get(), pixels.byteCount(), cudaMemcpyDefault, m_stream.get());
+                target += bytesFor(pixels);
+            }
         }
-        const std::size_t rowBytes = static_cast<std::size_t>(pixels.width) * sizeof(float);
-        return cudaMemcpy2DToArrayAsync(array, 0, 0, pixels.data.get(), rowBytes, rowBytes,
-                                        static_cast<std::size_t>(pixels.height), cudaMemcpyDefault, m_stream.get());
+        return status;
     }
 
     Registration m_registration;
@@ -63,14 +67,13 @@ bool openGlRunsOnCudaDevice() {
 } // namespace
 } // namespace gpu
 
-std::unique_ptr<InteropTexture> tryRegisterTexture(unsigned glTexture) {
+std::unique_ptr<InteropBuffer> tryRegisterBuffer(unsigned glBuffer) {
     cudaGraphicsResource* resource = nullptr;
     if (!gpu::openGlRunsOnCudaDevice() ||
-        !gpu::succeeded(
-            cudaGraphicsGLRegisterImage(&resource, glTexture, GL_TEXTURE_2D, cudaGraphicsRegisterFlagsWriteDiscard))) {
+        !gpu::succeeded(cudaGraphicsGLRegisterBuffer(&resource, glBuffer, cudaGraphicsRegisterFlagsWriteDiscard))) {
         return nullptr;
     }
-    return std::make_unique<gpu::RegisteredTexture>(gpu::Registration(resource));
+    return std::make_unique<gpu::RegisteredBuffer>(gpu::Registration(resource));
 }
 
 } // namespace raysum
