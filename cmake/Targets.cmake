@@ -10,16 +10,15 @@ target_compile_options(raysum_settings INTERFACE
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${RAYSUM_WERROR})
 
 # Compiles each folder of a target as one unit, so that the templates of Qt and the standard library are instantiated
-# once for all its files. Names in a folder's unnamed namespaces must therefore differ. Paths that match APART are
+# once for all its files. Names in a folder's unnamed namespaces must therefore differ. Paths that match `apart` are
 # compiled file by file.
-function(raysum_use_unity_build target)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "APART" "")
+function(raysum_use_unity_build target apart)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
     get_target_property(sources ${target} SOURCES)
     list(FILTER sources INCLUDE REGEX "\\.cpp$")
     foreach(source IN LISTS sources)
         file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${source})
-        if(NOT arg_APART OR NOT path MATCHES "${arg_APART}")
+        if(NOT apart OR NOT path MATCHES "${apart}")
             cmake_path(GET path PARENT_PATH folder)
             string(MAKE_C_IDENTIFIER ${folder} group)
             set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
@@ -38,7 +37,7 @@ function(raysum_add_library name)
     endforeach()
     add_library(raysum_${name} STATIC ${sources})
     target_link_libraries(raysum_${name} PUBLIC raysum_settings)
-    raysum_use_unity_build(raysum_${name} APART "${arg_APART}")
+    raysum_use_unity_build(raysum_${name} "${arg_APART}")
 endfunction()
 
 # The header is named without the checkout's path, so that checkouts can share ccache's results.

@@ -132,9 +132,9 @@ std::shared_ptr<Image> CudaBackend::project(const ProjectionPlan& plan, const Im
         // A sinogram's kernels read voxel by voxel, and so also take the densely packed sum of a slab.
         const DeviceVolumeView& view = asSinogram(plan.request) != nullptr ? viewOf(voxels) : pitchedViewOf(voxels);
         auto result = std::make_shared<DeviceImage>(shape, plan.resultType, m_pools, "the result");
-        KernelDispatcher(m_pools.device, room / 5)
-            .run(plan, view, result->bytes(), progress,
-                 static_cast<const DeviceImage&>(voxels).transposed(viewsAlongX(plan, view.size), room));
+        KernelDispatcher(m_pools.device, room / 5).run(plan, view, result->bytes(), progress, [&] {
+            return static_cast<const DeviceImage&>(voxels).transposed(viewsAlongX(plan, view.size), room);
+        });
         return result;
     }
     const std::size_t streamingBytes = std::min(room / 5 * 2, mostStreamingBytes);

@@ -1,6 +1,7 @@
 #include "gpu/KernelDispatcher.h"
 
 #include "core/compute/BlockPlan.h"
+#include "gpu/ConeColumnLaunches.h"
 #include "gpu/SearchLaunches.h"
 #include "gpu/VectorBeamLaunches.h"
 #include "gpu/kernels/projection/AxisMedian.h"
@@ -123,7 +124,9 @@ void computeInterleaved(const RayProjectionRequest& request, const LaunchContext
 // The number of slices has no say in the choice, so that a part of a request gives the bits that the whole would.
 void compute(const RayProjectionRequest& request, const LaunchContext& run) {
     if (!request.isCircular() || request.circular().beam.kind != BeamKind::Parallel) {
-        computeVectorBeam(request, run, std::nullopt);
+        if (!computeConeColumns(request, run)) {
+            computeVectorBeam(request, run, std::nullopt);
+        }
     } else if (request.layout == RayLayout::Projection) {
         computeParallelProjection(request, run);
     } else if (request.layout == RayLayout::SinogramStack && isAdditive(request.reduction.mode)) {
@@ -136,7 +139,7 @@ void compute(const RayProjectionRequest& request, const LaunchContext& run) {
 } // namespace
 
 void KernelDispatcher::run(const ProjectionPlan& plan, const DeviceVolumeView& voxels, void* result,
-                           const Progress& progress, const DeviceVolumeView& transposed) const {
+                           const Progress& progress, const std::function<DeviceVolumeView()>& transposed) const {
     const auto workingBytes = static_cast<std::int64_t>(m_workingBytes);
     const LaunchContext run{plan, voxels, result, progress, m_pool, workingBytes, threadStream(), transposed};
     if (plan.search != RaySearch::None) {

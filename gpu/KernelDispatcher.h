@@ -13,13 +13,14 @@ struct VolumeSlab;
 /// reports progress, so the callback may cancel it.
 class KernelDispatcher {
 public:
-    /// A plan takes at most `workingBytes`, unless a single step needs more. Its result does not depend on that.
+    /// A plan takes at most `workingBytes`, unless a single step needs more. Only the last digit of a cone depends on
+    /// that.
     KernelDispatcher(BufferPool pool, std::size_t workingBytes)
         : m_pool(std::move(pool)), m_workingBytes(workingBytes) {}
 
-    /// Returns when `result`, which is on the device, is complete.
+    /// Returns when `result`, which is on the device, is complete. See LaunchContext for `transposed`.
     void run(const ProjectionPlan& plan, const DeviceVolumeView& voxels, void* result, const Progress& progress,
-             const DeviceVolumeView& transposed = {}) const;
+             const std::function<DeviceVolumeView()>& transposed = {}) const;
 
     /// The same for rays that cross the slices, through one slab of a volume. The last slab completes the result.
     void runOnSlab(const ProjectionPlan& plan, const DeviceVolumeView& voxels, const VolumeSlab& slab, void* result,

@@ -26,7 +26,10 @@ struct LaunchContext {
     const BufferPool& pool;
     std::int64_t workingBytes;
     const Stream& stream;
-    DeviceVolumeView transposed; ///< See DeviceImage::transposed().
+    /// Calls DeviceImage::transposed(), which may make a copy that only some kernels read.
+    std::function<DeviceVolumeView()> makeTransposed;
+
+    [[nodiscard]] DeviceVolumeView transposed() const { return makeTransposed ? makeTransposed() : DeviceVolumeView(); }
 
     [[nodiscard]] SliceGrid plane(Axis rotationAxis) const {
         const auto [u, v] = planeAxes(rotationAxis);

@@ -33,7 +33,7 @@ void searchVectors(const RayProjectionRequest& request, const LaunchContext& run
                                    .rows = request.rows,
                                    .strides = request.resultStrides()},
                         .voxels = run.voxels,
-                        .transposed = run.transposed,
+                        .transposed = run.transposed(),
                         .transform = run.plan.transform};
     if (slab) {
         limitToSlab(job, *slab);

@@ -62,7 +62,7 @@ void computeVectorBeam(const RayProjectionRequest& request, const LaunchContext&
     size.z = slab ? slab->volumeSliceCount : size.z;
     const ProjectionGeometry geometry = vectorsOf(request, size, run.plan.spacingMm);
     VectorBeamJob job{.voxels = run.voxels,
-                      .transposed = run.transposed,
+                      .transposed = run.transposed(),
                       .slab = slab.value_or(VolumeSlab()),
                       .transform = run.plan.transform,
                       .mode = request.reduction.mode,

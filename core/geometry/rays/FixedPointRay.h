@@ -14,6 +14,8 @@ struct FixedPointRamp {
     static constexpr unsigned shortFractionBits = 23;
     static constexpr int shortIndexCount = 512;
     static constexpr unsigned droppedBits = fractionBits - shortFractionBits;
+    /// Of the last bit that is kept. It is added to `start`, so that dropping the others rounds.
+    static constexpr std::uint64_t half = std::uint64_t{1} << (droppedBits - 1);
 
     std::uint64_t start = 0;
     std::uint64_t perStep = 0;
@@ -44,9 +46,6 @@ struct FixedPointRamp {
     }
 
 private:
-    /// Of the last bit that is kept, so that dropping the others rounds.
-    static constexpr std::uint64_t half = std::uint64_t{1} << (droppedBits - 1);
-
     RAYSUM_HOST_DEVICE static std::uint64_t fromDouble(double voxels) {
         return static_cast<std::uint64_t>(std::llrint(voxels * static_cast<double>(std::uint64_t{1} << fractionBits)));
     }

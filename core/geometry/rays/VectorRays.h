@@ -50,8 +50,13 @@ public:
             path.limitDepth(view.depthMm, m_adds);
         }
         path.limitToVolume(m_size, m_adds);
-        path.weight = m_adds ? view.scale * std::abs(mmPerStep) * mmPerDepthMm(perMm) : view.scale;
+        path.weight = weight(view, perMm, mmPerStep);
         return path;
+    }
+
+    /// Of each sample of the ray with the direction `perMm`.
+    [[nodiscard]] RAYSUM_HOST_DEVICE double weight(const VectorView& view, const Vec3& perMm, double mmPerStep) const {
+        return m_adds ? view.scale * std::abs(mmPerStep) * mmPerDepthMm(perMm) : view.scale;
     }
 
     /// Next to a missing value it matters which of a plane's two axes is interpolated first.

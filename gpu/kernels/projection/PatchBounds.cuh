@@ -86,8 +86,8 @@ public:
     [[nodiscard]] __device__ int firstStep() const { return m_steps.least[0]; }
     [[nodiscard]] __device__ int lastStep() const { return m_steps.greatest[0]; }
 
-    /// The first voxel, and the one after the last, that the half tile from `step` on needs. `side` is 1 for up.
-    [[nodiscard]] __device__ int2 voxelsFrom(int step, int side) const {
+    /// The first voxel, and the one after the last, that so many steps from `step` on need. `side` is 1 for up.
+    [[nodiscard]] __device__ int2 voxelsFrom(int step, int side, int stepCount = PatchTile::stepsPerHalf) const {
         const auto lineAt = [&](const int (&ends)[4], int later) {
             const auto first = static_cast<float>(side == 0 ? ends[0] : ends[2]);
             const auto last = static_cast<float>(side == 0 ? ends[1] : ends[3]);
@@ -96,7 +96,7 @@ public:
             return float2{(first + share * (last - first)) * unit,
                           1e-3F + 1e-6F * unit * (std::abs(first) + std::abs(last))};
         };
-        constexpr int last = PatchTile::stepsPerHalf - 1;
+        const int last = stepCount - 1;
         const float low =
             fminf(lineAt(m_positions.least, 0).x, lineAt(m_positions.least, last).x) - lineAt(m_positions.least, 0).y;
         const float high = fmaxf(lineAt(m_positions.greatest, 0).x, lineAt(m_positions.greatest, last).x) +

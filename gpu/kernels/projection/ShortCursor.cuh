@@ -31,7 +31,7 @@ public:
         return __uint_as_float(bits) - 1;
     }
 
-    __device__ void advance() { m_position += m_perStep; }
+    __device__ void advance(int stepCount = 1) { m_position += stepCount * m_perStep; }
 
 private:
     unsigned m_position;

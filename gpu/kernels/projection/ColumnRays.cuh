@@ -1,0 +1,127 @@
+#pragma once
+
+#include "core/geometry/rays/VectorRays.h"
+#include "gpu/kernels/projection/ShortCursor.cuh"
+
+namespace raysum::gpu {
+
+/// The rays of neighbouring rows in one column of a detector whose columns run along z. They cross each plane of voxels
+/// on one line along z, at even distances.
+struct ColumnRays {
+    static constexpr int count = 32;
+
+    FixedPointRay lowest; ///< With the steps at which any of the rays is in the volume.
+    FixedPointRamp pitch; ///< From one ray to the next higher one.
+
+    ColumnRays() = default;
+
+    __device__ ColumnRays(const VectorRays& rays, const VectorView& view, int column, int firstRow) {
+        RayPath path = rays.path(view, column, 0);
+        const double rise = view.perDepthMm.perRow.z;
+        const LinearRamp perRow{view.point.perRow.z + rise * path.depthMm.start, rise * path.depthMm.perStep};
+        const auto upOf = [&](int row) {
+            return LinearRamp{path.up.start + row * perRow.start, path.up.perStep + row * perRow.perStep};
+        };
+        const int sense = rise > 0 ? 1 : -1;
+        const int lowestRow = firstRow + (sense > 0 ? 0 : count - 1);
+        const LinearRamp highest = upOf(lowestRow + sense * (count - 1));
+        const Vec3 size = inRayFrame(rays.volumeSize(), path.stepAxis);
+        path.up = upOf(lowestRow);
+        path.steps = wholeStepsIn(highest.clip(
+            path.up.clip(path.across.clip({0, size.x - 1}, {-1, size.y}), {-HUGE_VAL, size.z}), {-1, HUGE_VAL}));
+        lowest = FixedPointRay(path);
+        pitch = {{sense * perRow.start, sense * perRow.perStep}, lowest.firstStep};
+    }
+
+    [[nodiscard]] __device__ FixedPointRay highest() const {
+        FixedPointRay ray = lowest;
+        ray.up.start += (count - 1) * pitch.start;
+        ray.up.perStep += (count - 1) * pitch.perStep;
+        return ray;
+    }
+};
+
+/// Follows the pitch for a few steps in one register, more finely than a ShortCursor, since the rows add up its error.
+class PitchCursor {
+public:
+    static constexpr unsigned fractionBits = 30;
+
+    __device__ PitchCursor(const FixedPointRamp& pitch, int step)
+        : m_pitch(rounded(pitch.at(step) - static_cast<std::int64_t>(FixedPointRamp::half))),
+          m_perStep(rounded(static_cast<std::int64_t>(pitch.perStep))) {}
+
+    [[nodiscard]] __device__ int whole() const { return static_cast<int>(m_pitch >> fractionBits); }
+
+    [[nodiscard]] __device__ float fraction() const {
+        return __uint2float_rn(m_pitch << (32 - fractionBits)) * 0x1p-32F;
+    }
+
+    __device__ void advance(int stepCount) { m_pitch += stepCount * m_perStep; }
+
+private:
+    __device__ static unsigned rounded(std::int64_t exact) {
+        return static_cast<unsigned>(((exact >> (FixedPointRamp::fractionBits - fractionBits - 1)) + 1) >> 1);
+    }
+
+    unsigned m_pitch;
+    unsigned m_perStep;
+};
+
+/// Follows ColumnRays for a few steps, and adds their samples.
+class ColumnCursor {
+public:
+    using Sums = float[ColumnRays::count];
+
+    __device__ ColumnCursor(const ColumnRays& rays, int step)
+        : m_across(rays.lowest.across, step, 0), m_up(rays.lowest.up, step, 0), m_pitch(rays.pitch, step) {}
+
+    __device__ void advance(int stepCount) {
+        m_across.advance(stepCount);
+        m_up.advance(stepCount);
+        m_pitch.advance(stepCount);
+    }
+
+    /// Whether the rays lie under a voxel apart.
+    [[nodiscard]] __device__ bool isDense() const { return m_pitch.whole() == 0; }
+
+    /// From a tile that starts at `corner`. A ray that is `dense` lies between the same two lines as the one below it,
+    /// or between the next two, and so loads only one. Its bits are the same either way.
+    template <bool dense>
+    __device__ void addSamples(const float* tile, int2 corner, int lineStride, Sums& sums) const {
+        const float across = m_across.fraction();
+        const auto lineAt = [&](const float* left) { return fmaf(across, left[1] - left[0], left[0]); };
+        const int wholeLines = m_pitch.whole() * lineStride;
+        const float fraction = m_pitch.fraction();
+        const float* below = tile + (m_up.from(corner.y).index() * lineStride + m_across.from(corner.x).index());
+        const float* above = below + lineStride;
+        float up = m_up.fraction();
+        float lower = lineAt(below);
+        float upper = lineAt(above);
+#pragma unroll
+        for (int level = 0; level < ColumnRays::count; ++level) {
+            if (level > 0) {
+                up += fraction;
+                const bool carries = up >= 1;
+                if (carries) {
+                    up -= 1;
+                    above += lineStride;
+                }
+                if constexpr (dense) {
+                    lower = carries ? upper : lower;
+                } else {
+                    above += wholeLines;
+                    lower = lineAt(above - lineStride);
+                }
+                upper = lineAt(above);
+            }
+            sums[level] += fmaf(up, upper - lower, lower);
+        }
+    }
+
+private:
+    ShortCursor m_across;
+    ShortCursor m_up;
+    PitchCursor m_pitch;
+};
+
+} // namespace raysum::gpu
