@@ -126,7 +126,7 @@ extern "C" [[gnu::visibility("default"), gnu::used]] int pthread_create(pthread_
     static const auto create = reinterpret_cast<decltype(&pthread_create)>(dlsym(RTLD_NEXT, "pthread_create"));
     const int error = create(thread, attr, routine, arg);
     if (error == EAGAIN || error == ENOMEM) {
-        raysum::exitOutOfMemory(": a thread cannot start");
+        raysum::exitOutOfMemory(": a thread cannot start, which a limit on processes (ulimit -u) can also cause");
     }
     return error;
 }

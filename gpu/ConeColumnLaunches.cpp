@@ -1,7 +1,6 @@
 #include "gpu/ConeColumnLaunches.h"
 
 #include "core/compute/BlockPlan.h"
-#include "gpu/VectorBeamLaunches.h"
 #include "gpu/kernels/projection/ConeColumns.h"
 
 #include <algorithm>
@@ -89,7 +88,7 @@ bool computeConeColumns(const RayProjectionRequest& request, const LaunchContext
         return false;
     }
     const Size3& size = run.voxels.size;
-    const ProjectionGeometry geometry = vectorsOf(request, size, run.plan.spacingMm);
+    const ProjectionGeometry geometry = request.vectors({.size = size, .spacingMm = run.plan.spacingMm});
     const VectorRays rays(size, run.plan.spacingMm, geometry, request);
     std::vector<VectorView> views(geometry.views.size());
     std::ranges::transform(geometry.views, views.begin(), std::bind_front(&VectorRays::viewOf, &rays));

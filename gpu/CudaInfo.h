@@ -17,7 +17,7 @@ enum class CudaUnavailableReason : std::uint8_t {
 };
 
 struct CudaInfo {
-    std::optional<CudaUnavailableReason> obstacle;
+    std::optional<CudaUnavailableReason> unavailableReason;
     std::string reason;  ///< The same for the user.
     std::string offered; ///< The newest CUDA that the driver runs, such as "13.0". Empty without a driver.
     std::string device;  ///< Its name, architecture and memory. Empty if none was found.

@@ -80,7 +80,7 @@ std::int64_t CudaReconstructor::roomBytes() {
     return static_cast<std::int64_t>(m_pools.budget->roomBytes(m_pools.device.idleBytes()));
 }
 
-Sinograms CudaReconstructor::correct(const Sinograms& stored, IndexRange rows, const Correction& correction) {
+Sinograms CudaReconstructor::correct(const Sinograms& stored, IndexRange rows, const FlatFieldCorrection& correction) {
     Workspace work(m_backend, m_pools);
     const std::int64_t columnCount = stored.columnCount();
     const auto rowsOf = [&](const std::optional<Array>& image) {
@@ -132,7 +132,7 @@ Sinograms CudaReconstructor::removeRings(const Sinograms& sinograms, const RingR
     return {image, sinograms.rows};
 }
 
-Sinograms CudaReconstructor::straighten(const Sinograms& sinograms, IndexRange rows, const AxisTilt& tilt) {
+Sinograms CudaReconstructor::correctTilt(const Sinograms& sinograms, IndexRange rows, const AxisTilt& tilt) {
     Workspace work(m_backend, m_pools);
     const auto [image, result] = work.result(stackShape(rows.count(), sinograms.viewCount(), sinograms.columnCount()));
     launchStraightening(work.view(*sinograms.values), sinograms.rows.begin, tilt, rows, result, work.stream());
@@ -185,7 +185,7 @@ Sinograms CudaReconstructor::filter(const Sinograms& sinograms, const RampFilter
 ImagePtr CudaReconstructor::backProject(const Sinograms& sinograms, const ScanGeometry& geometry, IndexRange slices,
                                         IndexRange views, const Progress& progress) {
     constexpr std::int64_t samplesPerLaunch = std::int64_t{1} << 34U; // From 4 to 15 ms on an H100.
-    requireFitting(sinograms, geometry, slices, views);
+    requireMatchingGeometry(sinograms, geometry, slices, views);
     Workspace work(m_backend, m_pools);
     const std::int64_t pixelCount = geometry.plane.nu * geometry.plane.nv;
     const std::int64_t columnCount = geometry.detector.columnCount;

@@ -54,12 +54,12 @@ CudaInfo start() {
 
 std::optional<std::string> cudaUnavailableReason() {
     const CudaInfo info = start();
-    return info.obstacle ? std::optional(info.reason) : std::nullopt;
+    return info.unavailableReason ? std::optional(info.reason) : std::nullopt;
 }
 
 CudaInfo cudaInfo() {
     CudaInfo info = start();
-    if (info.obstacle != CudaUnavailableReason::NoDriver) {
+    if (info.unavailableReason != CudaUnavailableReason::NoDriver) {
         info.offered = versionText(driverVersion());
     }
     if (cudaDeviceProp device{}; gpu::succeeded(cudaGetDeviceProperties(&device, 0))) {

@@ -22,7 +22,7 @@ void searchVectors(const RayProjectionRequest& request, const LaunchContext& run
                    const std::optional<VolumeSlab>& slab) {
     Size3 size = run.voxels.size;
     size.z = slab ? slab->volumeSliceCount : size.z;
-    const ProjectionGeometry geometry = vectorsOf(request, size, run.plan.spacingMm);
+    const ProjectionGeometry geometry = request.vectors({.size = size, .spacingMm = run.plan.spacingMm});
     const std::int64_t viewCount = std::ssize(geometry.views);
     const std::int64_t viewsPerBatch = std::min<std::int64_t>(viewCount, 256);
     const auto viewsOnDevice = run.pool.acquire<VectorView>({viewsPerBatch}, "the views");

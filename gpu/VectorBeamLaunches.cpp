@@ -39,28 +39,25 @@ ViewBatch planBatch(const VectorBeamJob& job, std::span<const VectorView> views,
 
 } // namespace
 
-ProjectionGeometry vectorsOf(const RayProjectionRequest& request, const Size3& size, const Vec3& spacingMm) {
-    return request.isCircular() ? request.circular().vectors({.size = size, .spacingMm = spacingMm})
-                                : std::get<ProjectionGeometry>(request.geometry);
-}
-
 std::int64_t viewsAlongX(const ProjectionPlan& plan, const Size3& size) {
     const auto* rays = std::get_if<RayProjectionRequest>(&plan.request);
     if (rays == nullptr || rays->layout == RayLayout::Sinogram ||
         (rays->rowsAreSlices() && plan.search == RaySearch::None)) {
         return 0;
     }
-    return std::ranges::count_if(vectorsOf(*rays, size, plan.spacingMm).views, [&](const ViewGeometry& view) {
-        const auto [x, y, z] = view.centralRay();
-        return fastestAxis({x / plan.spacingMm.x, y / plan.spacingMm.y, z / plan.spacingMm.z}, {1, 1, 1}) == Axis::X;
-    });
+    return std::ranges::count_if(
+        rays->vectors({.size = size, .spacingMm = plan.spacingMm}).views, [&](const ViewGeometry& view) {
+            const auto [x, y, z] = view.centralRay();
+            return fastestAxis({x / plan.spacingMm.x, y / plan.spacingMm.y, z / plan.spacingMm.z}, {1, 1, 1}) ==
+                   Axis::X;
+        });
 }
 
 void computeVectorBeam(const RayProjectionRequest& request, const LaunchContext& run,
                        const std::optional<VolumeSlab>& slab) {
     Size3 size = run.voxels.size;
     size.z = slab ? slab->volumeSliceCount : size.z;
-    const ProjectionGeometry geometry = vectorsOf(request, size, run.plan.spacingMm);
+    const ProjectionGeometry geometry = request.vectors({.size = size, .spacingMm = run.plan.spacingMm});
     VectorBeamJob job{.voxels = run.voxels,
                       .transposed = run.transposed(),
                       .slab = slab.value_or(VolumeSlab()),

@@ -5,9 +5,6 @@
 
 namespace raysum::gpu {
 
-/// A request's geometry as vectors, for a volume of that size.
-ProjectionGeometry vectorsOf(const RayProjectionRequest& request, const Size3& size, const Vec3& spacingMm);
-
 /// How many of a plan's views are traced as vectors, with a central ray that steps along x.
 std::int64_t viewsAlongX(const ProjectionPlan& plan, const Size3& size);
 

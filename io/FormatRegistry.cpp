@@ -6,6 +6,7 @@
 #include "io/formats/Raw.h"
 #include "io/formats/UnsupportedFormats.h"
 #include "io/formats/raster/SliceFolder.h"
+#include "io/support/MessageText.h"
 
 #include <algorithm>
 
@@ -107,9 +108,8 @@ std::unique_ptr<ImageReader> openReader(const SourceSettings& options, const Pro
     auto reader = isFolder(path) ? openFolder(path, options, progress) : openFile(path, options, progress);
     if (const ImageInfo& header = reader->header();
         header.size.z == 1 && header.frameCount > 1 && !options.channel && !options.time) {
-        reader->warn(
-            formatted("it is a single slice with {} frames, such as channels or time points; --frame picks one",
-                      header.frameCount));
+        reader->warn(formatted("it is a single slice with {} frames, such as channels or time points; {}",
+                               header.frameCount, frameAdvice));
     }
     return reader;
 }

@@ -12,6 +12,7 @@
 #include "io/support/AtomicFile.h"
 #include "io/support/OutputTransaction.h"
 #include "io/support/RealValues.h"
+#include "io/support/bytes/Decompression.h"
 #include "io/support/bytes/GzipWriter.h"
 
 #include <QIODevice>

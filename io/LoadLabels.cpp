@@ -4,6 +4,7 @@
 #include "core/Format.h"
 #include "io/MaskMatching.h"
 #include "io/support/MaskResampler.h"
+#include "io/support/MessageText.h"
 
 #include <QColor>
 
@@ -165,15 +166,10 @@ LoadedLabels loadLabels(const std::string& path, const SourceSettings& ofVolume,
         return stored.frame != 0 || stored.value != stored.segment.label;
     });
     if (needsMerging) {
-        // Its reader's advice to pick one frame does not apply.
-        std::erase_if(warnings, [](const std::string& warning) {
-            return warning.find("--frame picks one") != std::string::npos;
-        });
+        dropFrameAdvice(warnings);
         loader = VolumeLoader(source, mergeSegments(loader, report, partOf(progress, {0.1, 0.6}), warnings));
     } else if (report.frameCount > 1) {
-        warnings.push_back(formatted("the first of its {} frames is used; for another, write it to a file with "
-                                     "raysum convert --frame",
-                                     report.frameCount));
+        warnings.push_back(firstFrameWarning(report.frameCount));
     }
 
     LabelResampler resampler(grids.volume.cropped(ofVolume.crop.value_or(wholeBox(grids.volume.size))), grids.mask,

@@ -9,6 +9,7 @@
 #include "io/formats/points/PointFile.h"
 #include "io/support/ErrorContext.h"
 #include "io/support/MaskResampler.h"
+#include "io/support/MessageText.h"
 
 namespace raysum {
 namespace {
@@ -71,9 +72,7 @@ LoadedMask loadMask(const std::string& path, const SourceSettings& ofVolume, con
     const LoadReport report = loader.report();
     warnings.insert(warnings.end(), report.warnings.begin(), report.warnings.end());
     if (report.frameCount > 1) {
-        warnings.push_back(formatted("the first of its {} frames is used; for another, write it to a file with "
-                                     "raysum convert --frame",
-                                     report.frameCount));
+        warnings.push_back(firstFrameWarning(report.frameCount));
     }
 
     const std::optional<MatchedGrids> grids = matchGrids(path, report.stored, ofVolume, ofVolumeReport, warnings);

@@ -24,6 +24,10 @@ ImageGeometry openedGeometry(const ImageGeometry& stored, const SourceSettings& 
         .binned({source.downsample, source.downsample, source.downsample});
 }
 
+ImageGeometry binnedGeometry(const ImageGeometry& stored, const SourceSettings& source) {
+    return openedGeometry(stored, source).binned({source.bin, source.bin, source.bin});
+}
+
 std::vector<std::string> volumeFilePatterns() {
     std::vector<std::string> patterns;
     for (const Format& format : volumeFormats()) {

@@ -14,6 +14,9 @@ LoadedVolume loadVolume(const SourceSettings& source, const Progress& progress,
 /// `stored` with the settings' spacing, crop and downsampling, but not their binning. The crop must lie within it.
 ImageGeometry openedGeometry(const ImageGeometry& stored, const SourceSettings& source);
 
+/// The same with their binning.
+ImageGeometry binnedGeometry(const ImageGeometry& stored, const SourceSettings& source);
+
 /// Patterns such as "*.nii.gz", for a file dialog.
 std::vector<std::string> volumeFilePatterns();
 

@@ -112,7 +112,7 @@ ImageGeometry finalGeometry(SourceSettings source, const LoadReport& report) {
             (*source.spacingMm)[axis] *= report.spacingUnitMm[axis];
         }
     }
-    return openedGeometry(report.stored, source).binned({source.bin, source.bin, source.bin});
+    return binnedGeometry(report.stored, source);
 }
 
 } // namespace raysum

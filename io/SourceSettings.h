@@ -18,6 +18,12 @@ struct RawLayout {
     std::int64_t offsetBytes = 0;
     bool bigEndian = false;
 
+    /// Without the offset. As a double, since a typed size may be absurd.
+    [[nodiscard]] double byteCount() const {
+        const Vec3 counts = toVec3(size);
+        return static_cast<double>(bytesPerValue(type)) * counts.x * counts.y * counts.z;
+    }
+
     bool operator==(const RawLayout&) const = default;
 };
 

@@ -9,11 +9,13 @@
 #include "io/FrameSelection.h"
 #include "io/LoadErrors.h"
 #include "io/LoadVolume.h"
+#include "io/MemoryReader.h"
 #include "io/Pyramid.h"
 #include "io/formats/zarr/Store.h"
 #include "io/support/ErrorContext.h"
 #include "io/support/MessageText.h"
 #include "io/support/SliceResampler.h"
+#include "io/support/bytes/Prefault.h"
 #include "io/support/samples/Samples.h"
 #include "io/table/RemoveTable.h"
 
@@ -23,10 +25,6 @@
 
 #include <algorithm>
 #include <cstring>
-
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
 
 namespace raysum {
 namespace {
@@ -39,17 +37,13 @@ std::string sizeText(const Size3& size) {
     return formatted("{}×{}×{}", size.x, size.y, size.z);
 }
 
-bool liesWithin(IndexRange range, std::int64_t size) {
-    return range.begin >= 0 && range.begin < range.end && range.end <= size;
-}
-
 Box checkedCrop(const SourceSettings& options, const Size3& size) {
     if (options.downsample < 1) {
         throw UsageError(formatted("--downsample must be at least 1, not {}", options.downsample));
     }
     const Box crop = options.crop.value_or(wholeBox(size));
     for (const Axis axis : allAxes) {
-        if (!liesWithin(crop[axis], size[axis])) {
+        if (!crop[axis].liesWithin(size[axis])) {
             throw UsageError(formatted("--crop {}:{} along {} is empty or leaves the volume, which has {} voxels",
                                        crop[axis].begin, crop[axis].end, std::string(1, axisLetter(axis)),
                                        sizeText(size)));
@@ -87,57 +81,6 @@ std::byte* copyRows(const Volume& slab, const Box& box, std::byte* voxels) {
     }
     return voxels;
 }
-
-/// The system clears a page when it is first written. Another core can wait for that while one unpacks a file.
-void touchPages(std::span<std::byte> bytes) {
-    constexpr std::size_t pageBytes = 4096;
-    for (std::size_t at = 0; at < bytes.size(); at += pageBytes) {
-        bytes[at] = {};
-    }
-}
-
-/// Chunks lie side by side, so the cores that decode them would all wait for the same pages.
-void touchPagesInParallel(std::span<std::byte> bytes) {
-    constexpr std::size_t hugePageBytes = 2 << 20;
-    tbb::parallel_for(std::size_t{0}, bytes.size(), hugePageBytes, [&](std::size_t at) {
-        touchPages(bytes.subspan(at, std::min(hugePageBytes, bytes.size() - at)));
-    });
-}
-
-/// The same for pages that another core may be writing already, where the system offers that.
-void populatePages([[maybe_unused]] std::span<std::byte> bytes) {
-#ifdef __linux__
-    constexpr int populateWrite = 23; // MADV_POPULATE_WRITE, which older headers lack and older kernels refuse.
-    madvise(bytes.data(), bytes.size(), populateWrite);
-#endif
-}
-
-ImageInfo headerOfVolume(const Volume& volume) {
-    const ImageGeometry& geometry = volume.geometry;
-    return {.size = geometry.size,
-            .type = volume.type,
-            .rescale = volume.rescale,
-            .padding = volume.padding,
-            .spacingMm = {geometry.statedSpacingMm(Axis::X), geometry.statedSpacingMm(Axis::Y),
-                          geometry.statedSpacingMm(Axis::Z)},
-            .originMm = geometry.positionKnown ? std::optional(geometry.originMm) : std::nullopt,
-            .direction = geometry.direction,
-            .relatesToPatient = geometry.relatesToPatient,
-            .hounsfield = volume.hounsfield};
-}
-
-class MemoryReader final : public ImageReader {
-public:
-    MemoryReader(ImageInfo header, Array voxels) : ImageReader(std::move(header)), m_voxels(std::move(voxels)) {}
-
-    void readSlices(Frame /*frame*/, IndexRange slices, std::byte* voxels) override {
-        const std::int64_t sliceBytes = header().bytesPerSlice();
-        std::memcpy(voxels, m_voxels.bytes() + slices.begin * sliceBytes, slices.count() * sliceBytes);
-    }
-
-private:
-    Array m_voxels;
-};
 
 } // namespace
 
@@ -262,7 +205,7 @@ Volume VolumeLoader::read(IndexRange slices, const Progress& progress, const Sli
 Volume VolumeLoader::readPart(const Box& part, const Progress& progress, const SliceReadyCallback& observer) {
     Box box;
     for (const Axis axis : allAxes) {
-        if (!liesWithin(part[axis], size()[axis])) {
+        if (!part[axis].liesWithin(size()[axis])) {
             throw std::out_of_range("a slab lies outside its volume");
         }
         box[axis] = storedRange(part[axis], m_crop[axis], m_options.downsample);

@@ -33,7 +33,7 @@ void assumeUnknownSpacing(OpenedVolume& opened, SourceSettings& source) {
         return;
     }
     source.spacingMm = spacingMm;
-    opened.volume.geometry = openedGeometry(stored, source).binned({source.bin, source.bin, source.bin});
+    opened.volume.geometry = binnedGeometry(stored, source);
     std::string axes;
     double assumedMm = 0;
     for (const Axis axis : allAxes) {

@@ -37,7 +37,7 @@ ImageGeometry placedGeometry(ImageGeometry stored, const SourceSettings& source)
     if (stored.positionKnown && joinsVoxels) {
         stored.spacingKnown = {true, true, true};
     }
-    ImageGeometry placed = openedGeometry(stored, source).binned({source.bin, source.bin, source.bin});
+    ImageGeometry placed = binnedGeometry(stored, source);
     placed.positionKnown = stored.positionKnown || (placed.originMm != Vec3() && (statesSpacing || !joinsVoxels));
     return placed;
 }
@@ -131,7 +131,8 @@ ConvertedVolume convertVolume(Command command, const VolumeSettings& settings, c
         metadata.geometry = placedGeometry(opened.report.stored, applied);
     }
     writeImage(path, volume.voxels, metadata, job.step("Writing"));
-    return {{*opened.binnedOn, volume.voxels.shape(), volume.type}, opened.report.binningCounts};
+    return {{opened.binnedOn.value_or(BackendKind::Cpu), volume.voxels.shape(), volume.type},
+            opened.report.binningCounts};
 }
 
 } // namespace raysum

@@ -6,7 +6,7 @@
 #include "core/compute/FreeMemory.h"
 #include "core/geometry/ResultGeometry.h"
 #include "core/geometry/WorldViews.h"
-#include "io/ViewFile.h"
+#include "io/GeometryFile.h"
 #include "operations/Convert.h"
 #include "operations/FrameSeries.h"
 #include "operations/OutputPath.h"
@@ -37,8 +37,7 @@ void produceResult(const ProjectionRequest& request, const Size3& size, const Pr
         take(project(request, progress));
         return;
     }
-    // Of four bytes each, held up to three times, beside the blocks of a volume that does not fit in memory.
-    const BlockLimits limits{.resultCount = std::min(std::int64_t{1} << 26U, freeMemoryBytes() / 48)};
+    const BlockLimits limits{.resultCount = resultValuesPerBlock()};
     const auto share = [rows = rays->rows](std::int64_t row) {
         return static_cast<double>(row - rows.begin) / static_cast<double>(rows.count());
     };
@@ -199,7 +198,8 @@ WrittenImage projectViewList(ProjectSettings settings, const JobContext& job) {
         throw UsageError("--geometry makes a stack of projections, which a .png cannot hold; use .npy, .tif or .nrrd");
     }
     const ProjectionGeometry views{settings.scan.detector.columnCount.value_or(1),
-                                   settings.scan.beam.rowCount.value_or(1), readViewFile(settings.viewListPath, beam)};
+                                   settings.scan.beam.rowCount.value_or(1),
+                                   readGeometryFile(settings.geometryPath, beam)};
     ProjectionSource source(settings, job, useOfSource(settings));
     checkScan(source.scan(), settings.scan, source.info(), false, job);
     const auto request = [&] {
@@ -243,7 +243,7 @@ void saveViewGeometry(const std::string& path, const ResolvedScan& scan, const I
     if (scan.axis || scan.beam.kind == BeamKind::Fan) {
         throw UsageError("--save-geometry needs a view at an angle, such as --angle or --c-arm give, and no fan");
     }
-    writeViewFile(path, viewInWorld(scan.projectionGeometry().vectors(volume).views.front(), volume));
+    writeGeometryFile(path, viewInWorld(scan.projectionGeometry().vectors(volume).views.front(), volume));
 }
 
 WrittenImage writeProjection(Command command, const ProjectSettings& settings, const JobContext& job) {
@@ -252,7 +252,7 @@ WrittenImage writeProjection(Command command, const ProjectSettings& settings, c
         return writeMeasuredSinogram(settings, job);
     }
     requireFittingLayers(settings, job);
-    if (!settings.viewListPath.empty()) {
+    if (!settings.geometryPath.empty()) {
         return projectViewList(settings, job);
     }
     if (!isSinogram && !angleOf(settings.scan.direction) &&
@@ -262,8 +262,8 @@ WrittenImage writeProjection(Command command, const ProjectSettings& settings, c
     requireFittingOutput(settings);
     ProjectionSource source(settings, job, useOfSource(settings));
     checkScan(source.scan(), settings.scan, source.info(), isSinogram, job);
-    if (!settings.savedViewPath.empty()) {
-        saveViewGeometry(settings.savedViewPath, source.scan(), source.info().geometry);
+    if (!settings.geometryOutputPath.empty()) {
+        saveViewGeometry(settings.geometryOutputPath, source.scan(), source.info().geometry);
     }
     const auto request = [&] {
         return isSinogram ? source.scan().sinogramRequest() : source.scan().projectionRequest();

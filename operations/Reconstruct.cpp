@@ -14,9 +14,9 @@ namespace raysum {
 namespace {
 
 void requireNoScanOptions(const ReconstructSettings& settings) {
-    ReconstructSettings ofScan{.fbp = {.rotationAxis = settings.fbp.rotationAxis,
-                                       .beam = settings.fbp.beam,
-                                       .artifacts = settings.fbp.artifacts},
+    ReconstructSettings ofScan{.acquisition = {.rotationAxis = settings.acquisition.rotationAxis,
+                                               .beam = settings.acquisition.beam,
+                                               .artifacts = settings.acquisition.artifacts},
                                .measured = settings.measured};
     ofScan.measured.axisColumn.reset();
     ofScan.measured.asksForSearch = false;
@@ -34,26 +34,27 @@ void warnOfMissingRays(const ScanGeometry& geometry, const JobContext& job) {
 }
 
 ScanSetup scanSetupOf(const ReconstructSettings& settings) {
-    const FbpSettings& fbp = settings.fbp;
-    if (fbp.spacingMm) {
+    const AcquisitionSettings& acquisition = settings.acquisition;
+    if (settings.slices.spacingMm) {
         throw UsageError("a scan's voxels are as wide as its pixels at the axis; give --pitch in place of --spacing");
     }
     ScanSetup setup{settings.source,
                     settings.measured,
-                    {.rotationAxis = fbp.rotationAxis,
-                     .detector = {fbp.columnCount, fbp.pitchMm, fbp.center ? fbp.center->offset.value_or(0) : 0},
-                     .beam = fbp.beam,
-                     .angles = fbp.angles,
-                     .artifacts = fbp.artifacts},
-                    fbp.size};
-    setup.measured.asksForSearch = setup.measured.asksForSearch || (fbp.center && !fbp.center->offset);
+                    {.rotationAxis = acquisition.rotationAxis,
+                     .detector = {acquisition.columnCount, acquisition.pitchMm,
+                                  acquisition.center ? acquisition.center->offset.value_or(0) : 0},
+                     .beam = acquisition.beam,
+                     .angles = acquisition.angles,
+                     .artifacts = acquisition.artifacts},
+                    settings.slices.size};
+    setup.measured.asksForSearch = setup.measured.asksForSearch || (acquisition.center && !acquisition.center->offset);
     return setup;
 }
 
 VolumeJob openMeasured(const ReconstructSettings& settings, const JobContext& job, bool& foundAxis) {
     ScanSetup setup = scanSetupOf(settings);
     const auto scan = std::make_shared<const MeasuredScan>(setup, job.backend, job.step("Opening"));
-    if (settings.fbp.center == CenterOfRotation{0} && !isPhantom(settings.source.path)) {
+    if (settings.acquisition.center == CenterOfRotation{0} && !isPhantom(settings.source.path)) {
         setup.measured.axisColumn = static_cast<double>(scan->info().columnCount - 1) / 2;
     }
     ScanPlan plan = planScan(*scan, setup);
@@ -82,24 +83,21 @@ VolumeJob openMeasured(const ReconstructSettings& settings, const JobContext& jo
 
 WrittenReconstruction writeReconstruction(const ReconstructSettings& settings, const JobContext& job) {
     const std::string& path = settings.output.path;
-    const bool givesColumn = settings.measured.axisColumn || settings.measured.asksForSearch;
-    if (givesColumn && settings.fbp.center && !isPhantom(settings.source.path)) {
-        throw UsageError("--axis-column and --centre both place the axis; give one of them");
-    }
+    requireOneAxisOption(settings.source, settings.measured, settings.acquisition.center.has_value());
     WrittenReconstruction written{.isScan = isTakenAsScan(settings.source, settings.measured)};
     if (!written.isScan) {
         requireNoScanOptions(settings);
-        written.foundAxis = settings.measured.asksForSearch || settings.fbp.center == CenterOfRotation();
+        written.foundAxis = settings.measured.asksForSearch || settings.acquisition.center == CenterOfRotation();
     }
     VolumeJob volume =
         written.isScan ? openMeasured(settings, job, written.foundAxis) : openSavedSinograms(settings, job);
-    volume.filter = settings.fbp.filter;
-    volume.method = settings.fbp.method;
+    volume.filter = settings.slices.filter;
+    volume.method = settings.slices.method;
     job.warnOfAll(volume.plan.warnings);
 
     ScanGeometry& geometry = volume.plan.geometry;
     warnOfMissingRays(geometry, job);
-    const IndexRange slices = geometry.slices = settings.fbp.slices.value_or(geometry.slices);
+    const IndexRange slices = geometry.slices = settings.slices.range.value_or(geometry.slices);
     if (slices.end > geometry.rowCount) {
         throw UsageError(formatted("--slices {}:{} lies outside the {} slices that there are (counted from 0)",
                                    slices.begin, slices.end, geometry.rowCount));
@@ -119,9 +117,9 @@ WrittenReconstruction writeReconstruction(const ReconstructSettings& settings, c
     ComputeContext context(job.backend, job.warn);
     const auto produce = [&, progress = job.step("Reconstructing")](const ChunkedImage::Take& take) {
         volume.take = [&](const Array& voxels) { take(isStack ? voxels : voxels.reshaped(shape)); };
-        const Misfit misfit = reconstructVolume(volume, context, progress);
+        const ResidualNorms norms = reconstructVolume(volume, context, progress);
         written.residual =
-            volume.method.kind == ReconstructionMethod::Sirt ? std::optional(misfit.relative()) : std::nullopt;
+            volume.method.kind == ReconstructionMethod::Sirt ? std::optional(norms.relative()) : std::nullopt;
     };
     if (hasExtension(path, ".png")) {
         Array slice;

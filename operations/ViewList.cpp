@@ -1,10 +1,7 @@
 #include "operations/ViewList.h"
 
 #include "core/compute/BlockPlan.h"
-#include "core/compute/FreeMemory.h"
-#include "core/geometry/ResultGeometry.h"
 #include "core/geometry/WorldViews.h"
-#include "io/ImageWriter.h"
 #include "operations/scan/ResolveBeam.h"
 
 #include <algorithm>
@@ -21,22 +18,14 @@ RayProjectionRequest viewListRequest(ProjectionGeometry inWorld, const ImageGeom
 void produceViewList(const RayProjectionRequest& request, const ProjectViews& project, const ChunkedImage::Take& take,
                      const Progress& progress) {
     const std::vector<ViewGeometry>& views = std::get<ProjectionGeometry>(request.geometry).views;
-    // Of four bytes each, held up to three times.
-    const std::int64_t valuesAtOnce = std::min(std::int64_t{1} << 26U, freeMemoryBytes() / 48);
     const auto share = [&](std::int64_t view) { return static_cast<double>(view) / static_cast<double>(views.size()); };
     RayProjectionRequest part = request;
-    for (const auto [begin, end] : splitRange({0, request.viewCount()}, valuesAtOnce / request.resultStrides().view)) {
+    for (const auto [begin, end] :
+         splitRange({0, request.viewCount()}, resultValuesPerBlock() / request.resultStrides().view)) {
         std::get<ProjectionGeometry>(part.geometry).views.assign(views.begin() + begin, views.begin() + end);
         take(project(part, partOf(progress, {share(begin), share(end)})));
         progress(share(end));
     }
-}
-
-void writeViewList(const std::string& path, const RayProjectionRequest& request, const ImageGeometry& volume,
-                   const ProjectViews& project, const Progress& progress) {
-    const auto produce = [&](const ChunkedImage::Take& take) { produceViewList(request, project, take, progress); };
-    writeImage(path, {resultShape(volume.size, request), ScalarType::Float32, produce},
-               {resultGeometry(volume, request)});
 }
 
 } // namespace raysum

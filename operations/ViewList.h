@@ -5,7 +5,6 @@
 #include "io/ImageWriter.h"
 
 #include <functional>
-#include <string>
 
 namespace raysum {
 
@@ -18,9 +17,5 @@ using ProjectViews = std::function<Array(const ProjectionRequest&, const Progres
 /// Thousands of views can be far larger than their volume, so they are made a few at a time.
 void produceViewList(const RayProjectionRequest& request, const ProjectViews& project, const ChunkedImage::Take& take,
                      const Progress& progress);
-
-/// Writes each few as they come.
-void writeViewList(const std::string& path, const RayProjectionRequest& request, const ImageGeometry& volume,
-                   const ProjectViews& project, const Progress& progress);
 
 } // namespace raysum

@@ -12,24 +12,6 @@
 namespace raysum {
 namespace {
 
-class Comparison {
-public:
-    void add(double value, double expected) {
-        if (std::isnan(value) && std::isnan(expected)) {
-            return;
-        }
-        const double difference = std::abs(value - expected);
-        m_largest = std::isnan(difference) ? std::numeric_limits<double>::infinity() : std::max(m_largest, difference);
-        m_peak = std::max(m_peak, std::abs(expected));
-    }
-
-    [[nodiscard]] double error() const { return m_peak > 0 ? m_largest / m_peak : m_largest; }
-
-private:
-    double m_largest = 0;
-    double m_peak = 0;
-};
-
 /// The value that a mode takes in, for a volume without a rescale or missing values.
 double voxelValue(const Volume& volume, const Reduction& reduction, std::int64_t index) {
     const double value = volume.voxels.valueAt(index);
@@ -120,7 +102,7 @@ double errorOfSampledRays(const Volume& volume, const ProjectionRequest& request
     constexpr int rayCount = 4096;
     std::mt19937_64 random(values.count()); // The same rays on every run.
     std::uniform_int_distribution<std::int64_t> anyIndex(0, values.count() - 1);
-    Comparison comparison;
+    PeakRelativeError comparison;
     for (int ray = 0; ray < rayCount; ++ray) {
         const std::int64_t index = anyIndex(random);
         comparison.add(values.valueAt(index),
@@ -132,7 +114,7 @@ double errorOfSampledRays(const Volume& volume, const ProjectionRequest& request
 double errorAgainstCpu(const Volume& volume, const ProjectionRequest& request, const Array& values) {
     CpuBackend cpu;
     const Array expected = project(cpu, uploadVolume(cpu, volume, ignoreProgress), request, ignoreProgress)->values();
-    Comparison comparison;
+    PeakRelativeError comparison;
     for (std::int64_t index = 0, count = expected.count(); index < count; ++index) {
         comparison.add(values.valueAt(index), expected.valueAt(index));
     }

@@ -2,9 +2,31 @@
 
 #include "core/projection/ProjectionRequest.h"
 
+#include <cmath>
+#include <limits>
+
 namespace raysum {
 
-// Both give the largest difference as a fraction of the right answer's peak, and infinity for a NaN.
+/// The largest difference as a fraction of the right answer's peak, and infinity for a wrong NaN.
+class PeakRelativeError {
+public:
+    void add(double value, double expected) {
+        if (std::isnan(value) && std::isnan(expected)) {
+            return;
+        }
+        const double difference = std::abs(value - expected);
+        m_largest = std::isnan(difference) ? std::numeric_limits<double>::infinity() : std::max(m_largest, difference);
+        m_peak = std::max(m_peak, std::abs(expected));
+    }
+
+    [[nodiscard]] double error() const { return m_peak > 0 ? m_largest / m_peak : m_largest; }
+
+private:
+    double m_largest = 0;
+    double m_peak = 0;
+};
+
+// Both give a PeakRelativeError.
 
 /// Compares some thousands of rays with plain sums in double precision, which share no code with either back end.
 /// For a workload's request: voxels of 1 mm with no rescale, no background, and the mode Sum,

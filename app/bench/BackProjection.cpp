@@ -1,5 +1,6 @@
 #include "app/bench/BackProjection.h"
 
+#include "app/bench/Accuracy.h"
 #include "app/bench/Workloads.h"
 
 #include <cmath>
@@ -43,18 +44,15 @@ NoiseSinogram::NoiseSinogram(const Size3& size)
 double NoiseSinogram::errorOf(const Array& slice) const {
     const SliceGrid& plane = geometry.plane;
     std::mt19937_64 bits(static_cast<std::uint64_t>(slice.count()));
-    double largest = 0;
-    double peak = 0;
+    PeakRelativeError difference;
     for (int sample = 0; sample < 4096; ++sample) {
         const auto pixel = static_cast<std::int64_t>(bits() % slice.count());
         const auto [v, u] = std::div(pixel, plane.nu);
         const double expected =
             sumAt(*this, static_cast<double>(2 * u + 1 - plane.nu) / 2, static_cast<double>(2 * v + 1 - plane.nv) / 2);
-        const double off = std::abs(slice.valueAt(pixel) - expected);
-        largest = std::isnan(off) ? HUGE_VAL : std::max(largest, off);
-        peak = std::max(peak, expected);
+        difference.add(slice.valueAt(pixel), expected);
     }
-    return largest / peak;
+    return difference.error();
 }
 
 } // namespace raysum

@@ -1,5 +1,6 @@
 #include "app/bench/BinningBenchmark.h"
 
+#include "app/bench/Accuracy.h"
 #include "app/bench/Workloads.h"
 #include "core/cpu/CpuBackend.h"
 
@@ -33,13 +34,12 @@ double errorOfBinning(const BinningJob& job, const Array& sums) {
     const Array cpuSums = cpu.bin(job, *cpu.upload(job.values, ignoreProgress),
                                   *cpu.upload(job.positions, ignoreProgress), ignoreProgress)
                               .voxels->values();
-    double largest = 0;
+    PeakRelativeError difference;
     for (std::int64_t cell = 0; cell < sums.count(); ++cell) {
-        const double sum = sums.valueAt(cell);
-        const double off = std::max(std::abs(sum - expected[cell]), std::abs(sum - cpuSums.valueAt(cell)));
-        largest = std::isnan(off) ? HUGE_VAL : std::max(largest, off);
+        difference.add(sums.valueAt(cell), expected[cell]);
+        difference.add(sums.valueAt(cell), cpuSums.valueAt(cell));
     }
-    return largest / std::ranges::max(expected);
+    return difference.error();
 }
 
 } // namespace raysum

@@ -1,5 +1,6 @@
 #include "app/bench/ReconstructionBenchmark.h"
 
+#include "app/bench/Accuracy.h"
 #include "app/bench/Workloads.h"
 #include "core/cpu/CpuBackend.h"
 #include "core/reconstruction/Sirt.h"
@@ -51,16 +52,6 @@ double voxelAt(const ScanGeometry& geometry, const Array& scan, const Vec3& plac
     return sum * pi / static_cast<double>(geometry.viewCount());
 }
 
-struct LargestDifference {
-    double largest = 0;
-    double peak = 0;
-
-    void add(double actual, double expected) {
-        largest = std::isnan(actual) ? HUGE_VAL : std::max(largest, std::abs(actual - expected));
-        peak = std::max(peak, std::abs(expected));
-    }
-};
-
 } // namespace
 
 Array noiseScan(const ScanGeometry& geometry) {
@@ -70,14 +61,14 @@ Array noiseScan(const ScanGeometry& geometry) {
 double errorOfFbp(const ScanGeometry& geometry, const Array& scan, const Array& volume) {
     const Size3 size = sizeOf(volume);
     std::mt19937_64 bits(static_cast<std::uint64_t>(volume.count()));
-    LargestDifference difference;
+    PeakRelativeError difference;
     for (int sample = 0; sample < 24; ++sample) {
         const auto voxel = static_cast<std::int64_t>(bits() % volume.count());
         const Vec3 place{fromCenter(voxel % size.x, size.x), fromCenter(voxel / size.x % size.y, size.y),
                          fromCenter(geometry.slices.begin + voxel / size.x / size.y, geometry.rowCount)};
         difference.add(volume.valueAt(voxel), voxelAt(geometry, scan, place));
     }
-    return difference.largest / difference.peak;
+    return difference.error();
 }
 
 Array sirtOf(Backend& backend, const ScanGeometry& geometry, const Array& scan, int iterations) {
@@ -95,11 +86,11 @@ double errorOfSirt(const ScanGeometry& geometry, const Array& scan, const Array&
     std::copy_n(scan.bytes(), row.byteCount(), row.bytes());
     CpuBackend cpu;
     const Array expected = sirtOf(cpu, ofRow, row, iterations);
-    LargestDifference difference;
+    PeakRelativeError difference;
     for (std::int64_t pixel = 0; const float value : expected.as<float>()) {
         difference.add(volume.as<float>()[pixel++], value);
     }
-    return difference.largest / difference.peak;
+    return difference.error();
 }
 
 } // namespace raysum

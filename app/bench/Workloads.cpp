@@ -105,7 +105,7 @@ Workload freeView(const NoiseVolume& volume) {
 }
 
 // Its detector is twice as wide as the volume appears on it.
-Workload coneSweep(const Size3& size) {
+Workload coneScan(const Size3& size) {
     const std::int64_t width = std::max(size.x, size.y);
     const double distanceMm = 2 * static_cast<double>(width);
     const CircularGeometry geometry{Axis::Z,
@@ -166,7 +166,7 @@ void addReconstructions(std::vector<Workload>& workloads, const Size3& size) {
     };
     const Detector diagonal = diagonalDetector(size, Axis::Z);
     add("fbp-512", WorkloadKind::Fbp, {Axis::Z, evenAnglesDeg(720, {0, 180}), diagonal});
-    add("fdk-512", WorkloadKind::Fbp, std::get<RayProjectionRequest>(coneSweep(size).requests.front()).circular());
+    add("fdk-512", WorkloadKind::Fbp, std::get<RayProjectionRequest>(coneScan(size).requests.front()).circular());
     add("sirt-512", WorkloadKind::Sirt, {Axis::Z, evenAnglesDeg(121, {-60, 61}), diagonal});
 }
 
@@ -191,7 +191,7 @@ std::vector<Workload> allWorkloads(const std::optional<Size3>& size) {
     workloads.push_back(sinograms("sinogram-2048", slice(2048), 1800));
     workloads.push_back({.name = "backproject-2048", .volume = {slice(2048)}, .kind = WorkloadKind::BackProjection});
     workloads.push_back(sinograms("sweep-512", cube(512), 720));
-    workloads.push_back(coneSweep(cube(512)));
+    workloads.push_back(coneScan(cube(512)));
     addReconstructions(workloads, cube(512));
     workloads.push_back(
         {.name = "scatter-16m", .volume = {size.value_or(Size3{256, 128, 128})}, .kind = WorkloadKind::Binning});
@@ -225,7 +225,9 @@ std::vector<Workload> selectWorkloads(std::string_view only, const std::optional
         }
     }
     if (selected.empty()) {
-        throw UsageError(formatted("--only: no workload's name starts with \"{}\". The names are {}", only, names));
+        throw UsageError(formatted("--only: no workload's name starts with \"{}\". The names are {}, and for the "
+                                   "window drag-*, paint and play-*",
+                                   only, names));
     }
     return selected;
 }

@@ -1,6 +1,6 @@
 #include "app/Backends.h"
-#include "app/DragBench.h"
 #include "app/GuiApplication.h"
+#include "app/WindowBench.h"
 #include "app/commands/CommandRun.h"
 #include "app/commands/Commands.h"
 #include "core/Format.h"
@@ -19,12 +19,12 @@ void runBench(const BenchSettings& settings) {
         }
     };
     const BenchOptions selection{settings.only, settings.size};
-    const bool onlyDrags = selectsOnlyDrags(selection.only);
+    const bool onlyWindow = selectsOnlyWindow(selection.only);
     BenchReport report =
-        onlyDrags ? BenchReport() : runBenchmark(selection, backend, run.job().step("Timing"), printRow);
-    if (onlyDrags || (selection.only.empty() && namesDisplay())) {
+        onlyWindow ? BenchReport() : runBenchmark(selection, backend, run.job().step("Timing"), printRow);
+    if (onlyWindow || (selection.only.empty() && namesDisplay())) {
         const BackendChoice choice{backend.kind() == BackendKind::Cuda ? run.job().backend.gpu : nullptr, false};
-        runDragBench(selection, choice, report, run.job().step("Timing the window"), printRow);
+        runWindowBench(selection, choice, report, run.job().step("Timing the window"), printRow);
     }
     if (!settings.output.json) {
         run.print(formatted("on {} ({})", backendName(report.backend), report.device));

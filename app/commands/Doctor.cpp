@@ -35,7 +35,7 @@ void runDoctor(const OutputSettings& output) {
     };
     const auto application = namesDisplay() ? connectToDisplay(report) : nullptr;
     if (application) {
-        facts.graphics = graphicsInfo(!facts.cuda.obstacle);
+        facts.graphics = graphicsInfo(!facts.cuda.unavailableReason);
     }
     report();
 }

@@ -10,18 +10,22 @@
 namespace raysum {
 namespace {
 
+QJsonObject valuesJson(const Statistics& statistics) {
+    const auto& [count, sum, mean, variance, range, centroid, volumeMm3] = statistics;
+    return {{"count", static_cast<qint64>(count)},
+            {"mean", mean ? QJsonValue(*mean) : QJsonValue()},
+            {"variance", variance ? QJsonValue(*variance) : QJsonValue()},
+            {"min", range ? QJsonValue(range->low) : QJsonValue()},
+            {"max", range ? QJsonValue(range->high) : QJsonValue()},
+            {"centroid", centroid ? QJsonArray{centroid->x, centroid->y, centroid->z} : QJsonValue()},
+            {"volume_mm3", volumeMm3}};
+}
+
 QJsonArray labelsJson(const std::vector<LabelStatistics>& labels) {
     QJsonArray list;
     for (const auto& [segment, statistics] : labels) {
-        const auto& [count, sum, mean, variance, range, centroid, volumeMm3] = statistics;
-        QJsonObject json{{"label", static_cast<qint64>(segment.label)},
-                         {"count", static_cast<qint64>(count)},
-                         {"mean", mean ? QJsonValue(*mean) : QJsonValue()},
-                         {"variance", variance ? QJsonValue(*variance) : QJsonValue()},
-                         {"min", range ? QJsonValue(range->low) : QJsonValue()},
-                         {"max", range ? QJsonValue(range->high) : QJsonValue()},
-                         {"centroid", centroid ? QJsonArray{centroid->x, centroid->y, centroid->z} : QJsonValue()},
-                         {"volume_mm3", volumeMm3}};
+        QJsonObject json = valuesJson(statistics);
+        json["label"] = static_cast<qint64>(segment.label);
         if (!segment.name.empty()) {
             json["name"] = QString::fromStdString(segment.name);
         }
@@ -43,17 +47,10 @@ void printLabels(const std::vector<LabelStatistics>& labels, CommandRun& run) {
 }
 
 QJsonObject statisticsJson(const StatisticsReport& report, const CommandRun& run) {
-    const auto& [count, sum, mean, variance, range, centroid, volumeMm3] = report.statistics;
-    QJsonObject json{{"backend", backendName(report.backend)},
-                     {"peak_device_bytes", static_cast<qint64>(run.job().backend.peakDeviceBytes())},
-                     {"count", static_cast<qint64>(count)},
-                     {"sum", sum},
-                     {"mean", mean ? QJsonValue(*mean) : QJsonValue()},
-                     {"variance", variance ? QJsonValue(*variance) : QJsonValue()},
-                     {"min", range ? QJsonValue(range->low) : QJsonValue()},
-                     {"max", range ? QJsonValue(range->high) : QJsonValue()},
-                     {"centroid", centroid ? QJsonArray{centroid->x, centroid->y, centroid->z} : QJsonValue()},
-                     {"volume_mm3", volumeMm3}};
+    QJsonObject json = valuesJson(report.statistics);
+    json["sum"] = report.statistics.sum;
+    json["backend"] = backendName(report.backend);
+    json["peak_device_bytes"] = static_cast<qint64>(run.job().backend.peakDeviceBytes());
     if (report.histogram) {
         QJsonArray edges;
         QJsonArray counts;

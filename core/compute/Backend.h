@@ -38,7 +38,8 @@ struct DeviceMemoryUse {
 };
 
 /// The operations of one device. It holds no volume: results stay on the device as images, for the next operation to
-/// take. Several threads may use it at once, and the same call always gives the same bytes. Throws DeviceError.
+/// take. Several threads may use it at once, and the same call gives the same bytes, given enough memory. Throws
+/// DeviceError.
 class Backend {
 public:
     Backend() = default;

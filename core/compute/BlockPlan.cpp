@@ -1,5 +1,7 @@
 #include "core/compute/BlockPlan.h"
 
+#include "core/compute/FreeMemory.h"
+
 #include <algorithm>
 #include <utility>
 
@@ -49,6 +51,11 @@ std::int64_t itemsWithin(std::int64_t budget, std::int64_t cost, std::int64_t co
         return count;
     }
     return fitting < group ? fitting : fitting / group * group;
+}
+
+std::int64_t resultValuesPerBlock() {
+    // Of four bytes each, held up to three times, beside the blocks of a volume that does not fit in memory.
+    return std::min(std::int64_t{1} << 26U, freeMemoryBytes() / 48);
 }
 
 std::vector<Block> planBlocks(const Size3& size, const ProjectionRequest& request, const BlockLimits& limits) {

@@ -12,6 +12,9 @@ std::vector<IndexRange> splitRange(IndexRange range, std::int64_t step);
 /// How many of `count` items of that cost fit in a budget: at least one, and whole groups where one fits.
 std::int64_t itemsWithin(std::int64_t budget, std::int64_t cost, std::int64_t count, std::int64_t group = 1);
 
+/// How much of a large result to make at a time, given the memory that is free.
+std::int64_t resultValuesPerBlock();
+
 /// A part of a request that needs only a box of the volume. It gives the very values that the whole request would.
 struct Block {
     Box box;

@@ -28,7 +28,7 @@ JobQueue::~JobQueue() {
     }
 }
 
-void JobQueue::submit(int channel, Job job) {
+void JobQueue::submit(int key, Job job) {
     const std::scoped_lock lock(m_mutex);
     if (!m_thread.joinable()) {
         m_thread = std::thread([this] {
@@ -39,20 +39,20 @@ void JobQueue::submit(int channel, Job job) {
         });
     }
     // A replacement keeps its place in the queue, or a drag in one view would push that view back for ever.
-    if (const auto waiting = findWaiting(channel); waiting != m_waiting.end()) {
+    if (const auto waiting = findWaiting(key); waiting != m_waiting.end()) {
         waiting->job = std::move(job);
     } else {
-        m_waiting.push_back({channel, std::move(job)});
+        m_waiting.push_back({key, std::move(job)});
     }
     m_wake.notify_one();
 }
 
-void JobQueue::cancel(int channel) {
+void JobQueue::cancel(int key) {
     const std::scoped_lock lock(m_mutex);
-    if (const auto waiting = findWaiting(channel); waiting != m_waiting.end()) {
+    if (const auto waiting = findWaiting(key); waiting != m_waiting.end()) {
         m_waiting.erase(waiting);
     }
-    if (m_running && m_running->channel == channel) {
+    if (m_running && m_running->key == key) {
         m_running->cancelled = true;
     }
 }
@@ -65,7 +65,7 @@ void JobQueue::serve() {
             return;
         }
         Job job = std::move(m_waiting.front().job);
-        m_running = {m_waiting.front().channel, Clock::now()};
+        m_running = {m_waiting.front().key, Clock::now()};
         m_waiting.pop_front();
         lock.unlock();
         try {
@@ -80,14 +80,14 @@ void JobQueue::serve() {
 
 void JobQueue::throwIfCancelled() {
     const std::scoped_lock lock(m_mutex);
-    const bool replaced = findWaiting(m_running->channel) != m_waiting.end();
+    const bool replaced = findWaiting(m_running->key) != m_waiting.end();
     if (m_stopping || m_running->cancelled || (replaced && Clock::now() - m_running->start >= m_grace)) {
         throw Cancelled();
     }
 }
 
-std::deque<JobQueue::Waiting>::iterator JobQueue::findWaiting(int channel) {
-    return std::ranges::find(m_waiting, channel, &Waiting::channel);
+std::deque<JobQueue::Waiting>::iterator JobQueue::findWaiting(int key) {
+    return std::ranges::find(m_waiting, key, &Waiting::key);
 }
 
 } // namespace raysum

@@ -17,7 +17,7 @@ enum class Priority : std::uint8_t { Interactive, Batch };
 /// That of the queue whose thread this is. Interactive on any other thread.
 Priority currentPriority();
 
-/// One thread that runs jobs in order, each to its end or its cancellation. In each channel the newest job wins: it
+/// One thread that runs jobs in order, each to its end or its cancellation. Of those with one key the newest wins: it
 /// replaces one that waits, and cancels one that has run for longer than the grace time. Shorter ones finish, so that a
 /// continuous drag still shows frames.
 class JobQueue {
@@ -30,28 +30,28 @@ public:
     JobQueue(const JobQueue&) = delete;
     JobQueue& operator=(const JobQueue&) = delete;
 
-    void submit(int channel, Job job);
+    void submit(int key, Job job);
 
-    /// Drops the channel's waiting job, and ends its running one at the next chunk.
-    void cancel(int channel);
+    /// Drops the key's waiting job, and ends its running one at the next chunk.
+    void cancel(int key);
 
 private:
     using Clock = std::chrono::steady_clock;
 
     struct Waiting {
-        int channel;
+        int key;
         Job job;
     };
 
     struct Running {
-        int channel;
+        int key;
         Clock::time_point start;
         bool cancelled = false;
     };
 
     void serve();
     void throwIfCancelled();
-    std::deque<Waiting>::iterator findWaiting(int channel);
+    std::deque<Waiting>::iterator findWaiting(int key);
 
     Priority m_priority;
     std::chrono::milliseconds m_grace;

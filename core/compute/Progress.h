@@ -27,4 +27,10 @@ inline Progress partOf(Progress whole, Interval share) {
     return [whole = std::move(whole), share](double fraction) { whole(share.low + fraction * share.width()); };
 }
 
+/// The same for one of `count` equal steps.
+inline Progress partOf(Progress whole, std::int64_t index, std::int64_t count) {
+    const auto share = [&](std::int64_t done) { return static_cast<double>(done) / static_cast<double>(count); };
+    return partOf(std::move(whole), {share(index), share(index + 1)});
+}
+
 } // namespace raysum

@@ -142,9 +142,7 @@ Array searchRays(const ProjectionPlan& plan, const Volume& volume, const Progres
     RayProjectionRequest request = std::get<RayProjectionRequest>(plan.request);
     const bool staysInSlices = request.rowsAreSlices() && request.circular().rotationAxis == Axis::Z;
     const IndexRange slices = staysInSlices ? request.rows : IndexRange{0, volume.size().z};
-    if (request.isCircular()) {
-        request.geometry = request.circular().vectors(volume.geometry);
-    }
+    request.geometry = request.vectors(volume.geometry);
     if (plan.search == RaySearch::Maximum) {
         projectVectors({&volume, plan.transform, request}, result, progress);
     } else {

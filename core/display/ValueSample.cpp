@@ -44,8 +44,8 @@ void thinRays(RayProjectionRequest& view) {
     }
 }
 
-std::vector<DisplayBuffer> picturesOfTurn(const Image& result, const RayProjectionRequest& view,
-                                          const ProjectFunction& project) {
+std::vector<DisplayBuffer> projectionsOverTurn(const Image& result, const RayProjectionRequest& view,
+                                               const ProjectFunction& project) {
     std::vector<DisplayBuffer> pictures;
     // Fixed angles give the same contrast wherever a rotation starts. A slab holds other things at other angles.
     for (const int turnDeg : view.depthMm ? std::vector{0, 90} : std::vector{0, 45, 90, 135}) {
@@ -62,8 +62,8 @@ std::vector<DisplayBuffer> picturesOfTurn(const Image& result, const RayProjecti
     return pictures;
 }
 
-ValueSample sampleOfPictures(const std::vector<DisplayBuffer>& pictures, const VolumeInfo& volume,
-                             const ProjectionRequest& request) {
+ValueSample sampleOfImages(const std::vector<DisplayBuffer>& pictures, const VolumeInfo& volume,
+                           const ProjectionRequest& request) {
     std::vector<float> values;
     for (const auto& [width, height, memory, data] : pictures) {
         values.insert(values.end(), data.get(), data.get() + std::int64_t{width} * height);
@@ -166,9 +166,9 @@ ValueSample valueSampleOf(const Volume& volume) {
 ValueSample valueSampleOf(const Image& result, const VolumeInfo& volume, const ProjectionRequest& request,
                           const ProjectFunction& project) {
     const RayProjectionRequest* view = asProjection(request);
-    ValueSample sample = sampleOfPictures(view != nullptr ? picturesOfTurn(result, *view, project)
-                                                          : std::vector{result.pixels(MemorySpace::Host, sampleSide)},
-                                          volume, request);
+    ValueSample sample = sampleOfImages(view != nullptr ? projectionsOverTurn(result, *view, project)
+                                                        : std::vector{result.pixels(MemorySpace::Host, sampleSide)},
+                                        volume, request);
     if (!sample.isFlat()) {
         return sample;
     }

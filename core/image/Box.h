@@ -12,6 +12,10 @@ struct IndexRange {
     std::int64_t end = 0;
 
     [[nodiscard]] constexpr std::int64_t count() const { return end - begin; }
+    /// Whether it holds some of the first `size` indices, and no others.
+    [[nodiscard]] constexpr bool liesWithin(std::int64_t size) const {
+        return begin >= 0 && begin < end && end <= size;
+    }
     bool operator==(const IndexRange&) const = default;
 };
 

@@ -1,6 +1,7 @@
 #include "core/phantoms/Drawing.h"
 
 #include "core/Error.h"
+#include "core/image/Padding.h"
 #include "core/projection/AttenuationModel.h"
 
 #include <algorithm>
@@ -15,8 +16,8 @@ Volume inRealValues(const Volume& volume) {
     const double outside = volume.hounsfield ? airHounsfield : 0;
     for (std::int64_t index = 0; float& value : values.as<float>()) {
         const double stored = volume.voxels.valueAt(index++);
-        const bool isPadding = volume.padding && stored >= volume.padding->low && stored <= volume.padding->high;
-        value = static_cast<float>(isPadding ? outside : volume.rescale.slope * stored + volume.rescale.intercept);
+        value = static_cast<float>(
+            isPadding(volume.padding, stored) ? outside : volume.rescale.slope * stored + volume.rescale.intercept);
     }
     Volume real(values, volume.info());
     real.rescale = {};

@@ -259,8 +259,8 @@ SignedDistance join(std::vector<SignedDistance> solids, float filletMm) {
     return std::make_shared<Union>(std::move(solids), filletMm);
 }
 
-SignedDistance cut(const SignedDistance& solid, const SignedDistance& missingValue, float filletMm) {
-    return outside(join({outside(solid), missingValue}, filletMm));
+SignedDistance cut(const SignedDistance& solid, const SignedDistance& removed, float filletMm) {
+    return outside(join({outside(solid), removed}, filletMm));
 }
 
 SignedDistance overlap(const SignedDistance& a, const SignedDistance& b, float filletMm) {

@@ -86,7 +86,7 @@ SignedDistance seam(Point onPlane, Point across);
 
 /// The union, with the creases filled over about `filletMm`.
 SignedDistance join(std::vector<SignedDistance> solids, float filletMm = 0);
-SignedDistance cut(const SignedDistance& solid, const SignedDistance& missingValue, float filletMm = 0);
+SignedDistance cut(const SignedDistance& solid, const SignedDistance& removed, float filletMm = 0);
 SignedDistance overlap(const SignedDistance& a, const SignedDistance& b, float filletMm = 0);
 
 /// A negative margin shrinks the solid.

@@ -8,7 +8,7 @@
 namespace raysum {
 
 /// How stored values become line integrals: -ln((value - dark) / (flat - dark) / air), or else as they are.
-struct Correction {
+struct FlatFieldCorrection {
     Rescale rescale;
     bool takesLogarithm = false;
     std::optional<Array> flat; ///< Float32 [row, column] of the whole detector, as is `dark`.

@@ -53,6 +53,11 @@ struct RayProjectionRequest {
     [[nodiscard]] const CircularGeometry& circular() const { return std::get<CircularGeometry>(geometry); }
     [[nodiscard]] CircularGeometry& circular() { return std::get<CircularGeometry>(geometry); }
 
+    /// Either geometry as vectors.
+    [[nodiscard]] ProjectionGeometry vectors(const ImageGeometry& volume) const {
+        return isCircular() ? circular().vectors(volume) : std::get<ProjectionGeometry>(geometry);
+    }
+
     [[nodiscard]] std::int64_t viewCount() const;
     [[nodiscard]] std::int64_t columnCount() const;
 
@@ -74,7 +79,7 @@ const RayProjectionRequest* asSinogram(const ProjectionRequest& request);
 
 const Reduction& reductionOf(const ProjectionRequest& request);
 
-/// Whether the values that a picture's window applies to are on the voxels' own scale. For depths, those are the
+/// Whether the values that an image's window applies to are on the voxels' own scale. For depths, those are the
 /// maxima.
 bool showsVoxelValues(const ProjectionRequest& request);
 

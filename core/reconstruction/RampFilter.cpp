@@ -35,7 +35,7 @@ IndexRange filteredColumns(const ScanGeometry& measured, RowEnds ends) {
     double reach = isOffsetScan(measured) ? (count - 1) / 2 + std::abs(detector.centerOffset) : -HUGE_VAL;
     if (ends == RowEnds::Continued) {
         // Without the filter's negative tails, all that leaves the detector in some views would be too bright.
-        reach = std::max(reach, measured.shadowColumns());
+        reach = std::max(reach, measured.projectedRadiusColumns());
     }
     return {std::llround(std::clamp(std::floor(detector.axisColumn() - reach), -2 * count, 0.0)),
             std::llround(std::clamp(std::ceil(detector.axisColumn() + reach) + 1, count, 3 * count))};

@@ -2,7 +2,8 @@
 
 namespace raysum {
 
-void requireFitting(const Sinograms& sinograms, const ScanGeometry& geometry, IndexRange slices, IndexRange views) {
+void requireMatchingGeometry(const Sinograms& sinograms, const ScanGeometry& geometry, IndexRange slices,
+                             IndexRange views) {
     const auto holds = [](IndexRange whole, IndexRange part) {
         return whole.begin <= part.begin && part.begin <= part.end && part.end <= whole.end;
     };

@@ -27,11 +27,12 @@ public:
     [[nodiscard]] virtual std::int64_t roomBytes() = 0;
 
     /// Finite line integrals for `rows`, from values of any type. A row on either side of them serves to fill gaps.
-    [[nodiscard]] virtual Sinograms correct(const Sinograms& stored, IndexRange rows, const Correction& correction) = 0;
+    [[nodiscard]] virtual Sinograms correct(const Sinograms& stored, IndexRange rows,
+                                            const FlatFieldCorrection& correction) = 0;
     [[nodiscard]] virtual Sinograms removeRings(const Sinograms& sinograms, const RingRemoval& removal,
                                                 const Progress& progress) = 0;
     /// `sinograms` have the tilt's rowsFor(`rows`).
-    [[nodiscard]] virtual Sinograms straighten(const Sinograms& sinograms, IndexRange rows, const AxisTilt& tilt) = 0;
+    [[nodiscard]] virtual Sinograms correctTilt(const Sinograms& sinograms, IndexRange rows, const AxisTilt& tilt) = 0;
     [[nodiscard]] virtual Sinograms filter(const Sinograms& sinograms, const RampFilter& filter,
                                            const Progress& progress) = 0;
 
@@ -53,7 +54,8 @@ public:
 };
 
 /// Throws std::logic_error unless backProject() can take these.
-void requireFitting(const Sinograms& sinograms, const ScanGeometry& geometry, IndexRange slices, IndexRange views);
+void requireMatchingGeometry(const Sinograms& sinograms, const ScanGeometry& geometry, IndexRange slices,
+                             IndexRange views);
 
 /// Whether a geometry has too few slices for the kernels that take many at once.
 inline bool hasFewSlices(const ScanGeometry& geometry) {

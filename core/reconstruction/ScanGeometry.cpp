@@ -10,9 +10,15 @@ double ScanGeometry::radiusMm() const {
                       static_cast<double>(plane.nv - 1) / 2 * plane.svMm + std::abs(beam.isocenterMm.y));
 }
 
-double ScanGeometry::shadowColumns() const {
+double ScanGeometry::projectedRadiusColumns() const {
     const double sine = diverges() ? radiusMm() / beam.sourceMm : 0;
     return radiusMm() / std::sqrt(1 - sine * sine) / pitchAtAxisMm();
+}
+
+CircularGeometry ScanGeometry::circle() const {
+    CircularGeometry circle{Axis::Z, anglesDeg, detector, beam};
+    circle.beam.rowCount = isCone() ? rowCount : 0;
+    return circle;
 }
 
 IndexRange ScanGeometry::rowsFor(IndexRange someSlices) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/geometry/CircularGeometry.h"
 #include "core/geometry/rays/Rays.h"
 
 namespace raysum {
@@ -25,10 +26,12 @@ struct ScanGeometry {
     [[nodiscard]] double sourceSlice() const { return middleRow() + beam.isocenterMm.z / sliceSpacingMm(); }
     /// From the axis to the centre of the farthest pixel.
     [[nodiscard]] double radiusMm() const;
-    /// How many columns from the axis the grid's shadow reaches.
-    [[nodiscard]] double shadowColumns() const;
+    /// How many columns from the axis the grid's projection reaches.
+    [[nodiscard]] double projectedRadiusColumns() const;
     /// The tangent of a ray's angle to the central one, for each mm that it lands from that.
     [[nodiscard]] double tangentPerMm() const { return diverges() ? 1 / (beam.sourceMm + beam.detectorMm) : 0; }
+    /// Its cone has square pixels, whatever `rowPitchMm` is.
+    [[nodiscard]] CircularGeometry circle() const;
     /// The rows that those slices fall on, or else the nearest one.
     [[nodiscard]] IndexRange rowsFor(IndexRange someSlices) const;
 };

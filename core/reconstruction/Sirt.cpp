@@ -45,11 +45,10 @@ void Sirt::iterate(const Progress& progress) {
 ImagePtr Sirt::projected(const ImagePtr& voxels, const Progress& progress) const {
     const ImageGeometry grid{.size = sizeOf(voxels->shape()),
                              .spacingMm = {m_geometry.plane.suMm, m_geometry.plane.svMm, m_geometry.sliceSpacingMm()}};
-    CircularGeometry circle{Axis::Z, m_geometry.anglesDeg, m_geometry.detector, m_geometry.beam};
-    circle.beam.rowCount = m_geometry.isCone() ? m_geometry.rowCount : 0;
+    const CircularGeometry circle = m_geometry.circle();
     RayProjectionRequest request{circle, RayLayout::SinogramStack, {0, grid.size.z}, {ProjectionMode::Integral}};
     if (m_geometry.isCone() && m_geometry.rowPitchMm != m_geometry.detector.pitchMm) {
-        ProjectionGeometry vectors = circle.vectors(grid); // A circle's cone has square pixels.
+        ProjectionGeometry vectors = circle.vectors(grid);
         for (ViewGeometry& view : vectors.views) {
             view.v = m_geometry.rowPitchMm * normalized(view.v);
         }

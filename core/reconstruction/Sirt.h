@@ -6,7 +6,7 @@
 namespace raysum {
 
 /// Sums of squares, which add up over the blocks of a volume.
-struct Misfit {
+struct ResidualNorms {
     double ofResidual = 0;
     double ofMeasured = 0;
 
@@ -29,7 +29,7 @@ public:
     /// [slice, v, u]; null before the first iteration.
     [[nodiscard]] const ImagePtr& estimate() const { return m_estimate; }
     /// Of that estimate.
-    [[nodiscard]] Misfit misfit() const { return {m_residual.sumOfSquares, m_measuredSquares}; }
+    [[nodiscard]] ResidualNorms norms() const { return {m_residual.sumOfSquares, m_measuredSquares}; }
 
 private:
     [[nodiscard]] ImagePtr projected(const ImagePtr& voxels, const Progress& progress) const;

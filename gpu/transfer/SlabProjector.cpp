@@ -42,11 +42,6 @@ std::vector<RayProjectionRequest> partsOf(RayProjectionRequest request, Projecti
     return parts;
 }
 
-Interval shareOf(std::size_t index, std::size_t count) {
-    return {static_cast<double>(index) / static_cast<double>(count),
-            static_cast<double>(index + 1) / static_cast<double>(count)};
-}
-
 } // namespace
 
 // Two slabs take a quarter each, and a part's result with its totals three eighths.
@@ -60,7 +55,7 @@ Array SlabProjector::run(const ProjectionPlan& plan, const Image& voxels, const 
     const bool isOnHost = voxels.memory() == MemorySpace::Host;
     const std::int64_t bytesPerRay = std::int64_t{sizeof(float)} + (isOnHost ? bytesPerTotal(plan) : 0);
     const std::vector<RayProjectionRequest> parts =
-        partsOf(request, vectorsOf(request, size, plan.spacingMm),
+        partsOf(request, request.vectors({.size = size, .spacingMm = plan.spacingMm}),
                 static_cast<std::int64_t>(m_byteCount / 8 * 3) / bytesPerRay);
     // The first part is the largest.
     const auto result = m_pool.acquire<float>(resultShape(size, parts.front()), "a part of the result");
@@ -69,7 +64,7 @@ Array SlabProjector::run(const ProjectionPlan& plan, const Image& voxels, const 
     std::byte* next = values.bytes();
     ProjectionPlan ofPart = plan;
     for (std::size_t index = 0; index < parts.size(); ++index) {
-        const Progress ofThis = partOf(progress, shareOf(index, parts.size()));
+        const Progress ofThis = partOf(progress, static_cast<std::int64_t>(index), std::ssize(parts));
         ofThis(0);
         ofPart.request = parts[index];
         if (isOnHost) {
@@ -108,7 +103,7 @@ void SlabProjector::streamSlabs(const ProjectionPlan& part, const Array& voxels,
 
     upload(0);
     for (std::size_t index = 0; index < slabs.size(); ++index) {
-        const Progress ofSlab = partOf(progress, shareOf(index, slabs.size()));
+        const Progress ofSlab = partOf(progress, static_cast<std::int64_t>(index), std::ssize(slabs));
         ofSlab(0);
         // It waits for its thread when an exception passes.
         std::future<void> nextSlab =

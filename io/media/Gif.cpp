@@ -4,6 +4,7 @@
 #include "io/media/FFmpeg.h"
 #include "io/media/FrameCache.h"
 #include "io/support/AtomicFile.h"
+#include "io/support/bytes/Decompression.h"
 
 #include <QFileInfo>
 

@@ -4,6 +4,7 @@
 #include "io/support/AtomicFile.h"
 #include "io/support/OutputTransaction.h"
 #include "io/support/StagedFolder.h"
+#include "io/support/bytes/Decompression.h"
 
 #include <QBuffer>
 #include <QDir>

@@ -47,7 +47,7 @@ std::vector<std::string> pathsBeside(const Group& group) {
 }
 
 /// Throws Error with the cause if the group's own data are of no use.
-std::optional<hdf5::Dataset> picturesBeside(hdf5::Hdf5File& file, const Group& group) {
+std::optional<hdf5::Dataset> imagesBeside(hdf5::Hdf5File& file, const Group& group) {
     const bool isNamed = hasMember(group, "data");
     for (const std::string& path : pathsBeside(group)) {
         std::optional<hdf5::Dataset> data;
@@ -74,7 +74,7 @@ std::vector<Hdf5Layout> keyedScans(hdf5::Hdf5File& file, const std::vector<Group
     std::string firstCause;
     for (const Group& group : groups) {
         try {
-            const auto data = hasMember(group, "image_key") ? picturesBeside(file, group) : std::nullopt;
+            const auto data = hasMember(group, "image_key") ? imagesBeside(file, group) : std::nullopt;
             if (data && (wanted.empty() || file.areSame(data->path, wanted))) {
                 found.push_back({.data = *data, .keyGroup = group.path + '/'});
             }

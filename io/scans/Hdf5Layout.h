@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/formats/hdf5/Hdf5File.h"
-#include "io/scans/Pictures.h"
+#include "io/scans/ImageSubset.h"
 
 namespace raysum::scans {
 

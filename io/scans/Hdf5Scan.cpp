@@ -27,7 +27,7 @@ bool isHdf5File(const SourceSettings& source) {
     return !start.gzipped && hdf5Format().recognises(start);
 }
 
-Pictures withKey(Pictures pictures, const std::vector<double>& keys, double key) {
+ImageSubset withKey(ImageSubset pictures, const std::vector<double>& keys, double key) {
     std::erase_if(pictures.indices, [&](std::int64_t index) { return keys[index] != key; });
     return pictures;
 }
@@ -214,17 +214,17 @@ private:
 };
 
 /// The reader is opened first, since the stack would add the file's name to its errors a second time.
-Pictures openPictures(hdf5::Hdf5File& file, SourceSettings source, const hdf5::Dataset& dataset, bool isExchange) {
+ImageSubset openPictures(hdf5::Hdf5File& file, SourceSettings source, const hdf5::Dataset& dataset, bool isExchange) {
     source.dataset = dataset.path;
     const std::optional<StoredAxes> axes =
         isExchange && dataset.shape.size() == 3 ? exchangeAxes(file.node(dataset.path)) : std::nullopt;
     std::unique_ptr<ImageReader> reader = openReader(source, ignoreProgress);
-    return Pictures::allOf(std::make_shared<PictureStack>(source, [&] { return std::move(reader); }),
-                           axes.value_or(projectionOrder));
+    return ImageSubset::allOf(std::make_shared<ImageStack>(source, [&] { return std::move(reader); }),
+                              axes.value_or(projectionOrder));
 }
 
-std::vector<Pictures> openExchangeReferences(const std::string& path, const std::string& group, Reference kind,
-                                             std::vector<std::string>& warnings) {
+std::vector<ImageSubset> openExchangeReferences(const std::string& path, const std::string& group, Reference kind,
+                                                std::vector<std::string>& warnings) {
     const std::string name = group + (kind == Reference::Flat ? "/data_white" : "/data_dark");
     try {
         hdf5::Hdf5File file(pathFromUtf8(path));
@@ -238,7 +238,7 @@ std::vector<Pictures> openExchangeReferences(const std::string& path, const std:
 }
 
 ScanContents contentsAt(hdf5::Hdf5File& file, const Hdf5Layout& layout, const SourceSettings& source) {
-    const Pictures frames = openPictures(file, source, layout.data, !layout.exchangeGroup.empty());
+    const ImageSubset frames = openPictures(file, source, layout.data, !layout.exchangeGroup.empty());
     ScanContents contents{.projections = frames, .statesLayout = true};
     if (!layout.otherScans.isEmpty()) {
         contents.warnings.push_back(formatted("its largest scan, {}, was opened; --dataset picks another: {}",
@@ -246,11 +246,12 @@ ScanContents contentsAt(hdf5::Hdf5File& file, const Hdf5Layout& layout, const So
     }
     Hdf5Description description(file, layout, contents);
     contents.openReferences = [frames, keys = description.sortFrames(), group = layout.exchangeGroup](
-                                  Reference kind, std::vector<std::string>& warnings) -> std::vector<Pictures> {
-        if (Pictures keyed = withKey(frames, keys, kind == Reference::Flat ? flatKey : darkKey); keyed.size().z > 0) {
+                                  Reference kind, std::vector<std::string>& warnings) -> std::vector<ImageSubset> {
+        if (ImageSubset keyed = withKey(frames, keys, kind == Reference::Flat ? flatKey : darkKey);
+            keyed.size().z > 0) {
             return {std::move(keyed)};
         }
-        return group.empty() ? std::vector<Pictures>()
+        return group.empty() ? std::vector<ImageSubset>()
                              : openExchangeReferences(frames.stack->path(), group, kind, warnings);
     };
     if (contents.projections.size().z > 0) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/scans/Pictures.h"
+#include "io/scans/ImageSubset.h"
 
 namespace raysum::scans {
 
@@ -9,7 +9,7 @@ namespace raysum::scans {
 class RowCache {
 public:
     /// Without `mostBytes`, it takes up to a quarter of the memory that is free.
-    RowCache(Pictures projections, std::optional<std::int64_t> mostBytes)
+    RowCache(ImageSubset projections, std::optional<std::int64_t> mostBytes)
         : m_projections(std::move(projections)), m_mostBytes(mostBytes) {}
 
     /// [row, view, column]
@@ -29,7 +29,7 @@ private:
     void readInto(Sinograms& target, std::int64_t firstRow, const Progress& progress) const;
     static void copyRows(Sinograms& source, Sinograms& target, IndexRange rows);
 
-    Pictures m_projections;
+    ImageSubset m_projections;
     std::optional<std::int64_t> m_mostBytes;
     Sinograms m_kept;
 };

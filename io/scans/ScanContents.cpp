@@ -11,7 +11,7 @@ namespace raysum::scans {
 namespace {
 
 /// Empty for angles that can be used.
-std::string faultOfAngles(const std::vector<double>& angles, std::int64_t viewCount) {
+std::string errorInAngles(const std::vector<double>& angles, std::int64_t viewCount) {
     if (std::ssize(angles) != viewCount) {
         return formatted("there are {} for {}", angles.size(), counted(viewCount, "projection"));
     }
@@ -33,7 +33,7 @@ bool lookLikeRadians(const std::vector<double>& angles) {
 void ScanContents::takeAngles(std::vector<double> angles, const QString& unit, const std::string& origin) {
     const std::optional<points::AngleUnit> stated = points::angleUnitNamed(unit.toStdString());
     const std::string fault = stated || unit.trimmed().isEmpty()
-                                  ? faultOfAngles(angles, projections.size().z)
+                                  ? errorInAngles(angles, projections.size().z)
                                   : formatted("their unit, {}, is neither degrees nor radians", quoted(unit));
     if (!fault.empty()) {
         warnings.push_back(formatted("the angles in {} are not used: {}", origin, fault));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/scans/Pictures.h"
+#include "io/scans/ImageSubset.h"
 
 #include <QString>
 
@@ -15,11 +15,11 @@ inline const char* nounOf(Reference kind) {
 
 /// What a source holds, before any crop or transposition.
 struct ScanContents {
-    Pictures projections;
+    ImageSubset projections;
 
     /// Opens the source's own flats or darks, and may add warnings. Those that others replace are never opened.
-    std::function<std::vector<Pictures>(Reference kind, std::vector<std::string>& warnings)> openReferences =
-        [](Reference, std::vector<std::string>&) { return std::vector<Pictures>(); };
+    std::function<std::vector<ImageSubset>(Reference kind, std::vector<std::string>& warnings)> openReferences =
+        [](Reference, std::vector<std::string>&) { return std::vector<ImageSubset>(); };
 
     std::optional<std::vector<double>> anglesDeg;
     std::optional<double> pitchMm; ///< Where it is stated apart from the stack's spacing. So is `rowPitchMm`.

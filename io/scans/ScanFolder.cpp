@@ -34,7 +34,7 @@ std::optional<Reference> referenceNamedBy(const QString& word) {
     return std::nullopt;
 }
 
-/// The last word that tells decides. Pictures that are "flat_corrected" are projections.
+/// The last word that tells decides. Images that are "flat_corrected" are projections.
 std::optional<Reference> referenceNamedBy(const QStringList& words, const QStringList& ofSample) {
     std::optional<Reference> kind;
     for (const QString& word : words) {
@@ -71,7 +71,7 @@ struct SortedFiles {
         return both;
     }
 
-    [[nodiscard]] std::int64_t pictureCount() const { return std::ranges::count_if(others, raster::hasRasterName); }
+    [[nodiscard]] std::int64_t imageCount() const { return std::ranges::count_if(others, raster::hasRasterName); }
 };
 
 /// By subfolder, with the empty name for the folder itself, to which subfolders of flats and darks count.
@@ -97,10 +97,10 @@ std::map<Path, SortedFiles> sortByFolder(const Path& folder, const QStringList& 
 SortedFiles sortFiles(const Path& folder, const QStringList& wordsOfSample) {
     const std::map<Path, SortedFiles> sorted = sortByFolder(folder, wordsOfSample);
     SortedFiles files = sorted.at(Path());
-    const std::int64_t own = files.pictureCount();
+    const std::int64_t own = files.imageCount();
     QStringList richer;
     for (const auto& [subfolder, within] : sorted) {
-        if (own <= mostPreviews && within.pictureCount() > std::max<std::int64_t>(own, 1)) {
+        if (own <= mostPreviews && within.imageCount() > std::max<std::int64_t>(own, 1)) {
             richer << QString::fromStdString(subfolder.string());
             files.others = within.others;
             files.flats.insert(files.flats.end(), within.flats.begin(), within.flats.end());
@@ -121,7 +121,7 @@ SortedFiles sortScanFiles(const Path& folder) {
         ++counts[wordsInName(file.stem())];
     }
     const auto commonest = std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
-    if (files.pictureCount() < 2 && commonest != counts.end() && commonest->second > mostPreviews &&
+    if (files.imageCount() < 2 && commonest != counts.end() && commonest->second > mostPreviews &&
         !namesNothingElse(commonest->first)) {
         return sortFiles(folder, commonest->first);
     }
@@ -129,17 +129,17 @@ SortedFiles sortScanFiles(const Path& folder) {
 }
 
 /// Each may be a stack, and of a type of its own.
-std::vector<Pictures> openEach(const std::vector<Path>& files) {
-    std::vector<Pictures> sets;
+std::vector<ImageSubset> openEach(const std::vector<Path>& files) {
+    std::vector<ImageSubset> sets;
     sets.reserve(files.size());
     for (const Path& file : files) {
-        sets.push_back(Pictures::allOf(std::make_shared<PictureStack>(SourceSettings{file.string()}, ignoreProgress)));
+        sets.push_back(ImageSubset::allOf(std::make_shared<ImageStack>(SourceSettings{file.string()}, ignoreProgress)));
     }
     return sets;
 }
 
-Pictures openOthers(const SortedFiles& files, const SourceSettings& source, const Progress& progress) {
-    return Pictures::allOf(std::make_shared<PictureStack>(source, [&] {
+ImageSubset openOthers(const SortedFiles& files, const SourceSettings& source, const Progress& progress) {
+    return ImageSubset::allOf(std::make_shared<ImageStack>(source, [&] {
         std::vector<Path> pictures;
         std::ranges::copy_if(files.others, std::back_inserter(pictures), raster::hasRasterName);
         if (pictures.size() == 1) {
@@ -187,15 +187,15 @@ std::vector<Path> referenceFilesIn(const Path& folder) {
     return sortScanFiles(folder).references();
 }
 
-std::vector<Pictures> openReferenceFolder(const std::string& folder, Reference kind, const Progress& progress) {
+std::vector<ImageSubset> openReferenceFolder(const std::string& folder, Reference kind, const Progress& progress) {
     SortedFiles files = withFolderInErrors(folder, [](const Path& path) { return sortFiles(path, {}); });
     if (!files.of(kind).empty()) {
         return openEach(files.of(kind));
     }
     if (files.references().empty()) {
-        return {Pictures::allOf(std::make_shared<PictureStack>(SourceSettings{folder}, progress))};
+        return {ImageSubset::allOf(std::make_shared<ImageStack>(SourceSettings{folder}, progress))};
     }
-    if (files.pictureCount() == 0) {
+    if (files.imageCount() == 0) {
         throw Error(formatted("cannot open {}: by their names, none of its pictures is a {}", folder, nounOf(kind)));
     }
     return {openOthers(files, {folder}, progress)};

@@ -14,6 +14,6 @@ std::optional<ScanContents> openScanFolder(const SourceSettings& source, const P
 std::vector<Path> referenceFilesIn(const Path& folder);
 
 /// For a folder that is given as the flats or the darks: those named so, else its pictures that are named as neither.
-std::vector<Pictures> openReferenceFolder(const std::string& folder, Reference kind, const Progress& progress);
+std::vector<ImageSubset> openReferenceFolder(const std::string& folder, Reference kind, const Progress& progress);
 
 } // namespace raysum::scans

@@ -13,13 +13,9 @@ namespace raysum {
 namespace scans {
 namespace {
 
-bool liesWithin(IndexRange range, std::int64_t size) {
-    return range.begin >= 0 && range.begin < range.end && range.end <= size;
-}
-
 struct References {
-    std::vector<Pictures> flats;
-    std::vector<Pictures> darks;
+    std::vector<ImageSubset> flats;
+    std::vector<ImageSubset> darks;
     bool areLines = false; ///< Each of their rows is one for the scan's only row.
 };
 
@@ -29,14 +25,14 @@ public:
         : ScanReader(std::move(info)), m_rows(std::move(rows)), m_references(std::move(references)) {}
 
     Array read(IndexRange rows, IndexRange views, const Progress& progress) override {
-        if (!liesWithin(rows, info().rowCount) || !liesWithin(views, info().viewCount)) {
+        if (!rows.liesWithin(info().rowCount) || !views.liesWithin(info().viewCount)) {
             throw std::out_of_range("rows or views lie outside their scan");
         }
         return m_rows.read(rows, views, progress);
     }
 
     FlatField readFlatField(const Progress& progress) override {
-        const auto mean = [&](const std::vector<Pictures>& sets, Interval share) {
+        const auto mean = [&](const std::vector<ImageSubset>& sets, Interval share) {
             return sets.empty() ? std::nullopt
                                 : std::optional(meanOf(sets, m_references.areLines, partOf(progress, share)));
         };
@@ -85,7 +81,7 @@ public:
     }
 
     std::unique_ptr<ScanReader> open(std::optional<std::int64_t> cacheBytes, const Progress& progress) {
-        Pictures projections = turned(m_contents.projections.cropped(m_crop));
+        ImageSubset projections = turned(m_contents.projections.cropped(m_crop));
         if (m_isSinogram) {
             projections = asSinograms(projections);
         }
@@ -109,13 +105,13 @@ public:
 private:
     [[nodiscard]] bool isSingleSinogram() const { return m_isSinogram && m_header.size.z == 1; }
 
-    [[nodiscard]] Pictures turned(const Pictures& pictures) const {
+    [[nodiscard]] ImageSubset turned(const ImageSubset& pictures) const {
         return m_files.isTransposed ? pictures.transposed() : pictures;
     }
 
     /// Each picture is a row of the scan, and each of its rows a view.
-    static Pictures asSinograms(const Pictures& stored) {
-        const Pictures all = Pictures::allOf(stored.stack, {stored.axes.x, stored.axes.z, stored.axes.y});
+    static ImageSubset asSinograms(const ImageSubset& stored) {
+        const ImageSubset all = ImageSubset::allOf(stored.stack, {stored.axes.x, stored.axes.z, stored.axes.y});
         return all.cropped({stored.columns, {stored.indices.front(), stored.indices.back() + 1}, stored.rows});
     }
 
@@ -123,7 +119,7 @@ private:
         const Size3 size = m_contents.projections.size();
         const Box crop = m_files.source.crop.value_or(wholeBox(size));
         for (const Axis axis : allAxes) {
-            if (!liesWithin(crop[axis], size[axis])) {
+            if (!crop[axis].liesWithin(size[axis])) {
                 throw UsageError(formatted("--crop {}:{} along {} is empty or leaves {}, which is {}×{}×{}",
                                            crop[axis].begin, crop[axis].end, axisLetter(axis), m_files.source.path,
                                            size.x, size.y, size.z));
@@ -132,11 +128,11 @@ private:
         return crop;
     }
 
-    std::vector<Pictures> openReferences(Reference kind, const std::string& path, const Progress& progress) {
-        std::vector<Pictures> sets = path.empty()
-                                         ? m_contents.openReferences(kind, m_warnings)
-                                         : openReferenceSource(path, kind, m_files.source, m_warnings, progress);
-        for (Pictures& set : sets) {
+    std::vector<ImageSubset> openReferences(Reference kind, const std::string& path, const Progress& progress) {
+        std::vector<ImageSubset> sets = path.empty()
+                                            ? m_contents.openReferences(kind, m_warnings)
+                                            : openReferenceSource(path, kind, m_files.source, m_warnings, progress);
+        for (ImageSubset& set : sets) {
             if (set.stack != m_contents.projections.stack) {
                 for (const std::string& warning : set.stack->header().warnings) {
                     m_warnings.push_back(formatted("the {}s in {}: {}", nounOf(kind), set.stack->path(), warning));
@@ -148,7 +144,7 @@ private:
     }
 
     /// The part of flats or darks that the crop leaves of the detector.
-    [[nodiscard]] Pictures fitted(const Pictures& set, Reference kind) const {
+    [[nodiscard]] ImageSubset fitted(const ImageSubset& set, Reference kind) const {
         const Size3 own = set.size();
         Size3 wanted = m_contents.projections.size();
         Box part{m_crop.x, m_crop.y, {0, own.z}};

@@ -21,10 +21,10 @@ void readTiltAngles(const Path& file, ScanContents& contents) {
 }
 
 /// Those of a raw scan may be raw too: as many whole pictures of its layout as the file holds.
-Pictures openReferenceFile(const std::string& path, const SourceSettings& scan, const Progress& progress) {
+ImageSubset openReferenceFile(const std::string& path, const SourceSettings& scan, const Progress& progress) {
     SourceSettings source{.path = path};
     try {
-        return Pictures::allOf(std::make_shared<PictureStack>(source, progress));
+        return ImageSubset::allOf(std::make_shared<ImageStack>(source, progress));
     } catch (const UnknownFormat&) {
         // Not passed on, since the advice to give a layout would be taken for the scan's.
         if (!scan.raw) {
@@ -42,7 +42,7 @@ Pictures openReferenceFile(const std::string& path, const SourceSettings& scan, 
                       bytes, size.x, size.y));
     }
     (size.z == 1 ? size.y : size.z) = bytes / stepBytes;
-    return Pictures::allOf(std::make_shared<PictureStack>(source, progress));
+    return ImageSubset::allOf(std::make_shared<ImageStack>(source, progress));
 }
 
 } // namespace
@@ -70,15 +70,15 @@ ScanContents openContents(const SourceSettings& source, const Progress& progress
     if (std::optional<ScanContents> known = isPlainFolder ? openScanFolder(source, progress) : openHdf5Scan(source)) {
         return *std::move(known);
     }
-    ScanContents contents{Pictures::allOf(std::make_shared<PictureStack>(source, progress))};
+    ScanContents contents{ImageSubset::allOf(std::make_shared<ImageStack>(source, progress))};
     if (const std::optional<Path> tilts = tiltFileOf(source); tilts && !contents.isSinogram()) {
         readTiltAngles(*tilts, contents);
     }
     return contents;
 }
 
-std::vector<Pictures> openReferenceSource(const std::string& path, Reference kind, const SourceSettings& scan,
-                                          std::vector<std::string>& warnings, const Progress& progress) {
+std::vector<ImageSubset> openReferenceSource(const std::string& path, Reference kind, const SourceSettings& scan,
+                                             std::vector<std::string>& warnings, const Progress& progress) {
     if (isFolder(pathFromUtf8(path))) {
         return openReferenceFolder(path, kind, progress);
     }
@@ -86,7 +86,7 @@ std::vector<Pictures> openReferenceSource(const std::string& path, Reference kin
     if (!other) {
         return {openReferenceFile(path, scan, progress)};
     }
-    if (std::vector<Pictures> own = other->openReferences(kind, warnings); !own.empty()) {
+    if (std::vector<ImageSubset> own = other->openReferences(kind, warnings); !own.empty()) {
         return own;
     }
     if (other->projections.indices.empty()) {

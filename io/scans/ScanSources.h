@@ -12,7 +12,7 @@ std::optional<Path> tiltFileOf(const SourceSettings& source);
 ScanContents openContents(const SourceSettings& source, const Progress& progress);
 
 /// A file or a folder that is given as the flats or the darks of `scan`.
-std::vector<Pictures> openReferenceSource(const std::string& path, Reference kind, const SourceSettings& scan,
-                                          std::vector<std::string>& warnings, const Progress& progress);
+std::vector<ImageSubset> openReferenceSource(const std::string& path, Reference kind, const SourceSettings& scan,
+                                             std::vector<std::string>& warnings, const Progress& progress);
 
 } // namespace raysum::scans

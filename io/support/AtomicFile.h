@@ -13,9 +13,6 @@ namespace raysum {
 /// Throws Error, naming the cause, if `path` cannot be written. Call it before long work.
 void requireWritable(const std::string& path);
 
-/// No data shrink further in gzip or PNG: a run of 258 bytes takes two bits.
-inline constexpr double bestDeflateRatio = 1032;
-
 /// Throws Error, with both figures, if the disk has less room for `path`. An earlier file stays until the new one is
 /// whole, so its room does not count.
 void requireRoom(const std::string& path, double leastBytes);

@@ -33,4 +33,13 @@ std::string byteSize(double bytes) {
     return QLocale::c().formattedDataSize(static_cast<qint64>(std::clamp(bytes, 0.0, largest)), 1).toStdString();
 }
 
+void dropFrameAdvice(std::vector<std::string>& warnings) {
+    std::erase_if(warnings, [](const std::string& warning) { return warning.find(frameAdvice) != std::string::npos; });
+}
+
+std::string firstFrameWarning(int frameCount) {
+    return formatted("the first of its {} frames is used; for another, write it to a file with raysum convert --frame",
+                     frameCount);
+}
+
 } // namespace raysum

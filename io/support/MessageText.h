@@ -3,6 +3,7 @@
 #include <QStringList>
 
 #include <string>
+#include <vector>
 
 namespace raysum {
 
@@ -17,5 +18,12 @@ std::string counted(std::int64_t count, std::string_view noun);
 
 /// Such as "12 bytes" or "1.5 GiB".
 std::string byteSize(double bytes);
+
+/// Ends a reader's warning about frames. A caller that uses them all drops the warnings that have it.
+inline constexpr std::string_view frameAdvice = "--frame picks one";
+void dropFrameAdvice(std::vector<std::string>& warnings);
+
+/// For a file of several frames that --frame does not apply to.
+std::string firstFrameWarning(int frameCount);
 
 } // namespace raysum

@@ -3,6 +3,7 @@
 #include "core/compute/BlockPlan.h"
 #include "core/image/Padding.h"
 #include "core/image/PatientOrientation.h"
+#include "core/projection/AttenuationModel.h"
 #include "io/table/PatientMask.h"
 
 #include <tbb/parallel_for.h>
@@ -13,8 +14,6 @@
 
 namespace raysum {
 namespace {
-
-constexpr double airHu = -1000;
 
 /// Blocks of voxels of about 3 mm, on which the morphology is quick.
 struct CellGrid {
@@ -77,13 +76,13 @@ double hounsfieldOf(const Rescale& rescale, double stored) {
 /// None where no value of the type gives exactly -1000.
 std::optional<double> storedAir(const VolumeInfo& ct) {
     return visitVoxelType(ct.type, [&]<typename T>(T) -> std::optional<double> {
-        const double exact = (airHu - ct.rescale.intercept) / ct.rescale.slope;
+        const double exact = (airHounsfield - ct.rescale.intercept) / ct.rescale.slope;
         if (!std::isfinite(exact) || exact < std::numeric_limits<T>::lowest() ||
             exact > std::numeric_limits<T>::max()) {
             return std::nullopt;
         }
         const auto stored = static_cast<T>(isInteger(ct.type) ? std::round(exact) : exact);
-        return hounsfieldOf(ct.rescale, stored) == airHu ? std::optional<double>(stored) : std::nullopt;
+        return hounsfieldOf(ct.rescale, stored) == airHounsfield ? std::optional<double>(stored) : std::nullopt;
     });
 }
 
@@ -152,7 +151,7 @@ void keepOnlyPatient(Volume& ct, const CellGrid& grid, const PatientMask& mask, 
             const bool hasHardware = mask.hardware.values[cell] != 0;
             for (T& stored : values) {
                 const double hu = hounsfieldOf(ct.rescale, stored);
-                if ((isPadding(ct.padding, stored) && (hu < lowestAirHu || hu > airHu)) ||
+                if ((isPadding(ct.padding, stored) && (hu < lowestAirHu || hu > airHounsfield)) ||
                     (isNearSkin && (hu < lowestMeasuredHu || std::isnan(hu))) || (hasHardware && hu > denseHu)) {
                     stored = air;
                 }

@@ -10,8 +10,7 @@ namespace {
 
 /// The depths of the volume's nearest and farthest corners, in any of the views.
 Interval depthsOfVolumeMm(const ImageGeometry& volume, const RayProjectionRequest& request) {
-    const ProjectionGeometry geometry =
-        request.isCircular() ? request.circular().vectors(volume) : std::get<ProjectionGeometry>(request.geometry);
+    const ProjectionGeometry geometry = request.vectors(volume);
     double farthestMm = 0;
     for (const ViewGeometry& view : geometry.views) {
         const Vec3 ray = view.centralRay();

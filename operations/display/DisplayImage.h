@@ -12,14 +12,14 @@ namespace raysum {
 struct ReconstructionRequest {
     FilterType filter = FilterType::Ramp;
     bool difference = false;
-    std::int64_t rowCount = 0; ///< How many of the sinogram's angles, from the first.
+    std::int64_t viewCount = 0; ///< How many of the sinogram's angles, from the first.
     MethodSettings method;
     IndexRange slices; ///< Of the volume. Several are summed.
 
     bool operator==(const ReconstructionRequest&) const = default;
 };
 
-/// What FBP spreads back over the slice: the sinogram's rows after the filter.
+/// The filtered sinogram that FBP back-projects.
 struct FilteredRows {
     Array values; ///< [view, column]
     double greatest = 0;

@@ -49,7 +49,7 @@ ImagePtr ImageProducer::handOver(const Array& voxels) {
 }
 
 void ImageProducer::use(const Selection& selection, const Progress& progress, const Work& work, PaddingRule padding) {
-    if (m_method.make) {
+    if (m_method.makeScanImage) {
         throw Error("a scan has no voxels to measure; reconstruct the volume first");
     }
     const std::shared_lock inUse(m_inUse);
@@ -60,8 +60,8 @@ void ImageProducer::use(const Selection& selection, const Progress& progress, co
 DisplayImage ImageProducer::make(const ImageRequest& request, const Progress& progress,
                                  const std::shared_ptr<const ValueSample>& heldSample) {
     DisplayImage image{.masked = request.selection != Selection()};
-    if (m_method.make) {
-        m_context.run([&](Backend& backend) { image = m_method.make(backend, request, progress); });
+    if (m_method.makeScanImage) {
+        m_context.run([&](Backend& backend) { image = m_method.makeScanImage(backend, request, progress); });
         return image;
     }
     // A slice shows its voxels as they are stored.

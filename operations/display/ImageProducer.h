@@ -8,7 +8,7 @@
 
 namespace raysum {
 
-/// How a layer that is not the base is projected along the base's rays. What is unset is as for a plain volume.
+/// How an overlay, a label map or a measured scan makes its images. What is unset is as for a plain volume.
 struct LayerMethod {
     std::function<ImagePtr(Backend&, const UploadedVolume&, const ProjectionRequest&,
                            std::optional<AnatomicalDirection> side, const Progress&)>
@@ -16,7 +16,7 @@ struct LayerMethod {
     std::optional<ImageGeometry> base;
     bool hasContrast = true; ///< Otherwise its images have no sample of values.
     /// For a measured scan, which has no voxels: it makes all images.
-    std::function<DisplayImage(Backend&, const ImageRequest&, const Progress&)> make;
+    std::function<DisplayImage(Backend&, const ImageRequest&, const Progress&)> makeScanImage;
 };
 
 /// Requests that are equal after this have one automatic contrast. It leaves out a projection's angle.

@@ -137,12 +137,12 @@ DisplayImage IncrementalReconstruction::make(const ImageRequest& imageRequest, B
                                              const Progress& progress) {
     const ReconstructionRequest& wanted = imageRequest.reconstruction;
     ImageRequest ofScan = imageRequest;
-    ofScan.reconstruction.rowCount = 0;
+    ofScan.reconstruction.viewCount = 0;
     ofScan.reconstruction.method.iterations = 0;
     if (!m_scan || m_scan->imageRequest != ofScan || m_scan->backend != backend.kind() ||
         (m_scan->sirt && m_scan->sirt->iterationCount() > wanted.method.iterations)) {
         m_scan = simulate(ofScan, backend, volume, progress);
-        m_partialRows = 0;
+        m_partialViews = 0;
     }
 
     Sirt* sirt = m_scan->sirt.get();
@@ -150,7 +150,7 @@ DisplayImage IncrementalReconstruction::make(const ImageRequest& imageRequest, B
         iterateBriefly(*sirt, wanted.method.iterations, progress);
     }
     const Array slice = sirt != nullptr ? sirt->estimate()->values().reshaped(m_scan->truth.shape())
-                                        : upTo(wanted.rowCount, backend, progress);
+                                        : upTo(wanted.viewCount, backend, progress);
     const bool likeTheSlice = wanted.filter != FilterType::None && !wanted.difference && wanted.slices.count() == 1;
     if (sirt != nullptr || !m_scan->valueSample) {
         m_scan->valueSample =
@@ -173,31 +173,31 @@ DisplayImage IncrementalReconstruction::make(const ImageRequest& imageRequest, B
             .isPartial = sirt != nullptr && iterationCount < wanted.method.iterations};
 }
 
-Array IncrementalReconstruction::upTo(std::int64_t rowCount, Backend& backend, const Progress& progress) {
-    if (rowCount == m_scan->filtered.viewCount()) {
+Array IncrementalReconstruction::upTo(std::int64_t viewCount, Backend& backend, const Progress& progress) {
+    if (viewCount == m_scan->filtered.viewCount()) {
         return m_scan->complete;
     }
-    if (m_partialRows == 0 || rowCount < m_partialRows) {
+    if (m_partialViews == 0 || viewCount < m_partialViews) {
         m_partial.assign(m_scan->complete.count(), 0);
-        m_partialRows = 0;
+        m_partialViews = 0;
     }
     // In fixed blocks, so that the bytes do not depend on the angles that were shown before.
-    constexpr std::int64_t rowsPerBlock = 16;
-    const auto add = [&](std::vector<float>& sums, IndexRange rows) {
+    constexpr std::int64_t viewsPerBlock = 16;
+    const auto add = [&](std::vector<float>& sums, IndexRange views) {
         const Array more =
-            m_scan->fbp->backProject(backend, m_scan->filtered, m_scan->slice, rows, ignoreProgress)->values();
+            m_scan->fbp->backProject(backend, m_scan->filtered, m_scan->slice, views, ignoreProgress)->values();
         std::ranges::transform(sums, more.as<float>(), sums.begin(), std::plus());
     };
-    for (; m_partialRows + rowsPerBlock <= rowCount; m_partialRows += rowsPerBlock) {
-        progress(static_cast<double>(m_partialRows) / static_cast<double>(rowCount));
-        add(m_partial, {m_partialRows, m_partialRows + rowsPerBlock});
+    for (; m_partialViews + viewsPerBlock <= viewCount; m_partialViews += viewsPerBlock) {
+        progress(static_cast<double>(m_partialViews) / static_cast<double>(viewCount));
+        add(m_partial, {m_partialViews, m_partialViews + viewsPerBlock});
     }
     std::vector<float> sums = m_partial;
-    if (rowCount > m_partialRows) {
-        add(sums, {m_partialRows, rowCount});
+    if (viewCount > m_partialViews) {
+        add(sums, {m_partialViews, viewCount});
     }
-    // So that the first rows are as bright as the finished slice, and not lost below its window.
-    const float gain = static_cast<float>(m_scan->filtered.viewCount()) / static_cast<float>(rowCount);
+    // So that the first views are as bright as the finished slice, and not lost below its window.
+    const float gain = static_cast<float>(m_scan->filtered.viewCount()) / static_cast<float>(viewCount);
     return mapped(m_scan->complete, [&](float, std::size_t index) { return gain * sums[index]; });
 }
 

@@ -31,11 +31,11 @@ private:
 
     [[nodiscard]] static Scan simulate(const ImageRequest& imageRequest, Backend& backend, const UploadedVolume& volume,
                                        const Progress& progress);
-    [[nodiscard]] Array upTo(std::int64_t rowCount, Backend& backend, const Progress& progress);
+    [[nodiscard]] Array upTo(std::int64_t viewCount, Backend& backend, const Progress& progress);
 
     std::optional<Scan> m_scan;
     std::vector<float> m_partial;
-    std::int64_t m_partialRows = 0;
+    std::int64_t m_partialViews = 0;
 };
 
 } // namespace raysum

@@ -3,6 +3,7 @@
 #include "core/Error.h"
 #include "core/Format.h"
 #include "io/support/MaskResampler.h"
+#include "io/support/MessageText.h"
 
 #include <algorithm>
 
@@ -98,9 +99,7 @@ OpenedVolume openOverlay(const std::string& path, const ImageGeometry& base, con
     const std::string& name = opened.volume.name;
     std::vector<std::string>& warnings = opened.report.warnings;
     if (opened.report.frameCount > 1) {
-        warnings.push_back(formatted("the first of its {} frames is used; for another, write it to a file with "
-                                     "raysum convert --frame",
-                                     opened.report.frameCount));
+        warnings.push_back(firstFrameWarning(opened.report.frameCount));
     }
     for (std::string& warning : warnings) {
         warning = formatted("the overlay {}: {}", name, warning);

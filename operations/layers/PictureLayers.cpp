@@ -12,9 +12,9 @@
 namespace raysum {
 namespace {
 
-class PictureMaker {
+class ShownLayerBuilder {
 public:
-    PictureMaker(Command command, const ProjectSettings& settings, ProjectionSource& source, const JobContext& job)
+    ShownLayerBuilder(Command command, const ProjectSettings& settings, ProjectionSource& source, const JobContext& job)
         : m_view(command == Command::Sinogram ? ViewName::Sinogram : ViewName::Projection), m_settings(settings),
           m_source(source), m_job(job) {}
 
@@ -116,7 +116,7 @@ std::vector<ShownLayer> pictureLayers(Command command, const ProjectSettings& se
     const LayerSettings& layers = settings.layers;
     const SavedLayer& saved = settings.savedLayer;
     const bool showsAll = saved.kind == SavedLayer::Kind::Source;
-    PictureMaker picture(command, settings, source, job);
+    ShownLayerBuilder picture(command, settings, source, job);
     if (showsAll && showsChannels(layers, source.report().frameAxes)) {
         picture.addChannels();
     } else if (showsAll && !layers.baseHidden) {

@@ -65,8 +65,7 @@ double overlaySumStepMm(const CircularGeometry& circle, const ImageGeometry& bas
 /// The same rays in the overlay's volume coordinates. Only a request of one view may have a depth range.
 RayProjectionRequest carriedToOverlay(RayProjectionRequest rays, const ImageGeometry& base,
                                       const ImageGeometry& overlay) {
-    ProjectionGeometry vectors =
-        rays.isCircular() ? rays.circular().vectors(base) : std::get<ProjectionGeometry>(rays.geometry);
+    ProjectionGeometry vectors = rays.vectors(base);
     vectors.axisOrder = nearestAxes(vectors.axisOrder, base, overlay);
     vectors.sumStepMm =
         rays.isCircular() ? std::optional(overlaySumStepMm(rays.circular(), base, overlay)) : std::nullopt;

@@ -101,7 +101,7 @@ Sinograms LiveScan::integrals(Backend& backend, const ImageRequest& request, Ind
         kept.corrected = upright.preprocess(backend, stored(upright.storedRowsFor(needed), partOf(progress, {0, 0.7})),
                                             needed, partOf(progress, {0.7, 1}));
     }
-    return turns ? backend.reconstructor().straighten(kept.corrected, rows, tilt) : kept.corrected;
+    return turns ? backend.reconstructor().correctTilt(kept.corrected, rows, tilt) : kept.corrected;
 }
 
 ImagePtr LiveScan::values(Backend& backend, const ImageRequest& request, const Progress& progress) {
@@ -154,7 +154,7 @@ void LiveScan::iterate(DisplayImage& image, Backend& backend, const ImageRequest
     image.isPartial = kept.sirt->iterationCount() < method.iterations;
     image.reconstructionInfo = {.reconstruction = {.method = method},
                                 .iterationCount = kept.sirt->iterationCount(),
-                                .residual = kept.sirt->misfit().relative()};
+                                .residual = kept.sirt->norms().relative()};
 }
 
 void LiveScan::sample(DisplayImage& image, const ImageRequest& request, bool isNew, const Progress& progress) {

@@ -16,7 +16,7 @@ public:
     MeasuredScan(const ScanSetup& setup, const BackendChoice& backend, const Progress& progress);
 
     [[nodiscard]] const ScanInfo& info() const { return m_info; }
-    [[nodiscard]] const Correction& correction() const { return m_correction; }
+    [[nodiscard]] const FlatFieldCorrection& correction() const { return m_correction; }
 
     /// Stored values, on the host. One thread reads at a time.
     [[nodiscard]] Sinograms read(IndexRange rows, IndexRange views, const Progress& progress) const;
@@ -30,7 +30,7 @@ private:
     mutable std::mutex m_reading;
     std::unique_ptr<ScanReader> m_reader;
     ScanInfo m_info;
-    Correction m_correction;
+    FlatFieldCorrection m_correction;
 };
 
 /// The line integral of a saved sinogram's value of 1. Throws Error for a mode that has none.

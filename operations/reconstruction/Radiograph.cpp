@@ -13,7 +13,7 @@ Array readRadiograph(const MeasuredScan& scan, IndexRange rows, std::int64_t vie
     if (isRaw) {
         return realLines(stored.values->values(), {rows.begin - around.begin, rows.end - around.begin}, info.rescale);
     }
-    Correction correction = scan.correction();
+    FlatFieldCorrection correction = scan.correction();
     if (!correction.air.empty()) {
         correction.air = {scan.correction().air.at(view)};
     }

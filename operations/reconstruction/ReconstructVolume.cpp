@@ -91,17 +91,18 @@ private:
     std::future<Sinograms> m_reading; ///< Its destructor waits.
 };
 
-std::pair<Array, Misfit> iterateBlock(const VolumeJob& job, Backend& backend, const Sinograms& integrals,
-                                      const Progress& progress) {
+std::pair<Array, ResidualNorms> iterateBlock(const VolumeJob& job, Backend& backend, const Sinograms& integrals,
+                                             const Progress& progress) {
     const double share = 1.0 / (job.method.iterations + 1);
     Sirt sirt(backend, job.plan.geometry, integrals, job.method.nonNegative, partOf(progress, {0, share}));
     for (int done = 1; done <= job.method.iterations; ++done) {
         sirt.iterate(partOf(progress, {done * share, (done + 1) * share}));
     }
-    return {sirt.estimate()->values(), sirt.misfit()};
+    return {sirt.estimate()->values(), sirt.norms()};
 }
 
-Misfit reconstructBlocks(const VolumeJob& job, bool isOneBlock, ComputeContext& context, const Progress& progress) {
+ResidualNorms reconstructBlocks(const VolumeJob& job, bool isOneBlock, ComputeContext& context,
+                                const Progress& progress) {
     const ScanPlan& plan = job.plan;
     const IndexRange all = plan.geometry.slices;
     const Fbp fbp(plan.geometry, job.filter, plan.ends);
@@ -115,7 +116,7 @@ Misfit reconstructBlocks(const VolumeJob& job, bool isOneBlock, ComputeContext& 
         return static_cast<double>(slice - all.begin) / static_cast<double>(all.count());
     };
 
-    Misfit total;
+    ResidualNorms total;
     ReadAhead reading(job);
     std::future<void> taking = std::async(std::launch::deferred, [] {});
     reading.start(blocks.front());
@@ -125,16 +126,16 @@ Misfit reconstructBlocks(const VolumeJob& job, bool isOneBlock, ComputeContext& 
         if (slices + 1 != blocks.end()) {
             reading.start(slices[1]);
         }
-        std::pair<Array, Misfit> made;
+        std::pair<Array, ResidualNorms> made;
         context.run([&](Backend& backend) {
             const double preparing = plan.rings && !iterates(job) ? 0.4 : 0;
             const Progress ofMethod = partOf(ofBlock, {preparing, 1});
             Sinograms integrals =
                 plan.preprocess(backend, stored, plan.geometry.rowsFor(*slices), partOf(ofBlock, {0, preparing}));
-            made =
-                iterates(job)
-                    ? iterateBlock(job, backend, integrals, ofMethod)
-                    : std::pair(fbp.reconstruct(backend, std::move(integrals), *slices, ofMethod)->values(), Misfit());
+            made = iterates(job)
+                       ? iterateBlock(job, backend, integrals, ofMethod)
+                       : std::pair(fbp.reconstruct(backend, std::move(integrals), *slices, ofMethod)->values(),
+                                   ResidualNorms());
         });
         total = {total.ofResidual + made.second.ofResidual, total.ofMeasured + made.second.ofMeasured};
         taking.get();
@@ -152,7 +153,7 @@ Misfit reconstructBlocks(const VolumeJob& job, bool isOneBlock, ComputeContext& 
 
 } // namespace
 
-Misfit reconstructVolume(const VolumeJob& job, ComputeContext& context, const Progress& progress) {
+ResidualNorms reconstructVolume(const VolumeJob& job, ComputeContext& context, const Progress& progress) {
     const ScanGeometry& geometry = job.plan.geometry;
     if (!iterates(job) || !geometry.isCone()) {
         return reconstructBlocks(job, false, context, progress);

@@ -16,7 +16,7 @@ struct VolumeJob {
 };
 
 /// Reads one block of slices while it computes the one before and hands on the one before that. Blocks are sized for
-/// the memory that is free, except that SIRT for a cone needs the whole volume at once. Gives SIRT's misfit.
-Misfit reconstructVolume(const VolumeJob& job, ComputeContext& context, const Progress& progress);
+/// the memory that is free, except that SIRT for a cone needs the whole volume at once. Gives SIRT's residual.
+ResidualNorms reconstructVolume(const VolumeJob& job, ComputeContext& context, const Progress& progress);
 
 } // namespace raysum

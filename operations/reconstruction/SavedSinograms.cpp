@@ -79,10 +79,10 @@ std::int64_t defaultSide(const Detector& detector, const SliceGrid& plane,
 }
 
 /// The result's spacing: as given, else that of the slice that was projected, else the width of the file's columns.
-ImageGeometry slicesGeometry(const FbpSettings& fbp, const ImageGeometry& stack,
+ImageGeometry slicesGeometry(const SliceSettings& slices, const ImageGeometry& stack,
                              const std::optional<SinogramMetadata>& made) {
-    if (fbp.spacingMm) {
-        return {.spacingMm = *fbp.spacingMm, .spacingKnown = {true, true, true}};
+    if (slices.spacingMm) {
+        return {.spacingMm = *slices.spacingMm, .spacingKnown = {true, true, true}};
     }
     const bool isKnown = made ? made->spacingKnown : stack.spacingKnown.x;
     return {
@@ -90,13 +90,14 @@ ImageGeometry slicesGeometry(const FbpSettings& fbp, const ImageGeometry& stack,
         .spacingKnown = {isKnown, isKnown, stack.spacingKnown.z}};
 }
 
-ScanGeometry savedGeometry(const FbpSettings& fbp, const VolumeInfo& stack, const std::optional<SinogramMetadata>& made,
-                           const Vec3& spacingMm) {
-    if (fbp.columnCount && fbp.columnCount != stack.size().x) {
+ScanGeometry savedGeometry(const ReconstructSettings& settings, const VolumeInfo& stack,
+                           const std::optional<SinogramMetadata>& made, const Vec3& spacingMm) {
+    const AcquisitionSettings& acquisition = settings.acquisition;
+    if (acquisition.columnCount && acquisition.columnCount != stack.size().x) {
         throw UsageError(
-            formatted("{} has {} bins, but --bins gives {}", stack.name, stack.size().x, *fbp.columnCount));
+            formatted("{} has {} bins, but --bins gives {}", stack.name, stack.size().x, *acquisition.columnCount));
     }
-    if (const auto* listed = std::get_if<ListedAngles>(&fbp.angles);
+    if (const auto* listed = std::get_if<ListedAngles>(&acquisition.angles);
         listed != nullptr && std::ssize(listed->anglesDeg) == stack.size().z && stack.size().z != stack.size().y) {
         throw UsageError(formatted(
             "{} has {} rows, but one picture for each of the {} angles; if those are projections, give --projections",
@@ -113,16 +114,17 @@ ScanGeometry savedGeometry(const FbpSettings& fbp, const VolumeInfo& stack, cons
     const double unitMm = !made || made->spacingKnown ? 1 : finerMm / std::min(made->suMm, made->svMm);
     const double filePitchMm =
         made ? unitMm * made->pitchMm : stack.geometry.statedSpacingMm(Axis::X).value_or(finerMm);
-    ScanGeometry geometry{.anglesDeg =
-                              anglesOfViews(fbp.angles, stack.size().y,
-                                            made ? std::optional(made->anglesDeg) : std::nullopt, stack.name, "rows"),
-                          .detector = {stack.size().x, fbp.pitchMm.value_or(filePitchMm),
-                                       fbp.center ? fbp.center->offset.value_or(0) : (made ? made->centerOffset : 0)},
-                          .plane = {.suMm = spacingMm.x, .svMm = spacingMm.y},
-                          .beam = made ? Beam{made->beam, unitMm * made->sourceMm, unitMm * made->detectorMm} : Beam(),
-                          .rowCount = stack.size().z,
-                          .slices = {0, stack.size().z}};
-    geometry.plane.nu = geometry.plane.nv = fbp.size ? *fbp.size : defaultSide(geometry.detector, geometry.plane, made);
+    ScanGeometry geometry{
+        .anglesDeg = anglesOfViews(acquisition.angles, stack.size().y,
+                                   made ? std::optional(made->anglesDeg) : std::nullopt, stack.name, "rows"),
+        .detector = {stack.size().x, acquisition.pitchMm.value_or(filePitchMm),
+                     acquisition.center ? acquisition.center->offset.value_or(0) : (made ? made->centerOffset : 0)},
+        .plane = {.suMm = spacingMm.x, .svMm = spacingMm.y},
+        .beam = made ? Beam{made->beam, unitMm * made->sourceMm, unitMm * made->detectorMm} : Beam(),
+        .rowCount = stack.size().z,
+        .slices = {0, stack.size().z}};
+    geometry.plane.nu = geometry.plane.nv =
+        settings.slices.size ? *settings.slices.size : defaultSide(geometry.detector, geometry.plane, made);
     requireSourceOutside(geometry);
     return geometry;
 }
@@ -139,7 +141,7 @@ double integralPerSaved(const ScanGeometry& geometry, const std::optional<Sinogr
 
 void placeAxis(ScanPlan& plan, const ReconstructSettings& settings, VolumeLoader& source, bool isXray,
                const JobContext& job) {
-    const std::optional<CenterOfRotation>& center = settings.fbp.center;
+    const std::optional<CenterOfRotation>& center = settings.acquisition.center;
     ScanGeometry& geometry = plan.geometry;
     if (const std::optional<double>& column = settings.measured.axisColumn) {
         geometry.detector.centerOffset = *column - static_cast<double>(geometry.detector.columnCount - 1) / 2;
@@ -173,11 +175,11 @@ VolumeJob openSavedSinograms(const ReconstructSettings& settings, const JobConte
     const std::optional<SinogramMetadata>& made = report.sinogram;
     const bool isXray = made && made->mode == ProjectionMode::Xray;
 
-    ScanPlan plan{.grid = slicesGeometry(settings.fbp, stack.geometry, made),
+    ScanPlan plan{.grid = slicesGeometry(settings.slices, stack.geometry, made),
                   .ends = RowEnds::Zero,
                   .background = made ? static_cast<float>(made->background) : 0,
                   .knowsAxis = true};
-    plan.geometry = savedGeometry(settings.fbp, stack, made, plan.grid.spacingMm);
+    plan.geometry = savedGeometry(settings, stack, made, plan.grid.spacingMm);
     plan.grid.size = {plan.geometry.plane.nu, plan.geometry.plane.nv, stack.size().z};
     const double gain = integralPerSaved(plan.geometry, made, stack.name);
     plan.correction = {.rescale =

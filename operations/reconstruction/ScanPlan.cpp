@@ -104,7 +104,7 @@ Sinograms ScanPlan::preprocess(Backend& backend, const Sinograms& stored, IndexR
     if (rings) { // Before the turn, while a stripe still lies in one column.
         integrals = steps.removeRings(integrals, *rings, progress);
     }
-    return tiltDeg != 0 ? steps.straighten(integrals, rows, tilt) : integrals;
+    return tiltDeg != 0 ? steps.correctTilt(integrals, rows, tilt) : integrals;
 }
 
 ScanPlan planScan(const MeasuredScan& scan, const ScanSetup& setup) {

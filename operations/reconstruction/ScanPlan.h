@@ -9,7 +9,7 @@ namespace raysum {
 struct ScanPlan {
     ScanGeometry geometry;
     ImageGeometry grid; ///< Of all slices.
-    Correction correction;
+    FlatFieldCorrection correction;
     std::optional<RingRemoval> rings;
     double tiltDeg = 0;
     RowEnds ends = RowEnds::Continued;

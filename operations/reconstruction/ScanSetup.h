@@ -21,6 +21,9 @@ struct ScanSetup {
     bool operator==(const ScanSetup&) const = default;
 };
 
+/// Throws UsageError if --centre is given too. For a phantom it moves the true axis, and so may be.
+void requireOneAxisOption(const SourceSettings& source, const MeasuredSettings& measured, bool givesCenter);
+
 /// Whether `reconstruct` and the viewer take a source as a scan. It may read the file's header.
 inline bool isTakenAsScan(const SourceSettings& source, const MeasuredSettings& measured) {
     return measured.isProjections || !measured.flatsPath.empty() || isMeasuredScan(source);

@@ -41,7 +41,7 @@ void placeInGrid(ViewerState& state, const ScanPlan& plan, const std::string& na
 
 } // namespace
 
-void settleKindOfSource(ViewerState& state) {
+void resolveSourceKind(ViewerState& state) {
     MeasuredSettings& measured = state.measured;
     const bool isAskedFor = measured.isProjections || !measured.flatsPath.empty();
     const bool isScan = isTakenAsScan(state.source, measured);
@@ -87,10 +87,7 @@ void requireNoVolumeOptions(const ViewerState& state) {
 OpenedScan openViewedScan(ViewerState& state, const BackendChoice& backend, const Progress& progress) {
     requireNoVolumeOptions(state);
     MeasuredSettings& measured = state.measured;
-    const bool isSimulated = isPhantom(state.source.path);
-    if (!isSimulated && state.scan.detector.centerOffset != 0 && (measured.axisColumn || measured.asksForSearch)) {
-        throw UsageError("--axis-column and --centre both place the axis; give one of them");
-    }
+    requireOneAxisOption(state.source, measured, state.scan.detector.centerOffset != 0);
     const auto files = std::make_shared<const MeasuredScan>(setupOfView(state), backend, partOf(progress, {0, 0.6}));
     const ScanPlan first = planScan(*files, setupOfView(state));
     const ScanFindings findings = inspectScan(*files, first, partOf(progress, {0.6, 1}));
@@ -98,7 +95,7 @@ OpenedScan openViewedScan(ViewerState& state, const BackendChoice& backend, cons
         measured.axisColumn = findings.axisColumn.value_or(first.geometry.detector.axisColumn());
     }
     measured.asksForSearch = false;
-    if (!isSimulated) {
+    if (!isPhantom(state.source.path)) {
         state.scan.detector.centerOffset = 0;
     }
 
@@ -145,8 +142,7 @@ ResolvedScan resolveMeasuredScan(const ScanSettings& settings, const ScanPlan& p
     scan.anglesDeg = geometry.anglesDeg;
     scan.plane = geometry.plane;
     scan.detector = geometry.detector;
-    scan.beam = geometry.beam;
-    scan.beam.rowCount = geometry.isCone() ? geometry.rowCount : 0;
+    scan.beam = geometry.circle().beam;
     scan.reduction = {ProjectionMode::Integral};
 
     // Between the views the angle stays as it is, or a key that turns by less than their step would never leave one.

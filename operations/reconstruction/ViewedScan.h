@@ -20,7 +20,7 @@ struct OpenedScan {
 /// Writes into the state whether its source opens as a scan, so that a saved view or a command says the same. A saved
 /// view that does not say so is of a volume. It may read the file's header. Throws UsageError for a scan's option on a
 /// volume.
-void settleKindOfSource(ViewerState& state);
+void resolveSourceKind(ViewerState& state);
 
 /// Throws UsageError for a setting that only a volume has.
 void requireNoVolumeOptions(const ViewerState& state);

@@ -11,15 +11,14 @@ ReconstructSettings reconstructSettingsOf(const ViewerSettings& settings) {
     const ScanSettings& scan = state.scan;
     const auto& [columnCount, pitchMm, centerOffset] = scan.detector;
     return {.source = state.source,
-            .fbp = {.filter = state.reconstruction.filter,
-                    .angles = scan.angles,
-                    .columnCount = columnCount,
-                    .pitchMm = pitchMm,
-                    .center = centerOffset != 0 ? std::optional(CenterOfRotation{centerOffset}) : std::nullopt,
-                    .method = state.reconstruction.method,
-                    .rotationAxis = scan.rotationAxis == Axis::X ? scan.rotationAxis : std::nullopt,
-                    .beam = scan.beam,
-                    .artifacts = scan.artifacts},
+            .slices = {state.reconstruction.filter, state.reconstruction.method},
+            .acquisition = {.angles = scan.angles,
+                            .columnCount = columnCount,
+                            .pitchMm = pitchMm,
+                            .center = centerOffset != 0 ? std::optional(CenterOfRotation{centerOffset}) : std::nullopt,
+                            .rotationAxis = scan.rotationAxis == Axis::X ? scan.rotationAxis : std::nullopt,
+                            .beam = scan.beam,
+                            .artifacts = scan.artifacts},
             .runtime = settings.runtime,
             .output = settings.output,
             .measured = state.measured};
@@ -29,12 +28,12 @@ CommandInvocation scanValuesCommand(const ViewerSettings& settings, const Resolv
     const ViewerState& state = settings.state;
     if (view == ViewName::Slice) {
         ReconstructSettings command = reconstructSettingsOf(settings);
-        command.fbp.slices = scan.sinogramSlices;
-        if (scan.beam.kind == BeamKind::Cone && command.fbp.method.kind == ReconstructionMethod::Sirt) {
+        command.slices.range = scan.sinogramSlices;
+        if (scan.beam.kind == BeamKind::Cone && command.slices.method.kind == ReconstructionMethod::Sirt) {
             if (isPhantom(state.source.path)) { // With --beam fan it would be another scan.
                 throw Error("No command takes a row of a simulated cone as a fan. Export Values saves this slice.");
             }
-            command.fbp.beam.kind = BeamKind::Fan;
+            command.acquisition.beam.kind = BeamKind::Fan;
         }
         return invocationOf(Command::Reconstruct, state.source.path, command);
     }

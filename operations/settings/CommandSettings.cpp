@@ -69,13 +69,13 @@ void addOptions(OptionList& list, ProjectSettings& settings) {
                  "Write the values as they lie in a picture, and not in the order of the storage axes")
             .excludes({"keep-dims", "geometry"});
         list.setSubject(Subject::Direction);
-        list.addInput("geometry", settings.viewListPath, "the list of views",
+        list.addInput("geometry", settings.geometryPath, "the list of views",
                       "Project along each view in this file: a line of twelve numbers in world mm, as ASTRA's cone_vec")
             .needs({"bins", "rows"})
             .excludes({"angle", "axis", "from", "elevation", "roll", "c-arm", "about", "slab", "pitch", "centre",
                        "source-distance", "detector-distance", "isocentre", "keep-dims", "save-geometry"});
-        list.addOutput("save-geometry", settings.savedViewPath, "OUT.txt", {.extensions = {".txt", ".dat", ".vec"}},
-                       "Write this view as such a line");
+        list.addOutput("save-geometry", settings.geometryOutputPath, "OUT.txt",
+                       {.extensions = {".txt", ".dat", ".vec"}}, "Write this view as such a line");
     } else {
         addOptions(list, settings.measured);
     }
@@ -87,7 +87,8 @@ void addOptions(OptionList& list, ReconstructSettings& settings) {
     addOptions(list, settings.source);
     addFrameOptions(list, settings.source);
     addOptions(list, settings.measured);
-    addOptions(list, settings.fbp);
+    addOptions(list, settings.slices);
+    addOptions(list, settings.acquisition);
     addDisplayOptions(list, settings.display);
     addOptions(list, settings.runtime);
     addOptions(list, settings.output);

@@ -41,8 +41,8 @@ struct ProjectSettings {
     SavedLayer savedLayer;
     DisplaySettings display;
     bool keepsDimensions = false;
-    std::string viewListPath;
-    std::string savedViewPath;
+    std::string geometryPath;
+    std::string geometryOutputPath;
     MeasuredSettings measured;
     RuntimeSettings runtime;
     OutputSettings output;
@@ -50,7 +50,8 @@ struct ProjectSettings {
 
 struct ReconstructSettings {
     SourceSettings source;
-    FbpSettings fbp;
+    SliceSettings slices;
+    AcquisitionSettings acquisition;
     DisplaySettings display;
     RuntimeSettings runtime;
     OutputSettings output;

@@ -8,10 +8,11 @@ void addDisplayOptions(OptionList& list, DisplaySettings& display) {
     list.setSubject(Subject::Display);
     list.add("window", display.window, parser::risingInterval("LO:HI"),
              "The values at the ends of the colour map (default: automatic)");
-    addLookOptions(list, [&display]() -> DisplaySettings& { return display; }, {});
+    addColorAndZoomOptions(list, [&display]() -> DisplaySettings& { return display; }, {});
 }
 
-void addLookOptions(OptionList& list, const std::function<DisplaySettings&()>& display, const std::string& prefix) {
+void addColorAndZoomOptions(OptionList& list, const std::function<DisplaySettings&()>& display,
+                            const std::string& prefix) {
     const auto add = [&]<typename T>(const char* name, const auto& owner, auto member, const OptionParser<T>& parser,
                                      const char* help) {
         list.add(

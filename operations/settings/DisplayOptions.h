@@ -10,6 +10,7 @@ void addDisplayOptions(OptionList& list, DisplaySettings& display);
 
 /// All of them but --window. `display` is asked each time, since another option may say which view is meant. With a
 /// prefix, such as "slice-", the help leaves them out.
-void addLookOptions(OptionList& list, const std::function<DisplaySettings&()>& display, const std::string& prefix);
+void addColorAndZoomOptions(OptionList& list, const std::function<DisplaySettings&()>& display,
+                            const std::string& prefix);
 
 } // namespace raysum

@@ -356,7 +356,7 @@ void addDisplayOptions(OptionList& list, const LayerOptionTargets& targets, cons
     list.add(prefix + "window", channelList(parser::risingInterval("LO:HI"), "LO:HI"), get, set,
              prefix.empty() ? "The values at the ends of the colour map, for all channels or for each (default: auto)"
                             : "");
-    addLookOptions(list, display, prefix);
+    addColorAndZoomOptions(list, display, prefix);
 }
 
 void addLayerOptions(OptionList& list, const LayerOptionTargets& targets) {

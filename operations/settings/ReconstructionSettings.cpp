@@ -20,19 +20,21 @@ void addMethodOptions(OptionList& list, MethodSettings& method) {
         .onlyIf(iterates, "--method sirt");
 }
 
-void addScannerOptions(OptionList& list, FbpSettings& fbp) {
-    const auto diverges = [&fbp] { return fbp.beam.kind != BeamKind::Parallel; };
-    list.add("about", fbp.rotationAxis, parser::choice<Axis>({"x", "y"}),
+void addScannerOptions(OptionList& list, AcquisitionSettings& acquisition) {
+    const auto diverges = [&acquisition] { return acquisition.beam.kind != BeamKind::Parallel; };
+    list.add("about", acquisition.rotationAxis, parser::choice<Axis>({"x", "y"}),
              "A scan's rotation axis runs across its pictures (x) or down them (y, the default)");
-    list.add("beam", fbp.beam.kind, parser::choice<BeamKind>({"parallel", "fan", "cone"}),
+    list.add("beam", acquisition.beam.kind, parser::choice<BeamKind>({"parallel", "fan", "cone"}),
              "The shape of a scan's beam (default parallel)");
-    list.add("source-distance", fbp.beam.sourceDistanceMm, parser::positive("MM"), "From the axis to the source")
+    list.add("source-distance", acquisition.beam.sourceDistanceMm, parser::positive("MM"),
+             "From the axis to the source")
         .onlyIf(diverges, "--beam fan or --beam cone");
-    list.add("detector-distance", fbp.beam.detectorDistanceMm, parser::positive("MM"), "From the axis to the detector")
+    list.add("detector-distance", acquisition.beam.detectorDistanceMm, parser::positive("MM"),
+             "From the axis to the detector")
         .onlyIf(diverges, "--beam fan or --beam cone");
-    list.add("photons", fbp.artifacts.photons, parser::positive("N"),
+    list.add("photons", acquisition.artifacts.photons, parser::positive("N"),
              "For each ray of a phantom's scan (default 50000)");
-    list.add("seed", fbp.artifacts.seed, parser::integer("N", 0, std::int64_t{1} << 32U),
+    list.add("seed", acquisition.artifacts.seed, parser::integer("N", 0, std::int64_t{1} << 32U),
              "Which noise and stripes a phantom's scan has (default 1)");
 }
 
@@ -56,23 +58,26 @@ void addOptions(OptionList& list, ReconstructionSettings& reconstruction) {
     list.add("build-up", reconstruction.buildsUp, parser::flag(), "Reconstruct from the angles up to the current one");
 }
 
-void addOptions(OptionList& list, FbpSettings& fbp) {
+void addOptions(OptionList& list, SliceSettings& slices) {
     list.setSubject(Subject::Reconstruction);
-    addFilterOption(list, fbp.filter);
-    addMethodOptions(list, fbp.method);
-    list.add("slices", fbp.slices, parser::indexRange(), "Only the slices from A up to, but without, B");
-    list.add("size", fbp.size, parser::integer("N", 1, 1 << 16),
+    addFilterOption(list, slices.filter);
+    addMethodOptions(list, slices.method);
+    list.add("slices", slices.range, parser::indexRange(), "Only the slices from A up to, but without, B");
+    list.add("size", slices.size, parser::integer("N", 1, 1 << 16),
              "The slice's side in pixels (default: a scan's columns; for a sinogram, the diagonal spans them)");
-    list.add("spacing", fbp.spacingMm, parser::spacing(),
+    list.add("spacing", slices.spacingMm, parser::spacing(),
              "The result's voxel size in mm (default: that of the projected slice, else the bin width, else 1)");
+}
+
+void addOptions(OptionList& list, AcquisitionSettings& acquisition) {
     list.setSubject(Subject::Detector);
-    addOptions(list, fbp.angles);
-    list.add("bins", fbp.columnCount, parser::integer("N", 1, mostColumns), "Must be the number of columns");
-    list.add("pitch", fbp.pitchMm, parser::positive("MM"), "Bin width (default: the file's, or a pixel's)");
-    list.add("centre", fbp.center, centerParser(),
+    addOptions(list, acquisition.angles);
+    list.add("bins", acquisition.columnCount, parser::integer("N", 1, mostColumns), "Must be the number of columns");
+    list.add("pitch", acquisition.pitchMm, parser::positive("MM"), "Bin width (default: the file's, or a pixel's)");
+    list.add("centre", acquisition.center, centerParser(),
              "How far the axis lies from the middle bin (default: the file's, or 0)")
         .alsoNamed("--center");
-    addScannerOptions(list, fbp);
+    addScannerOptions(list, acquisition);
 }
 
 } // namespace raysum

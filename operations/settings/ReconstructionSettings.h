@@ -33,25 +33,28 @@ struct CenterOfRotation {
     bool operator==(const CenterOfRotation&) const = default;
 };
 
-/// How `reconstruct` works. What is unset comes from the file.
-struct FbpSettings {
+/// The slices that `reconstruct` makes. What is unset comes from the file.
+struct SliceSettings {
     FilterType filter = FilterType::Ramp;
+    MethodSettings method;
     std::optional<std::int64_t> size;
     std::optional<Vec3> spacingMm;
+    std::optional<IndexRange> range;
+};
+
+/// How its projections were taken. What is unset comes from the file, and the last three are for a measured scan.
+struct AcquisitionSettings {
     AngleSettings angles;
     std::optional<std::int64_t> columnCount;
     std::optional<double> pitchMm;
     std::optional<CenterOfRotation> center;
-    MethodSettings method;
-    std::optional<IndexRange> slices;
-
-    // For a measured scan.
     std::optional<Axis> rotationAxis;
     BeamSettings beam;
     ScanArtifacts artifacts;
 };
 
 void addOptions(OptionList& list, ReconstructionSettings& reconstruction);
-void addOptions(OptionList& list, FbpSettings& fbp);
+void addOptions(OptionList& list, SliceSettings& slices);
+void addOptions(OptionList& list, AcquisitionSettings& acquisition);
 
 } // namespace raysum

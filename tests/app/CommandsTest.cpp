@@ -104,6 +104,12 @@ private slots:
         QCOMPARE(info["sum"].toInt(), 'B');
     }
 
+    void convertWritesADrawing() {
+        const test::Outcome outcome = run("raysum convert phantom:blank:16 --draw 3,100,8,8 -o drawn.nrrd --json");
+        QCOMPARE(outcome.json()["backend"].toString(), "cpu");
+        QCOMPARE(run("raysum info drawn.nrrd --json").json()["sum"].toInt(), 3 * 16 * 16);
+    }
+
     void americanSpellingsAreAccepted() {
         const auto written = [&](const QString& options) {
             QFile::remove(m_folder.filePath("fan.npy"));

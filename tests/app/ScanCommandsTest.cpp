@@ -146,6 +146,13 @@ private slots:
         QCOMPARE_GE(errorOfPeak(slice("--stripes 8").second, clean), 0.05);
     }
 
+    void axisIsGivenOneWay() {
+        for (const QString command : {"reconstruct -o out.npy", "sinogram -o out.npy", "screenshot -o out.png"}) {
+            const Outcome outcome = run("raysum " + command + " plain.npy --projections --centre 2 --axis-column 40");
+            QVERIFY2(outcome.status == 2 && outcome.errors.contains("both place the axis"), qPrintable(outcome.errors));
+        }
+    }
+
     void namesTheMistake_data() {
         QTest::addColumn<QString>("call");
         QTest::addColumn<int>("status");

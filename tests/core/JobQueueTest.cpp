@@ -112,21 +112,21 @@ private slots:
         }
     }
 
-    void lastJobOfEachChannelRunsUnderContention() {
+    void lastJobOfEachKeyRunsUnderContention() {
         constexpr int rounds = 2000;
         std::array<int, 4> last{};
         JobQueue queue(Priority::Interactive, 0ms);
         std::vector<std::jthread> senders;
         senders.reserve(last.size());
-        for (int channel = 0; channel < std::ssize(last); ++channel) {
-            senders.emplace_back([&, channel] {
+        for (int key = 0; key < std::ssize(last); ++key) {
+            senders.emplace_back([&, key] {
                 for (int round = 1; round <= rounds; ++round) {
                     if (round % 7 == 0) {
-                        queue.cancel(channel);
+                        queue.cancel(key);
                     }
-                    queue.submit(channel, [&, channel, round](const Progress& progress) {
+                    queue.submit(key, [&, key, round](const Progress& progress) {
                         progress(0.5);
-                        last.at(channel) = round;
+                        last.at(key) = round;
                     });
                     if (round % 50 == 0) {
                         std::this_thread::yield();

@@ -39,11 +39,11 @@ private slots:
     void takesCountsToAttenuation() {
         const auto flatAt = [](const Size3& at) { return 30000.0 + 500 * at.y + 7 * at.x; };
         const auto darkAt = [](const Size3& at) { return 100.0 + at.y + at.x % 5; };
-        const Correction correction{.rescale = {2, 10},
-                                    .takesLogarithm = true,
-                                    .flat = makeVolume({300, 6, 1}, ScalarType::Float32, flatAt).voxels,
-                                    .dark = makeVolume({300, 6, 1}, ScalarType::Float32, darkAt).voxels,
-                                    .air = {1, 0.5, 2}};
+        const FlatFieldCorrection correction{.rescale = {2, 10},
+                                             .takesLogarithm = true,
+                                             .flat = makeVolume({300, 6, 1}, ScalarType::Float32, flatAt).voxels,
+                                             .dark = makeVolume({300, 6, 1}, ScalarType::Float32, darkAt).voxels,
+                                             .air = {1, 0.5, 2}};
         const auto storedAt = [](const Size3& at) { return 1000.0 + 31 * at.x + 700 * at.y + 90 * at.z; };
         const Volume expected = makeVolume({300, 3, 2}, ScalarType::Float64, [&](const Size3& at) {
             const Size3 pixel{at.x, at.z + 3, 0};
@@ -82,9 +82,9 @@ private slots:
     }
 
     void deadPixelsAndOpaqueOnesAreGaps() {
-        const Correction correction{.takesLogarithm = true,
-                                    .flat = filledWith({5, 1, 1}, ScalarType::Float32, {110, 10, 5, 110, 110}),
-                                    .dark = filledWith({5, 1, 1}, ScalarType::Float32, Values(5, 10))};
+        const FlatFieldCorrection correction{.takesLogarithm = true,
+                                             .flat = filledWith({5, 1, 1}, ScalarType::Float32, {110, 10, 5, 110, 110}),
+                                             .dark = filledWith({5, 1, 1}, ScalarType::Float32, Values(5, 10))};
         const Sinograms stored = allRowsOf(filledWith({5, 1, 1}, ScalarType::UInt8, {60, 10, 2, 9, 60}));
         QCOMPARE_LE(errorOfPeak(valuesOf(makeBackend()->reconstructor().correct(stored, {0, 1}, correction)),
                                 Values(5, std::log(2))),
@@ -156,7 +156,7 @@ private slots:
             const auto backend = makeBackend();
             const Sinograms some =
                 backend->reconstructor().correct(allRowsOf(blobScan(scan, tiltDeg)), tilt.rowsFor(rows), {});
-            const Values turned = valuesOf(backend->reconstructor().straighten(some, rows, tilt));
+            const Values turned = valuesOf(backend->reconstructor().correctTilt(some, rows, tilt));
             QCOMPARE_LE(errorOfPeak(turned, std::span(upright).subspan(rows.begin * 5 * 80, turned.size())), 0.015);
         }
     }

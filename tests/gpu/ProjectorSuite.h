@@ -109,9 +109,9 @@ inline void verifyAgainstReference(const Volume& volume, const std::vector<Proje
     }
 }
 
-inline std::future<Values> submitTo(JobQueue& queue, int channel, std::function<Values()> work) {
+inline std::future<Values> submitTo(JobQueue& queue, int key, std::function<Values()> work) {
     const auto task = std::make_shared<std::packaged_task<Values()>>(std::move(work));
-    queue.submit(channel, [task](const Progress& /*progress*/) { (*task)(); });
+    queue.submit(key, [task](const Progress& /*progress*/) { (*task)(); });
     return task->get_future();
 }
 

@@ -265,12 +265,12 @@ private slots:
         QFETCH(const ScanGeometry, scan);
         const auto backend = makeBackend();
         Sirt sirt(*backend, scan, rowsOf(blobScan(scan), scan.slices), true, ignoreProgress);
-        QCOMPARE(sirt.misfit().relative(), 1);
-        for (double before = 1; sirt.iterationCount() < 40; before = sirt.misfit().relative()) {
+        QCOMPARE(sirt.norms().relative(), 1);
+        for (double before = 1; sirt.iterationCount() < 40; before = sirt.norms().relative()) {
             sirt.iterate(ignoreProgress);
-            QCOMPARE_LT(sirt.misfit().relative(), before);
+            QCOMPARE_LT(sirt.norms().relative(), before);
         }
-        QCOMPARE_LE(sirt.misfit().relative(), 0.04);
+        QCOMPARE_LE(sirt.norms().relative(), 0.04);
         const Values volume = asDoubles(sirt.estimate()->values());
         QCOMPARE(std::ranges::min(volume), 0);
         QCOMPARE_LE(errorOfPeak(volume, blobVolume(scan)), 0.15);

@@ -1,8 +1,8 @@
 // --geometry and --save-geometry, and the files that they read and write.
 
 #include "core/Error.h"
+#include "io/GeometryFile.h"
 #include "io/LoadVolume.h"
-#include "io/ViewFile.h"
 #include "operations/Project.h"
 #include "tests/operations/ParseOptions.h"
 #include "tests/support/Reference.h"
@@ -66,7 +66,7 @@ private slots:
     void savedViewIsInTheWorld() {
         project("c-arm=0,0 beam=cone source-distance=100 detector-distance=50 pitch=2 isocentre=0,0,0 save-geometry=" +
                 m_folder.filePath("view.txt"));
-        const ViewGeometry view = readViewFile(path("view.txt"), BeamKind::Cone).at(0);
+        const ViewGeometry view = readGeometryFile(path("view.txt"), BeamKind::Cone).at(0);
         QCOMPARE_LE(length(view.sourceOrDirection - Vec3{10, 120, 30}) +
                         length(view.detectorCenter - Vec3{10, -30, 30}) + length(view.u - Vec3{2, 0, 0}) +
                         length(view.v - Vec3{0, 0, -2}),
@@ -96,7 +96,7 @@ private slots:
     void readsWhatPeopleSave() {
         QFETCH(const QByteArray, text);
         const std::vector<ViewGeometry> expected{{BeamKind::Parallel, {0, 1.5, 0}, {4, 5, 6}, {1, 0, 0}, {0, 0, 1}}};
-        QVERIFY(readViewFile(written(text), BeamKind::Parallel) == expected);
+        QVERIFY(readGeometryFile(written(text), BeamKind::Parallel) == expected);
     }
 
     void namesWhatIsWrong_data() {
@@ -116,7 +116,7 @@ private slots:
         QFETCH(const QByteArray, text);
         QFETCH(const QString, cause);
         try {
-            (void)readViewFile(written(text), BeamKind::Parallel);
+            (void)readGeometryFile(written(text), BeamKind::Parallel);
             QFAIL("accepted");
         } catch (const Error& error) {
             QVERIFY2(QString(error.what()).contains(cause), error.what());

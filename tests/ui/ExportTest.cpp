@@ -3,6 +3,8 @@
 #include "tests/support/Volumes.h"
 #include "tests/ui/support/Program.h"
 #include "tests/ui/support/WindowFixture.h"
+#include "ui/model/LayerActions.h"
+#include "ui/model/ShownLayers.h"
 #include "ui/window/Screenshot.h"
 
 #include <QCheckBox>
@@ -105,6 +107,30 @@ private slots:
             fixture.click("slab");
             setUpBusyView(fixture);
         }
+    }
+
+    void exportedSinogramsKeepTheirAngles() {
+        const QTemporaryDir folder;
+        QCOMPARE(test::runLine(folder, "raysum sinogram phantom:bead:16 --all --angle-list 5,50,70 -o in.nrrd").errors,
+                 "");
+        WindowFixture fixture(ViewerState{.source = {.path = folder.filePath("in.nrrd").toStdString()}});
+        exportValues(fixture, "&Volume…", folder.filePath("out.nrrd"));
+        const LoadReport report =
+            loadVolume({.path = folder.filePath("out.nrrd").toStdString()}, ignoreProgress).report;
+        QCOMPARE(report.sinogram.value_or(SinogramMetadata()).anglesDeg, (std::vector<double>{5, 50, 70}));
+    }
+
+    void exportedOverlayDoesNotSaveAReconstruction() {
+        const QTemporaryDir folder;
+        WindowFixture fixture(ViewerState{.source = {.path = "phantom:bead:16"}, .measured = {.isProjections = true}});
+        fixture.click("reconstructVolume");
+        fixture.settle();
+        edit::addOverlay(fixture.session,
+                         test::writeVolume(folder, "added.nrrd", fixture.session.volume()).toStdString());
+        fixture.settle();
+        QCOMPARE(fixture.session.selectedLayer().id.kind, LayerKind::Overlay);
+        exportValues(fixture, "&Volume…", folder.filePath("out.nrrd"));
+        QVERIFY(QFile::exists(folder.filePath("out.nrrd")) && fixture.session.hasUnsavedVolume());
     }
 
     void exportedVolumesLieWhereTheirSourceDoes() {
@@ -273,6 +299,9 @@ private slots:
         const QString path = folder.filePath("view.json");
         saved.scan.slice = fixture.session.scan().slice; // Opening names the slice that the point lies in.
         saved.sessionFile = path.toStdString();
+        // The slab began at another angle, from which its automatic contrast comes.
+        saved.views[ViewName::Projection].window =
+            shownLayers(fixture.session, ViewName::Projection).front().colorMapping.window;
         fixture.enterPath(QKeySequence("Ctrl+Shift+S"), path);
         fixture.session.open("phantom:bead:16");
         fixture.settle();

@@ -3,7 +3,7 @@
 #include "tests/ui/model/support/FakeGpu.h"
 #include "tests/ui/support/WindowFixture.h"
 #include "ui/display/Formatting.h"
-#include "ui/model/ScanActions.h"
+#include "ui/model/ViewActions.h"
 #include "ui/widgets/RangeSlider.h"
 
 using namespace raysum;

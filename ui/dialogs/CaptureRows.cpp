@@ -1,4 +1,5 @@
 #include "ui/dialogs/CaptureRows.h"
+#include "ui/figures/Sheet.h"
 
 #include <QGridLayout>
 #include <QHBoxLayout>
@@ -12,7 +13,6 @@ namespace {
 using SideUnit = FigureLength::Unit;
 
 constexpr double journalColumnCm = 8.5;
-constexpr double sheetWidthPixels = 1600;
 
 NumberBox* makeCaptureNumber(const WidgetLabels& labels, int decimals, const QString& suffix,
                              const std::function<void()>& changed) {
@@ -99,7 +99,7 @@ void SizeRows::convertToChosenUnit() {
 
 void SizeRows::resetPixels(bool isSheet) {
     if (m_shownUnit == SideUnit::Pixels) {
-        showSides(SideUnit::Pixels, isSheet ? QSizeF(sheetWidthPixels, 0) : QSizeF(m_screenSize()));
+        showSides(SideUnit::Pixels, isSheet ? QSizeF(defaultSheetSize.width, 0) : QSizeF(m_screenSize()));
     }
 }
 

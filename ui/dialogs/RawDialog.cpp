@@ -85,16 +85,14 @@ private:
 
     void showLayout(const RawLayout& layout) {
         m_source.raw = layout;
-        auto neededBytes = static_cast<double>(bytesPerValue(layout.type));
         for (const Axis axis : allAxes) {
             m_size[axis]->showValue(static_cast<double>(layout.size[axis]), {1, 0x1p31 - 1});
-            neededBytes *= static_cast<double>(layout.size[axis]);
         }
         m_type->setCurrentIndex(static_cast<int>(layout.type));
         m_offset->showValue(static_cast<double>(layout.offsetBytes), {0, static_cast<double>(m_file.size())});
         m_bigEndian->setChecked(layout.bigEndian);
 
-        const double spare = static_cast<double>(m_file.size() - layout.offsetBytes) - neededBytes;
+        const double spare = static_cast<double>(m_file.size() - layout.offsetBytes) - layout.byteCount();
         const QString bytes = valueText(std::abs(spare), ScalarType::Int64);
         m_status->setText(
             spare == 0 ? tr("This fits the file exactly.")

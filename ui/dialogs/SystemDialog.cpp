@@ -16,7 +16,7 @@ namespace raysum {
 namespace {
 
 SystemReport reportFor(SystemInfo info, const Session& session) {
-    info.graphics = graphicsInfo(!info.cuda.obstacle);
+    info.graphics = graphicsInfo(!info.cuda.unavailableReason);
     SystemReport result = systemReport(info);
     const DisplayImage* shown = session.images().displayImage(ImageRole::Projection);
     if (shown == nullptr || shown->preview || session.images().displayPath() == result.path) {

@@ -2,15 +2,12 @@
 
 #include "core/Error.h"
 #include "core/Format.h"
-#include "operations/settings/LayerOptions.h"
 #include "ui/display/FigureColors.h"
 #include "ui/display/Formatting.h"
 #include "ui/figures/FigureSize.h"
 #include "ui/figures/SheetLayout.h"
 #include "ui/figures/Steps.h"
 #include "ui/model/HeldContrast.h"
-#include "ui/model/LayerStyles.h"
-#include "ui/model/ShownLayers.h"
 #include "ui/model/TimePlayer.h"
 #include "ui/views/Insets.h"
 
@@ -19,12 +16,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <map>
 
 namespace raysum {
 namespace {
-
-constexpr PixelSize defaultSheetSize{1600, 0};
 
 /// The step that each panel shows.
 std::vector<std::int64_t> stepsOfPanels(const CaptureSettings& capture, std::int64_t stepCount) {
@@ -80,22 +74,15 @@ public:
           m_panels(stepsOfPanels(capture, m_steps.count)) {}
 
     /// Sets windows that take in the automatic ones of all panels. Returns an extent that holds each panel's image.
-    QSizeF survey(const Progress& progress) {
+    QSizeF holdContrastAndMeasure(const Progress& progress) {
         HeldContrast contrast;
-        std::map<LayerId, Interval> overlayWindows;
         QSizeF extent(0, 0);
         for (int panel = 0; panel < std::ssize(m_panels); ++panel) {
             goTo(panel, progress);
-            contrast.add(m_session);
-            addOverlayWindows(overlayWindows);
+            contrast.add(m_session, true);
             extent = extent.expandedTo(m_view.imageExtent());
         }
-        m_session.change([&](ViewerState& state) {
-            contrast.applyTo(state, true);
-            for (const auto& [layer, window] : overlayWindows) {
-                styleIn(state.layers, layer).*windowIn(m_view.name()) = window;
-            }
-        });
+        m_session.change([&](ViewerState& state) { contrast.applyTo(state, true); });
         return extent;
     }
 
@@ -104,7 +91,8 @@ public:
             goTo(panel, progress);
             const QRectF place = layout.imageRect(panel, m_view.imageExtent());
             const QRect pixels((place.topLeft() * scale).toPoint(), (place.size() * scale).toSize().expandedTo({1, 1}));
-            RenderTarget target = figureTarget(m_capture, pixels.size(), scale, partOf(progress, shareOf(panel)));
+            RenderTarget target =
+                figureTarget(m_capture, pixels.size(), scale, partOf(progress, panel, std::ssize(m_panels)));
             target.plain = true;
             target.annotations = layout.insetsOf(panel, m_capture.over == MovieAxis::Angle);
             const RenderedLayers layers =
@@ -119,26 +107,11 @@ public:
     }
 
 private:
-    [[nodiscard]] Interval shareOf(int panel) const {
-        const auto count = static_cast<double>(m_panels.size());
-        return {panel / count, (panel + 1) / count};
-    }
-
     void goTo(int panel, const Progress& progress) {
-        prepareStep(m_session, m_capture, m_steps, m_panels.at(panel), [&] { progress(shareOf(panel).low); });
+        prepareStep(m_session, m_capture, m_steps, m_panels.at(panel),
+                    [&] { partOf(progress, panel, std::ssize(m_panels))(0); });
         if (m_view.displayImage() == nullptr) {
             throw Error("the sheet was not saved, because this view has no image");
-        }
-    }
-
-    void addOverlayWindows(std::map<LayerId, Interval>& windows) const {
-        for (const Layer& layer : m_session.document().layers()) {
-            const DisplayImage* image = imageOf(m_session, m_view.name(), layer);
-            if (image != nullptr && layer.id.kind == LayerKind::Overlay) {
-                const Interval shown = colorMappingOf(m_session, m_view.name(), layer, *image).window;
-                Interval& window = windows.try_emplace(layer.id, shown).first->second;
-                window = {std::min(window.low, shown.low), std::max(window.high, shown.high)};
-            }
         }
     }
 
@@ -179,7 +152,7 @@ Figure drawSheet(Session& session, ImageView& view, const FigureRequest& request
     const CaptureSettings& capture = request.capture;
     SheetPainter sheet(session, view, capture);
     const auto restore = beginSteps(session, capture.over);
-    SheetLayout layout(capture, sheet.survey(partOf(progress, {0, 0.4})),
+    SheetLayout layout(capture, sheet.holdContrastAndMeasure(partOf(progress, {0, 0.4})),
                        [&view](double width) { return view.legendWidth(width); });
     const FigureSize size = figureSizeOf(request, defaultSheetSize, layout.room(),
                                          [&](double width) { return layout.fittedHeight(width); });

@@ -3,8 +3,8 @@
 #include "core/Error.h"
 #include "core/Format.h"
 #include "operations/scan/Slab.h"
+#include "ui/model/PlaybackAngles.h"
 #include "ui/model/ScanActions.h"
-#include "ui/model/Sweep.h"
 #include "ui/model/TimePlayer.h"
 
 #include <algorithm>
@@ -15,7 +15,7 @@ namespace raysum {
 namespace {
 
 Steps angleSteps(Session& session) {
-    const Sweep sweep(session);
+    const PlaybackAngles sweep(session);
     return {std::ssize(sweep.anglesDeg()),
             [&session, sweep](std::int64_t index) { return sweep.turnTo(session, sweep.anglesDeg().at(index)); }};
 }

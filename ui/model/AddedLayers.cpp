@@ -26,9 +26,8 @@ bool moveTo(std::shared_ptr<const Volume>& volume, const ImageGeometry& geometry
 
 } // namespace
 
-AddedLayers::AddedLayers(JobRunner& jobs, int firstChannel)
-    : m_jobs(jobs), m_labelsChannel(firstChannel), m_pickingChannel(firstChannel - 1), m_lastChannel(m_pickingChannel) {
-}
+AddedLayers::AddedLayers(JobRunner& jobs, int firstKey)
+    : m_jobs(jobs), m_labelsKey(firstKey), m_pickingKey(firstKey - 1), m_lastKey(m_pickingKey) {}
 
 bool AddedLayers::update(const LayerSettings& settings, const Base& base) {
     const bool overlaysChanged = updateOverlays(settings.overlays, base);
@@ -41,9 +40,9 @@ bool AddedLayers::update(const LayerSettings& settings, const Base& base) {
 
 void AddedLayers::clear() {
     for (const Overlay& overlay : std::exchange(m_overlays, {})) {
-        m_jobs.cancel(overlay.channel);
+        m_jobs.cancel(overlay.key);
     }
-    m_jobs.cancel(m_labelsChannel);
+    m_jobs.cancel(m_labelsKey);
     m_labelsPath.clear();
     m_labels.reset();
     m_segments.clear();
@@ -64,28 +63,28 @@ bool AddedLayers::updateOverlays(const std::vector<OverlaySettings>& wanted, con
         }
     }
     for (const Overlay& dropped : before) {
-        m_jobs.cancel(dropped.channel);
+        m_jobs.cancel(dropped.key);
     }
     return true;
 }
 
 AddedLayers::Overlay AddedLayers::readOverlay(const std::string& path, const Base& base) {
-    const int channel = --m_lastChannel;
+    const int key = --m_lastKey;
     const auto read = [=, this, geometry = base.geometry, source = base.source,
                        report = base.report](const Progress& progress) {
         // Its ImageProducer uploads it, and so is the only owner of the device's copy.
         const OpenedVolume opened = openOverlay(path, geometry, source, report, {}, partOf(progress, {0, 0.9}));
         const Overlay overlay{
-            path, channel, opened.report.stored, std::make_shared<const Volume>(opened.volume),
+            path, key, opened.report.stored, std::make_shared<const Volume>(opened.volume),
             std::make_shared<const RenderVolume>(makeRenderVolume(opened.volume, partOf(progress, {0.9, 1})))};
         return [this, overlay, warnings = opened.report.warnings] {
-            *std::ranges::find(m_overlays, overlay.channel, &Overlay::channel) = overlay;
+            *std::ranges::find(m_overlays, overlay.key, &Overlay::key) = overlay;
             m_placedOn.reset();
             emit changed(warnings);
         };
     };
-    m_jobs.submit(channel, Priority::Interactive, openingTitle(path), read);
-    return {path, channel};
+    m_jobs.submit(key, Priority::Interactive, openingTitle(path), read);
+    return {path, key};
 }
 
 bool AddedLayers::updateLabels(const std::string& path, const Base& base) {
@@ -95,9 +94,9 @@ bool AddedLayers::updateLabels(const std::string& path, const Base& base) {
     m_labelsPath = path;
     m_labels.reset();
     m_segments.clear();
-    m_jobs.cancel(m_labelsChannel);
+    m_jobs.cancel(m_labelsKey);
     if (!path.empty()) {
-        m_jobs.submit(m_labelsChannel, Priority::Interactive, openingTitle(path),
+        m_jobs.submit(m_labelsKey, Priority::Interactive, openingTitle(path),
                       [this, path, source = base.source, report = base.report](const Progress& progress) {
                           return [this, loaded = loadLabels(path, source, report, progress)] {
                               m_labels = loaded.labels;
@@ -132,13 +131,13 @@ void AddedLayers::updatePicking(Picking picking) {
     }
     m_picking = std::move(picking);
     m_isPicked = !m_picking.labels;
-    m_jobs.cancel(m_pickingChannel);
+    m_jobs.cancel(m_pickingKey);
     if (m_isPicked) {
         m_pickedMask.reset();
         m_pickedLabelsChanged = std::exchange(m_pickedLabels, nullptr) != nullptr || m_pickedLabelsChanged;
         return;
     }
-    m_jobs.submit(m_pickingChannel, Priority::Interactive, tr("Selecting the labels"),
+    m_jobs.submit(m_pickingKey, Priority::Interactive, tr("Selecting the labels"),
                   [this, from = m_picking](const Progress&) {
                       return [this, mask = withPickedLabels({.mask = from.mask}, *from.labels, from.picked).mask,
                               labels = std::make_shared<const Volume>(onlyPicked(*from.labels, from.picked))] {
@@ -154,12 +153,12 @@ void AddedLayers::updatePicking(Picking picking) {
 void AddedLayers::dropUnread(LayerSettings& settings) const {
     std::erase_if(settings.overlays, [this](const OverlaySettings& each) {
         const auto found = std::ranges::find(m_overlays, each.path, &Overlay::path);
-        return found != m_overlays.end() && !found->volume && !m_jobs.isPending(found->channel);
+        return found != m_overlays.end() && !found->volume && !m_jobs.isPending(found->key);
     });
-    if (!m_labelsPath.empty() && !m_labels && !m_jobs.isPending(m_labelsChannel)) {
+    if (!m_labelsPath.empty() && !m_labels && !m_jobs.isPending(m_labelsKey)) {
         settings.labels = {};
     }
-    if (!m_isPicked && !m_jobs.isPending(m_pickingChannel)) {
+    if (!m_isPicked && !m_jobs.isPending(m_pickingKey)) {
         settings.labels.picked.clear();
     }
 }
@@ -182,8 +181,8 @@ std::vector<Segment> AddedLayers::shownSegments() const {
 }
 
 bool AddedLayers::isCurrent() const {
-    return !m_jobs.isPending(m_labelsChannel) && !m_jobs.isPending(m_pickingChannel) &&
-           std::ranges::none_of(m_overlays, [this](const Overlay& each) { return m_jobs.isPending(each.channel); });
+    return !m_jobs.isPending(m_labelsKey) && !m_jobs.isPending(m_pickingKey) &&
+           std::ranges::none_of(m_overlays, [this](const Overlay& each) { return m_jobs.isPending(each.key); });
 }
 
 } // namespace raysum

@@ -22,8 +22,8 @@ public:
         const std::shared_ptr<const Volume>& mask;
     };
 
-    /// It uses the channels of `jobs` from `firstChannel` down.
-    AddedLayers(JobRunner& jobs, int firstChannel);
+    /// It uses the keys of `jobs` from `firstKey` down.
+    AddedLayers(JobRunner& jobs, int firstKey);
 
     /// Starts to read what is new, and drops what is no longer named. Returns whether the layers are now others.
     bool update(const LayerSettings& settings, const Base& base);
@@ -49,7 +49,7 @@ signals:
 private:
     struct Overlay {
         std::string path;
-        int channel = 0; ///< Of the job that reads it.
+        int key = 0; ///< Of the job that reads it.
         ImageGeometry stored;
         std::shared_ptr<const Volume> volume;
         std::shared_ptr<const RenderVolume> renderVolume;
@@ -71,9 +71,9 @@ private:
     void updatePicking(Picking picking);
 
     JobRunner& m_jobs;
-    int m_labelsChannel;
-    int m_pickingChannel;
-    int m_lastChannel;
+    int m_labelsKey;
+    int m_pickingKey;
+    int m_lastKey;
     std::optional<ImageGeometry> m_placedOn; ///< None after a read, which may have begun with another spacing.
     std::vector<Overlay> m_overlays;         ///< In the order of the settings.
     std::string m_labelsPath;

@@ -15,20 +15,20 @@ Document::Document(BackendChoice backend, const TimeCacheLimits& limits)
 }
 
 void Document::read(const std::string& path, JobRunner::Work work) {
-    m_jobs.cancel(volumeChannel);
-    m_jobs.cancel(readAheadChannel);
+    m_jobs.cancel(volumeJobKey);
+    m_jobs.cancel(readAheadJobKey);
     m_scan.cancel();
     m_timeCache.clear(); // The next source may need its memory.
-    m_jobs.submit(volumeChannel, Priority::Interactive,
+    m_jobs.submit(volumeJobKey, Priority::Interactive,
                   tr("Opening %1").arg(QFileInfo(QString::fromStdString(path)).fileName()), std::move(work));
 }
 
 void Document::readAgain(const SourceSettings& source, bool allChannels, Opened use) {
     if (source.time != m_timeReadAhead || !isSameSeries(source, m_source)) {
-        m_jobs.cancel(readAheadChannel);
+        m_jobs.cancel(readAheadJobKey);
     }
     const QString title = source.removesTable ? tr("Removing the table from %1") : tr("Reading %1");
-    m_jobs.submit(volumeChannel, Priority::Interactive, title.arg(QString::fromStdString(volume()->name)),
+    m_jobs.submit(volumeJobKey, Priority::Interactive, title.arg(QString::fromStdString(volume()->name)),
                   [this, source, allChannels, files = m_report.files, use = std::move(use)](const Progress& progress) {
                       if (const std::optional<TimePoint> ofSeries = m_timeCache.read(source, progress)) {
                           return std::bind_front(use, *ofSeries);
@@ -72,7 +72,7 @@ void Document::setTimePoint(const TimePoint& point, const SourceSettings& source
     m_renderVolumeCancelled = false;
     m_timeCache.setCurrent(point, source);
     if (!m_isTimeStep || !m_isPlaying) {
-        m_jobs.cancel(renderVolumeChannel);
+        m_jobs.cancel(renderVolumeJobKey);
         updateRenderVolumes();
     }
     if (m_isTimeStep) { // Whoever looks at one time point only has no use for others.
@@ -88,13 +88,13 @@ void Document::setPlaying(bool playing) {
 }
 
 void Document::readAhead() {
-    if (m_jobs.isPending(readAheadChannel) || isReading()) {
+    if (m_jobs.isPending(readAheadJobKey) || isReading()) {
         return;
     }
     m_timeReadAhead = m_timeCache.nextToReadAhead();
     // On the thread that reads all else, and one at a time, so that it holds nothing up for long.
     if (m_timeReadAhead) {
-        m_jobs.submit(readAheadChannel, Priority::Interactive, tr("Reading ahead"),
+        m_jobs.submit(readAheadJobKey, Priority::Interactive, tr("Reading ahead"),
                       [this, time = *m_timeReadAhead](const Progress& progress) {
                           m_timeCache.readAhead(time, progress);
                           return [this] { readAhead(); };
@@ -103,7 +103,7 @@ void Document::readAhead() {
 }
 
 void Document::updateRenderVolumes() {
-    if (!m_renderVolumesAreCurrent && !m_jobs.isPending(renderVolumeChannel)) {
+    if (!m_renderVolumesAreCurrent && !m_jobs.isPending(renderVolumeJobKey)) {
         prepareRenderVolumes();
     }
 }
@@ -157,8 +157,7 @@ std::optional<TimePoint> Document::withSpacingOf(const SourceSettings& source) c
     TimePoint point;
     for (int channel = 0; channel < m_channelCount; ++channel) {
         point.channels.push_back({*m_layers[channel].volume, m_report});
-        point.channels.back().volume.geometry =
-            openedGeometry(m_report.stored, source).binned({source.bin, source.bin, source.bin});
+        point.channels.back().volume.geometry = binnedGeometry(m_report.stored, source);
     }
     return point;
 }
@@ -178,11 +177,11 @@ std::optional<TimePoint> Document::withDrawingOf(const SourceSettings& source) c
 
 void Document::readMask(const std::string& path) {
     m_mask.reset();
-    m_jobs.cancel(maskChannel);
+    m_jobs.cancel(maskJobKey);
     if (path.empty()) {
         return;
     }
-    m_jobs.submit(maskChannel, Priority::Interactive, tr("Opening the mask"),
+    m_jobs.submit(maskJobKey, Priority::Interactive, tr("Opening the mask"),
                   [this, path, source = m_source, report = m_report](const Progress& progress) {
                       return [this, loaded = loadMask(path, source, report, progress)] {
                           m_mask = loaded.mask;
@@ -196,14 +195,12 @@ void Document::prepareRenderVolumes() {
     const auto prepare =
         [this, time = m_report.position.time, isTimeStep = m_isTimeStep,
          channels = std::vector(m_layers.begin(), m_layers.begin() + m_channelCount)](const Progress& progress) {
-            const auto count = static_cast<double>(channels.size());
             std::vector<std::shared_ptr<const RenderVolume>> made;
             for (const Layer& channel : channels) {
-                const Interval share{channel.id.index / count, (channel.id.index + 1) / count};
                 const auto earlierRange =
                     isTimeStep && channel.renderVolume ? std::optional(channel.renderVolume->range) : std::nullopt;
-                made.push_back(std::make_shared<const RenderVolume>(
-                    makeRenderVolume(*channel.volume, partOf(progress, share), earlierRange)));
+                made.push_back(std::make_shared<const RenderVolume>(makeRenderVolume(
+                    *channel.volume, partOf(progress, channel.id.index, std::ssize(channels)), earlierRange)));
             }
             return [this, made, time] {
                 for (int channel = 0; channel < m_channelCount; ++channel) {
@@ -217,7 +214,7 @@ void Document::prepareRenderVolumes() {
                 emit renderVolumeChanged();
             };
         };
-    m_jobs.submit(renderVolumeChannel, Priority::Batch, tr("Preparing the 3D view"), prepare);
+    m_jobs.submit(renderVolumeJobKey, Priority::Batch, tr("Preparing the 3D view"), prepare);
 }
 
 void Document::runFileJob(const QString& title, JobRunner::Work work) {
@@ -225,7 +222,7 @@ void Document::runFileJob(const QString& title, JobRunner::Work work) {
 }
 
 void Document::cancel() {
-    m_renderVolumeCancelled = m_renderVolumeCancelled || m_jobs.isPending(renderVolumeChannel);
+    m_renderVolumeCancelled = m_renderVolumeCancelled || m_jobs.isPending(renderVolumeJobKey);
     m_scan.cancel();
     m_jobs.cancelAll();
 }
@@ -238,11 +235,11 @@ void Document::resume() {
 }
 
 bool Document::isReading() const {
-    return m_jobs.isPending(volumeChannel);
+    return m_jobs.isPending(volumeJobKey);
 }
 
 bool Document::isCurrent() const {
-    return !isReading() && !m_jobs.isPending(renderVolumeChannel) && !m_jobs.isPending(maskChannel) &&
+    return !isReading() && !m_jobs.isPending(renderVolumeJobKey) && !m_jobs.isPending(maskJobKey) &&
            m_added.isCurrent() && m_scan.isCurrent();
 }
 

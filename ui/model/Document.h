@@ -14,13 +14,13 @@ class Document : public QObject {
 public:
     using Opened = std::function<void(const TimePoint&)>;
 
-    // Of jobs(). Other file jobs each get a positive channel, so that none replaces another.
-    static constexpr int volumeChannel = -1;
-    static constexpr int renderVolumeChannel = -2;
-    static constexpr int maskChannel = -3;
-    static constexpr int readAheadChannel = -4;
-    static constexpr int firstScanChannel = -10;
-    static constexpr int firstAddedChannel = -100; ///< And those below it.
+    // Of jobs(). Other file jobs each get a positive key, so that none replaces another.
+    static constexpr int volumeJobKey = -1;
+    static constexpr int renderVolumeJobKey = -2;
+    static constexpr int maskJobKey = -3;
+    static constexpr int readAheadJobKey = -4;
+    static constexpr int firstScanJobKey = -10;
+    static constexpr int firstAddedJobKey = -100; ///< And those below it.
 
     Document(BackendChoice backend, const TimeCacheLimits& limits);
 
@@ -65,7 +65,7 @@ public:
     void runFileJob(const QString& title, JobRunner::Work work);
 
     void cancel();
-    void cancelRead() { m_jobs.cancel(volumeChannel); }
+    void cancelRead() { m_jobs.cancel(volumeJobKey); }
     /// Starts again what cancel() has left the views without.
     void resume();
 
@@ -121,8 +121,8 @@ private:
     std::optional<int> m_timeReadAhead;
     bool m_isTimeStep = false; ///< Whether this time point followed another of its series.
     bool m_isPlaying = false;
-    AddedLayers m_added{m_jobs, firstAddedChannel};
-    ScanDocument m_scan{m_jobs, firstScanChannel};
+    AddedLayers m_added{m_jobs, firstAddedJobKey};
+    ScanDocument m_scan{m_jobs, firstScanJobKey};
     JobRunner m_jobs; // Last, so that its threads end before the rest goes.
 };
 

@@ -10,12 +10,13 @@ namespace raysum {
 
 class Session;
 
-/// Collects the channels' automatic windows and makes them set ones, so that a grey means the same from one time point
+/// Collects the layers' automatic windows and makes them set ones, so that a grey means the same from one time point
 /// or slice to the next.
 class HeldContrast {
 public:
-    /// Widens the windows to take in those on show. It leaves out what the user has set.
-    void add(const Session& session);
+    /// Widens the windows to take in those on show. It leaves out what the user has set. Overlays do not change with
+    /// time, and so count only `withOverlays`.
+    void add(const Session& session, bool withOverlays);
 
     /// An image of a single value has no contrast to hold. It counts only `withFlat`, and where no other was added.
     void applyTo(ViewerState& state, bool withFlat) const;

@@ -17,13 +17,13 @@ ImageRequest reconstructionRequest(const ViewerState& state, const ResolvedScan&
     }
     const auto& [isShown, filter, showsDifference, buildsUp, method] = state.reconstruction;
     ReconstructionRequest wanted{
-        .difference = showsDifference, .rowCount = std::ssize(scan.anglesDeg), .slices = scan.sinogramSlices};
+        .difference = showsDifference, .viewCount = std::ssize(scan.anglesDeg), .slices = scan.sinogramSlices};
     if (method.kind == ReconstructionMethod::Sirt) {
         wanted.method = method;
     } else {
         wanted.filter = filter;
         if (playing || buildsUp) {
-            wanted.rowCount = sweepRow(scan.anglesDeg, scan.angleDeg).index + 1;
+            wanted.viewCount = nearestSinogramRow(scan.anglesDeg, scan.angleDeg).index + 1;
         }
     }
     return {.role = ImageRole::Reconstruction,

@@ -18,15 +18,15 @@ ImageScheduler::ImageScheduler(BackendChoice backend)
       }) {
     m_refineTimer.setSingleShot(true);
     connect(&m_refineTimer, &QTimer::timeout, this, &ImageScheduler::refine);
-    connect(&m_jobs, &JobRunner::failed, this, [this](int channel) {
+    connect(&m_jobs, &JobRunner::failed, this, [this](int key) {
         // An older image would now pass for that of the controls.
-        if (channel >= 0) {
-            m_images.erase(static_cast<ImageRole>(channel));
-            if (!isPending(static_cast<ImageRole>(channel))) {
-                m_requests.erase(static_cast<ImageRole>(channel)); // So that the next change asks for it again.
-                m_previewed.erase(static_cast<ImageRole>(channel));
+        if (key >= 0) {
+            m_images.erase(static_cast<ImageRole>(key));
+            if (!isPending(static_cast<ImageRole>(key))) {
+                m_requests.erase(static_cast<ImageRole>(key)); // So that the next change asks for it again.
+                m_previewed.erase(static_cast<ImageRole>(key));
             }
-            emit changed(static_cast<ImageRole>(channel));
+            emit changed(static_cast<ImageRole>(key));
         }
     });
 }
@@ -40,7 +40,7 @@ void ImageScheduler::setLayers(const std::vector<Layer>& layers, std::span<const
     }
     // A job of its own, or each move of a slider would cancel a long upload and start it again.
     if (m_producers.setLayers(layers, opened)) {
-        m_jobs.submit(static_cast<int>(Channel::Upload), Priority::Interactive, tr("Preparing the volume"),
+        m_jobs.submit(static_cast<int>(JobKey::Upload), Priority::Interactive, tr("Preparing the volume"),
                       [upload = m_producers.uploadWork()](const Progress& progress) {
                           upload(progress);
                           return [] {};
@@ -67,8 +67,8 @@ void ImageScheduler::goOnWithCpu(const std::string& message) {
     }
 }
 
-void ImageScheduler::measure(Channel channel, Measurement work, std::optional<LayerId> layer) {
-    m_jobs.submit(static_cast<int>(channel), Priority::Batch, tr("Measuring"),
+void ImageScheduler::measure(JobKey key, Measurement work, std::optional<LayerId> layer) {
+    m_jobs.submit(static_cast<int>(key), Priority::Batch, tr("Measuring"),
                   [producer = m_producers.producerOf(layer.value_or(m_wanted.front().front().layer)),
                    work = std::move(work)](const Progress& progress) {
                       JobRunner::Completion completion;

@@ -15,8 +15,8 @@ class ImageScheduler : public QObject {
     Q_OBJECT
 
 public:
-    /// For work other than images. A newer job replaces an older one of the same channel.
-    enum class Channel : std::int8_t { Upload = -1, Statistics = -2, Thresholds = -3, Contrast = -4 };
+    /// For work other than images. A newer job replaces an older one of the same key.
+    enum class JobKey : std::int8_t { Upload = -1, Statistics = -2, Thresholds = -3, Contrast = -4 };
     using Measurement = std::function<JobRunner::Completion(Backend&, const UploadedVolume&, const Progress&)>;
 
     explicit ImageScheduler(BackendChoice backend);
@@ -36,7 +36,7 @@ public:
     void updateRequests(std::vector<LayerRequests> requests);
 
     /// Runs on the batch queue, with the back end of the projections. By default it measures the active channel.
-    void measure(Channel channel, Measurement work, std::optional<LayerId> layer = std::nullopt);
+    void measure(JobKey key, Measurement work, std::optional<LayerId> layer = std::nullopt);
 
     /// Makes again the images whose values lie on a device that has failed since.
     void recomputeLost();
@@ -52,7 +52,7 @@ public:
     [[nodiscard]] const LayerImages& layerImages(ImageRole role) const;
     [[nodiscard]] bool isPending(ImageRole role) const { return m_jobs.isPending(static_cast<int>(role)); }
 
-    [[nodiscard]] bool isPending(Channel channel) const { return m_jobs.isPending(static_cast<int>(channel)); }
+    [[nodiscard]] bool isPending(JobKey key) const { return m_jobs.isPending(static_cast<int>(key)); }
 
     /// The time point that a role's images are of.
     [[nodiscard]] int timeOf(ImageRole role) const { return m_times.at(static_cast<std::size_t>(role)); }

@@ -4,17 +4,17 @@
 
 namespace raysum {
 
-void JobRunner::submit(int channel, Priority priority, const QString& title, Work work) {
-    const std::uint64_t number = ++m_channels[channel].newest;
+void JobRunner::submit(int key, Priority priority, const QString& title, Work work) {
+    const std::uint64_t number = ++m_states[key].newest;
     (priority == Priority::Batch ? m_batch : m_interactive)
-        .submit(channel, [=, this, work = std::move(work)](const Progress& betweenChunks) {
+        .submit(key, [=, this, work = std::move(work)](const Progress& betweenChunks) {
             Started started{title, {}, std::make_shared<std::atomic<double>>(0)};
             started.timer.start();
-            post(channel, number, [started](Channel& state) { state.started = started; });
+            post(key, number, [started](KeyState& state) { state.started = started; });
 
             Completion completion;
             const auto failure = [&](const QString& message) {
-                return [=, this, cause = std::current_exception()] { emit failed(channel, message, cause); };
+                return [=, this, cause = std::current_exception()] { emit failed(key, message, cause); };
             };
             try {
                 completion = work([&](double fractionDone) {
@@ -28,15 +28,15 @@ void JobRunner::submit(int channel, Priority priority, const QString& title, Wor
             } catch (const std::exception& error) {
                 completion = failure(QString::fromUtf8(error.what()));
             }
-            post(channel, number, [this, channel, number, completion = std::move(completion)](Channel& state) {
+            post(key, number, [this, key, number, completion = std::move(completion)](KeyState& state) {
                 state.settled = number;
                 state.started.reset();
                 try {
                     completion();
                 } catch (const std::bad_alloc&) {
-                    emit failed(channel, tr("This needs more memory than is free"), std::current_exception());
+                    emit failed(key, tr("This needs more memory than is free"), std::current_exception());
                 } catch (const std::exception& error) { // Qt's event loop lets none through.
-                    emit failed(channel, QString::fromUtf8(error.what()), std::current_exception());
+                    emit failed(key, QString::fromUtf8(error.what()), std::current_exception());
                 }
                 emit finished();
             });
@@ -44,41 +44,41 @@ void JobRunner::submit(int channel, Priority priority, const QString& title, Wor
     emit submitted();
 }
 
-void JobRunner::post(int channel, std::uint64_t number, std::function<void(Channel&)> action) {
+void JobRunner::post(int key, std::uint64_t number, std::function<void(KeyState&)> action) {
     const auto unlessStale = [=, this, action = std::move(action)] {
-        if (Channel& state = m_channels[channel]; number > state.settled) {
+        if (KeyState& state = m_states[key]; number > state.settled) {
             action(state);
         }
     };
     QMetaObject::invokeMethod(this, unlessStale, Qt::QueuedConnection);
 }
 
-void JobRunner::cancel(int channel) {
-    m_interactive.cancel(channel);
-    m_batch.cancel(channel);
-    Channel& state = m_channels[channel];
+void JobRunner::cancel(int key) {
+    m_interactive.cancel(key);
+    m_batch.cancel(key);
+    KeyState& state = m_states[key];
     state.settled = state.newest;
     state.started.reset();
 }
 
 void JobRunner::cancelAll() {
-    for (const auto& [channel, state] : m_channels) {
-        cancel(channel);
+    for (const auto& [key, state] : m_states) {
+        cancel(key);
     }
 }
 
-bool JobRunner::isPending(int channel) const {
-    const auto found = m_channels.find(channel);
-    return found != m_channels.end() && found->second.settled < found->second.newest;
+bool JobRunner::isPending(int key) const {
+    const auto found = m_states.find(key);
+    return found != m_states.end() && found->second.settled < found->second.newest;
 }
 
 bool JobRunner::isIdle() const {
-    return std::ranges::none_of(m_channels, [this](const auto& entry) { return isPending(entry.first); });
+    return std::ranges::none_of(m_states, [this](const auto& entry) { return isPending(entry.first); });
 }
 
 std::optional<JobRunner::Activity> JobRunner::activity() const {
     std::optional<Activity> oldest;
-    for (const auto& [channel, state] : m_channels) {
+    for (const auto& [key, state] : m_states) {
         if (state.started && (!oldest || state.started->timer.elapsed() > oldest->elapsedMs)) {
             oldest = {state.started->title, *state.started->fractionDone, state.started->timer.elapsed()};
         }

@@ -28,13 +28,13 @@ public:
         qint64 elapsedMs = 0;
     };
 
-    /// A channel keeps to one priority.
-    void submit(int channel, Priority priority, const QString& title, Work work);
-    void cancel(int channel);
+    /// A key keeps to one priority.
+    void submit(int key, Priority priority, const QString& title, Work work);
+    void cancel(int key);
     void cancelAll();
 
-    /// Whether the channel's newest job has yet to deliver.
-    [[nodiscard]] bool isPending(int channel) const;
+    /// Whether the key's newest job has yet to deliver.
+    [[nodiscard]] bool isPending(int key) const;
     [[nodiscard]] bool isIdle() const;
 
     /// Of the jobs that have started and not delivered, the one that started first.
@@ -43,7 +43,7 @@ public:
 signals:
     void submitted();
     void finished();
-    void failed(int channel, const QString& message, const std::exception_ptr& cause);
+    void failed(int key, const QString& message, const std::exception_ptr& cause);
 
 private:
     struct Started {
@@ -52,15 +52,15 @@ private:
         std::shared_ptr<std::atomic<double>> fractionDone;
     };
 
-    struct Channel {
+    struct KeyState {
         std::uint64_t newest = 0;
         std::uint64_t settled = 0; ///< Jobs up to this number have delivered, or are not wanted.
         std::optional<Started> started;
     };
 
-    void post(int channel, std::uint64_t number, std::function<void(Channel&)> action);
+    void post(int key, std::uint64_t number, std::function<void(KeyState&)> action);
 
-    std::map<int, Channel> m_channels;
+    std::map<int, KeyState> m_states;
     // Last, so that their threads end before the rest goes.
     JobQueue m_interactive{Priority::Interactive};
     JobQueue m_batch{Priority::Batch};

@@ -4,7 +4,7 @@
 #include "core/Format.h"
 #include "operations/settings/LayerOptions.h"
 #include "ui/model/LayerStyles.h"
-#include "ui/model/ScanActions.h"
+#include "ui/model/ViewActions.h"
 
 namespace raysum {
 namespace {

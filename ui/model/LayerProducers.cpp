@@ -10,7 +10,7 @@ namespace {
 
 LayerMethod methodFor(const Layer& layer, const VolumeInfo& base) {
     if (layer.scan) {
-        return {.make = std::bind_front(&LiveScan::make, std::make_shared<LiveScan>(layer.scan))};
+        return {.makeScanImage = std::bind_front(&LiveScan::make, std::make_shared<LiveScan>(layer.scan))};
     }
     const LayerKind kind = layer.id.kind;
     using Side = std::optional<AnatomicalDirection>;
@@ -136,11 +136,9 @@ bool LayerProducers::wantsPreview(const LayerRequests& requests, const LayerImag
 
 std::function<void(const Progress&)> LayerProducers::uploadWork() const {
     return [entries = m_entries](const Progress& progress) {
-        const auto count = static_cast<double>(entries.size());
-        for (double done = 0; const Entry& entry : entries) {
-            entry.producer->use({}, partOf(progress, {done / count, (done + 1) / count}),
+        for (std::int64_t done = 0; const Entry& entry : entries) {
+            entry.producer->use({}, partOf(progress, done++, std::ssize(entries)),
                                 [](Backend&, const UploadedVolume&) {});
-            ++done;
         }
     };
 }
@@ -162,11 +160,9 @@ std::function<LayerImages(const Progress&)> LayerProducers::imageWork(const Laye
                          m_holdsSamples ? earlierSample(kept, request) : nullptr});
     }
     return [tasks = std::move(tasks)](const Progress& progress) {
-        const auto count = static_cast<double>(tasks.size());
         LayerImages images;
         for (const LayerTask& task : tasks) {
-            const auto done = static_cast<double>(images.size());
-            images.push_back(task.run(partOf(progress, {done / count, (done + 1) / count})));
+            images.push_back(task.run(partOf(progress, std::ssize(images), std::ssize(tasks))));
         }
         return images;
     };

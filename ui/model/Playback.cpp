@@ -1,6 +1,6 @@
 #include "ui/model/Playback.h"
 
-#include "ui/model/Sweep.h"
+#include "ui/model/PlaybackAngles.h"
 
 #include <algorithm>
 #include <cmath>
@@ -12,17 +12,17 @@ constexpr int tickMs = 8;
 
 } // namespace
 
-SweepRow sweepRow(const std::vector<double>& anglesDeg, double angleDeg) {
+SinogramRow nearestSinogramRow(const std::vector<double>& anglesDeg, double angleDeg) {
     const auto [least, greatest] = std::ranges::minmax(anglesDeg);
     const double stepDeg = (greatest - least) / std::max(1.0, static_cast<double>(anglesDeg.size()) - 1);
     const auto nearestTo = [&](double target, bool opposite) {
         const auto gap = [target](double each) { return std::abs(std::remainder(each - target, 360)); };
         const auto exact = std::ranges::find(anglesDeg, target); // A sweep may go round more than once.
         const auto row = exact != anglesDeg.end() ? exact : std::ranges::min_element(anglesDeg, {}, gap);
-        return SweepRow{row - anglesDeg.begin(), opposite, gap(*row) <= stepDeg * 0.75 + 1e-9};
+        return SinogramRow{row - anglesDeg.begin(), opposite, gap(*row) <= stepDeg * 0.75 + 1e-9};
     };
-    const SweepRow direct = nearestTo(angleDeg, false);
-    const SweepRow opposite = nearestTo(angleDeg + 180, true);
+    const SinogramRow direct = nearestTo(angleDeg, false);
+    const SinogramRow opposite = nearestTo(angleDeg + 180, true);
     return direct.covered || !opposite.covered ? direct : opposite;
 }
 
@@ -38,8 +38,8 @@ void Playback::followSession() {
         m_timer.stop();
     } else if (!m_timer.isActive()) {
         const ResolvedScan& scan = m_session.scan();
-        const Sweep sweep(m_session);
-        const SweepRow row = sweepRow(sweep.anglesDeg(), sweep.currentDeg());
+        const PlaybackAngles sweep(m_session);
+        const SinogramRow row = nearestSinogramRow(sweep.anglesDeg(), sweep.currentDeg());
         const bool resumes = scan.axis != scan.rotationAxis && row.covered;
         const bool isMirrored = row.opposite && scan.beam.kind == BeamKind::Parallel && sweep.followsSinogram();
         m_offsetDeg = resumes && isMirrored ? 180 : 0;
@@ -54,7 +54,7 @@ void Playback::step() {
     if (m_session.images().isPending(ImageRole::Projection)) {
         return;
     }
-    const Sweep sweep(m_session);
+    const PlaybackAngles sweep(m_session);
     if (sweep.followsSinogram() != m_followsSinogram) { // Its angles are others now, so it resumes from the view's.
         m_timer.stop();
         followSession();

@@ -7,13 +7,13 @@
 namespace raysum {
 
 /// The sinogram's row whose rays are nearest to those of an angle.
-struct SweepRow {
+struct SinogramRow {
     std::int64_t index = 0;
     bool opposite = false; ///< The row was taken from the other side, so it is the mirror image.
     bool covered = false;  ///< False where the angle lies in a gap of the sweep.
 };
 
-SweepRow sweepRow(const std::vector<double>& anglesDeg, double angleDeg);
+SinogramRow nearestSinogramRow(const std::vector<double>& anglesDeg, double angleDeg);
 
 /// Steps through the sweep's angles, again and again, while the session is playing. It keeps to the clock,
 /// so a slow back end skips angles.

@@ -196,11 +196,6 @@ void setBeam(Session& session, BeamKind kind) {
     });
 }
 
-void setPresenting(Session& session, bool presenting) {
-    session.setAppearance({session.appearance().theme, presenting, session.appearance().demo && presenting});
-    session.setPlaying(presenting);
-}
-
 void setMode(Session& session, ProjectionMode mode) {
     const bool needsAxis = mode == ProjectionMode::Median && !session.scan().axis;
     if (needsAxis) {
@@ -284,18 +279,6 @@ void clearMarks(Session& session) {
     });
 }
 
-void toggleMaximized(Session& session) {
-    session.change([&](ViewerState& state) {
-        state.views.maximized = state.views.maximized ? std::nullopt : std::optional(session.activeView());
-    });
-}
-
-void zoomCamera(Session& session, double factor) {
-    session.change([&](ViewerState& state) {
-        state.views.camera.zoom = roundedFor(std::clamp(state.views.camera.zoom * factor, 0.3, 20.0), 1);
-    });
-}
-
 void drawBox(Session& session, const Vec3& fromMm, const Vec3& toMm) {
     const ImageGeometry& volume = session.geometry();
     Box box = session.state().selection.box.value_or(wholeBox(volume.size));
@@ -307,22 +290,6 @@ void drawBox(Session& session, const Vec3& fromMm, const Vec3& toMm) {
         box[axis] = {first, last + 1};
     }
     session.change([&](ViewerState& state) { state.selection.box = box; });
-}
-
-void changeDisplay(Session& session, ViewName view, const std::function<void(DisplaySettings&)>& change) {
-    session.change([&](ViewerState& state) {
-        DisplaySettings& display = state.views[view];
-        const std::optional<Interval> before = display.window;
-        change(display);
-        putWindow(display, std::exchange(display.window, before), showsXray(state.scan.mode, view));
-    });
-}
-
-void setWindow(Session& session, ViewName view, const Interval& window) {
-    const Interval rounded{roundedFor(window.low, window.width()), roundedFor(window.high, window.width())};
-    if (rounded.width() > 0 && std::isfinite(rounded.width())) {
-        setLayerWindow(session, view, rounded);
-    }
 }
 
 } // namespace raysum::edit

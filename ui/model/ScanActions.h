@@ -41,10 +41,4 @@ void clearMarks(Session& session);
 /// Spans two points of the slice. Across the slices the box stays as it was, or takes them all.
 void drawBox(Session& session, const Vec3& fromMm, const Vec3& toMm);
 
-void setPresenting(Session& session, bool presenting);
-void toggleMaximized(Session& session);
-void zoomCamera(Session& session, double factor);
-void changeDisplay(Session& session, ViewName view, const std::function<void(DisplaySettings&)>& change);
-void setWindow(Session& session, ViewName view, const Interval& window);
-
 } // namespace raysum::edit

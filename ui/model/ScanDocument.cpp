@@ -4,7 +4,7 @@
 
 namespace raysum {
 
-ScanDocument::ScanDocument(JobRunner& jobs, int firstChannel) : m_jobs(jobs), m_firstChannel(firstChannel) {
+ScanDocument::ScanDocument(JobRunner& jobs, int firstKey) : m_jobs(jobs), m_firstKey(firstKey) {
     m_rest.setSingleShot(true);
     m_rest.setInterval(std::chrono::milliseconds(400));
     connect(&m_rest, &QTimer::timeout, this, &ScanDocument::makeCoarseVolume);
@@ -26,15 +26,14 @@ void ScanDocument::setPlan(std::shared_ptr<const ScanPlan> plan) {
     m_grid->geometry = m_scan.plan->grid;
     const bool axisMoves = before->geometry.detector != m_scan.plan->geometry.detector;
     if (!CoarseScan::looksAlike(*before, *m_scan.plan) || (axisMoves && !isCurrent())) {
-        m_jobs.cancel(channelOf(Job::CoarseVolume));
+        m_jobs.cancel(keyOf(Job::CoarseVolume));
         m_rest.start();
     }
 }
 
 void ScanDocument::submit(Job job, const QString& title, JobRunner::Work work) {
-    m_jobs.cancel(channelOf(job));
-    m_jobs.submit(channelOf(job), job == Job::FindAxis ? Priority::Interactive : Priority::Batch, title,
-                  std::move(work));
+    m_jobs.cancel(keyOf(job));
+    m_jobs.submit(keyOf(job), job == Job::FindAxis ? Priority::Interactive : Priority::Batch, title, std::move(work));
 }
 
 void ScanDocument::makeCoarseVolume() {
@@ -50,7 +49,7 @@ void ScanDocument::cancel() {
     m_coarseWasCancelled = m_coarseWasCancelled || !isCurrent();
     m_rest.stop();
     for (const Job job : {Job::CoarseVolume, Job::FindAxis, Job::WholeVolume}) {
-        m_jobs.cancel(channelOf(job));
+        m_jobs.cancel(keyOf(job));
     }
 }
 

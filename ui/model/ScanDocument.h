@@ -17,8 +17,8 @@ class ScanDocument : public QObject {
 public:
     enum class Job : std::uint8_t { CoarseVolume, FindAxis, WholeVolume };
 
-    /// It uses a channel of `jobs` for each Job, from `firstChannel` down.
-    ScanDocument(JobRunner& jobs, int firstChannel);
+    /// It uses a key of `jobs` for each Job, from `firstKey` down.
+    ScanDocument(JobRunner& jobs, int firstKey);
 
     /// Cancels all work on the scan before. Null files close it.
     void open(const OpenedScan& scan, const Volume& grid);
@@ -34,18 +34,18 @@ public:
     /// It has the geometry of the reconstruction, and no voxels. That changes in place, so only the GUI thread may read
     /// it.
     [[nodiscard]] std::shared_ptr<const Volume> grid() const { return m_grid; }
-    [[nodiscard]] bool isPending(Job job) const { return m_jobs.isPending(channelOf(job)); }
+    [[nodiscard]] bool isPending(Job job) const { return m_jobs.isPending(keyOf(job)); }
     [[nodiscard]] bool isCurrent() const { return !m_rest.isActive() && !isPending(Job::CoarseVolume); }
 
 signals:
     void coarseVolumeMade(const std::shared_ptr<const RenderVolume>& volume);
 
 private:
-    [[nodiscard]] int channelOf(Job job) const { return m_firstChannel - static_cast<int>(job); }
+    [[nodiscard]] int keyOf(Job job) const { return m_firstKey - static_cast<int>(job); }
     void makeCoarseVolume();
 
     JobRunner& m_jobs;
-    int m_firstChannel;
+    int m_firstKey;
     OpenedScan m_scan;
     std::shared_ptr<Volume> m_grid;
     std::shared_ptr<CoarseScan> m_coarse;

@@ -24,7 +24,7 @@ void keepOnDetector(ScanArtifacts& artifacts, const Detector& detector) {
 Session::Session(const BackendChoice& backend, const RuntimeSettings& runtime, const Appearance& appearance)
     : m_runtime(runtime), m_appearance{appearance.theme, appearance.presenting || appearance.demo, appearance.demo},
       m_images(backend), m_document(backend, timeCacheLimits(runtime)) {
-    const auto fail = [this](int /*channel*/, const QString& message, const std::exception_ptr& cause) {
+    const auto fail = [this](int /*key*/, const QString& message, const std::exception_ptr& cause) {
         m_failure = cause;
         dropWaitingActions();
         pause();
@@ -40,13 +40,13 @@ Session::Session(const BackendChoice& backend, const RuntimeSettings& runtime, c
     // An edit may cancel the last job that an action waits for.
     connect(this, &Session::changed, this, &Session::runWaitingActions, Qt::QueuedConnection);
     connect(&m_document.jobs(), &JobRunner::failed, this,
-            [this](int channel, const QString& message, const std::exception_ptr& cause) {
+            [this](int key, const QString& message, const std::exception_ptr& cause) {
                 const auto automatic = automaticEdits();
-                if (channel == Document::maskChannel) {
+                if (key == Document::maskJobKey) {
                     change([](ViewerState& state) { state.selection.maskPath.clear(); });
-                } else if (channel <= Document::firstAddedChannel) {
+                } else if (key <= Document::firstAddedJobKey) {
                     change([this](ViewerState& state) { m_document.added().dropUnread(state.layers); });
-                } else if (channel == Document::volumeChannel) {
+                } else if (key == Document::volumeJobKey) {
                     restoreSource();
                     emit openFailed(message, cause,
                                     ViewerState(m_opening)); // A copy, since a receiver may open something else.

@@ -171,7 +171,7 @@ private:
     void followSource();
     void restoreSource();
     void finishRestoring();
-    void takeOn(const ViewerState& state);
+    void setStateExactly(const ViewerState& state);
     void updateRequests();
     void runWaitingActions();
     void dropWaitingActions();

@@ -13,7 +13,7 @@ namespace {
 /// Puts into the state the level of a pyramid and the spacing that it takes. Throws for a state that does not fit.
 TimePoint readChecked(ViewerState& state, ViewName shown, ChannelChoice channels, const BackendChoice& backend,
                       const Progress& progress) {
-    settleKindOfSource(state);
+    resolveSourceKind(state);
     if (state.measured.isProjections) {
         if (shown == ViewName::Reconstruction) {
             throw UsageError("a scan's reconstruction is its slice; use --view slice");

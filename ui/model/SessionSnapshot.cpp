@@ -29,7 +29,7 @@ void Session::restore(const SessionSnapshot& earlier) {
     if (!earlier.toOpen && earlier.volumeNumber == m_volumeNumber) {
         m_document.cancelRead();
         restoreSource();
-        takeOn(earlier.state);
+        setStateExactly(earlier.state);
         if (m_state == earlier.state) {
             emit changed();
             emit workChanged();
@@ -53,12 +53,12 @@ void Session::finishRestoring() {
         m_volumeNumber = awaited->volumeNumber;
         ViewerState state = awaited->state;
         state.source = m_state.source;
-        takeOn(state); // Opening has filled in defaults that the user may have taken out.
+        setStateExactly(state); // Opening has filled in defaults that the user may have taken out.
         emit changed();
     }
 }
 
-void Session::takeOn(const ViewerState& state) {
+void Session::setStateExactly(const ViewerState& state) {
     // The first edit drops the windows and marks that do not fit the images before it, and the second puts them back.
     for (int pass = 0; pass < 2; ++pass) {
         change([&](ViewerState& now) { now = state; });

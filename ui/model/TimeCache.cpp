@@ -72,7 +72,7 @@ struct TimeCache::Series {
     TimePoint readChannels(SourceSettings frame, const BackendChoice& backend, const Progress& progress) {
         TimePoint point;
         for (int channel = 0; channel < channelCount; ++channel) {
-            const Progress share = partOf(progress, {1.0 * channel / channelCount, (channel + 1.0) / channelCount});
+            const Progress share = partOf(progress, channel, channelCount);
             if (channelCount > 1) {
                 frame.channel = channel;
             }

@@ -28,7 +28,7 @@ void goToTime(Session& session, int time) {
         return;
     }
     HeldContrast contrast;
-    contrast.add(session);
+    contrast.add(session, false);
     session.heldContrast().merge(contrast);
     session.change([&](ViewerState& state) {
         contrast.applyTo(state, false);

@@ -18,8 +18,8 @@ TimePoint withOtherChannels(OpenedVolume first, const SourceSettings& source, co
     const int count = first.report.frameAxes.channelCount;
     TimePoint point{{std::move(first)}};
     for (int channel = 1; channel < count; ++channel) {
-        const Interval share{(channel - 1.0) / (count - 1), channel / (count - 1.0)};
-        point.channels.push_back(openVolume(ofChannel(source, channel), backend, partOf(progress, share)));
+        point.channels.push_back(
+            openVolume(ofChannel(source, channel), backend, partOf(progress, channel - 1, count - 1)));
         point.report().files.requireUnchanged();
     }
     return point;

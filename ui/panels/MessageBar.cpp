@@ -34,7 +34,7 @@ MessageBar::MessageBar(Session& session) : m_text(makePlainLabel()) {
     connect(&session, &Session::volumeChanged, this, &MessageBar::clear);
     connect(&session, &Session::messagesResolved, this, &MessageBar::clear);
     connect(&session, &Session::reported, this, &MessageBar::add);
-    connect(&session, &Session::errorCleared, this, &MessageBar::withdraw);
+    connect(&session, &Session::errorCleared, this, &MessageBar::removeError);
 }
 
 void MessageBar::clear() {
@@ -50,7 +50,7 @@ void MessageBar::add(Severity severity, const QString& message) {
     }
 }
 
-void MessageBar::withdraw(const QString& error) {
+void MessageBar::removeError(const QString& error) {
     if (m_messages.removeAll(Message{Severity::Error, error}) > 0) {
         showMessages();
     }

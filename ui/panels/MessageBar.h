@@ -21,7 +21,7 @@ private:
     using Message = std::pair<Severity, QString>;
 
     void add(Severity severity, const QString& message);
-    void withdraw(const QString& error);
+    void removeError(const QString& error);
     void showMessages();
 
     QLabel* m_text;

@@ -27,8 +27,8 @@ bool hasUsableOpenGl() {
     return context.create() && context.format().version() >= std::pair(3, 2);
 }
 
-struct RenderWidget::Layers {
-    explicit Layers(std::function<void()> interopFailed) : vtk(std::move(interopFailed)) { blitter.create(); }
+struct RenderWidget::GlResources {
+    explicit GlResources(std::function<void()> interopFailed) : vtk(std::move(interopFailed)) { blitter.create(); }
 
     VtkRenderContext vtk;
     QOpenGLTexture annotations{QOpenGLTexture::Target2D};
@@ -81,7 +81,7 @@ void RenderWidget::render(QRhiCommandBuffer* commands) {
     commands->beginPass(renderTarget(), Qt::black, {1, 0}, nullptr, QRhiCommandBuffer::ExternalContent);
     commands->beginExternal();
     if (!m_layers) {
-        m_layers = std::make_unique<Layers>([this] { emit interopFailed(); });
+        m_layers = std::make_unique<GlResources>([this] { emit interopFailed(); });
         // In a new context Qt has listed the window's textures before this one existed, and shows it a frame later.
         QMetaObject::invokeMethod(this, qOverload<>(&QWidget::update), Qt::QueuedConnection);
     }

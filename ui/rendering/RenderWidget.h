@@ -36,11 +36,11 @@ protected:
     void releaseResources() override;
 
 private:
-    struct Layers;
+    struct GlResources;
 
     ImageDrawState m_drawState;
     AnnotationOverlay m_overlay;
-    std::unique_ptr<Layers> m_layers;
+    std::unique_ptr<GlResources> m_layers;
 };
 
 } // namespace raysum

@@ -24,9 +24,9 @@ QString gpuText(const SystemInfo& info) {
     return info.hasNvidiaCard ? QObject::tr("an NVIDIA card that CUDA cannot reach") : QObject::tr("none from NVIDIA");
 }
 
-QString cudaAdvice(CudaUnavailableReason obstacle, const SystemInfo& info) {
+QString cudaAdvice(CudaUnavailableReason unavailableReason, const SystemInfo& info) {
     const bool mayHaveCard = info.hasNvidiaCard || info.isWsl || !info.driverVersion.isEmpty();
-    switch (obstacle) {
+    switch (unavailableReason) {
     case CudaUnavailableReason::NotBuilt:
         return mayHaveCard ? QObject::tr("Build Raysum with -DRAYSUM_CUDA=ON.") : QString();
     case CudaUnavailableReason::NoDriver:
@@ -80,7 +80,7 @@ void explainGraphics(const SystemInfo& info, SystemReport& report) {
         report.advice << QObject::tr("Install your graphics driver, or Mesa and set LIBGL_ALWAYS_SOFTWARE=1.");
         return;
     }
-    if (info.cuda.obstacle) {
+    if (info.cuda.unavailableReason) {
         report.path = "cpu";
     } else if (graphics.takesCudaPixels) {
         report.path = "interop";
@@ -103,10 +103,10 @@ SystemReport systemReport(const SystemInfo& info) {
                         .gpu = gpuText(info),
                         .windowSystem = graphics.platform.isEmpty() ? none : graphics.platform,
                         .openGl = graphics.renderer.isEmpty() ? none : graphics.renderer + ", " + graphics.version,
-                        .backend = info.cuda.obstacle ? "cpu" : "cuda"};
-    if (info.cuda.obstacle) {
+                        .backend = info.cuda.unavailableReason ? "cpu" : "cuda"};
+    if (info.cuda.unavailableReason) {
         report.reasons << QObject::tr("CUDA is not used: %1.").arg(QString::fromStdString(info.cuda.reason));
-        report.advice << cudaAdvice(*info.cuda.obstacle, info);
+        report.advice << cudaAdvice(*info.cuda.unavailableReason, info);
         report.advice.removeAll(QString());
     }
     explainGraphics(info, report);

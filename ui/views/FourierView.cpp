@@ -85,7 +85,7 @@ void FourierView::dimUnmeasured(const AnnotationPainter& annotator, const Viewpo
     const ResolvedScan& scan = session().scan();
     std::vector<double> measuredDeg = scan.anglesDeg;
     if (session().isPlaying() || session().state().reconstruction.buildsUp) {
-        measuredDeg.resize(sweepRow(scan.anglesDeg, scan.angleDeg).index + 1);
+        measuredDeg.resize(nearestSinogramRow(scan.anglesDeg, scan.angleDeg).index + 1);
     }
     constexpr int arcSteps = 4;
     for (const Interval& gap : gapsDeg(std::move(measuredDeg))) {

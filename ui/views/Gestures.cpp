@@ -7,6 +7,7 @@
 #include "ui/model/LayerActions.h"
 #include "ui/model/ScanActions.h"
 #include "ui/model/ShownLayers.h"
+#include "ui/model/ViewActions.h"
 
 #include <cmath>
 

@@ -4,6 +4,7 @@
 #include "ui/display/Magnification.h"
 #include "ui/model/ScanActions.h"
 #include "ui/model/ShownLayers.h"
+#include "ui/model/ViewActions.h"
 #include "ui/views/Gestures.h"
 #include "ui/views/ScanMarks.h"
 
@@ -79,7 +80,7 @@ void ImageView::annotate(const AnnotationPainter& annotator, const RenderTarget&
         }
         return;
     }
-    drawHeading(annotator, target, session().showsScan() ? scanDetailText(session(), name()) : detailText());
+    drawHeading(annotator, target, headingDetail());
     const std::vector<ShownLayer> layers = shownLayers(session(), name());
     const Legend legend(layers, target.size.width());
     const Viewport port = viewport(target, legend);
@@ -249,6 +250,10 @@ void ImageView::zoomToActualSize() {
     const ImagePlane& layout = port.layout();
     const double finerMm = layout.spatial ? std::min(layout.columns.stepMm, layout.rows.stepMm) : layout.columns.stepMm;
     zoomBy(1 / (finerMm * port.pixelsPerMm() * screenTarget().scale), port.area().center());
+}
+
+QString ImageView::headingDetail() const {
+    return session().showsScan() ? scanDetailText(session(), name()) : detailText();
 }
 
 } // namespace raysum

@@ -50,6 +50,8 @@ protected:
     /// The cursor that tells what pick() would do there.
     [[nodiscard]] virtual Qt::CursorShape cursorAt(const QPointF& /*position*/) const { return Qt::CrossCursor; }
 
+    /// What follows the view's name in its heading: detailText(), unless it shows a measured scan.
+    [[nodiscard]] QString headingDetail() const;
     [[nodiscard]] virtual QString detailText() const = 0;
     /// What the values are that `request` gives of a layer's volume.
     [[nodiscard]] virtual QString quantityTitle(const Volume& volume, const ProjectionRequest& request) const = 0;

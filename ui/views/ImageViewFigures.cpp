@@ -59,7 +59,7 @@ void ImageView::drawInsets(QPainter& painter, const RenderTarget& target) {
         inset::drawLetters(annotator, frame, port.layout());
     }
     if (target.shows(Annotation::Title)) {
-        inset::drawTitle(annotator, frame, viewTitle(name()) + ", " + withTime(target, detailText()));
+        inset::drawTitle(annotator, frame, viewTitle(name()) + ", " + withTime(target, headingDetail()));
     }
 }
 

@@ -3,6 +3,7 @@
 #include "ui/display/CursorProbe.h"
 #include "ui/display/Formatting.h"
 #include "ui/display/Magnification.h"
+#include "ui/views/DistanceToSegment.h"
 
 #include <algorithm>
 #include <cmath>
@@ -43,11 +44,7 @@ void LineProfile::draw(const AnnotationPainter& annotator, const Viewport& viewp
     const QRectF area = viewport.area().adjusted(2, 2, -2, -2);
     QRectF box({}, QSizeF(std::min(200.0, area.width() * 0.45), std::min(90.0, area.height() * 0.36)));
     const QRectF centers = area.adjusted(box.width() / 2, box.height() / 2, -box.width() / 2, -box.height() / 2);
-    const auto clearance = [&](const QPointF& center) {
-        const double along =
-            QPointF::dotProduct(center - line.p1(), line.p2() - line.p1()) / std::max(1.0, std::pow(line.length(), 2));
-        return QLineF(center, line.pointAt(std::clamp(along, 0.0, 1.0))).length();
-    };
+    const auto clearance = [&](const QPointF& center) { return distanceToSegment(center, line); };
     box.moveCenter(std::ranges::max(
         {centers.topLeft(), centers.topRight(), centers.bottomLeft(), centers.bottomRight()}, {}, clearance));
     drawPlot(annotator, box);

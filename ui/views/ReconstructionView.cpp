@@ -53,7 +53,7 @@ QString ReconstructionView::detailText() const {
     }
     return QStringList{{}, tr("Fan. "), tr("FDK. ")}.at(static_cast<int>(info.beam)) +
            tr("%3, %1 of %2 angles")
-               .arg(reconstruction.rowCount)
+               .arg(reconstruction.viewCount)
                .arg(session().scan().anglesDeg.size())
                .arg(filterNames().at(static_cast<int>(reconstruction.filter)));
 }
@@ -70,7 +70,7 @@ QString ReconstructionView::quantityTitle(const Volume& volume, const Projection
 
 void ReconstructionView::drawFilteredProfile(const AnnotationPainter& annotator, const Viewport& viewport) const {
     const auto& [values, greatest, rays] = *displayImage()->reconstructionInfo->filtered;
-    const SweepRow row = sweepRow(rays.anglesDeg, session().scan().angleDeg);
+    const SinogramRow row = nearestSinogramRow(rays.anglesDeg, session().scan().angleDeg);
     if (!row.covered || isOffPlane(session().scan()) || !(greatest > 0)) {
         return;
     }

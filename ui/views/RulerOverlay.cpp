@@ -4,6 +4,7 @@
 #include "ui/display/CursorProbe.h"
 #include "ui/display/Formatting.h"
 #include "ui/display/Magnification.h"
+#include "ui/views/DistanceToSegment.h"
 
 #include <QPainterStateGuard>
 #include <QtMath>
@@ -35,12 +36,6 @@ QPointF keptInView(const Viewport& viewport, const QPointF& position) {
     const QRectF area = viewport.area();
     return {std::max(area.left(), std::min(position.x(), area.right())),
             std::max(area.top(), std::min(position.y(), area.bottom()))};
-}
-
-double distanceToSegment(const QPointF& position, const QLineF& segment) {
-    const double along = QPointF::dotProduct(position - segment.p1(), segment.p2() - segment.p1()) /
-                         std::max(1.0, std::pow(segment.length(), 2));
-    return QLineF(position, segment.pointAt(std::clamp(along, 0.0, 1.0))).length();
 }
 
 /// Counted as QLineF::angle() does.

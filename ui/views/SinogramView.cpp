@@ -4,8 +4,8 @@
 #include "operations/scan/Slab.h"
 #include "ui/display/Formatting.h"
 #include "ui/model/Playback.h"
+#include "ui/model/PlaybackAngles.h"
 #include "ui/model/ScanActions.h"
-#include "ui/model/Sweep.h"
 #include "ui/model/ViewPose.h"
 
 #include <algorithm>
@@ -107,7 +107,7 @@ void SinogramView::drawPointCurve(const AnnotationPainter& annotator, const View
         curve << atRow(row);
     }
     annotator.curve(curve, annotator.colors().point, 1.6);
-    if (const SweepRow row = sweepRow(anglesDeg, session().scan().angleDeg);
+    if (const SinogramRow row = nearestSinogramRow(anglesDeg, session().scan().angleDeg);
         row.covered && !isOffPlane(session().scan()) &&
         (!row.opposite || trajectory().beam.kind == BeamKind::Parallel)) {
         annotator.ring(atRow(row.index), annotator.colors().point);
@@ -115,12 +115,12 @@ void SinogramView::drawPointCurve(const AnnotationPainter& annotator, const View
 }
 
 void SinogramView::drawAngle(const AnnotationPainter& annotator, const Viewport& viewport) const {
-    const SweepRow row = sweepRow(trajectory().anglesDeg, session().scan().angleDeg);
+    const SinogramRow row = nearestSinogramRow(trajectory().anglesDeg, session().scan().angleDeg);
     if (!row.covered || (row.opposite && trajectory().beam.kind != BeamKind::Parallel)) {
         return;
     }
     QRectF rest = viewport.imageRect();
-    if (session().isPlaying() && Sweep(session()).followsSinogram()) {
+    if (session().isPlaying() && PlaybackAngles(session()).followsSinogram()) {
         rest.setTop(viewport.toScreen({0, static_cast<double>(row.index) + 0.5}).y());
         annotator.painter().fillRect(rest, faded(annotator.colors().background, 0.93F));
     }

@@ -2,8 +2,8 @@
 
 #include "ui/display/FigureColors.h"
 #include "ui/display/Formatting.h"
-#include "ui/model/ScanActions.h"
 #include "ui/model/TimePlayer.h"
+#include "ui/model/ViewActions.h"
 #include "ui/rendering/RenderWidget.h"
 
 #include <QMouseEvent>

@@ -7,6 +7,7 @@
 #include "io/media/MovieWriter.h"
 #include "operations/AssumedSpacing.h"
 #include "operations/Convert.h"
+#include "operations/OpenVolume.h"
 #include "operations/OutputPath.h"
 #include "operations/Project.h"
 #include "operations/display/UprightValues.h"
@@ -95,6 +96,12 @@ ImageMetadata exportedMetadata(const Session& session, const DisplayImage& image
         metadata.sinogram->background = plan.background;
     }
     return metadata;
+}
+
+/// The automatic contrast of a slab or a free view comes from the direction in which that began, so a command or a
+/// saved view has to state it.
+bool contrastDependsOnStart(const ResolvedScan& scan) {
+    return scan.depthMm || scan.freeGeometry;
 }
 
 QString valuesEnding(const Session& session, ViewName view) {
@@ -197,8 +204,7 @@ CommandInvocation ExportController::captureCommand(Command command, const Captur
                                                    const std::string& path) const {
     ViewerSettings settings = currentSettings(path);
     settings.capture = capture;
-    // The automatic contrast of a slab or a free view comes from the direction in which that began.
-    if ((m_session.scan().depthMm || m_session.scan().freeGeometry) && capture.over == MovieAxis::Angle) {
+    if (contrastDependsOnStart(m_session.scan()) && capture.over == MovieAxis::Angle) {
         fixWindows(m_session, ViewName::Projection, settings.state);
     }
     return invocationOf(command, settings.state.source.path, settings);
@@ -298,14 +304,20 @@ void ExportController::askToExportVolume() {
             tr("Export Volume"), layerPrefix(m_session, m_session.selectedLayer()) + "volume", volumeFileExtensions());
         !path.empty()) {
         m_session.runWhenUpToDate([this, path] {
-            const std::shared_ptr<const Volume> volume = m_session.selectedLayer().volume;
-            warnOfLostPosition(m_session, volume->geometry, path);
-            const ImageGeometry geometry =
-                withoutAssumedSpacing(volume->geometry, m_session.document().report().stored, m_session.state().source);
-            m_session.saveVolume(path, [path, geometry, volume](const Progress& progress) {
-                writeImage(path, volume->voxels, {.geometry = geometry, .rescale = volume->rescale, .keepsType = true},
-                           progress);
-            });
+            const Layer& layer = m_session.selectedLayer();
+            const LoadReport& report = m_session.document().report();
+            warnOfLostPosition(m_session, layer.volume->geometry, path);
+            ImageMetadata metadata{
+                .geometry = layer.volume->geometry, .rescale = layer.volume->rescale, .keepsType = true};
+            metadata.geometry = withoutAssumedSpacing(metadata.geometry, report.stored, m_session.state().source);
+            const bool isBase = layer.id.kind == LayerKind::Channel;
+            if (isBase && !needsMoreThanLoading(m_session.state().source)) {
+                metadata.sinogram = report.sinogram;
+            }
+            const auto write = [path, metadata, volume = layer.volume](const Progress& progress) {
+                writeImage(path, volume->voxels, metadata, progress);
+            };
+            isBase ? m_session.saveVolume(path, write) : m_session.save(path, write);
         });
     }
 }
@@ -339,12 +351,12 @@ void ExportController::askToSaveView() {
     if (const std::string path = askForPath(tr("Save View"), "view", {".json"}); !path.empty()) {
         const auto save = [this, path] {
             ViewerState state = m_session.state();
-            if (m_session.scan().freeGeometry) {
+            if (contrastDependsOnStart(m_session.scan())) {
                 fixWindows(m_session, ViewName::Projection, state);
             }
             m_session.save(path, [path, state](const Progress&) { saveSession(path, state); });
         };
-        if (m_session.scan().freeGeometry) { // Its contrast comes from its image.
+        if (contrastDependsOnStart(m_session.scan())) { // Its contrast comes from its image.
             m_session.runWhenUpToDate(save);
         } else {
             save();

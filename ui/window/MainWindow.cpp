@@ -6,6 +6,7 @@
 #include "ui/panels/SidePanel.h"
 #include "ui/panels/StatusBar.h"
 #include "ui/panels/TimeBar.h"
+#include "ui/window/Screenshot.h"
 #include "ui/window/Theme.h"
 #include "ui/window/menus/Menus.h"
 
@@ -69,7 +70,7 @@ MainWindow::MainWindow(Session& session, Preferences preferences)
     }
     m_views->restoreLayout(m_preferences);
     if (!restoreGeometry(m_preferences.geometry)) {
-        resize(QSize(1400, 900).boundedTo(screen()->availableSize() * 0.95));
+        resize(QSize(defaultWindowSize.width, defaultWindowSize.height).boundedTo(screen()->availableSize() * 0.95));
     }
     m_views->view(ViewName::Projection).setFocus();
 

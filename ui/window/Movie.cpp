@@ -5,7 +5,7 @@
 #include "io/media/MovieWriter.h"
 #include "ui/figures/Steps.h"
 #include "ui/model/HeldContrast.h"
-#include "ui/model/Sweep.h"
+#include "ui/model/PlaybackAngles.h"
 #include "ui/model/TimePlayer.h"
 
 #include <algorithm>
@@ -48,7 +48,7 @@ void completeTurn(Session& session, const CaptureSettings& capture) {
         capture.view == ViewName::Sinogram || isDerivedFromSlice(capture.view) ||
         (capture.view == ViewName::Window && std::ranges::any_of(shownViews(state), isDerivedFromSlice));
     if (capture.over == MovieAxis::Angle && even != nullptr && !even->rangeDeg && !buildsUp &&
-        Sweep(session).followsSinogram()) {
+        PlaybackAngles(session).followsSinogram()) {
         session.change([](ViewerState& changed) { makeEven(changed.scan.angles).rangeDeg = Interval{0, 360}; });
     }
 }
@@ -63,7 +63,7 @@ void holdContrast(Session& session, const CaptureSettings& capture, const Steps&
     for (std::int64_t sample = 0; sample < sampleCount; ++sample) {
         prepareStep(session, capture, steps, sample * (steps.count - 1) / std::max<std::int64_t>(sampleCount - 1, 1),
                     [&] { progress(static_cast<double>(sample) / static_cast<double>(sampleCount)); });
-        contrast.add(session);
+        contrast.add(session, true);
     }
     session.change([&](ViewerState& state) { contrast.applyTo(state, true); });
 }

@@ -32,11 +32,8 @@ JobRunner::Completion afterCompletion(QObject* context, std::function<void()> as
 }
 
 bool fillsFile(const RawLayout& layout, const std::string& path) {
-    auto bytes = static_cast<double>(bytesPerValue(layout.type));
-    for (const Axis axis : allAxes) {
-        bytes *= static_cast<double>(layout.size[axis]);
-    }
-    return bytes == static_cast<double>(QFileInfo(QString::fromStdString(path)).size() - layout.offsetBytes);
+    return layout.byteCount() ==
+           static_cast<double>(QFileInfo(QString::fromStdString(path)).size() - layout.offsetBytes);
 }
 
 QString volumePatterns() {
@@ -185,11 +182,9 @@ void OpenController::drop(const QStringList& paths, const QPoint& globalPosition
 void OpenController::inspect(const QStringList& paths, std::function<void(const std::vector<LayerFile>&)> use) {
     m_session.document().runFileJob(tr("Looking at the files"), [paths,
                                                                  use = std::move(use)](const Progress& progress) {
-        const auto count = static_cast<double>(paths.size());
         std::vector<LayerFile> files;
         for (const QString& path : paths) {
-            const auto done = static_cast<double>(files.size());
-            files.push_back(inspectLayerFile(path.toStdString(), partOf(progress, {done / count, (done + 1) / count})));
+            files.push_back(inspectLayerFile(path.toStdString(), partOf(progress, std::ssize(files), paths.size())));
         }
         return std::bind_front(use, files);
     });

@@ -119,7 +119,7 @@ void backProjectSlices(const BackProjectionJob& job, IndexRange slices, float* v
 
 ImagePtr CpuReconstructor::backProject(const Sinograms& sinograms, const ScanGeometry& geometry, IndexRange slices,
                                        IndexRange views, const Progress& progress) {
-    requireFitting(sinograms, geometry, slices, views);
+    requireMatchingGeometry(sinograms, geometry, slices, views);
     const BackProjectionJob job{sinograms.values->values(), sinograms.rows, &geometry, views,
                                 pixelToDetectorMaps(geometry, views)};
     Array volume(stackShape(slices.count(), geometry.plane.nv, geometry.plane.nu), ScalarType::Float32);

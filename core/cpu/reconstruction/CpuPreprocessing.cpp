@@ -13,7 +13,7 @@ bool isFinite(float value) {
     return std::isfinite(value);
 }
 
-void correctLine(const Array& stored, IndexRange storedRows, const Correction& correction, std::int64_t row,
+void correctLine(const Array& stored, IndexRange storedRows, const FlatFieldCorrection& correction, std::int64_t row,
                  std::int64_t view, std::span<float> line) {
     const std::int64_t first = ((row - storedRows.begin) * sizeOf(stored).y + view) * std::ssize(line);
     const auto slope = static_cast<float>(correction.rescale.slope);
@@ -93,7 +93,7 @@ Sinograms makeLines(const Sinograms& like, IndexRange rows,
 
 } // namespace
 
-Sinograms CpuReconstructor::correct(const Sinograms& stored, IndexRange rows, const Correction& correction) {
+Sinograms CpuReconstructor::correct(const Sinograms& stored, IndexRange rows, const FlatFieldCorrection& correction) {
     const Array values = stored.values->values();
     return makeLines(stored, rows, [&](std::int64_t row, std::int64_t view, std::span<float> line) {
         correctLine(values, stored.rows, correction, row, view, line);
@@ -124,7 +124,7 @@ Sinograms CpuReconstructor::removeRings(const Sinograms& sinograms, const RingRe
     return {std::make_shared<HostImage>(result), sinograms.rows};
 }
 
-Sinograms CpuReconstructor::straighten(const Sinograms& sinograms, IndexRange rows, const AxisTilt& tilt) {
+Sinograms CpuReconstructor::correctTilt(const Sinograms& sinograms, IndexRange rows, const AxisTilt& tilt) {
     const Array values = sinograms.values->values();
     const Size3 size = sizeOf(values);
     return makeLines(sinograms, rows, [&](std::int64_t row, std::int64_t view, std::span<float> line) {

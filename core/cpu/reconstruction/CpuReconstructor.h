@@ -9,10 +9,11 @@ class CpuReconstructor : public Reconstructor {
 public:
     [[nodiscard]] std::int64_t roomBytes() override;
 
-    [[nodiscard]] Sinograms correct(const Sinograms& stored, IndexRange rows, const Correction& correction) override;
+    [[nodiscard]] Sinograms correct(const Sinograms& stored, IndexRange rows,
+                                    const FlatFieldCorrection& correction) override;
     [[nodiscard]] Sinograms removeRings(const Sinograms& sinograms, const RingRemoval& removal,
                                         const Progress& progress) override;
-    [[nodiscard]] Sinograms straighten(const Sinograms& sinograms, IndexRange rows, const AxisTilt& tilt) override;
+    [[nodiscard]] Sinograms correctTilt(const Sinograms& sinograms, IndexRange rows, const AxisTilt& tilt) override;
     [[nodiscard]] Sinograms filter(const Sinograms& sinograms, const RampFilter& filter,
                                    const Progress& progress) override;
     [[nodiscard]] ImagePtr backProject(const Sinograms& sinograms, const ScanGeometry& geometry, IndexRange slices,

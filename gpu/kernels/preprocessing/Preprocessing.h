@@ -9,7 +9,7 @@ namespace raysum::gpu {
 
 // All pointers are to device memory, and all sinograms are densely packed [row, view, column].
 
-/// See Correction. Rows count from the first that is stored.
+/// See FlatFieldCorrection. Rows count from the first that is stored.
 struct CorrectionJob {
     DeviceVolumeView stored;
     IndexRange rows;

@@ -3,6 +3,7 @@
 #include "core/Error.h"
 #include "core/Format.h"
 #include "io/support/MessageText.h"
+#include "io/support/bytes/Decompression.h"
 
 #include <QtEndian>
 
@@ -81,7 +82,6 @@ std::string zipMethodName(int method) {
 
 /// `room` is what the entries before this one leave of the file.
 ZipEntry checkedEntry(const zip_stat_t& stat, const QString& name, std::uint64_t room) {
-    constexpr std::uint64_t bestDeflateRatio = 1032;
     const bool deflated = stat.comp_method == ZIP_CM_DEFLATE;
     if (stat.encryption_method != ZIP_EM_NONE) {
         throw Error(formatted("its entry {} is encrypted; unpack the zip with its password first", quoted(name)));

@@ -29,7 +29,6 @@ struct Part {
 
 /// The most bytes that `stored` bytes can decode to.
 double capacity(double stored, Encoding encoding, SampleType sample) {
-    constexpr double bestDeflateRatio = 1032;
     constexpr double bestBzip2Ratio = 5e7;
     switch (encoding) {
     case Encoding::Deflate:

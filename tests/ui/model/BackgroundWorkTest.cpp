@@ -7,6 +7,7 @@
 #include "tests/ui/model/support/SessionFixture.h"
 #include "tests/ui/model/support/TestFiles.h"
 #include "ui/model/ScanActions.h"
+#include "ui/model/ViewActions.h"
 
 #include <QSemaphore>
 

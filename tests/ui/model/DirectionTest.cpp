@@ -9,9 +9,10 @@
 #include "tests/ui/model/support/SessionFixture.h"
 #include "tests/ui/model/support/TestFiles.h"
 #include "ui/model/DirectionActions.h"
+#include "ui/model/PlaybackAngles.h"
 #include "ui/model/ScanActions.h"
-#include "ui/model/Sweep.h"
 #include "ui/model/Trackball.h"
+#include "ui/model/ViewActions.h"
 #include "ui/model/VoxelPicking.h"
 
 #include <QLineF>
@@ -271,7 +272,7 @@ private slots:
         SessionFixture fixture(stateOf(axes, {.mode = ProjectionMode::Max, .angles = EvenAngles{4}}));
         Session& session = fixture.session;
         for (const double cranialDeg : {0, 20}) {
-            const Sweep sweep(session);
+            const PlaybackAngles sweep(session);
             QList<QPointF> seen;
             for (const double angleDeg : sweep.anglesDeg()) {
                 QVERIFY(sweep.turnTo(session, angleDeg));
@@ -292,10 +293,10 @@ private slots:
 
     void otherSweepsKeepTheSinogramsAngles() {
         SessionFixture fixture(stateOf(storedRas, {.angles = EvenAngles{2}}));
-        QCOMPARE(Sweep(fixture.session).anglesDeg(), (std::vector<double>{0, 90}));
+        QCOMPARE(PlaybackAngles(fixture.session).anglesDeg(), (std::vector<double>{0, 90}));
         edit::setMode(fixture.session, ProjectionMode::Max);
         fixture.session.change([](ViewerState& state) { state.scan.angles = EvenAngles{2, Interval{10, 50}}; });
-        QVERIFY(Sweep(fixture.session).turnTo(fixture.session, 30));
+        QVERIFY(PlaybackAngles(fixture.session).turnTo(fixture.session, 30));
         QCOMPARE(fixture.session.scan().angleDeg, 30);
     }
 

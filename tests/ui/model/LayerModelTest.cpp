@@ -201,6 +201,27 @@ private slots:
         QCOMPARE(fixture.takeMessages(), {});
     }
 
+    void heldContrastOfAnOverlaySpansItsSlabs() {
+        const Volume ramp = test::makeVolume(baseSize, ScalarType::Float32, [](const Size3& at) {
+            return static_cast<double>((at.x + at.y) * (1 + 9 * at.z));
+        });
+        SessionFixture fixture(baseState({.overlays = {{write("ramp.nrrd", placed(ramp, 1))}}}));
+        Session& session = fixture.session;
+        HeldContrast contrast;
+        double highest = 0;
+        for (const std::int64_t slice : {3, 0}) {
+            session.change(
+                [=](ViewerState& state) { state.scan.direction = AlongAxis{Axis::Z, IndexRange{slice, slice + 1}}; });
+            fixture.settle();
+            highest = std::max(highest, shownLayers(session, ViewName::Projection).back().colorMapping.window.high);
+            contrast.add(session, true);
+        }
+        QCOMPARE_LT(shownLayers(session, ViewName::Projection).back().colorMapping.window.high, highest);
+        session.change([&](ViewerState& state) { contrast.applyTo(state, true); });
+        fixture.settle();
+        QCOMPARE(shownLayers(session, ViewName::Projection).back().colorMapping.window.high, highest);
+    }
+
     void pickedLabelsSelectVoxelsOfTheBase() {
         SessionFixture fixture(baseState({.overlays = {{m_overlay}}, .labels = {m_labels}}));
         edit::pickLabels(fixture.session, {5});

@@ -5,6 +5,7 @@
 #include "tests/support/Volumes.h"
 #include "tests/ui/model/support/SessionFixture.h"
 #include "ui/model/ScanActions.h"
+#include "ui/model/ViewActions.h"
 
 using namespace raysum;
 using test::SessionFixture;

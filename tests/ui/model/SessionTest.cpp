@@ -10,6 +10,7 @@
 #include "tests/ui/model/support/TestFiles.h"
 #include "ui/model/ScanActions.h"
 #include "ui/model/SourceActions.h"
+#include "ui/model/ViewActions.h"
 #include "ui/model/VoxelPicking.h"
 
 using namespace raysum;

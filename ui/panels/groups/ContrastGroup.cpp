@@ -5,8 +5,8 @@
 #include "ui/display/Formatting.h"
 #include "ui/model/LayerActions.h"
 #include "ui/model/LayerExports.h"
-#include "ui/model/ScanActions.h"
 #include "ui/model/ShownLayers.h"
+#include "ui/model/ViewActions.h"
 #include "ui/views/View.h"
 
 #include <cmath>
@@ -131,7 +131,7 @@ void ContrastGroup::showWindow() {
     m_level->showValue(roundedFor(window.middle(), window.width() / 10), {-1e30, 1e30});
     m_width->showValue(roundedFor(window.width(), window.width() / 10), {0, 1e30});
     m_histogramUpdater.show(m_session, *m_histogram, target(), layer(), window, color,
-                            ImageScheduler::Channel::Contrast);
+                            ImageScheduler::JobKey::Contrast);
 }
 
 void ContrastGroup::applyCtPreset(const Interval& window) {

@@ -24,8 +24,7 @@ Interval limitsFor(const ValueSample& valueSample, const std::optional<Interval>
 } // namespace
 
 void HistogramUpdater::show(Session& session, RangeSlider& bar, ViewName view, const Layer& layer,
-                            const std::optional<Interval>& window, const QColor& color,
-                            ImageScheduler::Channel channel) {
+                            const std::optional<Interval>& window, const QColor& color, ImageScheduler::JobKey key) {
     const DisplayImage* image = imageOf(session, view, layer);
     if (image == nullptr) {
         return;
@@ -49,7 +48,7 @@ void HistogramUpdater::show(Session& session, RangeSlider& bar, ViewName view, c
                 }
             };
         };
-        session.images().measure(channel, count, layer.id);
+        session.images().measure(key, count, layer.id);
     }
 }
 

@@ -99,7 +99,7 @@ void SelectionGroup::showHistogram() {
         m_histogramUpdater.show(
             m_session, *m_bar, ViewName::Slice, m_session.document().activeLayer(),
             Interval{state.selection.above.value_or(-HUGE_VAL), state.selection.below.value_or(HUGE_VAL)},
-            annotationColorsOf(m_session.appearance().theme).selection, ImageScheduler::Channel::Thresholds);
+            annotationColorsOf(m_session.appearance().theme).selection, ImageScheduler::JobKey::Thresholds);
     }
 }
 

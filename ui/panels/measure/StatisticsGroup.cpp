@@ -135,7 +135,7 @@ void StatisticsGroup::measure() {
     }
     const Query query{m_session.document().volume(), selectionInRegion(m_session), m_session.scan().axis};
     const bool wasCancelled =
-        m_measured != m_requested && !m_session.images().isPending(ImageScheduler::Channel::Statistics);
+        m_measured != m_requested && !m_session.images().isPending(ImageScheduler::JobKey::Statistics);
     if (std::exchange(m_requested, query) == query) {
         for (QLabel* label : m_labels) {
             label->setEnabled(!wasCancelled);
@@ -143,7 +143,7 @@ void StatisticsGroup::measure() {
         return;
     }
     m_session.images().measure(
-        ImageScheduler::Channel::Statistics,
+        ImageScheduler::JobKey::Statistics,
         [query, self = QPointer(this)](Backend& backend, const UploadedVolume& volume, const Progress& progress) {
             Result result{backend.statistics(volume, query.selection, progress)};
             if (query.axis) {

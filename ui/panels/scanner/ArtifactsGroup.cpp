@@ -19,11 +19,11 @@ ArtifactsGroup::ArtifactsGroup(Session& session) : PanelGroup(tr("Artefacts")) {
         new NumberBox({"seed", tr("Seed"), tr("The same seed gives the same noise")}, 0, {}, [=](double value) {
             changeArtifacts([=](ScanArtifacts& artifacts) { artifacts.seed = qRound64(value); });
         });
-    const QString deadTip = tr("A detector bin that reads 0, which makes a ring artefact");
-    auto* column = new NumberBox({"deadColumn", tr("Dead bin"), deadTip}, 0, {}, [=](double index) {
+    const QString deadTip = tr("A detector column that reads 0, which makes a ring artefact");
+    auto* column = new NumberBox({"deadColumn", tr("Dead column"), deadTip}, 0, {}, [=](double index) {
         changeArtifacts([=](ScanArtifacts& artifacts) { artifacts.deadColumn = qRound64(index); });
     });
-    auto* dead = makeCheckBox({"dead", tr("Dead bin"), deadTip}, [=](bool on) {
+    auto* dead = makeCheckBox({"dead", tr("Dead column"), deadTip}, [=](bool on) {
         changeArtifacts([=](ScanArtifacts& artifacts) {
             artifacts.deadColumn = on ? std::optional(qRound64(column->value())) : std::nullopt;
         });
@@ -31,7 +31,7 @@ ArtifactsGroup::ArtifactsGroup(Session& session) : PanelGroup(tr("Artefacts")) {
     auto* center =
         new NumberBox({"centerOffset", tr("Axis off centre"),
                        tr("How far the axis lies from the detector's middle, unknown to the reconstruction")},
-                      1, tr(" bins"), [&session](double columns) {
+                      1, tr(" columns"), [&session](double columns) {
                           session.change([=](ViewerState& state) { state.scan.detector.centerOffset = columns; });
                       });
     center->setSingleStep(0.5);

@@ -40,7 +40,7 @@ std::vector<Vec3> sectionOfBox(const Vec3& halfMm, const Vec3& normal, double de
 
 } // namespace
 
-void SceneAnnotations::drawLayer(bool front) const {
+void SceneAnnotations::drawPass(bool front) const {
     drawBox(wholeBox(m_session.volume().size()), front, faded(m_annotator.colors().faint, 0.3F));
     if (const auto& box = m_session.state().selection.box) {
         drawBox(*box, front, m_annotator.colors().measure);

@@ -15,9 +15,9 @@ public:
         : m_annotator(annotator), m_scene(scene), m_session(session), m_ray(rayDirection), m_projection(projection),
           m_view(projection != nullptr ? drawnView(*projection) : std::nullopt) {}
 
-    void drawBehindVolume() const { drawLayer(false); }
+    void drawBehindVolume() const { drawPass(false); }
     void drawBeforeVolume() const {
-        drawLayer(true);
+        drawPass(true);
         drawCursor();
     }
 
@@ -25,7 +25,7 @@ public:
     void drawAxes(const QPointF& origin) const;
 
 private:
-    void drawLayer(bool front) const;
+    void drawPass(bool front) const;
     void drawBox(const Box& box, bool front, const QColor& color) const;
     void drawSlice(bool front) const;
     void drawRays() const;

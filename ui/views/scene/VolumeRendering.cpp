@@ -10,7 +10,7 @@ namespace raysum {
 namespace {
 
 /// A MIP of levels in the layer's colours, with premultiplied alpha.
-QImage colored(QImage maxima, const Interval& range, const VolumeLook& look) {
+QImage colored(QImage maxima, const Interval& range, const VolumeBlending& look) {
     const LookupTable colors(look.colorMapping.colors);
     const double fadeIn = fadeInFraction(colors);
     std::array<QRgb, highestMaximum + 1> table{};
@@ -31,7 +31,7 @@ QImage colored(QImage maxima, const Interval& range, const VolumeLook& look) {
 }
 
 QImage blendRayCasts(const VolumeLayers& layers, const std::vector<QImage>& rayCasts) {
-    if (layers.looks == std::vector{VolumeLook()}) {
+    if (layers.looks == std::vector{VolumeBlending()}) {
         return rayCasts.front();
     }
     QImage image = allocateImage(layers.parameters.front().size, QImage::Format_ARGB32_Premultiplied);
@@ -39,7 +39,7 @@ QImage blendRayCasts(const VolumeLayers& layers, const std::vector<QImage>& rayC
     QPainter painter(&image);
     for (std::size_t index = 0; index < rayCasts.size(); ++index) {
         const VolumeRenderParameters& parameters = layers.parameters[index];
-        const VolumeLook& look = layers.looks[index];
+        const VolumeBlending& look = layers.looks[index];
         painter.setOpacity(look.opacity);
         painter.setCompositionMode(look.blending == Blending::Additive ? QPainter::CompositionMode_Plus
                                                                        : QPainter::CompositionMode_SourceOver);
@@ -118,7 +118,7 @@ RenderVolume makeLabelRenderVolume(const Volume& labels, const std::vector<Segme
 
 void VolumeLayers::add(const ShownVolume& layer, const ImageGeometry& base, VolumeRenderParameters camera) {
     camera.volume = layer.renderVolume;
-    VolumeLook look{layer.blending, layer.opacity, {}};
+    VolumeBlending look{layer.blending, layer.opacity, {}};
     if (layer.blending != Blending::Opaque) {
         camera.preset = VolumePreset::General;
         camera.style = isLabelMap(layer.blending) ? VolumeStyle::Colors : VolumeStyle::Maximum;

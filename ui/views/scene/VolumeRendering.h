@@ -6,18 +6,18 @@
 namespace raysum {
 
 /// How the rendering of one layer is coloured and blended.
-struct VolumeLook {
+struct VolumeBlending {
     Blending blending = Blending::Opaque;
     double opacity = 1;
     ResolvedColorMapping colorMapping;
 
-    bool operator==(const VolumeLook&) const = default;
+    bool operator==(const VolumeBlending&) const = default;
 };
 
 /// The layers of the 3D view, bottom first.
 struct VolumeLayers {
     std::vector<VolumeRenderParameters> parameters;
-    std::vector<VolumeLook> looks;
+    std::vector<VolumeBlending> looks;
 
     /// `camera` has all but the layer's own parameters.
     void add(const ShownVolume& layer, const ImageGeometry& base, VolumeRenderParameters camera);

@@ -4,7 +4,7 @@
 #include "operations/display/Blending.h"
 #include "operations/scan/ViewerDefaults.h"
 #include "ui/display/Formatting.h"
-#include "ui/model/ScanActions.h"
+#include "ui/model/ViewActions.h"
 #include "ui/views/scene/SceneAnnotations.h"
 
 #include <QMouseEvent>

@@ -2,6 +2,7 @@
 #include "ui/model/DrawingActions.h"
 #include "ui/model/ScanActions.h"
 #include "ui/model/SourceActions.h"
+#include "ui/model/ViewActions.h"
 #include "ui/views/ImageView.h"
 #include "ui/window/menus/Menus.h"
 

@@ -1,5 +1,5 @@
 #include "ui/model/LayerActions.h"
-#include "ui/model/ScanActions.h"
+#include "ui/model/ViewActions.h"
 #include "ui/views/ImageView.h"
 #include "ui/window/menus/Menus.h"
 

@@ -129,7 +129,8 @@ void arrangeSegments(DicomStack& stack) {
     restoreEmptySlices(stack, first.image().statedGapMm);
     stack.segments = storedSegments(frames, *first.file);
     if (frames.size() > 1) {
-        stack.warnings.push_back("each segment is a frame; --frame picks one. " + listSegments(frames, *first.file));
+        stack.warnings.push_back(
+            formatted("each segment is a frame; {}. {}", frameAdvice, listSegments(frames, *first.file)));
     }
     if (surplus > 0) {
         stack.warnings.push_back(

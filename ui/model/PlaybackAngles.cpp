@@ -1,11 +1,11 @@
-#include "ui/model/Sweep.h"
+#include "ui/model/PlaybackAngles.h"
 
 #include "ui/model/ScanActions.h"
 #include "ui/model/ViewPose.h"
 
 namespace raysum {
 
-Sweep::Sweep(const Session& session) : m_anglesDeg(session.scan().anglesDeg) {
+PlaybackAngles::PlaybackAngles(const Session& session) : m_anglesDeg(session.scan().anglesDeg) {
     constexpr Interval fullTurnDeg{0, 360};
     const ViewerState& state = session.state();
     const ResolvedScan& scan = session.scan();
@@ -22,7 +22,7 @@ Sweep::Sweep(const Session& session) : m_anglesDeg(session.scan().anglesDeg) {
     m_currentDeg = m_countsFromFront ? poseOf(scan, session.geometry()).angleDeg : orbitOf(scan).angleDeg.value_or(0);
 }
 
-bool Sweep::turnTo(Session& session, double angleDeg) const {
+bool PlaybackAngles::turnTo(Session& session, double angleDeg) const {
     const Axis rotationAxis = session.scan().rotationAxis;
     Orbit orbit = orbitOf(session.scan());
     orbit.angleDeg = angleDeg;

@@ -8,9 +8,9 @@ namespace raysum {
 ///
 /// As a rule they are the sinogram's. Half a turn does not show all sides in a free view, so there the default range is
 /// a full turn; a C-arm's angles run towards LAO. A patient's MIP or MinIP makes a full turn too, from the front.
-class Sweep {
+class PlaybackAngles {
 public:
-    explicit Sweep(const Session& session);
+    explicit PlaybackAngles(const Session& session);
 
     [[nodiscard]] const std::vector<double>& anglesDeg() const { return m_anglesDeg; }
 

@@ -1,4 +1,4 @@
-#include "io/scans/Pictures.h"
+#include "io/scans/ImageSubset.h"
 
 #include <tbb/parallel_for.h>
 
@@ -24,14 +24,14 @@ void addRealValues(const Array& values, const Rescale& rescale, std::span<double
 
 } // namespace
 
-Pictures Pictures::allOf(std::shared_ptr<PictureStack> stack, StoredAxes axes) {
+ImageSubset ImageSubset::allOf(std::shared_ptr<ImageStack> stack, StoredAxes axes) {
     const Size3 size = stack->header().size;
     std::vector<std::int64_t> indices(size[axes.z]);
     std::iota(indices.begin(), indices.end(), std::int64_t{0});
     return {std::move(stack), axes, {0, size[axes.x]}, {0, size[axes.y]}, std::move(indices)};
 }
 
-Pictures Pictures::cropped(const Box& box) const {
+ImageSubset ImageSubset::cropped(const Box& box) const {
     return {stack,
             axes,
             {columns.begin + box.x.begin, columns.begin + box.x.end},
@@ -39,11 +39,12 @@ Pictures Pictures::cropped(const Box& box) const {
             {indices.begin() + box.z.begin, indices.begin() + box.z.end}};
 }
 
-Pictures Pictures::transposed() const {
+ImageSubset ImageSubset::transposed() const {
     return {stack, {axes.y, axes.x, axes.z}, rows, columns, indices};
 }
 
-void Pictures::read(IndexRange someRows, IndexRange pictures, const Strided& target, const Progress& progress) const {
+void ImageSubset::read(IndexRange someRows, IndexRange pictures, const Strided& target,
+                       const Progress& progress) const {
     Box box;
     box[axes.x] = columns;
     box[axes.y] = {rows.begin + someRows.begin, rows.begin + someRows.end};
@@ -66,13 +67,13 @@ void Pictures::read(IndexRange someRows, IndexRange pictures, const Strided& tar
     }
 }
 
-Array meanOf(const std::vector<Pictures>& sets, bool overRows, const Progress& progress) {
+Array meanOf(const std::vector<ImageSubset>& sets, bool overRows, const Progress& progress) {
     constexpr std::int64_t valuesPerRead = 1 << 25;
     Array mean({overRows ? 1 : sets.front().size().y, sets.front().size().x}, ScalarType::Float32);
     std::vector<double> sums(mean.count());
     std::int64_t count = 0;
     for (std::size_t index = 0; index < sets.size(); ++index) {
-        const Pictures& set = sets[index];
+        const ImageSubset& set = sets[index];
         const Size3 size = set.size();
         const std::int64_t step = ceilDivide(valuesPerRead, size.x * size.y);
         for (std::int64_t first = 0; first < size.z; first += step) {

@@ -10,9 +10,9 @@ namespace raysum {
 // the detector's centre, and its steps from bin to bin and from row to row.
 
 /// The views in world coordinates. Throws Error, which names the line that cannot be read or describes no view.
-std::vector<ViewGeometry> readViewFile(const std::string& path, BeamKind beam);
+std::vector<ViewGeometry> readGeometryFile(const std::string& path, BeamKind beam);
 
 /// `view` is in world coordinates, and no fan.
-void writeViewFile(const std::string& path, const ViewGeometry& view);
+void writeGeometryFile(const std::string& path, const ViewGeometry& view);
 
 } // namespace raysum

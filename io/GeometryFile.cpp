@@ -1,4 +1,4 @@
-#include "io/ViewFile.h"
+#include "io/GeometryFile.h"
 
 #include "core/Error.h"
 #include "core/Format.h"
@@ -119,7 +119,7 @@ std::vector<ViewGeometry> viewsIn(std::string_view text, BeamKind beam) {
 } // namespace
 } // namespace points::views
 
-std::vector<ViewGeometry> readViewFile(const std::string& path, BeamKind beam) {
+std::vector<ViewGeometry> readGeometryFile(const std::string& path, BeamKind beam) {
     try {
         return points::views::viewsIn(points::readList(path), beam);
     } catch (const Error& error) {
@@ -127,7 +127,7 @@ std::vector<ViewGeometry> readViewFile(const std::string& path, BeamKind beam) {
     }
 }
 
-void writeViewFile(const std::string& path, const ViewGeometry& view) {
+void writeGeometryFile(const std::string& path, const ViewGeometry& view) {
     std::string line;
     for (const Vec3& vector : {view.sourceOrDirection, view.detectorCenter, view.u, view.v}) {
         for (const Axis axis : allAxes) {

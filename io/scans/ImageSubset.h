@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/scans/PictureStack.h"
+#include "io/scans/ImageStack.h"
 
 namespace raysum::scans {
 
@@ -10,20 +10,20 @@ using StoredAxes = PerAxis<Axis>;
 inline constexpr StoredAxes projectionOrder{Axis::X, Axis::Y, Axis::Z};
 
 /// Some pictures of a stack, such as its projections or its flats, or the same part of each.
-struct Pictures {
-    std::shared_ptr<PictureStack> stack;
+struct ImageSubset {
+    std::shared_ptr<ImageStack> stack;
     StoredAxes axes = projectionOrder;
     IndexRange columns;
     IndexRange rows;
     std::vector<std::int64_t> indices;
 
-    [[nodiscard]] static Pictures allOf(std::shared_ptr<PictureStack> stack, StoredAxes axes = projectionOrder);
+    [[nodiscard]] static ImageSubset allOf(std::shared_ptr<ImageStack> stack, StoredAxes axes = projectionOrder);
 
     [[nodiscard]] Size3 size() const { return {columns.count(), rows.count(), std::ssize(indices)}; }
     [[nodiscard]] ScalarType type() const { return stack->header().type; }
 
-    [[nodiscard]] Pictures cropped(const Box& box) const;
-    [[nodiscard]] Pictures transposed() const;
+    [[nodiscard]] ImageSubset cropped(const Box& box) const;
+    [[nodiscard]] ImageSubset transposed() const;
 
     /// `target` has the pictures' own axes, and is where the first of these rows of the first of `pictures` goes.
     void read(IndexRange someRows, IndexRange pictures, const Strided& target, const Progress& progress) const;
@@ -31,6 +31,6 @@ struct Pictures {
 
 /// The mean of real values over all pictures, which have one size, as Float32 [row, column]. With `overRows` they may
 /// differ in height, and it has one row.
-Array meanOf(const std::vector<Pictures>& sets, bool overRows, const Progress& progress);
+Array meanOf(const std::vector<ImageSubset>& sets, bool overRows, const Progress& progress);
 
 } // namespace raysum::scans

@@ -1,4 +1,4 @@
-#include "io/scans/PictureStack.h"
+#include "io/scans/ImageStack.h"
 
 #include "core/Error.h"
 #include "core/Format.h"
@@ -7,6 +7,7 @@
 #include "io/Pyramid.h"
 #include "io/RowReader.h"
 #include "io/support/ErrorContext.h"
+#include "io/support/MessageText.h"
 #include "io/support/samples/Samples.h"
 
 #include <tbb/blocked_range2d.h>
@@ -64,7 +65,7 @@ void copyValues(const Strided& source, const Strided& target, const Size3& size)
     });
 }
 
-PictureStack::PictureStack(const SourceSettings& source, const std::function<std::unique_ptr<ImageReader>()>& open)
+ImageStack::ImageStack(const SourceSettings& source, const std::function<std::unique_ptr<ImageReader>()>& open)
     : m_path(source.path) {
     try {
         m_files.add(pathFromUtf8(m_path));
@@ -81,10 +82,10 @@ PictureStack::PictureStack(const SourceSettings& source, const std::function<std
     }
 }
 
-PictureStack::PictureStack(const SourceSettings& source, const Progress& progress)
-    : PictureStack(source, [&] { return openReader(source, progress); }) {}
+ImageStack::ImageStack(const SourceSettings& source, const Progress& progress)
+    : ImageStack(source, [&] { return openReader(source, progress); }) {}
 
-void PictureStack::selectFrames(const SourceSettings& source) {
+void ImageStack::selectFrames(const SourceSettings& source) {
     m_frames = {selectFrame(m_header, source)};
     if (m_frames.front().color) {
         std::erase(m_header.warnings, luminanceNote);
@@ -100,11 +101,11 @@ void PictureStack::selectFrames(const SourceSettings& source) {
         m_frames.push_back(selectFrame(m_header, later));
     }
     m_header.size.z = timeCount;
-    std::erase_if(m_header.warnings, [](const std::string& each) { return each.find("--frame") < each.size(); });
+    dropFrameAdvice(m_header.warnings);
     m_header.warnings.push_back(formatted("its {} time points were taken as a stack of pictures", timeCount));
 }
 
-void PictureStack::read(const Box& box, const Strided& target, const Progress& progress) {
+void ImageStack::read(const Box& box, const Strided& target, const Progress& progress) {
     try {
         try {
             readSlabs(box, target, progress);
@@ -118,7 +119,7 @@ void PictureStack::read(const Box& box, const Strided& target, const Progress& p
     }
 }
 
-Box PictureStack::partToRead(const Box& box) const {
+Box ImageStack::partToRead(const Box& box) const {
     if (dynamic_cast<ChunkedReader*>(m_reader.get()) != nullptr) {
         return box;
     }
@@ -127,7 +128,7 @@ Box PictureStack::partToRead(const Box& box) const {
 }
 
 /// Few enough to be still in the processor's cache when they are put in order, but one for each core, and whole chunks.
-std::int64_t PictureStack::slicesPerSlab(const Box& part) const {
+std::int64_t ImageStack::slicesPerSlab(const Box& part) const {
     constexpr std::int64_t bytesPerCore = 2 << 20;
     constexpr std::int64_t mostBytes = 192 << 20;
     if (m_frames.size() > 1) {
@@ -139,7 +140,7 @@ std::int64_t PictureStack::slicesPerSlab(const Box& part) const {
     return std::min(ceilDivide(wanted, layer) * layer, ceilDivide(mostBytes, sliceBytes));
 }
 
-void PictureStack::readSlabs(const Box& box, const Strided& target, const Progress& progress) {
+void ImageStack::readSlabs(const Box& box, const Strided& target, const Progress& progress) {
     const Box part = partToRead(box);
     const std::int64_t step = slicesPerSlab(part);
     const bool isInPlace = part == box && target.strides == denseStrides(box);
@@ -157,7 +158,7 @@ void PictureStack::readSlabs(const Box& box, const Strided& target, const Progre
     }
 }
 
-void PictureStack::readSlab(const Box& slab, bool continues, std::byte* voxels) {
+void ImageStack::readSlab(const Box& slab, bool continues, std::byte* voxels) {
     const bool areFrames = m_frames.size() > 1;
     const Frame frame = m_frames.at(areFrames ? slab.z.begin : 0);
     const IndexRange slices = areFrames ? IndexRange{0, 1} : slab.z;

@@ -23,11 +23,11 @@ void copyValues(const Strided& source, const Strided& target, const Size3& size)
 
 /// One frame of a source as it is stored, of which any box can be read into any layout. Unlike a VolumeLoader it
 /// reads only the box's rows where the format can, and never resamples. Every Error names the source and the cause.
-class PictureStack {
+class ImageStack {
 public:
     /// `open` stands in for openReader().
-    PictureStack(const SourceSettings& source, const std::function<std::unique_ptr<ImageReader>()>& open);
-    PictureStack(const SourceSettings& source, const Progress& progress);
+    ImageStack(const SourceSettings& source, const std::function<std::unique_ptr<ImageReader>()>& open);
+    ImageStack(const SourceSettings& source, const Progress& progress);
 
     [[nodiscard]] const std::string& path() const { return m_path; }
     [[nodiscard]] const ImageInfo& header() const { return m_header; }
