@@ -67,6 +67,13 @@ private:
     unsigned m_perStep;
 };
 
+/// Two neighbours in shared memory. Given pointers, the compiler works out each address anew.
+__device__ inline float2 loadPair(unsigned address) {
+    float2 pair;
+    asm volatile("ld.shared.f32 %0, [%2]; ld.shared.f32 %1, [%2 + 4];" : "=&f"(pair.x), "=f"(pair.y) : "r"(address));
+    return pair;
+}
+
 /// Follows ColumnRays for a few steps, and adds their samples.
 class ColumnCursor {
 public:
@@ -84,41 +91,60 @@ public:
     /// Whether the rays lie under a voxel apart.
     [[nodiscard]] __device__ bool isDense() const { return m_pitch.whole() == 0; }
 
-    /// From a tile that starts at `corner`. A ray that is `dense` lies between the same two lines as the one below it,
-    /// or between the next two, and so loads only one. Its bits are the same either way.
-    template <bool dense>
+    /// From a tile that starts at `corner`, for rays that are dense. Each lies between the same two lines as the one
+    /// below it, or between the next two, and so loads only one.
+    __device__ void addDenseSamples(const float* tile, int2 corner, int lineStride, Sums& sums) const {
+        const float across = m_across.fraction();
+        const float pitch = m_pitch.fraction();
+        const float* cell = cellOfLowest(tile, corner, lineStride);
+        float up = m_up.fraction();
+        float lower = between(cell[0], cell[1], across);
+        cell += lineStride;
+#pragma unroll
+        for (float& sum : sums) {
+            const float upper = between(cell[0], cell[1], across);
+            sum += between(lower, upper, up);
+            up += pitch;
+            if (up >= 1) {
+                up -= 1;
+                cell += lineStride;
+                lower = upper;
+            }
+        }
+    }
+
+    /// The same for any pitch, with the same bits.
     __device__ void addSamples(const float* tile, int2 corner, int lineStride, Sums& sums) const {
         const float across = m_across.fraction();
-        const auto lineAt = [&](const float* left) { return fmaf(across, left[1] - left[0], left[0]); };
-        const int wholeLines = m_pitch.whole() * lineStride;
-        const float fraction = m_pitch.fraction();
-        const float* below = tile + (m_up.from(corner.y).index() * lineStride + m_across.from(corner.x).index());
-        const float* above = below + lineStride;
+        const float pitch = m_pitch.fraction();
+        const unsigned lineBytes = lineStride * sizeof(float);
+        unsigned wholeBytes = m_pitch.whole() * lineBytes;
+        unsigned carriedBytes = wholeBytes + lineBytes;
+        auto address = static_cast<unsigned>(__cvta_generic_to_shared(cellOfLowest(tile, corner, lineStride)));
+        asm("" : "+r"(wholeBytes), "+r"(carriedBytes)); // As in heldInRegisters().
         float up = m_up.fraction();
-        float lower = lineAt(below);
-        float upper = lineAt(above);
 #pragma unroll
-        for (int level = 0; level < ColumnRays::count; ++level) {
-            if (level > 0) {
-                up += fraction;
-                const bool carries = up >= 1;
-                if (carries) {
-                    up -= 1;
-                    above += lineStride;
-                }
-                if constexpr (dense) {
-                    lower = carries ? upper : lower;
-                } else {
-                    above += wholeLines;
-                    lower = lineAt(above - lineStride);
-                }
-                upper = lineAt(above);
-            }
-            sums[level] += fmaf(up, upper - lower, lower);
+        for (float& sum : sums) {
+            const float2 below = loadPair(address);
+            const float2 above = loadPair(address + lineBytes);
+            const float lower = between(below.x, below.y, across);
+            sum += between(lower, between(above.x, above.y, across), up);
+            up += pitch;
+            address += up >= 1 ? carriedBytes : wholeBytes;
+            asm("" : "+r"(address));
+            up = up >= 1 ? up - 1 : up;
         }
     }
 
 private:
+    __device__ static float between(float first, float second, float share) {
+        return fmaf(share, second - first, first);
+    }
+
+    [[nodiscard]] __device__ const float* cellOfLowest(const float* tile, int2 corner, int lineStride) const {
+        return tile + (m_up.from(corner.y).index() * lineStride + m_across.from(corner.x).index());
+    }
+
     ShortCursor m_across;
     ShortCursor m_up;
     PitchCursor m_pitch;

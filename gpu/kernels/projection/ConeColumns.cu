@@ -59,8 +59,10 @@ __device__ void addSegment(const PaddedPlanes& planes, const PatchBounds& bounds
     __shared__ float4 alignedCells[PlaneTiles::cellCount / PaddedPlanes::quad];
     auto* cells = reinterpret_cast<float*>(alignedCells);
 
+    const int tileSize = tiles.cellsInEach();
     // While the tiles in one half of the cells are added, the next ones arrive in the other, if a tile fits there.
-    const int tilesInHalf = min(smallQuotient(halfSize, tiles.cellsInEach()), mostTilesInHalf);
+    const int tilesInHalf = min(smallQuotient(halfSize, tileSize), mostTilesInHalf);
+    const int lineStride = tiles.lineStride();
     const int tilesAtOnce = max(tilesInHalf, 1);
     const int end = min(bounds.lastStep() + 1, planes.planeCount);
     int step = bounds.firstStep();
@@ -78,12 +80,12 @@ __device__ void addSegment(const PaddedPlanes& planes, const PatchBounds& bounds
             tiles.copy(planes, next, min(next + tilesAtOnce, end), cells + offset);
         }
 #pragma unroll 1
-        for (; step < next; ++step, tile += tiles.cellsInEach(), cursor.advance(1)) {
+        for (; step < next; ++step, tile += tileSize, cursor.advance(1)) {
             const bool counts = step >= own.firstStep && step < own.endStep;
             const bool isDense = __all_sync(allLanes, static_cast<int>(!counts || cursor.isDense())) != 0;
             if (counts) {
-                isDense ? cursor.addSamples<true>(tile, tiles.corner(step), tiles.lineStride(), sums)
-                        : cursor.addSamples<false>(tile, tiles.corner(step), tiles.lineStride(), sums);
+                isDense ? cursor.addDenseSamples(tile, tiles.corner(step), lineStride, sums)
+                        : cursor.addSamples(tile, tiles.corner(step), lineStride, sums);
             }
         }
         if (tilesInHalf == 0) {

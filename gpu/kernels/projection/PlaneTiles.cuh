@@ -46,16 +46,19 @@ public:
         const int lineCount = firstLine < linesApart ? m_lineCount : 0;
         const int lineStride = m_lineStride;
         const int tileSize = cellsInEach();
+        const float* plane = planes.values + firstStep * planes.valuesPerPlane();
+        // Unsigned, so that an address is one multiplication.
+        const unsigned lineBytes = planes.lineLength * sizeof(float);
 #pragma unroll 1
-        for (int step = firstStep; step < endStep; ++step, cells += tileSize) {
+        for (int step = firstStep; step < endStep; ++step, cells += tileSize, plane += planes.valuesPerPlane()) {
             const auto [across, up] = corner(step);
-            const float* column = heldInRegisters(planes.values + step * planes.valuesPerPlane() +
-                                                  min(max(across + inLine + quad, 0), planes.lineLength - quad));
+            const unsigned inPlaneLine = min(max(across + inLine + quad, 0), planes.lineLength - quad);
+            const auto* column = reinterpret_cast<const std::byte*>(heldInRegisters(plane + inPlaneLine));
 #pragma unroll 1
             for (int line = firstLine; line < lineCount; line += linesApart) {
-                const std::int64_t inPlane = min(max(up + line + 1, 0), planes.lineCount - 1);
-                __pipeline_memcpy_async(cells + (line * lineStride + inLine), column + inPlane * planes.lineLength,
-                                        sizeof(float4));
+                const unsigned planeLine = min(max(up + line + 1, 0), planes.lineCount - 1);
+                __pipeline_memcpy_async(cells + (line * lineStride + inLine),
+                                        column + std::uint64_t{planeLine} * lineBytes, sizeof(float4));
             }
         }
         __pipeline_commit();
