@@ -5,6 +5,8 @@
 #include "core/compute/BlockPlan.h"
 #include "io/ImageWriter.h"
 #include "io/VolumeLoader.h"
+#include "io/formats/points/PointFile.h"
+#include "operations/AssumedSpacing.h"
 #include "operations/FrameSeries.h"
 #include "operations/OpenVolume.h"
 
@@ -71,6 +73,16 @@ ConvertedVolume copySlabs(const SourceSettings& source, const FrameSeries& serie
 }
 
 } // namespace
+
+ImageMetadata metadataOfOpened(const VolumeInfo& volume, const LoadReport& report, SourceSettings source,
+                               const std::string& path) {
+    ImageGeometry geometry = withoutAssumedSpacing(volume.geometry, report.stored, source);
+    if (keepsWorldPosition(path) && !geometry.positionKnown && !isPointList(source)) {
+        source.spacingMm = geometry == volume.geometry ? source.spacingMm : std::nullopt;
+        geometry = placedGeometry(report.stored, source);
+    }
+    return {geometry, volume.rescale, source.drawing.empty() ? report.sinogram : std::nullopt, true};
+}
 
 std::vector<std::string> lostPositionWarnings(const ImageGeometry& geometry, const std::string& path) {
     if (!geometry.relatesToPatient || keepsWorldPosition(path)) {

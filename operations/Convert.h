@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/image/VolumeStatistics.h"
+#include "io/ImageWriter.h"
 #include "io/LoadReport.h"
 #include "operations/JobContext.h"
 #include "operations/settings/CommandSettings.h"
@@ -23,6 +24,10 @@ struct ConvertedVolume {
 
 /// Writes the volume that `convert`, `remap` or `grid` opens. One that needs no binning need not fit in memory.
 ConvertedVolume convertVolume(Command command, const VolumeSettings& settings, const JobContext& job);
+
+/// What `convert` would store with a volume that is open in the window, without a spacing that was only assumed.
+ImageMetadata metadataOfOpened(const VolumeInfo& volume, const LoadReport& report, SourceSettings source,
+                               const std::string& path);
 
 /// One warning if the format that `path` names drops a patient's orientation, and otherwise none.
 std::vector<std::string> lostPositionWarnings(const ImageGeometry& geometry, const std::string& path);

@@ -146,6 +146,16 @@ private slots:
         QCOMPARE_GE(errorOfPeak(slice("--stripes 8").second, clean), 0.05);
     }
 
+    void figuresOfAScanNameItsRows() {
+        const auto svgOf = [&](const QString& options) {
+            return run("raysum screenshot plain.npy --projections --view slice --annotations title -o a.svg " +
+                       options + " && cat a.svg")
+                .output;
+        };
+        QVERIFY(svgOf("--plain --slice 7").contains("row 7"));
+        QVERIFY(svgOf("--sheet 2 --over slice").contains("row 30"));
+    }
+
     void axisIsGivenOneWay() {
         for (const QString command : {"reconstruct -o out.npy", "sinogram -o out.npy", "screenshot -o out.png"}) {
             const Outcome outcome = run("raysum " + command + " plain.npy --projections --centre 2 --axis-column 40");

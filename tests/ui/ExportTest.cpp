@@ -120,6 +120,16 @@ private slots:
         QCOMPARE(report.sinogram.value_or(SinogramMetadata()).anglesDeg, (std::vector<double>{5, 50, 70}));
     }
 
+    void exportedCropOfAnUnplacedVolumeKeepsItsOffset() {
+        const QTemporaryDir folder;
+        WindowFixture fixture(ViewerState{.source = {.path = test::writeVolume(folder, "in.npy", noise()).toStdString(),
+                                                     .spacingMm = Vec3{1, 2, 3},
+                                                     .crop = Box{{2, 8}, {3, 6}, {1, 4}}}});
+        exportValues(fixture, "&Volume…", folder.filePath("out.nrrd"));
+        const Volume out = loadVolume({.path = folder.filePath("out.nrrd").toStdString()}, ignoreProgress).volume;
+        QVERIFY(out.geometry.positionKnown && out.geometry.originMm == Vec3(2, 6, 3));
+    }
+
     void exportedOverlayDoesNotSaveAReconstruction() {
         const QTemporaryDir folder;
         WindowFixture fixture(ViewerState{.source = {.path = "phantom:bead:16"}, .measured = {.isProjections = true}});

@@ -53,6 +53,9 @@ QString captionOf(const Session& session, const ImageView& view, MovieAxis over)
     if (over == MovieAxis::Time) {
         return timeText(session.document().report().frameAxes, timeOf(session));
     }
+    if (session.showsScan()) {
+        return over == MovieAxis::Angle ? angleText(scan.angleDeg) : QObject::tr("row %1").arg(scan.slice);
+    }
     if (over == MovieAxis::Angle) {
         return isProjection ? directionText(session.volume(), view.displayImage()->request).section(',', 0, 0)
                             : angleText(scan.angleDeg);

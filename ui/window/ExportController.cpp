@@ -5,9 +5,7 @@
 #include "gpu/Cuda.h"
 #include "io/ImageWriter.h"
 #include "io/media/MovieWriter.h"
-#include "operations/AssumedSpacing.h"
 #include "operations/Convert.h"
-#include "operations/OpenVolume.h"
 #include "operations/OutputPath.h"
 #include "operations/Project.h"
 #include "operations/display/UprightValues.h"
@@ -305,15 +303,13 @@ void ExportController::askToExportVolume() {
         !path.empty()) {
         m_session.runWhenUpToDate([this, path] {
             const Layer& layer = m_session.selectedLayer();
-            const LoadReport& report = m_session.document().report();
             warnOfLostPosition(m_session, layer.volume->geometry, path);
-            ImageMetadata metadata{
-                .geometry = layer.volume->geometry, .rescale = layer.volume->rescale, .keepsType = true};
-            metadata.geometry = withoutAssumedSpacing(metadata.geometry, report.stored, m_session.state().source);
             const bool isBase = layer.id.kind == LayerKind::Channel;
-            if (isBase && !needsMoreThanLoading(m_session.state().source)) {
-                metadata.sinogram = report.sinogram;
-            }
+            const ImageMetadata metadata =
+                isBase && !m_session.reconstructedFrom()
+                    ? metadataOfOpened(*layer.volume, m_session.document().report(), m_session.state().source, path)
+                    : ImageMetadata{
+                          .geometry = layer.volume->geometry, .rescale = layer.volume->rescale, .keepsType = true};
             const auto write = [path, metadata, volume = layer.volume](const Progress& progress) {
                 writeImage(path, volume->voxels, metadata, progress);
             };

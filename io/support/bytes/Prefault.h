@@ -11,7 +11,7 @@ void touchPages(std::span<std::byte> bytes);
 /// Chunks lie side by side, so the cores that decode them would all wait for the same pages.
 void touchPagesInParallel(std::span<std::byte> bytes);
 
-/// The same for pages that another core may be writing already, where the system offers that.
+/// As touchPages(), for pages that another core may be writing already, where the system offers that.
 void populatePages(std::span<std::byte> bytes);
 
 } // namespace raysum
