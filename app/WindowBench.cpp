@@ -60,7 +60,7 @@ void openNoise(Session& session, const WorkloadInput& input) {
         const Volume volume = NoiseVolume{input.size, ScalarType::UInt16}.make();
         point.channels.push_back({volume, {.stored = volume.geometry, .frameAxes = {.channelCount = channelCount}}});
     }
-    session.setVolume(std::move(point), {.scan = {.direction = Orbit{0}}});
+    session.setVolume(point, {.scan = {.direction = Orbit{0}}});
 }
 
 template <bool reconstructs>

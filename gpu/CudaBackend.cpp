@@ -12,6 +12,7 @@
 #include "gpu/runtime/Check.h"
 #include "gpu/transfer/AsyncUpload.h"
 #include "gpu/transfer/OutOfCoreProjector.h"
+#include "gpu/transfer/PitchedLayout.h"
 #include "gpu/transfer/SlabProjector.h"
 #include "gpu/transfer/StagedCopier.h"
 
@@ -105,10 +106,12 @@ ImagePtr CudaBackend::prepareVolume(const ImagePtr& voxels, const Progress& prog
         const std::scoped_lock lock(m_mutex);
         m_maskBits.reset();
     }
-    m_pools.device.freeIdle();
+    if (byteCountOf(pitchedLayout(size, voxels->type())) > mostPooledVolumeBytes) {
+        m_pools.device.freeIdle();
+    }
     ++*m_pools.volumeVersion; // Other programs may have taken or freed memory since the last volume.
     const Array onHost = voxels->values();
-    if (!volumeFits(size, voxels->type(), m_pools.budget->roomBytes())) {
+    if (!volumeFits(size, voxels->type(), roomBytes())) {
         return std::make_shared<HostImage>(onHost);
     }
     const std::shared_ptr<DeviceImage> volume = allocateVolume(onHost, m_pools);

@@ -135,8 +135,9 @@ bool volumeFits(const Size3& size, ScalarType type, std::size_t roomBytes) {
 
 std::shared_ptr<DeviceImage> allocateVolume(const Array& voxels, const Pools& pools) {
     const std::size_t byteCount = byteCountOf(pitchedLayout(sizeOf(voxels), voxels.type()));
-    return std::make_shared<DeviceImage>(sizeOf(voxels), voxels.type(), pools,
-                                         pools.tracked(pools.device.allocate(byteCount, "the volume")), voxels);
+    auto bytes = byteCount <= mostPooledVolumeBytes ? pools.device.acquireExactly(byteCount, "the volume")
+                                                    : pools.device.allocate(byteCount, "the volume");
+    return std::make_shared<DeviceImage>(sizeOf(voxels), voxels.type(), pools, pools.tracked(std::move(bytes)), voxels);
 }
 
 } // namespace raysum::gpu

@@ -58,7 +58,11 @@ const DeviceVolumeView& pitchedViewOf(const Image& image);
 /// the kernels cannot take.
 bool volumeFits(const Size3& size, ScalarType type, std::size_t roomBytes);
 
-/// Room for `voxels`, which are not copied yet. It is freed with the image, and not kept in a pool.
+/// A drawing is a new volume at every stroke, and freeing or allocating takes longer than its kernels. So a volume up
+/// to this size shares the pool with the results.
+inline constexpr std::size_t mostPooledVolumeBytes = std::size_t{4} << 20U;
+
+/// Room for `voxels`, which are not copied yet. Beyond `mostPooledVolumeBytes` it is freed with the image.
 std::shared_ptr<DeviceImage> allocateVolume(const Array& voxels, const Pools& pools);
 
 } // namespace raysum::gpu

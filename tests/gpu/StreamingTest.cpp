@@ -178,6 +178,16 @@ private slots:
         QCOMPARE(projector.project(cone)->memory(), MemorySpace::Device);
     }
 
+    void smallVolumesInTurnAllocateNothing() {
+        const Volume slice = noiseVolume({256, 256, 1}, ScalarType::Float32);
+        const auto device = makeCudaBackend();
+        const auto stroke = [&] { (void)makeProjector(slice, device).project(wholeSinogram(slice, Axis::Z, {0, 30})); };
+        stroke();
+        const std::size_t allocations = device->memoryUse().allocationCount;
+        stroke();
+        QCOMPARE(device->memoryUse().allocationCount, allocations);
+    }
+
     void tooLowLimitIsReported() {
         const Volume volume = noiseVolume({1024, 1024, 2}, ScalarType::UInt16);
         try {

@@ -129,6 +129,18 @@ __device__ bool traceSegment(const PaddedPlanes& planes, int firstStep, const Co
     return true;
 }
 
+/// Where the rays lie too far apart for one tile, fewer threads take their turn at a time.
+__device__ void traceInTurns(const PaddedPlanes& planes, int firstStep, const ColumnRays& rays, bool hits,
+                             ColumnCursor::Sums& sums) {
+    for (unsigned first = 0, count = blockSize; first < blockSize;) {
+        if (traceSegment(planes, firstStep, rays, hits && threadIdx.x - first < count, sums)) {
+            first += count;
+        } else {
+            count /= 2;
+        }
+    }
+}
+
 __device__ void writeResults(const ConeColumnsJob& job, const ColumnPlace& place, bool hasTotals,
                              const double (&totals)[ColumnRays::count]) {
     const VectorView& view = job.views[place.view];
@@ -161,14 +173,7 @@ __global__ void __launch_bounds__(blockSize, blocksFor64Registers(blockSize))
         ColumnCursor::Sums sums{};
 #pragma unroll 1
         for (int step = run; step < run + stepsPerRun; step += stepsPerSegment) {
-            // Where the rays lie too far apart for one tile, fewer threads take their turn at a time.
-            for (unsigned first = 0, count = blockSize; first < blockSize;) {
-                if (traceSegment(job.planes, step, rays, hits && threadIdx.x - first < count, sums)) {
-                    first += count;
-                } else {
-                    count /= 2;
-                }
-            }
+            traceInTurns(job.planes, step, rays, hits, sums);
         }
         if (hits && run < rays.lowest.endStep && run + stepsPerRun > rays.lowest.firstStep) {
 #pragma unroll
