@@ -111,6 +111,9 @@ bool run(Arguments arguments) {
 } // namespace raysum
 
 int main(int argc, char** argv) {
+    // Qt would hand each few dozen rows of a shape to another thread, which takes longer than painting them. It reads
+    // only the environment, and that may be changed only while there is one thread.
+    qputenv("QT_NO_GUI_THREADPOOL", "1");
     using namespace raysum;
     (void)std::signal(SIGXFSZ, SIG_IGN); // A limit on the size of files is then an error, as a full disk is.
     occupyClosedStreams();

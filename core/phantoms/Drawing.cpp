@@ -14,11 +14,12 @@ namespace {
 Volume inRealValues(const Volume& volume) {
     Array values(volume.voxels.shape(), ScalarType::Float32);
     const double outside = volume.hounsfield ? airHounsfield : 0;
-    for (std::int64_t index = 0; float& value : values.as<float>()) {
-        const double stored = volume.voxels.valueAt(index++);
-        value = static_cast<float>(
-            isPadding(volume.padding, stored) ? outside : volume.rescale.slope * stored + volume.rescale.intercept);
-    }
+    visitVoxelType(volume.type, [&]<typename Voxel>(Voxel) {
+        std::ranges::transform(volume.voxels.as<Voxel>(), values.as<float>().begin(), [&](double stored) {
+            return static_cast<float>(
+                isPadding(volume.padding, stored) ? outside : volume.rescale.slope * stored + volume.rescale.intercept);
+        });
+    });
     Volume real(values, volume.info());
     real.rescale = {};
     real.padding.reset();
@@ -62,12 +63,20 @@ private:
         const double squaredLength = dot(along, along);
         const IndexRange columns = reach(m_u, from.column, to.column, radiusMm);
         const IndexRange rows = reach(m_v, from.row, to.row, radiusMm);
+        const Size3 strides = m_slice.strides();
+        const double reachMm = radiusMm + m_edgeMm;
         for (std::int64_t row = rows.begin; row < rows.end; ++row) {
             for (std::int64_t column = columns.begin; column < columns.end; ++column) {
+                const std::size_t voxel = column * strides[m_u] + row * strides[m_v];
+                if (m_coverage[voxel] == 1) {
+                    continue;
+                }
                 const Vec3 offset = offsetMm(static_cast<double>(column), static_cast<double>(row));
                 const double nearest = squaredLength > 0 ? std::clamp(dot(offset, along) / squaredLength, 0.0, 1.0) : 0;
-                const double share = std::min(1.0, (radiusMm - length(offset - nearest * along)) / m_edgeMm + 0.5);
-                const std::size_t voxel = column * m_slice.strides()[m_u] + row * m_slice.strides()[m_v];
+                const Vec3 apart = offset - nearest * along;
+                const double share = dot(apart, apart) > reachMm * reachMm
+                                         ? 0
+                                         : std::min(1.0, (radiusMm - length(apart)) / m_edgeMm + 0.5);
                 if (share > m_coverage[voxel] && std::exchange(m_coverage[voxel], share) == 0) {
                     m_covered.push_back(voxel);
                 }

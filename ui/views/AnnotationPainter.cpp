@@ -125,6 +125,12 @@ void AnnotationPainter::polygon(const QPolygonF& corners, const QColor& outline,
     m_painter.drawPolygon(corners);
 }
 
+void AnnotationPainter::areaUnder(const QPolygonF& curve, const QColor& fill) const {
+    const QPainterStateGuard guard(&m_painter);
+    m_painter.setRenderHint(QPainter::Antialiasing, false);
+    polygon(curve, Qt::transparent, fill);
+}
+
 void AnnotationPainter::curve(const QPolygonF& points, const QColor& color, double width) const {
     // Qt strokes separate lines many times faster than one long path.
     m_painter.setPen(QPen(color, width, Qt::SolidLine, Qt::SquareCap));

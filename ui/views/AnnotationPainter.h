@@ -46,6 +46,8 @@ public:
     void line(const QLineF& line, const QColor& color, double width = 1, Qt::PenStyle style = Qt::SolidLine) const;
     void arrow(const QLineF& line, const QColor& color, double width = 1) const;
     void polygon(const QPolygonF& corners, const QColor& outline, const QColor& fill = Qt::transparent) const;
+    /// Without antialiasing, which is slow for a noisy curve. The line that curve() draws covers the edge.
+    void areaUnder(const QPolygonF& curve, const QColor& fill) const;
 
     /// Has a gap wherever a point is NaN.
     void curve(const QPolygonF& points, const QColor& color, double width) const;

@@ -8,8 +8,26 @@
 #include "ui/views/Gestures.h"
 #include "ui/views/SliceProfile.h"
 
+#include <map>
+
 namespace raysum {
 namespace {
+
+constexpr int plotSteps = 28;
+
+/// Worked out once, since each is a sum over the filter's kernel.
+const std::vector<double>& plottedGains(FilterType filter) {
+    static const auto gains = [] {
+        std::map<FilterType, std::vector<double>> all;
+        for (const FilterType type : {FilterType::Ramp, FilterType::SheppLogan, FilterType::Hann, FilterType::None}) {
+            for (int step = 0; step <= plotSteps; ++step) {
+                all[type].push_back(filterGain(type, static_cast<double>(step) / plotSteps - 0.5));
+            }
+        }
+        return all;
+    }();
+    return gains.at(filter);
+}
 
 /// The gain over the frequency, from minus to plus half a cycle a bin, in a corner that the slice leaves free.
 void drawFilterPlot(const AnnotationPainter& annotator, const Viewport& viewport, FilterType filter) {
@@ -18,20 +36,15 @@ void drawFilterPlot(const AnnotationPainter& annotator, const Viewport& viewport
     if (plot.adjusted(0, 0, 0, 16).intersects(viewport.imageRect())) {
         return;
     }
-    const auto curveOf = [&](FilterType type) {
-        constexpr int steps = 28;
-        const double greatest = type == FilterType::None ? 1 : 0.5;
-        QPolygonF curve;
-        for (int step = 0; step <= steps; ++step) {
-            const double along = static_cast<double>(step) / steps;
-            curve << plot.bottomLeft() +
-                         QPointF(along * plot.width(), -filterGain(type, along - 0.5) / greatest * plot.height());
-        }
-        return curve;
-    };
+    const std::vector<double>& gains = plottedGains(filter);
+    const double greatest = filter == FilterType::None ? 1 : 0.5;
+    QPolygonF curve;
+    for (int step = 0; step <= plotSteps; ++step) {
+        curve << plot.bottomLeft() + QPointF(plot.width() * step / plotSteps, -gains[step] / greatest * plot.height());
+    }
     annotator.line({plot.bottomLeft(), plot.bottomRight()}, annotator.colors().faint);
     annotator.line({plot.center().x(), plot.top(), plot.center().x(), plot.bottom()}, annotator.colors().faint);
-    annotator.curve(curveOf(filter), annotator.colors().ray, 1.6);
+    annotator.curve(curve, annotator.colors().ray, 1.6);
     annotator.text({plot.center().x(), plot.bottom() + 9}, Qt::AlignCenter, ReconstructionView::tr("Filter"),
                    annotator.colors().faint);
 }

@@ -43,7 +43,7 @@ void drawSliceProfile(const AnnotationPainter& annotator, const Viewport& viewpo
         curve << pointAt(index, heights[index]);
     }
     curve << pointAt(last, 0);
-    annotator.polygon(curve, Qt::transparent, faded(annotator.colors().ray, 0.35F));
+    annotator.areaUnder(curve, faded(annotator.colors().ray, 0.35F));
     annotator.curve(curve, annotator.colors().ray, 1);
 }
 

@@ -29,13 +29,13 @@ void RangeSlider::showRange(const Interval& chosen, const Interval& limits, cons
         m_chosen = chosen;
         m_limits = held;
         m_color = color;
-        update();
+        m_drag ? update() : m_repaints.run([this] { update(); });
     }
 }
 
 void RangeSlider::showCounts(std::vector<std::int64_t> counts) {
     m_counts = std::move(counts);
-    update();
+    m_repaints.run([this] { update(); });
 }
 
 QRectF RangeSlider::track() const {

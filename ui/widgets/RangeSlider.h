@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/widgets/Controls.h"
+#include "ui/widgets/Throttle.h"
 
 namespace raysum {
 
@@ -34,6 +35,7 @@ private:
     Interval m_limits{0, 1};
     QColor m_color;
     std::vector<std::int64_t> m_counts;
+    Throttle m_repaints{this};
 };
 
 } // namespace raysum
