@@ -126,6 +126,7 @@ void AnnotationPainter::polygon(const QPolygonF& corners, const QColor& outline,
 }
 
 void AnnotationPainter::areaUnder(const QPolygonF& curve, const QColor& fill) const {
+    line({curve.first(), curve.last()}, fill); // It smooths the one edge that the curve leaves bare.
     const QPainterStateGuard guard(&m_painter);
     m_painter.setRenderHint(QPainter::Antialiasing, false);
     polygon(curve, Qt::transparent, fill);
