@@ -63,13 +63,12 @@ Shape writeFrames(const std::string& path, const Shape& frameShape, ScalarType t
     const int timeCount = std::max(frames.timeCount, 1);
     const bool byChannel = storesTimesWithinChannels(path);
     const auto produceAll = [&](const ChunkedImage::Take& take) {
-        const double count = static_cast<double>(channelCount) * timeCount;
+        const std::int64_t count = std::int64_t{channelCount} * timeCount;
         for (int index = 0; index < count; ++index) {
             produce(
                 byChannel ? index / timeCount : index % channelCount,
                 byChannel ? index % timeCount : index / channelCount,
-                [&](const Array& piece) { take(convertedValues(piece, type)); },
-                partOf(progress, {index / count, (index + 1) / count}));
+                [&](const Array& piece) { take(convertedValues(piece, type)); }, partOf(progress, index, count));
         }
     };
     const Shape shape = frames.withLeading(frameShape);

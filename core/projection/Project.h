@@ -8,7 +8,7 @@ namespace raysum {
 /// Sums and integrals keep a volume's padding. So does an X-ray where that is air anyway.
 PaddingRule paddingRule(const VolumeInfo& volume, const Reduction& reduction);
 
-/// Returns when the result is complete. The same request gives the same bytes, as far as Backend says. Leaving padding
+/// Returns when the result is complete. A request gives the same bytes each time, given enough memory. Leaving padding
 /// out takes a masked copy, which a caller with many requests gets from a VolumeCache beforehand.
 ImagePtr project(Backend& backend, const UploadedVolume& stored, const ProjectionRequest& request,
                  const Progress& progress);

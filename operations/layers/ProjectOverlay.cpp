@@ -156,14 +156,12 @@ ImagePtr traceEachView(Backend& backend, const UploadedVolume& overlay, const Im
                        const RayProjectionRequest& rays, const Progress& progress) {
     Array stack(resultShape(base.size, rays), ScalarType::Float32);
     RayProjectionRequest single = rays;
-    const auto count = static_cast<double>(rays.viewCount());
     std::byte* next = stack.bytes();
-    for (double done = 0; const ViewGeometry& view : std::get<ProjectionGeometry>(rays.geometry).views) {
+    for (std::int64_t done = 0; const ViewGeometry& view : std::get<ProjectionGeometry>(rays.geometry).views) {
         std::get<ProjectionGeometry>(single.geometry).views = {view};
-        const Progress ofView = partOf(progress, {done / count, (done + 1) / count});
+        const Progress ofView = partOf(progress, done++, rays.viewCount());
         const Array values = traceOverlay(backend, overlay, base, single, false, ofView)->values();
         next = std::copy_n(values.bytes(), values.byteCount(), next);
-        done += 1;
     }
     return std::make_shared<HostImage>(stack);
 }

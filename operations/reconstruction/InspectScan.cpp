@@ -37,15 +37,12 @@ Array summedRows(const MeasuredScan& scan, ScanPlan plan, const Progress& progre
     const std::span<double> sums = sum.as<double>();
     std::ranges::fill(sums, 0);
     const std::vector<IndexRange> bands = inspectedRows(plan.geometry);
-    for (double done = 0; const IndexRange& rows : bands) {
-        const auto count = static_cast<double>(bands.size());
-        const Sinograms stored =
-            scan.read(plan.storedRowsFor(rows), partOf(progress, {done / count, (done + 1) / count}));
+    for (std::int64_t done = 0; const IndexRange& rows : bands) {
+        const Sinograms stored = scan.read(plan.storedRowsFor(rows), partOf(progress, done++, std::ssize(bands)));
         const Array integrals = plan.preprocess(cpu, stored, rows, ignoreProgress).values->values();
         for (std::int64_t row = 0; row < rows.count(); ++row) {
             std::ranges::transform(sums, integrals.as<float>().subspan(row * sums.size()), sums.begin(), std::plus());
         }
-        ++done;
     }
     return sum;
 }

@@ -10,8 +10,7 @@ namespace raysum {
 inline void iterateBriefly(Sirt& sirt, int count, const Progress& progress) {
     const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(40);
     while (sirt.iterationCount() < count) {
-        const double done = sirt.iterationCount();
-        sirt.iterate(partOf(progress, {done / count, (done + 1) / count}));
+        sirt.iterate(partOf(progress, sirt.iterationCount(), count));
         if (std::chrono::steady_clock::now() > end) {
             return;
         }

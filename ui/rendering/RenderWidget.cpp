@@ -80,27 +80,27 @@ void RenderWidget::render(QRhiCommandBuffer* commands) {
     const QSize size = renderTarget()->pixelSize();
     commands->beginPass(renderTarget(), Qt::black, {1, 0}, nullptr, QRhiCommandBuffer::ExternalContent);
     commands->beginExternal();
-    if (!m_layers) {
-        m_layers = std::make_unique<GlResources>([this] { emit interopFailed(); });
+    if (!m_resources) {
+        m_resources = std::make_unique<GlResources>([this] { emit interopFailed(); });
         // In a new context Qt has listed the window's textures before this one existed, and shows it a frame later.
         QMetaObject::invokeMethod(this, qOverload<>(&QWidget::update), Qt::QueuedConnection);
     }
-    m_layers->vtk.draw(m_drawState, size);
-    m_layers->vtk.blit();
+    m_resources->vtk.draw(m_drawState, size);
+    m_resources->vtk.blit();
     if (!m_overlay.image().isNull()) {
-        m_layers->loadAnnotations(m_overlay);
-        m_layers->drawAnnotations(size);
+        m_resources->loadAnnotations(m_overlay);
+        m_resources->drawAnnotations(size);
     }
     commands->endExternal();
     commands->endPass();
 }
 
 void RenderWidget::releaseResources() {
-    if (m_layers) {
+    if (m_resources) {
         if (!rhi()->makeThreadLocalNativeContextCurrent()) {
             leaveCurrentContext();
         }
-        m_layers.reset();
+        m_resources.reset();
         // Qt makes a new context, but asks no widget to draw in it.
         QMetaObject::invokeMethod(this, qOverload<>(&QWidget::update), Qt::QueuedConnection);
     }

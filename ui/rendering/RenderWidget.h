@@ -40,7 +40,7 @@ private:
 
     ImageDrawState m_drawState;
     AnnotationOverlay m_overlay;
-    std::unique_ptr<GlResources> m_layers;
+    std::unique_ptr<GlResources> m_resources;
 };
 
 } // namespace raysum

@@ -151,13 +151,11 @@ bool needsRayCast(const VolumeLayers& layers, const VolumeRendering& before) {
 VolumeRendering renderVolumes(OffscreenRenderer& renderer, const VolumeLayers& layers, const VolumeRendering& before,
                               const Progress& progress) {
     VolumeRendering rendering{layers, {}, {}};
-    const auto count = static_cast<double>(layers.parameters.size());
     for (std::size_t index = 0; index < layers.parameters.size(); ++index) {
         const QImage* kept = rayCastOf(before, layers.parameters[index]);
-        const Interval share{static_cast<double>(index) / count, static_cast<double>(index + 1) / count};
-        rendering.rayCasts.push_back(kept != nullptr ? *kept
-                                                     : renderer.capture(layers.parameters, index,
-                                                                        progress ? partOf(progress, share) : progress));
+        const Progress ofLayer =
+            progress ? partOf(progress, static_cast<std::int64_t>(index), std::ssize(layers.parameters)) : progress;
+        rendering.rayCasts.push_back(kept != nullptr ? *kept : renderer.capture(layers.parameters, index, ofLayer));
     }
     if (!layers.isEmpty()) {
         rendering.image = blendRayCasts(layers, rendering.rayCasts);
