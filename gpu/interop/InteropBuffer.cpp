@@ -19,22 +19,35 @@ struct Unregister {
 
 using Registration = std::unique_ptr<cudaGraphicsResource, Unregister>;
 
+/// Stays mapped between fills. What follows a mapping waits for OpenGL, and OpenGL waits for a running projection,
+/// since the two take turns on the GPU. So it is mapped again as soon as OpenGL has been told to read it.
 class RegisteredBuffer final : public InteropBuffer {
 public:
     explicit RegisteredBuffer(Registration registration) : m_registration(std::move(registration)) {}
+    ~RegisteredBuffer() override { ignoreFailure(unmap()); }
 
-    void fill(std::span<const DisplayBuffer> devicePixels) override {
-        cudaGraphicsResource* resource = m_registration.get();
-        check(cudaGraphicsMapResources(1, &resource, m_stream.get()), doing);
+    void fill(std::span<const DisplayBuffer> devicePixels, const std::function<void()>& read) override {
         const cudaError_t copied = copyToMapped(devicePixels);
-        const cudaError_t unmapped = cudaGraphicsUnmapResources(1, &resource, m_stream.get());
+        const cudaError_t unmapped = unmap();
         // The caller may give the pixels back to their pool as soon as this returns.
         m_stream.finish(doing);
         check(copied, doing);
         check(unmapped, doing);
+        read();
+        check(map(), doing);
+    }
+
+    [[nodiscard]] cudaError_t map() const {
+        cudaGraphicsResource* resource = m_registration.get();
+        return cudaGraphicsMapResources(1, &resource, m_stream.get());
     }
 
 private:
+    [[nodiscard]] cudaError_t unmap() const {
+        cudaGraphicsResource* resource = m_registration.get();
+        return cudaGraphicsUnmapResources(1, &resource, m_stream.get());
+    }
+
     [[nodiscard]] cudaError_t copyToMapped(std::span<const DisplayBuffer> images) const {
         void* mapped = nullptr;
         std::size_t mappedBytes = 0;
@@ -73,7 +86,8 @@ std::unique_ptr<InteropBuffer> tryRegisterBuffer(unsigned glBuffer) {
         !gpu::succeeded(cudaGraphicsGLRegisterBuffer(&resource, glBuffer, cudaGraphicsRegisterFlagsWriteDiscard))) {
         return nullptr;
     }
-    return std::make_unique<gpu::RegisteredBuffer>(gpu::Registration(resource));
+    auto buffer = std::make_unique<gpu::RegisteredBuffer>(gpu::Registration(resource));
+    return gpu::succeeded(buffer->map()) ? std::move(buffer) : nullptr;
 }
 
 } // namespace raysum

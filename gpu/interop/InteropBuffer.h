@@ -2,6 +2,7 @@
 
 #include "core/compute/Image.h"
 
+#include <functional>
 #include <span>
 
 namespace raysum {
@@ -21,8 +22,8 @@ public:
     }
 
     /// Copies images into it on the device, one after another, without waiting for a running projection.
-    /// Throws DeviceError.
-    virtual void fill(std::span<const DisplayBuffer> devicePixels) = 0;
+    /// OpenGL may read the buffer only during `read`. Throws DeviceError, after which the buffer is of no more use.
+    virtual void fill(std::span<const DisplayBuffer> devicePixels, const std::function<void()>& read) = 0;
 };
 
 /// Null where OpenGL does not run on the CUDA device.

@@ -65,17 +65,19 @@ public:
         if (!m_interop) {
             return false;
         }
+        const auto uploadAll = [&] {
+            glBindBuffer(GL_PIXEL_UNPACK_BUFFER, m_handle);
+            for (std::size_t index = 0, offset = 0; index < textures.size(); ++index) {
+                upload(*textures[index], GL_RED, GL_FLOAT, std::bit_cast<const void*>(offset));
+                offset += InteropBuffer::bytesFor(devicePixels[index]);
+            }
+            glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+        };
         try {
-            m_interop->fill(devicePixels);
+            m_interop->fill(devicePixels, uploadAll);
         } catch (const DeviceError&) {
             return false; // If the device itself has failed, the next projection says so.
         }
-        glBindBuffer(GL_PIXEL_UNPACK_BUFFER, m_handle);
-        for (std::size_t index = 0, offset = 0; index < textures.size(); ++index) {
-            upload(*textures[index], GL_RED, GL_FLOAT, std::bit_cast<const void*>(offset));
-            offset += InteropBuffer::bytesFor(devicePixels[index]);
-        }
-        glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
         return true;
     }
 
