@@ -3,6 +3,7 @@
 #include "operations/layers/ProjectOverlay.h"
 #include "ui/model/LayerStyles.h"
 #include "ui/model/Playback.h"
+#include "ui/model/ViewPose.h"
 
 namespace raysum {
 namespace {
@@ -46,12 +47,14 @@ std::vector<ImageRequest> baseRequests(const ViewerState& state, const ResolvedS
          .selection = projected,
          .valuesOnHost = hasLine(ViewName::Projection)},
         {.role = ImageRole::Slice, .request = scan.sliceRequest(), .valuesOnHost = hasLine(ViewName::Slice)},
-        {.role = ImageRole::Profile, .request = scan.profileRequest(), .selection = projected},
         {.role = ImageRole::Sinogram,
          .request = scan.sinogramRequest(),
          .selection = projected,
          .artifacts = artifacts,
          .valuesOnHost = hasLine(ViewName::Sinogram)}};
+    if (!isOffPlane(scan)) { // No view draws it otherwise.
+        requests.push_back({.role = ImageRole::Profile, .request = scan.profileRequest(), .selection = projected});
+    }
     if (state.reconstruction.isShown) {
         ImageRequest& reconstruction = requests.emplace_back(reconstructionRequest(state, scan, volume, playing));
         reconstruction.selection = projected;

@@ -187,6 +187,16 @@ private slots:
         QCOMPARE(fixture.takeMessages(), QStringList());
     }
 
+    void profileIsProjectedOnlyInThePlane() {
+        SessionFixture fixture(stateOf(storedRas));
+        edit::setPose(fixture.session, {30, 20, true});
+        fixture.settle();
+        QVERIFY(fixture.session.images().displayImage(ImageRole::Profile) == nullptr);
+        edit::pickRay(fixture.session, 45, 0);
+        const auto& rays = std::get<RayProjectionRequest>(fixture.image(ImageRole::Profile).request);
+        QCOMPARE(rays.circular().anglesDeg, std::vector{45.0});
+    }
+
     void obliqueScanIsSeenFromItsTrueSide() {
         SessionFixture fixture(stateOf(storedOblique));
         Session& session = fixture.session;
