@@ -1,5 +1,6 @@
 #include "tests/ui/model/support/FakeGpu.h"
 #include "tests/ui/support/WindowFixture.h"
+#include "ui/widgets/Throttle.h"
 
 #include <QSlider>
 
@@ -45,6 +46,15 @@ private slots:
                                  .viewport()
                                  .toScreen({image.layout.columns.indexAt(12 * turn.cos - 6 * turn.sin), 22.5});
         QCOMPARE_GT(qGray(fixture.onScreen(fixture.view(ViewName::Projection)).pixel(bead.toPoint())), 128);
+    }
+
+    void readoutsPauseUntilTheSameMoment() {
+        using namespace std::chrono_literals;
+        // The last is a timer that fires early, and must not fire again at once.
+        for (const auto now : {600ms, 601ms, 629ms, 599ms}) {
+            QCOMPARE(now + Throttle::pauseAt(now), 660ms);
+        }
+        QCOMPARE(Throttle::pauseAt(630ms), 90ms);
     }
 
     void cancelStopsLongWork() {

@@ -2,6 +2,7 @@
 
 #include <QTimer>
 
+#include <chrono>
 #include <functional>
 
 namespace raysum {
@@ -12,8 +13,15 @@ class Throttle : public QObject {
     Q_OBJECT
 
 public:
+    /// All pauses end at multiples of one period, so that the readouts are redrawn in the same frame. None is shorter
+    /// than half of it.
+    static constexpr std::chrono::milliseconds pauseAt(std::chrono::milliseconds now) {
+        constexpr std::chrono::milliseconds period(60);
+        return period + period / 2 - (now + period / 2) % period;
+    }
+
     explicit Throttle(QObject* parent) : QObject(parent) {
-        m_pause.setInterval(60);
+        m_pause.setTimerType(Qt::PreciseTimer);
         m_pause.setSingleShot(true);
         m_pause.callOnTimeout(this, &Throttle::flush);
     }
@@ -29,7 +37,8 @@ public:
     /// Runs what is waiting now.
     void flush() {
         if (isWaiting()) {
-            m_pause.start();
+            const auto now = std::chrono::steady_clock::now().time_since_epoch();
+            m_pause.start(pauseAt(std::chrono::floor<std::chrono::milliseconds>(now)));
             std::exchange(m_waiting, {})();
         }
     }
