@@ -90,13 +90,13 @@ bool computeConeColumns(const RayProjectionRequest& request, const LaunchContext
     const Size3& size = run.voxels.size;
     const ProjectionGeometry geometry = request.vectors({.size = size, .spacingMm = run.plan.spacingMm});
     const VectorRays rays(size, run.plan.spacingMm, geometry, request);
-    std::vector<VectorView> views(geometry.views.size());
-    std::ranges::transform(geometry.views, views.begin(), std::bind_front(&VectorRays::viewOf, &rays));
+    const std::vector<VectorView> views = rays.viewsOf(geometry.views);
     const std::int64_t valueCount =
         std::max(PaddedPlanes(size, Axis::X).valueCount(), PaddedPlanes(size, Axis::Y).valueCount());
+    const double drift = driftOf(rays, views);
     if (!std::ranges::all_of(views,
                              [&](const VectorView& view) { return suitsKernel(rays, view, geometry.rowCount); }) ||
-        driftOf(rays, views) > widestDrift || valueCount > run.workingBytes / std::int64_t{sizeof(float)}) {
+        drift > widestDrift || valueCount > run.workingBytes / std::int64_t{sizeof(float)}) {
         return false;
     }
 
@@ -104,15 +104,19 @@ bool computeConeColumns(const RayProjectionRequest& request, const LaunchContext
     const auto viewsOnDevice = run.pool.acquire<VectorView>({std::ssize(views)}, "the views");
     run.upload(views, viewsOnDevice.get());
     ConeColumnsJob job{.rays = rays,
-                       .viewsPerBlock = driftOf(rays, views) <= widestDriftOfLargeBlocks ? 16 : 8,
+                       .viewsPerBlock = drift <= widestDriftOfLargeBlocks ? 16 : 8,
                        .columnCount = geometry.columnCount,
                        .rows = request.rows,
                        .strides = request.resultStrides()};
     for (const Axis axis : {Axis::X, Axis::Y}) {
+        const std::vector<IndexRange> ranges = viewsAlong(axis, views, geometry.columnCount);
+        if (ranges.empty()) {
+            continue;
+        }
         job.planes = PaddedPlanes(size, axis);
         job.planes.values = values.get();
         launchPaddedPlanes(run.voxels, run.plan.transform, job.planes, run.stream.get());
-        for (const IndexRange& range : viewsAlong(axis, views, geometry.columnCount)) {
+        for (const IndexRange& range : ranges) {
             job.views = viewsOnDevice.get() + range.begin;
             job.viewCount = static_cast<int>(range.count());
             job.result = static_cast<float*>(run.result) + range.begin * job.strides.view;

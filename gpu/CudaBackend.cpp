@@ -12,7 +12,6 @@
 #include "gpu/runtime/Check.h"
 #include "gpu/transfer/AsyncUpload.h"
 #include "gpu/transfer/OutOfCoreProjector.h"
-#include "gpu/transfer/PitchedLayout.h"
 #include "gpu/transfer/SlabProjector.h"
 #include "gpu/transfer/StagedCopier.h"
 
@@ -106,7 +105,7 @@ ImagePtr CudaBackend::prepareVolume(const ImagePtr& voxels, const Progress& prog
         const std::scoped_lock lock(m_mutex);
         m_maskBits.reset();
     }
-    if (byteCountOf(pitchedLayout(size, voxels->type())) > mostPooledVolumeBytes) {
+    if (!isPooledVolume(size, voxels->type())) {
         m_pools.device.freeIdle();
     }
     ++*m_pools.volumeVersion; // Other programs may have taken or freed memory since the last volume.

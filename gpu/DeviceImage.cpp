@@ -133,10 +133,15 @@ bool volumeFits(const Size3& size, ScalarType type, std::size_t roomBytes) {
     return byteCountOf(pitchedLayout(size, type)) + byteCountOf({largestSlice}, workingBytesPerVoxel) <= roomBytes;
 }
 
+bool isPooledVolume(const Size3& size, ScalarType type) {
+    constexpr std::size_t mostPooledBytes = std::size_t{4} << 20U;
+    return byteCountOf(pitchedLayout(size, type)) <= mostPooledBytes;
+}
+
 std::shared_ptr<DeviceImage> allocateVolume(const Array& voxels, const Pools& pools) {
     const std::size_t byteCount = byteCountOf(pitchedLayout(sizeOf(voxels), voxels.type()));
-    auto bytes = byteCount <= mostPooledVolumeBytes ? pools.device.acquireExactly(byteCount, "the volume")
-                                                    : pools.device.allocate(byteCount, "the volume");
+    auto bytes = isPooledVolume(sizeOf(voxels), voxels.type()) ? pools.device.acquireExactly(byteCount, "the volume")
+                                                               : pools.device.allocate(byteCount, "the volume");
     return std::make_shared<DeviceImage>(sizeOf(voxels), voxels.type(), pools, pools.tracked(std::move(bytes)), voxels);
 }
 

@@ -58,11 +58,11 @@ const DeviceVolumeView& pitchedViewOf(const Image& image);
 /// the kernels cannot take.
 bool volumeFits(const Size3& size, ScalarType type, std::size_t roomBytes);
 
-/// A drawing is a new volume at every stroke, and freeing or allocating takes longer than its kernels. So a volume up
-/// to this size shares the pool with the results.
-inline constexpr std::size_t mostPooledVolumeBytes = std::size_t{4} << 20U;
+/// A drawing is a new volume at every stroke, and freeing or allocating takes longer than its kernels. So a small
+/// volume shares the pool with the results.
+bool isPooledVolume(const Size3& size, ScalarType type);
 
-/// Room for `voxels`, which are not copied yet. Beyond `mostPooledVolumeBytes` it is freed with the image.
+/// Room for `voxels`, which are not copied yet. Unless it is pooled, it is freed with the image.
 std::shared_ptr<DeviceImage> allocateVolume(const Array& voxels, const Pools& pools);
 
 } // namespace raysum::gpu

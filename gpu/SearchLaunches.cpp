@@ -44,10 +44,8 @@ void searchVectors(const RayProjectionRequest& request, const LaunchContext& run
     VectorSearch& search = job.search;
     const std::int64_t raysPerView = search.raysPerView();
     for (const IndexRange& batch : splitRange({0, viewCount}, viewsPerBatch)) {
-        std::vector<VectorView> views(batch.count());
-        std::ranges::transform(std::span(geometry.views).subspan(batch.begin, batch.count()), views.begin(),
-                               std::bind_front(&VectorRays::viewOf, &search.rays));
-        run.upload(views, viewsOnDevice.get());
+        run.upload(search.rays.viewsOf(std::span(geometry.views).subspan(batch.begin, batch.count())),
+                   viewsOnDevice.get());
         const std::int64_t firstValue = batch.begin * search.strides.view;
         search.result = static_cast<float*>(run.result) + firstValue;
         search.hits = slab ? static_cast<RayHit*>(slab->totals) + firstValue : nullptr;

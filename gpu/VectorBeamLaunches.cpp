@@ -68,8 +68,7 @@ void computeVectorBeam(const RayProjectionRequest& request, const LaunchContext&
                       .rows = request.rows,
                       .result = static_cast<float*>(run.result),
                       .strides = request.resultStrides()};
-    std::vector<VectorView> views(geometry.views.size());
-    std::ranges::transform(geometry.views, views.begin(), std::bind_front(&VectorRays::viewOf, &job.rays));
+    const std::vector<VectorView> views = job.rays.viewsOf(geometry.views);
 
     const auto mostViews = static_cast<std::int64_t>(std::min(views.size(), mostViewsInBatch));
     const auto viewsOnDevice = run.pool.acquire<DeviceView>({mostViews}, "the views");

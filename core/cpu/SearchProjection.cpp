@@ -114,8 +114,7 @@ void searchLabels(RaySearch target, const Volume& volume, const RayProjectionReq
                         .strides = request.resultStrides(),
                         .result = result.data(),
                         .part = labelledPart(voxels.first, size, slices)};
-    std::vector<VectorView> views(geometry.views.size());
-    std::ranges::transform(geometry.views, views.begin(), std::bind_front(&VectorRays::viewOf, &search.rays));
+    const std::vector<VectorView> views = search.rays.viewsOf(geometry.views);
     search.views = views.data();
 
     const IndexRange all{0, search.raysPerView() * std::ssize(views)};

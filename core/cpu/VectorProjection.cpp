@@ -283,12 +283,11 @@ void projectVectors(const RayJob& job, Array& result, const Progress& progress) 
     const Size3 size = job.volume->size();
     const VectorRays rays(size, job.volume->spacingMm(), geometry, request);
 
-    std::vector<VectorView> views;
+    const std::vector<VectorView> views = rays.viewsOf(geometry.views);
     std::vector<RayPatches> patches;
     std::vector<std::int64_t> firstTasks{0};
-    for (const ViewGeometry& vectors : geometry.views) {
-        views.push_back(rays.viewOf(vectors));
-        patches.push_back(planPatches(rays, {&views.back(), 1}, geometry.columnCount, request.rows, patchLimits));
+    for (const VectorView& view : views) {
+        patches.push_back(planPatches(rays, {&view, 1}, geometry.columnCount, request.rows, patchLimits));
         firstTasks.push_back(firstTasks.back() + patches.back().count());
     }
 

@@ -39,8 +39,7 @@ private slots:
             const IndexRange rows{geometry.rowCount / 3, geometry.rowCount};
             const VectorRays rays(volume.size, volume.spacingMm, geometry,
                                   {geometry, RayLayout::ProjectionStack, rows});
-            std::vector<VectorView> views(geometry.views.size());
-            std::ranges::transform(geometry.views, views.begin(), std::bind_front(&VectorRays::viewOf, &rays));
+            const std::vector<VectorView> views = rays.viewsOf(geometry.views);
 
             const RayPatches patches = planPatches(rays, views, geometry.columnCount, rows, limits);
             QCOMPARE_LE(patches.raysInEach(), limits.rayCount);

@@ -52,6 +52,8 @@ private slots:
         QTest::addColumn<RayProjectionRequest>("request");
         const Volume noise = withSpacing(noiseVolume({47, 39, 50}, ScalarType::Float32), {1, 1.1, 0.9});
         QTest::newRow("across the diagonal") << noise << scan(noise, 19, {38, 57}, 0.9);
+        QTest::newRow("rays that all step along y") << noise << scan(noise, 16, {-16, 16}, 0.9);
+        QTest::newRow("rays that all step along x") << noise << scan(noise, 16, {74, 106}, 0.9);
         QTest::newRow("a full turn") << noise << scan(noise, 36, {0, 360}, 0.9);
         QTest::newRow("rays that crowd") << noise << scan(noise, 16, {10, 100}, 0.2);
         QTest::newRow("rays that skip voxels or miss") << noise << scan(noise, 16, {10, 100}, 1.9);

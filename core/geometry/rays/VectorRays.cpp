@@ -5,6 +5,7 @@
 #include "core/geometry/rays/FixedPointRay.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace raysum {
 
@@ -21,6 +22,12 @@ VectorRays::VectorRays(const Size3& size, const Vec3& spacingMm, const Projectio
     }
     m_ranks[geometry.axisOrder.y] = 1;
     m_ranks[geometry.axisOrder.z] = 2;
+}
+
+std::vector<VectorView> VectorRays::viewsOf(std::span<const ViewGeometry> vectors) const {
+    std::vector<VectorView> views(vectors.size());
+    std::ranges::transform(vectors, views.begin(), std::bind_front(&VectorRays::viewOf, this));
+    return views;
 }
 
 VectorView VectorRays::viewOf(const ViewGeometry& vectors) const {

@@ -2,6 +2,8 @@
 
 #include "core/geometry/rays/RayPath.h"
 
+#include <span>
+
 namespace raysum {
 
 /// A vector that changes linearly over the detector.
@@ -35,6 +37,7 @@ public:
                const RayProjectionRequest& request);
 
     [[nodiscard]] VectorView viewOf(const ViewGeometry& vectors) const;
+    [[nodiscard]] std::vector<VectorView> viewsOf(std::span<const ViewGeometry> vectors) const;
 
     [[nodiscard]] RAYSUM_HOST_DEVICE RayPath path(const VectorView& view, double column, double row) const {
         const Vec3 perMm = view.perDepthMm.at(column, row);
