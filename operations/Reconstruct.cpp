@@ -2,7 +2,6 @@
 
 #include "core/Error.h"
 #include "core/Format.h"
-#include "core/phantoms/Phantoms.h"
 #include "core/reconstruction/AngleWeights.h"
 #include "io/ImageWriter.h"
 #include "operations/OutputPath.h"
@@ -42,7 +41,7 @@ ScanSetup scanSetupOf(const ReconstructSettings& settings) {
                     settings.measured,
                     {.rotationAxis = acquisition.rotationAxis,
                      .detector = {acquisition.columnCount, acquisition.pitchMm,
-                                  acquisition.center ? acquisition.center->offset.value_or(0) : 0},
+                                  acquisition.center ? acquisition.center->offset : std::nullopt},
                      .beam = acquisition.beam,
                      .angles = acquisition.angles,
                      .artifacts = acquisition.artifacts},
@@ -54,9 +53,6 @@ ScanSetup scanSetupOf(const ReconstructSettings& settings) {
 VolumeJob openMeasured(const ReconstructSettings& settings, const JobContext& job, bool& foundAxis) {
     ScanSetup setup = scanSetupOf(settings);
     const auto scan = std::make_shared<const MeasuredScan>(setup, job.backend, job.step("Opening"));
-    if (settings.acquisition.center == CenterOfRotation{0} && !isPhantom(settings.source.path)) {
-        setup.measured.axisColumn = static_cast<double>(scan->info().columnCount - 1) / 2;
-    }
     ScanPlan plan = planScan(*scan, setup);
     job.warnOfAll(plan.warnings);
     const ScanFindings findings = inspectScan(*scan, plan, job.step("Inspecting the scan"));

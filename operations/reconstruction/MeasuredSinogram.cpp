@@ -78,7 +78,7 @@ WrittenImage writeMeasuredSinogram(const ProjectSettings& settings, const JobCon
             formatted("--{} needs --projections", formatOptions(Command::Sinogram, settings.measured).front().name));
     }
     requireOnlyScanOptions(settings);
-    requireOneAxisOption(settings.source, settings.measured, settings.scan.detector.centerOffset != 0);
+    requireOneAxisOption(settings.source, settings.measured, settings.scan.detector.centerOffset.has_value());
     const std::string& path = settings.output.path;
     const ScanSetup setup{settings.source, settings.measured, settings.scan};
     const MeasuredScan scan(setup, job.backend, job.step("Opening"));

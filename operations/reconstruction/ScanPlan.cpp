@@ -62,8 +62,8 @@ void planAxis(ScanPlan& plan, const ScanInfo& info, const ScanSetup& setup) {
                                        *measured.axisColumn, info.name, info.columnCount));
         }
         detector.centerOffset = *measured.axisColumn - last / 2;
-    } else if (!isSimulated && !measured.asksForSearch && setup.scanner.detector.centerOffset != 0) {
-        detector.centerOffset = setup.scanner.detector.centerOffset;
+    } else if (!isSimulated && !measured.asksForSearch && setup.scanner.detector.centerOffset) {
+        detector.centerOffset = *setup.scanner.detector.centerOffset;
         if (const std::string warning = centerWarning(plan.geometry); !warning.empty()) {
             plan.warnings.push_back(warning);
         }

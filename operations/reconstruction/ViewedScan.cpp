@@ -87,7 +87,7 @@ void requireNoVolumeOptions(const ViewerState& state) {
 OpenedScan openViewedScan(ViewerState& state, const BackendChoice& backend, const Progress& progress) {
     requireNoVolumeOptions(state);
     MeasuredSettings& measured = state.measured;
-    requireOneAxisOption(state.source, measured, state.scan.detector.centerOffset != 0);
+    requireOneAxisOption(state.source, measured, state.scan.detector.centerOffset.has_value());
     const auto files = std::make_shared<const MeasuredScan>(setupOfView(state), backend, partOf(progress, {0, 0.6}));
     const ScanPlan first = planScan(*files, setupOfView(state));
     const ScanFindings findings = inspectScan(*files, first, partOf(progress, {0.6, 1}));
@@ -96,7 +96,7 @@ OpenedScan openViewedScan(ViewerState& state, const BackendChoice& backend, cons
     }
     measured.asksForSearch = false;
     if (!isPhantom(state.source.path)) {
-        state.scan.detector.centerOffset = 0;
+        state.scan.detector.centerOffset.reset();
     }
 
     const auto plan = std::make_shared<ScanPlan>(planScan(*files, setupOfView(state)));

@@ -91,7 +91,7 @@ void resolveFreeDetector(CircularGeometry& geometry, std::string& note, const Sc
     const double bins = count(settings.detector.columnCount, rolled(halfWidthMm, halfHeightMm), order.x);
     const double rows = count(settings.beam.rowCount, rolled(halfHeightMm, halfWidthMm),
                               std::abs(elevation.sin) == 1 ? order.y : order.z);
-    requireSensibleDetector(bins, rows, settings.detector.centerOffset);
+    requireSensibleDetector(bins, rows, settings.detector.centerOffset.value_or(0));
     geometry.detector.columnCount = static_cast<std::int64_t>(bins);
     beam.rowCount = static_cast<std::int64_t>(rows);
     note = leavesOutCorners && !settings.beam.rowCount ? closeSourceNote() : std::string();
@@ -149,7 +149,7 @@ ScanSettings withTrueSide(ScanSettings settings, const VolumeInfo& volume) {
 void resolveFreeView(ResolvedScan& scan, const ScanSettings& settings, const VolumeInfo& volume) {
     CircularGeometry geometry{.rotationAxis = scan.rotationAxis,
                               .anglesDeg = {angleOf(settings.direction).value_or(0)},
-                              .detector = {.centerOffset = settings.detector.centerOffset},
+                              .detector = {.centerOffset = settings.detector.centerOffset.value_or(0)},
                               .beam = {.kind = settings.beam.kind, .isocenterMm = isocenterMmOf(settings.beam, volume)},
                               .freeView = freeViewOf(settings.direction)};
     if (geometry.isCArm() && !volume.orientation()) {

@@ -52,7 +52,7 @@ void resolveDetectorSize(ResolvedScan& scan, const ScanSettings& settings, const
         rows = settings.beam.rowCount ? static_cast<double>(*settings.beam.rowCount)
                                       : coveringCount(halfHeightMm, pitchMm, volume.size()[scan.rotationAxis]);
     }
-    requireSensibleDetector(bins, rows, settings.detector.centerOffset);
+    requireSensibleDetector(bins, rows, settings.detector.centerOffset.value_or(0));
     scan.detector.columnCount = static_cast<std::int64_t>(bins);
     scan.rowCount = static_cast<std::int64_t>(rows);
     beam.rowCount = beam.kind == BeamKind::Cone ? static_cast<std::int64_t>(rows) : 0;

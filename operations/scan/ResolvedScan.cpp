@@ -106,7 +106,7 @@ ResolvedScan resolve(const ScanSettings& settings, const VolumeInfo& volume, con
     scan.plane = sliceGrid(volume.geometry, scan.rotationAxis);
     const auto& [columnCount, givenPitchMm, centerOffset] = settings.detector;
     const double pitchMm = givenPitchMm.value_or(std::min(scan.plane.suMm, scan.plane.svMm));
-    scan.detector = {columnCount.value_or(spanningColumnCount(scan.plane, pitchMm)), pitchMm, centerOffset};
+    scan.detector = {columnCount.value_or(spanningColumnCount(scan.plane, pitchMm)), pitchMm, centerOffset.value_or(0)};
 
     if (settings.mode == ProjectionMode::Median && !scan.axis) {
         throw UsageError("--mode median works along an axis only, not at an angle or in a sinogram");

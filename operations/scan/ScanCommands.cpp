@@ -15,7 +15,7 @@ ReconstructSettings reconstructSettingsOf(const ViewerSettings& settings) {
             .acquisition = {.angles = scan.angles,
                             .columnCount = columnCount,
                             .pitchMm = pitchMm,
-                            .center = centerOffset != 0 ? std::optional(CenterOfRotation{centerOffset}) : std::nullopt,
+                            .center = centerOffset ? std::optional(CenterOfRotation{centerOffset}) : std::nullopt,
                             .rotationAxis = scan.rotationAxis == Axis::X ? scan.rotationAxis : std::nullopt,
                             .beam = scan.beam,
                             .artifacts = scan.artifacts},

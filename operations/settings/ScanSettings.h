@@ -48,7 +48,7 @@ struct Background {
 struct DetectorSettings {
     std::optional<std::int64_t> columnCount;
     std::optional<double> pitchMm;
-    double centerOffset = 0;
+    std::optional<double> centerOffset; ///< 0 without one, but the axis of a measured scan is then searched for.
 
     bool operator==(const DetectorSettings&) const = default;
 };

@@ -158,9 +158,26 @@ private slots:
 
     void axisIsGivenOneWay() {
         for (const QString command : {"reconstruct -o out.npy", "sinogram -o out.npy", "screenshot -o out.png"}) {
-            const Outcome outcome = run("raysum " + command + " plain.npy --projections --centre 2 --axis-column 40");
+            const Outcome outcome = run("raysum " + command + " plain.npy --projections --centre 0 --axis-column 40");
             QVERIFY2(outcome.status == 2 && outcome.errors.contains("both place the axis"), qPrintable(outcome.errors));
         }
+    }
+
+    void centerOfZeroIsNotSearchedFor() {
+        const auto fileOf = [&](const QString& command, const QString& name, const QString& axis) {
+            const Outcome outcome =
+                run(QString("raysum %1 plain.npy --projections --range 0:180 %2 -o %3").arg(command, axis, name));
+            return outcome.status == 0 ? asDoubles(load(name).voxels) : std::vector<double>();
+        };
+        for (const auto& [command, name] :
+             {std::pair("reconstruct --slices 20:21", "out.npy"), {"screenshot --view slice --plain", "out.png"}}) {
+            const std::vector<double> centered = fileOf(command, name, "--centre 0");
+            QVERIFY(!centered.empty() && centered == fileOf(command, name, "--axis-column 39.5"));
+            QVERIFY(centered != fileOf(command, name, ""));
+        }
+        const Outcome outcome = run("raysum sinogram plain.npy --projections --range 0:180 --centre 0 -o a.nrrd; "
+                                    "raysum reconstruct a.nrrd --json -o out.npy");
+        QCOMPARE(outcome.json()["centre"], QJsonValue(0));
     }
 
     void namesTheMistake_data() {

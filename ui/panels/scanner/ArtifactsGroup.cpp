@@ -32,7 +32,9 @@ ArtifactsGroup::ArtifactsGroup(Session& session) : PanelGroup(tr("Artefacts")) {
         new NumberBox({"centerOffset", tr("Axis off centre"),
                        tr("How far the axis lies from the detector's middle, unknown to the reconstruction")},
                       1, tr(" columns"), [&session](double columns) {
-                          session.change([=](ViewerState& state) { state.scan.detector.centerOffset = columns; });
+                          session.change([=](ViewerState& state) {
+                              state.scan.detector.centerOffset = columns != 0 ? std::optional(columns) : std::nullopt;
+                          });
                       });
     center->setSingleStep(0.5);
     form().addRow(noise, rowOf({photons, makePlainLabel(tr("seed")), seed}));
@@ -49,7 +51,8 @@ ArtifactsGroup::ArtifactsGroup(Session& session) : PanelGroup(tr("Artefacts")) {
         dead->setChecked(artifacts.deadColumn.has_value());
         column->showValue(static_cast<double>(artifacts.deadColumn.value_or(offMiddle)),
                           {0, static_cast<double>(columnCount - 1)});
-        center->showValue(session.state().scan.detector.centerOffset, centeredOn(0, static_cast<double>(columnCount)));
+        center->showValue(session.state().scan.detector.centerOffset.value_or(0),
+                          centeredOn(0, static_cast<double>(columnCount)));
     });
 }
 
