@@ -158,8 +158,12 @@ private slots:
 
     void axisIsGivenOneWay() {
         for (const QString command : {"reconstruct -o out.npy", "sinogram -o out.npy", "screenshot -o out.png"}) {
-            const Outcome outcome = run("raysum " + command + " plain.npy --projections --centre 0 --axis-column 40");
-            QVERIFY2(outcome.status == 2 && outcome.errors.contains("both place the axis"), qPrintable(outcome.errors));
+            for (const QString center : {"2", "0"}) {
+                const Outcome outcome =
+                    run("raysum " + command + " plain.npy --projections --axis-column 40 --centre " + center);
+                QVERIFY2(outcome.status == 2 && outcome.errors.contains("both place the axis"),
+                         qPrintable(outcome.errors));
+            }
         }
     }
 
